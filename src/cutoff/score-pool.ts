@@ -1,0 +1,69 @@
+import { firstAtLeast } from '../math/order.ts';
+import { readScore } from '../rule/cells.ts';
+
+/** The scores of a table, by row and in ascending order. A row with no score has no rank and is never asked. */
+export class ScorePool {
+  readonly kind = 'cutoff';
+  /** Ascending, ties included. The two ends may be infinite. */
+  readonly sorted: Float64Array;
+  private rowsByRank: Int32Array | undefined;
+
+  /** `scores` holds NaN for a row with no score. */
+  constructor(
+    readonly column: string,
+    readonly scores: Float64Array,
+  ) {
+    const sorted = scores.slice().sort();
+    let scored = sorted.length;
+    while (scored > 0 && Number.isNaN(sorted[scored - 1])) scored--;
+    this.sorted = sorted.subarray(0, scored);
+  }
+
+  get rowCount(): number {
+    return this.scores.length;
+  }
+
+  /** How many rows score less, which is also the rank of the first row with this score. */
+  countBelow(score: number): number {
+    return firstAtLeast(this.sorted, score);
+  }
+
+  /** The row whose score is `sorted[rank]`. Ties are in file order, so pick among them at random. */
+  rowAt(rank: number): number {
+    this.rowsByRank ??= this.rankRows();
+    return this.rowsByRank[rank];
+  }
+
+  private rankRows(): Int32Array {
+    const rows = new Int32Array(this.sorted.length);
+    const tiesPlaced = new Int32Array(this.sorted.length);
+    this.scores.forEach((score, row) => {
+      if (Number.isNaN(score)) return;
+      const first = this.countBelow(score);
+      rows[first + tiesPlaced[first]++] = row;
+    });
+    return rows;
+  }
+}
+
+export class ScorePoolBuilder {
+  private scores = new Float64Array(1024);
+  private rowCount = 0;
+
+  constructor(private readonly column: string) {}
+
+  add([cell]: readonly string[]): void {
+    if (this.rowCount === this.scores.length) {
+      const larger = new Float64Array(this.rowCount * 2);
+      larger.set(this.scores);
+      this.scores = larger;
+    }
+    // Adding 0 turns −0 into 0, which would otherwise sort apart from it.
+    this.scores[this.rowCount] = (readScore(cell, this.column) ?? Number.NaN) + 0;
+    this.rowCount++;
+  }
+
+  build(): ScorePool {
+    return new ScorePool(this.column, this.scores.subarray(0, this.rowCount));
+  }
+}

@@ -1,0 +1,63 @@
+import type { Rule } from '../rule/rule.ts';
+
+/** What the source said about one row of the pool. */
+export interface Answer {
+  readonly row: number;
+  /** Undefined if the row was skipped. */
+  readonly label: string | undefined;
+  /** Why the row was asked, as the learner put it; `given` for a label that came with the table. */
+  readonly reason: string;
+}
+
+/** All that is known about the classes. */
+export interface Evidence {
+  /** In order, at most one for each row. */
+  readonly answers: readonly Answer[];
+  /** Classes that are known to exist, though no answer may show them yet. */
+  readonly classes: readonly string[];
+}
+
+/** A row that a learner wants labelled. */
+export interface Request {
+  readonly row: number;
+  /** One word for the journal, such as `explore` or `boundary`. */
+  readonly reason: string;
+}
+
+export interface Learned {
+  readonly rule: Rule;
+  /** Whole sentences for the person who will use the rule. */
+  readonly warnings: readonly string[];
+  /** For a cut-off: where the best one lies, with about 90% belief. */
+  readonly plausibleRange?: readonly [low: number, high: number];
+  /** Set by a method that has a stopping rule of its own. */
+  readonly stopReason?: string;
+}
+
+/**
+ * Turns a pool and evidence into questions and a rule. Both are functions of the pool, the seed and the evidence alone,
+ * so resuming, undoing and correcting need no support. A learner may cache, but no cache may change a result.
+ */
+export interface Learner {
+  /** Up to `count` different rows, none of them answered or skipped before. None when there is nothing left to ask. */
+  next(evidence: Evidence, count: number): Request[];
+  /** Needs at least one label. */
+  rule(evidence: Evidence): Learned;
+}
+
+export interface LearnerOptions {
+  readonly seed: number;
+  /** The most tokens that a token rule may list, over all classes. */
+  readonly maxTokens?: number;
+}
+
+export type LabelledAnswer = Answer & { readonly label: string };
+
+export function labelled(answers: readonly Answer[]): LabelledAnswer[] {
+  return answers.filter((answer): answer is LabelledAnswer => answer.label !== undefined);
+}
+
+/** The classes that the answers show, in an order that does not depend on theirs. */
+export function classesSeen(answers: readonly Answer[]): string[] {
+  return [...new Set(labelled(answers).map(({ label }) => label))].sort();
+}

@@ -1,0 +1,42 @@
+// How a cell becomes text, a category value or a score. Saved rules depend on all three.
+import { InputError } from './input-error.ts';
+
+export function cellText(cell: unknown): string {
+  if (typeof cell === 'string') return cell;
+  if (cell === undefined || cell === null || Number.isNaN(cell)) return '';
+  if (cell instanceof Date) return cell.toJSON() ?? '';
+  if (typeof cell !== 'object') return String(cell);
+  return JSON.stringify(cell, (_, value) => (typeof value === 'bigint' ? String(value) : value));
+}
+
+/** The characters that are trimmed from a category value: few enough to list in SQL. */
+export const PADDING = ' \t\n\r\u00a0';
+
+/** Empty for a blank cell. `1.0` and `TRUE` are how other tools write `1` and `true`, so they are the same value. */
+export function categoryValue(cell: string): string {
+  let start = 0;
+  let end = cell.length;
+  while (start < end && PADDING.includes(cell[start])) start++;
+  while (end > start && PADDING.includes(cell[end - 1])) end--;
+  const value = cell.slice(start, end);
+  if (/^(?:True|TRUE|False|FALSE)$/.test(value)) return value.toLowerCase();
+  return /^(-?[0-9]+)\.0+$/.exec(value)?.[1] ?? value;
+}
+
+const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
+
+/** How R, pandas, SQL dumps and spreadsheets write a missing number, in lower case. */
+export const MISSING_SCORES: readonly string[] = ['', 'na', 'n/a', '#n/a', '<na>', 'nan', 'null', 'none', '\\n'];
+
+/** Undefined for a missing score. */
+export function readScore(cell: string, column: string): number | undefined {
+  const text = cell.trim();
+  if (DECIMAL.test(text)) return Number(text);
+  if (MISSING_SCORES.includes(text.toLowerCase())) return undefined;
+  if (/^[+-]?inf(?:inity)?$/i.test(text)) return text.startsWith('-') ? -Infinity : Infinity;
+  const shown = JSON.stringify(cell.length > 40 ? `${cell.slice(0, 40)}…` : cell);
+  throw new InputError(
+    `${shown} in the score column ${JSON.stringify(column)} is not a number. ` +
+      'Write it like 0.87, or leave the cell blank.',
+  );
+}

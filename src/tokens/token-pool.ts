@@ -1,0 +1,100 @@
+import { Hasher } from '../math/hash.ts';
+import { IntList } from '../math/int-list.ts';
+import { orderByKey } from '../math/order.ts';
+import { PairTable } from '../math/pair-table.ts';
+import type { TokenInput } from '../rule/rule.ts';
+import { Vocabulary } from '../rule/vocabulary.ts';
+
+/**
+ * The rows of a table as sequences of terms. Rows with equal terms form a *group*, which is stored once.
+ * Groups are numbered by a hash of their content: the order is as good as random, and the same for a re-sorted file.
+ * Term numbers do depend on the order of the rows, so no result may.
+ */
+export class TokenPool {
+  readonly kind = 'tokens';
+  private readonly memberStarts: Int32Array;
+  private readonly members: Int32Array;
+
+  constructor(
+    readonly vocabulary: Vocabulary,
+    readonly groupOfRow: Int32Array,
+    private readonly terms: Int32Array,
+    private readonly termStarts: Int32Array,
+    private readonly termEnds: Int32Array,
+  ) {
+    this.memberStarts = new Int32Array(this.groupCount + 1);
+    for (const group of groupOfRow) this.memberStarts[group + 1]++;
+    for (let group = 0; group < this.groupCount; group++) this.memberStarts[group + 1] += this.memberStarts[group];
+    this.members = new Int32Array(groupOfRow.length);
+    const filled = this.memberStarts.slice();
+    for (let row = 0; row < groupOfRow.length; row++) this.members[filled[groupOfRow[row]]++] = row;
+  }
+
+  get input(): TokenInput {
+    return this.vocabulary.input;
+  }
+
+  get rowCount(): number {
+    return this.groupOfRow.length;
+  }
+
+  get groupCount(): number {
+    return this.termStarts.length;
+  }
+
+  /** In order, repeats included, with a BREAK after each cell. */
+  termsOf(group: number): Int32Array {
+    return this.terms.subarray(this.termStarts[group], this.termEnds[group]);
+  }
+
+  /** In file order, so pick among them at random. */
+  rowsOf(group: number): Int32Array {
+    return this.members.subarray(this.memberStarts[group], this.memberStarts[group + 1]);
+  }
+
+  sizeOf(group: number): number {
+    return this.memberStarts[group + 1] - this.memberStarts[group];
+  }
+}
+
+export class TokenPoolBuilder {
+  private readonly vocabulary: Vocabulary;
+  private readonly hasher = new Hasher();
+  private readonly contents = new PairTable();
+  private readonly contentOfRow = new IntList();
+  private readonly terms = new IntList();
+  private readonly bounds = new IntList();
+
+  constructor(input: TokenInput) {
+    this.vocabulary = new Vocabulary(input);
+    this.bounds.push(0);
+  }
+
+  add(cells: readonly string[]): void {
+    const { terms, hasher, contents, vocabulary } = this;
+    const start = terms.length;
+    vocabulary.encode(cells, terms);
+    hasher.reset();
+    for (let at = start; at < terms.length; at++) vocabulary.hashInto(hasher, terms.items[at]);
+    const known = contents.size;
+    this.contentOfRow.push(contents.add(hasher.high, hasher.low));
+    if (contents.size > known) this.bounds.push(terms.length);
+    else terms.length = start;
+  }
+
+  build(): TokenPool {
+    const contentOfGroup = orderByKey(this.contents.firsts.view(), this.contents.seconds.view());
+    const groupOfContent = new Int32Array(contentOfGroup.length);
+    contentOfGroup.forEach((content, group) => {
+      groupOfContent[content] = group;
+    });
+    const bounds = this.bounds.items;
+    return new TokenPool(
+      this.vocabulary,
+      this.contentOfRow.view().map((content) => groupOfContent[content]),
+      this.terms.view(),
+      contentOfGroup.map((content) => bounds[content]),
+      contentOfGroup.map((content) => bounds[content + 1]),
+    );
+  }
+}
