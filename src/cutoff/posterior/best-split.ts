@@ -1,0 +1,40 @@
+import { distinctAscending, type Posterior, type Prior } from './posterior.ts';
+import { firstRankWhere } from './scales.ts';
+
+/** The first `cut` ranks get one class and the rest the other. A constant has a cut of 0 or of the pool's size. */
+export interface Split {
+  readonly cut: number;
+  readonly yesAbove: boolean;
+}
+
+const EDGES_PER_SCALE = 48;
+/** A chance this close to ½ is a tie, and gives "no" whichever way the scores run. */
+const TIE = 1e-7;
+
+/** The split with the fewest errors on the pool that the posterior expects. */
+export function bestSplit(prior: Prior, posterior: Posterior): Split {
+  const lean = (rank: number): number => posterior.chanceAt(rank) - 0.5 - TIE;
+  const edges = withCrossings(prior.edges(EDGES_PER_SCALE), lean);
+  // The lead of "yes" over "no" among the rows before each edge, halved.
+  const leads = [0];
+  for (let at = 1; at < edges.length; at++) {
+    const [start, last] = [edges[at - 1], edges[at] - 1];
+    const middle = (start + last) / 2;
+    const mean = (lean(start) + 2 * lean(Math.floor(middle)) + 2 * lean(Math.ceil(middle)) + lean(last)) / 6;
+    leads.push(leads[at - 1] + mean * (last + 1 - start));
+  }
+  const whole = leads[leads.length - 1];
+  const gains = leads.map((lead) => Math.abs(whole - 2 * lead));
+  const best = gains.indexOf(Math.max(...gains));
+  return { cut: edges[best], yesAbove: whole - 2 * leads[best] > 0 };
+}
+
+/** Adds the exact gaps at which the likelier class changes, since the best cut is one of them. */
+function withCrossings(edges: readonly number[], lean: (rank: number) => number): number[] {
+  const crossings = edges.slice(1).flatMap((end, at) => {
+    const startsYes = lean(edges[at]) > 0;
+    const differs = (rank: number): boolean => lean(rank) > 0 !== startsYes;
+    return differs(end - 1) ? [firstRankWhere(edges[at], end, differs)] : [];
+  });
+  return distinctAscending([...edges, ...crossings]);
+}

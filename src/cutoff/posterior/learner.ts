@@ -1,0 +1,95 @@
+// The default cut-off learner. docs/cutoff-learner.md explains the method.
+import {
+  classesSeen,
+  type Evidence,
+  type LabelledAnswer,
+  type Learned,
+  type Learner,
+  type LearnerOptions,
+  labelled,
+  type Request,
+} from '../../learner/learner.ts';
+import { randomStream } from '../../math/random.ts';
+import { InputError } from '../../rule/input-error.ts';
+import { cutoffRule } from '../../rule/rule.ts';
+import { readableCutoff } from '../readable-cutoff.ts';
+import type { ScorePool } from '../score-pool.ts';
+import { bestSplit } from './best-split.ts';
+import { OpenRows } from './open-rows.ts';
+import { type Posterior, Prior } from './posterior.ts';
+import { bestQuestion } from './questions.ts';
+import { tiesAt } from './scales.ts';
+
+/** The plausible range leaves out this many of so many curves at each end. */
+const RANGE_CURVES = 400;
+const RANGE_TAIL = 20;
+
+export function createPosteriorLearner(pool: ScorePool, { seed }: LearnerOptions): Learner {
+  const { column, sorted, scores } = pool;
+  let prior: Prior | undefined;
+
+  const usableLabels = ({ answers }: Evidence): LabelledAnswer[] =>
+    labelled(answers).filter(({ row }) => !Number.isNaN(scores[row]));
+
+  const observe = (labels: readonly LabelledAnswer[], yes: string | undefined) =>
+    labels.map(({ row, label }) => ({ rank: pool.countBelow(scores[row]), yes: label === yes }));
+
+  function next(evidence: Evidence, count: number): Request[] {
+    const open = new OpenRows(pool);
+    for (const { row } of evidence.answers) open.close(row);
+    if (open.count === 0) return [];
+    prior ??= new Prior(pool);
+    const labels = usableLabels(evidence);
+    const posterior = prior.given(observe(labels, labels[0]?.label));
+    const random = randomStream(seed, 'posterior', evidence.answers.length);
+    const reason = classesSeen(labels).length < 2 ? 'explore' : 'boundary';
+    const requests: Request[] = [];
+    while (requests.length < count && open.count > 0) {
+      const rank = bestQuestion(prior, posterior, random, (wanted) => open.nearest(wanted));
+      requests.push({ row: open.take(rank, random), reason });
+    }
+    return requests;
+  }
+
+  function rule(evidence: Evidence): Learned {
+    const labels = usableLabels(evidence);
+    if (labels.length === 0) {
+      throw new InputError(
+        `No labelled row has a score in the column ${JSON.stringify(column)}. Label some rows that have one.`,
+      );
+    }
+    const [no, yes] = classesSeen(labels);
+    if (yes === undefined) return { rule: cutoffRule(column, 0, no, no), warnings: [] };
+    prior ??= new Prior(pool);
+    const posterior = prior.given(observe(labels, yes));
+    const { cut, yesAbove } = bestSplit(prior, posterior);
+    const [above, below] = yesAbove ? [yes, no] : [no, yes];
+    if (cut === 0) return constantDespite(above, below);
+    if (cut === sorted.length) return constantDespite(below, above);
+    return {
+      rule: cutoffRule(column, cutoffAt(cut), above, below),
+      warnings: [],
+      plausibleRange: plausibleRange(posterior, cut),
+    };
+  }
+
+  function constantDespite(winner: string, loser: string): Learned {
+    const warning =
+      `The rule always says ${JSON.stringify(winner)} and finds no ${JSON.stringify(loser)} row: on these labels, no ` +
+      `cut-off on ${JSON.stringify(column)} is expected to make fewer errors. Label more rows, or try another score.`;
+    return { rule: cutoffRule(column, 0, winner, winner), warnings: [warning] };
+  }
+
+  const cutoffAt = (cut: number): number => readableCutoff(sorted[cut - 1], sorted[cut]);
+
+  /** A curve that never crosses ½ counts at the pool's first or last gap. */
+  function plausibleRange(posterior: Posterior, cut: number): [number, number] {
+    const cuts = posterior.curves(RANGE_CURVES, 0.5).map((curve) => curve.cut);
+    cuts.sort((one, other) => one - other);
+    const low = Math.max(Math.min(cut, cuts[RANGE_TAIL]), tiesAt(pool, 0).end);
+    const high = Math.min(Math.max(cut, cuts[RANGE_CURVES - 1 - RANGE_TAIL]), tiesAt(pool, sorted.length - 1).start);
+    return [cutoffAt(low), cutoffAt(high)];
+  }
+
+  return { next, rule };
+}

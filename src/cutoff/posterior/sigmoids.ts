@@ -1,0 +1,136 @@
+// Curves that climb along a sigmoid on one scale: a fixed grid of centres and widths, each with every pair of levels.
+import { type Curve, type Family, LEVELS, type Levels, type Observation, Weights } from './curve.ts';
+import { firstRankWhere, type Scale } from './scales.ts';
+
+/** Widths, as shares of the scale; how many centres each needs; and the prior belief in each. */
+const WIDTHS = [1 / 5, 1 / 9, 1 / 16, 1 / 30, 1 / 60, 1 / 120];
+const CENTRE_COUNTS = [12, 20, 32, 48, 64, 96];
+const WIDTH_PRIORS = [1, 1, 1, 1, 1, 1];
+
+/** Labels this close together on the scale are counted as one group, which bounds the work for any number of them. */
+const PLACES = 1024;
+/** Log likelihoods are tabled out to this many widths from the centre, at so many entries a width. */
+const REACH = 10;
+const ENTRIES_PER_WIDTH = 16;
+const MIDDLE_ENTRY = REACH * ENTRIES_PER_WIDTH;
+
+const sigmoid = (value: number): number => 1 / (1 + Math.exp(-value));
+
+/** Sums of these are exact, so neither the order of the labels nor their arriving one by one can change a total. */
+const summable = (logarithm: number): number => Math.round(logarithm * 2 ** 20) / 2 ** 20;
+
+/** The log likelihood of a label, by distance from the centre and then by levels. */
+function likelihoodTable(yes: boolean): Float64Array {
+  const table = new Float64Array((2 * MIDDLE_ENTRY + 1) * LEVELS.length);
+  for (let at = 0; at < table.length; at++) {
+    const { low, high } = LEVELS[at % LEVELS.length];
+    const chance = low + (high - low) * sigmoid((Math.floor(at / LEVELS.length) - MIDDLE_ENTRY) / ENTRIES_PER_WIDTH);
+    table[at] = summable(Math.log(yes ? chance : 1 - chance));
+  }
+  return table;
+}
+
+let tables: readonly [no: Float64Array, yes: Float64Array] | undefined;
+
+interface Shape {
+  readonly centre: number;
+  readonly width: number;
+  readonly prior: number;
+}
+
+function shapesOn(scale: Scale): Shape[] {
+  const total = WIDTH_PRIORS.reduce((sum, prior) => sum + prior);
+  return WIDTHS.flatMap((width, at) => {
+    const count = CENTRE_COUNTS[at];
+    return Array.from({ length: count }, (_, step) => {
+      const belief = scale.beliefBelow((step + 1) / count) - scale.beliefBelow(step / count);
+      return { centre: (step + 0.5) / count, width, prior: (scale.weight * belief * WIDTH_PRIORS[at]) / total };
+    });
+  });
+}
+
+export class Sigmoids {
+  private readonly shapes: readonly Shape[];
+  /** By shape and then by levels, given the labels in `counts`. */
+  private readonly logWeights: Float64Array;
+  /** Labels by place and then by class. */
+  private counts = new Int32Array(2 * (PLACES + 1));
+
+  constructor(
+    private readonly scale: Scale,
+    private readonly size: number,
+  ) {
+    this.shapes = shapesOn(scale);
+    this.logWeights = new Float64Array(this.shapes.length * LEVELS.length).map((_, at) =>
+      summable(Math.log(this.shapes[Math.floor(at / LEVELS.length)].prior * LEVELS[at % LEVELS.length].prior)),
+    );
+  }
+
+  /** Only the labels that differ from the last call's cost any work. */
+  given(observations: readonly Observation[]): Family {
+    const counts = new Int32Array(this.counts.length);
+    for (const { rank, yes } of observations) counts[2 * Math.round(this.scale.placeOf(rank) * PLACES) + Number(yes)]++;
+    tables ??= [likelihoodTable(false), likelihoodTable(true)];
+    for (let at = 0; at < counts.length; at++) {
+      if (counts[at] !== this.counts[at]) this.add((at >> 1) / PLACES, tables[at & 1], counts[at] - this.counts[at]);
+    }
+    this.counts = counts;
+    const weights = new Weights(this.logWeights);
+    let mean: ((rank: number) => number) | undefined;
+    return {
+      logWeight: weights.logTotal,
+      chanceAt: (rank) => {
+        mean ??= this.meanCurve(weights);
+        return mean(rank);
+      },
+      curvesAt: (shares) =>
+        weights
+          .locate(shares)
+          .map(({ index }) =>
+            this.curve(this.shapes[Math.floor(index / LEVELS.length)], LEVELS[index % LEVELS.length]),
+          ),
+    };
+  }
+
+  private add(place: number, table: Float64Array, count: number): void {
+    const { shapes, logWeights } = this;
+    const levelCount = LEVELS.length;
+    for (let shape = 0, at = 0; shape < shapes.length; shape++) {
+      const distance = ((place - shapes[shape].centre) / shapes[shape].width) * ENTRIES_PER_WIDTH;
+      // Halves round away from the centre on both sides, so mirrored scores give the same weights.
+      const entry = Math.sign(distance) * Math.min(MIDDLE_ENTRY, Math.floor(Math.abs(distance) + 0.500001));
+      const first = (MIDDLE_ENTRY + entry) * levelCount;
+      for (let levels = 0; levels < levelCount; levels++) logWeights[at++] += count * table[first + levels];
+    }
+  }
+
+  private meanCurve({ shares }: Weights): (rank: number) => number {
+    let base = 0;
+    const rises = new Float64Array(this.shapes.length);
+    shares.forEach((share, at) => {
+      const { low, high } = LEVELS[at % LEVELS.length];
+      base += share * low;
+      rises[Math.floor(at / LEVELS.length)] += share * (high - low);
+    });
+    return (rank) => {
+      const place = this.scale.placeOf(rank);
+      let chance = base;
+      for (let shape = 0; shape < rises.length; shape++) {
+        const { centre, width } = this.shapes[shape];
+        if (rises[shape] !== 0) chance += rises[shape] * sigmoid((place - centre) / width);
+      }
+      return chance;
+    };
+  }
+
+  private curve({ centre, width }: Shape, levels: Levels): Curve {
+    const { low, high } = levels;
+    const climb = Math.min(1, Math.max(0, (0.5 - low) / (high - low)));
+    const crossing = centre + width * Math.log(climb / (1 - climb));
+    return {
+      levels,
+      cut: firstRankWhere(0, this.size, (rank) => this.scale.placeOf(rank) >= crossing),
+      chanceAt: (rank) => low + (high - low) * sigmoid((this.scale.placeOf(rank) - centre) / width),
+    };
+  }
+}
