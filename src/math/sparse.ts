@@ -1,0 +1,70 @@
+import { IntList } from './int-list.ts';
+
+/** A matrix of zeros and ones. Row r has ones in `columns[starts[r]]` up to, but not at, `columns[starts[r + 1]]`. */
+export interface SparseRows {
+  readonly rowCount: number;
+  readonly columnCount: number;
+  readonly starts: Int32Array;
+  readonly columns: Int32Array;
+}
+
+export class SparseRowsBuilder {
+  private readonly starts = new IntList();
+  private readonly columns = new IntList();
+
+  constructor() {
+    this.starts.push(0);
+  }
+
+  add(column: number): void {
+    this.columns.push(column);
+  }
+
+  endRow(): void {
+    this.starts.push(this.columns.length);
+  }
+
+  build(columnCount: number): SparseRows {
+    return { rowCount: this.starts.length - 1, columnCount, starts: this.starts.view(), columns: this.columns.view() };
+  }
+}
+
+export function columnsOf({ starts, columns }: SparseRows, row: number): Int32Array {
+  return columns.subarray(starts[row], starts[row + 1]);
+}
+
+export function transpose({ rowCount, columnCount, starts, columns }: SparseRows): SparseRows {
+  const columnStarts = new Int32Array(columnCount + 1);
+  for (let at = 0; at < columns.length; at++) columnStarts[columns[at] + 1]++;
+  for (let column = 0; column < columnCount; column++) columnStarts[column + 1] += columnStarts[column];
+  const filled = columnStarts.slice();
+  const rows = new Int32Array(columns.length);
+  for (let row = 0; row < rowCount; row++) {
+    for (let at = starts[row]; at < starts[row + 1]; at++) rows[filled[columns[at]]++] = row;
+  }
+  return { rowCount: columnCount, columnCount: rowCount, starts: columnStarts, columns: rows };
+}
+
+/** The product with a dense matrix of `width` columns. Dense matrices are stored row by row. */
+export function multiplySparse(matrix: SparseRows, dense: Float64Array, width: number): Float64Array {
+  const { rowCount, starts, columns } = matrix;
+  const product = new Float64Array(rowCount * width);
+  for (let row = 0; row < rowCount; row++) {
+    const to = row * width;
+    const end = starts[row + 1];
+    let at = starts[row];
+    // Four terms at a time, which saves most of the writes.
+    for (; at + 3 < end; at += 4) {
+      const a = columns[at] * width;
+      const b = columns[at + 1] * width;
+      const c = columns[at + 2] * width;
+      const d = columns[at + 3] * width;
+      for (let k = 0; k < width; k++) product[to + k] += dense[a + k] + dense[b + k] + dense[c + k] + dense[d + k];
+    }
+    for (; at < end; at++) {
+      const from = columns[at] * width;
+      for (let k = 0; k < width; k++) product[to + k] += dense[from + k];
+    }
+  }
+  return product;
+}

@@ -1,0 +1,51 @@
+import { classesSeen, type Learner, type LearnerOptions, type Request } from '../../learner/learner.ts';
+import { randomStream } from '../../math/random.ts';
+import { type RuleClass, tokenRule } from '../../rule/rule.ts';
+import type { TokenPool } from '../token-pool.ts';
+import { distil } from './distil.ts';
+import { collectExamples, type Examples } from './examples.ts';
+import { FeatureSpace } from './features.ts';
+import { buildGraph } from './graph.ts';
+import { composeLesson } from './lesson.ts';
+import { Questioner } from './questions.ts';
+import { Teacher } from './teacher.ts';
+
+/** The feature space depends on the pool alone, so learners share it. Nothing else is kept between calls. */
+const spaces = new WeakMap<TokenPool, FeatureSpace>();
+
+function spaceOf(pool: TokenPool): FeatureSpace {
+  const space = spaces.get(pool) ?? new FeatureSpace(buildGraph(pool));
+  spaces.set(pool, space);
+  return space;
+}
+
+/** The default token learner; docs/token-learner.md explains it. */
+export function createGraphLearner(pool: TokenPool, { seed, maxTokens }: LearnerOptions): Learner {
+  function learnClasses(examples: Examples): RuleClass[] {
+    const space = spaceOf(pool);
+    const logits = new Teacher(examples).scoreAll(space.nodes);
+    return distil(composeLesson(space.graph, examples, logits), maxTokens);
+  }
+
+  return {
+    next(evidence, count) {
+      const questioner = new Questioner(spaceOf(pool), evidence, randomStream(seed, 'graph', evidence.answers.length));
+      const requests: Request[] = [];
+      while (requests.length < count) {
+        const request = questioner.ask();
+        if (request === undefined) break;
+        requests.push(request);
+      }
+      return requests;
+    },
+
+    rule({ answers }) {
+      const names = classesSeen(answers);
+      const classes =
+        names.length < 2
+          ? names.map((name) => ({ name, start: 0, tokens: [] }))
+          : learnClasses(collectExamples(spaceOf(pool), answers));
+      return { rule: tokenRule(pool.input, 'sum', classes), warnings: [] };
+    },
+  };
+}
