@@ -1,0 +1,91 @@
+import { createPosteriorLearner } from '../../src/cutoff/posterior/learner.ts';
+import { ScorePoolBuilder } from '../../src/cutoff/score-pool.ts';
+import type { Answer, Learner, LearnerOptions } from '../../src/learner/learner.ts';
+import { createPredictor } from '../../src/rule/predictor.ts';
+import type { Rule } from '../../src/rule/rule.ts';
+import { createGraphLearner } from '../../src/tokens/graph/learner.ts';
+import { TokenPoolBuilder } from '../../src/tokens/token-pool.ts';
+import { type Kind, type Mode, PROTOCOLS, type Task } from './tasks.ts';
+
+export interface Trial {
+  readonly poolSize: number;
+  createLearner(options: LearnerOptions): Learner;
+  /** Error on held-out rows for tokens; regret on the pool for scores. */
+  loss(rule: Rule): number;
+}
+
+function errorFrom(start: number, rule: Rule, { cells, labels }: Task): number {
+  const predictor = createPredictor(rule);
+  let wrong = 0;
+  for (let row = start; row < cells.length; row++) if (predictor.predict(cells[row]) !== labels[row]) wrong++;
+  return wrong / (cells.length - start);
+}
+
+export function tokenTrial(task: Task): Trial {
+  const poolSize = Math.floor((task.cells.length * 3) / 4);
+  const isText = task.columns[0] === 'text';
+  const builder = new TokenPoolBuilder({ text: isText ? task.columns : [], categories: isText ? [] : task.columns });
+  for (const cells of task.cells.slice(0, poolSize)) builder.add(cells);
+  const pool = builder.build();
+  return {
+    poolSize,
+    createLearner: (options) => createGraphLearner(pool, options),
+    loss: (rule) => errorFrom(poolSize, rule, task),
+  };
+}
+
+export function scoreTrial(task: Task): Trial {
+  const builder = new ScorePoolBuilder(task.columns[0]);
+  for (const cells of task.cells) builder.add(cells);
+  const pool = builder.build();
+  const rows = pool.rowCount;
+  const [first] = task.labels;
+  const firstBelow = [0];
+  for (let rank = 0; rank < rows; rank++) {
+    firstBelow.push(firstBelow[rank] + (task.labels[pool.rowAt(rank)] === first ? 1 : 0));
+  }
+  const errorAt = (cutoff: number, firstIsAbove: boolean, firstIsBelow: boolean): number => {
+    const rank = pool.countBelow(cutoff);
+    const firstAbove = firstBelow[rows] - firstBelow[rank];
+    const wrongBelow = firstIsBelow ? rank - firstBelow[rank] : firstBelow[rank];
+    return (wrongBelow + (firstIsAbove ? rows - rank - firstAbove : firstAbove)) / rows;
+  };
+  const best = pool.sorted.reduce(
+    (least, cut) => Math.min(least, errorAt(cut, true, false), errorAt(cut, false, true)),
+    1,
+  );
+  return {
+    poolSize: rows,
+    createLearner: (options) => createPosteriorLearner(pool, options),
+    loss: (rule) =>
+      rule.kind === 'cutoff' ? errorAt(rule.cutoff, rule.above === first, rule.below === first) - best : 1,
+  };
+}
+
+export interface Settings {
+  readonly kind: Kind;
+  readonly mode: Mode;
+  readonly runs: number;
+  readonly maxTokens?: number;
+}
+
+/** The mean loss at each budget. One run serves every budget, since questions do not depend on the budget. */
+export function meanLosses(task: Task, { kind, mode, runs, maxTokens }: Settings): number[] {
+  const { budgets, stride } = PROTOCOLS[kind];
+  const trial = kind === 'tokens' ? tokenTrial(task) : scoreTrial(task);
+  const means = budgets.map(() => 0);
+  for (let run = 0; run < runs; run++) {
+    const learner = trial.createLearner({ seed: run, maxTokens });
+    let answers: Answer[] = [];
+    budgets.forEach((budget, at) => {
+      while (answers.length < budget) {
+        const given = { row: (run * stride + answers.length) % trial.poolSize, reason: 'given' };
+        const [request] = mode === 'passive' ? [given] : learner.next({ answers, classes: [] }, 1);
+        if (request === undefined) break;
+        answers = [...answers, { ...request, label: task.labels[request.row] }];
+      }
+      means[at] += trial.loss(learner.rule({ answers, classes: [] }).rule) / runs;
+    });
+  }
+  return means;
+}

@@ -1,0 +1,44 @@
+import { describeResult } from '../interview/describe-result.ts';
+import type { Result } from '../interview/result.ts';
+import { counted } from '../rule/wording.ts';
+import { writeRule } from '../table/rule-file.ts';
+import { print, printJson, warn } from './output.ts';
+
+export interface OutputFlags {
+  readonly out: string;
+  readonly journal?: string;
+  readonly json?: boolean;
+}
+
+const TOKENS_PRINTED = 120;
+
+const STOPS: Record<string, string> = {
+  budget: 'The budget is spent; --more N asks for more.',
+  'pool-exhausted': 'The pool ran out: no row is left that would teach anything new.',
+  stopped: 'Run the same command to go on.',
+};
+
+/** Saves the rule and prints the result. */
+export async function deliver(result: Result, flags: OutputFlags, journalPath: string | undefined): Promise<void> {
+  const { rule, labelsKnown, stopReason, coverage } = result;
+  await writeRule(flags.out, rule);
+  if (flags.json) {
+    printJson({ ...result, out: flags.out, journal: journalPath });
+  } else {
+    const tokensPerClass = Math.max(8, Math.floor(TOKENS_PRINTED / coverage.classes.length));
+    const isCut = rule.kind === 'tokens' && rule.classes.some(({ tokens }) => tokens.length > tokensPerClass);
+    const lines = [
+      `Learned from ${counted(labelsKnown, 'label')} and ${counted(coverage.rows, 'row')}. ${STOPS[stopReason] ?? ''}`,
+      `Saved the rule in ${flags.out}.${journalPath ? ` The answers are in ${journalPath}.` : ''}`,
+      isCut ? `fewlabel show ${flags.out} lists every token.` : '',
+    ];
+    const width = Math.min(process.stdout.columns || 100, 120);
+    print(
+      `${describeResult(result, { tokensPerClass, width })}\n\n${lines
+        .map((line) => line.trim())
+        .join('\n')
+        .trim()}`,
+    );
+  }
+  warn(result.warnings);
+}

@@ -1,0 +1,41 @@
+// Groups of flags that several commands share.
+import { type Command, InvalidArgumentError } from 'commander';
+
+export function number(text: string): number {
+  if (text.trim() === '' || !Number.isFinite(Number(text))) throw new InvalidArgumentError('Give a number.');
+  return Number(text);
+}
+
+/** Commas separate the items, `\,` is a comma inside one, and a repeated flag adds to the list. */
+export function list(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(/(?<!\\),/).map((item) => item.replaceAll('\\,', ','))];
+}
+
+export function inputFlags(command: Command): void {
+  command
+    .optionsGroup('Input (a score, or text and categories):')
+    .option('--score <column>', 'learn a cut-off on this number')
+    .option('--text <columns>', 'learn from the words and phrases in these columns', list)
+    .option('--categories <columns>', 'learn from the whole values of these columns', list);
+}
+
+export function learningFlags(command: Command): void {
+  command
+    .optionsGroup('Learning:')
+    .option('--label <column>', 'labels that the table already has; a blank is an unlabeled row')
+    .option('--classes <names>', 'the classes, as they should be spelt', list)
+    .option('--method <name>', 'posterior for a score and graph for tokens, unless named')
+    .option('--max-tokens <count>', 'list at most this many tokens in the rule', number)
+    .option('--seed <number>', 'fixes every random choice (default: 0)', number)
+    .optionsGroup('Output:')
+    .option('--out <file>', 'where to save the rule', 'rule.json')
+    .option('--journal <file>', 'the file of answers (default: named after the rule, as rule.labels.jsonl)')
+    .option('--json', 'print one JSON object instead of prose');
+}
+
+export function sourceFlags(command: Command): void {
+  command
+    .optionsGroup('Who answers (default: you, at the terminal):')
+    .option('--answers-from <column>', 'a column stands in for a person; only the asked cells are read')
+    .option('--show <columns>', 'the columns to show (default: all but labels and predictions)', list);
+}

@@ -1,0 +1,35 @@
+import { existsSync } from 'node:fs';
+import { DatasetInterview } from '../interview/interview.ts';
+import { checkOptions, inputFrom, type LearnOptions } from '../interview/options.ts';
+import { InputError } from '../rule/input-error.ts';
+import { openJournal } from '../sources/journal-file.ts';
+import { deliver, type OutputFlags } from './deliver.ts';
+import { loadDataset } from './load.ts';
+import { showProgress, tell } from './output.ts';
+import { checkRuleOutput, defaultJournalPath } from './paths.ts';
+
+type LearnFlags = Omit<LearnOptions, 'journal'> & OutputFlags;
+
+export async function learn(file: string, flags: LearnFlags): Promise<void> {
+  const options = { ...flags, journal: undefined };
+  checkOptions(options);
+  const input = inputFrom(flags);
+  const journalPath = journalToRead(flags);
+  checkRuleOutput(flags.out, { 'input table': file, journal: journalPath });
+  const journal = journalPath === undefined ? [] : (await openJournal(journalPath)).journal;
+  const { dataset } = await loadDataset(file, input, flags, { journal });
+  showProgress('Learning…', true);
+  await deliver(new DatasetInterview(dataset, () => undefined, options, 'learn').result(), flags, journalPath);
+}
+
+/** With a label column, a journal is read only if it is named: one left by another table must not slip in. */
+function journalToRead({ journal, label, out }: LearnFlags): string | undefined {
+  if (journal !== undefined && !existsSync(journal)) {
+    throw new InputError(`There is no journal ${journal}. Check the path, or start one with fewlabel ask.`);
+  }
+  const usual = defaultJournalPath(out);
+  if (journal !== undefined || !existsSync(usual)) return journal;
+  if (label === undefined) return usual;
+  tell(`The answers in ${usual} are left out. Add --journal ${usual} to learn from them too.`);
+  return undefined;
+}

@@ -1,0 +1,24 @@
+#!/usr/bin/env node
+import { CommanderError } from 'commander';
+import { InputError } from '../rule/input-error.ts';
+import { EXIT } from './exit-status.ts';
+import { tell } from './output.ts';
+import { createProgram } from './program.ts';
+
+// A reader that has seen enough, such as `head`, is no failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') tell(`fewlabel: ${error.message}`);
+  process.exit(error.code === 'EPIPE' ? EXIT.done : EXIT.failed);
+});
+
+try {
+  await createProgram().parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.wrongInput;
+  } else {
+    const { message, stack } = error as Error;
+    tell(`fewlabel: ${process.env.FEWLABEL_DEBUG ? stack : message}`);
+    process.exitCode = error instanceof InputError ? EXIT.wrongInput : EXIT.failed;
+  }
+}

@@ -1,0 +1,41 @@
+// Results go to standard output; progress and warnings go to standard error.
+import { printable } from '../rule/wording.ts';
+
+/** A terminal's line is redrawn often; a log gets a new line now and then. */
+const PROGRESS_INTERVAL_MS = process.stderr.isTTY ? 200 : 5000;
+let lastProgress = Date.now();
+let isProgressShown = false;
+
+export function clearProgress(): void {
+  if (isProgressShown) process.stderr.write('\r\x1b[K');
+  isProgressShown = false;
+}
+
+/** Says nothing about work that is over quickly. With `now`, a terminal shows it at once, before work that blocks. */
+export function showProgress(message: string, now: boolean = false): void {
+  if (Date.now() - lastProgress < PROGRESS_INTERVAL_MS && !(now && process.stderr.isTTY)) return;
+  lastProgress = Date.now();
+  clearProgress();
+  isProgressShown = process.stderr.isTTY;
+  process.stderr.write(printable(message) + (isProgressShown ? '' : '\n'));
+}
+
+export function tell(message: string): void {
+  clearProgress();
+  process.stderr.write(`${message.split('\n').map(printable).join('\n')}\n`);
+}
+
+export function warn(warnings: readonly string[]): void {
+  for (const warning of warnings) tell(`Warning: ${warning}`);
+}
+
+export function print(text: string): void {
+  clearProgress();
+  process.stdout.write(`${text}\n`);
+}
+
+/** JSON leaves some control characters as they are, and a terminal would act on them. */
+export function printJson(value: unknown): void {
+  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  print(JSON.stringify(value).replace(/\p{Cc}/gu, escaped));
+}

@@ -1,0 +1,41 @@
+import { accessSync, constants, statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { InputError } from '../rule/input-error.ts';
+import { fileError } from '../table/file-errors.ts';
+
+export function defaultJournalPath(rulePath: string): string {
+  return `${rulePath.replace(/\.json$/i, '')}.labels.jsonl`;
+}
+
+function identityOf(path: string): string {
+  try {
+    const { dev, ino } = statSync(path, { bigint: true });
+    return `${dev}:${ino}`;
+  } catch {
+    return resolve(path);
+  }
+}
+
+/** Refuses, before any work is done, a path that cannot be written or is one of `others` under any name. */
+export function checkOutput(flag: string, path: string, others: Record<string, string | undefined>): void {
+  for (const [role, other] of Object.entries(others)) {
+    if (other !== undefined && identityOf(other) === identityOf(path)) {
+      throw new InputError(`Writing ${path} would overwrite the ${role}. Name another file with ${flag}.`);
+    }
+  }
+  try {
+    const existing = statSync(path, { throwIfNoEntry: false });
+    if (existing?.isDirectory())
+      throw new InputError(`Cannot write ${path}: it is a folder. Name a file with ${flag}.`);
+    accessSync(existing ? path : dirname(path), constants.W_OK);
+  } catch (error) {
+    throw fileError(error, 'write', path);
+  }
+}
+
+export function checkRuleOutput(path: string, others: Record<string, string | undefined>): void {
+  checkOutput('--out', path, others);
+  if (/\.(?:csv|tsv|tab|jsonl|ndjson|parquet|xlsx?|gz)$/i.test(path)) {
+    throw new InputError(`--out names the rule, but ${path} is named like a table or a journal. End it in .json.`);
+  }
+}

@@ -1,0 +1,55 @@
+// The command line's grammar. A command's code is loaded only when it runs, which keeps --help quick.
+import { Command } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { inputFlags, learningFlags, number, sourceFlags } from './flags.ts';
+
+export function createProgram(): Command {
+  const program = new Command('fewlabel')
+    .description('A big table, a few labels: out comes a rule you can read.')
+    .version(manifest.version)
+    .showHelpAfterError('Add --help to see the options.')
+    .exitOverride();
+
+  const learn = program
+    .command('learn')
+    .description('learn a rule from the labels that a table already has')
+    .argument('<file>', 'the table')
+    .action(async (file, flags) => (await import('./learn.ts')).learn(file, flags));
+  inputFlags(learn);
+  learningFlags(learn);
+
+  const ask = program
+    .command('ask')
+    .description('pick the rows worth labelling, ask for their labels, and learn a rule')
+    .argument('<file>', 'the table')
+    .action(async (file, flags) => (await import('./ask.ts')).ask(file, flags));
+  inputFlags(ask);
+  sourceFlags(ask);
+  ask
+    .optionsGroup('When to stop:')
+    .option('--budget <count>', 'ask at most this many rows, skips and earlier runs included', number)
+    .option('--more <count>', 'ask at most this many more rows', number);
+  learningFlags(ask);
+
+  program
+    .command('apply')
+    .description('add a prediction column to a table')
+    .argument('<rule>', 'the rule file')
+    .argument('<file>', 'the table')
+    .option('--explain', 'add a column with the tokens that decided')
+    .option('--abstain', "leave the prediction blank for a row with none of the rule's tokens")
+    .option('--column <name>', 'the name of the new column', 'prediction')
+    .option('--out <file>', 'write here instead of printing; the extension picks the format')
+    .option('--json', 'with --out, print the counts as one JSON object')
+    .action(async (rule, file, flags) => (await import('./apply.ts')).apply(rule, file, flags));
+
+  program
+    .command('show')
+    .description('print a rule for a person')
+    .argument('<rule>', 'the rule file')
+    .argument('[file]', 'a table, to count the rows that each part of the rule covers')
+    .option('--json', 'print one JSON object instead of prose')
+    .action(async (rule, file, flags) => (await import('./show.ts')).show(rule, file, flags));
+
+  return program;
+}

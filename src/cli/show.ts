@@ -1,0 +1,14 @@
+import { predictPool } from '../interview/pool-predictions.ts';
+import { describeRule } from '../rule/describe.ts';
+import { inputOf } from '../rule/rule.ts';
+import { readRule } from '../table/rule-file.ts';
+import { loadDataset } from './load.ts';
+import { print, printJson } from './output.ts';
+
+export async function show(rulePath: string, file: string | undefined, flags: { json?: boolean }): Promise<void> {
+  const rule = await readRule(rulePath);
+  const loaded = file === undefined ? undefined : await loadDataset(file, inputOf(rule), {});
+  const coverage = loaded && predictPool(rule, loaded.dataset).coverage;
+  if (flags.json) printJson({ rule, coverage });
+  else print(describeRule(rule, { coverage, width: Math.min(process.stdout.columns || 100, 120) }));
+}

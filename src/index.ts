@@ -1,0 +1,13 @@
+export type { Answerer } from './interview/conduct.ts';
+export { describeResult } from './interview/describe-result.ts';
+export { type AskOptions, ask, createInterview, learn } from './interview/from-rows.ts';
+export type { Interview, Label, Progress, Question } from './interview/interview.ts';
+export type { InterviewOptions, LearnOptions } from './interview/options.ts';
+export type { Contradiction, Result } from './interview/result.ts';
+export type { JournalRecord } from './learner/journal-record.ts';
+export type { Coverage } from './rule/coverage.ts';
+export { describeRule } from './rule/describe.ts';
+export { InputError } from './rule/input-error.ts';
+export { predict } from './rule/predictor.ts';
+export type { CutoffRule, Row, Rule, Token, TokenRule } from './rule/rule.ts';
+export { formatRule, parseRule } from './rule/rule-json.ts';

@@ -1,0 +1,147 @@
+import { type ScorePool, ScorePoolBuilder } from '../cutoff/score-pool.ts';
+import { labelInCell } from '../learner/class-names.ts';
+import type { JournalRecord } from '../learner/journal-record.ts';
+import { journalInput } from '../learner/journal-schema.ts';
+import { InputError, locating } from '../rule/input-error.ts';
+import { type Input, inputColumns } from '../rule/rule.ts';
+import { counted, quoted } from '../rule/wording.ts';
+import { type TokenPool, TokenPoolBuilder } from '../tokens/token-pool.ts';
+import { JournalMatcher, RowIdentities } from './row-identity.ts';
+import { RowStore } from './row-store.ts';
+
+export type Pool = ScorePool | TokenPool;
+
+export interface DatasetPlan {
+  readonly columns: readonly string[];
+  readonly input: Input;
+  readonly labelColumn?: string;
+  /** The column that stands in for a person. */
+  readonly answerColumn?: string;
+  readonly classes: readonly string[];
+  readonly journal: readonly JournalRecord[];
+  /** Questions need every row at hand. Without them, only the labelled rows are kept. */
+  readonly forQuestions: boolean;
+}
+
+/** A table as the interview needs it. */
+export interface Dataset {
+  readonly columns: readonly string[];
+  readonly input: Input;
+  /** The table's rows, and after them the answered rows that the table no longer holds. */
+  readonly pool: Pool;
+  /** The rows of the table itself. */
+  readonly rowCount: number;
+  /** The labels that came with the table, by row. */
+  readonly given: ReadonlyMap<number, string>;
+  readonly journal: readonly JournalRecord[];
+  readonly rowOfRecord: ReadonlyMap<JournalRecord, number>;
+  readonly identities: RowIdentities;
+  readonly warnings: readonly string[];
+  cellsOf(row: number): readonly string[];
+  inputCellsOf(row: number): readonly string[];
+}
+
+/** Takes a table row by row, so that a file never has to be in memory as a whole. */
+export class DatasetBuilder {
+  private readonly input: Input;
+  private readonly inputPositions: readonly number[];
+  private readonly labelPosition: number | undefined;
+  private readonly pool: ScorePoolBuilder | TokenPoolBuilder;
+  private readonly matcher: JournalMatcher;
+  private readonly identities: RowIdentities;
+  private readonly store = new RowStore();
+  private readonly labelledInputs = new Map<number, readonly string[]>();
+  private readonly given = new Map<number, string>();
+  private readonly gaps = new Map<string, number>();
+  private rowCount = 0;
+
+  constructor(private readonly plan: DatasetPlan) {
+    const { columns, labelColumn, answerColumn, journal } = plan;
+    this.input = journalInput(journal, plan.input);
+    const leak = inputColumns(this.input).find((column) => column === labelColumn || column === answerColumn);
+    if (leak !== undefined) {
+      throw new InputError(`The column ${quoted(leak)} holds the labels, so it cannot be an input too. Leave it out.`);
+    }
+    this.inputPositions = inputColumns(this.input).map((column) => columns.indexOf(column));
+    this.labelPosition = labelColumn === undefined ? undefined : columns.indexOf(labelColumn);
+    this.pool = 'score' in this.input ? new ScorePoolBuilder(this.input.score) : new TokenPoolBuilder(this.input);
+    this.matcher = new JournalMatcher(columns, journal);
+    const identifying = columns.filter((column) => column !== labelColumn && column !== answerColumn);
+    this.identities = new RowIdentities(columns, identifying.sort());
+  }
+
+  add(cells: readonly string[]): void {
+    const row = this.rowCount++;
+    const inputCells = this.inputsAmong(cells);
+    this.pool.add(inputCells);
+    const isAnswered = this.matcher.match(row, cells);
+    const isGiven = this.labelPosition !== undefined && this.takeLabel(row, cells[this.labelPosition]);
+    if (this.plan.forQuestions) {
+      this.store.add(cells);
+      this.identities.add(cells);
+    } else if (isAnswered || isGiven) {
+      this.labelledInputs.set(row, inputCells);
+    }
+  }
+
+  build(): Dataset {
+    const { store, labelledInputs } = this;
+    const departed = this.addDepartedRows();
+    const warnings = Array.from(
+      this.gaps,
+      ([gap, rows]) =>
+        `${quoted(gap)} was read as no label, in ${counted(rows, 'row')}. If it is a class, name it in --classes.`,
+    );
+    if (departed > 0) {
+      warnings.push(`The journal has answers for ${counted(departed, 'row')} that this table lacks. They still teach.`);
+    }
+    return {
+      columns: this.plan.columns,
+      input: this.input,
+      pool: this.pool.build(),
+      rowCount: this.rowCount,
+      given: this.given,
+      journal: this.plan.journal,
+      rowOfRecord: this.matcher.rowOfRecord,
+      identities: this.identities,
+      warnings,
+      cellsOf: (row) => store.cellsOf(row),
+      inputCellsOf: (row) => labelledInputs.get(row) ?? this.inputsAmong(store.cellsOf(row)),
+    };
+  }
+
+  private inputsAmong(cells: readonly string[]): string[] {
+    return this.inputPositions.map((position) => cells[position]);
+  }
+
+  private takeLabel(row: number, cell: string): boolean {
+    if (cell === '') return false;
+    const label = labelInCell(cell, this.plan.classes);
+    if (label !== undefined) this.given.set(row, label);
+    else if (cell.trim() !== '') this.gaps.set(cell, (this.gaps.get(cell) ?? 0) + 1);
+    return label !== undefined;
+  }
+
+  /** Gives each journal row that the table lacks a place in the pool, unless its answers were all taken back. */
+  private addDepartedRows(): number {
+    const { rowOfRecord } = this.matcher;
+    const recordsById = new Map<string, JournalRecord[]>();
+    for (const record of this.plan.journal) {
+      if (!('row' in record) || rowOfRecord.has(record)) continue;
+      recordsById.set(record.row, [...(recordsById.get(record.row) ?? []), record]);
+    }
+    let row = this.rowCount;
+    for (const [id, records] of recordsById) {
+      const answers = records.filter((record) => record.type === 'answer');
+      if (answers.length <= records.length - answers.length) continue;
+      locating(
+        () => `The journal's row ${id}`,
+        () => this.pool.add(answers[0].cells),
+      );
+      this.labelledInputs.set(row, answers[0].cells);
+      for (const record of records) rowOfRecord.set(record, row);
+      row++;
+    }
+    return row - this.rowCount;
+  }
+}

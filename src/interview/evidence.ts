@@ -1,0 +1,74 @@
+import { ClassNames } from '../learner/class-names.ts';
+import type { Answer, Evidence } from '../learner/learner.ts';
+import { randomStream, shuffle } from '../math/random.ts';
+import { InputError } from '../rule/input-error.ts';
+import { counted, listed, quoted } from '../rule/wording.ts';
+import type { Entry } from './answer-log.ts';
+import type { Dataset } from './dataset.ts';
+
+/** The table's own labels in seeded random order, which is the same however the file is sorted. */
+export function givenAnswers({ given, pool }: Dataset, seed: number): Answer[] {
+  const keyOf = (row: number): number =>
+    pool.kind === 'tokens' ? pool.groupOfRow[row] : Number.isNaN(pool.scores[row]) ? Infinity : pool.scores[row];
+  const answers = Array.from(given, ([row, label]) => ({ row, label, reason: 'given' }));
+  answers.sort((a, b) => keyOf(a.row) - keyOf(b.row) || Number(a.label > b.label) - Number(a.label < b.label));
+  return shuffle(answers, randomStream(seed, 'given'));
+}
+
+export interface Gathered {
+  readonly evidence: Evidence;
+  readonly names: ClassNames;
+  readonly warnings: readonly string[];
+}
+
+/** One answer for each row, with one spelling for each class. A correction keeps the place of the first answer. */
+export function gatherEvidence(
+  given: readonly Answer[],
+  entries: readonly Entry[],
+  declared: readonly string[],
+): Gathered {
+  const names = new ClassNames(declared, [
+    ...given.map(({ label }) => label),
+    ...entries.map(({ record }) => record.label ?? undefined),
+  ]);
+  const asked = new Map<number, Answer>();
+  for (const { row, record } of entries) {
+    const earlier = asked.get(row);
+    const label = record.label === null ? earlier?.label : names.nameOf(record.label);
+    asked.set(row, { row, label, reason: earlier?.reason ?? record.reason });
+  }
+  const overruled: number[] = [];
+  const answers = given.map((answer) => {
+    const label = names.merged.length > 0 && answer.label !== undefined ? names.nameOf(answer.label) : answer.label;
+    if ((asked.get(answer.row)?.label ?? label) !== label) overruled.push(answer.row + 1);
+    asked.delete(answer.row);
+    return { ...answer, label };
+  });
+  const evidence = { answers: answers.concat([...asked.values()]), classes: declared };
+  return { evidence, names, warnings: labelWarnings(names, declared, overruled) };
+}
+
+function labelWarnings(names: ClassNames, declared: readonly string[], overruled: number[]): string[] {
+  const warnings: string[] = [];
+  if (names.merged.length > 0) {
+    const merges = names.merged.map(([spelling, name]) => `${quoted(spelling)} as ${quoted(name)}`);
+    warnings.push(`Read ${listed(merges, 4)}. If they are different classes, name each in --classes.`);
+  }
+  const undeclared = names.all.filter((name) => !declared.includes(name));
+  if (declared.length > 1 && undeclared.length > 0) {
+    warnings.push(`The labels hold ${listed(undeclared.map(quoted), 4)}, which --classes does not name.`);
+  }
+  if (overruled.length > 0) {
+    const rows = listed(overruled.sort((a, b) => a - b).map(String), 8);
+    warnings.push(`The label column overrules the journal in ${counted(overruled.length, 'row')}: ${rows}.`);
+  }
+  return warnings;
+}
+
+export function refuseThirdClass(classes: readonly string[], what: string): void {
+  if (classes.length <= 2) return;
+  throw new InputError(
+    `${what} separates two classes, but there are ${classes.length}: ${listed(classes.map(quoted), 6)}. ` +
+      'Correct the labels, or merge them into two.',
+  );
+}

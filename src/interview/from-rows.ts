@@ -1,0 +1,74 @@
+// The library's entry points, for tables that are lists of objects.
+import type { JournalRecord } from '../learner/journal-record.ts';
+import { checkRecord } from '../learner/journal-schema.ts';
+import { cellText } from '../rule/cells.ts';
+import { InputError, locating } from '../rule/input-error.ts';
+import { type Input, inputColumns } from '../rule/rule.ts';
+import { type Answerer, conduct } from './conduct.ts';
+import { type Dataset, DatasetBuilder } from './dataset.ts';
+import { missingColumn } from './find-column.ts';
+import { DatasetInterview, type Interview } from './interview.ts';
+import { type InterviewOptions, inputFrom, type LearnOptions } from './options.ts';
+import type { Result } from './result.ts';
+
+function checkedJournal(records: readonly unknown[]): JournalRecord[] {
+  const journal: JournalRecord[] = [];
+  for (const record of records) {
+    const place = (): string => `Journal record ${journal.length + 1}`;
+    journal.push(locating(place, () => checkRecord(record, journal[0])));
+  }
+  return journal;
+}
+
+export function datasetFrom(
+  rows: readonly object[],
+  input: Input,
+  options: LearnOptions,
+  forQuestions: boolean,
+): Dataset {
+  if (rows.length === 0) throw new InputError('The table has no rows. Pass at least one.');
+  const names = new Set<string>();
+  for (const row of rows) for (const name of Object.keys(row)) names.add(name);
+  const columns = [...names];
+  for (const name of [...inputColumns(input), options.label]) {
+    if (name !== undefined && !names.has(name)) throw missingColumn(columns, name);
+  }
+  const { label: labelColumn, classes = [] } = options;
+  const journal = checkedJournal(options.journal ?? []);
+  const builder = new DatasetBuilder({ columns, input, labelColumn, classes, journal, forQuestions });
+  rows.forEach((row, index) => {
+    const cells = columns.map((column) => (Object.hasOwn(row, column) ? cellText(Reflect.get(row, column)) : ''));
+    locating(
+      () => `Row ${index + 1}`,
+      () => builder.add(cells),
+    );
+  });
+  return builder.build();
+}
+
+/** Learns a rule from the labels that the rows or the journal already hold. */
+export function learn(rows: readonly object[], options: LearnOptions): Result {
+  const dataset = datasetFrom(rows, inputFrom(options), options, false);
+  return new DatasetInterview(dataset, (index) => rows[index], options, 'learn').result();
+}
+
+/** An interview for your own interface to drive. */
+export function createInterview<Of extends object>(rows: readonly Of[], options: InterviewOptions): Interview<Of> {
+  return new DatasetInterview(datasetFrom(rows, inputFrom(options), options, true), (index) => rows[index], options);
+}
+
+export interface AskOptions extends InterviewOptions {
+  /** Ends the interview early, with the rule so far. */
+  readonly signal?: AbortSignal;
+}
+
+/** Picks the rows that teach the most, has `answerer` label them, and learns a rule. */
+export async function ask<Of extends object>(
+  rows: readonly Of[],
+  options: AskOptions,
+  answerer: Answerer<Of>,
+): Promise<Result> {
+  const interview = createInterview(rows, options);
+  await conduct(interview, answerer, options.signal);
+  return interview.result();
+}

@@ -1,0 +1,71 @@
+import type { JournalRecord } from '../learner/journal-record.ts';
+import { InputError } from '../rule/input-error.ts';
+import type { Input } from '../rule/rule.ts';
+import { quoted } from '../rule/wording.ts';
+
+/** The columns to learn from: `score` for a cut-off; `text`, `categories` or both for a token rule. */
+export interface InputOptions {
+  readonly score?: string;
+  readonly text?: string | readonly string[];
+  readonly categories?: string | readonly string[];
+}
+
+export interface LearnOptions extends InputOptions {
+  /** The column of labels that the table already has. A blank means that the row is unlabeled. */
+  readonly label?: string;
+  /** Classes that are known to exist, as they should be spelt. */
+  readonly classes?: readonly string[];
+  /** The records that earlier interviews passed to `onRecord`, in order. */
+  readonly journal?: readonly JournalRecord[];
+  /** Default: `posterior` for a score, `graph` for tokens. */
+  readonly method?: string;
+  /** The most tokens that the rule may list. Default: as many as earn their place. */
+  readonly maxTokens?: number;
+  /** Default: 0. */
+  readonly seed?: number;
+}
+
+export interface InterviewOptions extends LearnOptions {
+  /** The most rows to put to the source, skips and the journal's answers included. Default: no limit. */
+  readonly budget?: number;
+  /** As `budget`, but counted from now. */
+  readonly more?: number;
+  /** Names who or what answers. Default: `person`. */
+  readonly source?: string;
+  /** Saves a journal record. It is awaited before the answer counts, so nothing that was paid for is lost. */
+  readonly onRecord?: (record: JournalRecord) => void | Promise<void>;
+}
+
+export function inputFrom({ score, text = [], categories = [] }: InputOptions): Input {
+  const tokens = { text: [text].flat(), categories: [categories].flat() };
+  const columns = [...tokens.text, ...tokens.categories];
+  if (score !== undefined && columns.length > 0) {
+    throw new InputError('A rule reads either a score or tokens. Give --score alone, or --text and --categories.');
+  }
+  if (score !== undefined) return { score };
+  if (columns.length === 0) throw new InputError('Name the input: --score COL, or --text COL and/or --categories COL.');
+  for (const list of [tokens.text, tokens.categories]) {
+    const repeated = list.find((column, index) => list.indexOf(column) !== index);
+    if (repeated !== undefined) throw new InputError(`The column ${quoted(repeated)} is named twice. Name it once.`);
+  }
+  return tokens;
+}
+
+export function checkWholeNumber(flag: string, value: number | undefined, least: number): void {
+  if (value === undefined || (Number.isSafeInteger(value) && value >= least)) return;
+  throw new InputError(`${flag} must be a whole number of at least ${least}, not ${value}.`);
+}
+
+export function checkOptions(options: InterviewOptions): void {
+  checkWholeNumber('--seed', options.seed, 0);
+  checkWholeNumber('--max-tokens', options.maxTokens, 1);
+  checkWholeNumber('--budget', options.budget, 0);
+  checkWholeNumber('--more', options.more, 0);
+  if (options.budget !== undefined && options.more !== undefined)
+    throw new InputError('Give --budget or --more, not both.');
+  if (options.score !== undefined && options.maxTokens !== undefined) {
+    throw new InputError('--max-tokens limits a token rule, and a cut-off has no tokens. Leave it out.');
+  }
+  if (options.classes?.some((name) => name.trim() === ''))
+    throw new InputError('--classes holds a blank name. Remove it.');
+}

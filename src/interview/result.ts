@@ -1,0 +1,94 @@
+import { classesSeen, type Evidence, type LabelledAnswer, type Learned, labelled } from '../learner/learner.ts';
+import type { Coverage } from '../rule/coverage.ts';
+import type { Rule } from '../rule/rule.ts';
+import { listed, quoted } from '../rule/wording.ts';
+import type { Dataset } from './dataset.ts';
+import { predictPool } from './pool-predictions.ts';
+
+/** An answer that the rule disagrees with. */
+export interface Contradiction {
+  /** The row's place in the table, from 0; undefined if it is known only from the journal. */
+  readonly index: number | undefined;
+  /** The row's input cells. */
+  readonly cells: readonly string[];
+  readonly label: string;
+  readonly prediction: string | undefined;
+}
+
+export interface Result {
+  readonly rule: Rule;
+  readonly method: string;
+  /** For `learn`, the labels that it read. For an interview, the rows put to the source, as the budget counts them. */
+  readonly labelsUsed: number;
+  /** All the labels that the rule was learned from, wherever they came from. */
+  readonly labelsKnown: number;
+  /** `budget`, `pool-exhausted`, `stopped` or `labels-read`, or a reason of the method's own. */
+  readonly stopReason: string;
+  readonly coverage: Coverage;
+  /** For a cut-off: where the best one lies, with about 90% belief. This is no guarantee. */
+  readonly plausibleRange?: readonly [low: number, high: number];
+  readonly contradictions: readonly Contradiction[];
+  readonly warnings: readonly string[];
+}
+
+export type Assessment = Omit<Result, 'method' | 'labelsUsed' | 'stopReason'>;
+
+/** What a person needs in order to judge a rule. None of it is accuracy, which chosen labels cannot measure. */
+export function assess({ rule, plausibleRange, warnings }: Learned, dataset: Dataset, evidence: Evidence): Assessment {
+  const { coverage, classOf } = predictPool(rule, dataset);
+  const answers = labelled(evidence.answers).sort((a, b) => a.row - b.row);
+  const contradictions = answers
+    .filter(({ row, label }) => (classOf(row) ?? label) !== label)
+    .map(({ row, label }) => ({
+      index: row < dataset.rowCount ? row : undefined,
+      cells: dataset.inputCellsOf(row),
+      label,
+      prediction: classOf(row),
+    }));
+  return {
+    rule,
+    labelsKnown: answers.length,
+    coverage,
+    plausibleRange,
+    contradictions,
+    warnings: [...dataset.warnings, ...classWarnings(evidence), ...conflictWarnings(answers, dataset), ...warnings],
+  };
+}
+
+function classWarnings({ answers, classes }: Evidence): string[] {
+  const seen = classesSeen(answers);
+  if (seen.length === 1) {
+    return [
+      `Every label is ${quoted(seen[0])}, so this rule separates nothing. ` +
+        'Label a row of another class, or let fewlabel ask look for one.',
+    ];
+  }
+  const unseen = classes.filter((name) => !seen.includes(name));
+  return unseen.length === 0 ? [] : [`No label shows ${listed(unseen.map(quoted))}, so the rule never predicts it.`];
+}
+
+const CONFLICTS_SHOWN = 3;
+
+/** Equal scores often differ in class, but equal texts that do are usually a slip. */
+function conflictWarnings(answers: readonly LabelledAnswer[], { pool, rowCount, inputCellsOf }: Dataset): string[] {
+  if (pool.kind !== 'tokens') return [];
+  const byGroup = new Map<number, LabelledAnswer[]>();
+  for (const answer of answers) {
+    const group = byGroup.get(pool.groupOfRow[answer.row]) ?? [];
+    group.push(answer);
+    byGroup.set(pool.groupOfRow[answer.row], group);
+  }
+  const conflicts = [...byGroup.values()].filter((group) => group.some(({ label }) => label !== group[0].label));
+  const warnings = conflicts.slice(0, CONFLICTS_SHOWN).map((group) => {
+    const sides = classesSeen(group).map((name) => {
+      const rows = group.filter(({ label }) => label === name);
+      return `${quoted(name)} in ${listed(
+        rows.map(({ row }) => (row < rowCount ? `row ${row + 1}` : 'the journal')),
+        3,
+      )}`;
+    });
+    return `Conflicting labels: ${quoted(inputCellsOf(group[0].row).join(' | '))} is ${sides.join(', but ')}.`;
+  });
+  const others = conflicts.length - warnings.length;
+  return others > 0 ? [...warnings, `Other inputs with conflicting labels: ${others}.`] : warnings;
+}

@@ -1,0 +1,51 @@
+import { MISSING_SCORES } from '../rule/cells.ts';
+
+const WHOLE_WITH_ZEROS = /^(-?\d+)[.,]0{1,2}$|^(-?\d+)\.0+$/;
+
+/** Equal for spellings of one class: `Spam` and `spam`, `1` and `1.0`. */
+export function classKey(label: string): string {
+  return label.trim().normalize('NFC').toLowerCase().replace(WHOLE_WITH_ZEROS, '$1$2');
+}
+
+/** The label in a cell; undefined if it is blank, or says `NA` or the like and no such class was declared. */
+export function labelInCell(cell: string, declared: readonly string[]): string | undefined {
+  const label = cell.trim();
+  if (label === '') return undefined;
+  const lower = label.toLowerCase();
+  // "none" is more often a class than a gap.
+  const isGap = lower !== 'none' && MISSING_SCORES.includes(lower);
+  return isGap && !declared.some((name) => classKey(name) === lower) ? undefined : label;
+}
+
+/** Gives each class one spelling: the declared one, or else the commonest. Declared classes never merge. */
+export class ClassNames {
+  private readonly names = new Map<string, string>();
+  /** Each spelling that was replaced, with its replacement. */
+  readonly merged: (readonly [spelling: string, name: string])[] = [];
+
+  constructor(
+    private readonly declared: readonly string[],
+    labels: Iterable<string | undefined>,
+  ) {
+    const counts = new Map<string, number>();
+    for (const label of labels) if (label !== undefined) counts.set(label, (counts.get(label) ?? 0) + 1);
+    const hasZeros = (label: string): number => Number(WHOLE_WITH_ZEROS.test(label));
+    const spellings = [...counts]
+      .sort(([a, countA], [b, countB]) => hasZeros(a) - hasZeros(b) || countB - countA || (a < b ? 1 : -1))
+      .map(([label]) => label);
+    for (const spelling of [...declared, ...spellings]) {
+      if (!this.names.has(classKey(spelling))) this.names.set(classKey(spelling), spelling);
+      const name = this.nameOf(spelling);
+      if (name !== spelling) this.merged.push([spelling, name]);
+    }
+  }
+
+  /** The declared classes, then the others in alphabetical order. */
+  get all(): string[] {
+    return [...new Set([...this.declared, ...[...this.names.values()].sort()])];
+  }
+
+  nameOf(label: string): string {
+    return this.declared.includes(label) ? label : (this.names.get(classKey(label)) ?? label);
+  }
+}

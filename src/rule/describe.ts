@@ -1,0 +1,82 @@
+import type { ClassCoverage, Coverage } from './coverage.ts';
+import { type CutoffRule, inputColumns, type Rule, type RuleClass, type Token, type TokenRule } from './rule.ts';
+import { counted, listed, percent, printable, quoted, wholeNumber } from './wording.ts';
+
+export interface DescribeOptions {
+  /** Adds the rows that each part of the rule covers. */
+  readonly coverage?: Coverage;
+  /** Lists only each class's first tokens. Default: all. */
+  readonly tokensPerClass?: number;
+  /** Where to wrap lists of tokens. Default: 100. */
+  readonly width?: number;
+}
+
+/** The rule in prose, for a person to judge. */
+export function describeRule(rule: Rule, options: DescribeOptions = {}): string {
+  return (rule.kind === 'cutoff' ? cutoffLines(rule, options) : tokenLines(rule, options)).join('\n');
+}
+
+export function describeToken(token: Token): string {
+  if ('digits' in token) return `<${token.digits}-digit number>`;
+  if ('column' in token) return `${token.column}=${token.value}`;
+  return token.text.includes(' ') ? `"${token.text}"` : token.text;
+}
+
+export function rowsAndShare(rows: number, of: number): string {
+  return `${counted(rows, 'row')} (${percent(of === 0 ? 0 : rows / of)})`;
+}
+
+function cutoffLines(rule: CutoffRule, { coverage }: DescribeOptions): string[] {
+  const [column, above, below] = [rule.column, rule.above, rule.below].map(printable);
+  if (rule.above === rule.below) return [`Every row with a score in ${quoted(rule.column)} is ${above}.`];
+  const side = (comparison: string, name: string, index: number): string => {
+    const share = coverage ? rowsAndShare(coverage.classes[index].rows, coverage.rows) : '';
+    const padded = name.padEnd(Math.max(above.length, below.length));
+    return `  ${column} ${comparison} ${rule.cutoff}  →  ${padded}   ${share}`.trimEnd();
+  };
+  const lines = [`A cut-off on ${quoted(rule.column)}:`, '', side('>=', above, 0), side('< ', below, 1)];
+  if (coverage?.uncovered)
+    lines.push('', `No score, so no prediction: ${rowsAndShare(coverage.uncovered, coverage.rows)}.`);
+  return lines;
+}
+
+function tokenLines(rule: TokenRule, options: DescribeOptions): string[] {
+  const { coverage } = options;
+  const how =
+    rule.combine === 'sum'
+      ? 'Each token in a row adds its points, and the class with the most wins.'
+      : 'The token with the most points in a row decides.';
+  const lines = [`A token rule on ${listed(inputColumns(rule).map(quoted), 6)}.`, how];
+  if (coverage) lines.push('In brackets: the rows that hold the token.');
+  rule.classes.forEach((ruleClass, index) => {
+    const covered = coverage?.classes[index];
+    const start =
+      rule.combine === 'sum' && ruleClass.start !== 0 ? `, starts with ${counted(ruleClass.start, 'point')}` : '';
+    const share = coverage && covered ? `: ${rowsAndShare(covered.rows, coverage.rows)}` : '';
+    lines.push('', `${printable(ruleClass.name)}${start}${share}`, ...tokenList(ruleClass, covered, options));
+  });
+  const fallback = printable(rule.classes.reduce((best, other) => (other.start > best.start ? other : best)).name);
+  const uncovered = coverage ? ` That is ${rowsAndShare(coverage.uncovered, coverage.rows)}.` : '';
+  return [...lines, '', `A row with none of these tokens is ${fallback}.${uncovered}`];
+}
+
+function tokenList({ tokens }: RuleClass, covered: ClassCoverage | undefined, options: DescribeOptions): string[] {
+  const { tokensPerClass = tokens.length, width = 100 } = options;
+  const shown = tokens
+    .slice(0, tokensPerClass)
+    .map((token, index) => ({ token, rows: covered?.tokenRows[index] }))
+    .sort((a, b) => b.token.points - a.token.points);
+  const lines: string[] = [];
+  let points: number | undefined;
+  for (const { token, rows } of shown) {
+    const entry = printable(describeToken(token)) + (rows === undefined ? '' : ` (${wholeNumber(rows)})`);
+    const margin = `${token.points < 0 ? '' : '+'}${token.points}`.padStart(4);
+    if (token.points !== points) lines.push(`${margin}  ${entry}`);
+    else if (lines[lines.length - 1].length + entry.length + 2 > width)
+      lines.push(`${' '.repeat(margin.length)}  ${entry}`);
+    else lines[lines.length - 1] += `  ${entry}`;
+    points = token.points;
+  }
+  if (tokens.length > shown.length) lines.push(`      and ${wholeNumber(tokens.length - shown.length)} more`);
+  return lines;
+}

@@ -1,0 +1,88 @@
+import type { WriteStream } from 'node:tty';
+import { styleText } from 'node:util';
+import type { Progress, Question } from '../../interview/interview.ts';
+import type { Result } from '../../interview/result.ts';
+import { describeRule, describeToken } from '../../rule/describe.ts';
+import { clipped, printable } from '../../rule/wording.ts';
+
+/** Classes beyond this many have no key of their own. */
+export const KEYED_CLASSES = 9;
+const CLASSES_SKETCHED = 4;
+
+export interface View {
+  readonly question: Question;
+  readonly shownColumns: readonly string[];
+  readonly progress: Progress;
+  readonly ruleLines: readonly string[];
+  /** What the last key did. */
+  readonly notice: string;
+  readonly controls: readonly string[];
+}
+
+/** Draws on the alternate screen, so that the terminal's history is as it was afterwards. */
+export class Screen {
+  constructor(private readonly output: WriteStream) {
+    output.write('\x1b[?1049h\x1b[?25l');
+  }
+
+  get width(): number {
+    return this.output.columns || 80;
+  }
+
+  draw({ question, shownColumns, progress, ruleLines, notice, controls }: View): void {
+    const style = (format: 'dim' | 'bold' | 'cyan', text: string): string =>
+      styleText(format, text, { stream: this.output });
+    const count = `Question ${progress.asked + 1}${progress.budget === undefined ? '' : ` of ${progress.budget}`}`;
+    const cells = shownColumns.map(
+      (column) => `${style('cyan', `${printable(column)}:`)} ${cellLines(question.row[column])}`,
+    );
+    const lines = [
+      `${style('bold', count)}   ${style('dim', `row ${question.index + 1}`)}   ${printable(notice)}`,
+      '',
+      ...ruleLines.map((line) => style('dim', clipped(line, this.width))),
+      ...(ruleLines.length > 0 ? [''] : []),
+      ...(cells.length > 12 ? [cells.join('   ')] : cells),
+      '',
+      ...controls,
+    ];
+    // A row that is taller than the alternate screen would lose its top, so the ordinary screen shows it.
+    const height = lines
+      .join('\n')
+      .split('\n')
+      .reduce((sum, line) => sum + Math.ceil((line.length + 1) / this.width), 0);
+    const prefix = height > (this.output.rows || 24) ? '\x1b[?1049l\n' : '\x1b[?1049h\x1b[H\x1b[2J';
+    this.output.write(`${prefix}${lines.join('\n')}\n`);
+  }
+
+  close(): void {
+    this.output.write('\x1b[?25h\x1b[?1049l');
+  }
+}
+
+function cellLines(cell: unknown): string {
+  return String(cell).split(/\r?\n/).map(printable).join('\n  ');
+}
+
+export function keyLines(classes: readonly string[]): string[] {
+  const keyed = classes.slice(0, KEYED_CLASSES).map((name, index) => `[${index + 1}] ${printable(name)}`);
+  if (classes.length > KEYED_CLASSES) keyed.push(`[/] search all ${classes.length} classes`);
+  const first = classes.length === 0 ? "No classes yet: press n and type this row's class." : keyed.join('   ');
+  return [first, '[n] new class   [s] skip   [u] undo   [q] save and quit'];
+}
+
+/** The rule in a few lines. */
+export function sketchRule({ rule, coverage, plausibleRange }: Result): string[] {
+  if (rule.kind === 'cutoff') {
+    const sides = describeRule(rule, { coverage })
+      .split('\n')
+      .slice(rule.above === rule.below ? 0 : 2, 4);
+    return [`Rule so far${plausibleRange ? ` (plausibly ${plausibleRange.join(' to ')})` : ''}:`, ...sides];
+  }
+  const lines = rule.classes
+    .slice(0, CLASSES_SKETCHED)
+    .map(({ name, tokens }) =>
+      printable(`  ${name}: ${tokens.slice(0, 20).map(describeToken).join(', ') || '(no tokens)'}`),
+    );
+  const others = rule.classes.length - lines.length;
+  return [others > 0 ? `Rule so far (${lines.length} of ${rule.classes.length} classes):` : 'Rule so far:', ...lines];
+}

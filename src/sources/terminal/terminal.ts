@@ -1,0 +1,100 @@
+import { setTimeout as pause } from 'node:timers/promises';
+import type { Interview, Question } from '../../interview/interview.ts';
+import { InputError } from '../../rule/input-error.ts';
+import { Keyboard } from './keys.ts';
+import { Picker } from './picker.ts';
+import { KEYED_CLASSES, keyLines, Screen, sketchRule } from './screen.ts';
+
+type Action = { readonly label: string | undefined } | 'undo' | 'quit';
+
+/** Puts questions to a person until the interview ends or they quit. */
+export async function askAtTerminal(interview: Interview, shownColumns: readonly string[]): Promise<void> {
+  const terminal = new Terminal(interview, shownColumns);
+  try {
+    await terminal.run();
+  } finally {
+    terminal.close();
+  }
+}
+
+class Terminal {
+  private readonly keyboard = new Keyboard(process.stdin);
+  private readonly screen = new Screen(process.stderr);
+  /** Only ever extended, so that a key keeps its meaning when a class is added or undone. */
+  private classes: string[] = [];
+  private ruleLines: string[] = [];
+  private notice = '';
+
+  constructor(
+    private readonly interview: Interview,
+    private readonly shownColumns: readonly string[],
+  ) {}
+
+  async run(): Promise<void> {
+    const { interview } = this;
+    for (let question = await interview.next(); question !== undefined; question = await interview.next()) {
+      this.classes = [...new Set([...this.classes, ...interview.progress().classes])];
+      this.draw(question, keyLines(this.classes));
+      await this.refreshRule();
+      const action = await this.readAction(question);
+      if (action === 'quit') return;
+      if (action === 'undo') this.notice = (await interview.undo()) ? 'Took back the last answer.' : 'Nothing to undo.';
+      else this.notice = await this.submit(question, action.label);
+    }
+  }
+
+  close(): void {
+    this.keyboard.close();
+    this.screen.close();
+  }
+
+  /** The row is drawn first and the rule after it, and not at all for someone who is typing ahead. */
+  private async refreshRule(): Promise<void> {
+    await pause(1);
+    if (this.keyboard.hasWaiting) return;
+    this.ruleLines = this.interview.progress().labelsKnown > 0 ? sketchRule(this.interview.result()) : [];
+  }
+
+  private async submit(question: Question, label: string | undefined): Promise<string> {
+    try {
+      await this.interview.answer(question, label);
+      return label === undefined ? 'Skipped.' : `Saved: ${label}.`;
+    } catch (error) {
+      if (error instanceof InputError) return `Not saved. ${error.message}`;
+      throw error;
+    }
+  }
+
+  private async readAction(question: Question): Promise<Action> {
+    for (;;) {
+      this.draw(question, keyLines(this.classes));
+      const { name, text } = await this.keyboard.read();
+      const key = text.toLowerCase();
+      if (name === 'quit' || key === 'q') return 'quit';
+      if (key === 'u') return 'undo';
+      if (key === 's') return { label: undefined };
+      if (/^[1-9]$/.test(key) && Number(key) <= Math.min(this.classes.length, KEYED_CLASSES)) {
+        return { label: this.classes[Number(key) - 1] };
+      }
+      const picked = key === 'n' || key === '/' ? await this.pick(question, key === 'n') : undefined;
+      if (picked !== undefined) return picked;
+    }
+  }
+
+  private async pick(question: Question, preferNew: boolean): Promise<Action | undefined> {
+    const picker = new Picker(this.classes, preferNew);
+    for (;;) {
+      this.draw(question, picker.lines());
+      const key = await this.keyboard.read();
+      if (key.name === 'quit') return 'quit';
+      if (key.name === 'escape') return undefined;
+      const label = picker.press(key);
+      if (label !== undefined) return { label };
+    }
+  }
+
+  private draw(question: Question, controls: readonly string[]): void {
+    const { shownColumns, ruleLines, notice } = this;
+    this.screen.draw({ question, shownColumns, progress: this.interview.progress(), ruleLines, notice, controls });
+  }
+}

@@ -1,0 +1,25 @@
+import { chmod, open, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { fileError } from './file-errors.ts';
+
+/** Replaces a file whole or not at all: a crash leaves the old content. */
+export async function writeAtomically(path: string, content: string | AsyncIterable<string>): Promise<void> {
+  const existing = await stat(path).catch(() => undefined);
+  const target = existing?.isFile() ? await realpath(path) : path;
+  const draft = `${target}.${process.pid}.tmp`;
+  try {
+    // A device or a pipe, such as /dev/null, has to be written in place.
+    if (existing && !existing.isFile()) return await writeFile(path, content);
+    const file = await open(draft, 'w');
+    try {
+      await writeFile(file, content);
+      await file.sync();
+    } finally {
+      await file.close();
+    }
+    if (existing) await chmod(draft, existing.mode);
+    await rename(draft, target);
+  } catch (error) {
+    await rm(draft, { force: true }).catch(() => {});
+    throw fileError(error, 'write', path);
+  }
+}
