@@ -1,5 +1,5 @@
-import { distinctAscending, type Posterior, type Prior } from './posterior.ts';
-import { firstRankWhere } from './scales.ts';
+import type { Posterior, Prior } from './posterior.ts';
+import { distinctAscending, firstRankWhere } from './ranks.ts';
 
 /** The first `cut` ranks get one class and the rest the other. A constant has a cut of 0 or of the pool's size. */
 export interface Split {
@@ -7,7 +7,7 @@ export interface Split {
   readonly yesAbove: boolean;
 }
 
-const EDGES_PER_SCALE = 48;
+const EDGES_PER_SCALE = 32;
 /** A chance this close to ½ is a tie, and gives "no" whichever way the scores run. */
 const TIE = 1e-7;
 

@@ -37,9 +37,9 @@ const STRAY_RATES = [
   [0.25, 0.12],
 ];
 /** The prior belief that both sides have the same rate, as they do when labels are flipped at random. */
-const SAME_RATE = 0.2;
+const SAME_RATE = 0.4;
 /** The prior belief in a score so weak that one class is the majority everywhere. */
-const ONE_SIDED = 0.04;
+const ONE_SIDED = 0.01;
 
 function risingLevels(): Levels[] {
   const crossing = STRAY_RATES.flatMap(([low, lowPrior]) =>
@@ -62,7 +62,7 @@ export const LEVELS: readonly Levels[] = risingLevels().flatMap(({ low, high, pr
 ]);
 
 /** A curve this many nats behind the best one counts for nothing. */
-const NEGLIGIBLE = 16;
+const NEGLIGIBLE = 10;
 
 /** Weights that sum to 1. */
 export class Weights {

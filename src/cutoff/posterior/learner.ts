@@ -15,10 +15,11 @@ import { cutoffRule } from '../../rule/rule.ts';
 import { readableCutoff } from '../readable-cutoff.ts';
 import type { ScorePool } from '../score-pool.ts';
 import { bestSplit } from './best-split.ts';
+import type { Observation } from './curve.ts';
 import { OpenRows } from './open-rows.ts';
 import { type Posterior, Prior } from './posterior.ts';
-import { bestQuestion } from './questions.ts';
-import { tiesAt } from './scales.ts';
+import { questions } from './questions.ts';
+import { tiesAt } from './ranks.ts';
 
 /** The plausible range leaves out this many of so many curves at each end. */
 const RANGE_CURVES = 400;
@@ -31,8 +32,10 @@ export function createPosteriorLearner(pool: ScorePool, { seed }: LearnerOptions
   const usableLabels = ({ answers }: Evidence): LabelledAnswer[] =>
     labelled(answers).filter(({ row }) => !Number.isNaN(scores[row]));
 
-  const observe = (labels: readonly LabelledAnswer[], yes: string | undefined) =>
-    labels.map(({ row, label }) => ({ rank: pool.countBelow(scores[row]), yes: label === yes }));
+  const observe = (labels: readonly LabelledAnswer[], yes: string | undefined): Observation[] =>
+    labels
+      .map(({ row, label }) => ({ rank: pool.countBelow(scores[row]), yes: label === yes }))
+      .sort((one, other) => one.rank - other.rank);
 
   function next(evidence: Evidence, count: number): Request[] {
     const open = new OpenRows(pool);
@@ -40,15 +43,9 @@ export function createPosteriorLearner(pool: ScorePool, { seed }: LearnerOptions
     if (open.count === 0) return [];
     prior ??= new Prior(pool);
     const labels = usableLabels(evidence);
-    const posterior = prior.given(observe(labels, labels[0]?.label));
     const random = randomStream(seed, 'posterior', evidence.answers.length);
-    const reason = classesSeen(labels).length < 2 ? 'explore' : 'boundary';
-    const requests: Request[] = [];
-    while (requests.length < count && open.count > 0) {
-      const rank = bestQuestion(prior, posterior, random, (wanted) => open.nearest(wanted));
-      requests.push({ row: open.take(rank, random), reason });
-    }
-    return requests;
+    // The first label is "yes", so that renaming the classes changes no question.
+    return questions(prior, observe(labels, labels[0]?.label), open, count, random);
   }
 
   function rule(evidence: Evidence): Learned {

@@ -1,6 +1,6 @@
 import { type Random, randomIndex } from '../../math/random.ts';
 import type { ScorePool } from '../score-pool.ts';
-import { tiesAt } from './scales.ts';
+import { tiesAt } from './ranks.ts';
 
 /** The rows that may still be asked. */
 export class OpenRows {
@@ -26,13 +26,20 @@ export class OpenRows {
     let below = rank;
     let above = rank;
     for (;;) {
-      const goDown = above === size || (below >= 0 && rank - below <= above - rank);
+      const goDown = above === size || (below >= 0 && rank - below < above - rank);
       const candidate = goDown ? below : above;
       const { start, end } = tiesAt(this.pool, candidate);
       if ((this.takenByScore.get(this.pool.sorted[candidate]) ?? 0) < end - start) return candidate;
-      if (goDown) below = start - 1;
-      else above = end;
+      below = Math.min(below, start - 1);
+      above = Math.max(above, end);
     }
+  }
+
+  /** The open rank closest to the middle of those from `start` up to `end`, if one of them is open. */
+  middleOf(start: number, end: number): number | undefined {
+    if (start >= end || this.count === 0) return undefined;
+    const rank = this.nearest((start + end - 1) >>> 1);
+    return rank >= start && rank < end ? rank : undefined;
   }
 
   /** Closes and returns a random open row with the score at `rank`. Needs one. */

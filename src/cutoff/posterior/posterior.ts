@@ -1,6 +1,7 @@
 import type { ScorePool } from '../score-pool.ts';
 import { type Curve, type Observation, Weights } from './curve.ts';
-import { firstRankWhere, type Scale, scalesOf } from './scales.ts';
+import { distinctAscending, firstRankWhere } from './ranks.ts';
+import { type Scale, scalesOf } from './scales.ts';
 import { Sigmoids } from './sigmoids.ts';
 import { stepsGiven } from './steps.ts';
 
@@ -13,7 +14,7 @@ export interface Posterior {
 }
 
 /** The prior belief that the chance jumps at one gap and does not climb. */
-const STEP_PRIOR = 0.15;
+const STEP_PRIOR = 0.04;
 
 /** All that is believed of a pool before any label. */
 export class Prior {
@@ -27,10 +28,10 @@ export class Prior {
     this.sigmoids = this.scales.map((scale) => new Sigmoids(scale, this.size));
   }
 
+  /** `observations` ascend by rank. */
   given(observations: readonly Observation[]): Posterior {
-    const ascending = [...observations].sort((one, other) => one.rank - other.rank);
-    const steps = stepsGiven(ascending, (rank) => this.beliefUpTo(rank), this.size);
-    const families = [steps, ...this.sigmoids.map((sigmoids) => sigmoids.given(ascending))];
+    const steps = stepsGiven(observations, (rank) => this.beliefUpTo(rank), this.size);
+    const families = [steps, ...this.sigmoids.map((sigmoids) => sigmoids.given(observations))];
     const weights = new Weights(
       Float64Array.from(
         families,
@@ -65,8 +66,4 @@ export class Prior {
   private beliefUpTo(rank: number): number {
     return this.scales.reduce((sum, scale) => sum + scale.weight * scale.beliefBelow(scale.placeOf(rank)), 0);
   }
-}
-
-export function distinctAscending(ranks: readonly number[]): number[] {
-  return [...new Set(ranks)].sort((one, other) => one - other);
 }

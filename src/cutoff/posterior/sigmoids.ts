@@ -1,11 +1,11 @@
 // Curves that climb along a sigmoid on one scale: a fixed grid of centres and widths, each with every pair of levels.
 import { type Curve, type Family, LEVELS, type Levels, type Observation, Weights } from './curve.ts';
-import { firstRankWhere, type Scale } from './scales.ts';
+import { firstRankWhere } from './ranks.ts';
+import type { Scale } from './scales.ts';
 
-/** Widths, as shares of the scale; how many centres each needs; and the prior belief in each. */
+/** Widths, as shares of the scale, and how many centres each needs. */
 const WIDTHS = [1 / 5, 1 / 9, 1 / 16, 1 / 30, 1 / 60, 1 / 120];
 const CENTRE_COUNTS = [12, 20, 32, 48, 64, 96];
-const WIDTH_PRIORS = [1, 1, 1, 1, 1, 1];
 
 /** Labels this close together on the scale are counted as one group, which bounds the work for any number of them. */
 const PLACES = 1024;
@@ -39,12 +39,16 @@ interface Shape {
 }
 
 function shapesOn(scale: Scale): Shape[] {
-  const total = WIDTH_PRIORS.reduce((sum, prior) => sum + prior);
+  const total = WIDTHS.reduce((sum, width) => sum + width ** scale.gentleness, 0);
   return WIDTHS.flatMap((width, at) => {
     const count = CENTRE_COUNTS[at];
     return Array.from({ length: count }, (_, step) => {
       const belief = scale.beliefBelow((step + 1) / count) - scale.beliefBelow(step / count);
-      return { centre: (step + 0.5) / count, width, prior: (scale.weight * belief * WIDTH_PRIORS[at]) / total };
+      return {
+        centre: (step + 0.5) / count,
+        width,
+        prior: (scale.weight * belief * width ** scale.gentleness) / total,
+      };
     });
   });
 }
@@ -61,9 +65,13 @@ export class Sigmoids {
     private readonly size: number,
   ) {
     this.shapes = shapesOn(scale);
-    this.logWeights = new Float64Array(this.shapes.length * LEVELS.length).map((_, at) =>
-      summable(Math.log(this.shapes[Math.floor(at / LEVELS.length)].prior * LEVELS[at % LEVELS.length].prior)),
-    );
+    const levelPriors = LEVELS.map(({ prior }) => summable(Math.log(prior)));
+    this.logWeights = new Float64Array(this.shapes.length * LEVELS.length);
+    this.shapes.forEach(({ prior }, shape) => {
+      const shapePrior = summable(Math.log(prior));
+      for (let at = 0; at < LEVELS.length; at++)
+        this.logWeights[shape * LEVELS.length + at] = shapePrior + levelPriors[at];
+    });
   }
 
   /** Only the labels that differ from the last call's cost any work. */
@@ -107,17 +115,23 @@ export class Sigmoids {
   private meanCurve({ shares }: Weights): (rank: number) => number {
     let base = 0;
     const rises = new Float64Array(this.shapes.length);
-    shares.forEach((share, at) => {
-      const { low, high } = LEVELS[at % LEVELS.length];
-      base += share * low;
-      rises[Math.floor(at / LEVELS.length)] += share * (high - low);
-    });
+    for (let shape = 0, at = 0; shape < rises.length; shape++) {
+      for (let levels = 0; levels < LEVELS.length; levels++, at++) {
+        if (shares[at] === 0) continue;
+        base += shares[at] * LEVELS[levels].low;
+        rises[shape] += shares[at] * (LEVELS[levels].high - LEVELS[levels].low);
+      }
+    }
     return (rank) => {
       const place = this.scale.placeOf(rank);
       let chance = base;
-      for (let shape = 0; shape < rises.length; shape++) {
-        const { centre, width } = this.shapes[shape];
-        if (rises[shape] !== 0) chance += rises[shape] * sigmoid((place - centre) / width);
+      let shape = 0;
+      for (let at = 0; at < WIDTHS.length; at++) {
+        const count = CENTRE_COUNTS[at];
+        // Centres are evenly spaced, so the odds against the climb grow by a fixed factor from one to the next.
+        const factor = Math.exp(1 / count / WIDTHS[at]);
+        let odds = Math.exp((0.5 / count - place) / WIDTHS[at]);
+        for (let step = 0; step < count; step++, odds *= factor) chance += rises[shape++] / (1 + odds);
       }
       return chance;
     };

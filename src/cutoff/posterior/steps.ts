@@ -2,7 +2,7 @@
 // need no grid, and they find the exact gap in a pool of any size.
 import { firstAtLeast } from '../../math/order.ts';
 import { type Curve, type Family, LEVELS, type Levels, type Observation, Weights } from './curve.ts';
-import { firstRankWhere } from './scales.ts';
+import { firstRankWhere } from './ranks.ts';
 
 /**
  * `observations` ascend by rank. `beliefUpTo` is the prior belief that the jump comes before a rank; it is the same for

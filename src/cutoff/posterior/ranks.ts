@@ -1,0 +1,31 @@
+import { firstAtLeast } from '../../math/order.ts';
+import type { ScorePool } from '../score-pool.ts';
+
+/** The ranks from `start` up to but not including `end`, which all hold the same score. */
+export interface Ties {
+  readonly start: number;
+  readonly end: number;
+}
+
+export function tiesAt({ sorted }: ScorePool, rank: number): Ties {
+  const score = sorted[rank];
+  const start = sorted[rank - 1] === score ? firstAtLeast(sorted, score) : rank;
+  const end = sorted[rank + 1] === score ? firstRankWhere(rank, sorted.length, (at) => sorted[at] > score) : rank + 1;
+  return { start, end };
+}
+
+/** The first rank from `start` that passes a test which, once passed, stays passed; `end` if none before it does. */
+export function firstRankWhere(start: number, end: number, passes: (rank: number) => boolean): number {
+  let low = start;
+  let high = end;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (passes(middle)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
+export function distinctAscending(ranks: readonly number[]): number[] {
+  return [...new Set(ranks)].sort((one, other) => one - other);
+}
