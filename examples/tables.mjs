@@ -1,0 +1,48 @@
+// Two small made-up tables. No real person wrote or labelled these rows.
+
+function randomFrom(seed) {
+  let state = seed;
+  return () => {
+    state = (state * 48271) % 2147483647;
+    return state / 2147483647;
+  };
+}
+
+const TOPICS = {
+  billing: [
+    ['I was charged twice', 'the invoice is wrong', 'I need a refund', 'my card was declined', 'the price went up'],
+    ['for my subscription', 'on the last payment', 'on this invoice', 'for the annual plan', 'on my card statement'],
+  ],
+  delivery: [
+    ['my parcel is late', 'the courier never came', 'tracking shows nothing', 'the box arrived damaged'],
+    ['at my address', 'since it was shipped', 'with express delivery', 'at the depot', 'says the courier'],
+  ],
+  login: [
+    ['I forgot my password', 'I am locked out', 'the code never arrives', 'I cannot sign in', 'the reset link expired'],
+    ['on the login page', 'with my username', 'after the password reset', 'in the authenticator app'],
+  ],
+};
+const OPENINGS = ['', '', 'Hello, ', 'Hi team, ', 'Urgent: ', 'Good morning, '];
+const CLOSINGS = ['', '.', '. Please help', '. Thanks', ' again', ' today', '. What now?'];
+
+/** Support tickets on three topics. */
+export function tickets(count = 3000) {
+  const random = randomFrom(20120625);
+  const pick = (items) => items[Math.floor(random() * items.length)];
+  return Array.from({ length: count }, (_, index) => {
+    const topic = pick(Object.keys(TOPICS));
+    const message = `${pick(OPENINGS)}${TOPICS[topic].map(pick).join(' ')}${pick(CLOSINGS)}`;
+    return { id: index + 1, message, topic };
+  });
+}
+
+/** Pairs of records with a similarity. `checked` holds the first 40 verdicts and is blank below. */
+export function pairs(count = 5000) {
+  const random = randomFrom(20130616);
+  return Array.from({ length: count }, (_, index) => {
+    const verdict = random() < 0.25 ? 'match' : 'different';
+    const noise = random() + random() + random() - 1.5;
+    const similarity = verdict === 'match' ? 0.85 + 0.1 * noise : 0.55 + 0.2 * noise;
+    return { id: index + 1, similarity: similarity.toFixed(4), verdict, checked: index < 40 ? verdict : '' };
+  });
+}

@@ -1,0 +1,56 @@
+// Installs the package outside the checkout, from a tarball and from git, and uses the binary and the typed library.
+import { strictEqual } from 'node:assert';
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import Papa from 'papaparse';
+import { tickets } from '../examples/tables.mjs';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const scratch = mkdtempSync(join(tmpdir(), 'fewlabel-package-'));
+const run = (cwd, command, ...args) => execFileSync(command, args, { cwd, encoding: 'utf8', stdio: 'pipe' });
+
+const PROGRAM = `
+import { ask, predict, type Rule } from 'fewlabel';
+import { openJournal, readRows } from 'fewlabel/node';
+const rows = await readRows('tickets.csv');
+const journal = await openJournal('library.jsonl');
+const rule: Rule = (await ask(rows, { text: 'message', budget: 20, ...journal }, (row) => row.topic)).rule;
+// @ts-expect-error: a prediction is a string or undefined.
+const wrong: number = predict(rule, rows[0]);
+console.log(predict(rule, { message: 'I forgot my password on the login page' }));
+`;
+
+function check(name, specifier) {
+  const project = join(scratch, name);
+  mkdirSync(project);
+  writeFileSync(join(project, 'package.json'), '{ "type": "module" }');
+  writeFileSync(join(project, 'tickets.csv'), Papa.unparse(tickets(600)));
+  writeFileSync(join(project, 'main.ts'), PROGRAM);
+  run(project, 'npm', 'install', '--no-audit', '--no-fund', '--prefer-offline', specifier);
+  const fewlabel = (command) => run(project, join(project, 'node_modules/.bin/fewlabel'), ...command.split(' '));
+  fewlabel('ask tickets.csv --text message --answers-from topic --budget 20');
+  strictEqual(JSON.parse(fewlabel('apply rule.json tickets.csv --out out.csv --json')).classes.length, 3);
+  run(
+    project,
+    join(root, 'node_modules/.bin/tsc'),
+    'main.ts',
+    '--strict',
+    '--module',
+    'nodenext',
+    '--target',
+    'es2022',
+  );
+  strictEqual(run(project, process.execPath, 'main.js'), 'login\n');
+  console.log(`Installed from ${name}: the binary and the library work.`);
+}
+
+try {
+  run(root, 'npm', 'pack', '--pack-destination', scratch);
+  check('a tarball', join(scratch, readdirSync(scratch)[0]));
+  check('git', `git+${pathToFileURL(root)}`);
+} finally {
+  rmSync(scratch, { recursive: true });
+}

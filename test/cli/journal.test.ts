@@ -1,0 +1,68 @@
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test, vi } from 'vitest';
+import { pairs, tickets } from '../../examples/tables.mjs';
+import { openJournal } from '../../src/node.ts';
+import { parseCsv, ROOT, workspace } from '../support/workspace.ts';
+
+test.each([
+  ['--text message --answers-from topic', tickets(1500)],
+  ['--score similarity --answers-from verdict', pairs(1500)],
+])('killed twice, ask %s ends as an unbroken run does', async (flags, rows) => {
+  const { start, succeed, read, answers } = workspace({ 'in.csv': rows });
+  const command = `ask in.csv ${flags} --budget 150`;
+  for (const enough of [10, 40]) {
+    const { child, ended } = start(command);
+    await vi.waitUntil(() => answers().length >= enough, { interval: 1, timeout: 60_000 });
+    child.kill('SIGKILL');
+    await ended;
+  }
+  const saved = answers();
+  succeed(command);
+  succeed(`${command} --out unbroken.json`);
+  expect(answers().slice(0, saved.length)).toEqual(saved);
+  expect(new Set(answers().map(({ row }) => row)).size).toBe(150);
+  expect(read('rule.labels.jsonl')).toBe(read('unbroken.labels.jsonl'));
+  expect(read('rule.json')).toBe(read('unbroken.json'));
+});
+
+test.each([1, 2, 40])('a last line that lacks its final %i bytes costs no acknowledged answer', (missing) => {
+  const { succeed, read, write } = workspace({ 'in.csv': pairs(200) });
+  const command = 'ask in.csv --score similarity --answers-from verdict --budget';
+  succeed(`${command} 6`);
+  write('rule.labels.jsonl', read('rule.labels.jsonl').slice(0, -missing));
+  succeed(`${command} 8`);
+  succeed(`${command} 8 --out unbroken.json`);
+  expect(read('rule.labels.jsonl')).toBe(read('unbroken.labels.jsonl'));
+});
+
+test('learn finds the rows of a journal without being told the answer column', () => {
+  const { json } = workspace({ 'in.csv': tickets(200) });
+  const { rule } = json('ask in.csv --text message --answers-from topic --budget 10');
+  expect(json('learn in.csv --text message')).toMatchObject({ rule, labelsUsed: 10, warnings: [] });
+});
+
+test('a second writer is stopped, and its answer is kept', async () => {
+  const { succeed, path, answers } = workspace({ 'in.csv': pairs(200) });
+  const command = 'ask in.csv --score similarity --answers-from verdict --more 2';
+  succeed(command);
+  const late = await openJournal(path('rule.labels.jsonl'));
+  succeed(command);
+  expect(() => late.onRecord({ ...answers()[0], source: 'late' })).toThrow(/one run use a journal at a time/);
+  expect(
+    answers()
+      .map(({ source }) => source)
+      .slice(3),
+  ).toEqual(['column:verdict', 'late']);
+});
+
+test('rules and journals of format 1 open whole', () => {
+  const { folder, succeed, json } = workspace();
+  cpSync(join(ROOT, 'test/fixtures/format-1'), folder, { recursive: true });
+  for (const kind of ['cutoff', 'tokens']) {
+    const rows = parseCsv(succeed(`apply ${kind}.json table.csv`).stdout);
+    expect(rows.map((row) => row.prediction)).toEqual(rows.map((row) => row[kind]));
+  }
+  const result = json('learn table.csv --text message --categories sender --journal answers.jsonl');
+  expect(result).toMatchObject({ labelsUsed: 4, warnings: [] });
+});

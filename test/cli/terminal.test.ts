@@ -1,0 +1,51 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { tickets } from '../../examples/tables.mjs';
+import { CLI, workspace } from '../support/workspace.ts';
+
+// util-linux's `script` lends the command a real terminal.
+const hasScript = /util-linux/.test(spawnSync('script', ['--version'], { encoding: 'utf8' }).stdout ?? '');
+
+function atTerminal(folder, command) {
+  const child = spawn('script', ['-qec', `"${process.execPath}" "${CLI}" ${command}`, '/dev/null'], { cwd: folder });
+  onTestFinished(() => void child.kill());
+  let screen = '';
+  child.stdout.on('data', (text) => {
+    screen += text;
+  });
+  const ended = new Promise((resolve) => child.on('close', resolve));
+  const press = async (keys, expected) => {
+    const from = keys === '' ? 0 : screen.length;
+    child.stdin.write(keys);
+    await vi.waitFor(() => expect(screen.slice(from)).toContain(expected), { timeout: 30_000 });
+  };
+  return { press, ended, screen: () => screen };
+}
+
+test.runIf(hasScript)('a person names classes, answers, skips, undoes, quits and goes on', async () => {
+  const rows = tickets(200).map((row) => ({ ...row, message: `${row.message} \u001b]0;title\u0007` }));
+  const { folder, records, read } = workspace({ 'in.csv': rows });
+  const command = 'ask in.csv --text message --show message';
+  const first = atTerminal(folder, command);
+  await first.press('', 'No classes yet');
+  await first.press('nbilling\r', '[1] billing');
+  await first.press('nlogin\r', 'Rule so far');
+  await first.press('s', 'Skipped');
+  await first.press('2', 'Saved: login');
+  await first.press('u', 'Took back');
+  await first.press('/ill\r', 'Saved: billing');
+  await first.press('q', 'Run the same command to go on');
+  expect(await first.ended).toBe(0);
+  expect(first.screen()).not.toContain('\u001b]0;');
+  expect(first.screen()).not.toContain('topic');
+  const steps = records()
+    .slice(2)
+    .map(({ type, label }) => (type === 'undo' ? type : label));
+  expect(steps).toEqual(['billing', 'login', null, 'login', 'undo', 'billing']);
+
+  const second = atTerminal(folder, `${command} --more 1`);
+  await second.press('', 'Question 5 of 5');
+  await second.press('1', 'The budget is spent');
+  expect(await second.ended).toBe(0);
+  expect(JSON.parse(read('rule.json')).classes).toHaveLength(2);
+});
