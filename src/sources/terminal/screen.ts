@@ -63,11 +63,15 @@ function cellLines(cell: unknown): string {
   return String(cell).split(/\r?\n/).map(printable).join('\n  ');
 }
 
-export function keyLines(classes: readonly string[]): string[] {
+export function keyLines(classes: readonly string[], width: number): string[] {
   const keyed = classes.slice(0, KEYED_CLASSES).map((name, index) => `[${index + 1}] ${printable(name)}`);
   if (classes.length > KEYED_CLASSES) keyed.push(`[/] search all ${classes.length} classes`);
-  const first = classes.length === 0 ? "No classes yet: press n and type this row's class." : keyed.join('   ');
-  return [first, '[n] new class   [s] skip   [u] undo   [q] save and quit'];
+  const lines = classes.length === 0 ? ["No classes yet: press n and type this row's class."] : [];
+  for (const entry of keyed) {
+    const fits = lines.length > 0 && lines[lines.length - 1].length + entry.length + 3 < width;
+    lines.push(fits ? `${lines.pop()}   ${entry}` : entry);
+  }
+  return [...lines, '[n] new class   [s] skip   [u] undo   [q] save and quit'];
 }
 
 /** The rule in a few lines. */

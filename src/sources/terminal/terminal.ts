@@ -34,7 +34,7 @@ class Terminal {
     const { interview } = this;
     for (let question = await interview.next(); question !== undefined; question = await interview.next()) {
       this.classes = [...new Set([...this.classes, ...interview.progress().classes])];
-      this.draw(question, keyLines(this.classes));
+      this.draw(question, keyLines(this.classes, this.screen.width));
       await this.refreshRule();
       const action = await this.readAction(question);
       if (action === 'quit') return;
@@ -67,7 +67,7 @@ class Terminal {
 
   private async readAction(question: Question): Promise<Action> {
     for (;;) {
-      this.draw(question, keyLines(this.classes));
+      this.draw(question, keyLines(this.classes, this.screen.width));
       const { name, text } = await this.keyboard.read();
       const key = text.toLowerCase();
       if (name === 'quit' || key === 'q') return 'quit';
