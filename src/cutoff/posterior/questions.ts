@@ -1,5 +1,6 @@
 import type { Request } from '../../learner/learner.ts';
 import type { Random } from '../../math/random.ts';
+import { cleanGap } from './clean-gap.ts';
 import type { Observation } from './curve.ts';
 import { mostUsefulRank, spreadCuts } from './most-useful.ts';
 import type { OpenRows } from './open-rows.ts';
@@ -50,7 +51,6 @@ function unseenRank({ pool, size }: Prior, observations: readonly Observation[],
 /** The last few rows hardly change the regret, so the exact gap of clean scores is found by plain halving. */
 function bisectingRank({ pool }: Prior, observations: readonly Observation[], open: OpenRows): number | undefined {
   if (observations.length < CLEAN_LABELS) return undefined;
-  const change = observations.findIndex(({ yes }) => yes !== observations[0].yes);
-  if (change < 0 || observations.slice(change).some(({ yes }) => yes === observations[0].yes)) return undefined;
-  return open.middleOf(tiesAt(pool, observations[change - 1].rank).end, observations[change].rank);
+  const gap = cleanGap(pool, observations);
+  return gap && open.middleOf(gap.start, gap.end);
 }

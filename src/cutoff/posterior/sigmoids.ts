@@ -35,6 +35,8 @@ let tables: readonly [no: Float64Array, yes: Float64Array] | undefined;
 interface Shape {
   readonly centre: number;
   readonly width: number;
+  /** The distance to the next centre. */
+  readonly spacing: number;
   readonly prior: number;
 }
 
@@ -47,6 +49,7 @@ function shapesOn(scale: Scale): Shape[] {
       return {
         centre: (step + 0.5) / count,
         width,
+        spacing: 1 / count,
         prior: (scale.weight * belief * width ** scale.gentleness) / total,
       };
     });
@@ -92,11 +95,11 @@ export class Sigmoids {
         return mean(rank);
       },
       curvesAt: (shares) =>
-        weights
-          .locate(shares)
-          .map(({ index }) =>
-            this.curve(this.shapes[Math.floor(index / LEVELS.length)], LEVELS[index % LEVELS.length]),
-          ),
+        weights.locate(shares).map(({ index, within }) => {
+          const { centre, width, spacing } = this.shapes[Math.floor(index / LEVELS.length)];
+          // A shape stands for all the centres around it, or many labels would shrink the plausible range to a point.
+          return this.curve(centre + (within - 0.5) * spacing, width, LEVELS[index % LEVELS.length]);
+        }),
     };
   }
 
@@ -137,7 +140,7 @@ export class Sigmoids {
     };
   }
 
-  private curve({ centre, width }: Shape, levels: Levels): Curve {
+  private curve(centre: number, width: number, levels: Levels): Curve {
     const { low, high } = levels;
     const climb = Math.min(1, Math.max(0, (0.5 - low) / (high - low)));
     const crossing = centre + width * Math.log(climb / (1 - climb));
