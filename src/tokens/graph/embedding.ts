@@ -10,8 +10,6 @@ const COORDINATES = BLOCKS[BLOCKS.length - 1];
 const POWER_STEPS = 4;
 /** Added to a token's degree, so that a few rare tokens do not pass for a cluster. */
 const DEGREE_CUSHION = 10;
-/** A phrase shapes the embedding only if this many nodes hold it. */
-const LEAST_PHRASE_DEGREE = 10;
 
 export const POSITION_WIDTH = BLOCKS.reduce((total, block) => total + block);
 
@@ -31,11 +29,10 @@ export class Embedding {
     const width = COORDINATES + 4;
     const { values, vectors } = leadingSpectrum(multiply, linked.length, width, POWER_STEPS, randomStream('embedding'));
     this.tokenVectors = new Float64Array(graph.tokens.size * COORDINATES);
-    const strengths = values.map((v) => v ** 1);
     linked.forEach((token, at) => {
       // The first vector says only how common a token is.
       for (let k = 1; k <= COORDINATES; k++) {
-        this.tokenVectors[token * COORDINATES + k - 1] = vectors[at * width + k] * strengths[k] * tokenScales[at];
+        this.tokenVectors[token * COORDINATES + k - 1] = vectors[at * width + k] * values[k] * tokenScales[at];
       }
     });
   }
@@ -55,11 +52,11 @@ export class Embedding {
   }
 }
 
-/** The part of the graph that is embedded, and the token of each of its columns. */
+/** The graph without its phrases, which form clusters of wording, and the token of each of its columns. */
 function linksOf(graph: Graph): { links: SparseRows; linked: number[] } {
   const linked: number[] = [];
-  const columnOf = Array.from(graph.degrees, (degree, token) =>
-    isPhrase(graph, token) && degree < LEAST_PHRASE_DEGREE ? undefined : linked.push(token) - 1,
+  const columnOf = Array.from(graph.degrees, (_, token) =>
+    isPhrase(graph, token) ? undefined : linked.push(token) - 1,
   );
   const { rowCount, starts, columns } = graph.tokensOfNode;
   const links = new SparseRowsBuilder();

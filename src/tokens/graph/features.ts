@@ -25,7 +25,7 @@ export class FeatureSpace {
   constructor(readonly graph: Graph) {
     this.embedding = new Embedding(graph);
     this.tokenValues = graph.degrees.map((degree, token) => {
-      const rarity = (1 + Math.log((1 + graph.groups.length) / (1 + degree))) ** 1;
+      const rarity = 1 + Math.log((1 + graph.groups.length) / (1 + degree));
       return isPhrase(graph, token) ? PHRASE_VALUE * rarity : rarity;
     });
     this.squaredValues = this.tokenValues.map((value) => value * value);

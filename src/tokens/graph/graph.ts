@@ -1,8 +1,10 @@
 import { IntList } from '../../math/int-list.ts';
+import { firstAtLeast } from '../../math/order.ts';
 import { PairTable } from '../../math/pair-table.ts';
 import { multiplySparse, type SparseRows, SparseRowsBuilder, transpose } from '../../math/sparse.ts';
 import { BREAK } from '../../rule/vocabulary.ts';
 import type { TokenPool } from '../token-pool.ts';
+import { type Components, findComponents } from './components.ts';
 
 /** The size of the working set, in terms. */
 const TERM_BUDGET = 400_000;
@@ -21,16 +23,19 @@ export interface Graph {
   readonly groups: Int32Array;
   /** How many rows of the sample each node stands for. */
   readonly weights: Float64Array;
+  /** The share of the pool's rows that the sample stands for. */
+  readonly rate: number;
   /** A token is a pair of terms, the second being BREAK unless it is a phrase. */
   readonly tokens: PairTable;
   readonly tokensOfNode: SparseRows;
   readonly nodesOfToken: SparseRows;
   /** How many nodes hold each token. */
   readonly degrees: Float64Array;
+  readonly components: Components;
 }
 
 export function buildGraph(pool: TokenPool): Graph {
-  const { groups, weights } = sampleGroups(pool);
+  const { groups, weights, rate } = sampleGroups(pool);
   const seen = new PairTable();
   const nodeCounts = new IntList();
   const lastNode = new IntList();
@@ -65,7 +70,14 @@ export function buildGraph(pool: TokenPool): Graph {
   const tokensOfNode = kept.build(tokens.size);
   const nodesOfToken = transpose(tokensOfNode);
   const degrees = multiplySparse(nodesOfToken, new Float64Array(groups.length).fill(1), 1);
-  return { pool, groups, weights, tokens, tokensOfNode, nodesOfToken, degrees };
+  const components = findComponents(nodesOfToken, weights);
+  return { pool, groups, weights, rate, tokens, tokensOfNode, nodesOfToken, degrees, components };
+}
+
+/** Undefined if the group is outside the sample. */
+export function nodeOf({ groups }: Graph, group: number): number | undefined {
+  const node = firstAtLeast(groups, group);
+  return groups[node] === group ? node : undefined;
 }
 
 export function isPhrase(graph: Graph, token: number): boolean {
@@ -86,7 +98,7 @@ export function forEachToken(pool: TokenPool, group: number, visit: (first: numb
 }
 
 /** Takes groups with a chance in proportion to their size, so a text that fills much of the table is never missed. */
-function sampleGroups(pool: TokenPool): { groups: Int32Array; weights: Float64Array } {
+function sampleGroups(pool: TokenPool): Pick<Graph, 'groups' | 'weights' | 'rate'> {
   for (let rate = 1; ; rate *= 0.8) {
     const groups = new IntList();
     let cost = 0;
@@ -98,6 +110,6 @@ function sampleGroups(pool: TokenPool): { groups: Int32Array; weights: Float64Ar
     }
     if (cost > TERM_BUDGET) continue;
     const weights = Float64Array.from(groups.view(), (group) => Math.max(1, pool.sizeOf(group) * rate));
-    return { groups: groups.view(), weights };
+    return { groups: groups.view(), weights, rate };
   }
 }

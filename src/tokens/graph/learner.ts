@@ -7,8 +7,8 @@ import { collectExamples, type Examples } from './examples.ts';
 import { FeatureSpace } from './features.ts';
 import { buildGraph } from './graph.ts';
 import { composeLesson } from './lesson.ts';
+import { labelPool } from './pool-labels.ts';
 import { Questioner } from './questions.ts';
-import { Teacher } from './teacher.ts';
 
 /** The feature space depends on the pool alone, so learners share it. Nothing else is kept between calls. */
 const spaces = new WeakMap<TokenPool, FeatureSpace>();
@@ -23,7 +23,7 @@ function spaceOf(pool: TokenPool): FeatureSpace {
 export function createGraphLearner(pool: TokenPool, { seed, maxTokens }: LearnerOptions): Learner {
   function learnClasses(examples: Examples): RuleClass[] {
     const space = spaceOf(pool);
-    const logits = new Teacher(examples).scoreAll(space.nodes);
+    const logits = labelPool(space, examples);
     return distil(composeLesson(space.graph, examples, logits), maxTokens);
   }
 

@@ -1,5 +1,6 @@
-import { softmaxRows } from '../../math/dense.ts';
+import { softmaxRows, sum } from '../../math/dense.ts';
 import { PairTable } from '../../math/pair-table.ts';
+import { randomStream } from '../../math/random.ts';
 import { columnsOf, type SparseRows, SparseRowsBuilder } from '../../math/sparse.ts';
 import type { Token } from '../../rule/rule.ts';
 import { BREAK } from '../../rule/vocabulary.ts';
@@ -12,6 +13,11 @@ const SHARPNESS = 2;
 const LABEL_WEIGHT = 5;
 /** A small table is weighted up to this many rows, or no token could earn its place in it. */
 const LEAST_TOTAL_WEIGHT = 2000;
+/**
+ * A few tokens explain a small table of long texts, but not the next text. So it is filled up to `rows` rows with
+ * copies that keep only a share of their words, where the other tokens have to speak.
+ */
+const THINNING = { rows: 8000, mostCopies: 8, share: 0.15, weight: 1 };
 
 /** What a rule is fitted to: rows of tokens, each with a weight and a wanted chance for each class. */
 export interface Lesson {
@@ -24,22 +30,24 @@ export interface Lesson {
 
 /** The examples with their labels and all their tokens, then the other nodes as `logits` labels them. */
 export function composeLesson(graph: Graph, examples: Examples, logits: Float64Array): Lesson {
+  const { pool, tokens } = graph;
   const { classes } = examples;
   const answered = new Set(examples.groups);
   const others = Array.from(graph.groups.keys()).filter((node) => !answered.has(graph.groups[node]));
-  const weights = new Float64Array(answered.size + others.length);
+  const room = Math.floor(THINNING.rows / graph.groups.length) - 1;
+  const copies = pool.input.text.length === 0 ? 0 : Math.max(0, Math.min(THINNING.mostCopies, room));
+  const weights = new Float64Array(answered.size + others.length * (1 + copies));
   const targets = new Float64Array(weights.length * classes.length);
   const rows = new SparseRowsBuilder();
   const extraTokens = new PairTable();
 
-  const labelWeight = 1 + (LABEL_WEIGHT - 1) * (others.length / weights.length) ** 4;
-  const rate = graph.groups.length / graph.pool.groupCount;
+  const extraWeight = (LABEL_WEIGHT - 1) * (1 + copies) * (others.length / (answered.size + others.length)) ** 4;
   targets.set(examples.shares);
   examples.groups.forEach((group, example) => {
-    weights[example] = Math.max(examples.counts[example], graph.pool.sizeOf(group) * rate) + labelWeight - 1;
+    weights[example] = Math.max(examples.counts[example], pool.sizeOf(group) * graph.rate) + extraWeight;
     const held = new Set<number>();
-    forEachToken(graph.pool, group, (first, second) => {
-      held.add(graph.tokens.find(first, second) ?? graph.tokens.size + extraTokens.add(first, second));
+    forEachToken(pool, group, (first, second) => {
+      held.add(tokens.find(first, second) ?? tokens.size + extraTokens.add(first, second));
     });
     for (const token of held) rows.add(token);
     rows.endRow();
@@ -49,25 +57,29 @@ export function composeLesson(graph: Graph, examples: Examples, logits: Float64A
     logits.map((logit) => logit * SHARPNESS),
     classes.length,
   );
-  others.forEach((node, at) => {
-    const row = answered.size + at;
-    weights[row] = graph.weights[node];
-    for (let k = 0; k < classes.length; k++) targets[row * classes.length + k] = chances[node * classes.length + k];
-    for (const token of columnsOf(graph.tokensOfNode, node)) rows.add(token);
-    rows.endRow();
-  });
+  const random = randomStream('thinning');
+  const survivesThinning = (token: number): boolean =>
+    pool.vocabulary.categoryOf(tokens.firsts.items[token]) !== undefined || random() < THINNING.share;
+  for (let copy = 0, row = answered.size; copy <= copies; copy++) {
+    for (const node of others) {
+      weights[row] = graph.weights[node] * (copy === 0 ? 1 : THINNING.weight);
+      targets.set(chances.subarray(node * classes.length, (node + 1) * classes.length), row++ * classes.length);
+      for (const token of columnsOf(graph.tokensOfNode, node))
+        if (copy === 0 || survivesThinning(token)) rows.add(token);
+      rows.endRow();
+    }
+  }
 
-  const boost = Math.max(1, LEAST_TOTAL_WEIGHT / weights.reduce((total, weight) => total + weight));
+  const boost = Math.max(1, LEAST_TOTAL_WEIGHT / sum(weights));
   return {
     classes,
-    rows: rows.build(graph.tokens.size + extraTokens.size),
+    rows: rows.build(tokens.size + extraTokens.size),
     weights: weights.map((weight) => weight * boost),
     targets,
     tokenOf(column) {
-      const [table, at] =
-        column < graph.tokens.size ? [graph.tokens, column] : [extraTokens, column - graph.tokens.size];
+      const [table, at] = column < tokens.size ? [tokens, column] : [extraTokens, column - tokens.size];
       const second = table.seconds.items[at];
-      return graph.pool.vocabulary.token(table.firsts.items[at], second === BREAK ? undefined : second);
+      return pool.vocabulary.token(table.firsts.items[at], second === BREAK ? undefined : second);
     },
   };
 }

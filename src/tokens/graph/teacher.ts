@@ -16,6 +16,8 @@ const NEGLIGIBLE_STEP = 1e-4;
 
 /** Softmax regression on tokens and positions, fitted by coordinate ascent on its dual. It never leaves the learner. */
 export class Teacher {
+  /** The log loss on the examples plus the price of the weights, in nats. */
+  readonly cost: number;
   private readonly classCount: number;
   /** Only the examples' tokens get weights. This is where a token's weights start; 0 if it has none. */
   private readonly offsets: Int32Array;
@@ -23,7 +25,8 @@ export class Teacher {
   private readonly positionWeights: Float64Array;
   private readonly intercepts: Float64Array;
 
-  constructor(examples: Examples) {
+  /** `headStarts` are logits that the examples already have, so that the teacher learns only what they miss. */
+  constructor(examples: Examples, headStarts: Float64Array = new Float64Array(examples.shares.length)) {
     const classCount = examples.classes.length;
     const { tokens } = examples.features;
     this.classCount = classCount;
@@ -33,7 +36,7 @@ export class Teacher {
     this.tokenWeights = new Float64Array(used * classCount);
     this.positionWeights = new Float64Array(classCount * POSITION_WIDTH);
     this.intercepts = new Float64Array(classCount);
-    this.fit(examples);
+    this.cost = this.costOf(examples, headStarts, this.fit(examples, headStarts));
   }
 
   /** Writes a row's logit for each class. */
@@ -63,7 +66,18 @@ export class Teacher {
     return all;
   }
 
-  private fit({ features, shares, groups }: Examples): void {
+  private costOf({ features, shares }: Examples, headStarts: Float64Array, pulls: Float64Array): number {
+    const logits = this.scoreAll(features);
+    const chances = softmaxRows(
+      logits.map((logit, at) => logit + headStarts[at]),
+      this.classCount,
+    );
+    const logLoss = shares.reduce((total, share, at) => total - share * Math.log(chances[at] + 1e-12), 0);
+    return logLoss + dot(pulls, 0, logits, 0, logits.length) / 2;
+  }
+
+  /** Returns each example's pull on each class. */
+  private fit({ features, shares, groups }: Examples, headStarts: Float64Array): Float64Array {
     const { classCount } = this;
     // At the optimum an example's pull on a class is its label less its fitted chance.
     const pulls = new Float64Array(shares.length);
@@ -75,8 +89,9 @@ export class Teacher {
     for (let pass = 0; pass < passes; pass++) {
       for (const example of shuffle(order, random)) {
         this.score(features, example, chances);
-        softmaxRows(chances, classCount);
         const start = example * classCount;
+        for (let k = 0; k < classCount; k++) chances[k] += headStarts[start + k];
+        softmaxRows(chances, classCount);
         // A Newton step for each class, with the curvature at its worst on the way, shifted so that the steps sum to 0.
         let totalStep = 0;
         let totalRate = 0;
@@ -96,6 +111,7 @@ export class Teacher {
         }
       }
     }
+    return pulls;
   }
 
   private pull({ tokens, tokenValues, rowScales, positions }: Features, row: number, k: number, step: number): void {

@@ -1,0 +1,63 @@
+import type { Examples } from './examples.ts';
+import type { FeatureSpace } from './features.ts';
+import { type Graph, nodeOf } from './graph.ts';
+import { spreadLabels } from './spreading.ts';
+import { Teacher } from './teacher.ts';
+
+/** How far the votes may be trusted, least first. */
+const TRUSTS = [0.25, 0.5, 1, 1.5];
+/** In logits: the lead of a class throughout a component where it has every label. */
+const COMPONENT_LEAD = 4;
+
+/** Logits for every node. */
+export function labelPool(space: FeatureSpace, examples: Examples): Float64Array {
+  const logits = teachWithVotes(space, examples);
+  favourComponentLabels(space.graph, examples, logits);
+  return logits;
+}
+
+/**
+ * Spreading helps where classes are clusters and misleads where they are not, so the teacher is
+ * fitted again on top of its votes, which are trusted only as far as that makes the labels easier to explain.
+ */
+function teachWithVotes({ graph, nodes }: FeatureSpace, examples: Examples): Float64Array {
+  const classCount = examples.classes.length;
+  const plain = new Teacher(examples);
+  const plainLogits = plain.scoreAll(nodes);
+  const votes = spreadLabels(graph, examples, plainLogits);
+  const exampleVotes = new Float64Array(examples.shares.length);
+  examples.groups.forEach((group, example) => {
+    const node = nodeOf(graph, group);
+    if (node === undefined) return;
+    exampleVotes.set(votes.subarray(node * classCount, (node + 1) * classCount), example * classCount);
+  });
+
+  let best = { teacher: plain, trust: 0 };
+  for (const trust of TRUSTS) {
+    const teacher = new Teacher(
+      examples,
+      exampleVotes.map((vote) => trust * vote),
+    );
+    if (teacher.cost >= best.teacher.cost) break;
+    best = { teacher, trust };
+  }
+  if (best.trust === 0) return plainLogits;
+  return best.teacher.scoreAll(nodes).map((logit, at) => logit + best.trust * votes[at]);
+}
+
+/** The embedding has room for only so many components, so their labels are also passed on directly. */
+function favourComponentLabels(graph: Graph, { groups, shares, classes }: Examples, logits: Float64Array): void {
+  const { ofNode } = graph.components;
+  const classesIn = new Map<number, Set<number>>();
+  groups.forEach((group, example) => {
+    const node = nodeOf(graph, group);
+    if (node === undefined) return;
+    const seen = classesIn.get(ofNode[node]) ?? new Set();
+    for (let k = 0; k < classes.length; k++) if (shares[example * classes.length + k] > 0) seen.add(k);
+    classesIn.set(ofNode[node], seen);
+  });
+  ofNode.forEach((component, node) => {
+    const seen = classesIn.get(component);
+    if (seen?.size === 1) for (const k of seen) logits[node * classes.length + k] += COMPONENT_LEAD;
+  });
+}
