@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { createPosteriorLearner } from '../../src/cutoff/posterior/learner.ts';
+import { withLocalFit } from '../../src/cutoff/posterior/local-fit.ts';
 import { Prior } from '../../src/cutoff/posterior/posterior.ts';
 import { ScorePool } from '../../src/cutoff/score-pool.ts';
 import { randomStream, shuffle } from '../../src/math/random.ts';
@@ -198,7 +199,8 @@ describe('the posterior mean', () => {
     const random = randomStream('curve');
     const truth = (rank) => 1 / (1 + Math.exp((3000 - rank) / 400));
     const observations = Array.from({ length: 5000 }, (_, rank) => ({ rank, yes: random() < truth(rank) }));
-    const posterior = new Prior(poolOf(ramp(5000))).given(observations);
+    const pool = poolOf(ramp(5000));
+    const posterior = withLocalFit(new Prior(pool).given(observations), observations, pool);
     for (let rank = 0; rank < 5000; rank += 250)
       expect(Math.abs(posterior.chanceAt(rank) - truth(rank))).toBeLessThan(0.07);
   });

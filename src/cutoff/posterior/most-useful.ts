@@ -9,8 +9,6 @@ const CURVES = 96;
 /** The cuts that are compared: so many where the posterior sits, and a few on each scale for the rest of the pool. */
 const LIKELY_CUTS = 12;
 const CUTS_PER_SCALE = 4;
-/** One label seldom changes the rule, so a place is valued by what the square of this many labels there would do. */
-const LOOK_AHEAD = 1;
 
 export function mostUsefulRank(prior: Prior, posterior: Posterior, open: OpenRows, random: Random): number {
   const curves = posterior.curves(CURVES, random());
@@ -79,7 +77,7 @@ function valueOfLabel(chances: readonly number[], losses: readonly Float64Array[
   const leader = meanLosses.indexOf(Math.min(...meanLosses));
   let value = 0;
   for (let rival = 0; rival < meanLosses.length; rival++) {
-    const swing = (LOOK_AHEAD * Math.abs(covariances[rival] - covariances[leader])) / Math.sqrt(mean * (1 - mean));
+    const swing = Math.abs(covariances[rival] - covariances[leader]) / Math.sqrt(mean * (1 - mean));
     if (swing > 0) value += swing * overshoot((meanLosses[rival] - meanLosses[leader]) / swing);
   }
   return value;

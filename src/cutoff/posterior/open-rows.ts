@@ -44,12 +44,14 @@ export class OpenRows {
 
   /** Closes and returns a random open row with the score at `rank`. Needs one. */
   take(rank: number, random: Random): number {
+    const { scores, sorted } = this.pool;
+    const score = sorted[rank];
     const { start, end } = tiesAt(this.pool, rank);
-    for (;;) {
-      const row = this.pool.rowAt(start + randomIndex(random, end - start));
-      if (this.taken.has(row)) continue;
-      this.close(row);
-      return row;
-    }
+    let toPass = randomIndex(random, end - start - (this.takenByScore.get(score) ?? 0));
+    // One pass costs far less than the index behind `rowAt`, which takes seconds to build for a large pool.
+    let row = scores.indexOf(score);
+    while (this.taken.has(row) || toPass-- > 0) row = scores.indexOf(score, row + 1);
+    this.close(row);
+    return row;
   }
 }

@@ -4,13 +4,18 @@ import { cleanGap } from './clean-gap.ts';
 import type { Observation } from './curve.ts';
 import { mostUsefulRank, spreadCuts } from './most-useful.ts';
 import type { OpenRows } from './open-rows.ts';
-import type { Prior } from './posterior.ts';
+import type { Posterior, Prior } from './posterior.ts';
 import { tiesAt } from './ranks.ts';
 
 /** With n labels, no stretch of the pool larger than this share over √n is left without one. */
 const UNSEEN_SHARE = 1.8;
 /** Once so many labels fit one cut-off without exception, the scores are taken to be clean until a label says otherwise. */
 const CLEAN_LABELS = 10;
+/** At each of these label counts, the bulk of the pool must bear out the posterior by one more vote. */
+const CONFIRM_AT = [5, 8];
+/** The greatest share of the labels that is spent on that. */
+const CONFIRMING_SHARE = 0.4;
+const CONFIRMING_CURVES = 33;
 const BATCH_CURVES = 256;
 
 /** `observations` ascend by rank. */
@@ -29,6 +34,7 @@ export function questions(
     requests.push({ row: open.take(open.nearest(Math.min(rank, prior.size - 1)), random), reason: why });
   };
   ask(unseenRank(prior, observations, open), 'explore');
+  if (requests.length === 0) ask(unconfirmedRank(prior, posterior, observations, open), 'explore');
   ask(bisectingRank(prior, observations, open), reason);
   if (requests.length === 0) ask(mostUsefulRank(prior, posterior, open, random), reason);
   const more = Math.min(count - requests.length, open.count);
@@ -46,6 +52,29 @@ function unseenRank({ pool, size }: Prior, observations: readonly Observation[],
     if (end < size) start = tiesAt(pool, end).end;
   }
   return undefined;
+}
+
+/**
+ * The posterior can write off a far label as a stray when in truth the direction is wrong. So the outer two thirds of
+ * the larger side are asked about until most labels there agree with it.
+ */
+function unconfirmedRank(
+  { size }: Prior,
+  posterior: Posterior,
+  observations: readonly Observation[],
+  open: OpenRows,
+): number | undefined {
+  const margin = CONFIRM_AT.filter((count) => observations.length >= count).length;
+  if (margin === 0) return undefined;
+  const curves = posterior.curves(CONFIRMING_CURVES, 0.5);
+  const [cut] = spreadCuts(curves, 1, 0.5);
+  const [start, end] = cut < size / 2 ? [Math.floor((2 * cut + size) / 3), size] : [0, Math.ceil((2 * cut) / 3)];
+  const middle = (start + end - 1) >>> 1;
+  const expectsYes = curves.reduce((sum, curve) => sum + curve.chanceAt(middle), 0) > curves.length / 2;
+  const inside = observations.filter(({ rank }) => rank >= start && rank < end);
+  const agreeing = inside.filter(({ yes }) => yes === expectsYes).length;
+  const isSettled = 2 * agreeing - inside.length >= margin || inside.length >= CONFIRMING_SHARE * observations.length;
+  return isSettled ? undefined : open.middleOf(start, end);
 }
 
 /** The last few rows hardly change the regret, so the exact gap of clean scores is found by plain halving. */
