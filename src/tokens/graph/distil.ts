@@ -3,7 +3,7 @@ import type { Lesson } from './lesson.ts';
 import { type Entry, Scorecard } from './scorecard.ts';
 
 /** What a token must gain, in nats, to earn its place. */
-const TOKEN_PRICE = 1.5;
+const TOKEN_PRICE = 1;
 /** Each round admits tokens that gain this share of what the last round asked, so the most useful come first. */
 const BAR_DECAY = 0.5;
 const FINAL_ROUNDS = 3;

@@ -3,7 +3,7 @@ import { SparseRowsBuilder } from '../../math/sparse.ts';
 import type { FeatureSpace, Features } from './features.ts';
 import { forEachToken } from './graph.ts';
 
-/** More labelled groups than this are sampled, class by class. */
+/** Of more labelled groups than this, a sample is used. */
 const MAX_EXAMPLES = 60_000;
 
 /** The labelled groups, in group order, so that the order of the answers does not matter. */

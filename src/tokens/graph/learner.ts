@@ -1,4 +1,4 @@
-import { classesSeen, type Learner, type LearnerOptions, type Request } from '../../learner/learner.ts';
+import { classesSeen, type Learner, type LearnerOptions } from '../../learner/learner.ts';
 import { randomStream } from '../../math/random.ts';
 import { type RuleClass, tokenRule } from '../../rule/rule.ts';
 import type { TokenPool } from '../token-pool.ts';
@@ -8,7 +8,7 @@ import { FeatureSpace } from './features.ts';
 import { buildGraph } from './graph.ts';
 import { composeLesson } from './lesson.ts';
 import { labelPool } from './pool-labels.ts';
-import { Questioner } from './questions.ts';
+import { chooseQuestions } from './questions.ts';
 
 /** The feature space depends on the pool alone, so learners share it. Nothing else is kept between calls. */
 const spaces = new WeakMap<TokenPool, FeatureSpace>();
@@ -23,20 +23,14 @@ function spaceOf(pool: TokenPool): FeatureSpace {
 export function createGraphLearner(pool: TokenPool, { seed, maxTokens }: LearnerOptions): Learner {
   function learnClasses(examples: Examples): RuleClass[] {
     const space = spaceOf(pool);
-    const logits = labelPool(space, examples);
-    return distil(composeLesson(space.graph, examples, logits), maxTokens);
+    const labels = labelPool(space, examples);
+    // Thinning spreads the points over more tokens, which a limited rule cannot afford.
+    return distil(composeLesson(space.graph, examples, labels, maxTokens === undefined), maxTokens);
   }
 
   return {
     next(evidence, count) {
-      const questioner = new Questioner(spaceOf(pool), evidence, randomStream(seed, 'graph', evidence.answers.length));
-      const requests: Request[] = [];
-      while (requests.length < count) {
-        const request = questioner.ask();
-        if (request === undefined) break;
-        requests.push(request);
-      }
-      return requests;
+      return chooseQuestions(spaceOf(pool), evidence, count, randomStream(seed, 'graph', evidence.answers.length));
     },
 
     rule({ answers }) {

@@ -6,18 +6,21 @@ import type { Token } from '../../rule/rule.ts';
 import { BREAK } from '../../rule/vocabulary.ts';
 import type { Examples } from './examples.ts';
 import { forEachToken, type Graph } from './graph.ts';
+import type { PoolLabels } from './pool-labels.ts';
 
 /** The teacher's logits are multiplied by this, since the rule should copy its decisions more than its doubts. */
 const SHARPNESS = 2;
 /** How many rows a label counts for while most rows have none. */
 const LABEL_WEIGHT = 5;
+/** The same for a row whose component has labels of one class only. */
+const SETTLED_WEIGHT = 3;
 /** A small table is weighted up to this many rows, or no token could earn its place in it. */
 const LEAST_TOTAL_WEIGHT = 2000;
 /**
  * A few tokens explain a small table of long texts, but not the next text. So it is filled up to `rows` rows with
  * copies that keep only a share of their words, where the other tokens have to speak.
  */
-const THINNING = { rows: 8000, mostCopies: 8, share: 0.15, weight: 1 };
+const THINNING = { rows: 7000, mostCopies: 8, share: 0.15 };
 
 /** What a rule is fitted to: rows of tokens, each with a weight and a wanted chance for each class. */
 export interface Lesson {
@@ -28,14 +31,19 @@ export interface Lesson {
   tokenOf(column: number): Token;
 }
 
-/** The examples with their labels and all their tokens, then the other nodes as `logits` labels them. */
-export function composeLesson(graph: Graph, examples: Examples, logits: Float64Array): Lesson {
+/** The examples with their labels and all their tokens, then the other nodes as the teacher labels them. */
+export function composeLesson(
+  graph: Graph,
+  examples: Examples,
+  { logits, settled }: PoolLabels,
+  mayThin: boolean,
+): Lesson {
   const { pool, tokens } = graph;
   const { classes } = examples;
   const answered = new Set(examples.groups);
   const others = Array.from(graph.groups.keys()).filter((node) => !answered.has(graph.groups[node]));
   const room = Math.floor(THINNING.rows / graph.groups.length) - 1;
-  const copies = pool.input.text.length === 0 ? 0 : Math.max(0, Math.min(THINNING.mostCopies, room));
+  const copies = mayThin && pool.input.text.length > 0 ? Math.max(0, Math.min(THINNING.mostCopies, room)) : 0;
   const weights = new Float64Array(answered.size + others.length * (1 + copies));
   const targets = new Float64Array(weights.length * classes.length);
   const rows = new SparseRowsBuilder();
@@ -62,10 +70,11 @@ export function composeLesson(graph: Graph, examples: Examples, logits: Float64A
     pool.vocabulary.categoryOf(tokens.firsts.items[token]) !== undefined || random() < THINNING.share;
   for (let copy = 0, row = answered.size; copy <= copies; copy++) {
     for (const node of others) {
-      weights[row] = graph.weights[node] * (copy === 0 ? 1 : THINNING.weight);
+      const held = columnsOf(graph.tokensOfNode, node);
+      const kept = copy === 0 ? held : held.filter(survivesThinning);
+      weights[row] = graph.weights[node] * (settled.has(node) ? SETTLED_WEIGHT : 1);
       targets.set(chances.subarray(node * classes.length, (node + 1) * classes.length), row++ * classes.length);
-      for (const token of columnsOf(graph.tokensOfNode, node))
-        if (copy === 0 || survivesThinning(token)) rows.add(token);
+      for (const token of kept) rows.add(token);
       rows.endRow();
     }
   }

@@ -9,11 +9,18 @@ const TRUSTS = [0.25, 0.5, 1, 1.5];
 /** In logits: the lead of a class throughout a component where it has every label. */
 const COMPONENT_LEAD = 4;
 
-/** Logits for every node. */
-export function labelPool(space: FeatureSpace, examples: Examples): Float64Array {
+export interface PoolLabels {
+  /** For each node, a logit for each class. */
+  readonly logits: Float64Array;
+  /** The nodes of components whose labels all agree. */
+  readonly settled: ReadonlySet<number>;
+}
+
+export function labelPool(space: FeatureSpace, examples: Examples): PoolLabels {
   const logits = teachWithVotes(space, examples);
-  favourComponentLabels(space.graph, examples, logits);
-  return logits;
+  const settled = settledClasses(space.graph, examples);
+  for (const [node, k] of settled) logits[node * examples.classes.length + k] += COMPONENT_LEAD;
+  return { logits, settled: new Set(settled.keys()) };
 }
 
 /**
@@ -46,7 +53,7 @@ function teachWithVotes({ graph, nodes }: FeatureSpace, examples: Examples): Flo
 }
 
 /** The embedding has room for only so many components, so their labels are also passed on directly. */
-function favourComponentLabels(graph: Graph, { groups, shares, classes }: Examples, logits: Float64Array): void {
+function settledClasses(graph: Graph, { groups, shares, classes }: Examples): Map<number, number> {
   const { ofNode } = graph.components;
   const classesIn = new Map<number, Set<number>>();
   groups.forEach((group, example) => {
@@ -56,8 +63,10 @@ function favourComponentLabels(graph: Graph, { groups, shares, classes }: Exampl
     for (let k = 0; k < classes.length; k++) if (shares[example * classes.length + k] > 0) seen.add(k);
     classesIn.set(ofNode[node], seen);
   });
+  const classOfNode = new Map<number, number>();
   ofNode.forEach((component, node) => {
     const seen = classesIn.get(component);
-    if (seen?.size === 1) for (const k of seen) logits[node * classes.length + k] += COMPONENT_LEAD;
+    if (seen?.size === 1) for (const k of seen) classOfNode.set(node, k);
   });
+  return classOfNode;
 }

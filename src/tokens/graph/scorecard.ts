@@ -5,7 +5,7 @@ import type { Lesson } from './lesson.ts';
 const LOGITS_PER_POINT = 0.8;
 const MAX_POINTS = 9;
 /** In nats for each squared point, so that a token gets no more points than it needs. */
-const POINT_PRICE = 0.02;
+const POINT_PRICE = 0.04;
 
 /** The points that one class gives to one token. */
 export interface Entry {
