@@ -11,7 +11,7 @@ import { chooseSource, type SourceFlags } from './source.ts';
 
 type AskFlags = Omit<InterviewOptions, 'journal'> & SourceFlags & OutputFlags;
 
-/** A person can quit, but a program would go on to label the whole table. */
+/** A person can quit, but a program would go on to label the whole table. Bisection stops by itself. */
 const UNATTENDED_BUDGET = 200;
 
 export async function ask(file: string, flags: AskFlags): Promise<void> {
@@ -24,7 +24,8 @@ export async function ask(file: string, flags: AskFlags): Promise<void> {
   const { journal, onRecord } = await openJournal(journalPath);
   const { dataset, shownColumns } = await loadDataset(file, input, flags, { journal, forQuestions: true });
 
-  const isEndless = source.name !== 'person' && flags.budget === undefined && flags.more === undefined;
+  const isEndless =
+    source.name !== 'person' && flags.budget === undefined && flags.more === undefined && flags.method !== 'bisect';
   if (isEndless) tell(`No --budget was given, so at most ${UNATTENDED_BUDGET} rows are asked.`);
   const budget = isEndless ? UNATTENDED_BUDGET : flags.budget;
   const rowAt = (index: number): Record<string, string> => rowFrom(dataset.columns, dataset.cellsOf(index));

@@ -15,6 +15,7 @@ const TOKENS_PRINTED = 120;
 const STOPS: Record<string, string> = {
   budget: 'The budget is spent; --more N asks for more.',
   'pool-exhausted': 'The pool ran out: no row is left that would teach anything new.',
+  'stopping-rule': "The method's stopping rule passed, which is no certificate.",
   stopped: 'Run the same command to go on.',
 };
 

@@ -19,14 +19,31 @@ export function inputFlags(command: Command): void {
     .option('--categories <columns>', 'learn from the whole values of these columns', list);
 }
 
+export function paperFlags(command: Command): void {
+  command
+    .optionsGroup("The papers' methods:")
+    .option('--epsilon <share>', 'ε: the error to aim for (default: 0.05)', number)
+    .option('--delta <chance>', 'δ: the chance of missing it (default: 0.05)', number)
+    .option('--noise <rate>', 'α: the chance that a label is flipped', number)
+    .option('--non-indicators <count>', 'k: how many tokens occur in both classes', number)
+    .option('--rarest-share <share>', 'ε0: the share of rows that hold the rarest of them', number);
+}
+
 export function learningFlags(command: Command): void {
   command
     .optionsGroup('Learning:')
     .option('--label <column>', 'labels that the table already has; a blank is an unlabeled row')
     .option('--classes <names>', 'the classes, as they should be spelt', list)
-    .option('--method <name>', 'posterior for a score and graph for tokens, unless named')
+    .option(
+      '--method <name>',
+      'posterior or graph (the defaults); for learn: rank-midpoint, midpoint, cover, neighbour; for ask: bisect',
+    )
     .option('--max-tokens <count>', 'list at most this many tokens in the rule', number)
     .option('--seed <number>', 'fixes every random choice (default: 0)', number)
+    .option('--positive <class>', "the class that a target is about, or that a disjunction's tokens prove");
+  paperFlags(command);
+  command
+    .option('--search-limit <nodes>', 'the most nodes that cover may search', number)
     .optionsGroup('Output:')
     .option('--out <file>', 'where to save the rule', 'rule.json')
     .option('--journal <file>', 'the file of answers (default: named after the rule, as rule.labels.jsonl)')

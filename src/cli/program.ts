@@ -1,7 +1,7 @@
 // The command line's grammar. A command's code is loaded only when it runs, which keeps --help quick.
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { inputFlags, learningFlags, number, sourceFlags } from './flags.ts';
+import { inputFlags, learningFlags, number, paperFlags, sourceFlags } from './flags.ts';
 
 export function createProgram(): Command {
   const program = new Command('fewlabel')
@@ -50,6 +50,26 @@ export function createProgram(): Command {
     .argument('[file]', 'a table, to count the rows that each part of the rule covers')
     .option('--json', 'print one JSON object instead of prose')
     .action(async (rule, file, flags) => (await import('./show.ts')).show(rule, file, flags));
+
+  const plan = program
+    .command('plan')
+    .description('work out how many labels a goal needs')
+    .option('--json', 'print one JSON object instead of prose')
+    .action(async (flags) => (await import('./plan.ts')).plan(flags));
+  paperFlags(plan);
+  plan
+    .option('--rows <count>', 'the rows of the table (default: 100000)', number)
+    .option('--tokens <count>', 'n: the distinct tokens (default: 10000)', number)
+    .option('--components <count>', 'T: the clusters of tokens, without the non-indicators (default: 2)', number)
+    .option('--log-hypotheses <nats>', 'ln|C(ε)| for Theorem 1 (default: T ln 2)', number);
+
+  program
+    .command('reproduce')
+    .description("simulate the papers' results beside their formulas")
+    .option('--report <file>', 'also write an HTML page of plots')
+    .option('--seed <number>', 'fixes every random choice (default: 0)', number)
+    .option('--json', 'print one JSON object instead of prose')
+    .action(async (flags) => (await import('./reproduce.ts')).reproduce(flags));
 
   return program;
 }

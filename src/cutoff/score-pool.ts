@@ -1,4 +1,4 @@
-import { firstAtLeast } from '../math/order.ts';
+import { firstAtLeast, firstWhere } from '../math/order.ts';
 import { readScore } from '../rule/cells.ts';
 
 /** The scores of a table, by row and in ascending order. A row with no score has no rank and is never asked. */
@@ -26,6 +26,10 @@ export class ScorePool {
   /** How many rows score less, which is also the rank of the first row with this score. */
   countBelow(score: number): number {
     return firstAtLeast(this.sorted, score);
+  }
+
+  countAtMost(score: number): number {
+    return firstWhere(this.sorted.length, (rank) => this.sorted[rank] > score);
   }
 
   /** The row whose score is `sorted[rank]`. Ties are in file order, so pick among them at random. */

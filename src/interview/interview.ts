@@ -1,9 +1,10 @@
 import { ClassNames } from '../learner/class-names.ts';
-import { type Answer, labelled } from '../learner/learner.ts';
+import { type Answer, type Learner, labelled } from '../learner/learner.ts';
 import { cellText } from '../rule/cells.ts';
 import { InputError } from '../rule/input-error.ts';
 import type { Row } from '../rule/rule.ts';
 import { AnswerLog, type Entry } from './answer-log.ts';
+import { explainingAssumptions } from './broken-assumption.ts';
 import type { Dataset } from './dataset.ts';
 import { type Gathered, gatherEvidence, givenAnswers, refuseThirdClass } from './evidence.ts';
 import { type ChosenMethod, type Command, chooseMethod } from './methods.ts';
@@ -64,7 +65,7 @@ export class DatasetInterview<Of> implements Interview<Of> {
     checkOptions(options);
     const seed = options.seed ?? 0;
     this.log = new AnswerLog(dataset, options.onRecord);
-    this.method = chooseMethod(dataset.pool, command, { ...options, seed });
+    this.method = chooseMethod(dataset.pool, command, options);
     this.given = givenAnswers(dataset, seed);
     this.declared = [...new Set(options.classes?.map((name) => name.trim()))];
     this.source = options.source ?? 'person';
@@ -116,13 +117,14 @@ export class DatasetInterview<Of> implements Interview<Of> {
   result(): Result {
     const { evidence, warnings } = this.gathered;
     if (labelled(evidence.answers).length === 0) throw new InputError(NO_LABELS[this.command]);
-    const learned = this.method.learner.rule(evidence);
+    const learned = this.consult((learner) => learner.rule(evidence));
     const assessment = assess(learned, this.dataset, evidence);
     const isLearn = this.command === 'learn';
     return {
       method: this.method.name,
-      labelsUsed: isLearn ? assessment.labelsKnown : this.log.spent,
+      labelsUsed: isLearn ? (learned.labelsRead ?? assessment.labelsKnown) : this.log.spent,
       stopReason: learned.stopReason ?? (isLearn ? 'labels-read' : this.stopReason),
+      labelsLacking: learned.labelsLacking,
       ...assessment,
       warnings: [...warnings, ...assessment.warnings],
     };
@@ -140,9 +142,14 @@ export class DatasetInterview<Of> implements Interview<Of> {
       this.stopReason = 'budget';
       return undefined;
     }
-    const [request] = this.method.learner.next(this.gathered.evidence, 1);
+    const [request] = this.consult((learner) => learner.next(this.gathered.evidence, 1));
     this.stopReason = request === undefined ? 'pool-exhausted' : 'stopped';
     return request && { index: request.row, row: this.rowAt(request.row), reason: request.reason };
+  }
+
+  private consult<Value>(work: (learner: Learner) => Value): Value {
+    const { name, learner } = this.method;
+    return explainingAssumptions(name, this.dataset, this.gathered.evidence, () => work(learner));
   }
 
   private checkClasses(classes: readonly string[]): void {

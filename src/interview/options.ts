@@ -10,7 +10,25 @@ export interface InputOptions {
   readonly categories?: string | readonly string[];
 }
 
-export interface LearnOptions extends InputOptions {
+/** For the papers' methods. */
+export interface PaperMethodOptions {
+  /** The error that the stopping rule allows. Default: 0.05. */
+  readonly epsilon?: number;
+  /** The chance that the stopping rule may be wrong. Default: 0.05. */
+  readonly delta?: number;
+  /** The chance that a label is flipped. It chooses the noise-tolerant version. */
+  readonly noise?: number;
+  /** k, if it is known: how many tokens occur in both classes. */
+  readonly nonIndicators?: number;
+  /** ε0, if it is known: the share of rows that hold the rarest of those tokens. */
+  readonly rarestShare?: number;
+  /** The most nodes that `cover` may search. Default: some seconds' worth. */
+  readonly searchLimit?: number;
+}
+
+export const PAPER_DEFAULTS = { epsilon: 0.05, delta: 0.05 } as const;
+
+export interface LearnOptions extends InputOptions, PaperMethodOptions {
   /** The column of labels that the table already has. A blank means that the row is unlabeled. */
   readonly label?: string;
   /** Classes that are known to exist, as they should be spelt. */
@@ -21,6 +39,8 @@ export interface LearnOptions extends InputOptions {
   readonly method?: string;
   /** The most tokens that the rule may list. Default: as many as earn their place. */
   readonly maxTokens?: number;
+  /** The class that a target is about, or that a disjunction's tokens prove. */
+  readonly positive?: string;
   /** Default: 0. */
   readonly seed?: number;
 }
@@ -56,6 +76,26 @@ export function checkWholeNumber(flag: string, value: number | undefined, least:
   throw new InputError(`${flag} must be a whole number of at least ${least}, not ${value}.`);
 }
 
+export function flagOf(option: string): string {
+  return `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+}
+
+export function checkShare(flag: string, value: number | undefined): void {
+  if (value === undefined || (value > 0 && value < 1)) return;
+  const hint = value > 1 && value < 100 ? ` For ${value}%, write ${Number((value / 100).toPrecision(12))}.` : '';
+  throw new InputError(`${flag} must be over 0 and below 1, not ${value}.${hint}`);
+}
+
+export function checkPaperOptions(options: PaperMethodOptions): void {
+  checkShare('--epsilon', options.epsilon);
+  checkShare('--delta', options.delta);
+  if (options.rarestShare !== 1) checkShare('--rarest-share', options.rarestShare);
+  checkWholeNumber('--non-indicators', options.nonIndicators, 0);
+  checkWholeNumber('--search-limit', options.searchLimit, 1);
+  const { noise = 0 } = options;
+  if (!(noise >= 0 && noise < 0.5)) throw new InputError(`--noise must be at least 0 and below 0.5, not ${noise}.`);
+}
+
 export function checkOptions(options: InterviewOptions): void {
   checkWholeNumber('--seed', options.seed, 0);
   checkWholeNumber('--max-tokens', options.maxTokens, 1);
@@ -63,9 +103,7 @@ export function checkOptions(options: InterviewOptions): void {
   checkWholeNumber('--more', options.more, 0);
   if (options.budget !== undefined && options.more !== undefined)
     throw new InputError('Give --budget or --more, not both.');
-  if (options.score !== undefined && options.maxTokens !== undefined) {
-    throw new InputError('--max-tokens limits a token rule, and a cut-off has no tokens. Leave it out.');
-  }
+  checkPaperOptions(options);
   if (options.classes?.some((name) => name.trim() === ''))
     throw new InputError('--classes holds a blank name. Remove it.');
 }

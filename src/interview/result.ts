@@ -22,8 +22,10 @@ export interface Result {
   readonly labelsUsed: number;
   /** All the labels that the rule was learned from, wherever they came from. */
   readonly labelsKnown: number;
-  /** `budget`, `pool-exhausted`, `stopped` or `labels-read`, or a reason of the method's own. */
+  /** `budget`, `pool-exhausted`, `stopped` or `labels-read`, or `stopping-rule` for a paper's method. */
   readonly stopReason: string;
+  /** From a paper's passive method: how many more labels, at least, its stopping rule needs. */
+  readonly labelsLacking?: number;
   readonly coverage: Coverage;
   /** For a cut-off: where the best one lies, with about 90% belief. This is no guarantee. */
   readonly plausibleRange?: readonly [low: number, high: number];

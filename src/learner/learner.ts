@@ -32,6 +32,10 @@ export interface Learned {
   readonly plausibleRange?: readonly [low: number, high: number];
   /** Set by a method that has a stopping rule of its own. */
   readonly stopReason?: string;
+  /** Set by a method that stopped before it had read every label. */
+  readonly labelsRead?: number;
+  /** How many more labels, at least, the method needs before its stopping rule can pass. */
+  readonly labelsLacking?: number;
 }
 
 /**

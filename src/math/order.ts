@@ -16,14 +16,19 @@ export function orderByKey(high: Int32Array, low: Int32Array): Int32Array {
   return order;
 }
 
-/** The first index whose item is at least `value`, in an ascending list; its length if there is none. */
-export function firstAtLeast(ascending: ArrayLike<number>, value: number): number {
+/** The first index below `length` that passes a test which, once passed, stays passed; `length` if none does. */
+export function firstWhere(length: number, passes: (index: number) => boolean): number {
   let low = 0;
-  let high = ascending.length;
+  let high = length;
   while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (ascending[middle] < value) low = middle + 1;
-    else high = middle;
+    const middle = Math.floor((low + high) / 2);
+    if (passes(middle)) high = middle;
+    else low = middle + 1;
   }
   return low;
+}
+
+/** The first index whose item is at least `value`, in an ascending list; its length if there is none. */
+export function firstAtLeast(ascending: ArrayLike<number>, value: number): number {
+  return firstWhere(ascending.length, (index) => ascending[index] >= value);
 }

@@ -52,6 +52,11 @@ export class TokenPool {
     return this.members.subarray(this.memberStarts[group], this.memberStarts[group + 1]);
   }
 
+  /** The row at a position in the list of all rows, group by group. */
+  rowInGroupOrder(position: number): number {
+    return this.members[position];
+  }
+
   sizeOf(group: number): number {
     return this.memberStarts[group + 1] - this.memberStarts[group];
   }

@@ -1,0 +1,67 @@
+import * as Plot from '@observablehq/plot';
+import { parseHTML } from 'linkedom';
+import type { Axis, Chart, Series } from '../theory/experiment.ts';
+import { escapeHtml } from './html.ts';
+
+/** Okabe and Ito's colours, which colour-blind readers can tell apart. */
+const COLOURS = ['#0072b2', '#d55e00', '#009e73', '#cc79a7', '#e69f00', '#56b4e9', '#555555'];
+
+function marksOf({ style, points }: Series, colour: string): Plot.Markish[] {
+  const line = Plot.line(points, {
+    stroke: colour,
+    strokeWidth: style === 'dashed' ? 1.2 : 2,
+    strokeDasharray: style === 'dashed' ? '5 4' : undefined,
+  });
+  const dots = Plot.dot(points, { fill: colour, r: 3.5 });
+  return style === 'dots' ? [dots] : style === 'joined-dots' ? [line, dots] : [line];
+}
+
+function scaleOf({ label, log }: Axis, values: readonly number[]): Plot.ScaleOptions {
+  if (!log) return { label, grid: true, zero: true, nice: true };
+  const [least, most] = [Math.min(...values), Math.max(...values)];
+  const steps = most / least > 2000 ? [1] : [1, 2, 5];
+  const ticks = Array.from({ length: 20 }, (_, power) => steps.map((step) => step * 10 ** (power - 6))).flat();
+  const domain = [ticks.findLast((tick) => tick <= least) ?? least, ticks.find((tick) => tick >= most) ?? most];
+  return {
+    label,
+    grid: true,
+    type: 'log',
+    domain,
+    ticks: ticks.filter((tick) => tick >= domain[0] && tick <= domain[1]),
+  };
+}
+
+/** Given as the ticks' text, since a log scale's own format leaves some of them blank. */
+const compact = (tick: number): string => tick.toLocaleString('en', { notation: 'compact' });
+
+export function chartFigure({ title, caption, x, y, series }: Chart): string {
+  const names = [...new Set(series.map(({ name }) => name))];
+  const colourOf = (name: string): string => COLOURS[names.indexOf(name) % COLOURS.length];
+  const points = series.flatMap((one) => one.points).filter((point) => point.every(Number.isFinite));
+  const svg = Plot.plot({
+    document: parseHTML('<html><body></body></html>').document,
+    width: 680,
+    height: 360,
+    marginLeft: 56,
+    marginTop: 32,
+    marginBottom: 42,
+    style: { fontSize: '13px' },
+    ariaLabel: title,
+    x: scaleOf(
+      x,
+      points.map(([value]) => value),
+    ),
+    y: scaleOf(
+      y,
+      points.map(([, value]) => value),
+    ),
+    marks: [
+      x.log ? Plot.axisX({ text: compact }) : null,
+      y.log ? Plot.axisY({ text: compact }) : null,
+      ...series.flatMap((one) => marksOf(one, colourOf(one.name))),
+    ],
+  });
+  const legend = names.map((name) => `<span><i style="background:${colourOf(name)}"></i>${escapeHtml(name)}</span>`);
+  return `<figure><h3>${escapeHtml(title)}</h3><p class="legend">${legend.join('')}</p>${svg.outerHTML}
+<figcaption>${escapeHtml(caption)}</figcaption></figure>`;
+}

@@ -1,0 +1,49 @@
+import { checkPaperOptions, checkWholeNumber, PAPER_DEFAULTS } from '../interview/options.ts';
+import { InputError } from '../rule/input-error.ts';
+import { disjunctionRequirements } from './disjunctions/bounds.ts';
+import type { Requirement } from './requirement.ts';
+import { thresholdRequirements } from './thresholds/formulas.ts';
+
+export interface PlanOptions {
+  /** ε. Default: 0.05. */
+  readonly epsilon?: number;
+  /** δ. Default: 0.05. */
+  readonly delta?: number;
+  /** The rows of the table. Default: 100,000. */
+  readonly rows?: number;
+  /** n. Default: 10,000. */
+  readonly tokens?: number;
+  /** k. Default: 0. */
+  readonly nonIndicators?: number;
+  /** T. Default: 2. */
+  readonly components?: number;
+  /** ε0. Default: ε. */
+  readonly rarestShare?: number;
+  /** ln|C(ε)|. Default: T·ln 2, its least value. */
+  readonly logHypotheses?: number;
+  /** α. Adds the noise-tolerant methods. */
+  readonly noise?: number;
+}
+
+export interface Plan {
+  /** The options, with the defaults filled in. */
+  readonly given: PlanOptions;
+  readonly thresholds: readonly Requirement[];
+  readonly disjunctions: readonly Requirement[];
+}
+
+/** The labelled and unlabeled rows that each theorem asks for. */
+export function plan(options: PlanOptions = {}): Plan {
+  const { epsilon = PAPER_DEFAULTS.epsilon, delta = PAPER_DEFAULTS.delta, rows = 100_000, tokens = 10_000 } = options;
+  const { nonIndicators = 0, components = 2, rarestShare = epsilon, logHypotheses, noise } = options;
+  checkPaperOptions(options);
+  checkWholeNumber('--rows', rows, 1);
+  checkWholeNumber('--tokens', tokens, 1);
+  checkWholeNumber('--components', components, 1);
+  if (nonIndicators + components > tokens)
+    throw new InputError('--non-indicators and --components add up to more than --tokens. Raise --tokens.');
+  if (logHypotheses !== undefined && !(logHypotheses >= 0))
+    throw new InputError('--log-hypotheses must be at least 0.');
+  const given = { epsilon, delta, rows, tokens, nonIndicators, components, rarestShare, logHypotheses, noise };
+  return { given, thresholds: thresholdRequirements(epsilon, rows), disjunctions: disjunctionRequirements(given) };
+}
