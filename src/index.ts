@@ -1,12 +1,15 @@
+export type { AuditResult } from './interview/auditing.ts';
 export type { Answerer } from './interview/conduct.ts';
 export { describeResult } from './interview/describe-result.ts';
-export { type AskOptions, ask, createInterview, learn } from './interview/from-rows.ts';
+export { type AskOptions, ask, audit, createAudit, createInterview, learn } from './interview/from-rows.ts';
 export type { Interview, Label, Progress, Question } from './interview/interview.ts';
-export type { InterviewOptions, LearnOptions } from './interview/options.ts';
+export type { AuditOptions, InterviewOptions, LearnOptions } from './interview/options.ts';
 export type { Contradiction, Result } from './interview/result.ts';
 export type { JournalRecord } from './learner/journal-record.ts';
+export type { Certificate, Claim } from './rule/certificate.ts';
 export type { Coverage } from './rule/coverage.ts';
 export { describeRule } from './rule/describe.ts';
+export { describeCertificate } from './rule/describe-certificate.ts';
 export { InputError } from './rule/input-error.ts';
 export { predict } from './rule/predictor.ts';
 export type { CutoffRule, Row, Rule, Token, TokenRule } from './rule/rule.ts';

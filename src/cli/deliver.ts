@@ -1,7 +1,9 @@
 import { describeResult } from '../interview/describe-result.ts';
 import type { Result } from '../interview/result.ts';
+import type { Certificate } from '../rule/certificate.ts';
 import { counted } from '../rule/wording.ts';
 import { writeRule } from '../table/rule-file.ts';
+import { EXIT } from './exit-status.ts';
 import { print, printJson, warn } from './output.ts';
 
 export interface OutputFlags {
@@ -42,4 +44,9 @@ export async function deliver(result: Result, flags: OutputFlags, journalPath: s
     );
   }
   warn(result.warnings);
+  setExitStatus(result.certificate);
+}
+
+export function setExitStatus(certificate: Certificate | undefined): void {
+  if (certificate?.verdict !== undefined && certificate.verdict !== 'met') process.exitCode = EXIT.notCertified;
 }

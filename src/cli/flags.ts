@@ -39,8 +39,8 @@ export function learningFlags(command: Command): void {
       'posterior or graph (the defaults); for learn: rank-midpoint, midpoint, cover, neighbour; for ask: bisect',
     )
     .option('--max-tokens <count>', 'list at most this many tokens in the rule', number)
-    .option('--seed <number>', 'fixes every random choice (default: 0)', number)
-    .option('--positive <class>', "the class that a target is about, or that a disjunction's tokens prove");
+    .option('--seed <number>', 'fixes every random choice (default: 0)', number);
+  positiveFlag(command);
   paperFlags(command);
   command
     .option('--search-limit <nodes>', 'the most nodes that cover may search', number)
@@ -48,6 +48,20 @@ export function learningFlags(command: Command): void {
     .option('--out <file>', 'where to save the rule', 'rule.json')
     .option('--journal <file>', 'the file of answers (default: named after the rule, as rule.labels.jsonl)')
     .option('--json', 'print one JSON object instead of prose');
+}
+
+export function targetFlags(command: Command): void {
+  command
+    .optionsGroup('Targets to certify:')
+    .option('--accuracy <share>', 'at least this share of all rows is right, such as 0.95', number)
+    .option('--precision <share>', 'at least this share of the rows called positive is right', number)
+    .option('--recall <share>', 'at least this share of the positive rows is found', number)
+    .option('--false-positive-rate <share>', 'at most this share of the other rows is called positive', number)
+    .option('--confidence <chance>', 'how sure the certificate is (default: 0.95)', number);
+}
+
+export function positiveFlag(command: Command): void {
+  command.option('--positive <class>', "the class that a target is about, or that a disjunction's tokens prove");
 }
 
 export function sourceFlags(command: Command): void {

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { DatasetInterview } from '../interview/interview.ts';
 import { checkOptions, inputFrom, type LearnOptions } from '../interview/options.ts';
+import { learnFrom } from '../interview/start.ts';
 import { InputError } from '../rule/input-error.ts';
 import { openJournal } from '../sources/journal-file.ts';
 import { deliver, type OutputFlags } from './deliver.ts';
@@ -19,7 +19,7 @@ export async function learn(file: string, flags: LearnFlags): Promise<void> {
   const journal = journalPath === undefined ? [] : (await openJournal(journalPath)).journal;
   const { dataset } = await loadDataset(file, input, flags, { journal });
   showProgress('Learning…', true);
-  await deliver(new DatasetInterview(dataset, () => undefined, options, 'learn').result(), flags, journalPath);
+  await deliver(learnFrom(dataset, options), flags, journalPath);
 }
 
 /** With a label column, a journal is read only if it is named: one left by another table must not slip in. */

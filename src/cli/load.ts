@@ -2,8 +2,9 @@ import { type Dataset, DatasetBuilder } from '../interview/dataset.ts';
 import { headerKey } from '../interview/find-column.ts';
 import type { JournalRecord } from '../learner/journal-record.ts';
 import { InputError } from '../rule/input-error.ts';
-import { type Input, inputColumns } from '../rule/rule.ts';
+import { type Input, inputColumns, type Row } from '../rule/rule.ts';
 import { counted } from '../rule/wording.ts';
+import { rowFrom } from '../table/read-rows.ts';
 import { openTable, positionOf, visitRows } from '../table/table.ts';
 import { showProgress } from './output.ts';
 
@@ -18,6 +19,7 @@ export interface Loaded {
   readonly dataset: Dataset;
   /** What a person or a program is shown of a row. */
   readonly shownColumns: readonly string[];
+  rowAt(index: number): Row;
 }
 
 /** Streams a file into a dataset. Columns take the names that the flags gave them, though the header's case may differ. */
@@ -50,7 +52,8 @@ export async function loadDataset(
     column !== answerColumn &&
     !['', 'prediction', 'prediction_reason'].includes(headerKey(table.columns[position]));
   const shownColumns = flags.show?.map((name) => columns[positionOf(table, name)]) ?? columns.filter(isShown);
-  return { dataset: builder.build(), shownColumns };
+  const dataset = builder.build();
+  return { dataset, shownColumns, rowAt: (index) => rowFrom(columns, dataset.cellsOf(index)) };
 }
 
 /** A repeated header gets a number, so that every column has a name of its own. */

@@ -26,5 +26,5 @@ export function plan(flags: PlanOptions & { json?: boolean }): void {
     'These are worst cases for tables that meet the assumptions. Runs usually need far fewer labels.',
   ];
   if (flags.json) printJson(planned);
-  else print(parts.join('\n\n'));
+  else print(planned.audit?.sentence ?? parts.join('\n\n'));
 }

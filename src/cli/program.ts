@@ -1,11 +1,11 @@
 // The command line's grammar. A command's code is loaded only when it runs, which keeps --help quick.
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { inputFlags, learningFlags, number, paperFlags, sourceFlags } from './flags.ts';
+import { inputFlags, learningFlags, number, paperFlags, positiveFlag, sourceFlags, targetFlags } from './flags.ts';
 
 export function createProgram(): Command {
   const program = new Command('fewlabel')
-    .description('A big table, a few labels: out comes a rule you can read.')
+    .description('A big table, a few labels: out comes a rule you can read, with a guarantee on its error.')
     .version(manifest.version)
     .showHelpAfterError('Add --help to see the options.')
     .exitOverride();
@@ -29,7 +29,27 @@ export function createProgram(): Command {
     .optionsGroup('When to stop:')
     .option('--budget <count>', 'ask at most this many rows, skips and earlier runs included', number)
     .option('--more <count>', 'ask at most this many more rows', number);
+  targetFlags(ask);
   learningFlags(ask);
+
+  const audit = program
+    .command('audit')
+    .description('measure a rule on rows drawn at random, and certify it')
+    .argument('<rule>', 'the rule file')
+    .argument('<file>', 'the table')
+    .action(async (rule, file, flags) => (await import('./audit.ts')).audit(rule, file, flags));
+  sourceFlags(audit);
+  targetFlags(audit);
+  positiveFlag(audit);
+  audit
+    .optionsGroup('The audit:')
+    .option('--budget <count>', 'ask at most this many rows (default without a target: 200)', number)
+    .option('--population', 'speak for the whole that the file was sampled from')
+    .option('--abstain', 'audit only the rows that the rule covers')
+    .option('--seed <number>', 'fixes the draw of a new attempt (default: 0)', number)
+    .option('--out <file>', 'save the rule with its certificate here (default: in place)')
+    .option('--journal <file>', 'the file of answers (default: named after the rule)')
+    .option('--json', 'print one JSON object instead of prose');
 
   program
     .command('apply')
@@ -56,6 +76,9 @@ export function createProgram(): Command {
     .description('work out how many labels a goal needs')
     .option('--json', 'print one JSON object instead of prose')
     .action(async (flags) => (await import('./plan.ts')).plan(flags));
+  targetFlags(plan);
+  positiveFlag(plan);
+  plan.option('--prevalence <share>', 'the share of rows that are positive', number);
   paperFlags(plan);
   plan
     .option('--rows <count>', 'the rows of the table (default: 100000)', number)

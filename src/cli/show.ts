@@ -1,5 +1,6 @@
 import { predictPool } from '../interview/pool-predictions.ts';
 import { describeRule } from '../rule/describe.ts';
+import { isEditedSinceAudit } from '../rule/describe-certificate.ts';
 import { inputOf } from '../rule/rule.ts';
 import { readRule } from '../table/rule-file.ts';
 import { loadDataset } from './load.ts';
@@ -9,6 +10,6 @@ export async function show(rulePath: string, file: string | undefined, flags: { 
   const rule = await readRule(rulePath);
   const loaded = file === undefined ? undefined : await loadDataset(file, inputOf(rule), {});
   const coverage = loaded && predictPool(rule, loaded.dataset).coverage;
-  if (flags.json) printJson({ rule, coverage });
+  if (flags.json) printJson({ rule, coverage, editedSinceAudit: isEditedSinceAudit(rule) });
   else print(describeRule(rule, { coverage, width: Math.min(process.stdout.columns || 100, 120) }));
 }

@@ -1,12 +1,12 @@
-import { setImmediate as yieldToSignals } from 'node:timers/promises';
 import { conduct } from '../interview/conduct.ts';
-import type { Interview } from '../interview/interview.ts';
 import { labelInCell } from '../learner/class-names.ts';
 import { InputError } from '../rule/input-error.ts';
+import type { Row } from '../rule/rule.ts';
 import { counted } from '../rule/wording.ts';
+import type { Sitting } from '../sources/sitting.ts';
 import { askAtTerminal } from '../sources/terminal/terminal.ts';
 import type { LoadFlags } from './load.ts';
-import { clearProgress, showProgress } from './output.ts';
+import { clearProgress, showProgress, tell } from './output.ts';
 
 export type SourceFlags = LoadFlags;
 
@@ -14,7 +14,7 @@ export type SourceFlags = LoadFlags;
 export interface Source {
   /** As the journal records it. */
   readonly name: string;
-  run(interview: Interview, shownColumns: readonly string[]): Promise<void>;
+  run(sitting: Sitting, mayAudit: boolean): Promise<void>;
 }
 
 export function chooseSource({ answersFrom, label, classes = [] }: SourceFlags): Source {
@@ -24,14 +24,26 @@ export function chooseSource({ answersFrom, label, classes = [] }: SourceFlags):
       '--label gives the learner the whole column, so nothing is left to ask. Keep --answers-from alone.',
     );
   }
+  return columnSource(answersFrom, classes);
+}
+
+function columnSource(column: string, classes: readonly string[]): Source {
+  const labelOf = (row: Row): string | undefined => labelInCell(String(row[column]), classes);
   return {
-    name: `column:${answersFrom}`,
-    run: (interview) =>
-      conduct(interview, async (row) => {
+    name: `column:${column}`,
+    async run({ interview, dataset }, mayAudit) {
+      // Identical rows trade places when a file is re-sorted. That is no edit, but an audit must still follow the cells.
+      const edited = interview
+        .history()
+        .filter(({ index, row, label }) => labelOf(row) !== label && (mayAudit || !dataset.identities.hasTwin(index)));
+      for (const { index, row } of edited) await interview.label(index, labelOf(row));
+      if (edited.length > 0)
+        tell(`Corrected ${counted(edited.length, 'answer')} that the column now gives differently.`);
+      await conduct(interview, (row) => {
         showProgress(`Asked ${counted(interview.progress().asked, 'row')}`);
-        await yieldToSignals();
-        return labelInCell(String(row[answersFrom]), classes);
-      }),
+        return labelOf(row);
+      });
+    },
   };
 }
 
@@ -43,9 +55,19 @@ function terminalSource(): Source {
   }
   return {
     name: 'person',
-    run(interview, shownColumns) {
+    async run(sitting, mayAudit) {
+      checkSomethingIsShown(sitting, mayAudit);
+      showProgress('Choosing the first question…', true);
+      if ((await sitting.interview.next()) === undefined) return;
       clearProgress();
-      return askAtTerminal(interview, shownColumns);
+      await askAtTerminal(sitting);
     },
   };
+}
+
+function checkSomethingIsShown(sitting: Sitting, mayAudit: boolean): void {
+  if (!mayAudit || sitting.columnsFor({ reason: 'audit' }).length > 0) return;
+  throw new InputError(
+    'An audit hides the score, which leaves nothing to judge a row by. Add other columns to the table or to --show.',
+  );
 }

@@ -1,3 +1,4 @@
+import { BagHasher, Hasher } from '../math/hash.ts';
 import { firstAtLeast, firstWhere } from '../math/order.ts';
 import { readScore } from '../rule/cells.ts';
 
@@ -51,6 +52,10 @@ export class ScorePool {
 }
 
 export class ScorePoolBuilder {
+  /** Of the rows so far. */
+  readonly inputs = new BagHasher();
+  private readonly hasher = new Hasher();
+  private readonly bits = new DataView(new ArrayBuffer(8));
   private scores = new Float64Array(1024);
   private rowCount = 0;
 
@@ -62,9 +67,13 @@ export class ScorePoolBuilder {
       larger.set(this.scores);
       this.scores = larger;
     }
+    const score = readScore(cell, this.column);
     // Adding 0 turns −0 into 0, which would otherwise sort apart from it.
-    this.scores[this.rowCount] = (readScore(cell, this.column) ?? Number.NaN) + 0;
-    this.rowCount++;
+    this.scores[this.rowCount++] = (score ?? Number.NaN) + 0;
+    if (score === undefined) return;
+    this.bits.setFloat64(0, score + 0);
+    const { high, low } = this.hasher.reset().word(this.bits.getInt32(0)).word(this.bits.getInt32(4));
+    this.inputs.add(high, low);
   }
 
   build(): ScorePool {

@@ -31,6 +31,8 @@ export interface Dataset {
   readonly pool: Pool;
   /** The rows of the table itself. */
   readonly rowCount: number;
+  /** A hash of the table's inputs, whatever the order of its rows. */
+  readonly inputsHash: string;
   /** The labels that came with the table, by row. */
   readonly given: ReadonlyMap<number, string>;
   readonly journal: readonly JournalRecord[];
@@ -86,6 +88,7 @@ export class DatasetBuilder {
 
   build(): Dataset {
     const { store, labelledInputs } = this;
+    const inputsHash = this.pool.inputs.hex;
     const departed = this.addDepartedRows();
     const warnings = Array.from(
       this.gaps,
@@ -100,6 +103,7 @@ export class DatasetBuilder {
       input: this.input,
       pool: this.pool.build(),
       rowCount: this.rowCount,
+      inputsHash,
       given: this.given,
       journal: this.plan.journal,
       rowOfRecord: this.matcher.rowOfRecord,

@@ -11,16 +11,21 @@ export function describeResult(result: Result, options: Omit<DescribeOptions, 'c
   if (plausibleRange) parts.push(`Plausible range for the cut-off: ${plausibleRange[0]} to ${plausibleRange[1]}.`);
   const labels = counted(labelsKnown, 'label');
   if (contradictions.length === 0) return [...parts, `The rule contradicts none of the ${labels}.`].join('\n\n');
-  const lines = contradictions.slice(0, CONTRADICTIONS_SHOWN).map(describeContradiction);
-  if (contradictions.length > lines.length)
-    lines.push(`  and ${wholeNumber(contradictions.length - lines.length)} more`);
-  parts.push([`The rule contradicts ${wholeNumber(contradictions.length)} of the ${labels}:`, ...lines].join('\n'));
-  return parts.join('\n\n');
+  const heading = `The rule contradicts ${wholeNumber(contradictions.length)} of the ${labels}:`;
+  return [...parts, listContradictions(heading, contradictions)].join('\n\n');
 }
 
-export function describeContradiction({ index, cells, label, prediction }: Contradiction): string {
-  const place = index === undefined ? 'journal' : `row ${index + 1}`;
-  return printable(
-    `  ${place}: labelled ${label}, rule says ${prediction ?? 'nothing'}: ${clipped(cells.join(' | '), 70)}`,
-  );
+export function listContradictions(
+  heading: string,
+  all: readonly Contradiction[],
+  most: number = CONTRADICTIONS_SHOWN,
+): string {
+  const lines = all.slice(0, most).map(({ index, cells, label, prediction }) => {
+    const place = index === undefined ? 'journal' : `row ${index + 1}`;
+    return printable(
+      `  ${place}: labelled ${label}, rule says ${prediction ?? 'nothing'}: ${clipped(cells.join(' | '), 70)}`,
+    );
+  });
+  if (all.length > most) lines.push(`  and ${wholeNumber(all.length - most)} more`);
+  return [heading, ...lines].join('\n');
 }

@@ -26,6 +26,7 @@ export function gatherEvidence(
   given: readonly Answer[],
   entries: readonly Entry[],
   declared: readonly string[],
+  sought?: string,
 ): Gathered {
   const names = new ClassNames(declared, [
     ...given.map(({ label }) => label),
@@ -44,7 +45,8 @@ export function gatherEvidence(
     asked.delete(answer.row);
     return { ...answer, label };
   });
-  const evidence = { answers: answers.concat([...asked.values()]), classes: declared };
+  const classes = sought === undefined ? declared : [...new Set([...declared, names.nameOf(sought)])];
+  const evidence = { answers: answers.concat([...asked.values()]), classes };
   return { evidence, names, warnings: labelWarnings(names, declared, overruled) };
 }
 

@@ -3,13 +3,16 @@ import type { JournalRecord } from '../learner/journal-record.ts';
 import { checkRecord } from '../learner/journal-schema.ts';
 import { cellText } from '../rule/cells.ts';
 import { InputError, locating } from '../rule/input-error.ts';
-import { type Input, inputColumns } from '../rule/rule.ts';
-import { type Answerer, conduct } from './conduct.ts';
+import { type Input, inputColumns, inputOf, type Rule } from '../rule/rule.ts';
+import { parseRule } from '../rule/rule-json.ts';
+import type { AuditResult } from './auditing.ts';
+import { type Answerer, type ConductOptions, conduct } from './conduct.ts';
 import { type Dataset, DatasetBuilder } from './dataset.ts';
 import { missingColumn } from './find-column.ts';
-import { DatasetInterview, type Interview } from './interview.ts';
-import { type InterviewOptions, inputFrom, type LearnOptions } from './options.ts';
+import type { Interview } from './interview.ts';
+import { type AuditOptions, type InterviewOptions, inputFrom, type LearnOptions } from './options.ts';
 import type { Result } from './result.ts';
+import { learnFrom, startAudit, startInterview } from './start.ts';
 
 function checkedJournal(records: readonly unknown[]): JournalRecord[] {
   const journal: JournalRecord[] = [];
@@ -48,27 +51,45 @@ export function datasetFrom(
 
 /** Learns a rule from the labels that the rows or the journal already hold. */
 export function learn(rows: readonly object[], options: LearnOptions): Result {
-  const dataset = datasetFrom(rows, inputFrom(options), options, false);
-  return new DatasetInterview(dataset, (index) => rows[index], options, 'learn').result();
+  return learnFrom(datasetFrom(rows, inputFrom(options), options, false), options);
 }
 
 /** An interview for your own interface to drive. */
 export function createInterview<Of extends object>(rows: readonly Of[], options: InterviewOptions): Interview<Of> {
-  return new DatasetInterview(datasetFrom(rows, inputFrom(options), options, true), (index) => rows[index], options);
+  return startInterview(datasetFrom(rows, inputFrom(options), options, true), (index) => rows[index], options);
 }
 
-export interface AskOptions extends InterviewOptions {
-  /** Ends the interview early, with the rule so far. */
-  readonly signal?: AbortSignal;
-}
+export interface AskOptions extends InterviewOptions, ConductOptions {}
 
-/** Picks the rows that teach the most, has `answerer` label them, and learns a rule. */
+/** Picks the rows that teach the most, has `answerer` label them, and learns a rule. With a target, it also audits. */
 export async function ask<Of extends object>(
   rows: readonly Of[],
   options: AskOptions,
   answerer: Answerer<Of>,
 ): Promise<Result> {
   const interview = createInterview(rows, options);
-  await conduct(interview, answerer, options.signal);
+  await conduct(interview, answerer, options);
+  return interview.result();
+}
+
+/** An audit for your own interface to drive. */
+export function createAudit<Of extends object>(
+  rule: Rule,
+  rows: readonly Of[],
+  options: AuditOptions = {},
+): Interview<Of, AuditResult> {
+  const dataset = datasetFrom(rows, inputOf(parseRule(rule)), { journal: options.journal }, true);
+  return startAudit(rule, dataset, (index) => rows[index], options);
+}
+
+/** Has `answerer` label rows drawn at random, until the targets are met or missed or the budget ends. */
+export async function audit<Of extends object>(
+  rule: Rule,
+  rows: readonly Of[],
+  options: AuditOptions & ConductOptions,
+  answerer: Answerer<Of>,
+): Promise<AuditResult> {
+  const interview = createAudit(rule, rows, options);
+  await conduct(interview, answerer, options);
   return interview.result();
 }

@@ -1,21 +1,16 @@
-import { ClassNames } from '../learner/class-names.ts';
-import { type Answer, type Learner, labelled } from '../learner/learner.ts';
+import type { AnswerRecord } from '../learner/journal-record.ts';
 import { cellText } from '../rule/cells.ts';
 import { InputError } from '../rule/input-error.ts';
 import type { Row } from '../rule/rule.ts';
-import { AnswerLog, type Entry } from './answer-log.ts';
-import { explainingAssumptions } from './broken-assumption.ts';
-import type { Dataset } from './dataset.ts';
-import { type Gathered, gatherEvidence, givenAnswers, refuseThirdClass } from './evidence.ts';
-import { type ChosenMethod, type Command, chooseMethod } from './methods.ts';
-import { checkOptions, type InterviewOptions } from './options.ts';
-import { assess, type Result } from './result.ts';
+import type { Agenda, Wish } from './agenda.ts';
+import type { AnswerLog } from './answer-log.ts';
+import type { Result } from './result.ts';
 
 export interface Question<Of = Row> {
   /** The row's place in the table, from 0. */
   readonly index: number;
   readonly row: Of;
-  /** Why this row is asked. */
+  /** Why this row is asked. For `audit`, show nothing that gives the rule's prediction away. */
   readonly reason: string;
 }
 
@@ -23,137 +18,160 @@ export interface Question<Of = Row> {
 export type Label = string | number | boolean | null | undefined;
 
 export interface Progress {
-  /** The rows put to the source, skips and earlier runs included. */
+  /** The rows that count against the budget, skips and earlier runs included. */
   readonly asked: number;
   readonly budget: number | undefined;
   readonly labelsKnown: number;
   /** The declared classes, then those that the answers show. */
   readonly classes: readonly string[];
+  readonly isAuditing: boolean;
+  /** What the target costs at least, as a sentence. */
+  readonly cost?: string;
+}
+
+export interface PastAnswer<Of = Row> {
+  readonly index: number;
+  readonly row: Of;
+  /** Undefined for a skip. */
+  readonly label: string | undefined;
 }
 
 /** The loop of question and answer, pulled by its caller. Calls take effect in the order in which they were made. */
-export interface Interview<Of = Row> {
+export interface Interview<Of = Row, Outcome = Result> {
   /** The question to put now, the same one until it is answered; undefined when the interview is over. */
   next(): Promise<Question<Of> | undefined>;
+  /** Up to `count` questions to put at once, which may be answered in any order. New ones come when all are answered. */
+  nextBatch(count: number): Promise<Question<Of>[]>;
   /** Resolves once the answer has been saved. Rejects for a question that is no longer open. */
-  answer(question: Question<Of>, label: Label): Promise<void>;
-  /** Takes back this source's latest answer; false if there is none. */
+  answer(question: Pick<Question, 'index'>, label: Label): Promise<void>;
+  /** Takes back this source's latest answer; false if there is none, or if an audit has since made it final. */
   undo(): Promise<boolean>;
+  /** Gives a row a label out of turn: to correct an answer, or for a row that was found by searching. */
+  label(index: number, label: Label): Promise<void>;
+  /** This source's answers for the table's rows, oldest first. */
+  history(): PastAnswer<Of>[];
   progress(): Progress;
-  /** The rule so far. Throws an InputError before the first label. */
-  result(): Result;
+  /** The outcome so far. While learning, it throws an InputError before the first label. */
+  result(): Outcome;
 }
 
-export class DatasetInterview<Of> implements Interview<Of> {
-  private readonly log: AnswerLog;
-  private readonly method: ChosenMethod;
-  private readonly given: readonly Answer[];
-  private readonly declared: readonly string[];
-  private readonly source: string;
-  private readonly budget: number | undefined;
-  private readonly gatheredFrom = new WeakMap<readonly Entry[], Gathered>();
-  private open: Question<Of> | undefined;
-  private stopReason = 'stopped';
+interface OpenQuestion extends Wish {
+  readonly batch?: AnswerRecord['batch'];
+}
+
+export interface Setting<Of> {
+  readonly log: AnswerLog;
+  readonly source: string;
+  readonly rowCount: number;
+  rowAt(index: number): Of;
+}
+
+export class AgendaInterview<Of, Outcome> implements Interview<Of, Outcome> {
+  private open: OpenQuestion[] = [];
+  private hasStarted = false;
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(
-    private readonly dataset: Dataset,
-    private readonly rowAt: (index: number) => Of,
-    options: InterviewOptions,
-    private readonly command: Command = 'ask',
-  ) {
-    checkOptions(options);
-    const seed = options.seed ?? 0;
-    this.log = new AnswerLog(dataset, options.onRecord);
-    this.method = chooseMethod(dataset.pool, command, options);
-    this.given = givenAnswers(dataset, seed);
-    this.declared = [...new Set(options.classes?.map((name) => name.trim()))];
-    this.source = options.source ?? 'person';
-    this.budget = options.more === undefined ? options.budget : this.log.spent + options.more;
-    this.checkClasses(this.gathered.names.all);
+    private readonly agenda: Agenda<Outcome>,
+    private readonly setting: Setting<Of>,
+  ) {}
+
+  async next(): Promise<Question<Of> | undefined> {
+    return (await this.nextBatch(1))[0];
   }
 
-  next(): Promise<Question<Of> | undefined> {
+  nextBatch(count: number): Promise<Question<Of>[]> {
     return this.inTurn(async () => {
-      this.open ??= this.choose();
-      return this.open;
+      if (!this.hasStarted) this.open = this.restOfLastBatch();
+      this.hasStarted = true;
+      if (this.open.length === 0) this.open = inBatch(await this.agenda.wishes(count), this.setting.log.entries.length);
+      return this.open.slice(0, count).map(({ row, reason }) => ({ index: row, row: this.setting.rowAt(row), reason }));
     });
   }
 
-  answer(question: Question<Of>, label: Label): Promise<void> {
+  answer({ index }: Pick<Question, 'index'>, label: Label): Promise<void> {
     return this.inTurn(async () => {
-      if (this.open?.index !== question.index) {
-        throw new InputError(`Row ${question.index + 1} is not being asked. Answer the question that next() gives.`);
-      }
-      const text = cellText(label).trim() || undefined;
-      this.checkClasses(new ClassNames(this.gathered.names.all, [text]).all);
-      await this.log.add(question.index, { label: text ?? null, source: this.source, reason: this.open.reason });
-      this.open = undefined;
+      const question = this.open.find(({ row }) => row === index);
+      if (question === undefined)
+        throw new InputError(`Row ${index + 1} is not being asked. Answer the question that next() gives.`);
+      const { row, ...why } = question;
+      await this.setting.log.add(row, { label: this.checked(label), source: this.setting.source, ...why });
+      this.open = this.open.filter((other) => other !== question);
     });
   }
 
   undo(): Promise<boolean> {
     return this.inTurn(async () => {
-      const { rowCount } = this.dataset;
-      const latest = this.log.entries.findLast(({ row, record }) => record.source === this.source && row < rowCount);
-      if (latest === undefined) return false;
-      await this.log.takeBack(latest.row);
-      this.open = undefined;
-      this.stopReason = 'stopped';
+      const { log, source, rowCount } = this.setting;
+      const latest = log.entries.findLast(({ row, record }) => record.source === source && row < rowCount);
+      if (latest === undefined || !this.agenda.mayUndo(latest)) return false;
+      await log.takeBack(latest);
+      this.open = [];
       return true;
     });
   }
 
+  label(index: number, label: Label): Promise<void> {
+    return this.inTurn(async () => {
+      const { log, source, rowCount } = this.setting;
+      if (!(Number.isInteger(index) && index >= 0 && index < rowCount))
+        throw new InputError(`The table has no row at index ${index}.`);
+      const isCorrection = log.entries.some(({ row, record }) => row === index && record.source === source);
+      const { asked, budget = Infinity } = this.agenda;
+      if (!isCorrection && asked >= budget) throw new InputError('The budget is spent. Raise it to label more rows.');
+      await log.add(index, { label: this.checked(label), source, reason: isCorrection ? 'correction' : 'picked' });
+      this.open = [];
+    });
+  }
+
+  history(): PastAnswer<Of>[] {
+    const { log, source, rowCount, rowAt } = this.setting;
+    const own = log.entries.filter(({ row, record }) => record.source === source && row < rowCount);
+    // A row is fetched only when it is looked at, since a history can be long.
+    return Array.from(new Map(own.map(({ row, record }) => [row, record.label])), ([index, label]) => ({
+      index,
+      label: label ?? undefined,
+      get row(): Of {
+        return rowAt(index);
+      },
+    }));
+  }
+
   progress(): Progress {
-    const { evidence, names } = this.gathered;
-    return {
-      asked: this.log.spent,
-      budget: this.budget,
-      labelsKnown: labelled(evidence.answers).length,
-      classes: names.all,
-    };
+    const { asked, budget, labelsKnown, classNames, isAuditing, cost } = this.agenda;
+    return { asked, budget, labelsKnown, classes: classNames.all, isAuditing, cost };
   }
 
-  result(): Result {
-    const { evidence, warnings } = this.gathered;
-    if (labelled(evidence.answers).length === 0) throw new InputError(NO_LABELS[this.command]);
-    const learned = this.consult((learner) => learner.rule(evidence));
-    const assessment = assess(learned, this.dataset, evidence);
-    const isLearn = this.command === 'learn';
-    return {
-      method: this.method.name,
-      labelsUsed: isLearn ? (learned.labelsRead ?? assessment.labelsKnown) : this.log.spent,
-      stopReason: learned.stopReason ?? (isLearn ? 'labels-read' : this.stopReason),
-      labelsLacking: learned.labelsLacking,
-      ...assessment,
-      warnings: [...warnings, ...assessment.warnings],
-    };
+  result(): Outcome {
+    return this.agenda.outcome();
   }
 
-  private get gathered(): Gathered {
-    const { entries } = this.log;
-    const gathered = this.gatheredFrom.get(entries) ?? gatherEvidence(this.given, entries, this.declared);
-    this.gatheredFrom.set(entries, gathered);
-    return gathered;
+  private checked(label: Label): string | null {
+    const text = cellText(label).trim();
+    if (text === '') return null;
+    this.agenda.checkLabel(text);
+    return text;
   }
 
-  private choose(): Question<Of> | undefined {
-    if (this.budget !== undefined && this.log.spent >= this.budget) {
-      this.stopReason = 'budget';
-      return undefined;
-    }
-    const [request] = this.consult((learner) => learner.next(this.gathered.evidence, 1));
-    this.stopReason = request === undefined ? 'pool-exhausted' : 'stopped';
-    return request && { index: request.row, row: this.rowAt(request.row), reason: request.reason };
-  }
-
-  private consult<Value>(work: (learner: Learner) => Value): Value {
-    const { name, learner } = this.method;
-    return explainingAssumptions(name, this.dataset, this.gathered.evidence, () => work(learner));
-  }
-
-  private checkClasses(classes: readonly string[]): void {
-    if (this.method.twoClassesOnly) refuseThirdClass(classes, this.method.twoClassesOnly);
+  /** A run that was killed in the middle of a batch finishes that batch, as an unbroken run would have. */
+  private restOfLastBatch(): OpenQuestion[] {
+    const { agenda, setting } = this;
+    const { entries } = setting.log;
+    const { batch, source } = entries.at(-1)?.record ?? {};
+    if (
+      batch === undefined ||
+      source !== setting.source ||
+      entries.length >= batch.after + batch.size ||
+      agenda.isAuditing
+    )
+      return [];
+    const answered = new Set(entries.map(({ row }) => row));
+    const whole = inBatch(agenda.wishesAfter?.(entries.slice(0, batch.after), batch.size) ?? [], batch.after);
+    const rest = whole.filter(({ row }) => !answered.has(row));
+    return rest.slice(
+      0,
+      Math.max(0, Math.min(batch.after + batch.size - entries.length, (agenda.budget ?? Infinity) - agenda.asked)),
+    );
   }
 
   /** Saving is asynchronous, so a second call must not start while the first is half done. */
@@ -164,8 +182,8 @@ export class DatasetInterview<Of> implements Interview<Of> {
   }
 }
 
-const NO_LABELS: Record<Command, string> = {
-  learn:
-    'No row has a label. Fill in a few and name their column with --label, or let fewlabel ask pick the rows to label.',
-  ask: 'No row has a label yet, so there is no rule. Answer at least one question.',
-};
+function inBatch(wishes: readonly Wish[], after: number): OpenQuestion[] {
+  return wishes.map((wish, slot) =>
+    wishes.length > 1 ? { ...wish, batch: { after, size: wishes.length, slot } } : wish,
+  );
+}

@@ -2,6 +2,7 @@ import type { JournalRecord } from '../learner/journal-record.ts';
 import { InputError } from '../rule/input-error.ts';
 import type { Input } from '../rule/rule.ts';
 import { quoted } from '../rule/wording.ts';
+import type { TargetOptions } from './targets.ts';
 
 /** The columns to learn from: `score` for a cut-off; `text`, `categories` or both for a token rule. */
 export interface InputOptions {
@@ -45,15 +46,27 @@ export interface LearnOptions extends InputOptions, PaperMethodOptions {
   readonly seed?: number;
 }
 
-export interface InterviewOptions extends LearnOptions {
+export interface SourceOptions {
+  /** Names who or what answers. An audit reuses only the answers that came from the same name. Default: `person`. */
+  readonly source?: string;
+  /** Saves a journal record. It is awaited before the answer counts, so nothing that was paid for is lost. */
+  readonly onRecord?: (record: JournalRecord) => void | Promise<void>;
+}
+
+export interface InterviewOptions extends LearnOptions, SourceOptions, TargetOptions {
   /** The most rows to put to the source, skips and the journal's answers included. Default: no limit. */
   readonly budget?: number;
   /** As `budget`, but counted from now. */
   readonly more?: number;
-  /** Names who or what answers. Default: `person`. */
-  readonly source?: string;
-  /** Saves a journal record. It is awaited before the answer counts, so nothing that was paid for is lost. */
-  readonly onRecord?: (record: JournalRecord) => void | Promise<void>;
+}
+
+export interface AuditOptions extends Pick<LearnOptions, 'journal' | 'seed'>, SourceOptions, TargetOptions {
+  /** The most rows that this audit may put to the source. Default: no limit with a target, and 200 without. */
+  readonly budget?: number;
+  /** Speak for the whole that the rows were sampled from at random. They must not have been used in learning. */
+  readonly population?: boolean;
+  /** Audit only the rows that the rule covers. */
+  readonly abstain?: boolean;
 }
 
 export function inputFrom({ score, text = [], categories = [] }: InputOptions): Input {

@@ -1,4 +1,5 @@
 import { classesSeen, type Evidence, type LabelledAnswer, type Learned, labelled } from '../learner/learner.ts';
+import type { Certificate } from '../rule/certificate.ts';
 import type { Coverage } from '../rule/coverage.ts';
 import type { Rule } from '../rule/rule.ts';
 import { listed, quoted } from '../rule/wording.ts';
@@ -22,10 +23,12 @@ export interface Result {
   readonly labelsUsed: number;
   /** All the labels that the rule was learned from, wherever they came from. */
   readonly labelsKnown: number;
-  /** `budget`, `pool-exhausted`, `stopped` or `labels-read`, or `stopping-rule` for a paper's method. */
+  /** `target-met`, `budget`, `pool-exhausted`, `stopped` or `labels-read`, or `stopping-rule` for a paper's method. */
   readonly stopReason: string;
   /** From a paper's passive method: how many more labels, at least, its stopping rule needs. */
   readonly labelsLacking?: number;
+  /** Set if there was a target. The rule holds it too, if its verdict is `met`. */
+  readonly certificate?: Certificate;
   readonly coverage: Coverage;
   /** For a cut-off: where the best one lies, with about 90% belief. This is no guarantee. */
   readonly plausibleRange?: readonly [low: number, high: number];
@@ -36,11 +39,16 @@ export interface Result {
 export type Assessment = Omit<Result, 'method' | 'labelsUsed' | 'stopReason'>;
 
 /** What a person needs in order to judge a rule. None of it is accuracy, which chosen labels cannot measure. */
-export function assess({ rule, plausibleRange, warnings }: Learned, dataset: Dataset, evidence: Evidence): Assessment {
+export function assess(
+  { rule, plausibleRange, warnings }: Learned,
+  dataset: Dataset,
+  evidence: Evidence,
+  secret: ReadonlySet<number>,
+): Assessment {
   const { coverage, classOf } = predictPool(rule, dataset);
   const answers = labelled(evidence.answers).sort((a, b) => a.row - b.row);
   const contradictions = answers
-    .filter(({ row, label }) => (classOf(row) ?? label) !== label)
+    .filter(({ row, label }) => !secret.has(row) && (classOf(row) ?? label) !== label)
     .map(({ row, label }) => ({
       index: row < dataset.rowCount ? row : undefined,
       cells: dataset.inputCellsOf(row),

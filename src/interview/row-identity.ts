@@ -1,5 +1,5 @@
 import type { JournalRecord } from '../learner/journal-record.ts';
-import { Hasher, hexOf } from '../math/hash.ts';
+import { BagHasher, Hasher, hexOf } from '../math/hash.ts';
 import { IntList } from '../math/int-list.ts';
 import { PairTable } from '../math/pair-table.ts';
 
@@ -37,6 +37,20 @@ export class RowIdentities {
     const { high, low } = this.hasher.hash(cells);
     this.highs.push(high);
     this.lows.push(low);
+  }
+
+  tableHash(): string {
+    const bag = new BagHasher();
+    for (let row = 0; row < this.highs.length; row++) bag.add(this.highs.items[row], this.lows.items[row]);
+    return bag.hex;
+  }
+
+  /** Whether another row has the same cells. */
+  hasTwin(row: number): boolean {
+    const highs = this.highs.items;
+    return this.lows
+      .view()
+      .some((low, other) => other !== row && low === this.lows.items[row] && highs[other] === highs[row]);
   }
 
   idOf(row: number): string {

@@ -1,4 +1,5 @@
-import type { Input } from '../rule/rule.ts';
+import type { Aim, Scope } from '../rule/certificate.ts';
+import type { Input, Rule } from '../rule/rule.ts';
 
 /** The first record of every journal. */
 export interface HeaderRecord {
@@ -22,15 +23,52 @@ export interface AnswerRecord {
   readonly label: string | null;
   readonly source: string;
   readonly reason: string;
+  /** The `id` of the attempt that drew the row. */
+  readonly attempt?: number;
+  /** For a row that was asked with others: after how many answers, how many at once, and its place among them. */
+  readonly batch?: { readonly after: number; readonly size: number; readonly slot: number };
   /** The input cells, in the header's order, so that the answer still teaches when its row is gone. */
   readonly cells: readonly string[];
 }
 
-/** Takes back the latest answer for a row. */
+/** Takes back a source's latest answer for a row. */
 export interface UndoRecord {
   readonly type: 'undo';
   readonly row: string;
+  readonly source: string;
+}
+
+/** Freezes an audit, before its first draw. */
+export interface AttemptRecord {
+  readonly type: 'attempt';
+  /** Counts all the journal's attempts. */
+  readonly id: number;
+  /** Counts those that share its account, and so fixes `delta`. */
+  readonly number: number;
+  readonly delta: number;
+  readonly aims: readonly Aim[];
+  readonly confidence: number;
+  readonly scope: Scope;
+  readonly abstain: boolean;
+  readonly source: string;
+  /** Of the rows' identities, and of their inputs alone. Neither depends on their order. */
+  readonly tableHash: string;
+  readonly inputsHash: string;
+  readonly by: 'audit' | 'ask';
+  readonly seed: number;
+  readonly rule: Rule;
+  /** The cut-offs or head starts to test, in order. Without them the rule is tested as it is. */
+  readonly settings?: readonly number[];
+  readonly bets: readonly (readonly [fraction: number, weight: number])[];
+}
+
+/** Makes the answers so far final for an attempt, so that its mistakes may be shown. It may still draw more. */
+export interface CloseRecord {
+  readonly type: 'close';
+  readonly attempt: number;
+  /** It failed, and `ask` went back to learning. */
+  readonly abandoned?: boolean;
 }
 
 /** One line of a journal. Store records as they come and hand them back in order; later versions may add types. */
-export type JournalRecord = HeaderRecord | ColumnsRecord | AnswerRecord | UndoRecord;
+export type JournalRecord = HeaderRecord | ColumnsRecord | AnswerRecord | UndoRecord | AttemptRecord | CloseRecord;

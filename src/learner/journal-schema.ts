@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { InputError } from '../rule/input-error.ts';
 import { type Input, inputColumns } from '../rule/rule.ts';
+import { aimFields, ruleSchema, scopeSchema } from '../rule/schema.ts';
 import { checkFormat, validate } from '../rule/validate.ts';
 import { listed, quoted } from '../rule/wording.ts';
 import type { JournalRecord } from './journal-record.ts';
@@ -24,9 +25,30 @@ const laterRecord = z.discriminatedUnion('type', [
     label: z.nullable(z.string().check(z.minLength(1))),
     source: z.string(),
     reason: z.string(),
+    attempt: z.optional(z.int()),
+    batch: z.optional(z.object({ after: z.int(), size: z.int(), slot: z.int() })),
     cells: names,
   }),
-  z.object({ type: z.literal('undo'), row }),
+  z.object({ type: z.literal('undo'), row, source: z.string() }),
+  z.object({
+    type: z.literal('attempt'),
+    id: z.int(),
+    number: z.int(),
+    delta: z.number().check(z.gt(0), z.lt(1)),
+    aims: z.array(z.object(aimFields)).check(z.minLength(1)),
+    confidence: z.number(),
+    scope: scopeSchema,
+    abstain: z.boolean(),
+    source: z.string(),
+    tableHash: z.string(),
+    inputsHash: z.string(),
+    by: z.enum(['audit', 'ask']),
+    seed: z.int(),
+    rule: ruleSchema,
+    settings: z.optional(z.array(z.number()).check(z.minLength(1))),
+    bets: z.array(z.tuple([z.number(), z.number()])).check(z.minLength(1)),
+  }),
+  z.object({ type: z.literal('close'), attempt: z.int(), abandoned: z.optional(z.boolean()) }),
 ]);
 
 /** Checks one parsed line. `first` is the journal's first record, unless this is it. */

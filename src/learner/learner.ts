@@ -1,4 +1,5 @@
 import type { Rule } from '../rule/rule.ts';
+import type { Outlook } from './outlook.ts';
 
 /** What the source said about one row of the pool. */
 export interface Answer {
@@ -47,6 +48,8 @@ export interface Learner {
   next(evidence: Evidence, count: number): Request[];
   /** Needs at least one label. */
   rule(evidence: Evidence): Learned;
+  /** Needs two classes, `positive` among them. A learner with no beliefs is audited when it has nothing left to ask. */
+  outlook?(evidence: Evidence, positive: string | undefined): Outlook | undefined;
 }
 
 export interface LearnerOptions {

@@ -49,6 +49,21 @@ export class Hasher {
   }
 }
 
+/** A hash of a collection, whatever its order: the sum of its members' hashes. */
+export class BagHasher {
+  private high = 0;
+  private low = 0;
+
+  add(high: number, low: number): void {
+    this.high = (this.high + high) | 0;
+    this.low = (this.low + low) | 0;
+  }
+
+  get hex(): string {
+    return hexOf(this.high, this.low);
+  }
+}
+
 export function hexOf(high: number, low: number): string {
   return (high >>> 0).toString(16).padStart(8, '0') + (low >>> 0).toString(16).padStart(8, '0');
 }

@@ -1,4 +1,5 @@
 import type { ClassCoverage, Coverage } from './coverage.ts';
+import { certificateNote } from './describe-certificate.ts';
 import { type CutoffRule, inputColumns, type Rule, type RuleClass, type Token, type TokenRule } from './rule.ts';
 import { counted, listed, percent, printable, quoted, wholeNumber } from './wording.ts';
 
@@ -13,7 +14,9 @@ export interface DescribeOptions {
 
 /** The rule in prose, for a person to judge. */
 export function describeRule(rule: Rule, options: DescribeOptions = {}): string {
-  return (rule.kind === 'cutoff' ? cutoffLines(rule, options) : tokenLines(rule, options)).join('\n');
+  const lines = rule.kind === 'cutoff' ? cutoffLines(rule, options) : tokenLines(rule, options);
+  const note = certificateNote(rule);
+  return (note === undefined ? lines : [...lines, '', note]).join('\n');
 }
 
 export function describeToken(token: Token): string {

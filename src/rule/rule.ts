@@ -1,8 +1,17 @@
+import type { Certificate } from './certificate.ts';
+
 /** One row of a table: cells by column name. Cells may be text, numbers, booleans or null. */
 export type Row = Readonly<Record<string, unknown>>;
 
+/** What a rule may hold beside its predictions. */
+interface Provenance {
+  /** A hash of the inputs that it was learned on, so that they are never mistaken for a fresh sample. */
+  readonly learnedOn?: string;
+  readonly certificate?: Certificate;
+}
+
 /** A score at or over `cutoff` gets the class `above`, a lower one `below`. The two are equal in a constant rule. */
-export interface CutoffRule {
+export interface CutoffRule extends Provenance {
   readonly format: 1;
   readonly kind: 'cutoff';
   readonly column: string;
@@ -24,7 +33,7 @@ export interface RuleClass {
   readonly tokens: readonly ScoredToken[];
 }
 
-export interface TokenRule {
+export interface TokenRule extends Provenance {
   readonly format: 1;
   readonly kind: 'tokens';
   readonly tokeniser: 1;

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { METRICS } from './certificate.ts';
 import { MAX_DIGITS } from './vocabulary.ts';
 
 /** Far above any useful weight, and low enough that a row's total is exact in every engine. */
@@ -13,11 +14,40 @@ const token = z.union([
   z.strictObject({ column: name, value: name, points }),
 ]);
 
+const share = z.number().check(z.gte(0), z.lte(1));
+
+export const aimFields = { metric: z.enum(METRICS), class: z.optional(name), target: z.optional(share) };
+export const scopeSchema = z.enum(['file', 'population']);
+
+const certificate = z.object({
+  verdict: z.optional(z.enum(['met', 'missed', 'undecided'])),
+  confidence: share,
+  scope: scopeSchema,
+  claims: z.array(z.object({ ...aimFields, lower: share, upper: share })),
+  attempt: z.optional(z.int()),
+  draws: z.int(),
+  rows: z.int(),
+  source: z.string(),
+  coverage: z.optional(share),
+  majorityShare: z.optional(share),
+  ruleHash: z.string(),
+  tableHash: z.string(),
+});
+
 const common = { $schema: z.optional(z.string()), format: z.literal(1) };
+const provenance = { learnedOn: z.optional(z.string()), certificate: z.optional(certificate) };
 
 // Unknown fields are allowed at the top, as a place for people's notes.
 export const ruleSchema = z.discriminatedUnion('kind', [
-  z.looseObject({ ...common, kind: z.literal('cutoff'), column: name, cutoff: z.number(), above: name, below: name }),
+  z.looseObject({
+    ...common,
+    kind: z.literal('cutoff'),
+    column: name,
+    cutoff: z.number(),
+    above: name,
+    below: name,
+    ...provenance,
+  }),
   z.looseObject({
     ...common,
     kind: z.literal('tokens'),
@@ -26,5 +56,6 @@ export const ruleSchema = z.discriminatedUnion('kind', [
     categories: z._default(z.array(name), []),
     combine: z.enum(['sum', 'strongest']),
     classes: z.array(z.strictObject({ name, start: points, tokens: z.array(token) })).check(z.minLength(1)),
+    ...provenance,
   }),
 ]);

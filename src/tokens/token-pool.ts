@@ -1,4 +1,4 @@
-import { Hasher } from '../math/hash.ts';
+import { BagHasher, Hasher } from '../math/hash.ts';
 import { IntList } from '../math/int-list.ts';
 import { orderByKey } from '../math/order.ts';
 import { PairTable } from '../math/pair-table.ts';
@@ -63,6 +63,8 @@ export class TokenPool {
 }
 
 export class TokenPoolBuilder {
+  /** Of the rows so far. */
+  readonly inputs = new BagHasher();
   private readonly vocabulary: Vocabulary;
   private readonly hasher = new Hasher();
   private readonly contents = new PairTable();
@@ -81,8 +83,10 @@ export class TokenPoolBuilder {
     vocabulary.encode(cells, terms);
     hasher.reset();
     for (let at = start; at < terms.length; at++) vocabulary.hashInto(hasher, terms.items[at]);
+    const { high, low } = hasher;
     const known = contents.size;
-    this.contentOfRow.push(contents.add(hasher.high, hasher.low));
+    this.inputs.add(high, low);
+    this.contentOfRow.push(contents.add(high, low));
     if (contents.size > known) this.bounds.push(terms.length);
     else terms.length = start;
   }

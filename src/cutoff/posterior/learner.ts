@@ -9,9 +9,10 @@ import {
   labelled,
   type Request,
 } from '../../learner/learner.ts';
+import type { Outlook } from '../../learner/outlook.ts';
 import { randomStream } from '../../math/random.ts';
 import { InputError } from '../../rule/input-error.ts';
-import { cutoffRule } from '../../rule/rule.ts';
+import { type CutoffRule, cutoffRule } from '../../rule/rule.ts';
 import { readableCutoff } from '../readable-cutoff.ts';
 import type { ScorePool } from '../score-pool.ts';
 import { bestSplit } from './best-split.ts';
@@ -19,6 +20,7 @@ import { cleanGap } from './clean-gap.ts';
 import type { Observation } from './curve.ts';
 import { withLocalFit } from './local-fit.ts';
 import { OpenRows } from './open-rows.ts';
+import { cutoffOutlook } from './outlook.ts';
 import { type Posterior, Prior } from './posterior.ts';
 import { questions } from './questions.ts';
 import { tiesAt } from './ranks.ts';
@@ -73,6 +75,17 @@ export function createPosteriorLearner(pool: ScorePool, { seed }: LearnerOptions
     };
   }
 
+  function outlook(evidence: Evidence, positive: string | undefined): Outlook | undefined {
+    const labels = usableLabels(evidence);
+    const classes = classesSeen(labels);
+    if (classes.length < 2) return undefined;
+    const [yes, no] = positive === classes[1] ? classes.reverse() : classes;
+    prior ??= new Prior(pool);
+    const observations = observe(labels, yes);
+    const posterior = withLocalFit(prior.given(observations), observations, pool);
+    return cutoffOutlook(pool, rule(evidence).rule as CutoffRule, [yes, no], (rank) => posterior.chanceAt(rank));
+  }
+
   function constantDespite(winner: string, loser: string): Learned {
     const warning =
       `The rule always says ${JSON.stringify(winner)} and finds no ${JSON.stringify(loser)} row: on these labels, no ` +
@@ -91,5 +104,5 @@ export function createPosteriorLearner(pool: ScorePool, { seed }: LearnerOptions
     return [cutoffAt(low), cutoffAt(high)];
   }
 
-  return { next, rule };
+  return { next, rule, outlook };
 }

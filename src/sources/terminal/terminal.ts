@@ -1,6 +1,7 @@
 import { setTimeout as pause } from 'node:timers/promises';
-import type { Interview, Question } from '../../interview/interview.ts';
+import type { Question } from '../../interview/interview.ts';
 import { InputError } from '../../rule/input-error.ts';
+import type { Sitting } from '../sitting.ts';
 import { Keyboard } from './keys.ts';
 import { Picker } from './picker.ts';
 import { KEYED_CLASSES, keyLines, Screen, sketchRule } from './screen.ts';
@@ -8,8 +9,8 @@ import { KEYED_CLASSES, keyLines, Screen, sketchRule } from './screen.ts';
 type Action = { readonly label: string | undefined } | 'undo' | 'quit';
 
 /** Puts questions to a person until the interview ends or they quit. */
-export async function askAtTerminal(interview: Interview, shownColumns: readonly string[]): Promise<void> {
-  const terminal = new Terminal(interview, shownColumns);
+export async function askAtTerminal(sitting: Sitting): Promise<void> {
+  const terminal = new Terminal(sitting);
   try {
     await terminal.run();
   } finally {
@@ -23,15 +24,14 @@ class Terminal {
   /** Only ever extended, so that a key keeps its meaning when a class is added or undone. */
   private classes: string[] = [];
   private ruleLines: string[] = [];
-  private notice = '';
+  private notice: string;
 
-  constructor(
-    private readonly interview: Interview,
-    private readonly shownColumns: readonly string[],
-  ) {}
+  constructor(private readonly sitting: Sitting) {
+    this.notice = sitting.interview.progress().cost ?? '';
+  }
 
   async run(): Promise<void> {
-    const { interview } = this;
+    const { interview } = this.sitting;
     for (let question = await interview.next(); question !== undefined; question = await interview.next()) {
       this.classes = [...new Set([...this.classes, ...interview.progress().classes])];
       this.draw(question, keyLines(this.classes, this.screen.width));
@@ -52,12 +52,13 @@ class Terminal {
   private async refreshRule(): Promise<void> {
     await pause(1);
     if (this.keyboard.hasWaiting) return;
-    this.ruleLines = this.interview.progress().labelsKnown > 0 ? sketchRule(this.interview.result()) : [];
+    const result = this.sitting.resultSoFar();
+    this.ruleLines = result ? sketchRule(result) : [];
   }
 
   private async submit(question: Question, label: string | undefined): Promise<string> {
     try {
-      await this.interview.answer(question, label);
+      await this.sitting.interview.answer(question, label);
       return label === undefined ? 'Skipped.' : `Saved: ${label}.`;
     } catch (error) {
       if (error instanceof InputError) return `Not saved. ${error.message}`;
@@ -94,7 +95,11 @@ class Terminal {
   }
 
   private draw(question: Question, controls: readonly string[]): void {
-    const { shownColumns, ruleLines, notice } = this;
-    this.screen.draw({ question, shownColumns, progress: this.interview.progress(), ruleLines, notice, controls });
+    const { sitting, notice } = this;
+    const progress = sitting.interview.progress();
+    const ruleLines = progress.isAuditing
+      ? ['Audit: this row was drawn at random, and the rule stays hidden until it ends.']
+      : this.ruleLines;
+    this.screen.draw({ question, shownColumns: sitting.columnsFor(question), progress, ruleLines, notice, controls });
   }
 }

@@ -2,7 +2,7 @@ import { sum } from '../../math/dense.ts';
 import { multiplySparse, type SparseRows, transpose } from '../../math/sparse.ts';
 import type { Lesson } from './lesson.ts';
 
-const LOGITS_PER_POINT = 0.8;
+export const LOGITS_PER_POINT = 0.8;
 const MAX_POINTS = 9;
 /** In nats for each squared point, so that a token gets no more points than it needs. */
 const POINT_PRICE = 0.04;

@@ -1,0 +1,68 @@
+// Tables on which a known rule falls just short of a target.
+import { type Certificate, type JournalRecord, predict, type Rule } from '../../src/index.ts';
+import { randomStream, shuffle } from '../../src/math/random.ts';
+import type { Metric } from '../../src/rule/certificate.ts';
+import { cutoffRule } from '../../src/rule/rule.ts';
+
+export interface Item {
+  readonly id: string;
+  readonly score: number;
+  readonly truth: string;
+}
+
+export const RULE = cutoffRule('score', 0.5, 'yes', 'no');
+export const TARGET = 0.8;
+
+export const TARGETS = {
+  accuracy: { accuracy: TARGET },
+  precision: { precision: TARGET, positive: 'yes' },
+  recall: { recall: TARGET, positive: 'yes' },
+  'false-positive-rate': { falsePositiveRate: 0.2, positive: 'yes' },
+} as const;
+
+/** On each side of RULE, every fifth row and one more are of the other class. So each metric just misses its target. */
+export function justShort(seed: number, rows: number = 600): Item[] {
+  const half = rows / 2;
+  const items = Array.from({ length: rows }, (_, rank): Item => {
+    const fromEnd = Math.min(rank, rows - 1 - rank);
+    const isFlipped = fromEnd % 5 === 1 || fromEnd === 0;
+    return { id: `r${rank}`, score: (rank + 0.5) / rows, truth: rank >= half !== isFlipped ? 'yes' : 'no' };
+  });
+  return shuffle(items, randomStream(seed, 'table'));
+}
+
+export const truthOf = (item: Item): string => item.truth;
+export const isMistake = (item: Item): boolean => predict(RULE, item) !== item.truth;
+
+/** By counting, with none of the audit's code. */
+export function trueValue(metric: Metric, rule: Rule, items: readonly Item[]): number {
+  const cases = items.map((item) => ({ said: predict(rule, item), is: item.truth }));
+  const share = (among: typeof cases, holds: (one: (typeof cases)[number]) => boolean): number =>
+    among.filter(holds).length / among.length;
+  if (metric === 'accuracy') return share(cases, ({ said, is }) => said === is);
+  if (metric === 'precision')
+    return share(
+      cases.filter(({ said }) => said === 'yes'),
+      ({ is }) => is === 'yes',
+    );
+  return share(
+    cases.filter(({ is }) => (is === 'yes') === (metric === 'recall')),
+    ({ said }) => said === 'yes',
+  );
+}
+
+export function isFalse(
+  { rule, certificate }: { rule: Rule; certificate?: Certificate },
+  items: readonly Item[],
+): boolean {
+  if (certificate?.verdict !== 'met') return false;
+  return certificate.claims.some(({ metric, target = 0 }) => {
+    const value = trueValue(metric, rule, items);
+    return !(metric === 'false-positive-rate' ? value <= target : value >= target);
+  });
+}
+
+export function memoryJournal(): { journal: JournalRecord[]; onRecord(record: JournalRecord): void } {
+  const journal: JournalRecord[] = [];
+  return { journal, onRecord: (record) => void journal.push(record) };
+}

@@ -1,0 +1,76 @@
+// Chooses what to audit, from a learner's beliefs. A poor choice costs labels or recall, and never validity.
+import type { Expectation, OperatingPoint, Outlook } from '../learner/outlook.ts';
+import type { Aim } from '../rule/certificate.ts';
+import type { Rule } from '../rule/rule.ts';
+import { drawsToGain } from './betting.ts';
+import { asShare } from './metrics.ts';
+
+export interface Candidates {
+  readonly rule: Rule;
+  /** The operating points to walk through, safest first. None if the rule is audited as it is. */
+  readonly settings?: readonly number[];
+  /** About how many labels the first candidate will take. */
+  readonly cost: number;
+}
+
+/** What a mixture of bets loses against the best single one. */
+const MIXTURE_NATS = 1;
+/** One early failure ends the walk, so it starts with at most this share of the positive rows. */
+const OPENING_SHARE = 0.5;
+/** The walk may start at any point that costs at most this many times as much as the cheapest. */
+const OPENING_PREMIUM = 1.5;
+/** It ends where the opposite metric has come this near to its best. */
+const ENOUGH = 0.999;
+
+/** The share that is expected for a metric, the rows that are drawn from, and how many of them count. */
+function prospectOf(
+  { metric }: Aim,
+  { correct, predictedPositive, truePositive }: Expectation,
+  { rows, positives }: Outlook,
+): [share: number, frame: number, counting: number] {
+  if (metric === 'accuracy') return [correct / rows, rows, rows];
+  if (metric === 'precision') return [truePositive / predictedPositive, predictedPositive, predictedPositive];
+  if (metric === 'recall') return [truePositive / positives, rows, positives];
+  return [1 - (predictedPositive - truePositive) / (rows - positives), rows, rows - positives];
+}
+
+export function chooseCandidates(outlook: Outlook, aims: readonly Aim[], delta: number): Candidates {
+  const targetOf = (aim: Aim): number => asShare(aim, aim.target ?? 0);
+  const costOf = (point: Expectation): number =>
+    Math.max(
+      ...aims.map((aim) => {
+        const [share, frame, counting] = prospectOf(aim, point, outlook);
+        const draws = (drawsToGain(MIXTURE_NATS - Math.log(delta), share, targetOf(aim)) * frame) / counting;
+        return Number.isFinite(draws) ? draws / (1 + draws / frame) : Infinity;
+      }),
+    );
+  /** The expected errors as a multiple of those allowed, for the tightest target. */
+  const strainOf = (point: Expectation): number =>
+    Math.max(...aims.map((aim) => (1 - prospectOf(aim, point, outlook)[0]) / (1 - targetOf(aim))));
+
+  const wants = (metric: Aim['metric']): boolean => aims.some((aim) => aim.metric === metric);
+  const wantsFew = wants('precision') || wants('false-positive-rate');
+  const { rule, expected, adjustable, positives } = outlook;
+  if (outlook.points.length === 0 || !(wantsFew || wants('recall'))) return { rule, cost: costOf(expected) };
+
+  // From the safest point for the targets to the best for the opposite metric.
+  const points = wantsFew ? outlook.points : outlook.points.toReversed();
+  const isWalk = wantsFew !== wants('recall') && !wants('accuracy');
+  const cautious =
+    wants('precision') && isWalk
+      ? points.filter(({ predictedPositive }) => predictedPositive <= OPENING_SHARE * positives)
+      : points;
+  const openings = cautious.length > 0 ? cautious : points.slice(0, 1);
+  const leastStrain = Math.min(...openings.map(strainOf));
+  const tolerance = isWalk ? Math.max(OPENING_PREMIUM * leastStrain, wants('precision') ? 0.4 : 0.05) : leastStrain;
+  const first =
+    openings.findLast((point) => strainOf(point) <= Math.max(leastStrain, Math.min(tolerance, 0.6))) ?? openings[0];
+  if (wantsFew && wants('recall')) return { rule: adjustable, settings: [first.setting], cost: costOf(first) };
+
+  const opposite = (point: OperatingPoint): number =>
+    point.truePositive / (wantsFew ? positives : point.predictedPositive);
+  const rest = points.slice(points.indexOf(first));
+  const best = Math.max(...rest.map(opposite));
+  const walk = rest.slice(0, 1 + rest.findIndex((point) => !(opposite(point) < ENOUGH * best)));
+  return { rule: adjustable, settings: walk.map(({ setting }) => setting), cost: costOf(first) };
+}

@@ -1,0 +1,60 @@
+import type { AuditResult } from '../interview/auditing.ts';
+import { listContradictions } from '../interview/describe-result.ts';
+import type { AuditOptions } from '../interview/options.ts';
+import { startAudit } from '../interview/start.ts';
+import { targetsFrom } from '../interview/targets.ts';
+import { describeBounds, describeCertificate } from '../rule/describe-certificate.ts';
+import { classesOf, inputOf } from '../rule/rule.ts';
+import { counted, listed, printable } from '../rule/wording.ts';
+import { openJournal } from '../sources/journal-file.ts';
+import { Sitting } from '../sources/sitting.ts';
+import { readRule, writeRule } from '../table/rule-file.ts';
+import { type OutputFlags, setExitStatus } from './deliver.ts';
+import { loadDataset } from './load.ts';
+import { print, printJson, tell, warn } from './output.ts';
+import { checkOutput, checkRuleOutput, defaultJournalPath } from './paths.ts';
+import { chooseSource, type SourceFlags } from './source.ts';
+
+type AuditFlags = Omit<AuditOptions, 'journal'> & SourceFlags & Partial<OutputFlags>;
+
+const MISTAKES_SHOWN = 25;
+
+export async function audit(rulePath: string, file: string, flags: AuditFlags): Promise<void> {
+  const { out = rulePath, journal: journalPath = defaultJournalPath(rulePath), ...options } = flags;
+  targetsFrom(flags);
+  const rule = await readRule(rulePath);
+  const source = chooseSource({ ...flags, classes: classesOf(rule) });
+  checkRuleOutput(out, { 'input table': file, journal: journalPath });
+  checkOutput('--journal', journalPath, { 'input table': file });
+  const { journal, onRecord } = await openJournal(journalPath);
+  const { dataset, shownColumns, rowAt } = await loadDataset(file, inputOf(rule), flags, {
+    journal,
+    forQuestions: true,
+  });
+  const interview = startAudit(rule, dataset, rowAt, { ...options, source: source.name, onRecord });
+  const { cost } = interview.progress();
+  if (cost !== undefined) tell(cost);
+
+  await source.run(new Sitting(interview, dataset, shownColumns), true);
+  const result = interview.result();
+  const isFinished = result.rule.certificate !== undefined;
+  // An unfinished audit leaves an earlier certificate alone, unless it has found that one withdrawn.
+  if (isFinished || result.warnings.length > 0) await writeRule(out, result.rule);
+  if (flags.json) printJson({ ...result, out, journal: journalPath });
+  else if (isFinished)
+    print(`${describeAudit(result)}\n\nSaved the certificate in ${out}. The answers are in ${journalPath}.`);
+  else print(`The audit is unfinished after ${counted(result.labelsUsed, 'answer')}. Run the same command to go on.`);
+  warn(result.warnings);
+  setExitStatus(result.certificate);
+}
+
+function describeAudit({ certificate, mistakes, stopReason }: AuditResult): string {
+  const parts = [describeCertificate(certificate)];
+  if (certificate.verdict === 'met')
+    parts.push(printable(`At the same confidence for each bound, ${listed(certificate.claims.map(describeBounds))}.`));
+  if (stopReason === 'budget') parts.push('The budget is spent. Run it again with a larger one to go on from here.');
+  const heading = `The rule is wrong on ${mistakes.length} of the ${counted(certificate.draws, 'drawn row')}`;
+  return [...parts, listContradictions(heading + (mistakes.length > 0 ? ':' : '.'), mistakes, MISTAKES_SHOWN)].join(
+    '\n\n',
+  );
+}

@@ -1,0 +1,29 @@
+import type { ClassNames } from '../learner/class-names.ts';
+import type { Request } from '../learner/learner.ts';
+import type { Entry } from './answer-log.ts';
+
+/** A row to ask, and the attempt that drew it if one did. */
+export interface Wish extends Request {
+  readonly attempt?: number;
+}
+
+/** What an interview is for: learning, an audit, or both in turn. The interview does the asking and the saving. */
+export interface Agenda<Outcome> {
+  /** Up to `count` rows, within the budget; none when the interview is over. It may open or close an attempt. */
+  wishes(count: number): Promise<Wish[]>;
+  /** What the learner would have asked after these answers. */
+  wishesAfter?(entries: readonly Entry[], count: number): Wish[];
+  /** The rows that count against the budget. */
+  readonly asked: number;
+  readonly budget: number | undefined;
+  readonly labelsKnown: number;
+  readonly classNames: ClassNames;
+  /** True from an attempt's first draw until it closes. Nothing may give its predictions away meanwhile. */
+  readonly isAuditing: boolean;
+  /** What the target costs at least, as a sentence; undefined without one. */
+  readonly cost: string | undefined;
+  /** Throws an InputError for a label that cannot be taken. */
+  checkLabel(label: string): void;
+  mayUndo(entry: Entry): boolean;
+  outcome(): Outcome;
+}

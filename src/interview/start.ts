@@ -1,0 +1,54 @@
+// Puts an interview together, for a dataset from any source.
+import type { Rule } from '../rule/rule.ts';
+import type { Agenda } from './agenda.ts';
+import { AnswerLog } from './answer-log.ts';
+import { Auditing, type AuditResult } from './auditing.ts';
+import { Certifying } from './certifying.ts';
+import type { Dataset } from './dataset.ts';
+import { AgendaInterview, type Interview } from './interview.ts';
+import { Learning } from './learning.ts';
+import {
+  type AuditOptions,
+  checkOptions,
+  type InterviewOptions,
+  type LearnOptions,
+  type SourceOptions,
+} from './options.ts';
+import type { Result } from './result.ts';
+import { targetsFrom } from './targets.ts';
+
+export function learnFrom(dataset: Dataset, options: LearnOptions): Result {
+  checkOptions(options);
+  return new Learning(dataset, new AnswerLog(dataset), options, 'learn').outcome();
+}
+
+function start<Of, Outcome>(
+  dataset: Dataset,
+  rowAt: (index: number) => Of,
+  options: SourceOptions,
+  plan: (log: AnswerLog) => Agenda<Outcome>,
+): Interview<Of, Outcome> {
+  checkOptions(options);
+  const log = new AnswerLog(dataset, options.onRecord);
+  return new AgendaInterview(plan(log), { log, source: options.source ?? 'person', rowCount: dataset.rowCount, rowAt });
+}
+
+export function startInterview<Of>(
+  dataset: Dataset,
+  rowAt: (index: number) => Of,
+  options: InterviewOptions,
+): Interview<Of> {
+  const targets = targetsFrom(options);
+  return start<Of, Result>(dataset, rowAt, options, (log) =>
+    targets.length > 0 ? new Certifying(targets, dataset, log, options) : new Learning(dataset, log, options, 'ask'),
+  );
+}
+
+export function startAudit<Of>(
+  rule: Rule,
+  dataset: Dataset,
+  rowAt: (index: number) => Of,
+  options: AuditOptions,
+): Interview<Of, AuditResult> {
+  return start(dataset, rowAt, options, (log) => new Auditing(rule, dataset, log, options));
+}

@@ -1,0 +1,42 @@
+import type { Aim, Metric } from '../rule/certificate.ts';
+import { InputError } from '../rule/input-error.ts';
+import { checkShare } from './options.ts';
+
+/** What a certificate is to say. Several targets are certified together or not at all. */
+export interface TargetOptions {
+  readonly accuracy?: number;
+  readonly precision?: number;
+  readonly recall?: number;
+  /** The most that will do, where the others are the least. */
+  readonly falsePositiveRate?: number;
+  /** The class that precision, recall and the false-positive rate are about. */
+  readonly positive?: string;
+  /** Default: 0.95. */
+  readonly confidence?: number;
+}
+
+export const DEFAULT_CONFIDENCE = 0.95;
+
+/** A test of a share nearer to 1 than this would take tens of millions of labels. */
+const FINEST_MARGIN = 1e-7;
+
+/** The aims that have a target. */
+export function targetsFrom(options: TargetOptions): Aim[] {
+  const { accuracy, precision, recall, falsePositiveRate, positive, confidence } = options;
+  checkShare('--confidence', confidence);
+  const targets: [Metric, number | undefined][] = [
+    ['accuracy', accuracy],
+    ['precision', precision],
+    ['recall', recall],
+    ['false-positive-rate', falsePositiveRate],
+  ];
+  return targets.flatMap(([metric, target]): Aim[] => {
+    if (target === undefined) return [];
+    checkShare(`--${metric}`, target);
+    if (Math.min(target, 1 - target) < FINEST_MARGIN)
+      throw new InputError(`--${metric} ${target} is too fine for any sample to show. Ask for less.`);
+    if (metric === 'accuracy') return [{ metric, target }];
+    if (!positive?.trim()) throw new InputError(`--${metric} is about one class. Name it with --positive CLASS.`);
+    return [{ metric, class: positive.trim(), target }];
+  });
+}

@@ -1,0 +1,69 @@
+import { type Aim, type Certificate, type Claim, hashOfRule } from './certificate.ts';
+import type { Rule } from './rule.ts';
+import { counted, listed, percent, printable, quoted } from './wording.ts';
+
+/** Exact, since rounding could overstate a bound. */
+export function exactPercent(share: number): string {
+  return `${Number((100 * share).toPrecision(12))}%`;
+}
+
+function nameOf({ metric, class: positive }: Aim): string {
+  const name = metric === 'false-positive-rate' ? 'false-positive rate' : metric;
+  return positive === undefined ? name : `${name} for ${quoted(positive)}`;
+}
+
+/** Such as: precision for "spam" of at least 95%. With `verb`, a clause. */
+export function describeTarget(aim: Aim, verb: string = 'of'): string {
+  return `${nameOf(aim)} ${verb} ${aim.metric === 'false-positive-rate' ? 'at most' : 'at least'} ${exactPercent(aim.target ?? 0)}`;
+}
+
+export function describeBounds(claim: Claim): string {
+  const { lower, upper } = claim;
+  const range = lower === upper ? exactPercent(lower) : `between ${exactPercent(lower)} and ${exactPercent(upper)}`;
+  return `${nameOf(claim)} is ${lower === 0 && upper === 1 ? 'unknown' : range}`;
+}
+
+function describeSource(source: string): string {
+  const [kind] = source.split(':');
+  const detail = source.slice(kind.length + 1);
+  if (source === 'person') return 'a person';
+  if (kind === 'column') return `the column ${quoted(detail)}`;
+  if (kind === 'command') return 'a command';
+  if (kind === 'llm')
+    return `the model ${quoted(detail.replace(/:[0-9a-f]{16}$/, ''))} with its prompt (so this is agreement with that model)`;
+  return quoted(source);
+}
+
+/** One sentence that a person could put in a review. */
+export function describeCertificate(certificate: Certificate): string {
+  const { verdict, confidence, scope, claims, attempt, draws, rows, source, coverage, majorityShare } = certificate;
+  const table = `the ${counted(rows, 'row')} of the audited file`;
+  const whole =
+    scope === 'file' ? `on ${table} only` : `on the whole population that ${table} were sampled from at random`;
+  const covered = coverage === undefined ? '' : `, counting only the ${percent(coverage)} that the rule covers`;
+  const where = `${whole}${covered}, as labelled by ${describeSource(source)}`;
+  const details = [`${counted(draws, 'row')} drawn at random`, attempt && `attempt ${attempt}`];
+  if (majorityShare !== undefined) details.push(`${percent(majorityShare)} of those rows were of the commonest class`);
+  const how = `with ${exactPercent(confidence)} confidence${verdict === 'met' ? '' : ' for each bound'} (${details.filter(Boolean).join('; ')})`;
+  if (verdict === 'met')
+    return printable(
+      `Certified: ${where}, this rule's ${listed(claims.map((claim) => describeTarget(claim, 'is')))}, ${how}.`,
+    );
+  const found = `${where}, this rule's ${listed(claims.map(describeBounds))}, ${how}.`;
+  if (verdict === undefined) return printable(`Audited: ${found}`);
+  const outcome = verdict === 'missed' ? 'was missed' : 'is undecided';
+  return printable(
+    `Not certified, since the target of ${listed(claims.map((claim) => describeTarget(claim)))} ${outcome}: ${found}`,
+  );
+}
+
+export function isEditedSinceAudit(rule: Rule): boolean {
+  return rule.certificate !== undefined && rule.certificate.ruleHash !== hashOfRule(rule);
+}
+
+/** What the rule's certificate says of the rule as it now stands; undefined if it has none. */
+export function certificateNote(rule: Rule): string | undefined {
+  if (isEditedSinceAudit(rule))
+    return 'This rule was edited after its audit, so its certificate no longer applies. Audit it again.';
+  return rule.certificate && describeCertificate(rule.certificate);
+}
