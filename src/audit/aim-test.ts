@@ -6,7 +6,7 @@ import { asShare, complement, mirrored, outcomeRange } from './metrics.ts';
 export type Labels = ReadonlyMap<number, string | undefined>;
 
 /** How far above its estimate a share is taken to be before a test is given up, in standard errors. */
-const OPTIMISM = 1.5;
+const OPTIMISM = 2.3;
 
 /** One metric of one candidate rule, tested on its frame's rows in the order of the draw. */
 export class AimTest {

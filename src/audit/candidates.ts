@@ -15,12 +15,17 @@ export interface Candidates {
 
 /** What a mixture of bets loses against the best single one. */
 const MIXTURE_NATS = 1;
-/** One early failure ends the walk, so it starts with at most this share of the positive rows. */
-const OPENING_SHARE = 0.5;
-/** The walk may start at any point that costs at most this many times as much as the cheapest. */
-const OPENING_PREMIUM = 1.5;
+/**
+ * One early failure ends the walk, so for precision it starts with at most half of the positive rows. The very top of a
+ * score is often odd, so it starts with no fewer than a fifth.
+ */
+const OPENING_SHARES = { least: 0.2, most: 0.5 };
+/** The walk may start wherever the expected errors are within this share of those allowed, or near the least there is. */
+const SAFE_STRAIN = { precision: 0.85, other: 0.1, nearLeast: 1.25 };
 /** It ends where the opposite metric has come this near to its best. */
 const ENOUGH = 0.999;
+/** It leaves out points that are expected to make this many times the errors allowed. */
+const HOPELESS_STRAIN = 4;
 
 /** The share that is expected for a metric, the rows that are drawn from, and how many of them count. */
 function prospectOf(
@@ -56,20 +61,22 @@ export function chooseCandidates(outlook: Outlook, aims: readonly Aim[], delta: 
   // From the safest point for the targets to the best for the opposite metric.
   const points = wantsFew ? outlook.points : outlook.points.toReversed();
   const isWalk = wantsFew !== wants('recall') && !wants('accuracy');
-  const cautious =
-    wants('precision') && isWalk
-      ? points.filter(({ predictedPositive }) => predictedPositive <= OPENING_SHARE * positives)
-      : points;
-  const openings = cautious.length > 0 ? cautious : points.slice(0, 1);
+  const isCautious = ({ predictedPositive: rows }: OperatingPoint): boolean =>
+    rows >= OPENING_SHARES.least * positives && rows <= OPENING_SHARES.most * positives;
+  const cautious = wants('precision') && isWalk ? points.filter(isCautious) : [];
+  const openings = cautious.length > 0 ? cautious : points;
   const leastStrain = Math.min(...openings.map(strainOf));
-  const tolerance = isWalk ? Math.max(OPENING_PREMIUM * leastStrain, wants('precision') ? 0.4 : 0.05) : leastStrain;
-  const first =
-    openings.findLast((point) => strainOf(point) <= Math.max(leastStrain, Math.min(tolerance, 0.6))) ?? openings[0];
+  const safe = isWalk
+    ? Math.max(SAFE_STRAIN.nearLeast * leastStrain, SAFE_STRAIN[wants('precision') ? 'precision' : 'other'])
+    : leastStrain;
+  const first = openings.findLast((point) => strainOf(point) <= safe) ?? openings[0];
   if (wantsFew && wants('recall')) return { rule: adjustable, settings: [first.setting], cost: costOf(first) };
 
   const opposite = (point: OperatingPoint): number =>
     point.truePositive / (wantsFew ? positives : point.predictedPositive);
-  const rest = points.slice(points.indexOf(first));
+  const rest = points
+    .slice(points.indexOf(first))
+    .filter((point) => point === first || strainOf(point) <= HOPELESS_STRAIN);
   const best = Math.max(...rest.map(opposite));
   const walk = rest.slice(0, 1 + rest.findIndex((point) => !(opposite(point) < ENOUGH * best)));
   return { rule: adjustable, settings: walk.map(({ setting }) => setting), cost: costOf(first) };

@@ -15,12 +15,13 @@ export interface Moment {
 }
 
 const OPENING = { cutoff: 20, tokens: 30 };
+const CUTOFF_PATIENCE = 40;
 /** The share of the budget, up to `most` labels, that a token rule learns from before a walk. */
 const WALK_OPENING = { share: 0.25, most: 120 };
 /** Judging a rule takes time, so it is done only when the answers have grown by this factor. */
 const REVIEW_GROWTH = 1.3;
-/** An audit that is expected to cost at most this many times the least, or the learning so far, is as cheap as it gets. */
-const CHEAP = 2.2;
+/** More learning is unlikely to pay once an audit should cost at most these multiples of the least, or of the learning. */
+const CHEAP = { ofLeast: 4, ofLearning: 2.5 };
 /** The room that an audit is given over its expected cost, since that is a guess. */
 const ROOM = 1.5;
 
@@ -45,10 +46,12 @@ export function questionsUntilReview(moment: Moment, from: number = 0): number {
 }
 
 export function isWorthAuditing(moment: Moment, cost: number): boolean {
-  const { isFirst, sinceAttempt, before, budgetLeft, leastCost } = moment;
+  const { kind, isFirst, sinceAttempt, before, budgetLeft, leastCost } = moment;
   if (budgetLeft < leastCost && !(cost <= budgetLeft)) return false;
   if (isFirst && budgetLeft <= reserveOf(moment)) return true;
+  // Questions at a cut-off's boundary say little about the rows far from it, which only an audit can show.
+  if (isFirst && kind === 'cutoff' && (Number.isFinite(cost) || before + sinceAttempt >= CUTOFF_PATIENCE)) return true;
   if (!(cost <= budgetLeft) || !Number.isFinite(cost)) return false;
   const isLastChance = budgetLeft - questionsUntilReview(moment, 1) < ROOM * cost;
-  return isLastChance || cost <= CHEAP * Math.max(leastCost, before + sinceAttempt);
+  return isLastChance || cost <= Math.max(CHEAP.ofLeast * leastCost, CHEAP.ofLearning * (before + sinceAttempt));
 }
