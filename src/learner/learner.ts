@@ -1,4 +1,4 @@
-import type { Rule } from '../rule/rule.ts';
+import type { Rule, Token } from '../rule/rule.ts';
 import type { Outlook } from './outlook.ts';
 
 /** What the source said about one row of the pool. */
@@ -10,12 +10,22 @@ export interface Answer {
   readonly reason: string;
 }
 
+/** What a person said about a token. */
+export interface Hint {
+  /** Spelt as a rule would spell it. The pool need not hold it. */
+  readonly token: Token;
+  /** The class that it speaks for; undefined if it is banned from the rule. */
+  readonly label: string | undefined;
+}
+
 /** All that is known about the classes. */
 export interface Evidence {
   /** In order, at most one for each row. */
   readonly answers: readonly Answer[];
   /** Classes that are known to exist, though no answer may show them yet. */
   readonly classes: readonly string[];
+  /** At most one for each token. */
+  readonly hints?: readonly Hint[];
 }
 
 /** A row that a learner wants labelled. */
@@ -46,7 +56,7 @@ export interface Learned {
 export interface Learner {
   /** Up to `count` different rows, none of them answered or skipped before. None when there is nothing left to ask. */
   next(evidence: Evidence, count: number): Request[];
-  /** Needs at least one label. */
+  /** Needs at least one label, or a hint that names a class. */
   rule(evidence: Evidence): Learned;
   /** Needs two classes, `positive` among them. A learner with no beliefs is audited when it has nothing left to ask. */
   outlook?(evidence: Evidence, positive: string | undefined): Outlook | undefined;

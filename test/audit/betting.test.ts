@@ -1,0 +1,73 @@
+import { expect, test } from 'vitest';
+import { attemptDelta } from '../../src/audit/account.ts';
+import { BOLD_BETS, fewestDraws, lowerBound, patientBets, ShareTest } from '../../src/audit/betting.ts';
+
+const first = { delta: attemptDelta(1, 0.95), bets: BOLD_BETS, rows: Infinity };
+
+/** Every distinct order of a small table. Each is as likely as any other. */
+function* orders(counts, drawn = []) {
+  if (Object.values(counts).every((count) => count === 0)) yield drawn;
+  for (const [outcome, count] of Object.entries(counts))
+    if (count > 0) yield* orders({ ...counts, [outcome]: count - 1 }, [...drawn, outcome]);
+}
+
+function passes(outcomes, target, design) {
+  const shareTest = new ShareTest(target, design);
+  for (const outcome of outcomes) shareTest.add(outcome);
+  return shareTest.passed;
+}
+
+test.each([
+  [{ hit: 10, miss: 5 }, 0.67],
+  [{ hit: 7, miss: 8 }, 0.5],
+  [{ hit: 5, miss: 2, neutral: 5 }, 0.72],
+])('over every order of %j, a target of %f passes with chance at most δ', (counts, target) => {
+  const all = [...orders(counts)];
+  for (const bets of [BOLD_BETS, patientBets(target, 0.2, 30)]) {
+    const chance =
+      all.filter((order) => passes(order, target, { delta: 0.2, bets, rows: order.length })).length / all.length;
+    expect(chance).toBeLessThanOrEqual(0.2);
+    expect(chance).toBeGreaterThan(0);
+  }
+});
+
+test('a census settles the matter, even right on the target, but not over no rows', () => {
+  for (const order of orders({ hit: 9, miss: 1 }))
+    expect(lowerBound(order, { ...first, delta: 1e-9, rows: 10 })).toBe(0.9);
+  expect(passes(['neutral', 'neutral'], 0.5, { ...first, rows: 2 })).toBe(false);
+});
+
+test('a flawless rule takes at most 35, 72 and 365 labels, and no fewer than the exact binomial', () => {
+  [
+    [0.9, 29, 35],
+    [0.95, 59, 72],
+    [0.99, 299, 365],
+  ].forEach(([target, least, most]) => {
+    expect(fewestDraws(target, first)).toBeGreaterThanOrEqual(least);
+    expect(fewestDraws(target, first)).toBeLessThanOrEqual(most);
+  });
+});
+
+test('a 98% rule passes 95% within 500 labels with chance over 0.8', () => {
+  const wealth = (hits, misses) =>
+    BOLD_BETS.reduce((sum, [f, weight]) => sum + weight * (1 - f + f / 0.95) ** hits * (1 - f) ** misses, 0);
+  const shareTest = new ShareTest(0.95, first);
+  for (const outcome of ['hit', 'miss', 'hit']) shareTest.add(outcome);
+  expect(shareTest.wealth).toBeCloseTo(wealth(2, 1), 12);
+  let waiting = [1];
+  for (let draws = 1; draws <= 500; draws++) {
+    const before = waiting;
+    waiting = [...before, 0].map((chance, misses) =>
+      wealth(draws - misses, misses) >= 1 / first.delta ? 0 : 0.98 * chance + 0.02 * (before[misses - 1] ?? 0),
+    );
+  }
+  expect(1 - waiting.reduce((a, b) => a + b)).toBeGreaterThan(0.8);
+});
+
+test('the weights of the bets, and of the attempts, sum to at most 1', () => {
+  for (const bets of [BOLD_BETS, patientBets(0.9, 0.09, 380)])
+    expect(bets.reduce((sum, [, weight]) => sum + weight, 0)).toBeCloseTo(1, 12);
+  const spent = Array.from({ length: 10_000 }, (_, at) => attemptDelta(at + 1, 0.95)).reduce((a, b) => a + b);
+  expect(spent).toBeLessThanOrEqual(0.05);
+  expect(spent).toBeCloseTo(0.05, 5);
+});
