@@ -3,6 +3,7 @@ import { type Random, randomIndex } from '../../math/random.ts';
 import { collectExamples, type Examples } from './examples.ts';
 import { closeness, type FeatureSpace } from './features.ts';
 import { nodeOf } from './graph.ts';
+import type { Hints } from './hints.ts';
 
 /** Closeness is measured to at most this many examples, and as many skipped rows. */
 const MOST_COMPARED = 1000;
@@ -17,8 +18,9 @@ export class Asked {
   constructor(
     readonly space: FeatureSpace,
     answers: readonly Answer[],
+    hints: Hints,
   ) {
-    this.examples = collectExamples(space, answers);
+    this.examples = collectExamples(space, answers, hints);
     for (const group of this.examples.groups) this.groups.add(group);
     for (const { row } of answers) this.add(space.graph.pool.groupOfRow[row]);
   }
@@ -55,8 +57,8 @@ export class Asked {
 
   /** A node's closeness to the nearest one that was asked. The search stops once that is known to be `enough`. */
   reachOf(node: number, enough: number): number {
-    const { features, groups } = this.examples;
-    const compared = Math.min(groups.length, MOST_COMPARED);
+    const { features } = this.examples;
+    const compared = Math.min(features.tokens.rowCount, MOST_COMPARED);
     let reach = this.closenessToUnlabelled(node);
     for (let at = 0; at < compared && reach < enough; at++) {
       reach = Math.max(reach, closeness(this.space.nodes, node, features, at));

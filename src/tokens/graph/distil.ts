@@ -13,8 +13,10 @@ const OVERSHOOT = 1.5;
 /** Fits whole points to a lesson by adding, adjusting and dropping tokens. */
 export function distil(lesson: Lesson, maxTokens = Infinity): RuleClass[] {
   const card = new Scorecard(lesson);
-  let entries: Entry[] = [];
+  let entries: Entry[] = Array.from(lesson.given, ([token, owner]) => ({ token, owner, points: 0, hinted: true }));
+  for (const entry of entries) card.setPoints(entry, 1);
   for (let step = 0; step < 4; step++) card.refitStarts();
+  for (const entry of entries) card.setPoints(entry, card.bestPoints(entry).points);
   let bar = Infinity;
   for (let finalRounds = 0; finalRounds < FINAL_ROUNDS; ) {
     const { owners, gains } = card.prospects();
@@ -25,7 +27,7 @@ export function distil(lesson: Lesson, maxTokens = Infinity): RuleClass[] {
     for (let token = 0; token < gains.length; token++) if (gains[token] > bar / 2) promising.push(token);
     for (const token of promising.sort((left, right) => gains[right] - gains[left])) {
       if (entries.length >= maxTokens * OVERSHOOT) break;
-      if (listed.has(token * lesson.classes.length + owners[token])) continue;
+      if (lesson.given.has(token) || listed.has(token * lesson.classes.length + owners[token])) continue;
       const entry = { token, owner: owners[token], points: 0 };
       const { points, gain } = card.bestPoints(entry);
       if (gain < bar) continue;
@@ -43,7 +45,7 @@ function adjust(card: Scorecard, entries: Entry[]): Entry[] {
   card.refitStarts();
   for (const entry of entries) {
     card.setPoints(entry, card.bestPoints(entry).points);
-    if (-card.gain(entry, 0) < TOKEN_PRICE) card.setPoints(entry, 0);
+    if (!entry.hinted && -card.gain(entry, 0) < TOKEN_PRICE) card.setPoints(entry, 0);
   }
   card.refitStarts();
   return entries.filter(({ points }) => points > 0);
@@ -60,10 +62,14 @@ function cutBack(card: Scorecard, entries: Entry[], limit: number): Entry[] {
   return kept;
 }
 
+/** Hinted entries come before all others, so they are the last to be cut. */
 function mostUsefulFirst(card: Scorecard, entries: readonly Entry[]): Entry[] {
   return entries
     .map((entry) => ({ entry, worth: -card.gain(entry, 0) }))
-    .sort((left, right) => right.worth - left.worth)
+    .sort(
+      (left, right) =>
+        Number(right.entry.hinted ?? false) - Number(left.entry.hinted ?? false) || right.worth - left.worth,
+    )
     .map(({ entry }) => entry);
 }
 

@@ -1,11 +1,13 @@
-import { type Answer, classesSeen, type Learner, type LearnerOptions, labelled } from '../../learner/learner.ts';
+import { type Evidence, type Learner, type LearnerOptions, labelled } from '../../learner/learner.ts';
 import { randomStream } from '../../math/random.ts';
-import { type RuleClass, type TokenRule, tokenRule } from '../../rule/rule.ts';
+import { type RuleClass, type Token, type TokenRule, tokenRule } from '../../rule/rule.ts';
+import { BREAK } from '../../rule/vocabulary.ts';
 import type { TokenPool } from '../token-pool.ts';
 import { distil } from './distil.ts';
-import { collectExamples, type Examples } from './examples.ts';
+import { classesKnown, collectExamples, type Examples } from './examples.ts';
 import { FeatureSpace } from './features.ts';
 import { buildGraph } from './graph.ts';
+import { type Gift, leftOut, weighHints } from './hints.ts';
 import { composeLesson } from './lesson.ts';
 import { tokenOutlook } from './outlook.ts';
 import { labelPool } from './pool-labels.ts';
@@ -29,25 +31,36 @@ export function createGraphLearner(pool: TokenPool, { seed, maxTokens }: Learner
     return distil(composeLesson(space.graph, examples, labels, maxTokens === undefined), maxTokens);
   }
 
-  function ruleFrom(answers: readonly Answer[]): TokenRule {
-    const names = classesSeen(answers);
+  function learn(evidence: Evidence): { rule: TokenRule; warnings: string[] } {
+    const hints = weighHints(pool, evidence);
+    const names = classesKnown(evidence.answers, hints);
+    const tokenOf = ({ first, second }: Gift): Token =>
+      pool.vocabulary.token(first, second === BREAK ? undefined : second);
+    const hinted = hints.gifts.slice(0, maxTokens).map((gift) => ({ ...tokenOf(gift), points: 1 }));
     const classes =
       names.length < 2
-        ? names.map((name) => ({ name, start: 0, tokens: [] }))
-        : learnClasses(collectExamples(spaceOf(pool), answers));
-    return tokenRule(pool.input, 'sum', classes);
+        ? names.map((name) => ({ name, start: 0, tokens: hinted }))
+        : learnClasses(collectExamples(spaceOf(pool), evidence.answers, hints));
+    const listed = new Set(
+      classes.flatMap(({ tokens }) => tokens.map(({ points, ...token }) => JSON.stringify(token))),
+    );
+    const crowdedOut = hints.gifts
+      .filter((gift) => !listed.has(JSON.stringify(tokenOf(gift))))
+      .map((gift) => leftOut(gift, 'there are more hints than the limit on tokens allows'));
+    return { rule: tokenRule(pool.input, 'sum', classes), warnings: [...hints.warnings, ...crowdedOut] };
   }
 
   return {
     next: (evidence, count) =>
       chooseQuestions(spaceOf(pool), evidence, count, randomStream(seed, 'graph', evidence.answers.length)),
-    rule: ({ answers }) => ({ rule: ruleFrom(answers), warnings: [] }),
-    outlook({ answers }, positive) {
-      const labels = labelled(answers);
+    rule: learn,
+    outlook(evidence, positive) {
+      const labels = labelled(evidence.answers);
       // Rows that an audit drew teach little, so the earlier rule goes without half of the chosen ones.
       const chosen = labels.filter(({ reason }) => reason !== 'audit');
       const earlier = labels.slice(0, 1 + Math.max(0, labels.indexOf(chosen[(chosen.length - 1) >> 1])));
-      return tokenOutlook(pool, ruleFrom(labels), ruleFrom(earlier), positive);
+      const [rule, earlierRule] = [labels, earlier].map((answers) => learn({ ...evidence, answers }).rule);
+      return tokenOutlook(pool, rule, earlierRule, positive);
     },
   };
 }

@@ -6,6 +6,7 @@ import type { Token } from '../../rule/rule.ts';
 import { BREAK } from '../../rule/vocabulary.ts';
 import type { Examples } from './examples.ts';
 import { forEachToken, type Graph } from './graph.ts';
+import { isBanned } from './hints.ts';
 import type { PoolLabels } from './pool-labels.ts';
 
 /** The teacher's logits are multiplied by this, since the rule should copy its decisions more than its doubts. */
@@ -28,10 +29,15 @@ export interface Lesson {
   readonly rows: SparseRows;
   readonly weights: Float64Array;
   readonly targets: Float64Array;
+  /** The columns that hints gave away, each with the index of its class. */
+  readonly given: ReadonlyMap<number, number>;
   tokenOf(column: number): Token;
 }
 
-/** The examples with their labels and all their tokens, then the other nodes as the teacher labels them. */
+/**
+ * The examples with their labels and all their tokens, then the other nodes as the teacher labels them, then each
+ * hinted token alone. No row holds a banned token.
+ */
 export function composeLesson(
   graph: Graph,
   examples: Examples,
@@ -39,23 +45,25 @@ export function composeLesson(
   mayThin: boolean,
 ): Lesson {
   const { pool, tokens } = graph;
-  const { classes } = examples;
+  const { classes, hints, banned } = examples;
   const answered = new Set(examples.groups);
   const others = Array.from(graph.groups.keys()).filter((node) => !answered.has(graph.groups[node]));
   const room = Math.floor(THINNING.rows / graph.groups.length) - 1;
   const copies = mayThin && pool.input.text.length > 0 ? Math.max(0, Math.min(THINNING.mostCopies, room)) : 0;
-  const weights = new Float64Array(answered.size + others.length * (1 + copies));
+  const weights = new Float64Array(answered.size + others.length * (1 + copies) + hints.gifts.length);
   const targets = new Float64Array(weights.length * classes.length);
   const rows = new SparseRowsBuilder();
   const extraTokens = new PairTable();
+  const columnOf = (first: number, second: number): number =>
+    tokens.find(first, second) ?? tokens.size + extraTokens.add(first, second);
 
   const extraWeight = (LABEL_WEIGHT - 1) * (1 + copies) * (others.length / (answered.size + others.length)) ** 4;
-  targets.set(examples.shares);
+  targets.set(examples.shares.subarray(0, answered.size * classes.length));
   examples.groups.forEach((group, example) => {
     weights[example] = Math.max(examples.counts[example], pool.sizeOf(group) * graph.rate) + extraWeight;
     const held = new Set<number>();
     forEachToken(pool, group, (first, second) => {
-      held.add(tokens.find(first, second) ?? tokens.size + extraTokens.add(first, second));
+      if (!isBanned(hints.bans, first, second)) held.add(columnOf(first, second));
     });
     for (const token of held) rows.add(token);
     rows.endRow();
@@ -74,10 +82,21 @@ export function composeLesson(
       const kept = copy === 0 ? held : held.filter(survivesThinning);
       weights[row] = graph.weights[node] * (settled.has(node) ? SETTLED_WEIGHT : 1);
       targets.set(chances.subarray(node * classes.length, (node + 1) * classes.length), row++ * classes.length);
-      for (const token of kept) rows.add(token);
+      for (const token of kept) if (!banned[token]) rows.add(token);
       rows.endRow();
     }
   }
+
+  const given = new Map<number, number>();
+  hints.gifts.forEach(({ first, second, label }, at) => {
+    const row = weights.length - hints.gifts.length + at;
+    const owner = classes.indexOf(label);
+    given.set(columnOf(first, second), owner);
+    weights[row] = 1 + extraWeight;
+    targets[row * classes.length + owner] = 1;
+    rows.add(columnOf(first, second));
+    rows.endRow();
+  });
 
   const boost = Math.max(1, LEAST_TOTAL_WEIGHT / sum(weights));
   return {
@@ -85,6 +104,7 @@ export function composeLesson(
     rows: rows.build(tokens.size + extraTokens.size),
     weights: weights.map((weight) => weight * boost),
     targets,
+    given,
     tokenOf(column) {
       const [table, at] = column < tokens.size ? [tokens, column] : [extraTokens, column - tokens.size];
       const second = table.seconds.items[at];

@@ -1,6 +1,7 @@
 import type { Examples } from './examples.ts';
 import type { FeatureSpace } from './features.ts';
 import { type Graph, nodeOf } from './graph.ts';
+import { holdersOf } from './holders.ts';
 import { spreadLabels } from './spreading.ts';
 import { Teacher } from './teacher.ts';
 
@@ -8,6 +9,8 @@ import { Teacher } from './teacher.ts';
 const TRUSTS = [0.25, 0.5, 1, 1.5];
 /** In logits: the lead of a class throughout a component where it has every label. */
 const COMPONENT_LEAD = 4;
+/** The most that the log of a class's count of labels adds to its logit, where there are hints. */
+const SIZE_SAY = 3;
 
 export interface PoolLabels {
   /** For each node, a logit for each class. */
@@ -18,6 +21,7 @@ export interface PoolLabels {
 
 export function labelPool(space: FeatureSpace, examples: Examples): PoolLabels {
   const logits = teachWithVotes(space, examples);
+  if (examples.taught.length > 0) restoreClassSizes(logits, examples);
   const settled = settledClasses(space.graph, examples);
   for (const [node, k] of settled) logits[node * examples.classes.length + k] += COMPONENT_LEAD;
   return { logits, settled: new Set(settled.keys()) };
@@ -38,6 +42,13 @@ function teachWithVotes({ graph, nodes }: FeatureSpace, examples: Examples): Flo
     if (node === undefined) return;
     exampleVotes.set(votes.subarray(node * classCount, (node + 1) * classCount), example * classCount);
   });
+  examples.taught.forEach((gift, at) => {
+    const holders = holdersOf(graph.pool, gift).flatMap((group) => nodeOf(graph, group) ?? []);
+    const start = (examples.groups.length + at) * classCount;
+    for (const node of holders) {
+      for (let k = 0; k < classCount; k++) exampleVotes[start + k] += votes[node * classCount + k] / holders.length;
+    }
+  });
 
   let best = { teacher: plain, trust: 0 };
   for (const trust of TRUSTS) {
@@ -50,6 +61,18 @@ function teachWithVotes({ graph, nodes }: FeatureSpace, examples: Examples): Flo
   }
   if (best.trust === 0) return plainLogits;
   return best.teacher.scoreAll(nodes).map((logit, at) => logit + best.trust * votes[at]);
+}
+
+/**
+ * People hint at small classes as much as at large ones, which makes the classes look alike in size. The labels know
+ * better, so they correct that: most when they are as many as the hints, and little when either far outnumbers the other.
+ */
+function restoreClassSizes(logits: Float64Array, { classes, groups, shares, taught }: Examples): void {
+  const sizes = new Float64Array(classes.length).fill(1);
+  for (let at = 0; at < groups.length * classes.length; at++) sizes[at % classes.length] += shares[at];
+  const say = (SIZE_SAY * 4 * groups.length * taught.length) / (groups.length + taught.length) ** 2;
+  const leads = sizes.map((size) => say * Math.log(size));
+  for (let at = 0; at < logits.length; at++) logits[at] += leads[at % classes.length];
 }
 
 /** The embedding has room for only so many components, so their labels are also passed on directly. */

@@ -1,9 +1,11 @@
-import type { Evidence, Request } from '../../learner/learner.ts';
+import { classesSeen, type Evidence, type Request } from '../../learner/learner.ts';
 import { type Random, randomIndex } from '../../math/random.ts';
 import { Asked } from './asked.ts';
 import { type Doubt, findDoubts, mostTypicalDoubt } from './boundary.ts';
 import { inUnreachedComponent, leastReached, mostRemote } from './exploration.ts';
 import type { FeatureSpace } from './features.ts';
+import { holdingHints } from './hinted-rows.ts';
+import { weighHints } from './hints.ts';
 
 /** The first questions only explore: this many, or so many for each class seen. */
 const OPENING = 8;
@@ -15,9 +17,12 @@ const REMOTE_SHARE = 0.5;
 
 export function chooseQuestions(space: FeatureSpace, evidence: Evidence, count: number, random: Random): Request[] {
   const { pool, groups } = space.graph;
-  const asked = new Asked(space, evidence.answers);
-  const { classes } = asked.examples;
-  const classIsMissing = classes.length < 2 || evidence.classes.some((name) => !classes.includes(name));
+  const hints = weighHints(pool, evidence);
+  const asked = new Asked(space, evidence.answers, hints);
+  const { classes, taught } = asked.examples;
+  const seen = classesSeen(evidence.answers);
+  const unmet = taught.filter(({ label }) => !seen.includes(label));
+  const classIsMissing = seen.length < 2 || [...evidence.classes, ...classes].some((name) => !seen.includes(name));
   let doubts: Doubt[] | undefined;
 
   function onBoundary(): number | undefined {
@@ -33,19 +38,23 @@ export function chooseQuestions(space: FeatureSpace, evidence: Evidence, count: 
     return seeks ? mostRemote(asked, random) : leastReached(asked, random);
   }
 
-  const requests: Request[] = [];
-  while (requests.length < count) {
+  function choose(): { group: number | undefined; reason: string } {
+    const hinted = holdingHints(asked, unmet, random);
+    if (hinted !== undefined) return { group: hinted, reason: 'hint' };
     const unreached = inUnreachedComponent(asked, random);
     const doubted = unreached === undefined ? onBoundary() : undefined;
     const node = unreached ?? doubted ?? explore();
     const group = node === undefined ? asked.firstOpenGroup() : groups[node];
+    return { group, reason: doubted === undefined ? 'explore' : 'boundary' };
+  }
+
+  const requests: Request[] = [];
+  while (requests.length < count) {
+    const { group, reason } = choose();
     if (group === undefined) break;
     asked.add(group);
     const rows = pool.rowsOf(group);
-    requests.push({
-      row: rows[randomIndex(random, rows.length)],
-      reason: doubted === undefined ? 'explore' : 'boundary',
-    });
+    requests.push({ row: rows[randomIndex(random, rows.length)], reason });
   }
   return requests;
 }

@@ -12,6 +12,8 @@ export interface Entry {
   readonly token: number;
   readonly owner: number;
   points: number;
+  /** Set if a hint asks for the entry, which then keeps a point whatever it gains. */
+  readonly hinted?: boolean;
 }
 
 /** A rule in the making, with its log loss on a lesson. Gains are falls in that loss, in nats. */
@@ -59,7 +61,7 @@ export class Scorecard {
     let { points } = entry;
     let gain = 0;
     for (const step of [1, -1]) {
-      while (points + step >= 0 && points + step <= MAX_POINTS) {
+      while (points + step >= (entry.hinted ? 1 : 0) && points + step <= MAX_POINTS) {
         const next = this.gain(entry, points + step);
         if (next <= gain) break;
         points += step;

@@ -21,7 +21,7 @@ const LABEL_SAY = 3;
  */
 export function spreadLabels(graph: Graph, examples: Examples, teacherLogits: Float64Array): Float64Array {
   const classCount = examples.classes.length;
-  const says = graph.degrees.map((_, token) => (isPhrase(graph, token) ? PHRASE_SAY : 1));
+  const says = graph.degrees.map((_, token) => (examples.banned[token] ? 0 : isPhrase(graph, token) ? PHRASE_SAY : 1));
   const lengths = multiplySparse(graph.tokensOfNode, says, 1);
   const affordable = ROUNDS.work / (graph.tokensOfNode.columns.length * classCount);
   const rounds = Math.max(ROUNDS.least, Math.min(ROUNDS.most, affordable));

@@ -1,7 +1,7 @@
 import { dot, softmaxRows } from '../../math/dense.ts';
 import { randomStream, shuffle } from '../../math/random.ts';
 import { POSITION_WIDTH } from './embedding.ts';
-import type { Examples } from './examples.ts';
+import { type Examples, HINT_LENGTH } from './examples.ts';
 import type { Features } from './features.ts';
 
 /** The prior variance of the weights on tokens, of those on the position, and of the intercepts. */
@@ -9,6 +9,7 @@ const TOKEN_VARIANCE = 20;
 const POSITION_VARIANCE = 28;
 const INTERCEPT_VARIANCE = 10;
 const ROW_VARIANCE = TOKEN_VARIANCE + POSITION_VARIANCE + INTERCEPT_VARIANCE;
+const HINT_VARIANCE = TOKEN_VARIANCE * HINT_LENGTH ** 2 + POSITION_VARIANCE + INTERCEPT_VARIANCE;
 /** Passes over the examples: as many as the work allows, counted in examples times classes. */
 const PASSES = { least: 4, most: 25, work: 150_000 };
 /** A step too small to be worth taking, which is true of most classes when there are many. */
@@ -83,7 +84,7 @@ export class Teacher {
     const pulls = new Float64Array(shares.length);
     const chances = new Float64Array(classCount);
     const rates = new Float64Array(classCount);
-    const order = Int32Array.from(groups, (_, example) => example);
+    const order = new Int32Array(features.tokens.rowCount).map((_, example) => example);
     const random = randomStream('teacher');
     const passes = Math.max(PASSES.least, Math.min(PASSES.most, PASSES.work / shares.length));
     for (let pass = 0; pass < passes; pass++) {
@@ -93,13 +94,14 @@ export class Teacher {
         for (let k = 0; k < classCount; k++) chances[k] += headStarts[start + k];
         softmaxRows(chances, classCount);
         // A Newton step for each class, with the curvature at its worst on the way, shifted so that the steps sum to 0.
+        const variance = example < groups.length ? ROW_VARIANCE : HINT_VARIANCE;
         let totalStep = 0;
         let totalRate = 0;
         for (let k = 0; k < classCount; k++) {
           const implied = shares[start + k] - pulls[start + k];
           const curvature = Math.max(1e-9, Math.min(0.5, Math.max(implied, chances[k])));
-          rates[k] = curvature / (1 + ROW_VARIANCE * curvature);
-          chances[k] = (implied - chances[k]) / (1 + ROW_VARIANCE * curvature);
+          rates[k] = curvature / (1 + variance * curvature);
+          chances[k] = (implied - chances[k]) / (1 + variance * curvature);
           totalStep += chances[k];
           totalRate += rates[k];
         }
