@@ -1,9 +1,31 @@
+import { readFileSync } from 'node:fs';
 import { defineConfig } from 'tsdown';
 
-export default defineConfig({
-  entry: { index: 'src/index.ts', node: 'src/node.ts', theory: 'src/theory.ts', cli: 'src/cli/main.ts' },
-  target: 'node20.19',
-  fixedExtension: false,
-  dts: true,
-  logLevel: 'warn',
-});
+const shared = { fixedExtension: false, logLevel: 'warn' } as const;
+
+export default defineConfig([
+  {
+    ...shared,
+    entry: {
+      index: 'src/index.ts',
+      node: 'src/node.ts',
+      theory: 'src/theory.ts',
+      cli: 'src/cli/main.ts',
+      'preview-worker': 'src/sources/preview/worker.ts',
+    },
+    target: 'node20.19',
+    dts: true,
+  },
+  {
+    ...shared,
+    entry: { page: 'src/web/page/main.tsx' },
+    outDir: 'dist/page',
+    platform: 'browser',
+    tsconfig: 'src/web/page/tsconfig.json',
+    copy: ['src/web/page/index.html', 'src/web/page/page.css'],
+    banner: `/*! This file bundles Preact.\n\n${readFileSync('node_modules/preact/LICENSE', 'utf8')}*/`,
+    deps: { onlyBundle: ['preact'] },
+    minify: true,
+    dts: false,
+  },
+]);

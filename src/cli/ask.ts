@@ -4,6 +4,7 @@ import { targetsFrom } from '../interview/targets.ts';
 import { counted } from '../rule/wording.ts';
 import { openJournal } from '../sources/journal-file.ts';
 import { Sitting } from '../sources/sitting.ts';
+import { writeRule } from '../table/rule-file.ts';
 import { deliver, type OutputFlags } from './deliver.ts';
 import { loadDataset } from './load.ts';
 import { showProgress, tell } from './output.ts';
@@ -20,7 +21,7 @@ export async function ask(file: string, flags: AskFlags): Promise<void> {
   checkOptions(options);
   const input = inputFrom(flags);
   const hasTarget = targetsFrom(flags).length > 0;
-  const source = chooseSource(flags);
+  const source = await chooseSource(flags);
   checkRuleOutput(flags.out, { 'input table': file, journal: journalPath });
   checkOutput('--journal', journalPath, { 'input table': file });
   const { journal, onRecord } = await openJournal(journalPath);
@@ -31,11 +32,14 @@ export async function ask(file: string, flags: AskFlags): Promise<void> {
   const budget = isEndless ? UNATTENDED_BUDGET[hasTarget ? 'withTarget' : 'learning'] : flags.budget;
   if (isEndless) tell(`No --budget was given, so at most ${counted(budget ?? 0, 'row')} are asked.`);
   const interview = startInterview(dataset, rowAt, { ...options, budget, source: source.name, onRecord });
-  const { asked, cost } = interview.progress();
-  if (cost !== undefined) tell(cost);
+  const { asked, target } = interview.progress();
+  if (target !== undefined) tell(target.cost);
   if (asked > 0) tell(`Going on from ${counted(asked, 'answer')} in ${journalPath}.`);
 
-  await source.run(new Sitting(interview, dataset, shownColumns), hasTarget);
+  const save = (): Promise<void> => writeRule(flags.out, interview.result().rule);
+  const extras = await source.run(
+    new Sitting(interview, { dataset, shownColumns, rowAt, save, learning: options, mayAudit: hasTarget }),
+  );
   showProgress('Learning…', true);
-  await deliver(interview.result(), flags, journalPath);
+  await deliver({ ...interview.result(), ...extras }, flags, journalPath);
 }

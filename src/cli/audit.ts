@@ -23,7 +23,7 @@ export async function audit(rulePath: string, file: string, flags: AuditFlags): 
   const { out = rulePath, journal: journalPath = defaultJournalPath(rulePath), ...options } = flags;
   targetsFrom(flags);
   const rule = await readRule(rulePath);
-  const source = chooseSource({ ...flags, classes: classesOf(rule) });
+  const source = await chooseSource(flags, classesOf(rule));
   checkRuleOutput(out, { 'input table': file, journal: journalPath });
   checkOutput('--journal', journalPath, { 'input table': file });
   const { journal, onRecord } = await openJournal(journalPath);
@@ -32,15 +32,16 @@ export async function audit(rulePath: string, file: string, flags: AuditFlags): 
     forQuestions: true,
   });
   const interview = startAudit(rule, dataset, rowAt, { ...options, source: source.name, onRecord });
-  const { cost } = interview.progress();
-  if (cost !== undefined) tell(cost);
+  const { target } = interview.progress();
+  if (target !== undefined) tell(target.cost);
 
-  await source.run(new Sitting(interview, dataset, shownColumns), true);
+  const save = (): Promise<void> => writeRule(out, interview.result().rule);
+  const extras = await source.run(new Sitting(interview, { dataset, shownColumns, rowAt, save, mayAudit: true }));
   const result = interview.result();
   const isFinished = result.rule.certificate !== undefined;
   // An unfinished audit leaves an earlier certificate alone, unless it has found that one withdrawn.
-  if (isFinished || result.warnings.length > 0) await writeRule(out, result.rule);
-  if (flags.json) printJson({ ...result, out, journal: journalPath });
+  if (isFinished || result.warnings.length > 0) await save();
+  if (flags.json) printJson({ ...result, ...extras, out, journal: journalPath });
   else if (isFinished)
     print(`${describeAudit(result)}\n\nSaved the certificate in ${out}. The answers are in ${journalPath}.`);
   else print(`The audit is unfinished after ${counted(result.labelsUsed, 'answer')}. Run the same command to go on.`);

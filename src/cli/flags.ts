@@ -11,6 +11,19 @@ export function list(text: string, earlier: string[] = []): string[] {
   return [...earlier, ...text.split(/(?<!\\),/).map((item) => item.replaceAll('\\,', ','))];
 }
 
+type Hints = Record<string, string[]>;
+
+function hint(text: string, earlier: Hints = {}): Hints {
+  const [, name, words] = /^(.+?)=(.+)$/s.exec(text) ?? [];
+  if (name === undefined) throw new InvalidArgumentError('Write it as CLASS=word,word.');
+  return { ...earlier, [name]: list(words, Object.hasOwn(earlier, name) ? earlier[name] : []) };
+}
+
+/** The library's name for what --hint collects is `hints`. */
+export function withHints<Flags extends { hint?: Hints }>(flags: Flags): Flags & { hints?: Hints } {
+  return { ...flags, hints: flags.hint };
+}
+
 export function inputFlags(command: Command): void {
   command
     .optionsGroup('Input (a score, or text and categories):')
@@ -39,11 +52,16 @@ export function learningFlags(command: Command): void {
       'posterior or graph (the defaults); for learn: rank-midpoint, midpoint, cover, neighbour; for ask: bisect',
     )
     .option('--max-tokens <count>', 'list at most this many tokens in the rule', number)
+    .option('--hint <class=words>', 'words that speak for a class, as spam=free,claim; may be repeated', hint)
+    .option('--ignore <words>', 'words to keep out of the rule', list)
     .option('--seed <number>', 'fixes every random choice (default: 0)', number);
   positiveFlag(command);
   paperFlags(command);
+  command.option('--search-limit <nodes>', 'the most nodes that cover may search', number);
+}
+
+export function ruleOutputFlags(command: Command): void {
   command
-    .option('--search-limit <nodes>', 'the most nodes that cover may search', number)
     .optionsGroup('Output:')
     .option('--out <file>', 'where to save the rule', 'rule.json')
     .option('--journal <file>', 'the file of answers (default: named after the rule, as rule.labels.jsonl)')
@@ -68,5 +86,12 @@ export function sourceFlags(command: Command): void {
   command
     .optionsGroup('Who answers (default: you, at the terminal):')
     .option('--answers-from <column>', 'a column stands in for a person; only the asked cells are read')
+    .option('--web', 'label in a page on this machine')
+    .option('--port <number>', "the page's port (default: any that is free)", number)
+    .option('--answers-cmd <command>', 'run for each row, with the row as JSON on standard input; it prints the class')
+    .option('--llm <model>', 'a model at OPENAI_BASE_URL, with OPENAI_API_KEY; needs --prompt, --classes and --budget')
+    .option('--prompt <text>', 'tells the model how to label a row')
+    .option('--concurrency <count>', 'ask a command or a model about this many rows at once', number)
+    .option('--timeout <seconds>', 'how long a command or a model may take (default: 60)', number)
     .option('--show <columns>', 'the columns to show (default: all but labels and predictions)', list);
 }

@@ -1,7 +1,18 @@
 // The command line's grammar. A command's code is loaded only when it runs, which keeps --help quick.
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { inputFlags, learningFlags, number, paperFlags, positiveFlag, sourceFlags, targetFlags } from './flags.ts';
+import {
+  inputFlags,
+  learningFlags,
+  list,
+  number,
+  paperFlags,
+  positiveFlag,
+  ruleOutputFlags,
+  sourceFlags,
+  targetFlags,
+  withHints,
+} from './flags.ts';
 
 export function createProgram(): Command {
   const program = new Command('fewlabel')
@@ -14,15 +25,16 @@ export function createProgram(): Command {
     .command('learn')
     .description('learn a rule from the labels that a table already has')
     .argument('<file>', 'the table')
-    .action(async (file, flags) => (await import('./learn.ts')).learn(file, flags));
+    .action(async (file, flags) => (await import('./learn.ts')).learn(file, withHints(flags)));
   inputFlags(learn);
   learningFlags(learn);
+  ruleOutputFlags(learn);
 
   const ask = program
     .command('ask')
     .description('pick the rows worth labelling, ask for their labels, and learn a rule')
     .argument('<file>', 'the table')
-    .action(async (file, flags) => (await import('./ask.ts')).ask(file, flags));
+    .action(async (file, flags) => (await import('./ask.ts')).ask(file, withHints(flags)));
   inputFlags(ask);
   sourceFlags(ask);
   ask
@@ -31,6 +43,7 @@ export function createProgram(): Command {
     .option('--more <count>', 'ask at most this many more rows', number);
   targetFlags(ask);
   learningFlags(ask);
+  ruleOutputFlags(ask);
 
   const audit = program
     .command('audit')
@@ -44,6 +57,7 @@ export function createProgram(): Command {
   audit
     .optionsGroup('The audit:')
     .option('--budget <count>', 'ask at most this many rows (default without a target: 200)', number)
+    .option('--classes <names>', "the classes that a source may give (default: the rule's)", list)
     .option('--population', 'speak for the whole that the file was sampled from')
     .option('--abstain', 'audit only the rows that the rule covers')
     .option('--seed <number>', 'fixes the draw of a new attempt (default: 0)', number)
@@ -70,6 +84,20 @@ export function createProgram(): Command {
     .argument('[file]', 'a table, to count the rows that each part of the rule covers')
     .option('--json', 'print one JSON object instead of prose')
     .action(async (rule, file, flags) => (await import('./show.ts')).show(rule, file, flags));
+
+  const simulate = program
+    .command('simulate')
+    .description('replay a fully labelled table, to see what each label buys')
+    .argument('<file>', 'the table')
+    .action(async (file, flags) => (await import('./simulate.ts')).simulate(file, withHints(flags)));
+  inputFlags(simulate);
+  learningFlags(simulate);
+  simulate
+    .optionsGroup('The simulation:')
+    .option('--budget <count>', 'the most labels (default: 200)', number)
+    .option('--runs <count>', 'how many seeds to average over (default: 5)', number)
+    .option('--report <file>', 'also write an HTML page with the plot')
+    .option('--json', 'print one JSON object instead of prose');
 
   const plan = program
     .command('plan')

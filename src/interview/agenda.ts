@@ -1,10 +1,18 @@
 import type { ClassNames } from '../learner/class-names.ts';
-import type { Request } from '../learner/learner.ts';
+import type { Evidence, Request } from '../learner/learner.ts';
 import type { Entry } from './answer-log.ts';
 
 /** A row to ask, and the attempt that drew it if one did. */
 export interface Wish extends Request {
   readonly attempt?: number;
+}
+
+export interface TargetProgress {
+  /** What the target costs at least, as a sentence and in labels. */
+  readonly cost: string;
+  readonly fewestLabels: number;
+  /** The rows that the current attempt has asked. */
+  readonly drawn: number;
 }
 
 /** What an interview is for: learning, an audit, or both in turn. The interview does the asking and the saving. */
@@ -20,8 +28,10 @@ export interface Agenda<Outcome> {
   readonly classNames: ClassNames;
   /** True from an attempt's first draw until it closes. Nothing may give its predictions away meanwhile. */
   readonly isAuditing: boolean;
-  /** What the target costs at least, as a sentence; undefined without one. */
-  readonly cost: string | undefined;
+  readonly target?: TargetProgress;
+  /** What the learner knows, if there is a learner. */
+  readonly evidence?: Evidence;
+  readonly takesHints?: boolean;
   /** Throws an InputError for a label that cannot be taken. */
   checkLabel(label: string): void;
   mayUndo(entry: Entry): boolean;

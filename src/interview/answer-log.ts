@@ -1,5 +1,6 @@
-import type { AnswerRecord, AttemptRecord, JournalRecord } from '../learner/journal-record.ts';
+import type { AnswerRecord, AttemptRecord, HintRecord, JournalRecord } from '../learner/journal-record.ts';
 import type { Dataset } from './dataset.ts';
+import { tokenKey } from './hints.ts';
 
 /** An answer that stands, with its row in the pool. */
 export interface Entry {
@@ -23,6 +24,8 @@ export type SaveRecord = (record: JournalRecord) => void | Promise<void>;
 /** The journal, replayed. A change takes effect only once its record has been saved. */
 export class AnswerLog {
   readonly attempts: AttemptState[] = [];
+  /** The latest record for each token, by its key. */
+  readonly hints = new Map<string, HintRecord>();
   /** Goes up when an answer is taken back or corrected, as against added. */
   revision = 0;
   private standing: Entry[] = [];
@@ -85,9 +88,16 @@ export class AnswerLog {
     const at = this.length++;
     if (record.type === 'columns') this.identifiedBy = JSON.stringify(record.columns);
     if (record.type === 'attempt') this.attempts.push({ record, at, closings: [], isAbandoned: false });
+    if (record.type === 'hint') this.noteHint(record);
     if (record.type === 'close') this.close(record.attempt, at, record.abandoned === true);
     if (record.type === 'answer' && row !== undefined) this.insert({ row, record, at });
     if (record.type === 'undo' && row !== undefined) this.remove(row, record.source);
+  }
+
+  private noteHint(record: HintRecord): void {
+    this.hints.set(tokenKey(record.token), record);
+    // What was cached for the old list of answers no longer holds.
+    this.standing = [...this.standing];
   }
 
   private close(id: number, at: number, isAbandoned: boolean): void {

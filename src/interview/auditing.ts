@@ -6,7 +6,7 @@ import { type Aim, type Certificate, hashOfRule, METRICS, withoutCertificate } f
 import { InputError } from '../rule/input-error.ts';
 import { classesOf, type Rule } from '../rule/rule.ts';
 import { counted, listed, quoted } from '../rule/wording.ts';
-import type { Agenda, Wish } from './agenda.ts';
+import type { Agenda, TargetProgress, Wish } from './agenda.ts';
 import type { AnswerLog, Entry } from './answer-log.ts';
 import { Auditor, type LiveAttempt, type Terms } from './auditor.ts';
 import type { Dataset } from './dataset.ts';
@@ -42,7 +42,7 @@ export function refuseBudget(budget: number, { sentence }: Cost, needed: number)
 /** Audits one given rule. */
 export class Auditing implements Agenda<AuditResult> {
   readonly budget: number | undefined;
-  readonly cost: string | undefined;
+  private readonly cost: Cost | undefined;
   private readonly auditor: Auditor;
   private readonly terms: Terms;
   private readonly seed: number;
@@ -83,6 +83,11 @@ export class Auditing implements Agenda<AuditResult> {
 
   get asked(): number {
     return this.live?.asked ?? 0;
+  }
+
+  get target(): TargetProgress | undefined {
+    const { cost, asked } = this;
+    return cost && { cost: cost.sentence, fewestLabels: cost.fewestLabels, drawn: asked };
   }
 
   get labelsKnown(): number {
@@ -175,7 +180,7 @@ export class Auditing implements Agenda<AuditResult> {
     );
   }
 
-  private checkCost(): string {
+  private checkCost(): Cost {
     const { terms, dataset, live, budget } = this;
     const { classOf, covers } = predictPool(this.rule, dataset);
     const countRows = (holds: (row: number) => boolean): number => {
@@ -198,7 +203,7 @@ export class Auditing implements Agenda<AuditResult> {
     const isHopeless =
       budget !== undefined && budget + Math.floor((free * cost.fewestLabels) / dataset.rowCount) < cost.fewestLabels;
     if (isHopeless && live === undefined) refuseBudget(budget, cost, cost.fewestLabels);
-    return cost.sentence;
+    return cost;
   }
 
   private mistakesOf({ attempt, labels }: LiveAttempt): Contradiction[] {

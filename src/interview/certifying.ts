@@ -3,11 +3,11 @@ import { type Candidates, chooseCandidates } from '../audit/candidates.ts';
 import { type Cost, costOf } from '../audit/cost.ts';
 import { asShare } from '../audit/metrics.ts';
 import type { ClassNames } from '../learner/class-names.ts';
-import { classesSeen } from '../learner/learner.ts';
+import { classesSeen, type Evidence } from '../learner/learner.ts';
 import { type Aim, hashOfRule } from '../rule/certificate.ts';
 import { describeTarget } from '../rule/describe-certificate.ts';
 import { counted, listed } from '../rule/wording.ts';
-import type { Agenda, Wish } from './agenda.ts';
+import type { Agenda, TargetProgress, Wish } from './agenda.ts';
 import type { AnswerLog, Entry } from './answer-log.ts';
 import { refuseBudget, WITHDRAWN } from './auditing.ts';
 import { Auditor, type LiveAttempt, type Terms } from './auditor.ts';
@@ -23,7 +23,6 @@ const PATIENCE = 12;
 
 /** Learns, audits when that is likely to pass, and goes back to learning if it does not: all on one budget and one δ. */
 export class Certifying implements Agenda<Result> {
-  readonly cost: string;
   private readonly learning: Learning;
   private readonly auditor: Auditor;
   private readonly seed: number;
@@ -42,7 +41,6 @@ export class Certifying implements Agenda<Result> {
     const { budget } = this.learning;
     if (budget !== undefined && budget < cost.fewestLabels && this.latest === undefined)
       refuseBudget(budget, cost, cost.fewestLabels);
-    this.cost = `${cost.sentence} Learning comes on top.`;
   }
 
   get asked(): number {
@@ -51,6 +49,20 @@ export class Certifying implements Agenda<Result> {
 
   get budget(): number | undefined {
     return this.learning.budget;
+  }
+
+  get target(): TargetProgress {
+    const { running } = this;
+    const { sentence, fewestLabels } = this.leastCost(running?.state.record.delta);
+    return { cost: `${sentence} Learning comes on top.`, fewestLabels, drawn: running?.asked ?? 0 };
+  }
+
+  get evidence(): Evidence {
+    return this.learning.evidence;
+  }
+
+  get takesHints(): boolean {
+    return this.learning.takesHints;
   }
 
   get labelsKnown(): number {

@@ -1,5 +1,5 @@
 import { ClassNames } from '../learner/class-names.ts';
-import type { Answer, Evidence } from '../learner/learner.ts';
+import type { Answer, Evidence, Hint } from '../learner/learner.ts';
 import { randomStream, shuffle } from '../math/random.ts';
 import { InputError } from '../rule/input-error.ts';
 import { counted, listed, quoted } from '../rule/wording.ts';
@@ -26,11 +26,12 @@ export function gatherEvidence(
   given: readonly Answer[],
   entries: readonly Entry[],
   declared: readonly string[],
-  sought?: string,
+  { sought, hints }: { readonly sought?: string; readonly hints: readonly Hint[] },
 ): Gathered {
   const names = new ClassNames(declared, [
     ...given.map(({ label }) => label),
     ...entries.map(({ record }) => record.label ?? undefined),
+    ...hints.map(({ label }) => label),
   ]);
   const asked = new Map<number, Answer>();
   for (const { row, record } of entries) {
@@ -46,7 +47,11 @@ export function gatherEvidence(
     return { ...answer, label };
   });
   const classes = sought === undefined ? declared : [...new Set([...declared, names.nameOf(sought)])];
-  const evidence = { answers: answers.concat([...asked.values()]), classes };
+  const evidence = {
+    answers: answers.concat([...asked.values()]),
+    classes,
+    hints: hints.map(({ token, label }) => ({ token, label: label && names.nameOf(label) })),
+  };
   return { evidence, names, warnings: labelWarnings(names, declared, overruled) };
 }
 

@@ -1,10 +1,13 @@
-import type { AnswerRecord } from '../learner/journal-record.ts';
+import type { AnswerRecord, HintRecord } from '../learner/journal-record.ts';
+import type { Evidence } from '../learner/learner.ts';
 import { cellText } from '../rule/cells.ts';
 import { InputError } from '../rule/input-error.ts';
-import type { Row } from '../rule/rule.ts';
-import type { Agenda, Wish } from './agenda.ts';
+import type { Input, Row, Token } from '../rule/rule.ts';
+import type { Agenda, TargetProgress, Wish } from './agenda.ts';
 import type { AnswerLog } from './answer-log.ts';
+import { tokenFrom } from './hints.ts';
 import type { Result } from './result.ts';
+import { Turns } from './turns.ts';
 
 export interface Question<Of = Row> {
   /** The row's place in the table, from 0. */
@@ -25,8 +28,8 @@ export interface Progress {
   /** The declared classes, then those that the answers show. */
   readonly classes: readonly string[];
   readonly isAuditing: boolean;
-  /** What the target costs at least, as a sentence. */
-  readonly cost?: string;
+  /** Set if there is a target. */
+  readonly target?: TargetProgress;
 }
 
 export interface PastAnswer<Of = Row> {
@@ -48,6 +51,12 @@ export interface Interview<Of = Row, Outcome = Result> {
   undo(): Promise<boolean>;
   /** Gives a row a label out of turn: to correct an answer, or for a row that was found by searching. */
   label(index: number, label: Label): Promise<void>;
+  /** Gives a token to a class. As text, a token is a word, two words, or `column=value`. */
+  teach(token: string | Token, label: string): Promise<void>;
+  /** Keeps a token out of the rule. */
+  ban(token: string | Token): Promise<void>;
+  /** Takes back a `teach` or a `ban`. */
+  forget(token: string | Token): Promise<void>;
   /** This source's answers for the table's rows, oldest first. */
   history(): PastAnswer<Of>[];
   progress(): Progress;
@@ -62,6 +71,7 @@ interface OpenQuestion extends Wish {
 export interface Setting<Of> {
   readonly log: AnswerLog;
   readonly source: string;
+  readonly input: Input;
   readonly rowCount: number;
   rowAt(index: number): Of;
 }
@@ -69,7 +79,8 @@ export interface Setting<Of> {
 export class AgendaInterview<Of, Outcome> implements Interview<Of, Outcome> {
   private open: OpenQuestion[] = [];
   private hasStarted = false;
-  private queue: Promise<unknown> = Promise.resolve();
+  /** Saving is asynchronous, so a second call must not start while the first is half done. */
+  private readonly turns = new Turns();
 
   constructor(
     private readonly agenda: Agenda<Outcome>,
@@ -81,7 +92,7 @@ export class AgendaInterview<Of, Outcome> implements Interview<Of, Outcome> {
   }
 
   nextBatch(count: number): Promise<Question<Of>[]> {
-    return this.inTurn(async () => {
+    return this.turns.take(async () => {
       if (!this.hasStarted) this.open = this.restOfLastBatch();
       this.hasStarted = true;
       if (this.open.length === 0) this.open = inBatch(await this.agenda.wishes(count), this.setting.log.entries.length);
@@ -90,7 +101,7 @@ export class AgendaInterview<Of, Outcome> implements Interview<Of, Outcome> {
   }
 
   answer({ index }: Pick<Question, 'index'>, label: Label): Promise<void> {
-    return this.inTurn(async () => {
+    return this.turns.take(async () => {
       const question = this.open.find(({ row }) => row === index);
       if (question === undefined)
         throw new InputError(`Row ${index + 1} is not being asked. Answer the question that next() gives.`);
@@ -101,7 +112,7 @@ export class AgendaInterview<Of, Outcome> implements Interview<Of, Outcome> {
   }
 
   undo(): Promise<boolean> {
-    return this.inTurn(async () => {
+    return this.turns.take(async () => {
       const { log, source, rowCount } = this.setting;
       const latest = log.entries.findLast(({ row, record }) => record.source === source && row < rowCount);
       if (latest === undefined || !this.agenda.mayUndo(latest)) return false;
@@ -112,7 +123,7 @@ export class AgendaInterview<Of, Outcome> implements Interview<Of, Outcome> {
   }
 
   label(index: number, label: Label): Promise<void> {
-    return this.inTurn(async () => {
+    return this.turns.take(async () => {
       const { log, source, rowCount } = this.setting;
       if (!(Number.isInteger(index) && index >= 0 && index < rowCount))
         throw new InputError(`The table has no row at index ${index}.`);
@@ -122,6 +133,23 @@ export class AgendaInterview<Of, Outcome> implements Interview<Of, Outcome> {
       await log.add(index, { label: this.checked(label), source, reason: isCorrection ? 'correction' : 'picked' });
       this.open = [];
     });
+  }
+
+  async teach(token: string | Token, label: string): Promise<void> {
+    if (label.trim() === '') throw new InputError('A hint needs a class. Name one.');
+    await this.hint(token, { label: label.trim() });
+  }
+
+  ban(token: string | Token): Promise<void> {
+    return this.hint(token, { label: null });
+  }
+
+  forget(token: string | Token): Promise<void> {
+    return this.hint(token, { label: null, forgotten: true });
+  }
+
+  get evidence(): Evidence | undefined {
+    return this.agenda.evidence;
   }
 
   history(): PastAnswer<Of>[] {
@@ -138,12 +166,22 @@ export class AgendaInterview<Of, Outcome> implements Interview<Of, Outcome> {
   }
 
   progress(): Progress {
-    const { asked, budget, labelsKnown, classNames, isAuditing, cost } = this.agenda;
-    return { asked, budget, labelsKnown, classes: classNames.all, isAuditing, cost };
+    const { asked, budget, labelsKnown, classNames, isAuditing, target } = this.agenda;
+    return { asked, budget, labelsKnown, classes: classNames.all, isAuditing, target };
   }
 
   result(): Outcome {
     return this.agenda.outcome();
+  }
+
+  /** The open question stays, since a person may be half-way through reading it. */
+  private hint(token: string | Token, hint: Pick<HintRecord, 'label' | 'forgotten'>): Promise<void> {
+    return this.turns.take(async () => {
+      const { takesHints, isAuditing } = this.agenda;
+      if (!takesHints || isAuditing)
+        throw new InputError('Hints are for the default token method, while it is learning.');
+      await this.setting.log.append({ type: 'hint', token: tokenFrom(token, this.setting.input), ...hint });
+    });
   }
 
   private checked(label: Label): string | null {
@@ -172,13 +210,6 @@ export class AgendaInterview<Of, Outcome> implements Interview<Of, Outcome> {
       0,
       Math.max(0, Math.min(batch.after + batch.size - entries.length, (agenda.budget ?? Infinity) - agenda.asked)),
     );
-  }
-
-  /** Saving is asynchronous, so a second call must not start while the first is half done. */
-  private inTurn<Value>(work: () => Promise<Value>): Promise<Value> {
-    const done = this.queue.then(work);
-    this.queue = done.catch(() => {});
-    return done;
   }
 }
 

@@ -1,11 +1,12 @@
 import { ClassNames } from '../learner/class-names.ts';
-import { type Answer, type Evidence, type Learned, type Learner, labelled } from '../learner/learner.ts';
+import { type Answer, type Evidence, type Hint, type Learned, type Learner, labelled } from '../learner/learner.ts';
 import { InputError } from '../rule/input-error.ts';
 import type { Agenda, Wish } from './agenda.ts';
 import type { AnswerLog, Entry } from './answer-log.ts';
 import { explainingAssumptions } from './broken-assumption.ts';
 import type { Dataset } from './dataset.ts';
 import { type Gathered, gatherEvidence, givenAnswers, refuseThirdClass } from './evidence.ts';
+import { hintsFrom } from './hints.ts';
 import { type ChosenMethod, type Command, chooseMethod } from './methods.ts';
 import type { InterviewOptions } from './options.ts';
 import { assess, type Result } from './result.ts';
@@ -20,10 +21,10 @@ const NO_LABELS: Record<Command, string> = {
 export class Learning implements Agenda<Result> {
   readonly budget: number | undefined;
   readonly isAuditing = false;
-  readonly cost = undefined;
   private readonly method: ChosenMethod;
   private readonly given: readonly Answer[];
   private readonly declared: readonly string[];
+  private readonly optionHints: ReadonlyMap<string, Hint>;
   private readonly gatheredFrom = new WeakMap<readonly Entry[], Gathered>();
   private exhaustedAt: readonly Entry[] | undefined;
 
@@ -38,8 +39,13 @@ export class Learning implements Agenda<Result> {
     this.method = chooseMethod(dataset.pool, command, options);
     this.given = givenAnswers(dataset, options.seed ?? 0);
     this.declared = [...new Set(options.classes?.map((name) => name.trim()))];
+    this.optionHints = hintsFrom(options, dataset.input);
     this.budget = options.more === undefined ? options.budget : log.spent + options.more;
     this.checkClasses(this.classNames.all);
+  }
+
+  get takesHints(): boolean {
+    return this.method.takesHints;
   }
 
   get asked(): number {
@@ -83,7 +89,8 @@ export class Learning implements Agenda<Result> {
   }
 
   outcome(): Result {
-    if (this.labelsKnown === 0) throw new InputError(NO_LABELS[this.command]);
+    if (this.labelsKnown === 0 && !this.hints().some(({ label }) => label !== undefined))
+      throw new InputError(NO_LABELS[this.command]);
     return this.resultOf(this.learned());
   }
 
@@ -113,8 +120,20 @@ export class Learning implements Agenda<Result> {
     return explainingAssumptions(name, this.dataset, this.evidence, () => work(learner));
   }
 
+  /** What the journal says of a token replaces what the options do. */
+  private hints(): Hint[] {
+    const hints = new Map(this.optionHints);
+    for (const [key, { token, label, forgotten }] of this.takesHints ? this.log.hints : []) {
+      if (forgotten) hints.delete(key);
+      else hints.set(key, { token, label: label ?? undefined });
+    }
+    return [...hints.values()];
+  }
+
   private gather(entries: readonly Entry[]): Gathered {
-    const gathered = this.gatheredFrom.get(entries) ?? gatherEvidence(this.given, entries, this.declared, this.sought);
+    const gathered =
+      this.gatheredFrom.get(entries) ??
+      gatherEvidence(this.given, entries, this.declared, { sought: this.sought, hints: this.hints() });
     this.gatheredFrom.set(entries, gathered);
     return gathered;
   }

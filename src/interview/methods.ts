@@ -15,7 +15,17 @@ import { flagOf, type LearnOptions, PAPER_DEFAULTS } from './options.ts';
 export type Command = 'learn' | 'ask';
 
 /** The options that only some methods have a use for. Giving one to another method is an error, not a silent no-op. */
-const SPECIAL = ['maxTokens', 'epsilon', 'delta', 'noise', 'nonIndicators', 'rarestShare', 'searchLimit'] as const;
+const SPECIAL = [
+  'maxTokens',
+  'hints',
+  'ignore',
+  'epsilon',
+  'delta',
+  'noise',
+  'nonIndicators',
+  'rarestShare',
+  'searchLimit',
+] as const;
 
 interface Method<OfPool> {
   readonly name: string;
@@ -36,7 +46,7 @@ const CUTOFF_METHODS: readonly Method<ScorePool>[] = [
   { name: 'bisect', command: 'ask', takes: ACCURACY, create: createScoreBisectLearner },
 ];
 const TOKEN_METHODS: readonly Method<TokenPool>[] = [
-  { name: 'graph', takes: ['maxTokens'], create: createGraphLearner },
+  { name: 'graph', takes: ['maxTokens', 'hints', 'ignore'], create: createGraphLearner },
   {
     name: 'cover',
     command: 'learn',
@@ -50,6 +60,7 @@ const TOKEN_METHODS: readonly Method<TokenPool>[] = [
 export interface ChosenMethod {
   readonly name: string;
   readonly learner: Learner;
+  readonly takesHints: boolean;
   /** What limits the rule to two classes, if anything does. */
   readonly twoClassesOnly: string | undefined;
 }
@@ -66,11 +77,18 @@ export function chooseMethod(pool: Pool, command: Command, options: LearnOptions
   };
   if (pool.kind === 'cutoff') {
     const { name, create } = findMethod(CUTOFF_METHODS, command, options, 'a score');
-    return { name, learner: create(pool, settings), twoClassesOnly: 'A cut-off' };
+    return { name, learner: create(pool, settings), takesHints: false, twoClassesOnly: 'A cut-off' };
   }
-  const { name, create } = findMethod(TOKEN_METHODS, command, options, 'tokens');
+  const { name, create, takes } = findMethod(TOKEN_METHODS, command, options, 'tokens');
   const twoClassesOnly = name === TOKEN_METHODS[0].name ? undefined : `The method ${name}, unlike the default,`;
-  return { name, learner: create(pool, settings), twoClassesOnly };
+  return { name, learner: create(pool, settings), takesHints: takes.includes('hints'), twoClassesOnly };
+}
+
+/** `ask`, unless the method can only learn from given labels. */
+export function commandOf(pool: Pool, method: string | undefined): Command {
+  return (
+    (pool.kind === 'cutoff' ? CUTOFF_METHODS : TOKEN_METHODS).find(({ name }) => name === method)?.command ?? 'ask'
+  );
 }
 
 function findMethod<OfPool>(

@@ -36,6 +36,10 @@ export interface LearnOptions extends InputOptions, PaperMethodOptions {
   readonly classes?: readonly string[];
   /** The records that earlier interviews passed to `onRecord`, in order. */
   readonly journal?: readonly JournalRecord[];
+  /** Tokens that speak for a class, by class. Each is a word, two words, or `column=value`. */
+  readonly hints?: Readonly<Record<string, readonly string[]>>;
+  /** Tokens to keep out of the rule. */
+  readonly ignore?: readonly string[];
   /** Default: `posterior` for a score, `graph` for tokens. */
   readonly method?: string;
   /** The most tokens that the rule may list. Default: as many as earn their place. */
@@ -90,6 +94,7 @@ export function checkWholeNumber(flag: string, value: number | undefined, least:
 }
 
 export function flagOf(option: string): string {
+  if (option === 'hints') return '--hint';
   return `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 }
 

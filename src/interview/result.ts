@@ -65,8 +65,8 @@ export function assess(
   };
 }
 
-function classWarnings({ answers, classes }: Evidence): string[] {
-  const seen = classesSeen(answers);
+function classWarnings({ answers, classes, hints = [] }: Evidence): string[] {
+  const seen = [...new Set([...classesSeen(answers), ...hints.flatMap(({ label }) => label ?? [])])];
   if (seen.length === 1) {
     return [
       `Every label is ${quoted(seen[0])}, so this rule separates nothing. ` +

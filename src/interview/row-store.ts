@@ -3,6 +3,8 @@ const ROWS_PER_BLOCK = 256;
 /** Holds a table's cells as blocks of JSON, in a fraction of the memory that a string for each cell takes. */
 export class RowStore {
   private readonly blocks: string[] = [];
+  /** The block that was read last, since rows are often read in order. */
+  private parsed: { readonly index: number; readonly rows: readonly string[][] } | undefined;
   private open: (readonly string[])[] = [];
 
   add(cells: readonly string[]): void {
@@ -13,7 +15,9 @@ export class RowStore {
   }
 
   cellsOf(row: number): readonly string[] {
-    const block = this.blocks[Math.floor(row / ROWS_PER_BLOCK)];
-    return (block === undefined ? this.open : JSON.parse(block))[row % ROWS_PER_BLOCK];
+    const index = Math.floor(row / ROWS_PER_BLOCK);
+    if (index === this.blocks.length) return this.open[row % ROWS_PER_BLOCK];
+    if (this.parsed?.index !== index) this.parsed = { index, rows: JSON.parse(this.blocks[index]) };
+    return this.parsed.rows[row % ROWS_PER_BLOCK];
   }
 }

@@ -5,7 +5,7 @@ import { AnswerLog } from './answer-log.ts';
 import { Auditing, type AuditResult } from './auditing.ts';
 import { Certifying } from './certifying.ts';
 import type { Dataset } from './dataset.ts';
-import { AgendaInterview, type Interview } from './interview.ts';
+import { AgendaInterview } from './interview.ts';
 import { Learning } from './learning.ts';
 import {
   type AuditOptions,
@@ -27,17 +27,23 @@ function start<Of, Outcome>(
   rowAt: (index: number) => Of,
   options: SourceOptions,
   plan: (log: AnswerLog) => Agenda<Outcome>,
-): Interview<Of, Outcome> {
+): AgendaInterview<Of, Outcome> {
   checkOptions(options);
   const log = new AnswerLog(dataset, options.onRecord);
-  return new AgendaInterview(plan(log), { log, source: options.source ?? 'person', rowCount: dataset.rowCount, rowAt });
+  return new AgendaInterview(plan(log), {
+    log,
+    source: options.source ?? 'person',
+    input: dataset.input,
+    rowCount: dataset.rowCount,
+    rowAt,
+  });
 }
 
 export function startInterview<Of>(
   dataset: Dataset,
   rowAt: (index: number) => Of,
   options: InterviewOptions,
-): Interview<Of> {
+): AgendaInterview<Of, Result> {
   const targets = targetsFrom(options);
   return start<Of, Result>(dataset, rowAt, options, (log) =>
     targets.length > 0 ? new Certifying(targets, dataset, log, options) : new Learning(dataset, log, options, 'ask'),
@@ -49,6 +55,6 @@ export function startAudit<Of>(
   dataset: Dataset,
   rowAt: (index: number) => Of,
   options: AuditOptions,
-): Interview<Of, AuditResult> {
+): AgendaInterview<Of, AuditResult> {
   return start(dataset, rowAt, options, (log) => new Auditing(rule, dataset, log, options));
 }

@@ -49,3 +49,13 @@ export class ClassNames {
     return this.declared.includes(label) ? label : (this.names.get(classKey(label)) ?? label);
   }
 }
+
+/** What a picker offers for some typed text. With `preferNew`, the text itself comes first, though it may begin a known name. */
+export function classChoices(classes: readonly string[], query: string, preferNew: boolean): string[] {
+  const typed = query.trim();
+  if (typed === '') return preferNew ? [] : [...classes];
+  const parts = typed.toLowerCase().split(/\s+/);
+  const matches = classes.filter((name) => parts.every((part) => name.toLowerCase().includes(part)));
+  const exact = classes.find((name) => classKey(name) === classKey(typed));
+  return [...new Set(exact !== undefined || preferNew ? [exact ?? typed, ...matches] : [...matches, typed])];
+}

@@ -1,5 +1,5 @@
 import type { Aim, Scope } from '../rule/certificate.ts';
-import type { Input, Rule } from '../rule/rule.ts';
+import type { Input, Rule, Token } from '../rule/rule.ts';
 
 /** The first record of every journal. */
 export interface HeaderRecord {
@@ -38,6 +38,15 @@ export interface UndoRecord {
   readonly source: string;
 }
 
+/** Gives a token to a class, or bans it if `label` is null. A later one for the same token replaces it. */
+export interface HintRecord {
+  readonly type: 'hint';
+  readonly token: Token;
+  readonly label: string | null;
+  /** Takes the earlier one back, and says nothing itself. */
+  readonly forgotten?: boolean;
+}
+
 /** Freezes an audit, before its first draw. */
 export interface AttemptRecord {
   readonly type: 'attempt';
@@ -71,4 +80,5 @@ export interface CloseRecord {
 }
 
 /** One line of a journal. Store records as they come and hand them back in order; later versions may add types. */
-export type JournalRecord = HeaderRecord | ColumnsRecord | AnswerRecord | UndoRecord | AttemptRecord | CloseRecord;
+export type JournalRecord =
+  HeaderRecord | ColumnsRecord | AnswerRecord | UndoRecord | HintRecord | AttemptRecord | CloseRecord;

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { InputError } from '../rule/input-error.ts';
 import { type Input, inputColumns } from '../rule/rule.ts';
-import { aimFields, ruleSchema, scopeSchema } from '../rule/schema.ts';
+import { aimFields, ruleSchema, scopeSchema, tokenSchema } from '../rule/schema.ts';
 import { checkFormat, validate } from '../rule/validate.ts';
 import { listed, quoted } from '../rule/wording.ts';
 import type { JournalRecord } from './journal-record.ts';
@@ -30,6 +30,12 @@ const laterRecord = z.discriminatedUnion('type', [
     cells: names,
   }),
   z.object({ type: z.literal('undo'), row, source: z.string() }),
+  z.object({
+    type: z.literal('hint'),
+    token: tokenSchema,
+    label: z.nullable(z.string()),
+    forgotten: z.optional(z.boolean()),
+  }),
   z.object({
     type: z.literal('attempt'),
     id: z.int(),

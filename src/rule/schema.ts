@@ -8,10 +8,18 @@ const MAX_POINTS = 1_000_000;
 const name = z.string().check(z.minLength(1));
 const points = z.int().check(z.gte(-MAX_POINTS), z.lte(MAX_POINTS));
 
+const [text, digits, category] = [
+  { text: name },
+  { digits: z.int().check(z.gte(1), z.lte(MAX_DIGITS)) },
+  { column: name, value: name },
+];
+
+export const tokenSchema = z.union([z.object(text), z.object(digits), z.object(category)]);
+
 const token = z.union([
-  z.strictObject({ text: name, points }),
-  z.strictObject({ digits: z.int().check(z.gte(1), z.lte(MAX_DIGITS)), points }),
-  z.strictObject({ column: name, value: name, points }),
+  z.strictObject({ ...text, points }),
+  z.strictObject({ ...digits, points }),
+  z.strictObject({ ...category, points }),
 ]);
 
 const share = z.number().check(z.gte(0), z.lte(1));

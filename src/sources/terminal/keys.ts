@@ -19,10 +19,6 @@ export class Keyboard {
     input.on('keypress', this.onPress).on('end', this.onEnd).resume();
   }
 
-  get hasWaiting(): boolean {
-    return this.pressed.length > 0;
-  }
-
   async read(): Promise<Key> {
     while (this.pressed.length === 0) {
       await new Promise<void>((resolve) => {

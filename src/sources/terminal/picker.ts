@@ -1,4 +1,4 @@
-import { classKey } from '../../learner/class-names.ts';
+import { classChoices } from '../../learner/class-names.ts';
 import { printable } from '../../rule/wording.ts';
 import type { Key } from './keys.ts';
 
@@ -9,7 +9,6 @@ export class Picker {
   private query = '';
   private selected = 0;
 
-  /** With `preferNew`, Enter takes the name as typed, though it may begin a known one. */
   constructor(
     private readonly classes: readonly string[],
     private readonly preferNew: boolean,
@@ -40,11 +39,6 @@ export class Picker {
   }
 
   private choices(): string[] {
-    const typed = this.query.trim();
-    if (typed === '') return this.preferNew ? [] : [...this.classes];
-    const parts = typed.toLowerCase().split(/\s+/);
-    const matches = this.classes.filter((name) => parts.every((part) => name.toLowerCase().includes(part)));
-    const exact = this.classes.find((name) => classKey(name) === classKey(typed));
-    return [...new Set(exact !== undefined || this.preferNew ? [exact ?? typed, ...matches] : [...matches, typed])];
+    return classChoices(this.classes, this.query, this.preferNew);
   }
 }

@@ -1,7 +1,7 @@
 import type { WriteStream } from 'node:tty';
 import { styleText } from 'node:util';
 import type { Progress, Question } from '../../interview/interview.ts';
-import type { Result } from '../../interview/result.ts';
+import type { Assessment } from '../../interview/result.ts';
 import { describeRule, describeToken } from '../../rule/describe.ts';
 import { clipped, printable } from '../../rule/wording.ts';
 
@@ -39,11 +39,11 @@ export class Screen {
     const lines = [
       `${style('bold', count)}   ${style('dim', `row ${question.index + 1}`)}   ${printable(notice)}`,
       '',
-      ...ruleLines.map((line) => style('dim', clipped(line, this.width))),
-      ...(ruleLines.length > 0 ? [''] : []),
       ...(cells.length > 12 ? [cells.join('   ')] : cells),
       '',
       ...controls,
+      '',
+      ...ruleLines.map((line) => style('dim', clipped(line, this.width))),
     ];
     // A row that is taller than the alternate screen would lose its top, so the ordinary screen shows it.
     const height = lines
@@ -75,7 +75,7 @@ export function keyLines(classes: readonly string[], width: number): string[] {
 }
 
 /** The rule in a few lines. */
-export function sketchRule({ rule, coverage, plausibleRange }: Result): string[] {
+export function sketchRule({ rule, coverage, plausibleRange }: Assessment): string[] {
   if (rule.kind === 'cutoff') {
     const sides = describeRule(rule, { coverage })
       .split('\n')

@@ -1,4 +1,3 @@
-import { setTimeout as pause } from 'node:timers/promises';
 import type { Question } from '../../interview/interview.ts';
 import { InputError } from '../../rule/input-error.ts';
 import type { Sitting } from '../sitting.ts';
@@ -25,17 +24,17 @@ class Terminal {
   private classes: string[] = [];
   private ruleLines: string[] = [];
   private notice: string;
+  private redraw = (): void => {};
 
   constructor(private readonly sitting: Sitting) {
-    this.notice = sitting.interview.progress().cost ?? '';
+    this.notice = sitting.interview.progress().target?.cost ?? '';
   }
 
   async run(): Promise<void> {
     const { interview } = this.sitting;
     for (let question = await interview.next(); question !== undefined; question = await interview.next()) {
       this.classes = [...new Set([...this.classes, ...interview.progress().classes])];
-      this.draw(question, keyLines(this.classes, this.screen.width));
-      await this.refreshRule();
+      this.refreshRule();
       const action = await this.readAction(question);
       if (action === 'quit') return;
       if (action === 'undo') this.notice = (await interview.undo()) ? 'Took back the last answer.' : 'Nothing to undo.';
@@ -44,16 +43,19 @@ class Terminal {
   }
 
   close(): void {
+    this.redraw = () => {};
     this.keyboard.close();
     this.screen.close();
   }
 
-  /** The row is drawn first and the rule after it, and not at all for someone who is typing ahead. */
-  private async refreshRule(): Promise<void> {
-    await pause(1);
-    if (this.keyboard.hasWaiting) return;
-    const result = this.sitting.resultSoFar();
-    this.ruleLines = result ? sketchRule(result) : [];
+  /** The rule arrives in its own time, and never holds up the next row. */
+  private refreshRule(): void {
+    void this.sitting.preview().then((preview) => {
+      const lines = preview ? sketchRule(preview) : [];
+      if (lines.join() === this.ruleLines.join()) return;
+      this.ruleLines = lines;
+      this.redraw();
+    });
   }
 
   private async submit(question: Question, label: string | undefined): Promise<string> {
@@ -96,6 +98,7 @@ class Terminal {
 
   private draw(question: Question, controls: readonly string[]): void {
     const { sitting, notice } = this;
+    this.redraw = () => this.draw(question, controls);
     const progress = sitting.interview.progress();
     const ruleLines = progress.isAuditing
       ? ['Audit: this row was drawn at random, and the rule stays hidden until it ends.']

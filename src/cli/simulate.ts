@@ -1,0 +1,32 @@
+import { basename } from 'node:path';
+import { inputFrom } from '../interview/options.ts';
+import { simulate as replay, type SimulationOptions } from '../interview/simulation.ts';
+import { simulationMethod, simulationPage, simulationRows } from '../report/simulation.ts';
+import { textTable } from '../report/text-table.ts';
+import { InputError } from '../rule/input-error.ts';
+import { counted } from '../rule/wording.ts';
+import { writeAtomically } from '../table/atomic-file.ts';
+import { loadDataset } from './load.ts';
+import { print, printJson, showProgress, tell, warn } from './output.ts';
+import { checkOutput } from './paths.ts';
+
+type SimulateFlags = SimulationOptions & { readonly report?: string; readonly json?: boolean };
+
+export async function simulate(file: string, flags: SimulateFlags): Promise<void> {
+  const { report, json, label } = flags;
+  if (label === undefined) throw new InputError('A simulation replays known labels. Name their column with --label.');
+  if (report !== undefined) checkOutput('--report', report, { 'input table': file });
+  const { dataset } = await loadDataset(file, inputFrom(flags), flags);
+  const { pool, given, rowCount } = dataset;
+  const rows = [...given]
+    .filter(([row]) => pool.kind === 'tokens' || !Number.isNaN(pool.scores[row]))
+    .map(([row, label]) => ({ cells: dataset.inputCellsOf(row), label }));
+  warn(dataset.warnings);
+  if (rows.length < rowCount) warn([`Left out ${counted(rowCount - rows.length, 'row')} with no label or no score.`]);
+  const simulation = replay(dataset.input, rows, flags, (run) => showProgress(`Simulating run ${run + 1}…`, true));
+  if (json) printJson(simulation);
+  else print(`${textTable(simulationRows(simulation), [0, 1, 2, 3])}\n\n${simulationMethod(simulation)}`);
+  if (report === undefined) return;
+  await writeAtomically(report, await simulationPage(simulation, basename(file)));
+  tell(`Saved the plot in ${report}.`);
+}

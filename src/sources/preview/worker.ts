@@ -1,0 +1,35 @@
+// The thread behind Previewer. It gets the pool's rows in chunks, and then evidence to learn from.
+import { parentPort, workerData } from 'node:worker_threads';
+import { type Dataset, DatasetBuilder } from '../../interview/dataset.ts';
+import { chooseMethod } from '../../interview/methods.ts';
+import type { Evidence, Learner } from '../../learner/learner.ts';
+import { inputColumns } from '../../rule/rule.ts';
+import { previewOf } from './preview.ts';
+import type { PreviewSetup } from './previewer.ts';
+
+const { input, rowCount, options } = workerData as PreviewSetup;
+const builder = new DatasetBuilder({
+  columns: inputColumns(input),
+  input,
+  classes: [],
+  journal: [],
+  forQuestions: true,
+});
+let ready: { dataset: Dataset; learner: Learner } | undefined;
+
+parentPort?.on('message', (message: string | Evidence) => {
+  if (typeof message === 'string') {
+    for (const cells of JSON.parse(message)) builder.add(cells);
+    return;
+  }
+  if (ready === undefined) {
+    const dataset = { ...builder.build(), rowCount };
+    ready = { dataset, learner: chooseMethod(dataset.pool, 'ask', options).learner };
+  }
+  try {
+    parentPort?.postMessage(previewOf(ready.learner.rule(message), ready.dataset, message));
+  } catch {
+    // The interview meets the same fault when it needs the rule, and reports it there.
+    parentPort?.postMessage(undefined);
+  }
+});

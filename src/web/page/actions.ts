@@ -1,0 +1,24 @@
+import type { PageState } from '../protocol.ts';
+import type { Connection } from './connection.ts';
+
+export interface Actions {
+  readonly send: Connection['send'];
+  /** Opens the searchable list of classes. */
+  pick(title: string, choose: (label: string) => void, preferNew?: boolean): void;
+  /** Null skips the row. */
+  answer(label: string | null): void;
+  undo(): void;
+}
+
+export interface PanelProps {
+  readonly state: PageState;
+  readonly actions: Actions;
+}
+
+const COLOURS = 8;
+
+/** The style that gives a class its colour, everywhere on the page. */
+export function colourOf(classes: readonly string[], name: string | null | undefined): string {
+  const index = classes.indexOf(name ?? '');
+  return index < 0 ? 'colour-none' : `colour-${index % COLOURS}`;
+}

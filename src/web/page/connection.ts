@@ -1,0 +1,99 @@
+import { useCallback, useEffect, useRef, useState } from 'preact/hooks';
+import type { Change, Changed, PageState } from '../protocol.ts';
+
+/** How often a tab looks for changes that another tab made. */
+const POLL_MS = 1500;
+
+async function call<Reply>(path: string, body?: unknown): Promise<Reply> {
+  const post = { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
+  const response = await fetch(path, body === undefined ? {} : post);
+  if (!response.ok) throw new Error(await response.text());
+  return response.json();
+}
+
+export interface Connection {
+  readonly state: PageState | undefined;
+  readonly status: 'open' | 'lost' | 'finished';
+  readonly notice: { readonly text: string; readonly isRefusal: boolean };
+  /** Whether it was saved. A change is dropped while another is under way, so that no unseen row gets a label. */
+  send(change: Change, confirmation: string): Promise<boolean>;
+  finish(): Promise<void>;
+}
+
+export function useConnection(): Connection {
+  const [state, setState] = useState<PageState>();
+  const [status, setStatus] = useState<Connection['status']>('open');
+  const [notice, setNotice] = useState({ text: '', isRefusal: false });
+  const isBusy = useRef(false);
+  const accept = useCallback(
+    (next: PageState) => setState((now) => (now && now.version >= next.version ? now : next)),
+    [],
+  );
+  const report = useCallback((next: Connection['status']) => setStatus((now) => (now === 'finished' ? now : next)), []);
+  const isFinished = status === 'finished';
+
+  useEffect(() => {
+    if (isFinished) return;
+    const poll = (): Promise<void> =>
+      call<PageState>('state')
+        .then(accept)
+        .then(
+          () => report('open'),
+          () => report('lost'),
+        );
+    const timer = setInterval(poll, POLL_MS);
+    poll();
+    return () => clearInterval(timer);
+  }, [isFinished, accept, report]);
+
+  async function send(change: Change, confirmation: string): Promise<boolean> {
+    if (isBusy.current || state === undefined) return false;
+    isBusy.current = true;
+    try {
+      const { state: next, refusal } = await call<Changed>('change', { change, version: state.version });
+      accept(next);
+      setNotice({ text: refusal ?? confirmation, isRefusal: refusal !== undefined });
+      return refusal === undefined;
+    } catch {
+      report('lost');
+      return false;
+    } finally {
+      isBusy.current = false;
+    }
+  }
+
+  return {
+    state,
+    status,
+    notice,
+    send,
+    finish: () =>
+      call('finish', {}).then(
+        () => report('finished'),
+        () => report('lost'),
+      ),
+  };
+}
+
+/** The reply for a path, fetched again when `version` changes. The last one stays in view until the next arrives. */
+export function useReply<Reply>(path: string | undefined, version: number): Reply | undefined {
+  const [reply, setReply] = useState<Reply>();
+  const order = useRef({ asked: 0, shown: 0, waiting: 0, again: () => {} });
+  useEffect(() => {
+    const { current } = order;
+    const load = async (): Promise<void> => {
+      const turn = ++current.asked;
+      current.again = () => {};
+      current.waiting++;
+      const value = path === undefined ? undefined : await call<Reply | null>(path).catch(() => undefined);
+      current.waiting--;
+      if (turn > current.shown) setReply(value ?? undefined);
+      current.shown = Math.max(turn, current.shown);
+      current.again();
+    };
+    // A browser has few connections, and slow replies must leave one free for the next answer.
+    if (current.waiting > 0 && path !== undefined) current.again = load;
+    else load();
+  }, [path, version]);
+  return path === undefined ? undefined : reply;
+}

@@ -1,0 +1,102 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { clipped, counted } from '../../rule/wording.ts';
+import type { RowList, RowView } from '../protocol.ts';
+import { colourOf, type PanelProps } from './actions.ts';
+import { useReply } from './connection.ts';
+
+/** Inputs first, since they are what the rule reads. */
+function summaryOf({ cells }: RowView): string {
+  const ordered = [...cells.filter(({ isInput }) => isInput), ...cells.filter(({ isInput }) => !isInput)];
+  return clipped(
+    ordered
+      .map(({ value }) => value)
+      .filter(Boolean)
+      .join(' · '),
+    220,
+  );
+}
+
+/** Rows, each with a button that labels it or corrects its label. */
+export function RowItems({
+  rows,
+  state,
+  actions,
+}: PanelProps & { rows: readonly (RowView & { prediction?: string })[] }): JSX.Element {
+  const relabel = (row: RowView) => (): void =>
+    actions.pick(`The class of: ${clipped(summaryOf(row), 80)}`, (label) =>
+      actions.send({ action: 'label', index: row.index, label }, `Row ${row.index + 1} is now ${label}.`),
+    );
+  return (
+    <ul class="rows">
+      {rows.map((row) => (
+        <li key={row.index}>
+          <span dir="auto">
+            {summaryOf(row)}{' '}
+            {row.prediction !== undefined && <span class="quiet">(the rule says {row.prediction})</span>}
+          </span>
+          <button
+            type="button"
+            class={`tag ${colourOf(state.classes, row.label)}`}
+            title={`Label row ${row.index + 1}`}
+            onClick={relabel(row)}
+          >
+            {row.label === undefined ? 'Label…' : (row.label ?? 'skipped')}
+          </button>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function AnswerList({ state, actions }: PanelProps): JSX.Element {
+  const [starts, setStarts] = useState([0]);
+  const [start] = starts;
+  const { rows = [], total = 0 } = useReply<RowList>(`history?start=${start}`, state.version) ?? {};
+  return (
+    <section aria-label="Your answers">
+      <p class="quiet">
+        {total === 0
+          ? 'Your answers will be listed here.'
+          : `${counted(total, 'answer')}, newest first. Choose a label to correct it.`}
+      </p>
+      <RowItems rows={rows} state={state} actions={actions} />
+      <div class="choices">
+        {start > 0 && (
+          <button type="button" onClick={() => setStarts(starts.slice(1))}>
+            Newer
+          </button>
+        )}
+        {start + rows.length < total && (
+          <button type="button" onClick={() => setStarts([start + rows.length, ...starts])}>
+            Older
+          </button>
+        )}
+      </div>
+    </section>
+  );
+}
+
+export function RowSearch({ state, actions }: PanelProps): JSX.Element {
+  const [query, setQuery] = useState('');
+  const found = useReply<RowList>(
+    query.trim() === '' ? undefined : `search?query=${encodeURIComponent(query)}`,
+    state.version,
+  );
+  return (
+    <section aria-label="Find rows">
+      <input
+        type="search"
+        aria-label="Words to find"
+        placeholder="Words to find"
+        onInput={(event) => setQuery(event.currentTarget.value)}
+      />
+      <p class="quiet">
+        {found
+          ? `${counted(found.total, 'row')} found${found.total > found.rows.length ? `; these are the first ${found.rows.length}` : ''}.`
+          : 'Labelling a few rows that you find here is the quickest way to start a rare class.'}
+      </p>
+      <RowItems rows={found?.rows ?? []} state={state} actions={actions} />
+    </section>
+  );
+}

@@ -1,0 +1,104 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Coverage } from '../../rule/coverage.ts';
+import { describeToken, rowsAndShare } from '../../rule/describe.ts';
+import type { Token, TokenRule } from '../../rule/rule.ts';
+import { counted, wholeNumber } from '../../rule/wording.ts';
+import type { RowList } from '../protocol.ts';
+import { colourOf, type PanelProps } from './actions.ts';
+import { useReply } from './connection.ts';
+import { RowItems } from './row-lists.tsx';
+import { ban, giveToClass } from './teach-form.tsx';
+
+const TOKENS_SHOWN = 16;
+const MORE_TOKENS = 100;
+
+export function TokenView({
+  rule,
+  coverage,
+  state,
+  actions,
+}: PanelProps & { rule: TokenRule; coverage: Coverage }): JSX.Element {
+  const [opened, setOpened] = useState<{ owner: string; token: Token }>();
+  const [lengths, setLengths] = useState(new Map<string, number>());
+  // The rule's own order of classes changes as it learns, and the page should hold still.
+  const order = [...rule.classes.keys()].sort(
+    (a, b) => state.classes.indexOf(rule.classes[a].name) - state.classes.indexOf(rule.classes[b].name),
+  );
+  return (
+    <>
+      {order.map((index) => {
+        const { name, start, tokens } = rule.classes[index];
+        const { rows, tokenRows } = coverage.classes[index];
+        const length = lengths.get(name) ?? TOKENS_SHOWN;
+        return (
+          <section key={name} class={`rule-class ${colourOf(state.classes, name)}`} aria-label={`Tokens of ${name}`}>
+            <h3>
+              {name}{' '}
+              <span class="quiet">
+                {rowsAndShare(rows, coverage.rows)}
+                {start > 0 && `, starts with ${counted(start, 'point')}`}
+              </span>
+            </h3>
+            <div class="tokens">
+              {tokens.slice(0, length).map(({ points, ...token }, at) => {
+                const isOpen = opened?.owner === name && describeToken(opened.token) === describeToken(token);
+                return (
+                  <button
+                    type="button"
+                    key={describeToken(token)}
+                    class="token"
+                    aria-expanded={isOpen}
+                    title={`${counted(points, 'point')}, in ${counted(tokenRows[at], 'row')}`}
+                    onClick={() => setOpened(isOpen ? undefined : { owner: name, token })}
+                  >
+                    <bdi>{describeToken(token)}</bdi> <b>+{points}</b>{' '}
+                    <span class="quiet">{wholeNumber(tokenRows[at])}</span>
+                  </button>
+                );
+              })}
+              {tokens.length > length && (
+                <button
+                  type="button"
+                  class="token more"
+                  onClick={() => setLengths(new Map(lengths).set(name, length + MORE_TOKENS))}
+                >
+                  {wholeNumber(tokens.length - length)} more
+                </button>
+              )}
+            </div>
+            {opened?.owner === name && (
+              <TokenExamples token={opened.token} onDone={() => setOpened(undefined)} state={state} actions={actions} />
+            )}
+          </section>
+        );
+      })}
+      <p class="quiet">
+        Each token shows its points and the rows that hold it; choose one to see some. No token matches{' '}
+        {rowsAndShare(coverage.uncovered, coverage.rows)}.
+      </p>
+    </>
+  );
+}
+
+function TokenExamples({ token, onDone, state, actions }: PanelProps & { token: Token; onDone(): void }): JSX.Element {
+  const examples = useReply<RowList>(`examples?token=${encodeURIComponent(JSON.stringify(token))}`, state.version);
+  return (
+    <div class="examples">
+      <div class="choices">
+        <strong>Rows with {describeToken(token)}</strong>
+        {state.canTeach && (
+          <button type="button" onClick={() => giveToClass(actions, token, onDone)}>
+            Give to a class
+          </button>
+        )}
+        {state.canTeach && (
+          <button type="button" onClick={() => ban(actions, token, onDone)}>
+            Ban it
+          </button>
+        )}
+      </div>
+      <RowItems rows={examples?.rows ?? []} state={state} actions={actions} />
+    </div>
+  );
+}

@@ -1,0 +1,53 @@
+// What the page and its server say to each other. It is private to the two, and changes with them.
+import type { Token } from '../rule/rule.ts';
+import type { Preview } from '../sources/preview/preview.ts';
+
+export interface RowView {
+  readonly index: number;
+  readonly cells: readonly { readonly column: string; readonly value: string; readonly isInput: boolean }[];
+  /** Null for a skip; absent if the row was not answered. */
+  readonly label?: string | null;
+}
+
+export interface Ending {
+  readonly isCertified: boolean;
+  readonly headline: string;
+  readonly details: readonly string[];
+  readonly mistakes: readonly (RowView & { readonly prediction?: string })[];
+}
+
+export interface PageState {
+  /** Goes up with each change, so that a stale tab cannot answer or undo twice. */
+  readonly version: number;
+  readonly question?: RowView;
+  readonly ending?: Ending;
+  /** Why no question can be put, if something has gone wrong. */
+  readonly fault?: string;
+  readonly classes: readonly string[];
+  readonly asked: number;
+  readonly budget?: number;
+  readonly isAuditing: boolean;
+  readonly isLearning: boolean;
+  readonly canTeach: boolean;
+  readonly target?: { readonly cost: string; readonly fewestLabels: number; readonly drawn: number };
+  readonly hints: readonly { readonly token: Token; readonly label?: string }[];
+}
+
+export type Change =
+  | { readonly action: 'answer' | 'label'; readonly index: number; readonly label: string | null }
+  | { readonly action: 'undo' }
+  | { readonly action: 'teach'; readonly token: Token | string; readonly label: string }
+  | { readonly action: 'ban' | 'forget'; readonly token: Token | string };
+
+export interface Changed {
+  readonly state: PageState;
+  /** Why the change was not made, if it was not. */
+  readonly refusal?: string;
+}
+
+export interface RowList {
+  readonly rows: readonly RowView[];
+  readonly total: number;
+}
+
+export type { Preview };

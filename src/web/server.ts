@@ -1,0 +1,128 @@
+import { randomBytes, timingSafeEqual } from 'node:crypto';
+import { once } from 'node:events';
+import { readFile } from 'node:fs/promises';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { getRequestListener } from '@hono/node-server';
+import { Hono } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import * as z from 'zod/mini';
+import { InputError } from '../rule/input-error.ts';
+import { formatRule } from '../rule/rule-json.ts';
+import { tokenSchema } from '../rule/schema.ts';
+import { validate } from '../rule/validate.ts';
+import type { Sitting } from '../sources/sitting.ts';
+import { Desk } from './desk.ts';
+
+const HOST = '127.0.0.1';
+
+const HEADERS = {
+  'content-security-policy':
+    "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+  'referrer-policy': 'no-referrer',
+  'x-content-type-options': 'nosniff',
+  'cache-control': 'no-store',
+};
+
+const FILES = {
+  '': ['index.html', 'text/html'],
+  'page.js': ['page.js', 'text/javascript'],
+  'page.css': ['page.css', 'text/css'],
+};
+
+const written = z.union([z.string(), tokenSchema]);
+const changeRequest = z.object({
+  version: z.int(),
+  change: z.discriminatedUnion('action', [
+    z.object({ action: z.enum(['answer', 'label']), index: z.int(), label: z.nullable(z.string()) }),
+    z.object({ action: z.literal('undo') }),
+    z.object({ action: z.literal('teach'), token: written, label: z.string() }),
+    z.object({ action: z.enum(['ban', 'forget']), token: written }),
+  ]),
+});
+
+export interface ServeOptions {
+  /** Default: any that is free. */
+  readonly port?: number;
+  /** Ends the sitting, as the page's Finish button does. */
+  readonly signal: AbortSignal;
+  onListening(url: string): void;
+}
+
+/** Serves the labelling page on this machine alone, until the person finishes. */
+export async function servePage(sitting: Sitting, { port = 0, signal, onListening }: ServeOptions): Promise<void> {
+  const desk = new Desk(sitting);
+  await desk.refresh();
+  const secret = randomBytes(18).toString('base64url');
+  const finished = new AbortController();
+  const server = createServer();
+  await once(server.listen(port, HOST), 'listening').catch((error) => {
+    throw new InputError(`Cannot listen on port ${port} (${error.code}). Choose another --port, or leave it out.`);
+  });
+  const host = `${HOST}:${(server.address() as AddressInfo).port}`;
+  const app = guarded(host, secret).route(
+    `/${secret}/`,
+    routes(desk, () => finished.abort()),
+  );
+  server.on('request', getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  onListening(`http://${host}/${secret}/`);
+  if (!signal.aborted) await Promise.race([once(signal, 'abort'), once(finished.signal, 'abort')]);
+  server.close();
+  await desk.state();
+  server.closeAllConnections();
+}
+
+/** Any page in the browser can send requests here, and so can any user of the machine. */
+function guarded(host: string, secret: string): Hono {
+  const expected = Buffer.from(secret);
+  return new Hono()
+    .use(async (context, next) => {
+      for (const [name, value] of Object.entries(HEADERS)) context.header(name, value);
+      const { host: asked, origin = `http://${host}` } = context.req.header();
+      const given = Buffer.from(context.req.path.split('/')[1] ?? '');
+      const knowsSecret = given.length === expected.length && timingSafeEqual(given, expected);
+      if (asked === host && origin === `http://${host}` && knowsSecret) return next();
+      return context.text('Open the whole address that fewlabel printed.', 403);
+    })
+    .use(bodyLimit({ maxSize: 64 * 1024 }))
+    .get(`/${secret}`, (context) => context.redirect(`/${secret}/`))
+    .onError((error, context) =>
+      context.text(error.message, error instanceof InputError || error instanceof SyntaxError ? 400 : 500),
+    );
+}
+
+function routes(desk: Desk, finish: () => void): Hono {
+  const app = new Hono();
+  for (const [path, [file, type]] of Object.entries(FILES)) {
+    // The build puts the page's files in a folder beside this code.
+    const location = new URL(`./page/${file}`, import.meta.url);
+    app.get(path, async (context) =>
+      context.body(await readFile(location, 'utf8'), 200, { 'content-type': `${type}; charset=utf-8` }),
+    );
+  }
+  return app
+    .get('state', async (context) => context.json(await desk.state()))
+    .get('preview', async (context) => context.json((await desk.preview()) ?? null))
+    .get('history', (context) => context.json(desk.history(Number(context.req.query('start')) || 0)))
+    .get('search', (context) => context.json(desk.search(context.req.query('query') ?? '')))
+    .get('examples', (context) =>
+      context.json(
+        desk.examples(validate(tokenSchema, JSON.parse(context.req.query('token') ?? ''), 'Reload the page.')),
+      ),
+    )
+    .get('rule.json', (context) =>
+      context.body(formatRule(desk.rule()), 200, {
+        'content-type': 'application/json',
+        'content-disposition': 'attachment; filename="rule.json"',
+      }),
+    )
+    .post('change', async (context) => {
+      const { change, version } = validate(changeRequest, await context.req.json(), 'Reload the page.');
+      return context.json(await desk.change(change, version));
+    })
+    .post('finish', (context) => {
+      // The reply has to leave before the connections are closed.
+      setTimeout(finish, 50);
+      return context.json({});
+    });
+}

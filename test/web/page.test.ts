@@ -1,0 +1,184 @@
+import { request } from 'node:http';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { BROWSER_PATH, launchBrowser, PAGE_ADDRESS } from '../../bench/browser.ts';
+import { pairs, tickets } from '../../examples/tables.mjs';
+import { workspace } from '../support/workspace.ts';
+
+const TOPICS = ['billing', 'delivery', 'login'];
+const ASK = `ask in.csv --text message --show id,message --classes ${TOPICS} --web`;
+const PATIENCE = { timeout: 30_000, interval: 10 };
+
+async function serve(space, command) {
+  const server = space.start(command);
+  return { ...server, address: await vi.waitUntil(() => PAGE_ADDRESS.exec(server.output.stderr)?.[0], PATIENCE) };
+}
+
+if (BROWSER_PATH === undefined) {
+  if (process.env.FEWLABEL_REQUIRE_BROWSER)
+    throw new Error('No Chromium was found, and FEWLABEL_REQUIRE_BROWSER is set.');
+  process.stderr.write('Skipped the browser tests: no Chromium is on the PATH, and CHROMIUM names none.\n');
+}
+
+describe.skipIf(BROWSER_PATH === undefined)('in a browser', () => {
+  let browser = null;
+  beforeAll(async () => {
+    browser = await launchBrowser();
+  }, 60_000);
+  afterAll(() => browser.close());
+
+  async function open(address, viewport = { width: 1200, height: 800 }) {
+    const page = await browser.newPage({ viewport });
+    const requests = [];
+    page.on('request', (sent) => requests.push(sent.url()));
+    await page.goto(address);
+    await page.waitForSelector('main .card');
+    const row = () => page.evaluate(() => document.querySelector('[data-row]')?.dataset.row);
+    /** Presses a key, and waits for another row. */
+    const press = async (key) => {
+      const before = await row();
+      await page.keyboard.press(key);
+      await vi.waitUntil(async () => (await row()) !== before, PATIENCE);
+    };
+    const shows = (text) => vi.waitFor(async () => expect(await page.innerText('body')).toContain(text), PATIENCE);
+    const pick = async (text) => {
+      await page.waitForSelector('dialog input:focus');
+      await page.keyboard.type(text);
+      await page.keyboard.press('Enter');
+    };
+    return { page, requests, row, press, shows, pick };
+  }
+
+  test('the keyboard alone labels to a certified cut-off, and the audit gives nothing away', async () => {
+    const rows = pairs(1000);
+    const space = workspace({ 'in.csv': rows });
+    const server = await serve(
+      space,
+      'ask in.csv --score similarity --show id,similarity --classes different,match --accuracy 0.9 --web',
+    );
+    const { page, row, press, shows, requests } = await open(server.address);
+    let audited = 0;
+    for (let index = await row(); index !== undefined; index = await row()) {
+      const text = await page.innerText('body');
+      if (text.includes('Auditing') && audited++ === 0) {
+        expect(text).not.toMatch(/similarity|Download|→/);
+        expect(await (await fetch(`${server.address}preview`)).json()).toBeNull();
+        expect((await fetch(`${server.address}rule.json`)).status).toBe(400);
+        expect(await (await fetch(`${server.address}history`)).text()).not.toContain('similarity');
+      }
+      if (space.answers().length === 12) await page.waitForSelector('svg .cut', { state: 'attached' });
+      await press(rows[index].verdict === 'match' ? '2' : '1');
+    }
+    await shows('Certified: on the 1,000 rows');
+    expect(audited).toBeGreaterThan(20);
+    expect(await (await fetch(`${server.address}rule.json`)).text()).toBe(space.read('rule.json'));
+    await page.getByText('Finish', { exact: true }).press('Enter');
+    expect(await server.ended).toMatchObject({ status: 0, stdout: expect.stringContaining('Certified') });
+    expect(requests.filter((url) => !url.startsWith(server.address))).toEqual([]);
+  });
+
+  test('undo, skip, a new class, a correction, a search and a taught token all reach the journal', async () => {
+    const rows = tickets(400);
+    const space = workspace({ 'in.csv': rows });
+    const { page, row, press, shows, pick } = await open((await serve(space, ASK)).address);
+    for (let turn = 0; turn < 6; turn++) await press(String(1 + TOPICS.indexOf(rows[await row()].topic)));
+    const seventh = await row();
+    await press('1');
+    await press('u');
+    expect(await row()).toBe(seventh);
+    await press('s');
+
+    await page.keyboard.press('t');
+    await page.waitForSelector('aside input:focus');
+    await page.keyboard.type('Refund\n');
+    await pick('bil');
+    await page.waitForSelector('[aria-label="Tokens of billing"] .token:has-text("refund")');
+    await page.locator('.token:has-text("refund")').first().press('Enter');
+    await shows('need a refund');
+
+    await page.keyboard.press('n');
+    await pick('other');
+    await shows('Saved: other');
+    await page.keyboard.press('a');
+    await page.getByTitle(`Label row ${Number(seventh) + 1}`, { exact: true }).press('Enter');
+    await pick('login');
+    await shows('is now login');
+    await page.keyboard.press('f');
+    await page.waitForSelector('aside input:focus');
+    await page.keyboard.type('DEPOT');
+    await shows(`${rows.filter(({ message }) => message.includes('depot')).length} rows found`);
+    await page.getByText('Label…').first().press('Enter');
+    await pick('deliv');
+    await shows('is now delivery');
+
+    const steps = space
+      .records()
+      .slice(9)
+      .map(({ type, label, reason }) =>
+        [type, label, ['correction', 'picked'].find((one) => one === reason)].filter(Boolean).join(),
+      );
+    expect(steps).toEqual([
+      'undo',
+      'answer',
+      'hint,billing',
+      'answer,other',
+      'answer,login,correction',
+      'answer,delivery,picked',
+    ]);
+  });
+
+  test('a reload, a second tab and a restarted server lose and double nothing', async () => {
+    const space = workspace({ 'in.csv': tickets(200) });
+    const server = await serve(space, ASK);
+    const [first, second] = [await open(server.address), await open(server.address)];
+    await second.page.route('**/state', () => {});
+    await first.press('1');
+    await second.press('2');
+    await second.shows('Another tab moved on');
+    await first.page.reload();
+    await first.shows('1 answer');
+    const waiting = await first.row();
+    expect(await second.row()).toBe(waiting);
+
+    server.child.kill('SIGKILL');
+    await first.shows('The server is not answering');
+    const third = await open((await serve(space, ASK)).address);
+    expect(await third.row()).toBe(waiting);
+    expect(space.answers().map(({ label }) => label)).toEqual(['billing']);
+  });
+
+  test('markup in rows, columns and classes is text, and a narrow window needs no sideways scroll', async () => {
+    const markup = '<img src=x onerror="document.title=1"><b>bold</b>';
+    const space = workspace({
+      'in.csv': [1, 2, 3].map((id) => ({ message: `${markup} ${'w'.repeat(200)}${id}`, '<i>note</i>': markup })),
+    });
+    const server = await serve(space, 'ask in.csv --text message --classes <u>a</u>,b --web');
+    const { page, press, shows } = await open(server.address, { width: 360, height: 640 });
+    await press('1');
+    await page.keyboard.press('a');
+    for (const text of [markup, '<i>note</i>', '<u>a</u>', 'newest first']) await shows(text);
+    expect(await page.locator('img, i, u').count()).toBe(0);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(360);
+  });
+});
+
+test('the server needs its secret, and refuses other hosts and origins', async () => {
+  const space = workspace({ 'in.csv': tickets(50) });
+  const { address } = await serve(space, ASK);
+  const { version, question } = await (await fetch(`${address}state`)).json();
+  const body = JSON.stringify({ version, change: { action: 'answer', index: question.index, label: 'login' } });
+  const post = (url, headers = {}, text = body) =>
+    new Promise((resolve) =>
+      request(url, { method: 'POST', headers }, (reply) => resolve(reply.resume().statusCode)).end(text),
+    );
+  const { origin } = new URL(address);
+  expect([
+    await post(`${origin}/change`),
+    await post(`${origin}/${'x'.repeat(24)}/change`),
+    await post(`${address}change`, { origin: 'http://elsewhere.example' }),
+    await post(`${address}change`, { host: 'elsewhere.example' }),
+    await post(`${address}change`, {}, '{"version":'),
+  ]).toEqual([403, 403, 403, 403, 400]);
+  expect(space.answers()).toEqual([]);
+  expect([await post(`${address}change`, { origin }), await post(`${address}change`)]).toEqual([200, 200]);
+  expect(space.answers()).toHaveLength(1);
+});
