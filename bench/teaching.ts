@@ -35,10 +35,14 @@ const HINT_BUDGETS = [10, 25];
 const BATCH = { size: 8, budget: 100 };
 
 const text = { type: 'string' } as const;
-const { values, positionals } = parseArgs({ allowPositionals: true, options: { parts: text, only: text, runs: text } });
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { parts: text, pools: text, only: text, runs: text },
+});
 const [folder] = positionals;
 if (folder === undefined) {
   console.error(`Usage: npm run bench:teaching -- DIR [--parts ${Object.keys(HINTS)},batches] [--only A,B] [--runs N]`);
+  console.error('       [--pools held-out,whole-file]');
   process.exit(2);
 }
 const runs = Number(values.runs ?? 30);
@@ -83,10 +87,10 @@ function wholeFileTrial({ columns, cells, labels }: Task): Trial {
 }
 
 function measureHints(part: string, words: Words): void {
-  for (const pool of part === 'hints' ? ['held out', 'whole file'] : ['held out']) {
+  for (const pool of ['held-out', 'whole-file'].filter((name) => isWanted(name, values.pools))) {
     const results = Object.entries(words).map(([name, ofClass]) => {
       const task = taskNamed(name);
-      const trial = pool === 'held out' ? tokenTrial(task) : wholeFileTrial(task);
+      const trial = pool === 'held-out' ? tokenTrial(task) : wholeFileTrial(task);
       const hints = Object.entries(ofClass).flatMap(([label, list]) =>
         list.split(',').map((word) => ({ token: { text: word }, label })),
       );

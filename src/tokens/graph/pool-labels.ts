@@ -11,6 +11,8 @@ const TRUSTS = [0.25, 0.5, 1, 1.5];
 const COMPONENT_LEAD = 4;
 /** The most that the log of a class's count of labels adds to its logit, where there are hints. */
 const SIZE_SAY = 3;
+/** In logits: the most that a small class falls behind for that, since a few labels overstate how small it is. */
+const MOST_SIZE_LAG = 1.6;
 
 export interface PoolLabels {
   /** For each node, a logit for each class. */
@@ -71,8 +73,9 @@ function restoreClassSizes(logits: Float64Array, { classes, groups, shares, taug
   const sizes = new Float64Array(classes.length).fill(1);
   for (let at = 0; at < groups.length * classes.length; at++) sizes[at % classes.length] += shares[at];
   const say = (SIZE_SAY * 4 * groups.length * taught.length) / (groups.length + taught.length) ** 2;
-  const leads = sizes.map((size) => say * Math.log(size));
-  for (let at = 0; at < logits.length; at++) logits[at] += leads[at % classes.length];
+  const largest = sizes.reduce((most, size) => Math.max(most, size));
+  const lags = sizes.map((size) => Math.min(MOST_SIZE_LAG, say * Math.log(largest / size)));
+  for (let at = 0; at < logits.length; at++) logits[at] -= lags[at % classes.length];
 }
 
 /** The embedding has room for only so many components, so their labels are also passed on directly. */
