@@ -1,3 +1,4 @@
+import { classKey } from '../learner/class-names.ts';
 import type { AttemptRecord } from '../learner/journal-record.ts';
 import type { Aim } from '../rule/certificate.ts';
 
@@ -8,9 +9,26 @@ export function attemptDelta(number: number, confidence: number): number {
   return (1 - confidence) * (number === 1 ? FIRST_SHARE : (1 - FIRST_SHARE) / (number * (number - 1)));
 }
 
-/** Every earlier attempt on the same inputs that shared a metric with this one counts, however it ended. */
-export function nextAttemptNumber(earlier: readonly AttemptRecord[], inputsHash: string, aims: readonly Aim[]): number {
-  const isShared = (aim: Aim): boolean =>
-    aims.some(({ metric, class: positive }) => aim.metric === metric && aim.class === positive);
-  return 1 + earlier.filter((attempt) => attempt.inputsHash === inputsHash && attempt.aims.some(isShared)).length;
+/** The same for every spelling of the class, so that a change of spelling cannot open a new account. */
+export function measureKey({ metric, class: positive = '' }: Aim): string {
+  return `${metric} ${classKey(positive)}`;
+}
+
+/**
+ * Every earlier attempt that shared a metric with this one counts, however it ended, if it was about the same rows. All
+ * samples of a population are about the same rows, so a sample that has grown gets no fresh δ.
+ */
+export function nextAttemptNumber(
+  earlier: readonly AttemptRecord[],
+  next: Pick<AttemptRecord, 'inputsHash' | 'aims' | 'scope'>,
+): number {
+  const measures = next.aims.map(measureKey);
+  const isAboutSameRows = ({ inputsHash, scope }: AttemptRecord): boolean =>
+    inputsHash === next.inputsHash || (scope === 'population' && next.scope === 'population');
+  return (
+    1 +
+    earlier.filter(
+      (attempt) => isAboutSameRows(attempt) && attempt.aims.some((aim) => measures.includes(measureKey(aim))),
+    ).length
+  );
 }

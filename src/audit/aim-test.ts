@@ -8,6 +8,9 @@ export type Labels = ReadonlyMap<number, string | undefined>;
 /** How far above its estimate a share is taken to be before a test is given up, in standard errors. */
 const OPTIMISM = 2.3;
 
+/** So many neutral rows show how seldom a row counts. */
+const FEWEST_NEUTRALS = 40;
+
 /** One metric of one candidate rule, tested on its frame's rows in the order of the draw. */
 export class AimTest {
   private readonly worst: Outcome[] = [];
@@ -60,7 +63,10 @@ export class AimTest {
     const estimate = (hits + 2 * target) / (counted + 2);
     const hope = Math.min(1, estimate + OPTIMISM * Math.sqrt((estimate * (1 - estimate)) / (counted + 2)));
     const needed = (drawsToGain(-Math.log(this.design.delta * wealth), hope, target) * (draws + 2)) / (counted + 2);
-    return misses > 0 && (hope <= target || Math.min(needed, this.design.rows - draws) > drawsLeft);
+    return (
+      (misses > 0 || draws - counted >= FEWEST_NEUTRALS) &&
+      (hope <= target || Math.min(needed, this.design.rows - draws) > drawsLeft)
+    );
   }
 
   claim(): Claim {

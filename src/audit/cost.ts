@@ -27,6 +27,8 @@ export function costOf(aims: readonly Aim[], { confidence, delta, rowsFor, preva
   const fewestLabels = Math.max(...costs);
   const targets = listed(aims.map((aim) => describeTarget(aim)));
   const notes = aims.flatMap((aim, at) => {
+    if (aim.metric === 'precision' && prevalence === undefined)
+      return ['(A rule that calls fewer rows than that positive can have them all checked.)'];
     if (aim.metric !== 'recall' && aim.metric !== 'false-positive-rate') return [];
     const kind = aim.metric === 'recall' ? 'positive' : 'negative';
     const share = prevalence ? (kind === 'positive' ? prevalence : 1 - prevalence) : 0;

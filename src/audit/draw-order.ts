@@ -1,28 +1,33 @@
 // A journal can resume an attempt in a later version, so this order is part of its format.
 import type { AttemptRecord } from '../learner/journal-record.ts';
 import { Hasher } from '../math/hash.ts';
+import type { IntList } from '../math/int-list.ts';
 import { orderByKey } from '../math/order.ts';
-import { PairTable } from '../math/pair-table.ts';
 import { hashOfRule } from '../rule/certificate.ts';
+
+/** For each row: the halves of its hash, and its number among identical rows. */
+export interface Identities {
+  readonly highs: IntList;
+  readonly lows: IntList;
+  readonly copies: Int32Array;
+}
 
 /**
  * The rows in the attempt's random order. It is keyed by all that the attempt froze, so nothing that came before can
  * have seen it, and it follows the rows' identities, so re-sorting the file does not change it.
  */
-export function drawOrder(attempt: AttemptRecord, highs: Int32Array, lows: Int32Array): Int32Array {
+export function drawOrder(attempt: AttemptRecord, identities: Identities): Int32Array {
+  const [highs, lows, copies] = [identities.highs.view(), identities.lows.view(), identities.copies];
   const { seed, id, number, rule, settings, aims, source, tableHash } = attempt;
   const targets = aims.map((aim) => [aim.metric, aim.class, aim.target]);
   const key = new Hasher().text(
     JSON.stringify(['draws', seed, id, number, hashOfRule(rule), settings, targets, source, tableHash]),
   );
   const { high: keyHigh, low: keyLow } = key;
-  const identical = new PairTable();
-  const copies = new Int32Array(highs.length);
   const [drawHighs, drawLows] = [new Int32Array(highs.length), new Int32Array(highs.length)];
   const hasher = new Hasher();
   for (let row = 0; row < highs.length; row++) {
-    const copy = ++copies[identical.add(highs[row], lows[row])];
-    hasher.reset().word(keyHigh).word(highs[row]).word(copy).word(lows[row]).word(keyLow);
+    hasher.reset().word(keyHigh).word(highs[row]).word(copies[row]).word(lows[row]).word(keyLow);
     drawHighs[row] = hasher.high;
     drawLows[row] = hasher.low;
   }

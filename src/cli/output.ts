@@ -12,12 +12,12 @@ export function clearProgress(): void {
 }
 
 /** Says nothing about work that is over quickly. With `now`, a terminal shows it at once, before work that blocks. */
-export function showProgress(message: string, now: boolean = false): void {
+export function showProgress(message: string | (() => string), now: boolean = false): void {
   if (Date.now() - lastProgress < PROGRESS_INTERVAL_MS && !(now && process.stderr.isTTY)) return;
   lastProgress = Date.now();
   clearProgress();
   isProgressShown = process.stderr.isTTY;
-  process.stderr.write(printable(message) + (isProgressShown ? '' : '\n'));
+  process.stderr.write(printable(typeof message === 'string' ? message : message()) + (isProgressShown ? '' : '\n'));
 }
 
 export function tell(message: string): void {

@@ -93,7 +93,7 @@ async function untilInterrupted(work: (signal: AbortSignal) => Promise<void>): P
 
 function withProgress({ interview }: Sitting, answerer: Answerer<Row>): Answerer<Row> {
   return (row, question) => {
-    showProgress(`Asked ${counted(interview.progress().asked, 'row')}`);
+    showProgress(() => `Asked ${counted(interview.progress().asked, 'row')}`);
     return answerer(row, question);
   };
 }
@@ -125,7 +125,7 @@ function columnSource(column: string, classes: readonly string[], { concurrency 
     name: `column:${column}`,
     async run(sitting) {
       const { interview, plan } = sitting;
-      // Identical rows trade places when a file is re-sorted. That is no edit, but an audit must still follow the cells.
+      // Identical rows can trade numbers when a file grows. That is no edit, but an audit must still follow the cells.
       const edited = interview
         .history()
         .filter(

@@ -28,10 +28,11 @@ export class AnswerLog {
   readonly hints = new Map<string, HintRecord>();
   /** Goes up when an answer is taken back or corrected, as against added. */
   revision = 0;
+  /** The records so far. */
+  length = 0;
   private standing: Entry[] = [];
   /** How many answers stand for each row and source. */
   private readonly counts = new Map<string, number>();
-  private length = 0;
   /** The columns that the latest `columns` record names, as JSON. */
   private identifiedBy: string | undefined;
 
@@ -100,12 +101,18 @@ export class AnswerLog {
     this.standing = [...this.standing];
   }
 
+  /** The mistakes that one attempt shows may be another's too, so closing one makes the answers of all final. */
   private close(id: number, at: number, isAbandoned: boolean): void {
-    const attempt = this.attempts.find(({ record }) => record.id === id);
-    if (attempt === undefined) return;
-    attempt.closings.push(this.standing);
-    attempt.closedAt = at;
-    attempt.isAbandoned ||= isAbandoned;
+    for (const attempt of this.attempts) {
+      const isOwn = attempt.record.id === id;
+      const hasSecrets = this.standing.some(
+        (entry) => entry.record.attempt === attempt.record.id && this.isSecret(entry),
+      );
+      if (!isOwn && !hasSecrets && attempt.closedAt !== undefined) continue;
+      attempt.closings.push(this.standing);
+      attempt.closedAt = at;
+      attempt.isAbandoned ||= isOwn && isAbandoned;
+    }
   }
 
   /** The answers of a batch arrive in any order, and are kept in the order in which they were asked. */

@@ -8,8 +8,9 @@ import { classesOf, type Rule } from '../rule/rule.ts';
 import { counted, listed, quoted } from '../rule/wording.ts';
 import type { Agenda, TargetProgress, Wish } from './agenda.ts';
 import type { AnswerLog, Entry } from './answer-log.ts';
-import { Auditor, type LiveAttempt, type Terms } from './auditor.ts';
+import { Auditor, type Terms } from './auditor.ts';
 import type { Dataset } from './dataset.ts';
+import type { LiveAttempt } from './live-attempt.ts';
 import type { AuditOptions } from './options.ts';
 import { predictPool } from './pool-predictions.ts';
 import type { Contradiction } from './result.ts';
@@ -145,7 +146,7 @@ export class Auditing implements Agenda<AuditResult> {
     }
     const certificate = live.certificate();
     const { verdict } = certificate;
-    const unfinished = live.wishes(1).length > 0 ? 'budget' : 'pool-exhausted';
+    const unfinished = live.wishes(1).length === 0 ? 'pool-exhausted' : this.budgetLeft > 0 ? 'stopped' : 'budget';
     return {
       rule: { ...rule, certificate },
       certificate,
@@ -171,7 +172,14 @@ export class Auditing implements Agenda<AuditResult> {
     const wasTried = this.log.attempts.some(
       ({ record }) => record.inputsHash === inputsHash && hashOfRule(record.rule) !== ruleHash,
     );
-    if (this.rule.learnedOn !== inputsHash && !wasTried) return;
+    // Rows with twins, such as round scores, recur by chance in any sample.
+    const taught = this.dataset.journal.filter(
+      (record) => record.type === 'answer' && record.attempt === undefined && record.reason !== 'correction',
+    );
+    const isHere = (row: number = Infinity): boolean =>
+      row < this.dataset.rowCount && !this.dataset.identities.hasTwin(row);
+    const overlap = taught.filter((record) => isHere(this.dataset.rowOfRecord.get(record))).length;
+    if (this.rule.learnedOn !== inputsHash && !wasTried && overlap <= Math.max(2, taught.length / 3)) return;
     const why = wasTried
       ? 'another rule was already audited on this table, so this one may owe something to it'
       : 'the rule was learned on this table';
@@ -202,7 +210,9 @@ export class Auditing implements Agenda<AuditResult> {
     const free = known - this.asked;
     const isHopeless =
       budget !== undefined && budget + Math.floor((free * cost.fewestLabels) / dataset.rowCount) < cost.fewestLabels;
-    if (isHopeless && live === undefined) refuseBudget(budget, cost, cost.fewestLabels);
+    // A withdrawal has to be reported, whatever the budget.
+    if (isHopeless && live === undefined && !this.notes.includes(WITHDRAWN))
+      refuseBudget(budget, cost, cost.fewestLabels);
     return cost;
   }
 

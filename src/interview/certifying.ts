@@ -10,9 +10,10 @@ import { counted, listed } from '../rule/wording.ts';
 import type { Agenda, TargetProgress, Wish } from './agenda.ts';
 import type { AnswerLog, Entry } from './answer-log.ts';
 import { refuseBudget, WITHDRAWN } from './auditing.ts';
-import { Auditor, type LiveAttempt, type Terms } from './auditor.ts';
+import { Auditor, type Terms } from './auditor.ts';
 import type { Dataset } from './dataset.ts';
 import { Learning } from './learning.ts';
+import type { LiveAttempt } from './live-attempt.ts';
 import type { InterviewOptions } from './options.ts';
 import type { Result } from './result.ts';
 import { isWorthAuditing, type Moment, questionsUntilReview } from './schedule.ts';
@@ -171,6 +172,7 @@ export class Certifying implements Agenda<Result> {
     return {
       kind: dataset.pool.kind,
       isWalk: this.targets.some(({ metric }) => metric !== 'accuracy'),
+      needsRecall: this.targets.some(({ metric }) => metric === 'recall'),
       isFirst: latest === undefined,
       sinceAttempt,
       before: learning.evidence.answers.length - sinceAttempt,

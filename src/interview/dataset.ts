@@ -6,7 +6,8 @@ import { InputError, locating } from '../rule/input-error.ts';
 import { type Input, inputColumns } from '../rule/rule.ts';
 import { counted, quoted } from '../rule/wording.ts';
 import { type TokenPool, TokenPoolBuilder } from '../tokens/token-pool.ts';
-import { JournalMatcher, RowIdentities } from './row-identity.ts';
+import { JournalMatcher } from './journal-matcher.ts';
+import { RowIdentities, twinKey } from './row-identity.ts';
 import { RowStore } from './row-store.ts';
 
 export type Pool = ScorePool | TokenPool;
@@ -48,6 +49,7 @@ export class DatasetBuilder {
   private readonly input: Input;
   private readonly inputPositions: readonly number[];
   private readonly labelPosition: number | undefined;
+  private readonly answerPosition: number | undefined;
   private readonly pool: ScorePoolBuilder | TokenPoolBuilder;
   private readonly matcher: JournalMatcher;
   private readonly identities: RowIdentities;
@@ -66,6 +68,7 @@ export class DatasetBuilder {
     }
     this.inputPositions = inputColumns(this.input).map((column) => columns.indexOf(column));
     this.labelPosition = labelColumn === undefined ? undefined : columns.indexOf(labelColumn);
+    this.answerPosition = answerColumn === undefined ? undefined : columns.indexOf(answerColumn);
     this.pool = 'score' in this.input ? new ScorePoolBuilder(this.input.score) : new TokenPoolBuilder(this.input);
     this.matcher = new JournalMatcher(columns, journal);
     const identifying = columns.filter((column) => column !== labelColumn && column !== answerColumn);
@@ -76,12 +79,13 @@ export class DatasetBuilder {
     const row = this.rowCount++;
     const inputCells = this.inputsAmong(cells);
     this.pool.add(inputCells);
-    const isAnswered = this.matcher.match(row, cells);
+    const key = this.answerPosition === undefined ? 0 : twinKey(cells[this.answerPosition]);
+    this.matcher.look(row, cells, key);
     const isGiven = this.labelPosition !== undefined && this.takeLabel(row, cells[this.labelPosition]);
     if (this.plan.forQuestions) {
       this.store.add(cells);
-      this.identities.add(cells);
-    } else if (isAnswered || isGiven) {
+      this.identities.add(cells, key);
+    } else if (isGiven) {
       this.labelledInputs.set(row, inputCells);
     }
   }
@@ -89,7 +93,9 @@ export class DatasetBuilder {
   build(): Dataset {
     const { store, labelledInputs } = this;
     const inputsHash = this.pool.inputs.hex;
-    const departed = this.addDepartedRows();
+    const rowOfRecord = this.matcher.rowsOfRecords();
+    const departed = this.addDepartedRows(rowOfRecord);
+    for (const [record, row] of rowOfRecord) if (record.type === 'answer') labelledInputs.set(row, record.cells);
     const warnings = Array.from(
       this.gaps,
       ([gap, rows]) =>
@@ -106,7 +112,7 @@ export class DatasetBuilder {
       inputsHash,
       given: this.given,
       journal: this.plan.journal,
-      rowOfRecord: this.matcher.rowOfRecord,
+      rowOfRecord,
       identities: this.identities,
       warnings,
       cellsOf: (row) => store.cellsOf(row),
@@ -127,8 +133,7 @@ export class DatasetBuilder {
   }
 
   /** Gives each journal row that the table lacks a place in the pool, unless its answers were all taken back. */
-  private addDepartedRows(): number {
-    const { rowOfRecord } = this.matcher;
+  private addDepartedRows(rowOfRecord: Map<JournalRecord, number>): number {
     const recordsById = new Map<string, JournalRecord[]>();
     for (const record of this.plan.journal) {
       if (!('row' in record) || rowOfRecord.has(record)) continue;
@@ -142,7 +147,6 @@ export class DatasetBuilder {
         () => `The journal's row ${id}`,
         () => this.pool.add(answers[0].cells),
       );
-      this.labelledInputs.set(row, answers[0].cells);
       for (const record of records) rowOfRecord.set(record, row);
       row++;
     }

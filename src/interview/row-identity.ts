@@ -1,6 +1,6 @@
-import type { JournalRecord } from '../learner/journal-record.ts';
 import { BagHasher, Hasher, hexOf } from '../math/hash.ts';
 import { IntList } from '../math/int-list.ts';
+import { orderByKey } from '../math/order.ts';
 import { PairTable } from '../math/pair-table.ts';
 
 /** Hashes the named cells of a row, whatever the order of the table's columns. */
@@ -20,11 +20,21 @@ export class RowHasher {
   }
 }
 
+/**
+ * Identical rows are numbered in order of this key, and then of the file. It comes from the answer column, the one cell
+ * in which they can differ, so that re-sorting the file never gives a number to a row with another answer.
+ */
+export function twinKey(answerCell: string): number {
+  return new Hasher().text(answerCell).high >>> 1;
+}
+
 /** The identity of every row: a hash of its cells, and its number among the rows with that hash. */
 export class RowIdentities {
   readonly highs = new IntList();
   readonly lows = new IntList();
+  private readonly twinKeys = new IntList();
   private readonly hasher: RowHasher;
+  private numbering: { readonly copies: Int32Array; readonly totals: Int32Array } | undefined;
 
   constructor(
     tableColumns: readonly string[],
@@ -33,10 +43,15 @@ export class RowIdentities {
     this.hasher = new RowHasher(tableColumns, columns);
   }
 
-  add(cells: readonly string[]): void {
+  get copies(): Int32Array {
+    return this.numbered().copies;
+  }
+
+  add(cells: readonly string[], key: number): void {
     const { high, low } = this.hasher.hash(cells);
     this.highs.push(high);
     this.lows.push(low);
+    this.twinKeys.push(key);
   }
 
   tableHash(): string {
@@ -47,70 +62,21 @@ export class RowIdentities {
 
   /** Whether another row has the same cells. */
   hasTwin(row: number): boolean {
-    const highs = this.highs.items;
-    return this.lows
-      .view()
-      .some((low, other) => other !== row && low === this.lows.items[row] && highs[other] === highs[row]);
+    return this.numbered().totals[row] > 1;
   }
 
   idOf(row: number): string {
-    const highs = this.highs.items;
-    const lows = this.lows.items;
-    let copy = 0;
-    for (let other = 0; other <= row; other++) if (highs[other] === highs[row] && lows[other] === lows[row]) copy++;
-    return `${hexOf(highs[row], lows[row])}-${copy}`;
-  }
-}
-
-/** Looks for the rows of some journal records, all identified by the same columns, as a table streams past. */
-class RowSearch {
-  private readonly hasher: RowHasher;
-  private readonly hashes = new PairTable();
-  private readonly copiesSeen: number[] = [];
-  private readonly recordsById = new Map<string, JournalRecord[]>();
-
-  constructor(tableColumns: readonly string[], identityColumns: readonly string[]) {
-    this.hasher = new RowHasher(tableColumns, identityColumns);
+    return `${hexOf(this.highs.items[row], this.lows.items[row])}-${this.copies[row]}`;
   }
 
-  seek(id: string, record: JournalRecord): void {
-    const half = (start: number): number => Number.parseInt(id.slice(start, start + 8), 16) | 0;
-    this.copiesSeen[this.hashes.add(half(0), half(8))] = 0;
-    this.recordsById.set(id, [...(this.recordsById.get(id) ?? []), record]);
-  }
-
-  recordsOf(cells: readonly string[]): JournalRecord[] | undefined {
-    const { high, low } = this.hasher.hash(cells);
-    const hash = this.hashes.find(high, low);
-    return hash === undefined ? undefined : this.recordsById.get(`${hexOf(high, low)}-${++this.copiesSeen[hash]}`);
-  }
-}
-
-/** Finds the row of each journal record. Earlier runs may have identified rows by other columns. */
-export class JournalMatcher {
-  readonly rowOfRecord = new Map<JournalRecord, number>();
-  private readonly searches: RowSearch[];
-
-  constructor(tableColumns: readonly string[], journal: readonly JournalRecord[]) {
-    const searches = new Map<string, RowSearch>();
-    let search: RowSearch | undefined;
-    for (const record of journal) {
-      if ('row' in record) search?.seek(record.row, record);
-      if (record.type !== 'columns') continue;
-      const key = JSON.stringify(record.columns);
-      search = searches.get(key) ?? new RowSearch(tableColumns, record.columns);
-      searches.set(key, search);
-    }
-    this.searches = [...searches.values()];
-  }
-
-  /** Whether the journal speaks of this row. */
-  match(row: number, cells: readonly string[]): boolean {
-    const before = this.rowOfRecord.size;
-    for (const search of this.searches) {
-      const records = search.recordsOf(cells);
-      if (records) for (const record of records) this.rowOfRecord.set(record, row);
-    }
-    return this.rowOfRecord.size > before;
+  private numbered(): NonNullable<RowIdentities['numbering']> {
+    if (this.numbering) return this.numbering;
+    const hashes = new PairTable();
+    const hashOfRow = this.highs.view().map((high, row) => hashes.add(high, this.lows.items[row]));
+    const seen = new Int32Array(hashes.size);
+    const copies = new Int32Array(hashOfRow.length);
+    for (const row of orderByKey(hashOfRow, this.twinKeys.view())) copies[row] = ++seen[hashOfRow[row]];
+    this.numbering = { copies, totals: hashOfRow.map((hash) => seen[hash]) };
+    return this.numbering;
   }
 }

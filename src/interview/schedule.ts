@@ -4,6 +4,8 @@ export interface Moment {
   readonly kind: 'cutoff' | 'tokens';
   /** Whether the audit also picks an operating point, which a better rule improves. */
   readonly isWalk: boolean;
+  /** Recall is audited on all rows, which for a rare class may be out of any budget's reach. */
+  readonly needsRecall: boolean;
   readonly isFirst: boolean;
   /** The answers since the last attempt ended, and the labels before those. */
   readonly sinceAttempt: number;
@@ -50,7 +52,13 @@ export function isWorthAuditing(moment: Moment, cost: number): boolean {
   if (budgetLeft < leastCost && !(cost <= budgetLeft)) return false;
   if (isFirst && budgetLeft <= reserveOf(moment)) return true;
   // Questions at a cut-off's boundary say little about the rows far from it, which only an audit can show.
-  if (isFirst && kind === 'cutoff' && (Number.isFinite(cost) || before + sinceAttempt >= CUTOFF_PATIENCE)) return true;
+  if (
+    isFirst &&
+    kind === 'cutoff' &&
+    !moment.needsRecall &&
+    (Number.isFinite(cost) || before + sinceAttempt >= CUTOFF_PATIENCE)
+  )
+    return true;
   if (!(cost <= budgetLeft) || !Number.isFinite(cost)) return false;
   const isLastChance = budgetLeft - questionsUntilReview(moment, 1) < ROOM * cost;
   return isLastChance || cost <= Math.max(CHEAP.ofLeast * leastCost, CHEAP.ofLearning * (before + sinceAttempt));

@@ -38,6 +38,12 @@ export function chartFigure({ title, caption, x, y, series }: Chart): string {
   const names = [...new Set(series.map(({ name }) => name))];
   const colourOf = (name: string): string => COLOURS[names.indexOf(name) % COLOURS.length];
   const points = series.flatMap((one) => one.points).filter((point) => point.every(Number.isFinite));
+  const [xScale, yScale] = [x, y].map((axis, at) =>
+    scaleOf(
+      axis,
+      points.map((point) => point[at]),
+    ),
+  );
   const svg = Plot.plot({
     document: parseHTML('<html><body></body></html>').document,
     width: 680,
@@ -47,17 +53,11 @@ export function chartFigure({ title, caption, x, y, series }: Chart): string {
     marginBottom: 42,
     style: { fontSize: '13px' },
     ariaLabel: title,
-    x: scaleOf(
-      x,
-      points.map(([value]) => value),
-    ),
-    y: scaleOf(
-      y,
-      points.map(([, value]) => value),
-    ),
+    x: xScale,
+    y: yScale,
     marks: [
-      x.log ? Plot.axisX({ text: compact }) : null,
-      y.log ? Plot.axisY({ text: compact }) : null,
+      x.log ? Plot.axisX({ ticks: xScale.ticks, text: compact }) : null,
+      y.log ? Plot.axisY({ ticks: yScale.ticks, text: compact }) : null,
       ...series.flatMap((one) => marksOf(one, colourOf(one.name))),
     ],
   });

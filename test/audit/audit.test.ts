@@ -113,6 +113,35 @@ describe('audit', () => {
     ).toBe('population');
   });
 
+  test('a sample that has grown, or a class in another spelling, gets no fresh δ', async () => {
+    const kept = memoryJournal();
+    const numberFor = async (rule, rows) =>
+      (await audit(rule, rows, { precision: 0.8, positive: 'yes', population: true, ...kept }, truthOf)).certificate
+        .attempt;
+    expect(await numberFor(RULE, flawless.slice(0, 300))).toBe(1);
+    expect(await numberFor(RULE, flawless.slice(0, 301))).toBe(2);
+    expect(await numberFor({ ...RULE, above: 'YES' }, flawless.slice(400))).toBe(3);
+  });
+
+  test('the table that taught the rule is no fresh sample with a row less', async () => {
+    const kept = memoryJournal();
+    const { rule } = await ask(flawless, { score: 'score', budget: 10, ...kept }, truthOf);
+    await expect(audit(rule, flawless.slice(1), { population: true, ...kept }, truthOf)).rejects.toThrow(
+      'fresh sample',
+    );
+  });
+
+  test('a mistake that another audit shows cannot be corrected in favour of an open attempt', async () => {
+    const [items, kept] = [justShort(5, 100), memoryJournal()];
+    const first = createAudit(RULE, items, { accuracy: 0.8, ...kept });
+    for (let turn = 0; turn < 8; turn++) await first.answer(await first.next(), 'yes');
+    const { mistakes } = await audit(RULE, items, { ...kept }, truthOf);
+    const resumed = createAudit(RULE, items, { accuracy: 0.8, ...kept });
+    for (const { index, prediction } of mistakes) await resumed.label(index, prediction);
+    await resumed.next();
+    expect(resumed.result().certificate.attempt).toBe(3);
+  });
+
   test('a certificate survives saving, and an edit is noticed', async () => {
     const { rule } = await audit(RULE, flawless, { precision: 0.9, positive: 'yes' }, truthOf);
     expect(describeRule(parseRule(formatRule(rule)))).toMatch(
@@ -227,6 +256,18 @@ describe('on the command line', () => {
       ]);
     }
     expect(records()).toEqual([]);
+  });
+
+  test('re-sorting identical rows with different answers leaves an attempt as it was', () => {
+    const tied = justShort(0).map(({ score, truth }) => ({ score: score.toFixed(1), truth }));
+    const { json, write } = workspace({ ...files, 'in.csv': tied });
+    const command = 'audit rule.json in.csv --answers-from truth --accuracy 0.6';
+    const { certificate } = json(command);
+    write(
+      'in.csv',
+      tied.toSorted((a, b) => a.truth.localeCompare(b.truth)),
+    );
+    expect(json(command)).toMatchObject({ certificate, warnings: [] });
   });
 
   test('labels that were edited in the answer column are followed', () => {
