@@ -10,6 +10,7 @@ export type { Certificate, Claim } from './rule/certificate.ts';
 export type { Coverage } from './rule/coverage.ts';
 export { describeRule } from './rule/describe.ts';
 export { describeCertificate } from './rule/describe-certificate.ts';
+export { type ExportOptions, exportRule } from './rule/export/export-rule.ts';
 export { InputError } from './rule/input-error.ts';
 export { predict } from './rule/predictor.ts';
 export type { CutoffRule, Row, Rule, Token, TokenRule } from './rule/rule.ts';

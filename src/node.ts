@@ -1,3 +1,3 @@
 export { type JournalFile, openJournal } from './sources/journal-file.ts';
-export { readRows } from './table/read-rows.ts';
+export { type ReadRowsOptions, readRows } from './table/read-rows.ts';
 export { readRule, writeRule } from './table/rule-file.ts';

@@ -1,16 +1,18 @@
-import { once } from 'node:events';
 import { rowsAndShare } from '../rule/describe.ts';
 import { InputError } from '../rule/input-error.ts';
-import type { Rule } from '../rule/rule.ts';
-import { counted, listed, wholeNumber } from '../rule/wording.ts';
-import { writeAtomically } from '../table/atomic-file.ts';
+import { classesOf, inputColumns, inputOf, type Rule } from '../rule/rule.ts';
+import { counted, listed, quoted, wholeNumber } from '../rule/wording.ts';
+import { openTable } from '../table/open-table.ts';
 import { type ApplyOptions, predictedText, type Tally } from '../table/predicted-text.ts';
 import { readRule } from '../table/rule-file.ts';
-import { openTable } from '../table/table.ts';
-import { clearProgress, printJson, showProgress, tell } from './output.ts';
+import type { ReadOptions } from '../table/table.ts';
+import { outputFormatOf, withoutFormula } from '../table/write-table.ts';
+import { clearProgress, printJson, showProgress, tell, warn } from './output.ts';
 import { checkOutput } from './paths.ts';
+import { writeTable } from './table-output.ts';
 
-interface ApplyFlags extends ApplyOptions {
+interface ApplyFlags extends ApplyOptions, ReadOptions {
+  readonly out?: string;
   readonly json?: boolean;
 }
 
@@ -18,19 +20,25 @@ export async function apply(rulePath: string, file: string, flags: ApplyFlags): 
   if (flags.json && flags.out === undefined)
     throw new InputError('--json prints the counts, so the rows need --out FILE.');
   if (flags.out !== undefined) checkOutput('--out', flags.out, { 'input table': file, rule: rulePath });
+  const format = outputFormatOf(flags.out);
   const rule = await readRule(rulePath);
-  const table = await openTable(file);
+  const table = await openTable(file, inputColumns(inputOf(rule)), flags);
   const tally: Tally = { rows: 0, uncovered: 0, classes: new Map() };
 
   async function* withProgress(): AsyncGenerator<string> {
-    for await (const text of predictedText(rule, table, flags, tally)) {
+    for await (const text of predictedText(rule, table, format, flags, tally)) {
       if (flags.out !== undefined || !process.stdout.isTTY) showProgress(`Predicting: ${counted(tally.rows, 'row')}`);
       yield text;
     }
     clearProgress();
   }
-  if (flags.out !== undefined) await writeAtomically(flags.out, withProgress());
-  else for await (const text of withProgress()) if (!process.stdout.write(text)) await once(process.stdout, 'drain');
+  await writeTable(withProgress(), flags.out);
+  for (const sentence of table.notes.sentences) tell(`${table.name}: ${sentence}`);
+  const guarded = format === 'jsonl' ? [] : classesOf(rule).filter((name) => withoutFormula(name) !== name);
+  if (guarded.length > 0)
+    warn([
+      `A spreadsheet would run ${listed(guarded.map(quoted))} as a formula, so it is written after an apostrophe. JSON Lines keeps it as it is.`,
+    ]);
 
   const classes = Array.from(tally.classes, ([name, rows]) => ({ name, rows })).sort((a, b) => b.rows - a.rows);
   if (flags.json) return printJson({ rows: tally.rows, uncovered: tally.uncovered, classes, out: flags.out });

@@ -30,6 +30,7 @@ export async function audit(rulePath: string, file: string, flags: AuditFlags): 
   const { dataset, shownColumns, rowAt } = await loadDataset(file, inputOf(rule), flags, {
     journal,
     forQuestions: true,
+    isAudit: true,
   });
   const interview = startAudit(rule, dataset, rowAt, { ...options, source: source.name, onRecord });
   const { target } = interview.progress();

@@ -95,3 +95,21 @@ export function sourceFlags(command: Command): void {
     .option('--timeout <seconds>', 'how long a command or a model may take (default: 60)', number)
     .option('--show <columns>', 'the columns to show (default: all but labels and predictions)', list);
 }
+
+export function fileFlags(command: Command): void {
+  command
+    .optionsGroup(
+      'Reading the table (CSV, TSV, JSON, JSON Lines, Parquet or xlsx; gzipped or not; - is standard input):',
+    )
+    .option('--encoding <name>', 'such as windows-1252 (default: UTF-8)')
+    .option('--delimiter <character>', 'the separator, or "tab" (default: whichever gives the named columns)')
+    .option('--decimal <mark>', 'the decimal mark of the score, "," or "." (default: what its cells show)')
+    .option('--no-quotes', 'quotes are ordinary characters')
+    .option('--no-header', 'the first line is a row; name columns by number, from 1')
+    .option('--row-names', 'each row starts with a name that the header lacks')
+    .option('--sheet <name>', "a workbook's sheet (default: the one with the named columns)");
+}
+
+export function sampleFlag(command: Command): void {
+  command.option('--sample <count>', 'use a seeded uniform sample of this many rows', number);
+}

@@ -4,11 +4,11 @@ import { learnFrom } from '../interview/start.ts';
 import { InputError } from '../rule/input-error.ts';
 import { openJournal } from '../sources/journal-file.ts';
 import { deliver, type OutputFlags } from './deliver.ts';
-import { loadDataset } from './load.ts';
+import { type LoadFlags, loadDataset } from './load.ts';
 import { showProgress, tell } from './output.ts';
 import { checkRuleOutput, defaultJournalPath } from './paths.ts';
 
-type LearnFlags = Omit<LearnOptions, 'journal'> & OutputFlags;
+type LearnFlags = Omit<LearnOptions, 'journal'> & LoadFlags & OutputFlags;
 
 export async function learn(file: string, flags: LearnFlags): Promise<void> {
   const options = { ...flags, journal: undefined };

@@ -1,18 +1,34 @@
 import { type Dataset, DatasetBuilder } from '../interview/dataset.ts';
 import { headerKey } from '../interview/find-column.ts';
+import { checkWholeNumber } from '../interview/options.ts';
+import { labelInCell } from '../learner/class-names.ts';
 import type { JournalRecord } from '../learner/journal-record.ts';
+import { randomStream } from '../math/random.ts';
 import { InputError } from '../rule/input-error.ts';
 import { type Input, inputColumns, type Row } from '../rule/rule.ts';
-import { counted } from '../rule/wording.ts';
+import { counted, quoted } from '../rule/wording.ts';
+import { type DecimalMark, NumberReader } from '../table/decimal-mark.ts';
+import { openTable } from '../table/open-table.ts';
 import { rowFrom } from '../table/read-rows.ts';
-import { openTable, positionOf, visitRows } from '../table/table.ts';
-import { showProgress } from './output.ts';
+import { sampled } from '../table/sample.ts';
+import { distinctNames, positionOf, type ReadOptions, type Table, visitRows } from '../table/table.ts';
+import { showProgress, tell } from './output.ts';
 
-export interface LoadFlags {
+export interface LoadFlags extends ReadOptions {
   readonly label?: string;
   readonly answersFrom?: string;
   readonly show?: readonly string[];
   readonly classes?: readonly string[];
+  readonly decimal?: DecimalMark;
+  readonly sample?: number;
+  readonly seed?: number;
+}
+
+export interface Purpose {
+  readonly journal?: readonly JournalRecord[];
+  readonly forQuestions?: boolean;
+  /** An audit's sample must owe nothing to the one that the rule was learned on, whatever the seeds. */
+  readonly isAudit?: boolean;
 }
 
 export interface Loaded {
@@ -22,41 +38,67 @@ export interface Loaded {
   rowAt(index: number): Row;
 }
 
+const NEVER_SHOWN = ['', 'prediction', 'prediction_reason'];
+
 /** Streams a file into a dataset. Columns take the names that the flags gave them, though the header's case may differ. */
 export async function loadDataset(
   file: string,
   input: Input,
   flags: LoadFlags,
-  { journal = [], forQuestions = false }: { journal?: readonly JournalRecord[]; forQuestions?: boolean } = {},
+  purpose: Purpose = {},
 ): Promise<Loaded> {
-  const { label: labelColumn, answersFrom: answerColumn, classes = [] } = flags;
+  const { label: labelColumn, answersFrom: answerColumn, classes = [], show } = flags;
+  const { journal = [], forQuestions = false } = purpose;
   const named = [...inputColumns(input), labelColumn, answerColumn].filter((name) => name !== undefined);
-  const table = await openTable(file);
+  const table = withSample(await openTable(file, named, flags), flags, purpose);
   const columns = distinctNames(table.columns);
   for (const name of named) columns[positionOf(table, name)] = name;
   const twice = named.find((name) => !columns.includes(name));
   if (twice !== undefined)
-    throw new InputError(`The column "${twice}" is named in two ways. Spell it the same each time.`);
+    throw new InputError(`The column ${quoted(twice)} is named in two ways. Spell it the same each time.`);
+  const isShown = (column: string, position: number): boolean =>
+    column !== labelColumn && column !== answerColumn && !NEVER_SHOWN.includes(headerKey(table.columns[position]));
+  const shownColumns = show?.map((name) => columns[positionOf(table, name)]) ?? columns.filter(isShown);
 
   const builder = new DatasetBuilder({ columns, input, labelColumn, answerColumn, classes, journal, forQuestions });
-  let rowCount = 0;
-  for await (const batch of table.batches) {
-    visitRows(table, batch, (cells) => builder.add(cells));
-    rowCount += batch.rows.length;
-    showProgress(`Reading ${table.name}: ${counted(rowCount, 'row')}`);
-  }
-  if (rowCount === 0) throw new InputError(`${table.name} has a header but no rows. Add a line for each row.`);
-
-  const isShown = (column: string, position: number): boolean =>
-    column !== labelColumn &&
-    column !== answerColumn &&
-    !['', 'prediction', 'prediction_reason'].includes(headerKey(table.columns[position]));
-  const shownColumns = flags.show?.map((name) => columns[positionOf(table, name)]) ?? columns.filter(isShown);
+  await pour(table, builder, 'score' in input ? columns.indexOf(input.score) : undefined, flags);
+  for (const sentence of table.notes.sentences) tell(`${table.name}: ${sentence}`);
   const dataset = builder.build();
   return { dataset, shownColumns, rowAt: (index) => rowFrom(columns, dataset.cellsOf(index)) };
 }
 
-/** A repeated header gets a number, so that every column has a name of its own. */
-function distinctNames(header: readonly string[]): string[] {
-  return header.map((name, position) => (header.indexOf(name) === position ? name : `${name} (${position + 1})`));
+function withSample(
+  table: Table,
+  { sample: size, seed = 0, label, classes = [] }: LoadFlags,
+  { isAudit }: Purpose,
+): Table {
+  checkWholeNumber('--sample', size, 1);
+  if (size === undefined) return table;
+  const position = label === undefined ? undefined : positionOf(table, label);
+  return sampled(table, {
+    size,
+    random: randomStream(seed, isAudit ? 'audit sample' : 'sample'),
+    isPrecious: (cells) => position !== undefined && labelInCell(cells[position], classes) !== undefined,
+    onProgress: (rows) => showProgress(`Sampling ${table.name}: ${counted(rows, 'row')}`),
+  });
+}
+
+async function pour(
+  table: Table,
+  builder: DatasetBuilder,
+  scorePosition: number | undefined,
+  { decimal }: LoadFlags,
+): Promise<void> {
+  const numbers = new NumberReader(decimal, table.delimiter);
+  let rowCount = 0;
+  for await (const batch of table.batches) {
+    if (scorePosition !== undefined) numbers.study(batch.rows, scorePosition);
+    visitRows(table, batch, (cells) => {
+      if (scorePosition !== undefined) cells[scorePosition] = numbers.plain(cells[scorePosition]);
+      builder.add(cells);
+    });
+    rowCount += batch.rows.length;
+    showProgress(`Reading ${table.name}: ${counted(rowCount, 'row')}`);
+  }
+  if (rowCount === 0) throw new InputError(`${table.name} has a header but no rows. Add a line for each row.`);
 }

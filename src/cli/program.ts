@@ -2,6 +2,7 @@
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import {
+  fileFlags,
   inputFlags,
   learningFlags,
   list,
@@ -9,6 +10,7 @@ import {
   paperFlags,
   positiveFlag,
   ruleOutputFlags,
+  sampleFlag,
   sourceFlags,
   targetFlags,
   withHints,
@@ -65,7 +67,7 @@ export function createProgram(): Command {
     .option('--journal <file>', 'the file of answers (default: named after the rule)')
     .option('--json', 'print one JSON object instead of prose');
 
-  program
+  const apply = program
     .command('apply')
     .description('add a prediction column to a table')
     .argument('<rule>', 'the rule file')
@@ -73,17 +75,29 @@ export function createProgram(): Command {
     .option('--explain', 'add a column with the tokens that decided')
     .option('--abstain', "leave the prediction blank for a row with none of the rule's tokens")
     .option('--column <name>', 'the name of the new column', 'prediction')
+    .option('--overwrite', 'replace a column of that name')
     .option('--out <file>', 'write here instead of printing; the extension picks the format')
     .option('--json', 'with --out, print the counts as one JSON object')
     .action(async (rule, file, flags) => (await import('./apply.ts')).apply(rule, file, flags));
 
-  program
+  const show = program
     .command('show')
     .description('print a rule for a person')
     .argument('<rule>', 'the rule file')
     .argument('[file]', 'a table, to count the rows that each part of the rule covers')
     .option('--json', 'print one JSON object instead of prose')
     .action(async (rule, file, flags) => (await import('./show.ts')).show(rule, file, flags));
+
+  program
+    .command('export')
+    .description('print a rule as a function or a query')
+    .argument('<rule>', 'the rule file')
+    .requiredOption('--to <language>', 'js, python, duckdb, postgres or spark')
+    .option('--table <name>', 'the table that a query reads (default: data)')
+    .option('--column <name>', 'the column that a query adds (default: prediction)')
+    .option('--abstain', "give null for a row with none of the rule's tokens")
+    .option('--out <file>', 'write here instead of printing')
+    .action(async (rule, flags) => (await import('./export.ts')).exportCommand(rule, flags));
 
   const simulate = program
     .command('simulate')
@@ -98,6 +112,18 @@ export function createProgram(): Command {
     .option('--runs <count>', 'how many seeds to average over (default: 5)', number)
     .option('--report <file>', 'also write an HTML page with the plot')
     .option('--json', 'print one JSON object instead of prose');
+
+  const sample = program
+    .command('sample')
+    .description('write a seeded uniform sample of a table')
+    .argument('<file>', 'the table')
+    .requiredOption('--sample <count>', 'how many rows', number)
+    .option('--seed <number>', 'picks the sample (default: 0)', number)
+    .option('--out <file>', 'write here instead of printing; the extension picks the format')
+    .action(async (file, flags) => (await import('./sample.ts')).sample(file, flags));
+
+  for (const command of [learn, ask, audit, apply, show, simulate, sample]) fileFlags(command);
+  for (const command of [learn, ask, audit, simulate]) sampleFlag(command);
 
   const plan = program
     .command('plan')

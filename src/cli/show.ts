@@ -3,12 +3,16 @@ import { describeRule } from '../rule/describe.ts';
 import { isEditedSinceAudit } from '../rule/describe-certificate.ts';
 import { inputOf } from '../rule/rule.ts';
 import { readRule } from '../table/rule-file.ts';
-import { loadDataset } from './load.ts';
+import { type LoadFlags, loadDataset } from './load.ts';
 import { print, printJson } from './output.ts';
 
-export async function show(rulePath: string, file: string | undefined, flags: { json?: boolean }): Promise<void> {
+export async function show(
+  rulePath: string,
+  file: string | undefined,
+  flags: LoadFlags & { json?: boolean },
+): Promise<void> {
   const rule = await readRule(rulePath);
-  const loaded = file === undefined ? undefined : await loadDataset(file, inputOf(rule), {});
+  const loaded = file === undefined ? undefined : await loadDataset(file, inputOf(rule), flags);
   const coverage = loaded && predictPool(rule, loaded.dataset).coverage;
   if (flags.json) printJson({ rule, coverage, editedSinceAudit: isEditedSinceAudit(rule) });
   else print(describeRule(rule, { coverage, width: Math.min(process.stdout.columns || 100, 120) }));

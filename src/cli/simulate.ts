@@ -6,11 +6,11 @@ import { textTable } from '../report/text-table.ts';
 import { InputError } from '../rule/input-error.ts';
 import { counted } from '../rule/wording.ts';
 import { writeAtomically } from '../table/atomic-file.ts';
-import { loadDataset } from './load.ts';
+import { type LoadFlags, loadDataset } from './load.ts';
 import { print, printJson, showProgress, tell, warn } from './output.ts';
 import { checkOutput } from './paths.ts';
 
-type SimulateFlags = SimulationOptions & { readonly report?: string; readonly json?: boolean };
+type SimulateFlags = SimulationOptions & LoadFlags & { readonly report?: string; readonly json?: boolean };
 
 export async function simulate(file: string, flags: SimulateFlags): Promise<void> {
   const { report, json, label } = flags;

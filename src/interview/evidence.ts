@@ -72,10 +72,14 @@ function labelWarnings(names: ClassNames, declared: readonly string[], overruled
   return warnings;
 }
 
-export function refuseThirdClass(classes: readonly string[], what: string): void {
+export function refuseThirdClass(classes: readonly string[], what: string, answers: readonly Answer[] = []): void {
   if (classes.length <= 2) return;
+  const [rarest] = classes
+    .map((name) => answers.filter(({ label }) => label === name))
+    .filter(({ length }) => length > 0)
+    .sort((a, b) => a.length - b.length);
+  const where = rarest ? ` The rarest, ${quoted(rarest[0].label ?? '')}, is in row ${rarest[0].row + 1}.` : '';
   throw new InputError(
-    `${what} separates two classes, but there are ${classes.length}: ${listed(classes.map(quoted), 6)}. ` +
-      'Correct the labels, or merge them into two.',
+    `${what} separates two classes, but there are ${classes.length}: ${listed(classes.map(quoted), 6)}.${where} Correct the labels, or merge them into two.`,
   );
 }

@@ -7,25 +7,27 @@ export function headerKey(name: string): string {
 }
 
 /** The position of a column, named exactly or up to case and spacing. */
-export function findColumn(columns: readonly string[], name: string): number {
+export function findColumn(columns: readonly string[], name: string, furtherAdvice?: string): number {
   const positionsWhere = (matches: (column: string) => boolean): number[] =>
     columns.flatMap((column, position) => (matches(column) ? [position] : []));
   const exact = positionsWhere((column) => column === name);
   const found = exact.length > 0 ? exact : positionsWhere((column) => headerKey(column) === headerKey(name));
   if (found.length === 1) return found[0];
-  if (found.length === 0) throw missingColumn(columns, name);
+  if (found.length === 0) throw missingColumn(columns, name, furtherAdvice);
   const numbers = listed(found.map((position) => String(position + 1)));
   throw new InputError(`Columns ${numbers} are each called ${quoted(name)}. Rename all but one.`);
 }
 
-export function missingColumn(columns: readonly string[], name: string): InputError {
+export function missingColumn(columns: readonly string[], name: string, furtherAdvice?: string): InputError {
   const named = columns.filter((column) => column.trim() !== '');
   const [nearest] = named
     .map((column) => ({ column, distance: editDistance(headerKey(column).slice(0, 80), headerKey(name).slice(0, 80)) }))
-    .filter(({ distance }) => distance <= Math.max(1, name.length / 2.5))
+    .filter(({ distance }) => distance <= name.length / 2.5)
     .sort((a, b) => a.distance - b.distance);
   const advice = nearest ? `Did you mean ${quoted(nearest.column)}? The columns are` : 'Use one of the columns:';
-  return new InputError(`There is no column ${quoted(name)}. ${advice} ${listed(named.map(quoted), 30)}.`);
+  return new InputError(
+    `There is no column ${quoted(name)}. ${advice} ${listed(named.map(quoted), 30)}.${furtherAdvice && !nearest ? ` ${furtherAdvice}` : ''}`,
+  );
 }
 
 function editDistance(a: string, b: string): number {

@@ -41,7 +41,7 @@ export class Learning implements Agenda<Result> {
     this.declared = [...new Set(options.classes?.map((name) => name.trim()))];
     this.optionHints = hintsFrom(options, dataset.input);
     this.budget = options.more === undefined ? options.budget : log.spent + options.more;
-    this.checkClasses(this.classNames.all);
+    this.checkClasses(this.classNames.all, this.evidence.answers);
   }
 
   get takesHints(): boolean {
@@ -138,7 +138,7 @@ export class Learning implements Agenda<Result> {
     return gathered;
   }
 
-  private checkClasses(classes: readonly string[]): void {
-    if (this.method.twoClassesOnly) refuseThirdClass(classes, this.method.twoClassesOnly);
+  private checkClasses(classes: readonly string[], answers?: readonly Answer[]): void {
+    if (this.method.twoClassesOnly) refuseThirdClass(classes, this.method.twoClassesOnly, answers);
   }
 }

@@ -2,9 +2,14 @@ import { MISSING_SCORES } from '../rule/cells.ts';
 
 const WHOLE_WITH_ZEROS = /^(-?\d+)[.,]0{1,2}$|^(-?\d+)\.0+$/;
 
-/** Equal for spellings of one class: `Spam` and `spam`, `1` and `1.0`. */
+/** Equal for spellings of one class: `Spam`, `spam` and `spam.`; `1` and `1.0`. */
 export function classKey(label: string): string {
-  return label.trim().normalize('NFC').toLowerCase().replace(WHOLE_WITH_ZEROS, '$1$2');
+  return label
+    .trim()
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/(?<=[\p{L}\d])\.$/u, '')
+    .replace(WHOLE_WITH_ZEROS, '$1$2');
 }
 
 /** The label in a cell; undefined if it is blank, or says `NA` or the like and no such class was declared. */
@@ -29,9 +34,10 @@ export class ClassNames {
   ) {
     const counts = new Map<string, number>();
     for (const label of labels) if (label !== undefined) counts.set(label, (counts.get(label) ?? 0) + 1);
-    const hasZeros = (label: string): number => Number(WHOLE_WITH_ZEROS.test(label));
+    const oddity = (label: string): number =>
+      Number(WHOLE_WITH_ZEROS.test(label) || label.endsWith('.') || label !== label.normalize('NFKC'));
     const spellings = [...counts]
-      .sort(([a, countA], [b, countB]) => hasZeros(a) - hasZeros(b) || countB - countA || (a < b ? 1 : -1))
+      .sort(([a, countA], [b, countB]) => oddity(a) - oddity(b) || countB - countA || (a < b ? 1 : -1))
       .map(([label]) => label);
     for (const spelling of [...declared, ...spellings]) {
       if (!this.names.has(classKey(spelling))) this.names.set(classKey(spelling), spelling);

@@ -41,6 +41,8 @@ export interface Learned {
   readonly warnings: readonly string[];
   /** For a cut-off: where the best one lies, with about 90% belief. */
   readonly plausibleRange?: readonly [low: number, high: number];
+  /** The labelled rows whose labels it thinks may be slips, the most doubtful first. */
+  readonly doubted?: readonly number[];
   /** Set by a method that has a stopping rule of its own. */
   readonly stopReason?: string;
   /** Set by a method that stopped before it had read every label. */

@@ -2,7 +2,10 @@ import { chmod, open, realpath, rename, rm, stat, writeFile } from 'node:fs/prom
 import { fileError } from './file-errors.ts';
 
 /** Replaces a file whole or not at all: a crash leaves the old content. */
-export async function writeAtomically(path: string, content: string | AsyncIterable<string>): Promise<void> {
+export async function writeAtomically(
+  path: string,
+  content: string | AsyncIterable<string | Uint8Array>,
+): Promise<void> {
   const existing = await stat(path).catch(() => undefined);
   const target = existing?.isFile() ? await realpath(path) : path;
   const draft = `${target}.${process.pid}.tmp`;

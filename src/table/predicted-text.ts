@@ -4,15 +4,18 @@ import { InputError } from '../rule/input-error.ts';
 import { createPredictor, type Predictor } from '../rule/predictor.ts';
 import { inputColumns, inputOf, type Rule } from '../rule/rule.ts';
 import { quoted } from '../rule/wording.ts';
+import { type DecimalMark, NumberReader } from './decimal-mark.ts';
 import { positionOf, type Table, visitRows } from './table.ts';
-import { delimitedLine } from './write-table.ts';
+import { type AddedColumn, type OutputFormat, tableWriter } from './write-table.ts';
 
 export interface ApplyOptions {
   /** The name of the new column. */
   readonly column: string;
   readonly explain?: boolean;
   readonly abstain?: boolean;
-  readonly out?: string;
+  readonly overwrite?: boolean;
+  readonly decimal?: DecimalMark;
+  readonly header?: boolean;
 }
 
 export interface Tally {
@@ -21,32 +24,48 @@ export interface Tally {
   readonly classes: Map<string, number>;
 }
 
+function addedColumns({ name: file, columns }: Table, { column, explain, overwrite }: ApplyOptions): AddedColumn[] {
+  let next = columns.length;
+  return (explain ? [column, `${column}_reason`] : [column]).map((name) => {
+    const taken = columns.findIndex((other) => headerKey(other) === headerKey(name));
+    if (taken < 0) return { name, position: next++ };
+    if (overwrite) return { name, position: taken };
+    throw new InputError(
+      `${file} already has a column ${quoted(columns[taken])}. Name the new one with --column NAME, or replace it with --overwrite.`,
+    );
+  });
+}
+
 /** The table with its predictions, piece by piece. Counts what it wrote in `tally`. */
 export async function* predictedText(
   rule: Rule,
   table: Table,
+  format: OutputFormat,
   options: ApplyOptions,
   tally: Tally,
 ): AsyncGenerator<string> {
   const positions = inputColumns(inputOf(rule)).map((column) => positionOf(table, column));
-  const added = options.explain ? [options.column, `${options.column}_reason`] : [options.column];
-  const taken = added.find((name) => table.columns.some((column) => headerKey(column) === headerKey(name)));
-  if (taken !== undefined) {
-    throw new InputError(`${table.name} already has a column ${quoted(taken)}. Name the new one with --column NAME.`);
-  }
+  const writer = tableWriter(format, table.columns, addedColumns(table, options));
   const predictor = createPredictor(rule);
-  const lineOf = delimitedLine(/\.tsv$/i.test(options.out ?? '') ? '\t' : ',');
-  let text = lineOf([...table.columns, ...added]);
+  const numbers = rule.kind === 'cutoff' ? new NumberReader(options.decimal, table.delimiter) : undefined;
+  const inputs = positions.map(() => '');
+  const added: (string | undefined)[] = [];
+  let text = options.header === false ? '' : writer.header;
   for await (const batch of table.batches) {
-    visitRows(table, batch, (cells) => {
-      const predicted = predictor.predict(positions.map((position) => cells[position]));
+    const jsonOf = format === 'jsonl' ? batch.jsonOf : undefined;
+    numbers?.study(batch.rows, positions[0]);
+    visitRows(table, batch, (cells, index) => {
+      for (let at = 0; at < positions.length; at++)
+        inputs[at] = numbers?.plain(cells[positions[at]]) ?? cells[positions[at]];
+      const predicted = predictor.predict(inputs);
       const isCovered = predictor.covered();
       const prediction = options.abstain && !isCovered ? undefined : predicted;
       tally.rows++;
       if (!isCovered) tally.uncovered++;
       if (prediction !== undefined) tally.classes.set(prediction, (tally.classes.get(prediction) ?? 0) + 1);
-      const reason = options.explain ? [explanation(rule, predictor, prediction)] : [];
-      text += lineOf([...cells, prediction ?? '', ...reason]);
+      added[0] = prediction;
+      if (options.explain) added[1] = explanation(rule, predictor, prediction);
+      text += writer.line(cells, added, jsonOf?.(index));
     });
     yield text;
     text = '';

@@ -1,16 +1,23 @@
-import { readFile } from 'node:fs/promises';
+import { readFile, stat } from 'node:fs/promises';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { locating } from '../rule/input-error.ts';
+import { InputError, locating } from '../rule/input-error.ts';
 import type { Rule } from '../rule/rule.ts';
 import { formatRule, parseRule } from '../rule/rule-json.ts';
 import { writeAtomically } from './atomic-file.ts';
 import { fileError } from './file-errors.ts';
+import { MOST_RULE_BYTES } from './limits.ts';
 
 /** Reads and checks a rule file. */
 export async function readRule(path: string): Promise<Rule> {
-  const bytes = await readFile(path).catch((error) => {
+  const refuse = (error: unknown): never => {
     throw fileError(error, 'read', path);
-  });
+  };
+  if ((await stat(path).catch(refuse)).size > MOST_RULE_BYTES) {
+    throw new InputError(
+      `${path} is over the limit of ${MOST_RULE_BYTES / 1e6} MB for a rule. Check that the rule comes first, and the table second.`,
+    );
+  }
+  const bytes = await readFile(path).catch(refuse);
   return locating(
     () => path,
     () => parseRule(legacyHookDecode(bytes)),

@@ -1,61 +1,104 @@
 import { findColumn } from '../interview/find-column.ts';
-import { InputError, locating } from '../rule/input-error.ts';
+import { locating } from '../rule/input-error.ts';
 import { counted } from '../rule/wording.ts';
-import { type Batch, delimitedRecords } from './delimited.ts';
-import { textChunks } from './text-chunks.ts';
+
+/** What settles the ambiguities of a file. */
+export interface ReadOptions {
+  /** Default: UTF-8, or what a byte-order mark says. */
+  readonly encoding?: string;
+  /** Default: whichever of comma, semicolon, tab and bar gives the named columns. */
+  readonly delimiter?: string;
+  /** False if quotes are ordinary characters. */
+  readonly quotes?: boolean;
+  /** False if the first line is a row. Columns are then named by number, from 1. */
+  readonly header?: boolean;
+  /** Each row starts with a name that the header has no cell for, as R writes them. */
+  readonly rowNames?: boolean;
+  /** A workbook's sheet, by name or number. Default: the one with the named columns. */
+  readonly sheet?: string;
+}
+
+/** Some consecutive records of a file. */
+export interface Batch {
+  readonly rows: string[][];
+  /** Where a record starts, such as "line 12". Worked out on demand, since only messages need it. */
+  placeOf(index: number): string;
+  /** The record as a JSON object, if its format has types to keep. */
+  jsonOf?(index: number): string;
+}
+
+/** What was left out or assumed in reading a file, to be said aloud. */
+export class Notes {
+  private readonly remarks = new Set<string>();
+  private readonly omissions = new Map<string, number>();
+
+  get sentences(): string[] {
+    return [...this.remarks, ...Array.from(this.omissions, ([noun, count]) => `Left out ${counted(count, noun)}.`)];
+  }
+
+  say(sentence: string): void {
+    this.remarks.add(sentence);
+  }
+
+  leaveOut(noun: string, count: number = 1): void {
+    if (count > 0) this.omissions.set(noun, (this.omissions.get(noun) ?? 0) + count);
+  }
+}
 
 /** An open table. Its batches can be read once, and each row has one cell for each column. */
 export interface Table {
   readonly name: string;
   readonly columns: readonly string[];
   readonly batches: AsyncIterable<Batch>;
+  /** Complete once the batches have been read. */
+  readonly notes: Notes;
+  /** The separator, for a file that has one. */
+  readonly delimiter?: string;
+  /** What to try if a column is not found. */
+  readonly advice?: string;
 }
 
-const isBlankLine = (cells: readonly string[]): boolean => cells.length === 1 && cells[0] === '';
-
-export async function openTable(path: string): Promise<Table> {
-  const records = delimitedRecords(path, textChunks(path), /\.(?:tsv|tab)$/i.test(path) ? '\t' : ',');
-  let first = await records.next();
-  while (!first.done && first.value.rows.length === 0) first = await records.next();
-  if (first.done) throw new InputError(`${path} is empty. It needs a header line, and then a line for each row.`);
-  const opening = first.value;
-  const [columns] = opening.rows;
-
-  function checked({ rows, placeOf }: Batch, start: number): Batch {
-    const kept: number[] = [];
-    for (let index = start; index < rows.length; index++) {
-      if (rows[index].length === columns.length) kept.push(index);
-      else if (!isBlankLine(rows[index])) {
-        throw new InputError(
-          `${path}, ${placeOf(index)}: the row has ${counted(rows[index].length, 'cell')}, but the header has ` +
-            `${columns.length}. Put quotes round any cell that holds the separator.`,
-        );
-      }
-    }
-    return { rows: kept.map((index) => rows[index]), placeOf: (index) => placeOf(kept[index]) };
-  }
-
-  async function* batches(): AsyncGenerator<Batch> {
-    yield checked(opening, 1);
-    for await (const batch of records) yield checked(batch, 0);
-  }
-  return { name: path, columns, batches: batches() };
+/** What a reader of one format is given. */
+export interface Reading {
+  readonly name: string;
+  /** The columns that the user named, which show where the header is. */
+  readonly wanted: readonly string[];
+  readonly options: ReadOptions;
+  readonly notes: Notes;
 }
 
 export function positionOf(table: Table, column: string): number {
   return locating(
     () => table.name,
-    () => findColumn(table.columns, column),
+    () => findColumn(table.columns, column, table.advice),
   );
 }
 
 /** Visits each row of a batch, and names the line in any InputError. */
-export function visitRows(table: Table, { rows, placeOf }: Batch, visit: (cells: string[]) => void): void {
+export function visitRows(
+  table: Table,
+  { rows, placeOf }: Batch,
+  visit: (cells: string[], index: number) => void,
+): void {
   let index = 0;
   locating(
     () => `${table.name}, ${placeOf(index)}`,
     () => {
-      for (; index < rows.length; index++) visit(rows[index]);
+      for (; index < rows.length; index++) visit(rows[index], index);
     },
   );
+}
+
+/** A repeated header gets a number, so that every column has a name of its own. */
+export function distinctNames(header: readonly string[]): string[] {
+  return header.map((name, position) => (header.indexOf(name) === position ? name : `${name} (${position + 1})`));
+}
+
+export async function* startingWith<Item>(first: readonly Item[], rest: AsyncIterator<Item>): AsyncGenerator<Item> {
+  try {
+    yield* first;
+    for (let next = await rest.next(); !next.done; next = await rest.next()) yield next.value;
+  } finally {
+    await rest.return?.();
+  }
 }

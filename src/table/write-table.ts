@@ -1,12 +1,103 @@
-/** One line of CSV or TSV, quoted only where it has to be. */
-export function delimitedLine(delimiter: ',' | '\t'): (cells: readonly string[]) => string {
+import { InputError } from '../rule/input-error.ts';
+import { distinctNames } from './table.ts';
+
+export type OutputFormat = 'csv' | 'tsv' | 'jsonl';
+
+export function outputFormatOf(path: string = ''): OutputFormat {
+  const extension = /\.(\w+)(?:\.gz)?$/.exec(path.toLowerCase())?.[1];
+  if (extension === 'tsv' || extension === 'tab') return 'tsv';
+  if (extension === 'jsonl' || extension === 'ndjson') return 'jsonl';
+  if (!['json', 'parquet', 'xlsx', 'xls'].includes(extension ?? '')) return 'csv';
+  throw new InputError(`fewlabel does not write .${extension} files. End --out in .csv, .tsv or .jsonl.`);
+}
+
+/** A number, or signs alone such as `+`, cannot call anything. */
+const FORMULA = /^\s*[=+\-@＝＋－＠]|^[\t\r]/;
+const HARMLESS = /^(?:[+-]+|[+-]\d*[.,]?\d+%?)$/;
+
+/** An apostrophe makes a spreadsheet take the cell as text. */
+export function withoutFormula(cell: string): string {
+  return FORMULA.test(cell) && !HARMLESS.test(cell) ? `'${cell}` : cell;
+}
+
+/** Writes a table's own cells unchanged, with cells of ours at given positions. */
+export interface TableWriter {
+  readonly header: string;
+  /** `json` is the row as its file had it, if that was typed. An added cell is undefined where it is blank. */
+  line(cells: readonly string[], added: readonly (string | undefined)[], json?: string): string;
+}
+
+export interface AddedColumn {
+  readonly name: string;
+  /** Past the table's own columns, unless it replaces one. */
+  readonly position: number;
+}
+
+export function tableWriter(
+  format: OutputFormat,
+  columns: readonly string[],
+  added: readonly AddedColumn[],
+): TableWriter {
+  return format === 'jsonl'
+    ? jsonWriter(columns, added)
+    : delimitedWriter(format === 'tsv' ? '\t' : ',', columns, added);
+}
+
+function delimitedWriter(delimiter: string, columns: readonly string[], added: readonly AddedColumn[]): TableWriter {
   const needsQuotes = delimiter === ',' ? /[",\n\r]/ : /["\t\n\r]/;
-  return (cells) => {
-    let line = '';
-    for (let position = 0; position < cells.length; position++) {
-      const cell = cells[position];
-      line += (position > 0 ? delimiter : '') + (needsQuotes.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell);
+  const quote = (cell: string): string => (needsQuotes.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell);
+  const width = Math.max(columns.length, ...added.map(({ position }) => position + 1));
+  const slots = Array.from({ length: width }, (_, at) => added.findIndex(({ position }) => position === at));
+  function line(cells: readonly string[], extra: readonly (string | undefined)[]): string {
+    let text = '';
+    for (let position = 0; position < width; position++) {
+      const cell = slots[position] < 0 ? cells[position] : withoutFormula(extra[slots[position]] ?? '');
+      text += position > 0 ? delimiter + quote(cell) : quote(cell);
     }
-    return `${line}\n`;
+    return `${text || '""'}\n`;
+  }
+  return {
+    header: line(
+      columns,
+      added.map(({ name }) => name),
+    ),
+    line,
   };
+}
+
+function jsonWriter(columns: readonly string[], added: readonly AddedColumn[]): TableWriter {
+  const keys = distinctNames(columns).map((name) => JSON.stringify(name));
+  const replaced = added.map(({ position }) => columns[position]).filter((name) => name !== undefined);
+  /** Without its braces. */
+  function ownFields(cells: readonly string[], json: string | undefined): string {
+    if (json === undefined)
+      return cells
+        .flatMap((cell, at) => (replaced.includes(columns[at]) ? [] : `${keys[at]}:${JSON.stringify(cell)}`))
+        .join(',');
+    return replaced.reduce(withoutField, json).slice(1, -1).trim();
+  }
+  return {
+    header: '',
+    line(cells, extra, json) {
+      const fields = [
+        ownFields(cells, json),
+        ...added.map(({ name }, at) => `${JSON.stringify(name)}:${JSON.stringify(extra[at] ?? null)}`),
+      ];
+      return `{${fields.filter(Boolean).join(',')}}\n`;
+    },
+  };
+}
+
+/** Cuts a field from an object's text, since parsing and writing it again would round long numbers. */
+function withoutField(json: string, name: string): string {
+  const fields: string[] = [];
+  let [depth, start] = [0, 1];
+  for (const { 0: token, index } of json.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"|[{}[\],]/g)) {
+    if (token === '{' || token === '[') depth++;
+    if (token === '}' || token === ']') depth--;
+    if (depth > 1 || (depth === 1 && token !== ',')) continue;
+    fields.push(json.slice(start, index));
+    start = index + 1;
+  }
+  return `{${fields.filter((field) => JSON.parse(/"[^"\\]*(?:\\.[^"\\]*)*"/.exec(field)?.[0] ?? 'null') !== name).join(',')}}`;
 }

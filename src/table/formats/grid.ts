@@ -1,0 +1,159 @@
+// From records of cells, as a text file or a sheet holds them, to a table: find the header, and check each row against it.
+import { headerKey } from '../../interview/find-column.ts';
+import { InputError } from '../../rule/input-error.ts';
+import { counted } from '../../rule/wording.ts';
+import { type Batch, type Reading, startingWith, type Table } from '../table.ts';
+
+/** How many records are looked at to find the header. */
+export const OPENING_RECORDS = 100;
+const FEWEST_NUMBERED_ROWS = 5;
+
+const isBlank = (cell: string): boolean => cell === '' || cell.trim() === '';
+const isEmpty = (cells: readonly string[]): boolean => cells.every(isBlank);
+
+export interface Header {
+  readonly index: number;
+  /** How many of the named columns it has. */
+  readonly found: number;
+  /** The commonest number of cells in the records below it. */
+  readonly width: number;
+}
+
+function commonestWidth(records: readonly string[][]): number {
+  const counts = new Map<number, number>();
+  for (const { length } of records) counts.set(length, (counts.get(length) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1] || b[0] - a[0])[0]?.[0] ?? 0;
+}
+
+/** The first record with the most of the named columns. Among equals, one that is as wide as the table beats a title. */
+export function findHeader(opening: readonly string[][], { wanted, options }: Reading): Header | undefined {
+  const filled = opening
+    .slice(0, OPENING_RECORDS)
+    .flatMap((cells, index) => (isEmpty(cells) ? [] : [{ cells, index }]));
+  if (filled.length === 0) return undefined;
+  const widthFrom = (start: number): number =>
+    commonestWidth(filled.filter(({ index }) => index >= start).map(({ cells }) => cells));
+  if (options.header === false) return { index: filled[0].index - 1, found: 0, width: widthFrom(0) };
+  const usual = commonestWidth(filled.map(({ cells }) => cells.filter((cell) => !isBlank(cell))));
+  const [{ index, found }] = filled
+    .map(({ cells, index }) => {
+      const keys = cells.map(headerKey);
+      const isTitle = usual > 1 && keys.filter(Boolean).length === 1;
+      return { index, isTitle, found: wanted.filter((name) => keys.includes(headerKey(name))).length };
+    })
+    .sort((a, b) => b.found - a.found || Number(a.isTitle) - Number(b.isTitle));
+  return { index, found, width: widthFrom(index + 1) || opening[index].length };
+}
+
+/** R writes a row's name, usually its number, without a header cell for it. */
+function hasNumberedRows(rows: readonly string[][], headerWidth: number): boolean {
+  const isNumbered = ([name, ...cells]: string[], at: number): boolean =>
+    cells.length === headerWidth && /^\d+$/.test(name) && (at === 0 || Number(name) > Number(rows[at - 1][0]));
+  return (
+    rows.length >= FEWEST_NUMBERED_ROWS && rows.every(isNumbered) && rows.some((cells) => !isBlank(cells[headerWidth]))
+  );
+}
+
+export async function gridTable(records: AsyncIterator<Batch>, reading: Reading, delimiter?: string): Promise<Table> {
+  const { name, options, notes } = reading;
+  const opened: Batch[] = [];
+  let opening: string[][] = [];
+  while (opening.length < OPENING_RECORDS) {
+    const next = await records.next();
+    if (next.done) break;
+    opened.push(next.value);
+    opening = opening.concat(next.value.rows.slice(0, OPENING_RECORDS));
+  }
+  const header = findHeader(opening, reading);
+  if (header === undefined)
+    throw new InputError(`${name} is empty. It needs a header line, and then a line for each row.`);
+  let columns =
+    options.header === false
+      ? Array.from({ length: header.width }, (_, position) => String(position + 1))
+      : opening[header.index];
+  notes.leaveOut('title line', opening.slice(0, Math.max(0, header.index)).filter((cells) => !isEmpty(cells)).length);
+  const below = opening.slice(header.index + 1).filter((cells) => !isEmpty(cells));
+  if (options.header !== false && (options.rowNames || hasNumberedRows(below, columns.length))) {
+    columns = ['', ...columns];
+    notes.say('Each row starts with a name that the header lacks, so that column has no name.');
+  }
+  const shaper = new Shaper(columns, header.index + 1, reading, header.width);
+  async function* batches(): AsyncGenerator<Batch> {
+    for await (const batch of startingWith(opened, records)) yield shaper.shape(batch);
+    shaper.finish();
+  }
+  const hints = [
+    columns.length === 1 && delimiter !== undefined && 'name its separator with --delimiter',
+    options.header !== false && 'add --no-header if it has none, and name columns by number',
+  ];
+  const advice = hints.some(Boolean)
+    ? `If that is not the file's header, ${hints.filter(Boolean).join(', or ')}.`
+    : undefined;
+  return { name, columns, batches: batches(), notes, delimiter, advice };
+}
+
+/** Gives every row the header's width, where that loses and invents nothing. */
+class Shaper {
+  /** The header's width without any unnamed columns at its end. */
+  private readonly namedWidth: number;
+  /** In a table of one column a blank line is a blank cell, unless only blank lines follow. */
+  private blanksWaiting = 0;
+
+  constructor(
+    private readonly columns: readonly string[],
+    private toSkip: number,
+    private readonly reading: Reading,
+    private readonly usualWidth: number,
+  ) {
+    this.namedWidth = 1 + columns.findLastIndex((name) => !isBlank(name));
+  }
+
+  shape(batch: Batch): Batch {
+    const { columns, reading } = this;
+    const rows: string[][] = [];
+    const origins: number[] = [];
+    const start = Math.min(this.toSkip, batch.rows.length);
+    this.toSkip -= start;
+    for (let index = start; index < batch.rows.length; index++) {
+      const cells = batch.rows[index];
+      if (isEmpty(cells)) {
+        if (columns.length === 1) this.blanksWaiting++;
+        else reading.notes.leaveOut('empty row');
+      } else if (this.repeatsHeader(cells)) {
+        reading.notes.leaveOut('repeated header line');
+      } else {
+        for (; this.blanksWaiting > 0; this.blanksWaiting--) origins[rows.push(['']) - 1] = index;
+        rows.push(cells.length === columns.length ? cells : this.fitted(cells, batch.placeOf, index));
+        origins.push(index);
+      }
+    }
+    return { rows, placeOf: (index) => batch.placeOf(origins[index]) };
+  }
+
+  finish(): void {
+    this.reading.notes.leaveOut('empty row', this.blanksWaiting);
+  }
+
+  /** As when files are joined end to end. */
+  private repeatsHeader(cells: readonly string[]): boolean {
+    const { columns, namedWidth, reading } = this;
+    const last = namedWidth - 1;
+    if (last < 1 || cells[last] !== columns[last] || reading.options.header === false) return false;
+    return columns.every((name, position) => name.trim() === cells[position]?.trim());
+  }
+
+  private fitted(cells: string[], placeOf: Batch['placeOf'], index: number): string[] {
+    const { columns, namedWidth, reading, usualWidth } = this;
+    if (cells.length >= namedWidth && isEmpty(cells.slice(columns.length)))
+      return columns.map((_, position) => cells[position] ?? '');
+    const isSystematic = cells.length === usualWidth && usualWidth === columns.length + 1;
+    const remedy =
+      cells.length < columns.length
+        ? 'Give every row all its separators, put quotes round a cell that spans lines, and delete any note below the table.'
+        : `Put quotes round any cell that holds the separator${isSystematic ? ', or add --row-names if each row starts with its name' : ', or name another with --delimiter'}.`;
+    const standard = reading.options.header === false ? 'the others have' : 'the header has';
+    throw new InputError(
+      `${reading.name}, ${placeOf(index)}: the row has ${counted(cells.length, 'cell')}, but ${standard} ${columns.length}. ${remedy}`,
+    );
+  }
+}

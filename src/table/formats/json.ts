@@ -1,0 +1,70 @@
+import { headerKey } from '../../interview/find-column.ts';
+import { cellText } from '../../rule/cells.ts';
+import { InputError } from '../../rule/input-error.ts';
+import { printable } from '../../rule/wording.ts';
+import type { Batch, Reading, Table } from '../table.ts';
+import { type JsonText, jsonObjects } from './json-objects.ts';
+import { checkCellSizes } from './records.ts';
+
+const STRING_OR_LONG_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|(?<![\d.eE+-])-?\d{16,}(?![\d.eE])/g;
+const STRING_OR_NON_FINITE = /"[^"\\]*(?:\\.[^"\\]*)*"|NaN|-?Infinity/g;
+
+/** Python writes NaN and Infinity bare, and a long identifier would lose digits as a number. They are read as text. */
+function parseObject({ text, line }: JsonText, name: string): Record<string, unknown> {
+  const asText = (token: string): string => (token.startsWith('"') ? token : token === 'NaN' ? 'null' : `"${token}"`);
+  const exact = /\d{16}/.test(text) ? text.replace(STRING_OR_LONG_NUMBER, asText) : text;
+  try {
+    return JSON.parse(/NaN|Infinity/.test(exact) ? exact.replace(STRING_OR_NON_FINITE, asText) : exact);
+  } catch (error) {
+    throw new InputError(
+      `${name}, line ${line}: this is not valid JSON (${printable((error as Error).message)}). Correct or delete the record.`,
+    );
+  }
+}
+
+/** JSON Lines, or an array of objects. A key may first appear anywhere, so the text is read twice. */
+export async function readJson(openText: () => Promise<AsyncIterable<string>>, reading: Reading): Promise<Table> {
+  const { name, notes } = reading;
+  const keys = new Set<string>();
+  const seenTogether = new Set<string>();
+  let shape = '';
+  for await (const objects of jsonObjects(await openText(), name)) {
+    for (const object of objects) {
+      const own = Object.keys(parseObject(object, name));
+      if (own.join() === shape) continue;
+      shape = own.join();
+      for (const key of own) keys.add(key);
+      own.map(headerKey).forEach((key, at, all) => void (all.indexOf(key) < at && seenTogether.add(key)));
+    }
+  }
+  if (keys.size === 0) throw new InputError(`${name} is empty. It needs a JSON object for each row.`);
+
+  // Keys that differ only in case or spacing are one column, unless some row has both.
+  const columns: string[] = [];
+  const positions = new Map<string, number>();
+  for (const key of keys) {
+    const twin = seenTogether.has(headerKey(key))
+      ? -1
+      : columns.findIndex((column) => headerKey(column) === headerKey(key));
+    positions.set(key, twin < 0 ? columns.push(key) - 1 : twin);
+  }
+
+  async function* batches(): AsyncGenerator<Batch> {
+    for await (const objects of jsonObjects(await openText(), name)) {
+      const rows = objects.map((object) => {
+        const cells = columns.map(() => '');
+        for (const [key, value] of Object.entries(parseObject(object, name)))
+          cells[positions.get(key) as number] = cellText(value);
+        return cells;
+      });
+      const batch: Batch = {
+        rows,
+        placeOf: (index) => `line ${objects[index].line}`,
+        jsonOf: (index) => objects[index].text.replace(/[\r\n]\s*/g, ''),
+      };
+      checkCellSizes(batch, name);
+      yield batch;
+    }
+  }
+  return { name, columns, batches: batches(), notes };
+}

@@ -1,0 +1,44 @@
+import { asyncBufferFromFile, parquetMetadataAsync, parquetReadObjects, parquetSchema } from 'hyparquet';
+import { compressors } from 'hyparquet-compressors';
+import { cellText } from '../../rule/cells.ts';
+import { InputError } from '../../rule/input-error.ts';
+import type { Batch, Reading, Table } from '../table.ts';
+
+const ROWS_PER_BATCH = 2000;
+
+/** A 64-bit integer keeps all its digits. */
+function jsonOf(value: unknown): string {
+  if (typeof value === 'bigint') return String(value);
+  return typeof value === 'object' && value !== null && !(value instanceof Date)
+    ? cellText(value)
+    : JSON.stringify(value ?? null);
+}
+
+/** Holds one row group in memory at a time. */
+export async function readParquet(path: string, { name, notes }: Reading): Promise<Table> {
+  const refuse = (error: Error): never => {
+    throw new InputError(`${name} cannot be read as Parquet (${error.message}). Export it again, or as CSV.`);
+  };
+  const file = await asyncBufferFromFile(path);
+  const metadata = await parquetMetadataAsync(file).catch(refuse);
+  const columns = parquetSchema(metadata).children.map(({ element }) => element.name);
+
+  async function* batches(): AsyncGenerator<Batch> {
+    let rowStart = 0;
+    for (const group of metadata.row_groups) {
+      const rowEnd = rowStart + Number(group.num_rows);
+      const objects = await parquetReadObjects({ file, metadata, compressors, rowStart, rowEnd }).catch(refuse);
+      for (let start = 0; start < objects.length; start += ROWS_PER_BATCH) {
+        const [part, before] = [objects.slice(start, start + ROWS_PER_BATCH), rowStart + start];
+        yield {
+          rows: part.map((object) => columns.map((column) => cellText(object[column]))),
+          placeOf: (index) => `row ${before + index + 1}`,
+          jsonOf: (index) =>
+            `{${columns.map((column) => `${JSON.stringify(column)}:${jsonOf(part[index][column])}`).join(',')}}`,
+        };
+      }
+      rowStart = rowEnd;
+    }
+  }
+  return { name, columns, batches: batches(), notes };
+}

@@ -1,0 +1,121 @@
+import Papa from 'papaparse';
+import { InputError } from '../../rule/input-error.ts';
+import { wholeNumber } from '../../rule/wording.ts';
+import { MOST_CELL_CHARACTERS, MOST_ROW_CHARACTERS } from '../limits.ts';
+import type { Batch, Reading } from '../table.ts';
+import { countLineEnds } from '../text.ts';
+
+/**
+ * The parser knows one line end. So a lone carriage return gets this after it, which the parser takes for white space
+ * and a line end, and which is removed again where it turns out to be inside a cell.
+ */
+const ADDED_LINE_END = '\ufeff\n';
+const LONE_RETURN = /\r(?![\r\n])|\r(?=\r+[^\r\n])/g;
+
+const QUOTE_REMEDY =
+  'Close the quote and double each quote inside the cell, or add --no-quotes if quotes are ordinary characters.';
+
+/** The records of CSV or the like, with any mixture of line ends. */
+export async function* delimitedRecords(
+  chunks: AsyncIterable<string>,
+  delimiter: string,
+  reading: Reading,
+): AsyncGenerator<Batch> {
+  const parser = new RecordParser(delimiter, reading);
+  let heldBack = '';
+  for await (const chunk of chunks) {
+    const text = heldBack + chunk;
+    // A line feed may follow in the next chunk.
+    heldBack = /\r+$/.exec(text.slice(-4))?.[0] ?? '';
+    const batch = parser.feed(text.slice(0, text.length - heldBack.length));
+    if (batch) yield batch;
+  }
+  yield parser.parse(true);
+}
+
+class RecordParser {
+  private readonly parser: Papa.Parser;
+  private unparsed = '';
+  /** A record that spans many chunks is tried again only when it has doubled, which keeps the time linear. */
+  private retryAt = 0;
+  private line = 1;
+  private hasLoneReturns = false;
+
+  constructor(
+    private readonly delimiter: string,
+    private readonly reading: Reading,
+  ) {
+    this.parser = new Papa.Parser({ delimiter, newline: '\n', fastMode: reading.options.quotes === false });
+  }
+
+  feed(text: string): Batch | undefined {
+    const marked = text.includes('\r') ? text.replace(LONE_RETURN, `\r${ADDED_LINE_END}`) : text;
+    this.hasLoneReturns ||= marked.length > text.length;
+    this.unparsed += marked;
+    if (this.unparsed.length < this.retryAt) return undefined;
+    const batch = this.parse(false);
+    if (this.unparsed.length > MOST_ROW_CHARACTERS) {
+      throw this.fault(
+        `line ${this.line}`,
+        `the row runs on for more than the limit of ${wholeNumber(MOST_ROW_CHARACTERS)} characters, so a quote is probably not closed. ${QUOTE_REMEDY}`,
+      );
+    }
+    this.retryAt = Math.min(2 * this.unparsed.length, MOST_ROW_CHARACTERS + 1);
+    return batch;
+  }
+
+  parse(isLast: boolean): Batch {
+    const text = isLast && this.unparsed !== '' && !this.unparsed.endsWith('\n') ? `${this.unparsed}\n` : this.unparsed;
+    const { data: rows, errors, meta }: Papa.ParseResult<string[]> = this.parser.parse(text, 0, true);
+    const firstLine = this.line;
+    const lineCount = countLineEnds(text, meta.cursor);
+    const spans = lineCount > rows.length ? rows.map((cells) => 1 + countLineEnds(cells.join(''))) : undefined;
+    const placeOf = (index: number): string =>
+      `line ${spans?.slice(0, index).reduce((sum, span) => sum + span, firstLine) ?? firstLine + index}`;
+    const faultAt =
+      errors.find(({ row = 0 }) => row < rows.length)?.row ??
+      (isLast && meta.cursor < text.length ? rows.length : undefined);
+    if (faultAt !== undefined)
+      throw this.fault(placeOf(faultAt), `a quoted cell is not closed properly. ${QUOTE_REMEDY}`);
+    if (text.length > MOST_CELL_CHARACTERS) checkCellSizes({ rows, placeOf }, this.reading.name);
+    if (text.includes('\r')) for (const cells of rows) this.tidyReturns(cells);
+    const swallowing = spans?.findIndex((span, index) => span > 1 && this.looksLikeRows(rows[index])) ?? -1;
+    if (swallowing >= 0)
+      this.reading.notes.say(
+        `A quoted cell at ${placeOf(swallowing)} spans lines that look like rows. If they are, add --no-quotes.`,
+      );
+    this.line += lineCount;
+    this.unparsed = text.slice(meta.cursor);
+    return { rows, placeOf };
+  }
+
+  private tidyReturns(cells: string[]): void {
+    const last = cells.length - 1;
+    if (/[\r\ufeff]/.test(cells[last].slice(-1))) cells[last] = cells[last].replace(/\r+\ufeff?$/, '');
+    if (!this.hasLoneReturns) return;
+    for (let position = 0; position <= last; position++)
+      cells[position] = cells[position].replaceAll(`\r${ADDED_LINE_END}`, '\r');
+  }
+
+  /** Two stray quotes make one valid cell of the rows between them. Commas are common in prose, so they need more lines. */
+  private looksLikeRows(cells: readonly string[]): boolean {
+    const lines = cells.join(this.delimiter).split('\n');
+    return (
+      cells.length > 1 &&
+      lines.length > (this.delimiter === ',' ? 2 : 1) &&
+      lines.every((line) => line.split(this.delimiter).length === cells.length)
+    );
+  }
+
+  private fault(place: string, what: string): InputError {
+    return new InputError(`${this.reading.name}, ${place}: ${what}`);
+  }
+}
+
+export function checkCellSizes({ rows, placeOf }: Batch, name: string): void {
+  const index = rows.findIndex((cells) => cells.some(({ length }) => length > MOST_CELL_CHARACTERS));
+  if (index < 0) return;
+  throw new InputError(
+    `${name}, ${placeOf(index)}: a cell is over the limit of ${wholeNumber(MOST_CELL_CHARACTERS)} characters. Shorten it, or look for a stray quote.`,
+  );
+}

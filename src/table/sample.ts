@@ -1,0 +1,64 @@
+import { type Random, randomIndex, shuffle } from '../math/random.ts';
+import { counted, wholeNumber } from '../rule/wording.ts';
+import type { Batch, Table } from './table.ts';
+
+interface Kept {
+  readonly number: number;
+  /** As JSON, since a slice of a chunk would keep the whole chunk in memory. */
+  readonly cells: string;
+  readonly json: string | undefined;
+}
+
+/** Vitter's Algorithm R: every row so far is equally likely to be held. */
+class Reservoir {
+  readonly kept: Kept[] = [];
+  private seen = 0;
+
+  constructor(
+    private readonly size: number,
+    private readonly random: Random,
+  ) {}
+
+  offer(keep: () => Kept): void {
+    const slot = ++this.seen <= this.size ? this.seen - 1 : randomIndex(this.random, this.seen);
+    if (slot < this.size) this.kept[slot] = keep();
+  }
+}
+
+export interface Sampling {
+  readonly size: number;
+  readonly random: Random;
+  /** Rows that get the places first, such as the few that have a label. */
+  isPrecious?(cells: readonly string[]): boolean;
+  onProgress?(rows: number): void;
+}
+
+/** A uniform sample of a table, in its order, taken in one pass. */
+export function sampled(table: Table, { size, random, isPrecious, onProgress }: Sampling): Table {
+  async function* batches(): AsyncGenerator<Batch> {
+    const [precious, others] = [new Reservoir(size, random), new Reservoir(size, random)];
+    let count = 0;
+    for await (const { rows, jsonOf } of table.batches) {
+      rows.forEach((cells, index) => {
+        count++;
+        (isPrecious?.(cells) ? precious : others).offer(() => ({
+          number: count,
+          cells: JSON.stringify(cells),
+          json: jsonOf && JSON.stringify(jsonOf(index)),
+        }));
+      });
+      onProgress?.(count);
+    }
+    const kept = [...precious.kept, ...shuffle(others.kept, random)].slice(0, size).sort((a, b) => a.number - b.number);
+    if (kept.length < count)
+      table.notes.say(
+        `Took a sample of ${wholeNumber(kept.length)} of the ${counted(count, 'row')}. Row numbers and counts are the sample's.`,
+      );
+    yield {
+      rows: kept.map(({ cells }) => JSON.parse(cells)),
+      placeOf: (index) => `data row ${kept[index].number}`,
+      jsonOf: kept[0]?.json === undefined ? undefined : (index) => JSON.parse(kept[index].json as string),
+    };
+  }
+  return { ...table, batches: batches() };
+}
