@@ -1,0 +1,121 @@
+// DuckDB searches a constant list or map item by item, so a row's tokens are joined to a table of the rule's.
+import { code, commaList, HIDDEN, hex, KEPT_LINE_END } from './layout.ts';
+import {
+  categoryToken,
+  cellText,
+  composed,
+  type Dialect,
+  fallbackOf,
+  folded,
+  JOIN_ACCENT,
+  type Target,
+  wordRegex,
+} from './sql-dialect.ts';
+import { keysByPoints, TOKEN_LEGEND, type TokenPlan } from './token-plan.ts';
+
+export const DUCKDB: Dialect = {
+  textType: 'VARCHAR',
+  doubleType: 'DOUBLE',
+  endOfText: '$',
+  name: (...parts) => parts.map((part) => `"${part.replaceAll('"', '""').replaceAll('\n', KEPT_LINE_END)}"`).join('.'),
+  string(text) {
+    const plain = `'${text.replaceAll("'", "''")}'`;
+    const spelt = plain.replace(HIDDEN, (character) => `', chr(${character.charCodeAt(0)}), '`);
+    return spelt === plain ? plain : `concat(${spelt})`;
+  },
+  pattern: (source) => `'${source}'`,
+  escaped: (point) => `\\x{${hex(point, 1)}}`,
+  matches: (text, pattern) => `regexp_matches(${text}, ${pattern})`,
+  without: (text, pattern) => `regexp_replace(${text}, ${pattern}, '', 'g')`,
+  isFloat: (cell) => `typeof(${cell}) IN ('FLOAT', 'DOUBLE')`,
+  fail: (message) => `error(${message})`,
+  bind: (name, value, body) => code`
+list_transform(
+  [${value}],
+  lambda ${name}: ${body}
+)[1]`,
+  tokenQuery,
+};
+
+function cellOf(column: string): string {
+  return DUCKDB.name('cells', column);
+}
+
+function wordSteps(plan: TokenPlan): string {
+  const loop = (accents: string): string => `list_reduce([folded, ${accents}], lambda joined, accent: ${JOIN_ACCENT})`;
+  return code`
+texts AS (
+  SELECT place, unnest([
+    ${plan.text.map((column) => cellText(DUCKDB, cellOf(column))).join(',\n')}
+  ]) AS cell
+  FROM source
+),
+-- Only the case folds and accents that can matter to the tokens above. For ASCII, lower() does the same faster.
+folded_texts AS (
+  SELECT place, CASE WHEN strlen(cell) = length(cell) THEN lower(cell) ELSE ${folded(DUCKDB, 'cell', plan)} END AS folded
+  FROM texts
+),
+split_texts AS (
+  SELECT place, regexp_extract_all(
+    ${composed(DUCKDB, plan, loop)},
+    ${wordRegex(DUCKDB)}
+  ) AS words
+  FROM folded_texts
+),
+word_pairs AS (SELECT place, unnest(words) AS word, unnest(words[2:]) AS next_word FROM split_texts),
+`;
+}
+
+function rowTokens(plan: TokenPlan): string[] {
+  const ofWord = ['word'];
+  if (plan.hasPhrases) ofWord.push("word || ' ' || next_word");
+  if (plan.hasDigits) ofWord.push("CASE WHEN regexp_full_match(word, '[0-9]+') THEN '#' || length(word) END");
+  return [
+    ...(plan.text.length > 0 ? [`SELECT place, unnest([${commaList(ofWord)}]) AS token FROM word_pairs`] : []),
+    ...plan.categories.map(
+      ({ column, prefix }) => `SELECT place, ${categoryToken(DUCKDB, cellOf(column), prefix)} AS token FROM source`,
+    ),
+  ];
+}
+
+function tokenQuery(plan: TokenPlan, { table, column }: Target): string {
+  const { string } = DUCKDB;
+  const listings = plan.classes.flatMap((owner) =>
+    keysByPoints(owner).map(([points, keys]) => `(${string(owner.name)}, ${points}, [${commaList(keys.map(string))}])`),
+  );
+  const totals = plan.classes.map(({ name, start }) =>
+    plan.combine === 'sum'
+      ? `${start} + sum(CASE WHEN class = ${string(name)} THEN points ELSE 0 END)`
+      : `max(CASE WHEN class = ${string(name)} THEN points END)`,
+  );
+  return code`
+WITH source AS MATERIALIZED (
+  SELECT row_number() OVER () AS place, cells FROM (SELECT struct_pack(*COLUMNS(*)) AS cells FROM ${table})
+),
+-- ${TOKEN_LEGEND}
+rule_tokens AS (
+  SELECT class, points, unnest(tokens) AS token FROM (VALUES
+    ${listings.join(',\n')}
+  ) AS listings (class, points, tokens)
+),
+${plan.text.length > 0 ? wordSteps(plan) : ''}row_tokens AS (
+  ${rowTokens(plan).join('\nUNION ALL\n')}
+),
+found AS (SELECT DISTINCT place, class, token, points FROM row_tokens JOIN rule_tokens USING (token)),
+scored AS (
+  SELECT place, [
+    ${totals.join(',\n')}
+  ] AS totals
+  FROM found
+  GROUP BY place
+)
+-- The class with the most points wins; ties go to the first.
+SELECT
+  cells.*,
+  CASE
+    WHEN scored.totals IS NULL THEN ${fallbackOf(DUCKDB, plan)}
+    ELSE [${commaList(plan.classes.map(({ name }) => string(name)))}][list_position(scored.totals, list_max(scored.totals))]
+  END AS ${column}
+FROM source LEFT JOIN scored USING (place)
+ORDER BY source.place`;
+}

@@ -1,0 +1,130 @@
+// PostgreSQL finds a key of a jsonb constant by binary search, so each row costs little however long the rule is.
+import { code, commaList, escapeHidden, HIDDEN, hex, literal } from './layout.ts';
+import {
+  categoryToken,
+  cellText,
+  composed,
+  type Dialect,
+  fallbackOf,
+  folded,
+  JOIN_ACCENT,
+  selectAdding,
+  type Target,
+  wordRegex,
+} from './sql-dialect.ts';
+import { TOKEN_LEGEND, type TokenPlan } from './token-plan.ts';
+
+export const POSTGRES: Dialect = {
+  textType: 'text',
+  doubleType: 'double precision',
+  endOfText: '$',
+  name: (...parts) => parts.map(quotedName).join('.'),
+  string: (text) => quotedString(escapeHidden(text.replaceAll('\\', '\\\\'))),
+  pattern: (source) => POSTGRES.string(source),
+  escaped: (point) => (point > 0xffff ? `\\U${hex(point, 8)}` : `\\u${hex(point)}`),
+  matches: (text, pattern) => `${text} ~ ${pattern}`,
+  without: (text, pattern) => `regexp_replace(${text} COLLATE "C", ${pattern}, '', 'g')`,
+  isFloat: (cell) => `pg_typeof(${cell}) IN ('real', 'double precision')`,
+  fail: (message) => `CAST(${message} AS double precision)`,
+  // OFFSET 0 keeps the planner from copying the value into each place that uses it.
+  bind: (name, value, body) => code`
+(
+  SELECT ${body}
+  FROM (SELECT ${value} OFFSET 0) AS bound (${name})
+)`,
+  tokenQuery,
+};
+
+/** E'…' reads a backslash the same under every setting of the server. */
+function quotedString(escaped: string): string {
+  return `${escaped.includes('\\') ? 'E' : ''}'${escaped.replaceAll("'", "''")}'`;
+}
+
+function quotedName(name: string): string {
+  const plain = `"${name.replaceAll('"', '""')}"`;
+  if (plain.search(HIDDEN) < 0) return plain;
+  return `U&${plain.replaceAll('\\', '\\\\').replace(HIDDEN, (character) => `\\${hex(character.charCodeAt(0))}`)}`;
+}
+
+function cellOf(column: string): string {
+  return POSTGRES.name('source', column);
+}
+
+function pointsByToken({ classes }: TokenPlan): string {
+  const listings = new Map<string, string[]>();
+  for (const { name, tokens } of classes) {
+    for (const { key, points } of tokens)
+      listings.set(key, [...(listings.get(key) ?? []), `${literal(name)}: ${points}`]);
+  }
+  const entries = Array.from(listings, ([key, points]) => `${literal(key)}: {${points.join(', ')}}`);
+  return `CAST(${quotedString(`{${commaList(entries)}}`.replaceAll('\\', '\\\\'))} AS jsonb)`;
+}
+
+function accentLoop(accents: string): string {
+  return code`
+(
+  WITH RECURSIVE steps (joined, pending) AS (
+    SELECT folded, ARRAY(
+      SELECT accent FROM unnest(ARRAY[${accents}]) WITH ORDINALITY AS accents (accent, turn)
+      WHERE strpos(folded, substr(accent, 2, 1)) > 0
+      ORDER BY turn
+    )
+    UNION ALL
+    SELECT ${JOIN_ACCENT}, pending[2:]
+    FROM steps, unnest(pending[1:1]) AS accent
+  )
+  SELECT joined FROM steps WHERE cardinality(pending) = 0
+)`;
+}
+
+function wordTokens(plan: TokenPlan): string {
+  const ofWord = ['words[place]'];
+  if (plan.hasPhrases) ofWord.push("words[place] || ' ' || words[place + 1]");
+  if (plan.hasDigits) ofWord.push("CASE WHEN words[place] ~ '^[0-9]+$' THEN '#' || length(words[place]) END");
+  const words = code`
+ARRAY(SELECT (regexp_matches(
+  ${composed(POSTGRES, plan, accentLoop)},
+  ${wordRegex(POSTGRES)},
+  'g'
+))[1])`;
+  return code`
+SELECT unnest(ARRAY[${commaList(ofWord)}])
+FROM (
+  -- Only the case folds and accents that can matter to the tokens above.
+  SELECT ${POSTGRES.bind('folded', folded(POSTGRES, 'cell COLLATE "C"', plan), words)}
+  FROM unnest(ARRAY[
+    ${plan.text.map((column) => `${cellText(POSTGRES, cellOf(column))} COLLATE "C"`).join(',\n')}
+  ]) AS cell
+  OFFSET 0
+) AS texts (words), generate_subscripts(words, 1) AS place`;
+}
+
+function tokenQuery(plan: TokenPlan, target: Target): string {
+  const rowTokens = [
+    ...(plan.text.length > 0 ? [wordTokens(plan)] : []),
+    ...plan.categories.map(({ column, prefix }) => `SELECT ${categoryToken(POSTGRES, cellOf(column), prefix)}`),
+  ];
+  const classes = plan.classes.map(({ name, start }, at) => `(${at + 1}, ${POSTGRES.string(name)}, ${start})`);
+  const [combine, total] = plan.combine === 'sum' ? ['sum', 'start + coalesce(points, 0)'] : ['max', 'points'];
+  const prediction = code`
+(
+  SELECT CASE WHEN count(points) OVER () > 0 THEN class ELSE ${fallbackOf(POSTGRES, plan)} END
+  FROM (VALUES ${commaList(classes)}) AS classes (place, class, start)
+  LEFT JOIN (
+    SELECT class, ${combine}(CAST(points AS integer)) AS points
+    FROM (
+      -- ${TOKEN_LEGEND}
+      SELECT ${pointsByToken(plan)} -> token
+      FROM (
+        ${rowTokens.join('\nUNION ALL\n')}
+      ) AS row_tokens (token)
+      GROUP BY token
+    ) AS found (listing), jsonb_each_text(listing) AS listings (class, points)
+    GROUP BY class
+  ) AS scored USING (class)
+  -- The class with the most points wins; ties go to the first.
+  ORDER BY ${total} DESC NULLS LAST, place
+  LIMIT 1
+)`;
+  return selectAdding(prediction, target);
+}

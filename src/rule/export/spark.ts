@@ -1,0 +1,116 @@
+// One expression a row, so no shuffle. It all stands inside lambdas, which Spark interprets and never inlines, so a long
+// rule cannot pass the size limit of generated code. Spark turns a long IN list into a hash set.
+import { code, commaList, escapeHidden, hex, KEPT_LINE_END } from './layout.ts';
+import {
+  categoryToken,
+  cellText,
+  composed,
+  type Dialect,
+  fallbackOf,
+  folded,
+  JOIN_ACCENT,
+  selectAdding,
+  type Target,
+  wordRegex,
+} from './sql-dialect.ts';
+import { keysByPoints, type PlannedClass, TOKEN_LEGEND, type TokenPlan } from './token-plan.ts';
+
+export const SPARK: Dialect = {
+  textType: 'STRING',
+  doubleType: 'DOUBLE',
+  endOfText: '\\z',
+  // Spark fills in ${…} anywhere in a query before it parses, and only a string can escape that.
+  name(...parts) {
+    const name = parts.map((part) => `\`${part.replaceAll('`', '``')}\``).join('.');
+    return name.includes('${') ? `IDENTIFIER(${SPARK.string(name)})` : name.replaceAll('\n', KEPT_LINE_END);
+  },
+  string: (text) => `'${escapeHidden(text.replace(/['\\]/g, '\\$&')).replaceAll('${', '$\\u007b')}'`,
+  pattern: (source) => `r'${source}'`,
+  escaped: (point) => `\\x{${hex(point, 1)}}`,
+  matches: (text, pattern) => `${text} RLIKE ${pattern}`,
+  without: (text, pattern) => `regexp_replace(${text}, ${pattern}, '')`,
+  isFloat: (cell) => `typeof(${cell}) IN ('float', 'double')`,
+  fail: (message) => `raise_error(${message})`,
+  bind: (name, value, body) => code`
+transform(
+  array(${value}),
+  ${name} -> ${body}
+)[0]`,
+  tokenQuery,
+};
+
+function cellOf(column: string): string {
+  return SPARK.name('source', column);
+}
+
+function wordTokens(plan: TokenPlan): string {
+  const loop = (accents: string): string => `aggregate(array(${accents}), folded, (joined, accent) -> ${JOIN_ACCENT})`;
+  const words = code`
+regexp_extract_all(
+  ${composed(SPARK, plan, loop)},
+  ${wordRegex(SPARK)},
+  0
+)`;
+  const kinds = ['words'];
+  if (plan.hasPhrases) kinds.push("transform(words, (word, place) -> concat(word, ' ', get(words, place + 1)))");
+  if (plan.hasDigits)
+    kinds.push("transform(filter(words, word -> word RLIKE '^[0-9]+$'), word -> '#' || length(word))");
+  const texts = plan.text.map((column) => folded(SPARK, cellText(SPARK, cellOf(column)), plan));
+  return code`
+flatten(transform(
+  transform(
+    -- Only the case folds and accents that can matter to the rule's tokens.
+    array(${texts.join(',\n')}),
+    folded -> ${words}
+  ),
+  words -> concat(${commaList(kinds)})
+))`;
+}
+
+function isAmong(keys: Iterable<string>): string {
+  return `token IN (${commaList(Array.from(keys, SPARK.string))})`;
+}
+
+function totalOf(owner: PlannedClass, combine: TokenPlan['combine']): string {
+  const { start, tokens } = owner;
+  if (tokens.length === 0) return combine === 'sum' ? `${start}L` : 'NULL';
+  const cases = keysByPoints(owner)
+    .map(([points, keys]) => `WHEN ${isAmong(keys)} THEN ${points}`)
+    .join('\n');
+  if (combine === 'strongest') {
+    return code`
+array_max(transform(found, token -> CASE
+  ${cases}
+END))`;
+  }
+  return code`
+aggregate(found, ${start}L, (total, token) -> total + CASE
+  ${cases}
+  ELSE 0
+END)`;
+}
+
+function tokenQuery(plan: TokenPlan, target: Target): string {
+  const rowTokens = [
+    ...(plan.text.length > 0 ? [wordTokens(plan)] : []),
+    ...plan.categories.map(({ column, prefix }) => `array(${categoryToken(SPARK, cellOf(column), prefix)})`),
+  ];
+  const found = code`
+array_distinct(filter(
+  concat(
+    ${rowTokens.join(',\n')}
+  ),
+  -- ${TOKEN_LEGEND}
+  token -> ${isAmong(new Set(plan.classes.flatMap(({ tokens }) => tokens.map(({ key }) => key))))}
+))`;
+  const entries = plan.classes.map(
+    (owner, at) =>
+      `named_struct('points', ${totalOf(owner, plan.combine)}, 'priority', ${-at}, 'class', ${SPARK.string(owner.name)})`,
+  );
+  const winner = code`
+CASE WHEN size(found) = 0 THEN ${fallbackOf(SPARK, plan)} ELSE array_max(array(
+  -- The class with the most points wins; ties go to the first.
+  ${entries.join(',\n')}
+)).class END`;
+  return selectAdding(SPARK.bind('found', found, winner), target);
+}

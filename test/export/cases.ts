@@ -1,0 +1,332 @@
+// The rules and tables that every engine is given. The library's own `predict` supplies the answers.
+import { randomIndex, randomStream } from '../../src/math/random.ts';
+import { categoryValue } from '../../src/rule/cells.ts';
+import { hashOfRule } from '../../src/rule/certificate.ts';
+import { predict } from '../../src/rule/predictor.ts';
+import { cutoffRule, tokenRule } from '../../src/rule/rule.ts';
+import { splitWords } from '../../src/rule/tokeniser.ts';
+import { caseFolds, compositions, SOLO_RANGES, WORD_RANGES } from '../../src/rule/unicode-tables.ts';
+
+const random = randomStream('export');
+const pick = (items) => items[randomIndex(random, items.length)];
+const times = (count, make) => Array.from({ length: count }, (_, at) => make(at));
+const VARIABLE = ['$', '{env:HOME}'].join('');
+
+const NAMES = [
+  "it's",
+  'say "hi"',
+  'back\\slash\\',
+  '100%_',
+  VARIABLE,
+  'two\n lines',
+  'a\r\tb',
+  '-- x',
+  '/* y',
+  '*/ z',
+  '# w',
+  '`tick`',
+  'é中😀',
+  '__proto__',
+  'constructor',
+  '$& $1',
+  'a.b',
+  'a=b',
+  '\\u0041',
+  ':name ?;',
+  '\u2028\u001b[0m',
+  '\'\'\'"""',
+];
+const HELPER_NAMES = 'source cells cell place token words word folded found points class totals total accent'.split(
+  ' ',
+);
+const WORDS = [
+  ...'free entry win i don t café cafe ệ ǖ straße istanbul οδοσ привет й 中 奖 か が ぱ は ゙ ก 😀 € $ 7 12345 007 nan true proto'.split(
+    ' ',
+  ),
+  'i\u0307\u0307',
+  '\u0301x',
+  'أب',
+  '한국',
+  '𠀀',
+];
+const GAPS = [' ', ' ', ' ', '', ', ', '\n', "'", '_', '%', '\\', '\u00a0', '।', '\u0301', '\u0307', '\u3099', '𝒳'];
+const VALUES = [
+  ...NAMES,
+  'c',
+  'b=c',
+  '1',
+  '1.0',
+  '-2.00',
+  '1.5',
+  '1.0\u2028',
+  'true',
+  'TRUE',
+  'False',
+  'tRue',
+  'NaN',
+  'Mum',
+  'mum',
+];
+
+const wide = (word) => word.replace(/[0-9a-z]/g, (letter) => String.fromCharCode(letter.charCodeAt(0) + 0xfee0));
+const respelt = (word) =>
+  pick([word, word, word.toUpperCase(), word.normalize('NFD'), word.toUpperCase().normalize('NFD'), wide(word)]);
+const sentence = (words) => times(randomIndex(random, 7), () => respelt(pick(words)) + pick(GAPS)).join('');
+const padded = (value) => pick(['', '', ' ', '\t\u00a0', '\u2003']) + value + pick(['', '', '\r\n']);
+const orNull = (cell) => (random() < 0.1 ? null : cell);
+
+function keyOf(token) {
+  if ('text' in token) return splitWords(token.text).join(' ');
+  return JSON.stringify([token.digits, token.column, categoryValue(token.value ?? '')]);
+}
+
+/** Few different points, so that ties are common. */
+function classesFrom(names, count, makeToken) {
+  return names.map((name) => ({
+    name,
+    start: randomIndex(random, 3) - 1,
+    tokens: [...new Map(times(count, makeToken).map((token) => [keyOf(token), token])).values()].map((token) => ({
+      ...token,
+      points: randomIndex(random, 6) - 2,
+    })),
+  }));
+}
+
+/** `columns` are pairs of a name and a type, and `rows` are lists of cells. */
+function testCase(title, rule, columns, rows, options = {}) {
+  const records = rows.map((row) => Object.fromEntries(columns.map(([name], at) => [name, row[at]])));
+  const expected = options.fails ? undefined : records.map((record) => predict(rule, record, options) ?? null);
+  return { title, rule, columns, rows, records, expected, abstain: false, ...options };
+}
+
+function certified(rule, source) {
+  const claims = [{ metric: 'precision', class: source, target: 0.9, lower: 0.9, upper: 1 }];
+  const facts = { verdict: 'met', confidence: 0.95, scope: 'population', draws: 50, rows: 100, tableHash: '' };
+  return { ...rule, certificate: { ...facts, claims, source: `column:${source}`, ruleHash: hashOfRule(rule) } };
+}
+
+function awkwardCase(round) {
+  const names = times(4, (at) => NAMES[(round * 4 + at) % NAMES.length]);
+  const input = { text: names.slice(0, 2), categories: names.slice(2) };
+  const makeToken = () =>
+    pick([
+      { text: pick(WORDS) },
+      { text: pick(WORDS) },
+      { text: `${pick(WORDS)} ${pick(WORDS)}` },
+      { digits: pick([1, 3, 5]) },
+      { column: pick(input.categories), value: pick(VALUES) },
+    ]);
+  const rule = tokenRule(input, round % 2 ? 'sum' : 'strongest', classesFrom(names, 20, makeToken));
+  const rows = times(250, () => [sentence(WORDS), sentence(WORDS), padded(pick(VALUES)), pick(VALUES)].map(orNull));
+  const columns = names.map((name) => [name, 'text']);
+  const options = { abstain: round % 3 === 0, column: `${names[0]}!`, table: `t ${names[1].replace('.', '')}` };
+  return testCase(`awkward text and names ${round}`, certified(rule, names.join(' ')), columns, rows, options);
+}
+
+/** Each token is a class of its own, so that any wrong match shows. */
+function oneClassEach(input, tokens) {
+  return tokenRule(
+    input,
+    'strongest',
+    tokens.map((token, at) => ({ name: `c${at}`, start: 0, tokens: [{ ...token, points: 1 }] })),
+  );
+}
+
+function textCase(title, rule, texts, options) {
+  return testCase(
+    title,
+    rule,
+    [['text', 'text']],
+    texts.map((text) => [text]),
+    options,
+  );
+}
+
+function unicodeCases() {
+  const spell = (...codes) => String.fromCodePoint(...codes);
+  const all = compositions();
+  const chains = all.flatMap((first) =>
+    all.filter(({ letter }) => letter === first.composed).map(({ mark }) => spell(first.letter, first.mark, mark)),
+  );
+  const edges = [...WORD_RANGES, ...SOLO_RANGES].flatMap(([first, last]) => [first - 1, first, last, last + 1]);
+  const texts = [
+    ...caseFolds().map(([from]) => spell(from)),
+    ...all.flatMap(({ letter, mark }) => [spell(letter, mark), spell(letter, mark, mark).toUpperCase()]),
+    ...chains,
+    ...edges.filter((code) => code !== 0xd800).map((code) => `q${spell(code)}q`),
+  ];
+  const words = [...new Set(texts.flatMap(splitWords))].filter((word) => splitWords(word)[0] === word);
+  return [1, 0.1].map((share) => {
+    const kept = words.filter(() => random() < share);
+    const classes = times(7, (owner) => ({
+      name: `c${owner}`,
+      start: 0,
+      tokens: kept.filter((_, at) => at % 7 === owner).map((text) => ({ text, points: 1 })),
+    }));
+    return textCase(
+      `every fold, accent and range, with ${share} of the words`,
+      tokenRule(TEXT, 'sum', classes),
+      texts,
+      { abstain: true },
+    );
+  });
+}
+
+const TEXT = { text: ['text'], categories: [] };
+
+function largeCase(classCount, tokenCount, combine) {
+  const words = times(tokenCount * 2, (at) => `w${at.toString(36)}`);
+  let next = 0;
+  const classes = classesFrom(
+    times(classCount, (at) => `class ${at}`),
+    Math.ceil(tokenCount / classCount),
+    () => ({ text: words[(2 * next++) % words.length] }),
+  );
+  const texts = times(200, () => sentence(words));
+  return textCase(`${tokenCount} tokens in ${classCount} classes`, tokenRule(TEXT, combine, classes), texts);
+}
+
+function typedCase() {
+  const cells = {
+    integer: [1, 0, -2, 12345, null],
+    double: [1, -0, -2, 1.5, 100, 12345678, 1e15, 0.0001, 0.1 + 0.2, Number.NaN, null],
+    boolean: [true, false, null],
+  };
+  const types = Object.keys(cells);
+  const rows = types.flatMap((type) => cells[type].map((cell) => types.map((other) => (other === type ? cell : null))));
+  const values = types.flatMap((column) =>
+    cells[column].filter((cell) => cell !== null).map((cell) => ({ column, value: String(cell) })),
+  );
+  const words = [{ text: 'nan' }, { text: '0' }, { text: 'true' }, { text: '1 5' }, { digits: 8 }, { digits: 5 }];
+  const columns = types.map((type) => [type, type]);
+  return [
+    testCase('typed categories', oneClassEach({ text: [], categories: types }, values), columns, rows, {
+      abstain: true,
+    }),
+    testCase('typed text', oneClassEach({ text: types, categories: [] }, words), columns, rows, { abstain: true }),
+  ];
+}
+
+function cutoffCases() {
+  const scoreCase = (title, cutoff, type, cells, options = {}) =>
+    testCase(
+      title,
+      cutoffRule('cell', cutoff, "it's", options.below ?? VARIABLE),
+      [['cell', type]],
+      cells.map((cell) => [cell]),
+      options,
+    );
+  const special = [Number.NaN, null, Infinity, -Infinity, 0, -0];
+  const texts = [
+    '0.7',
+    ' .70 ',
+    '+7E-1',
+    '0.69999999999999999',
+    '0.6999999999999998',
+    '1.',
+    '-inf',
+    '+Infinity',
+    'INF',
+  ];
+  return [
+    scoreCase('doubles', 0.1 + 0.2, 'double', [0.3, 0.1 + 0.2, 1e300, 5e-324, ...special]),
+    scoreCase('a cut-off of zero', 0, 'double', [-5e-324, ...special]),
+    scoreCase('a huge cut-off', 1234567890123456800, 'double', [1234567890123456800, 1234567890123456500]),
+    scoreCase(
+      'float32',
+      0.7,
+      'float',
+      [0.7, 0.71, 0.69, ...special].map((cell) => cell && Math.fround(cell)),
+    ),
+    scoreCase('integers', -2, 'integer', [-3, -2, 7, null]),
+    scoreCase('scores as text', 0.7, 'text', [
+      ...texts,
+      '\u00a01\ufeff',
+      '',
+      ' ',
+      'NA',
+      'n/a',
+      'NaN',
+      'None',
+      '\\N',
+      '<NA>',
+      null,
+    ]),
+    scoreCase('a constant rule', 0, 'double', [-1, 1, ...special], { below: "it's" }),
+    ...['high', '1_000', '0x10', '1d', '-nan'].map((cell) =>
+      scoreCase(`the score ${cell}`, 0, 'text', ['1', cell], { fails: /not a number/ }),
+    ),
+  ];
+}
+
+function edgeCases() {
+  const empty = tokenRule(TEXT, 'sum', [
+    { name: 'a', start: 0, tokens: [] },
+    { name: 'b', start: 1, tokens: [] },
+  ]);
+  const lopsided = (combine) =>
+    tokenRule(TEXT, combine, [
+      { name: 'a', start: 1, tokens: [] },
+      {
+        name: 'b',
+        start: 0,
+        tokens: [
+          { text: 'x', points: -1 },
+          { text: 'y', points: 2 },
+        ],
+      },
+    ]);
+  const kana = ['か', 'か\u3099', 'は\u309a', '\u309a', 'は \u309a', 'き\u3099'];
+  const helpers = { text: HELPER_NAMES.slice(0, 8), categories: HELPER_NAMES.slice(8) };
+  const helperRule = oneClassEach(helpers, [{ text: 'é b' }, { digits: 2 }, { column: 'found', value: 'b' }]);
+  const helperRows = times(60, () =>
+    HELPER_NAMES.map(() => (random() < 0.7 ? null : pick(['e\u0301', 'b', 'b', 'É b', '42']))),
+  );
+  const helperColumns = HELPER_NAMES.map((name) => [name, 'text']);
+  const equals = oneClassEach({ text: [], categories: ['a', 'a=b'] }, [
+    { column: 'a', value: 'b=c' },
+    { column: 'a=b', value: 'c' },
+  ]);
+  return [
+    textCase('no tokens', empty, ['x', null]),
+    textCase('no tokens, abstaining', empty, ['x', null], { abstain: true }),
+    textCase('a class with no tokens, sum', lopsided('sum'), ['x', 'y', 'x y', 'y y x', 'z', ''], {
+      table: 'shop.orders',
+    }),
+    textCase('a class with no tokens, strongest', lopsided('strongest'), ['x', 'y', 'z'], { table: 'rule_tokens' }),
+    textCase('kana and their marks', oneClassEach(TEXT, [{ text: 'か' }, { text: '\u309a' }]), kana, { abstain: true }),
+    testCase("columns named like the query's own", helperRule, helperColumns, helperRows, {
+      table: 'source',
+      column: 'scored',
+      abstain: true,
+    }),
+    testCase(
+      'an equals sign in a column',
+      equals,
+      [
+        ['a', 'text'],
+        ['a=b', 'text'],
+      ],
+      [
+        ['b=c', null],
+        [null, 'c'],
+      ],
+    ),
+  ];
+}
+
+export const CASES = [
+  ...cutoffCases(),
+  ...edgeCases(),
+  ...typedCase(),
+  ...times(11, awkwardCase),
+  ...unicodeCases(),
+  largeCase(2, 1000, 'sum'),
+  largeCase(77, 1000, 'sum'),
+  largeCase(2, 30_000, 'strongest'),
+];
+
+/** A cell as text that each engine casts back to the same value. */
+export function spelt(cell) {
+  return cell === null ? null : Object.is(cell, -0) ? '-0.0' : String(cell);
+}
