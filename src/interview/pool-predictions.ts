@@ -46,7 +46,12 @@ function predictTokens(rule: TokenRule, pool: TokenPool, rows: number): PoolPred
   const listingRows = new Int32Array(matcher.listings.length);
   const { matched } = matcher;
   let uncovered = 0;
-  for (let group = 0; group < pool.groupCount; group++) {
+  const isDone = new Uint8Array(pool.groupCount);
+  // In the order of the rows, which is the order in which their terms lie in memory.
+  for (let row = 0; row < pool.rowCount; row++) {
+    const group = pool.groupOfRow[row];
+    if (isDone[group] === 1) continue;
+    isDone[group] = 1;
     winners[group] = matcher.match(pool.termsOf(group));
     classRows[winners[group]] += sizes[group];
     if (matched.length === 0) uncovered += sizes[group];

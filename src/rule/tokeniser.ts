@@ -8,13 +8,25 @@ const SOLO = 2;
 const FIRST_MARK = 0x300;
 const CODE_POINTS = 0x40000;
 
-const kinds = new Uint8Array(CODE_POINTS);
-for (const [first, last] of WORD_RANGES) kinds.fill(LETTER, first, last + 1);
-for (const [first, last] of SOLO_RANGES) kinds.fill(SOLO, first, last + 1);
+const KIND_BITS = 2;
+const KIND_MASK = 3;
 
-/** 0 for a character that stays as it is. */
-const folds = new Uint16Array(CODE_POINTS);
-for (const [from, to] of caseFolds()) folds[from] = to;
+/** For each character: what it folds to, and below that its kind. The last entry stands for all later characters. */
+const readings = new Int32Array(CODE_POINTS + 1);
+for (const [ranges, kind] of [
+  [WORD_RANGES, LETTER],
+  [SOLO_RANGES, SOLO],
+] as const) {
+  for (const [first, last] of ranges)
+    for (let code = first; code <= last; code++) readings[code] = (code << KIND_BITS) | kind;
+}
+for (const [from, to] of caseFolds()) readings[from] = (to << KIND_BITS) | (readings[from] & KIND_MASK);
+
+/** By the kinds of the character before and of this one. */
+const STARTS_WORD = new Uint8Array(1 << (2 * KIND_BITS)).map((_, kinds) => {
+  const [before, kind] = [kinds >> KIND_BITS, kinds & KIND_MASK];
+  return Number(kind === SOLO || (kind === LETTER && before !== LETTER));
+});
 
 const composedBy = new Map<number, Map<number, number>>();
 for (const { letter, mark, composed } of compositions()) {
@@ -29,33 +41,38 @@ export class WordScanner {
   readonly bounds = new IntList();
 
   scan(text: string): void {
-    const { codes, bounds } = this;
-    codes.length = 0;
-    bounds.length = 0;
+    this.codes.length = 0;
+    this.bounds.length = 0;
+    const codes = this.codes.reserve(text.length);
+    const bounds = this.bounds.reserve(text.length + 1);
+    let codeCount = 0;
+    let wordCount = 0;
     let previousKind = SEPARATOR;
-    let previousCode = 0;
     for (let at = 0; at < text.length; at++) {
       let code = text.charCodeAt(at);
-      if (code >= 0xd800 && code < 0xdc00) {
-        code = text.codePointAt(at) as number;
+      if (code >= FIRST_MARK) {
+        // A repeated mark composes once, as it does under SQL's `replace`.
+        const mayCompose = previousKind !== SEPARATOR && code !== text.charCodeAt(at - 1);
+        const composed = mayCompose ? composedBy.get(code)?.get(codes[codeCount - 1]) : undefined;
+        if (composed !== undefined) {
+          codes[codeCount - 1] = composed;
+          continue;
+        }
+        code = Math.min(text.codePointAt(at) as number, CODE_POINTS);
         if (code > 0xffff) at++;
       }
-      const kind = code < CODE_POINTS ? kinds[code] : SEPARATOR;
-      // A repeated mark composes once, as it does under SQL's `replace`.
-      const mayCompose = code >= FIRST_MARK && previousKind !== SEPARATOR && code !== previousCode;
-      previousCode = code;
-      const composed = mayCompose ? composedBy.get(code)?.get(codes.items[codes.length - 1]) : undefined;
-      if (composed !== undefined) {
-        codes.items[codes.length - 1] = composed;
-        continue;
-      }
-      if (kind !== SEPARATOR) {
-        if (kind === SOLO || previousKind !== LETTER) bounds.push(codes.length);
-        codes.push(folds[code] || code);
-      }
+      const reading = readings[code];
+      const kind = reading & KIND_MASK;
+      // Written first and counted after, since a branch at each word's edge is one that the processor cannot foresee.
+      bounds[wordCount] = codeCount;
+      wordCount += STARTS_WORD[(previousKind << KIND_BITS) | kind];
+      codes[codeCount] = reading >> KIND_BITS;
+      codeCount += (kind + 1) >> 1;
       previousKind = kind;
     }
-    bounds.push(codes.length);
+    bounds[wordCount] = codeCount;
+    this.codes.length = codeCount;
+    this.bounds.length = wordCount + 1;
   }
 
   get wordCount(): number {
@@ -80,7 +97,7 @@ export function splitWords(text: string): string[] {
 }
 
 export function isSolo(word: string): boolean {
-  return kinds[word.codePointAt(0) ?? 0] === SOLO;
+  return (readings[word.codePointAt(0) ?? 0] & KIND_MASK) === SOLO;
 }
 
 /** Two words as a reader expects them: Chinese characters stand together, other words apart. */

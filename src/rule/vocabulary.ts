@@ -26,7 +26,8 @@ export class Vocabulary {
   private readonly hashes = new IntList();
   /** One 32-bit hash is shared by some pairs of terms in a large vocabulary. */
   private readonly secondHashes = new IntList();
-  private slots = new Int32Array(1024);
+  /** Pairs of a hash and its term, side by side so that most probes touch no other memory. */
+  private slots = new Int32Array(4096);
 
   constructor(readonly input: TokenInput) {
     this.starts.push(0);
@@ -88,10 +89,14 @@ export class Vocabulary {
     const textCount = this.input.text.length;
     for (let column = 0; column < textCount; column++) {
       scanner.scan(cells[column]);
+      const { wordCount } = scanner;
+      const codes = scanner.codes.items;
       const bounds = scanner.bounds.items;
-      for (let word = 0; word < scanner.wordCount; word++) {
-        terms.push(this.termOf(scanner.codes.items, bounds[word], bounds[word + 1], TEXT, grow));
+      const written = terms.reserve(wordCount);
+      for (let word = 0; word < wordCount; word++) {
+        written[terms.length + word] = this.termOf(codes, bounds[word], bounds[word + 1], TEXT, grow);
       }
+      terms.length += wordCount;
       terms.push(BREAK);
     }
     for (let column = textCount; column < cells.length; column++) {
@@ -113,25 +118,27 @@ export class Vocabulary {
     for (let at = start; at < end; at++) hash = Math.imul(hash ^ codes[at], 0x01000193) ^ (hash >>> 17);
     hash = scramble(hash);
     const { slots } = this;
-    const mask = slots.length - 1;
+    const mask = slots.length - 2;
     let slot = hash & mask;
-    for (let term = slots[slot]; term !== BREAK; term = slots[slot]) {
-      if (this.hashes.items[term] === hash && this.spells(term, codes, start, end, column)) return term;
-      slot = (slot + 1) & mask;
+    for (let term = slots[slot + 1]; term !== BREAK; term = slots[slot + 1]) {
+      if (slots[slot] === hash && this.spells(term, codes, start, end, column)) return term;
+      slot = (slot + 2) & mask;
     }
     const digits = column === TEXT ? digitsTermOf(codes, start, end) : BREAK;
     if (!grow) return digits;
     for (let at = start; at < end; at++) this.spellings.push(codes[at]);
-    slots[slot] = this.size;
+    slots[slot] = hash;
+    slots[slot + 1] = this.size;
     this.append(column, digits, hash);
-    if (this.size * 2 > slots.length) this.growSlots();
+    if (this.size * 6 > slots.length) this.growSlots();
     return this.size - 1;
   }
 
   private spells(term: number, codes: Int32Array, start: number, end: number, column: number): boolean {
     const offset = this.starts.items[term] - start;
     if (this.columns.items[term] !== column || this.starts.items[term + 1] !== end + offset) return false;
-    for (let at = start; at < end; at++) if (this.spellings.items[at + offset] !== codes[at]) return false;
+    const spellings = this.spellings.items;
+    for (let at = start; at < end; at++) if (spellings[at + offset] !== codes[at]) return false;
     return true;
   }
 
@@ -147,11 +154,13 @@ export class Vocabulary {
 
   private growSlots(): void {
     this.slots = new Int32Array(this.slots.length * 4);
-    const mask = this.slots.length - 1;
+    const mask = this.slots.length - 2;
     for (let term = MAX_DIGITS + 1; term < this.size; term++) {
-      let slot = this.hashes.items[term] & mask;
-      while (this.slots[slot] !== BREAK) slot = (slot + 1) & mask;
-      this.slots[slot] = term;
+      const hash = this.hashes.items[term];
+      let slot = hash & mask;
+      while (this.slots[slot + 1] !== BREAK) slot = (slot + 2) & mask;
+      this.slots[slot] = hash;
+      this.slots[slot + 1] = term;
     }
   }
 }

@@ -8,7 +8,8 @@ import { type Batch, type Reading, startingWith, type Table } from '../table.ts'
 export const OPENING_RECORDS = 100;
 const FEWEST_NUMBERED_ROWS = 5;
 
-const isBlank = (cell: string): boolean => cell === '' || cell.trim() === '';
+const isPrintableAscii = (code: number): boolean => code > 0x20 && code < 0x7f;
+const isBlank = (cell: string): boolean => cell === '' || (!isPrintableAscii(cell.charCodeAt(0)) && cell.trim() === '');
 const isEmpty = (cells: readonly string[]): boolean => cells.every(isBlank);
 
 export interface Header {
