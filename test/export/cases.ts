@@ -153,6 +153,7 @@ function unicodeCases() {
     ...caseFolds().map(([from]) => spell(from)),
     ...all.flatMap(({ letter, mark }) => [spell(letter, mark), spell(letter, mark, mark).toUpperCase()]),
     ...chains,
+    ...times(127, (code) => `q${spell(code + 1)}q`),
     ...edges.filter((code) => code !== 0xd800).map((code) => `q${spell(code)}q`),
   ];
   const words = [...new Set(texts.flatMap(splitWords))].filter((word) => splitWords(word)[0] === word);

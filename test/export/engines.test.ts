@@ -3,6 +3,7 @@ import { DuckDBInstance } from '@duckdb/node-api';
 import { PGlite } from '@electric-sql/pglite';
 import { afterAll, describe, expect, test } from 'vitest';
 import { exportRule } from '../../src/index.ts';
+import { tokenRule } from '../../src/rule/rule.ts';
 import { workspace } from '../support/workspace.ts';
 import { CASES, spelt } from './cases.ts';
 
@@ -93,4 +94,16 @@ test('DuckDB keeps the order of a table that it reads in parallel', async () => 
   const result = await duckdb.runAndReadAll(exportRule(CASES.at(-3).rule, { to: 'duckdb', table: 'long' }));
   const [ids] = result.getColumns();
   expect([ids.length, ids.findIndex((id, at) => Number(id) !== at)]).toEqual([300_000, -1]);
+});
+
+test("DuckDB ignores a column's own collation", async () => {
+  await duckdb.run('CREATE TABLE collated (text VARCHAR COLLATE NOACCENT, sender VARCHAR COLLATE NOCASE)');
+  await duckdb.run("INSERT INTO collated VALUES ('café', ''), ('cafe', ''), ('', 'Mum'), ('', 'mum')");
+  const tokens = [
+    { text: 'café', points: 1 },
+    { column: 'sender', value: 'Mum', points: 1 },
+  ];
+  const rule = tokenRule({ text: ['text'], categories: ['sender'] }, 'sum', [{ name: 'yes', start: 0, tokens }]);
+  const result = await duckdb.runAndReadAll(exportRule(rule, { to: 'duckdb', table: 'collated', abstain: true }));
+  expect(result.getColumns()[2]).toEqual(['yes', null, 'yes', null]);
 });

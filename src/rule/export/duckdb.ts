@@ -16,6 +16,7 @@ import { keysByPoints, TOKEN_LEGEND, type TokenPlan } from './token-plan.ts';
 export const DUCKDB: Dialect = {
   textType: 'VARCHAR',
   doubleType: 'DOUBLE',
+  exactCollation: ' COLLATE "binary"',
   endOfText: '$',
   name: (...parts) => parts.map((part) => `"${part.replaceAll('"', '""').replaceAll('\n', KEPT_LINE_END)}"`).join('.'),
   string(text) {

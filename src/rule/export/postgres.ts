@@ -17,6 +17,7 @@ import { TOKEN_LEGEND, type TokenPlan } from './token-plan.ts';
 export const POSTGRES: Dialect = {
   textType: 'text',
   doubleType: 'double precision',
+  exactCollation: ' COLLATE "C"',
   endOfText: '$',
   name: (...parts) => parts.map(quotedName).join('.'),
   string: (text) => quotedString(escapeHidden(text.replaceAll('\\', '\\\\'))),
@@ -91,9 +92,9 @@ ARRAY(SELECT (regexp_matches(
 SELECT unnest(ARRAY[${commaList(ofWord)}])
 FROM (
   -- Only the case folds and accents that can matter to the tokens above.
-  SELECT ${POSTGRES.bind('folded', folded(POSTGRES, 'cell COLLATE "C"', plan), words)}
+  SELECT ${POSTGRES.bind('folded', folded(POSTGRES, 'cell', plan), words)}
   FROM unnest(ARRAY[
-    ${plan.text.map((column) => `${cellText(POSTGRES, cellOf(column))} COLLATE "C"`).join(',\n')}
+    ${plan.text.map((column) => cellText(POSTGRES, cellOf(column))).join(',\n')}
   ]) AS cell
   OFFSET 0
 ) AS texts (words), generate_subscripts(words, 1) AS place`;

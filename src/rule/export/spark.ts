@@ -18,6 +18,8 @@ import { keysByPoints, type PlannedClass, TOKEN_LEGEND, type TokenPlan } from '.
 export const SPARK: Dialect = {
   textType: 'STRING',
   doubleType: 'DOUBLE',
+  // The cast to STRING has done so.
+  exactCollation: '',
   endOfText: '\\z',
   // Spark fills in ${…} anywhere in a query before it parses, and only a string can escape that.
   name(...parts) {
@@ -55,13 +57,16 @@ regexp_extract_all(
   if (plan.hasPhrases) kinds.push("transform(words, (word, place) -> concat(word, ' ', get(words, place + 1)))");
   if (plan.hasDigits)
     kinds.push("transform(filter(words, word -> word RLIKE '^[0-9]+$'), word -> '#' || length(word))");
-  const texts = plan.text.map((column) => folded(SPARK, cellText(SPARK, cellOf(column)), plan));
   return code`
 flatten(transform(
   transform(
-    -- Only the case folds and accents that can matter to the rule's tokens.
-    array(${texts.join(',\n')}),
-    folded -> ${words}
+    array(${plan.text.map((column) => cellText(SPARK, cellOf(column))).join(',\n')}),
+    cell -> CASE
+      -- A short cut for ASCII.
+      WHEN octet_length(cell) = length(cell) THEN regexp_extract_all(lower(cell), '[0-9a-z]+|[$]', 0)
+      -- Only the case folds and accents that can matter to the rule's tokens.
+      ELSE ${SPARK.bind('folded', folded(SPARK, 'cell', plan), words)}
+    END
   ),
   words -> concat(${commaList(kinds)})
 ))`;

@@ -12,6 +12,8 @@ export interface Target {
 export interface Dialect {
   readonly textType: string;
   readonly doubleType: string;
+  /** Sets aside a column's own collation, which may ignore case or accents. */
+  readonly exactCollation: string;
   /** Matches only at the very end of a text. */
   readonly endOfText: string;
   /** A name of one or more parts, as in schema.table. */
@@ -59,7 +61,7 @@ CASE
   WHEN ${size} BETWEEN 1e-6 AND 9.9e15
     THEN ${sql.without(decimal, sql.pattern('[.]?0+$'))}
   ELSE ${text}
-END`;
+END${sql.exactCollation}`;
 }
 
 export function trimmed(sql: Dialect, text: string, padding: readonly number[]): string {
