@@ -179,10 +179,10 @@ export class Auditing implements Agenda<AuditResult> {
     const isHere = (row: number = Infinity): boolean =>
       row < this.dataset.rowCount && !this.dataset.identities.hasTwin(row);
     const overlap = taught.filter((record) => isHere(this.dataset.rowOfRecord.get(record))).length;
-    if (this.rule.learnedOn !== inputsHash && !wasTried && overlap <= Math.max(2, taught.length / 3)) return;
+    if (this.rule.learnedOn !== inputsHash && !wasTried && overlap <= Math.max(2, (2 * taught.length) / 3)) return;
     const why = wasTried
       ? 'another rule was already audited on this table, so this one may owe something to it'
-      : 'the rule was learned on this table';
+      : 'the rule was learned on this table, or on most of its rows';
     throw new InputError(
       `--population needs a fresh sample, but ${why}. Draw a new sample, or leave out --population.`,
     );

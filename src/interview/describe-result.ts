@@ -3,16 +3,19 @@ import { clipped, counted, printable, wholeNumber } from '../rule/wording.ts';
 import type { Contradiction, Result } from './result.ts';
 
 const CONTRADICTIONS_SHOWN = 10;
+const DOUBTS_SHOWN = 5;
 
 /** The rule with what it covers, and the answers that it contradicts. Warnings are left to the caller. */
 export function describeResult(result: Result, options: Omit<DescribeOptions, 'coverage'> = {}): string {
-  const { rule, coverage, plausibleRange, contradictions, labelsKnown } = result;
+  const { rule, coverage, plausibleRange, contradictions, doubts, labelsKnown } = result;
   const parts = [describeRule(rule, { ...options, coverage })];
   if (plausibleRange) parts.push(`Plausible range for the cut-off: ${plausibleRange[0]} to ${plausibleRange[1]}.`);
   const labels = counted(labelsKnown, 'label');
-  if (contradictions.length === 0) return [...parts, `The rule contradicts none of the ${labels}.`].join('\n\n');
-  const heading = `The rule contradicts ${wholeNumber(contradictions.length)} of the ${labels}:`;
-  return [...parts, listContradictions(heading, contradictions)].join('\n\n');
+  const heading = `The rule contradicts ${contradictions.length > 0 ? wholeNumber(contradictions.length) : 'none'} of the ${labels}`;
+  parts.push(listContradictions(heading + (contradictions.length > 0 ? ':' : '.'), contradictions));
+  if (doubts.length > 0)
+    parts.push(listContradictions('The labels that look most like slips, worth a second look:', doubts, DOUBTS_SHOWN));
+  return parts.join('\n\n');
 }
 
 export function listContradictions(

@@ -33,6 +33,8 @@ export interface Result {
   /** For a cut-off: where the best one lies, with about 90% belief. This is no guarantee. */
   readonly plausibleRange?: readonly [low: number, high: number];
   readonly contradictions: readonly Contradiction[];
+  /** The labels that look most like slips, the most doubtful first. They are worth a second look. */
+  readonly doubts: readonly Contradiction[];
   readonly warnings: readonly string[];
 }
 
@@ -40,27 +42,31 @@ export type Assessment = Omit<Result, 'method' | 'labelsUsed' | 'stopReason'>;
 
 /** What a person needs in order to judge a rule. None of it is accuracy, which chosen labels cannot measure. */
 export function assess(
-  { rule, plausibleRange, warnings }: Learned,
+  { rule, plausibleRange, doubted = [], warnings }: Learned,
   dataset: Dataset,
   evidence: Evidence,
   secret: ReadonlySet<number>,
 ): Assessment {
   const { coverage, classOf } = predictPool(rule, dataset);
   const answers = labelled(evidence.answers).sort((a, b) => a.row - b.row);
+  const judged = ({ row, label }: LabelledAnswer): Contradiction => ({
+    index: row < dataset.rowCount ? row : undefined,
+    cells: dataset.inputCellsOf(row),
+    label,
+    prediction: classOf(row),
+  });
   const contradictions = answers
     .filter(({ row, label }) => !secret.has(row) && (classOf(row) ?? label) !== label)
-    .map(({ row, label }) => ({
-      index: row < dataset.rowCount ? row : undefined,
-      cells: dataset.inputCellsOf(row),
-      label,
-      prediction: classOf(row),
-    }));
+    .map(judged);
   return {
     rule,
     labelsKnown: answers.length,
     coverage,
     plausibleRange,
     contradictions,
+    doubts: doubted.flatMap((row) =>
+      secret.has(row) ? [] : answers.filter((answer) => answer.row === row).map(judged),
+    ),
     warnings: [...dataset.warnings, ...classWarnings(evidence), ...conflictWarnings(answers, dataset), ...warnings],
   };
 }

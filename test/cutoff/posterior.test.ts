@@ -55,7 +55,8 @@ describe('the rule', () => {
     const { scores, labels } = humps(1000, 0);
     const order = shuffle([...scores.keys()], randomStream('order'));
     const answers = order.flatMap((old, row) => (old < 60 ? [{ row, label: labels[old], reason: 'given' }] : []));
-    expect(learnerOf(order.map((old) => scores[old])).rule(evidence(answers))).toEqual(
+    const resorted = learnerOf(order.map((old) => scores[old])).rule(evidence(answers));
+    expect({ ...resorted, doubted: resorted.doubted.map((row) => order[row]) }).toEqual(
       learnerOf(scores).rule(given(labels.slice(0, 60))),
     );
   });

@@ -18,6 +18,7 @@ import type { ScorePool } from '../score-pool.ts';
 import { bestSplit } from './best-split.ts';
 import { cleanGap } from './clean-gap.ts';
 import type { Observation } from './curve.ts';
+import { settleOnKnownRows } from './known-rows.ts';
 import { withLocalFit } from './local-fit.ts';
 import { OpenRows } from './open-rows.ts';
 import { cutoffOutlook } from './outlook.ts';
@@ -28,6 +29,9 @@ import { tiesAt } from './ranks.ts';
 /** The plausible range leaves out this many of so many curves at each end. */
 const RANGE_CURVES = 400;
 const RANGE_TAIL = 20;
+
+/** A label is doubted if its chance is below this. Only so many are examined, and so many listed. */
+const DOUBTS = { chance: 0.2, examined: 2000, most: 20 };
 
 export function createPosteriorLearner(pool: ScorePool, { seed }: LearnerOptions): Learner {
   const { column, sorted, scores } = pool;
@@ -64,7 +68,9 @@ export function createPosteriorLearner(pool: ScorePool, { seed }: LearnerOptions
     prior ??= new Prior(pool);
     const observations = observe(labels, yes);
     const posterior = withLocalFit(prior.given(observations), observations, pool);
-    const { cut, yesAbove } = bestSplit(prior, posterior, cleanGap(pool, observations));
+    const gap = cleanGap(pool, observations);
+    const likeliest = bestSplit(prior, posterior, gap);
+    const { cut, yesAbove } = gap ? likeliest : settleOnKnownRows(likeliest, posterior, observations, pool);
     const [above, below] = yesAbove ? [yes, no] : [no, yes];
     if (cut === 0) return constantDespite(above, below);
     if (cut === sorted.length) return constantDespite(below, above);
@@ -72,6 +78,7 @@ export function createPosteriorLearner(pool: ScorePool, { seed }: LearnerOptions
       rule: cutoffRule(column, cutoffAt(cut), above, below),
       warnings: [],
       plausibleRange: plausibleRange(posterior, cut),
+      doubted: doubted(posterior, labels, yes, (rank) => rank >= cut === yesAbove),
     };
   }
 
@@ -84,6 +91,24 @@ export function createPosteriorLearner(pool: ScorePool, { seed }: LearnerOptions
     const observations = observe(labels, yes);
     const posterior = withLocalFit(prior.given(observations), observations, pool);
     return cutoffOutlook(pool, rule(evidence).rule as CutoffRule, [yes, no], (rank) => posterior.chanceAt(rank));
+  }
+
+  /** Among the labels that the rule contradicts, those where such a label is rare. */
+  function doubted(
+    posterior: Posterior,
+    labels: readonly LabelledAnswer[],
+    yes: string,
+    saysYes: (rank: number) => boolean,
+  ): number[] {
+    return labels
+      .map(({ row, label }) => ({ row, isYes: label === yes, rank: pool.countBelow(scores[row]) }))
+      .filter(({ isYes, rank }) => isYes !== saysYes(rank))
+      .slice(0, DOUBTS.examined)
+      .map(({ row, isYes, rank }) => ({ row, chance: Math.abs(Number(!isYes) - posterior.chanceAt(rank)) }))
+      .filter(({ chance }) => chance < DOUBTS.chance)
+      .sort((one, other) => one.chance - other.chance)
+      .slice(0, DOUBTS.most)
+      .map(({ row }) => row);
   }
 
   function constantDespite(winner: string, loser: string): Learned {

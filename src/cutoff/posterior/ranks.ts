@@ -1,4 +1,4 @@
-import { firstAtLeast } from '../../math/order.ts';
+import { firstAtLeast, firstWhere } from '../../math/order.ts';
 import type { ScorePool } from '../score-pool.ts';
 
 /** The ranks from `start` up to but not including `end`, which all hold the same score. */
@@ -16,14 +16,7 @@ export function tiesAt({ sorted }: ScorePool, rank: number): Ties {
 
 /** The first rank from `start` that passes a test which, once passed, stays passed; `end` if none before it does. */
 export function firstRankWhere(start: number, end: number, passes: (rank: number) => boolean): number {
-  let low = start;
-  let high = end;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (passes(middle)) high = middle;
-    else low = middle + 1;
-  }
-  return low;
+  return start + firstWhere(end - start, (offset) => passes(start + offset));
 }
 
 export function distinctAscending(ranks: readonly number[]): number[] {
