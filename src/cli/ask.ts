@@ -9,7 +9,8 @@ import { deliver, type OutputFlags } from './deliver.ts';
 import { loadDataset } from './load.ts';
 import { showProgress, tell } from './output.ts';
 import { checkOutput, checkRuleOutput, defaultJournalPath } from './paths.ts';
-import { chooseSource, type SourceFlags } from './source.ts';
+import { chooseSource } from './sources/choose.ts';
+import type { SourceFlags } from './sources/source.ts';
 
 type AskFlags = Omit<InterviewOptions, 'journal'> & SourceFlags & OutputFlags;
 

@@ -13,7 +13,8 @@ import { type OutputFlags, setExitStatus } from './deliver.ts';
 import { loadDataset } from './load.ts';
 import { print, printJson, tell, warn } from './output.ts';
 import { checkOutput, checkRuleOutput, defaultJournalPath } from './paths.ts';
-import { chooseSource, type SourceFlags } from './source.ts';
+import { chooseSource } from './sources/choose.ts';
+import type { SourceFlags } from './sources/source.ts';
 
 type AuditFlags = Omit<AuditOptions, 'journal'> & SourceFlags & Partial<OutputFlags>;
 

@@ -1,15 +1,17 @@
 import { BOLD_BETS } from '../audit/betting.ts';
 import { type Cost, costOf } from '../audit/cost.ts';
-import { isInFrame, outcomeOf } from '../audit/metrics.ts';
+import { isInFrame } from '../audit/metrics.ts';
 import { ClassNames } from '../learner/class-names.ts';
 import { type Aim, type Certificate, hashOfRule, METRICS, withoutCertificate } from '../rule/certificate.ts';
 import { InputError } from '../rule/input-error.ts';
 import { classesOf, type Rule } from '../rule/rule.ts';
-import { counted, listed, quoted } from '../rule/wording.ts';
+import { listed, quoted } from '../rule/wording.ts';
 import type { Agenda, TargetProgress, Wish } from './agenda.ts';
 import type { AnswerLog, Entry } from './answer-log.ts';
+import { labelWarnings, mistakesOf } from './audit-findings.ts';
 import { Auditor, type Terms } from './auditor.ts';
 import type { Dataset } from './dataset.ts';
+import { refuseSeenTable } from './fresh-sample.ts';
 import type { LiveAttempt } from './live-attempt.ts';
 import type { AuditOptions } from './options.ts';
 import { predictPool } from './pool-predictions.ts';
@@ -72,7 +74,7 @@ export class Auditing implements Agenda<AuditResult> {
     this.seed = seed;
     this.auditor = new Auditor(dataset, log);
     const ruleHash = hashOfRule(rule);
-    if (population) this.refuseSeenTable(ruleHash);
+    if (population) refuseSeenTable(rule, dataset, log);
     this.live = this.auditor.latest(
       this.terms,
       (record) => record.settings === undefined && hashOfRule(record.rule) === ruleHash,
@@ -152,8 +154,8 @@ export class Auditing implements Agenda<AuditResult> {
       certificate,
       labelsUsed,
       stopReason: verdict === 'met' || verdict === 'missed' ? `target-${verdict}` : unfinished,
-      mistakes: this.mistakesOf(live),
-      warnings: [...notes, ...this.labelWarnings(live)],
+      mistakes: mistakesOf(live, this.dataset),
+      warnings: [...notes, ...labelWarnings(live, rule)],
     };
   }
 
@@ -164,28 +166,6 @@ export class Auditing implements Agenda<AuditResult> {
       live.isWithdrawn ? WITHDRAWN : 'Answers were corrected after the last attempt closed, so this is a new attempt.',
     );
     this.live = undefined;
-  }
-
-  /** A sample speaks for its population only if the rule owes nothing to it. */
-  private refuseSeenTable(ruleHash: string): void {
-    const { inputsHash } = this.dataset;
-    const wasTried = this.log.attempts.some(
-      ({ record }) => record.inputsHash === inputsHash && hashOfRule(record.rule) !== ruleHash,
-    );
-    // Rows with twins, such as round scores, recur by chance in any sample.
-    const taught = this.dataset.journal.filter(
-      (record) => record.type === 'answer' && record.attempt === undefined && record.reason !== 'correction',
-    );
-    const isHere = (row: number = Infinity): boolean =>
-      row < this.dataset.rowCount && !this.dataset.identities.hasTwin(row);
-    const overlap = taught.filter((record) => isHere(this.dataset.rowOfRecord.get(record))).length;
-    if (this.rule.learnedOn !== inputsHash && !wasTried && overlap <= Math.max(2, (2 * taught.length) / 3)) return;
-    const why = wasTried
-      ? 'another rule was already audited on this table, so this one may owe something to it'
-      : 'the rule was learned on this table, or on most of its rows';
-    throw new InputError(
-      `--population needs a fresh sample, but ${why}. Draw a new sample, or leave out --population.`,
-    );
   }
 
   private checkCost(): Cost {
@@ -214,36 +194,6 @@ export class Auditing implements Agenda<AuditResult> {
     if (isHopeless && live === undefined && !this.notes.includes(WITHDRAWN))
       refuseBudget(budget, cost, cost.fewestLabels);
     return cost;
-  }
-
-  private mistakesOf({ attempt, labels }: LiveAttempt): Contradiction[] {
-    const { tests } = attempt.chosen;
-    return attempt.drawn
-      .flatMap((index) => {
-        const [label, prediction] = [labels.get(index), tests[0].predictionOf(index)];
-        if (label === undefined || outcomeOf({ metric: 'accuracy' }, prediction, label) === 'hit') return [];
-        return [{ index, cells: this.dataset.inputCellsOf(index), label, prediction }];
-      })
-      .sort((a, b) => a.index - b.index);
-  }
-
-  private labelWarnings({ attempt, labels }: LiveAttempt): string[] {
-    const drawn = attempt.drawn.map((row) => labels.get(row));
-    const skips = drawn.filter((label) => label === undefined).length;
-    const known = classesOf(this.rule);
-    const strange = [...new Set(drawn)].flatMap((label) =>
-      label === undefined || known.includes(label) ? [] : [quoted(label)],
-    );
-    return [
-      ...(skips > 0
-        ? [`The source skipped ${counted(skips, 'drawn row')}. Each counts as whichever label is worst for the bound.`]
-        : []),
-      ...(strange.length > 0
-        ? [
-            `The labels hold ${listed(strange, 4)}, which the rule never predicts. Its classes are ${listed(known.map(quoted))}.`,
-          ]
-        : []),
-    ];
   }
 }
 

@@ -66,3 +66,14 @@ test('rules and journals of format 1 open whole', () => {
   const result = json('learn table.csv --text message --categories sender --journal answers.jsonl');
   expect(result).toMatchObject({ labelsUsed: 4, warnings: [] });
 });
+
+test('a format 1 journal with every kind of record gives the certificate that it gave when it was written', () => {
+  const { folder, succeed, json, read } = workspace();
+  cpSync(join(ROOT, 'test/fixtures/format-1'), folder, { recursive: true });
+  const [saved, journal] = [JSON.parse(read('certified.json')), read('certified.labels.jsonl')];
+  expect(succeed('show certified.json').stdout).toContain('Certified: on the 80 rows');
+  const resumed = json(
+    'ask tickets.csv --text message --answers-from topic --precision 0.7 --positive login --budget 45 --out certified.json',
+  );
+  expect([resumed.rule, read('certified.labels.jsonl')]).toEqual([saved, journal]);
+});
