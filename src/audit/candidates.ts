@@ -24,8 +24,8 @@ const OPENING_SHARES = { least: 0.2, most: 0.5 };
 const SAFE_STRAIN = { precision: 0.85, other: 0.1, nearLeast: 1.25 };
 /** It ends where the opposite metric has come this near to its best. */
 const ENOUGH = 0.999;
-/** It leaves out points that are expected to make this many times the errors allowed. */
-const HOPELESS_STRAIN = 4;
+/** It leaves out points that are expected to fall this far short of a target. */
+const HOPELESS_SHORTFALL = 0.3;
 
 /** The share that is expected for a metric, the rows that are drawn from, and how many of them count. */
 function prospectOf(
@@ -76,7 +76,11 @@ export function chooseCandidates(outlook: Outlook, aims: readonly Aim[], delta: 
     point.truePositive / (wantsFew ? positives : point.predictedPositive);
   const rest = points
     .slice(points.indexOf(first))
-    .filter((point) => point === first || strainOf(point) <= HOPELESS_STRAIN);
+    .filter(
+      (point) =>
+        point === first ||
+        aims.every((aim) => prospectOf(aim, point, outlook)[0] >= targetOf(aim) - HOPELESS_SHORTFALL),
+    );
   const best = Math.max(...rest.map(opposite));
   const walk = rest.slice(0, 1 + rest.findIndex((point) => !(opposite(point) < ENOUGH * best)));
   return { rule: adjustable, settings: walk.map(({ setting }) => setting), cost: costOf(first) };

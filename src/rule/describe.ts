@@ -12,6 +12,9 @@ export interface DescribeOptions {
   readonly width?: number;
 }
 
+/** Tokens in fewer rows than both of these decide little, so they are listed last, whatever their points. */
+const RARE = { rows: 10, share: 0.002 };
+
 /** The rule in prose, for a person to judge. */
 export function describeRule(rule: Rule, options: DescribeOptions = {}): string {
   const lines = rule.kind === 'cutoff' ? cutoffLines(rule, options) : tokenLines(rule, options);
@@ -64,22 +67,25 @@ function tokenLines(rule: TokenRule, options: DescribeOptions): string[] {
 }
 
 function tokenList({ tokens }: RuleClass, covered: ClassCoverage | undefined, options: DescribeOptions): string[] {
-  const { tokensPerClass = tokens.length, width = 100 } = options;
-  const shown = tokens
+  const { tokensPerClass = tokens.length, width = 100, coverage } = options;
+  const rareBelow = Math.min(RARE.rows, RARE.share * (coverage?.rows ?? 0));
+  const entries = tokens
     .slice(0, tokensPerClass)
-    .map((token, index) => ({ token, rows: covered?.tokenRows[index] }))
-    .sort((a, b) => b.token.points - a.token.points);
+    .map((token, index) => {
+      const rows = covered?.tokenRows[index];
+      const isRare = rows !== undefined && rows < rareBelow;
+      const points = `${token.points < 0 ? '' : '+'}${token.points}`;
+      const parts = [printable(describeToken(token)), isRare && points, rows !== undefined && `(${wholeNumber(rows)})`];
+      return { token, isRare, margin: isRare ? 'rare' : points.padStart(4), text: parts.filter(Boolean).join(' ') };
+    })
+    .sort((a, b) => Number(a.isRare) - Number(b.isRare) || b.token.points - a.token.points);
   const lines: string[] = [];
-  let points: number | undefined;
-  for (const { token, rows } of shown) {
-    const entry = printable(describeToken(token)) + (rows === undefined ? '' : ` (${wholeNumber(rows)})`);
-    const margin = `${token.points < 0 ? '' : '+'}${token.points}`.padStart(4);
-    if (token.points !== points) lines.push(`${margin}  ${entry}`);
-    else if (lines[lines.length - 1].length + entry.length + 2 > width)
-      lines.push(`${' '.repeat(margin.length)}  ${entry}`);
-    else lines[lines.length - 1] += `  ${entry}`;
-    points = token.points;
-  }
-  if (tokens.length > shown.length) lines.push(`      and ${wholeNumber(tokens.length - shown.length)} more`);
+  entries.forEach(({ margin, text }, at) => {
+    if (margin !== entries[at - 1]?.margin) lines.push(`${margin}  ${text}`);
+    else if (lines[lines.length - 1].length + text.length + 2 > width)
+      lines.push(`${' '.repeat(margin.length)}  ${text}`);
+    else lines[lines.length - 1] += `  ${text}`;
+  });
+  if (tokens.length > entries.length) lines.push(`      and ${wholeNumber(tokens.length - entries.length)} more`);
   return lines;
 }
