@@ -36,12 +36,12 @@ export interface Lesson {
 
 /**
  * The examples with their labels and all their tokens, then the other nodes as the teacher labels them, then each
- * hinted token alone. No row holds a banned token.
+ * settled or hinted token alone. No row holds a banned token.
  */
 export function composeLesson(
   graph: Graph,
   examples: Examples,
-  { logits, settled }: PoolLabels,
+  { logits, settled, classOfTerm }: PoolLabels,
   mayThin: boolean,
 ): Lesson {
   const { pool, tokens } = graph;
@@ -50,7 +50,9 @@ export function composeLesson(
   const others = Array.from(graph.groups.keys()).filter((node) => !answered.has(graph.groups[node]));
   const room = Math.floor(THINNING.rows / graph.groups.length) - 1;
   const copies = mayThin && pool.input.text.length > 0 ? Math.max(0, Math.min(THINNING.mostCopies, room)) : 0;
-  const weights = new Float64Array(answered.size + others.length * (1 + copies) + hints.gifts.length);
+  // A few tokens would explain the rows of a settled part, but the next row may hold any of the others.
+  const lone = mayThin ? [...classOfTerm].filter(([term]) => !isBanned(hints.bans, term, BREAK)) : [];
+  const weights = new Float64Array(answered.size + others.length * (1 + copies) + lone.length + hints.gifts.length);
   const targets = new Float64Array(weights.length * classes.length);
   const rows = new SparseRowsBuilder();
   const extraTokens = new PairTable();
@@ -86,6 +88,14 @@ export function composeLesson(
       rows.endRow();
     }
   }
+
+  lone.forEach(([term, owner], at) => {
+    const row = weights.length - hints.gifts.length - lone.length + at;
+    weights[row] = LABEL_WEIGHT;
+    targets[row * classes.length + owner] = 1;
+    rows.add(columnOf(term, BREAK));
+    rows.endRow();
+  });
 
   const given = new Map<number, number>();
   hints.gifts.forEach(({ first, second, label }, at) => {

@@ -4,6 +4,7 @@ import { type Graph, nodeOf } from './graph.ts';
 import { holdersOf } from './holders.ts';
 import { spreadLabels } from './spreading.ts';
 import { Teacher } from './teacher.ts';
+import { territoryOf } from './territory.ts';
 
 /** How far the votes may be trusted, least first. */
 const TRUSTS = [0.25, 0.5, 1, 1.5];
@@ -19,14 +20,32 @@ export interface PoolLabels {
   readonly logits: Float64Array;
   /** The nodes of components whose labels all agree. */
   readonly settled: ReadonlySet<number>;
+  /** The class of each term that the skeleton's parts decide. */
+  readonly classOfTerm: ReadonlyMap<number, number>;
 }
 
 export function labelPool(space: FeatureSpace, examples: Examples): PoolLabels {
   const logits = teachWithVotes(space, examples);
   if (examples.taught.length > 0) restoreClassSizes(logits, examples);
+  const classCount = examples.classes.length;
   const settled = settledClasses(space.graph, examples);
-  for (const [node, k] of settled) logits[node * examples.classes.length + k] += COMPONENT_LEAD;
-  return { logits, settled: new Set(settled.keys()) };
+  for (const [node, k] of settled) logits[node * classCount + k] += COMPONENT_LEAD;
+  const classOfTerm = territoryOf(space.graph.pool, examples)?.classesOfTerms() ?? new Map<number, number>();
+  for (const [node, k] of claimedNodes(space.graph, classOfTerm)) {
+    logits.fill(0, node * classCount, (node + 1) * classCount)[node * classCount + k] = COMPONENT_LEAD;
+    settled.set(node, k);
+  }
+  return { logits, settled: new Set(settled.keys()), classOfTerm };
+}
+
+/** The nodes whose terms have one class between them. */
+function claimedNodes({ pool, groups }: Graph, classOfTerm: ReadonlyMap<number, number>): Map<number, number> {
+  const classOfNode = new Map<number, number>();
+  for (let node = 0; classOfTerm.size > 0 && node < groups.length; node++) {
+    const claims = Array.from(pool.termsOf(groups[node])).flatMap((term) => classOfTerm.get(term) ?? []);
+    if (claims.length > 0 && claims.every((k) => k === claims[0])) classOfNode.set(node, claims[0]);
+  }
+  return classOfNode;
 }
 
 /**

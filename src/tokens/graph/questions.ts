@@ -6,6 +6,8 @@ import { inUnreachedComponent, leastReached, mostRemote } from './exploration.ts
 import type { FeatureSpace } from './features.ts';
 import { holdingHints } from './hinted-rows.ts';
 import { weighHints } from './hints.ts';
+import { Survey } from './survey.ts';
+import { territoryOf } from './territory.ts';
 
 /** The first questions only explore: this many, or so many for each class seen. */
 const OPENING = 8;
@@ -23,6 +25,8 @@ export function chooseQuestions(space: FeatureSpace, evidence: Evidence, count: 
   const seen = classesSeen(evidence.answers);
   const unmet = taught.filter(({ label }) => !seen.includes(label));
   const classIsMissing = seen.length < 2 || [...evidence.classes, ...classes].some((name) => !seen.includes(name));
+  const territory = territoryOf(pool, asked.examples);
+  const survey = territory && new Survey(territory, asked.groups, random);
   let doubts: Doubt[] | undefined;
 
   function onBoundary(): number | undefined {
@@ -41,6 +45,8 @@ export function chooseQuestions(space: FeatureSpace, evidence: Evidence, count: 
   function choose(): { group: number | undefined; reason: string } {
     const hinted = holdingHints(asked, unmet, random);
     if (hinted !== undefined) return { group: hinted, reason: 'hint' };
+    const surveyed = survey?.next();
+    if (surveyed !== undefined) return surveyed;
     const unreached = inUnreachedComponent(asked, random);
     const doubted = unreached === undefined ? onBoundary() : undefined;
     const node = unreached ?? doubted ?? explore();
