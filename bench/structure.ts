@@ -76,7 +76,7 @@ function labelsNeeded(setting: Case, seed: number): { bisect: number; graph: num
   return { bisect, graph: firstGood(createGraphLearner(pool, { seed }), PATIENCE * bisect) };
 }
 
-const { values } = parseArgs({ options: { only: { type: 'string' }, runs: { type: 'string', default: '5' } } });
+const { values } = parseArgs({ options: { only: { type: 'string' }, runs: { type: 'string', default: '3' } } });
 for (const [name, setting] of Object.entries(CASES)) {
   if (values.only && !values.only.split(',').includes(name)) continue;
   const runs = Array.from({ length: Number(values.runs) }, (_, seed) => labelsNeeded(setting, seed));
