@@ -1,8 +1,9 @@
+import { statSync } from 'node:fs';
 import { describeResult } from '../interview/describe-result.ts';
 import type { Result } from '../interview/result.ts';
 import type { Certificate } from '../rule/certificate.ts';
 import { counted } from '../rule/wording.ts';
-import { writeRule } from '../table/rule-file.ts';
+import { readRule, writeRule } from '../table/rule-file.ts';
 import { EXIT } from './exit-status.ts';
 import { print, printJson, warn } from './output.ts';
 
@@ -24,6 +25,9 @@ const STOPS: Record<string, string> = {
 /** Saves the rule and prints the result. */
 export async function deliver(result: Result, flags: OutputFlags, journalPath: string | undefined): Promise<void> {
   const { rule, labelsKnown, stopReason, coverage } = result;
+  const earlier = statSync(flags.out, { throwIfNoEntry: false })?.isFile()
+    ? await readRule(flags.out).catch(() => undefined)
+    : undefined;
   await writeRule(flags.out, rule);
   if (flags.json) {
     printJson({ ...result, out: flags.out, journal: journalPath });
@@ -44,6 +48,8 @@ export async function deliver(result: Result, flags: OutputFlags, journalPath: s
     );
   }
   warn(result.warnings);
+  if (earlier?.certificate?.verdict === 'met' && rule.certificate === undefined)
+    warn([`${flags.out} held a certified rule. The new rule has no certificate: audit it.`]);
   setExitStatus(result.certificate);
 }
 

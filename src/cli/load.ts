@@ -53,6 +53,13 @@ export async function loadDataset(
   const table = withSample(await openTable(file, named, flags), flags, purpose);
   const columns = distinctNames(table.columns);
   for (const name of named) columns[positionOf(table, name)] = name;
+  for (const name of inputColumns(input)) {
+    const header = table.columns[positionOf(table, name)];
+    if (header !== name)
+      table.notes.say(
+        `Read the column ${quoted(header)} as ${quoted(name)}. An exported rule needs the table's exact spelling.`,
+      );
+  }
   const twice = named.find((name) => !columns.includes(name));
   if (twice !== undefined)
     throw new InputError(`The column ${quoted(twice)} is named in two ways. Spell it the same each time.`);

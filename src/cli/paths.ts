@@ -1,4 +1,4 @@
-import { accessSync, constants, statSync } from 'node:fs';
+import { accessSync, closeSync, constants, openSync, readSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { InputError } from '../rule/input-error.ts';
 import { fileError } from '../table/file-errors.ts';
@@ -16,6 +16,16 @@ function identityOf(path: string): string {
   }
 }
 
+const JOURNAL_START = '{"type":"header"';
+
+function isJournal(path: string): boolean {
+  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false;
+  const [file, start] = [openSync(path, 'r'), Buffer.alloc(JOURNAL_START.length)];
+  readSync(file, start);
+  closeSync(file);
+  return String(start) === JOURNAL_START;
+}
+
 /** Refuses, before any work is done, a path that cannot be written or is one of `others` under any name. */
 export function checkOutput(flag: string, path: string, others: Record<string, string | undefined>): void {
   for (const [role, other] of Object.entries(others)) {
@@ -24,6 +34,8 @@ export function checkOutput(flag: string, path: string, others: Record<string, s
     }
   }
   try {
+    if (flag !== '--journal' && isJournal(path))
+      throw new InputError(`Writing ${path} would overwrite a journal of answers. Name another file with ${flag}.`);
     const existing = statSync(path, { throwIfNoEntry: false });
     if (existing?.isDirectory())
       throw new InputError(`Cannot write ${path}: it is a folder. Name a file with ${flag}.`);

@@ -59,7 +59,11 @@ export function createProgram(): Command {
   audit
     .optionsGroup('The audit:')
     .option('--budget <count>', 'ask at most this many rows (default without a target: 200)', number)
-    .option('--classes <names>', "the classes that a source may give (default: the rule's)", list)
+    .option(
+      '--classes <names>',
+      "the classes that a source may give, in the order of their keys (default: the rule's)",
+      list,
+    )
     .option('--population', 'speak for the whole that the file was sampled from')
     .option('--abstain', 'audit only the rows that the rule covers')
     .option('--seed <number>', 'fixes the draw of a new attempt (default: 0)', number)

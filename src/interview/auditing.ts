@@ -13,7 +13,7 @@ import { Auditor, type Terms } from './auditor.ts';
 import type { Dataset } from './dataset.ts';
 import { refuseSeenTable } from './fresh-sample.ts';
 import type { LiveAttempt } from './live-attempt.ts';
-import type { AuditOptions } from './options.ts';
+import { type AuditOptions, checkWholeNumber } from './options.ts';
 import { predictPool } from './pool-predictions.ts';
 import type { Contradiction } from './result.ts';
 import { DEFAULT_CONFIDENCE, targetsFrom } from './targets.ts';
@@ -49,6 +49,7 @@ export class Auditing implements Agenda<AuditResult> {
   private readonly auditor: Auditor;
   private readonly terms: Terms;
   private readonly seed: number;
+  private readonly declared: readonly string[];
   private readonly notes: string[] = [];
   private live: LiveAttempt | undefined;
 
@@ -71,7 +72,9 @@ export class Auditing implements Agenda<AuditResult> {
       abstain,
       source,
     };
+    checkWholeNumber('--budget', options.budget, 1);
     this.seed = seed;
+    this.declared = options.classes ?? [];
     this.auditor = new Auditor(dataset, log);
     const ruleHash = hashOfRule(rule);
     if (population) refuseSeenTable(rule, dataset, log);
@@ -98,7 +101,11 @@ export class Auditing implements Agenda<AuditResult> {
   }
 
   get classNames(): ClassNames {
-    const declared = [...classesOf(this.rule).sort(), ...this.terms.aims.flatMap((aim) => aim.class ?? [])];
+    const declared = [
+      ...this.declared,
+      ...classesOf(this.rule).sort(),
+      ...this.terms.aims.flatMap((aim) => aim.class ?? []),
+    ];
     return new ClassNames(
       declared,
       this.log.entries.map(({ record }) => record.label ?? undefined),

@@ -80,6 +80,6 @@ export function refuseThirdClass(classes: readonly string[], what: string, answe
     .sort((a, b) => a.length - b.length);
   const where = rarest ? ` The rarest, ${quoted(rarest[0].label ?? '')}, is in row ${rarest[0].row + 1}.` : '';
   throw new InputError(
-    `${what} separates two classes, but there are ${classes.length}: ${listed(classes.map(quoted), 6)}.${where} Correct the labels, or merge them into two.`,
+    `${what} separates two classes, but there are ${classes.length}: ${listed(classes.map(quoted), 6)}.${where} Correct the labels, or merge them into two. If earlier answers are to blame, start afresh with another --journal.`,
   );
 }

@@ -10,6 +10,7 @@ import { type Answerer, type ConductOptions, conduct } from './conduct.ts';
 import { type Dataset, DatasetBuilder } from './dataset.ts';
 import { missingColumn } from './find-column.ts';
 import type { Interview } from './interview.ts';
+import { checkOptionTypes } from './option-types.ts';
 import { type AuditOptions, type InterviewOptions, inputFrom, type LearnOptions } from './options.ts';
 import type { Result } from './result.ts';
 import { learnFrom, startAudit, startInterview } from './start.ts';
@@ -23,12 +24,7 @@ function checkedJournal(records: readonly unknown[]): JournalRecord[] {
   return journal;
 }
 
-export function datasetFrom(
-  rows: readonly object[],
-  input: Input,
-  options: LearnOptions,
-  forQuestions: boolean,
-): Dataset {
+function datasetFrom(rows: readonly object[], input: Input, options: LearnOptions, forQuestions: boolean): Dataset {
   if (rows.length === 0) throw new InputError('The table has no rows. Pass at least one.');
   const names = new Set<string>();
   for (const row of rows) for (const name of Object.keys(row)) names.add(name);
@@ -51,11 +47,13 @@ export function datasetFrom(
 
 /** Learns a rule from the labels that the rows or the journal already hold. */
 export function learn(rows: readonly object[], options: LearnOptions): Result {
+  checkOptionTypes(options);
   return learnFrom(datasetFrom(rows, inputFrom(options), options, false), options);
 }
 
 /** An interview for your own interface to drive. */
 export function createInterview<Of extends object>(rows: readonly Of[], options: InterviewOptions): Interview<Of> {
+  checkOptionTypes(options);
   return startInterview(datasetFrom(rows, inputFrom(options), options, true), (index) => rows[index], options);
 }
 
@@ -78,6 +76,7 @@ export function createAudit<Of extends object>(
   rows: readonly Of[],
   options: AuditOptions = {},
 ): Interview<Of, AuditResult> {
+  checkOptionTypes(options);
   const dataset = datasetFrom(rows, inputOf(parseRule(rule)), { journal: options.journal }, true);
   return startAudit(rule, dataset, (index) => rows[index], options);
 }

@@ -1,6 +1,7 @@
 import { ClassNames } from '../learner/class-names.ts';
 import { type Answer, type Evidence, type Hint, type Learned, type Learner, labelled } from '../learner/learner.ts';
 import { InputError } from '../rule/input-error.ts';
+import { listed, quoted } from '../rule/wording.ts';
 import type { Agenda, Wish } from './agenda.ts';
 import type { AnswerLog, Entry } from './answer-log.ts';
 import { explainingAssumptions } from './broken-assumption.ts';
@@ -16,6 +17,9 @@ const NO_LABELS: Record<Command, string> = {
     'No row has a label. Fill in a few and name their column with --label, or let fewlabel ask pick the rows to label.',
   ask: 'No row has a label yet, so there is no rule. Answer at least one question.',
 };
+
+const ALL_SKIPPED =
+  'Every row that was asked was skipped, so there is no rule. Check the source, and ask for more with --more N.';
 
 /** Asks what the learner wants to know, until the budget or the pool runs out. */
 export class Learning implements Agenda<Result> {
@@ -69,6 +73,7 @@ export class Learning implements Agenda<Result> {
   }
 
   async wishes(count: number): Promise<Wish[]> {
+    this.checkSought();
     if (this.budgetLeft === 0) return [];
     const wishes = this.wishesAfter(this.log.entries, Math.min(count, this.budgetLeft));
     if (wishes.length === 0) this.exhaustedAt = this.log.entries;
@@ -90,7 +95,7 @@ export class Learning implements Agenda<Result> {
 
   outcome(): Result {
     if (this.labelsKnown === 0 && !this.hints().some(({ label }) => label !== undefined))
-      throw new InputError(NO_LABELS[this.command]);
+      throw new InputError(this.asked > 0 && this.command === 'ask' ? ALL_SKIPPED : NO_LABELS[this.command]);
     return this.resultOf(this.learned());
   }
 
@@ -136,6 +141,21 @@ export class Learning implements Agenda<Result> {
       gatherEvidence(this.given, entries, this.declared, { sought: this.sought, hints: this.hints() });
     this.gatheredFrom.set(entries, gathered);
     return gathered;
+  }
+
+  /** Once a two-class rule has met two others, the class of its target can never turn up. */
+  private checkSought(): void {
+    const { all } = this.classNames;
+    if (
+      this.sought === undefined ||
+      !this.method.twoClassesOnly ||
+      all.length < 2 ||
+      all.includes(this.classNames.nameOf(this.sought))
+    )
+      return;
+    throw new InputError(
+      `--positive names ${quoted(this.sought)}, but the classes are ${listed(all.map(quoted))}. Name one of them.`,
+    );
   }
 
   private checkClasses(classes: readonly string[], answers?: readonly Answer[]): void {

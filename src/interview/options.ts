@@ -64,7 +64,7 @@ export interface InterviewOptions extends LearnOptions, SourceOptions, TargetOpt
   readonly more?: number;
 }
 
-export interface AuditOptions extends Pick<LearnOptions, 'journal' | 'seed'>, SourceOptions, TargetOptions {
+export interface AuditOptions extends Pick<LearnOptions, 'journal' | 'seed' | 'classes'>, SourceOptions, TargetOptions {
   /** The most rows that this audit may put to the source. Default: no limit with a target, and 200 without. */
   readonly budget?: number;
   /** Speak for the whole that the rows were sampled from at random. They must not have been used in learning. */

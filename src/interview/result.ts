@@ -80,7 +80,14 @@ function classWarnings({ answers, classes, hints = [] }: Evidence): string[] {
     ];
   }
   const unseen = classes.filter((name) => !seen.includes(name));
-  return unseen.length === 0 ? [] : [`No label shows ${listed(unseen.map(quoted))}, so the rule never predicts it.`];
+  const labelledClasses = classesSeen(answers);
+  const hintedOnly = labelledClasses.length > 1 ? seen.filter((name) => !labelledClasses.includes(name)) : [];
+  return [
+    ...(unseen.length > 0 ? [`No label shows ${listed(unseen.map(quoted))}, so the rule never predicts it.`] : []),
+    ...(hintedOnly.length > 0
+      ? [`Only hints name ${listed(hintedOnly.map(quoted))}, and no label does. Check the spelling.`]
+      : []),
+  ];
 }
 
 const CONFLICTS_SHOWN = 3;

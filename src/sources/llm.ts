@@ -1,7 +1,7 @@
 import OpenAI from 'openai';
 import { ClassNames } from '../learner/class-names.ts';
 import { InputError } from '../rule/input-error.ts';
-import { clipped } from '../rule/wording.ts';
+import { clipped, quoted } from '../rule/wording.ts';
 
 export interface LlmSettings {
   readonly model: string;
@@ -22,6 +22,8 @@ const REPLIES_PER_ROW = 3;
 const TRANSPORT_RETRIES = 4;
 /** So many replies in a row that are no completion at all mean a wrong address, not a hard row. */
 const MOST_MALFORMED = 15;
+/** A model that names no class for so many first rows would go on to waste the whole budget. */
+const MOST_OPENING_SKIPS = 10;
 /** Errors that are about one row, which would otherwise stop every later run at that row. */
 const ROW_ERRORS: readonly unknown[] = ['context_length_exceeded', 'string_above_max_length', 'content_filter'];
 
@@ -31,6 +33,8 @@ export class Llm {
   private readonly client: OpenAI;
   private readonly key = process.env.OPENAI_API_KEY?.trim();
   private malformedInARow = 0;
+  private hasNamedClass = false;
+  private openingSkips = 0;
 
   constructor(private readonly settings: LlmSettings) {
     if (!this.key && !process.env.OPENAI_BASE_URL) {
@@ -51,9 +55,17 @@ export class Llm {
 
   /** Undefined if no reply names a class. */
   async label(row: Record<string, unknown>): Promise<string | undefined> {
+    let reply = '';
     for (let tries = 0; tries < REPLIES_PER_ROW; tries++) {
-      const name = this.classIn(await this.reply(row, tries > 0));
+      reply = await this.reply(row, tries > 0);
+      const name = this.classIn(reply);
+      this.hasNamedClass ||= name !== undefined;
       if (name !== undefined) return name;
+    }
+    if (!this.hasNamedClass && this.malformedInARow < MOST_MALFORMED && ++this.openingSkips >= MOST_OPENING_SKIPS) {
+      throw new Error(
+        `The model has named no class for ${this.openingSkips} rows. Its last reply was ${quoted(reply)}. Change --prompt, --classes or the model.`,
+      );
     }
     if (this.malformedInARow < MOST_MALFORMED) return undefined;
     throw new Error(
@@ -101,7 +113,8 @@ export class Llm {
   private classIn(reply: string): string | undefined {
     const { classes } = this.settings;
     const names = new ClassNames(classes, []);
-    const unwrapped = reply.trim().replace(/^["'`*\s]+|["'`*.\s]+$/g, '');
+    // Some models think aloud first, inside these tags.
+    const unwrapped = reply.replace(/^\s*<think>.*?<\/think>/s, '').replace(/^["'`*\s]+|["'`*.\s]+$/g, '');
     return [reply.trim(), unwrapped].map((text) => names.nameOf(text)).find((name) => classes.includes(name));
   }
 

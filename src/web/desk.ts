@@ -38,13 +38,13 @@ export class Desk {
   /** Finds the next question. When there is none, the outcome is saved at once. */
   async refresh(): Promise<void> {
     const { interview, plan } = this.sitting;
+    const wasOver = this.outcome !== undefined;
     [this.question, this.outcome, this.fault] = [undefined, undefined, undefined];
     try {
       this.question = await interview.next();
-      if (this.question === undefined) {
-        this.outcome = interview.result();
-        await plan.save();
-      }
+      if (this.question === undefined) this.outcome = interview.result();
+      // A correction can reopen the interview, and withdraw the certificate that was saved.
+      if (this.question === undefined || wasOver) await plan.save();
     } catch (error) {
       this.fault = (error as Error).message;
     }

@@ -94,6 +94,19 @@ test('an input is never overwritten, under any of its names', () => {
   expect(read('in.csv')).toBe(before);
 });
 
+test('a journal is never overwritten, and the loss of a certificate is pointed out', () => {
+  const { run, succeed, read } = workspace({ 'in.csv': pairs(500) });
+  const command = 'ask in.csv --score similarity --answers-from verdict';
+  succeed(`${command} --accuracy 0.8`);
+  const before = read('rule.labels.jsonl');
+  expect(run('apply rule.json in.csv --out rule.labels.jsonl')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('a journal'),
+  });
+  expect(read('rule.labels.jsonl')).toBe(before);
+  expect(succeed(`${command} --more 1`).stderr).toContain('held a certified rule');
+});
+
 test('a failed apply leaves the earlier output as it was', () => {
   const { run, read } = workspace({ 'rule.json': SPAM_RULE, 'in.csv': `${MESSAGES}a,b,c\n`, 'out.csv': 'earlier' });
   expect(run('apply rule.json in.csv --out out.csv').status).toBe(2);

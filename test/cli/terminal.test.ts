@@ -30,7 +30,7 @@ test.runIf(hasScript)('a person names classes, answers, skips, undoes, quits and
   await first.press('', 'No classes yet');
   await first.press('nbilling\r', '[1] billing');
   await first.press('nlogin\r', 'Rule so far');
-  await first.press('s', 'Skipped');
+  await first.press('\u001b[200~12 su\u001b[201~s', 'Skipped');
   await first.press('2', 'Saved: login');
   await first.press('u', 'Took back');
   await first.press('/ill\r', 'Saved: billing');

@@ -164,3 +164,10 @@ test('coverage and contradictions agree with predicting each row', () => {
   expect(wrong.length).toBeGreaterThan(0);
   expect(contradictions.map(({ index }) => index).sort((a, b) => a - b)).toEqual(wrong);
 });
+
+test('a misspelt or mistyped option, and a positive class that cannot turn up, are errors', async () => {
+  const askWith = (options) => ask(pairs(300), { score: 'similarity', budget: 100, ...options }, (row) => row.verdict);
+  await expect(askWith({ acuracy: 0.9 })).rejects.toThrow(/no option "acuracy"/);
+  await expect(askWith({ classes: 'match,different' })).rejects.toThrow(InputError);
+  await expect(askWith({ precision: 0.9, positive: 'mtch' })).rejects.toThrow(/"mtch", but the classes are/);
+});

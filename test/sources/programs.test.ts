@@ -178,6 +178,14 @@ describe('--llm', () => {
     expect(JSON.stringify([broken, resumed, read('rule.json'), read('rule.labels.jsonl')])).not.toContain(KEY);
   });
 
+  test('a model that never names a class is stopped early, with its reply', async () => {
+    const { ask, calls } = await mock(Array(300).fill(say('I dunno')));
+    expect([await ask('--budget 100'), calls.length]).toMatchObject([
+      { status: 1, stderr: expect.stringContaining('"I dunno"') },
+      30,
+    ]);
+  });
+
   test('needs a budget', async () => {
     const { ask, calls } = await mock([]);
     expect([await ask('--seed 1'), calls]).toMatchObject([

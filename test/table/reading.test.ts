@@ -72,6 +72,15 @@ test.each([
   if (options) expect((await read('a.csv', content, options)).rows).toEqual(ROWS);
 });
 
+test("a data row that holds a column's name is not taken for the header", async () => {
+  const { path } = workspace({
+    'named.csv': 'id,type,body\n1,mail,\n2,text,hello\n3,mail,bye\n',
+    'bare.csv': '1,0.5,a\n2,0.7,b\n3,0.1,a\n',
+  });
+  await expect(readRows(path('named.csv'), { columns: ['text'] })).rejects.toThrow('no column "text"');
+  await expect(readRows(path('bare.csv'), { columns: ['2'] })).rejects.toThrow('--no-header');
+});
+
 test('stray quotes are refused or pointed out, and --no-quotes reads them', async () => {
   const [broken, swallowed] = ['text\tlabel\n"Hi" she said\ta\n', 'text\tlabel\n"one\ta\ntwo"\tb\n'];
   await expect(read('a.tsv', broken)).rejects.toThrow(/line 2: .*--no-quotes/);

@@ -161,6 +161,27 @@ describe.skipIf(BROWSER_PATH === undefined)('in a browser', () => {
   });
 });
 
+test('a correction against a certified rule takes the certificate out of its file at once', async () => {
+  const rows = pairs(600);
+  const space = workspace({
+    'in.csv': rows,
+    'rule.json': { format: 1, kind: 'cutoff', column: 'similarity', cutoff: 0.77, above: 'match', below: 'different' },
+  });
+  const { address } = await serve(space, 'audit rule.json in.csv --accuracy 0.7 --web');
+  let state = await (await fetch(`${address}state`)).json();
+  const send = async (change) => {
+    ({ state } = await (
+      await fetch(`${address}change`, { method: 'POST', body: JSON.stringify({ version: state.version, change }) })
+    ).json());
+  };
+  const { index } = state.question;
+  while (state.question)
+    await send({ action: 'answer', index: state.question.index, label: rows[state.question.index].verdict });
+  expect(JSON.parse(space.read('rule.json')).certificate.verdict).toBe('met');
+  await send({ action: 'label', index, label: 'neither' });
+  expect(JSON.parse(space.read('rule.json')).certificate).toBeUndefined();
+});
+
 test('the server needs its secret, and refuses other hosts and origins', async () => {
   const space = workspace({ 'in.csv': tickets(50) });
   const { address } = await serve(space, ASK);

@@ -6,11 +6,13 @@ export interface Key {
   readonly name: string | undefined;
   /** What the key types; empty for a control key. */
   readonly text: string;
+  readonly isPasted?: boolean;
 }
 
 /** Queues key presses, so that none is lost while an answer is being saved. */
 export class Keyboard {
   private readonly pressed: Key[] = [];
+  private isPasting = false;
   private wake: (() => void) | undefined;
 
   constructor(private readonly input: ReadStream) {
@@ -33,8 +35,13 @@ export class Keyboard {
   }
 
   private readonly onPress = (text: string | undefined, { name, ctrl }: { name?: string; ctrl?: boolean }): void => {
+    if (name === 'paste-start' || name === 'paste-end') this.isPasting = name === 'paste-start';
     const isQuit = ctrl && (name === 'c' || name === 'd');
-    this.push({ name: isQuit ? 'quit' : name, text: text === undefined || /\p{Cc}/u.test(text) ? '' : text });
+    this.push({
+      name: isQuit ? 'quit' : name,
+      text: text === undefined || /\p{Cc}/u.test(text) ? '' : text,
+      isPasted: this.isPasting,
+    });
   };
 
   private readonly onEnd = (): void => this.push({ name: 'quit', text: '' });

@@ -19,10 +19,10 @@ export interface View {
   readonly controls: readonly string[];
 }
 
-/** Draws on the alternate screen, so that the terminal's history is as it was afterwards. */
+/** Draws on the alternate screen, so that the terminal's history is as it was afterwards, and has pastes marked. */
 export class Screen {
   constructor(private readonly output: WriteStream) {
-    output.write('\x1b[?1049h\x1b[?25l');
+    output.write('\x1b[?1049h\x1b[?25l\x1b[?2004h');
   }
 
   get width(): number {
@@ -55,7 +55,7 @@ export class Screen {
   }
 
   close(): void {
-    this.output.write('\x1b[?25h\x1b[?1049l');
+    this.output.write('\x1b[?2004l\x1b[?25h\x1b[?1049l');
   }
 }
 

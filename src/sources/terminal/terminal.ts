@@ -71,8 +71,9 @@ class Terminal {
   private async readAction(question: Question): Promise<Action> {
     for (;;) {
       this.draw(question, keyLines(this.classes, this.screen.width));
-      const { name, text } = await this.keyboard.read();
-      const key = text.toLowerCase();
+      const { name, text, isPasted } = await this.keyboard.read();
+      // A paste would answer rows that nobody has seen.
+      const key = isPasted ? '' : text.toLowerCase();
       if (name === 'quit' || key === 'q') return 'quit';
       if (key === 'u') return 'undo';
       if (key === 's') return { label: undefined };
@@ -91,7 +92,7 @@ class Terminal {
       const key = await this.keyboard.read();
       if (key.name === 'quit') return 'quit';
       if (key.name === 'escape') return undefined;
-      const label = picker.press(key);
+      const label = key.isPasted && key.text === '' ? undefined : picker.press(key);
       if (label !== undefined) return { label };
     }
   }

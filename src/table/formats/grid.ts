@@ -26,6 +26,13 @@ function commonestWidth(records: readonly string[][]): number {
   return [...counts].sort((a, b) => b[1] - a[1] || b[0] - a[0])[0]?.[0] ?? 0;
 }
 
+/** A cell of a data row may happen to equal a column's name. Such a row has a line as full as itself above it. */
+function continuesTable(opening: readonly string[][], index: number): boolean {
+  const fullness = (cells: readonly string[]): number => cells.filter((cell) => !isBlank(cell)).length;
+  const above = opening.slice(0, index);
+  return above.slice(above.findLastIndex(isEmpty) + 1).some((cells) => fullness(cells) >= fullness(opening[index]));
+}
+
 /** The first record with the most of the named columns. Among equals, one that is as wide as the table beats a title. */
 export function findHeader(opening: readonly string[][], { wanted, options }: Reading): Header | undefined {
   const filled = opening
@@ -40,7 +47,9 @@ export function findHeader(opening: readonly string[][], { wanted, options }: Re
     .map(({ cells, index }) => {
       const keys = cells.map(headerKey);
       const isTitle = usual > 1 && keys.filter(Boolean).length === 1;
-      return { index, isTitle, found: wanted.filter((name) => keys.includes(headerKey(name))).length };
+      const named = wanted.filter((name) => keys.includes(headerKey(name)));
+      const isSure = named.filter((name) => !/^\d+$/.test(name)).length > 1;
+      return { index, isTitle, found: isSure || !continuesTable(opening, index) ? named.length : 0 };
     })
     .sort((a, b) => b.found - a.found || Number(a.isTitle) - Number(b.isTitle));
   return { index, found, width: widthFrom(index + 1) || opening[index].length };
