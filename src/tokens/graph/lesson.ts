@@ -8,6 +8,7 @@ import type { Examples } from './examples.ts';
 import { forEachToken, type Graph } from './graph.ts';
 import { isBanned } from './hints.ts';
 import type { PoolLabels } from './pool-labels.ts';
+import { reachedNodes } from './reach.ts';
 
 /** The teacher's logits are multiplied by this, since the rule should copy its decisions more than its doubts. */
 const SHARPNESS = 2;
@@ -47,7 +48,10 @@ export function composeLesson(
   const { pool, tokens } = graph;
   const { classes, hints, banned } = examples;
   const answered = new Set(examples.groups);
-  const others = Array.from(graph.groups.keys()).filter((node) => !answered.has(graph.groups[node]));
+  const reached = reachedNodes(graph, examples);
+  const others = Array.from(graph.groups.keys()).filter(
+    (node) => !answered.has(graph.groups[node]) && (reached[node] === 1 || settled.has(node)),
+  );
   const room = Math.floor(THINNING.rows / graph.groups.length) - 1;
   const copies = mayThin && pool.input.text.length > 0 ? Math.max(0, Math.min(THINNING.mostCopies, room)) : 0;
   // A few tokens would explain the rows of a settled part, but the next row may hold any of the others.
