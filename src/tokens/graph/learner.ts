@@ -1,17 +1,18 @@
-import { type Evidence, type Learner, type LearnerOptions, labelled } from '../../learner/learner.ts';
+import { type Answer, type Evidence, type Learner, type LearnerOptions, labelled } from '../../learner/learner.ts';
 import { randomStream } from '../../math/random.ts';
 import { type RuleClass, type Token, type TokenRule, tokenRule } from '../../rule/rule.ts';
 import { BREAK } from '../../rule/vocabulary.ts';
 import type { TokenPool } from '../token-pool.ts';
 import { distil } from './distil.ts';
-import { classesKnown, collectExamples, type Examples } from './examples.ts';
+import { classesKnown, collectExamples } from './examples.ts';
 import { FeatureSpace } from './features.ts';
 import { buildGraph } from './graph.ts';
-import { type Gift, leftOut, weighHints } from './hints.ts';
+import { type Gift, type Hints, leftOut, weighHints } from './hints.ts';
 import { composeLesson } from './lesson.ts';
 import { tokenOutlook } from './outlook.ts';
 import { labelPool } from './pool-labels.ts';
 import { chooseQuestions } from './questions.ts';
+import { allowForSlips, doubtedRows } from './slips.ts';
 
 /** The feature space depends on the pool alone, so learners share it. Nothing else is kept between calls. */
 const spaces = new WeakMap<TokenPool, FeatureSpace>();
@@ -24,30 +25,32 @@ function spaceOf(pool: TokenPool): FeatureSpace {
 
 /** The default token learner; docs/token-learner.md explains it. */
 export function createGraphLearner(pool: TokenPool, { seed, maxTokens }: LearnerOptions): Learner {
-  function learnClasses(examples: Examples): RuleClass[] {
+  function learnClasses(answers: readonly Answer[], hints: Hints): { classes: RuleClass[]; doubted: number[] } {
     const space = spaceOf(pool);
+    const examples = collectExamples(space, answers, hints);
     const labels = labelPool(space, examples);
     // Thinning spreads the points over more tokens, which a limited rule cannot afford.
-    return distil(composeLesson(space.graph, examples, labels, maxTokens === undefined), maxTokens);
+    const lesson = composeLesson(space.graph, allowForSlips(examples, labels.slips), labels, maxTokens === undefined);
+    return { classes: distil(lesson, maxTokens), doubted: doubtedRows(pool, answers, examples, labels.slips) };
   }
 
-  function learn(evidence: Evidence): { rule: TokenRule; warnings: string[] } {
+  function learn(evidence: Evidence): { rule: TokenRule; warnings: string[]; doubted: number[] } {
     const hints = weighHints(pool, evidence);
     const names = classesKnown(evidence.answers, hints);
     const tokenOf = ({ first, second }: Gift): Token =>
       pool.vocabulary.token(first, second === BREAK ? undefined : second);
     const hinted = hints.gifts.slice(0, maxTokens).map((gift) => ({ ...tokenOf(gift), points: 1 }));
-    const classes =
+    const { classes, doubted } =
       names.length < 2
-        ? names.map((name) => ({ name, start: 0, tokens: hinted }))
-        : learnClasses(collectExamples(spaceOf(pool), evidence.answers, hints));
+        ? { classes: names.map((name) => ({ name, start: 0, tokens: hinted })), doubted: [] }
+        : learnClasses(evidence.answers, hints);
     const listed = new Set(
       classes.flatMap(({ tokens }) => tokens.map(({ points, ...token }) => JSON.stringify(token))),
     );
     const crowdedOut = hints.gifts
       .filter((gift) => !listed.has(JSON.stringify(tokenOf(gift))))
       .map((gift) => leftOut(gift, 'there are more hints than the limit on tokens allows'));
-    return { rule: tokenRule(pool.input, 'sum', classes), warnings: [...hints.warnings, ...crowdedOut] };
+    return { rule: tokenRule(pool.input, 'sum', classes), warnings: [...hints.warnings, ...crowdedOut], doubted };
   }
 
   return {

@@ -1,13 +1,9 @@
 import type { Examples } from './examples.ts';
 import type { FeatureSpace } from './features.ts';
 import { type Graph, nodeOf } from './graph.ts';
-import { holdersOf } from './holders.ts';
-import { spreadLabels } from './spreading.ts';
-import { Teacher } from './teacher.ts';
+import { teachWithVotes } from './teaching.ts';
 import { territoryOf } from './territory.ts';
 
-/** How far the votes may be trusted, least first. */
-const TRUSTS = [0.25, 0.5, 1, 1.5];
 /** In logits: the lead of a class throughout a component where it has every label. */
 const COMPONENT_LEAD = 4;
 /** The most that the log of a class's count of labels adds to its logit, where there are hints. */
@@ -18,6 +14,8 @@ const MOST_SIZE_LAG = 1.6;
 export interface PoolLabels {
   /** For each node, a logit for each class. */
   readonly logits: Float64Array;
+  /** For each labelled group, the chance that its label is a slip. */
+  readonly slips: Float64Array;
   /** The nodes of components whose labels all agree. */
   readonly settled: ReadonlySet<number>;
   /** The class of each term that the skeleton's parts decide. */
@@ -25,7 +23,7 @@ export interface PoolLabels {
 }
 
 export function labelPool(space: FeatureSpace, examples: Examples): PoolLabels {
-  const logits = teachWithVotes(space, examples);
+  const { logits, slips } = teachWithVotes(space, examples);
   if (examples.taught.length > 0) restoreClassSizes(logits, examples);
   const classCount = examples.classes.length;
   const settled = settledClasses(space.graph, examples);
@@ -35,7 +33,7 @@ export function labelPool(space: FeatureSpace, examples: Examples): PoolLabels {
     logits.fill(0, node * classCount, (node + 1) * classCount)[node * classCount + k] = COMPONENT_LEAD;
     settled.set(node, k);
   }
-  return { logits, settled: new Set(settled.keys()), classOfTerm };
+  return { logits, slips, settled: new Set(settled.keys()), classOfTerm };
 }
 
 /** The nodes whose terms have one class between them. */
@@ -46,42 +44,6 @@ function claimedNodes({ pool, groups }: Graph, classOfTerm: ReadonlyMap<number, 
     if (claims.length > 0 && claims.every((k) => k === claims[0])) classOfNode.set(node, claims[0]);
   }
   return classOfNode;
-}
-
-/**
- * Spreading helps where classes are clusters and misleads where they are not, so the teacher is
- * fitted again on top of its votes, which are trusted only as far as that makes the labels easier to explain.
- */
-function teachWithVotes({ graph, nodes }: FeatureSpace, examples: Examples): Float64Array {
-  const classCount = examples.classes.length;
-  const plain = new Teacher(examples);
-  const plainLogits = plain.scoreAll(nodes);
-  const votes = spreadLabels(graph, examples, plainLogits);
-  const exampleVotes = new Float64Array(examples.shares.length);
-  examples.groups.forEach((group, example) => {
-    const node = nodeOf(graph, group);
-    if (node === undefined) return;
-    exampleVotes.set(votes.subarray(node * classCount, (node + 1) * classCount), example * classCount);
-  });
-  examples.taught.forEach((gift, at) => {
-    const holders = holdersOf(graph.pool, gift).flatMap((group) => nodeOf(graph, group) ?? []);
-    const start = (examples.groups.length + at) * classCount;
-    for (const node of holders) {
-      for (let k = 0; k < classCount; k++) exampleVotes[start + k] += votes[node * classCount + k] / holders.length;
-    }
-  });
-
-  let best = { teacher: plain, trust: 0 };
-  for (const trust of TRUSTS) {
-    const teacher = new Teacher(
-      examples,
-      exampleVotes.map((vote) => trust * vote),
-    );
-    if (teacher.cost >= best.teacher.cost) break;
-    best = { teacher, trust };
-  }
-  if (best.trust === 0) return plainLogits;
-  return best.teacher.scoreAll(nodes).map((logit, at) => logit + best.trust * votes[at]);
 }
 
 /**
