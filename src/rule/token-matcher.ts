@@ -9,6 +9,11 @@ export interface Listing {
   readonly token: ScoredToken;
 }
 
+const STANDS_ALONE = 1;
+const COUNTS_AS_DIGITS = 2;
+const BEGINS_PHRASE = 4;
+const ENDS_PHRASE = 8;
+
 /** Runs a token rule on encoded rows. Its fields describe the row that was matched last. */
 export class TokenMatcher {
   /** Every token of the rule, class by class. */
@@ -21,7 +26,10 @@ export class TokenMatcher {
   /** A token is a pair of terms, the second being BREAK unless it is a phrase. */
   private readonly tokens = new PairTable();
   private readonly listingsOfToken: number[][] = [];
-  private readonly beginsToken: Uint8Array;
+  /** For each term, the ways in which the rule uses it. A byte each, so that a large vocabulary stays in the cache. */
+  private readonly roles: Uint8Array;
+  /** The token of each term that stands alone. */
+  private readonly loneTokens: Int32Array;
   private readonly lastSeen: Float64Array;
   private readonly owners: Int32Array;
   private readonly points: Float64Array;
@@ -38,8 +46,17 @@ export class TokenMatcher {
       this.listingsOfToken[index] ??= [];
       this.listingsOfToken[index].push(listing);
     });
-    this.beginsToken = new Uint8Array(vocabulary.size);
-    for (const term of this.tokens.firsts.view()) this.beginsToken[term] = 1;
+    this.roles = new Uint8Array(vocabulary.size);
+    this.loneTokens = new Int32Array(vocabulary.size);
+    this.tokens.firsts.view().forEach((first, token) => {
+      const second = this.tokens.seconds.items[token];
+      this.roles[first] |= second === BREAK ? STANDS_ALONE : BEGINS_PHRASE;
+      if (second === BREAK) this.loneTokens[first] = token;
+      else this.roles[second] |= ENDS_PHRASE;
+    });
+    for (let term = 0; term < vocabulary.size; term++) {
+      if (this.roles[vocabulary.digitsTerm(term)] & STANDS_ALONE) this.roles[term] |= COUNTS_AS_DIGITS;
+    }
     this.lastSeen = new Float64Array(this.tokens.size);
     this.owners = Int32Array.from(this.listings, ({ owner }) => owner);
     this.points = Float64Array.from(this.listings, ({ token }) => token.points);
@@ -50,21 +67,24 @@ export class TokenMatcher {
   match(terms: Int32Array, length: number = terms.length): number {
     this.rowCount++;
     this.matched.length = 0;
+    const { roles, loneTokens } = this;
     // The last term is always a BREAK.
     for (let at = 0; at < length - 1; at++) {
       const term = terms[at];
-      const digits = this.vocabulary.digitsTerm(term);
-      if (digits !== BREAK) this.note(digits, BREAK);
-      if (this.beginsToken[term] === 0) continue;
-      this.note(term, BREAK);
-      if (terms[at + 1] !== BREAK) this.note(term, terms[at + 1]);
+      const role = roles[term];
+      if (role === 0) continue;
+      if (role & COUNTS_AS_DIGITS) this.note(loneTokens[this.vocabulary.digitsTerm(term)]);
+      if (role & STANDS_ALONE) this.note(loneTokens[term]);
+      if (role & BEGINS_PHRASE && roles[terms[at + 1]] & ENDS_PHRASE) {
+        const phrase = this.tokens.find(term, terms[at + 1]);
+        if (phrase !== undefined) this.note(phrase);
+      }
     }
     return this.decide();
   }
 
-  private note(first: number, second: number): void {
-    const token = this.tokens.find(first, second);
-    if (token === undefined || this.lastSeen[token] === this.rowCount) return;
+  private note(token: number): void {
+    if (this.lastSeen[token] === this.rowCount) return;
     this.lastSeen[token] = this.rowCount;
     for (const listing of this.listingsOfToken[token]) this.matched.push(listing);
   }

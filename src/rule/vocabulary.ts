@@ -13,29 +13,36 @@ export const MAX_DIGITS = 20;
 /** The column of a word, since text columns share one vocabulary. */
 const TEXT = -1;
 
+/** The fields of an entry. The code points of the spelling come last. */
+const TERM = 0;
+const COLUMN = 1;
+const LENGTH = 2;
+const CODES = 3;
+
+/** Marks a free slot. The first entry is that of BREAK, which is never looked up. */
+const FREE = 0;
+
 /**
  * Numbers the *terms* of a table: its words and category values. Terms 1 to MAX_DIGITS stand for any number of that
  * many digits. A row is encoded as its terms in order, with a BREAK after each cell, so neighbours form a phrase.
  */
 export class Vocabulary {
   private readonly scanner = new WordScanner();
-  private readonly spellings = new IntList();
-  private readonly starts = new IntList();
-  private readonly columns = new IntList();
+  /** An entry for each term, end to end, so that a look-up reads one place. */
+  private readonly entries = new IntList();
+  private readonly entryOfTerm = new IntList();
   private readonly digitCounts = new IntList();
+  /** Two for each term, since one 32-bit hash is shared by some pairs of terms in a large vocabulary. */
   private readonly hashes = new IntList();
-  /** One 32-bit hash is shared by some pairs of terms in a large vocabulary. */
-  private readonly secondHashes = new IntList();
-  /** Pairs of a hash and its term, side by side so that most probes touch no other memory. */
+  /** Pairs of a hash and its entry, side by side so that most probes touch no other memory. */
   private slots = new Int32Array(4096);
 
   constructor(readonly input: TokenInput) {
-    this.starts.push(0);
-    for (let term = BREAK; term <= MAX_DIGITS; term++) this.append(TEXT, term, term);
+    for (let term = BREAK; term <= MAX_DIGITS; term++) this.append(new Int32Array(), TEXT, term, term);
   }
 
   get size(): number {
-    return this.columns.length;
+    return this.entryOfTerm.length;
   }
 
   /** Appends the terms of a row's input cells, adding those that are new. */
@@ -71,32 +78,24 @@ export class Vocabulary {
 
   /** Which of the category columns a value belongs to; undefined for a word. */
   categoryOf(term: number): number | undefined {
-    const column = this.columns.items[term];
+    const column = this.entries.items[this.entryOfTerm.items[term] + COLUMN];
     return column === TEXT ? undefined : column;
   }
 
   /** Feeds a hasher the term's spelling and column, since its number depends on the order of the rows. */
   hashInto(hasher: Hasher, term: number): void {
-    hasher.word(this.hashes.items[term]).word(this.secondHashes.items[term]);
+    hasher.word(this.hashes.items[2 * term]).word(this.hashes.items[2 * term + 1]);
   }
 
   private spelling(term: number): string {
-    return textOf(this.spellings.items.subarray(this.starts.items[term], this.starts.items[term + 1]));
+    const [entries, entry] = [this.entries.items, this.entryOfTerm.items[term]];
+    return textOf(entries.subarray(entry + CODES, entry + CODES + entries[entry + LENGTH]));
   }
 
   private encodeCells(cells: readonly string[], terms: IntList, grow: boolean): void {
-    const { scanner } = this;
     const textCount = this.input.text.length;
     for (let column = 0; column < textCount; column++) {
-      scanner.scan(cells[column]);
-      const { wordCount } = scanner;
-      const codes = scanner.codes.items;
-      const bounds = scanner.bounds.items;
-      const written = terms.reserve(wordCount);
-      for (let word = 0; word < wordCount; word++) {
-        written[terms.length + word] = this.termOf(codes, bounds[word], bounds[word + 1], TEXT, grow);
-      }
-      terms.length += wordCount;
+      this.encodeText(cells[column], terms, grow);
       terms.push(BREAK);
     }
     for (let column = textCount; column < cells.length; column++) {
@@ -104,6 +103,18 @@ export class Vocabulary {
       if (value !== '') terms.push(this.termOfString(value, column - textCount, grow));
       terms.push(BREAK);
     }
+  }
+
+  private encodeText(text: string, terms: IntList, grow: boolean): void {
+    this.scanner.scan(text);
+    const { wordCount } = this.scanner;
+    const codes = this.scanner.codes.items;
+    const bounds = this.scanner.bounds.items;
+    const written = terms.reserve(wordCount);
+    for (let word = 0; word < wordCount; word++) {
+      written[terms.length + word] = this.termOf(codes, bounds[word], bounds[word + 1], TEXT, grow);
+    }
+    terms.length += wordCount;
   }
 
   private termOfString(text: string, column: number, grow: boolean): number {
@@ -114,55 +125,65 @@ export class Vocabulary {
   }
 
   private termOf(codes: Int32Array, start: number, end: number, column: number, grow: boolean): number {
-    let hash = scramble(column + 2);
-    for (let at = start; at < end; at++) hash = Math.imul(hash ^ codes[at], 0x01000193) ^ (hash >>> 17);
-    hash = scramble(hash);
+    const hash = hashOf(codes, start, end, column);
     const { slots } = this;
     const mask = slots.length - 2;
     let slot = hash & mask;
-    for (let term = slots[slot + 1]; term !== BREAK; term = slots[slot + 1]) {
-      if (slots[slot] === hash && this.spells(term, codes, start, end, column)) return term;
+    for (let entry = slots[slot + 1]; entry !== FREE; entry = slots[slot + 1]) {
+      if (slots[slot] === hash && this.spells(entry, codes, start, end, column))
+        return this.entries.items[entry + TERM];
       slot = (slot + 2) & mask;
     }
     const digits = column === TEXT ? digitsTermOf(codes, start, end) : BREAK;
     if (!grow) return digits;
-    for (let at = start; at < end; at++) this.spellings.push(codes[at]);
     slots[slot] = hash;
-    slots[slot + 1] = this.size;
-    this.append(column, digits, hash);
+    slots[slot + 1] = this.entries.length;
+    this.append(codes.subarray(start, end), column, digits, hash);
     if (this.size * 6 > slots.length) this.growSlots();
     return this.size - 1;
   }
 
-  private spells(term: number, codes: Int32Array, start: number, end: number, column: number): boolean {
-    const offset = this.starts.items[term] - start;
-    if (this.columns.items[term] !== column || this.starts.items[term + 1] !== end + offset) return false;
-    const spellings = this.spellings.items;
-    for (let at = start; at < end; at++) if (spellings[at + offset] !== codes[at]) return false;
+  private spells(entry: number, codes: Int32Array, start: number, end: number, column: number): boolean {
+    const entries = this.entries.items;
+    if (entries[entry + COLUMN] !== column || entries[entry + LENGTH] !== end - start) return false;
+    const offset = entry + CODES - start;
+    for (let at = start; at < end; at++) if (entries[at + offset] !== codes[at]) return false;
     return true;
   }
 
-  private append(column: number, digits: number, hash: number): void {
+  private append(spelling: Int32Array, column: number, digits: number, hash: number): void {
+    const { entries, size } = this;
     const hasher = new Hasher().word(column);
-    for (let at = this.starts.items[this.size]; at < this.spellings.length; at++) hasher.word(this.spellings.items[at]);
-    this.secondHashes.push(hasher.low);
-    this.starts.push(this.spellings.length);
-    this.columns.push(column);
+    this.entryOfTerm.push(entries.length);
+    entries.push(size);
+    entries.push(column);
+    entries.push(spelling.length);
+    for (const code of spelling) {
+      entries.push(code);
+      hasher.word(code);
+    }
     this.digitCounts.push(digits);
     this.hashes.push(hash);
+    this.hashes.push(hasher.low);
   }
 
   private growSlots(): void {
     this.slots = new Int32Array(this.slots.length * 4);
     const mask = this.slots.length - 2;
     for (let term = MAX_DIGITS + 1; term < this.size; term++) {
-      const hash = this.hashes.items[term];
+      const hash = this.hashes.items[2 * term];
       let slot = hash & mask;
-      while (this.slots[slot + 1] !== BREAK) slot = (slot + 2) & mask;
+      while (this.slots[slot + 1] !== FREE) slot = (slot + 2) & mask;
       this.slots[slot] = hash;
-      this.slots[slot + 1] = term;
+      this.slots[slot + 1] = this.entryOfTerm.items[term];
     }
   }
+}
+
+function hashOf(codes: Int32Array, start: number, end: number, column: number): number {
+  let hash = scramble(column + 2);
+  for (let at = start; at < end; at++) hash = Math.imul(hash ^ codes[at], 0x01000193) ^ (hash >>> 17);
+  return scramble(hash);
 }
 
 function digitsTermOf(codes: Int32Array, start: number, end: number): number {
