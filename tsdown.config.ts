@@ -11,6 +11,7 @@ export default defineConfig([
       node: 'src/node.ts',
       theory: 'src/theory.ts',
       cli: 'src/cli/main.ts',
+      'predictor-worker': 'src/table/predictor-worker.ts',
       'preview-worker': 'src/sources/preview/worker.ts',
     },
     target: 'node20.19',

@@ -66,7 +66,17 @@ export class RowIdentities {
   }
 
   idOf(row: number): string {
-    return `${hexOf(this.highs.items[row], this.lows.items[row])}-${this.copies[row]}`;
+    return `${hexOf(this.highs.items[row], this.lows.items[row])}-${this.numbering?.copies[row] ?? this.copyOf(row)}`;
+  }
+
+  /** As `copies[row]`. One search is far quicker than numbering every row of a large table. */
+  private copyOf(row: number): number {
+    const [highs, lows, keys] = [this.highs.view(), this.lows.items, this.twinKeys.items];
+    let copy = 0;
+    for (let other = highs.indexOf(highs[row]); other >= 0; other = highs.indexOf(highs[row], other + 1)) {
+      if (lows[other] === lows[row] && (keys[other] - keys[row] || other - row) <= 0) copy++;
+    }
+    return copy;
   }
 
   private numbered(): NonNullable<RowIdentities['numbering']> {

@@ -5,6 +5,7 @@ import { createPredictor, type Predictor } from '../rule/predictor.ts';
 import { inputColumns, inputOf, type Rule } from '../rule/rule.ts';
 import { quoted } from '../rule/wording.ts';
 import { type DecimalMark, NumberReader } from './decimal-mark.ts';
+import { predictingAhead, type ReadyBatch } from './predictor-thread.ts';
 import { positionOf, type Table, visitRows } from './table.ts';
 import { type AddedColumn, type OutputFormat, tableWriter } from './write-table.ts';
 
@@ -46,12 +47,16 @@ export async function* predictedText(
 ): AsyncGenerator<string> {
   const positions = inputColumns(inputOf(rule)).map((column) => positionOf(table, column));
   const writer = tableWriter(format, table.columns, addedColumns(table, options));
-  const predictor = createPredictor(rule);
+  const own = createPredictor(rule);
+  const batches =
+    rule.kind === 'tokens' && !options.explain
+      ? predictingAhead(rule, table.batches, positions)
+      : predictingHere(own, table);
   const numbers = rule.kind === 'cutoff' ? new NumberReader(options.decimal, table.delimiter) : undefined;
   const inputs = positions.map(() => '');
   const added: (string | undefined)[] = [];
   let text = options.header === false ? '' : writer.header;
-  for await (const batch of table.batches) {
+  for await (const { batch, predictor } of batches) {
     const jsonOf = format === 'jsonl' ? batch.jsonOf : undefined;
     numbers?.study(batch.rows, positions[0]);
     visitRows(table, batch, (cells, index) => {
@@ -64,12 +69,16 @@ export async function* predictedText(
       if (!isCovered) tally.uncovered++;
       if (prediction !== undefined) tally.classes.set(prediction, (tally.classes.get(prediction) ?? 0) + 1);
       added[0] = prediction;
-      if (options.explain) added[1] = explanation(rule, predictor, prediction);
+      if (options.explain) added[1] = explanation(rule, own, prediction);
       text += writer.line(cells, added, jsonOf?.(index));
     });
     yield text;
     text = '';
   }
+}
+
+async function* predictingHere(predictor: Predictor, { batches }: Table): AsyncGenerator<ReadyBatch> {
+  for await (const batch of batches) yield { batch, predictor };
 }
 
 function explanation(rule: Rule, predictor: Predictor, prediction: string | undefined): string {

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { pairs } from '../../examples/tables.mjs';
 import { learn } from '../../src/index.ts';
 import { randomStream } from '../../src/math/random.ts';
+import { ROWS_BEFORE_THREAD } from '../../src/table/predictor-thread.ts';
 import { sampled } from '../../src/table/sample.ts';
 import { Notes } from '../../src/table/table.ts';
 import { withoutFormula } from '../../src/table/write-table.ts';
@@ -79,4 +80,37 @@ test('a label with a full stop or in full-width letters is the same class, and a
     ).rule;
   expect(learnFrom(['no', 'no.', 'ｙｅｓ', 'yes'])).toMatchObject({ above: 'yes', below: 'no' });
   expect(() => learnFrom(['0', '0', '1', '1', '2'])).toThrow('"2", is in row 5');
+});
+
+test('a table long enough for a second thread is predicted row for row, and a late fault is still reported', () => {
+  const classes = [
+    { name: 'cat', start: 0, tokens: [{ text: 'purr', points: 2 }] },
+    { name: 'dog', start: 1, tokens: [{ column: 'size', value: 'big', points: 3 }] },
+  ];
+  const rule = {
+    format: 1,
+    kind: 'tokens',
+    tokeniser: 1,
+    text: ['note'],
+    categories: ['size'],
+    combine: 'sum',
+    classes,
+  };
+  const random = randomStream('thread');
+  const pick = (options) => options[Math.floor(random() * options.length)];
+  const rows = Array.from({ length: 3 * ROWS_BEFORE_THREAD }, () => [
+    pick(['big', 'small', '']),
+    pick(['a long purr 😺', 'purring', '']),
+  ]);
+  const csv = `size,id,note\n${rows.map(([size, note], id) => `${size},${id},${note}\n`).join('')}`;
+  const { run, succeed, path } = workspace({ 'rule.json': rule, 'in.csv': csv, 'bad.csv': `${csv}a,b\n` });
+  succeed('apply rule.json in.csv --abstain --out out.csv');
+  const written = parseCsv(readFileSync(path('out.csv'), 'utf8')).map(({ id, prediction }) => `${id} ${prediction}`);
+  expect(written).toEqual(
+    rows.map(([size, note], id) => `${id} ${size === 'big' ? 'dog' : note.includes('purr ') ? 'cat' : ''}`),
+  );
+  expect(run('apply rule.json bad.csv --out out.csv')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining(`line ${rows.length + 2}`),
+  });
 });

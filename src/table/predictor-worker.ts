@@ -1,0 +1,21 @@
+// The thread behind predictingAhead.
+import { parentPort, workerData } from 'node:worker_threads';
+import { createPredictor } from '../rule/predictor.ts';
+import { inputColumns, inputOf, type TokenRule } from '../rule/rule.ts';
+import type { PackedCells, Verdicts } from './predictor-thread.ts';
+
+const rule = workerData as TokenRule;
+const predictor = createPredictor(rule);
+const indexOfClass = new Map<string | undefined, number>(rule.classes.map(({ name }, index) => [name, index]));
+const cells = inputColumns(inputOf(rule)).map(() => '');
+
+parentPort?.on('message', ({ text, ends }: PackedCells) => {
+  const rowCount = ends.length / cells.length;
+  const verdicts: Verdicts = { classes: new Int32Array(rowCount), covered: new Uint8Array(rowCount) };
+  for (let row = 0, cell = 0; row < rowCount; row++) {
+    for (let at = 0; at < cells.length; at++, cell++) cells[at] = text.slice(cell > 0 ? ends[cell - 1] : 0, ends[cell]);
+    verdicts.classes[row] = indexOfClass.get(predictor.predict(cells)) as number;
+    verdicts.covered[row] = Number(predictor.covered());
+  }
+  parentPort?.postMessage(verdicts);
+});
