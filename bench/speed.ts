@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 import { createInterview, parseRule, predict } from '../src/index.ts';
 import { randomStream } from '../src/math/random.ts';
 import { readRows } from '../src/node.ts';
-import { CLI, median, scratchFolder, type Timed, timed } from './command.ts';
+import { CLI, median, scratchFolder, timed } from './command.ts';
 
 const [path] = process.argv.slice(2);
 if (path === undefined) {
@@ -15,16 +15,20 @@ if (path === undefined) {
 
 const table = resolve(path);
 const folder = scratchFolder();
+const RUNS = 3;
 const QUESTIONS = 20;
 const SCORES = 10_000_000;
 
-function report(name: string, { seconds, peakMiB }: Timed): void {
-  console.log(`${name.padEnd(28)} ${seconds.toFixed(2).padStart(6)} s ${String(peakMiB).padStart(5)} MiB`);
+function report(name: string, command: readonly string[]): void {
+  const runs = Array.from({ length: RUNS }, () => timed(folder, command));
+  const seconds = median(runs.map((run) => run.seconds)).toFixed(2);
+  const peak = Math.max(...runs.map(({ peakMiB }) => peakMiB));
+  console.log(`${name.padEnd(28)} ${seconds.padStart(6)} s ${String(peak).padStart(5)} MiB`);
 }
 
 function learnAndApply(file: string, name: string, input: readonly string[]): void {
-  report(`learn, ${name}`, timed(folder, ['learn', file, ...input, '--label', 'given']));
-  report(`apply, ${name}`, timed(folder, ['apply', 'rule.json', file, '--out', '/dev/null']));
+  report(`learn, ${name}`, ['learn', file, ...input, '--label', 'given']);
+  report(`apply, ${name}`, ['apply', 'rule.json', file, '--out', '/dev/null']);
 }
 
 function writeScores(file: string): void {
