@@ -15,21 +15,24 @@ const FEWEST_NEUTRALS = 40;
 export class AimTest {
   private readonly worst: Outcome[] = [];
   private readonly mirroredBest: Outcome[] = [];
-  private readonly tests: { readonly met: ShareTest; readonly missed: ShareTest } | undefined;
+  private readonly tests: { readonly met: ShareTest; readonly missed?: ShareTest } | undefined;
 
+  /** Unless it `mayMiss`, the verdict is never `missed`, and only `isHopeless` speaks against the rule. */
   constructor(
     readonly aim: Aim,
     private readonly frame: Int32Array,
     readonly predictionOf: (row: number) => string | undefined,
     private readonly design: TestDesign,
+    mayMiss: boolean,
   ) {
     if (aim.target === undefined) return;
     const share = asShare(aim, aim.target);
-    this.tests = { met: new ShareTest(share, design), missed: new ShareTest(complement(share), design, true) };
+    const missed = mayMiss ? new ShareTest(complement(share), design, true) : undefined;
+    this.tests = { met: new ShareTest(share, design), missed };
   }
 
   get verdict(): Verdict {
-    return this.tests?.met.passed ? 'met' : this.tests?.missed.passed ? 'missed' : 'undecided';
+    return this.tests?.met.passed ? 'met' : this.tests?.missed?.passed ? 'missed' : 'undecided';
   }
 
   /** The rows that have counted so far. */
@@ -51,7 +54,7 @@ export class AimTest {
       worst.push(atWorst);
       this.mirroredBest.push(mirrored(atBest));
       this.tests?.met.add(atWorst);
-      this.tests?.missed.add(mirrored(atBest));
+      this.tests?.missed?.add(mirrored(atBest));
     }
   }
 

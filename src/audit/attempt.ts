@@ -134,12 +134,15 @@ export class Attempt {
     const positive = aims.find((aim) => aim.class !== undefined)?.class;
     const rule = settings ? withSetting(base, positive, settings[this.candidates.length]) : base;
     const { classOf, covers } = this.predict(rule);
+    // Two early mistakes can pass for a miss. That would end a walk which had the budget to recover.
+    const mayMiss = this.count === 1;
     const tests = aims.map((aim) => {
       const isWhole = aim.metric !== 'precision' && !abstain;
       const frame = isWhole
         ? this.order
         : this.order.filter((row) => (!abstain || covers(row)) && isInFrame(aim, classOf(row)));
-      return new AimTest(aim, frame, classOf, { delta, bets, rows: scope === 'file' ? frame.length : Infinity });
+      const design = { delta, bets, rows: scope === 'file' ? frame.length : Infinity };
+      return new AimTest(aim, frame, classOf, design, mayMiss);
     });
     this.candidates.push({ rule, tests });
   }

@@ -171,6 +171,15 @@ describe('ask with a target', () => {
     expect(trueValue(opposite, result.rule, items)).toBeGreaterThan(0.85);
   });
 
+  test('a walk recovers from mistakes on its first two draws', async () => {
+    const kept = memoryJournal();
+    const drawn = () => kept.journal.filter(({ reason }) => reason === 'audit').length;
+    const isAuditing = () => kept.journal.some(({ type }) => type === 'attempt');
+    const options = { score: 'score', positive: 'yes', precision: 0.9, confidence: 0.9, budget: 400, ...kept };
+    const { certificate } = await ask(flawless, options, (item) => (isAuditing() && drawn() < 2 ? 'no' : item.truth));
+    expect([certificate.verdict, certificate.attempt]).toEqual(['met', 1]);
+  });
+
   test("a token rule's head start is picked for a target, among three classes", async () => {
     const items = tickets(1500).map((row) => ({ ...row, truth: row.topic === 'login' ? 'yes' : row.topic }));
     const result = await ask(items, { text: 'message', precision: 0.9, positive: 'yes', budget: 250 }, truthOf);
