@@ -1,12 +1,12 @@
 // The default token learner against `bisect` on planted tables: the labels until the error is first at most 5%.
 import { parseArgs } from 'node:util';
+import { TokenPoolBuilder } from '../src/dataset/token-pool.ts';
 import type { Answer, Learner } from '../src/learner/learner.ts';
 import { createPredictor } from '../src/rule/predictor.ts';
 import { PLANTED, type PlantedSetting, plantedTable } from '../src/theory/disjunctions/planted.ts';
 import { ACCURACY } from '../src/theory/disjunctions/planted-trial.ts';
 import { createGraphLearner } from '../src/tokens/graph/learner.ts';
 import { createBisectLearner } from '../src/tokens/paper/learners.ts';
-import { TokenPoolBuilder } from '../src/tokens/token-pool.ts';
 import { median } from './command.ts';
 
 interface Case extends PlantedSetting {

@@ -1,10 +1,10 @@
 // What hints gain and what batches cost, on the token tasks. docs/token-learner.md gives the method.
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { TokenPoolBuilder } from '../src/dataset/token-pool.ts';
 import type { Answer, Hint } from '../src/learner/learner.ts';
 import { createPredictor } from '../src/rule/predictor.ts';
 import { createGraphLearner } from '../src/tokens/graph/learner.ts';
-import { TokenPoolBuilder } from '../src/tokens/token-pool.ts';
 import { type Trial, tokenTrial } from './labels/measure.ts';
 import { readPeerResults, readTask, type Task } from './labels/tasks.ts';
 

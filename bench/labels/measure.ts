@@ -1,10 +1,10 @@
 import { createPosteriorLearner } from '../../src/cutoff/posterior/learner.ts';
-import { ScorePoolBuilder } from '../../src/cutoff/score-pool.ts';
+import { ScorePoolBuilder } from '../../src/dataset/score-pool.ts';
+import { TokenPoolBuilder } from '../../src/dataset/token-pool.ts';
 import type { Answer, Learner, LearnerOptions } from '../../src/learner/learner.ts';
 import { createPredictor } from '../../src/rule/predictor.ts';
 import type { Rule } from '../../src/rule/rule.ts';
 import { createGraphLearner } from '../../src/tokens/graph/learner.ts';
-import { TokenPoolBuilder } from '../../src/tokens/token-pool.ts';
 import { type Kind, type Mode, PROTOCOLS, type Task } from './tasks.ts';
 
 export interface Trial {

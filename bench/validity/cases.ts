@@ -1,8 +1,9 @@
 // Each case tries to get a false certificate, and says whether it did. The numbers are those of docs/guarantees.md.
-import { Attempt } from '../../src/audit/attempt.ts';
+
 import { BOLD_BETS } from '../../src/audit/betting.ts';
+import { Attempt } from '../../src/audit/candidate-sequence.ts';
 import { ask, audit, createAudit, predict, type Rule } from '../../src/index.ts';
-import type { AttemptRecord } from '../../src/learner/journal-record.ts';
+import type { AttemptRecord } from '../../src/journal/record.ts';
 import { randomStream, shuffle } from '../../src/math/random.ts';
 import { METRICS } from '../../src/rule/certificate.ts';
 import { type CutoffRule, tokenRule } from '../../src/rule/rule.ts';

@@ -1,5 +1,5 @@
-import { classKey } from '../learner/class-names.ts';
-import type { AttemptRecord } from '../learner/journal-record.ts';
+import { classKey } from '../dataset/class-names.ts';
+import type { AttemptRecord } from '../journal/record.ts';
 import type { Aim } from '../rule/certificate.ts';
 
 const FIRST_SHARE = 0.9;

@@ -1,149 +1,157 @@
-import type { AttemptRecord } from '../learner/journal-record.ts';
-import type { Claim, Verdict } from '../rule/certificate.ts';
-import { withSetting } from '../rule/operating-point.ts';
-import type { Rule } from '../rule/rule.ts';
-import { AimTest, type Labels } from './aim-test.ts';
-import { isInFrame, isWorse, outcomeRange } from './metrics.ts';
+import { ClassNames } from '../dataset/class-names.ts';
+import type { Dataset } from '../dataset/dataset.ts';
+import { predictPool } from '../dataset/pool-predictions.ts';
+import type { Wish } from '../interview/agendas/agenda.ts';
+import type { AnswerLog, AttemptState, Entry } from '../journal/answer-log.ts';
+import { type Certificate, hashOfRule } from '../rule/certificate.ts';
+import { classesOf } from '../rule/rule.ts';
+import type { Labels } from './aim-test.ts';
+import { Attempt } from './candidate-sequence.ts';
+import { drawOrder } from './draw-order.ts';
 
-/** A rule's predictions for the rows of a table. */
-export interface Predictions {
-  classOf(row: number): string | undefined;
-  covers(row: number): boolean;
+interface View {
+  readonly attempt: Attempt;
+  /** The labels as they stood when it closed; those with any that came since; and all as they now stand. */
+  readonly final: Labels;
+  readonly counted: Map<number, string | undefined>;
+  readonly now: Map<number, string | undefined>;
+  readonly entries: readonly Entry[];
+  readonly readTo: number;
+  readonly revision: number;
 }
 
-export interface Candidate {
-  readonly rule: Rule;
-  readonly tests: readonly AimTest[];
-}
-
-const verdictOn = ({ tests }: Candidate): Verdict =>
-  tests.some(({ verdict }) => verdict === 'missed')
-    ? 'missed'
-    : tests.every(({ verdict }) => verdict === 'met')
-      ? 'met'
-      : 'undecided';
-
-/**
- * Tests an attempt's candidates in their frozen order, and stops at the first that does not pass. A wrong one can then
- * be certified only if the first wrong one is, so they need no correction and can share one random order.
- */
-export class Attempt {
-  /** Those that were reached. All but the last have passed. */
-  private readonly candidates: Candidate[] = [];
-  private readonly count: number;
-  private positions: Int32Array | undefined;
+/** An attempt of the journal, kept up to date with its answers. */
+export class LiveAttempt {
+  private readonly order: Int32Array;
+  private readonly names: ClassNames;
+  private view: View | undefined;
 
   constructor(
-    readonly record: AttemptRecord,
-    private readonly order: Int32Array,
-    private readonly predict: (rule: Rule) => Predictions,
+    readonly state: AttemptState,
+    private readonly dataset: Dataset,
+    private readonly log: AnswerLog,
   ) {
-    this.count = record.settings?.length ?? 1;
-    this.reachNext();
+    const { record } = state;
+    this.order = drawOrder(record, dataset.identities);
+    this.names = new ClassNames([...classesOf(record.rule), ...record.aims.flatMap((aim) => aim.class ?? [])], []);
   }
 
-  private get current(): Candidate {
-    return this.candidates[this.candidates.length - 1];
+  get attempt(): Attempt {
+    return this.refresh().attempt;
   }
 
-  /** The last candidate that passed, or else the first. */
-  get chosen(): Candidate {
-    return this.candidates.findLast((candidate) => verdictOn(candidate) === 'met') ?? this.candidates[0];
+  /** The labels that count: as they stood when the attempt closed, and as they stand for rows answered since. */
+  get labels(): Labels {
+    return this.refresh().counted;
   }
 
-  get verdict(): Verdict | undefined {
-    return this.record.aims.some(({ target }) => target !== undefined) ? verdictOn(this.chosen) : undefined;
+  get asked(): number {
+    return this.log.entries.filter(({ record }) => record.attempt === this.state.record.id).length;
   }
 
-  /** The rows that have counted for the chosen candidate. */
-  get drawn(): number[] {
-    return [...new Set(this.chosen.tests.flatMap((test) => Array.from(test.drawn)))];
+  /** A correction never helps an attempt that has closed, so it can go no further after one. */
+  get isSpoiled(): boolean {
+    const { attempt, counted, now } = this.refresh();
+    return this.state.closings.length > 0 && attempt.isChanged(counted, now);
   }
 
-  /** `labels` may only have grown since the last call. */
-  advance(labels: Labels): void {
-    for (;;) {
-      for (const test of this.current.tests) test.advance(labels);
-      if (verdictOn(this.current) !== 'met' || this.candidates.length === this.count) return;
-      this.reachNext();
-    }
+  get isWithdrawn(): boolean {
+    const { attempt, counted, now } = this.refresh();
+    return attempt.isUndermined(counted, now);
   }
 
-  /** The next rows of the draw that lack an answer; none once no answer could change the outcome. */
-  wanted(labels: Labels, count: number): number[] {
-    const { tests } = this.current;
-    const isStuck = (test: AimTest): boolean =>
-      test.aim.target !== undefined && test.verdict !== 'met' && test.waiting.length === 0;
-    if (tests.some(isStuck)) return [];
-    const rows = new Set<number>();
-    for (const { waiting } of tests) {
-      for (let at = 0, found = 0; at < waiting.length && found < count; at++) {
-        if (labels.has(waiting[at])) continue;
-        rows.add(waiting[at]);
-        found++;
-      }
-    }
-    return [...rows].sort((a, b) => this.positionOf(a) - this.positionOf(b)).slice(0, count);
-  }
-
-  isHopeless(drawsLeft: number): boolean {
-    return this.current.tests.some((test) => test.isHopeless(drawsLeft));
-  }
-
-  /** Whether a row that has counted now has another label. */
-  isChanged(counted: Labels, now: Labels): boolean {
-    return this.candidates.some(({ tests }) =>
-      tests.some(({ drawn }) => drawn.some((row) => counted.get(row) !== now.get(row))),
+  /** Whether every answer that it rests on is final, so that its mistakes may be shown. */
+  get isClosed(): boolean {
+    const { closings, record } = this.state;
+    const settled = closings.at(-1);
+    if (settled === undefined) return false;
+    const final = this.labelsIn(settled);
+    return (
+      !this.log.entries.some((entry) => entry.record.attempt === record.id && this.log.isSecret(entry)) &&
+      this.attempt.drawn.every((row) => final.has(row))
     );
   }
 
-  /** Whether such a change goes against a candidate that passed. */
-  isUndermined(counted: Labels, now: Labels): boolean {
-    const isAgainst = ({ aim, drawn, predictionOf }: AimTest): boolean =>
-      drawn.some((row) => {
-        const [after, before] = [now, counted].map(
-          (labels) => outcomeRange(aim, predictionOf(row), labels.get(row))[0],
-        );
-        return isWorse(after, before);
-      });
-    return this.candidates.some((candidate) => verdictOn(candidate) === 'met' && candidate.tests.some(isAgainst));
+  wishes(count: number): Wish[] {
+    const rows = count > 0 ? this.attempt.wanted(this.labels, count) : [];
+    return rows.map((row) => ({ row, reason: 'audit', attempt: this.state.record.id }));
   }
 
-  /** A candidate that was picked from several is known to meet its targets, and no more. */
-  claims(): Claim[] {
-    const isPicked = this.count > 1 && this.verdict === 'met';
-    return this.chosen.tests.map((test) => {
-      const { metric, target = 0 } = test.aim;
-      if (!isPicked) return test.claim();
-      return metric === 'false-positive-rate'
-        ? { ...test.aim, lower: 0, upper: target }
-        : { ...test.aim, lower: target, upper: 1 };
-    });
+  async close(abandoned: boolean = false): Promise<void> {
+    if (this.isClosed && (this.state.isAbandoned || !abandoned)) return;
+    await this.log.append({ type: 'close', attempt: this.state.record.id, ...(abandoned && { abandoned }) });
   }
 
-  private positionOf(row: number): number {
-    if (this.positions === undefined) {
-      this.positions = new Int32Array(this.order.length);
-      for (let position = 0; position < this.order.length; position++) this.positions[this.order[position]] = position;
+  certificate(): Certificate {
+    const { attempt, labels, dataset } = this;
+    const { confidence, scope, number, source, abstain, tableHash } = attempt.record;
+    const { rule, tests } = attempt.chosen;
+    const uniform = Array.from(tests.find(({ aim }) => aim.metric === 'accuracy')?.drawn ?? [], (row) =>
+      labels.get(row),
+    );
+    const commonest = Math.max(
+      0,
+      ...[...new Set(uniform)].map((name) => uniform.filter((label) => name !== undefined && label === name).length),
+    );
+    const { verdict } = attempt;
+    return {
+      ...(verdict && { verdict }),
+      confidence,
+      scope,
+      claims: attempt.claims(),
+      attempt: number,
+      draws: attempt.drawn.length,
+      rows: dataset.rowCount,
+      source,
+      ...(abstain && { coverage: 1 - predictPool(rule, dataset).coverage.uncovered / dataset.rowCount }),
+      ...(commonest > 0 && { majorityShare: Number((commonest / uniform.length).toFixed(4)) }),
+      ruleHash: hashOfRule(rule),
+      tableHash,
+    };
+  }
+
+  /**
+   * Only this attempt's source counts, and only for the very row that it answered. A fresh sample may hold a row just
+   * like one of another table, so for a population the answer must also have been given for this table.
+   */
+  private labelsIn(entries: readonly Entry[]): Map<number, string | undefined> {
+    const { source, scope, tableHash } = this.state.record;
+    const since =
+      scope === 'file' ? 0 : (this.log.attempts.find(({ record }) => record.tableHash === tableHash)?.at ?? 0);
+    const labels = new Map<number, string | undefined>();
+    for (const { row, record, at } of entries) {
+      if (record.source === source && at > since)
+        labels.set(row, record.label === null ? undefined : this.names.nameOf(record.label));
     }
-    return this.positions[row];
+    return labels;
   }
 
-  private reachNext(): void {
-    const { rule: base, settings, aims, delta, bets, scope, abstain } = this.record;
-    const positive = aims.find((aim) => aim.class !== undefined)?.class;
-    const rule = settings ? withSetting(base, positive, settings[this.candidates.length]) : base;
-    const { classOf, covers } = this.predict(rule);
-    // Two early mistakes can pass for a miss. That would end a walk which had the budget to recover.
-    const mayMiss = this.count === 1;
-    const tests = aims.map((aim) => {
-      const isWhole = aim.metric !== 'precision' && !abstain;
-      const frame = isWhole
-        ? this.order
-        : this.order.filter((row) => (!abstain || covers(row)) && isInFrame(aim, classOf(row)));
-      const design = { delta, bets, rows: scope === 'file' ? frame.length : Infinity };
-      return new AimTest(aim, frame, classOf, design, mayMiss);
-    });
-    this.candidates.push({ rule, tests });
+  private refresh(): View {
+    const { entries, revision } = this.log;
+    if (this.view?.entries === entries) return this.view;
+    const view = this.view?.revision === revision ? this.view : this.freshView();
+    // While nothing is revised, an answer can only add a row, so a long audit never reads its history again.
+    for (const [row, label] of this.labelsIn(entries.filter(({ at }) => at >= view.readTo))) {
+      view.now.set(row, label);
+      if (!view.final.has(row)) view.counted.set(row, label);
+    }
+    view.attempt.advance(view.counted);
+    this.view = { ...view, entries, readTo: this.log.length };
+    return this.view;
+  }
+
+  private freshView(): View {
+    const { closings, record } = this.state;
+    const final = new Map(closings.toReversed().flatMap((settled) => [...this.labelsIn(settled)]));
+    const attempt = new Attempt(record, this.order, (rule) => predictPool(rule, this.dataset));
+    return {
+      attempt,
+      final,
+      counted: new Map(final),
+      now: new Map(),
+      entries: [],
+      readTo: 0,
+      revision: this.log.revision,
+    };
   }
 }

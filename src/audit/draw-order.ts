@@ -1,5 +1,5 @@
 // A journal can resume an attempt in a later version, so this order is part of its format.
-import type { AttemptRecord } from '../learner/journal-record.ts';
+import type { AttemptRecord } from '../journal/record.ts';
 import { Hasher } from '../math/hash.ts';
 import type { IntList } from '../math/int-list.ts';
 import { orderByKey } from '../math/order.ts';

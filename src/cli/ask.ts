@@ -1,9 +1,9 @@
-import { checkOptions, type InterviewOptions, inputFrom } from '../interview/options.ts';
-import { startInterview } from '../interview/start.ts';
-import { targetsFrom } from '../interview/targets.ts';
+import { checkOptions, type InterviewOptions, inputFrom } from '../api/options.ts';
+import { startInterview } from '../api/start.ts';
+import { targetsFrom } from '../api/targets.ts';
 import { counted } from '../rule/wording.ts';
+import { Sitting } from '../sources/file-interview.ts';
 import { openJournal } from '../sources/journal-file.ts';
-import { Sitting } from '../sources/sitting.ts';
 import { writeRule } from '../table/rule-file.ts';
 import { deliver, type OutputFlags } from './deliver.ts';
 import { loadDataset } from './load.ts';

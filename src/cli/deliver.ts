@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { describeResult } from '../interview/describe-result.ts';
+import { describeResult } from '../api/describe-result.ts';
 import type { Result } from '../interview/result.ts';
 import type { Certificate } from '../rule/certificate.ts';
 import { counted } from '../rule/wording.ts';

@@ -1,4 +1,4 @@
-import { type ExportOptions, exportRule } from '../rule/export/export-rule.ts';
+import { type ExportOptions, exportRule } from '../export/export-rule.ts';
 import { writeAtomically } from '../table/atomic-file.ts';
 import { readRule } from '../table/rule-file.ts';
 import { print, tell } from './output.ts';

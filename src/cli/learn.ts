@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { checkOptions, inputFrom, type LearnOptions } from '../interview/options.ts';
-import { learnFrom } from '../interview/start.ts';
+import { checkOptions, inputFrom, type LearnOptions } from '../api/options.ts';
+import { learnFrom } from '../api/start.ts';
 import { InputError } from '../rule/input-error.ts';
 import { openJournal } from '../sources/journal-file.ts';
 import { deliver, type OutputFlags } from './deliver.ts';

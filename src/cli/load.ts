@@ -1,8 +1,8 @@
-import { type Dataset, DatasetBuilder } from '../interview/dataset.ts';
-import { headerKey } from '../interview/find-column.ts';
-import { checkWholeNumber } from '../interview/options.ts';
-import { labelInCell } from '../learner/class-names.ts';
-import type { JournalRecord } from '../learner/journal-record.ts';
+import { checkWholeNumber } from '../api/options.ts';
+import { labelInCell } from '../dataset/class-names.ts';
+import { type Dataset, DatasetBuilder } from '../dataset/dataset.ts';
+import { headerKey } from '../dataset/find-column.ts';
+import type { JournalRecord } from '../journal/record.ts';
 import { randomStream } from '../math/random.ts';
 import { InputError } from '../rule/input-error.ts';
 import { type Input, inputColumns, type Row } from '../rule/rule.ts';

@@ -1,4 +1,4 @@
-import { checkWholeNumber } from '../interview/options.ts';
+import { checkWholeNumber } from '../api/options.ts';
 import { checkRows, reproductionPage, type Section, verdictOn } from '../report/reproduction.ts';
 import { textTable } from '../report/text-table.ts';
 import { writeAtomically } from '../table/atomic-file.ts';

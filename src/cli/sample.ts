@@ -1,4 +1,4 @@
-import { checkWholeNumber } from '../interview/options.ts';
+import { checkWholeNumber } from '../api/options.ts';
 import { randomStream } from '../math/random.ts';
 import { counted } from '../rule/wording.ts';
 import { openTable } from '../table/open-table.ts';

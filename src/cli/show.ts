@@ -1,4 +1,4 @@
-import { predictPool } from '../interview/pool-predictions.ts';
+import { predictPool } from '../dataset/pool-predictions.ts';
 import { describeRule } from '../rule/describe.ts';
 import { isEditedSinceAudit } from '../rule/describe-certificate.ts';
 import { inputOf } from '../rule/rule.ts';

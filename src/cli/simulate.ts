@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
-import { inputFrom } from '../interview/options.ts';
-import { simulate as replay, type SimulationOptions } from '../interview/simulation.ts';
+import { inputFrom } from '../api/options.ts';
+import { simulate as replay, type SimulationOptions } from '../api/simulation.ts';
 import { simulationMethod, simulationPage, simulationRows } from '../report/simulation.ts';
 import { textTable } from '../report/text-table.ts';
 import { InputError } from '../rule/input-error.ts';

@@ -1,10 +1,10 @@
+import type { Dataset, Pool } from '../dataset/dataset.ts';
 import type { Evidence } from '../learner/learner.ts';
 import { BrokenAssumption } from '../learner/paper-method.ts';
 import { describeToken } from '../rule/describe.ts';
 import { InputError } from '../rule/input-error.ts';
 import { BREAK } from '../rule/vocabulary.ts';
 import { clipped, printable, wholeNumber } from '../rule/wording.ts';
-import type { Dataset, Pool } from './dataset.ts';
 
 const ROWS_SHOWN = 12;
 

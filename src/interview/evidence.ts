@@ -1,10 +1,10 @@
-import { ClassNames } from '../learner/class-names.ts';
+import { ClassNames } from '../dataset/class-names.ts';
+import type { Dataset } from '../dataset/dataset.ts';
+import type { Entry } from '../journal/answer-log.ts';
 import type { Answer, Evidence, Hint } from '../learner/learner.ts';
 import { randomStream, shuffle } from '../math/random.ts';
 import { InputError } from '../rule/input-error.ts';
 import { counted, listed, quoted } from '../rule/wording.ts';
-import type { Entry } from './answer-log.ts';
-import type { Dataset } from './dataset.ts';
 
 /** The table's own labels in seeded random order, which is the same however the file is sorted. */
 export function givenAnswers({ given, pool }: Dataset, seed: number): Answer[] {

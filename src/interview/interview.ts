@@ -1,13 +1,13 @@
-import type { AnswerRecord, HintRecord } from '../learner/journal-record.ts';
+import type { AnswerLog } from '../journal/answer-log.ts';
+import type { AnswerRecord, HintRecord } from '../journal/record.ts';
 import type { Evidence } from '../learner/learner.ts';
 import { cellText } from '../rule/cells.ts';
 import { InputError } from '../rule/input-error.ts';
 import type { Input, Row, Token } from '../rule/rule.ts';
-import type { Agenda, TargetProgress, Wish } from './agenda.ts';
-import type { AnswerLog } from './answer-log.ts';
-import { tokenFrom } from './hints.ts';
+import type { Agenda, TargetProgress, Wish } from './agendas/agenda.ts';
 import type { Result } from './result.ts';
-import { Turns } from './turns.ts';
+import { Turns } from './serial-queue.ts';
+import { tokenFrom } from './written-token.ts';
 
 export interface Question<Of = Row> {
   /** The row's place in the table, from 0. */

@@ -1,10 +1,10 @@
+import type { Dataset } from '../dataset/dataset.ts';
+import { predictPool } from '../dataset/pool-predictions.ts';
 import { classesSeen, type Evidence, type LabelledAnswer, type Learned, labelled } from '../learner/learner.ts';
 import type { Certificate } from '../rule/certificate.ts';
 import type { Coverage } from '../rule/coverage.ts';
 import type { Rule } from '../rule/rule.ts';
 import { listed, quoted } from '../rule/wording.ts';
-import type { Dataset } from './dataset.ts';
-import { predictPool } from './pool-predictions.ts';
 
 /** An answer that the rule disagrees with. */
 export interface Contradiction {

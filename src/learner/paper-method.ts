@@ -1,7 +1,8 @@
 // What the papers' methods share.
+
+import { classKey } from '../dataset/class-names.ts';
 import { InputError } from '../rule/input-error.ts';
 import { listed, quoted } from '../rule/wording.ts';
-import { classKey } from './class-names.ts';
 import {
   type Answer,
   classesSeen,

@@ -1,4 +1,4 @@
-import type { Simulation } from '../interview/simulation.ts';
+import type { Simulation } from '../api/simulation.ts';
 import { counted, percent } from '../rule/wording.ts';
 import { escapeHtml, htmlPage, htmlTable } from './html.ts';
 

@@ -1,8 +1,8 @@
 import { closeSync, fstatSync, fsyncSync, ftruncateSync, openSync, writeFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import type { JournalRecord } from '../learner/journal-record.ts';
-import { checkRecord, DAMAGED_RECORD_REMEDY } from '../learner/journal-schema.ts';
+import type { JournalRecord } from '../journal/record.ts';
+import { checkRecord, DAMAGED_RECORD_REMEDY } from '../journal/schema.ts';
 import { InputError, locating } from '../rule/input-error.ts';
 import { fileError } from '../table/file-errors.ts';
 

@@ -1,5 +1,5 @@
 import OpenAI from 'openai';
-import { ClassNames } from '../learner/class-names.ts';
+import { ClassNames } from '../dataset/class-names.ts';
 import { InputError } from '../rule/input-error.ts';
 import { clipped, quoted } from '../rule/wording.ts';
 

@@ -1,4 +1,4 @@
-import { headerKey } from '../interview/find-column.ts';
+import { headerKey } from '../dataset/find-column.ts';
 import { describeToken } from '../rule/describe.ts';
 import { InputError } from '../rule/input-error.ts';
 import { createPredictor, type Predictor } from '../rule/predictor.ts';

@@ -1,4 +1,4 @@
-import { findColumn } from '../interview/find-column.ts';
+import { findColumn } from '../dataset/find-column.ts';
 import { locating } from '../rule/input-error.ts';
 import { counted } from '../rule/wording.ts';
 

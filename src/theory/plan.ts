@@ -1,7 +1,7 @@
+import { checkPaperOptions, checkShare, checkWholeNumber, PAPER_DEFAULTS } from '../api/options.ts';
+import { DEFAULT_CONFIDENCE, type TargetOptions, targetsFrom } from '../api/targets.ts';
 import { attemptDelta } from '../audit/account.ts';
 import { type Cost, costOf } from '../audit/cost.ts';
-import { checkPaperOptions, checkShare, checkWholeNumber, PAPER_DEFAULTS } from '../interview/options.ts';
-import { DEFAULT_CONFIDENCE, type TargetOptions, targetsFrom } from '../interview/targets.ts';
 import { InputError } from '../rule/input-error.ts';
 import { disjunctionRequirements } from './disjunctions/bounds.ts';
 import type { Requirement } from './requirement.ts';

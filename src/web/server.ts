@@ -11,8 +11,8 @@ import { InputError } from '../rule/input-error.ts';
 import { formatRule } from '../rule/rule-json.ts';
 import { tokenSchema } from '../rule/schema.ts';
 import { validate } from '../rule/validate.ts';
-import type { Sitting } from '../sources/sitting.ts';
-import { Desk } from './desk.ts';
+import type { Sitting } from '../sources/file-interview.ts';
+import { Desk } from './page-controller.ts';
 
 const HOST = '127.0.0.1';
 

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { createPosteriorLearner } from '../../src/cutoff/posterior/learner.ts';
 import { withLocalFit } from '../../src/cutoff/posterior/local-fit.ts';
 import { Prior } from '../../src/cutoff/posterior/posterior.ts';
-import { ScorePool } from '../../src/cutoff/score-pool.ts';
+import { ScorePool } from '../../src/dataset/score-pool.ts';
 import { randomStream, shuffle } from '../../src/math/random.ts';
 import { InputError } from '../../src/rule/input-error.ts';
 

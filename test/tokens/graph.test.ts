@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
+import { TokenPoolBuilder } from '../../src/dataset/token-pool.ts';
 import type { Answer, Learner } from '../../src/learner/learner.ts';
 import { randomIndex, randomStream, shuffle } from '../../src/math/random.ts';
 import { createPredictor } from '../../src/rule/predictor.ts';
 import type { TokenInput, TokenRule } from '../../src/rule/rule.ts';
 import { createGraphLearner } from '../../src/tokens/graph/learner.ts';
-import { TokenPoolBuilder } from '../../src/tokens/token-pool.ts';
 
 /** Input cells, then the label. */
 type Table = string[][];

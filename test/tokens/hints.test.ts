@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
+import { TokenPoolBuilder } from '../../src/dataset/token-pool.ts';
 import type { Answer, Hint } from '../../src/learner/learner.ts';
 import { createPredictor } from '../../src/rule/predictor.ts';
 import type { TokenRule } from '../../src/rule/rule.ts';
 import { createGraphLearner } from '../../src/tokens/graph/learner.ts';
-import { TokenPoolBuilder } from '../../src/tokens/token-pool.ts';
 
 /** Text, shop, label. The one rare row differs from the fruit by a single word. */
 const table = Array.from({ length: 240 }, (_, row) => {

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
+import { TokenPoolBuilder } from '../../src/dataset/token-pool.ts';
 import { flipChances, logEvidence } from '../../src/math/probit.ts';
 import { randomIndex, randomStream } from '../../src/math/random.ts';
 import { createPredictor } from '../../src/rule/predictor.ts';
 import { createGraphLearner } from '../../src/tokens/graph/learner.ts';
-import { TokenPoolBuilder } from '../../src/tokens/token-pool.ts';
 
 describe('the probit process', () => {
   test('matches the closed form for unrelated examples', () => {

@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
+import { TokenPoolBuilder } from '../../src/dataset/token-pool.ts';
 import { randomIndex, randomStream } from '../../src/math/random.ts';
 import { createPredictor } from '../../src/rule/predictor.ts';
 import { plantedTable } from '../../src/theory/disjunctions/planted.ts';
 import { createGraphLearner } from '../../src/tokens/graph/learner.ts';
-import { skeletonOf } from '../../src/tokens/graph/skeleton.ts';
-import { TokenPoolBuilder } from '../../src/tokens/token-pool.ts';
+import { skeletonOf } from '../../src/tokens/parts/skeleton.ts';
 
 type Table = { text: string; label: string }[];
 

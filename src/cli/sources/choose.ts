@@ -1,4 +1,4 @@
-import { checkWholeNumber } from '../../interview/options.ts';
+import { checkWholeNumber } from '../../api/options.ts';
 import { InputError } from '../../rule/input-error.ts';
 import { personSource } from './person.ts';
 import { columnSource, commandSource, llmSource } from './programs.ts';

@@ -1,5 +1,5 @@
 import { InputError } from '../../rule/input-error.ts';
-import type { Sitting } from '../../sources/sitting.ts';
+import type { Sitting } from '../../sources/file-interview.ts';
 import { askAtTerminal } from '../../sources/terminal/terminal.ts';
 import { clearProgress, showProgress, tell } from '../output.ts';
 import { type Source, type SourceFlags, untilInterrupted } from './source.ts';

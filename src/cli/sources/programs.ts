@@ -1,11 +1,11 @@
-import { type Answerer, conduct } from '../../interview/conduct.ts';
-import { ClassNames, labelInCell } from '../../learner/class-names.ts';
+import { type Answerer, conduct } from '../../api/conduct.ts';
+import { ClassNames, labelInCell } from '../../dataset/class-names.ts';
 import { Hasher } from '../../math/hash.ts';
 import { InputError } from '../../rule/input-error.ts';
 import { inputColumns, type Row } from '../../rule/rule.ts';
 import { counted, quoted, wholeNumber } from '../../rule/wording.ts';
 import { askCommand } from '../../sources/command.ts';
-import type { Sitting } from '../../sources/sitting.ts';
+import type { Sitting } from '../../sources/file-interview.ts';
 import { showProgress, tell } from '../output.ts';
 import { type Source, type SourceFlags, untilInterrupted } from './source.ts';
 

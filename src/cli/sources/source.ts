@@ -1,4 +1,4 @@
-import type { Sitting } from '../../sources/sitting.ts';
+import type { Sitting } from '../../sources/file-interview.ts';
 import type { LoadFlags } from '../load.ts';
 
 export interface SourceFlags extends LoadFlags {

@@ -1,8 +1,9 @@
 // Noise-free bisection: the two ends give the direction, and each further label halves the rows in doubt.
+
+import type { ScorePool } from '../../dataset/score-pool.ts';
 import type { Answer, Learner, LearnerOptions, Request } from '../../learner/learner.ts';
 import { STOPPING_RULE } from '../../learner/paper-method.ts';
 import { randomIndex, randomStream } from '../../math/random.ts';
-import type { ScorePool } from '../score-pool.ts';
 import { byScore, findGap } from './gap.ts';
 import { rankMidpoint, ruleInGap } from './midpoints.ts';
 

@@ -1,8 +1,9 @@
 // The passive rules of Helmbold and Long (2012), as cut-offs that can be saved.
+
+import type { ScorePool } from '../../dataset/score-pool.ts';
 import type { Learned, Learner } from '../../learner/learner.ts';
 import type { PaperOptions } from '../../learner/paper-method.ts';
 import { cutoffRule } from '../../rule/rule.ts';
-import type { ScorePool } from '../score-pool.ts';
 import { byScore, cutoffAtRank, findGap, halfway, requireScored, type ScoredAnswer } from './gap.ts';
 import { posteriorMedianRule } from './posterior-median.ts';
 

@@ -1,7 +1,8 @@
 // The rank midpoint under label flips: every cut of the pool is weighed by the labels that it gets wrong.
+
+import type { ScorePool } from '../../dataset/score-pool.ts';
 import type { Learned } from '../../learner/learner.ts';
 import { cutoffRule } from '../../rule/rule.ts';
-import type { ScorePool } from '../score-pool.ts';
 import { cutoffAtRank, type ScoredAnswer } from './gap.ts';
 
 /** Relative to the best cut, since powers of the odds soon underflow. At no noise, only the best cuts count. */

@@ -1,4 +1,4 @@
-import type { ScorePool } from '../score-pool.ts';
+import type { ScorePool } from '../../dataset/score-pool.ts';
 import type { Observation } from './curve.ts';
 import { tiesAt } from './ranks.ts';
 

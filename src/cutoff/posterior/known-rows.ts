@@ -1,4 +1,4 @@
-import type { ScorePool } from '../score-pool.ts';
+import type { ScorePool } from '../../dataset/score-pool.ts';
 import type { Split } from './best-split.ts';
 import type { Observation } from './curve.ts';
 import type { Posterior } from './posterior.ts';

@@ -1,4 +1,6 @@
 // The default cut-off learner. docs/cutoff-learner.md explains the method.
+
+import type { ScorePool } from '../../dataset/score-pool.ts';
 import {
   classesSeen,
   type Evidence,
@@ -14,7 +16,6 @@ import { randomStream } from '../../math/random.ts';
 import { InputError } from '../../rule/input-error.ts';
 import { type CutoffRule, cutoffRule } from '../../rule/rule.ts';
 import { readableCutoff } from '../readable-cutoff.ts';
-import type { ScorePool } from '../score-pool.ts';
 import { bestSplit } from './best-split.ts';
 import { cleanGap } from './clean-gap.ts';
 import type { Observation } from './curve.ts';

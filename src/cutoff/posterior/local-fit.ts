@@ -1,7 +1,8 @@
 // No curve fits real scores exactly, and more labels only make the posterior surer of the nearest one. Adding back what
 // the nearby labels leave unexplained lets many labels overrule the model, and changes little when they are few.
+
+import type { ScorePool } from '../../dataset/score-pool.ts';
 import { firstAtLeast } from '../../math/order.ts';
-import type { ScorePool } from '../score-pool.ts';
 import type { Observation } from './curve.ts';
 import type { Posterior } from './posterior.ts';
 import { tiesAt } from './ranks.ts';

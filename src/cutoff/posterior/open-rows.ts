@@ -1,5 +1,5 @@
+import type { ScorePool } from '../../dataset/score-pool.ts';
 import { type Random, randomIndex } from '../../math/random.ts';
-import type { ScorePool } from '../score-pool.ts';
 import { tiesAt } from './ranks.ts';
 
 /** The rows that may still be asked. */

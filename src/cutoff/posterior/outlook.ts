@@ -1,7 +1,7 @@
+import type { ScorePool } from '../../dataset/score-pool.ts';
 import type { OperatingPoint, Outlook } from '../../learner/outlook.ts';
 import { type CutoffRule, cutoffRule } from '../../rule/rule.ts';
 import { readableCutoff } from '../readable-cutoff.ts';
-import type { ScorePool } from '../score-pool.ts';
 import { tiesAt } from './ranks.ts';
 
 /** Each operating point calls this many times more rows positive than the one before. */

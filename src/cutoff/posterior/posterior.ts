@@ -1,4 +1,4 @@
-import type { ScorePool } from '../score-pool.ts';
+import type { ScorePool } from '../../dataset/score-pool.ts';
 import { type Curve, type Observation, Weights } from './curve.ts';
 import { distinctAscending, firstRankWhere } from './ranks.ts';
 import { type Scale, scalesOf } from './scales.ts';

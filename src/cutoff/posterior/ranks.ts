@@ -1,5 +1,5 @@
+import type { ScorePool } from '../../dataset/score-pool.ts';
 import { firstAtLeast, firstWhere } from '../../math/order.ts';
-import type { ScorePool } from '../score-pool.ts';
 
 /** The ranks from `start` up to but not including `end`, which all hold the same score. */
 export interface Ties {

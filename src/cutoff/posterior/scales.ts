@@ -1,6 +1,7 @@
 // The ways of reading a score on which the chance of a class may climb smoothly, and where a cut-off is expected on each.
+
+import type { ScorePool } from '../../dataset/score-pool.ts';
 import { firstAtLeast } from '../../math/order.ts';
-import type { ScorePool } from '../score-pool.ts';
 import { poolShape } from './pool-shape.ts';
 import { firstRankWhere, tiesAt } from './ranks.ts';
 

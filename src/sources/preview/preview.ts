@@ -1,5 +1,5 @@
-import type { ScorePool } from '../../cutoff/score-pool.ts';
-import type { Dataset } from '../../interview/dataset.ts';
+import type { Dataset } from '../../dataset/dataset.ts';
+import type { ScorePool } from '../../dataset/score-pool.ts';
 import { type Assessment, assess } from '../../interview/result.ts';
 import { type Evidence, type Learned, labelled } from '../../learner/learner.ts';
 

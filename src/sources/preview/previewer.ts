@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import type { Dataset } from '../../interview/dataset.ts';
-import type { LearnOptions } from '../../interview/options.ts';
+import type { LearnOptions } from '../../api/options.ts';
+import type { Dataset } from '../../dataset/dataset.ts';
 import type { Evidence } from '../../learner/learner.ts';
 import type { Input } from '../../rule/rule.ts';
 import type { Preview } from './preview.ts';

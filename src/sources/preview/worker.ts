@@ -1,7 +1,7 @@
 // The thread behind Previewer. It gets the pool's rows in chunks, and then evidence to learn from.
 import { parentPort, workerData } from 'node:worker_threads';
-import { type Dataset, DatasetBuilder } from '../../interview/dataset.ts';
-import { chooseMethod } from '../../interview/methods.ts';
+import { chooseMethod } from '../../api/methods.ts';
+import { type Dataset, DatasetBuilder } from '../../dataset/dataset.ts';
 import type { Evidence, Learner } from '../../learner/learner.ts';
 import { inputColumns } from '../../rule/rule.ts';
 import { previewOf } from './preview.ts';

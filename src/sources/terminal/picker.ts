@@ -1,4 +1,4 @@
-import { classChoices } from '../../learner/class-names.ts';
+import { classChoices } from '../../dataset/class-names.ts';
 import { printable } from '../../rule/wording.ts';
 import type { Key } from './keys.ts';
 

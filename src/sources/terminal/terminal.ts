@@ -1,6 +1,6 @@
 import type { Question } from '../../interview/interview.ts';
 import { InputError } from '../../rule/input-error.ts';
-import type { Sitting } from '../sitting.ts';
+import type { Sitting } from '../file-interview.ts';
 import { Keyboard } from './keys.ts';
 import { Picker } from './picker.ts';
 import { KEYED_CLASSES, keyLines, Screen, sketchRule } from './screen.ts';

@@ -1,5 +1,5 @@
 // From records of cells, as a text file or a sheet holds them, to a table: find the header, and check each row against it.
-import { headerKey } from '../../interview/find-column.ts';
+import { headerKey } from '../../dataset/find-column.ts';
 import { InputError } from '../../rule/input-error.ts';
 import { counted } from '../../rule/wording.ts';
 import { type Batch, type Reading, startingWith, type Table } from '../table.ts';

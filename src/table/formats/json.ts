@@ -1,4 +1,4 @@
-import { headerKey } from '../../interview/find-column.ts';
+import { headerKey } from '../../dataset/find-column.ts';
 import { cellText } from '../../rule/cells.ts';
 import { InputError } from '../../rule/input-error.ts';
 import { printable } from '../../rule/wording.ts';

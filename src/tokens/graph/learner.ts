@@ -1,18 +1,18 @@
+import type { TokenPool } from '../../dataset/token-pool.ts';
 import { type Answer, type Evidence, type Learner, type LearnerOptions, labelled } from '../../learner/learner.ts';
 import { randomStream } from '../../math/random.ts';
 import { type RuleClass, type Token, type TokenRule, tokenRule } from '../../rule/rule.ts';
 import { BREAK } from '../../rule/vocabulary.ts';
-import type { TokenPool } from '../token-pool.ts';
-import { distil } from './distil.ts';
-import { classesKnown, collectExamples } from './examples.ts';
-import { FeatureSpace } from './features.ts';
-import { buildGraph } from './graph.ts';
-import { type Gift, type Hints, leftOut, weighHints } from './hints.ts';
-import { composeLesson } from './lesson.ts';
+import { chooseQuestions } from './ask/questions.ts';
+import { distil } from './distil/distil.ts';
+import { composeLesson } from './distil/training-rows.ts';
+import { type Gift, type Hints, leftOut, weighHints } from './hints/hints.ts';
 import { tokenOutlook } from './outlook.ts';
-import { labelPool } from './pool-labels.ts';
-import { chooseQuestions } from './questions.ts';
-import { allowForSlips, doubtedRows } from './slips.ts';
+import { FeatureSpace } from './space/features.ts';
+import { buildGraph } from './space/graph.ts';
+import { classesKnown, collectExamples } from './teach/examples.ts';
+import { labelPool } from './teach/pool-labels.ts';
+import { allowForSlips, doubtedRows } from './teach/slips.ts';
 
 /** The feature space depends on the pool alone, so learners share it. Nothing else is kept between calls. */
 const spaces = new WeakMap<TokenPool, FeatureSpace>();

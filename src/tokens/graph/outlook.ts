@@ -1,9 +1,9 @@
+import type { TokenPool } from '../../dataset/token-pool.ts';
 import type { OperatingPoint, Outlook } from '../../learner/outlook.ts';
 import { softmaxRows } from '../../math/dense.ts';
 import type { TokenRule } from '../../rule/rule.ts';
 import { TokenMatcher } from '../../rule/token-matcher.ts';
-import type { TokenPool } from '../token-pool.ts';
-import { LOGITS_PER_POINT } from './scorecard.ts';
+import { LOGITS_PER_POINT } from './distil/scorecard.ts';
 
 const SAMPLED_GROUPS = 20_000;
 

@@ -1,4 +1,6 @@
 // The paper's algorithms as learners: from a pool and class names to a graph and signs, and back.
+
+import type { TokenPool } from '../../dataset/token-pool.ts';
 import { type Answer, type Evidence, type Learned, type Learner, labelled } from '../../learner/learner.ts';
 import {
   BrokenAssumption,
@@ -10,7 +12,6 @@ import {
 } from '../../learner/paper-method.ts';
 import { randomStream } from '../../math/random.ts';
 import { counted, percent, wholeNumber } from '../../rule/wording.ts';
-import type { TokenPool } from '../token-pool.ts';
 import { type ActiveRun, Bisection } from './bisect.ts';
 import { findCover } from './cover.ts';
 import {

@@ -1,9 +1,9 @@
+import type { TokenPool } from '../../dataset/token-pool.ts';
 import { BrokenAssumption } from '../../learner/paper-method.ts';
 import { IntList } from '../../math/int-list.ts';
 import { type Random, randomIndex } from '../../math/random.ts';
 import { type ScoredToken, type TokenRule, tokenRule } from '../../rule/rule.ts';
 import { BREAK } from '../../rule/vocabulary.ts';
-import type { TokenPool } from '../token-pool.ts';
 import { type Hypothesis, type Sign, tokensWhere } from './hypothesis.ts';
 import { RowGraph } from './row-graph.ts';
 

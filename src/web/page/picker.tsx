@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { classChoices } from '../../learner/class-names.ts';
+import { classChoices } from '../../dataset/class-names.ts';
 
 export interface Picking {
   readonly title: string;

@@ -1,0 +1,95 @@
+// The library's entry points, for tables that are lists of objects.
+
+import { type Dataset, DatasetBuilder } from '../dataset/dataset.ts';
+import { missingColumn } from '../dataset/find-column.ts';
+import type { AuditResult } from '../interview/agendas/audit.ts';
+import type { Interview } from '../interview/interview.ts';
+import type { Result } from '../interview/result.ts';
+import type { JournalRecord } from '../journal/record.ts';
+import { checkRecord } from '../journal/schema.ts';
+import { cellText } from '../rule/cells.ts';
+import { InputError, locating } from '../rule/input-error.ts';
+import { type Input, inputColumns, inputOf, type Rule } from '../rule/rule.ts';
+import { parseRule } from '../rule/rule-json.ts';
+import { type Answerer, type ConductOptions, conduct } from './conduct.ts';
+import { checkOptionTypes } from './option-types.ts';
+import { type AuditOptions, type InterviewOptions, inputFrom, type LearnOptions } from './options.ts';
+import { learnFrom, startAudit, startInterview } from './start.ts';
+
+function checkedJournal(records: readonly unknown[]): JournalRecord[] {
+  const journal: JournalRecord[] = [];
+  for (const record of records) {
+    const place = (): string => `Journal record ${journal.length + 1}`;
+    journal.push(locating(place, () => checkRecord(record, journal[0])));
+  }
+  return journal;
+}
+
+function datasetFrom(rows: readonly object[], input: Input, options: LearnOptions, forQuestions: boolean): Dataset {
+  if (rows.length === 0) throw new InputError('The table has no rows. Pass at least one.');
+  const names = new Set<string>();
+  for (const row of rows) for (const name of Object.keys(row)) names.add(name);
+  const columns = [...names];
+  for (const name of [...inputColumns(input), options.label]) {
+    if (name !== undefined && !names.has(name)) throw missingColumn(columns, name);
+  }
+  const { label: labelColumn, classes = [] } = options;
+  const journal = checkedJournal(options.journal ?? []);
+  const builder = new DatasetBuilder({ columns, input, labelColumn, classes, journal, forQuestions });
+  rows.forEach((row, index) => {
+    const cells = columns.map((column) => (Object.hasOwn(row, column) ? cellText(Reflect.get(row, column)) : ''));
+    locating(
+      () => `Row ${index + 1}`,
+      () => builder.add(cells),
+    );
+  });
+  return builder.build();
+}
+
+/** Learns a rule from the labels that the rows or the journal already hold. */
+export function learn(rows: readonly object[], options: LearnOptions): Result {
+  checkOptionTypes(options);
+  return learnFrom(datasetFrom(rows, inputFrom(options), options, false), options);
+}
+
+/** An interview for your own interface to drive. */
+export function createInterview<Of extends object>(rows: readonly Of[], options: InterviewOptions): Interview<Of> {
+  checkOptionTypes(options);
+  return startInterview(datasetFrom(rows, inputFrom(options), options, true), (index) => rows[index], options);
+}
+
+export interface AskOptions extends InterviewOptions, ConductOptions {}
+
+/** Picks the rows that teach the most, has `answerer` label them, and learns a rule. With a target, it also audits. */
+export async function ask<Of extends object>(
+  rows: readonly Of[],
+  options: AskOptions,
+  answerer: Answerer<Of>,
+): Promise<Result> {
+  const interview = createInterview(rows, options);
+  await conduct(interview, answerer, options);
+  return interview.result();
+}
+
+/** An audit for your own interface to drive. */
+export function createAudit<Of extends object>(
+  rule: Rule,
+  rows: readonly Of[],
+  options: AuditOptions = {},
+): Interview<Of, AuditResult> {
+  checkOptionTypes(options);
+  const dataset = datasetFrom(rows, inputOf(parseRule(rule)), { journal: options.journal }, true);
+  return startAudit(rule, dataset, (index) => rows[index], options);
+}
+
+/** Has `answerer` label rows drawn at random, until the targets are met or missed or the budget ends. */
+export async function audit<Of extends object>(
+  rule: Rule,
+  rows: readonly Of[],
+  options: AuditOptions & ConductOptions,
+  answerer: Answerer<Of>,
+): Promise<AuditResult> {
+  const interview = createAudit(rule, rows, options);
+  await conduct(interview, answerer, options);
+  return interview.result();
+}

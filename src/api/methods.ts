@@ -1,0 +1,114 @@
+import { createScoreBisectLearner } from '../cutoff/paper/bisect.ts';
+import { createMidpointLearner, createRankMidpointLearner } from '../cutoff/paper/midpoints.ts';
+import { createPosteriorLearner } from '../cutoff/posterior/learner.ts';
+import type { Pool } from '../dataset/dataset.ts';
+import type { ScorePool } from '../dataset/score-pool.ts';
+import type { TokenPool } from '../dataset/token-pool.ts';
+import type { Learner } from '../learner/learner.ts';
+import type { PaperOptions } from '../learner/paper-method.ts';
+import { InputError } from '../rule/input-error.ts';
+import { quoted } from '../rule/wording.ts';
+import { createGraphLearner } from '../tokens/graph/learner.ts';
+import { createBisectLearner, createCoverLearner, createNeighbourLearner } from '../tokens/paper/learners.ts';
+import { flagOf, type LearnOptions, PAPER_DEFAULTS } from './options.ts';
+
+export type Command = 'learn' | 'ask';
+
+/** The options that only some methods have a use for. Giving one to another method is an error, not a silent no-op. */
+const SPECIAL = [
+  'maxTokens',
+  'hints',
+  'ignore',
+  'epsilon',
+  'delta',
+  'noise',
+  'nonIndicators',
+  'rarestShare',
+  'searchLimit',
+] as const;
+
+interface Method<OfPool> {
+  readonly name: string;
+  /** Default: both. */
+  readonly command?: Command;
+  readonly takes: readonly (typeof SPECIAL)[number][];
+  create(pool: OfPool, options: PaperOptions): Learner;
+}
+
+const ACCURACY = ['epsilon', 'delta'] as const;
+const WARM_UP = ['nonIndicators', 'rarestShare'] as const;
+
+// The first of each list is the default, and the rest are from the papers.
+const CUTOFF_METHODS: readonly Method<ScorePool>[] = [
+  { name: 'posterior', takes: [], create: createPosteriorLearner },
+  { name: 'rank-midpoint', command: 'learn', takes: [...ACCURACY, 'noise'], create: createRankMidpointLearner },
+  { name: 'midpoint', command: 'learn', takes: ACCURACY, create: createMidpointLearner },
+  { name: 'bisect', command: 'ask', takes: ACCURACY, create: createScoreBisectLearner },
+];
+const TOKEN_METHODS: readonly Method<TokenPool>[] = [
+  { name: 'graph', takes: ['maxTokens', 'hints', 'ignore'], create: createGraphLearner },
+  {
+    name: 'cover',
+    command: 'learn',
+    takes: [...ACCURACY, ...WARM_UP, 'noise', 'searchLimit'],
+    create: createCoverLearner,
+  },
+  { name: 'neighbour', command: 'learn', takes: [...ACCURACY, ...WARM_UP, 'noise'], create: createNeighbourLearner },
+  { name: 'bisect', command: 'ask', takes: [...ACCURACY, 'noise'], create: createBisectLearner },
+];
+
+export interface ChosenMethod {
+  readonly name: string;
+  readonly learner: Learner;
+  readonly takesHints: boolean;
+  /** What limits the rule to two classes, if anything does. */
+  readonly twoClassesOnly: string | undefined;
+}
+
+export function chooseMethod(pool: Pool, command: Command, options: LearnOptions): ChosenMethod {
+  const { seed = 0, epsilon = PAPER_DEFAULTS.epsilon, delta = PAPER_DEFAULTS.delta } = options;
+  // No noise is the noise-free algorithm, which needs no votes.
+  const settings = {
+    ...options,
+    seed,
+    epsilon,
+    delta,
+    noise: pool.kind === 'tokens' ? options.noise || undefined : options.noise,
+  };
+  if (pool.kind === 'cutoff') {
+    const { name, create } = findMethod(CUTOFF_METHODS, command, options, 'a score');
+    return { name, learner: create(pool, settings), takesHints: false, twoClassesOnly: 'A cut-off' };
+  }
+  const { name, create, takes } = findMethod(TOKEN_METHODS, command, options, 'tokens');
+  const twoClassesOnly = name === TOKEN_METHODS[0].name ? undefined : `The method ${name}, unlike the default,`;
+  return { name, learner: create(pool, settings), takesHints: takes.includes('hints'), twoClassesOnly };
+}
+
+/** `ask`, unless the method can only learn from given labels. */
+export function commandOf(pool: Pool, method: string | undefined): Command {
+  return (
+    (pool.kind === 'cutoff' ? CUTOFF_METHODS : TOKEN_METHODS).find(({ name }) => name === method)?.command ?? 'ask'
+  );
+}
+
+function findMethod<OfPool>(
+  methods: readonly Method<OfPool>[],
+  command: Command,
+  options: LearnOptions,
+  input: string,
+): Method<OfPool> {
+  const { method: wanted = methods[0].name } = options;
+  const offered = methods.filter((method) => (method.command ?? command) === command);
+  const method = offered.find(({ name }) => name === wanted);
+  if (method === undefined) {
+    const elsewhere = methods.find(({ name }) => name === wanted)?.command;
+    const choices = `Choose from: ${offered.map(({ name }) => name).join(', ')}${elsewhere ? `; or run fewlabel ${elsewhere}` : ''}.`;
+    throw new InputError(`${command} has no method ${quoted(wanted)} for ${input}. ${choices}`);
+  }
+  const stray = SPECIAL.find((option) => options[option] !== undefined && !method.takes.includes(option));
+  if (stray === undefined) return method;
+  const takers = offered.filter(({ takes }) => takes.includes(stray)).map(({ name }) => name);
+  const remedy = takers.length > 0 ? `Leave it out, or use --method ${takers.join(' or ')}.` : 'Leave it out.';
+  const aside = stray === 'noise' ? ` The default, ${methods[0].name}, bears wrong labels without being told.` : '';
+  throw new InputError(`The method ${wanted} has no use for ${flagOf(stray)}. ${remedy}${aside}`);
+}

@@ -1,0 +1,127 @@
+import type { JournalRecord } from '../journal/record.ts';
+import { InputError } from '../rule/input-error.ts';
+import type { Input } from '../rule/rule.ts';
+import { quoted } from '../rule/wording.ts';
+import type { TargetOptions } from './targets.ts';
+
+/** The columns to learn from: `score` for a cut-off; `text`, `categories` or both for a token rule. */
+export interface InputOptions {
+  readonly score?: string;
+  readonly text?: string | readonly string[];
+  readonly categories?: string | readonly string[];
+}
+
+/** For the papers' methods. */
+export interface PaperMethodOptions {
+  /** The error that the stopping rule allows. Default: 0.05. */
+  readonly epsilon?: number;
+  /** The chance that the stopping rule may be wrong. Default: 0.05. */
+  readonly delta?: number;
+  /** The chance that a label is flipped. It chooses the noise-tolerant version. */
+  readonly noise?: number;
+  /** k, if it is known: how many tokens occur in both classes. */
+  readonly nonIndicators?: number;
+  /** ε0, if it is known: the share of rows that hold the rarest of those tokens. */
+  readonly rarestShare?: number;
+  /** The most nodes that `cover` may search. Default: some seconds' worth. */
+  readonly searchLimit?: number;
+}
+
+export const PAPER_DEFAULTS = { epsilon: 0.05, delta: 0.05 } as const;
+
+export interface LearnOptions extends InputOptions, PaperMethodOptions {
+  /** The column of labels that the table already has. A blank means that the row is unlabeled. */
+  readonly label?: string;
+  /** Classes that are known to exist, as they should be spelt. */
+  readonly classes?: readonly string[];
+  /** The records that earlier interviews passed to `onRecord`, in order. */
+  readonly journal?: readonly JournalRecord[];
+  /** Tokens that speak for a class, by class. Each is a word, two words, or `column=value`. */
+  readonly hints?: Readonly<Record<string, readonly string[]>>;
+  /** Tokens to keep out of the rule. */
+  readonly ignore?: readonly string[];
+  /** Default: `posterior` for a score, `graph` for tokens. */
+  readonly method?: string;
+  /** The most tokens that the rule may list. Default: as many as earn their place. */
+  readonly maxTokens?: number;
+  /** The class that a target is about, or that a disjunction's tokens prove. */
+  readonly positive?: string;
+  /** Default: 0. */
+  readonly seed?: number;
+}
+
+export interface SourceOptions {
+  /** Names who or what answers. An audit reuses only the answers that came from the same name. Default: `person`. */
+  readonly source?: string;
+  /** Saves a journal record. It is awaited before the answer counts, so nothing that was paid for is lost. */
+  readonly onRecord?: (record: JournalRecord) => void | Promise<void>;
+}
+
+export interface InterviewOptions extends LearnOptions, SourceOptions, TargetOptions {
+  /** The most rows to put to the source, skips and the journal's answers included. Default: no limit. */
+  readonly budget?: number;
+  /** As `budget`, but counted from now. */
+  readonly more?: number;
+}
+
+export interface AuditOptions extends Pick<LearnOptions, 'journal' | 'seed' | 'classes'>, SourceOptions, TargetOptions {
+  /** The most rows that this audit may put to the source. Default: no limit with a target, and 200 without. */
+  readonly budget?: number;
+  /** Speak for the whole that the rows were sampled from at random. They must not have been used in learning. */
+  readonly population?: boolean;
+  /** Audit only the rows that the rule covers. */
+  readonly abstain?: boolean;
+}
+
+export function inputFrom({ score, text = [], categories = [] }: InputOptions): Input {
+  const tokens = { text: [text].flat(), categories: [categories].flat() };
+  const columns = [...tokens.text, ...tokens.categories];
+  if (score !== undefined && columns.length > 0) {
+    throw new InputError('A rule reads either a score or tokens. Give --score alone, or --text and --categories.');
+  }
+  if (score !== undefined) return { score };
+  if (columns.length === 0) throw new InputError('Name the input: --score COL, or --text COL and/or --categories COL.');
+  for (const list of [tokens.text, tokens.categories]) {
+    const repeated = list.find((column, index) => list.indexOf(column) !== index);
+    if (repeated !== undefined) throw new InputError(`The column ${quoted(repeated)} is named twice. Name it once.`);
+  }
+  return tokens;
+}
+
+export function checkWholeNumber(flag: string, value: number | undefined, least: number): void {
+  if (value === undefined || (Number.isSafeInteger(value) && value >= least)) return;
+  throw new InputError(`${flag} must be a whole number of at least ${least}, not ${value}.`);
+}
+
+export function flagOf(option: string): string {
+  if (option === 'hints') return '--hint';
+  return `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+}
+
+export function checkShare(flag: string, value: number | undefined): void {
+  if (value === undefined || (value > 0 && value < 1)) return;
+  const hint = value > 1 && value < 100 ? ` For ${value}%, write ${Number((value / 100).toPrecision(12))}.` : '';
+  throw new InputError(`${flag} must be over 0 and below 1, not ${value}.${hint}`);
+}
+
+export function checkPaperOptions(options: PaperMethodOptions): void {
+  checkShare('--epsilon', options.epsilon);
+  checkShare('--delta', options.delta);
+  if (options.rarestShare !== 1) checkShare('--rarest-share', options.rarestShare);
+  checkWholeNumber('--non-indicators', options.nonIndicators, 0);
+  checkWholeNumber('--search-limit', options.searchLimit, 1);
+  const { noise = 0 } = options;
+  if (!(noise >= 0 && noise < 0.5)) throw new InputError(`--noise must be at least 0 and below 0.5, not ${noise}.`);
+}
+
+export function checkOptions(options: InterviewOptions): void {
+  checkWholeNumber('--seed', options.seed, 0);
+  checkWholeNumber('--max-tokens', options.maxTokens, 1);
+  checkWholeNumber('--budget', options.budget, 0);
+  checkWholeNumber('--more', options.more, 0);
+  if (options.budget !== undefined && options.more !== undefined)
+    throw new InputError('Give --budget or --more, not both.');
+  checkPaperOptions(options);
+  if (options.classes?.some((name) => name.trim() === ''))
+    throw new InputError('--classes holds a blank name. Remove it.');
+}

@@ -1,0 +1,164 @@
+// Replays a fully labelled table, to show what asking and the unlabeled rows are worth on it.
+import { ClassNames } from '../dataset/class-names.ts';
+import { type Dataset, DatasetBuilder } from '../dataset/dataset.ts';
+import { explainingAssumptions } from '../interview/broken-assumption.ts';
+import { refuseThirdClass } from '../interview/evidence.ts';
+import { hintsFrom } from '../interview/written-token.ts';
+import type { Answer, Evidence } from '../learner/learner.ts';
+import { randomStream, shuffle } from '../math/random.ts';
+import { InputError } from '../rule/input-error.ts';
+import { createPredictor } from '../rule/predictor.ts';
+import { type Input, inputColumns, type Rule } from '../rule/rule.ts';
+import { type Command, chooseMethod, commandOf } from './methods.ts';
+import { checkOptions, checkWholeNumber, type LearnOptions } from './options.ts';
+
+export interface LabelledRow {
+  readonly cells: readonly string[];
+  readonly label: string;
+}
+
+export interface SimulationOptions extends LearnOptions {
+  readonly budget?: number;
+  readonly runs?: number;
+}
+
+export interface Curve {
+  readonly name: string;
+  /** At each count of labels: the mean error on held-out rows, and its standard error over the runs. */
+  readonly errors: readonly number[];
+  readonly standardErrors: readonly number[];
+}
+
+export interface Simulation {
+  readonly labels: readonly number[];
+  readonly runs: number;
+  readonly poolRows: number;
+  readonly heldOutRows: number;
+  /** The error of always naming the commonest class. */
+  readonly constantError: number;
+  readonly curves: readonly Curve[];
+}
+
+const LABEL_COUNTS = [5, 10, 25, 50, 100, 200, 400, 800, 1600, 3200];
+const HELD_OUT = { share: 0.25, most: 50_000 };
+
+export function simulate(
+  input: Input,
+  table: readonly LabelledRow[],
+  options: SimulationOptions,
+  onRun?: (run: number) => void,
+): Simulation {
+  const { budget = 200, runs = 5, seed = 0 } = options;
+  checkOptions(options);
+  checkWholeNumber('--budget', budget, 1);
+  checkWholeNumber('--runs', runs, 1);
+  if (table.length < 8)
+    throw new InputError('A simulation needs at least 8 labelled rows. Use a fully labelled table.');
+  const names = new ClassNames(
+    options.classes ?? [],
+    table.map(({ label }) => label),
+  );
+  const rows = table.map(({ cells, label }) => ({ cells, label: names.nameOf(label) }));
+  const heldOutRows = Math.min(HELD_OUT.most, Math.floor(rows.length * HELD_OUT.share));
+  const most = Math.min(budget, rows.length - heldOutRows);
+  const labels = [...LABEL_COUNTS.filter((count) => count < most), most];
+
+  const results = Array.from({ length: runs }, (_, run) => {
+    onRun?.(run);
+    shuffle(rows, randomStream(seed, 'split', run));
+    const trial = new Trial(input, rows.slice(heldOutRows), rows.slice(0, heldOutRows), labels, names.all);
+    return trial.errors({ ...options, seed: seed + run });
+  });
+  const counts = new Map<string, number>();
+  for (const { label } of rows) counts.set(label, (counts.get(label) ?? 0) + 1);
+  return {
+    labels,
+    runs,
+    poolRows: rows.length - heldOutRows,
+    heldOutRows,
+    constantError: 1 - Math.max(...counts.values()) / rows.length,
+    curves: [...results[0].keys()].map((name) =>
+      curveOf(
+        name,
+        results.map((errors) => errors.get(name) as number[]),
+      ),
+    ),
+  };
+}
+
+function curveOf(name: string, runs: readonly number[][]): Curve {
+  const meanOf = (measure: (run: number[]) => number): number =>
+    runs.reduce((sum, run) => sum + measure(run), 0) / runs.length;
+  const errors = runs[0].map((_, at) => meanOf((run) => run[at]));
+  const standardErrors = errors.map((mean, at) =>
+    Math.sqrt(meanOf((run) => (run[at] - mean) ** 2) / Math.max(1, runs.length - 1)),
+  );
+  return { name, errors, standardErrors };
+}
+
+/** One split into a pool, in random order, and held-out rows. */
+class Trial {
+  constructor(
+    private readonly input: Input,
+    private readonly pool: readonly LabelledRow[],
+    private readonly heldOut: readonly LabelledRow[],
+    private readonly counts: readonly number[],
+    private readonly classes: readonly string[],
+  ) {}
+
+  errors(options: SimulationOptions): Map<string, number[]> {
+    const whole = this.datasetOf(this.pool);
+    const command = commandOf(whole.pool, options.method);
+    const plain = { seed: options.seed, maxTokens: options.maxTokens };
+    const { name } = chooseMethod(whole.pool, command, options);
+    const alone = this.counts.map(
+      (count) => this.replay(this.datasetOf(this.pool.slice(0, count)), 'learn', plain, [count])[0],
+    );
+    return new Map([
+      [
+        command === 'ask' ? `asking (${name})` : `${name}, random rows`,
+        this.replay(whole, command, options, this.counts),
+      ],
+      ['random rows', this.replay(whole, 'learn', plain, this.counts)],
+      ['no unlabeled data', alone],
+    ]);
+  }
+
+  private datasetOf(rows: readonly LabelledRow[]): Dataset {
+    const { input } = this;
+    const builder = new DatasetBuilder({
+      columns: inputColumns(input),
+      input,
+      classes: [],
+      journal: [],
+      forQuestions: false,
+    });
+    for (const { cells } of rows) builder.add(cells);
+    return builder.build();
+  }
+
+  private replay(dataset: Dataset, command: Command, options: LearnOptions, counts: readonly number[]): number[] {
+    const { name, learner, twoClassesOnly } = chooseMethod(dataset.pool, command, options);
+    if (twoClassesOnly) refuseThirdClass(this.classes, twoClassesOnly);
+    const hints = [...hintsFrom(options, this.input).values()];
+    let evidence: Evidence = { answers: [], classes: options.classes ?? [], hints };
+    const consult = <Value>(work: () => Value): Value => explainingAssumptions(name, dataset, evidence, work);
+    return counts.map((count) => {
+      while (evidence.answers.length < count) {
+        const [request] =
+          command === 'ask'
+            ? consult(() => learner.next(evidence, 1))
+            : [{ row: evidence.answers.length, reason: 'given' }];
+        if (request === undefined) break;
+        const answer: Answer = { ...request, label: this.pool[request.row].label };
+        evidence = { ...evidence, answers: [...evidence.answers, answer] };
+      }
+      return this.errorOf(consult(() => learner.rule(evidence)).rule);
+    });
+  }
+
+  private errorOf(rule: Rule): number {
+    const predictor = createPredictor(rule);
+    return this.heldOut.filter(({ cells, label }) => predictor.predict(cells) !== label).length / this.heldOut.length;
+  }
+}

@@ -1,0 +1,149 @@
+import type { AttemptRecord } from '../journal/record.ts';
+import type { Claim, Verdict } from '../rule/certificate.ts';
+import { withSetting } from '../rule/operating-point.ts';
+import type { Rule } from '../rule/rule.ts';
+import { AimTest, type Labels } from './aim-test.ts';
+import { isInFrame, isWorse, outcomeRange } from './metrics.ts';
+
+/** A rule's predictions for the rows of a table. */
+export interface Predictions {
+  classOf(row: number): string | undefined;
+  covers(row: number): boolean;
+}
+
+export interface Candidate {
+  readonly rule: Rule;
+  readonly tests: readonly AimTest[];
+}
+
+const verdictOn = ({ tests }: Candidate): Verdict =>
+  tests.some(({ verdict }) => verdict === 'missed')
+    ? 'missed'
+    : tests.every(({ verdict }) => verdict === 'met')
+      ? 'met'
+      : 'undecided';
+
+/**
+ * Tests an attempt's candidates in their frozen order, and stops at the first that does not pass. A wrong one can then
+ * be certified only if the first wrong one is, so they need no correction and can share one random order.
+ */
+export class Attempt {
+  /** Those that were reached. All but the last have passed. */
+  private readonly candidates: Candidate[] = [];
+  private readonly count: number;
+  private positions: Int32Array | undefined;
+
+  constructor(
+    readonly record: AttemptRecord,
+    private readonly order: Int32Array,
+    private readonly predict: (rule: Rule) => Predictions,
+  ) {
+    this.count = record.settings?.length ?? 1;
+    this.reachNext();
+  }
+
+  private get current(): Candidate {
+    return this.candidates[this.candidates.length - 1];
+  }
+
+  /** The last candidate that passed, or else the first. */
+  get chosen(): Candidate {
+    return this.candidates.findLast((candidate) => verdictOn(candidate) === 'met') ?? this.candidates[0];
+  }
+
+  get verdict(): Verdict | undefined {
+    return this.record.aims.some(({ target }) => target !== undefined) ? verdictOn(this.chosen) : undefined;
+  }
+
+  /** The rows that have counted for the chosen candidate. */
+  get drawn(): number[] {
+    return [...new Set(this.chosen.tests.flatMap((test) => Array.from(test.drawn)))];
+  }
+
+  /** `labels` may only have grown since the last call. */
+  advance(labels: Labels): void {
+    for (;;) {
+      for (const test of this.current.tests) test.advance(labels);
+      if (verdictOn(this.current) !== 'met' || this.candidates.length === this.count) return;
+      this.reachNext();
+    }
+  }
+
+  /** The next rows of the draw that lack an answer; none once no answer could change the outcome. */
+  wanted(labels: Labels, count: number): number[] {
+    const { tests } = this.current;
+    const isStuck = (test: AimTest): boolean =>
+      test.aim.target !== undefined && test.verdict !== 'met' && test.waiting.length === 0;
+    if (tests.some(isStuck)) return [];
+    const rows = new Set<number>();
+    for (const { waiting } of tests) {
+      for (let at = 0, found = 0; at < waiting.length && found < count; at++) {
+        if (labels.has(waiting[at])) continue;
+        rows.add(waiting[at]);
+        found++;
+      }
+    }
+    return [...rows].sort((a, b) => this.positionOf(a) - this.positionOf(b)).slice(0, count);
+  }
+
+  isHopeless(drawsLeft: number): boolean {
+    return this.current.tests.some((test) => test.isHopeless(drawsLeft));
+  }
+
+  /** Whether a row that has counted now has another label. */
+  isChanged(counted: Labels, now: Labels): boolean {
+    return this.candidates.some(({ tests }) =>
+      tests.some(({ drawn }) => drawn.some((row) => counted.get(row) !== now.get(row))),
+    );
+  }
+
+  /** Whether such a change goes against a candidate that passed. */
+  isUndermined(counted: Labels, now: Labels): boolean {
+    const isAgainst = ({ aim, drawn, predictionOf }: AimTest): boolean =>
+      drawn.some((row) => {
+        const [after, before] = [now, counted].map(
+          (labels) => outcomeRange(aim, predictionOf(row), labels.get(row))[0],
+        );
+        return isWorse(after, before);
+      });
+    return this.candidates.some((candidate) => verdictOn(candidate) === 'met' && candidate.tests.some(isAgainst));
+  }
+
+  /** A candidate that was picked from several is known to meet its targets, and no more. */
+  claims(): Claim[] {
+    const isPicked = this.count > 1 && this.verdict === 'met';
+    return this.chosen.tests.map((test) => {
+      const { metric, target = 0 } = test.aim;
+      if (!isPicked) return test.claim();
+      return metric === 'false-positive-rate'
+        ? { ...test.aim, lower: 0, upper: target }
+        : { ...test.aim, lower: target, upper: 1 };
+    });
+  }
+
+  private positionOf(row: number): number {
+    if (this.positions === undefined) {
+      this.positions = new Int32Array(this.order.length);
+      for (let position = 0; position < this.order.length; position++) this.positions[this.order[position]] = position;
+    }
+    return this.positions[row];
+  }
+
+  private reachNext(): void {
+    const { rule: base, settings, aims, delta, bets, scope, abstain } = this.record;
+    const positive = aims.find((aim) => aim.class !== undefined)?.class;
+    const rule = settings ? withSetting(base, positive, settings[this.candidates.length]) : base;
+    const { classOf, covers } = this.predict(rule);
+    // Two early mistakes can pass for a miss. That would end a walk which had the budget to recover.
+    const mayMiss = this.count === 1;
+    const tests = aims.map((aim) => {
+      const isWhole = aim.metric !== 'precision' && !abstain;
+      const frame = isWhole
+        ? this.order
+        : this.order.filter((row) => (!abstain || covers(row)) && isInFrame(aim, classOf(row)));
+      const design = { delta, bets, rows: scope === 'file' ? frame.length : Infinity };
+      return new AimTest(aim, frame, classOf, design, mayMiss);
+    });
+    this.candidates.push({ rule, tests });
+  }
+}

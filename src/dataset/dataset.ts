@@ -1,0 +1,155 @@
+import { JournalMatcher } from '../journal/matcher.ts';
+import type { JournalRecord } from '../journal/record.ts';
+import { journalInput } from '../journal/schema.ts';
+import { InputError, locating } from '../rule/input-error.ts';
+import { type Input, inputColumns } from '../rule/rule.ts';
+import { counted, quoted } from '../rule/wording.ts';
+import { labelInCell } from './class-names.ts';
+import { RowIdentities, twinKey } from './row-identity.ts';
+import { RowStore } from './row-store.ts';
+import { type ScorePool, ScorePoolBuilder } from './score-pool.ts';
+import { type TokenPool, TokenPoolBuilder } from './token-pool.ts';
+
+export type Pool = ScorePool | TokenPool;
+
+export interface DatasetPlan {
+  readonly columns: readonly string[];
+  readonly input: Input;
+  readonly labelColumn?: string;
+  /** The column that stands in for a person. */
+  readonly answerColumn?: string;
+  readonly classes: readonly string[];
+  readonly journal: readonly JournalRecord[];
+  /** Questions need every row at hand. Without them, only the labelled rows are kept. */
+  readonly forQuestions: boolean;
+}
+
+/** A table as the interview needs it. */
+export interface Dataset {
+  readonly columns: readonly string[];
+  readonly input: Input;
+  /** The table's rows, and after them the answered rows that the table no longer holds. */
+  readonly pool: Pool;
+  /** The rows of the table itself. */
+  readonly rowCount: number;
+  /** A hash of the table's inputs, whatever the order of its rows. */
+  readonly inputsHash: string;
+  /** The labels that came with the table, by row. */
+  readonly given: ReadonlyMap<number, string>;
+  readonly journal: readonly JournalRecord[];
+  readonly rowOfRecord: ReadonlyMap<JournalRecord, number>;
+  readonly identities: RowIdentities;
+  readonly warnings: readonly string[];
+  cellsOf(row: number): readonly string[];
+  inputCellsOf(row: number): readonly string[];
+}
+
+/** Takes a table row by row, so that a file never has to be in memory as a whole. */
+export class DatasetBuilder {
+  private readonly input: Input;
+  private readonly inputPositions: readonly number[];
+  private readonly labelPosition: number | undefined;
+  private readonly answerPosition: number | undefined;
+  private readonly pool: ScorePoolBuilder | TokenPoolBuilder;
+  private readonly matcher: JournalMatcher;
+  private readonly identities: RowIdentities;
+  private readonly store = new RowStore();
+  private readonly labelledInputs = new Map<number, readonly string[]>();
+  private readonly given = new Map<number, string>();
+  private readonly gaps = new Map<string, number>();
+  private rowCount = 0;
+
+  constructor(private readonly plan: DatasetPlan) {
+    const { columns, labelColumn, answerColumn, journal } = plan;
+    this.input = journalInput(journal, plan.input);
+    const leak = inputColumns(this.input).find((column) => column === labelColumn || column === answerColumn);
+    if (leak !== undefined) {
+      throw new InputError(`The column ${quoted(leak)} holds the labels, so it cannot be an input too. Leave it out.`);
+    }
+    this.inputPositions = inputColumns(this.input).map((column) => columns.indexOf(column));
+    this.labelPosition = labelColumn === undefined ? undefined : columns.indexOf(labelColumn);
+    this.answerPosition = answerColumn === undefined ? undefined : columns.indexOf(answerColumn);
+    this.pool = 'score' in this.input ? new ScorePoolBuilder(this.input.score) : new TokenPoolBuilder(this.input);
+    this.matcher = new JournalMatcher(columns, journal);
+    const identifying = columns.filter((column) => column !== labelColumn && column !== answerColumn);
+    this.identities = new RowIdentities(columns, identifying.sort());
+  }
+
+  add(cells: readonly string[]): void {
+    const row = this.rowCount++;
+    const inputCells = this.inputsAmong(cells);
+    this.pool.add(inputCells);
+    const key = this.answerPosition === undefined ? 0 : twinKey(cells[this.answerPosition]);
+    this.matcher.look(row, cells, key);
+    const isGiven = this.labelPosition !== undefined && this.takeLabel(row, cells[this.labelPosition]);
+    if (this.plan.forQuestions) {
+      this.store.add(cells);
+      this.identities.add(cells, key);
+    } else if (isGiven) {
+      this.labelledInputs.set(row, inputCells);
+    }
+  }
+
+  build(): Dataset {
+    const { store, labelledInputs } = this;
+    const inputsHash = this.pool.inputs.hex;
+    const rowOfRecord = this.matcher.rowsOfRecords();
+    const departed = this.addDepartedRows(rowOfRecord);
+    for (const [record, row] of rowOfRecord) if (record.type === 'answer') labelledInputs.set(row, record.cells);
+    const warnings = Array.from(
+      this.gaps,
+      ([gap, rows]) =>
+        `${quoted(gap)} was read as no label, in ${counted(rows, 'row')}. If it is a class, name it in --classes.`,
+    );
+    if (departed > 0) {
+      warnings.push(`The journal has answers for ${counted(departed, 'row')} that this table lacks. They still teach.`);
+    }
+    return {
+      columns: this.plan.columns,
+      input: this.input,
+      pool: this.pool.build(),
+      rowCount: this.rowCount,
+      inputsHash,
+      given: this.given,
+      journal: this.plan.journal,
+      rowOfRecord,
+      identities: this.identities,
+      warnings,
+      cellsOf: (row) => store.cellsOf(row),
+      inputCellsOf: (row) => labelledInputs.get(row) ?? this.inputsAmong(store.cellsOf(row)),
+    };
+  }
+
+  private inputsAmong(cells: readonly string[]): string[] {
+    return this.inputPositions.map((position) => cells[position]);
+  }
+
+  private takeLabel(row: number, cell: string): boolean {
+    if (cell === '') return false;
+    const label = labelInCell(cell, this.plan.classes);
+    if (label !== undefined) this.given.set(row, label);
+    else if (cell.trim() !== '') this.gaps.set(cell, (this.gaps.get(cell) ?? 0) + 1);
+    return label !== undefined;
+  }
+
+  /** Gives each journal row that the table lacks a place in the pool, unless its answers were all taken back. */
+  private addDepartedRows(rowOfRecord: Map<JournalRecord, number>): number {
+    const recordsById = new Map<string, JournalRecord[]>();
+    for (const record of this.plan.journal) {
+      if (!('row' in record) || rowOfRecord.has(record)) continue;
+      recordsById.set(record.row, [...(recordsById.get(record.row) ?? []), record]);
+    }
+    let row = this.rowCount;
+    for (const [id, records] of recordsById) {
+      const answers = records.filter((record) => record.type === 'answer');
+      if (answers.length <= records.length - answers.length) continue;
+      locating(
+        () => `The journal's row ${id}`,
+        () => this.pool.add(answers[0].cells),
+      );
+      for (const record of records) rowOfRecord.set(record, row);
+      row++;
+    }
+    return row - this.rowCount;
+  }
+}

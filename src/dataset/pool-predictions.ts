@@ -1,0 +1,72 @@
+import type { Coverage } from '../rule/coverage.ts';
+import { classOfScore } from '../rule/predictor.ts';
+import { type CutoffRule, classesOf, type Rule, type TokenRule } from '../rule/rule.ts';
+import { TokenMatcher } from '../rule/token-matcher.ts';
+import type { Dataset } from './dataset.ts';
+import type { ScorePool } from './score-pool.ts';
+import type { TokenPool } from './token-pool.ts';
+
+/** A rule, run once over a whole pool. */
+export interface PoolPredictions {
+  readonly coverage: Coverage;
+  classOf(row: number): string | undefined;
+  covers(row: number): boolean;
+}
+
+export function predictPool(rule: Rule, { pool, rowCount }: Pick<Dataset, 'pool' | 'rowCount'>): PoolPredictions {
+  if (rule.kind === 'cutoff' && pool.kind === 'cutoff') return predictScores(rule, pool, rowCount);
+  if (rule.kind === 'tokens' && pool.kind === 'tokens') return predictTokens(rule, pool, rowCount);
+  throw new Error(`A ${rule.kind} rule cannot run on a ${pool.kind} pool.`);
+}
+
+function predictScores(rule: CutoffRule, { scores }: ScorePool, rows: number): PoolPredictions {
+  let above = 0;
+  let below = 0;
+  for (let row = 0; row < rows; row++) {
+    if (scores[row] >= rule.cutoff) above++;
+    else if (scores[row] < rule.cutoff) below++;
+  }
+  const counts = rule.above === rule.below ? [above + below] : [above, below];
+  const classes = classesOf(rule).map((name, index) => ({ name, rows: counts[index], tokenRows: [] }));
+  const covers = (row: number): boolean => !Number.isNaN(scores[row]);
+  return {
+    coverage: { rows, uncovered: rows - above - below, classes },
+    classOf: (row) => (covers(row) ? classOfScore(rule, scores[row]) : undefined),
+    covers,
+  };
+}
+
+function predictTokens(rule: TokenRule, pool: TokenPool, rows: number): PoolPredictions {
+  const matcher = new TokenMatcher(rule, pool.vocabulary);
+  const sizes = new Int32Array(pool.groupCount);
+  for (let row = 0; row < rows; row++) sizes[pool.groupOfRow[row]]++;
+  const winners = new Int32Array(pool.groupCount);
+  const isCovered = new Uint8Array(pool.groupCount);
+  const classRows = new Int32Array(rule.classes.length);
+  const listingRows = new Int32Array(matcher.listings.length);
+  const { matched } = matcher;
+  let uncovered = 0;
+  const isDone = new Uint8Array(pool.groupCount);
+  // In the order of the rows, which is the order in which their terms lie in memory.
+  for (let row = 0; row < pool.rowCount; row++) {
+    const group = pool.groupOfRow[row];
+    if (isDone[group] === 1) continue;
+    isDone[group] = 1;
+    winners[group] = matcher.match(pool.termsOf(group));
+    classRows[winners[group]] += sizes[group];
+    if (matched.length === 0) uncovered += sizes[group];
+    else isCovered[group] = 1;
+    for (let at = 0; at < matched.length; at++) listingRows[matched.items[at]] += sizes[group];
+  }
+  const remaining = Array.from(listingRows);
+  const classes = rule.classes.map(({ name, tokens }, index) => ({
+    name,
+    rows: classRows[index],
+    tokenRows: remaining.splice(0, tokens.length),
+  }));
+  return {
+    coverage: { rows, uncovered, classes },
+    classOf: (row) => rule.classes[winners[pool.groupOfRow[row]]].name,
+    covers: (row) => isCovered[pool.groupOfRow[row]] === 1,
+  };
+}

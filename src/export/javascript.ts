@@ -1,0 +1,144 @@
+import { MISSING_SCORES, PADDING } from '../rule/cells.ts';
+import type { CutoffRule, Rule } from '../rule/rule.ts';
+import { code, commaList, hex, literal, wrapped } from './layout.ts';
+import { type PlannedClass, planTokens, TOKEN_LEGEND, type TokenPlan, wordPattern } from './token-plan.ts';
+
+const PREDICT = code`
+/**
+ * @param {Record<string, unknown>} row Cells by column name.
+ * @returns {string | null} The row's class.
+ */
+export function predict(row) {`;
+
+const CELL_TEXT = code`
+/**
+ * @param {Record<string, unknown>} row
+ * @param {string} column
+ * @returns {string}
+ */
+function cellText(row, column) {
+  if (!Object.hasOwn(row, column)) throw new Error("The row has no column " + JSON.stringify(column) + ".");
+  const cell = row[column];
+  if (cell === undefined || cell === null || Number.isNaN(cell)) return "";
+  if (cell instanceof Date) return cell.toJSON() ?? "";
+  if (typeof cell !== "object") return String(cell);
+  return JSON.stringify(cell, (_, value) => (typeof value === "bigint" ? String(value) : value));
+}`;
+
+export function javascriptModule(rule: Rule, abstain: boolean): string {
+  return `${rule.kind === 'cutoff' ? cutoffCode(rule) : tokenCode(planTokens(rule, abstain))}\n\n${CELL_TEXT}`;
+}
+
+function cutoffCode({ column, cutoff, above, below }: CutoffRule): string {
+  return code`
+${PREDICT}
+  const score = readScore(cellText(row, ${literal(column)}));
+  if (score === null) return null;
+  return score >= ${cutoff} ? ${literal(above)} : ${literal(below)};
+}
+
+/**
+ * @param {string} cell
+ * @returns {number | null}
+ */
+function readScore(cell) {
+  const text = cell.trim().toLowerCase();
+  if ([${commaList(MISSING_SCORES.map(literal))}].includes(text)) return null;
+  if (/^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/.test(text)) return Number(text);
+  if (/^[+-]?inf(inity)?$/.test(text)) return text.startsWith("-") ? -Infinity : Infinity;
+  throw new Error("The score " + JSON.stringify(cell) + " is not a number.");
+}`;
+}
+
+function classCode({ name, start, tokens }: PlannedClass): string {
+  return code`
+{
+  name: ${literal(name)},
+  start: ${start},
+  tokens: new Map([${commaList(tokens.map(({ key, points }) => `[${literal(key)}, ${points}]`))}]),
+},`;
+}
+
+function longString(pieces: readonly string[]): string {
+  return wrapped(pieces, '').map(literal).join(' +\n') || '""';
+}
+
+function tokenCode(plan: TokenPlan): string {
+  const [summary, total] =
+    plan.combine === 'sum'
+      ? ['Each class adds the points of its tokens to its start', 'points.reduce((sum, next) => sum + next, start)']
+      : ['Each class has the points of its strongest token', 'points.reduce((a, b) => Math.max(a, b), -Infinity)'];
+  const categories = plan.categories.map(({ column, prefix }) => `[${literal(column)}, ${literal(prefix)}]`);
+  return code`
+// ${TOKEN_LEGEND}
+/** @type {{ name: string, start: number, tokens: Map<string, number> }[]} */
+const CLASSES = [
+  ${plan.classes.map(classCode).join('\n')}
+];
+/** @type {string[]} */
+const TEXT_COLUMNS = [${commaList(plan.text.map(literal))}];
+/** @type {[column: string, prefix: string][]} */
+const CATEGORY_COLUMNS = [${commaList(categories)}];
+
+${PREDICT}
+  const found = [...tokensOf(row)];
+  let covered = false;
+  let winner = null;
+  let most = -Infinity;
+  // ${summary}. The most wins; ties go to the first.
+  for (const { name, ${plan.combine === 'sum' ? 'start, ' : ''}tokens } of CLASSES) {
+    const points = found.flatMap((token) => tokens.get(token) ?? []);
+    const total = ${total};
+    if (points.length > 0) covered = true;
+    if (total > most) [winner, most] = [name, total];
+  }
+  return covered ? winner : ${plan.fallback === undefined ? 'null' : literal(plan.fallback)};
+}
+
+/**
+ * @param {Record<string, unknown>} row
+ * @returns {Set<string>}
+ */
+function tokensOf(row) {
+  const tokens = new Set();
+  for (const column of TEXT_COLUMNS) {
+    const words = wordsOf(cellText(row, column));
+    words.forEach((word, at) => {
+      tokens.add(word);
+      if (at > 0) tokens.add(words[at - 1] + " " + word);
+      if (/^[0-9]+$/.test(word)) tokens.add("#" + word.length);
+    });
+  }
+  for (const [column, prefix] of CATEGORY_COLUMNS) {
+    const value = UNPADDED.exec(cellText(row, column))?.[0] ?? "";
+    const isBoolean = /^(True|TRUE|False|FALSE)$/.test(value);
+    tokens.add(prefix + (isBoolean ? value.toLowerCase() : value.replace(/^(-?[0-9]+)\.0+$/, "$1")));
+  }
+  return tokens;
+}
+
+// Only the case folds and accents that can matter to the tokens above.
+const FOLD_FROM =
+  ${longString(plan.foldFrom)};
+const FOLD_TO =
+  ${longString(plan.foldTo)};
+const FOLDS = new Map(Array.from(FOLD_FROM, (character, at) => [character, FOLD_TO[at]]));
+const FOLDABLE = new RegExp("[" + FOLD_FROM + "]", "g");
+/** @type {string[]} A letter, a mark, and the character that they make. */
+const ACCENTS = [${commaList(plan.accents.map(literal))}];
+const WORD = new RegExp(
+  ${longString(wordPattern((point) => `\\u{${hex(point, 1)}}`))},
+  "gu",
+);
+const UNPADDED = /[^${literal(PADDING).slice(1, -1)}](.*[^${literal(PADDING).slice(1, -1)}])?/s;
+
+/**
+ * @param {string} text
+ * @returns {string[]}
+ */
+function wordsOf(text) {
+  let folded = text.replace(FOLDABLE, (character) => FOLDS.get(character) ?? character);
+  for (const accent of ACCENTS) folded = folded.replaceAll(accent.slice(0, 2), accent.slice(2));
+  return folded.match(WORD) ?? [];
+}`;
+}

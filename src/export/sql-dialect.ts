@@ -1,0 +1,113 @@
+// What differs between the SQL engines, and the expressions that they share. The user's table is always `source`.
+import { PADDING } from '../rule/cells.ts';
+import { code, commaList, wrapped } from './layout.ts';
+import { type TokenPlan, wordPattern } from './token-plan.ts';
+
+/** Quoted names. */
+export interface Target {
+  readonly table: string;
+  readonly column: string;
+}
+
+export interface Dialect {
+  readonly textType: string;
+  readonly doubleType: string;
+  /** Sets aside a column's own collation, which may ignore case or accents. */
+  readonly exactCollation: string;
+  /** Matches only at the very end of a text. */
+  readonly endOfText: string;
+  /** A name of one or more parts, as in schema.table. */
+  name(...parts: string[]): string;
+  string(text: string): string;
+  /** A regular expression that holds no quote and no user text. */
+  pattern(source: string): string;
+  /** A character inside a regular expression. */
+  escaped(code: number): string;
+  matches(text: string, pattern: string): string;
+  /** Removes every match. */
+  without(text: string, pattern: string): string;
+  isFloat(cell: string): string;
+  /** Stops the query, where a double is expected. */
+  fail(message: string): string;
+  /** The value of `body`, in which `name` stands for `value`, worked out once. */
+  bind(name: string, value: string, body: string): string;
+  /** For a rule that has a token. */
+  tokenQuery(plan: TokenPlan, target: Target): string;
+}
+
+export function selectAdding(prediction: string, { table, column }: Target): string {
+  return code`
+SELECT
+  source.*,
+  ${prediction} AS ${column}
+FROM ${table} AS source`;
+}
+
+export function fallbackOf(sql: Dialect, { fallback }: TokenPlan): string {
+  return fallback === undefined ? `CAST(NULL AS ${sql.textType})` : sql.string(fallback);
+}
+
+/** Engines turn to exponents at different sizes, so a float goes through a decimal wherever one holds all its digits. */
+export function cellText(sql: Dialect, cell: string): string {
+  const text = `CAST(${cell} AS ${sql.textType})`;
+  const size = `abs(CAST(${text} AS ${sql.doubleType}))`;
+  const decimal = `CAST(CAST(${text} AS DECIMAL(38, 22)) AS ${sql.textType})`;
+  return code`
+CASE
+  WHEN ${cell} IS NULL THEN ''
+  WHEN NOT ${sql.isFloat(cell)} THEN ${text}
+  WHEN lower(${text}) LIKE '%nan' THEN ''
+  WHEN ${size} = 0 THEN '0'
+  WHEN ${size} BETWEEN 1e-6 AND 9.9e15
+    THEN ${sql.without(decimal, sql.pattern('[.]?0+$'))}
+  ELSE ${text}
+END${sql.exactCollation}`;
+}
+
+export function trimmed(sql: Dialect, text: string, padding: readonly number[]): string {
+  const spaces = `[${padding.map(sql.escaped).join('')}]+`;
+  return sql.without(text, longPattern(sql, [`^${spaces}`, `|${spaces}${sql.endOfText}`]));
+}
+
+export function categoryToken(sql: Dialect, cell: string, prefix: string): string {
+  const padding = Array.from(PADDING, (character) => character.charCodeAt(0));
+  const value = code`
+CASE
+  WHEN cell IN ('True', 'TRUE', 'False', 'FALSE') THEN lower(cell)
+  WHEN ${sql.matches('cell', sql.pattern(`^-?[0-9]+[.]0+${sql.endOfText}`))} THEN split_part(cell, '.', 1)
+  ELSE cell
+END`;
+  return `${sql.string(prefix)} || ${sql.bind('cell', trimmed(sql, cellText(sql, cell), padding), value)}`;
+}
+
+function longPattern(sql: Dialect, pieces: readonly string[]): string {
+  return wrapped(pieces, '').map(sql.pattern).join('\n  || ');
+}
+
+export function wordRegex(sql: Dialect): string {
+  return longPattern(sql, wordPattern(sql.escaped));
+}
+
+export function folded(sql: Dialect, text: string, { foldFrom, foldTo }: TokenPlan): string {
+  if (foldFrom.length === 0) return text;
+  const long = (characters: readonly string[]): string => wrapped(characters, '').map(sql.string).join('\n  || ');
+  return code`
+translate(
+  ${text},
+  ${long(foldFrom)},
+  ${long(foldTo)}
+)`;
+}
+
+/** The variable `folded` with its accents joined, by a loop that is skipped for a text with none of their marks. */
+export function composed(sql: Dialect, { accents }: TokenPlan, loop: (accents: string) => string): string {
+  if (accents.length === 0) return 'folded';
+  const marks = [...new Set(accents.map((accent) => sql.escaped(accent.charCodeAt(1))))];
+  return code`
+CASE WHEN ${sql.matches('folded', sql.pattern(`[${marks.join('')}]`))} THEN
+  ${loop(commaList(accents.map(sql.string)))}
+ELSE folded END`;
+}
+
+/** One step of that loop. */
+export const JOIN_ACCENT = 'replace(joined, left(accent, 2), right(accent, 1))';

@@ -1,0 +1,39 @@
+import type { ClassNames } from '../../dataset/class-names.ts';
+import type { Entry } from '../../journal/answer-log.ts';
+import type { Evidence, Request } from '../../learner/learner.ts';
+
+/** A row to ask, and the attempt that drew it if one did. */
+export interface Wish extends Request {
+  readonly attempt?: number;
+}
+
+export interface TargetProgress {
+  /** What the target costs at least, as a sentence and in labels. */
+  readonly cost: string;
+  readonly fewestLabels: number;
+  /** The rows that the current attempt has asked. */
+  readonly drawn: number;
+}
+
+/** What an interview is for: learning, an audit, or both in turn. The interview does the asking and the saving. */
+export interface Agenda<Outcome> {
+  /** Up to `count` rows, within the budget; none when the interview is over. It may open or close an attempt. */
+  wishes(count: number): Promise<Wish[]>;
+  /** What the learner would have asked after these answers. */
+  wishesAfter?(entries: readonly Entry[], count: number): Wish[];
+  /** The rows that count against the budget. */
+  readonly asked: number;
+  readonly budget: number | undefined;
+  readonly labelsKnown: number;
+  readonly classNames: ClassNames;
+  /** True from an attempt's first draw until it closes. Nothing may give its predictions away meanwhile. */
+  readonly isAuditing: boolean;
+  readonly target?: TargetProgress;
+  /** What the learner knows, if there is a learner. */
+  readonly evidence?: Evidence;
+  readonly takesHints?: boolean;
+  /** Throws an InputError for a label that cannot be taken. */
+  checkLabel(label: string): void;
+  mayUndo(entry: Entry): boolean;
+  outcome(): Outcome;
+}

@@ -1,0 +1,164 @@
+import { type ChosenMethod, type Command, chooseMethod } from '../../api/methods.ts';
+import type { InterviewOptions } from '../../api/options.ts';
+import { ClassNames } from '../../dataset/class-names.ts';
+import type { Dataset } from '../../dataset/dataset.ts';
+import type { AnswerLog, Entry } from '../../journal/answer-log.ts';
+import { type Answer, type Evidence, type Hint, type Learned, type Learner, labelled } from '../../learner/learner.ts';
+import { InputError } from '../../rule/input-error.ts';
+import { listed, quoted } from '../../rule/wording.ts';
+import { explainingAssumptions } from '../broken-assumption.ts';
+import { type Gathered, gatherEvidence, givenAnswers, refuseThirdClass } from '../evidence.ts';
+import { assess, type Result } from '../result.ts';
+import { hintsFrom } from '../written-token.ts';
+import type { Agenda, Wish } from './agenda.ts';
+
+const NO_LABELS: Record<Command, string> = {
+  learn:
+    'No row has a label. Fill in a few and name their column with --label, or let fewlabel ask pick the rows to label.',
+  ask: 'No row has a label yet, so there is no rule. Answer at least one question.',
+};
+
+const ALL_SKIPPED =
+  'Every row that was asked was skipped, so there is no rule. Check the source, and ask for more with --more N.';
+
+/** Asks what the learner wants to know, until the budget or the pool runs out. */
+export class Learning implements Agenda<Result> {
+  readonly budget: number | undefined;
+  readonly isAuditing = false;
+  private readonly method: ChosenMethod;
+  private readonly given: readonly Answer[];
+  private readonly declared: readonly string[];
+  private readonly optionHints: ReadonlyMap<string, Hint>;
+  private readonly gatheredFrom = new WeakMap<readonly Entry[], Gathered>();
+  private exhaustedAt: readonly Entry[] | undefined;
+
+  /** `sought` is a class that the learner must go looking for. */
+  constructor(
+    private readonly dataset: Dataset,
+    private readonly log: AnswerLog,
+    options: InterviewOptions,
+    private readonly command: Command,
+    private readonly sought?: string,
+  ) {
+    this.method = chooseMethod(dataset.pool, command, options);
+    this.given = givenAnswers(dataset, options.seed ?? 0);
+    this.declared = [...new Set(options.classes?.map((name) => name.trim()))];
+    this.optionHints = hintsFrom(options, dataset.input);
+    this.budget = options.more === undefined ? options.budget : log.spent + options.more;
+    this.checkClasses(this.classNames.all, this.evidence.answers);
+  }
+
+  get takesHints(): boolean {
+    return this.method.takesHints;
+  }
+
+  get asked(): number {
+    return this.log.spent;
+  }
+
+  get budgetLeft(): number {
+    return Math.max(0, (this.budget ?? Infinity) - this.asked);
+  }
+
+  get evidence(): Evidence {
+    return this.gather(this.log.entries).evidence;
+  }
+
+  get labelsKnown(): number {
+    return labelled(this.evidence.answers).length;
+  }
+
+  get classNames(): ClassNames {
+    return this.gather(this.log.entries).names;
+  }
+
+  async wishes(count: number): Promise<Wish[]> {
+    this.checkSought();
+    if (this.budgetLeft === 0) return [];
+    const wishes = this.wishesAfter(this.log.entries, Math.min(count, this.budgetLeft));
+    if (wishes.length === 0) this.exhaustedAt = this.log.entries;
+    return wishes;
+  }
+
+  wishesAfter(entries: readonly Entry[], count: number): Wish[] {
+    return this.consult((learner) => learner.next(this.gather(entries).evidence, count));
+  }
+
+  checkLabel(label: string): void {
+    if (this.method.twoClassesOnly) this.checkClasses(new ClassNames(this.classNames.all, [label]).all);
+  }
+
+  /** An answer that an attempt has seen can be corrected, but not taken back. */
+  mayUndo({ at }: Entry): boolean {
+    return this.log.attempts.every((attempt) => at > (attempt.closedAt ?? attempt.at));
+  }
+
+  outcome(): Result {
+    if (this.labelsKnown === 0 && !this.hints().some(({ label }) => label !== undefined))
+      throw new InputError(this.asked > 0 && this.command === 'ask' ? ALL_SKIPPED : NO_LABELS[this.command]);
+    return this.resultOf(this.learned());
+  }
+
+  learned(): Learned {
+    const learned = this.consult((learner) => learner.rule(this.evidence));
+    return { ...learned, rule: { ...learned.rule, learnedOn: this.dataset.inputsHash } };
+  }
+
+  resultOf(learned: Learned): Result {
+    const { evidence, warnings } = this.gather(this.log.entries);
+    const secret = new Set(this.log.entries.filter((entry) => this.log.isSecret(entry)).map(({ row }) => row));
+    const assessment = assess(learned, this.dataset, evidence, secret);
+    const isLearn = this.command === 'learn';
+    const interrupted = this.exhaustedAt === this.log.entries ? 'pool-exhausted' : 'stopped';
+    return {
+      method: this.method.name,
+      labelsUsed: isLearn ? (learned.labelsRead ?? assessment.labelsKnown) : this.asked,
+      stopReason: learned.stopReason ?? (isLearn ? 'labels-read' : this.budgetLeft === 0 ? 'budget' : interrupted),
+      labelsLacking: learned.labelsLacking,
+      ...assessment,
+      warnings: [...warnings, ...assessment.warnings],
+    };
+  }
+
+  consult<Value>(work: (learner: Learner) => Value): Value {
+    const { name, learner } = this.method;
+    return explainingAssumptions(name, this.dataset, this.evidence, () => work(learner));
+  }
+
+  /** What the journal says of a token replaces what the options do. */
+  private hints(): Hint[] {
+    const hints = new Map(this.optionHints);
+    for (const [key, { token, label, forgotten }] of this.takesHints ? this.log.hints : []) {
+      if (forgotten) hints.delete(key);
+      else hints.set(key, { token, label: label ?? undefined });
+    }
+    return [...hints.values()];
+  }
+
+  private gather(entries: readonly Entry[]): Gathered {
+    const gathered =
+      this.gatheredFrom.get(entries) ??
+      gatherEvidence(this.given, entries, this.declared, { sought: this.sought, hints: this.hints() });
+    this.gatheredFrom.set(entries, gathered);
+    return gathered;
+  }
+
+  /** Once a two-class rule has met two others, the class of its target can never turn up. */
+  private checkSought(): void {
+    const { all } = this.classNames;
+    if (
+      this.sought === undefined ||
+      !this.method.twoClassesOnly ||
+      all.length < 2 ||
+      all.includes(this.classNames.nameOf(this.sought))
+    )
+      return;
+    throw new InputError(
+      `--positive names ${quoted(this.sought)}, but the classes are ${listed(all.map(quoted))}. Name one of them.`,
+    );
+  }
+
+  private checkClasses(classes: readonly string[], answers?: readonly Answer[]): void {
+    if (this.method.twoClassesOnly) refuseThirdClass(classes, this.method.twoClassesOnly, answers);
+  }
+}

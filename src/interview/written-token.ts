@@ -1,0 +1,59 @@
+import type { LearnOptions } from '../api/options.ts';
+import type { Hint } from '../learner/learner.ts';
+import { categoryValue } from '../rule/cells.ts';
+import { InputError } from '../rule/input-error.ts';
+import type { Input, Token } from '../rule/rule.ts';
+import { joinWords, splitWords } from '../rule/tokeniser.ts';
+import { MAX_DIGITS } from '../rule/vocabulary.ts';
+import { quoted } from '../rule/wording.ts';
+
+/** A token as a rule would spell it. As text it is a word, two words, or `column=value`. */
+export function tokenFrom(written: string | Token, input: Input): Token {
+  if ('score' in input) throw new InputError('A cut-off has no tokens, so it takes no hints.');
+  const token = typeof written === 'string' ? readToken(written, input.text.length > 0, input.categories) : written;
+  if ('column' in token) {
+    const value = categoryValue(token.value);
+    if (input.categories.includes(token.column) && value !== '') return { column: token.column, value };
+    throw new InputError(
+      `${quoted(`${token.column}=${token.value}`)} is no value of a category column. Write COLUMN=VALUE.`,
+    );
+  }
+  if (input.text.length === 0) throw new InputError('No text column is read, so write a token as COLUMN=VALUE.');
+  if ('digits' in token) {
+    if (Number.isInteger(token.digits) && token.digits >= 1 && token.digits <= MAX_DIGITS)
+      return { digits: token.digits };
+    throw new InputError(`A number token has 1 to ${MAX_DIGITS} digits.`);
+  }
+  const words = splitWords(token.text);
+  if (words.length === 1) return { text: words[0] };
+  if (words.length === 2) return { text: joinWords(words[0], words[1]) };
+  throw new InputError(`${quoted(token.text)} has ${words.length} words. A token is one word, or two.`);
+}
+
+function readToken(text: string, hasText: boolean, categories: readonly string[]): Token {
+  const column = categories.find((name) => text.startsWith(`${name}=`));
+  if (column !== undefined) return { column, value: text.slice(column.length + 1) };
+  return !hasText && categories.length === 1 ? { column: categories[0], value: text } : { text };
+}
+
+export function tokenKey(token: Token): string {
+  return JSON.stringify('column' in token ? [token.column, token.value] : 'text' in token ? token.text : token.digits);
+}
+
+/** The hints that the options give, by token. */
+export function hintsFrom({ hints = {}, ignore = [] }: LearnOptions, input: Input): Map<string, Hint> {
+  const written = [
+    ...Object.entries(hints).flatMap(([label, tokens]) => tokens.map((token) => ({ token, label: label.trim() }))),
+    ...ignore.map((token) => ({ token, label: undefined })),
+  ];
+  const found = new Map<string, Hint>();
+  for (const { token: text, label } of written) {
+    const token = tokenFrom(text, input);
+    const earlier = found.get(tokenKey(token));
+    if (label === '') throw new InputError(`The hint ${quoted(text)} names no class. Write --hint CLASS=word.`);
+    if (earlier && earlier.label !== label)
+      throw new InputError(`${quoted(text)} is hinted or ignored in two ways. Keep one.`);
+    found.set(tokenKey(token), { token, label });
+  }
+  return found;
+}

@@ -1,0 +1,96 @@
+import * as z from 'zod/mini';
+import { InputError } from '../rule/input-error.ts';
+import { type Input, inputColumns } from '../rule/rule.ts';
+import { aimFields, ruleSchema, scopeSchema, tokenSchema } from '../rule/schema.ts';
+import { checkFormat, validate } from '../rule/validate.ts';
+import { listed, quoted } from '../rule/wording.ts';
+import type { JournalRecord } from './record.ts';
+
+export const DAMAGED_RECORD_REMEDY = 'Mend or delete that line; the other answers are intact.';
+
+const names = z.array(z.string());
+const row = z.string().check(z.regex(/^[0-9a-f]{16}-[1-9]\d*$/));
+
+const header = z.object({
+  type: z.literal('header'),
+  format: z.literal(1),
+  input: z.union([z.object({ score: z.string() }), z.object({ text: names, categories: names })]),
+});
+
+const laterRecord = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('columns'), columns: names }),
+  z.object({
+    type: z.literal('answer'),
+    row,
+    label: z.nullable(z.string().check(z.minLength(1))),
+    source: z.string(),
+    reason: z.string(),
+    attempt: z.optional(z.int()),
+    batch: z.optional(z.object({ after: z.int(), size: z.int(), slot: z.int() })),
+    cells: names,
+  }),
+  z.object({ type: z.literal('undo'), row, source: z.string() }),
+  z.object({
+    type: z.literal('hint'),
+    token: tokenSchema,
+    label: z.nullable(z.string()),
+    forgotten: z.optional(z.boolean()),
+  }),
+  z.object({
+    type: z.literal('attempt'),
+    id: z.int(),
+    number: z.int(),
+    delta: z.number().check(z.gt(0), z.lt(1)),
+    aims: z.array(z.object(aimFields)).check(z.minLength(1)),
+    confidence: z.number(),
+    scope: scopeSchema,
+    abstain: z.boolean(),
+    source: z.string(),
+    tableHash: z.string(),
+    inputsHash: z.string(),
+    by: z.enum(['audit', 'ask']),
+    seed: z.int(),
+    rule: ruleSchema,
+    settings: z.optional(z.array(z.number()).check(z.minLength(1))),
+    bets: z.array(z.tuple([z.number(), z.number()])).check(z.minLength(1)),
+  }),
+  z.object({ type: z.literal('close'), attempt: z.int(), abandoned: z.optional(z.boolean()) }),
+]);
+
+/** Checks one parsed line. `first` is the journal's first record, unless this is it. */
+export function checkRecord(value: unknown, first: JournalRecord | undefined): JournalRecord {
+  if (first?.type !== 'header') {
+    checkFormat(value, 'journal');
+    return validate(
+      header,
+      value,
+      'A journal starts with its header. Restore that line, or name another with --journal.',
+    );
+  }
+  const record = validate(laterRecord, value, DAMAGED_RECORD_REMEDY);
+  if (record.type === 'answer' && record.cells.length !== inputColumns(first.input).length) {
+    throw new InputError(`The answer does not hold one cell for each input column. ${DAMAGED_RECORD_REMEDY}`);
+  }
+  return record;
+}
+
+function describeInput(input: Input): string {
+  if ('score' in input) return `the score ${quoted(input.score)}`;
+  const kinds = Object.entries({ text: input.text, categories: input.categories }).filter(
+    ([, list]) => list.length > 0,
+  );
+  return kinds.map(([kind, list]) => `the ${kind} ${listed(list.map(quoted))}`).join(' with ');
+}
+
+/** The input as the journal orders it. Throws if the journal was made for other columns. */
+export function journalInput(records: readonly JournalRecord[], input: Input): Input {
+  const [first] = records;
+  if (first?.type !== 'header') return input;
+  const keyOf = (columns: Input): string =>
+    JSON.stringify('score' in columns ? columns.score : [columns.text.toSorted(), columns.categories.toSorted()]);
+  if (keyOf(first.input) === keyOf(input)) return first.input;
+  throw new InputError(
+    `The journal holds answers about ${describeInput(first.input)}, but this run reads ${describeInput(input)}. ` +
+      'Use the same columns, or start another journal with --journal.',
+  );
+}

@@ -1,0 +1,53 @@
+import type { LearnOptions } from '../api/options.ts';
+import type { Dataset } from '../dataset/dataset.ts';
+import type { AuditResult } from '../interview/agendas/audit.ts';
+import type { AgendaInterview, Question } from '../interview/interview.ts';
+import type { Result } from '../interview/result.ts';
+import type { Evidence } from '../learner/learner.ts';
+import type { Row } from '../rule/rule.ts';
+import type { Preview } from './preview/preview.ts';
+import { Previewer } from './preview/previewer.ts';
+
+export interface SittingPlan {
+  readonly dataset: Dataset;
+  readonly shownColumns: readonly string[];
+  /** How the rule is learned; undefined in an audit of a given rule. */
+  readonly learning?: LearnOptions;
+  /** Whether an audit is or may become part of it. */
+  readonly mayAudit: boolean;
+  rowAt(index: number): Row;
+  /** Writes the outcome so far to its file. */
+  save(): Promise<void>;
+}
+
+/** An interview about a file, with what a person may be shown of it. */
+export class Sitting {
+  private previewer: Previewer | undefined;
+
+  constructor(
+    readonly interview: AgendaInterview<Row, Result> | AgendaInterview<Row, AuditResult>,
+    readonly plan: SittingPlan,
+  ) {}
+
+  /** A score would give the prediction away, so an audit hides it. */
+  columnsFor({ reason }: Pick<Question, 'reason'>): readonly string[] {
+    const { shownColumns, dataset } = this.plan;
+    const { input } = dataset;
+    return reason === 'audit' && 'score' in input
+      ? shownColumns.filter((column) => column !== input.score)
+      : shownColumns;
+  }
+
+  /** The rule that is being learned, unless there is none yet or it has to stay hidden. */
+  async preview(): Promise<Preview | undefined> {
+    const { interview, plan } = this;
+    if (plan.learning === undefined || interview.progress().isAuditing) return undefined;
+    this.previewer ??= new Previewer(plan.dataset, plan.learning);
+    const preview = await this.previewer.preview(() => interview.evidence as Evidence);
+    return interview.progress().isAuditing || preview?.coverage.classes.length === 0 ? undefined : preview;
+  }
+
+  async close(): Promise<void> {
+    await this.previewer?.close();
+  }
+}

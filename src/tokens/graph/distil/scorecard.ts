@@ -1,0 +1,142 @@
+import { sum } from '../../../math/dense.ts';
+import { multiplySparse, type SparseRows, transpose } from '../../../math/sparse.ts';
+import type { Lesson } from './training-rows.ts';
+
+export const LOGITS_PER_POINT = 0.8;
+const MAX_POINTS = 9;
+/** In nats for each squared point, so that a token gets no more points than it needs. */
+const POINT_PRICE = 0.04;
+
+/** The points that one class gives to one token. */
+export interface Entry {
+  readonly token: number;
+  readonly owner: number;
+  points: number;
+  /** Set if a hint asks for the entry, which then keeps a point whatever it gains. */
+  readonly hinted?: boolean;
+}
+
+/** A rule in the making, with its log loss on a lesson. Gains are falls in that loss, in nats. */
+export class Scorecard {
+  /** In points, not yet whole. */
+  readonly starts: Float64Array;
+  private readonly rowCount: number;
+  private readonly classCount: number;
+  private readonly rowsOfToken: SparseRows;
+  private readonly weights: Float64Array;
+  /** Class by class: each row's weight times its target, and the exponential of its logit. */
+  private readonly wanted: Float64Array[];
+  private readonly odds: Float64Array[];
+  private readonly totalOdds: Float64Array;
+
+  constructor({ rows, weights, targets, classes }: Lesson) {
+    this.rowCount = rows.rowCount;
+    this.classCount = classes.length;
+    this.rowsOfToken = transpose(rows);
+    this.weights = weights;
+    this.starts = new Float64Array(classes.length);
+    this.wanted = classes.map((_, k) => weights.map((weight, row) => weight * targets[row * classes.length + k]));
+    this.odds = classes.map(() => new Float64Array(rows.rowCount).fill(1));
+    this.totalOdds = new Float64Array(rows.rowCount).fill(classes.length);
+  }
+
+  /** The exact gain of giving an entry other points. */
+  gain({ token, owner, points }: Entry, newPoints: number): number {
+    const { weights, totalOdds } = this;
+    const { starts, columns } = this.rowsOfToken;
+    const odds = this.odds[owner];
+    const wanted = this.wanted[owner];
+    const shift = (newPoints - points) * LOGITS_PER_POINT;
+    const growth = Math.expm1(shift);
+    let gain = POINT_PRICE * (points ** 2 - newPoints ** 2);
+    for (let at = starts[token]; at < starts[token + 1]; at++) {
+      const row = columns[at];
+      gain += shift * wanted[row] - weights[row] * Math.log(1 + (growth * odds[row]) / totalOdds[row]);
+    }
+    return gain;
+  }
+
+  /** The best points for an entry, and their gain. The loss is convex, so a walk finds them. */
+  bestPoints(entry: Entry): { points: number; gain: number } {
+    let { points } = entry;
+    let gain = 0;
+    for (const step of [1, -1]) {
+      while (points + step >= (entry.hinted ? 1 : 0) && points + step <= MAX_POINTS) {
+        const next = this.gain(entry, points + step);
+        if (next <= gain) break;
+        points += step;
+        gain = next;
+      }
+      if (gain > 0) break;
+    }
+    return { points, gain };
+  }
+
+  setPoints(entry: Entry, points: number): void {
+    if (points === entry.points) return;
+    const { starts, columns } = this.rowsOfToken;
+    const odds = this.odds[entry.owner];
+    const factor = Math.exp((points - entry.points) * LOGITS_PER_POINT);
+    entry.points = points;
+    for (let at = starts[entry.token]; at < starts[entry.token + 1]; at++) {
+      const row = columns[at];
+      const before = odds[row];
+      odds[row] *= factor;
+      this.totalOdds[row] = odds[row] + Math.max(0, this.totalOdds[row] - before);
+    }
+  }
+
+  /** One bounded Newton step on each class's start. */
+  refitStarts(): void {
+    const { weights, totalOdds, rowCount } = this;
+    this.odds.forEach((odds, owner) => {
+      let slope = sum(this.wanted[owner]);
+      let curvature = 1e-9;
+      for (let row = 0; row < rowCount; row++) {
+        const chance = odds[row] / totalOdds[row];
+        slope -= weights[row] * chance;
+        curvature += weights[row] * chance * (1 - chance);
+      }
+      const shift = Math.max(-1, Math.min(1, slope / curvature));
+      const factor = Math.exp(shift);
+      this.starts[owner] += shift / LOGITS_PER_POINT;
+      for (let row = 0; row < rowCount; row++) {
+        const before = odds[row];
+        odds[row] *= factor;
+        totalOdds[row] = odds[row] + Math.max(0, totalOdds[row] - before);
+      }
+    });
+    // Summed afresh, since rounding errors build up in the running totals.
+    totalOdds.fill(0);
+    for (const odds of this.odds) for (let row = 0; row < rowCount; row++) totalOdds[row] += odds[row];
+  }
+
+  /** For each token, the class that seems to gain most from listing it, and an estimate of the gain. */
+  prospects(): { owners: Int32Array; gains: Float64Array } {
+    const { weights, totalOdds, rowCount, rowsOfToken } = this;
+    const owners = new Int32Array(rowsOfToken.rowCount);
+    const gains = new Float64Array(rowsOfToken.rowCount);
+    const ofRows = new Float64Array(rowCount * 2);
+    for (let owner = 0; owner < this.classCount; owner++) {
+      const odds = this.odds[owner];
+      const wanted = this.wanted[owner];
+      for (let row = 0; row < rowCount; row++) {
+        const chance = odds[row] / totalOdds[row];
+        ofRows[2 * row] = wanted[row] - weights[row] * chance;
+        ofRows[2 * row + 1] = weights[row] * chance * (1 - chance);
+      }
+      const ofTokens = multiplySparse(rowsOfToken, ofRows, 2);
+      for (let token = 0; token < gains.length; token++) {
+        const slope = ofTokens[2 * token];
+        if (slope * MAX_POINTS <= gains[token]) continue;
+        // The curvature is taken to grow with the shift, as it does for a class that is still unlikely.
+        const curvature = ofTokens[2 * token + 1] + POINT_PRICE;
+        const gain = (slope + curvature) * Math.log(1 + slope / curvature) - slope;
+        if (gain <= gains[token]) continue;
+        gains[token] = gain;
+        owners[token] = owner;
+      }
+    }
+    return { owners, gains };
+  }
+}

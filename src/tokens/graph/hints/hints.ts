@@ -1,0 +1,79 @@
+import type { TokenPool } from '../../../dataset/token-pool.ts';
+import { type Evidence, labelled } from '../../../learner/learner.ts';
+import type { Token } from '../../../rule/rule.ts';
+import { BREAK } from '../../../rule/vocabulary.ts';
+import { quoted } from '../../../rule/wording.ts';
+import { holds, type Pair } from './holders.ts';
+
+/**
+ * A hint is contradicted by this many labels of other classes on rows that hold its token, and `perAgreeing` more for
+ * each that agrees. A class with no label yet may be very rare, so its hints get longer.
+ */
+const CONTRADICTION = { labels: 3, whileUnseen: 10, perAgreeing: 3 };
+
+/** A token that was given to a class. */
+export interface Gift extends Pair {
+  readonly token: Token;
+  readonly label: string;
+}
+
+/** The hints, in the pool's terms and weighed against the labels. */
+export interface Hints {
+  /** Every class that a hint names, even if the hint is set aside. */
+  readonly classes: readonly string[];
+  /** Those that stand, in an order that does not depend on the order of the hints or of the rows. */
+  readonly gifts: readonly Gift[];
+  readonly bans: readonly Pair[];
+  readonly warnings: readonly string[];
+}
+
+export function weighHints(pool: TokenPool, { answers, hints = [] }: Evidence): Hints {
+  const spelt = hints
+    .map(({ token, label }) => {
+      const [first, second = BREAK] = pool.vocabulary.termsOf(token);
+      return { token, label, first, second, name: nameOf(token) };
+    })
+    .sort((left, right) => Number(left.name > right.name) - Number(left.name < right.name));
+  const bans = spelt.filter(({ label }) => label === undefined);
+  const offered = spelt.filter((hint): hint is typeof hint & Gift => hint.label !== undefined);
+  const labels = labelled(answers);
+
+  function objectionTo(gift: Gift): string | undefined {
+    if (isBanned(bans, gift.first, gift.second)) return 'it holds a banned word';
+    const holding = labels.filter(({ row }) => holds(pool, pool.groupOfRow[row], gift));
+    const [agreeing, ofClass] = [holding, labels].map(
+      (some) => some.filter(({ label }) => label === gift.label).length,
+    );
+    const against = holding.length - agreeing;
+    const needed = ofClass > 0 ? CONTRADICTION.labels : CONTRADICTION.whileUnseen;
+    // A token can speak for a small class though most of its rows are in others.
+    const raisesChance = agreeing * labels.length > ofClass * holding.length;
+    if (raisesChance || against < needed + CONTRADICTION.perAgreeing * agreeing) return undefined;
+    return `the labels contradict it: ${against} of the ${holding.length} labelled rows that hold it have another class`;
+  }
+
+  const gifts: Gift[] = [];
+  const warnings: string[] = [];
+  for (const gift of offered) {
+    const objection = objectionTo(gift);
+    if (objection === undefined) gifts.push(gift);
+    else warnings.push(leftOut(gift, objection));
+  }
+  return { classes: offered.map(({ label }) => label), gifts, bans, warnings };
+}
+
+/** A ban on a word covers the phrases that hold it. */
+export function isBanned(bans: readonly Pair[], first: number, second: number): boolean {
+  return bans.some((ban) =>
+    ban.second === BREAK ? ban.first === first || ban.first === second : ban.first === first && ban.second === second,
+  );
+}
+
+export function leftOut({ token, label }: Gift, reason: string): string {
+  return `The hint that gives ${nameOf(token)} to ${quoted(label)} is left out of the rule, because ${reason}.`;
+}
+
+function nameOf(token: Token): string {
+  if ('digits' in token) return `${token.digits}-digit numbers`;
+  return 'text' in token ? quoted(token.text) : `${quoted(token.value)} in column ${quoted(token.column)}`;
+}

@@ -1,0 +1,116 @@
+import { type Answer, classesSeen, labelled } from '../../../learner/learner.ts';
+import { SparseRowsBuilder } from '../../../math/sparse.ts';
+import { type Gift, type Hints, isBanned } from '../hints/hints.ts';
+import { holdersOf } from '../hints/holders.ts';
+import { POSITION_WIDTH } from '../space/embedding.ts';
+import type { FeatureSpace, Features } from '../space/features.ts';
+import { forEachToken, type Graph } from '../space/graph.ts';
+
+/** Of more labelled groups than this, a sample is used. */
+const MAX_EXAMPLES = 60_000;
+/** The length of a hint's token vector, where a labelled row's is 1, so a hint says more of its token than of its region. */
+export const HINT_LENGTH = 2;
+
+/**
+ * The labelled groups, in group order, so that the order of the answers does not matter. In `shares` and `features`
+ * they are followed by a made-up row for each of `taught`: its token alone, at the mean position of the rows that hold it.
+ */
+export interface Examples {
+  readonly classes: readonly string[];
+  readonly groups: readonly number[];
+  /** For each example, the share of its labels that each class has. */
+  readonly shares: Float64Array;
+  /** How many labelled rows each example stands for. */
+  readonly counts: Float64Array;
+  readonly features: Features;
+  readonly hints: Hints;
+  /** The gifts whose tokens the pool holds. */
+  readonly taught: readonly Gift[];
+  /** 1 for each of the graph's tokens that is banned. */
+  readonly banned: Uint8Array;
+}
+
+export function collectExamples(space: FeatureSpace, answers: readonly Answer[], hints: Hints): Examples {
+  const { pool, tokens } = space.graph;
+  const classes = classesKnown(answers, hints);
+  const indexOfClass = new Map(classes.map((name, index) => [name, index]));
+  const labelsOfGroup = new Map<number, number[]>();
+  for (const { row, label } of labelled(answers)) {
+    const labels = labelsOfGroup.get(pool.groupOfRow[row]) ?? [];
+    labels.push(indexOfClass.get(label) as number);
+    labelsOfGroup.set(pool.groupOfRow[row], labels);
+  }
+  const groups = [...labelsOfGroup.keys()].sort((left, right) => left - right).slice(0, MAX_EXAMPLES);
+  const taught = hints.gifts.filter((gift) => holdersOf(pool, gift).length > 0);
+  const shares = new Float64Array((groups.length + taught.length) * classes.length);
+  const counts = new Float64Array(groups.length);
+  groups.forEach((group, example) => {
+    const labels = labelsOfGroup.get(group) as number[];
+    counts[example] = labels.length;
+    for (const label of labels) shares[example * classes.length + label] += 1 / labels.length;
+  });
+  taught.forEach(({ label }, at) => {
+    shares[(groups.length + at) * classes.length + (indexOfClass.get(label) as number)] = 1;
+  });
+  const banned = new Uint8Array(tokens.size);
+  for (let token = 0; hints.bans.length > 0 && token < tokens.size; token++) {
+    banned[token] = Number(isBanned(hints.bans, tokens.firsts.items[token], tokens.seconds.items[token]));
+  }
+  return {
+    classes,
+    groups,
+    shares,
+    counts,
+    features: featuresOf(space, groups, taught, banned),
+    hints,
+    taught,
+    banned,
+  };
+}
+
+/** The classes that a label or a hint shows, sorted. */
+export function classesKnown(answers: readonly Answer[], hints: Hints): string[] {
+  return [...new Set([...classesSeen(answers), ...hints.classes])].sort();
+}
+
+function featuresOf(
+  space: FeatureSpace,
+  groups: readonly number[],
+  taught: readonly Gift[],
+  banned: Uint8Array,
+): Features {
+  const { graph } = space;
+  const held = tokensOfGroups(graph, groups, banned);
+  for (const { first, second } of taught) {
+    const token = graph.tokens.find(first, second);
+    if (token !== undefined) held.add(token);
+    held.endRow();
+  }
+  const features = space.featuresOf(held.build(graph.tokens.size));
+  taught.forEach((gift, at) => {
+    const holders = holdersOf(graph.pool, gift);
+    const { positions } = space.featuresOf(tokensOfGroups(graph, holders, banned).build(graph.tokens.size));
+    const row = groups.length + at;
+    const middle = features.positions.subarray(row * POSITION_WIDTH, (row + 1) * POSITION_WIDTH).fill(0);
+    for (let cell = 0; cell < positions.length; cell++) {
+      middle[cell % POSITION_WIDTH] += positions[cell] / holders.length;
+    }
+    features.rowScales[row] *= HINT_LENGTH;
+  });
+  return features;
+}
+
+function tokensOfGroups({ pool, tokens }: Graph, groups: readonly number[], banned: Uint8Array): SparseRowsBuilder {
+  const held = new SparseRowsBuilder();
+  const lastHolder = new Int32Array(tokens.size);
+  groups.forEach((group, at) => {
+    forEachToken(pool, group, (first, second) => {
+      const token = tokens.find(first, second);
+      if (token === undefined || banned[token] || lastHolder[token] === at + 1) return;
+      lastHolder[token] = at + 1;
+      held.add(token);
+    });
+    held.endRow();
+  });
+  return held;
+}

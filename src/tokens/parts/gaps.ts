@@ -1,0 +1,65 @@
+import type { Territory } from './labelled-parts.ts';
+
+/** A gap between two classes is halved before a gap within one class that is up to this many times as wide. */
+const BORDER_URGENCY = 4;
+/** A row this near to a mark, counted in rows, is not worth exploring. */
+const NEAR_DEPTH = 6;
+/** Flipped labels would have tokens cut for ever, so compact parts are bisected only until this many cuts split nothing. */
+const MOST_IDLE_CUTS = 4;
+
+/** The middle of a stretch of rows that has no label. */
+export interface Gap {
+  readonly group: number;
+  /** The marks at its ends. */
+  readonly ends: readonly number[];
+  readonly urgency: number;
+  readonly reason: 'explore' | 'boundary';
+}
+
+/**
+ * Most urgent first: the rows halfway along the shortest paths between marks of different classes, and for each mark of
+ * a long part the farthest row that it is nearest to.
+ */
+export function findGaps(territory: Territory, asked: ReadonlySet<number>): Gap[] {
+  const { graph, marks, parts, idleCuts, skeleton } = territory;
+  const mayCut = idleCuts < MOST_IDLE_CUTS;
+  if (![...territory.labelsIn].some(([part, { isMixed }]) => skeleton.inLongPart[part] || (isMixed && mayCut)))
+    return [];
+  const { starts, tokens, tokenCount } = graph;
+  const { depths, sources } = territory.flood;
+  const classes = new Int32Array(tokenCount);
+  for (const token of territory.flood.reached) classes[token] = marks.get(sources[token]) as number;
+
+  /** The group's token that is nearest to a mark, of a class other than `except`. */
+  function nearestToken(group: number, except?: number): number | undefined {
+    let nearest: number | undefined;
+    for (let at = starts[group]; at < starts[group + 1]; at++) {
+      const token = tokens[at];
+      if (depths[token] === 0 || classes[token] === except) continue;
+      if (nearest === undefined || depths[token] < depths[nearest]) nearest = token;
+    }
+    return nearest;
+  }
+
+  const borders = new Map<number, Gap>();
+  const outskirts = new Map<number, Gap>();
+  for (let group = 0; group < graph.rowCount; group++) {
+    const near = nearestToken(group);
+    if (near === undefined) continue;
+    const rival = nearestToken(group, classes[near]);
+    const isLong = skeleton.inLongPart[near] === 1;
+    if (rival === undefined) {
+      const urgency = depths[near];
+      if (!isLong || urgency <= (outskirts.get(sources[near])?.urgency ?? NEAR_DEPTH) || asked.has(group)) continue;
+      outskirts.set(sources[near], { group, ends: [sources[near]], urgency, reason: 'explore' });
+    } else if (isLong || mayCut) {
+      const ends = [sources[near], sources[rival]];
+      // In a compact part every mark is near every other, and only the shortest path of all is worth halving.
+      const border = isLong ? Math.min(...ends) * tokenCount + Math.max(...ends) : parts[near] * (tokenCount + 1);
+      const urgency = (BORDER_URGENCY * (depths[near] + depths[rival])) / 2;
+      if (urgency >= (borders.get(border)?.urgency ?? Infinity) || asked.has(group)) continue;
+      borders.set(border, { group, ends, urgency, reason: 'boundary' });
+    }
+  }
+  return [...borders.values(), ...outskirts.values()].sort((left, right) => right.urgency - left.urgency);
+}

@@ -1,0 +1,110 @@
+import type { TokenPool } from '../../dataset/token-pool.ts';
+import { argMax } from '../../math/dense.ts';
+import type { Examples } from '../graph/teach/examples.ts';
+import { Flood } from '../paper/flood.ts';
+import type { RowGraph } from '../paper/row-graph.ts';
+import { agreement, hubRivalry } from './credit.ts';
+import { type Skeleton, skeletonOf, weighParts } from './skeleton.ts';
+
+/** In nats: the credit that parts start with, and what is lost by a cut that splits one or by a cut that does not. */
+const CREDIT = { start: 4, cut: 0.5, idleCut: 1.5 };
+
+interface PartLabels {
+  readonly labels: number[];
+  isMixed: boolean;
+}
+
+/**
+ * What the labels make of the skeleton. A labelled row *marks* its tokens with its class, and a token that is marked with
+ * two classes is *cut*, as in `bisect`.
+ */
+export class Territory {
+  /** For each token, the least token of its part. */
+  readonly parts: Int32Array;
+  readonly labelsIn = new Map<number, PartLabels>();
+  readonly marks = new Map<number, number>();
+  /** How many cut tokens have all their rows in one part still. */
+  readonly idleCuts: number;
+  /** The log odds that each part has one class, against the labels' having nothing to do with the parts. */
+  readonly credit: number;
+  private readonly dead: Uint8Array;
+  private flooded: Flood | undefined;
+
+  constructor(
+    readonly skeleton: Skeleton,
+    { groups, shares, classes }: Examples,
+  ) {
+    const labels = groups.map((_, at) => argMax(shares.subarray(at * classes.length, (at + 1) * classes.length)));
+    const held = groups.map((group) => skeleton.tokensOf(group));
+    const cuts = new Set<number>();
+    labels.forEach((label, at) => {
+      for (const token of held[at]) {
+        if ((this.marks.get(token) ?? label) !== label) cuts.add(token);
+        this.marks.set(token, label);
+      }
+    });
+    this.dead = skeleton.hubs.slice();
+    for (const token of cuts) {
+      this.dead[token] = 1;
+      this.marks.delete(token);
+    }
+
+    const { graph } = this;
+    this.parts = graph.components();
+    labels.forEach((label, at) => {
+      for (const part of new Set(held[at].filter((token) => !cuts.has(token)).map((token) => this.parts[token]))) {
+        const inPart = this.labelsIn.get(part) ?? { labels: [], isMixed: false };
+        inPart.labels.push(label);
+        inPart.isMixed ||= label !== inPart.labels[0];
+        this.labelsIn.set(part, inPart);
+      }
+    });
+    this.idleCuts = [...cuts].filter((token) => !spansParts(graph, this.parts, token)).length;
+    const lost = CREDIT.idleCut * this.idleCuts + CREDIT.cut * (cuts.size - this.idleCuts);
+    const labelsOfParts = Array.from(this.labelsIn.values(), (inPart) => inPart.labels);
+    const earned = agreement(labelsOfParts, labels, classes.length);
+    this.credit = CREDIT.start + earned - lost - hubRivalry(skeleton, graph, this.parts, groups, labels);
+  }
+
+  /** The skeleton's graph, with the hubs and the cut tokens dead. */
+  get graph(): RowGraph {
+    const { graph } = this.skeleton;
+    graph.dead.set(this.dead);
+    return graph;
+  }
+
+  /** Each token's nearest mark. */
+  get flood(): Flood {
+    this.flooded ??= new Flood(this.graph, this.marks.keys());
+    return this.flooded;
+  }
+
+  weighParts(): Float64Array {
+    return weighParts(this.skeleton.pool, this.graph, this.parts);
+  }
+
+  /** A term has the class of its part if the labels there agree, or else in a long part that of the nearest mark. */
+  classesOfTerms(): Map<number, number> {
+    const { skeleton } = this;
+    const classOfTerm = new Map<number, number>();
+    this.parts.forEach((part, token) => {
+      const inPart = this.labelsIn.get(part);
+      if (inPart === undefined || !skeleton.recurs(token) || (inPart.isMixed && !skeleton.inLongPart[token])) return;
+      const label = inPart.isMixed ? (this.marks.get(this.flood.sources[token]) as number) : inPart.labels[0];
+      classOfTerm.set(skeleton.terms[token], label);
+    });
+    return classOfTerm;
+  }
+}
+
+/** Undefined if the pool does not come apart, or if the labels speak against its parts. */
+export function territoryOf(pool: TokenPool, examples: Examples): Territory | undefined {
+  const skeleton = skeletonOf(pool);
+  const territory = skeleton && new Territory(skeleton, examples);
+  return territory && territory.credit > 0 ? territory : undefined;
+}
+
+function spansParts(graph: RowGraph, parts: Int32Array, token: number): boolean {
+  const neighbours = Array.from(graph.rowsOf(token)).flatMap((row) => graph.firstLiveToken(row) ?? []);
+  return neighbours.some((neighbour) => parts[neighbour] !== parts[neighbours[0]]);
+}

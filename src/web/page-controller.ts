@@ -1,0 +1,195 @@
+import type { AuditResult } from '../interview/agendas/audit.ts';
+import type { Question } from '../interview/interview.ts';
+import type { Result } from '../interview/result.ts';
+import { Turns } from '../interview/serial-queue.ts';
+import { tokenFrom } from '../interview/written-token.ts';
+import { describeCertificate } from '../rule/describe-certificate.ts';
+import { InputError } from '../rule/input-error.ts';
+import { inputColumns, type Rule, type Token, tokenRule } from '../rule/rule.ts';
+import { TokenMatcher } from '../rule/token-matcher.ts';
+import type { Sitting } from '../sources/file-interview.ts';
+import type { Preview } from '../sources/preview/preview.ts';
+import { previewOf } from '../sources/preview/preview.ts';
+import type { Change, Changed, Ending, PageState, RowList, RowView } from './protocol.ts';
+
+const ROWS_LISTED = 40;
+const EXAMPLES_LISTED = 6;
+
+const HEADLINES: Record<string, string> = {
+  'target-met': 'The target is met.',
+  'target-missed': 'The target is missed.',
+  budget: 'The budget is spent.',
+  'pool-exhausted': 'No row is left to ask.',
+  'stopping-rule': "The method's stopping rule passed.",
+};
+
+/** One interview as the page sees it, shared by all tabs. While an audit is open it gives nothing of the rule away. */
+export class Desk {
+  private version = 0;
+  private question: Question | undefined;
+  private outcome: Result | AuditResult | undefined;
+  private fault: string | undefined;
+  /** Only ever extended, so that a key keeps its meaning. */
+  private classes: string[] = [];
+  private readonly turns = new Turns();
+
+  constructor(private readonly sitting: Sitting) {}
+
+  /** Finds the next question. When there is none, the outcome is saved at once. */
+  async refresh(): Promise<void> {
+    const { interview, plan } = this.sitting;
+    const wasOver = this.outcome !== undefined;
+    [this.question, this.outcome, this.fault] = [undefined, undefined, undefined];
+    try {
+      this.question = await interview.next();
+      if (this.question === undefined) this.outcome = interview.result();
+      // A correction can reopen the interview, and withdraw the certificate that was saved.
+      if (this.question === undefined || wasOver) await plan.save();
+    } catch (error) {
+      this.fault = (error as Error).message;
+    }
+    this.classes = [...new Set([...this.classes, ...interview.progress().classes])];
+    this.version++;
+  }
+
+  /** Waits for any change that is under way. */
+  state(): Promise<PageState> {
+    return this.turns.take(async () => this.currentState());
+  }
+
+  change(change: Change, version: number): Promise<Changed> {
+    return this.turns.take(async () => {
+      const needsFreshView = change.action === 'answer' || change.action === 'undo';
+      const refusal =
+        needsFreshView && version !== this.version
+          ? 'Another tab moved on, so that was not saved.'
+          : await this.apply(change);
+      if (refusal === undefined) await this.refresh();
+      return { state: this.currentState(), refusal };
+    });
+  }
+
+  async preview(): Promise<Preview | undefined> {
+    const { sitting, outcome } = this;
+    const evidence = sitting.interview.evidence ?? { answers: [], classes: [] };
+    if (outcome === undefined) return sitting.preview();
+    const plausibleRange = 'plausibleRange' in outcome ? outcome.plausibleRange : undefined;
+    return previewOf({ rule: outcome.rule, warnings: [], plausibleRange }, sitting.plan.dataset, evidence);
+  }
+
+  rule(): Rule {
+    this.refuseDuringAudit();
+    return (this.outcome ?? this.sitting.interview.result()).rule;
+  }
+
+  /** The newest first, from `start` on. */
+  history(start: number): RowList {
+    const answers = this.sitting.interview.history().reverse();
+    const rows = answers
+      .slice(start, start + ROWS_LISTED)
+      .map(({ index, label }) => ({ ...this.view(index), label: label ?? null }));
+    return { rows, total: answers.length };
+  }
+
+  search(query: string): RowList {
+    this.refuseDuringAudit();
+    const { dataset, shownColumns } = this.sitting.plan;
+    const positions = shownColumns.map((column) => dataset.columns.indexOf(column));
+    const parts = query.toLowerCase().split(/\s+/).filter(Boolean);
+    const found: number[] = [];
+    for (let row = 0; row < dataset.rowCount && parts.length > 0; row++) {
+      const cells = dataset.cellsOf(row);
+      const text = positions
+        .map((position) => cells[position])
+        .join('\n')
+        .toLowerCase();
+      if (parts.every((part) => text.includes(part))) found.push(row);
+    }
+    return { rows: this.withLabels(found.slice(0, ROWS_LISTED)), total: found.length };
+  }
+
+  examples(token: Token): RowList {
+    this.refuseDuringAudit();
+    const { pool, input, rowCount } = this.sitting.plan.dataset;
+    if (pool.kind !== 'tokens') throw new InputError('A cut-off has no tokens.');
+    const rule = tokenRule(pool.input, 'sum', [
+      { name: 'any', start: 0, tokens: [{ ...tokenFrom(token, input), points: 1 }] },
+    ]);
+    const matcher = new TokenMatcher(rule, pool.vocabulary);
+    const found: number[] = [];
+    for (let group = 0; group < pool.groupCount && found.length < EXAMPLES_LISTED; group++) {
+      matcher.match(pool.termsOf(group));
+      if (matcher.matched.length > 0 && pool.rowsOf(group)[0] < rowCount) found.push(pool.rowsOf(group)[0]);
+    }
+    return { rows: this.withLabels(found), total: found.length };
+  }
+
+  /** Why it was refused, if it was. */
+  private async apply(change: Change): Promise<string | undefined> {
+    const { interview } = this.sitting;
+    try {
+      if (change.action === 'undo')
+        return (await interview.undo())
+          ? undefined
+          : 'There is nothing to undo. Older answers can be corrected under Answers.';
+      if (change.action === 'answer') await interview.answer(change, change.label);
+      else if (change.action === 'label') await interview.label(change.index, change.label);
+      else if (change.action === 'teach') await interview.teach(change.token, change.label);
+      else if ('token' in change) await interview[change.action](change.token);
+      return undefined;
+    } catch (error) {
+      return `Not saved. ${(error as Error).message}`;
+    }
+  }
+
+  private currentState(): PageState {
+    const { version, question, outcome, fault, classes, sitting } = this;
+    const { asked, budget, isAuditing, target } = sitting.interview.progress();
+    const { learning, dataset } = sitting.plan;
+    return {
+      version,
+      question: question && this.view(question.index),
+      ending: outcome && this.endingOf(outcome),
+      fault,
+      classes,
+      asked,
+      budget,
+      isAuditing,
+      isLearning: learning !== undefined,
+      canTeach: learning !== undefined && dataset.pool.kind === 'tokens' && learning.method !== 'bisect',
+      target,
+      hints: isAuditing ? [] : (sitting.interview.evidence?.hints ?? []),
+    };
+  }
+
+  private endingOf(outcome: Result | AuditResult): Ending {
+    const { stopReason, warnings, rule } = outcome;
+    const mistakes = 'mistakes' in outcome ? outcome.mistakes.slice(0, ROWS_LISTED) : [];
+    return {
+      isCertified: rule.certificate?.verdict === 'met',
+      headline: HEADLINES[stopReason] ?? 'Done.',
+      details: [...(rule.certificate ? [describeCertificate(rule.certificate)] : []), ...warnings],
+      mistakes: mistakes.map(({ index = 0, label, prediction }) => ({ ...this.view(index), label, prediction })),
+    };
+  }
+
+  private view(index: number): RowView {
+    const { sitting } = this;
+    const row = sitting.plan.rowAt(index);
+    const inputs = inputColumns(sitting.plan.dataset.input);
+    const columns = sitting.columnsFor({ reason: this.question?.reason ?? '' });
+    return {
+      index,
+      cells: columns.map((column) => ({ column, value: String(row[column]), isInput: inputs.includes(column) })),
+    };
+  }
+
+  private withLabels(rows: readonly number[]): RowView[] {
+    const labels = new Map(this.sitting.interview.history().map(({ index, label }) => [index, label ?? null]));
+    return rows.map((index) => ({ ...this.view(index), label: labels.get(index) }));
+  }
+
+  private refuseDuringAudit(): void {
+    if (this.sitting.interview.progress().isAuditing) throw new InputError('That is hidden until the audit ends.');
+  }
+}
