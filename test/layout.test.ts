@@ -3,7 +3,20 @@ import { dirname, join, relative, sep } from 'node:path';
 import { expect, test } from 'vitest';
 import { ROOT } from './support/workspace.ts';
 
-const PURE = ['math', 'rule', 'learner', 'cutoff', 'tokens', 'audit', 'interview', 'theory'];
+const PURE = [
+  'math',
+  'rule',
+  'export',
+  'journal',
+  'dataset',
+  'learner',
+  'cutoff',
+  'tokens',
+  'audit',
+  'interview',
+  'api',
+  'theory',
+];
 const FOLDERS = [...PURE, 'table', 'sources', 'report', 'web', 'cli'];
 
 const sources = readdirSync(join(ROOT, 'src'), { recursive: true })

@@ -1,7 +1,7 @@
 // Each case tries to get a false certificate, and says whether it did. The numbers are those of docs/guarantees.md.
 
 import { BOLD_BETS } from '../../src/audit/betting.ts';
-import { Attempt } from '../../src/audit/candidate-sequence.ts';
+import { CandidateSequence } from '../../src/audit/candidate-sequence.ts';
 import { ask, audit, createAudit, predict, type Rule } from '../../src/index.ts';
 import type { AttemptRecord } from '../../src/journal/record.ts';
 import { randomStream, shuffle } from '../../src/math/random.ts';
@@ -189,7 +189,7 @@ export const PROVOCATIONS: readonly Case[] = [
         scope: 'file',
       } as unknown as AttemptRecord;
       const order = shuffle(Int32Array.from(items.keys()), randomStream(seed, 'order'));
-      const attempt = new Attempt(record, order, (rule) => ({
+      const attempt = new CandidateSequence(record, order, (rule) => ({
         classOf: (row) => (items[row].score >= (rule as CutoffRule).cutoff ? 'yes' : 'no'),
         covers: () => true,
       }));

@@ -1,4 +1,5 @@
-import type { Contradiction, Result } from '../interview/result.ts';
+import type { Contradiction } from '../dataset/pool-predictions.ts';
+import type { Result } from '../interview/result.ts';
 import { type DescribeOptions, describeRule } from '../rule/describe.ts';
 import { clipped, counted, printable, wholeNumber } from '../rule/wording.ts';
 

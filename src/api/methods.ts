@@ -4,6 +4,7 @@ import { createPosteriorLearner } from '../cutoff/posterior/learner.ts';
 import type { Pool } from '../dataset/dataset.ts';
 import type { ScorePool } from '../dataset/score-pool.ts';
 import type { TokenPool } from '../dataset/token-pool.ts';
+import type { ChosenMethod, Command } from '../interview/agendas/learn.ts';
 import type { Learner } from '../learner/learner.ts';
 import type { PaperOptions } from '../learner/paper-method.ts';
 import { InputError } from '../rule/input-error.ts';
@@ -11,8 +12,6 @@ import { quoted } from '../rule/wording.ts';
 import { createGraphLearner } from '../tokens/graph/learner.ts';
 import { createBisectLearner, createCoverLearner, createNeighbourLearner } from '../tokens/paper/learners.ts';
 import { flagOf, type LearnOptions, PAPER_DEFAULTS } from './options.ts';
-
-export type Command = 'learn' | 'ask';
 
 /** The options that only some methods have a use for. Giving one to another method is an error, not a silent no-op. */
 const SPECIAL = [
@@ -56,14 +55,6 @@ const TOKEN_METHODS: readonly Method<TokenPool>[] = [
   { name: 'neighbour', command: 'learn', takes: [...ACCURACY, ...WARM_UP, 'noise'], create: createNeighbourLearner },
   { name: 'bisect', command: 'ask', takes: [...ACCURACY, 'noise'], create: createBisectLearner },
 ];
-
-export interface ChosenMethod {
-  readonly name: string;
-  readonly learner: Learner;
-  readonly takesHints: boolean;
-  /** What limits the rule to two classes, if anything does. */
-  readonly twoClassesOnly: string | undefined;
-}
 
 export function chooseMethod(pool: Pool, command: Command, options: LearnOptions): ChosenMethod {
   const { seed = 0, epsilon = PAPER_DEFAULTS.epsilon, delta = PAPER_DEFAULTS.delta } = options;

@@ -1,15 +1,17 @@
 // Replays a fully labelled table, to show what asking and the unlabeled rows are worth on it.
+
 import { ClassNames } from '../dataset/class-names.ts';
 import { type Dataset, DatasetBuilder } from '../dataset/dataset.ts';
+import type { Command } from '../interview/agendas/learn.ts';
 import { explainingAssumptions } from '../interview/broken-assumption.ts';
 import { refuseThirdClass } from '../interview/evidence.ts';
-import { hintsFrom } from '../interview/written-token.ts';
 import type { Answer, Evidence } from '../learner/learner.ts';
 import { randomStream, shuffle } from '../math/random.ts';
 import { InputError } from '../rule/input-error.ts';
 import { createPredictor } from '../rule/predictor.ts';
 import { type Input, inputColumns, type Rule } from '../rule/rule.ts';
-import { type Command, chooseMethod, commandOf } from './methods.ts';
+import { hintsFrom } from './hints.ts';
+import { chooseMethod, commandOf } from './methods.ts';
 import { checkOptions, checkWholeNumber, type LearnOptions } from './options.ts';
 
 export interface LabelledRow {

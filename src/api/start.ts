@@ -1,26 +1,44 @@
 // Puts an interview together, for a dataset from any source.
 
+import type { Terms } from '../audit/attempt-register.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import type { Agenda } from '../interview/agendas/agenda.ts';
-import { Auditing, type AuditResult } from '../interview/agendas/audit.ts';
-import { Certifying } from '../interview/agendas/certify.ts';
-import { Learning } from '../interview/agendas/learn.ts';
+import type { AuditResult } from '../interview/agendas/audit.ts';
+import { AuditAgenda } from '../interview/agendas/audit.ts';
+import { CertifyAgenda } from '../interview/agendas/certify.ts';
+import type { Command, LearnPlan } from '../interview/agendas/learn.ts';
+import { LearnAgenda } from '../interview/agendas/learn.ts';
 import { AgendaInterview } from '../interview/interview.ts';
 import type { Result } from '../interview/result.ts';
 import { AnswerLog } from '../journal/answer-log.ts';
 import type { Rule } from '../rule/rule.ts';
+import { hintsFrom } from './hints.ts';
+import { chooseMethod } from './methods.ts';
 import {
   type AuditOptions,
   checkOptions,
+  checkWholeNumber,
   type InterviewOptions,
   type LearnOptions,
   type SourceOptions,
 } from './options.ts';
-import { targetsFrom } from './targets.ts';
+import { auditAims, DEFAULT_CONFIDENCE, targetsFrom } from './targets.ts';
+
+function learnPlan(dataset: Dataset, log: AnswerLog, command: Command, options: InterviewOptions): LearnPlan {
+  return {
+    command,
+    method: chooseMethod(dataset.pool, command, options),
+    seed: options.seed ?? 0,
+    classes: [...new Set(options.classes?.map((name) => name.trim()))],
+    hints: hintsFrom(options, dataset.input),
+    budget: options.more === undefined ? options.budget : log.spent + options.more,
+  };
+}
 
 export function learnFrom(dataset: Dataset, options: LearnOptions): Result {
   checkOptions(options);
-  return new Learning(dataset, new AnswerLog(dataset), options, 'learn').outcome();
+  const log = new AnswerLog(dataset);
+  return new LearnAgenda(dataset, log, learnPlan(dataset, log, 'learn', options)).outcome();
 }
 
 function start<Of, Outcome>(
@@ -46,9 +64,12 @@ export function startInterview<Of>(
   options: InterviewOptions,
 ): AgendaInterview<Of, Result> {
   const targets = targetsFrom(options);
-  return start<Of, Result>(dataset, rowAt, options, (log) =>
-    targets.length > 0 ? new Certifying(targets, dataset, log, options) : new Learning(dataset, log, options, 'ask'),
-  );
+  const { confidence = DEFAULT_CONFIDENCE, source = 'person' } = options;
+  return start<Of, Result>(dataset, rowAt, options, (log) => {
+    const plan = learnPlan(dataset, log, 'ask', options);
+    if (targets.length === 0) return new LearnAgenda(dataset, log, plan);
+    return new CertifyAgenda(dataset, log, { ...plan, targets, confidence, source });
+  });
 }
 
 export function startAudit<Of>(
@@ -57,5 +78,16 @@ export function startAudit<Of>(
   rowAt: (index: number) => Of,
   options: AuditOptions,
 ): AgendaInterview<Of, AuditResult> {
-  return start(dataset, rowAt, options, (log) => new Auditing(rule, dataset, log, options));
+  const {
+    confidence = DEFAULT_CONFIDENCE,
+    abstain = false,
+    source = 'person',
+    seed = 0,
+    classes = [],
+    budget,
+  } = options;
+  const scope = options.population ? 'population' : 'file';
+  const terms: Terms = { aims: auditAims(rule, options), confidence, scope, abstain, source };
+  checkWholeNumber('--budget', budget, 1);
+  return start(dataset, rowAt, options, (log) => new AuditAgenda(rule, dataset, log, { terms, seed, classes, budget }));
 }

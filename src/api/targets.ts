@@ -1,5 +1,10 @@
+import { ClassNames } from '../dataset/class-names.ts';
 import type { Aim, Metric } from '../rule/certificate.ts';
+import { METRICS } from '../rule/certificate.ts';
 import { InputError } from '../rule/input-error.ts';
+import type { Rule } from '../rule/rule.ts';
+import { classesOf } from '../rule/rule.ts';
+import { listed, quoted } from '../rule/wording.ts';
 import { checkShare } from './options.ts';
 
 /** What a certificate is to say. Several targets are certified together or not at all. */
@@ -39,4 +44,24 @@ export function targetsFrom(options: TargetOptions): Aim[] {
     if (!positive?.trim()) throw new InputError(`--${metric} is about one class. Name it with --positive CLASS.`);
     return [{ metric, class: positive.trim(), target }];
   });
+}
+
+/** The targets of an audit. Without any, it measures every metric that it can. */
+export function auditAims(rule: Rule, options: TargetOptions): Aim[] {
+  const positive = options.positive === undefined ? undefined : classOfRule(rule, options.positive);
+  const targets = targetsFrom({ ...options, positive });
+  if (targets.length > 0) return targets;
+  return METRICS.flatMap((metric): Aim[] =>
+    metric === 'accuracy' ? [{ metric }] : positive === undefined ? [] : [{ metric, class: positive }],
+  );
+}
+
+/** A constant rule lacks the other class, so any name may be meant. */
+function classOfRule(rule: Rule, name: string): string {
+  const classes = classesOf(rule);
+  const spelt = new ClassNames(classes, []).nameOf(name.trim());
+  if (classes.includes(spelt) || classes.length === 1) return spelt;
+  throw new InputError(
+    `--positive names ${quoted(name)}, but the rule's classes are ${listed(classes.map(quoted))}. Name one of them.`,
+  );
 }

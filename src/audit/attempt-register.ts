@@ -4,7 +4,7 @@ import type { AttemptRecord } from '../journal/record.ts';
 import { type Aim, type Certificate, hashOfRule, type Scope, withoutCertificate } from '../rule/certificate.ts';
 import type { Rule } from '../rule/rule.ts';
 import { attemptDelta, measureKey, nextAttemptNumber } from './account.ts';
-import { LiveAttempt } from './attempt.ts';
+import { Attempt } from './attempt.ts';
 import type { Bets } from './betting.ts';
 
 /** All that two attempts must share for one to go on as the other. The seed is not part of it. */
@@ -20,8 +20,8 @@ const keyOf = ({ aims, confidence, scope, abstain, source }: Terms): string =>
   JSON.stringify([aims.map((aim) => [measureKey(aim), aim.target]), confidence, scope, abstain, source]);
 
 /** Finds and opens the attempts of one table. */
-export class Auditor {
-  private readonly live = new WeakMap<AttemptState, LiveAttempt>();
+export class AttemptRegister {
+  private readonly attempts = new WeakMap<AttemptState, Attempt>();
   private readonly tableHash: string;
 
   constructor(
@@ -32,11 +32,11 @@ export class Auditor {
   }
 
   /** The latest attempt on these terms and on exactly these rows, among those that `matches`. */
-  latest(terms: Terms, matches: (record: AttemptRecord) => boolean): LiveAttempt | undefined {
+  latest(terms: Terms, matches: (record: AttemptRecord) => boolean): Attempt | undefined {
     const state = this.log.attempts.findLast(
       ({ record }) => record.tableHash === this.tableHash && keyOf(record) === keyOf(terms) && matches(record),
     );
-    return state && this.liveFor(state);
+    return state && this.attemptFor(state);
   }
 
   /** What the next attempt may spend. */
@@ -52,7 +52,7 @@ export class Auditor {
   async open(
     terms: Terms,
     plan: Pick<AttemptRecord, 'by' | 'seed' | 'settings'> & { rule: Rule; bets: Bets },
-  ): Promise<LiveAttempt> {
+  ): Promise<Attempt> {
     const { log, tableHash } = this;
     const id = 1 + (log.attempts.at(-1)?.record.id ?? 0);
     const rule = withoutCertificate(plan.rule);
@@ -66,7 +66,7 @@ export class Auditor {
       ...plan,
       rule,
     });
-    return this.liveFor(log.attempts[log.attempts.length - 1]);
+    return this.attemptFor(log.attempts[log.attempts.length - 1]);
   }
 
   /** The certificate of a rule of which nothing is known yet. */
@@ -84,9 +84,9 @@ export class Auditor {
     };
   }
 
-  private liveFor(state: AttemptState): LiveAttempt {
-    const attempt = this.live.get(state) ?? new LiveAttempt(state, this.dataset, this.log);
-    this.live.set(state, attempt);
+  private attemptFor(state: AttemptState): Attempt {
+    const attempt = this.attempts.get(state) ?? new Attempt(state, this.dataset, this.log);
+    this.attempts.set(state, attempt);
     return attempt;
   }
 }

@@ -1,16 +1,22 @@
 import { ClassNames } from '../dataset/class-names.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import { predictPool } from '../dataset/pool-predictions.ts';
-import type { Wish } from '../interview/agendas/agenda.ts';
 import type { AnswerLog, AttemptState, Entry } from '../journal/answer-log.ts';
 import { type Certificate, hashOfRule } from '../rule/certificate.ts';
 import { classesOf } from '../rule/rule.ts';
 import type { Labels } from './aim-test.ts';
-import { Attempt } from './candidate-sequence.ts';
+import { CandidateSequence } from './candidate-sequence.ts';
 import { drawOrder } from './draw-order.ts';
 
+/** A row that an attempt wants answered. */
+export interface Draw {
+  readonly row: number;
+  readonly reason: 'audit';
+  readonly attempt: number;
+}
+
 interface View {
-  readonly attempt: Attempt;
+  readonly sequence: CandidateSequence;
   /** The labels as they stood when it closed; those with any that came since; and all as they now stand. */
   readonly final: Labels;
   readonly counted: Map<number, string | undefined>;
@@ -21,7 +27,7 @@ interface View {
 }
 
 /** An attempt of the journal, kept up to date with its answers. */
-export class LiveAttempt {
+export class Attempt {
   private readonly order: Int32Array;
   private readonly names: ClassNames;
   private view: View | undefined;
@@ -36,8 +42,8 @@ export class LiveAttempt {
     this.names = new ClassNames([...classesOf(record.rule), ...record.aims.flatMap((aim) => aim.class ?? [])], []);
   }
 
-  get attempt(): Attempt {
-    return this.refresh().attempt;
+  get sequence(): CandidateSequence {
+    return this.refresh().sequence;
   }
 
   /** The labels that count: as they stood when the attempt closed, and as they stand for rows answered since. */
@@ -51,13 +57,13 @@ export class LiveAttempt {
 
   /** A correction never helps an attempt that has closed, so it can go no further after one. */
   get isSpoiled(): boolean {
-    const { attempt, counted, now } = this.refresh();
-    return this.state.closings.length > 0 && attempt.isChanged(counted, now);
+    const { sequence, counted, now } = this.refresh();
+    return this.state.closings.length > 0 && sequence.isChanged(counted, now);
   }
 
   get isWithdrawn(): boolean {
-    const { attempt, counted, now } = this.refresh();
-    return attempt.isUndermined(counted, now);
+    const { sequence, counted, now } = this.refresh();
+    return sequence.isUndermined(counted, now);
   }
 
   /** Whether every answer that it rests on is final, so that its mistakes may be shown. */
@@ -68,12 +74,12 @@ export class LiveAttempt {
     const final = this.labelsIn(settled);
     return (
       !this.log.entries.some((entry) => entry.record.attempt === record.id && this.log.isSecret(entry)) &&
-      this.attempt.drawn.every((row) => final.has(row))
+      this.sequence.drawn.every((row) => final.has(row))
     );
   }
 
-  wishes(count: number): Wish[] {
-    const rows = count > 0 ? this.attempt.wanted(this.labels, count) : [];
+  nextDraws(count: number): Draw[] {
+    const rows = count > 0 ? this.sequence.wanted(this.labels, count) : [];
     return rows.map((row) => ({ row, reason: 'audit', attempt: this.state.record.id }));
   }
 
@@ -83,9 +89,9 @@ export class LiveAttempt {
   }
 
   certificate(): Certificate {
-    const { attempt, labels, dataset } = this;
-    const { confidence, scope, number, source, abstain, tableHash } = attempt.record;
-    const { rule, tests } = attempt.chosen;
+    const { sequence, labels, dataset } = this;
+    const { confidence, scope, number, source, abstain, tableHash } = sequence.record;
+    const { rule, tests } = sequence.chosen;
     const uniform = Array.from(tests.find(({ aim }) => aim.metric === 'accuracy')?.drawn ?? [], (row) =>
       labels.get(row),
     );
@@ -93,14 +99,14 @@ export class LiveAttempt {
       0,
       ...[...new Set(uniform)].map((name) => uniform.filter((label) => name !== undefined && label === name).length),
     );
-    const { verdict } = attempt;
+    const { verdict } = sequence;
     return {
       ...(verdict && { verdict }),
       confidence,
       scope,
-      claims: attempt.claims(),
+      claims: sequence.claims(),
       attempt: number,
-      draws: attempt.drawn.length,
+      draws: sequence.drawn.length,
       rows: dataset.rowCount,
       source,
       ...(abstain && { coverage: 1 - predictPool(rule, dataset).coverage.uncovered / dataset.rowCount }),
@@ -135,7 +141,7 @@ export class LiveAttempt {
       view.now.set(row, label);
       if (!view.final.has(row)) view.counted.set(row, label);
     }
-    view.attempt.advance(view.counted);
+    view.sequence.advance(view.counted);
     this.view = { ...view, entries, readTo: this.log.length };
     return this.view;
   }
@@ -143,9 +149,9 @@ export class LiveAttempt {
   private freshView(): View {
     const { closings, record } = this.state;
     const final = new Map(closings.toReversed().flatMap((settled) => [...this.labelsIn(settled)]));
-    const attempt = new Attempt(record, this.order, (rule) => predictPool(rule, this.dataset));
+    const sequence = new CandidateSequence(record, this.order, (rule) => predictPool(rule, this.dataset));
     return {
-      attempt,
+      sequence,
       final,
       counted: new Map(final),
       now: new Map(),

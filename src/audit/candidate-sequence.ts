@@ -27,7 +27,7 @@ const verdictOn = ({ tests }: Candidate): Verdict =>
  * Tests an attempt's candidates in their frozen order, and stops at the first that does not pass. A wrong one can then
  * be certified only if the first wrong one is, so they need no correction and can share one random order.
  */
-export class Attempt {
+export class CandidateSequence {
   /** Those that were reached. All but the last have passed. */
   private readonly candidates: Candidate[] = [];
   private readonly count: number;

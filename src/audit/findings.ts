@@ -1,14 +1,14 @@
 // What a closed attempt shows beside its certificate.
 
 import type { Dataset } from '../dataset/dataset.ts';
-import type { Contradiction } from '../interview/result.ts';
+import type { Contradiction } from '../dataset/pool-predictions.ts';
 import { classesOf, type Rule } from '../rule/rule.ts';
 import { counted, listed, quoted } from '../rule/wording.ts';
-import type { LiveAttempt } from './attempt.ts';
+import type { Attempt } from './attempt.ts';
 
-export function mistakesOf({ attempt, labels }: LiveAttempt, dataset: Dataset): Contradiction[] {
-  const { tests } = attempt.chosen;
-  return attempt.drawn
+export function mistakesOf({ sequence, labels }: Attempt, dataset: Dataset): Contradiction[] {
+  const { tests } = sequence.chosen;
+  return sequence.drawn
     .flatMap((index) => {
       const [label, prediction] = [labels.get(index), tests[0].predictionOf(index)];
       if (label === undefined || label === prediction) return [];
@@ -17,8 +17,8 @@ export function mistakesOf({ attempt, labels }: LiveAttempt, dataset: Dataset): 
     .sort((a, b) => a.index - b.index);
 }
 
-export function labelWarnings({ attempt, labels }: LiveAttempt, rule: Rule): string[] {
-  const drawn = attempt.drawn.map((row) => labels.get(row));
+export function labelWarnings({ sequence, labels }: Attempt, rule: Rule): string[] {
+  const drawn = sequence.drawn.map((row) => labels.get(row));
   const skips = drawn.filter((label) => label === undefined).length;
   const known = classesOf(rule);
   const strange = [...new Set(drawn)].flatMap((label) =>

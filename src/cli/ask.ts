@@ -2,7 +2,7 @@ import { checkOptions, type InterviewOptions, inputFrom } from '../api/options.t
 import { startInterview } from '../api/start.ts';
 import { targetsFrom } from '../api/targets.ts';
 import { counted } from '../rule/wording.ts';
-import { Sitting } from '../sources/file-interview.ts';
+import { FileInterview } from '../sources/file-interview.ts';
 import { openJournal } from '../sources/journal-file.ts';
 import { writeRule } from '../table/rule-file.ts';
 import { deliver, type OutputFlags } from './deliver.ts';
@@ -39,7 +39,7 @@ export async function ask(file: string, flags: AskFlags): Promise<void> {
 
   const save = (): Promise<void> => writeRule(flags.out, interview.result().rule);
   const extras = await source.run(
-    new Sitting(interview, { dataset, shownColumns, rowAt, save, learning: options, mayAudit: hasTarget }),
+    new FileInterview(interview, { dataset, shownColumns, rowAt, save, learning: options, mayAudit: hasTarget }),
   );
   showProgress('Learning…', true);
   await deliver({ ...interview.result(), ...extras }, flags, journalPath);

@@ -6,7 +6,7 @@ import type { AuditResult } from '../interview/agendas/audit.ts';
 import { describeBounds, describeCertificate } from '../rule/describe-certificate.ts';
 import { classesOf, inputOf } from '../rule/rule.ts';
 import { counted, listed, printable } from '../rule/wording.ts';
-import { Sitting } from '../sources/file-interview.ts';
+import { FileInterview } from '../sources/file-interview.ts';
 import { openJournal } from '../sources/journal-file.ts';
 import { readRule, writeRule } from '../table/rule-file.ts';
 import { type OutputFlags, setExitStatus } from './deliver.ts';
@@ -38,7 +38,7 @@ export async function audit(rulePath: string, file: string, flags: AuditFlags): 
   if (target !== undefined) tell(target.cost);
 
   const save = (): Promise<void> => writeRule(out, interview.result().rule);
-  const extras = await source.run(new Sitting(interview, { dataset, shownColumns, rowAt, save, mayAudit: true }));
+  const extras = await source.run(new FileInterview(interview, { dataset, shownColumns, rowAt, save, mayAudit: true }));
   const result = interview.result();
   const isFinished = result.rule.certificate !== undefined;
   // An unfinished audit leaves an earlier certificate alone, unless it has found that one withdrawn.

@@ -1,3 +1,4 @@
+import type { JournalledTable } from '../journal/answer-log.ts';
 import { JournalMatcher } from '../journal/matcher.ts';
 import type { JournalRecord } from '../journal/record.ts';
 import { journalInput } from '../journal/schema.ts';
@@ -25,23 +26,17 @@ export interface DatasetPlan {
 }
 
 /** A table as the interview needs it. */
-export interface Dataset {
+export interface Dataset extends JournalledTable {
   readonly columns: readonly string[];
-  readonly input: Input;
   /** The table's rows, and after them the answered rows that the table no longer holds. */
   readonly pool: Pool;
-  /** The rows of the table itself. */
-  readonly rowCount: number;
   /** A hash of the table's inputs, whatever the order of its rows. */
   readonly inputsHash: string;
   /** The labels that came with the table, by row. */
   readonly given: ReadonlyMap<number, string>;
-  readonly journal: readonly JournalRecord[];
-  readonly rowOfRecord: ReadonlyMap<JournalRecord, number>;
   readonly identities: RowIdentities;
   readonly warnings: readonly string[];
   cellsOf(row: number): readonly string[];
-  inputCellsOf(row: number): readonly string[];
 }
 
 /** Takes a table row by row, so that a file never has to be in memory as a whole. */

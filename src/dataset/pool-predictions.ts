@@ -13,6 +13,16 @@ export interface PoolPredictions {
   covers(row: number): boolean;
 }
 
+/** An answer that the rule disagrees with. */
+export interface Contradiction {
+  /** The row's place in the table, from 0; undefined if it is known only from the journal. */
+  readonly index: number | undefined;
+  /** The row's input cells. */
+  readonly cells: readonly string[];
+  readonly label: string;
+  readonly prediction: string | undefined;
+}
+
 export function predictPool(rule: Rule, { pool, rowCount }: Pick<Dataset, 'pool' | 'rowCount'>): PoolPredictions {
   if (rule.kind === 'cutoff' && pool.kind === 'cutoff') return predictScores(rule, pool, rowCount);
   if (rule.kind === 'tokens' && pool.kind === 'tokens') return predictTokens(rule, pool, rowCount);

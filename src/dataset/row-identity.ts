@@ -1,24 +1,8 @@
+import { RowHasher } from '../journal/row-hash.ts';
 import { BagHasher, Hasher, hexOf } from '../math/hash.ts';
 import { IntList } from '../math/int-list.ts';
 import { orderByKey } from '../math/order.ts';
 import { PairTable } from '../math/pair-table.ts';
-
-/** Hashes the named cells of a row, whatever the order of the table's columns. */
-export class RowHasher {
-  private readonly hasher = new Hasher();
-  private readonly positions: readonly number[];
-
-  constructor(tableColumns: readonly string[], identityColumns: readonly string[]) {
-    this.positions = identityColumns.map((column) => tableColumns.indexOf(column));
-  }
-
-  /** The result is overwritten by the next call. A column that the table lacks counts as blank. */
-  hash(cells: readonly string[]): Hasher {
-    this.hasher.reset();
-    for (const position of this.positions) this.hasher.text(position < 0 ? '' : cells[position]);
-    return this.hasher;
-  }
-}
 
 /**
  * Identical rows are numbered in order of this key, and then of the file. It comes from the answer column, the one cell

@@ -4,9 +4,9 @@ import type { Evidence } from '../learner/learner.ts';
 import { cellText } from '../rule/cells.ts';
 import { InputError } from '../rule/input-error.ts';
 import type { Input, Row, Token } from '../rule/rule.ts';
-import type { Agenda, TargetProgress, Wish } from './agendas/agenda.ts';
+import type { Agenda, RowRequest, TargetProgress } from './agendas/agenda.ts';
 import type { Result } from './result.ts';
-import { Turns } from './serial-queue.ts';
+import { SerialQueue } from './serial-queue.ts';
 import { tokenFrom } from './written-token.ts';
 
 export interface Question<Of = Row> {
@@ -64,7 +64,7 @@ export interface Interview<Of = Row, Outcome = Result> {
   result(): Outcome;
 }
 
-interface OpenQuestion extends Wish {
+interface OpenQuestion extends RowRequest {
   readonly batch?: AnswerRecord['batch'];
 }
 
@@ -80,7 +80,7 @@ export class AgendaInterview<Of, Outcome> implements Interview<Of, Outcome> {
   private open: OpenQuestion[] = [];
   private hasStarted = false;
   /** Saving is asynchronous, so a second call must not start while the first is half done. */
-  private readonly turns = new Turns();
+  private readonly queue = new SerialQueue();
 
   constructor(
     private readonly agenda: Agenda<Outcome>,
@@ -92,16 +92,17 @@ export class AgendaInterview<Of, Outcome> implements Interview<Of, Outcome> {
   }
 
   nextBatch(count: number): Promise<Question<Of>[]> {
-    return this.turns.take(async () => {
+    return this.queue.run(async () => {
       if (!this.hasStarted) this.open = this.restOfLastBatch();
       this.hasStarted = true;
-      if (this.open.length === 0) this.open = inBatch(await this.agenda.wishes(count), this.setting.log.entries.length);
+      if (this.open.length === 0)
+        this.open = inBatch(await this.agenda.requests(count), this.setting.log.entries.length);
       return this.open.slice(0, count).map(({ row, reason }) => ({ index: row, row: this.setting.rowAt(row), reason }));
     });
   }
 
   answer({ index }: Pick<Question, 'index'>, label: Label): Promise<void> {
-    return this.turns.take(async () => {
+    return this.queue.run(async () => {
       const question = this.open.find(({ row }) => row === index);
       if (question === undefined)
         throw new InputError(`Row ${index + 1} is not being asked. Answer the question that next() gives.`);
@@ -112,7 +113,7 @@ export class AgendaInterview<Of, Outcome> implements Interview<Of, Outcome> {
   }
 
   undo(): Promise<boolean> {
-    return this.turns.take(async () => {
+    return this.queue.run(async () => {
       const { log, source, rowCount } = this.setting;
       const latest = log.entries.findLast(({ row, record }) => record.source === source && row < rowCount);
       if (latest === undefined || !this.agenda.mayUndo(latest)) return false;
@@ -123,7 +124,7 @@ export class AgendaInterview<Of, Outcome> implements Interview<Of, Outcome> {
   }
 
   label(index: number, label: Label): Promise<void> {
-    return this.turns.take(async () => {
+    return this.queue.run(async () => {
       const { log, source, rowCount } = this.setting;
       if (!(Number.isInteger(index) && index >= 0 && index < rowCount))
         throw new InputError(`The table has no row at index ${index}.`);
@@ -176,7 +177,7 @@ export class AgendaInterview<Of, Outcome> implements Interview<Of, Outcome> {
 
   /** The open question stays, since a person may be half-way through reading it. */
   private hint(token: string | Token, hint: Pick<HintRecord, 'label' | 'forgotten'>): Promise<void> {
-    return this.turns.take(async () => {
+    return this.queue.run(async () => {
       const { takesHints, isAuditing } = this.agenda;
       if (!takesHints || isAuditing)
         throw new InputError('Hints are for the default token method, while it is learning.');
@@ -204,7 +205,7 @@ export class AgendaInterview<Of, Outcome> implements Interview<Of, Outcome> {
     )
       return [];
     const answered = new Set(entries.map(({ row }) => row));
-    const whole = inBatch(agenda.wishesAfter?.(entries.slice(0, batch.after), batch.size) ?? [], batch.after);
+    const whole = inBatch(agenda.requestsAfter?.(entries.slice(0, batch.after), batch.size) ?? [], batch.after);
     const rest = whole.filter(({ row }) => !answered.has(row));
     return rest.slice(
       0,
@@ -213,8 +214,8 @@ export class AgendaInterview<Of, Outcome> implements Interview<Of, Outcome> {
   }
 }
 
-function inBatch(wishes: readonly Wish[], after: number): OpenQuestion[] {
-  return wishes.map((wish, slot) =>
-    wishes.length > 1 ? { ...wish, batch: { after, size: wishes.length, slot } } : wish,
+function inBatch(requests: readonly RowRequest[], after: number): OpenQuestion[] {
+  return requests.map((request, slot) =>
+    requests.length > 1 ? { ...request, batch: { after, size: requests.length, slot } } : request,
   );
 }

@@ -1,20 +1,11 @@
 import type { Dataset } from '../dataset/dataset.ts';
+import type { Contradiction } from '../dataset/pool-predictions.ts';
 import { predictPool } from '../dataset/pool-predictions.ts';
 import { classesSeen, type Evidence, type LabelledAnswer, type Learned, labelled } from '../learner/learner.ts';
 import type { Certificate } from '../rule/certificate.ts';
 import type { Coverage } from '../rule/coverage.ts';
 import type { Rule } from '../rule/rule.ts';
 import { listed, quoted } from '../rule/wording.ts';
-
-/** An answer that the rule disagrees with. */
-export interface Contradiction {
-  /** The row's place in the table, from 0; undefined if it is known only from the journal. */
-  readonly index: number | undefined;
-  /** The row's input cells. */
-  readonly cells: readonly string[];
-  readonly label: string;
-  readonly prediction: string | undefined;
-}
 
 export interface Result {
   readonly rule: Rule;

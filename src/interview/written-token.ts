@@ -1,5 +1,3 @@
-import type { LearnOptions } from '../api/options.ts';
-import type { Hint } from '../learner/learner.ts';
 import { categoryValue } from '../rule/cells.ts';
 import { InputError } from '../rule/input-error.ts';
 import type { Input, Token } from '../rule/rule.ts';
@@ -34,26 +32,4 @@ function readToken(text: string, hasText: boolean, categories: readonly string[]
   const column = categories.find((name) => text.startsWith(`${name}=`));
   if (column !== undefined) return { column, value: text.slice(column.length + 1) };
   return !hasText && categories.length === 1 ? { column: categories[0], value: text } : { text };
-}
-
-export function tokenKey(token: Token): string {
-  return JSON.stringify('column' in token ? [token.column, token.value] : 'text' in token ? token.text : token.digits);
-}
-
-/** The hints that the options give, by token. */
-export function hintsFrom({ hints = {}, ignore = [] }: LearnOptions, input: Input): Map<string, Hint> {
-  const written = [
-    ...Object.entries(hints).flatMap(([label, tokens]) => tokens.map((token) => ({ token, label: label.trim() }))),
-    ...ignore.map((token) => ({ token, label: undefined })),
-  ];
-  const found = new Map<string, Hint>();
-  for (const { token: text, label } of written) {
-    const token = tokenFrom(text, input);
-    const earlier = found.get(tokenKey(token));
-    if (label === '') throw new InputError(`The hint ${quoted(text)} names no class. Write --hint CLASS=word.`);
-    if (earlier && earlier.label !== label)
-      throw new InputError(`${quoted(text)} is hinted or ignored in two ways. Keep one.`);
-    found.set(tokenKey(token), { token, label });
-  }
-  return found;
 }

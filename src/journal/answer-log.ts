@@ -1,5 +1,5 @@
-import type { Dataset } from '../dataset/dataset.ts';
-import { tokenKey } from '../interview/written-token.ts';
+import type { Input } from '../rule/rule.ts';
+import { tokenKey } from '../rule/rule.ts';
 import type { AnswerRecord, AttemptRecord, HintRecord, JournalRecord } from './record.ts';
 
 /** An answer that stands, with its row in the pool. */
@@ -17,6 +17,17 @@ export interface AttemptState {
   readonly closings: (readonly Entry[])[];
   closedAt?: number;
   isAbandoned: boolean;
+}
+
+/** A table, with the records of its journal matched to its rows. */
+export interface JournalledTable {
+  readonly input: Input;
+  /** The rows of the table itself. */
+  readonly rowCount: number;
+  readonly journal: readonly JournalRecord[];
+  readonly rowOfRecord: ReadonlyMap<JournalRecord, number>;
+  readonly identities: { readonly columns: readonly string[]; idOf(row: number): string };
+  inputCellsOf(row: number): readonly string[];
 }
 
 export type SaveRecord = (record: JournalRecord) => void | Promise<void>;
@@ -37,10 +48,10 @@ export class AnswerLog {
   private identifiedBy: string | undefined;
 
   constructor(
-    private readonly dataset: Dataset,
+    private readonly table: JournalledTable,
     private readonly save: SaveRecord = () => {},
   ) {
-    for (const record of dataset.journal) this.replay(record, dataset.rowOfRecord.get(record));
+    for (const record of table.journal) this.replay(record, table.rowOfRecord.get(record));
   }
 
   /** In the order asked. The list is replaced, never changed, so it can key a cache. */
@@ -60,7 +71,7 @@ export class AnswerLog {
   }
 
   async add(row: number, answer: Omit<AnswerRecord, 'type' | 'row' | 'cells'>): Promise<void> {
-    await this.append({ type: 'answer', row: this.idOf(row), ...answer, cells: this.dataset.inputCellsOf(row) }, row);
+    await this.append({ type: 'answer', row: this.idOf(row), ...answer, cells: this.table.inputCellsOf(row) }, row);
   }
 
   async takeBack({ row, record }: Entry): Promise<void> {
@@ -68,7 +79,7 @@ export class AnswerLog {
   }
 
   async append(record: JournalRecord, row?: number): Promise<void> {
-    const { input, identities } = this.dataset;
+    const { input, identities } = this.table;
     if (this.length === 0) await this.commit({ type: 'header', format: 1, input });
     const { columns } = identities;
     if (this.identifiedBy !== JSON.stringify(columns)) await this.commit({ type: 'columns', columns });
@@ -76,8 +87,8 @@ export class AnswerLog {
   }
 
   private idOf(row: number): string {
-    const earlier = row < this.dataset.rowCount ? undefined : this.standing.find((entry) => entry.row === row);
-    return earlier?.record.row ?? this.dataset.identities.idOf(row);
+    const earlier = row < this.table.rowCount ? undefined : this.standing.find((entry) => entry.row === row);
+    return earlier?.record.row ?? this.table.identities.idOf(row);
   }
 
   private async commit(record: JournalRecord, row?: number): Promise<void> {

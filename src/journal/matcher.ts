@@ -1,8 +1,8 @@
-import { RowHasher } from '../dataset/row-identity.ts';
 import { IntList } from '../math/int-list.ts';
 import { orderByKey } from '../math/order.ts';
 import { PairTable } from '../math/pair-table.ts';
 import type { JournalRecord } from './record.ts';
+import { RowHasher } from './row-hash.ts';
 
 /** The rows that share one hash, and the records that name one of them. */
 interface Sought {

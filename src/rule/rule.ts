@@ -72,3 +72,8 @@ export function cutoffRule(column: string, cutoff: number, above: string, below:
 export function tokenRule(input: TokenInput, combine: TokenRule['combine'], classes: readonly RuleClass[]): TokenRule {
   return { format: 1, kind: 'tokens', tokeniser: 1, text: input.text, categories: input.categories, combine, classes };
 }
+
+/** Equal for tokens that are spelt alike. */
+export function tokenKey(token: Token): string {
+  return JSON.stringify('column' in token ? [token.column, token.value] : 'text' in token ? token.text : token.digits);
+}

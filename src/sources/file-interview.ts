@@ -8,7 +8,7 @@ import type { Row } from '../rule/rule.ts';
 import type { Preview } from './preview/preview.ts';
 import { Previewer } from './preview/previewer.ts';
 
-export interface SittingPlan {
+export interface FileSetting {
   readonly dataset: Dataset;
   readonly shownColumns: readonly string[];
   /** How the rule is learned; undefined in an audit of a given rule. */
@@ -21,12 +21,12 @@ export interface SittingPlan {
 }
 
 /** An interview about a file, with what a person may be shown of it. */
-export class Sitting {
+export class FileInterview {
   private previewer: Previewer | undefined;
 
   constructor(
     readonly interview: AgendaInterview<Row, Result> | AgendaInterview<Row, AuditResult>,
-    readonly plan: SittingPlan,
+    readonly plan: FileSetting,
   ) {}
 
   /** A score would give the prediction away, so an audit hides it. */

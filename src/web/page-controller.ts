@@ -1,13 +1,13 @@
 import type { AuditResult } from '../interview/agendas/audit.ts';
 import type { Question } from '../interview/interview.ts';
 import type { Result } from '../interview/result.ts';
-import { Turns } from '../interview/serial-queue.ts';
+import { SerialQueue } from '../interview/serial-queue.ts';
 import { tokenFrom } from '../interview/written-token.ts';
 import { describeCertificate } from '../rule/describe-certificate.ts';
 import { InputError } from '../rule/input-error.ts';
 import { inputColumns, type Rule, type Token, tokenRule } from '../rule/rule.ts';
 import { TokenMatcher } from '../rule/token-matcher.ts';
-import type { Sitting } from '../sources/file-interview.ts';
+import type { FileInterview } from '../sources/file-interview.ts';
 import type { Preview } from '../sources/preview/preview.ts';
 import { previewOf } from '../sources/preview/preview.ts';
 import type { Change, Changed, Ending, PageState, RowList, RowView } from './protocol.ts';
@@ -24,20 +24,20 @@ const HEADLINES: Record<string, string> = {
 };
 
 /** One interview as the page sees it, shared by all tabs. While an audit is open it gives nothing of the rule away. */
-export class Desk {
+export class PageController {
   private version = 0;
   private question: Question | undefined;
   private outcome: Result | AuditResult | undefined;
   private fault: string | undefined;
   /** Only ever extended, so that a key keeps its meaning. */
   private classes: string[] = [];
-  private readonly turns = new Turns();
+  private readonly queue = new SerialQueue();
 
-  constructor(private readonly sitting: Sitting) {}
+  constructor(private readonly fileInterview: FileInterview) {}
 
   /** Finds the next question. When there is none, the outcome is saved at once. */
   async refresh(): Promise<void> {
-    const { interview, plan } = this.sitting;
+    const { interview, plan } = this.fileInterview;
     const wasOver = this.outcome !== undefined;
     [this.question, this.outcome, this.fault] = [undefined, undefined, undefined];
     try {
@@ -54,11 +54,11 @@ export class Desk {
 
   /** Waits for any change that is under way. */
   state(): Promise<PageState> {
-    return this.turns.take(async () => this.currentState());
+    return this.queue.run(async () => this.currentState());
   }
 
   change(change: Change, version: number): Promise<Changed> {
-    return this.turns.take(async () => {
+    return this.queue.run(async () => {
       const needsFreshView = change.action === 'answer' || change.action === 'undo';
       const refusal =
         needsFreshView && version !== this.version
@@ -70,21 +70,21 @@ export class Desk {
   }
 
   async preview(): Promise<Preview | undefined> {
-    const { sitting, outcome } = this;
-    const evidence = sitting.interview.evidence ?? { answers: [], classes: [] };
-    if (outcome === undefined) return sitting.preview();
+    const { fileInterview, outcome } = this;
+    const evidence = fileInterview.interview.evidence ?? { answers: [], classes: [] };
+    if (outcome === undefined) return fileInterview.preview();
     const plausibleRange = 'plausibleRange' in outcome ? outcome.plausibleRange : undefined;
-    return previewOf({ rule: outcome.rule, warnings: [], plausibleRange }, sitting.plan.dataset, evidence);
+    return previewOf({ rule: outcome.rule, warnings: [], plausibleRange }, fileInterview.plan.dataset, evidence);
   }
 
   rule(): Rule {
     this.refuseDuringAudit();
-    return (this.outcome ?? this.sitting.interview.result()).rule;
+    return (this.outcome ?? this.fileInterview.interview.result()).rule;
   }
 
   /** The newest first, from `start` on. */
   history(start: number): RowList {
-    const answers = this.sitting.interview.history().reverse();
+    const answers = this.fileInterview.interview.history().reverse();
     const rows = answers
       .slice(start, start + ROWS_LISTED)
       .map(({ index, label }) => ({ ...this.view(index), label: label ?? null }));
@@ -93,7 +93,7 @@ export class Desk {
 
   search(query: string): RowList {
     this.refuseDuringAudit();
-    const { dataset, shownColumns } = this.sitting.plan;
+    const { dataset, shownColumns } = this.fileInterview.plan;
     const positions = shownColumns.map((column) => dataset.columns.indexOf(column));
     const parts = query.toLowerCase().split(/\s+/).filter(Boolean);
     const found: number[] = [];
@@ -110,7 +110,7 @@ export class Desk {
 
   examples(token: Token): RowList {
     this.refuseDuringAudit();
-    const { pool, input, rowCount } = this.sitting.plan.dataset;
+    const { pool, input, rowCount } = this.fileInterview.plan.dataset;
     if (pool.kind !== 'tokens') throw new InputError('A cut-off has no tokens.');
     const rule = tokenRule(pool.input, 'sum', [
       { name: 'any', start: 0, tokens: [{ ...tokenFrom(token, input), points: 1 }] },
@@ -126,7 +126,7 @@ export class Desk {
 
   /** Why it was refused, if it was. */
   private async apply(change: Change): Promise<string | undefined> {
-    const { interview } = this.sitting;
+    const { interview } = this.fileInterview;
     try {
       if (change.action === 'undo')
         return (await interview.undo())
@@ -143,9 +143,9 @@ export class Desk {
   }
 
   private currentState(): PageState {
-    const { version, question, outcome, fault, classes, sitting } = this;
-    const { asked, budget, isAuditing, target } = sitting.interview.progress();
-    const { learning, dataset } = sitting.plan;
+    const { version, question, outcome, fault, classes, fileInterview } = this;
+    const { asked, budget, isAuditing, target } = fileInterview.interview.progress();
+    const { learning, dataset } = fileInterview.plan;
     return {
       version,
       question: question && this.view(question.index),
@@ -158,7 +158,7 @@ export class Desk {
       isLearning: learning !== undefined,
       canTeach: learning !== undefined && dataset.pool.kind === 'tokens' && learning.method !== 'bisect',
       target,
-      hints: isAuditing ? [] : (sitting.interview.evidence?.hints ?? []),
+      hints: isAuditing ? [] : (fileInterview.interview.evidence?.hints ?? []),
     };
   }
 
@@ -174,10 +174,10 @@ export class Desk {
   }
 
   private view(index: number): RowView {
-    const { sitting } = this;
-    const row = sitting.plan.rowAt(index);
-    const inputs = inputColumns(sitting.plan.dataset.input);
-    const columns = sitting.columnsFor({ reason: this.question?.reason ?? '' });
+    const { fileInterview } = this;
+    const row = fileInterview.plan.rowAt(index);
+    const inputs = inputColumns(fileInterview.plan.dataset.input);
+    const columns = fileInterview.columnsFor({ reason: this.question?.reason ?? '' });
     return {
       index,
       cells: columns.map((column) => ({ column, value: String(row[column]), isInput: inputs.includes(column) })),
@@ -185,11 +185,12 @@ export class Desk {
   }
 
   private withLabels(rows: readonly number[]): RowView[] {
-    const labels = new Map(this.sitting.interview.history().map(({ index, label }) => [index, label ?? null]));
+    const labels = new Map(this.fileInterview.interview.history().map(({ index, label }) => [index, label ?? null]));
     return rows.map((index) => ({ ...this.view(index), label: labels.get(index) }));
   }
 
   private refuseDuringAudit(): void {
-    if (this.sitting.interview.progress().isAuditing) throw new InputError('That is hidden until the audit ends.');
+    if (this.fileInterview.interview.progress().isAuditing)
+      throw new InputError('That is hidden until the audit ends.');
   }
 }

@@ -11,8 +11,8 @@ import { InputError } from '../rule/input-error.ts';
 import { formatRule } from '../rule/rule-json.ts';
 import { tokenSchema } from '../rule/schema.ts';
 import { validate } from '../rule/validate.ts';
-import type { Sitting } from '../sources/file-interview.ts';
-import { Desk } from './page-controller.ts';
+import type { FileInterview } from '../sources/file-interview.ts';
+import { PageController } from './page-controller.ts';
 
 const HOST = '127.0.0.1';
 
@@ -44,15 +44,18 @@ const changeRequest = z.object({
 export interface ServeOptions {
   /** Default: any that is free. */
   readonly port?: number;
-  /** Ends the sitting, as the page's Finish button does. */
+  /** Ends the interview, as the page's Finish button does. */
   readonly signal: AbortSignal;
   onListening(url: string): void;
 }
 
 /** Serves the labelling page on this machine alone, until the person finishes. */
-export async function servePage(sitting: Sitting, { port = 0, signal, onListening }: ServeOptions): Promise<void> {
-  const desk = new Desk(sitting);
-  await desk.refresh();
+export async function servePage(
+  fileInterview: FileInterview,
+  { port = 0, signal, onListening }: ServeOptions,
+): Promise<void> {
+  const controller = new PageController(fileInterview);
+  await controller.refresh();
   const secret = randomBytes(18).toString('base64url');
   const finished = new AbortController();
   const server = createServer();
@@ -62,13 +65,13 @@ export async function servePage(sitting: Sitting, { port = 0, signal, onListenin
   const host = `${HOST}:${(server.address() as AddressInfo).port}`;
   const app = guarded(host, secret).route(
     `/${secret}/`,
-    routes(desk, () => finished.abort()),
+    routes(controller, () => finished.abort()),
   );
   server.on('request', getRequestListener(app.fetch, { overrideGlobalObjects: false }));
   onListening(`http://${host}/${secret}/`);
   if (!signal.aborted) await Promise.race([once(signal, 'abort'), once(finished.signal, 'abort')]);
   server.close();
-  await desk.state();
+  await controller.state();
   server.closeAllConnections();
 }
 
@@ -91,7 +94,7 @@ function guarded(host: string, secret: string): Hono {
     );
 }
 
-function routes(desk: Desk, finish: () => void): Hono {
+function routes(controller: PageController, finish: () => void): Hono {
   const app = new Hono();
   for (const [path, [file, type]] of Object.entries(FILES)) {
     // The build puts the page's files in a folder beside this code.
@@ -101,24 +104,24 @@ function routes(desk: Desk, finish: () => void): Hono {
     );
   }
   return app
-    .get('state', async (context) => context.json(await desk.state()))
-    .get('preview', async (context) => context.json((await desk.preview()) ?? null))
-    .get('history', (context) => context.json(desk.history(Number(context.req.query('start')) || 0)))
-    .get('search', (context) => context.json(desk.search(context.req.query('query') ?? '')))
+    .get('state', async (context) => context.json(await controller.state()))
+    .get('preview', async (context) => context.json((await controller.preview()) ?? null))
+    .get('history', (context) => context.json(controller.history(Number(context.req.query('start')) || 0)))
+    .get('search', (context) => context.json(controller.search(context.req.query('query') ?? '')))
     .get('examples', (context) =>
       context.json(
-        desk.examples(validate(tokenSchema, JSON.parse(context.req.query('token') ?? ''), 'Reload the page.')),
+        controller.examples(validate(tokenSchema, JSON.parse(context.req.query('token') ?? ''), 'Reload the page.')),
       ),
     )
     .get('rule.json', (context) =>
-      context.body(formatRule(desk.rule()), 200, {
+      context.body(formatRule(controller.rule()), 200, {
         'content-type': 'application/json',
         'content-disposition': 'attachment; filename="rule.json"',
       }),
     )
     .post('change', async (context) => {
       const { change, version } = validate(changeRequest, await context.req.json(), 'Reload the page.');
-      return context.json(await desk.change(change, version));
+      return context.json(await controller.change(change, version));
     })
     .post('finish', (context) => {
       // The reply has to leave before the connections are closed.

@@ -1,5 +1,5 @@
 import { InputError } from '../../rule/input-error.ts';
-import type { Sitting } from '../../sources/file-interview.ts';
+import type { FileInterview } from '../../sources/file-interview.ts';
 import { askAtTerminal } from '../../sources/terminal/terminal.ts';
 import { clearProgress, showProgress, tell } from '../output.ts';
 import { type Source, type SourceFlags, untilInterrupted } from './source.ts';
@@ -11,27 +11,27 @@ export function personSource({ web, port }: SourceFlags): Source {
       'There is no terminal to ask at. Run this in one, or name another source: --web, --answers-from COL, --answers-cmd CMD or --llm MODEL.',
     );
   }
-  async function askPerson(sitting: Sitting): Promise<void> {
+  async function askPerson(fileInterview: FileInterview): Promise<void> {
     showProgress('Choosing the first question…', true);
     if (web) {
       const { servePage } = await import('../../web/server.ts');
       const onListening = (url: string): void =>
         tell(`Open ${url} to label. Press Finish there, or Ctrl-C here, to end.`);
-      return untilInterrupted((signal) => servePage(sitting, { port, signal, onListening }));
+      return untilInterrupted((signal) => servePage(fileInterview, { port, signal, onListening }));
     }
-    if ((await sitting.interview.next()) === undefined) return;
+    if ((await fileInterview.interview.next()) === undefined) return;
     clearProgress();
-    await askAtTerminal(sitting);
+    await askAtTerminal(fileInterview);
   }
   return {
     name: 'person',
-    async run(sitting) {
-      if (sitting.plan.mayAudit && sitting.columnsFor({ reason: 'audit' }).length === 0) {
+    async run(fileInterview) {
+      if (fileInterview.plan.mayAudit && fileInterview.columnsFor({ reason: 'audit' }).length === 0) {
         throw new InputError(
           'An audit hides the score, which leaves nothing to judge a row by. Add other columns to the table or to --show.',
         );
       }
-      await askPerson(sitting).finally(() => sitting.close());
+      await askPerson(fileInterview).finally(() => fileInterview.close());
       return undefined;
     },
   };

@@ -5,13 +5,13 @@ import { InputError } from '../../rule/input-error.ts';
 import { inputColumns, type Row } from '../../rule/rule.ts';
 import { counted, quoted, wholeNumber } from '../../rule/wording.ts';
 import { askCommand } from '../../sources/command.ts';
-import type { Sitting } from '../../sources/file-interview.ts';
+import type { FileInterview } from '../../sources/file-interview.ts';
 import { showProgress, tell } from '../output.ts';
 import { type Source, type SourceFlags, untilInterrupted } from './source.ts';
 
 const DEFAULT_TIMEOUT_SECONDS = 60;
 
-function withProgress({ interview }: Sitting, answerer: Answerer<Row>): Answerer<Row> {
+function withProgress({ interview }: FileInterview, answerer: Answerer<Row>): Answerer<Row> {
   return (row, question) => {
     showProgress(() => `Asked ${counted(interview.progress().asked, 'row')}`);
     return answerer(row, question);
@@ -19,7 +19,7 @@ function withProgress({ interview }: Sitting, answerer: Answerer<Row>): Answerer
 }
 
 async function askProgram(
-  sitting: Sitting,
+  fileInterview: FileInterview,
   columns: readonly string[],
   { concurrency }: SourceFlags,
   label: (row: Row) => Promise<string | undefined>,
@@ -31,11 +31,11 @@ async function askProgram(
       );
     });
   await untilInterrupted((signal) =>
-    conduct(sitting.interview, withProgress(sitting, answerer), { concurrency, signal }),
+    conduct(fileInterview.interview, withProgress(fileInterview, answerer), { concurrency, signal }),
   );
 }
 
-const inputsAnd = ({ plan }: Sitting, others: readonly string[]): string[] => [
+const inputsAnd = ({ plan }: FileInterview, others: readonly string[]): string[] => [
   ...new Set([...inputColumns(plan.dataset.input), ...others]),
 ];
 
@@ -43,8 +43,8 @@ export function columnSource(column: string, classes: readonly string[], { concu
   const labelOf = (row: Row): string | undefined => labelInCell(String(row[column]), classes);
   return {
     name: `column:${column}`,
-    async run(sitting) {
-      const { interview, plan } = sitting;
+    async run(fileInterview) {
+      const { interview, plan } = fileInterview;
       // Identical rows can trade numbers when a file grows. That is no edit, but an audit must still follow the cells.
       const edited = interview
         .history()
@@ -55,7 +55,7 @@ export function columnSource(column: string, classes: readonly string[], { concu
       for (const { index, row } of edited) await interview.label(index, labelOf(row));
       if (edited.length > 0)
         tell(`Corrected ${counted(edited.length, 'answer')} that the column now gives differently.`);
-      await conduct(interview, withProgress(sitting, labelOf), { concurrency });
+      await conduct(interview, withProgress(fileInterview, labelOf), { concurrency });
       return undefined;
     },
   };
@@ -72,7 +72,8 @@ export function commandSource(command: string, flags: SourceFlags): Source {
   // Only a hash is kept, since a command line may hold a secret.
   return {
     name: `command:${new Hasher().text(command).hex}`,
-    run: (sitting) => askProgram(sitting, inputsAnd(sitting, sitting.plan.shownColumns), flags, label),
+    run: (fileInterview) =>
+      askProgram(fileInterview, inputsAnd(fileInterview, fileInterview.plan.shownColumns), flags, label),
   };
 }
 
@@ -87,11 +88,14 @@ export async function llmSource(model: string, classes: readonly string[], flags
   const llm = new Llm({ model, prompt, classes: classes.map((name) => name.trim()), timeoutSeconds });
   return {
     name: `llm:${model}:${new Hasher().text(JSON.stringify([prompt, classes.toSorted(), show?.toSorted()])).hex}`,
-    async run(sitting) {
+    async run(fileInterview) {
       const { usage } = llm;
       try {
-        await askProgram(sitting, inputsAnd(sitting, show ? sitting.plan.shownColumns : []), flags, (row) =>
-          llm.label(row),
+        await askProgram(
+          fileInterview,
+          inputsAnd(fileInterview, show ? fileInterview.plan.shownColumns : []),
+          flags,
+          (row) => llm.label(row),
         );
         return { llm: usage };
       } finally {

@@ -1,4 +1,4 @@
-import type { Sitting } from '../../sources/file-interview.ts';
+import type { FileInterview } from '../../sources/file-interview.ts';
 import type { LoadFlags } from '../load.ts';
 
 export interface SourceFlags extends LoadFlags {
@@ -18,7 +18,7 @@ export interface Source {
   /** As the journal records it. */
   readonly name: string;
   /** Resolves to any fields that it adds to the JSON output. */
-  run(sitting: Sitting): Promise<object | undefined>;
+  run(fileInterview: FileInterview): Promise<object | undefined>;
 }
 
 /** The first Ctrl-C lets the work in hand finish and be saved. A second one ends the process. */

@@ -3,7 +3,7 @@ import type { Entry } from '../../journal/answer-log.ts';
 import type { Evidence, Request } from '../../learner/learner.ts';
 
 /** A row to ask, and the attempt that drew it if one did. */
-export interface Wish extends Request {
+export interface RowRequest extends Request {
   readonly attempt?: number;
 }
 
@@ -18,9 +18,9 @@ export interface TargetProgress {
 /** What an interview is for: learning, an audit, or both in turn. The interview does the asking and the saving. */
 export interface Agenda<Outcome> {
   /** Up to `count` rows, within the budget; none when the interview is over. It may open or close an attempt. */
-  wishes(count: number): Promise<Wish[]>;
+  requests(count: number): Promise<RowRequest[]>;
   /** What the learner would have asked after these answers. */
-  wishesAfter?(entries: readonly Entry[], count: number): Wish[];
+  requestsAfter?(entries: readonly Entry[], count: number): RowRequest[];
   /** The rows that count against the budget. */
   readonly asked: number;
   readonly budget: number | undefined;

@@ -1,7 +1,5 @@
-import { type AuditOptions, checkWholeNumber } from '../../api/options.ts';
-import { DEFAULT_CONFIDENCE, targetsFrom } from '../../api/targets.ts';
-import type { LiveAttempt } from '../../audit/attempt.ts';
-import { Auditor, type Terms } from '../../audit/attempt-register.ts';
+import type { Attempt } from '../../audit/attempt.ts';
+import { AttemptRegister, type Terms } from '../../audit/attempt-register.ts';
 import { BOLD_BETS } from '../../audit/betting.ts';
 import { type Cost, costOf } from '../../audit/cost.ts';
 import { labelWarnings, mistakesOf } from '../../audit/findings.ts';
@@ -9,14 +7,13 @@ import { refuseSeenTable } from '../../audit/fresh-sample.ts';
 import { isInFrame } from '../../audit/metrics.ts';
 import { ClassNames } from '../../dataset/class-names.ts';
 import type { Dataset } from '../../dataset/dataset.ts';
+import type { Contradiction } from '../../dataset/pool-predictions.ts';
 import { predictPool } from '../../dataset/pool-predictions.ts';
 import type { AnswerLog, Entry } from '../../journal/answer-log.ts';
-import { type Aim, type Certificate, hashOfRule, METRICS, withoutCertificate } from '../../rule/certificate.ts';
+import { type Certificate, hashOfRule, withoutCertificate } from '../../rule/certificate.ts';
 import { InputError } from '../../rule/input-error.ts';
 import { classesOf, type Rule } from '../../rule/rule.ts';
-import { listed, quoted } from '../../rule/wording.ts';
-import type { Contradiction } from '../result.ts';
-import type { Agenda, TargetProgress, Wish } from './agenda.ts';
+import type { Agenda, RowRequest, TargetProgress } from './agenda.ts';
 
 export interface AuditResult {
   /** The rule with its new certificate. It has none while the audit is unfinished. */
@@ -31,6 +28,14 @@ export interface AuditResult {
   readonly warnings: readonly string[];
 }
 
+export interface AuditPlan {
+  readonly terms: Terms;
+  readonly seed: number;
+  /** The classes that a source may give, beside the rule's. */
+  readonly classes: readonly string[];
+  readonly budget: number | undefined;
+}
+
 /** Without a target nothing else ends an audit. */
 const UNTARGETED_BUDGET = 200;
 
@@ -43,52 +48,36 @@ export function refuseBudget(budget: number, { sentence }: Cost, needed: number)
 }
 
 /** Audits one given rule. */
-export class Auditing implements Agenda<AuditResult> {
+export class AuditAgenda implements Agenda<AuditResult> {
   readonly budget: number | undefined;
   private readonly cost: Cost | undefined;
-  private readonly auditor: Auditor;
+  private readonly register: AttemptRegister;
   private readonly terms: Terms;
-  private readonly seed: number;
-  private readonly declared: readonly string[];
   private readonly notes: string[] = [];
-  private live: LiveAttempt | undefined;
+  private attempt: Attempt | undefined;
 
   constructor(
     private readonly rule: Rule,
     private readonly dataset: Dataset,
     private readonly log: AnswerLog,
-    options: AuditOptions,
+    private readonly plan: AuditPlan,
   ) {
-    const { confidence = DEFAULT_CONFIDENCE, abstain = false, population, source = 'person', seed = 0 } = options;
-    const positive = options.positive === undefined ? undefined : classOfRule(rule, options.positive);
-    const targets = targetsFrom({ ...options, positive });
-    const measures = METRICS.flatMap((metric): Aim[] =>
-      metric === 'accuracy' ? [{ metric }] : positive === undefined ? [] : [{ metric, class: positive }],
-    );
-    this.terms = {
-      aims: targets.length > 0 ? targets : measures,
-      confidence,
-      scope: population ? 'population' : 'file',
-      abstain,
-      source,
-    };
-    checkWholeNumber('--budget', options.budget, 1);
-    this.seed = seed;
-    this.declared = options.classes ?? [];
-    this.auditor = new Auditor(dataset, log);
+    this.terms = plan.terms;
+    const hasTarget = plan.terms.aims.some(({ target }) => target !== undefined);
+    this.register = new AttemptRegister(dataset, log);
     const ruleHash = hashOfRule(rule);
-    if (population) refuseSeenTable(rule, dataset, log);
-    this.live = this.auditor.latest(
+    if (plan.terms.scope === 'population') refuseSeenTable(rule, dataset, log);
+    this.attempt = this.register.latest(
       this.terms,
       (record) => record.settings === undefined && hashOfRule(record.rule) === ruleHash,
     );
     this.dropIfSpoiled();
-    this.budget = options.budget ?? (targets.length > 0 ? undefined : UNTARGETED_BUDGET);
-    this.cost = targets.length > 0 ? this.checkCost() : undefined;
+    this.budget = plan.budget ?? (hasTarget ? undefined : UNTARGETED_BUDGET);
+    this.cost = hasTarget ? this.checkCost() : undefined;
   }
 
   get asked(): number {
-    return this.live?.asked ?? 0;
+    return this.attempt?.asked ?? 0;
   }
 
   get target(): TargetProgress | undefined {
@@ -102,7 +91,7 @@ export class Auditing implements Agenda<AuditResult> {
 
   get classNames(): ClassNames {
     const declared = [
-      ...this.declared,
+      ...this.plan.classes,
       ...classesOf(this.rule).sort(),
       ...this.terms.aims.flatMap((aim) => aim.class ?? []),
     ];
@@ -113,37 +102,38 @@ export class Auditing implements Agenda<AuditResult> {
   }
 
   get isAuditing(): boolean {
-    return !this.live?.isClosed || this.live.wishes(Math.min(1, this.budgetLeft)).length > 0;
+    return !this.attempt?.isClosed || this.attempt.nextDraws(Math.min(1, this.budgetLeft)).length > 0;
   }
 
   private get budgetLeft(): number {
     return (this.budget ?? Infinity) - this.asked;
   }
 
-  async wishes(count: number): Promise<Wish[]> {
+  async requests(count: number): Promise<RowRequest[]> {
     this.dropIfSpoiled();
-    this.live ??= await this.auditor.open(this.terms, {
+    this.attempt ??= await this.register.open(this.terms, {
       by: 'audit',
-      seed: this.seed,
+      seed: this.plan.seed,
       rule: this.rule,
       bets: BOLD_BETS,
     });
-    const wishes = this.live.attempt.verdict === 'met' ? [] : this.live.wishes(Math.min(count, this.budgetLeft));
-    if (wishes.length === 0) await this.live.close();
-    return wishes;
+    const requests =
+      this.attempt.sequence.verdict === 'met' ? [] : this.attempt.nextDraws(Math.min(count, this.budgetLeft));
+    if (requests.length === 0) await this.attempt.close();
+    return requests;
   }
 
   checkLabel(): void {}
 
   mayUndo(entry: Entry): boolean {
-    return entry.record.attempt === this.live?.state.record.id && this.log.isSecret(entry);
+    return entry.record.attempt === this.attempt?.state.record.id && this.log.isSecret(entry);
   }
 
   outcome(): AuditResult {
     this.dropIfSpoiled();
-    const { live, rule, asked: labelsUsed, notes } = this;
-    if (!live?.isClosed) {
-      const certificate = this.auditor.blankCertificate(rule, this.terms);
+    const { attempt, rule, asked: labelsUsed, notes } = this;
+    if (!attempt?.isClosed) {
+      const certificate = this.register.blankCertificate(rule, this.terms);
       return {
         rule: withoutCertificate(rule),
         certificate,
@@ -153,30 +143,33 @@ export class Auditing implements Agenda<AuditResult> {
         warnings: notes,
       };
     }
-    const certificate = live.certificate();
+    const certificate = attempt.certificate();
     const { verdict } = certificate;
-    const unfinished = live.wishes(1).length === 0 ? 'pool-exhausted' : this.budgetLeft > 0 ? 'stopped' : 'budget';
+    const unfinished =
+      attempt.nextDraws(1).length === 0 ? 'pool-exhausted' : this.budgetLeft > 0 ? 'stopped' : 'budget';
     return {
       rule: { ...rule, certificate },
       certificate,
       labelsUsed,
       stopReason: verdict === 'met' || verdict === 'missed' ? `target-${verdict}` : unfinished,
-      mistakes: mistakesOf(live, this.dataset),
-      warnings: [...notes, ...labelWarnings(live, rule)],
+      mistakes: mistakesOf(attempt, this.dataset),
+      warnings: [...notes, ...labelWarnings(attempt, rule)],
     };
   }
 
   private dropIfSpoiled(): void {
-    const { live } = this;
-    if (!live?.isSpoiled || (live.attempt.verdict === 'met' && !live.isWithdrawn)) return;
+    const { attempt } = this;
+    if (!attempt?.isSpoiled || (attempt.sequence.verdict === 'met' && !attempt.isWithdrawn)) return;
     this.notes.push(
-      live.isWithdrawn ? WITHDRAWN : 'Answers were corrected after the last attempt closed, so this is a new attempt.',
+      attempt.isWithdrawn
+        ? WITHDRAWN
+        : 'Answers were corrected after the last attempt closed, so this is a new attempt.',
     );
-    this.live = undefined;
+    this.attempt = undefined;
   }
 
   private checkCost(): Cost {
-    const { terms, dataset, live, budget } = this;
+    const { terms, dataset, attempt, budget } = this;
     const { classOf, covers } = predictPool(this.rule, dataset);
     const countRows = (holds: (row: number) => boolean): number => {
       let count = 0;
@@ -186,7 +179,7 @@ export class Auditing implements Agenda<AuditResult> {
     const positive = terms.aims.find((aim) => aim.class !== undefined)?.class;
     const cost = costOf(terms.aims, {
       confidence: terms.confidence,
-      delta: (live?.state.record ?? this.auditor.nextShare(terms)).delta,
+      delta: (attempt?.state.record ?? this.register.nextShare(terms)).delta,
       rowsFor: (aim) => (terms.scope === 'file' ? countRows((row) => isInFrame(aim, classOf(row))) : Infinity),
       prevalence: countRows((row) => classOf(row) === positive) / countRows(() => true),
     });
@@ -198,18 +191,8 @@ export class Auditing implements Agenda<AuditResult> {
     const isHopeless =
       budget !== undefined && budget + Math.floor((free * cost.fewestLabels) / dataset.rowCount) < cost.fewestLabels;
     // A withdrawal has to be reported, whatever the budget.
-    if (isHopeless && live === undefined && !this.notes.includes(WITHDRAWN))
+    if (isHopeless && attempt === undefined && !this.notes.includes(WITHDRAWN))
       refuseBudget(budget, cost, cost.fewestLabels);
     return cost;
   }
-}
-
-/** A constant rule lacks the other class, so any name may be meant. */
-function classOfRule(rule: Rule, name: string): string {
-  const classes = classesOf(rule);
-  const spelt = new ClassNames(classes, []).nameOf(name.trim());
-  if (classes.includes(spelt) || classes.length === 1) return spelt;
-  throw new InputError(
-    `--positive names ${quoted(name)}, but the rule's classes are ${listed(classes.map(quoted))}. Name one of them.`,
-  );
 }

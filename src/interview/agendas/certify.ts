@@ -1,7 +1,5 @@
-import type { InterviewOptions } from '../../api/options.ts';
-import { DEFAULT_CONFIDENCE } from '../../api/targets.ts';
-import type { LiveAttempt } from '../../audit/attempt.ts';
-import { Auditor, type Terms } from '../../audit/attempt-register.ts';
+import type { Attempt } from '../../audit/attempt.ts';
+import { AttemptRegister, type Terms } from '../../audit/attempt-register.ts';
 import { BOLD_BETS, patientBets } from '../../audit/betting.ts';
 import { type Candidates, chooseCandidates } from '../../audit/choose-candidates.ts';
 import { type Cost, costOf } from '../../audit/cost.ts';
@@ -14,30 +12,35 @@ import { type Aim, hashOfRule } from '../../rule/certificate.ts';
 import { describeTarget } from '../../rule/describe-certificate.ts';
 import { counted, listed } from '../../rule/wording.ts';
 import type { Result } from '../result.ts';
-import type { Agenda, TargetProgress, Wish } from './agenda.ts';
+import type { Agenda, RowRequest, TargetProgress } from './agenda.ts';
 import { refuseBudget, WITHDRAWN } from './audit.ts';
-import { Learning } from './learn.ts';
+import type { LearnPlan } from './learn.ts';
+import { LearnAgenda } from './learn.ts';
 import { isWorthAuditing, type Moment, questionsUntilReview } from './schedule.ts';
 
 /** Without a budget, an attempt may expect this many times the least cost. */
 const PATIENCE = 12;
 
+export interface CertifyPlan extends LearnPlan {
+  readonly targets: readonly Aim[];
+  readonly confidence: number;
+  readonly source: string;
+}
+
 /** Learns, audits when that is likely to pass, and goes back to learning if it does not: all on one budget and one δ. */
-export class Certifying implements Agenda<Result> {
-  private readonly learning: Learning;
-  private readonly auditor: Auditor;
-  private readonly seed: number;
+export class CertifyAgenda implements Agenda<Result> {
+  private readonly learning: LearnAgenda;
+  private readonly register: AttemptRegister;
   private isOver = false;
 
   constructor(
-    private readonly targets: readonly Aim[],
     private readonly dataset: Dataset,
     private readonly log: AnswerLog,
-    private readonly options: InterviewOptions,
+    private readonly plan: CertifyPlan,
   ) {
-    this.learning = new Learning(dataset, log, options, 'ask', targets.find((aim) => aim.class !== undefined)?.class);
-    this.auditor = new Auditor(dataset, log);
-    this.seed = options.seed ?? 0;
+    const sought = plan.targets.find((aim) => aim.class !== undefined)?.class;
+    this.learning = new LearnAgenda(dataset, log, { ...plan, sought });
+    this.register = new AttemptRegister(dataset, log);
     const cost = this.leastCost(this.latest?.state.record.delta);
     const { budget } = this.learning;
     if (budget !== undefined && budget < cost.fewestLabels && this.latest === undefined)
@@ -79,32 +82,32 @@ export class Certifying implements Agenda<Result> {
   }
 
   private get terms(): Terms {
-    const { confidence = DEFAULT_CONFIDENCE, source = 'person' } = this.options;
-    const aims = this.targets.map((aim) =>
+    const { confidence, source } = this.plan;
+    const aims = this.plan.targets.map((aim) =>
       aim.class === undefined ? aim : { ...aim, class: this.classNames.nameOf(aim.class) },
     );
     return { aims, confidence, scope: 'file', abstain: false, source };
   }
 
-  private get latest(): LiveAttempt | undefined {
-    return this.auditor.latest(this.terms, ({ by }) => by === 'ask');
+  private get latest(): Attempt | undefined {
+    return this.register.latest(this.terms, ({ by }) => by === 'ask');
   }
 
   /** The attempt that has passed or may yet. */
-  private get running(): LiveAttempt | undefined {
+  private get running(): Attempt | undefined {
     const { latest } = this;
     if (latest === undefined || latest.state.isAbandoned) return undefined;
-    return latest.isSpoiled && (latest.attempt.verdict !== 'met' || latest.isWithdrawn) ? undefined : latest;
+    return latest.isSpoiled && (latest.sequence.verdict !== 'met' || latest.isWithdrawn) ? undefined : latest;
   }
 
-  async wishes(count: number): Promise<Wish[]> {
-    const wishes = await this.nextWishes(count);
-    this.isOver = wishes.length === 0;
-    return wishes;
+  async requests(count: number): Promise<RowRequest[]> {
+    const requests = await this.nextRequests(count);
+    this.isOver = requests.length === 0;
+    return requests;
   }
 
-  wishesAfter(entries: readonly Entry[], count: number): Wish[] {
-    return this.learning.wishesAfter(entries, count);
+  requestsAfter(entries: readonly Entry[], count: number): RowRequest[] {
+    return this.learning.requestsAfter(entries, count);
   }
 
   checkLabel(label: string): void {
@@ -117,9 +120,9 @@ export class Certifying implements Agenda<Result> {
 
   outcome(): Result {
     const { running, latest, learning, terms } = this;
-    if (running?.attempt.verdict === 'met' && running.isClosed) {
+    if (running?.sequence.verdict === 'met' && running.isClosed) {
       const certificate = running.certificate();
-      const result = learning.resultOf({ rule: { ...running.attempt.chosen.rule, certificate }, warnings: [] });
+      const result = learning.resultOf({ rule: { ...running.sequence.chosen.rule, certificate }, warnings: [] });
       return { ...result, stopReason: 'target-met', certificate };
     }
     const result = learning.outcome();
@@ -129,38 +132,38 @@ export class Certifying implements Agenda<Result> {
       'This is the best rule so far, and it has no guarantee.';
     return {
       ...result,
-      certificate: this.auditor.blankCertificate(result.rule, terms),
+      certificate: this.register.blankCertificate(result.rule, terms),
       warnings: [...result.warnings, ...(latest?.isWithdrawn ? [WITHDRAWN] : []), warning],
     };
   }
 
-  private async nextWishes(count: number): Promise<Wish[]> {
+  private async nextRequests(count: number): Promise<RowRequest[]> {
     const { learning } = this;
     for (;;) {
       const { running } = this;
       if (running !== undefined) {
-        const wishes = await this.continueAttempt(running, count);
-        if (wishes !== undefined) return wishes;
+        const requests = await this.continueAttempt(running, count);
+        if (requests !== undefined) return requests;
       }
       const moment = this.moment();
       const wait = questionsUntilReview(moment);
       if (wait === 0 && (await this.tryAttempt(moment, false))) continue;
-      const wishes = await learning.wishes(Math.min(count, wait || questionsUntilReview(moment, 1)));
-      if (wishes.length > 0 || learning.budgetLeft === 0 || !(await this.tryAttempt(moment, true))) return wishes;
+      const requests = await learning.requests(Math.min(count, wait || questionsUntilReview(moment, 1)));
+      if (requests.length > 0 || learning.budgetLeft === 0 || !(await this.tryAttempt(moment, true))) return requests;
     }
   }
 
   /** Its next draws, or none if the interview is over. Undefined if it failed and learning goes on. */
-  private async continueAttempt(running: LiveAttempt, count: number): Promise<Wish[] | undefined> {
+  private async continueAttempt(running: Attempt, count: number): Promise<RowRequest[] | undefined> {
     const { budgetLeft } = this.learning;
-    const { attempt } = running;
+    const { sequence } = running;
     const patience = Number.isFinite(budgetLeft)
       ? budgetLeft
-      : PATIENCE * this.leastCost(attempt.record.delta).fewestLabels;
-    const mayGoOn = !running.isSpoiled && (budgetLeft === 0 || !attempt.isHopeless(patience));
-    const wishes = mayGoOn ? running.wishes(Math.max(1, Math.min(count, budgetLeft))) : [];
-    if (wishes.length > 0 && budgetLeft > 0) return wishes;
-    const hasFailed = wishes.length === 0 && attempt.verdict !== 'met';
+      : PATIENCE * this.leastCost(sequence.record.delta).fewestLabels;
+    const mayGoOn = !running.isSpoiled && (budgetLeft === 0 || !sequence.isHopeless(patience));
+    const requests = mayGoOn ? running.nextDraws(Math.max(1, Math.min(count, budgetLeft))) : [];
+    if (requests.length > 0 && budgetLeft > 0) return requests;
+    const hasFailed = requests.length === 0 && sequence.verdict !== 'met';
     await running.close(hasFailed);
     return hasFailed ? undefined : [];
   }
@@ -171,8 +174,8 @@ export class Certifying implements Agenda<Result> {
     const sinceAttempt = log.entries.filter(({ at }) => at > since).length;
     return {
       kind: dataset.pool.kind,
-      isWalk: this.targets.some(({ metric }) => metric !== 'accuracy'),
-      needsRecall: this.targets.some(({ metric }) => metric === 'recall'),
+      isWalk: this.plan.targets.some(({ metric }) => metric !== 'accuracy'),
+      needsRecall: this.plan.targets.some(({ metric }) => metric === 'recall'),
       isFirst: latest === undefined,
       sinceAttempt,
       before: learning.evidence.answers.length - sinceAttempt,
@@ -184,8 +187,8 @@ export class Certifying implements Agenda<Result> {
 
   /** Opens an attempt if the time is ripe, or if nothing is left to learn and the rule has not been tried. */
   private async tryAttempt(moment: Moment, isExhausted: boolean): Promise<boolean> {
-    const { terms, latest, auditor, seed } = this;
-    const { delta } = auditor.nextShare(terms);
+    const { terms, latest, register } = this;
+    const { delta } = register.nextShare(terms);
     const candidates = this.candidates(delta, isExhausted);
     if (candidates === undefined) return false;
     const { settings, cost } = candidates;
@@ -198,9 +201,9 @@ export class Certifying implements Agenda<Result> {
     const strictest = Math.max(...terms.aims.map((aim) => asShare(aim, aim.target ?? 0)));
     const draws = Math.min(moment.budgetLeft, PATIENCE * moment.leastCost);
     const isRoomy = settings !== undefined && settings.length > 1 && draws > 3 * moment.leastCost;
-    await auditor.open(terms, {
+    await register.open(terms, {
       by: 'ask',
-      seed,
+      seed: this.plan.seed,
       rule,
       settings,
       bets: isRoomy ? patientBets(strictest, delta, draws) : BOLD_BETS,
@@ -220,7 +223,7 @@ export class Certifying implements Agenda<Result> {
     return isExhausted ? { rule: learning.learned().rule, cost: 0 } : undefined;
   }
 
-  private leastCost(delta: number = this.auditor.nextShare(this.terms).delta): Cost {
+  private leastCost(delta: number = this.register.nextShare(this.terms).delta): Cost {
     const { aims, confidence } = this.terms;
     return costOf(aims, { confidence, delta, rowsFor: () => this.dataset.rowCount });
   }

@@ -1,5 +1,3 @@
-import { type ChosenMethod, type Command, chooseMethod } from '../../api/methods.ts';
-import type { InterviewOptions } from '../../api/options.ts';
 import { ClassNames } from '../../dataset/class-names.ts';
 import type { Dataset } from '../../dataset/dataset.ts';
 import type { AnswerLog, Entry } from '../../journal/answer-log.ts';
@@ -9,8 +7,30 @@ import { listed, quoted } from '../../rule/wording.ts';
 import { explainingAssumptions } from '../broken-assumption.ts';
 import { type Gathered, gatherEvidence, givenAnswers, refuseThirdClass } from '../evidence.ts';
 import { assess, type Result } from '../result.ts';
-import { hintsFrom } from '../written-token.ts';
-import type { Agenda, Wish } from './agenda.ts';
+import type { Agenda, RowRequest } from './agenda.ts';
+
+export type Command = 'learn' | 'ask';
+
+export interface ChosenMethod {
+  readonly name: string;
+  readonly learner: Learner;
+  readonly takesHints: boolean;
+  /** What limits the rule to two classes, if anything does. */
+  readonly twoClassesOnly: string | undefined;
+}
+
+export interface LearnPlan {
+  readonly command: Command;
+  readonly method: ChosenMethod;
+  readonly seed: number;
+  /** As they should be spelt. */
+  readonly classes: readonly string[];
+  /** By the key of their token. */
+  readonly hints: ReadonlyMap<string, Hint>;
+  readonly budget: number | undefined;
+  /** A class that the learner must go looking for. */
+  readonly sought?: string;
+}
 
 const NO_LABELS: Record<Command, string> = {
   learn:
@@ -22,34 +42,25 @@ const ALL_SKIPPED =
   'Every row that was asked was skipped, so there is no rule. Check the source, and ask for more with --more N.';
 
 /** Asks what the learner wants to know, until the budget or the pool runs out. */
-export class Learning implements Agenda<Result> {
+export class LearnAgenda implements Agenda<Result> {
   readonly budget: number | undefined;
   readonly isAuditing = false;
-  private readonly method: ChosenMethod;
   private readonly given: readonly Answer[];
-  private readonly declared: readonly string[];
-  private readonly optionHints: ReadonlyMap<string, Hint>;
   private readonly gatheredFrom = new WeakMap<readonly Entry[], Gathered>();
   private exhaustedAt: readonly Entry[] | undefined;
 
-  /** `sought` is a class that the learner must go looking for. */
   constructor(
     private readonly dataset: Dataset,
     private readonly log: AnswerLog,
-    options: InterviewOptions,
-    private readonly command: Command,
-    private readonly sought?: string,
+    private readonly plan: LearnPlan,
   ) {
-    this.method = chooseMethod(dataset.pool, command, options);
-    this.given = givenAnswers(dataset, options.seed ?? 0);
-    this.declared = [...new Set(options.classes?.map((name) => name.trim()))];
-    this.optionHints = hintsFrom(options, dataset.input);
-    this.budget = options.more === undefined ? options.budget : log.spent + options.more;
+    this.given = givenAnswers(dataset, plan.seed);
+    this.budget = plan.budget;
     this.checkClasses(this.classNames.all, this.evidence.answers);
   }
 
   get takesHints(): boolean {
-    return this.method.takesHints;
+    return this.plan.method.takesHints;
   }
 
   get asked(): number {
@@ -72,20 +83,20 @@ export class Learning implements Agenda<Result> {
     return this.gather(this.log.entries).names;
   }
 
-  async wishes(count: number): Promise<Wish[]> {
+  async requests(count: number): Promise<RowRequest[]> {
     this.checkSought();
     if (this.budgetLeft === 0) return [];
-    const wishes = this.wishesAfter(this.log.entries, Math.min(count, this.budgetLeft));
-    if (wishes.length === 0) this.exhaustedAt = this.log.entries;
-    return wishes;
+    const requests = this.requestsAfter(this.log.entries, Math.min(count, this.budgetLeft));
+    if (requests.length === 0) this.exhaustedAt = this.log.entries;
+    return requests;
   }
 
-  wishesAfter(entries: readonly Entry[], count: number): Wish[] {
+  requestsAfter(entries: readonly Entry[], count: number): RowRequest[] {
     return this.consult((learner) => learner.next(this.gather(entries).evidence, count));
   }
 
   checkLabel(label: string): void {
-    if (this.method.twoClassesOnly) this.checkClasses(new ClassNames(this.classNames.all, [label]).all);
+    if (this.plan.method.twoClassesOnly) this.checkClasses(new ClassNames(this.classNames.all, [label]).all);
   }
 
   /** An answer that an attempt has seen can be corrected, but not taken back. */
@@ -95,7 +106,7 @@ export class Learning implements Agenda<Result> {
 
   outcome(): Result {
     if (this.labelsKnown === 0 && !this.hints().some(({ label }) => label !== undefined))
-      throw new InputError(this.asked > 0 && this.command === 'ask' ? ALL_SKIPPED : NO_LABELS[this.command]);
+      throw new InputError(this.asked > 0 && this.plan.command === 'ask' ? ALL_SKIPPED : NO_LABELS[this.plan.command]);
     return this.resultOf(this.learned());
   }
 
@@ -108,10 +119,10 @@ export class Learning implements Agenda<Result> {
     const { evidence, warnings } = this.gather(this.log.entries);
     const secret = new Set(this.log.entries.filter((entry) => this.log.isSecret(entry)).map(({ row }) => row));
     const assessment = assess(learned, this.dataset, evidence, secret);
-    const isLearn = this.command === 'learn';
+    const isLearn = this.plan.command === 'learn';
     const interrupted = this.exhaustedAt === this.log.entries ? 'pool-exhausted' : 'stopped';
     return {
-      method: this.method.name,
+      method: this.plan.method.name,
       labelsUsed: isLearn ? (learned.labelsRead ?? assessment.labelsKnown) : this.asked,
       stopReason: learned.stopReason ?? (isLearn ? 'labels-read' : this.budgetLeft === 0 ? 'budget' : interrupted),
       labelsLacking: learned.labelsLacking,
@@ -121,13 +132,13 @@ export class Learning implements Agenda<Result> {
   }
 
   consult<Value>(work: (learner: Learner) => Value): Value {
-    const { name, learner } = this.method;
+    const { name, learner } = this.plan.method;
     return explainingAssumptions(name, this.dataset, this.evidence, () => work(learner));
   }
 
   /** What the journal says of a token replaces what the options do. */
   private hints(): Hint[] {
-    const hints = new Map(this.optionHints);
+    const hints = new Map(this.plan.hints);
     for (const [key, { token, label, forgotten }] of this.takesHints ? this.log.hints : []) {
       if (forgotten) hints.delete(key);
       else hints.set(key, { token, label: label ?? undefined });
@@ -138,7 +149,7 @@ export class Learning implements Agenda<Result> {
   private gather(entries: readonly Entry[]): Gathered {
     const gathered =
       this.gatheredFrom.get(entries) ??
-      gatherEvidence(this.given, entries, this.declared, { sought: this.sought, hints: this.hints() });
+      gatherEvidence(this.given, entries, this.plan.classes, { sought: this.plan.sought, hints: this.hints() });
     this.gatheredFrom.set(entries, gathered);
     return gathered;
   }
@@ -147,18 +158,18 @@ export class Learning implements Agenda<Result> {
   private checkSought(): void {
     const { all } = this.classNames;
     if (
-      this.sought === undefined ||
-      !this.method.twoClassesOnly ||
+      this.plan.sought === undefined ||
+      !this.plan.method.twoClassesOnly ||
       all.length < 2 ||
-      all.includes(this.classNames.nameOf(this.sought))
+      all.includes(this.classNames.nameOf(this.plan.sought))
     )
       return;
     throw new InputError(
-      `--positive names ${quoted(this.sought)}, but the classes are ${listed(all.map(quoted))}. Name one of them.`,
+      `--positive names ${quoted(this.plan.sought)}, but the classes are ${listed(all.map(quoted))}. Name one of them.`,
     );
   }
 
   private checkClasses(classes: readonly string[], answers?: readonly Answer[]): void {
-    if (this.method.twoClassesOnly) refuseThirdClass(classes, this.method.twoClassesOnly, answers);
+    if (this.plan.method.twoClassesOnly) refuseThirdClass(classes, this.plan.method.twoClassesOnly, answers);
   }
 }

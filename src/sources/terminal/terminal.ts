@@ -1,6 +1,6 @@
 import type { Question } from '../../interview/interview.ts';
 import { InputError } from '../../rule/input-error.ts';
-import type { Sitting } from '../file-interview.ts';
+import type { FileInterview } from '../file-interview.ts';
 import { Keyboard } from './keys.ts';
 import { Picker } from './picker.ts';
 import { KEYED_CLASSES, keyLines, Screen, sketchRule } from './screen.ts';
@@ -8,8 +8,8 @@ import { KEYED_CLASSES, keyLines, Screen, sketchRule } from './screen.ts';
 type Action = { readonly label: string | undefined } | 'undo' | 'quit';
 
 /** Puts questions to a person until the interview ends or they quit. */
-export async function askAtTerminal(sitting: Sitting): Promise<void> {
-  const terminal = new Terminal(sitting);
+export async function askAtTerminal(fileInterview: FileInterview): Promise<void> {
+  const terminal = new Terminal(fileInterview);
   try {
     await terminal.run();
   } finally {
@@ -26,12 +26,12 @@ class Terminal {
   private notice: string;
   private redraw = (): void => {};
 
-  constructor(private readonly sitting: Sitting) {
-    this.notice = sitting.interview.progress().target?.cost ?? '';
+  constructor(private readonly fileInterview: FileInterview) {
+    this.notice = fileInterview.interview.progress().target?.cost ?? '';
   }
 
   async run(): Promise<void> {
-    const { interview } = this.sitting;
+    const { interview } = this.fileInterview;
     for (let question = await interview.next(); question !== undefined; question = await interview.next()) {
       this.classes = [...new Set([...this.classes, ...interview.progress().classes])];
       this.refreshRule();
@@ -50,7 +50,7 @@ class Terminal {
 
   /** The rule arrives in its own time, and never holds up the next row. */
   private refreshRule(): void {
-    void this.sitting.preview().then((preview) => {
+    void this.fileInterview.preview().then((preview) => {
       const lines = preview ? sketchRule(preview) : [];
       if (lines.join() === this.ruleLines.join()) return;
       this.ruleLines = lines;
@@ -60,7 +60,7 @@ class Terminal {
 
   private async submit(question: Question, label: string | undefined): Promise<string> {
     try {
-      await this.sitting.interview.answer(question, label);
+      await this.fileInterview.interview.answer(question, label);
       return label === undefined ? 'Skipped.' : `Saved: ${label}.`;
     } catch (error) {
       if (error instanceof InputError) return `Not saved. ${error.message}`;
@@ -98,12 +98,19 @@ class Terminal {
   }
 
   private draw(question: Question, controls: readonly string[]): void {
-    const { sitting, notice } = this;
+    const { fileInterview, notice } = this;
     this.redraw = () => this.draw(question, controls);
-    const progress = sitting.interview.progress();
+    const progress = fileInterview.interview.progress();
     const ruleLines = progress.isAuditing
       ? ['Audit: this row was drawn at random, and the rule stays hidden until it ends.']
       : this.ruleLines;
-    this.screen.draw({ question, shownColumns: sitting.columnsFor(question), progress, ruleLines, notice, controls });
+    this.screen.draw({
+      question,
+      shownColumns: fileInterview.columnsFor(question),
+      progress,
+      ruleLines,
+      notice,
+      controls,
+    });
   }
 }

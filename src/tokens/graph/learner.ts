@@ -5,8 +5,8 @@ import { type RuleClass, type Token, type TokenRule, tokenRule } from '../../rul
 import { BREAK } from '../../rule/vocabulary.ts';
 import { chooseQuestions } from './ask/questions.ts';
 import { distil } from './distil/distil.ts';
-import { composeLesson } from './distil/training-rows.ts';
-import { type Gift, type Hints, leftOut, weighHints } from './hints/hints.ts';
+import { trainingRowsOf } from './distil/training-rows.ts';
+import { type ClassHint, type Hints, leftOut, weighHints } from './hints/hints.ts';
 import { tokenOutlook } from './outlook.ts';
 import { FeatureSpace } from './space/features.ts';
 import { buildGraph } from './space/graph.ts';
@@ -30,16 +30,21 @@ export function createGraphLearner(pool: TokenPool, { seed, maxTokens }: Learner
     const examples = collectExamples(space, answers, hints);
     const labels = labelPool(space, examples);
     // Thinning spreads the points over more tokens, which a limited rule cannot afford.
-    const lesson = composeLesson(space.graph, allowForSlips(examples, labels.slips), labels, maxTokens === undefined);
-    return { classes: distil(lesson, maxTokens), doubted: doubtedRows(pool, answers, examples, labels.slips) };
+    const training = trainingRowsOf(
+      space.graph,
+      allowForSlips(examples, labels.slips),
+      labels,
+      maxTokens === undefined,
+    );
+    return { classes: distil(training, maxTokens), doubted: doubtedRows(pool, answers, examples, labels.slips) };
   }
 
   function learn(evidence: Evidence): { rule: TokenRule; warnings: string[]; doubted: number[] } {
     const hints = weighHints(pool, evidence);
     const names = classesKnown(evidence.answers, hints);
-    const tokenOf = ({ first, second }: Gift): Token =>
+    const tokenOf = ({ first, second }: ClassHint): Token =>
       pool.vocabulary.token(first, second === BREAK ? undefined : second);
-    const hinted = hints.gifts.slice(0, maxTokens).map((gift) => ({ ...tokenOf(gift), points: 1 }));
+    const hinted = hints.classHints.slice(0, maxTokens).map((classHint) => ({ ...tokenOf(classHint), points: 1 }));
     const { classes, doubted } =
       names.length < 2
         ? { classes: names.map((name) => ({ name, start: 0, tokens: hinted })), doubted: [] }
@@ -47,9 +52,9 @@ export function createGraphLearner(pool: TokenPool, { seed, maxTokens }: Learner
     const listed = new Set(
       classes.flatMap(({ tokens }) => tokens.map(({ points, ...token }) => JSON.stringify(token))),
     );
-    const crowdedOut = hints.gifts
-      .filter((gift) => !listed.has(JSON.stringify(tokenOf(gift))))
-      .map((gift) => leftOut(gift, 'there are more hints than the limit on tokens allows'));
+    const crowdedOut = hints.classHints
+      .filter((classHint) => !listed.has(JSON.stringify(tokenOf(classHint))))
+      .map((classHint) => leftOut(classHint, 'there are more hints than the limit on tokens allows'));
     return { rule: tokenRule(pool.input, 'sum', classes), warnings: [...hints.warnings, ...crowdedOut], doubted };
   }
 

@@ -1,4 +1,5 @@
 import { IntList } from '../../math/int-list.ts';
+import { UnionFind } from '../../math/union-find.ts';
 
 /**
  * The commonality graph of Balcan, Berlind, Ehrlich and Liang (2013), in which tokens that share a row are adjacent.
@@ -85,26 +86,14 @@ export class RowGraph {
    */
   components(isApart: ArrayLike<number> = this.dead): Int32Array {
     const { starts, tokens, setAside } = this;
-    const parents = new Int32Array(this.tokenCount).map((_, token) => token);
-    const rootOf = (start: number): number => {
-      let token = start;
-      while (parents[token] !== token) {
-        parents[token] = parents[parents[token]];
-        token = parents[token];
-      }
-      return token;
-    };
+    const sets = new UnionFind(this.tokenCount);
     for (let row = 0; row < setAside.length; row++) {
       if (setAside[row] === 1) continue;
       let joined: number | undefined;
       for (let at = starts[row]; at < starts[row + 1]; at++) {
-        if (isApart[tokens[at]] !== 0) continue;
-        const root = rootOf(tokens[at]);
-        if (joined !== undefined && joined !== root) parents[Math.max(root, joined)] = Math.min(root, joined);
-        joined = Math.min(root, joined ?? root);
+        if (isApart[tokens[at]] === 0) joined = sets.join(joined ?? tokens[at], tokens[at]);
       }
     }
-    for (let token = 0; token < parents.length; token++) parents[token] = parents[parents[token]];
-    return parents;
+    return sets.roots();
   }
 }

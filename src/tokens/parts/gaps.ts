@@ -1,4 +1,4 @@
-import type { Territory } from './labelled-parts.ts';
+import type { LabelledParts } from './labelled-parts.ts';
 
 /** A gap between two classes is halved before a gap within one class that is up to this many times as wide. */
 const BORDER_URGENCY = 4;
@@ -20,15 +20,15 @@ export interface Gap {
  * Most urgent first: the rows halfway along the shortest paths between marks of different classes, and for each mark of
  * a long part the farthest row that it is nearest to.
  */
-export function findGaps(territory: Territory, asked: ReadonlySet<number>): Gap[] {
-  const { graph, marks, parts, idleCuts, skeleton } = territory;
+export function findGaps(labelledParts: LabelledParts, asked: ReadonlySet<number>): Gap[] {
+  const { graph, marks, parts, idleCuts, skeleton } = labelledParts;
   const mayCut = idleCuts < MOST_IDLE_CUTS;
-  if (![...territory.labelsIn].some(([part, { isMixed }]) => skeleton.inLongPart[part] || (isMixed && mayCut)))
+  if (![...labelledParts.labelsIn].some(([part, { isMixed }]) => skeleton.inLongPart[part] || (isMixed && mayCut)))
     return [];
   const { starts, tokens, tokenCount } = graph;
-  const { depths, sources } = territory.flood;
+  const { depths, sources } = labelledParts.flood;
   const classes = new Int32Array(tokenCount);
-  for (const token of territory.flood.reached) classes[token] = marks.get(sources[token]) as number;
+  for (const token of labelledParts.flood.reached) classes[token] = marks.get(sources[token]) as number;
 
   /** The group's token that is nearest to a mark, of a class other than `except`. */
   function nearestToken(group: number, except?: number): number | undefined {

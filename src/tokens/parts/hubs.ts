@@ -1,4 +1,5 @@
 import { IntList } from '../../math/int-list.ts';
+import { UnionFind } from '../../math/union-find.ts';
 import type { RowGraph } from '../paper/row-graph.ts';
 
 /** A set of rows is *knit* once its tokens close this many cycles, which chance links seldom do. */
@@ -8,26 +9,20 @@ const HUB_RATIO = 2;
 
 /** Rows as disjoint sets, each with its counts of rows, tokens and links. */
 class RowSets {
-  private readonly parents: Int32Array;
+  private readonly sets: UnionFind;
   private readonly rows: Int32Array;
   private readonly tokens: Int32Array;
   private readonly links: Int32Array;
 
   constructor(rowCount: number) {
-    this.parents = new Int32Array(rowCount).map((_, row) => row);
+    this.sets = new UnionFind(rowCount);
     this.rows = new Int32Array(rowCount).fill(1);
     this.tokens = new Int32Array(rowCount);
     this.links = new Int32Array(rowCount);
   }
 
-  rootOf(start: number): number {
-    const { parents } = this;
-    let row = start;
-    while (parents[row] !== row) {
-      parents[row] = parents[parents[row]];
-      row = parents[row];
-    }
-    return row;
+  rootOf(row: number): number {
+    return this.sets.rootOf(row);
   }
 
   isKnit(root: number): boolean {
@@ -40,17 +35,16 @@ class RowSets {
 
   /** Adds a token with `degree` rows, which lie in these distinct sets. */
   join(roots: Int32Array, degree: number): void {
-    const { parents, rows, tokens, links } = this;
-    const largest = roots.reduce((best, root) => (rows[root] > rows[best] ? root : best));
+    const { sets, rows, tokens, links } = this;
+    const joined = roots.reduce((left, right) => sets.join(left, right));
     for (const root of roots) {
-      if (root === largest) continue;
-      parents[root] = largest;
-      rows[largest] += rows[root];
-      tokens[largest] += tokens[root];
-      links[largest] += links[root];
+      if (root === joined) continue;
+      rows[joined] += rows[root];
+      tokens[joined] += tokens[root];
+      links[joined] += links[root];
     }
-    tokens[largest]++;
-    links[largest] += degree;
+    tokens[joined]++;
+    links[joined] += degree;
   }
 }
 

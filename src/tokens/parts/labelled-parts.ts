@@ -1,6 +1,5 @@
 import type { TokenPool } from '../../dataset/token-pool.ts';
 import { argMax } from '../../math/dense.ts';
-import type { Examples } from '../graph/teach/examples.ts';
 import { Flood } from '../paper/flood.ts';
 import type { RowGraph } from '../paper/row-graph.ts';
 import { agreement, hubRivalry } from './credit.ts';
@@ -8,6 +7,13 @@ import { type Skeleton, skeletonOf, weighParts } from './skeleton.ts';
 
 /** In nats: the credit that parts start with, and what is lost by a cut that splits one or by a cut that does not. */
 const CREDIT = { start: 4, cut: 0.5, idleCut: 1.5 };
+
+/** For each labelled group, the share of its labels that each class has. */
+export interface LabelledGroups {
+  readonly classes: readonly string[];
+  readonly groups: readonly number[];
+  readonly shares: Float64Array;
+}
 
 interface PartLabels {
   readonly labels: number[];
@@ -18,7 +24,7 @@ interface PartLabels {
  * What the labels make of the skeleton. A labelled row *marks* its tokens with its class, and a token that is marked with
  * two classes is *cut*, as in `bisect`.
  */
-export class Territory {
+export class LabelledParts {
   /** For each token, the least token of its part. */
   readonly parts: Int32Array;
   readonly labelsIn = new Map<number, PartLabels>();
@@ -32,7 +38,7 @@ export class Territory {
 
   constructor(
     readonly skeleton: Skeleton,
-    { groups, shares, classes }: Examples,
+    { groups, shares, classes }: LabelledGroups,
   ) {
     const labels = groups.map((_, at) => argMax(shares.subarray(at * classes.length, (at + 1) * classes.length)));
     const held = groups.map((group) => skeleton.tokensOf(group));
@@ -98,10 +104,10 @@ export class Territory {
 }
 
 /** Undefined if the pool does not come apart, or if the labels speak against its parts. */
-export function territoryOf(pool: TokenPool, examples: Examples): Territory | undefined {
+export function labelledPartsOf(pool: TokenPool, examples: LabelledGroups): LabelledParts | undefined {
   const skeleton = skeletonOf(pool);
-  const territory = skeleton && new Territory(skeleton, examples);
-  return territory && territory.credit > 0 ? territory : undefined;
+  const labelledParts = skeleton && new LabelledParts(skeleton, examples);
+  return labelledParts && labelledParts.credit > 0 ? labelledParts : undefined;
 }
 
 function spansParts(graph: RowGraph, parts: Int32Array, token: number): boolean {

@@ -1,6 +1,6 @@
 import { type Random, randomIndex } from '../../math/random.ts';
 import { findGaps, type Gap } from './gaps.ts';
-import type { Territory } from './labelled-parts.ts';
+import type { LabelledParts } from './labelled-parts.ts';
 
 /** A part is worth a question with this many rows, and this share of the rows that a question can expect to settle. */
 const LEAST_PART = { rows: 4, share: 0.2 };
@@ -8,7 +8,7 @@ const LEAST_PART = { rows: 4, share: 0.2 };
 const TESTING = { credit: 8, every: 4, after: 6 };
 
 /** The questions of `bisect`, for one batch: one in each part, then between labels that conflict. */
-export class Survey {
+export class PartQuestions {
   private readonly weights: Float64Array;
   /** The parts and the marks that the batch has a question for. */
   private readonly busyParts = new Set<number>();
@@ -17,11 +17,11 @@ export class Survey {
 
   /** `asked` holds the groups that were answered or skipped, and grows with the batch. */
   constructor(
-    private readonly territory: Territory,
+    private readonly labelledParts: LabelledParts,
     private readonly asked: ReadonlySet<number>,
     private readonly random: Random,
   ) {
-    this.weights = territory.weighParts();
+    this.weights = labelledParts.weighParts();
   }
 
   /** Undefined if the parts have nothing to ask. */
@@ -29,7 +29,7 @@ export class Survey {
     const unreached = this.unreachedPart();
     if (unreached === undefined) return this.widestGap();
     const turn = this.asked.size;
-    const { credit, skeleton } = this.territory;
+    const { credit, skeleton } = this.labelledParts;
     // With no hub, the parts are true components and no token could explain the labels otherwise.
     const tests =
       credit < TESTING.credit && skeleton.hubs.includes(1) && turn >= TESTING.after && turn % TESTING.every === 0;
@@ -38,10 +38,10 @@ export class Survey {
   }
 
   private unreachedPart(): number | undefined {
-    const { territory, weights, asked } = this;
+    const { labelledParts, weights, asked } = this;
     const unreached = weights.slice();
     for (const group of asked) {
-      for (const token of territory.skeleton.tokensOf(group)) unreached[territory.parts[token]] = 0;
+      for (const token of labelledParts.skeleton.tokensOf(group)) unreached[labelledParts.parts[token]] = 0;
     }
     let [largest, total, squares] = [0, 0, 0];
     for (let part = 0; part < weights.length; part++) {
@@ -56,7 +56,7 @@ export class Survey {
 
   private leastTestedPart(): number | undefined {
     let best: { part?: number; need: number } = { need: 0 };
-    for (const [part, { labels }] of this.territory.labelsIn) {
+    for (const [part, { labels }] of this.labelledParts.labelsIn) {
       const need = this.weights[part] / labels.length;
       if (need > best.need && !this.busyParts.has(part)) best = { part, need };
     }
@@ -66,7 +66,7 @@ export class Survey {
   private openGroupOf(part: number | undefined): number | undefined {
     if (part === undefined) return undefined;
     this.busyParts.add(part);
-    const { graph, parts } = this.territory;
+    const { graph, parts } = this.labelledParts;
     const start = randomIndex(this.random, graph.rowCount);
     for (let step = 0; step < graph.rowCount; step++) {
       const group = (start + step) % graph.rowCount;
@@ -78,7 +78,7 @@ export class Survey {
 
   private widestGap(): Gap | undefined {
     const { asked, busyMarks } = this;
-    this.gaps ??= findGaps(this.territory, asked);
+    this.gaps ??= findGaps(this.labelledParts, asked);
     const gap = this.gaps.find(({ group, ends }) => !asked.has(group) && !ends.some((end) => busyMarks.has(end)));
     for (const end of gap?.ends ?? []) busyMarks.add(end);
     return gap;

@@ -1,7 +1,7 @@
 import { classesSeen, type Evidence, type Request } from '../../../learner/learner.ts';
 import { type Random, randomIndex } from '../../../math/random.ts';
-import { territoryOf } from '../../parts/labelled-parts.ts';
-import { Survey } from '../../parts/questions.ts';
+import { labelledPartsOf } from '../../parts/labelled-parts.ts';
+import { PartQuestions } from '../../parts/questions.ts';
 import { weighHints } from '../hints/hints.ts';
 import type { FeatureSpace } from '../space/features.ts';
 import { Asked } from './asked.ts';
@@ -25,8 +25,8 @@ export function chooseQuestions(space: FeatureSpace, evidence: Evidence, count: 
   const seen = classesSeen(evidence.answers);
   const unmet = taught.filter(({ label }) => !seen.includes(label));
   const classIsMissing = seen.length < 2 || [...evidence.classes, ...classes].some((name) => !seen.includes(name));
-  const territory = territoryOf(pool, asked.examples);
-  const survey = territory && new Survey(territory, asked.groups, random);
+  const labelledParts = labelledPartsOf(pool, asked.examples);
+  const partQuestions = labelledParts && new PartQuestions(labelledParts, asked.groups, random);
   let doubts: Doubt[] | undefined;
 
   function onBoundary(): number | undefined {
@@ -45,8 +45,8 @@ export function chooseQuestions(space: FeatureSpace, evidence: Evidence, count: 
   function choose(): { group: number | undefined; reason: string } {
     const hinted = holdingHints(asked, unmet, random);
     if (hinted !== undefined) return { group: hinted, reason: 'hint' };
-    const surveyed = survey?.next();
-    if (surveyed !== undefined) return surveyed;
+    const ofParts = partQuestions?.next();
+    if (ofParts !== undefined) return ofParts;
     const unreached = inUnreachedComponent(asked, random);
     const doubted = unreached === undefined ? onBoundary() : undefined;
     const node = unreached ?? doubted ?? explore();

@@ -1,6 +1,6 @@
 import type { RuleClass } from '../../../rule/rule.ts';
 import { type Entry, Scorecard } from './scorecard.ts';
-import type { Lesson } from './training-rows.ts';
+import type { TrainingRows } from './training-rows.ts';
 
 /** What a token must gain, in nats, to earn its place. */
 const TOKEN_PRICE = 1;
@@ -10,10 +10,10 @@ const FINAL_ROUNDS = 3;
 /** Under a limit the rule grows to this multiple of it, and is then cut back. */
 const OVERSHOOT = 1.5;
 
-/** Fits whole points to a lesson by adding, adjusting and dropping tokens. */
-export function distil(lesson: Lesson, maxTokens = Infinity): RuleClass[] {
-  const card = new Scorecard(lesson);
-  let entries: Entry[] = Array.from(lesson.given, ([token, owner]) => ({ token, owner, points: 0, hinted: true }));
+/** Fits whole points to the training rows by adding, adjusting and dropping tokens. */
+export function distil(training: TrainingRows, maxTokens = Infinity): RuleClass[] {
+  const card = new Scorecard(training);
+  let entries: Entry[] = Array.from(training.given, ([token, owner]) => ({ token, owner, points: 0, hinted: true }));
   for (const entry of entries) card.setPoints(entry, 1);
   for (let step = 0; step < 4; step++) card.refitStarts();
   for (const entry of entries) card.setPoints(entry, card.bestPoints(entry).points);
@@ -22,12 +22,12 @@ export function distil(lesson: Lesson, maxTokens = Infinity): RuleClass[] {
     const { owners, gains } = card.prospects();
     const greatest = gains.reduce((most, gain) => Math.max(most, gain), 0);
     bar = Math.max(TOKEN_PRICE, Math.min(bar, greatest) * BAR_DECAY);
-    const listed = new Set(entries.map(({ token, owner }) => token * lesson.classes.length + owner));
+    const listed = new Set(entries.map(({ token, owner }) => token * training.classes.length + owner));
     const promising: number[] = [];
     for (let token = 0; token < gains.length; token++) if (gains[token] > bar / 2) promising.push(token);
     for (const token of promising.sort((left, right) => gains[right] - gains[left])) {
       if (entries.length >= maxTokens * OVERSHOOT) break;
-      if (lesson.given.has(token) || listed.has(token * lesson.classes.length + owners[token])) continue;
+      if (training.given.has(token) || listed.has(token * training.classes.length + owners[token])) continue;
       const entry = { token, owner: owners[token], points: 0 };
       const { points, gain } = card.bestPoints(entry);
       if (gain < bar) continue;
@@ -37,7 +37,7 @@ export function distil(lesson: Lesson, maxTokens = Infinity): RuleClass[] {
     if (bar === TOKEN_PRICE || entries.length >= maxTokens * OVERSHOOT) finalRounds++;
     entries = cutBack(card, adjust(card, entries), finalRounds > 0 ? maxTokens : Infinity);
   }
-  return writeClasses(lesson, card, entries);
+  return writeClasses(training, card, entries);
 }
 
 /** Gives each entry its best points, and drops those that no longer earn their place. */
@@ -74,10 +74,10 @@ function mostUsefulFirst(card: Scorecard, entries: readonly Entry[]): Entry[] {
 }
 
 /** Ties go to the class listed first, so listing classes by the fraction cut from their start changes no decision. */
-function writeClasses(lesson: Lesson, card: Scorecard, entries: readonly Entry[]): RuleClass[] {
+function writeClasses(training: TrainingRows, card: Scorecard, entries: readonly Entry[]): RuleClass[] {
   const ranked = mostUsefulFirst(card, entries);
   const least = card.starts.reduce((lowest, start) => Math.min(lowest, start));
-  return lesson.classes
+  return training.classes
     .map((name, owner) => ({ name, owner, start: card.starts[owner] - least }))
     .sort((left, right) => (right.start % 1) - (left.start % 1))
     .map(({ name, owner, start }) => ({
@@ -85,6 +85,6 @@ function writeClasses(lesson: Lesson, card: Scorecard, entries: readonly Entry[]
       start: Math.floor(start),
       tokens: ranked
         .filter((entry) => entry.owner === owner)
-        .map(({ token, points }) => ({ ...lesson.tokenOf(token), points })),
+        .map(({ token, points }) => ({ ...training.tokenOf(token), points })),
     }));
 }

@@ -16,7 +16,7 @@ export function reachedNodes(
     if (token !== undefined) isKnown[token] = 1;
   };
   for (const group of groups) forEachToken(pool, group, note);
-  for (const { first, second } of hints.gifts) note(first, second);
+  for (const { first, second } of hints.classHints) note(first, second);
   const { ofNode } = components;
   const isReached = new Uint8Array(ofNode.length);
   ofNode.forEach((component, node) => {

@@ -1,6 +1,6 @@
 import { sum } from '../../../math/dense.ts';
 import { multiplySparse, type SparseRows, transpose } from '../../../math/sparse.ts';
-import type { Lesson } from './training-rows.ts';
+import type { TrainingRows } from './training-rows.ts';
 
 export const LOGITS_PER_POINT = 0.8;
 const MAX_POINTS = 9;
@@ -16,7 +16,7 @@ export interface Entry {
   readonly hinted?: boolean;
 }
 
-/** A rule in the making, with its log loss on a lesson. Gains are falls in that loss, in nats. */
+/** A rule in the making, with its log loss on the training rows. Gains are falls in that loss, in nats. */
 export class Scorecard {
   /** In points, not yet whole. */
   readonly starts: Float64Array;
@@ -29,7 +29,7 @@ export class Scorecard {
   private readonly odds: Float64Array[];
   private readonly totalOdds: Float64Array;
 
-  constructor({ rows, weights, targets, classes }: Lesson) {
+  constructor({ rows, weights, targets, classes }: TrainingRows) {
     this.rowCount = rows.rowCount;
     this.classCount = classes.length;
     this.rowsOfToken = transpose(rows);

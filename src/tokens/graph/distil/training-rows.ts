@@ -25,7 +25,7 @@ const LEAST_TOTAL_WEIGHT = 2000;
 const THINNING = { rows: 7000, mostCopies: 8, share: 0.15 };
 
 /** What a rule is fitted to: rows of tokens, each with a weight and a wanted chance for each class. */
-export interface Lesson {
+export interface TrainingRows {
   readonly classes: readonly string[];
   readonly rows: SparseRows;
   readonly weights: Float64Array;
@@ -39,12 +39,12 @@ export interface Lesson {
  * The examples with their labels and all their tokens, then the other nodes as the teacher labels them, then each
  * settled or hinted token alone. No row holds a banned token.
  */
-export function composeLesson(
+export function trainingRowsOf(
   graph: Graph,
   examples: Examples,
   { logits, settled, classOfTerm }: PoolLabels,
   mayThin: boolean,
-): Lesson {
+): TrainingRows {
   const { pool, tokens } = graph;
   const { classes, hints, banned } = examples;
   const answered = new Set(examples.groups);
@@ -56,7 +56,9 @@ export function composeLesson(
   const copies = mayThin && pool.input.text.length > 0 ? Math.max(0, Math.min(THINNING.mostCopies, room)) : 0;
   // A few tokens would explain the rows of a settled part, but the next row may hold any of the others.
   const lone = mayThin ? [...classOfTerm].filter(([term]) => !isBanned(hints.bans, term, BREAK)) : [];
-  const weights = new Float64Array(answered.size + others.length * (1 + copies) + lone.length + hints.gifts.length);
+  const weights = new Float64Array(
+    answered.size + others.length * (1 + copies) + lone.length + hints.classHints.length,
+  );
   const targets = new Float64Array(weights.length * classes.length);
   const rows = new SparseRowsBuilder();
   const extraTokens = new PairTable();
@@ -94,7 +96,7 @@ export function composeLesson(
   }
 
   lone.forEach(([term, owner], at) => {
-    const row = weights.length - hints.gifts.length - lone.length + at;
+    const row = weights.length - hints.classHints.length - lone.length + at;
     weights[row] = LABEL_WEIGHT;
     targets[row * classes.length + owner] = 1;
     rows.add(columnOf(term, BREAK));
@@ -102,8 +104,8 @@ export function composeLesson(
   });
 
   const given = new Map<number, number>();
-  hints.gifts.forEach(({ first, second, label }, at) => {
-    const row = weights.length - hints.gifts.length + at;
+  hints.classHints.forEach(({ first, second, label }, at) => {
+    const row = weights.length - hints.classHints.length + at;
     const owner = classes.indexOf(label);
     given.set(columnOf(first, second), owner);
     weights[row] = 1 + extraWeight;

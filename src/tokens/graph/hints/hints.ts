@@ -12,7 +12,7 @@ import { holds, type Pair } from './holders.ts';
 const CONTRADICTION = { labels: 3, whileUnseen: 10, perAgreeing: 3 };
 
 /** A token that was given to a class. */
-export interface Gift extends Pair {
+export interface ClassHint extends Pair {
   readonly token: Token;
   readonly label: string;
 }
@@ -22,7 +22,7 @@ export interface Hints {
   /** Every class that a hint names, even if the hint is set aside. */
   readonly classes: readonly string[];
   /** Those that stand, in an order that does not depend on the order of the hints or of the rows. */
-  readonly gifts: readonly Gift[];
+  readonly classHints: readonly ClassHint[];
   readonly bans: readonly Pair[];
   readonly warnings: readonly string[];
 }
@@ -35,14 +35,14 @@ export function weighHints(pool: TokenPool, { answers, hints = [] }: Evidence): 
     })
     .sort((left, right) => Number(left.name > right.name) - Number(left.name < right.name));
   const bans = spelt.filter(({ label }) => label === undefined);
-  const offered = spelt.filter((hint): hint is typeof hint & Gift => hint.label !== undefined);
+  const offered = spelt.filter((hint): hint is typeof hint & ClassHint => hint.label !== undefined);
   const labels = labelled(answers);
 
-  function objectionTo(gift: Gift): string | undefined {
-    if (isBanned(bans, gift.first, gift.second)) return 'it holds a banned word';
-    const holding = labels.filter(({ row }) => holds(pool, pool.groupOfRow[row], gift));
+  function objectionTo(classHint: ClassHint): string | undefined {
+    if (isBanned(bans, classHint.first, classHint.second)) return 'it holds a banned word';
+    const holding = labels.filter(({ row }) => holds(pool, pool.groupOfRow[row], classHint));
     const [agreeing, ofClass] = [holding, labels].map(
-      (some) => some.filter(({ label }) => label === gift.label).length,
+      (some) => some.filter(({ label }) => label === classHint.label).length,
     );
     const against = holding.length - agreeing;
     const needed = ofClass > 0 ? CONTRADICTION.labels : CONTRADICTION.whileUnseen;
@@ -52,14 +52,14 @@ export function weighHints(pool: TokenPool, { answers, hints = [] }: Evidence): 
     return `the labels contradict it: ${against} of the ${holding.length} labelled rows that hold it have another class`;
   }
 
-  const gifts: Gift[] = [];
+  const classHints: ClassHint[] = [];
   const warnings: string[] = [];
-  for (const gift of offered) {
-    const objection = objectionTo(gift);
-    if (objection === undefined) gifts.push(gift);
-    else warnings.push(leftOut(gift, objection));
+  for (const classHint of offered) {
+    const objection = objectionTo(classHint);
+    if (objection === undefined) classHints.push(classHint);
+    else warnings.push(leftOut(classHint, objection));
   }
-  return { classes: offered.map(({ label }) => label), gifts, bans, warnings };
+  return { classes: offered.map(({ label }) => label), classHints, bans, warnings };
 }
 
 /** A ban on a word covers the phrases that hold it. */
@@ -69,7 +69,7 @@ export function isBanned(bans: readonly Pair[], first: number, second: number): 
   );
 }
 
-export function leftOut({ token, label }: Gift, reason: string): string {
+export function leftOut({ token, label }: ClassHint, reason: string): string {
   return `The hint that gives ${nameOf(token)} to ${quoted(label)} is left out of the rule, because ${reason}.`;
 }
 

@@ -1,6 +1,6 @@
 import { type Answer, classesSeen, labelled } from '../../../learner/learner.ts';
 import { SparseRowsBuilder } from '../../../math/sparse.ts';
-import { type Gift, type Hints, isBanned } from '../hints/hints.ts';
+import { type ClassHint, type Hints, isBanned } from '../hints/hints.ts';
 import { holdersOf } from '../hints/holders.ts';
 import { POSITION_WIDTH } from '../space/embedding.ts';
 import type { FeatureSpace, Features } from '../space/features.ts';
@@ -24,8 +24,8 @@ export interface Examples {
   readonly counts: Float64Array;
   readonly features: Features;
   readonly hints: Hints;
-  /** The gifts whose tokens the pool holds. */
-  readonly taught: readonly Gift[];
+  /** The class hints whose tokens the pool holds. */
+  readonly taught: readonly ClassHint[];
   /** 1 for each of the graph's tokens that is banned. */
   readonly banned: Uint8Array;
 }
@@ -41,7 +41,7 @@ export function collectExamples(space: FeatureSpace, answers: readonly Answer[],
     labelsOfGroup.set(pool.groupOfRow[row], labels);
   }
   const groups = [...labelsOfGroup.keys()].sort((left, right) => left - right).slice(0, MAX_EXAMPLES);
-  const taught = hints.gifts.filter((gift) => holdersOf(pool, gift).length > 0);
+  const taught = hints.classHints.filter((classHint) => holdersOf(pool, classHint).length > 0);
   const shares = new Float64Array((groups.length + taught.length) * classes.length);
   const counts = new Float64Array(groups.length);
   groups.forEach((group, example) => {
@@ -76,7 +76,7 @@ export function classesKnown(answers: readonly Answer[], hints: Hints): string[]
 function featuresOf(
   space: FeatureSpace,
   groups: readonly number[],
-  taught: readonly Gift[],
+  taught: readonly ClassHint[],
   banned: Uint8Array,
 ): Features {
   const { graph } = space;
@@ -87,8 +87,8 @@ function featuresOf(
     held.endRow();
   }
   const features = space.featuresOf(held.build(graph.tokens.size));
-  taught.forEach((gift, at) => {
-    const holders = holdersOf(graph.pool, gift);
+  taught.forEach((classHint, at) => {
+    const holders = holdersOf(graph.pool, classHint);
     const { positions } = space.featuresOf(tokensOfGroups(graph, holders, banned).build(graph.tokens.size));
     const row = groups.length + at;
     const middle = features.positions.subarray(row * POSITION_WIDTH, (row + 1) * POSITION_WIDTH).fill(0);

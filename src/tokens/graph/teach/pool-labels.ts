@@ -1,4 +1,4 @@
-import { territoryOf } from '../../parts/labelled-parts.ts';
+import { labelledPartsOf } from '../../parts/labelled-parts.ts';
 import type { FeatureSpace } from '../space/features.ts';
 import { type Graph, nodeOf } from '../space/graph.ts';
 import type { Examples } from './examples.ts';
@@ -28,7 +28,7 @@ export function labelPool(space: FeatureSpace, examples: Examples): PoolLabels {
   const classCount = examples.classes.length;
   const settled = settledClasses(space.graph, examples);
   for (const [node, k] of settled) logits[node * classCount + k] += COMPONENT_LEAD;
-  const classOfTerm = territoryOf(space.graph.pool, examples)?.classesOfTerms() ?? new Map<number, number>();
+  const classOfTerm = labelledPartsOf(space.graph.pool, examples)?.classesOfTerms() ?? new Map<number, number>();
   for (const [node, k] of claimedNodes(space.graph, classOfTerm)) {
     logits.fill(0, node * classCount, (node + 1) * classCount)[node * classCount + k] = COMPONENT_LEAD;
     settled.set(node, k);

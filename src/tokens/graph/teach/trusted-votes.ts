@@ -46,8 +46,8 @@ function votesOnExamples(graph: Graph, examples: Examples, votes: Float64Array):
     if (node === undefined) return;
     exampleVotes.set(votes.subarray(node * classCount, (node + 1) * classCount), example * classCount);
   });
-  examples.taught.forEach((gift, at) => {
-    const holders = holdersOf(graph.pool, gift).flatMap((group) => nodeOf(graph, group) ?? []);
+  examples.taught.forEach((classHint, at) => {
+    const holders = holdersOf(graph.pool, classHint).flatMap((group) => nodeOf(graph, group) ?? []);
     const start = (examples.groups.length + at) * classCount;
     for (const node of holders) {
       for (let k = 0; k < classCount; k++) exampleVotes[start + k] += votes[node * classCount + k] / holders.length;
