@@ -41,3 +41,12 @@ test('the core uses no Node API, clock or global random state', () => {
     sources.filter(({ folder, text }) => PURE.includes(folder) && impure.test(text)).map(({ path }) => path),
   ).toEqual([]);
 });
+
+test("only the command line knows a flag's name", () => {
+  // `plan` has always listed its noise-tolerant methods under names such as "cover --noise", which programs may match.
+  const withoutMethodNames = (text) => text.replace(/method: '\w+ --noise'/g, '');
+  const naming = sources.filter(
+    ({ folder, text }) => folder !== 'cli' && /['"` (]--(?!this)[a-z]{2}/.test(withoutMethodNames(text)),
+  );
+  expect(naming.map(({ path }) => path)).toEqual([]);
+});

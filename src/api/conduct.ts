@@ -17,7 +17,7 @@ export async function conduct<Of>(
   answerer: Answerer<Of>,
   { signal, concurrency = 1 }: ConductOptions = {},
 ): Promise<void> {
-  checkWholeNumber('--concurrency', concurrency, 1);
+  checkWholeNumber('concurrency', concurrency, 1);
   while (!signal?.aborted) {
     const questions = await interview.nextBatch(concurrency);
     if (questions.length === 0) return;

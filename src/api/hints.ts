@@ -16,7 +16,7 @@ export function hintsFrom({ hints = {}, ignore = [] }: LearnOptions, input: Inpu
   for (const { token: text, label } of written) {
     const token = tokenFrom(text, input);
     const earlier = found.get(tokenKey(token));
-    if (label === '') throw new InputError(`The hint ${quoted(text)} names no class. Write --hint CLASS=word.`);
+    if (label === '') throw new InputError(`The hint ${quoted(text)} names no class. Name one in \`hints\`.`);
     if (earlier && earlier.label !== label)
       throw new InputError(`${quoted(text)} is hinted or ignored in two ways. Keep one.`);
     found.set(tokenKey(token), { token, label });

@@ -11,7 +11,7 @@ import { InputError } from '../rule/input-error.ts';
 import { quoted } from '../rule/wording.ts';
 import { createGraphLearner } from '../tokens/graph/learner.ts';
 import { createBisectLearner, createCoverLearner, createNeighbourLearner } from '../tokens/paper/learners.ts';
-import { flagOf, type LearnOptions, PAPER_DEFAULTS } from './options.ts';
+import { type LearnOptions, PAPER_DEFAULTS } from './options.ts';
 
 /** The options that only some methods have a use for. Giving one to another method is an error, not a silent no-op. */
 const SPECIAL = [
@@ -99,7 +99,7 @@ function findMethod<OfPool>(
   const stray = SPECIAL.find((option) => options[option] !== undefined && !method.takes.includes(option));
   if (stray === undefined) return method;
   const takers = offered.filter(({ takes }) => takes.includes(stray)).map(({ name }) => name);
-  const remedy = takers.length > 0 ? `Leave it out, or use --method ${takers.join(' or ')}.` : 'Leave it out.';
+  const remedy = takers.length > 0 ? `Leave it out, or use \`method\` ${takers.join(' or ')}.` : 'Leave it out.';
   const aside = stray === 'noise' ? ` The default, ${methods[0].name}, bears wrong labels without being told.` : '';
-  throw new InputError(`The method ${wanted} has no use for ${flagOf(stray)}. ${remedy}${aside}`);
+  throw new InputError(`The method ${wanted} has no use for \`${stray}\`. ${remedy}${aside}`);
 }

@@ -77,10 +77,10 @@ export function inputFrom({ score, text = [], categories = [] }: InputOptions): 
   const tokens = { text: [text].flat(), categories: [categories].flat() };
   const columns = [...tokens.text, ...tokens.categories];
   if (score !== undefined && columns.length > 0) {
-    throw new InputError('A rule reads either a score or tokens. Give --score alone, or --text and --categories.');
+    throw new InputError('A rule reads either a score or tokens. Give `score` alone, or `text` and `categories`.');
   }
   if (score !== undefined) return { score };
-  if (columns.length === 0) throw new InputError('Name the input: --score COL, or --text COL and/or --categories COL.');
+  if (columns.length === 0) throw new InputError('Name the input columns: `score`, or `text` and/or `categories`.');
   for (const list of [tokens.text, tokens.categories]) {
     const repeated = list.find((column, index) => list.indexOf(column) !== index);
     if (repeated !== undefined) throw new InputError(`The column ${quoted(repeated)} is named twice. Name it once.`);
@@ -88,40 +88,35 @@ export function inputFrom({ score, text = [], categories = [] }: InputOptions): 
   return tokens;
 }
 
-export function checkWholeNumber(flag: string, value: number | undefined, least: number): void {
+export function checkWholeNumber(option: string, value: number | undefined, least: number): void {
   if (value === undefined || (Number.isSafeInteger(value) && value >= least)) return;
-  throw new InputError(`${flag} must be a whole number of at least ${least}, not ${value}.`);
+  throw new InputError(`\`${option}\` must be a whole number of at least ${least}, not ${value}.`);
 }
 
-export function flagOf(option: string): string {
-  if (option === 'hints') return '--hint';
-  return `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
-}
-
-export function checkShare(flag: string, value: number | undefined): void {
+export function checkShare(option: string, value: number | undefined): void {
   if (value === undefined || (value > 0 && value < 1)) return;
   const hint = value > 1 && value < 100 ? ` For ${value}%, write ${Number((value / 100).toPrecision(12))}.` : '';
-  throw new InputError(`${flag} must be over 0 and below 1, not ${value}.${hint}`);
+  throw new InputError(`\`${option}\` must be over 0 and below 1, not ${value}.${hint}`);
 }
 
 export function checkPaperOptions(options: PaperMethodOptions): void {
-  checkShare('--epsilon', options.epsilon);
-  checkShare('--delta', options.delta);
-  if (options.rarestShare !== 1) checkShare('--rarest-share', options.rarestShare);
-  checkWholeNumber('--non-indicators', options.nonIndicators, 0);
-  checkWholeNumber('--search-limit', options.searchLimit, 1);
+  checkShare('epsilon', options.epsilon);
+  checkShare('delta', options.delta);
+  if (options.rarestShare !== 1) checkShare('rarestShare', options.rarestShare);
+  checkWholeNumber('nonIndicators', options.nonIndicators, 0);
+  checkWholeNumber('searchLimit', options.searchLimit, 1);
   const { noise = 0 } = options;
-  if (!(noise >= 0 && noise < 0.5)) throw new InputError(`--noise must be at least 0 and below 0.5, not ${noise}.`);
+  if (!(noise >= 0 && noise < 0.5)) throw new InputError(`\`noise\` must be at least 0 and below 0.5, not ${noise}.`);
 }
 
 export function checkOptions(options: InterviewOptions): void {
-  checkWholeNumber('--seed', options.seed, 0);
-  checkWholeNumber('--max-tokens', options.maxTokens, 1);
-  checkWholeNumber('--budget', options.budget, 0);
-  checkWholeNumber('--more', options.more, 0);
+  checkWholeNumber('seed', options.seed, 0);
+  checkWholeNumber('maxTokens', options.maxTokens, 1);
+  checkWholeNumber('budget', options.budget, 0);
+  checkWholeNumber('more', options.more, 0);
   if (options.budget !== undefined && options.more !== undefined)
-    throw new InputError('Give --budget or --more, not both.');
+    throw new InputError('Give `budget` or `more`, not both.');
   checkPaperOptions(options);
   if (options.classes?.some((name) => name.trim() === ''))
-    throw new InputError('--classes holds a blank name. Remove it.');
+    throw new InputError('`classes` holds a blank name. Remove it.');
 }

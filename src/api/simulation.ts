@@ -52,8 +52,8 @@ export function simulate(
 ): Simulation {
   const { budget = 200, runs = 5, seed = 0 } = options;
   checkOptions(options);
-  checkWholeNumber('--budget', budget, 1);
-  checkWholeNumber('--runs', runs, 1);
+  checkWholeNumber('budget', budget, 1);
+  checkWholeNumber('runs', runs, 1);
   if (table.length < 8)
     throw new InputError('A simulation needs at least 8 labelled rows. Use a fully labelled table.');
   const names = new ClassNames(

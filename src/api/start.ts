@@ -88,6 +88,6 @@ export function startAudit<Of>(
   } = options;
   const scope = options.population ? 'population' : 'file';
   const terms: Terms = { aims: auditAims(rule, options), confidence, scope, abstain, source };
-  checkWholeNumber('--budget', budget, 1);
+  checkWholeNumber('budget', budget, 1);
   return start(dataset, rowAt, options, (log) => new AuditAgenda(rule, dataset, log, { terms, seed, classes, budget }));
 }

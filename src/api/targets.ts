@@ -28,7 +28,7 @@ const FINEST_MARGIN = 1e-7;
 /** The aims that have a target. */
 export function targetsFrom(options: TargetOptions): Aim[] {
   const { accuracy, precision, recall, falsePositiveRate, positive, confidence } = options;
-  checkShare('--confidence', confidence);
+  checkShare('confidence', confidence);
   const targets: [Metric, number | undefined][] = [
     ['accuracy', accuracy],
     ['precision', precision],
@@ -37,11 +37,12 @@ export function targetsFrom(options: TargetOptions): Aim[] {
   ];
   return targets.flatMap(([metric, target]): Aim[] => {
     if (target === undefined) return [];
-    checkShare(`--${metric}`, target);
+    const option = metric === 'false-positive-rate' ? 'falsePositiveRate' : metric;
+    checkShare(option, target);
     if (Math.min(target, 1 - target) < FINEST_MARGIN)
-      throw new InputError(`--${metric} ${target} is too fine for any sample to show. Ask for less.`);
+      throw new InputError(`\`${option}\` ${target} is too fine for any sample to show. Ask for less.`);
     if (metric === 'accuracy') return [{ metric, target }];
-    if (!positive?.trim()) throw new InputError(`--${metric} is about one class. Name it with --positive CLASS.`);
+    if (!positive?.trim()) throw new InputError(`\`${option}\` is about one class. Name it with \`positive\`.`);
     return [{ metric, class: positive.trim(), target }];
   });
 }
@@ -62,6 +63,6 @@ function classOfRule(rule: Rule, name: string): string {
   const spelt = new ClassNames(classes, []).nameOf(name.trim());
   if (classes.includes(spelt) || classes.length === 1) return spelt;
   throw new InputError(
-    `--positive names ${quoted(name)}, but the rule's classes are ${listed(classes.map(quoted))}. Name one of them.`,
+    `\`positive\` names ${quoted(name)}, but the rule's classes are ${listed(classes.map(quoted))}. Name one of them.`,
   );
 }

@@ -21,5 +21,7 @@ export function refuseSeenTable(rule: Rule, dataset: Dataset, log: AnswerLog): v
   const why = wasTried
     ? 'another rule was already audited on this table, so this one may owe something to it'
     : 'the rule was learned on this table, or on most of its rows';
-  throw new InputError(`--population needs a fresh sample, but ${why}. Draw a new sample, or leave out --population.`);
+  throw new InputError(
+    `\`population\` needs a fresh sample, but ${why}. Draw a new sample, or leave out \`population\`.`,
+  );
 }

@@ -6,6 +6,7 @@ import { FileInterview } from '../sources/file-interview.ts';
 import { openJournal } from '../sources/journal-file.ts';
 import { writeRule } from '../table/rule-file.ts';
 import { deliver, type OutputFlags } from './deliver.ts';
+import { withFlagNames } from './flag-names.ts';
 import { loadDataset } from './load.ts';
 import { showProgress, tell } from './output.ts';
 import { checkOutput, checkRuleOutput, defaultJournalPath } from './paths.ts';
@@ -39,7 +40,15 @@ export async function ask(file: string, flags: AskFlags): Promise<void> {
 
   const save = (): Promise<void> => writeRule(flags.out, interview.result().rule);
   const extras = await source.run(
-    new FileInterview(interview, { dataset, shownColumns, rowAt, save, learning: options, mayAudit: hasTarget }),
+    new FileInterview(interview, {
+      dataset,
+      shownColumns,
+      rowAt,
+      save,
+      phrase: withFlagNames,
+      learning: options,
+      mayAudit: hasTarget,
+    }),
   );
   showProgress('Learning…', true);
   await deliver({ ...interview.result(), ...extras }, flags, journalPath);

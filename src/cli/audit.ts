@@ -10,6 +10,7 @@ import { FileInterview } from '../sources/file-interview.ts';
 import { openJournal } from '../sources/journal-file.ts';
 import { readRule, writeRule } from '../table/rule-file.ts';
 import { type OutputFlags, setExitStatus } from './deliver.ts';
+import { withFlagNames } from './flag-names.ts';
 import { loadDataset } from './load.ts';
 import { print, printJson, tell, warn } from './output.ts';
 import { checkOutput, checkRuleOutput, defaultJournalPath } from './paths.ts';
@@ -38,7 +39,9 @@ export async function audit(rulePath: string, file: string, flags: AuditFlags): 
   if (target !== undefined) tell(target.cost);
 
   const save = (): Promise<void> => writeRule(out, interview.result().rule);
-  const extras = await source.run(new FileInterview(interview, { dataset, shownColumns, rowAt, save, mayAudit: true }));
+  const extras = await source.run(
+    new FileInterview(interview, { dataset, shownColumns, rowAt, save, phrase: withFlagNames, mayAudit: true }),
+  );
   const result = interview.result();
   const isFinished = result.rule.certificate !== undefined;
   // An unfinished audit leaves an earlier certificate alone, unless it has found that one withdrawn.

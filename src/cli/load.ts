@@ -79,7 +79,7 @@ function withSample(
   { sample: size, seed = 0, label, classes = [] }: LoadFlags,
   { isAudit }: Purpose,
 ): Table {
-  checkWholeNumber('--sample', size, 1);
+  checkWholeNumber('sample', size, 1);
   if (size === undefined) return table;
   const position = label === undefined ? undefined : positionOf(table, label);
   return sampled(table, {

@@ -1,5 +1,7 @@
 // Results go to standard output; progress and warnings go to standard error.
+
 import { printable } from '../rule/wording.ts';
+import { withFlagNames } from './flag-names.ts';
 
 /** A terminal's line is redrawn often; a log gets a new line now and then. */
 const PROGRESS_INTERVAL_MS = process.stderr.isTTY ? 200 : 5000;
@@ -22,7 +24,7 @@ export function showProgress(message: string | (() => string), now: boolean = fa
 
 export function tell(message: string): void {
   clearProgress();
-  process.stderr.write(`${message.split('\n').map(printable).join('\n')}\n`);
+  process.stderr.write(`${withFlagNames(message).split('\n').map(printable).join('\n')}\n`);
 }
 
 export function warn(warnings: readonly string[]): void {
@@ -35,7 +37,8 @@ export function print(text: string): void {
 }
 
 /** JSON leaves some control characters as they are, and a terminal would act on them. */
-export function printJson(value: unknown): void {
+export function printJson(value: object): void {
+  const warnings = 'warnings' in value && { warnings: (value.warnings as string[]).map(withFlagNames) };
   const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  print(JSON.stringify(value).replace(/\p{Cc}/gu, escaped));
+  print(JSON.stringify({ ...value, ...warnings }).replace(/\p{Cc}/gu, escaped));
 }

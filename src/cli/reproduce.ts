@@ -18,7 +18,7 @@ export async function reproduce({
   json?: boolean;
   seed?: number;
 }): Promise<void> {
-  checkWholeNumber('--seed', seed, 0);
+  checkWholeNumber('seed', seed, 0);
   if (report !== undefined) checkOutput('--report', report, {});
   const sections: Section[] = [];
   for (const { title, run } of [...THRESHOLD_EXPERIMENTS, ...DISJUNCTION_EXPERIMENTS]) {

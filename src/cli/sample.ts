@@ -14,8 +14,8 @@ export async function sample(
   flags: ReadOptions & { sample: number; seed?: number; out?: string },
 ): Promise<void> {
   const { sample: size, seed = 0, out } = flags;
-  checkWholeNumber('--sample', size, 1);
-  checkWholeNumber('--seed', seed, 0);
+  checkWholeNumber('sample', size, 1);
+  checkWholeNumber('seed', seed, 0);
   if (out !== undefined) checkOutput('--out', out, { 'input table': file });
   const format = outputFormatOf(out);
   const onProgress = (rows: number): void => showProgress(`Sampling: ${counted(rows, 'row')}`);

@@ -94,7 +94,7 @@ export class DatasetBuilder {
     const warnings = Array.from(
       this.gaps,
       ([gap, rows]) =>
-        `${quoted(gap)} was read as no label, in ${counted(rows, 'row')}. If it is a class, name it in --classes.`,
+        `${quoted(gap)} was read as no label, in ${counted(rows, 'row')}. If it is a class, name it in \`classes\`.`,
     );
     if (departed > 0) {
       warnings.push(`The journal has answers for ${counted(departed, 'row')} that this table lacks. They still teach.`);

@@ -48,9 +48,9 @@ function checkNames(rule: Rule, table: string, column: string): void {
   if (table.split('.').includes('')) {
     throw new InputError(`${quoted(table)} is not a table's name. Write it as TABLE or SCHEMA.TABLE.`);
   }
-  if (column === '') throw new InputError('The new column has no name. Give one with --column NAME.');
+  if (column === '') throw new InputError('The new column has no name. Give one with `column`.');
   if (inputColumns(inputOf(rule)).some((input) => input.toLowerCase() === column.toLowerCase())) {
-    throw new InputError(`The rule reads a column ${quoted(column)}. Name the new one with --column NAME.`);
+    throw new InputError(`The rule reads a column ${quoted(column)}. Name the new one with \`column\`.`);
   }
 }
 
@@ -67,7 +67,7 @@ function header(rule: Rule, abstain: boolean, mark: string): string {
     '',
     ...wrapped(printable(note).replaceAll('${', '$ {').split(' '), ' '),
     ...(needsAbstain
-      ? ['Its audit left out the rows with no token, which this export labels too: see --abstain.']
+      ? ['Its audit left out the rows with no token, which this export labels too: export it to abstain.']
       : []),
     '',
     rule.kind === 'cutoff'

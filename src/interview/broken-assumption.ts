@@ -33,7 +33,7 @@ export function explainingAssumptions<Value>(
     });
     if (error.rows.length > lines.length) lines.push(`  and ${wholeNumber(error.rows.length - lines.length)} more`);
     const advice =
-      'Leave out --method to use the default, which is made for real tables and wrong labels. No answer is lost.';
+      'Leave out `method` to use the default, which is made for real tables and wrong labels. No answer is lost.';
     throw new InputError(
       [`This table does not suit the method ${method}: ${error.message}.`, ...lines, advice].join('\n'),
     );

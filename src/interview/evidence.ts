@@ -59,11 +59,11 @@ function labelWarnings(names: ClassNames, declared: readonly string[], overruled
   const warnings: string[] = [];
   if (names.merged.length > 0) {
     const merges = names.merged.map(([spelling, name]) => `${quoted(spelling)} as ${quoted(name)}`);
-    warnings.push(`Read ${listed(merges, 4)}. If they are different classes, name each in --classes.`);
+    warnings.push(`Read ${listed(merges, 4)}. If they are different classes, name each in \`classes\`.`);
   }
   const undeclared = names.all.filter((name) => !declared.includes(name));
   if (declared.length > 1 && undeclared.length > 0) {
-    warnings.push(`The labels hold ${listed(undeclared.map(quoted), 4)}, which --classes does not name.`);
+    warnings.push(`The labels hold ${listed(undeclared.map(quoted), 4)}, which \`classes\` does not name.`);
   }
   if (overruled.length > 0) {
     const rows = listed(overruled.sort((a, b) => a - b).map(String), 8);
@@ -80,6 +80,6 @@ export function refuseThirdClass(classes: readonly string[], what: string, answe
     .sort((a, b) => a.length - b.length);
   const where = rarest ? ` The rarest, ${quoted(rarest[0].label ?? '')}, is in row ${rarest[0].row + 1}.` : '';
   throw new InputError(
-    `${what} separates two classes, but there are ${classes.length}: ${listed(classes.map(quoted), 6)}.${where} Correct the labels, or merge them into two. If earlier answers are to blame, start afresh with another --journal.`,
+    `${what} separates two classes, but there are ${classes.length}: ${listed(classes.map(quoted), 6)}.${where} Correct the labels, or merge them into two. If earlier answers are to blame, start afresh with another \`journal\`.`,
   );
 }

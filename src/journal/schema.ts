@@ -64,7 +64,7 @@ export function checkRecord(value: unknown, first: JournalRecord | undefined): J
     return validate(
       header,
       value,
-      'A journal starts with its header. Restore that line, or name another with --journal.',
+      'A journal starts with its header. Restore that line, or name another with `journal`.',
     );
   }
   const record = validate(laterRecord, value, DAMAGED_RECORD_REMEDY);
@@ -91,6 +91,6 @@ export function journalInput(records: readonly JournalRecord[], input: Input): I
   if (keyOf(first.input) === keyOf(input)) return first.input;
   throw new InputError(
     `The journal holds answers about ${describeInput(first.input)}, but this run reads ${describeInput(input)}. ` +
-      'Use the same columns, or start another journal with --journal.',
+      'Use the same columns, or start another journal with `journal`.',
   );
 }

@@ -49,7 +49,7 @@ export function negativeAndPositive({ answers, classes }: Evidence, positive: st
     names.find((name) => name === positive) ?? names.find((name) => classKey(name) === classKey(positive ?? '+'));
   if (positive !== undefined && named === undefined && names.length > 1) {
     throw new InputError(
-      `--positive names ${quoted(positive)}, but the classes are ${listed(names.map(quoted))}. Name one of them.`,
+      `\`positive\` names ${quoted(positive)}, but the classes are ${listed(names.map(quoted))}. Name one of them.`,
     );
   }
   const chosen = named ?? names[names.length - 1];

@@ -33,11 +33,13 @@ export function askCommand(
       kill();
       for (const stream of [child.stdout, child.stderr]) stream.destroy();
       const said = output.stderr.trim();
-      reject(new Error(`The command ${fault}${said ? `. It said:\n${clipped(said, 2000)}` : '.'}`));
+      reject(
+        new Error(`The command ${fault}${said ? `. It said:\n${clipped(said, 2000).replaceAll('`', "'")}` : '.'}`),
+      );
     }
 
     const timer = setTimeout(
-      () => settle(`gave no answer within ${timeoutSeconds} s (see --timeout)`),
+      () => settle(`gave no answer within ${timeoutSeconds} s (see \`timeout\`)`),
       timeoutSeconds * 1000,
     );
     process.setMaxListeners(0).on('exit', kill);

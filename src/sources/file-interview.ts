@@ -16,6 +16,8 @@ export interface FileSetting {
   /** Whether an audit is or may become part of it. */
   readonly mayAudit: boolean;
   rowAt(index: number): Row;
+  /** Puts a message in the words of the interface that the person started. */
+  phrase(message: string): string;
   /** Writes the outcome so far to its file. */
   save(): Promise<void>;
 }
@@ -44,7 +46,9 @@ export class FileInterview {
     if (plan.learning === undefined || interview.progress().isAuditing) return undefined;
     this.previewer ??= new Previewer(plan.dataset, plan.learning);
     const preview = await this.previewer.preview(() => interview.evidence as Evidence);
-    return interview.progress().isAuditing || preview?.coverage.classes.length === 0 ? undefined : preview;
+    return interview.progress().isAuditing || preview?.coverage.classes.length === 0
+      ? undefined
+      : preview && { ...preview, warnings: preview.warnings.map(plan.phrase) };
   }
 
   async close(): Promise<void> {

@@ -51,7 +51,7 @@ function parseLines(path: string, lines: readonly string[]): JournalRecord[] {
     if (value !== undefined) return checkRecord(value, records[0]);
     if (records.length > 0) throw new InputError(`The line is not valid JSON. ${DAMAGED_RECORD_REMEDY}`);
     throw new InputError(
-      'This is not the header of a journal. Restore that line, or name another file with --journal.',
+      'This is not the header of a journal. Restore that line, or name another file with `journal`.',
     );
   };
   lines.forEach((line, index) => {

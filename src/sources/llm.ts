@@ -39,7 +39,7 @@ export class Llm {
   constructor(private readonly settings: LlmSettings) {
     if (!this.key && !process.env.OPENAI_BASE_URL) {
       throw new InputError(
-        '--llm needs OPENAI_API_KEY in the environment, or OPENAI_BASE_URL for a server that takes no key.',
+        '`llm` needs OPENAI_API_KEY in the environment, or OPENAI_BASE_URL for a server that takes no key.',
       );
     }
     const fetch: typeof globalThis.fetch = (url, init) => this.fetchWhole(url, init);
@@ -64,7 +64,7 @@ export class Llm {
     }
     if (!this.hasNamedClass && this.malformedInARow < MOST_MALFORMED && ++this.openingSkips >= MOST_OPENING_SKIPS) {
       throw new Error(
-        `The model has named no class for ${this.openingSkips} rows. Its last reply was ${quoted(reply)}. Change --prompt, --classes or the model.`,
+        `The model has named no class for ${this.openingSkips} rows. Its last reply was ${quoted(reply)}. Change \`prompt\`, \`classes\` or the model.`,
       );
     }
     if (this.malformedInARow < MOST_MALFORMED) return undefined;
@@ -122,7 +122,7 @@ export class Llm {
   private failure({ message }: Error): Error {
     const safe = (this.key ? message.replaceAll(this.key, '[key]') : message).replace(/\S*\*{4,}\S*/g, '[key]');
     return new Error(
-      `The LLM call failed: ${clipped(safe, 500)} (Check --llm, OPENAI_BASE_URL, OPENAI_API_KEY and --timeout.)`,
+      `The LLM call failed: ${clipped(safe, 500)} (Check \`llm\`, OPENAI_BASE_URL, OPENAI_API_KEY and \`timeout\`.)`,
     );
   }
 }

@@ -21,7 +21,7 @@ export class NumberReader {
     /** Spreadsheets separate by semicolons where the comma is the decimal mark. */
     private readonly delimiter: string | undefined,
   ) {
-    if (named !== undefined && !Object.hasOwn(WRITTEN_WITH, named)) throw new InputError('--decimal is "," or ".".');
+    if (named !== undefined && !Object.hasOwn(WRITTEN_WITH, named)) throw new InputError('`decimal` is "," or ".".');
     this.mark = named;
   }
 
@@ -42,9 +42,9 @@ export class NumberReader {
     if (/[.,]/.test(text)) this.mark ??= this.assumedMark(text);
     const mark = this.mark ?? '.';
     if (marks.includes(mark)) return text.replace(mark === '.' ? /[^\d.e+-]/gi : /[^\d,e+-]/gi, '').replace(',', '.');
-    const why = this.named ? '--decimal names' : 'other rows use';
+    const why = this.named ? '`decimal` names' : 'other rows use';
     throw new InputError(
-      `${quoted(cell)} does not have the decimal mark that ${why}, "${mark}". Use one mark throughout, or name it with --decimal.`,
+      `${quoted(cell)} does not have the decimal mark that ${why}, "${mark}". Use one mark throughout, or name it with \`decimal\`.`,
     );
   }
 
@@ -52,7 +52,7 @@ export class NumberReader {
     if (!text.includes(',')) return '.';
     if (this.delimiter === ';') return ',';
     throw new InputError(
-      `The comma in ${quoted(text)} could mark decimals or thousands. Name the decimal mark with --decimal "," or --decimal ".".`,
+      `The comma in ${quoted(text)} could mark decimals or thousands. Name the decimal mark with \`decimal\`, as "," or ".".`,
     );
   }
 }

@@ -31,7 +31,7 @@ export async function openTable(path: string, wanted: readonly string[], options
   const bytes = await openBytes(path, name);
   const format = formatOf(bytes, reading);
   if (options.sheet !== undefined && format !== 'xlsx')
-    throw new InputError(`${name} is no workbook. Leave out --sheet.`);
+    throw new InputError(`${name} is no workbook. Leave out \`sheet\`.`);
   if (format === 'delimited') return readDelimited(textOf(bytes, reading), reading);
 
   const canReopen = path !== STANDARD_INPUT && (await stat(path)).isFile() && (format === 'json' || !bytes.isPacked);

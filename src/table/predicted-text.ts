@@ -32,7 +32,7 @@ function addedColumns({ name: file, columns }: Table, { column, explain, overwri
     if (taken < 0) return { name, position: next++ };
     if (overwrite) return { name, position: taken };
     throw new InputError(
-      `${file} already has a column ${quoted(columns[taken])}. Name the new one with --column NAME, or replace it with --overwrite.`,
+      `${file} already has a column ${quoted(columns[taken])}. Name the new one with \`column\`, or replace it with \`overwrite\`.`,
     );
   });
 }

@@ -8,7 +8,7 @@ export function outputFormatOf(path: string = ''): OutputFormat {
   if (extension === 'tsv' || extension === 'tab') return 'tsv';
   if (extension === 'jsonl' || extension === 'ndjson') return 'jsonl';
   if (!['json', 'parquet', 'xlsx', 'xls'].includes(extension ?? '')) return 'csv';
-  throw new InputError(`fewlabel does not write .${extension} files. End --out in .csv, .tsv or .jsonl.`);
+  throw new InputError(`fewlabel does not write .${extension} files. End \`out\` in .csv, .tsv or .jsonl.`);
 }
 
 /** A number, or signs alone such as `+`, cannot call anything. */

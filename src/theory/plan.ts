@@ -41,7 +41,7 @@ export interface Plan {
 
 function auditCost(options: PlanOptions): Cost | undefined {
   const { confidence = DEFAULT_CONFIDENCE, rows = Infinity, prevalence, positive = 'positive' } = options;
-  checkShare('--prevalence', prevalence);
+  checkShare('prevalence', prevalence);
   const aims = targetsFrom({ ...options, positive });
   if (aims.length === 0) return undefined;
   return costOf(aims, { confidence, delta: attemptDelta(1, confidence), rowsFor: () => rows, prevalence });
@@ -52,13 +52,12 @@ export function plan(options: PlanOptions = {}): Plan {
   const { epsilon = PAPER_DEFAULTS.epsilon, delta = PAPER_DEFAULTS.delta, rows = 100_000, tokens = 10_000 } = options;
   const { nonIndicators = 0, components = 2, rarestShare = epsilon, logHypotheses, noise } = options;
   checkPaperOptions(options);
-  checkWholeNumber('--rows', rows, 1);
-  checkWholeNumber('--tokens', tokens, 1);
-  checkWholeNumber('--components', components, 1);
+  checkWholeNumber('rows', rows, 1);
+  checkWholeNumber('tokens', tokens, 1);
+  checkWholeNumber('components', components, 1);
   if (nonIndicators + components > tokens)
-    throw new InputError('--non-indicators and --components add up to more than --tokens. Raise --tokens.');
-  if (logHypotheses !== undefined && !(logHypotheses >= 0))
-    throw new InputError('--log-hypotheses must be at least 0.');
+    throw new InputError('`nonIndicators` and `components` add up to more than `tokens`. Raise `tokens`.');
+  if (logHypotheses !== undefined && !(logHypotheses >= 0)) throw new InputError('`logHypotheses` must be at least 0.');
   const given = { epsilon, delta, rows, tokens, nonIndicators, components, rarestShare, logHypotheses, noise };
   return {
     given,

@@ -46,7 +46,7 @@ export class PageController {
       // A correction can reopen the interview, and withdraw the certificate that was saved.
       if (this.question === undefined || wasOver) await plan.save();
     } catch (error) {
-      this.fault = (error as Error).message;
+      this.fault = plan.phrase((error as Error).message);
     }
     this.classes = [...new Set([...this.classes, ...interview.progress().classes])];
     this.version++;
@@ -138,7 +138,7 @@ export class PageController {
       else if ('token' in change) await interview[change.action](change.token);
       return undefined;
     } catch (error) {
-      return `Not saved. ${(error as Error).message}`;
+      return `Not saved. ${this.fileInterview.plan.phrase((error as Error).message)}`;
     }
   }
 
@@ -168,7 +168,10 @@ export class PageController {
     return {
       isCertified: rule.certificate?.verdict === 'met',
       headline: HEADLINES[stopReason] ?? 'Done.',
-      details: [...(rule.certificate ? [describeCertificate(rule.certificate)] : []), ...warnings],
+      details: [
+        ...(rule.certificate ? [describeCertificate(rule.certificate)] : []),
+        ...warnings.map(this.fileInterview.plan.phrase),
+      ],
       mistakes: mistakes.map(({ index = 0, label, prediction }) => ({ ...this.view(index), label, prediction })),
     };
   }

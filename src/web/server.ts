@@ -60,7 +60,7 @@ export async function servePage(
   const finished = new AbortController();
   const server = createServer();
   await once(server.listen(port, HOST), 'listening').catch((error) => {
-    throw new InputError(`Cannot listen on port ${port} (${error.code}). Choose another --port, or leave it out.`);
+    throw new InputError(`Cannot listen on port ${port} (${error.code}). Choose another \`port\`, or leave it out.`);
   });
   const host = `${HOST}:${(server.address() as AddressInfo).port}`;
   const app = guarded(host, secret).route(

@@ -30,7 +30,7 @@ test.each([
   ['learn ragged.csv --score score', /ragged.csv, line 3: .*3 cells/],
   ['learn quote.csv --score score', /quote.csv, line 3: .*quote/],
   ['learn twice.csv --score score', /Columns 1 and 2 are each called "score"/],
-  ['learn good.csv --label label', /--score COL, or --text/],
+  ['learn good.csv --label label', /--score, or --text/],
   ['learn good.csv --text label --label label', /cannot be an input too/],
   ['learn good.csv --score score --label label --method graph', /Choose from: posterior/],
   ['learn good.csv --score score --label label --out no/rule.json', /Cannot write no\/rule.json/],

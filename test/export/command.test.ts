@@ -39,8 +39,8 @@ test.each(LANGUAGES)('%s says what is known of the rule', (to) => {
   expect(comment(tokens)).toContain('has no certificate');
   expect(comment(certified(tokens))).toMatch(/Certified: on the whole population.*accuracy is at least 90%/);
   expect(comment({ ...certified(tokens), combine: 'strongest' })).toContain('edited after its audit');
-  expect(comment(certified(tokens, { coverage: 0.5 }))).toContain('see --abstain');
-  expect(comment(certified(tokens, { coverage: 0.5 }), true)).not.toContain('see --abstain');
+  expect(comment(certified(tokens, { coverage: 0.5 }))).toContain('export it to abstain');
+  expect(comment(certified(tokens, { coverage: 0.5 }), true)).not.toContain('export it to abstain');
 });
 
 test('only the folds and accents that the tokens need are embedded', () => {
@@ -58,7 +58,7 @@ test.each([
   [tokens, { to: 'mysql' }, /Choose js, python/],
   [tokens, { to: 'js', table: 'data' }, /only for SQL/],
   [tokens, { to: 'duckdb', table: 'shop.' }, /SCHEMA.TABLE/],
-  [tokens, { to: 'duckdb', column: '' }, /--column/],
+  [tokens, { to: 'duckdb', column: '' }, /`column`/],
   [tokens, { to: 'spark', column: 'Message' }, /reads a column "Message"/],
   [cutoffRule('score', 1, 'a\0', 'b'), { to: 'postgres' }, /NUL/],
   [cutoffRule('score', '1; x', 'a', 'b'), { to: 'js' }, /"cutoff"/],

@@ -113,7 +113,7 @@ describe.each(KINDS)('an interview for a $kind rule', ({ rows, input, truth }) =
 test('a journal for other columns is refused', async () => {
   const { journal, onRecord } = recorder();
   await ask(tickets(50), { text: 'message', budget: 2, onRecord }, (row) => row.topic);
-  expect(() => learn(tickets(50), { categories: 'message', journal })).toThrow(/--journal/);
+  expect(() => learn(tickets(50), { categories: 'message', journal })).toThrow(/`journal`/);
 });
 
 test('no text is asked twice, and a conflict is reported with its rows', async () => {

@@ -61,12 +61,12 @@ test('what is left out is counted aloud', async () => {
 test.each([
   [
     Buffer.from('text,label\n"caf\xe9, \x805",a\nplain,\n', 'latin1'),
-    /line 2: .*--encoding/,
+    /line 2: .*`encoding/,
     { encoding: 'windows-1252' },
   ],
-  [Buffer.from(CSV, 'utf16le').subarray(0, 22), /--encoding utf-16le/, undefined],
-  ['text~label\ncafé, €5~a\nplain~\n', /--delimiter/, { delimiter: '~' }],
-  ['text,label\nx,"café, €5",a\ny,plain,\n', /line 2: .*--row-names/, { rowNames: true }],
+  [Buffer.from(CSV, 'utf16le').subarray(0, 22), /`encoding: "utf-16le"`/, undefined],
+  ['text~label\ncafé, €5~a\nplain~\n', /`delimiter`/, { delimiter: '~' }],
+  ['text,label\nx,"café, €5",a\ny,plain,\n', /line 2: .*`rowNames`/, { rowNames: true }],
 ])('an ambiguous file names the option that settles it (%#)', async (content, message, options) => {
   await expect(read('a.csv', content)).rejects.toThrow(message);
   if (options) expect((await read('a.csv', content, options)).rows).toEqual(ROWS);
@@ -78,13 +78,13 @@ test("a data row that holds a column's name is not taken for the header", async 
     'bare.csv': '1,0.5,a\n2,0.7,b\n3,0.1,a\n',
   });
   await expect(readRows(path('named.csv'), { columns: ['text'] })).rejects.toThrow('no column "text"');
-  await expect(readRows(path('bare.csv'), { columns: ['2'] })).rejects.toThrow('--no-header');
+  await expect(readRows(path('bare.csv'), { columns: ['2'] })).rejects.toThrow('`header: false`');
 });
 
 test('stray quotes are refused or pointed out, and --no-quotes reads them', async () => {
   const [broken, swallowed] = ['text\tlabel\n"Hi" she said\ta\n', 'text\tlabel\n"one\ta\ntwo"\tb\n'];
-  await expect(read('a.tsv', broken)).rejects.toThrow(/line 2: .*--no-quotes/);
-  expect((await read('a.tsv', swallowed)).notes).toContain('--no-quotes');
+  await expect(read('a.tsv', broken)).rejects.toThrow(/line 2: .*`quotes: false`/);
+  expect((await read('a.tsv', swallowed)).notes).toContain('`quotes: false`');
   expect((await read('a.tsv', swallowed, { quotes: false })).rows.map(({ text }) => text)).toEqual(['"one', 'two"']);
 });
 
@@ -95,7 +95,7 @@ test("R's row numbers shift no column", async () => {
 
 test('without a header columns go by number, and one column is never split', async () => {
   const { path } = workspace({ 'bare.csv': 'a;0,5\nb;0,7\n', 'one.csv': 'text\nhello, you\n\nbye\n\n' });
-  await expect(readRows(path('bare.csv'), { columns: ['2'] })).rejects.toThrow('--no-header');
+  await expect(readRows(path('bare.csv'), { columns: ['2'] })).rejects.toThrow('`header: false`');
   expect((await readRows(path('bare.csv'), { header: false })).map((row) => row[2])).toEqual(['0,5', '0,7']);
   expect((await readRows(path('one.csv'), { columns: ['text'] })).map(({ text }) => text)).toEqual([
     'hello, you',
@@ -115,7 +115,7 @@ test('a workbook gives the sheet with the named columns, or asks which', async (
     ],
     table,
   );
-  await expect(read('a.xlsx', twice)).rejects.toThrow(/"S0" and "S1".*--sheet/);
+  await expect(read('a.xlsx', twice)).rejects.toThrow(/"S0" and "S1".*`sheet`/);
   expect((await read('a.xlsx', twice, { sheet: 's0' })).rows).toEqual([{ text: 'x', label: '1' }]);
 });
 
@@ -145,7 +145,7 @@ test.each([
   ['a.csv.gz', () => gzipSync(CSV.repeat(50)).subarray(0, 40), /damaged or incomplete gzip/],
   ['a.json', () => '[{"text":"a","label":"b"},', /never closed/],
   ['a.jsonl', () => `${JSONL}{"text":1,}\n`, /line 4: this is not valid JSON/],
-  ['quote.csv', () => `${CSV}"open,a\n${'some row,a\n'.repeat(3e6)}`, /line 4: .*limit of 30,000,000.*--no-quotes/],
+  ['quote.csv', () => `${CSV}"open,a\n${'some row,a\n'.repeat(3e6)}`, /line 4: .*limit of 30,000,000.*`quotes: false`/],
   ['cell.csv', () => `${CSV}${'x'.repeat(1e7 + 1)},a\n`, /line 4: a cell is over the limit/],
 ])('%s is refused with its cause', async (name, content, message) => {
   await expect(read(name, content())).rejects.toThrow(message);
@@ -181,7 +181,7 @@ test.each([
   [['1,234', '0.5', '−2', '1 000.5'], undefined, ',', ['1234', '0.5', '-2', '1000.5']],
   [['1,234'], undefined, ';', ['1.234']],
   [['1,234'], '.', ';', ['1234']],
-  [['1,234'], undefined, ',', /--decimal/],
+  [['1,234'], undefined, ',', /`decimal`/],
   [['0,5', '0.7'], undefined, ';', /other rows use/],
 ])('the scores %j, with --decimal %s and separator %s', (cells, mark, delimiter, expected) => {
   const numbers = new NumberReader(mark, delimiter);

@@ -39,7 +39,7 @@ function checkSourceFlags({
     throw new InputError('--prompt is for an LLM. Name one with --llm MODEL.');
   if (port !== undefined && !(web && Number.isInteger(port) && port >= 0 && port < 65_536))
     throw new InputError('--port goes with --web, and is a whole number up to 65535.');
-  checkWholeNumber('--concurrency', concurrency, 1);
+  checkWholeNumber('concurrency', concurrency, 1);
   if ((concurrency ?? 1) > 1 && (web || named.length === 0))
     throw new InputError('A person answers one row at a time. Leave out --concurrency.');
   if (timeout !== undefined && !(timeout > 0 && timeout <= LONGEST_TIMEOUT_SECONDS))

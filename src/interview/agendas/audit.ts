@@ -43,7 +43,7 @@ export const WITHDRAWN = 'An answer was corrected against the rule, so the earli
 
 export function refuseBudget(budget: number, { sentence }: Cost, needed: number): never {
   throw new InputError(
-    `${sentence} A budget of ${budget} cannot reach it: raise --budget to ${needed} or more, or lower the target.`,
+    `${sentence} A budget of ${budget} cannot reach it: raise \`budget\` to ${needed} or more, or lower the target.`,
   );
 }
 

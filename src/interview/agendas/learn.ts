@@ -34,12 +34,12 @@ export interface LearnPlan {
 
 const NO_LABELS: Record<Command, string> = {
   learn:
-    'No row has a label. Fill in a few and name their column with --label, or let fewlabel ask pick the rows to label.',
+    'No row has a label. Fill in a few and name their column with `label`, or let fewlabel ask pick the rows to label.',
   ask: 'No row has a label yet, so there is no rule. Answer at least one question.',
 };
 
 const ALL_SKIPPED =
-  'Every row that was asked was skipped, so there is no rule. Check the source, and ask for more with --more N.';
+  'Every row that was asked was skipped, so there is no rule. Check the source, and ask for more with `more`.';
 
 /** Asks what the learner wants to know, until the budget or the pool runs out. */
 export class LearnAgenda implements Agenda<Result> {
@@ -165,7 +165,7 @@ export class LearnAgenda implements Agenda<Result> {
     )
       return;
     throw new InputError(
-      `--positive names ${quoted(this.plan.sought)}, but the classes are ${listed(all.map(quoted))}. Name one of them.`,
+      `\`positive\` names ${quoted(this.plan.sought)}, but the classes are ${listed(all.map(quoted))}. Name one of them.`,
     );
   }
 

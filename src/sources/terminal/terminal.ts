@@ -63,7 +63,7 @@ class Terminal {
       await this.fileInterview.interview.answer(question, label);
       return label === undefined ? 'Skipped.' : `Saved: ${label}.`;
     } catch (error) {
-      if (error instanceof InputError) return `Not saved. ${error.message}`;
+      if (error instanceof InputError) return `Not saved. ${this.fileInterview.plan.phrase(error.message)}`;
       throw error;
     }
   }

@@ -93,8 +93,8 @@ export async function gridTable(records: AsyncIterator<Batch>, reading: Reading,
     shaper.finish();
   }
   const hints = [
-    columns.length === 1 && delimiter !== undefined && 'name its separator with --delimiter',
-    options.header !== false && 'add --no-header if it has none, and name columns by number',
+    columns.length === 1 && delimiter !== undefined && 'name its separator with `delimiter`',
+    options.header !== false && 'add `header: false` if it has none, and name columns by number',
   ];
   const advice = hints.some(Boolean)
     ? `If that is not the file's header, ${hints.filter(Boolean).join(', or ')}.`
@@ -160,7 +160,7 @@ class Shaper {
     const remedy =
       cells.length < columns.length
         ? 'Give every row all its separators, put quotes round a cell that spans lines, and delete any note below the table.'
-        : `Put quotes round any cell that holds the separator${isSystematic ? ', or add --row-names if each row starts with its name' : ', or name another with --delimiter'}.`;
+        : `Put quotes round any cell that holds the separator${isSystematic ? ', or add `rowNames` if each row starts with its name' : ', or name another with `delimiter`'}.`;
     const standard = reading.options.header === false ? 'the others have' : 'the header has';
     throw new InputError(
       `${reading.name}, ${placeOf(index)}: the row has ${counted(cells.length, 'cell')}, but ${standard} ${columns.length}. ${remedy}`,

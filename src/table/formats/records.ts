@@ -13,7 +13,7 @@ const ADDED_LINE_END = '\ufeff\n';
 const LONE_RETURN = /\r(?![\r\n])|\r(?=\r+[^\r\n])/g;
 
 const QUOTE_REMEDY =
-  'Close the quote and double each quote inside the cell, or add --no-quotes if quotes are ordinary characters.';
+  'Close the quote and double each quote inside the cell, or add `quotes: false` if quotes are ordinary characters.';
 
 /** The records of CSV or the like, with any mixture of line ends. */
 export async function* delimitedRecords(
@@ -82,7 +82,7 @@ class RecordParser {
     const swallowing = spans?.findIndex((span, index) => span > 1 && this.looksLikeRows(rows[index])) ?? -1;
     if (swallowing >= 0)
       this.reading.notes.say(
-        `A quoted cell at ${placeOf(swallowing)} spans lines that look like rows. If they are, add --no-quotes.`,
+        `A quoted cell at ${placeOf(swallowing)} spans lines that look like rows. If they are, add \`quotes: false\`.`,
       );
     this.line += lineCount;
     this.unparsed = text.slice(meta.cursor);

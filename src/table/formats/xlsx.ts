@@ -70,11 +70,11 @@ function chooseSheet(sheets: readonly Sheet[], reading: Reading): Sheet {
       sheets.find(({ title }) => title.toLowerCase() === options.sheet?.toLowerCase()) ??
       sheets[Number(options.sheet) - 1];
     if (named) return named;
-    throw new InputError(`${name} has no sheet ${quoted(options.sheet)}. Give --sheet one of: ${titles(sheets)}.`);
+    throw new InputError(`${name} has no sheet ${quoted(options.sheet)}. Give \`sheet\` one of: ${titles(sheets)}.`);
   }
   const scores = sheets.map(({ rows }) => findHeader(rows, reading)?.found ?? -1);
   const best = sheets.filter((_, at) => scores[at] === Math.max(...scores));
   if (best.length === 1 || Math.max(...scores) < reading.wanted.length * Number(options.header !== false))
     return best[0];
-  throw new InputError(`${name} has several sheets that fit: ${titles(best)}. Choose one with --sheet.`);
+  throw new InputError(`${name} has several sheets that fit: ${titles(best)}. Choose one with \`sheet\`.`);
 }

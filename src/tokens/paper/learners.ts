@@ -58,7 +58,7 @@ function guessWarnings(
   const guesses = nodes.reduce((sum, node) => sum + isGuess[node], 0);
   if (guesses === 0 || negative === positive) return [];
   return [
-    `No label reaches ${counted(guesses, 'row')}. Their class, ${negative}, is a guess; apply --abstain leaves them blank.`,
+    `No label reaches ${counted(guesses, 'row')}. Their class, ${negative}, is a guess; predicting with \`abstain\` leaves them blank.`,
   ];
 }
 
@@ -95,7 +95,7 @@ export function createCoverLearner(pool: TokenPool, options: PaperOptions): Lear
     const { noise, searchLimit: nodeLimit = Math.ceil(SEARCH_WORK / (graph.tokens.length + 1000)) } = options;
     const gaveUp = new Error(
       `The search gave up at its limit of ${wholeNumber(nodeLimit)} nodes. A rule may still exist: ` +
-        'add labels, raise --search-limit, or leave out --method to use the default.',
+        'add labels, raise `searchLimit`, or leave out `method` to use the default.',
     );
     if (noise !== undefined) {
       const run = learnByNoisyCover(graph, examples, { ...options, noise, nodeLimit });
