@@ -1,17 +1,22 @@
-// Counts false certificates at 95% confidence. Exits with 1 if any case has more than chance explains.
+// Counts false certificates. Exits with 1 if any case has more than chance explains, or if its broken control has not.
 import { parseArgs } from 'node:util';
 import { falseCount, METRIC_CASES, mostAllowed, PROVOCATIONS } from './validity/cases.ts';
 
 const { values } = parseArgs({
-  options: { runs: { type: 'string', default: '2000' }, only: { type: 'string', default: '' } },
+  options: {
+    runs: { type: 'string', default: '2000' },
+    confidence: { type: 'string', default: '0.95' },
+    only: { type: 'string', default: '' },
+    broken: { type: 'boolean', default: false },
+  },
 });
-const runs = Number(values.runs);
+const [runs, confidence] = [Number(values.runs), Number(values.confidence)];
 
 for (const oneCase of [...METRIC_CASES, ...PROVOCATIONS].filter(({ name }) => name.startsWith(values.only))) {
-  const count = await falseCount(oneCase, runs);
-  const isValid = count <= mostAllowed(runs);
+  const count = await falseCount(oneCase, runs, confidence, values.broken);
+  const isAsExpected = count <= mostAllowed(runs, confidence) !== values.broken;
   console.log(
-    `${((100 * count) / runs).toFixed(2).padStart(6)}% of ${runs}  ${isValid ? 'ok  ' : 'FAIL'}  ${oneCase.name}`,
+    `${((100 * count) / runs).toFixed(2).padStart(6)}% of ${runs}  ${isAsExpected ? 'ok  ' : 'FAIL'}  ${oneCase.name}`,
   );
-  if (!isValid) process.exitCode = 1;
+  if (!isAsExpected) process.exitCode = 1;
 }

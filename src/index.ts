@@ -2,6 +2,7 @@ export type { Answerer } from './api/conduct.ts';
 export { describeResult } from './api/describe-result.ts';
 export { type AskOptions, ask, audit, createAudit, createInterview, learn } from './api/from-rows.ts';
 export type { AuditOptions, InterviewOptions, LearnOptions } from './api/options.ts';
+export type { ClassFinding } from './audit/findings.ts';
 export type { Contradiction } from './dataset/pool-predictions.ts';
 export { type ExportOptions, exportRule } from './export/export-rule.ts';
 export type { AuditResult } from './interview/agendas/audit.ts';

@@ -31,6 +31,16 @@ export function justShort(seed: number, rows: number = 600): Item[] {
   return shuffle(items, randomStream(seed, 'table'));
 }
 
+/**
+ * Forty rows with a `given` label promise a flawless cut-off, so that `ask` soon audits one. But on each side of it, a
+ * fifth of the rows and one more are of the other class, and no cut-off does better. Scores repeat, so none is a close call.
+ */
+export function misleading(seed: number): (Item & { given: string })[] {
+  const items = justShort(seed, 1000).map((item) => ({ ...item, score: Math.round(item.score), given: '' }));
+  for (const item of items.filter((one) => !isMistake(one)).slice(0, 40)) item.given = item.truth;
+  return items;
+}
+
 export const truthOf = (item: Item): string => item.truth;
 export const isMistake = (item: Item): boolean => predict(RULE, item) !== item.truth;
 
@@ -62,7 +72,8 @@ export function isFalse(
   });
 }
 
-export function memoryJournal(): { journal: JournalRecord[]; onRecord(record: JournalRecord): void } {
+/** Options that make several calls share a journal and a source. */
+export function memoryJournal(): { journal: JournalRecord[]; source: string; onRecord(record: JournalRecord): void } {
   const journal: JournalRecord[] = [];
-  return { journal, onRecord: (record) => void journal.push(record) };
+  return { journal, source: 'truth', onRecord: (record) => void journal.push(record) };
 }

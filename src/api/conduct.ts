@@ -26,4 +26,5 @@ export async function conduct<Of>(
     );
     for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
   }
+  await interview.finish();
 }

@@ -1,15 +1,19 @@
+import type { ClassFinding, Measure } from '../audit/findings.ts';
 import type { Contradiction } from '../dataset/pool-predictions.ts';
 import type { Result } from '../interview/result.ts';
 import { type DescribeOptions, describeRule } from '../rule/describe.ts';
-import { clipped, counted, printable, wholeNumber } from '../rule/wording.ts';
+import { textTable } from '../rule/text-table.ts';
+import { clipped, counted, printable, quoted, wholeNumber } from '../rule/wording.ts';
 
 const CONTRADICTIONS_SHOWN = 10;
 const DOUBTS_SHOWN = 5;
 
 /** The rule with what it covers, and the answers that it contradicts. Warnings are left to the caller. */
 export function describeResult(result: Result, options: Omit<DescribeOptions, 'coverage'> = {}): string {
-  const { rule, coverage, plausibleRange, contradictions, doubts, labelsKnown } = result;
+  const { rule, coverage, plausibleRange, contradictions, doubts, labelsKnown, byClass, believed } = result;
   const parts = [describeRule(rule, { ...options, coverage })];
+  if (believed) parts.push(describeBelieved(believed));
+  if (byClass && !believed) parts.push(describeClassFindings(byClass));
   if (plausibleRange) parts.push(`Plausible range for the cut-off: ${plausibleRange[0]} to ${plausibleRange[1]}.`);
   const labels = counted(labelsKnown, 'label');
   const heading = `The rule contradicts ${contradictions.length > 0 ? wholeNumber(contradictions.length) : 'none'} of the ${labels}`;
@@ -32,4 +36,25 @@ export function listContradictions(
   });
   if (all.length > most) lines.push(`  and ${wholeNumber(all.length - most)} more`);
   return [heading, ...lines].join('\n');
+}
+
+/** Bounds are rounded outward. */
+function describeMeasure({ right, rows, lower, upper }: Measure): string[] {
+  if (rows === 0) return ['no row', 'unknown'];
+  return [`${right} of ${rows}`, `${Math.floor(100 * lower + 1e-9)}% to ${Math.ceil(100 * upper - 1e-9)}%`];
+}
+
+export function describeClassFindings(findings: readonly ClassFinding[]): string {
+  const rows = findings.map(({ name, recall, precision }) => [
+    printable(name),
+    ...describeMeasure(recall),
+    ...describeMeasure(precision),
+  ]);
+  const table = textTable([['class', 'found', 'recall', 'right', 'precision'], ...rows], [1, 2, 3, 4]);
+  return `By class, on the drawn rows. A wide range means that few rows of the class were drawn:\n${table}`;
+}
+
+export function describeBelieved(believed: NonNullable<Result['believed']>): string {
+  const [recall, precision] = [believed.recall, believed.precision].map((share) => Math.round(100 * share));
+  return `The learner's estimates for ${quoted(believed.class)}, which are not certified: recall ${recall}%, precision ${precision}%.`;
 }

@@ -4,6 +4,7 @@ import { type Dataset, DatasetBuilder } from '../dataset/dataset.ts';
 import { missingColumn } from '../dataset/find-column.ts';
 import type { AuditResult } from '../interview/agendas/audit.ts';
 import type { Interview } from '../interview/interview.ts';
+import { unnamedSource } from '../interview/interview.ts';
 import type { Result } from '../interview/result.ts';
 import type { JournalRecord } from '../journal/record.ts';
 import { checkRecord } from '../journal/schema.ts';
@@ -58,6 +59,11 @@ export function createInterview<Of extends object>(rows: readonly Of[], options:
   return startInterview(datasetFrom(rows, inputFrom(options), options, true), (index) => rows[index], options);
 }
 
+/** Nothing says that two unnamed functions agree, so an audit never takes one's answers for another's. */
+function withSource<Options extends AuditOptions>(options: Options): Options {
+  return { ...options, source: options.source ?? unnamedSource(options.journal?.length ?? 0) };
+}
+
 export interface AskOptions extends InterviewOptions, ConductOptions {}
 
 /** Picks the rows that teach the most, has `answerer` label them, and learns a rule. With a target, it also audits. */
@@ -66,7 +72,7 @@ export async function ask<Of extends object>(
   options: AskOptions,
   answerer: Answerer<Of>,
 ): Promise<Result> {
-  const interview = createInterview(rows, options);
+  const interview = createInterview(rows, withSource(options));
   await conduct(interview, answerer, options);
   return interview.result();
 }
@@ -78,7 +84,12 @@ export function createAudit<Of extends object>(
   options: AuditOptions = {},
 ): Interview<Of, AuditResult> {
   checkOptionTypes(options);
-  const dataset = datasetFrom(rows, inputOf(parseRule(rule)), { journal: options.journal }, true);
+  const dataset = datasetFrom(
+    rows,
+    inputOf(parseRule(rule)),
+    { journal: options.journal, classes: options.classes },
+    true,
+  );
   return startAudit(rule, dataset, (index) => rows[index], options);
 }
 
@@ -89,7 +100,7 @@ export async function audit<Of extends object>(
   options: AuditOptions & ConductOptions,
   answerer: Answerer<Of>,
 ): Promise<AuditResult> {
-  const interview = createAudit(rule, rows, options);
+  const interview = createAudit(rule, rows, withSource(options));
   await conduct(interview, answerer, options);
   return interview.result();
 }

@@ -51,7 +51,10 @@ export interface LearnOptions extends InputOptions, PaperMethodOptions {
 }
 
 export interface SourceOptions {
-  /** Names who or what answers. An audit reuses only the answers that came from the same name. Default: `person`. */
+  /**
+   * Names who or what answers. An audit resumes, and reuses answers, only under the same name.
+   * Default: `person` for an interview that you drive, and a new name for each call that is given a function.
+   */
   readonly source?: string;
   /** Saves a journal record. It is awaited before the answer counts, so nothing that was paid for is lost. */
   readonly onRecord?: (record: JournalRecord) => void | Promise<void>;

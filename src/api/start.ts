@@ -1,6 +1,6 @@
 // Puts an interview together, for a dataset from any source.
 
-import type { Terms } from '../audit/attempt-register.ts';
+import { fileSubject, populationSubject } from '../audit/subject.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import type { Agenda } from '../interview/agendas/agenda.ts';
 import type { AuditResult } from '../interview/agendas/audit.ts';
@@ -29,7 +29,7 @@ function learnPlan(dataset: Dataset, log: AnswerLog, command: Command, options: 
     command,
     method: chooseMethod(dataset.pool, command, options),
     seed: options.seed ?? 0,
-    classes: [...new Set(options.classes?.map((name) => name.trim()))],
+    classes: [...new Set([...(options.classes ?? []).map((name) => name.trim()), ...(dataset.declaredClasses ?? [])])],
     hints: hintsFrom(options, dataset.input),
     budget: options.more === undefined ? options.budget : log.spent + options.more,
   };
@@ -68,7 +68,13 @@ export function startInterview<Of>(
   return start<Of, Result>(dataset, rowAt, options, (log) => {
     const plan = learnPlan(dataset, log, 'ask', options);
     if (targets.length === 0) return new LearnAgenda(dataset, log, plan);
-    return new CertifyAgenda(dataset, log, { ...plan, targets, confidence, source });
+    return new CertifyAgenda(dataset, log, {
+      ...plan,
+      targets,
+      confidence,
+      source,
+      insists: options.more !== undefined,
+    });
   });
 }
 
@@ -86,8 +92,12 @@ export function startAudit<Of>(
     classes = [],
     budget,
   } = options;
-  const scope = options.population ? 'population' : 'file';
-  const terms: Terms = { aims: auditAims(rule, options), confidence, scope, abstain, source };
   checkWholeNumber('budget', budget, 1);
-  return start(dataset, rowAt, options, (log) => new AuditAgenda(rule, dataset, log, { terms, seed, classes, budget }));
+  return start(dataset, rowAt, options, (log) => {
+    const subject = options.population
+      ? populationSubject(dataset, source, rule, log)
+      : fileSubject(dataset, source, rule);
+    const terms = { aims: auditAims(rule, subject, options), confidence, abstain, ...subject };
+    return new AuditAgenda(rule, dataset, log, { terms, seed, classes, budget });
+  });
 }

@@ -1,5 +1,5 @@
-import { ClassNames } from '../dataset/class-names.ts';
-import type { Aim, Metric } from '../rule/certificate.ts';
+import { classNamesFor } from '../audit/subject.ts';
+import type { Aim, Metric, Subject } from '../rule/certificate.ts';
 import { METRICS } from '../rule/certificate.ts';
 import { InputError } from '../rule/input-error.ts';
 import type { Rule } from '../rule/rule.ts';
@@ -48,8 +48,8 @@ export function targetsFrom(options: TargetOptions): Aim[] {
 }
 
 /** The targets of an audit. Without any, it measures every metric that it can. */
-export function auditAims(rule: Rule, options: TargetOptions): Aim[] {
-  const positive = options.positive === undefined ? undefined : classOfRule(rule, options.positive);
+export function auditAims(rule: Rule, subject: Subject, options: TargetOptions): Aim[] {
+  const positive = options.positive === undefined ? undefined : classOfRule(rule, subject, options.positive);
   const targets = targetsFrom({ ...options, positive });
   if (targets.length > 0) return targets;
   return METRICS.flatMap((metric): Aim[] =>
@@ -58,9 +58,9 @@ export function auditAims(rule: Rule, options: TargetOptions): Aim[] {
 }
 
 /** A constant rule lacks the other class, so any name may be meant. */
-function classOfRule(rule: Rule, name: string): string {
+function classOfRule(rule: Rule, subject: Subject, name: string): string {
   const classes = classesOf(rule);
-  const spelt = new ClassNames(classes, []).nameOf(name.trim());
+  const spelt = classNamesFor(rule, subject).nameOf(name.trim());
   if (classes.includes(spelt) || classes.length === 1) return spelt;
   throw new InputError(
     `\`positive\` names ${quoted(name)}, but the rule's classes are ${listed(classes.map(quoted))}. Name one of them.`,

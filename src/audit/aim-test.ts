@@ -5,8 +5,11 @@ import { asShare, complement, mirrored, outcomeRange } from './metrics.ts';
 /** What the attempt's source has said, by row. A skip is there, with no label. */
 export type Labels = ReadonlyMap<number, string | undefined>;
 
-/** How far above its estimate a share is taken to be before a test is given up, in standard errors. */
-const OPTIMISM = 2.3;
+/** The rows of an attempt in the order of its draw, and how much likelier each was to come early. */
+export interface Frame {
+  readonly rows: Int32Array;
+  weightOf(row: number): number;
+}
 
 /** So many neutral rows show how seldom a row counts. */
 const FEWEST_NEUTRALS = 40;
@@ -15,12 +18,15 @@ const FEWEST_NEUTRALS = 40;
 export class AimTest {
   private readonly worst: Outcome[] = [];
   private readonly mirroredBest: Outcome[] = [];
+  private readonly weights: number[] = [];
+  /** The rows that have counted, each as many times less as it was likelier to be drawn. */
+  private readonly tally = { hit: 0, miss: 0, neutral: 0 };
   private readonly tests: { readonly met: ShareTest; readonly missed?: ShareTest } | undefined;
 
-  /** Unless it `mayMiss`, the verdict is never `missed`, and only `isHopeless` speaks against the rule. */
+  /** Unless it `mayMiss`, the verdict is never `missed`, and only `drawsToGo` speaks against the rule. */
   constructor(
     readonly aim: Aim,
-    private readonly frame: Int32Array,
+    private readonly frame: Frame,
     readonly predictionOf: (row: number) => string | undefined,
     private readonly design: TestDesign,
     mayMiss: boolean,
@@ -37,46 +43,56 @@ export class AimTest {
 
   /** The rows that have counted so far. */
   get drawn(): Int32Array {
-    return this.frame.subarray(0, this.worst.length);
+    return this.frame.rows.subarray(0, this.worst.length);
   }
 
   /** The rows that would count next. */
   get waiting(): Int32Array {
-    return this.frame.subarray(this.verdict === 'undecided' ? this.worst.length : this.frame.length);
+    return this.frame.rows.subarray(this.verdict === 'undecided' ? this.worst.length : this.frame.rows.length);
   }
 
   /** Takes in answers in the order of the draw. A row that has none yet holds back those after it. */
   advance(labels: Labels): void {
-    const { frame, worst } = this;
-    while (this.verdict === 'undecided' && worst.length < frame.length && labels.has(frame[worst.length])) {
-      const row = frame[worst.length];
+    const { worst } = this;
+    const { rows, weightOf } = this.frame;
+    while (this.verdict === 'undecided' && worst.length < rows.length && labels.has(rows[worst.length])) {
+      const row = rows[worst.length];
       const [atWorst, atBest] = outcomeRange(this.aim, this.predictionOf(row), labels.get(row));
+      const weight = weightOf(row);
       worst.push(atWorst);
+      this.weights.push(weight);
+      this.tally[atWorst] += 1 / weight;
       this.mirroredBest.push(mirrored(atBest));
-      this.tests?.met.add(atWorst);
-      this.tests?.missed?.add(mirrored(atBest));
+      this.tests?.met.add(atWorst, weight);
+      this.tests?.missed?.add(mirrored(atBest), weight);
     }
   }
 
-  /** Whether the target is out of reach of so many more draws, even on a hopeful view. Giving up is always valid. */
-  isHopeless(drawsLeft: number): boolean {
-    if (this.tests === undefined || this.verdict !== 'undecided') return false;
-    const { hits, misses, draws, wealth, target } = this.tests.met;
-    const counted = hits + misses;
-    const estimate = (hits + 2 * target) / (counted + 2);
-    const hope = Math.min(1, estimate + OPTIMISM * Math.sqrt((estimate * (1 - estimate)) / (counted + 2)));
-    const needed = (drawsToGain(-Math.log(this.design.delta * wealth), hope, target) * (draws + 2)) / (counted + 2);
-    return (
-      (misses > 0 || draws - counted >= FEWEST_NEUTRALS) &&
-      (hope <= target || Math.min(needed, this.design.rows - draws) > drawsLeft)
-    );
+  /**
+   * About how many more draws it takes to pass, if the true share is `optimism` standard errors over its estimate.
+   * It steers the cost alone: giving up is always valid.
+   */
+  drawsToGo(optimism: number): number {
+    if (this.tests === undefined || this.verdict !== 'undecided') return 0;
+    const { draws, wealth, target } = this.tests.met;
+    const { hit, miss, neutral } = this.tally;
+    const counted = hit + miss + 2;
+    const estimate = (hit + 2 * target) / counted;
+    const hope = miss > 0 ? Math.min(1, estimate + optimism * Math.sqrt((estimate * (1 - estimate)) / counted)) : 1;
+    if (hope <= target) return Infinity;
+    const dilution = miss > 0 || neutral >= FEWEST_NEUTRALS ? (counted + neutral) / counted : 1;
+    const needed = drawsToGain(-Math.log(this.design.delta * wealth), hope, target) * dilution;
+    return Math.min(needed, this.design.rows - draws);
   }
 
   claim(): Claim {
-    const { aim, verdict, design } = this;
+    const { aim, verdict, design, weights } = this;
     const target = this.tests?.met.target ?? 0;
-    const lower = Math.max(lowerBound(this.worst, design), verdict === 'met' ? target : 0);
-    const upper = Math.min(complement(lowerBound(this.mirroredBest, design)), verdict === 'missed' ? target : 1);
+    const lower = Math.max(lowerBound(this.worst, design, weights), verdict === 'met' ? target : 0);
+    const upper = Math.min(
+      complement(lowerBound(this.mirroredBest, design, weights)),
+      verdict === 'missed' ? target : 1,
+    );
     // The bounds cross only if one of them is wrong, and then neither is known to be the right one.
     const [low, high] = lower <= upper ? [lower, upper] : verdict === 'met' ? [lower, 1] : [upper, lower];
     const bounds = [asShare(aim, low), asShare(aim, high)];

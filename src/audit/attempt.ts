@@ -1,12 +1,12 @@
-import { ClassNames } from '../dataset/class-names.ts';
+import type { ClassNames } from '../dataset/class-names.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import { predictPool } from '../dataset/pool-predictions.ts';
 import type { AnswerLog, AttemptState, Entry } from '../journal/answer-log.ts';
 import { type Certificate, hashOfRule } from '../rule/certificate.ts';
-import { classesOf } from '../rule/rule.ts';
-import type { Labels } from './aim-test.ts';
+import type { Frame, Labels } from './aim-test.ts';
 import { CandidateSequence } from './candidate-sequence.ts';
 import { drawOrder } from './draw-order.ts';
+import { classNamesFor, subjectIn } from './subject.ts';
 
 /** A row that an attempt wants answered. */
 export interface Draw {
@@ -28,7 +28,7 @@ interface View {
 
 /** An attempt of the journal, kept up to date with its answers. */
 export class Attempt {
-  private readonly order: Int32Array;
+  private readonly order: Frame;
   private readonly names: ClassNames;
   private view: View | undefined;
 
@@ -38,8 +38,13 @@ export class Attempt {
     private readonly log: AnswerLog,
   ) {
     const { record } = state;
-    this.order = drawOrder(record, dataset.identities);
-    this.names = new ClassNames([...classesOf(record.rule), ...record.aims.flatMap((aim) => aim.class ?? [])], []);
+    const { rule, closeCalls, aims, declaredClasses = [] } = record;
+    const marginOf = closeCalls && predictPool(rule, dataset).marginOf;
+    const weightOf = (row: number): number => (marginOf && marginOf(row) <= closeCalls.margin ? closeCalls.weight : 1);
+    this.order = { rows: drawOrder(record, dataset.identities, weightOf), weightOf };
+    this.names = classNamesFor(rule, {
+      declaredClasses: [...declaredClasses, ...aims.flatMap((aim) => aim.class ?? [])],
+    });
   }
 
   get sequence(): CandidateSequence {
@@ -66,6 +71,16 @@ export class Attempt {
     return sequence.isUndermined(counted, now);
   }
 
+  /** Whether it has passed, and no correction has gone against it. */
+  get isMet(): boolean {
+    return this.sequence.verdict === 'met' && !this.isWithdrawn;
+  }
+
+  /** Whether it has passed or still may. */
+  get isAlive(): boolean {
+    return !this.isSpoiled || this.isMet;
+  }
+
   /** Whether every answer that it rests on is final, so that its mistakes may be shown. */
   get isClosed(): boolean {
     const { closings, record } = this.state;
@@ -90,30 +105,46 @@ export class Attempt {
 
   certificate(): Certificate {
     const { sequence, labels, dataset } = this;
-    const { confidence, scope, number, source, abstain, tableHash } = sequence.record;
-    const { rule, tests } = sequence.chosen;
-    const uniform = Array.from(tests.find(({ aim }) => aim.metric === 'accuracy')?.drawn ?? [], (row) =>
-      labels.get(row),
-    );
-    const commonest = Math.max(
-      0,
-      ...[...new Set(uniform)].map((name) => uniform.filter((label) => name !== undefined && label === name).length),
-    );
-    const { verdict } = sequence;
+    const { record, verdict, drawn } = sequence;
+    const { rule, predictions } = sequence.chosen;
+    const skips = drawn.filter((row) => labels.get(row) === undefined).length;
+    const respelt = this.respelt(new Set(drawn));
+    const majorityShare = this.majorityShare();
     return {
       ...(verdict && { verdict }),
-      confidence,
-      scope,
+      confidence: record.confidence,
+      ...subjectIn(record),
       claims: sequence.claims(),
-      attempt: number,
-      draws: sequence.drawn.length,
+      attempt: record.number,
+      draws: drawn.length,
       rows: dataset.rowCount,
-      source,
-      ...(abstain && { coverage: 1 - predictPool(rule, dataset).coverage.uncovered / dataset.rowCount }),
-      ...(commonest > 0 && { majorityShare: Number((commonest / uniform.length).toFixed(4)) }),
+      ...(skips > 0 && { skips }),
+      ...(respelt.length > 0 && { respelt }),
+      ...(record.abstain && { coverage: 1 - predictions.coverage.uncovered / dataset.rowCount }),
+      ...(majorityShare > 0 && { majorityShare }),
       ruleHash: hashOfRule(rule),
-      tableHash,
     };
+  }
+
+  private respelt(drawn: ReadonlySet<number>): string[] {
+    const { source } = this.state.record;
+    const spellings = this.log.entries.flatMap(({ row, record }) =>
+      drawn.has(row) && record.source === source ? (record.label ?? []) : [],
+    );
+    return [...new Set(spellings)].filter((spelling) => this.names.nameOf(spelling) !== spelling).sort();
+  }
+
+  /** 0 unless accuracy is measured. */
+  private majorityShare(): number {
+    const { sequence, labels, order } = this;
+    const counts = new Map<string | undefined, number>();
+    let total = 0;
+    for (const row of sequence.chosen.tests.find(({ aim }) => aim.metric === 'accuracy')?.drawn ?? []) {
+      counts.set(labels.get(row), (counts.get(labels.get(row)) ?? 0) + 1 / order.weightOf(row));
+      total += 1 / order.weightOf(row);
+    }
+    counts.delete(undefined);
+    return Number((Math.max(0, ...counts.values()) / Math.max(total, Number.MIN_VALUE)).toFixed(4));
   }
 
   /**

@@ -33,6 +33,8 @@ export interface TestDesign {
   readonly bets: Bets;
   /** The rows that are drawn from, without replacement; Infinity for a population. */
   readonly rows: number;
+  /** If rows are drawn in proportion to weights of 1 or more: the sum of those. */
+  readonly weight?: number;
 }
 
 /** Allows for a target such as 0.9 having no exact binary form. */
@@ -43,6 +45,7 @@ export class ShareTest {
   hits = 0;
   misses = 0;
   draws = 0;
+  private drawnWeight = 0;
   /** Once true it stays true. */
   passed = false;
   private readonly stakes: number[];
@@ -60,15 +63,19 @@ export class ShareTest {
     return this.stakes.reduce((sum, stake) => sum + stake);
   }
 
-  add(outcome: Outcome): void {
+  /** A row that was `weight` times as likely to be drawn falls short of a full score by that many times less. */
+  add(outcome: Outcome, weight: number = 1): void {
     const { target, stakes, design } = this;
-    // The mean score of the rows that are left, if the share were exactly the target.
-    const mean = target + (target * (this.hits + this.misses) - this.hits) / (design.rows - this.draws);
-    const score = outcome === 'hit' ? 1 : outcome === 'miss' ? 0 : target;
+    const rowsLeft = design.rows - this.draws;
+    const meanWeight = design.weight === undefined ? 1 : (design.weight - this.drawnWeight) / rowsLeft;
+    // The mean score of the next draw, if the share were exactly the target.
+    const mean = 1 - (1 - target - (target * (this.hits + this.misses) - this.hits) / rowsLeft) / meanWeight;
+    const score = 1 - (outcome === 'hit' ? 0 : outcome === 'miss' ? 1 : 1 - target) / weight;
     if (mean > ROUNDING) {
       for (let bet = 0; bet < stakes.length; bet++) stakes[bet] *= 1 + design.bets[bet][0] * (score / mean - 1);
     }
     this.draws++;
+    this.drawnWeight += weight;
     if (outcome === 'hit') this.hits++;
     if (outcome === 'miss') this.misses++;
     const surplusAtWorst = this.hits - target * (this.hits + this.misses + design.rows - this.draws);
@@ -81,10 +88,10 @@ export class ShareTest {
 const BOUND_STEPS = 10_000;
 
 /** The greatest share, in steps of 0.01%, for which these draws pass the test. A lower target only passes sooner. */
-export function lowerBound(outcomes: readonly Outcome[], design: TestDesign): number {
+export function lowerBound(outcomes: readonly Outcome[], design: TestDesign, weights: readonly number[] = []): number {
   const fails = (step: number): boolean => {
     const test = new ShareTest((step + 1) / BOUND_STEPS, design);
-    for (const outcome of outcomes) if (!test.passed) test.add(outcome);
+    for (let at = 0; at < outcomes.length && !test.passed; at++) test.add(outcomes[at], weights[at]);
     return !test.passed;
   };
   return firstWhere(BOUND_STEPS, fails) / BOUND_STEPS;

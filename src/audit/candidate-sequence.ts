@@ -1,18 +1,15 @@
+import type { PoolPredictions } from '../dataset/pool-predictions.ts';
 import type { AttemptRecord } from '../journal/record.ts';
-import type { Claim, Verdict } from '../rule/certificate.ts';
+import type { Aim, Claim, Verdict } from '../rule/certificate.ts';
 import { withSetting } from '../rule/operating-point.ts';
 import type { Rule } from '../rule/rule.ts';
+import type { Frame } from './aim-test.ts';
 import { AimTest, type Labels } from './aim-test.ts';
 import { isInFrame, isWorse, outcomeRange } from './metrics.ts';
 
-/** A rule's predictions for the rows of a table. */
-export interface Predictions {
-  classOf(row: number): string | undefined;
-  covers(row: number): boolean;
-}
-
 export interface Candidate {
   readonly rule: Rule;
+  readonly predictions: PoolPredictions;
   readonly tests: readonly AimTest[];
 }
 
@@ -35,8 +32,8 @@ export class CandidateSequence {
 
   constructor(
     readonly record: AttemptRecord,
-    private readonly order: Int32Array,
-    private readonly predict: (rule: Rule) => Predictions,
+    private readonly order: Frame,
+    private readonly predict: (rule: Rule) => PoolPredictions,
   ) {
     this.count = record.settings?.length ?? 1;
     this.reachNext();
@@ -86,8 +83,9 @@ export class CandidateSequence {
     return [...rows].sort((a, b) => this.positionOf(a) - this.positionOf(b)).slice(0, count);
   }
 
-  isHopeless(drawsLeft: number): boolean {
-    return this.current.tests.some((test) => test.isHopeless(drawsLeft));
+  /** For the candidate under test; see `AimTest.drawsToGo`. */
+  drawsToGo(optimism: number): number {
+    return Math.max(...this.current.tests.map((test) => test.drawsToGo(optimism)));
   }
 
   /** Whether a row that has counted now has another label. */
@@ -121,29 +119,32 @@ export class CandidateSequence {
     });
   }
 
+  /** A test of any aim, on the rows of this attempt's draw that count for it. */
+  testOf(aim: Aim, { classOf, covers }: PoolPredictions, delta: number = this.record.delta): AimTest {
+    const { bets, scope, abstain, closeCalls } = this.record;
+    const { rows: all, weightOf } = this.order;
+    const isWhole = aim.metric !== 'precision' && !abstain;
+    const rows = isWhole ? all : all.filter((row) => (!abstain || covers(row)) && isInFrame(aim, classOf(row)));
+    const weight = closeCalls && rows.reduce((total, row) => total + weightOf(row), 0);
+    const design = { delta, bets, rows: scope === 'file' ? rows.length : Infinity, weight };
+    // Two early mistakes can pass for a miss. That would end a walk which had the budget to recover.
+    return new AimTest(aim, { rows, weightOf }, classOf, design, this.count === 1);
+  }
+
   private positionOf(row: number): number {
     if (this.positions === undefined) {
-      this.positions = new Int32Array(this.order.length);
-      for (let position = 0; position < this.order.length; position++) this.positions[this.order[position]] = position;
+      const { rows } = this.order;
+      this.positions = new Int32Array(rows.length);
+      for (let position = 0; position < rows.length; position++) this.positions[rows[position]] = position;
     }
     return this.positions[row];
   }
 
   private reachNext(): void {
-    const { rule: base, settings, aims, delta, bets, scope, abstain } = this.record;
+    const { rule: base, settings, aims } = this.record;
     const positive = aims.find((aim) => aim.class !== undefined)?.class;
     const rule = settings ? withSetting(base, positive, settings[this.candidates.length]) : base;
-    const { classOf, covers } = this.predict(rule);
-    // Two early mistakes can pass for a miss. That would end a walk which had the budget to recover.
-    const mayMiss = this.count === 1;
-    const tests = aims.map((aim) => {
-      const isWhole = aim.metric !== 'precision' && !abstain;
-      const frame = isWhole
-        ? this.order
-        : this.order.filter((row) => (!abstain || covers(row)) && isInFrame(aim, classOf(row)));
-      const design = { delta, bets, rows: scope === 'file' ? frame.length : Infinity };
-      return new AimTest(aim, frame, classOf, design, mayMiss);
-    });
-    this.candidates.push({ rule, tests });
+    const predictions = this.predict(rule);
+    this.candidates.push({ rule, predictions, tests: aims.map((aim) => this.testOf(aim, predictions)) });
   }
 }

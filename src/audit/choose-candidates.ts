@@ -9,8 +9,8 @@ export interface Candidates {
   readonly rule: Rule;
   /** The operating points to walk through, safest first. None if the rule is audited as it is. */
   readonly settings?: readonly number[];
-  /** About how many labels the first candidate will take. */
-  readonly cost: number;
+  /** About how many labels the first candidate will take, if it makes this multiple of its expected errors. */
+  costWith(errorFactor: number): number;
 }
 
 /** What a mixture of bets loses against the best single one. */
@@ -28,7 +28,7 @@ const ENOUGH = 0.999;
 const HOPELESS_SHORTFALL = 0.3;
 
 /** The share that is expected for a metric, the rows that are drawn from, and how many of them count. */
-function prospectOf(
+export function prospectOf(
   { metric }: Aim,
   { correct, predictedPositive, truePositive }: Expectation,
   { rows, positives }: Outlook,
@@ -39,16 +39,30 @@ function prospectOf(
   return [1 - (predictedPositive - truePositive) / (rows - positives), rows, rows - positives];
 }
 
+const targetOf = (aim: Aim): number => asShare(aim, aim.target ?? 0);
+
+/** About how many labels it takes to certify one point, if it makes `errorFactor` times its expected errors. */
+export function auditCost(
+  outlook: Outlook,
+  point: Expectation,
+  aims: readonly Aim[],
+  delta: number,
+  errorFactor: number,
+): number {
+  const costs = aims.map((aim) => {
+    const [share, frame, counting] = prospectOf(aim, point, outlook);
+    const draws =
+      (drawsToGain(MIXTURE_NATS - Math.log(delta), 1 - errorFactor * (1 - share), targetOf(aim)) * frame) / counting;
+    return Number.isFinite(draws) ? draws / (1 + draws / frame) : Infinity;
+  });
+  return Math.max(...costs);
+}
+
 export function chooseCandidates(outlook: Outlook, aims: readonly Aim[], delta: number): Candidates {
-  const targetOf = (aim: Aim): number => asShare(aim, aim.target ?? 0);
-  const costOf = (point: Expectation): number =>
-    Math.max(
-      ...aims.map((aim) => {
-        const [share, frame, counting] = prospectOf(aim, point, outlook);
-        const draws = (drawsToGain(MIXTURE_NATS - Math.log(delta), share, targetOf(aim)) * frame) / counting;
-        return Number.isFinite(draws) ? draws / (1 + draws / frame) : Infinity;
-      }),
-    );
+  const costOf =
+    (point: Expectation) =>
+    (errorFactor: number): number =>
+      auditCost(outlook, point, aims, delta, errorFactor);
   /** The expected errors as a multiple of those allowed, for the tightest target. */
   const strainOf = (point: Expectation): number =>
     Math.max(...aims.map((aim) => (1 - prospectOf(aim, point, outlook)[0]) / (1 - targetOf(aim))));
@@ -56,7 +70,7 @@ export function chooseCandidates(outlook: Outlook, aims: readonly Aim[], delta: 
   const wants = (metric: Aim['metric']): boolean => aims.some((aim) => aim.metric === metric);
   const wantsFew = wants('precision') || wants('false-positive-rate');
   const { rule, expected, adjustable, positives } = outlook;
-  if (outlook.points.length === 0 || !(wantsFew || wants('recall'))) return { rule, cost: costOf(expected) };
+  if (outlook.points.length === 0 || !(wantsFew || wants('recall'))) return { rule, costWith: costOf(expected) };
 
   // From the safest point for the targets to the best for the opposite metric.
   const points = wantsFew ? outlook.points : outlook.points.toReversed();
@@ -70,7 +84,7 @@ export function chooseCandidates(outlook: Outlook, aims: readonly Aim[], delta: 
     ? Math.max(SAFE_STRAIN.nearLeast * leastStrain, SAFE_STRAIN[wants('precision') ? 'precision' : 'other'])
     : leastStrain;
   const first = openings.findLast((point) => strainOf(point) <= safe) ?? openings[0];
-  if (wantsFew && wants('recall')) return { rule: adjustable, settings: [first.setting], cost: costOf(first) };
+  if (wantsFew && wants('recall')) return { rule: adjustable, settings: [first.setting], costWith: costOf(first) };
 
   const opposite = (point: OperatingPoint): number =>
     point.truePositive / (wantsFew ? positives : point.predictedPositive);
@@ -83,5 +97,5 @@ export function chooseCandidates(outlook: Outlook, aims: readonly Aim[], delta: 
     );
   const best = Math.max(...rest.map(opposite));
   const walk = rest.slice(0, 1 + rest.findIndex((point) => !(opposite(point) < ENOUGH * best)));
-  return { rule: adjustable, settings: walk.map(({ setting }) => setting), cost: costOf(first) };
+  return { rule: adjustable, settings: walk.map(({ setting }) => setting), costWith: costOf(first) };
 }

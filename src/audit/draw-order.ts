@@ -16,7 +16,11 @@ export interface Identities {
  * The rows in the attempt's random order. It is keyed by all that the attempt froze, so nothing that came before can
  * have seen it, and it follows the rows' identities, so re-sorting the file does not change it.
  */
-export function drawOrder(attempt: AttemptRecord, identities: Identities): Int32Array {
+export function drawOrder(
+  attempt: AttemptRecord,
+  identities: Identities,
+  weightOf: (row: number) => number,
+): Int32Array {
   const [highs, lows, copies] = [identities.highs.view(), identities.lows.view(), identities.copies];
   const { seed, id, number, rule, settings, aims, source, tableHash } = attempt;
   const targets = aims.map((aim) => [aim.metric, aim.class, aim.target]);
@@ -30,6 +34,11 @@ export function drawOrder(attempt: AttemptRecord, identities: Identities): Int32
     hasher.reset().word(keyHigh).word(highs[row]).word(copies[row]).word(lows[row]).word(keyLow);
     drawHighs[row] = hasher.high;
     drawLows[row] = hasher.low;
+    // A row has a ticket for each unit of its weight, and takes the place of its earliest.
+    for (let ticket = 1; ticket < weightOf(row); ticket++) {
+      const { high, low } = hasher.word(ticket);
+      if (high >>> 0 < drawHighs[row] >>> 0) [drawHighs[row], drawLows[row]] = [high, low];
+    }
   }
   return orderByKey(drawHighs, drawLows);
 }

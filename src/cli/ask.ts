@@ -4,12 +4,12 @@ import { targetsFrom } from '../api/targets.ts';
 import { counted } from '../rule/wording.ts';
 import { FileInterview } from '../sources/file-interview.ts';
 import { openJournal } from '../sources/journal-file.ts';
-import { writeRule } from '../table/rule-file.ts';
 import { deliver, type OutputFlags } from './deliver.ts';
 import { withFlagNames } from './flag-names.ts';
 import { loadDataset } from './load.ts';
 import { showProgress, tell } from './output.ts';
 import { checkOutput, checkRuleOutput, defaultJournalPath } from './paths.ts';
+import { RuleSaver } from './rule-saver.ts';
 import { chooseSource } from './sources/choose.ts';
 import type { SourceFlags } from './sources/source.ts';
 
@@ -27,7 +27,11 @@ export async function ask(file: string, flags: AskFlags): Promise<void> {
   checkRuleOutput(flags.out, { 'input table': file, journal: journalPath });
   checkOutput('--journal', journalPath, { 'input table': file });
   const { journal, onRecord } = await openJournal(journalPath);
-  const { dataset, shownColumns, rowAt } = await loadDataset(file, input, flags, { journal, forQuestions: true });
+  const { dataset, shownColumns, rowAt } = await loadDataset(file, input, flags, {
+    journal,
+    forQuestions: true,
+    claim: hasTarget ? 'file' : undefined,
+  });
 
   const isEndless =
     source.name !== 'person' && flags.budget === undefined && flags.more === undefined && flags.method !== 'bisect';
@@ -38,7 +42,8 @@ export async function ask(file: string, flags: AskFlags): Promise<void> {
   if (target !== undefined) tell(target.cost);
   if (asked > 0) tell(`Going on from ${counted(asked, 'answer')} in ${journalPath}.`);
 
-  const save = (): Promise<void> => writeRule(flags.out, interview.result().rule);
+  const saver = new RuleSaver(flags.out, () => interview.progress().withdrawn);
+  const save = (): Promise<void> => saver.save(interview.result().rule);
   const extras = await source.run(
     new FileInterview(interview, {
       dataset,
@@ -50,6 +55,7 @@ export async function ask(file: string, flags: AskFlags): Promise<void> {
       mayAudit: hasTarget,
     }),
   );
+  await interview.finish();
   showProgress('Learning…', true);
-  await deliver({ ...interview.result(), ...extras }, flags, journalPath);
+  await deliver({ ...interview.result(), ...extras }, flags, journalPath, saver);
 }

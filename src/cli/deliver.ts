@@ -1,11 +1,10 @@
-import { statSync } from 'node:fs';
 import { describeResult } from '../api/describe-result.ts';
 import type { Result } from '../interview/result.ts';
 import type { Certificate } from '../rule/certificate.ts';
 import { counted } from '../rule/wording.ts';
-import { readRule, writeRule } from '../table/rule-file.ts';
 import { EXIT } from './exit-status.ts';
 import { print, printJson, warn } from './output.ts';
+import { RuleSaver } from './rule-saver.ts';
 
 export interface OutputFlags {
   readonly out: string;
@@ -19,18 +18,22 @@ const STOPS: Record<string, string> = {
   budget: 'The budget is spent; --more N asks for more.',
   'pool-exhausted': 'The pool ran out: no row is left that would teach anything new.',
   'stopping-rule': "The method's stopping rule passed, which is no certificate.",
+  'out-of-reach': 'The target looks out of reach.',
   stopped: 'Run the same command to go on.',
 };
 
 /** Saves the rule and prints the result. */
-export async function deliver(result: Result, flags: OutputFlags, journalPath: string | undefined): Promise<void> {
+export async function deliver(
+  result: Result,
+  flags: OutputFlags,
+  journalPath: string | undefined,
+  saver: RuleSaver = new RuleSaver(flags.out),
+): Promise<void> {
   const { rule, labelsKnown, stopReason, coverage } = result;
-  const earlier = statSync(flags.out, { throwIfNoEntry: false })?.isFile()
-    ? await readRule(flags.out).catch(() => undefined)
-    : undefined;
-  await writeRule(flags.out, rule);
+  await saver.save(rule);
+  const warnings = [...new Set([...result.warnings, ...saver.warnings])];
   if (flags.json) {
-    printJson({ ...result, out: flags.out, journal: journalPath });
+    printJson({ ...result, warnings, out: flags.out, journal: journalPath });
   } else {
     const tokensPerClass = Math.max(8, Math.floor(TOKENS_PRINTED / coverage.classes.length));
     const isCut = rule.kind === 'tokens' && rule.classes.some(({ tokens }) => tokens.length > tokensPerClass);
@@ -47,9 +50,7 @@ export async function deliver(result: Result, flags: OutputFlags, journalPath: s
         .trim()}`,
     );
   }
-  warn(result.warnings);
-  if (earlier?.certificate?.verdict === 'met' && rule.certificate === undefined)
-    warn([`${flags.out} held a certified rule. The new rule has no certificate: audit it.`]);
+  warn(warnings);
   setExitStatus(result.certificate);
 }
 

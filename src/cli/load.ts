@@ -4,6 +4,7 @@ import { type Dataset, DatasetBuilder } from '../dataset/dataset.ts';
 import { headerKey } from '../dataset/find-column.ts';
 import type { JournalRecord } from '../journal/record.ts';
 import { randomStream } from '../math/random.ts';
+import type { Scope } from '../rule/certificate.ts';
 import { InputError } from '../rule/input-error.ts';
 import { type Input, inputColumns, type Row } from '../rule/rule.ts';
 import { counted, quoted } from '../rule/wording.ts';
@@ -27,8 +28,8 @@ export interface LoadFlags extends ReadOptions {
 export interface Purpose {
   readonly journal?: readonly JournalRecord[];
   readonly forQuestions?: boolean;
-  /** An audit's sample must owe nothing to the one that the rule was learned on, whatever the seeds. */
-  readonly isAudit?: boolean;
+  /** The scope of the certificate, if there is to be one. */
+  readonly claim?: Scope;
 }
 
 export interface Loaded {
@@ -77,14 +78,19 @@ export async function loadDataset(
 function withSample(
   table: Table,
   { sample: size, seed = 0, label, classes = [] }: LoadFlags,
-  { isAudit }: Purpose,
+  { claim }: Purpose,
 ): Table {
   checkWholeNumber('sample', size, 1);
   if (size === undefined) return table;
+  if (claim === 'file') {
+    table.notes.say('A certificate is about the whole file, so every row is read and --sample has no effect.');
+    return table;
+  }
   const position = label === undefined ? undefined : positionOf(table, label);
   return sampled(table, {
     size,
-    random: randomStream(seed, isAudit ? 'audit sample' : 'sample'),
+    // An audit's sample must owe nothing to the one that the rule was learned on, whatever the seeds.
+    random: randomStream(seed, claim ? 'audit sample' : 'sample'),
     isPrecious: (cells) => position !== undefined && labelInCell(cells[position], classes) !== undefined,
     onProgress: (rows) => showProgress(`Sampling ${table.name}: ${counted(rows, 'row')}`),
   });

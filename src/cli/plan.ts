@@ -1,4 +1,4 @@
-import { textTable } from '../report/text-table.ts';
+import { textTable } from '../rule/text-table.ts';
 import { wholeNumber } from '../rule/wording.ts';
 import { plan as makePlan, type PlanOptions } from '../theory/plan.ts';
 import type { Requirement } from '../theory/requirement.ts';

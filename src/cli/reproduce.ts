@@ -1,6 +1,6 @@
 import { checkWholeNumber } from '../api/options.ts';
 import { checkRows, reproductionPage, type Section, verdictOn } from '../report/reproduction.ts';
-import { textTable } from '../report/text-table.ts';
+import { textTable } from '../rule/text-table.ts';
 import { writeAtomically } from '../table/atomic-file.ts';
 import { DISJUNCTION_EXPERIMENTS } from '../theory/disjunctions/experiments.ts';
 import { agrees } from '../theory/experiment.ts';

@@ -1,6 +1,6 @@
 import { predictPool } from '../dataset/pool-predictions.ts';
 import { describeRule } from '../rule/describe.ts';
-import { isEditedSinceAudit } from '../rule/describe-certificate.ts';
+import { isEditedSinceAudit, otherTableNote } from '../rule/describe-certificate.ts';
 import { inputOf } from '../rule/rule.ts';
 import { readRule } from '../table/rule-file.ts';
 import { type LoadFlags, loadDataset } from './load.ts';
@@ -14,6 +14,10 @@ export async function show(
   const rule = await readRule(rulePath);
   const loaded = file === undefined ? undefined : await loadDataset(file, inputOf(rule), flags);
   const coverage = loaded && predictPool(rule, loaded.dataset).coverage;
-  if (flags.json) printJson({ rule, coverage, editedSinceAudit: isEditedSinceAudit(rule) });
-  else print(describeRule(rule, { coverage, width: Math.min(process.stdout.columns || 100, 120) }));
+  const editedSinceAudit = isEditedSinceAudit(rule);
+  const note =
+    loaded && rule.certificate && !editedSinceAudit ? otherTableNote(rule.certificate, loaded.dataset) : undefined;
+  if (flags.json) return printJson({ rule, coverage, editedSinceAudit, warnings: note ? [note] : [] });
+  print(describeRule(rule, { coverage, width: Math.min(process.stdout.columns || 100, 120) }));
+  if (note) print(note);
 }

@@ -22,6 +22,14 @@ export function labelInCell(cell: string, declared: readonly string[]): string |
   return isGap && !declared.some((name) => classKey(name) === lower) ? undefined : label;
 }
 
+/** The classes of those declarations that keep apart two names which would otherwise be merged; undefined if none does. */
+export function classesKeptApart(...declarations: (readonly string[] | undefined)[]): string[] | undefined {
+  const kept = declarations
+    .map((names = []) => [...new Set(names.map((name) => name.trim()))])
+    .filter((names) => new Set(names.map(classKey)).size < names.length);
+  return kept.length > 0 ? [...new Set(kept.flat())].sort() : undefined;
+}
+
 /** Gives each class one spelling: the declared one, or else the commonest. Declared classes never merge. */
 export class ClassNames {
   private readonly names = new Map<string, string>();

@@ -5,7 +5,7 @@ import { journalInput } from '../journal/schema.ts';
 import { InputError, locating } from '../rule/input-error.ts';
 import { type Input, inputColumns } from '../rule/rule.ts';
 import { counted, quoted } from '../rule/wording.ts';
-import { labelInCell } from './class-names.ts';
+import { classesKeptApart, labelInCell } from './class-names.ts';
 import { RowIdentities, twinKey } from './row-identity.ts';
 import { RowStore } from './row-store.ts';
 import { type ScorePool, ScorePoolBuilder } from './score-pool.ts';
@@ -109,6 +109,10 @@ export class DatasetBuilder {
       journal: this.plan.journal,
       rowOfRecord,
       identities: this.identities,
+      declaredClasses: classesKeptApart(
+        this.plan.classes,
+        this.plan.journal.findLast((record) => record.type === 'columns')?.declaredClasses,
+      ),
       warnings,
       cellsOf: (row) => store.cellsOf(row),
       inputCellsOf: (row) => labelledInputs.get(row) ?? this.inputsAmong(store.cellsOf(row)),

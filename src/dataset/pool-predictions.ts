@@ -11,6 +11,8 @@ export interface PoolPredictions {
   readonly coverage: Coverage;
   classOf(row: number): string | undefined;
   covers(row: number): boolean;
+  /** The lead of the row's class in points, or its score's distance from the cut-off; 0 if it has no score. */
+  marginOf(row: number): number;
 }
 
 /** An answer that the rule disagrees with. */
@@ -43,6 +45,7 @@ function predictScores(rule: CutoffRule, { scores }: ScorePool, rows: number): P
     coverage: { rows, uncovered: rows - above - below, classes },
     classOf: (row) => (covers(row) ? classOfScore(rule, scores[row]) : undefined),
     covers,
+    marginOf: (row) => (covers(row) ? Math.abs(scores[row] - rule.cutoff) : 0),
   };
 }
 
@@ -51,6 +54,7 @@ function predictTokens(rule: TokenRule, pool: TokenPool, rows: number): PoolPred
   const sizes = new Int32Array(pool.groupCount);
   for (let row = 0; row < rows; row++) sizes[pool.groupOfRow[row]]++;
   const winners = new Int32Array(pool.groupCount);
+  const margins = new Int32Array(pool.groupCount);
   const isCovered = new Uint8Array(pool.groupCount);
   const classRows = new Int32Array(rule.classes.length);
   const listingRows = new Int32Array(matcher.listings.length);
@@ -63,6 +67,7 @@ function predictTokens(rule: TokenRule, pool: TokenPool, rows: number): PoolPred
     if (isDone[group] === 1) continue;
     isDone[group] = 1;
     winners[group] = matcher.match(pool.termsOf(group));
+    margins[group] = matcher.margin();
     classRows[winners[group]] += sizes[group];
     if (matched.length === 0) uncovered += sizes[group];
     else isCovered[group] = 1;
@@ -78,5 +83,6 @@ function predictTokens(rule: TokenRule, pool: TokenPool, rows: number): PoolPred
     coverage: { rows, uncovered, classes },
     classOf: (row) => rule.classes[winners[pool.groupOfRow[row]]].name,
     covers: (row) => isCovered[pool.groupOfRow[row]] === 1,
+    marginOf: (row) => margins[pool.groupOfRow[row]],
   };
 }

@@ -18,6 +18,7 @@ export class RowIdentities {
   readonly lows = new IntList();
   private readonly twinKeys = new IntList();
   private readonly hasher: RowHasher;
+  private wholeHash: string | undefined;
   private numbering: { readonly copies: Int32Array; readonly totals: Int32Array } | undefined;
 
   constructor(
@@ -38,7 +39,13 @@ export class RowIdentities {
     this.twinKeys.push(key);
   }
 
+  /** Once every row has been added. */
   tableHash(): string {
+    this.wholeHash ??= this.hashAll();
+    return this.wholeHash;
+  }
+
+  private hashAll(): string {
     const bag = new BagHasher();
     for (let row = 0; row < this.highs.length; row++) bag.add(this.highs.items[row], this.lows.items[row]);
     return bag.hex;

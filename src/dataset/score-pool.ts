@@ -51,11 +51,18 @@ export class ScorePool {
   }
 }
 
+const hasher = new Hasher();
+const bits = new DataView(new ArrayBuffer(8));
+
+/** The result is overwritten by the next call. */
+export function hashOfScore(score: number): Hasher {
+  bits.setFloat64(0, score);
+  return hasher.reset().word(bits.getInt32(0)).word(bits.getInt32(4));
+}
+
 export class ScorePoolBuilder {
   /** Of the rows so far. */
   readonly inputs = new BagHasher();
-  private readonly hasher = new Hasher();
-  private readonly bits = new DataView(new ArrayBuffer(8));
   private scores = new Float64Array(1024);
   private rowCount = 0;
 
@@ -71,8 +78,7 @@ export class ScorePoolBuilder {
     // Adding 0 turns −0 into 0, which would otherwise sort apart from it.
     this.scores[this.rowCount++] = (score ?? Number.NaN) + 0;
     if (score === undefined) return;
-    this.bits.setFloat64(0, score + 0);
-    const { high, low } = this.hasher.reset().word(this.bits.getInt32(0)).word(this.bits.getInt32(4));
+    const { high, low } = hashOfScore(score + 0);
     this.inputs.add(high, low);
   }
 

@@ -18,6 +18,8 @@ export class TokenPool {
   constructor(
     readonly vocabulary: Vocabulary,
     readonly groupOfRow: Int32Array,
+    /** Half of each group's hash. */
+    readonly groupHashes: Int32Array,
     private readonly terms: Int32Array,
     private readonly termStarts: Int32Array,
     private readonly termEnds: Int32Array,
@@ -101,6 +103,7 @@ export class TokenPoolBuilder {
     return new TokenPool(
       this.vocabulary,
       this.contentOfRow.view().map((content) => groupOfContent[content]),
+      contentOfGroup.map((content) => this.contents.firsts.items[content]),
       this.terms.view(),
       contentOfGroup.map((content) => bounds[content]),
       contentOfGroup.map((content) => bounds[content + 1]),

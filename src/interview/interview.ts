@@ -2,6 +2,7 @@ import type { AnswerLog } from '../journal/answer-log.ts';
 import type { AnswerRecord, HintRecord } from '../journal/record.ts';
 import type { Evidence } from '../learner/learner.ts';
 import { cellText } from '../rule/cells.ts';
+import type { Certificate } from '../rule/certificate.ts';
 import { InputError } from '../rule/input-error.ts';
 import type { Input, Row, Token } from '../rule/rule.ts';
 import type { Agenda, RowRequest, TargetProgress } from './agendas/agenda.ts';
@@ -30,6 +31,8 @@ export interface Progress {
   readonly isAuditing: boolean;
   /** Set if there is a target. */
   readonly target?: TargetProgress;
+  /** The certificates that corrections have withdrawn. Tell the person: undoing the correction restores them. */
+  readonly withdrawn: readonly Certificate[];
 }
 
 export interface PastAnswer<Of = Row> {
@@ -60,9 +63,16 @@ export interface Interview<Of = Row, Outcome = Result> {
   /** This source's answers for the table's rows, oldest first. */
   history(): PastAnswer<Of>[];
   progress(): Progress;
+  /** Call it before `result` when stopping early, to keep a certificate that a walk has earned. It may go on later. */
+  finish(): Promise<void>;
   /** The outcome so far. While learning, it throws an InputError before the first label. */
   result(): Outcome;
 }
+
+/** A source for a function that was given no name. It differs from every other in the journal. */
+export const unnamedSource = (journalLength: number): string => `function:${journalLength}`;
+
+const isUnnamed = (source: string): boolean => /^function:\d+$/.test(source);
 
 interface OpenQuestion extends RowRequest {
   readonly batch?: AnswerRecord['batch'];
@@ -167,8 +177,12 @@ export class AgendaInterview<Of, Outcome> implements Interview<Of, Outcome> {
   }
 
   progress(): Progress {
-    const { asked, budget, labelsKnown, classNames, isAuditing, target } = this.agenda;
-    return { asked, budget, labelsKnown, classes: classNames.all, isAuditing, target };
+    const { asked, budget, labelsKnown, classNames, isAuditing, target, withdrawn } = this.agenda;
+    return { asked, budget, labelsKnown, classes: classNames.all, isAuditing, target, withdrawn };
+  }
+
+  finish(): Promise<void> {
+    return this.queue.run(async () => this.agenda.finish?.());
   }
 
   result(): Outcome {
@@ -196,10 +210,10 @@ export class AgendaInterview<Of, Outcome> implements Interview<Of, Outcome> {
   private restOfLastBatch(): OpenQuestion[] {
     const { agenda, setting } = this;
     const { entries } = setting.log;
-    const { batch, source } = entries.at(-1)?.record ?? {};
+    const { batch, source = '' } = entries.at(-1)?.record ?? {};
     if (
       batch === undefined ||
-      source !== setting.source ||
+      (source !== setting.source && ![source, setting.source].every(isUnnamed)) ||
       entries.length >= batch.after + batch.size ||
       agenda.isAuditing
     )

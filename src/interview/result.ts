@@ -1,3 +1,4 @@
+import type { ClassFinding } from '../audit/findings.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import type { Contradiction } from '../dataset/pool-predictions.ts';
 import { predictPool } from '../dataset/pool-predictions.ts';
@@ -14,12 +15,16 @@ export interface Result {
   readonly labelsUsed: number;
   /** All the labels that the rule was learned from, wherever they came from. */
   readonly labelsKnown: number;
-  /** `target-met`, `budget`, `pool-exhausted`, `stopped` or `labels-read`, or `stopping-rule` for a paper's method. */
+  /** `target-met`, `out-of-reach`, `budget`, `pool-exhausted`, `stopped` or `labels-read`, or `stopping-rule` for a paper's method. */
   readonly stopReason: string;
   /** From a paper's passive method: how many more labels, at least, its stopping rule needs. */
   readonly labelsLacking?: number;
   /** Set if there was a target. The rule holds it too, if its verdict is `met`. */
   readonly certificate?: Certificate;
+  /** With a `met` certificate: what the audit's rows say of each class. */
+  readonly byClass?: readonly ClassFinding[];
+  /** With a `met` certificate about one class: the learner's estimates for it. They are no guarantee. */
+  readonly believed?: { readonly class: string; readonly recall: number; readonly precision: number };
   readonly coverage: Coverage;
   /** For a cut-off: where the best one lies, with about 90% belief. This is no guarantee. */
   readonly plausibleRange?: readonly [low: number, high: number];

@@ -1,6 +1,6 @@
 import type { Input } from '../rule/rule.ts';
 import { tokenKey } from '../rule/rule.ts';
-import type { AnswerRecord, AttemptRecord, HintRecord, JournalRecord } from './record.ts';
+import type { AnswerRecord, AttemptRecord, ColumnsRecord, HintRecord, JournalRecord } from './record.ts';
 
 /** An answer that stands, with its row in the pool. */
 export interface Entry {
@@ -27,6 +27,8 @@ export interface JournalledTable {
   readonly journal: readonly JournalRecord[];
   readonly rowOfRecord: ReadonlyMap<JournalRecord, number>;
   readonly identities: { readonly columns: readonly string[]; idOf(row: number): string };
+  /** The classes as they were declared, now or earlier, if some would otherwise pass for spellings of one. */
+  readonly declaredClasses: readonly string[] | undefined;
   inputCellsOf(row: number): readonly string[];
 }
 
@@ -44,8 +46,7 @@ export class AnswerLog {
   private standing: Entry[] = [];
   /** How many answers stand for each row and source. */
   private readonly counts = new Map<string, number>();
-  /** The columns that the latest `columns` record names, as JSON. */
-  private identifiedBy: string | undefined;
+  private latestColumns: ColumnsRecord | undefined;
 
   constructor(
     private readonly table: JournalledTable,
@@ -79,10 +80,13 @@ export class AnswerLog {
   }
 
   async append(record: JournalRecord, row?: number): Promise<void> {
-    const { input, identities } = this.table;
+    const { input, identities, declaredClasses } = this.table;
     if (this.length === 0) await this.commit({ type: 'header', format: 1, input });
     const { columns } = identities;
-    if (this.identifiedBy !== JSON.stringify(columns)) await this.commit({ type: 'columns', columns });
+    const keyOf = (some?: Omit<ColumnsRecord, 'type'>): string =>
+      JSON.stringify([some?.columns, some?.declaredClasses]);
+    if (keyOf(this.latestColumns) !== keyOf({ columns, declaredClasses }))
+      await this.commit({ type: 'columns', columns, ...(declaredClasses && { declaredClasses }) });
     await this.commit(record, row);
   }
 
@@ -98,7 +102,7 @@ export class AnswerLog {
 
   private replay(record: JournalRecord, row: number | undefined): void {
     const at = this.length++;
-    if (record.type === 'columns') this.identifiedBy = JSON.stringify(record.columns);
+    if (record.type === 'columns') this.latestColumns = record;
     if (record.type === 'attempt') this.attempts.push({ record, at, closings: [], isAbandoned: false });
     if (record.type === 'hint') this.noteHint(record);
     if (record.type === 'close') this.close(record.attempt, at, record.abandoned === true);

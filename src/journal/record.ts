@@ -1,4 +1,4 @@
-import type { Aim, Scope } from '../rule/certificate.ts';
+import type { Aim, Subject } from '../rule/certificate.ts';
 import type { Input, Rule, Token } from '../rule/rule.ts';
 
 /** The first record of every journal. */
@@ -12,6 +12,8 @@ export interface HeaderRecord {
 export interface ColumnsRecord {
   readonly type: 'columns';
   readonly columns: readonly string[];
+  /** The classes as they were declared, if some would otherwise pass for spellings of one. */
+  readonly declaredClasses?: readonly string[];
 }
 
 /** A later answer for the same row corrects an earlier one. */
@@ -48,7 +50,7 @@ export interface HintRecord {
 }
 
 /** Freezes an audit, before its first draw. */
-export interface AttemptRecord {
+export interface AttemptRecord extends Subject {
   readonly type: 'attempt';
   /** Counts all the journal's attempts. */
   readonly id: number;
@@ -57,11 +59,7 @@ export interface AttemptRecord {
   readonly delta: number;
   readonly aims: readonly Aim[];
   readonly confidence: number;
-  readonly scope: Scope;
   readonly abstain: boolean;
-  readonly source: string;
-  /** Of the rows' identities, and of their inputs alone. Neither depends on their order. */
-  readonly tableHash: string;
   readonly inputsHash: string;
   readonly by: 'audit' | 'ask';
   readonly seed: number;
@@ -69,6 +67,8 @@ export interface AttemptRecord {
   /** The cut-offs or head starts to test, in order. Without them the rule is tested as it is. */
   readonly settings?: readonly number[];
   readonly bets: readonly (readonly [fraction: number, weight: number])[];
+  /** Rows with a margin of at most `margin` are `weight` times as likely to be drawn next, and count that much less. */
+  readonly closeCalls?: { readonly margin: number; readonly weight: number };
 }
 
 /** Makes the answers so far final for an attempt, so that its mistakes may be shown. It may still draw more. */

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { InputError } from '../rule/input-error.ts';
 import { type Input, inputColumns } from '../rule/rule.ts';
-import { aimFields, ruleSchema, scopeSchema, tokenSchema } from '../rule/schema.ts';
+import { aimFields, declaredClasses, ruleSchema, subjectFields, tokenSchema } from '../rule/schema.ts';
 import { checkFormat, validate } from '../rule/validate.ts';
 import { listed, quoted } from '../rule/wording.ts';
 import type { JournalRecord } from './record.ts';
@@ -18,7 +18,7 @@ const header = z.object({
 });
 
 const laterRecord = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('columns'), columns: names }),
+  z.object({ type: z.literal('columns'), columns: names, declaredClasses }),
   z.object({
     type: z.literal('answer'),
     row,
@@ -43,16 +43,15 @@ const laterRecord = z.discriminatedUnion('type', [
     delta: z.number().check(z.gt(0), z.lt(1)),
     aims: z.array(z.object(aimFields)).check(z.minLength(1)),
     confidence: z.number(),
-    scope: scopeSchema,
+    ...subjectFields,
     abstain: z.boolean(),
-    source: z.string(),
-    tableHash: z.string(),
     inputsHash: z.string(),
     by: z.enum(['audit', 'ask']),
     seed: z.int(),
     rule: ruleSchema,
     settings: z.optional(z.array(z.number()).check(z.minLength(1))),
     bets: z.array(z.tuple([z.number(), z.number()])).check(z.minLength(1)),
+    closeCalls: z.optional(z.object({ margin: z.number(), weight: z.int().check(z.gte(1), z.lte(100)) })),
   }),
   z.object({ type: z.literal('close'), attempt: z.int(), abandoned: z.optional(z.boolean()) }),
 ]);

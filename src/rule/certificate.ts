@@ -24,26 +24,41 @@ export type Verdict = 'met' | 'missed' | 'undecided';
 /** `file`: the audited rows only. `population`: the whole that they were sampled from. */
 export type Scope = 'file' | 'population';
 
+/** What a claim is about. An attempt freezes it, and its certificate repeats it. */
+export interface Subject {
+  readonly scope: Scope;
+  /** Who or what gave the labels. */
+  readonly source: string;
+  /** Of the rows' identities, whatever their order. */
+  readonly tableHash: string;
+  /** Of their inputs alone. */
+  readonly inputsHash?: string;
+  /** The classes as they were declared, if some would otherwise pass for spellings of one. */
+  readonly declaredClasses?: readonly string[];
+  /** For a population: set if the sample was held against the rule's sketch of the rows that taught it. */
+  readonly isFresh?: true;
+}
+
 /** The outcome of an audit. */
-export interface Certificate {
+export interface Certificate extends Subject {
   /** None if there was no target. */
   readonly verdict?: Verdict;
   readonly confidence: number;
-  readonly scope: Scope;
   readonly claims: readonly Claim[];
   /** Its number among the journal's attempts at these metrics on this table. */
   readonly attempt?: number;
   /** How many drawn rows it rests on, of how many in the table. */
   readonly draws: number;
   readonly rows: number;
-  /** Who or what gave the labels. */
-  readonly source: string;
+  /** How many of the drawn rows were skipped, if any. */
+  readonly skips?: number;
+  /** The spellings among the drawn labels that were read as one of the rule's classes, if any. */
+  readonly respelt?: readonly string[];
   /** Set if the claims are about covered rows only: their share of the table. */
   readonly coverage?: number;
   /** Beside accuracy: the share of the drawn rows that the commonest class has. */
   readonly majorityShare?: number;
   readonly ruleHash: string;
-  readonly tableHash: string;
 }
 
 /** Covers all that decides a prediction, and neither layout nor notes. Certificates store it, so it must never change. */
@@ -68,4 +83,10 @@ export function hashOfRule(rule: Rule): string {
 export function withoutCertificate(rule: Rule): Rule {
   const { certificate: _, ...bare } = rule;
   return bare;
+}
+
+/** The rule's certificate, if it says that the rule as it now stands met its targets. */
+export function metCertificate(rule: Rule): Certificate | undefined {
+  const { certificate } = rule;
+  return certificate?.verdict === 'met' && certificate.ruleHash === hashOfRule(rule) ? certificate : undefined;
 }

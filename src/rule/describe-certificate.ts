@@ -28,14 +28,33 @@ function describeSource(source: string): string {
   const detail = source.slice(kind.length + 1);
   if (source === 'person') return 'a person';
   if (kind === 'column') return `the column ${quoted(detail)}`;
+  if (kind === 'function') return 'an unnamed function';
   if (kind === 'command') return 'a command';
   if (kind === 'llm')
     return `the model ${quoted(detail.replace(/:[0-9a-f]{16}$/, ''))} with its prompt (so this is agreement with that model)`;
   return quoted(source);
 }
 
-/** One sentence that a person could put in a review. */
+/** A sentence that a person could put in a review, and any caveats. */
 export function describeCertificate(certificate: Certificate): string {
+  return printable([claimSentence(certificate), ...caveats(certificate)].join(' '));
+}
+
+function caveats({ scope, isFresh, declaredClasses, respelt, skips }: Certificate): string[] {
+  const freshness = isFresh
+    ? "The rule's sketch of the rows that taught it shows no overlap with this sample."
+    : 'This holds only if the sample had no part in making the rule, which could not be checked: the rule has no sketch of the rows that taught it.';
+  return [
+    scope === 'population' && freshness,
+    declaredClasses && `It counts ${listed(declaredClasses.map(quoted))} as different classes.`,
+    respelt &&
+      `It takes ${listed(respelt.map(quoted), 4)} for other spellings of the rule's classes, and fails if they are not.`,
+    skips &&
+      `The source skipped ${counted(skips, 'drawn row')}, and a skip counts as an error wherever it could be one.`,
+  ].filter((sentence) => typeof sentence === 'string');
+}
+
+function claimSentence(certificate: Certificate): string {
   const { verdict, confidence, scope, claims, attempt, draws, rows, source, coverage, majorityShare } = certificate;
   const table = `the ${counted(rows, 'row')} of the audited file`;
   const whole =
@@ -46,15 +65,11 @@ export function describeCertificate(certificate: Certificate): string {
   if (majorityShare !== undefined) details.push(`${percent(majorityShare)} of those rows were of the commonest class`);
   const how = `with ${exactPercent(confidence)} confidence${verdict === 'met' ? '' : ' for each bound'} (${details.filter(Boolean).join('; ')})`;
   if (verdict === 'met')
-    return printable(
-      `Certified: ${where}, this rule's ${listed(claims.map((claim) => describeTarget(claim, 'is')))}, ${how}.`,
-    );
+    return `Certified: ${where}, this rule's ${listed(claims.map((claim) => describeTarget(claim, 'is')))}, ${how}.`;
   const found = `${where}, this rule's ${listed(claims.map(describeBounds))}, ${how}.`;
-  if (verdict === undefined) return printable(`Audited: ${found}`);
+  if (verdict === undefined) return `Audited: ${found}`;
   const outcome = verdict === 'missed' ? 'was missed' : 'is undecided';
-  return printable(
-    `Not certified, since the target of ${listed(claims.map((claim) => describeTarget(claim)))} ${outcome}: ${found}`,
-  );
+  return `Not certified, since the target of ${listed(claims.map((claim) => describeTarget(claim)))} ${outcome}: ${found}`;
 }
 
 export function isEditedSinceAudit(rule: Rule): boolean {
@@ -66,4 +81,16 @@ export function certificateNote(rule: Rule): string | undefined {
   if (isEditedSinceAudit(rule))
     return 'This rule was edited after its audit, so its certificate no longer applies. Audit it again.';
   return rule.certificate && describeCertificate(rule.certificate);
+}
+
+/** Says so if a table is not known to be the one that was audited. */
+export function otherTableNote(
+  certificate: Certificate,
+  table: { readonly rowCount: number; readonly inputsHash: string },
+): string | undefined {
+  const { rows, inputsHash = table.inputsHash, scope } = certificate;
+  if (rows === table.rowCount && inputsHash === table.inputsHash)
+    return certificate.inputsHash ? undefined : 'The certificate is too old to tell whether this is the audited file.';
+  const reach = scope === 'file' ? 'says nothing about these rows' : 'speaks for the population, not for any one file';
+  return `The counts above are from another file than the audited one. The certificate ${reach}.`;
 }

@@ -3,10 +3,25 @@ import type { Certificate } from './certificate.ts';
 /** One row of a table: cells by column name. Cells may be text, numbers, booleans or null. */
 export type Row = Readonly<Record<string, unknown>>;
 
+/** A few hashes of the rows that a rule was learned on, so that they are never mistaken for a fresh sample. */
+export interface Sketch {
+  /** Eight hex digits for each of some inputs that occurred once. */
+  readonly once: string;
+  /** How likely a fresh row is to equal a given one of those. */
+  readonly recurrence: number;
+  /** The same for inputs that were repeated, each hashed with its count. */
+  readonly repeated: string;
+  /** The inputs' hashes of other tables whose audits taught the rule, with spaces between. */
+  readonly tables?: string;
+}
+
 /** What a rule may hold beside its predictions. */
 interface Provenance {
-  /** A hash of the inputs that it was learned on, so that they are never mistaken for a fresh sample. */
+  /** The classes as they were declared, if some would otherwise pass for spellings of one. */
+  readonly declaredClasses?: readonly string[];
+  /** A hash of all the inputs that it was learned on. */
   readonly learnedOn?: string;
+  readonly seen?: Sketch;
   readonly certificate?: Certificate;
 }
 

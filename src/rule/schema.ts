@@ -25,25 +25,42 @@ const token = z.union([
 const share = z.number().check(z.gte(0), z.lte(1));
 
 export const aimFields = { metric: z.enum(METRICS), class: z.optional(name), target: z.optional(share) };
-export const scopeSchema = z.enum(['file', 'population']);
+export const declaredClasses = z.optional(z.array(name));
+
+export const subjectFields = {
+  scope: z.enum(['file', 'population']),
+  source: z.string(),
+  tableHash: z.string(),
+  inputsHash: z.optional(z.string()),
+  declaredClasses,
+  isFresh: z.optional(z.literal(true)),
+};
 
 const certificate = z.object({
   verdict: z.optional(z.enum(['met', 'missed', 'undecided'])),
   confidence: share,
-  scope: scopeSchema,
+  ...subjectFields,
   claims: z.array(z.object({ ...aimFields, lower: share, upper: share })),
   attempt: z.optional(z.int()),
   draws: z.int(),
   rows: z.int(),
-  source: z.string(),
+  skips: z.optional(z.int()),
+  respelt: z.optional(z.array(name)),
   coverage: z.optional(share),
   majorityShare: z.optional(share),
   ruleHash: z.string(),
-  tableHash: z.string(),
 });
 
+const hashes = z.string().check(z.regex(/^(?:[0-9a-f]{8})*$/));
+const sketch = z.object({ once: hashes, recurrence: share, repeated: hashes, tables: z.optional(z.string()) });
+
 const common = { $schema: z.optional(z.string()), format: z.literal(1) };
-const provenance = { learnedOn: z.optional(z.string()), certificate: z.optional(certificate) };
+const provenance = {
+  declaredClasses,
+  learnedOn: z.optional(z.string()),
+  seen: z.optional(sketch),
+  certificate: z.optional(certificate),
+};
 
 // Unknown fields are allowed at the top, as a place for people's notes.
 export const ruleSchema = z.discriminatedUnion('kind', [

@@ -83,6 +83,16 @@ export class TokenMatcher {
     return this.decide();
   }
 
+  /** The points by which the row's class leads the next. A class with no rival in play leads by its own points. */
+  margin(): number {
+    let [first, second] = [-Infinity, -Infinity];
+    for (const total of this.totals) {
+      second = Math.max(second, Math.min(first, total));
+      first = Math.max(first, total);
+    }
+    return first - (second === -Infinity ? Math.min(first, 0) : second);
+  }
+
   private note(token: number): void {
     if (this.lastSeen[token] === this.rowCount) return;
     this.lastSeen[token] = this.rowCount;

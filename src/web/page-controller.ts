@@ -1,4 +1,6 @@
+import { describeBelieved, describeClassFindings } from '../api/describe-result.ts';
 import type { AuditResult } from '../interview/agendas/audit.ts';
+import { describeAuditProgress, WITHDRAWN } from '../interview/agendas/audit-progress.ts';
 import type { Question } from '../interview/interview.ts';
 import type { Result } from '../interview/result.ts';
 import { SerialQueue } from '../interview/serial-queue.ts';
@@ -18,6 +20,7 @@ const EXAMPLES_LISTED = 6;
 const HEADLINES: Record<string, string> = {
   'target-met': 'The target is met.',
   'target-missed': 'The target is missed.',
+  'out-of-reach': 'The target is out of reach.',
   budget: 'The budget is spent.',
   'pool-exhausted': 'No row is left to ask.',
   'stopping-rule': "The method's stopping rule passed.",
@@ -144,7 +147,8 @@ export class PageController {
 
   private currentState(): PageState {
     const { version, question, outcome, fault, classes, fileInterview } = this;
-    const { asked, budget, isAuditing, target } = fileInterview.interview.progress();
+    const { asked, budget, isAuditing, target, withdrawn } = fileInterview.interview.progress();
+    const isCertified = outcome?.rule.certificate?.verdict === 'met';
     const { learning, dataset } = fileInterview.plan;
     return {
       version,
@@ -158,20 +162,26 @@ export class PageController {
       isLearning: learning !== undefined,
       canTeach: learning !== undefined && dataset.pool.kind === 'tokens' && learning.method !== 'bisect',
       target,
+      auditStatus: isAuditing && target ? describeAuditProgress(target) : undefined,
+      alert: withdrawn.length > 0 && !isCertified ? WITHDRAWN : undefined,
       hints: isAuditing ? [] : (fileInterview.interview.evidence?.hints ?? []),
     };
   }
 
   private endingOf(outcome: Result | AuditResult): Ending {
     const { stopReason, warnings, rule } = outcome;
+    const certificate = rule.certificate && outcome.certificate;
+    const believed = 'believed' in outcome ? outcome.believed : undefined;
     const mistakes = 'mistakes' in outcome ? outcome.mistakes.slice(0, ROWS_LISTED) : [];
     return {
-      isCertified: rule.certificate?.verdict === 'met',
+      isCertified: certificate?.verdict === 'met',
       headline: HEADLINES[stopReason] ?? 'Done.',
       details: [
-        ...(rule.certificate ? [describeCertificate(rule.certificate)] : []),
+        ...(certificate ? [describeCertificate(certificate)] : []),
+        ...(believed ? [describeBelieved(believed)] : []),
         ...warnings.map(this.fileInterview.plan.phrase),
       ],
+      byClass: outcome.byClass?.length && !believed ? describeClassFindings(outcome.byClass) : undefined,
       mistakes: mistakes.map(({ index = 0, label, prediction }) => ({ ...this.view(index), label, prediction })),
     };
   }

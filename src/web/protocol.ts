@@ -1,4 +1,5 @@
 // What the page and its server say to each other. It is private to the two, and changes with them.
+import type { TargetProgress } from '../interview/agendas/agenda.ts';
 import type { Token } from '../rule/rule.ts';
 import type { Preview } from '../sources/preview/preview.ts';
 
@@ -13,6 +14,8 @@ export interface Ending {
   readonly isCertified: boolean;
   readonly headline: string;
   readonly details: readonly string[];
+  /** A table, as text. */
+  readonly byClass?: string;
   readonly mistakes: readonly (RowView & { readonly prediction?: string })[];
 }
 
@@ -29,7 +32,11 @@ export interface PageState {
   readonly isAuditing: boolean;
   readonly isLearning: boolean;
   readonly canTeach: boolean;
-  readonly target?: { readonly cost: string; readonly fewestLabels: number; readonly drawn: number };
+  readonly target?: TargetProgress;
+  /** Where an audit stands, in words. */
+  readonly auditStatus?: string;
+  /** Set while a correction keeps a certificate withdrawn. */
+  readonly alert?: string;
   readonly hints: readonly { readonly token: Token; readonly label?: string }[];
 }
 

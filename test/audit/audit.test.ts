@@ -90,18 +90,6 @@ describe('audit', () => {
     expect([await run(600), kept.journal.length]).toEqual([met, records]);
   });
 
-  test('a correction against the rule withdraws its certificate, and undo cannot reach it', async () => {
-    const interview = createAudit(RULE, flawless, { accuracy: 0.9 });
-    for (let question = await interview.next(); question; question = await interview.next())
-      await interview.answer(question, question.row.truth);
-    expect([interview.result().certificate.verdict, await interview.undo()]).toEqual(['met', false]);
-    const [{ index, label }] = interview.history();
-    await interview.label(index, label === 'yes' ? 'no' : 'yes');
-    const { rule, certificate, warnings } = interview.result();
-    expect([rule.certificate, certificate.verdict]).toEqual([undefined, 'undecided']);
-    expect(warnings.join()).toContain('withdrawn');
-  });
-
   test('a population cannot be judged by the table that taught the rule', async () => {
     const rows = pairs(300);
     const { rule } = learn(rows, { score: 'similarity', label: 'checked' });

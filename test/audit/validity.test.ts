@@ -1,10 +1,15 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { falseCount, METRIC_CASES, mostAllowed, PROVOCATIONS } from '../../bench/validity/cases.ts';
 
-test.each([...METRIC_CASES, ...PROVOCATIONS].map((one) => [one.name, one]))(
-  'false certificates stay within δ: %s',
-  async (_, oneCase) => {
-    const runs = oneCase.learns ? 30 : 150;
-    expect(await falseCount(oneCase, runs)).toBeLessThanOrEqual(mostAllowed(runs));
-  },
-);
+// At a low confidence, a hundred runs tell δ from twice δ. At 95% that takes a thousand.
+const [RUNS, CONFIDENCE] = [100, 0.6];
+
+describe.each([...METRIC_CASES, ...PROVOCATIONS].map((one) => [one.name, one]))('%s', (_, oneCase) => {
+  test('false certificates stay within δ', async () => {
+    expect(await falseCount(oneCase, RUNS, CONFIDENCE)).toBeLessThanOrEqual(mostAllowed(RUNS, CONFIDENCE));
+  });
+
+  test('the same check rejects a broken control', async () => {
+    expect(await falseCount(oneCase, RUNS, CONFIDENCE, true)).toBeGreaterThan(mostAllowed(RUNS, CONFIDENCE));
+  });
+});

@@ -62,16 +62,16 @@ export function columnSource(column: string, classes: readonly string[], { concu
 }
 
 export function commandSource(command: string, flags: SourceFlags): Source {
-  const { classes, timeout = DEFAULT_TIMEOUT_SECONDS } = flags;
+  const { classes, show, timeout = DEFAULT_TIMEOUT_SECONDS } = flags;
   async function label(row: Row): Promise<string | undefined> {
     const printed = await askCommand(command, row, timeout);
     if (printed === undefined || classes === undefined || classes.includes(new ClassNames(classes, []).nameOf(printed)))
       return printed;
     throw new Error(`The command printed ${quoted(printed)}, which --classes does not name.`);
   }
-  // Only a hash is kept, since a command line may hold a secret.
+  // Only a hash is kept, since a command line may hold a secret. Shown other columns, it is another source.
   return {
-    name: `command:${new Hasher().text(command).hex}`,
+    name: `command:${new Hasher().text([command, ...(show?.toSorted() ?? [])].join('\0')).hex}`,
     run: (fileInterview) =>
       askProgram(fileInterview, inputsAnd(fileInterview, fileInterview.plan.shownColumns), flags, label),
   };

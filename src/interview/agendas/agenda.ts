@@ -1,6 +1,7 @@
 import type { ClassNames } from '../../dataset/class-names.ts';
 import type { Entry } from '../../journal/answer-log.ts';
 import type { Evidence, Request } from '../../learner/learner.ts';
+import type { Certificate } from '../../rule/certificate.ts';
 
 /** A row to ask, and the attempt that drew it if one did. */
 export interface RowRequest extends Request {
@@ -13,6 +14,10 @@ export interface TargetProgress {
   readonly fewestLabels: number;
   /** The rows that the current attempt has asked. */
   readonly drawn: number;
+  /** During an audit: about how many more answers it is likely to take. Undefined if it looks unlikely to pass. */
+  readonly likelyMore?: number;
+  /** What stopping now would give, as a sentence. */
+  readonly ifStopped: string;
 }
 
 /** What an interview is for: learning, an audit, or both in turn. The interview does the asking and the saving. */
@@ -29,11 +34,15 @@ export interface Agenda<Outcome> {
   /** True from an attempt's first draw until it closes. Nothing may give its predictions away meanwhile. */
   readonly isAuditing: boolean;
   readonly target?: TargetProgress;
+  /** The certificates that corrections have withdrawn. */
+  readonly withdrawn: readonly Certificate[];
   /** What the learner knows, if there is a learner. */
   readonly evidence?: Evidence;
   readonly takesHints?: boolean;
   /** Throws an InputError for a label that cannot be taken. */
   checkLabel(label: string): void;
   mayUndo(entry: Entry): boolean;
+  /** Makes final whatever an attempt has earned so far. */
+  finish?(): Promise<void>;
   outcome(): Outcome;
 }

@@ -2,21 +2,25 @@ import type { Attempt } from '../../audit/attempt.ts';
 import { AttemptRegister, type Terms } from '../../audit/attempt-register.ts';
 import { BOLD_BETS } from '../../audit/betting.ts';
 import { type Cost, costOf } from '../../audit/cost.ts';
-import { labelWarnings, mistakesOf } from '../../audit/findings.ts';
-import { refuseSeenTable } from '../../audit/fresh-sample.ts';
+import type { ClassFinding } from '../../audit/findings.ts';
+import { classFindings, labelWarnings, mistakesOf } from '../../audit/findings.ts';
 import { isInFrame } from '../../audit/metrics.ts';
 import { ClassNames } from '../../dataset/class-names.ts';
 import type { Dataset } from '../../dataset/dataset.ts';
 import type { Contradiction } from '../../dataset/pool-predictions.ts';
 import { predictPool } from '../../dataset/pool-predictions.ts';
 import type { AnswerLog, Entry } from '../../journal/answer-log.ts';
-import { type Certificate, hashOfRule, withoutCertificate } from '../../rule/certificate.ts';
+import { type Certificate, hashOfRule, metCertificate, withoutCertificate } from '../../rule/certificate.ts';
 import { InputError } from '../../rule/input-error.ts';
 import { classesOf, type Rule } from '../../rule/rule.ts';
 import type { Agenda, RowRequest, TargetProgress } from './agenda.ts';
+import { auditProgress, WITHDRAWN } from './audit-progress.ts';
 
 export interface AuditResult {
-  /** The rule with its new certificate. It has none while the audit is unfinished. */
+  /**
+   * The rule with its new certificate. It has none while the audit is unfinished. An audit with no target leaves a `met`
+   * certificate in place, unless it finds against it.
+   */
   readonly rule: Rule;
   readonly certificate: Certificate;
   /** The rows that this audit put to the source, over all its runs. */
@@ -25,6 +29,8 @@ export interface AuditResult {
   readonly stopReason: string;
   /** The drawn rows that count against the rule. They are kept back while the audit is unfinished. */
   readonly mistakes: readonly Contradiction[];
+  /** Recall and precision for each class. They are kept back too. */
+  readonly byClass: readonly ClassFinding[];
   readonly warnings: readonly string[];
 }
 
@@ -39,7 +45,8 @@ export interface AuditPlan {
 /** Without a target nothing else ends an audit. */
 const UNTARGETED_BUDGET = 200;
 
-export const WITHDRAWN = 'An answer was corrected against the rule, so the earlier certificate is withdrawn.';
+const SPOILED = 'Answers were corrected after the last attempt closed, so this is a new attempt.';
+const KEPT = 'The rule keeps the certificate that it had. This audit had no target, so it does not replace it.';
 
 export function refuseBudget(budget: number, { sentence }: Cost, needed: number): never {
   throw new InputError(
@@ -53,8 +60,8 @@ export class AuditAgenda implements Agenda<AuditResult> {
   private readonly cost: Cost | undefined;
   private readonly register: AttemptRegister;
   private readonly terms: Terms;
-  private readonly notes: string[] = [];
-  private attempt: Attempt | undefined;
+  private readonly ruleHash: string;
+  private wasSpoiled = false;
 
   constructor(
     private readonly rule: Rule,
@@ -65,13 +72,7 @@ export class AuditAgenda implements Agenda<AuditResult> {
     this.terms = plan.terms;
     const hasTarget = plan.terms.aims.some(({ target }) => target !== undefined);
     this.register = new AttemptRegister(dataset, log);
-    const ruleHash = hashOfRule(rule);
-    if (plan.terms.scope === 'population') refuseSeenTable(rule, dataset, log);
-    this.attempt = this.register.latest(
-      this.terms,
-      (record) => record.settings === undefined && hashOfRule(record.rule) === ruleHash,
-    );
-    this.dropIfSpoiled();
+    this.ruleHash = hashOfRule(rule);
     this.budget = plan.budget ?? (hasTarget ? undefined : UNTARGETED_BUDGET);
     this.cost = hasTarget ? this.checkCost() : undefined;
   }
@@ -81,8 +82,15 @@ export class AuditAgenda implements Agenda<AuditResult> {
   }
 
   get target(): TargetProgress | undefined {
-    const { cost, asked } = this;
-    return cost && { cost: cost.sentence, fewestLabels: cost.fewestLabels, drawn: asked };
+    const { cost, attempt, budgetLeft } = this;
+    const progress = attempt
+      ? auditProgress(attempt, budgetLeft)
+      : { drawn: 0, ifStopped: 'Stopping now gives no certificate.' };
+    return cost && { cost: cost.sentence, fewestLabels: cost.fewestLabels, ...progress };
+  }
+
+  get withdrawn(): Certificate[] {
+    return this.register.withdrawn();
   }
 
   get labelsKnown(): number {
@@ -93,6 +101,7 @@ export class AuditAgenda implements Agenda<AuditResult> {
     const declared = [
       ...this.plan.classes,
       ...classesOf(this.rule).sort(),
+      ...(this.terms.declaredClasses ?? []),
       ...this.terms.aims.flatMap((aim) => aim.class ?? []),
     ];
     return new ClassNames(
@@ -102,7 +111,17 @@ export class AuditAgenda implements Agenda<AuditResult> {
   }
 
   get isAuditing(): boolean {
-    return !this.attempt?.isClosed || this.attempt.nextDraws(Math.min(1, this.budgetLeft)).length > 0;
+    const { attempt } = this;
+    return !attempt?.isClosed || attempt.nextDraws(Math.min(1, this.budgetLeft)).length > 0;
+  }
+
+  private get latest(): Attempt | undefined {
+    return this.register.current(this.terms, ({ settings, rule }) => !settings && hashOfRule(rule) === this.ruleHash);
+  }
+
+  private get attempt(): Attempt | undefined {
+    const { latest } = this;
+    return latest?.isAlive ? latest : undefined;
   }
 
   private get budgetLeft(): number {
@@ -110,62 +129,54 @@ export class AuditAgenda implements Agenda<AuditResult> {
   }
 
   async requests(count: number): Promise<RowRequest[]> {
-    this.dropIfSpoiled();
-    this.attempt ??= await this.register.open(this.terms, {
-      by: 'audit',
-      seed: this.plan.seed,
-      rule: this.rule,
-      bets: BOLD_BETS,
-    });
-    const requests =
-      this.attempt.sequence.verdict === 'met' ? [] : this.attempt.nextDraws(Math.min(count, this.budgetLeft));
-    if (requests.length === 0) await this.attempt.close();
+    const { terms, rule, latest } = this;
+    if (latest?.isAlive === false && !latest.isWithdrawn) this.wasSpoiled = true;
+    const attempt =
+      this.attempt ?? (await this.register.open(terms, { by: 'audit', seed: this.plan.seed, rule, bets: BOLD_BETS }));
+    const requests = attempt.isMet ? [] : attempt.nextDraws(Math.min(count, this.budgetLeft));
+    if (requests.length === 0) await attempt.close();
     return requests;
   }
 
   checkLabel(): void {}
 
   mayUndo(entry: Entry): boolean {
-    return entry.record.attempt === this.attempt?.state.record.id && this.log.isSecret(entry);
+    const { attempt, reason } = entry.record;
+    return reason === 'correction' || (attempt === this.attempt?.state.record.id && this.log.isSecret(entry));
   }
 
   outcome(): AuditResult {
-    this.dropIfSpoiled();
-    const { attempt, rule, asked: labelsUsed, notes } = this;
+    const { attempt, rule, asked: labelsUsed } = this;
+    const isWithdrawn = this.withdrawn.some(({ ruleHash }) => ruleHash === this.ruleHash);
+    const notes = [...(isWithdrawn ? [WITHDRAWN] : []), ...(this.wasSpoiled ? [SPOILED] : [])];
     if (!attempt?.isClosed) {
       const certificate = this.register.blankCertificate(rule, this.terms);
+      const hidden = { mistakes: [], byClass: [] };
       return {
         rule: withoutCertificate(rule),
         certificate,
         labelsUsed,
         stopReason: 'stopped',
-        mistakes: [],
+        ...hidden,
         warnings: notes,
       };
     }
     const certificate = attempt.certificate();
     const { verdict } = certificate;
+    const earlier = metCertificate(rule);
+    const keepsEarlier =
+      verdict === undefined && earlier !== undefined && !isWithdrawn && !refutes(certificate, earlier);
     const unfinished =
       attempt.nextDraws(1).length === 0 ? 'pool-exhausted' : this.budgetLeft > 0 ? 'stopped' : 'budget';
     return {
-      rule: { ...rule, certificate },
+      rule: keepsEarlier ? rule : { ...rule, certificate },
       certificate,
       labelsUsed,
       stopReason: verdict === 'met' || verdict === 'missed' ? `target-${verdict}` : unfinished,
       mistakes: mistakesOf(attempt, this.dataset),
-      warnings: [...notes, ...labelWarnings(attempt, rule)],
+      byClass: classFindings(attempt),
+      warnings: [...notes, ...labelWarnings(attempt), ...(keepsEarlier ? [KEPT] : [])],
     };
-  }
-
-  private dropIfSpoiled(): void {
-    const { attempt } = this;
-    if (!attempt?.isSpoiled || (attempt.sequence.verdict === 'met' && !attempt.isWithdrawn)) return;
-    this.notes.push(
-      attempt.isWithdrawn
-        ? WITHDRAWN
-        : 'Answers were corrected after the last attempt closed, so this is a new attempt.',
-    );
-    this.attempt = undefined;
   }
 
   private checkCost(): Cost {
@@ -191,8 +202,15 @@ export class AuditAgenda implements Agenda<AuditResult> {
     const isHopeless =
       budget !== undefined && budget + Math.floor((free * cost.fewestLabels) / dataset.rowCount) < cost.fewestLabels;
     // A withdrawal has to be reported, whatever the budget.
-    if (isHopeless && attempt === undefined && !this.notes.includes(WITHDRAWN))
+    if (isHopeless && attempt === undefined && this.withdrawn.length === 0)
       refuseBudget(budget, cost, cost.fewestLabels);
     return cost;
   }
+}
+/** Whether new bounds rule out a target that was met. */
+function refutes({ claims }: Certificate, met: Certificate): boolean {
+  return met.claims.some(({ metric, class: name, target = 0 }) => {
+    const found = claims.find((claim) => claim.metric === metric && claim.class === name);
+    return found !== undefined && (metric === 'false-positive-rate' ? found.lower > target : found.upper < target);
+  });
 }

@@ -1,37 +1,49 @@
 import type { Attempt } from '../../audit/attempt.ts';
-import { AttemptRegister, type Terms } from '../../audit/attempt-register.ts';
+import type { AttemptRegister, Terms } from '../../audit/attempt-register.ts';
 import { BOLD_BETS, patientBets } from '../../audit/betting.ts';
 import { type Candidates, chooseCandidates } from '../../audit/choose-candidates.ts';
+import { closeCallsOf } from '../../audit/close-calls.ts';
 import { type Cost, costOf } from '../../audit/cost.ts';
+import { classFindings, labelWarnings } from '../../audit/findings.ts';
 import { asShare } from '../../audit/metrics.ts';
+import { fileSubject } from '../../audit/subject.ts';
 import type { ClassNames } from '../../dataset/class-names.ts';
 import type { Dataset } from '../../dataset/dataset.ts';
+import { predictPool } from '../../dataset/pool-predictions.ts';
 import type { AnswerLog, Entry } from '../../journal/answer-log.ts';
 import { classesSeen, type Evidence } from '../../learner/learner.ts';
-import { type Aim, hashOfRule } from '../../rule/certificate.ts';
-import { describeTarget } from '../../rule/describe-certificate.ts';
-import { counted, listed } from '../../rule/wording.ts';
+import type { Outlook } from '../../learner/outlook.ts';
+import { type Aim, type Certificate, hashOfRule } from '../../rule/certificate.ts';
 import type { Result } from '../result.ts';
 import type { Agenda, RowRequest, TargetProgress } from './agenda.ts';
-import { refuseBudget, WITHDRAWN } from './audit.ts';
-import type { LearnPlan } from './learn.ts';
-import { LearnAgenda } from './learn.ts';
-import { isWorthAuditing, type Moment, questionsUntilReview } from './schedule.ts';
-
-/** Without a budget, an attempt may expect this many times the least cost. */
-const PATIENCE = 12;
+import { refuseBudget } from './audit.ts';
+import { auditProgress, WITHDRAWN } from './audit-progress.ts';
+import { believedTradeOff, describeFailure, describeOutOfReach } from './certify-wording.ts';
+import { LearnAgenda, type LearnPlan } from './learn.ts';
+import { withRandomRows } from './random-rows.ts';
+import {
+  isWorthAuditing,
+  isWorthLeaving,
+  isWorthStopping,
+  type Moment,
+  PATIENCE,
+  questionsUntilReview,
+} from './schedule.ts';
 
 export interface CertifyPlan extends LearnPlan {
   readonly targets: readonly Aim[];
   readonly confidence: number;
   readonly source: string;
+  /** Go on even where the targets look out of reach. */
+  readonly insists: boolean;
 }
 
-/** Learns, audits when that is likely to pass, and goes back to learning if it does not: all on one budget and one δ. */
+/** Learns, audits when that is cheaper than learning on, and goes back if it fails: all on one budget and one δ. */
 export class CertifyAgenda implements Agenda<Result> {
   private readonly learning: LearnAgenda;
   private readonly register: AttemptRegister;
   private isOver = false;
+  private outOfReach: { readonly entries: readonly Entry[]; readonly sentence: string } | undefined;
 
   constructor(
     private readonly dataset: Dataset,
@@ -40,7 +52,7 @@ export class CertifyAgenda implements Agenda<Result> {
   ) {
     const sought = plan.targets.find((aim) => aim.class !== undefined)?.class;
     this.learning = new LearnAgenda(dataset, log, { ...plan, sought });
-    this.register = new AttemptRegister(dataset, log);
+    this.register = this.learning.register;
     const cost = this.leastCost(this.latest?.state.record.delta);
     const { budget } = this.learning;
     if (budget !== undefined && budget < cost.fewestLabels && this.latest === undefined)
@@ -58,7 +70,14 @@ export class CertifyAgenda implements Agenda<Result> {
   get target(): TargetProgress {
     const { running } = this;
     const { sentence, fewestLabels } = this.leastCost(running?.state.record.delta);
-    return { cost: `${sentence} Learning comes on top.`, fewestLabels, drawn: running?.asked ?? 0 };
+    const progress = running
+      ? auditProgress(running, this.learning.budgetLeft)
+      : { drawn: 0, ifStopped: 'Stopping now saves the best rule so far, with no certificate.' };
+    return { cost: `${sentence} Learning comes on top.`, fewestLabels, ...progress };
+  }
+
+  get withdrawn(): Certificate[] {
+    return this.learning.withdrawn;
   }
 
   get evidence(): Evidence {
@@ -82,22 +101,21 @@ export class CertifyAgenda implements Agenda<Result> {
   }
 
   private get terms(): Terms {
-    const { confidence, source } = this.plan;
-    const aims = this.plan.targets.map((aim) =>
+    const { targets, confidence, source } = this.plan;
+    const aims = targets.map((aim) =>
       aim.class === undefined ? aim : { ...aim, class: this.classNames.nameOf(aim.class) },
     );
-    return { aims, confidence, scope: 'file', abstain: false, source };
+    return { aims, confidence, abstain: false, ...fileSubject(this.dataset, source) };
   }
 
   private get latest(): Attempt | undefined {
-    return this.register.latest(this.terms, ({ by }) => by === 'ask');
+    return this.register.current(this.terms, ({ by }) => by === 'ask');
   }
 
   /** The attempt that has passed or may yet. */
   private get running(): Attempt | undefined {
     const { latest } = this;
-    if (latest === undefined || latest.state.isAbandoned) return undefined;
-    return latest.isSpoiled && (latest.sequence.verdict !== 'met' || latest.isWithdrawn) ? undefined : latest;
+    return latest && !latest.state.isAbandoned && latest.isAlive ? latest : undefined;
   }
 
   async requests(count: number): Promise<RowRequest[]> {
@@ -107,7 +125,7 @@ export class CertifyAgenda implements Agenda<Result> {
   }
 
   requestsAfter(entries: readonly Entry[], count: number): RowRequest[] {
-    return this.learning.requestsAfter(entries, count);
+    return withRandomRows(this.learning.requestsAfter(entries, count), entries, this.dataset, this.plan);
   }
 
   checkLabel(label: string): void {
@@ -118,22 +136,30 @@ export class CertifyAgenda implements Agenda<Result> {
     return this.learning.mayUndo(entry);
   }
 
+  async finish(): Promise<void> {
+    const { running } = this;
+    if (running?.isMet) await running.close();
+  }
+
   outcome(): Result {
-    const { running, latest, learning, terms } = this;
-    if (running?.sequence.verdict === 'met' && running.isClosed) {
+    const { running, latest, learning, terms, outOfReach } = this;
+    if (running?.isMet && running.isClosed) {
       const certificate = running.certificate();
-      const result = learning.resultOf({ rule: { ...running.sequence.chosen.rule, certificate }, warnings: [] });
-      return { ...result, stopReason: 'target-met', certificate };
+      const { rule, predictions } = running.sequence.chosen;
+      const result = learning.resultOf({ rule: { ...rule, certificate }, warnings: labelWarnings(running) });
+      const called = predictions.coverage.classes.find(({ name }) => name === this.positive);
+      const outlook = called && this.outlook();
+      const believed = outlook && believedTradeOff(called, outlook);
+      return { ...result, stopReason: 'target-met', certificate, byClass: classFindings(running), believed };
     }
     const result = learning.outcome();
-    const attempts = latest?.state.record.number ?? 0;
-    const warning =
-      `No rule was certified for ${listed(terms.aims.map((aim) => describeTarget(aim)))}, after ${counted(attempts, 'attempt')}. ` +
-      'This is the best rule so far, and it has no guarantee.';
+    const isOut = outOfReach?.entries === this.log.entries;
+    const why = isOut ? outOfReach.sentence : describeFailure(terms.aims, latest?.state.record.number ?? 0);
     return {
       ...result,
+      ...(isOut && { stopReason: 'out-of-reach' }),
       certificate: this.register.blankCertificate(result.rule, terms),
-      warnings: [...result.warnings, ...(latest?.isWithdrawn ? [WITHDRAWN] : []), warning],
+      warnings: [...result.warnings, ...(this.withdrawn.length > 0 ? [WITHDRAWN] : []), why],
     };
   }
 
@@ -147,9 +173,12 @@ export class CertifyAgenda implements Agenda<Result> {
       }
       const moment = this.moment();
       const wait = questionsUntilReview(moment);
-      if (wait === 0 && (await this.tryAttempt(moment, false))) continue;
+      const outlook = wait === 0 ? this.outlook() : undefined;
+      if (outlook && this.givesUp(moment, outlook)) return [];
+      if (outlook && (await this.openIfRipe(moment, outlook))) continue;
       const requests = await learning.requests(Math.min(count, wait || questionsUntilReview(moment, 1)));
-      if (requests.length > 0 || learning.budgetLeft === 0 || !(await this.tryAttempt(moment, true))) return requests;
+      if (requests.length > 0 || learning.budgetLeft === 0 || !(await this.openAtLast(moment)))
+        return withRandomRows(requests, this.log.entries, this.dataset, this.plan);
     }
   }
 
@@ -157,10 +186,8 @@ export class CertifyAgenda implements Agenda<Result> {
   private async continueAttempt(running: Attempt, count: number): Promise<RowRequest[] | undefined> {
     const { budgetLeft } = this.learning;
     const { sequence } = running;
-    const patience = Number.isFinite(budgetLeft)
-      ? budgetLeft
-      : PATIENCE * this.leastCost(sequence.record.delta).fewestLabels;
-    const mayGoOn = !running.isSpoiled && (budgetLeft === 0 || !sequence.isHopeless(patience));
+    const { fewestLabels } = this.leastCost(sequence.record.delta);
+    const mayGoOn = !running.isSpoiled && (budgetLeft === 0 || !isWorthLeaving(this.moment(), sequence, fewestLabels));
     const requests = mayGoOn ? running.nextDraws(Math.max(1, Math.min(count, budgetLeft))) : [];
     if (requests.length > 0 && budgetLeft > 0) return requests;
     const hasFailed = requests.length === 0 && sequence.verdict !== 'met';
@@ -169,58 +196,83 @@ export class CertifyAgenda implements Agenda<Result> {
   }
 
   private moment(): Moment {
-    const { latest, learning, log, dataset } = this;
+    const { latest, learning, log, dataset, plan } = this;
     const since = latest === undefined ? 0 : (latest.state.closedAt ?? latest.state.at);
     const sinceAttempt = log.entries.filter(({ at }) => at > since).length;
     return {
       kind: dataset.pool.kind,
-      isWalk: this.plan.targets.some(({ metric }) => metric !== 'accuracy'),
-      needsRecall: this.plan.targets.some(({ metric }) => metric === 'recall'),
+      isWalk: plan.targets.some(({ metric }) => metric !== 'accuracy'),
+      needsRecall: plan.targets.some(({ metric }) => metric === 'recall'),
       isFirst: latest === undefined,
       sinceAttempt,
       before: learning.evidence.answers.length - sinceAttempt,
+      drawn: log.entries.filter(({ record }) => record.attempt !== undefined).length,
       budget: learning.budget ?? Infinity,
       budgetLeft: learning.budgetLeft,
       leastCost: this.leastCost().fewestLabels,
     };
   }
 
-  /** Opens an attempt if the time is ripe, or if nothing is left to learn and the rule has not been tried. */
-  private async tryAttempt(moment: Moment, isExhausted: boolean): Promise<boolean> {
-    const { terms, latest, register } = this;
-    const { delta } = register.nextShare(terms);
-    const candidates = this.candidates(delta, isExhausted);
-    if (candidates === undefined) return false;
-    const { settings, cost } = candidates;
-    const rule = { ...candidates.rule, learnedOn: this.dataset.inputsHash };
-    const wasTried =
-      latest !== undefined &&
-      !latest.isWithdrawn &&
-      (moment.sinceAttempt === 0 || hashOfRule(latest.state.record.rule) === hashOfRule(rule));
-    if (isExhausted ? wasTried : !isWorthAuditing(moment, cost)) return false;
-    const strictest = Math.max(...terms.aims.map((aim) => asShare(aim, aim.target ?? 0)));
-    const draws = Math.min(moment.budgetLeft, PATIENCE * moment.leastCost);
-    const isRoomy = settings !== undefined && settings.length > 1 && draws > 3 * moment.leastCost;
-    await register.open(terms, {
-      by: 'ask',
-      seed: this.plan.seed,
-      rule,
-      settings,
-      bets: isRoomy ? patientBets(strictest, delta, draws) : BOLD_BETS,
-    });
+  private get positive(): string | undefined {
+    return this.terms.aims.find((aim) => aim.class !== undefined)?.class;
+  }
+
+  /** A rule that has met one class only is no success, however well it would score. */
+  private get hasBothClasses(): boolean {
+    const { positive } = this;
+    const seen = classesSeen(this.evidence.answers);
+    return seen.length >= 2 && (positive === undefined || seen.includes(positive));
+  }
+
+  private outlook(): Outlook | undefined {
+    if (!this.hasBothClasses) return undefined;
+    return this.learning.consult((learner) => learner.outlook?.(this.evidence, this.positive));
+  }
+
+  private givesUp(moment: Moment, outlook: Outlook): boolean {
+    const { terms } = this;
+    const prospects = { outlook, aims: terms.aims, delta: this.register.nextShare(terms).delta };
+    if (this.plan.insists || !isWorthStopping(moment, prospects)) return false;
+    this.outOfReach = { entries: this.log.entries, sentence: describeOutOfReach(prospects) };
     return true;
   }
 
-  private candidates(delta: number, isExhausted: boolean): Candidates | undefined {
-    const { learning, terms } = this;
-    const { evidence } = learning;
-    const positive = terms.aims.find((aim) => aim.class !== undefined)?.class;
-    const seen = classesSeen(evidence.answers);
-    // A rule that has met one class only is no success, however well it would score.
-    if (seen.length < 2 || (positive !== undefined && !seen.includes(positive))) return undefined;
-    const outlook = learning.consult((learner) => learner.outlook?.(evidence, positive));
-    if (outlook !== undefined) return chooseCandidates(outlook, terms.aims, delta);
-    return isExhausted ? { rule: learning.learned().rule, cost: 0 } : undefined;
+  private async openIfRipe(moment: Moment, outlook: Outlook): Promise<boolean> {
+    const candidates = chooseCandidates(outlook, this.terms.aims, this.register.nextShare(this.terms).delta);
+    if (!isWorthAuditing(moment, candidates)) return false;
+    await this.open(moment, candidates);
+    return true;
+  }
+
+  /** Nothing is left to learn, so the rule is tried unless it has been. */
+  private async openAtLast(moment: Moment): Promise<boolean> {
+    if (!this.hasBothClasses) return false;
+    const { terms, latest, register } = this;
+    const outlook = this.outlook();
+    const candidates = outlook
+      ? chooseCandidates(outlook, terms.aims, register.nextShare(terms).delta)
+      : this.learning.learned();
+    const isSameRule = latest && hashOfRule(latest.state.record.rule) === hashOfRule(candidates.rule);
+    if (latest && !latest.isWithdrawn && (moment.sinceAttempt === 0 || isSameRule)) return false;
+    await this.open(moment, candidates);
+    return true;
+  }
+
+  private async open(moment: Moment, { rule, settings }: Pick<Candidates, 'rule' | 'settings'>): Promise<void> {
+    const { terms, register } = this;
+    const strictest = Math.max(...terms.aims.map((aim) => asShare(aim, aim.target ?? 0)));
+    const draws = Math.min(moment.budgetLeft, PATIENCE * moment.leastCost);
+    const isRoomy = settings !== undefined && settings.length > 1 && draws > 3 * moment.leastCost;
+    // Favouring close calls raises the least cost, which a tight budget cannot afford.
+    const favoursCloseCalls = !moment.isWalk && moment.budgetLeft > 1.5 * moment.leastCost;
+    await register.open(terms, {
+      by: 'ask',
+      seed: this.plan.seed,
+      rule: this.learning.withProvenance(rule),
+      settings,
+      bets: isRoomy ? patientBets(strictest, register.nextShare(terms).delta, draws) : BOLD_BETS,
+      closeCalls: favoursCloseCalls ? closeCallsOf(predictPool(rule, this.dataset)) : undefined,
+    });
   }
 
   private leastCost(delta: number = this.register.nextShare(this.terms).delta): Cost {

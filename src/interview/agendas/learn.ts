@@ -1,8 +1,12 @@
+import { AttemptRegister } from '../../audit/attempt-register.ts';
 import { ClassNames } from '../../dataset/class-names.ts';
 import type { Dataset } from '../../dataset/dataset.ts';
+import { sketchOf } from '../../dataset/sketch.ts';
 import type { AnswerLog, Entry } from '../../journal/answer-log.ts';
 import { type Answer, type Evidence, type Hint, type Learned, type Learner, labelled } from '../../learner/learner.ts';
+import type { Certificate } from '../../rule/certificate.ts';
 import { InputError } from '../../rule/input-error.ts';
+import type { Rule } from '../../rule/rule.ts';
 import { listed, quoted } from '../../rule/wording.ts';
 import { explainingAssumptions } from '../broken-assumption.ts';
 import { type Gathered, gatherEvidence, givenAnswers, refuseThirdClass } from '../evidence.ts';
@@ -45,6 +49,7 @@ const ALL_SKIPPED =
 export class LearnAgenda implements Agenda<Result> {
   readonly budget: number | undefined;
   readonly isAuditing = false;
+  readonly register: AttemptRegister;
   private readonly given: readonly Answer[];
   private readonly gatheredFrom = new WeakMap<readonly Entry[], Gathered>();
   private exhaustedAt: readonly Entry[] | undefined;
@@ -56,11 +61,16 @@ export class LearnAgenda implements Agenda<Result> {
   ) {
     this.given = givenAnswers(dataset, plan.seed);
     this.budget = plan.budget;
+    this.register = new AttemptRegister(dataset, log);
     this.checkClasses(this.classNames.all, this.evidence.answers);
   }
 
   get takesHints(): boolean {
     return this.plan.method.takesHints;
+  }
+
+  get withdrawn(): Certificate[] {
+    return this.register.withdrawn();
   }
 
   get asked(): number {
@@ -99,9 +109,11 @@ export class LearnAgenda implements Agenda<Result> {
     if (this.plan.method.twoClassesOnly) this.checkClasses(new ClassNames(this.classNames.all, [label]).all);
   }
 
-  /** An answer that an attempt has seen can be corrected, but not taken back. */
-  mayUndo({ at }: Entry): boolean {
-    return this.log.attempts.every((attempt) => at > (attempt.closedAt ?? attempt.at));
+  /** An answer that an attempt has seen can be corrected, but not taken back. A correction can. */
+  mayUndo({ at, record }: Entry): boolean {
+    return (
+      record.reason === 'correction' || this.log.attempts.every((attempt) => at > (attempt.closedAt ?? attempt.at))
+    );
   }
 
   outcome(): Result {
@@ -112,7 +124,20 @@ export class LearnAgenda implements Agenda<Result> {
 
   learned(): Learned {
     const learned = this.consult((learner) => learner.rule(this.evidence));
-    return { ...learned, rule: { ...learned.rule, learnedOn: this.dataset.inputsHash } };
+    return { ...learned, rule: this.withProvenance(learned.rule) };
+  }
+
+  /** Adds what a later audit needs to know of how the rule came about. */
+  withProvenance(rule: Rule): Rule {
+    const { dataset, log } = this;
+    const { declaredClasses, inputsHash } = dataset;
+    const audited = new Set(log.attempts.map(({ record }) => record.inputsHash).filter((hash) => hash !== inputsHash));
+    const sketch = sketchOf(
+      dataset,
+      this.evidence.answers.map(({ row }) => row),
+    );
+    const seen = audited.size > 0 ? { ...sketch, tables: [...audited].join(' ') } : sketch;
+    return { ...rule, ...(declaredClasses && { declaredClasses }), learnedOn: inputsHash, seen };
   }
 
   resultOf(learned: Learned): Result {

@@ -1,5 +1,6 @@
 import type { WriteStream } from 'node:tty';
 import { styleText } from 'node:util';
+import { describeAuditProgress, WITHDRAWN } from '../../interview/agendas/audit-progress.ts';
 import type { Progress, Question } from '../../interview/interview.ts';
 import type { Assessment } from '../../interview/result.ts';
 import { describeRule, describeToken } from '../../rule/describe.ts';
@@ -38,6 +39,8 @@ export class Screen {
     );
     const lines = [
       `${style('bold', count)}   ${style('dim', `row ${question.index + 1}`)}   ${printable(notice)}`,
+      ...(progress.withdrawn.length > 0 ? [WITHDRAWN] : []),
+      ...(progress.isAuditing && progress.target ? [style('dim', describeAuditProgress(progress.target))] : []),
       '',
       ...(cells.length > 12 ? [cells.join('   ')] : cells),
       '',

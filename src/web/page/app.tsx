@@ -88,6 +88,14 @@ function Workbench({ state, connection }: { state: PageState; connection: Connec
       </header>
       <div class="columns">
         <main>
+          {state.alert && (
+            <p class="card fault" role="alert">
+              {state.alert}{' '}
+              <button type="button" onClick={actions.undo}>
+                Undo
+              </button>
+            </p>
+          )}
           {question && <QuestionCard state={state} question={question} actions={actions} />}
           {ending && <EndingCard ending={ending} state={state} actions={actions} />}
           {state.fault && (

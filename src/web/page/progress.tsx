@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { counted, wholeNumber } from '../../rule/wording.ts';
 import type { PageState } from '../protocol.ts';
 
-/** An audit's bar counts answers only. Its running score would tell whether the last one agreed with the rule. */
+/** An audit's forecast moves only now and then, or it would tell whether the last answer agreed with the rule. */
 export function ProgressBar({ state }: { state: PageState }): JSX.Element {
   const { asked, budget, target, isAuditing, ending } = state;
   const spent =
@@ -17,16 +17,17 @@ export function ProgressBar({ state }: { state: PageState }): JSX.Element {
         ? 'Learning, then an audit'
         : 'Learning';
   const audit = isAuditing && target;
+  // With no end in sight, the bar has no value.
   const [value, most] = ending
     ? [1, 1]
     : audit
-      ? [target.drawn, Math.max(target.fewestLabels, target.drawn * 1.1)]
+      ? [target.likelyMore === undefined ? undefined : target.drawn, target.drawn + (target.likelyMore ?? 1)]
       : [asked, budget];
   return (
     <div class="progress">
       <span>
         <strong>{stage}</strong> · {spent}
-        {audit && ` · ${target.drawn} drawn, and a flawless rule needs ${wholeNumber(target.fewestLabels)}`}
+        {audit && target.likelyMore ? ` · about ${wholeNumber(target.likelyMore)} to go` : ''}
       </span>
       {most !== undefined && <progress value={value} max={most} aria-label="Progress" />}
     </div>

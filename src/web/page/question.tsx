@@ -71,7 +71,7 @@ export function QuestionCard({ question, state, actions }: PanelProps & { questi
           <kbd>u</kbd> Undo
         </button>
       </div>
-      {target && <p class="quiet">{target.cost}</p>}
+      {target && <p class="quiet">{state.auditStatus ?? `${target.cost} ${target.ifStopped}`}</p>}
     </>
   );
 }
@@ -83,6 +83,7 @@ export function EndingCard({ ending, state, actions }: PanelProps & { ending: En
       {ending.details.map((detail) => (
         <p key={detail}>{detail}</p>
       ))}
+      {ending.byClass && <pre>{ending.byClass}</pre>}
       <p class="quiet">The rule is saved. You can still review your answers; Finish closes this page's server.</p>
       {ending.mistakes.length > 0 && <h3>Where the rule was wrong</h3>}
       <RowItems rows={ending.mistakes} state={state} actions={actions} />

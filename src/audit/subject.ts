@@ -1,0 +1,82 @@
+// The one place that works out what a claim is about: which rows, whose labels, which classes, and what the rule has seen.
+import { ClassNames, classesKeptApart } from '../dataset/class-names.ts';
+import type { Dataset } from '../dataset/dataset.ts';
+import { overlaps } from '../dataset/sketch.ts';
+import type { AnswerLog } from '../journal/answer-log.ts';
+import { hashOfRule, type Subject } from '../rule/certificate.ts';
+import { InputError } from '../rule/input-error.ts';
+import { classesOf, type Rule } from '../rule/rule.ts';
+
+/** Only a certificate of an early version lacks `inputsHash`. */
+export type FullSubject = Subject & { readonly inputsHash: string };
+
+/** `rule` is left out while it is still to be learned. */
+export function fileSubject(dataset: Dataset, source: string, rule?: Rule): FullSubject {
+  const declaredClasses = classesKeptApart(dataset.declaredClasses, rule?.declaredClasses);
+  return {
+    scope: 'file',
+    source,
+    tableHash: dataset.identities.tableHash(),
+    inputsHash: dataset.inputsHash,
+    ...(declaredClasses && { declaredClasses }),
+  };
+}
+
+/** A sample speaks for its population only if the rule owes nothing to it. Throws an InputError otherwise. */
+export function populationSubject(dataset: Dataset, source: string, rule: Rule, log: AnswerLog): FullSubject {
+  const subject = fileSubject(dataset, source, rule);
+  const debt = debtTo(dataset, rule, log, subject);
+  if (debt === undefined) return { ...subject, scope: 'population', ...(rule.seen && { isFresh: true }) };
+  throw new InputError(
+    `\`population\` needs a fresh sample, but ${debt}. Draw a new sample, or leave out \`population\`.`,
+  );
+}
+
+function debtTo(
+  dataset: Dataset,
+  rule: Rule,
+  log: AnswerLog,
+  { tableHash, inputsHash }: FullSubject,
+): string | undefined {
+  if (rule.learnedOn === inputsHash || (rule.seen && overlaps(rule.seen, dataset)))
+    return 'the rule was learned on rows of this table';
+  const ruleHash = hashOfRule(rule);
+  const { certificate } = rule;
+  const others = log.attempts.map(({ record }) => record).filter((record) => hashOfRule(record.rule) !== ruleHash);
+  const audited = [...others, ...(certificate && certificate.ruleHash !== ruleHash ? [certificate] : [])];
+  if (audited.some((other) => other.inputsHash === inputsHash || other.tableHash === tableHash))
+    return 'another version of the rule was audited on this table, so this one may owe something to it';
+  const isMostlyHere = (attempt: number | undefined): boolean => {
+    const rows = log.entries.filter(({ record }) => record.attempt === attempt && record.reason !== 'correction');
+    // Rows with twins, such as round scores, recur by chance in any sample.
+    const here = rows.filter(({ row }) => row < dataset.rowCount && !dataset.identities.hasTwin(row));
+    return here.length > Math.max(2, (2 * rows.length) / 3);
+  };
+  if ([undefined, ...others.map(({ id }) => id)].some(isMostlyHere))
+    return "the journal's answers to this table's rows may have shaped the rule";
+  return undefined;
+}
+
+/** The subject alone, out of a record that holds it. */
+export function subjectIn({
+  scope,
+  source,
+  tableHash,
+  inputsHash,
+  declaredClasses,
+  isFresh,
+}: FullSubject): FullSubject {
+  return {
+    scope,
+    source,
+    tableHash,
+    inputsHash,
+    ...(declaredClasses && { declaredClasses }),
+    ...(isFresh && { isFresh }),
+  };
+}
+
+/** How a claim reads a label. */
+export function classNamesFor(rule: Rule, { declaredClasses = [] }: Pick<Subject, 'declaredClasses'>): ClassNames {
+  return new ClassNames([...classesOf(rule), ...declaredClasses], []);
+}

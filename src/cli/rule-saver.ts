@@ -1,0 +1,66 @@
+import { existsSync, statSync } from 'node:fs';
+import { isSameAttempt } from '../audit/attempt-register.ts';
+import { WITHDRAWN } from '../interview/agendas/audit-progress.ts';
+import { type Certificate, hashOfRule, metCertificate, withoutCertificate } from '../rule/certificate.ts';
+import type { Rule } from '../rule/rule.ts';
+import { readRule, writeRule } from '../table/rule-file.ts';
+
+async function ruleAt(path: string): Promise<Rule | undefined> {
+  return statSync(path, { throwIfNoEntry: false })?.isFile() ? readRule(path).catch(() => undefined) : undefined;
+}
+
+/** A free name beside a rule's, such as rule.certified.json or rule.certified-2.json. */
+function pathBeside(path: string, tag: string): string {
+  for (let number = 1; ; number++) {
+    const other = `${path.replace(/\.json$/i, '')}.${tag}${number > 1 ? `-${number}` : ''}.json`;
+    if (!existsSync(other)) return other;
+  }
+}
+
+/** Saves rules to one path, and never loses a certificate that still stands or another run's rule. */
+export class RuleSaver {
+  /** What it had to do to that end. */
+  readonly warnings: string[] = [];
+
+  /** `withdrawn` gives the certificates that no longer stand. */
+  constructor(
+    public path: string,
+    private readonly withdrawn: () => readonly Certificate[] = () => [],
+  ) {}
+
+  async save(rule: Rule): Promise<void> {
+    const present = await ruleAt(this.path);
+    const met = present && metCertificate(present);
+    if (!present || !met) return writeRule(this.path, rule);
+    if (this.withdrawn().some((other) => isSameAttempt(other, met))) {
+      if (!metCertificate(rule)) this.warnings.push(WITHDRAWN);
+      return writeRule(this.path, rule);
+    }
+    if (!rule.certificate && hashOfRule(rule) === met.ruleHash)
+      return writeRule(this.path, { ...rule, certificate: met });
+    if (!rule.certificate || !isSameAttempt(rule.certificate, met)) {
+      const copy = pathBeside(this.path, 'certified');
+      await writeRule(copy, present);
+      const advice = rule.certificate ? '' : ' The new rule has no certificate: audit it.';
+      this.warnings.push(`${this.path} held a certified rule, which is kept in ${copy}.${advice}`);
+    }
+    await writeRule(this.path, rule);
+  }
+
+  /** Changes only the certificate of the file that the rule was read from, which may have changed during the audit. */
+  async saveCertificateOf(audited: Rule): Promise<void> {
+    const present = (await ruleAt(this.path)) ?? audited;
+    const { certificate } = audited;
+    if (hashOfRule(present) === hashOfRule(audited)) {
+      const isToKeep = !certificate && !metCertificate(present);
+      return isToKeep ? undefined : this.save({ ...withoutCertificate(present), ...(certificate && { certificate }) });
+    }
+    if (certificate === undefined) return;
+    const other = pathBeside(this.path, 'audited');
+    this.warnings.push(
+      `${this.path} changed during the audit, and is left as it is. The rule that was audited is in ${other}.`,
+    );
+    this.path = other;
+    await writeRule(other, audited);
+  }
+}
