@@ -53,16 +53,24 @@ for (const name of ['dblp_acm_match', 'occupancy_light', 'gpt4_mmlu_confidence']
   );
 }
 
-const messages = rowsOf('tokens/sms_spam.csv');
-const costs: number[] = [];
-for (const seed of seeds(40)) {
-  const { labelsUsed, certificate } = await ask(
-    messages,
-    { text: 'text', accuracy: 0.95, budget: 2000, seed },
-    ({ label }) => label,
+for (const name of ['sms_spam', 'clinc_banking', 'snips_intents']) {
+  const rows = rowsOf(`tokens/${name}.csv`);
+  const costs: number[] = [];
+  for (const seed of seeds(20)) {
+    const options = { text: 'text', accuracy: 0.95, budget: 2000, seed };
+    const { labelsUsed, certificate } = await ask(rows, options, ({ label }) => label);
+    costs.push(certificate?.verdict === 'met' ? labelsUsed : Infinity);
+  }
+  console.log(
+    `${name}: accuracy 0.95 certified after a median of ${median(costs)} labels (most: ${Math.max(...costs)})`,
   );
-  costs.push(certificate?.verdict === 'met' ? labelsUsed : Infinity);
 }
-console.log(
-  `sms_spam: accuracy 0.95 certified after a median of ${median(costs)} labels (most: ${Math.max(...costs)})`,
-);
+
+const weak = rowsOf('scores/gpt4_mmlu_confidence.csv');
+let timely = 0;
+for (const seed of seeds(20)) {
+  const options = { score: 'score', accuracy: 0.95, budget: 2000, seed };
+  const { labelsUsed, stopReason } = await ask(weak, options, ({ label }) => label);
+  if (stopReason === 'out-of-reach' && labelsUsed <= 200) timely++;
+}
+console.log(`gpt4_mmlu_confidence: accuracy 0.95 called out of reach within 200 labels in ${timely} of 20 runs`);

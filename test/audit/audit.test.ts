@@ -77,12 +77,14 @@ describe('audit', () => {
     expect(await interview.next()).toEqual(second);
     await interview.undo();
     const resumed = await audit(RULE, items.toReversed(), { ...options, seed: 2, ...kept }, truthOf);
-    expect(resumed.certificate).toEqual((await audit(RULE, items, options, truthOf)).certificate);
+    expect(resumed.certificate).toEqual(
+      (await audit(RULE, items, { ...options, ...memoryJournal() }, truthOf)).certificate,
+    );
   });
 
   test('a larger budget goes on with the same attempt, and a finished audit asks nothing more', async () => {
     const [items, kept] = [justShort(3), memoryJournal()];
-    const run = (budget) => audit(RULE, items, { accuracy: 0.72, budget, ...kept }, truthOf);
+    const run = (budget) => audit(RULE, items, { accuracy: 0.72, seed: 1, budget, ...kept }, truthOf);
     expect((await run(15)).stopReason).toBe('budget');
     const met = await run(600);
     const records = kept.journal.length;
@@ -188,13 +190,13 @@ describe('ask with a target', () => {
     const unbroken = await ask(items, { ...options, ...whole }, truthOf);
     const types = whole.journal.map(({ type, reason }) => (type === 'answer' && reason !== 'audit' ? 'learn' : type));
     expect(types.lastIndexOf('learn')).toBeGreaterThan(types.indexOf('close'));
-    expect([unbroken.certificate.verdict, unbroken.rule.certificate, unbroken.labelsUsed]).toEqual([
+    expect([unbroken.certificate.verdict, unbroken.rule.certificate, unbroken.stopReason]).toEqual([
       'undecided',
       undefined,
-      160,
+      'out-of-reach',
     ]);
     for (let done = false; !done; ) {
-      const interview = createInterview(items, { ...options, journal: [...parts.journal], onRecord: parts.onRecord });
+      const interview = createInterview(items, { ...options, ...parts, journal: [...parts.journal] });
       for (let turn = 0; turn < 7 && !done; turn++) {
         const question = await interview.next();
         if (question) await interview.answer(question, question.row.truth);

@@ -31,6 +31,34 @@ test.each([
   }
 });
 
+/** The exact chance of passing, when each row is drawn in proportion to its weight. Rows are [outcome, weight, count]. */
+function chanceToPass(rows, target, design, drawn = []) {
+  const shareTest = new ShareTest(target, design);
+  for (const [outcome, weight] of drawn) shareTest.add(outcome, weight);
+  if (shareTest.passed) return 1;
+  const total = rows.reduce((sum, [, weight, count]) => sum + weight * count, 0);
+  return rows.reduce((chance, row) => {
+    const [outcome, weight, count] = row;
+    if (count === 0) return chance;
+    const rest = rows.map((other) => (other === row ? [outcome, weight, count - 1] : other));
+    return chance + ((weight * count) / total) * chanceToPass(rest, target, design, [...drawn, row]);
+  }, 0);
+}
+
+test.each([0, 1, 2, 3])(
+  'with weighted draws and %i of 3 misses among the heavy rows, it passes with chance at most δ',
+  (heavy) => {
+    const rows = [
+      ['miss', 4, heavy],
+      ['hit', 4, 3 - heavy],
+      ['miss', 1, 3 - heavy],
+      ['hit', 1, 5 + heavy],
+    ];
+    const chance = chanceToPass(rows, 0.73, { delta: 0.3, bets: BOLD_BETS, rows: 11, weight: 20 });
+    expect([chance > 0.05, chance <= 0.3]).toEqual([true, true]);
+  },
+);
+
 test('a census settles the matter, even right on the target, but not over no rows', () => {
   for (const order of orders({ hit: 9, miss: 1 }))
     expect(lowerBound(order, { ...first, delta: 1e-9, rows: 10 })).toBe(0.9);

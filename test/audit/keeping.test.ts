@@ -115,7 +115,10 @@ describe('what a person is told', () => {
     const rows = pairs(4000);
     const { rule, believed } = await ask(rows, WALK, (row) => row.verdict);
     const matches = rows.filter(({ verdict }) => verdict === 'match');
-    expect(believed.recall).toBeCloseTo(matches.filter((row) => predict(rule, row) === 'match').length / matches.length, 1);
+    expect(believed.recall).toBeCloseTo(
+      matches.filter((row) => predict(rule, row) === 'match').length / matches.length,
+      1,
+    );
   });
 
   test('skips are said to count as errors', async () => {
@@ -129,7 +132,11 @@ describe('what a person is told', () => {
     const { byClass } = await audit(RULE, items, kept, truthOf);
     const drawn = kept.journal.filter(({ type }) => type === 'answer');
     const [yes, , rare] = byClass;
-    expect(rare.recall).toMatchObject({ right: 0, rows: drawn.filter(({ label }) => label === 'rare').length, lower: 0 });
+    expect(rare.recall).toMatchObject({
+      right: 0,
+      rows: drawn.filter(({ label }) => label === 'rare').length,
+      lower: 0,
+    });
     expect(yes.precision.rows).toBe(drawn.filter(({ cells }) => Number(cells[0]) >= 0.5).length);
     expect([rare.recall.upper > 0.3, yes.recall.lower > 0.9]).toEqual([true, true]);
   });
@@ -140,7 +147,9 @@ test('a token rule goes back to learning when its audit goes badly', async () =>
   const draws = () => kept.journal.filter(({ reason }) => reason === 'audit').length;
   const attempts = () => kept.journal.filter(({ type }) => type === 'attempt').length;
   const options = { text: 'message', accuracy: 0.95, budget: 2000, ...kept };
-  const { certificate } = await ask(rows, options, (row) => (attempts() === 1 && draws() % 12 === 1 ? null : row.topic));
+  const { certificate } = await ask(rows, options, (row) =>
+    attempts() === 1 && draws() % 12 === 1 ? null : row.topic,
+  );
   expect([certificate.verdict, certificate.attempt]).toEqual(['met', 2]);
   expect(kept.journal.filter(({ attempt, type }) => attempt === 1 && type === 'answer').length).toBeLessThan(150);
 });

@@ -65,7 +65,7 @@ describe('what the rule has seen', () => {
     expect([rule.seen.once, rule.seen.repeated].join('')).toMatch(/^[0-9a-f]{8,2000}$/);
   });
 
-  test("a table whose audit answers taught the rule is refused under any journal", async () => {
+  test('a table whose audit answers taught the rule is refused under any journal', async () => {
     const [kept, fresh] = [journalled(), unlearnable(1000, 200)];
     const options = { text: 'text', label: 'truth', ...kept };
     await audit(learn(rows, options).rule, fresh, { source: 'truth', ...kept }, truthOf);
@@ -103,7 +103,8 @@ describe('the source', () => {
         for await (const line of createInterface(process.stdin)) console.log(/yes|no/.exec(line)[0]);`,
     });
     const statusWith = (show) =>
-      run(['audit', 'rule.json', 'in.csv', '--accuracy', '0.7', '--answers-cmd', 'node echo.mjs', '--show', show]).status;
+      run(['audit', 'rule.json', 'in.csv', '--accuracy', '0.7', '--answers-cmd', 'node echo.mjs', '--show', show])
+        .status;
     expect([statusWith('truth'), statusWith('other')]).toEqual([0, 3]);
   });
 });
@@ -118,7 +119,7 @@ describe('the classes', () => {
     const { succeed, run } = workspace({ 'in.csv': rows.map((row) => ({ ...row, side: row.score >= 0.5 })) });
     succeed('learn in.csv --categories side --label given --classes a,A,b');
     const { stdout } = run('audit rule.json in.csv --answers-from truth --accuracy 0.95 --journal other.jsonl --json');
-    expect(JSON.parse(stdout).certificate).toMatchObject({ verdict: 'missed', declaredClasses: ['A', 'a'] });
+    expect(JSON.parse(stdout).certificate).toMatchObject({ verdict: 'missed', declaredClasses: ['A', 'a', 'b'] });
   });
 
   test('a certificate says which spellings it took for one class', async () => {

@@ -75,5 +75,7 @@ test('a format 1 journal with every kind of record gives the certificate that it
   const resumed = json(
     'ask tickets.csv --text message --answers-from topic --precision 0.7 --positive login --budget 45 --out certified.json',
   );
-  expect([resumed.rule, read('certified.labels.jsonl')]).toEqual([saved, journal]);
+  const { inputsHash, ...asItWas } = resumed.rule.certificate;
+  expect(inputsHash).toBe(saved.learnedOn);
+  expect([{ ...resumed.rule, certificate: asItWas }, read('certified.labels.jsonl')]).toEqual([saved, journal]);
 });

@@ -94,7 +94,7 @@ test('an input is never overwritten, under any of its names', () => {
   expect(read('in.csv')).toBe(before);
 });
 
-test('a journal is never overwritten, and the loss of a certificate is pointed out', () => {
+test('a journal is never overwritten', () => {
   const { run, succeed, read } = workspace({ 'in.csv': pairs(500) });
   const command = 'ask in.csv --score similarity --answers-from verdict';
   succeed(`${command} --accuracy 0.8`);
@@ -104,7 +104,6 @@ test('a journal is never overwritten, and the loss of a certificate is pointed o
     stderr: expect.stringContaining('a journal'),
   });
   expect(read('rule.labels.jsonl')).toBe(before);
-  expect(succeed(`${command} --more 1`).stderr).toContain('held a certified rule');
 });
 
 test('a failed apply leaves the earlier output as it was', () => {

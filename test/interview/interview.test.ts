@@ -10,7 +10,7 @@ const KINDS = [
 
 function recorder() {
   const journal = [];
-  return { journal, onRecord: (record) => void journal.push(JSON.parse(JSON.stringify(record))) };
+  return { journal, source: 'truth', onRecord: (record) => void journal.push(JSON.parse(JSON.stringify(record))) };
 }
 
 describe.each(KINDS)('an interview for a $kind rule', ({ rows, input, truth }) => {
@@ -22,8 +22,8 @@ describe.each(KINDS)('an interview for a $kind rule', ({ rows, input, truth }) =
 
   test('resumes from its journal as if it had never stopped', async () => {
     const [whole, parts] = [recorder(), recorder()];
-    const unbroken = await ask(rows, { ...input, budget: 14, onRecord: whole.onRecord }, truth);
-    await ask(rows, { ...input, budget: 9, onRecord: parts.onRecord }, truth);
+    const unbroken = await ask(rows, { ...input, budget: 14, ...whole }, truth);
+    await ask(rows, { ...input, budget: 9, ...parts }, truth);
     const resumed = await ask(rows, { ...input, more: 5, ...parts }, truth);
     expect(resumed).toEqual(unbroken);
     expect(parts.journal).toEqual(whole.journal);
