@@ -1,21 +1,23 @@
 // Error per label, as a ratio to the strongest scikit-learn pipeline. docs/benchmarks.md gives the protocol.
+
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { chartFigure } from '../src/report/chart.ts';
 import { htmlPage } from '../src/report/html.ts';
 import type { Series } from '../src/theory/experiment.ts';
-import { meanLosses } from './labels/measure.ts';
-import { type Kind, type Mode, PROTOCOLS, readPeerResults, readTask } from './labels/tasks.ts';
+import { median } from './command.ts';
+import type { Measurement } from './labels/measure.ts';
+import { constantError, measure, scoreTrial, tokenTrial } from './labels/measure.ts';
+import { type Kind, type Mode, PROTOCOLS, readPeerResults, readTask, taskNames, wasTunedOn } from './labels/tasks.ts';
 
 const text = { type: 'string' } as const;
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { kind: text, mode: text, only: text, runs: text, 'max-tokens': text, report: text },
 });
-const [folder] = positionals;
-if (folder === undefined) {
-  console.error('Usage: npm run bench:labels -- DIR [--kind tokens|scores] [--mode active|passive] [--only A,B]');
+if (positionals.length === 0) {
+  console.error('Usage: npm run bench:labels -- DIR… [--kind tokens|scores] [--mode active|passive] [--only A,B]');
   console.error('       [--runs N] [--max-tokens N] [--report FILE.html]');
   process.exit(2);
 }
@@ -25,33 +27,67 @@ const percents = (shares: number[]): string => shares.map((share) => (100 * shar
 
 const maxTokens = values['max-tokens'] === undefined ? undefined : Number(values['max-tokens']);
 
+interface Outcome extends Measurement {
+  readonly name: string;
+  readonly theirs: number[] | undefined;
+}
+
+function geometricMean(kind: Kind, losses: number[]): number {
+  return Math.exp(mean(losses.map((loss) => Math.log(loss + PROTOCOLS[kind].cushion))));
+}
+
+function describe(kind: Kind, outcomes: Outcome[]): string {
+  const ours = outcomes.flatMap(({ losses, theirs }) => (theirs ? losses : []));
+  const ratio =
+    geometricMean(kind, ours) /
+    geometricMean(
+      kind,
+      outcomes.flatMap(({ theirs }) => theirs ?? []),
+    );
+  const length = median(outcomes.flatMap(({ lengths }) => lengths));
+  const kept = median(outcomes.flatMap((outcome) => (outcome.kept.length > 0 ? [mean(outcome.kept)] : [])));
+  const rule = kind === 'tokens' ? `  tokens ${length}  kept ${kept?.toFixed(2)}` : '';
+  return `${ours.length > 0 ? `ratio ${ratio.toFixed(3)}` : 'no peer'}${rule}`;
+}
+
+function run(folder: string, name: string, kind: Kind, mode: Mode): Outcome {
+  const task = readTask(join(folder, kind, `${name}.csv`));
+  const trial = kind === 'tokens' ? tokenTrial(task) : scoreTrial(task);
+  const runs = Number(values.runs ?? PROTOCOLS[kind].runs);
+  const theirs = readPeerResults(folder, kind, mode).get(name);
+  const outcome = { name, theirs, ...measure(task, trial, { kind, mode, runs, maxTokens }) };
+  const constant = kind === 'tokens' ? constantError(task, trial) : undefined;
+  const excess = Math.max(...outcome.losses) - (constant ?? 1);
+  const note = excess > 0 ? `  ${(100 * excess).toFixed(2)} points over the common class` : '';
+  console.log(`${mode.padEnd(8)}${name.padEnd(22)}${percents(outcome.losses)}  ${describe(kind, [outcome])}${note}`);
+  return outcome;
+}
+
 /** Prints a line for each task, and returns the typical curves: ours and the peer's. */
 function compare(kind: Kind, mode: Mode): Series[] {
-  const { budgets, cushion, runs } = PROTOCOLS[kind];
-  const geometricMean = (losses: number[]): number => Math.exp(mean(losses.map((loss) => Math.log(loss + cushion))));
-  const tasks = [...readPeerResults(folder, kind, mode)].filter(
-    ([name]) => values.only?.split(',').includes(name) ?? true,
+  const outcomes = positionals.flatMap((folder) =>
+    taskNames(folder, kind)
+      .filter((name) => values.only?.split(',').includes(name) ?? true)
+      .map((name) => run(folder, name, kind, mode)),
   );
-  const results = tasks.map(([name, theirs]) => {
-    const ours = meanLosses(readTask(join(folder, kind, `${name}.csv`)), {
-      kind,
-      mode,
-      runs: Number(values.runs ?? runs),
-      maxTokens,
-    });
-    const ratio = (geometricMean(ours) / geometricMean(theirs)).toFixed(2);
-    console.log(`${mode.padEnd(8)}${name.padEnd(22)}${percents(ours)}   peer${percents(theirs)}   ratio ${ratio}`);
-    return [ours, theirs];
-  });
-  if (results.length === 0) return [];
-  const [ours, theirs] = [0, 1].map((side) => geometricMean(results.flatMap((result) => result[side])));
-  console.log(`${kind}, ${mode}: ${(ours / theirs).toFixed(3)}\n`);
-  return ['fewlabel', 'scikit-learn'].map((name, side) => ({
+  for (const wasTuned of [true, false]) {
+    const some = outcomes.filter(({ name }) => wasTunedOn(name) === wasTuned);
+    const which = `${some.length} ${wasTuned ? 'tuned on' : 'left out of tuning'}`;
+    if (some.length > 0) console.log(`${kind}, ${mode}, ${which}: ${describe(kind, some)}`);
+  }
+  const pairs = outcomes.flatMap(({ losses, theirs }) => (theirs ? [[losses, theirs]] : []));
+  const { budgets, cushion } = PROTOCOLS[kind];
+  return (pairs.length > 0 ? ['fewlabel', 'scikit-learn'] : []).map((name, side) => ({
     name: `${name}, ${mode === 'active' ? 'asking' : 'given labels'}`,
     style: 'joined-dots',
     points: budgets.map((budget, at) => [
       budget,
-      100 * (geometricMean(results.map((result) => result[side][at])) - cushion),
+      100 *
+        (geometricMean(
+          kind,
+          pairs.map((pair) => pair[side][at]),
+        ) -
+          cushion),
     ]),
   }));
 }

@@ -5,7 +5,7 @@ import type { Answer, Learner } from '../src/learner/learner.ts';
 import { createPredictor } from '../src/rule/predictor.ts';
 import { PLANTED, type PlantedSetting, plantedTable } from '../src/theory/disjunctions/planted.ts';
 import { ACCURACY } from '../src/theory/disjunctions/planted-trial.ts';
-import { createGraphLearner } from '../src/tokens/graph/learner.ts';
+import { createTokenLearner } from '../src/tokens/default-learner.ts';
 import { createBisectLearner } from '../src/tokens/paper/learners.ts';
 import { median } from './command.ts';
 
@@ -73,7 +73,7 @@ function labelsNeeded(setting: Case, seed: number): { bisect: number; graph: num
     return Infinity;
   }
   const bisect = firstGood(createBisectLearner(pool, { ...ACCURACY, seed }), table.length);
-  return { bisect, graph: firstGood(createGraphLearner(pool, { seed }), PATIENCE * bisect) };
+  return { bisect, graph: firstGood(createTokenLearner(pool, { seed }), PATIENCE * bisect) };
 }
 
 const { values } = parseArgs({ options: { only: { type: 'string' }, runs: { type: 'string', default: '3' } } });

@@ -4,7 +4,7 @@ import { parseArgs } from 'node:util';
 import { TokenPoolBuilder } from '../src/dataset/token-pool.ts';
 import type { Answer, Hint } from '../src/learner/learner.ts';
 import { createPredictor } from '../src/rule/predictor.ts';
-import { createGraphLearner } from '../src/tokens/graph/learner.ts';
+import { createTokenLearner } from '../src/tokens/default-learner.ts';
 import { type Trial, tokenTrial } from './labels/measure.ts';
 import { readPeerResults, readTask, type Task } from './labels/tasks.ts';
 
@@ -78,7 +78,7 @@ function wholeFileTrial({ columns, cells, labels }: Task): Trial {
   const pool = builder.build();
   return {
     poolSize: cells.length,
-    createLearner: (options) => createGraphLearner(pool, options),
+    createLearner: (options) => createTokenLearner(pool, options),
     loss(rule) {
       const predictor = createPredictor(rule);
       return mean(cells.map((row, at) => Number(predictor.predict(row) !== labels[at])));

@@ -2,9 +2,10 @@ import { createPosteriorLearner } from '../../src/cutoff/posterior/learner.ts';
 import { ScorePoolBuilder } from '../../src/dataset/score-pool.ts';
 import { TokenPoolBuilder } from '../../src/dataset/token-pool.ts';
 import type { Answer, Learner, LearnerOptions } from '../../src/learner/learner.ts';
+import { describeToken } from '../../src/rule/describe.ts';
 import { createPredictor } from '../../src/rule/predictor.ts';
 import type { Rule } from '../../src/rule/rule.ts';
-import { createGraphLearner } from '../../src/tokens/graph/learner.ts';
+import { createTokenLearner } from '../../src/tokens/default-learner.ts';
 import { type Kind, type Mode, PROTOCOLS, type Task } from './tasks.ts';
 
 export interface Trial {
@@ -29,7 +30,7 @@ export function tokenTrial(task: Task): Trial {
   const pool = builder.build();
   return {
     poolSize,
-    createLearner: (options) => createGraphLearner(pool, options),
+    createLearner: (options) => createTokenLearner(pool, options),
     loss: (rule) => errorFrom(poolSize, rule, task),
   };
 }
@@ -69,23 +70,55 @@ export interface Settings {
   readonly maxTokens?: number;
 }
 
-/** The mean loss at each budget. One run serves every budget, since questions do not depend on the budget. */
-export function meanLosses(task: Task, { kind, mode, runs, maxTokens }: Settings): number[] {
+export interface Measurement {
+  /** The mean loss at each budget. */
+  readonly losses: number[];
+  /** The tokens in each rule. */
+  readonly lengths: number[];
+  /** For each run, the share of the tokens at 100 labels that are still there at 110. */
+  readonly kept: number[];
+}
+
+const STEADINESS = { from: 100, to: 110 };
+
+const tokensOf = (rule: Rule): string[] =>
+  rule.kind === 'tokens'
+    ? rule.classes.flatMap(({ name, tokens }) => tokens.map((token) => `${name} ${describeToken(token)}`))
+    : [];
+
+/** One run serves every budget, since questions do not depend on the budget. */
+export function measure(task: Task, trial: Trial, { kind, mode, runs, maxTokens }: Settings): Measurement {
   const { budgets, stride } = PROTOCOLS[kind];
-  const trial = kind === 'tokens' ? tokenTrial(task) : scoreTrial(task);
-  const means = budgets.map(() => 0);
+  const result: Measurement = { losses: budgets.map(() => 0), lengths: [], kept: [] };
   for (let run = 0; run < runs; run++) {
     const learner = trial.createLearner({ seed: run, maxTokens });
     let answers: Answer[] = [];
-    budgets.forEach((budget, at) => {
+    const ruleAt = (budget: number): Rule => {
       while (answers.length < budget) {
         const given = { row: (run * stride + answers.length) % trial.poolSize, reason: 'given' };
         const [request] = mode === 'passive' ? [given] : learner.next({ answers, classes: [] }, 1);
         if (request === undefined) break;
         answers = [...answers, { ...request, label: task.labels[request.row] }];
       }
-      means[at] += trial.loss(learner.rule({ answers, classes: [] }).rule) / runs;
+      return learner.rule({ answers, classes: [] }).rule;
+    };
+    budgets.forEach((budget, at) => {
+      const rule = ruleAt(budget);
+      const tokens = tokensOf(rule);
+      result.losses[at] += trial.loss(rule) / runs;
+      result.lengths.push(tokens.length);
+      if (budget !== STEADINESS.from || tokens.length === 0) return;
+      const later = new Set(tokensOf(ruleAt(STEADINESS.to)));
+      result.kept.push(tokens.filter((token) => later.has(token)).length / tokens.length);
     });
   }
-  return means;
+  return result;
+}
+
+/** The test error of always answering the pool's commonest class; undefined unless there are two. */
+export function constantError({ labels }: Task, { poolSize }: Trial): number | undefined {
+  if (new Set(labels).size !== 2) return undefined;
+  const shareIn = (some: readonly string[]): number => some.filter((label) => label === labels[0]).length / some.length;
+  const share = shareIn(labels.slice(poolSize));
+  return shareIn(labels.slice(0, poolSize)) > 0.5 ? 1 - share : share;
 }

@@ -1,5 +1,5 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import Papa from 'papaparse';
 
 export type Kind = 'tokens' | 'scores';
@@ -30,11 +30,26 @@ export function readTask(path: string): Task {
   };
 }
 
+export function taskNames(folder: string, kind: Kind): string[] {
+  return readdirSync(join(folder, kind)).map((file) => basename(file, '.csv'));
+}
+
+/** The tables that were in view when the learners' settings were chosen. A figure on these is no result. */
+const TUNED_ON = `banking77 bgl_logs card_fuel card_ids clickbait clinc_banking facebook_links github_issues mushroom
+  news_sports phishing_sites polblogs_links product_titles sms_spam snips_intents trec_questions user_agents youtube_spam
+  hotel_reviews_zh medical_abstracts movie_reviews reuters_grain search_snippets tweets_es url_categories
+  dblp_acm_match face_distance gpt4_mmlu_confidence imagenet_hummingbird mrpc_overlap nab_anomaly occupancy_light
+  ontonotes_relation wdbc_perimeter`.split(/\s+/);
+
+/** A derived task, such as sms_spam.thin5, counts as its table does. */
+export const wasTunedOn = (name: string): boolean => TUNED_ON.includes(name.split('.')[0]);
+
 type PeerResults = Record<Mode, Record<string, number[]>>;
 
 /** The peer's result at each budget, by task. */
 export function readPeerResults(folder: string, kind: Kind, mode: Mode): Map<string, number[]> {
-  const tasks: Record<string, PeerResults> = JSON.parse(readFileSync(join(folder, 'baselines.json'), 'utf8'))[kind];
+  const path = join(folder, 'baselines.json');
+  const tasks: Record<string, PeerResults> = existsSync(path) ? JSON.parse(readFileSync(path, 'utf8'))[kind] : {};
   const { peer } = PROTOCOLS[kind];
   // On scores the peer's questions can be worse than random rows, and it is given the better of the two.
   const best = (results: PeerResults): number[] =>

@@ -9,7 +9,7 @@ import type { Learner } from '../learner/learner.ts';
 import type { PaperOptions } from '../learner/paper-method.ts';
 import { InputError } from '../rule/input-error.ts';
 import { quoted } from '../rule/wording.ts';
-import { createGraphLearner } from '../tokens/graph/learner.ts';
+import { createTokenLearner } from '../tokens/default-learner.ts';
 import { createBisectLearner, createCoverLearner, createNeighbourLearner } from '../tokens/paper/learners.ts';
 import { type LearnOptions, PAPER_DEFAULTS } from './options.ts';
 
@@ -45,7 +45,7 @@ const CUTOFF_METHODS: readonly Method<ScorePool>[] = [
   { name: 'bisect', command: 'ask', takes: ACCURACY, create: createScoreBisectLearner },
 ];
 const TOKEN_METHODS: readonly Method<TokenPool>[] = [
-  { name: 'graph', takes: ['maxTokens', 'hints', 'ignore'], create: createGraphLearner },
+  { name: 'graph', takes: ['maxTokens', 'hints', 'ignore'], create: createTokenLearner },
   {
     name: 'cover',
     command: 'learn',

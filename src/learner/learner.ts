@@ -35,6 +35,9 @@ export interface Request {
   readonly reason: string;
 }
 
+/** The most labels that a learner lists as doubted. */
+export const MOST_DOUBTED = 20;
+
 export interface Learned {
   readonly rule: Rule;
   /** Whole sentences for the person who will use the rule. */

@@ -14,19 +14,50 @@ export interface Spectrum {
 /** A direction this much weaker than the strongest is rounding error. */
 const NEGLIGIBLE = 1e-13;
 
-/** The leading `width` singular vectors, by subspace iteration from a random start (Halko, Martinsson and Tropp). */
+/** After more steps than this, a dominant direction would push the others below that. */
+const STEPS_IN_ROUND = 3;
+
+/**
+ * The leading `width` singular vectors, by subspace iteration from a random start (Halko, Martinsson and Tropp). Rounds
+ * after the first damp the weaker directions with a Chebyshev polynomial, which parts near-equal values much sooner.
+ */
 export function leadingSpectrum(
   multiply: GramProduct,
   columnCount: number,
   width: number,
-  steps: number,
+  rounds: number,
   random: Random,
 ): Spectrum {
   let basis: Float64Array = new Float64Array(columnCount * width).map(() => random() - 0.5);
-  for (let step = 0; step < steps; step++) basis = multiply(basis, width);
+  for (let step = 0; step < STEPS_IN_ROUND; step++) basis = multiply(basis, width);
+  for (let round = 1; round < rounds; round++) basis = filtered(multiply, orthonormalise(basis, width), width);
   basis = orthonormalise(basis, width);
   const { values, vectors } = symmetricEigen(symmetricProduct(basis, multiply(basis, width), width), width);
   return { values: values.map((value) => Math.max(value, 0)), vectors: combine(basis, vectors, width) };
+}
+
+/** The polynomial stays within ±1 up to the value of the weakest column. Each column is scaled back by its own growth. */
+function filtered(multiply: GramProduct, basis: Float64Array, width: number): Float64Array {
+  let product = multiply(basis, width);
+  const weakest = Math.min(...columnDots(basis, product, width));
+  // A basis that holds the whole range is exact already.
+  if (!(weakest > 0)) return basis;
+  let [before, current] = [basis, product.map((entry, at) => (2 * entry) / weakest - basis[at])];
+  for (let step = 1; step < STEPS_IN_ROUND; step++) {
+    product = multiply(current, width);
+    for (let at = 0; at < product.length; at++)
+      product[at] = (4 * product[at]) / weakest - 2 * current[at] - before[at];
+    [before, current] = [current, product];
+  }
+  const lengths = columnDots(current, current, width).map(Math.sqrt);
+  return current.map((entry, at) => entry / lengths[at % width]);
+}
+
+function columnDots(left: Float64Array, right: Float64Array, width: number): Float64Array {
+  const dots = new Float64Array(width);
+  for (let start = 0; start < left.length; start += width)
+    for (let k = 0; k < width; k++) dots[k] += left[start + k] * right[start + k];
+  return dots;
 }
 
 function orthonormalise(basis: Float64Array, width: number): Float64Array {

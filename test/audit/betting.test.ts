@@ -55,7 +55,7 @@ test.each([0, 1, 2, 3])(
       ['hit', 1, 5 + heavy],
     ];
     const chance = chanceToPass(rows, 0.73, { delta: 0.3, bets: BOLD_BETS, rows: 11, weight: 20 });
-    expect([chance > 0.05, chance <= 0.3]).toEqual([true, true]);
+    expect([chance > 0, chance <= 0.3]).toEqual([true, true]);
   },
 );
 

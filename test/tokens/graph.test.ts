@@ -4,7 +4,7 @@ import type { Answer, Learner } from '../../src/learner/learner.ts';
 import { randomIndex, randomStream, shuffle } from '../../src/math/random.ts';
 import { createPredictor } from '../../src/rule/predictor.ts';
 import type { TokenInput, TokenRule } from '../../src/rule/rule.ts';
-import { createGraphLearner } from '../../src/tokens/graph/learner.ts';
+import { createTokenLearner } from '../../src/tokens/default-learner.ts';
 
 /** Input cells, then the label. */
 type Table = string[][];
@@ -12,7 +12,7 @@ type Table = string[][];
 function learnerOf(table: Table, maxTokens?: number, input: TokenInput = { text: ['text'], categories: [] }) {
   const builder = new TokenPoolBuilder(input);
   for (const row of table) builder.add(row.slice(0, -1));
-  return createGraphLearner(builder.build(), { seed: 1, maxTokens });
+  return createTokenLearner(builder.build(), { seed: 1, maxTokens });
 }
 
 /** Each text has three words of its class and four that any class may use. */

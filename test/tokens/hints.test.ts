@@ -3,7 +3,7 @@ import { TokenPoolBuilder } from '../../src/dataset/token-pool.ts';
 import type { Answer, Hint } from '../../src/learner/learner.ts';
 import { createPredictor } from '../../src/rule/predictor.ts';
 import type { TokenRule } from '../../src/rule/rule.ts';
-import { createGraphLearner } from '../../src/tokens/graph/learner.ts';
+import { createTokenLearner } from '../../src/tokens/default-learner.ts';
 
 /** Text, shop, label. The one rare row differs from the fruit by a single word. */
 const table = Array.from({ length: 240 }, (_, row) => {
@@ -15,7 +15,7 @@ const table = Array.from({ length: 240 }, (_, row) => {
 function learnerOf(maxTokens?: number) {
   const builder = new TokenPoolBuilder({ text: ['text'], categories: ['shop'] });
   for (const row of table) builder.add(row.slice(0, -1));
-  return createGraphLearner(builder.build(), { seed: 1, maxTokens });
+  return createTokenLearner(builder.build(), { seed: 1, maxTokens });
 }
 
 const hint = (text: string, label?: string): Hint => ({ token: { text }, label });

@@ -3,7 +3,7 @@ import { TokenPoolBuilder } from '../../src/dataset/token-pool.ts';
 import { flipChances, logEvidence } from '../../src/math/probit.ts';
 import { randomIndex, randomStream } from '../../src/math/random.ts';
 import { createPredictor } from '../../src/rule/predictor.ts';
-import { createGraphLearner } from '../../src/tokens/graph/learner.ts';
+import { createTokenLearner } from '../../src/tokens/default-learner.ts';
 
 describe('the probit process', () => {
   test('matches the closed form for unrelated examples', () => {
@@ -49,7 +49,7 @@ describe('slips', () => {
       label: `class${(row + Number(flipped.includes(row))) % 2}`,
       reason: 'given',
     }));
-    return createGraphLearner(builder.build(), { seed: 1 }).rule({ answers, classes: [] });
+    return createTokenLearner(builder.build(), { seed: 1 }).rule({ answers, classes: [] });
   }
 
   test('are not seen in clean labels', () => {

@@ -3,7 +3,7 @@ import { TokenPoolBuilder } from '../../src/dataset/token-pool.ts';
 import { randomIndex, randomStream } from '../../src/math/random.ts';
 import { createPredictor } from '../../src/rule/predictor.ts';
 import { plantedTable } from '../../src/theory/disjunctions/planted.ts';
-import { createGraphLearner } from '../../src/tokens/graph/learner.ts';
+import { createTokenLearner } from '../../src/tokens/default-learner.ts';
 import { skeletonOf } from '../../src/tokens/parts/skeleton.ts';
 
 type Table = { text: string; label: string }[];
@@ -15,7 +15,7 @@ function poolOf(table: Table) {
 }
 
 function interview(table: Table, budget: number, batch = 1) {
-  const learner = createGraphLearner(poolOf(table), { seed: 1 });
+  const learner = createTokenLearner(poolOf(table), { seed: 1 });
   const answers = [];
   while (answers.length < budget) {
     for (const request of learner.next({ answers, classes: [] }, batch)) {

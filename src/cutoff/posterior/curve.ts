@@ -39,7 +39,7 @@ const STRAY_RATES = [
 /** The prior belief that both sides have the same rate, as they do when labels are flipped at random. */
 const SAME_RATE = 0.4;
 /** The prior belief in a score so weak that one class is the majority everywhere. */
-const ONE_SIDED = 0.01;
+const ONE_SIDED = 0.1;
 
 function risingLevels(): Levels[] {
   const crossing = STRAY_RATES.flatMap(([low, lowPrior]) =>

@@ -9,6 +9,7 @@ import {
   type Learner,
   type LearnerOptions,
   labelled,
+  MOST_DOUBTED,
   type Request,
 } from '../../learner/learner.ts';
 import type { Outlook } from '../../learner/outlook.ts';
@@ -17,6 +18,7 @@ import { InputError } from '../../rule/input-error.ts';
 import { type CutoffRule, cutoffRule } from '../../rule/rule.ts';
 import { readableCutoff } from '../readable-cutoff.ts';
 import { bestSplit } from './best-split.ts';
+import { classAtBothEnds } from './both-ends.ts';
 import { cleanGap } from './clean-gap.ts';
 import type { Observation } from './curve.ts';
 import { settleOnKnownRows } from './known-rows.ts';
@@ -26,13 +28,15 @@ import { cutoffOutlook } from './outlook.ts';
 import { type Posterior, Prior } from './posterior.ts';
 import { questions } from './questions.ts';
 import { tiesAt } from './ranks.ts';
+import type { SkippedBand } from './skipped-band.ts';
+import { bandWarnings, skippedBands } from './skipped-band.ts';
 
 /** The plausible range leaves out this many of so many curves at each end. */
 const RANGE_CURVES = 400;
 const RANGE_TAIL = 20;
 
-/** A label is doubted if its chance is below this. Only so many are examined, and so many listed. */
-const DOUBTS = { chance: 0.2, examined: 2000, most: 20 };
+/** A label is doubted if its chance is below this. Only so many are examined. */
+const DOUBTS = { chance: 0.2, examined: 2000 };
 
 export function createPosteriorLearner(pool: ScorePool, { seed }: LearnerOptions): Learner {
   const { column, sorted, scores } = pool;
@@ -54,10 +58,32 @@ export function createPosteriorLearner(pool: ScorePool, { seed }: LearnerOptions
     const labels = usableLabels(evidence);
     const random = randomStream(seed, 'posterior', evidence.answers.length);
     // The first label is "yes", so that renaming the classes changes no question.
-    return questions(prior, observe(labels, labels[0]?.label), open, count, random);
+    const observations = observe(labels, labels[0]?.label);
+    return questions(prior, observations, bandsIn(evidence, observations), open, count, random);
+  }
+
+  function bandsIn({ answers }: Evidence, observations: readonly Observation[]): SkippedBand[] {
+    const skipped = answers.filter(({ row, label }) => label === undefined && !Number.isNaN(scores[row]));
+    const skips = skipped.map(({ row }) => pool.countBelow(scores[row])).sort((one, other) => one - other);
+    return skippedBands(pool, observations, skips);
   }
 
   function rule(evidence: Evidence): Learned {
+    const learned = bestRule(evidence);
+    const labels = usableLabels(evidence);
+    const [no, yes] = classesSeen(labels);
+    const observations = observe(labels, yes);
+    const warnings = [...learned.warnings, ...bandWarnings(pool, bandsIn(evidence, observations))];
+    const outer = classAtBothEnds(observations);
+    if (outer === undefined) return { ...learned, warnings };
+    const warning =
+      `${JSON.stringify({ yes, no }[outer])} lies at both ends of ${JSON.stringify(column)}, so no single cut-off fits. ` +
+      'Try a score that measures the distance from the middle.';
+    // The labels at the far end are right, and the rule is wrong.
+    return { ...learned, warnings: [...warnings, warning], doubted: [] };
+  }
+
+  function bestRule(evidence: Evidence): Learned {
     const labels = usableLabels(evidence);
     if (labels.length === 0) {
       throw new InputError(
@@ -108,7 +134,7 @@ export function createPosteriorLearner(pool: ScorePool, { seed }: LearnerOptions
       .map(({ row, isYes, rank }) => ({ row, chance: Math.abs(Number(!isYes) - posterior.chanceAt(rank)) }))
       .filter(({ chance }) => chance < DOUBTS.chance)
       .sort((one, other) => one.chance - other.chance)
-      .slice(0, DOUBTS.most)
+      .slice(0, MOST_DOUBTED)
       .map(({ row }) => row);
   }
 

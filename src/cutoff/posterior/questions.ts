@@ -1,20 +1,25 @@
 import type { Request } from '../../learner/learner.ts';
 import type { Random } from '../../math/random.ts';
+import { uncheckedEnd } from './both-ends.ts';
 import { cleanGap } from './clean-gap.ts';
 import type { Observation } from './curve.ts';
 import { mostUsefulRank, spreadCuts } from './most-useful.ts';
 import type { OpenRows } from './open-rows.ts';
 import type { Posterior, Prior } from './posterior.ts';
 import { tiesAt } from './ranks.ts';
+import type { SkippedBand } from './skipped-band.ts';
+import { avoiding } from './skipped-band.ts';
 
 /** With n labels, no stretch of the pool larger than this share over √n is left without one. */
 const UNSEEN_SHARE = 1.8;
 /** Once so many labels fit one cut-off without exception, the scores are taken to be clean until a label says otherwise. */
 const CLEAN_LABELS = 10;
 /** At each of these label counts, the bulk of the pool must bear out the posterior by one more vote. */
-const CONFIRM_AT = [5, 8];
+const CONFIRM_AT = [4, 7];
 /** The greatest share of the labels that is spent on that. */
-const CONFIRMING_SHARE = 0.4;
+const CONFIRMING_SHARE = 0.7;
+/** With fewer labels than this, finding the cut-off matters more than looking at the ends. */
+const ENDS_LABELS = 22;
 const CONFIRMING_CURVES = 33;
 const BATCH_CURVES = 256;
 
@@ -22,6 +27,7 @@ const BATCH_CURVES = 256;
 export function questions(
   prior: Prior,
   observations: readonly Observation[],
+  bands: readonly SkippedBand[],
   open: OpenRows,
   count: number,
   random: Random,
@@ -31,10 +37,13 @@ export function questions(
   const requests: Request[] = [];
   const ask = (rank: number | undefined, why: string): void => {
     if (rank === undefined || requests.length >= count || open.count === 0) return;
-    requests.push({ row: open.take(open.nearest(Math.min(rank, prior.size - 1)), random), reason: why });
+    const wanted = open.nearest(Math.min(rank, prior.size - 1));
+    const band = bands.find(({ start, end }) => wanted >= start && wanted < end);
+    requests.push({ row: open.take((band && avoiding(band, open, prior.size)) ?? wanted, random), reason: why });
   };
   ask(unseenRank(prior, observations, open), 'explore');
   if (requests.length === 0) ask(unconfirmedRank(prior, posterior, observations, open), 'explore');
+  if (requests.length === 0) ask(endRank(prior, posterior, observations, open), 'explore');
   ask(bisectingRank(prior, observations, open), reason);
   if (requests.length === 0) ask(mostUsefulRank(prior, posterior, open, random), reason);
   const more = Math.min(count - requests.length, open.count);
@@ -75,6 +84,16 @@ function unconfirmedRank(
   const agreeing = inside.filter(({ yes }) => yes === expectsYes).length;
   const isSettled = 2 * agreeing - inside.length >= margin || inside.length >= CONFIRMING_SHARE * observations.length;
   return isSettled ? undefined : open.middleOf(start, end);
+}
+
+function endRank(
+  { size }: Prior,
+  posterior: Posterior,
+  observations: readonly Observation[],
+  open: OpenRows,
+): number | undefined {
+  if (observations.length < ENDS_LABELS) return undefined;
+  return uncheckedEnd(observations, open, size, (isTop) => posterior.chanceAt(isTop ? size - 1 : 0) > 0.5);
 }
 
 /** The last few rows hardly change the regret, so the exact gap of clean scores is found by plain halving. */

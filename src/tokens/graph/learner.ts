@@ -1,5 +1,5 @@
 import type { TokenPool } from '../../dataset/token-pool.ts';
-import { type Answer, type Evidence, type Learner, type LearnerOptions, labelled } from '../../learner/learner.ts';
+import type { Answer, Evidence, Learner, LearnerOptions } from '../../learner/learner.ts';
 import { randomStream } from '../../math/random.ts';
 import { type RuleClass, type Token, type TokenRule, tokenRule } from '../../rule/rule.ts';
 import { BREAK } from '../../rule/vocabulary.ts';
@@ -7,7 +7,6 @@ import { chooseQuestions } from './ask/questions.ts';
 import { distil } from './distil/distil.ts';
 import { trainingRowsOf } from './distil/training-rows.ts';
 import { type ClassHint, type Hints, leftOut, weighHints } from './hints/hints.ts';
-import { tokenOutlook } from './outlook.ts';
 import { FeatureSpace } from './space/features.ts';
 import { buildGraph } from './space/graph.ts';
 import { classesKnown, collectExamples } from './teach/examples.ts';
@@ -23,20 +22,14 @@ function spaceOf(pool: TokenPool): FeatureSpace {
   return space;
 }
 
-/** The default token learner; docs/token-learner.md explains it. */
+/** Places the rows by the tokens that they share, teaches a model there, and distils it into a rule. */
 export function createGraphLearner(pool: TokenPool, { seed, maxTokens }: LearnerOptions): Learner {
   function learnClasses(answers: readonly Answer[], hints: Hints): { classes: RuleClass[]; doubted: number[] } {
     const space = spaceOf(pool);
     const examples = collectExamples(space, answers, hints);
-    const labels = labelPool(space, examples);
-    // Thinning spreads the points over more tokens, which a limited rule cannot afford.
-    const training = trainingRowsOf(
-      space.graph,
-      allowForSlips(examples, labels.slips),
-      labels,
-      maxTokens === undefined,
-    );
-    return { classes: distil(training, maxTokens), doubted: doubtedRows(pool, answers, examples, labels.slips) };
+    const { logits, slips } = labelPool(space, examples);
+    const training = trainingRowsOf(space.graph, allowForSlips(examples, slips), logits);
+    return { classes: distil(training, maxTokens), doubted: doubtedRows(pool, answers, examples, slips) };
   }
 
   function learn(evidence: Evidence): { rule: TokenRule; warnings: string[]; doubted: number[] } {
@@ -62,13 +55,5 @@ export function createGraphLearner(pool: TokenPool, { seed, maxTokens }: Learner
     next: (evidence, count) =>
       chooseQuestions(spaceOf(pool), evidence, count, randomStream(seed, 'graph', evidence.answers.length)),
     rule: learn,
-    outlook(evidence, positive) {
-      const labels = labelled(evidence.answers);
-      // Rows that an audit drew teach little, so the earlier rule goes without half of the chosen ones.
-      const chosen = labels.filter(({ reason }) => reason !== 'audit');
-      const earlier = labels.slice(0, 1 + Math.max(0, labels.indexOf(chosen[(chosen.length - 1) >> 1])));
-      const [rule, earlierRule] = [labels, earlier].map((answers) => learn({ ...evidence, answers }).rule);
-      return tokenOutlook(pool, rule, earlierRule, positive);
-    },
   };
 }

@@ -1,14 +1,9 @@
 // Parts are not always classes. These are the tests that the labels put them to, each in nats.
+
 import { argMax, sum } from '../../math/dense.ts';
 import type { RowGraph } from '../paper/row-graph.ts';
+import { PARTS, QUESTIONS } from '../settings.ts';
 import type { Skeleton } from './skeleton.ts';
-
-/** The most that a part with mixed labels loses, since a cut may yet split it. */
-const MOST_MIXED_LOSS = 2.5;
-/** The chance that a label differs from the class of its part, where parts do have classes. */
-const STRAY_CHANCE = 0.07;
-/** The commonest hubs are tried as explanations, on the first labelled rows. */
-const RIVALS = { hubs: 50, rows: 500 };
 
 /** How much likelier the labels are if each part has a class than if they fall independently. */
 export function agreement(labelsOfParts: readonly number[][], labels: readonly number[], classCount: number): number {
@@ -22,11 +17,12 @@ export function agreement(labelsOfParts: readonly number[][], labels: readonly n
     const logRatios = shares.map(
       (share, k) =>
         Math.log(share) +
-        counts[k] * Math.log((1 - STRAY_CHANCE) / share) +
-        (inPart.length - counts[k]) * Math.log(STRAY_CHANCE / (1 - share)),
+        counts[k] * Math.log((1 - PARTS.strayChance) / share) +
+        (inPart.length - counts[k]) * Math.log(PARTS.strayChance / (1 - share)),
     );
     const most = logRatios[argMax(logRatios)];
-    total += Math.max(-MOST_MIXED_LOSS, most + Math.log(sum(logRatios.map((logRatio) => Math.exp(logRatio - most)))));
+    // A part with mixed labels loses only so much, since a cut may yet split it.
+    total += Math.max(-2 * PARTS.penalty, most + Math.log(sum(logRatios.map((logRatio) => Math.exp(logRatio - most)))));
   }
   return total;
 }
@@ -45,7 +41,7 @@ export function hubRivalry(
   const rivals = Array.from(hubs.keys())
     .filter((token) => hubs[token] === 1)
     .sort((left, right) => graph.rowsOf(right).length - graph.rowsOf(left).length)
-    .slice(0, RIVALS.hubs);
+    .slice(0, PARTS.manyHubs);
   if (rivals.length === 0) return 0;
   // Rows with no live token count as one more part.
   const partOfRow = new Int32Array(graph.rowCount).map((_, row) => {
@@ -54,7 +50,7 @@ export function hubRivalry(
   });
   const sizes = new Int32Array(parts.length + 1);
   for (const part of partOfRow) sizes[part]++;
-  const rows = groups.filter((group) => group < graph.rowCount).slice(0, RIVALS.rows);
+  const rows = groups.filter((group) => group < graph.rowCount).slice(0, QUESTIONS.compared);
 
   let total = 0;
   const holders = new Int32Array(sizes.length);

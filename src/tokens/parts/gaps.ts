@@ -1,11 +1,5 @@
+import { PARTS } from '../settings.ts';
 import type { LabelledParts } from './labelled-parts.ts';
-
-/** A gap between two classes is halved before a gap within one class that is up to this many times as wide. */
-const BORDER_URGENCY = 4;
-/** A row this near to a mark, counted in rows, is not worth exploring. */
-const NEAR_DEPTH = 6;
-/** Flipped labels would have tokens cut for ever, so compact parts are bisected only until this many cuts split nothing. */
-const MOST_IDLE_CUTS = 4;
 
 /** The middle of a stretch of rows that has no label. */
 export interface Gap {
@@ -22,7 +16,8 @@ export interface Gap {
  */
 export function findGaps(labelledParts: LabelledParts, asked: ReadonlySet<number>): Gap[] {
   const { graph, marks, parts, idleCuts, skeleton } = labelledParts;
-  const mayCut = idleCuts < MOST_IDLE_CUTS;
+  // Flipped labels would have tokens cut for ever, so bisecting stops once idle cuts have cost the starting credit.
+  const mayCut = (idleCuts - 1) * PARTS.penalty < PARTS.credit;
   if (![...labelledParts.labelsIn].some(([part, { isMixed }]) => skeleton.inLongPart[part] || (isMixed && mayCut)))
     return [];
   const { starts, tokens, tokenCount } = graph;
@@ -50,13 +45,14 @@ export function findGaps(labelledParts: LabelledParts, asked: ReadonlySet<number
     const isLong = skeleton.inLongPart[near] === 1;
     if (rival === undefined) {
       const urgency = depths[near];
-      if (!isLong || urgency <= (outskirts.get(sources[near])?.urgency ?? NEAR_DEPTH) || asked.has(group)) continue;
+      if (!isLong || urgency <= (outskirts.get(sources[near])?.urgency ?? PARTS.longDepth / 2) || asked.has(group))
+        continue;
       outskirts.set(sources[near], { group, ends: [sources[near]], urgency, reason: 'explore' });
     } else if (isLong || mayCut) {
       const ends = [sources[near], sources[rival]];
       // In a compact part every mark is near every other, and only the shortest path of all is worth halving.
       const border = isLong ? Math.min(...ends) * tokenCount + Math.max(...ends) : parts[near] * (tokenCount + 1);
-      const urgency = (BORDER_URGENCY * (depths[near] + depths[rival])) / 2;
+      const urgency = (PARTS.borderUrgency * (depths[near] + depths[rival])) / 2;
       if (urgency >= (borders.get(border)?.urgency ?? Infinity) || asked.has(group)) continue;
       borders.set(border, { group, ends, urgency, reason: 'boundary' });
     }

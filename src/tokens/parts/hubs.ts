@@ -1,11 +1,7 @@
 import { IntList } from '../../math/int-list.ts';
 import { UnionFind } from '../../math/union-find.ts';
 import type { RowGraph } from '../paper/row-graph.ts';
-
-/** A set of rows is *knit* once its tokens close this many cycles, which chance links seldom do. */
-const LEAST_CYCLES = 3;
-/** A hub is this many times as common as the tokens of a set that it joins. A link in a chain is not. */
-const HUB_RATIO = 2;
+import { PARTS } from '../settings.ts';
 
 /** Rows as disjoint sets, each with its counts of rows, tokens and links. */
 class RowSets {
@@ -26,7 +22,7 @@ class RowSets {
   }
 
   isKnit(root: number): boolean {
-    return this.links[root] - this.rows[root] - this.tokens[root] + 1 >= LEAST_CYCLES;
+    return this.links[root] - this.rows[root] - this.tokens[root] + 1 >= PARTS.cycles;
   }
 
   meanDegree(root: number): number {
@@ -72,7 +68,7 @@ export function findHubs(graph: RowGraph): Uint8Array {
       knit++;
       leastDegree = Math.min(leastDegree, sets.meanDegree(root));
     }
-    if (knit > 1 && degrees[token] >= HUB_RATIO * leastDegree) hubs[token] = 1;
+    if (knit > 1 && degrees[token] >= PARTS.hubRatio * leastDegree) hubs[token] = 1;
     else sets.join(roots.view(), degrees[token]);
   }
   return hubs;

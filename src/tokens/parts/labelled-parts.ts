@@ -1,19 +1,8 @@
-import type { TokenPool } from '../../dataset/token-pool.ts';
-import { argMax } from '../../math/dense.ts';
 import { Flood } from '../paper/flood.ts';
 import type { RowGraph } from '../paper/row-graph.ts';
+import { PARTS } from '../settings.ts';
 import { agreement, hubRivalry } from './credit.ts';
-import { type Skeleton, skeletonOf, weighParts } from './skeleton.ts';
-
-/** In nats: the credit that parts start with, and what is lost by a cut that splits one or by a cut that does not. */
-const CREDIT = { start: 4, cut: 0.5, idleCut: 1.5 };
-
-/** For each labelled group, the share of its labels that each class has. */
-export interface LabelledGroups {
-  readonly classes: readonly string[];
-  readonly groups: readonly number[];
-  readonly shares: Float64Array;
-}
+import { type Skeleton, weighParts } from './skeleton.ts';
 
 interface PartLabels {
   readonly labels: number[];
@@ -38,9 +27,10 @@ export class LabelledParts {
 
   constructor(
     readonly skeleton: Skeleton,
-    { groups, shares, classes }: LabelledGroups,
+    groups: readonly number[],
+    labels: readonly number[],
+    classCount: number,
   ) {
-    const labels = groups.map((_, at) => argMax(shares.subarray(at * classes.length, (at + 1) * classes.length)));
     const held = groups.map((group) => skeleton.tokensOf(group));
     const cuts = new Set<number>();
     labels.forEach((label, at) => {
@@ -66,10 +56,10 @@ export class LabelledParts {
       }
     });
     this.idleCuts = [...cuts].filter((token) => !spansParts(graph, this.parts, token)).length;
-    const lost = CREDIT.idleCut * this.idleCuts + CREDIT.cut * (cuts.size - this.idleCuts);
+    const lost = PARTS.penalty * this.idleCuts;
     const labelsOfParts = Array.from(this.labelsIn.values(), (inPart) => inPart.labels);
-    const earned = agreement(labelsOfParts, labels, classes.length);
-    this.credit = CREDIT.start + earned - lost - hubRivalry(skeleton, graph, this.parts, groups, labels);
+    const earned = agreement(labelsOfParts, labels, classCount);
+    this.credit = PARTS.credit + earned - lost - hubRivalry(skeleton, graph, this.parts, groups, labels);
   }
 
   /** The skeleton's graph, with the hubs and the cut tokens dead. */
@@ -89,25 +79,20 @@ export class LabelledParts {
     return weighParts(this.skeleton.pool, this.graph, this.parts);
   }
 
-  /** A term has the class of its part if the labels there agree, or else in a long part that of the nearest mark. */
-  classesOfTerms(): Map<number, number> {
+  /** A token has the class of its part if the labels there agree, or else in a long part that of the nearest mark. */
+  classesOfTokens(): Map<number, number> {
     const { skeleton } = this;
-    const classOfTerm = new Map<number, number>();
+    const classOfToken = new Map<number, number>();
     this.parts.forEach((part, token) => {
       const inPart = this.labelsIn.get(part);
       if (inPart === undefined || !skeleton.recurs(token) || (inPart.isMixed && !skeleton.inLongPart[token])) return;
-      const label = inPart.isMixed ? (this.marks.get(this.flood.sources[token]) as number) : inPart.labels[0];
-      classOfTerm.set(skeleton.terms[token], label);
+      classOfToken.set(
+        token,
+        inPart.isMixed ? (this.marks.get(this.flood.sources[token]) as number) : inPart.labels[0],
+      );
     });
-    return classOfTerm;
+    return classOfToken;
   }
-}
-
-/** Undefined if the pool does not come apart, or if the labels speak against its parts. */
-export function labelledPartsOf(pool: TokenPool, examples: LabelledGroups): LabelledParts | undefined {
-  const skeleton = skeletonOf(pool);
-  const labelledParts = skeleton && new LabelledParts(skeleton, examples);
-  return labelledParts && labelledParts.credit > 0 ? labelledParts : undefined;
 }
 
 function spansParts(graph: RowGraph, parts: Int32Array, token: number): boolean {

@@ -4,24 +4,8 @@ import { IntList } from '../../math/int-list.ts';
 import { BREAK } from '../../rule/vocabulary.ts';
 import { Flood } from '../paper/flood.ts';
 import { RowGraph } from '../paper/row-graph.ts';
+import { PARTS } from '../settings.ts';
 import { findHubs } from './hubs.ts';
-
-/** How many links the skeleton may have. It has no embedding, so it affords more rows than the graph's sample. */
-const LINK_BUDGET = 1_000_000;
-/** A smaller one is built first, since that is enough to turn prose away. */
-const TRIAL_LINKS = 100_000;
-/** Without its hubs, a pool may leave this share of its rows with no token. Prose leaves far more. */
-const MOST_BARE = 0.02;
-/** And its rows must keep this many tokens on average, or the parts are just the values of one column. */
-const LEAST_ROW_LENGTH = 1.5;
-/** It is prose too if it has more hubs than this, and they have most of the links. */
-const MANY_HUBS = 100;
-/** A part is *long* if a token is more than this many rows away from its first. Chance links make compact parts. */
-const LONG_DEPTH = 12;
-/** A pool with this share of its rows in one compact part has not come apart. */
-const GIANT_SHARE = 0.8;
-/** Unless two rows share fewer tokens than this on average, since then a few rare tokens may be all that joins it. */
-const SPARSE_OVERLAP = 0.03;
 
 /** The pool's first groups, as rows of their words and values, without the hubs. Its components are called *parts*. */
 export class Skeleton {
@@ -84,23 +68,33 @@ export function skeletonOf(pool: TokenPool): Skeleton | undefined {
 }
 
 function findSkeleton(pool: TokenPool): Skeleton | undefined {
-  const trial = new Skeleton(pool, TRIAL_LINKS);
+  const trial = new Skeleton(pool, PARTS.links / 10);
   if (!keepsItsRows(trial.graph)) return undefined;
-  const skeleton = trial.graph.rowCount < pool.groupCount ? new Skeleton(pool, LINK_BUDGET) : trial;
-  return keepsItsRows(skeleton.graph) && mayComeApart(skeleton) ? skeleton : undefined;
+  const skeleton = trial.graph.rowCount < pool.groupCount ? new Skeleton(pool, PARTS.links) : trial;
+  return keepsItsRows(skeleton.graph) && isKnit(skeleton.graph) && mayComeApart(skeleton) ? skeleton : undefined;
+}
+
+/** Names of shops also fall into pieces, but only because most of their words occur once. */
+function isKnit(graph: RowGraph): boolean {
+  let links = 0;
+  for (let token = 0; token < graph.tokenCount; token++) {
+    const { length } = graph.rowsOf(token);
+    if (!graph.dead[token] && length > 1) links += length;
+  }
+  return links > PARTS.rowLength * graph.rowCount;
 }
 
 function mayComeApart({ pool, graph, parts, inLongPart }: Skeleton): boolean {
   const weights = weighParts(pool, graph, parts);
   const largest = argMax(weights);
-  if (weights[largest] <= GIANT_SHARE * sum(weights)) return true;
-  return inLongPart[largest] === 1 || meanOverlap(graph) < SPARSE_OVERLAP;
+  if (weights[largest] <= PARTS.giantShare * sum(weights)) return true;
+  return inLongPart[largest] === 1 || meanOverlap(graph) < PARTS.sparseOverlap;
 }
 
 function markLongParts(graph: RowGraph, parts: Int32Array): Uint8Array {
   const { depths } = new Flood(graph, parts);
   const isLong = new Uint8Array(graph.tokenCount);
-  for (let token = 0; token < depths.length; token++) if (depths[token] > LONG_DEPTH) isLong[parts[token]] = 1;
+  for (let token = 0; token < depths.length; token++) if (depths[token] > PARTS.longDepth) isLong[parts[token]] = 1;
   return isLong.map((_, token) => isLong[parts[token]]);
 }
 
@@ -127,8 +121,8 @@ function keepsItsRows(graph: RowGraph): boolean {
   let [bare, links] = [0, 0];
   for (let row = 0; row < graph.rowCount; row++) if (graph.firstLiveToken(row) === undefined) bare++;
   for (let token = 0; token < graph.tokenCount; token++) if (!graph.dead[token]) links += graph.rowsOf(token).length;
-  const isProse = graph.dead.reduce((hubs, dead) => hubs + dead, 0) > MANY_HUBS && 2 * links < graph.tokens.length;
-  return !isProse && bare <= MOST_BARE * graph.rowCount && links > LEAST_ROW_LENGTH * graph.rowCount;
+  const isProse = graph.dead.reduce((hubs, dead) => hubs + dead, 0) > PARTS.manyHubs && 2 * links < graph.tokens.length;
+  return !isProse && bare <= PARTS.mostBare * graph.rowCount && links > PARTS.rowLength * graph.rowCount;
 }
 
 function meanOverlap(graph: RowGraph): number {

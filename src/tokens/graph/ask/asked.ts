@@ -1,12 +1,10 @@
 import type { Answer } from '../../../learner/learner.ts';
 import { type Random, randomIndex } from '../../../math/random.ts';
+import { QUESTIONS } from '../../settings.ts';
 import type { Hints } from '../hints/hints.ts';
 import { closeness, type FeatureSpace } from '../space/features.ts';
 import { nodeOf } from '../space/graph.ts';
 import { collectExamples, type Examples } from '../teach/examples.ts';
-
-/** Closeness is measured to at most this many examples, and as many skipped rows. */
-const MOST_COMPARED = 1000;
 
 /** The groups that were answered, skipped or chosen for the batch in hand, and how near they are to the rest. */
 export class Asked {
@@ -29,7 +27,7 @@ export class Asked {
     if (this.groups.has(group)) return;
     this.groups.add(group);
     const node = nodeOf(this.space.graph, group);
-    if (node !== undefined && this.unlabelledNodes.push(node) > MOST_COMPARED) this.unlabelledNodes.shift();
+    if (node !== undefined && this.unlabelledNodes.push(node) > QUESTIONS.compared) this.unlabelledNodes.shift();
   }
 
   isOpen(node: number): boolean {
@@ -56,20 +54,15 @@ export class Asked {
   }
 
   /** A node's closeness to the nearest one that was asked. The search stops once that is known to be `enough`. */
-  reachOf(node: number, enough: number): number {
-    const { features } = this.examples;
-    const compared = Math.min(features.tokens.rowCount, MOST_COMPARED);
-    let reach = this.closenessToUnlabelled(node);
-    for (let at = 0; at < compared && reach < enough; at++) {
-      reach = Math.max(reach, closeness(this.space.nodes, node, features, at));
-    }
-    return reach;
-  }
-
-  closenessToUnlabelled(node: number): number {
+  reachOf(node: number, enough: number = 1): number {
     const { nodes } = this.space;
-    let most = 0;
-    for (const other of this.unlabelledNodes) most = Math.max(most, closeness(nodes, node, nodes, other));
-    return Math.min(most, 1);
+    const { features } = this.examples;
+    const compared = Math.min(features.tokens.rowCount, QUESTIONS.compared);
+    let reach = 0;
+    for (const other of this.unlabelledNodes) reach = Math.max(reach, closeness(nodes, node, nodes, other));
+    for (let at = 0; at < compared && reach < enough; at++)
+      reach = Math.max(reach, closeness(nodes, node, features, at));
+    // Rows that differ can share a position, and may still differ in class.
+    return Math.min(reach, 0.999);
   }
 }

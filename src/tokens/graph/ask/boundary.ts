@@ -1,12 +1,9 @@
 import { argMax } from '../../../math/dense.ts';
 import type { Random } from '../../../math/random.ts';
+import { QUESTIONS } from '../../settings.ts';
 import { closeness } from '../space/features.ts';
 import { Teacher } from '../teach/teacher.ts';
 import type { Asked } from './asked.ts';
-
-/** How many nodes are scored: as many as the work allows, counted in nodes times classes. */
-const SCORED = { least: 1500, work: 30_000 };
-const SHORTLIST = 60;
 
 export interface Doubt {
   readonly node: number;
@@ -14,39 +11,39 @@ export interface Doubt {
   readonly odds: number;
 }
 
-/** The open nodes where the teacher's first class has the narrowest lead. */
+/** A sample of the open nodes, those where the teacher's first class has the narrowest lead first. */
 export function findDoubts(asked: Asked, random: Random): Doubt[] {
   const teacher = new Teacher(asked.examples);
   const logits = new Float64Array(asked.examples.classes.length);
-  const scored = asked.openNodes(Math.max(SCORED.least, SCORED.work / logits.length), random);
-  const leads = new Float64Array(scored.length);
-  scored.forEach((node, at) => {
+  const doubts = asked.openNodes(Math.max(QUESTIONS.searched, QUESTIONS.scored / logits.length), random).map((node) => {
     teacher.score(asked.space.nodes, node, logits);
     const first = argMax(logits);
     const top = logits[first];
     logits[first] = -Infinity;
-    leads[at] = top - logits[argMax(logits)];
+    return { node, odds: Math.exp(logits[argMax(logits)] - top) };
   });
-  const widest = leads.slice().sort()[Math.min(SHORTLIST, leads.length) - 1];
-  const doubts: Doubt[] = [];
-  scored.forEach((node, at) => {
-    if (leads[at] <= widest) doubts.push({ node, odds: Math.exp(-leads[at]) });
-  });
-  return doubts.sort((left, right) => right.odds - left.odds).slice(0, SHORTLIST);
+  return doubts.sort((left, right) => right.odds - left.odds);
 }
 
-/** The doubted node that is most like the others, and least like those skipped or already in the batch. */
+/** Of the nodes that are both doubted and unlike any that was asked, the one that is most like the others. */
 export function mostTypicalDoubt(asked: Asked, doubts: readonly Doubt[]): number | undefined {
   const { nodes, graph } = asked.space;
-  const open = doubts.filter(({ node }) => asked.isOpen(node));
-  const novelties = open.map(({ node }) => 1 - asked.closenessToUnlabelled(node) ** 2);
-  const gains = open.map(({ node, odds }, at) => {
+  const best: { node: number; worth: number }[] = [];
+  for (const { node, odds } of doubts) {
+    const bar = best[QUESTIONS.doubts - 1]?.worth ?? -1;
+    if (odds <= bar) break;
+    if (!asked.isOpen(node)) continue;
+    const worth = odds * (1 - asked.reachOf(node, 1 - bar / odds));
+    if (worth <= bar) continue;
+    best.push({ node, worth });
+    best.sort((left, right) => right.worth - left.worth).splice(QUESTIONS.doubts);
+  }
+  const gains = best.map(({ node, worth }) => {
     let likeness = 0;
-    open.forEach((other, to) => {
-      likeness +=
-        graph.weights[other.node] * novelties[to] * Math.max(0, closeness(nodes, node, nodes, other.node)) ** 2;
-    });
-    return likeness * novelties[at] * odds;
+    for (const other of best)
+      likeness += graph.weights[other.node] * Math.max(0, closeness(nodes, node, nodes, other.node)) ** 2;
+    // A row with no position is like no other, but still stands for its copies.
+    return worth * Math.max(likeness, graph.weights[node]);
   });
-  return open[argMax(gains)]?.node;
+  return best[argMax(gains)]?.node;
 }

@@ -4,10 +4,7 @@ import type { ClassHint } from '../hints/hints.ts';
 import { holdersOf, holds } from '../hints/holders.ts';
 import type { Asked } from './asked.ts';
 
-/** The search for one class takes at most one question in this many. */
-const SEEK_EVERY = 2;
-
-/** A group that holds tokens of a hinted class with no label yet. The classes take turns. */
+/** A group that holds tokens of a hinted class with no label yet. The classes take turns, and none takes over half the questions. */
 export function holdingHints(asked: Asked, unmet: readonly ClassHint[], random: Random): number | undefined {
   const { pool } = asked.space.graph;
   const searches = [...new Set(unmet.map(({ label }) => label))].map((name) => {
@@ -16,7 +13,7 @@ export function holdingHints(asked: Asked, unmet: readonly ClassHint[], random: 
     const open = holders.filter((group) => !asked.groups.has(group));
     return { classHints, open, tries: holders.length - open.length };
   });
-  const due = searches.filter(({ open, tries }) => open.length > 0 && tries * SEEK_EVERY <= asked.groups.size);
+  const due = searches.filter(({ open, tries }) => open.length > 0 && 2 * tries <= asked.groups.size);
   if (due.length === 0) return undefined;
   const { classHints, open } = due[argMax(due.map(({ tries }) => -tries))];
   const counts = open.map((group) => classHints.filter((classHint) => holds(pool, group, classHint)).length);

@@ -1,63 +1,74 @@
+import { argMax } from '../../../math/dense.ts';
 import type { RuleClass } from '../../../rule/rule.ts';
+import { RULE } from '../../settings.ts';
 import { type Entry, Scorecard } from './scorecard.ts';
 import type { TrainingRows } from './training-rows.ts';
 
-/** What a token must gain, in nats, to earn its place. */
-const TOKEN_PRICE = 1;
-/** Each round admits tokens that gain this share of what the last round asked, so the most useful come first. */
-const BAR_DECAY = 0.5;
-const FINAL_ROUNDS = 3;
-/** Under a limit the rule grows to this multiple of it, and is then cut back. */
-const OVERSHOOT = 1.5;
-
 /** Fits whole points to the training rows by adding, adjusting and dropping tokens. */
-export function distil(training: TrainingRows, maxTokens = Infinity): RuleClass[] {
+export function distil(training: TrainingRows, maxTokens: number | undefined): RuleClass[] {
   const card = new Scorecard(training);
-  let entries: Entry[] = Array.from(training.given, ([token, owner]) => ({ token, owner, points: 0, hinted: true }));
+  const doubt = teacherErrors(training);
+  // A limit over the short length asks for a longer rule.
+  const price = RULE.tokenPrice * doubt * Math.min(1, RULE.shortLength / (maxTokens ?? RULE.shortLength));
+  const entries = grow(card, training, price, maxTokens === undefined ? Infinity : 2 * maxTokens);
+  const [long, errors] = [writeClasses(training, card, entries), card.expectedErrors()];
+  const short = writeClasses(training, card, cutBack(card, entries, maxTokens ?? RULE.shortLength));
+  return maxTokens !== undefined || card.expectedErrors() <= errors * (1 + RULE.tolerance) ? short : long;
+}
+
+/** The rows that the teacher expects itself to get wrong, and one more, since it is never certain. */
+function teacherErrors({ weights, beliefs, classes }: TrainingRows): number {
+  return weights.reduce((errors, weight, row) => {
+    const chances = beliefs.subarray(row * classes.length, (row + 1) * classes.length);
+    return errors + weight * (1 - chances[argMax(chances)]);
+  }, 1);
+}
+
+/** Each round admits tokens that gain half of what the last one asked, so the most useful come first. */
+function grow(card: Scorecard, { given, classes }: TrainingRows, price: number, limit: number): Entry[] {
+  let entries: Entry[] = Array.from(given, ([token, owner]) => ({ token, owner, points: 0, hinted: true }));
   for (const entry of entries) card.setPoints(entry, 1);
-  for (let step = 0; step < 4; step++) card.refitStarts();
-  for (const entry of entries) card.setPoints(entry, card.bestPoints(entry).points);
-  let bar = Infinity;
-  for (let finalRounds = 0; finalRounds < FINAL_ROUNDS; ) {
+  entries = adjust(card, adjust(card, entries, price), price);
+  for (let bar = Infinity, lastRounds = 0; lastRounds < 2; ) {
     const { owners, gains } = card.prospects();
-    const greatest = gains.reduce((most, gain) => Math.max(most, gain), 0);
-    bar = Math.max(TOKEN_PRICE, Math.min(bar, greatest) * BAR_DECAY);
-    const listed = new Set(entries.map(({ token, owner }) => token * training.classes.length + owner));
+    bar = Math.max(price, Math.min(bar, gains[argMax(gains)] ?? 0) / 2);
+    const listed = new Set(entries.map(({ token, owner }) => token * classes.length + owner));
     const promising: number[] = [];
     for (let token = 0; token < gains.length; token++) if (gains[token] > bar / 2) promising.push(token);
     for (const token of promising.sort((left, right) => gains[right] - gains[left])) {
-      if (entries.length >= maxTokens * OVERSHOOT) break;
-      if (training.given.has(token) || listed.has(token * training.classes.length + owners[token])) continue;
+      if (entries.length >= limit) break;
+      if (listed.has(token * classes.length + owners[token])) continue;
       const entry = { token, owner: owners[token], points: 0 };
       const { points, gain } = card.bestPoints(entry);
       if (gain < bar) continue;
       card.setPoints(entry, points);
       entries.push(entry);
     }
-    if (bar === TOKEN_PRICE || entries.length >= maxTokens * OVERSHOOT) finalRounds++;
-    entries = cutBack(card, adjust(card, entries), finalRounds > 0 ? maxTokens : Infinity);
+    if (bar === price || entries.length >= limit) lastRounds++;
+    entries = adjust(card, entries, price);
   }
-  return writeClasses(training, card, entries);
+  return entries;
 }
 
-/** Gives each entry its best points, and drops those that no longer earn their place. */
-function adjust(card: Scorecard, entries: Entry[]): Entry[] {
+/** Gives each entry its best points, and drops those that no longer earn their price. */
+function adjust(card: Scorecard, entries: Entry[], price: number): Entry[] {
   card.refitStarts();
   for (const entry of entries) {
     card.setPoints(entry, card.bestPoints(entry).points);
-    if (!entry.hinted && -card.gain(entry, 0) < TOKEN_PRICE) card.setPoints(entry, 0);
+    if (!entry.hinted && -card.gain(entry, 0) < price) card.setPoints(entry, 0);
   }
   card.refitStarts();
   return entries.filter(({ points }) => points > 0);
 }
 
-/** Drops the least useful entries a few at a time, since two may each look idle only because of the other. */
+/** Drops the least useful entries in steps, since two may each look idle only because of the other. */
 function cutBack(card: Scorecard, entries: Entry[], limit: number): Entry[] {
   let kept = entries;
   while (kept.length > limit) {
     const ranked = mostUsefulFirst(card, kept);
-    for (const entry of ranked.splice(-Math.ceil((kept.length - limit) / 3))) card.setPoints(entry, 0);
-    kept = adjust(card, ranked);
+    const count = Math.min(kept.length - limit, Math.ceil(kept.length / 4));
+    for (const entry of ranked.splice(-count)) card.setPoints(entry, 0);
+    kept = adjust(card, ranked, 0);
   }
   return kept;
 }

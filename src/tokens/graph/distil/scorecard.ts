@@ -1,11 +1,11 @@
 import { sum } from '../../../math/dense.ts';
 import { multiplySparse, type SparseRows, transpose } from '../../../math/sparse.ts';
+import { RULE } from '../../settings.ts';
+import { pointPrices } from './point-prices.ts';
 import type { TrainingRows } from './training-rows.ts';
 
-export const LOGITS_PER_POINT = 0.8;
+/** One digit, for the reader. */
 const MAX_POINTS = 9;
-/** In nats for each squared point, so that a token gets no more points than it needs. */
-const POINT_PRICE = 0.04;
 
 /** The points that one class gives to one token. */
 export interface Entry {
@@ -28,8 +28,10 @@ export class Scorecard {
   private readonly wanted: Float64Array[];
   private readonly odds: Float64Array[];
   private readonly totalOdds: Float64Array;
+  private readonly prices: Float64Array[];
 
-  constructor({ rows, weights, targets, classes }: TrainingRows) {
+  constructor(private readonly training: TrainingRows) {
+    const { rows, weights, targets, classes } = training;
     this.rowCount = rows.rowCount;
     this.classCount = classes.length;
     this.rowsOfToken = transpose(rows);
@@ -38,6 +40,19 @@ export class Scorecard {
     this.wanted = classes.map((_, k) => weights.map((weight, row) => weight * targets[row * classes.length + k]));
     this.odds = classes.map(() => new Float64Array(rows.rowCount).fill(1));
     this.totalOdds = new Float64Array(rows.rowCount).fill(classes.length);
+    this.prices = pointPrices(training, this.rowsOfToken, this.wanted);
+  }
+
+  /** The rows that the teacher expects the rule to get wrong. */
+  expectedErrors(): number {
+    const { odds, weights, classCount } = this;
+    let errors = 0;
+    for (let row = 0; row < this.rowCount; row++) {
+      let winner = 0;
+      for (let k = 1; k < classCount; k++) if (odds[k][row] > odds[winner][row]) winner = k;
+      errors += weights[row] * (1 - this.training.beliefs[row * classCount + winner]);
+    }
+    return errors;
   }
 
   /** The exact gain of giving an entry other points. */
@@ -46,9 +61,9 @@ export class Scorecard {
     const { starts, columns } = this.rowsOfToken;
     const odds = this.odds[owner];
     const wanted = this.wanted[owner];
-    const shift = (newPoints - points) * LOGITS_PER_POINT;
+    const shift = (newPoints - points) * RULE.logitsPerPoint;
     const growth = Math.expm1(shift);
-    let gain = POINT_PRICE * (points ** 2 - newPoints ** 2);
+    let gain = this.prices[owner][token] * (points ** 2 - newPoints ** 2);
     for (let at = starts[token]; at < starts[token + 1]; at++) {
       const row = columns[at];
       gain += shift * wanted[row] - weights[row] * Math.log(1 + (growth * odds[row]) / totalOdds[row]);
@@ -76,7 +91,7 @@ export class Scorecard {
     if (points === entry.points) return;
     const { starts, columns } = this.rowsOfToken;
     const odds = this.odds[entry.owner];
-    const factor = Math.exp((points - entry.points) * LOGITS_PER_POINT);
+    const factor = Math.exp((points - entry.points) * RULE.logitsPerPoint);
     entry.points = points;
     for (let at = starts[entry.token]; at < starts[entry.token + 1]; at++) {
       const row = columns[at];
@@ -99,7 +114,7 @@ export class Scorecard {
       }
       const shift = Math.max(-1, Math.min(1, slope / curvature));
       const factor = Math.exp(shift);
-      this.starts[owner] += shift / LOGITS_PER_POINT;
+      this.starts[owner] += shift / RULE.logitsPerPoint;
       for (let row = 0; row < rowCount; row++) {
         const before = odds[row];
         odds[row] *= factor;
@@ -128,9 +143,10 @@ export class Scorecard {
       const ofTokens = multiplySparse(rowsOfToken, ofRows, 2);
       for (let token = 0; token < gains.length; token++) {
         const slope = ofTokens[2 * token];
-        if (slope * MAX_POINTS <= gains[token]) continue;
+        const price = this.prices[owner][token];
+        if (slope * MAX_POINTS <= gains[token] || price === Infinity) continue;
         // The curvature is taken to grow with the shift, as it does for a class that is still unlikely.
-        const curvature = ofTokens[2 * token + 1] + POINT_PRICE;
+        const curvature = ofTokens[2 * token + 1] + price;
         const gain = (slope + curvature) * Math.log(1 + slope / curvature) - slope;
         if (gain <= gains[token]) continue;
         gains[token] = gain;

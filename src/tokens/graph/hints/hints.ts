@@ -3,13 +3,8 @@ import { type Evidence, labelled } from '../../../learner/learner.ts';
 import type { Token } from '../../../rule/rule.ts';
 import { BREAK } from '../../../rule/vocabulary.ts';
 import { quoted } from '../../../rule/wording.ts';
+import { HINTS } from '../../settings.ts';
 import { holds, type Pair } from './holders.ts';
-
-/**
- * A hint is contradicted by this many labels of other classes on rows that hold its token, and `perAgreeing` more for
- * each that agrees. A class with no label yet may be very rare, so its hints get longer.
- */
-const CONTRADICTION = { labels: 3, whileUnseen: 10, perAgreeing: 3 };
 
 /** A token that was given to a class. */
 export interface ClassHint extends Pair {
@@ -45,10 +40,11 @@ export function weighHints(pool: TokenPool, { answers, hints = [] }: Evidence): 
       (some) => some.filter(({ label }) => label === classHint.label).length,
     );
     const against = holding.length - agreeing;
-    const needed = ofClass > 0 ? CONTRADICTION.labels : CONTRADICTION.whileUnseen;
+    // A class with no label yet may be very rare, so its hints get longer.
+    const needed = HINTS.contradictions ** (ofClass > 0 ? 1 : 2);
     // A token can speak for a small class though most of its rows are in others.
     const raisesChance = agreeing * labels.length > ofClass * holding.length;
-    if (raisesChance || against < needed + CONTRADICTION.perAgreeing * agreeing) return undefined;
+    if (raisesChance || against < needed + HINTS.contradictions * agreeing) return undefined;
     return `the labels contradict it: ${against} of the ${holding.length} labelled rows that hold it have another class`;
   }
 

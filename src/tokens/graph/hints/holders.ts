@@ -1,8 +1,6 @@
 import type { TokenPool } from '../../../dataset/token-pool.ts';
 import { BREAK } from '../../../rule/vocabulary.ts';
-
-/** Groups are in an order as good as random, so the first of a token's holders are a fair sample. */
-const MOST_HOLDERS = 300;
+import { HINTS } from '../../settings.ts';
 
 /** A token as its terms, the second being BREAK unless it is a phrase. */
 export interface Pair {
@@ -22,7 +20,7 @@ export function holds(pool: TokenPool, group: number, { first, second }: Pair): 
 /** The search for a rare token reads the whole pool, so its result is kept. */
 const found = new WeakMap<TokenPool, Map<string, readonly number[]>>();
 
-/** Groups that hold a token, in or beyond the graph's sample. */
+/** Groups that hold a token, in or beyond the graph's sample. Their order is as good as random, so the first are a fair sample. */
 export function holdersOf(pool: TokenPool, pair: Pair): readonly number[] {
   const ofPool = found.get(pool) ?? new Map<string, readonly number[]>();
   const key = `${pair.first} ${pair.second}`;
@@ -33,7 +31,7 @@ export function holdersOf(pool: TokenPool, pair: Pair): readonly number[] {
 
 function search(pool: TokenPool, pair: Pair): number[] {
   const holders: number[] = [];
-  for (let group = 0; group < pool.groupCount && holders.length < MOST_HOLDERS; group++) {
+  for (let group = 0; group < pool.groupCount && holders.length < HINTS.rows; group++) {
     if (holds(pool, group, pair)) holders.push(group);
   }
   return holders;

@@ -1,12 +1,16 @@
-import { dot } from '../../../math/dense.ts';
+import { dot, softmaxRows } from '../../../math/dense.ts';
 import { multiplySparse, type SparseRows } from '../../../math/sparse.ts';
-import { Embedding, POSITION_WIDTH } from './embedding.ts';
-import { type Graph, isPhrase } from './graph.ts';
+import { POSITION, VOTES } from '../../settings.ts';
+import type { Graph } from './graph.ts';
+import { fitMixture, MIXTURE_SIZES } from './mixtures.ts';
+import type { NaiveBayes } from './naive-bayes.ts';
+import { tokenCoordinates } from './spectrum.ts';
 
-/** How much a phrase counts beside a word that is equally rare. */
-const PHRASE_VALUE = 0.5;
+/** A position has three parts of equal length: coarse coordinates, fine ones, and the chances of the clusters. */
+const PART_COUNT = 3;
+export const POSITION_WIDTH = MIXTURE_SIZES.reduce((total, size) => total + size, POSITION.coarse + POSITION.fine);
 
-/** Rows as the teacher sees them: a TF-IDF vector of length 1, and a position in the embedding. */
+/** Rows as the teacher sees them: their tokens and their position, each as a vector of length 1. */
 export interface Features {
   readonly tokens: SparseRows;
   /** A row's entry for a token is the token's value times the row's scale. */
@@ -15,26 +19,43 @@ export interface Features {
   readonly positions: Float64Array;
 }
 
-/** A graph with the features of its nodes. */
+/** All that the unlabeled rows teach: a graph, and a position for any row of its tokens. */
 export class FeatureSpace {
   readonly nodes: Features;
-  private readonly embedding: Embedding;
-  private readonly tokenValues: Float64Array;
+  private readonly coordinates: Float64Array;
+  private readonly mixtures: readonly NaiveBayes[];
   private readonly squaredValues: Float64Array;
 
   constructor(readonly graph: Graph) {
-    this.embedding = new Embedding(graph);
-    this.tokenValues = graph.degrees.map((degree, token) => {
-      const rarity = 1 + Math.log((1 + graph.groups.length) / (1 + degree));
-      return isPhrase(graph, token) ? PHRASE_VALUE * rarity : rarity;
-    });
-    this.squaredValues = this.tokenValues.map((value) => value * value);
+    this.coordinates = tokenCoordinates(graph);
+    const ofNodes = multiplySparse(graph.tokensOfNode, this.coordinates, POSITION.fine);
+    this.mixtures = MIXTURE_SIZES.map((size) => fitMixture(graph, ofNodes, size));
+    this.squaredValues = graph.values.map((value) => value * value);
     this.nodes = this.featuresOf(graph.tokensOfNode);
   }
 
+  /** A row with no token has the position 0. */
   featuresOf(tokens: SparseRows): Features {
     const rowScales = multiplySparse(tokens, this.squaredValues, 1).map((total) => (total > 0 ? total ** -0.5 : 0));
-    return { tokens, tokenValues: this.tokenValues, rowScales, positions: this.embedding.positions(tokens) };
+    const sums = multiplySparse(tokens, this.coordinates, POSITION.fine);
+    const chances = this.mixtures.map((mixture) =>
+      softmaxRows(mixture.votesOn(tokens, VOTES.sharpness), mixture.width),
+    );
+    const positions = new Float64Array(tokens.rowCount * POSITION_WIDTH);
+    for (let row = 0; row < tokens.rowCount; row++) {
+      if (rowScales[row] === 0) continue;
+      const from = row * POSITION.fine;
+      let to = row * POSITION_WIDTH;
+      for (const width of [POSITION.coarse, POSITION.fine]) {
+        const scale = 1 / Math.sqrt(dot(sums, from, sums, from, width) * PART_COUNT + 1e-18);
+        for (let k = 0; k < width; k++) positions[to++] = sums[from + k] * scale;
+      }
+      MIXTURE_SIZES.forEach((size, at) => {
+        for (let k = 0; k < size; k++)
+          positions[to++] = Math.sqrt(chances[at][row * size + k] / (PART_COUNT * MIXTURE_SIZES.length));
+      });
+    }
+    return { tokens, tokenValues: this.graph.values, rowScales, positions };
   }
 }
 

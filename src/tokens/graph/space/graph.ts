@@ -4,14 +4,7 @@ import { firstAtLeast } from '../../../math/order.ts';
 import { PairTable } from '../../../math/pair-table.ts';
 import { multiplySparse, type SparseRows, SparseRowsBuilder, transpose } from '../../../math/sparse.ts';
 import { BREAK } from '../../../rule/vocabulary.ts';
-import { type Components, findComponents } from './components.ts';
-
-/** The size of the working set, in terms. */
-const TERM_BUDGET = 400_000;
-/** What a group costs besides its terms, so that short rows are bounded too. */
-const GROUP_COST = 6;
-/** A phrase needs this many groups to be a token, since most phrases add nothing to their words. */
-const LEAST_PHRASE_GROUPS = 3;
+import { SAMPLE } from '../../settings.ts';
 
 /**
  * A bounded sample of the pool's groups, called *nodes*, and the tokens that they share.
@@ -31,7 +24,8 @@ export interface Graph {
   readonly nodesOfToken: SparseRows;
   /** How many nodes hold each token. */
   readonly degrees: Float64Array;
-  readonly components: Components;
+  /** What each token counts for. */
+  readonly values: Float64Array;
 }
 
 export function buildGraph(pool: TokenPool): Graph {
@@ -62,7 +56,7 @@ export function buildGraph(pool: TokenPool): Graph {
       const token = columns[at];
       const second = seen.seconds.items[token];
       const count = nodeCounts.items[token];
-      const recurs = second === BREAK ? count > 1 || weights[node] > 1 : count >= LEAST_PHRASE_GROUPS;
+      const recurs = second === BREAK ? count > 1 || weights[node] > 1 : count >= SAMPLE.phraseRows;
       if (recurs) kept.add(tokens.add(seen.firsts.items[token], second));
     }
     kept.endRow();
@@ -70,18 +64,18 @@ export function buildGraph(pool: TokenPool): Graph {
   const tokensOfNode = kept.build(tokens.size);
   const nodesOfToken = transpose(tokensOfNode);
   const degrees = multiplySparse(nodesOfToken, new Float64Array(groups.length).fill(1), 1);
-  const components = findComponents(nodesOfToken, weights);
-  return { pool, groups, weights, rate, tokens, tokensOfNode, nodesOfToken, degrees, components };
+  const values = degrees.map((_, token) => {
+    const [first, second] = [tokens.firsts.items[token], tokens.seconds.items[token]];
+    const isNumber = pool.vocabulary.digitsTerm(first) !== BREAK || pool.vocabulary.digitsTerm(second) !== BREAK;
+    return SAMPLE.echoValue ** (Number(second !== BREAK) + Number(isNumber));
+  });
+  return { pool, groups, weights, rate, tokens, tokensOfNode, nodesOfToken, degrees, values };
 }
 
 /** Undefined if the group is outside the sample. */
 export function nodeOf({ groups }: Graph, group: number): number | undefined {
   const node = firstAtLeast(groups, group);
   return groups[node] === group ? node : undefined;
-}
-
-export function isPhrase(graph: Graph, token: number): boolean {
-  return graph.tokens.seconds.items[token] !== BREAK;
 }
 
 /** Visits the words, values, number shapes and phrases of a group, repeats included. */
@@ -102,13 +96,13 @@ function sampleGroups(pool: TokenPool): Pick<Graph, 'groups' | 'weights' | 'rate
   for (let rate = 1; ; rate *= 0.8) {
     const groups = new IntList();
     let cost = 0;
-    for (let group = 0; group < pool.groupCount && cost <= TERM_BUDGET; group++) {
+    for (let group = 0; group < pool.groupCount && cost <= SAMPLE.terms; group++) {
       // Groups are in an order as good as random, so a group's place serves as its lottery ticket.
       if (group >= pool.sizeOf(group) * rate * pool.groupCount) continue;
       groups.push(group);
-      cost += Math.min(pool.termsOf(group).length + GROUP_COST, TERM_BUDGET / 200);
+      cost += Math.min(pool.termsOf(group).length + SAMPLE.rowCost, SAMPLE.terms / SAMPLE.fewestRows);
     }
-    if (cost > TERM_BUDGET) continue;
+    if (cost > SAMPLE.terms) continue;
     const weights = Float64Array.from(groups.view(), (group) => Math.max(1, pool.sizeOf(group) * rate));
     return { groups: groups.view(), weights, rate };
   }

@@ -1,15 +1,13 @@
 import { type Answer, classesSeen, labelled } from '../../../learner/learner.ts';
 import { SparseRowsBuilder } from '../../../math/sparse.ts';
+import { SAMPLE } from '../../settings.ts';
 import { type ClassHint, type Hints, isBanned } from '../hints/hints.ts';
 import { holdersOf } from '../hints/holders.ts';
-import { POSITION_WIDTH } from '../space/embedding.ts';
-import type { FeatureSpace, Features } from '../space/features.ts';
+import { type FeatureSpace, type Features, POSITION_WIDTH } from '../space/features.ts';
 import { forEachToken, type Graph } from '../space/graph.ts';
 
-/** Of more labelled groups than this, a sample is used. */
-const MAX_EXAMPLES = 60_000;
-/** The length of a hint's token vector, where a labelled row's is 1, so a hint says more of its token than of its region. */
-export const HINT_LENGTH = 2;
+/** Of more labelled groups than the graph's sample could hold, a sample is used. */
+const MAX_EXAMPLES = Math.floor(SAMPLE.terms / SAMPLE.rowCost);
 
 /**
  * The labelled groups, in group order, so that the order of the answers does not matter. In `shares` and `features`
@@ -95,7 +93,6 @@ function featuresOf(
     for (let cell = 0; cell < positions.length; cell++) {
       middle[cell % POSITION_WIDTH] += positions[cell] / holders.length;
     }
-    features.rowScales[row] *= HINT_LENGTH;
   });
   return features;
 }

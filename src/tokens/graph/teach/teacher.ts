@@ -1,24 +1,17 @@
 import { dot, softmaxRows } from '../../../math/dense.ts';
 import { randomStream, shuffle } from '../../../math/random.ts';
-import { POSITION_WIDTH } from '../space/embedding.ts';
-import type { Features } from '../space/features.ts';
-import { type Examples, HINT_LENGTH } from './examples.ts';
+import { TEACHER } from '../../settings.ts';
+import { type Features, POSITION_WIDTH } from '../space/features.ts';
+import type { Examples } from './examples.ts';
 
-/** The prior variance of the weights on tokens, of those on the position, and of the intercepts. */
-const TOKEN_VARIANCE = 20;
-const POSITION_VARIANCE = 28;
-const INTERCEPT_VARIANCE = 10;
-const ROW_VARIANCE = TOKEN_VARIANCE + POSITION_VARIANCE + INTERCEPT_VARIANCE;
-const HINT_VARIANCE = TOKEN_VARIANCE * HINT_LENGTH ** 2 + POSITION_VARIANCE + INTERCEPT_VARIANCE;
-/** Passes over the examples: as many as the work allows, counted in examples times classes. */
-const PASSES = { least: 4, most: 25, work: 150_000 };
+const { tokenVariance, positionVariance } = TEACHER;
+/** Of a row's logit: its tokens, the intercept and its position. */
+const ROW_VARIANCE = 2 * tokenVariance + positionVariance;
 /** A step too small to be worth taking, which is true of most classes when there are many. */
 const NEGLIGIBLE_STEP = 1e-4;
 
 /** Softmax regression on tokens and positions, fitted by coordinate ascent on its dual. It never leaves the learner. */
 export class Teacher {
-  /** The log loss on the examples plus the price of the weights, in nats. */
-  readonly cost: number;
   private readonly classCount: number;
   /** Only the examples' tokens get weights. This is where a token's weights start; 0 if it has none. */
   private readonly offsets: Int32Array;
@@ -37,7 +30,7 @@ export class Teacher {
     this.tokenWeights = new Float64Array(used * classCount);
     this.positionWeights = new Float64Array(classCount * POSITION_WIDTH);
     this.intercepts = new Float64Array(classCount);
-    this.cost = this.costOf(examples, headStarts, this.fit(examples, headStarts));
+    this.fit(examples, headStarts);
   }
 
   /** Writes a row's logit for each class. */
@@ -67,18 +60,7 @@ export class Teacher {
     return all;
   }
 
-  private costOf({ features, shares }: Examples, headStarts: Float64Array, pulls: Float64Array): number {
-    const logits = this.scoreAll(features);
-    const chances = softmaxRows(
-      logits.map((logit, at) => logit + headStarts[at]),
-      this.classCount,
-    );
-    const logLoss = shares.reduce((total, share, at) => total - share * Math.log(chances[at] + 1e-12), 0);
-    return logLoss + dot(pulls, 0, logits, 0, logits.length) / 2;
-  }
-
-  /** Returns each example's pull on each class. */
-  private fit({ features, shares, groups }: Examples, headStarts: Float64Array): Float64Array {
+  private fit({ features, shares }: Examples, headStarts: Float64Array): void {
     const { classCount } = this;
     // At the optimum an example's pull on a class is its label less its fitted chance.
     const pulls = new Float64Array(shares.length);
@@ -86,7 +68,7 @@ export class Teacher {
     const rates = new Float64Array(classCount);
     const order = new Int32Array(features.tokens.rowCount).map((_, example) => example);
     const random = randomStream('teacher');
-    const passes = Math.max(PASSES.least, Math.min(PASSES.most, PASSES.work / shares.length));
+    const passes = Math.max(Math.sqrt(TEACHER.passes), Math.min(TEACHER.passes, TEACHER.work / shares.length));
     for (let pass = 0; pass < passes; pass++) {
       for (const example of shuffle(order, random)) {
         this.score(features, example, chances);
@@ -94,14 +76,13 @@ export class Teacher {
         for (let k = 0; k < classCount; k++) chances[k] += headStarts[start + k];
         softmaxRows(chances, classCount);
         // A Newton step for each class, with the curvature at its worst on the way, shifted so that the steps sum to 0.
-        const variance = example < groups.length ? ROW_VARIANCE : HINT_VARIANCE;
         let totalStep = 0;
         let totalRate = 0;
         for (let k = 0; k < classCount; k++) {
           const implied = shares[start + k] - pulls[start + k];
           const curvature = Math.max(1e-9, Math.min(0.5, Math.max(implied, chances[k])));
-          rates[k] = curvature / (1 + variance * curvature);
-          chances[k] = (implied - chances[k]) / (1 + variance * curvature);
+          rates[k] = curvature / (1 + ROW_VARIANCE * curvature);
+          chances[k] = (implied - chances[k]) / (1 + ROW_VARIANCE * curvature);
           totalStep += chances[k];
           totalRate += rates[k];
         }
@@ -113,18 +94,17 @@ export class Teacher {
         }
       }
     }
-    return pulls;
   }
 
   private pull({ tokens, tokenValues, rowScales, positions }: Features, row: number, k: number, step: number): void {
     const { offsets, tokenWeights, positionWeights } = this;
-    this.intercepts[k] += INTERCEPT_VARIANCE * step;
+    this.intercepts[k] += tokenVariance * step;
     for (let at = 0; at < POSITION_WIDTH; at++) {
-      positionWeights[k * POSITION_WIDTH + at] += POSITION_VARIANCE * step * positions[row * POSITION_WIDTH + at];
+      positionWeights[k * POSITION_WIDTH + at] += positionVariance * step * positions[row * POSITION_WIDTH + at];
     }
     for (let at = tokens.starts[row]; at < tokens.starts[row + 1]; at++) {
       const token = tokens.columns[at];
-      tokenWeights[offsets[token] + k] += TOKEN_VARIANCE * step * tokenValues[token] * rowScales[row];
+      tokenWeights[offsets[token] + k] += tokenVariance * step * tokenValues[token] * rowScales[row];
     }
   }
 }

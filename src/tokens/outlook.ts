@@ -1,11 +1,9 @@
-import type { TokenPool } from '../../dataset/token-pool.ts';
-import type { OperatingPoint, Outlook } from '../../learner/outlook.ts';
-import { softmaxRows } from '../../math/dense.ts';
-import type { TokenRule } from '../../rule/rule.ts';
-import { TokenMatcher } from '../../rule/token-matcher.ts';
-import { LOGITS_PER_POINT } from './distil/scorecard.ts';
-
-const SAMPLED_GROUPS = 20_000;
+import type { TokenPool } from '../dataset/token-pool.ts';
+import type { OperatingPoint, Outlook } from '../learner/outlook.ts';
+import { softmaxRows } from '../math/dense.ts';
+import type { TokenRule } from '../rule/rule.ts';
+import { TokenMatcher } from '../rule/token-matcher.ts';
+import { RULE } from './settings.ts';
 
 type Sums = { -readonly [Field in keyof Outlook['expected']]: number };
 const emptySums = (): Sums => ({ correct: 0, predictedPositive: 0, truePositive: 0 });
@@ -25,11 +23,11 @@ export function tokenOutlook(
   const earlierIndex = names.map((name) => earlier.classes.findIndex((one) => one.name === name));
   const chancesOf = ({ totals }: TokenMatcher): Float64Array =>
     softmaxRows(
-      totals.map((total) => total * LOGITS_PER_POINT),
+      totals.map((total) => total * RULE.logitsPerPoint),
       totals.length,
     );
   const focus = positive === undefined ? undefined : names.indexOf(positive);
-  const groups = Math.min(pool.groupCount, SAMPLED_GROUPS);
+  const groups = Math.min(pool.groupCount, RULE.rows);
   let sampledRows = 0;
   for (let group = 0; group < groups; group++) sampledRows += pool.sizeOf(group);
 

@@ -1,0 +1,72 @@
+// The learner for tables that come apart, as tables of identifiers do. It declines any other.
+import type { TokenPool } from '../../dataset/token-pool.ts';
+import { classesSeen, type Evidence, labelled, type Request } from '../../learner/learner.ts';
+import { argMax, sum } from '../../math/dense.ts';
+import { randomIndex, randomStream } from '../../math/random.ts';
+import { type TokenRule, tokenRule } from '../../rule/rule.ts';
+import { LabelledParts } from './labelled-parts.ts';
+import { PartQuestions } from './questions.ts';
+import { skeletonOf } from './skeleton.ts';
+
+/** Enough that a row with a few of its part's tokens reads as a sure one. */
+const POINTS = 3;
+
+/** Undefined if the pool does not come apart, or if the labels speak against its parts. */
+function labelledPartsOf(pool: TokenPool, { answers }: Evidence): LabelledParts | undefined {
+  const skeleton = skeletonOf(pool);
+  if (skeleton === undefined) return undefined;
+  const classes = classesSeen(answers);
+  const pairs = labelled(answers)
+    .map(({ row, label }) => [pool.groupOfRow[row], classes.indexOf(label)])
+    .sort((left, right) => left[0] - right[0] || left[1] - right[1]);
+  const [groups, labels] = [0, 1].map((field) => pairs.map((pair) => pair[field]));
+  const parts = new LabelledParts(skeleton, groups, labels, classes.length);
+  return parts.credit > 0 ? parts : undefined;
+}
+
+/** Up to `count` questions; none once the parts have nothing to ask. */
+export function partQuestions(pool: TokenPool, evidence: Evidence, count: number, seed: number): Request[] {
+  const parts = labelledPartsOf(pool, evidence);
+  if (parts === undefined) return [];
+  const random = randomStream(seed, 'parts', evidence.answers.length);
+  const asked = new Set(evidence.answers.map(({ row }) => pool.groupOfRow[row]));
+  const questions = new PartQuestions(parts, asked, random);
+  const requests: Request[] = [];
+  while (requests.length < count) {
+    const question = questions.next();
+    if (question === undefined) break;
+    asked.add(question.group);
+    const rows = pool.rowsOf(question.group);
+    requests.push({ row: rows[randomIndex(random, rows.length)], reason: question.reason });
+  }
+  return requests;
+}
+
+/**
+ * Lists every token of the labelled parts, commonest first, since the next row may hold any of them. Undefined unless they
+ * decide most rows and agree with every label.
+ */
+export function partsRule(pool: TokenPool, evidence: Evidence): TokenRule | undefined {
+  const parts = labelledPartsOf(pool, evidence);
+  const names = classesSeen(evidence.answers);
+  if (parts === undefined || names.length < 2) return undefined;
+  const { graph, terms } = parts.skeleton;
+  const classOfToken = parts.classesOfTokens();
+  const classOf = (group: number): number | undefined =>
+    parts.skeleton.tokensOf(group).flatMap((token) => classOfToken.get(token) ?? [])[0];
+  if (labelled(evidence.answers).some(({ row, label }) => classOf(pool.groupOfRow[row]) !== names.indexOf(label)))
+    return undefined;
+  const sizes = new Float64Array(names.length + 1);
+  for (let group = 0; group < graph.rowCount; group++) sizes[classOf(group) ?? names.length] += pool.sizeOf(group);
+  if (sizes[names.length] > sum(sizes) / 2) return undefined;
+  const largest = argMax(sizes.subarray(0, names.length));
+  const ranked = [...classOfToken].sort(([left], [right]) => graph.rowsOf(right).length - graph.rowsOf(left).length);
+  const classes = names.map((name, index) => ({
+    name,
+    start: Number(index === largest),
+    tokens: ranked
+      .filter(([, owner]) => owner === index)
+      .map(([token]) => ({ ...pool.vocabulary.token(terms[token]), points: POINTS })),
+  }));
+  return tokenRule(pool.input, 'sum', classes);
+}

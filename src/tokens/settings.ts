@@ -1,0 +1,123 @@
+// Every tuned number of the default token learner. docs/token-learner.md says what each mechanism is worth.
+
+export const SAMPLE = {
+  /** The terms in the sample, which bound the time and memory for a table of any size. */
+  terms: 400_000,
+  /** What a row costs besides its terms, so that short rows are bounded too. */
+  rowCost: 6,
+  /** It holds so many rows however long they are. */
+  fewestRows: 200,
+  /** The rows that a phrase needs, since most phrases add nothing to their words. */
+  phraseRows: 3,
+  /** What a phrase or a number counts for beside a word, since its words or its shape have said much of it. */
+  echoValue: 0.5,
+  /** Rows added to a token's count, so that a few rare tokens do not pass for a cluster. */
+  cushion: 5,
+} as const;
+
+export const POSITION = {
+  /** The singular vectors that are kept: a few alone, so that coarse structure counts most, and then all. */
+  coarse: 8,
+  fine: 64,
+  /** Rounds of the search for them. With fewer, tables of many small clusters have not settled. */
+  rounds: 2,
+  /** Mixtures of this many clusters, and of twice as many up to half of `fine`, since no one size fits all classes. */
+  fewestClusters: 4,
+} as const;
+
+export const VOTES = {
+  /** Rounds of EM. More change little. */
+  rounds: 8,
+  /** Multiplies the votes in each round, or the clusters would blur into one. */
+  sharpness: 2,
+  /** Their weight beside the teacher. More would pull a rare class towards an even share. */
+  trust: 0.5,
+} as const;
+
+export const TEACHER = {
+  /** Prior variances in logits: of the tokens and the intercept, and of the position, which few labels pin down sooner. */
+  tokenVariance: 30,
+  positionVariance: 45,
+  /** Passes over the labels, enough for the fit to settle. */
+  passes: 15,
+  /** Rows times classes that one fit may visit, so that many labels or classes stay quick. */
+  work: 600_000,
+} as const;
+
+export const SLIPS = {
+  /** The labels choose between careful answers and careless ones. */
+  rates: [0.01, 0.1],
+  /** They also choose whether to shrink the teacher's variances by this, which suits classes that overlap. */
+  shrinking: 0.25,
+  /** The work grows as the cube of the labels, so they are judged in panels, and not at all past so many. */
+  panel: 250,
+  mostLabels: 1000,
+} as const;
+
+export const RULE = {
+  /** Multiplies the teacher's logits, since the rule should copy its decisions more than its doubts. */
+  sharpness: 4,
+  /** A small table is filled up to about this many rows with copies that lack half their words, so other words must speak. */
+  rows: 20_000,
+  mostCopies: 8,
+  /** Coarse enough that most tokens have a few points. */
+  logitsPerPoint: 0.8,
+  /** In nats a row, for the square of a token's points over its own evidence. It favours tokens that speak for one class. */
+  pointPrice: 1e-4,
+  /** What a token must gain, as a share of the errors that the teacher expects of itself. Few labels give a short rule. */
+  tokenPrice: 0.002,
+  /** What a person will read. A longer rule is cut to this, unless that adds more than `tolerance` to its expected errors. */
+  shortLength: 100,
+  tolerance: 0.35,
+} as const;
+
+export const QUESTIONS = {
+  /** The first questions only explore, since a teacher with fewer labels doubts the wrong rows. */
+  opening: 8,
+  /** Rows that are searched for a region with no label, and rows times classes that the teacher scores. Both bound the wait. */
+  searched: 1500,
+  scored: 12_000,
+  /** The candidates that are compared with each other to find a typical one: among doubts, and when exploring. */
+  doubts: 30,
+  remote: 120,
+  /** The answers that a row is compared with, so that the wait does not grow with them. */
+  compared: 400,
+} as const;
+
+export const HINTS = {
+  /** The labels of other classes that overrule a hint, and again for each that agrees. Their square while its class has none. */
+  contradictions: 3,
+  /** The rows that stand for a hinted token. More would only cost time. */
+  rows: 300,
+} as const;
+
+export const PARTS = {
+  /** The skeleton has no positions, so it affords more links than the sample. A tenth of them turn prose away. */
+  links: 1_000_000,
+  /** Without its hubs, a table may leave this share of its rows bare. Prose leaves far more. */
+  mostBare: 0.02,
+  /** And its rows must keep so many tokens, or the parts are just the values of one column. */
+  rowLength: 1.5,
+  /** More hubs than this, with most of the links, are the common words of prose. */
+  manyHubs: 100,
+  /** With this share of the rows in one compact part, a table has not come apart. */
+  giantShare: 0.8,
+  /** Unless two rows share fewer tokens than this on average, since then a few rare tokens may be all that joins it. */
+  sparseOverlap: 0.03,
+  /** A part is long if it is more rows deep than this. Chance links make compact parts. */
+  longDepth: 12,
+  /** A set of rows is knit once its tokens close so many cycles, which chance links seldom do. */
+  cycles: 3,
+  /** A hub is this many times as common as the tokens of a set that it joins. A link in a chain is not. */
+  hubRatio: 2,
+  /** The chance that a label differs from the class of its part. */
+  strayChance: 0.07,
+  /** In nats: the credit that parts start with, and what a sign against them costs. */
+  credit: 4,
+  penalty: 1.5,
+  /** A part is worth a question with so many rows, and this share of those that a question can expect to settle. */
+  leastRows: 4,
+  leastShare: 0.2,
+  /** A gap between two classes is halved before a gap within one that is up to this many times as wide. */
+  borderUrgency: 4,
+} as const;
