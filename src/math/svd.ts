@@ -42,7 +42,7 @@ function filtered(multiply: GramProduct, basis: Float64Array, width: number): Fl
   const weakest = Math.min(...columnDots(basis, product, width));
   // A basis that holds the whole range is exact already.
   if (!(weakest > 0)) return basis;
-  let [before, current] = [basis, product.map((entry, at) => (2 * entry) / weakest - basis[at])];
+  let [before, current]: Float64Array[] = [basis, product.map((entry, at) => (2 * entry) / weakest - basis[at])];
   for (let step = 1; step < STEPS_IN_ROUND; step++) {
     product = multiply(current, width);
     for (let at = 0; at < product.length; at++)

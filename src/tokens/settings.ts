@@ -73,13 +73,14 @@ export const RULE = {
 
 export const QUESTIONS = {
   /** The first questions only explore, since a teacher with fewer labels doubts the wrong rows. */
-  opening: 8,
+  opening: 6,
+  /** So does one in so many after that, since a teacher can be sure of a region that it has wrong. */
+  exploreEvery: 6,
   /** Rows that are searched for a region with no label, and rows times classes that the teacher scores. Both bound the wait. */
   searched: 1500,
   scored: 12_000,
-  /** The candidates that are compared with each other to find a typical one: among doubts, and when exploring. */
-  doubts: 30,
-  remote: 120,
+  /** The doubts that are compared with each other to find a typical one. Exploring compares twice as many rows. */
+  shortlist: 60,
   /** The answers that a row is compared with, so that the wait does not grow with them. */
   compared: 400,
 } as const;

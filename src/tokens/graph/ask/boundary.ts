@@ -30,13 +30,13 @@ export function mostTypicalDoubt(asked: Asked, doubts: readonly Doubt[]): number
   const { nodes, graph } = asked.space;
   const best: { node: number; worth: number }[] = [];
   for (const { node, odds } of doubts) {
-    const bar = best[QUESTIONS.doubts - 1]?.worth ?? -1;
+    const bar = best[QUESTIONS.shortlist - 1]?.worth ?? -1;
     if (odds <= bar) break;
     if (!asked.isOpen(node)) continue;
-    const worth = odds * (1 - asked.reachOf(node, 1 - bar / odds));
+    const worth = odds * Math.sqrt(1 - asked.reachOf(node, 1 - (Math.max(0, bar) / odds) ** 2));
     if (worth <= bar) continue;
     best.push({ node, worth });
-    best.sort((left, right) => right.worth - left.worth).splice(QUESTIONS.doubts);
+    best.sort((left, right) => right.worth - left.worth).splice(QUESTIONS.shortlist);
   }
   const gains = best.map(({ node, worth }) => {
     let likeness = 0;

@@ -12,7 +12,7 @@ export function leastReached(asked: Asked, random: Random): number | undefined {
     // The least tickets are a sample drawn in proportion to need.
     return { node, reach, ticket: -Math.log(1 - random()) / (graph.weights[node] * (1 - reach) ** 2) };
   });
-  const shortlist = drawn.sort((left, right) => left.ticket - right.ticket).slice(0, QUESTIONS.remote);
+  const shortlist = drawn.sort((left, right) => left.ticket - right.ticket).slice(0, 2 * QUESTIONS.shortlist);
   const gains = shortlist.map(({ node }) => {
     let gain = 0;
     for (const other of shortlist) {

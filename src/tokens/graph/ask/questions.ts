@@ -21,7 +21,7 @@ export function chooseQuestions(space: FeatureSpace, evidence: Evidence, count: 
     const turn = asked.groups.size;
     // While classes have under two labels each, there are probably more to find.
     if (classes.length < 2 || turn < Math.max(QUESTIONS.opening, 2 * classes.length)) return undefined;
-    if (classIsMissing && turn % 2 === 0) return undefined;
+    if (turn % (classIsMissing ? 2 : QUESTIONS.exploreEvery) === 0) return undefined;
     doubts ??= findDoubts(asked, random);
     return mostTypicalDoubt(asked, doubts);
   }
