@@ -17,6 +17,13 @@ export const BOLD_BETS: Bets = [
   [0.05, 0.01],
 ];
 
+/** For a learned rule whose close calls count less: it is seldom flawless, and few of its mistakes cost a whole stake. */
+export const STEADY_BETS: Bets = [
+  [0.9, 0.75],
+  [0.5, 0.19],
+  [0.2, 0.06],
+];
+
 /** For a walk through candidates, where the one that matters is only just good enough for so many draws. */
 export function patientBets(target: number, delta: number, draws: number): Bets {
   const best = Math.min(0.7, Math.sqrt((2 * Math.log(1 / delta) * target) / (draws * (1 - target))));

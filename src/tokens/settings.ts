@@ -46,7 +46,7 @@ export const TEACHER = {
 
 export const SLIPS = {
   /** The labels choose between careful answers and careless ones. */
-  rates: [0.01, 0.1],
+  rates: [0.02, 0.1],
   /** They also choose whether to shrink the teacher's variances by this, which suits classes that overlap. */
   shrinking: 0.25,
   /** The work grows as the cube of the labels, so they are judged in panels, and not at all past so many. */
@@ -66,7 +66,7 @@ export const RULE = {
   pointPrice: 1e-4,
   /** What a token must gain, as a share of the errors that the teacher expects of itself. Few labels give a short rule. */
   tokenPrice: 0.002,
-  /** What a person will read. A longer rule is cut to this, unless that adds more than `tolerance` to its expected errors. */
+  /** What a person will read. A longer rule is cut to this, unless that adds over about `tolerance` to its expected errors. */
   shortLength: 100,
   tolerance: 0.35,
 } as const;

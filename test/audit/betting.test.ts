@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { attemptDelta } from '../../src/audit/account.ts';
-import { BOLD_BETS, fewestDraws, lowerBound, patientBets, ShareTest } from '../../src/audit/betting.ts';
+import { BOLD_BETS, fewestDraws, lowerBound, patientBets, ShareTest, STEADY_BETS } from '../../src/audit/betting.ts';
 
 const first = { delta: attemptDelta(1, 0.95), bets: BOLD_BETS, rows: Infinity };
 
@@ -93,7 +93,7 @@ test('a 98% rule passes 95% within 500 labels with chance over 0.8', () => {
 });
 
 test('the weights of the bets, and of the attempts, sum to at most 1', () => {
-  for (const bets of [BOLD_BETS, patientBets(0.9, 0.09, 380)])
+  for (const bets of [BOLD_BETS, STEADY_BETS, patientBets(0.9, 0.09, 380)])
     expect(bets.reduce((sum, [, weight]) => sum + weight, 0)).toBeCloseTo(1, 12);
   const spent = Array.from({ length: 10_000 }, (_, at) => attemptDelta(at + 1, 0.95)).reduce((a, b) => a + b);
   expect(spent).toBeLessThanOrEqual(0.05);

@@ -77,6 +77,30 @@ describe('the rule', () => {
     expect(errorOf(ruleOf(learnerOf(table), answers), table)).toBeLessThan(0.04);
   });
 
+  test('lists no token under a class that none of its labelled rows has', () => {
+    const texts = [
+      'pay the rent',
+      'pay a fine now',
+      'rent is due',
+      'a walk in the park',
+      'park run now',
+      'walk the dog',
+    ];
+    const repeated = Array.from({ length: 60 }, (_, row) => [texts[row % 6], row % 6 < 3 ? 'money' : 'outdoors']);
+    const rule = ruleOf(learnerOf(repeated), given(repeated, 6));
+    const strays = rule.classes.flatMap(({ name, tokens }) =>
+      tokens.filter(
+        (token) => !repeated.some(([text, label]) => label === name && ` ${text} `.includes(` ${token.text} `)),
+      ),
+    );
+    expect([strays, errorOf(rule, repeated)]).toEqual([[], 0]);
+  });
+
+  test('does not make a rare class common when its words say nothing', () => {
+    const rare = topics([1500, 1500]).map(([text], row) => [text, row % 20 === 3 ? 'rare' : 'common']);
+    expect(errorOf(ruleOf(learnerOf(rare), given(rare, 50)), rare)).toBeLessThan(0.055);
+  });
+
   test('is constant while one class is seen', () => {
     expect(ruleOf(learnerOf(table), given(table, 1)).classes).toEqual([{ name: table[0][1], start: 0, tokens: [] }]);
   });

@@ -55,6 +55,11 @@ describe('the skeleton', () => {
   });
 });
 
+test('names that fall apart only because their words occur once have no skeleton', () => {
+  const names = Array.from({ length: 900 }, (_, row) => ({ text: `chain${row % 30} town${row}`, label: '' }));
+  expect(skeletonOf(poolOf(names))).toBeUndefined();
+});
+
 describe('the default learner', () => {
   test.each([
     ['ten groups that hubs join', HUBS, 2000, 12, 1],

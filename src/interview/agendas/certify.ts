@@ -1,6 +1,6 @@
 import type { Attempt } from '../../audit/attempt.ts';
 import type { AttemptRegister, Terms } from '../../audit/attempt-register.ts';
-import { BOLD_BETS, patientBets } from '../../audit/betting.ts';
+import { BOLD_BETS, patientBets, STEADY_BETS } from '../../audit/betting.ts';
 import { type Candidates, chooseCandidates } from '../../audit/choose-candidates.ts';
 import { closeCallsOf } from '../../audit/close-calls.ts';
 import { type Cost, costOf } from '../../audit/cost.ts';
@@ -265,13 +265,15 @@ export class CertifyAgenda implements Agenda<Result> {
     const isRoomy = settings !== undefined && settings.length > 1 && draws > 3 * moment.leastCost;
     // Favouring close calls raises the least cost, which a tight budget cannot afford.
     const favoursCloseCalls = !moment.isWalk && moment.budgetLeft > 1.5 * moment.leastCost;
+    const closeCalls = favoursCloseCalls ? closeCallsOf(predictPool(rule, this.dataset)) : undefined;
+    const singleBets = closeCalls ? STEADY_BETS : BOLD_BETS;
     await register.open(terms, {
       by: 'ask',
       seed: this.plan.seed,
       rule: this.learning.withProvenance(rule),
       settings,
-      bets: isRoomy ? patientBets(strictest, register.nextShare(terms).delta, draws) : BOLD_BETS,
-      closeCalls: favoursCloseCalls ? closeCallsOf(predictPool(rule, this.dataset)) : undefined,
+      bets: isRoomy ? patientBets(strictest, register.nextShare(terms).delta, draws) : singleBets,
+      closeCalls,
     });
   }
 

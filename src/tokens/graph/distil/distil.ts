@@ -1,4 +1,4 @@
-import { argMax } from '../../../math/dense.ts';
+import { argMax, sum } from '../../../math/dense.ts';
 import type { RuleClass } from '../../../rule/rule.ts';
 import { RULE } from '../../settings.ts';
 import { type Entry, Scorecard } from './scorecard.ts';
@@ -13,7 +13,9 @@ export function distil(training: TrainingRows, maxTokens: number | undefined): R
   const entries = grow(card, training, price, maxTokens === undefined ? Infinity : 2 * maxTokens);
   const [long, errors] = [writeClasses(training, card, entries), card.expectedErrors()];
   const short = writeClasses(training, card, cutBack(card, entries, maxTokens ?? RULE.shortLength));
-  return maxTokens !== undefined || card.expectedErrors() <= errors * (1 + RULE.tolerance) ? short : long;
+  // Where errors are already common, the same share more would be many points of accuracy.
+  const allowed = RULE.tolerance * errors * (1 - errors / sum(training.weights)) ** 2;
+  return maxTokens !== undefined || card.expectedErrors() <= errors + allowed ? short : long;
 }
 
 /** The rows that the teacher expects itself to get wrong, and one more, since it is never certain. */

@@ -1,0 +1,44 @@
+import { describe, expect, test } from 'vitest';
+import { ask, learn } from '../../src/index.ts';
+import { randomStream } from '../../src/math/random.ts';
+
+const rows = Array.from({ length: 2000 }, (_, at) => ({ score: at / 20 }));
+const SEEDS = [0, 1, 2, 3];
+
+describe('a source that skips', () => {
+  test.each(SEEDS)('a band has its edges found and reported (seed %i)', async (seed) => {
+    const answer = ({ score }) => (score < 25 ? 'low' : score >= 50 ? 'high' : undefined);
+    const { plausibleRange, warnings, labelsKnown } = await ask(rows, { score: 'score', budget: 50, seed }, answer);
+    const [from, to] = /skipped all .* from (\S+) to (\S+)\./.exec(warnings.join()).slice(1).map(Number);
+    expect([from < 26, to > 49, plausibleRange[0] > 20, plausibleRange[1] < 55]).toEqual([true, true, true, true]);
+    expect(labelsKnown).toBeGreaterThanOrEqual(25);
+  });
+
+  test.each(SEEDS)('at random does not hide the cut-off (seed %i)', async (seed) => {
+    const random = randomStream(seed, 'skips');
+    const answer = ({ score }) => (random() < 0.3 ? undefined : score >= 37 ? 'high' : 'low');
+    expect(Math.abs((await ask(rows, { score: 'score', budget: 50, seed }, answer)).rule.cutoff - 37)).toBeLessThan(
+      0.5,
+    );
+  });
+});
+
+describe('a class at both ends', () => {
+  const truthOf = ({ score }) => (score < 15 || score > 75 ? 'odd' : 'usual');
+  const given = (labelOf) => rows.map((row, at) => ({ ...row, label: at % 25 === 0 ? labelOf(row) : '' }));
+
+  test.each(SEEDS)('is found by asking (seed %i)', async (seed) => {
+    const { warnings } = await ask(rows, { score: 'score', budget: 32, seed }, truthOf);
+    expect(warnings.join()).toContain('"odd" lies at both ends');
+  });
+
+  test('is seen in given labels', () => {
+    expect(learn(given(truthOf), { score: 'score', label: 'label' }).warnings.join()).toContain('both ends');
+  });
+
+  test.each(SEEDS)('is not seen in a noisy cut-off (seed %i)', (seed) => {
+    const random = randomStream(seed, 'noise');
+    const noisy = given(({ score }) => (score > 50 !== random() < 0.2 ? 'high' : 'low'));
+    expect(learn(noisy, { score: 'score', label: 'label' }).warnings).toEqual([]);
+  });
+});
