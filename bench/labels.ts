@@ -9,16 +9,27 @@ import type { Series } from '../src/theory/experiment.ts';
 import { median } from './command.ts';
 import type { Measurement } from './labels/measure.ts';
 import { constantError, measure, scoreTrial, tokenTrial } from './labels/measure.ts';
-import { type Kind, type Mode, PROTOCOLS, readPeerResults, readTask, taskNames, wasTunedOn } from './labels/tasks.ts';
+import {
+  type Kind,
+  type Mode,
+  PROTOCOLS,
+  readPeerResults,
+  readTask,
+  taskNames,
+  wasTunedOn,
+  withIdleColumns,
+} from './labels/tasks.ts';
 
 const text = { type: 'string' } as const;
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { kind: text, mode: text, only: text, runs: text, 'max-tokens': text, report: text },
+  options: { kind: text, mode: text, only: text, runs: text, 'max-tokens': text, report: text, idle: text, peer: text },
 });
 if (positionals.length === 0) {
-  console.error('Usage: npm run bench:labels -- DIR… [--kind tokens|scores] [--mode active|passive] [--only A,B]');
-  console.error('       [--runs N] [--max-tokens N] [--report FILE.html]');
+  console.error(
+    'Usage: npm run bench:labels -- DIR… [--kind tokens|tables|scores] [--mode active|passive] [--only A,B]',
+  );
+  console.error('       [--runs N] [--max-tokens N] [--report FILE.html] [--idle noise|row-number] [--peer NAME]');
   process.exit(2);
 }
 
@@ -46,17 +57,18 @@ function describe(kind: Kind, outcomes: Outcome[]): string {
     );
   const length = median(outcomes.flatMap(({ lengths }) => lengths));
   const kept = median(outcomes.flatMap((outcome) => (outcome.kept.length > 0 ? [mean(outcome.kept)] : [])));
-  const rule = kind === 'tokens' ? `  tokens ${length}  kept ${kept?.toFixed(2)}` : '';
+  const rule = kind !== 'scores' ? `  tokens ${length}  kept ${kept?.toFixed(2)}` : '';
   return `${ours.length > 0 ? `ratio ${ratio.toFixed(3)}` : 'no peer'}${rule}`;
 }
 
 function run(folder: string, name: string, kind: Kind, mode: Mode): Outcome {
-  const task = readTask(join(folder, kind, `${name}.csv`));
-  const trial = kind === 'tokens' ? tokenTrial(task) : scoreTrial(task);
+  const plain = readTask(join(folder, kind, `${name}.csv`));
+  const task = values.idle ? withIdleColumns(plain, values.idle as 'noise' | 'row-number') : plain;
+  const trial = kind === 'scores' ? scoreTrial(task) : tokenTrial(task, kind === 'tables');
   const runs = Number(values.runs ?? PROTOCOLS[kind].runs);
-  const theirs = readPeerResults(folder, kind, mode).get(name);
+  const theirs = readPeerResults(folder, kind, mode, values.peer).get(name);
   const outcome = { name, theirs, ...measure(task, trial, { kind, mode, runs, maxTokens }) };
-  const constant = kind === 'tokens' ? constantError(task, trial) : undefined;
+  const constant = kind !== 'scores' ? constantError(task, trial) : undefined;
   const excess = Math.max(...outcome.losses) - (constant ?? 1);
   const note = excess > 0 ? `  ${(100 * excess).toFixed(2)} points over the common class` : '';
   console.log(`${mode.padEnd(8)}${name.padEnd(22)}${percents(outcome.losses)}  ${describe(kind, [outcome])}${note}`);
@@ -92,11 +104,15 @@ function compare(kind: Kind, mode: Mode): Series[] {
   }));
 }
 
-const figures = ((values.kind ? [values.kind] : ['tokens', 'scores']) as Kind[]).flatMap((kind) => {
+const figures = ((values.kind ? [values.kind] : ['tokens', 'tables', 'scores']) as Kind[]).flatMap((kind) => {
   const series = ((values.mode ? [values.mode] : ['active', 'passive']) as Mode[]).flatMap((mode) =>
     compare(kind, mode),
   );
-  const [title, loss] = kind === 'tokens' ? ['Token rules', 'error'] : ['Cut-offs', 'regret'];
+  const [title, loss] = {
+    tokens: ['Token rules', 'error'],
+    tables: ['Rules with numbers', 'error'],
+    scores: ['Cut-offs', 'regret'],
+  }[kind];
   const chart = {
     title,
     caption: 'Geometric mean over the tasks.',

@@ -5,6 +5,7 @@ import type { Answer, Learner, LearnerOptions } from '../../src/learner/learner.
 import { describeToken } from '../../src/rule/describe.ts';
 import { createPredictor } from '../../src/rule/predictor.ts';
 import type { Rule } from '../../src/rule/rule.ts';
+import { inputColumns } from '../../src/rule/rule.ts';
 import { createTokenLearner } from '../../src/tokens/default-learner.ts';
 import { type Kind, type Mode, PROTOCOLS, type Task } from './tasks.ts';
 
@@ -22,10 +23,17 @@ function errorFrom(start: number, rule: Rule, { cells, labels }: Task): number {
   return wrong / (cells.length - start);
 }
 
-export function tokenTrial(task: Task): Trial {
-  const poolSize = Math.floor((task.cells.length * 3) / 4);
-  const isText = task.columns[0] === 'text';
-  const builder = new TokenPoolBuilder({ text: isText ? task.columns : [], categories: isText ? [] : task.columns });
+/** A column called `text` is text. In a `mixed` table, one that holds only numbers is numbers. The rest are categories. */
+export function tokenTrial(given: Task, mixed: boolean = false): Trial {
+  const poolSize = Math.floor((given.cells.length * 3) / 4);
+  const text = given.columns.filter((name) => name === 'text');
+  const numbers = given.columns.filter(
+    (_, at) => mixed && given.cells.every((cells) => Number.isFinite(Number(cells[at]))),
+  );
+  const input = { text, numbers, categories: given.columns.filter((name) => ![...text, ...numbers].includes(name)) };
+  const positions = inputColumns(input).map((name) => given.columns.indexOf(name));
+  const task = { ...given, cells: given.cells.map((cells) => positions.map((at) => cells[at])) };
+  const builder = new TokenPoolBuilder(input);
   for (const cells of task.cells.slice(0, poolSize)) builder.add(cells);
   const pool = builder.build();
   return {

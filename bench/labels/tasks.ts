@@ -1,8 +1,9 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import Papa from 'papaparse';
+import { randomStream } from '../../src/math/random.ts';
 
-export type Kind = 'tokens' | 'scores';
+export type Kind = 'tokens' | 'tables' | 'scores';
 export type Mode = 'active' | 'passive';
 
 /** A fully labelled table. */
@@ -14,6 +15,7 @@ export interface Task {
 
 export const PROTOCOLS = {
   tokens: { budgets: [25, 50, 100, 200], runs: 5, stride: 200, cushion: 0.005, peer: 'lsa-logistic' },
+  tables: { budgets: [25, 50, 100, 200], runs: 5, stride: 200, cushion: 0.005, peer: 'best' },
   scores: { budgets: [10, 20, 40, 80, 160], runs: 40, stride: 163, cushion: 0.001, peer: 'logistic' },
 } as const;
 
@@ -30,8 +32,20 @@ export function readTask(path: string): Task {
   };
 }
 
+/** Adds columns of pure noise, or a row number. */
+export function withIdleColumns({ columns, cells, labels }: Task, idle: 'noise' | 'row-number'): Task {
+  const random = randomStream('idle');
+  const names = Array.from({ length: idle === 'noise' ? 20 : 1 }, (_, at) => `idle${at}`);
+  const cellOf = (row: number): string => (idle === 'noise' ? random().toFixed(4) : String(row + 1));
+  return {
+    columns: [...columns, ...names],
+    cells: cells.map((own, row) => [...own, ...names.map(() => cellOf(row))]),
+    labels,
+  };
+}
+
 export function taskNames(folder: string, kind: Kind): string[] {
-  return readdirSync(join(folder, kind)).map((file) => basename(file, '.csv'));
+  return (existsSync(join(folder, kind)) ? readdirSync(join(folder, kind)) : []).map((file) => basename(file, '.csv'));
 }
 
 /** The tables that were in view when the learners' settings were chosen. A figure on these is no result. */
@@ -39,7 +53,7 @@ const TUNED_ON = `banking77 bgl_logs card_fuel card_ids clickbait clinc_banking 
   news_sports phishing_sites polblogs_links product_titles sms_spam snips_intents trec_questions user_agents youtube_spam
   hotel_reviews_zh medical_abstracts movie_reviews reuters_grain search_snippets tweets_es url_categories
   dblp_acm_match face_distance gpt4_mmlu_confidence imagenet_hummingbird mrpc_overlap nab_anomaly occupancy_light
-  ontonotes_relation wdbc_perimeter`.split(/\s+/);
+  ontonotes_relation wdbc_perimeter adult_income dblp_acm_pairs diamond_cut occupancy wdbc`.split(/\s+/);
 
 /** A derived task, such as sms_spam.thin5, counts as its table does. */
 export const wasTunedOn = (name: string): boolean => TUNED_ON.includes(name.split('.')[0]);
@@ -47,10 +61,16 @@ export const wasTunedOn = (name: string): boolean => TUNED_ON.includes(name.spli
 type PeerResults = Record<Mode, Record<string, number[]>>;
 
 /** The peer's result at each budget, by task. */
-export function readPeerResults(folder: string, kind: Kind, mode: Mode): Map<string, number[]> {
+export function readPeerResults(
+  folder: string,
+  kind: Kind,
+  mode: Mode,
+  peer: string = PROTOCOLS[kind].peer,
+): Map<string, number[]> {
   const path = join(folder, 'baselines.json');
-  const tasks: Record<string, PeerResults> = existsSync(path) ? JSON.parse(readFileSync(path, 'utf8'))[kind] : {};
-  const { peer } = PROTOCOLS[kind];
+  const tasks: Record<string, PeerResults> = existsSync(path)
+    ? (JSON.parse(readFileSync(path, 'utf8'))[kind] ?? {})
+    : {};
   // On scores the peer's questions can be worse than random rows, and it is given the better of the two.
   const best = (results: PeerResults): number[] =>
     results[mode][peer].map((value, at) => (kind === 'scores' ? Math.min(value, results.passive[peer][at]) : value));

@@ -8,6 +8,7 @@ import type { ChosenMethod, Command } from '../interview/agendas/learn.ts';
 import type { Learner } from '../learner/learner.ts';
 import type { PaperOptions } from '../learner/paper-method.ts';
 import { InputError } from '../rule/input-error.ts';
+import { numberColumns } from '../rule/rule.ts';
 import { quoted } from '../rule/wording.ts';
 import { createTokenLearner } from '../tokens/default-learner.ts';
 import { createBisectLearner, createCoverLearner, createNeighbourLearner } from '../tokens/paper/learners.ts';
@@ -71,6 +72,8 @@ export function chooseMethod(pool: Pool, command: Command, options: LearnOptions
     return { name, learner: create(pool, settings), takesHints: false, twoClassesOnly: 'A cut-off' };
   }
   const { name, create, takes } = findMethod(TOKEN_METHODS, command, options, 'tokens');
+  if (name !== TOKEN_METHODS[0].name && numberColumns(pool.input).length > 0)
+    throw new InputError(`The method ${name} reads no numbers. Leave out \`method\` or \`numbers\`.`);
   const twoClassesOnly = name === TOKEN_METHODS[0].name ? undefined : `The method ${name}, unlike the default,`;
   return { name, learner: create(pool, settings), takesHints: takes.includes('hints'), twoClassesOnly };
 }

@@ -10,7 +10,7 @@ const ofType = (schema: z.ZodMiniType, ...options: string[]): [string, z.ZodMini
 
 const TYPES = Object.fromEntries([
   ...ofType(z.string(), 'score', 'label', 'method', 'positive', 'source'),
-  ...ofType(z.union([z.string(), names]), 'text', 'categories'),
+  ...ofType(z.union([z.string(), names]), 'text', 'categories', 'numbers'),
   ...ofType(names, 'classes', 'ignore'),
   ...ofType(z.record(z.string(), names), 'hints'),
   ...ofType(z.number(), 'seed', 'maxTokens', 'budget', 'more', 'concurrency', 'confidence'),

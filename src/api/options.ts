@@ -1,14 +1,16 @@
 import type { JournalRecord } from '../journal/record.ts';
 import { InputError } from '../rule/input-error.ts';
 import type { Input } from '../rule/rule.ts';
+import { inputColumns, numberColumns, tokenInput } from '../rule/rule.ts';
 import { quoted } from '../rule/wording.ts';
 import type { TargetOptions } from './targets.ts';
 
-/** The columns to learn from: `score` for a cut-off; `text`, `categories` or both for a token rule. */
+/** The columns to learn from: `score` for a cut-off; any of `text`, `categories` and `numbers` for a token rule. */
 export interface InputOptions {
   readonly score?: string;
   readonly text?: string | readonly string[];
   readonly categories?: string | readonly string[];
+  readonly numbers?: string | readonly string[];
 }
 
 /** For the papers' methods. */
@@ -42,7 +44,7 @@ export interface LearnOptions extends InputOptions, PaperMethodOptions {
   readonly ignore?: readonly string[];
   /** Default: `posterior` for a score, `graph` for tokens. */
   readonly method?: string;
-  /** The most tokens that the rule may list. Default: as many as earn their place. */
+  /** The most tokens that the rule may list. Default: few enough to read, unless that would cost much accuracy. */
   readonly maxTokens?: number;
   /** The class that a target is about, or that a disjunction's tokens prove. */
   readonly positive?: string;
@@ -76,15 +78,16 @@ export interface AuditOptions extends Pick<LearnOptions, 'journal' | 'seed' | 'c
   readonly abstain?: boolean;
 }
 
-export function inputFrom({ score, text = [], categories = [] }: InputOptions): Input {
-  const tokens = { text: [text].flat(), categories: [categories].flat() };
-  const columns = [...tokens.text, ...tokens.categories];
+export function inputFrom({ score, text = [], categories = [], numbers = [] }: InputOptions): Input {
+  const tokens = tokenInput({ text: [text].flat(), categories: [categories].flat(), numbers: [numbers].flat() });
+  const columns = inputColumns(tokens);
   if (score !== undefined && columns.length > 0) {
-    throw new InputError('A rule reads either a score or tokens. Give `score` alone, or `text` and `categories`.');
+    throw new InputError('A rule reads either a score or tokens. Give `score` alone, or name it among `numbers`.');
   }
   if (score !== undefined) return { score };
-  if (columns.length === 0) throw new InputError('Name the input columns: `score`, or `text` and/or `categories`.');
-  for (const list of [tokens.text, tokens.categories]) {
+  if (columns.length === 0)
+    throw new InputError('Name the input columns: `score`, or any of `text`, `categories` and `numbers`.');
+  for (const list of [tokens.text, [...tokens.categories, ...numberColumns(tokens)]]) {
     const repeated = list.find((column, index) => list.indexOf(column) !== index);
     if (repeated !== undefined) throw new InputError(`The column ${quoted(repeated)} is named twice. Name it once.`);
   }

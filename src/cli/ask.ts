@@ -1,4 +1,4 @@
-import { checkOptions, type InterviewOptions, inputFrom } from '../api/options.ts';
+import { checkOptions, type InterviewOptions } from '../api/options.ts';
 import { startInterview } from '../api/start.ts';
 import { targetsFrom } from '../api/targets.ts';
 import { counted } from '../rule/wording.ts';
@@ -12,6 +12,7 @@ import { checkOutput, checkRuleOutput, defaultJournalPath } from './paths.ts';
 import { RuleSaver } from './rule-saver.ts';
 import { chooseSource } from './sources/choose.ts';
 import type { SourceFlags } from './sources/source.ts';
+import { inputOrSuggestion } from './suggest-input.ts';
 
 type AskFlags = Omit<InterviewOptions, 'journal'> & SourceFlags & OutputFlags;
 
@@ -21,7 +22,7 @@ const UNATTENDED_BUDGET = { learning: 200, withTarget: 2000 };
 export async function ask(file: string, flags: AskFlags): Promise<void> {
   const { journal: journalPath = defaultJournalPath(flags.out), ...options } = flags;
   checkOptions(options);
-  const input = inputFrom(flags);
+  const input = await inputOrSuggestion(file, flags);
   const hasTarget = targetsFrom(flags).length > 0;
   const source = await chooseSource(flags);
   checkRuleOutput(flags.out, { 'input table': file, journal: journalPath });

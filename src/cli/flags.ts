@@ -26,10 +26,11 @@ export function withHints<Flags extends { hint?: Hints }>(flags: Flags): Flags &
 
 export function inputFlags(command: Command): void {
   command
-    .optionsGroup('Input (a score, or text and categories):')
+    .optionsGroup('Input (a score, or text, categories and numbers):')
     .option('--score <column>', 'learn a cut-off on this number')
     .option('--text <columns>', 'learn from the words and phrases in these columns', list)
-    .option('--categories <columns>', 'learn from the whole values of these columns', list);
+    .option('--categories <columns>', 'learn from the whole values of these columns', list)
+    .option('--numbers <columns>', 'learn from thresholds on these columns', list);
 }
 
 export function paperFlags(command: Command): void {

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { checkOptions, inputFrom, type LearnOptions } from '../api/options.ts';
+import { checkOptions, type LearnOptions } from '../api/options.ts';
 import { learnFrom } from '../api/start.ts';
 import { InputError } from '../rule/input-error.ts';
 import { openJournal } from '../sources/journal-file.ts';
@@ -7,13 +7,14 @@ import { deliver, type OutputFlags } from './deliver.ts';
 import { type LoadFlags, loadDataset } from './load.ts';
 import { showProgress, tell } from './output.ts';
 import { checkRuleOutput, defaultJournalPath } from './paths.ts';
+import { inputOrSuggestion } from './suggest-input.ts';
 
 type LearnFlags = Omit<LearnOptions, 'journal'> & LoadFlags & OutputFlags;
 
 export async function learn(file: string, flags: LearnFlags): Promise<void> {
   const options = { ...flags, journal: undefined };
   checkOptions(options);
-  const input = inputFrom(flags);
+  const input = await inputOrSuggestion(file, flags);
   const journalPath = journalToRead(flags);
   checkRuleOutput(flags.out, { 'input table': file, journal: journalPath });
   const journal = journalPath === undefined ? [] : (await openJournal(journalPath)).journal;

@@ -6,9 +6,9 @@ import type { JournalRecord } from '../journal/record.ts';
 import { randomStream } from '../math/random.ts';
 import type { Scope } from '../rule/certificate.ts';
 import { InputError } from '../rule/input-error.ts';
-import { type Input, inputColumns, type Row } from '../rule/rule.ts';
+import { type Input, inputColumns, numberColumns, type Row } from '../rule/rule.ts';
 import { counted, quoted } from '../rule/wording.ts';
-import { type DecimalMark, NumberReader } from '../table/decimal-mark.ts';
+import { type DecimalMark, NumberColumns } from '../table/decimal-mark.ts';
 import { openTable } from '../table/open-table.ts';
 import { rowFrom } from '../table/read-rows.ts';
 import { sampled } from '../table/sample.ts';
@@ -69,7 +69,12 @@ export async function loadDataset(
   const shownColumns = show?.map((name) => columns[positionOf(table, name)]) ?? columns.filter(isShown);
 
   const builder = new DatasetBuilder({ columns, input, labelColumn, answerColumn, classes, journal, forQuestions });
-  await pour(table, builder, 'score' in input ? columns.indexOf(input.score) : undefined, flags);
+  await pour(
+    table,
+    builder,
+    numberColumns(input).map((name) => columns.indexOf(name)),
+    flags,
+  );
   for (const sentence of table.notes.sentences) tell(`${table.name}: ${sentence}`);
   const dataset = builder.build();
   return { dataset, shownColumns, rowAt: (index) => rowFrom(columns, dataset.cellsOf(index)) };
@@ -99,15 +104,15 @@ function withSample(
 async function pour(
   table: Table,
   builder: DatasetBuilder,
-  scorePosition: number | undefined,
+  numberPositions: readonly number[],
   { decimal }: LoadFlags,
 ): Promise<void> {
-  const numbers = new NumberReader(decimal, table.delimiter);
+  const numbers = new NumberColumns(table, numberPositions, decimal);
   let rowCount = 0;
   for await (const batch of table.batches) {
-    if (scorePosition !== undefined) numbers.study(batch.rows, scorePosition);
+    numbers.study(batch.rows);
     visitRows(table, batch, (cells) => {
-      if (scorePosition !== undefined) cells[scorePosition] = numbers.plain(cells[scorePosition]);
+      for (let at = 0; at < numberPositions.length; at++) cells[numberPositions[at]] = numbers.plain(cells, at);
       builder.add(cells);
     });
     rowCount += batch.rows.length;

@@ -1,5 +1,4 @@
 import { basename } from 'node:path';
-import { inputFrom } from '../api/options.ts';
 import { simulate as replay, type SimulationOptions } from '../api/simulation.ts';
 import { simulationMethod, simulationPage, simulationRows } from '../report/simulation.ts';
 import { InputError } from '../rule/input-error.ts';
@@ -9,6 +8,7 @@ import { writeAtomically } from '../table/atomic-file.ts';
 import { type LoadFlags, loadDataset } from './load.ts';
 import { print, printJson, showProgress, tell, warn } from './output.ts';
 import { checkOutput } from './paths.ts';
+import { inputOrSuggestion } from './suggest-input.ts';
 
 type SimulateFlags = SimulationOptions & LoadFlags & { readonly report?: string; readonly json?: boolean };
 
@@ -16,7 +16,7 @@ export async function simulate(file: string, flags: SimulateFlags): Promise<void
   const { report, json, label } = flags;
   if (label === undefined) throw new InputError('A simulation replays known labels. Name their column with --label.');
   if (report !== undefined) checkOutput('--report', report, { 'input table': file });
-  const { dataset } = await loadDataset(file, inputFrom(flags), flags);
+  const { dataset } = await loadDataset(file, await inputOrSuggestion(file, flags), flags);
   const { pool, given, rowCount } = dataset;
   const rows = [...given]
     .filter(([row]) => pool.kind === 'tokens' || !Number.isNaN(pool.scores[row]))

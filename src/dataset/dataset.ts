@@ -2,6 +2,7 @@ import type { JournalledTable } from '../journal/answer-log.ts';
 import { JournalMatcher } from '../journal/matcher.ts';
 import type { JournalRecord } from '../journal/record.ts';
 import { journalInput } from '../journal/schema.ts';
+import { isMissingNumber, isNumber } from '../rule/cells.ts';
 import { InputError, locating } from '../rule/input-error.ts';
 import { type Input, inputColumns } from '../rule/rule.ts';
 import { counted, quoted } from '../rule/wording.ts';
@@ -99,10 +100,12 @@ export class DatasetBuilder {
     if (departed > 0) {
       warnings.push(`The journal has answers for ${counted(departed, 'row')} that this table lacks. They still teach.`);
     }
+    const pool = this.pool.build();
+    if (pool.kind === 'tokens') warnings.push(...numbersAsCategories(pool));
     return {
       columns: this.plan.columns,
       input: this.input,
-      pool: this.pool.build(),
+      pool,
       rowCount: this.rowCount,
       inputsHash,
       given: this.given,
@@ -151,4 +154,24 @@ export class DatasetBuilder {
     }
     return row - this.rowCount;
   }
+}
+
+/** A rule that lists more amounts than this, one by one, will miss the next. */
+const MOST_LISTED_NUMBERS = 30;
+
+function numbersAsCategories({ vocabulary, input }: TokenPool): string[] {
+  const tallies = input.categories.map(() => ({ values: 0, numbers: 0 }));
+  for (let term = 0; tallies.length > 0 && term < vocabulary.size; term++) {
+    const column = vocabulary.categoryOf(term);
+    if (column === undefined) continue;
+    const { value } = vocabulary.token(term) as { value: string };
+    tallies[column].values += Number(!isMissingNumber(value));
+    tallies[column].numbers += Number(isNumber(value));
+  }
+  return input.categories
+    .filter((_, at) => tallies[at].numbers === tallies[at].values && tallies[at].values > MOST_LISTED_NUMBERS)
+    .map(
+      (name) =>
+        `The column ${quoted(name)} holds many different numbers. Unless they are codes, name it in \`numbers\`.`,
+    );
 }

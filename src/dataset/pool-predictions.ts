@@ -66,7 +66,7 @@ function predictTokens(rule: TokenRule, pool: TokenPool, rows: number): PoolPred
     const group = pool.groupOfRow[row];
     if (isDone[group] === 1) continue;
     isDone[group] = 1;
-    winners[group] = matcher.match(pool.termsOf(group));
+    winners[group] = matcher.match(pool.termsOf(group), pool.numbersOf(group));
     margins[group] = matcher.margin();
     classRows[winners[group]] += sizes[group];
     if (matched.length === 0) uncovered += sizes[group];

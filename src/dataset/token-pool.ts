@@ -2,11 +2,14 @@ import { BagHasher, Hasher } from '../math/hash.ts';
 import { IntList } from '../math/int-list.ts';
 import { orderByKey } from '../math/order.ts';
 import { PairTable } from '../math/pair-table.ts';
+import { readNumbers } from '../rule/cells.ts';
 import type { TokenInput } from '../rule/rule.ts';
+import { numberColumns } from '../rule/rule.ts';
 import { Vocabulary } from '../rule/vocabulary.ts';
+import { NumberRows } from './number-rows.ts';
 
 /**
- * The rows of a table as sequences of terms. Rows with equal terms form a *group*, which is stored once.
+ * The rows of a table as sequences of terms, and numbers. Rows that are equal in both form a *group*, which is stored once.
  * Groups are numbered by a hash of their content: the order is as good as random, and the same for a re-sorted file.
  * Term numbers do depend on the order of the rows, so no result may.
  */
@@ -23,6 +26,8 @@ export class TokenPool {
     private readonly terms: Int32Array,
     private readonly termStarts: Int32Array,
     private readonly termEnds: Int32Array,
+    private readonly numbers: NumberRows,
+    private readonly numberRowOfGroup: Int32Array,
   ) {
     this.memberStarts = new Int32Array(this.groupCount + 1);
     for (const group of groupOfRow) this.memberStarts[group + 1]++;
@@ -49,6 +54,11 @@ export class TokenPool {
     return this.terms.subarray(this.termStarts[group], this.termEnds[group]);
   }
 
+  /** One for each number column, NaN if it is missing. */
+  numbersOf(group: number): Float64Array {
+    return this.numbers.at(this.numberRowOfGroup[group]);
+  }
+
   /** In file order, so pick among them at random. */
   rowsOf(group: number): Int32Array {
     return this.members.subarray(this.memberStarts[group], this.memberStarts[group + 1]);
@@ -73,24 +83,36 @@ export class TokenPoolBuilder {
   private readonly contentOfRow = new IntList();
   private readonly terms = new IntList();
   private readonly bounds = new IntList();
+  private readonly numbers: NumberRows;
+  private readonly rowNumbers: Float64Array;
+  private readonly rowBits: DataView;
 
   constructor(input: TokenInput) {
     this.vocabulary = new Vocabulary(input);
     this.bounds.push(0);
+    this.numbers = new NumberRows(numberColumns(input).length);
+    this.rowNumbers = new Float64Array(this.numbers.width);
+    this.rowBits = new DataView(this.rowNumbers.buffer);
   }
 
   add(cells: readonly string[]): void {
     const { terms, hasher, contents, vocabulary } = this;
     const start = terms.length;
+    readNumbers(cells, numberColumns(vocabulary.input), this.rowNumbers);
     vocabulary.encode(cells, terms);
     hasher.reset();
     for (let at = start; at < terms.length; at++) vocabulary.hashInto(hasher, terms.items[at]);
+    for (let at = 0; at < this.rowBits.byteLength; at += 4) hasher.word(this.rowBits.getInt32(at, true));
     const { high, low } = hasher;
     const known = contents.size;
     this.inputs.add(high, low);
     this.contentOfRow.push(contents.add(high, low));
-    if (contents.size > known) this.bounds.push(terms.length);
-    else terms.length = start;
+    if (contents.size === known) {
+      terms.length = start;
+      return;
+    }
+    this.bounds.push(terms.length);
+    this.numbers.add(this.rowNumbers);
   }
 
   build(): TokenPool {
@@ -107,6 +129,8 @@ export class TokenPoolBuilder {
       this.terms.view(),
       contentOfGroup.map((content) => bounds[content]),
       contentOfGroup.map((content) => bounds[content + 1]),
+      this.numbers,
+      contentOfGroup,
     );
   }
 }

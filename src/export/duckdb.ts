@@ -1,4 +1,5 @@
 // DuckDB searches a constant list or map item by item, so a row's tokens are joined to a table of the rule's.
+
 import { code, commaList, HIDDEN, hex, KEPT_LINE_END } from './layout.ts';
 import {
   categoryToken,
@@ -11,6 +12,7 @@ import {
   type Target,
   wordRegex,
 } from './sql-dialect.ts';
+import { numberTokens } from './sql-numbers.ts';
 import { keysByPoints, TOKEN_LEGEND, type TokenPlan } from './token-plan.ts';
 
 export const DUCKDB: Dialect = {
@@ -28,6 +30,7 @@ export const DUCKDB: Dialect = {
   escaped: (point) => `\\x{${hex(point, 1)}}`,
   matches: (text, pattern) => `regexp_matches(${text}, ${pattern})`,
   without: (text, pattern) => `regexp_replace(${text}, ${pattern}, '', 'g')`,
+  array: (items) => `[${items}]`,
   isFloat: (cell) => `typeof(${cell}) IN ('FLOAT', 'DOUBLE')`,
   fail: (message) => `error(${message})`,
   bind: (name, value, body) => code`
@@ -75,6 +78,9 @@ function rowTokens(plan: TokenPlan): string[] {
     ...(plan.text.length > 0 ? [`SELECT place, unnest([${commaList(ofWord)}]) AS token FROM word_pairs`] : []),
     ...plan.categories.map(
       ({ column, prefix }) => `SELECT place, ${categoryToken(DUCKDB, cellOf(column), prefix)} AS token FROM source`,
+    ),
+    ...plan.numbers.map(
+      (number) => `SELECT place, unnest(${numberTokens(DUCKDB, cellOf(number.column), number)}) AS token FROM source`,
     ),
   ];
 }

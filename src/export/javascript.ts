@@ -1,6 +1,7 @@
 import { MISSING_SCORES, PADDING } from '../rule/cells.ts';
 import type { CutoffRule, Rule } from '../rule/rule.ts';
 import { code, commaList, hex, literal, wrapped } from './layout.ts';
+import type { PlannedNumber } from './token-plan.ts';
 import { type PlannedClass, planTokens, TOKEN_LEGEND, type TokenPlan, wordPattern } from './token-plan.ts';
 
 const PREDICT = code`
@@ -25,6 +26,19 @@ function cellText(row, column) {
   return JSON.stringify(cell, (_, value) => (typeof value === "bigint" ? String(value) : value));
 }`;
 
+const READ_SCORE = code`
+/**
+ * @param {string} cell
+ * @returns {number | null}
+ */
+function readScore(cell) {
+  const text = cell.trim().toLowerCase();
+  if ([${commaList(MISSING_SCORES.map(literal))}].includes(text)) return null;
+  if (/^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/.test(text)) return Number(text);
+  if (/^[+-]?inf(inity)?$/.test(text)) return text.startsWith("-") ? -Infinity : Infinity;
+  throw new Error("The score " + JSON.stringify(cell) + " is not a number.");
+}`;
+
 export function javascriptModule(rule: Rule, abstain: boolean): string {
   return `${rule.kind === 'cutoff' ? cutoffCode(rule) : tokenCode(planTokens(rule, abstain))}\n\n${CELL_TEXT}`;
 }
@@ -37,17 +51,7 @@ ${PREDICT}
   return score >= ${cutoff} ? ${literal(above)} : ${literal(below)};
 }
 
-/**
- * @param {string} cell
- * @returns {number | null}
- */
-function readScore(cell) {
-  const text = cell.trim().toLowerCase();
-  if ([${commaList(MISSING_SCORES.map(literal))}].includes(text)) return null;
-  if (/^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/.test(text)) return Number(text);
-  if (/^[+-]?inf(inity)?$/.test(text)) return text.startsWith("-") ? -Infinity : Infinity;
-  throw new Error("The score " + JSON.stringify(cell) + " is not a number.");
-}`;
+${READ_SCORE}`;
 }
 
 function classCode({ name, start, tokens }: PlannedClass): string {
@@ -57,6 +61,15 @@ function classCode({ name, start, tokens }: PlannedClass): string {
   start: ${start},
   tokens: new Map([${commaList(tokens.map(({ key, points }) => `[${literal(key)}, ${points}]`))}]),
 },`;
+}
+
+function numberCode({ column, tests }: PlannedNumber, at: number): string {
+  const name = `number${at + 1}`;
+  const lines = tests.map(({ key, sign, cut }) => {
+    const test = sign === 'missing' ? `${name} === null` : `${name} !== null && ${name} ${sign} ${cut}`;
+    return `\nif (${test}) tokens.add(${literal(key)});`;
+  });
+  return `\nconst ${name} = readScore(cellText(row, ${literal(column)}));${lines.join('')}`;
 }
 
 function longString(pieces: readonly string[]): string {
@@ -113,10 +126,10 @@ function tokensOf(row) {
     const value = UNPADDED.exec(cellText(row, column))?.[0] ?? "";
     const isBoolean = /^(True|TRUE|False|FALSE)$/.test(value);
     tokens.add(prefix + (isBoolean ? value.toLowerCase() : value.replace(/^(-?[0-9]+)\.0+$/, "$1")));
-  }
+  }${plan.numbers.map(numberCode).join('')}
   return tokens;
 }
-
+${plan.numbers.length > 0 ? `\n${READ_SCORE}\n` : ''}
 // Only the case folds and accents that can matter to the tokens above.
 const FOLD_FROM =
   ${longString(plan.foldFrom)};

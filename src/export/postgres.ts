@@ -1,4 +1,5 @@
 // PostgreSQL finds a key of a jsonb constant by binary search, so each row costs little however long the rule is.
+
 import { code, commaList, escapeHidden, HIDDEN, hex, literal } from './layout.ts';
 import {
   categoryToken,
@@ -12,6 +13,7 @@ import {
   type Target,
   wordRegex,
 } from './sql-dialect.ts';
+import { numberTokens } from './sql-numbers.ts';
 import { TOKEN_LEGEND, type TokenPlan } from './token-plan.ts';
 
 export const POSTGRES: Dialect = {
@@ -25,6 +27,7 @@ export const POSTGRES: Dialect = {
   escaped: (point) => (point > 0xffff ? `\\U${hex(point, 8)}` : `\\u${hex(point)}`),
   matches: (text, pattern) => `${text} ~ ${pattern}`,
   without: (text, pattern) => `regexp_replace(${text} COLLATE "C", ${pattern}, '', 'g')`,
+  array: (items) => `ARRAY[${items}]`,
   isFloat: (cell) => `pg_typeof(${cell}) IN ('real', 'double precision')`,
   fail: (message) => `CAST(${message} AS double precision)`,
   // OFFSET 0 keeps the planner from copying the value into each place that uses it.
@@ -104,6 +107,7 @@ function tokenQuery(plan: TokenPlan, target: Target): string {
   const rowTokens = [
     ...(plan.text.length > 0 ? [wordTokens(plan)] : []),
     ...plan.categories.map(({ column, prefix }) => `SELECT ${categoryToken(POSTGRES, cellOf(column), prefix)}`),
+    ...plan.numbers.map((number) => `SELECT unnest(${numberTokens(POSTGRES, cellOf(number.column), number)})`),
   ];
   const classes = plan.classes.map(({ name, start }, at) => `(${at + 1}, ${POSTGRES.string(name)}, ${start})`);
   const [combine, total] = plan.combine === 'sum' ? ['sum', 'start + coalesce(points, 0)'] : ['max', 'points'];

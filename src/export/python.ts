@@ -2,6 +2,7 @@ import { MISSING_SCORES, PADDING } from '../rule/cells.ts';
 import type { CutoffRule, Rule } from '../rule/rule.ts';
 import { code, commaList, hex, literal, wrapped } from './layout.ts';
 import { SCORE_PADDING, SCORE_PATTERN } from './score-text.ts';
+import type { PlannedNumber } from './token-plan.ts';
 import { type PlannedClass, planTokens, TOKEN_LEGEND, type TokenPlan, wordPattern } from './token-plan.ts';
 
 const IMPORTS = 'import json\nimport re\nfrom decimal import Decimal';
@@ -25,30 +26,7 @@ def _cell_text(cell):
         return re.sub(r"\.0$", "", format(Decimal(repr(cell)), "f"))
     return repr(cell).replace("e-0", "e-").replace("inf", "Infinity")`;
 
-export function pythonModule(rule: Rule, abstain: boolean): string {
-  const body = rule.kind === 'cutoff' ? cutoffCode(rule) : tokenCode(planTokens(rule, abstain));
-  return `${IMPORTS}\n\n${body}\n\n\n${CELL_TEXT}`;
-}
-
-function list(items: readonly string[]): string {
-  return commaList(items, '    ');
-}
-
-function cutoffCode({ column, cutoff, above, below }: CutoffRule): string {
-  // A whole number would be read as an exact integer, and not as the nearest double.
-  const float = /[.e]/.test(String(cutoff)) ? cutoff : `${cutoff}.0`;
-  return code`
-CUTOFF = ${float}
-
-
-def predict(row):
-    """The class of a row, which maps column names to cells; None if it has no score."""
-    score = _read_score(_cell_text(row[${literal(column)}]))
-    if score is None:
-        return None
-    return ${literal(above)} if score >= CUTOFF else ${literal(below)}
-
-
+const READ_SCORE = code`
 _SPACES = "${SCORE_PADDING.map((point) => `\\u${hex(point)}`).join('')}"
 
 
@@ -59,6 +37,43 @@ def _read_score(cell):
     if re.fullmatch(r"${SCORE_PATTERN}", text):
         return float(text)
     raise ValueError(f"The score {cell!r} is not a number.")`;
+
+export function pythonModule(rule: Rule, abstain: boolean): string {
+  const body = rule.kind === 'cutoff' ? cutoffCode(rule) : tokenCode(planTokens(rule, abstain));
+  return `${IMPORTS}\n\n${body}\n\n\n${CELL_TEXT}`;
+}
+
+function list(items: readonly string[]): string {
+  return commaList(items, '    ');
+}
+
+/** A whole number would be read as an exact integer, and not as the nearest double. */
+function float(number: number): string {
+  return /[.e]/.test(String(number)) ? String(number) : `${number}.0`;
+}
+
+function numberCode({ column, tests }: PlannedNumber): string {
+  const lines = tests.map(({ key, sign, cut }) => {
+    const test = cut === undefined ? 'number is None' : `number is not None and number ${sign} ${float(cut)}`;
+    return `\nif ${test}:\n    tokens.add(${literal(key)})`;
+  });
+  return `number = _read_score(_cell_text(row[${literal(column)}]))${lines.join('')}\n`;
+}
+
+function cutoffCode({ column, cutoff, above, below }: CutoffRule): string {
+  return code`
+CUTOFF = ${float(cutoff)}
+
+
+def predict(row):
+    """The class of a row, which maps column names to cells; None if it has no score."""
+    score = _read_score(_cell_text(row[${literal(column)}]))
+    if score is None:
+        return None
+    return ${literal(above)} if score >= CUTOFF else ${literal(below)}
+
+
+${READ_SCORE}`;
 }
 
 function classCode({ name, start, tokens }: PlannedClass): string {
@@ -111,8 +126,8 @@ def _tokens_of(row):
         if value in ("True", "TRUE", "False", "FALSE"):
             value = value.lower()
         tokens.add(prefix + re.sub(r"\A(-?[0-9]+)\.0+\Z", r"\1", value))
-    return tokens
-
+    ${plan.numbers.map(numberCode).join('')}return tokens
+${plan.numbers.length > 0 ? `\n\n${READ_SCORE}\n` : ''}
 
 # Only the case folds and accents that can matter to the tokens above.
 _FOLDS = str.maketrans(

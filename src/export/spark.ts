@@ -1,5 +1,6 @@
 // One expression a row, so no shuffle. It all stands inside lambdas, which Spark interprets and never inlines, so a long
 // rule cannot pass the size limit of generated code. Spark turns a long IN list into a hash set.
+
 import { code, commaList, escapeHidden, hex, KEPT_LINE_END } from './layout.ts';
 import {
   categoryToken,
@@ -13,6 +14,7 @@ import {
   type Target,
   wordRegex,
 } from './sql-dialect.ts';
+import { numberTokens } from './sql-numbers.ts';
 import { keysByPoints, type PlannedClass, TOKEN_LEGEND, type TokenPlan } from './token-plan.ts';
 
 export const SPARK: Dialect = {
@@ -31,6 +33,7 @@ export const SPARK: Dialect = {
   escaped: (point) => `\\x{${hex(point, 1)}}`,
   matches: (text, pattern) => `${text} RLIKE ${pattern}`,
   without: (text, pattern) => `regexp_replace(${text}, ${pattern}, '')`,
+  array: (items) => `array(${items})`,
   isFloat: (cell) => `typeof(${cell}) IN ('float', 'double')`,
   fail: (message) => `raise_error(${message})`,
   bind: (name, value, body) => code`
@@ -99,6 +102,7 @@ function tokenQuery(plan: TokenPlan, target: Target): string {
   const rowTokens = [
     ...(plan.text.length > 0 ? [wordTokens(plan)] : []),
     ...plan.categories.map(({ column, prefix }) => `array(${categoryToken(SPARK, cellOf(column), prefix)})`),
+    ...plan.numbers.map((number) => numberTokens(SPARK, cellOf(number.column), number)),
   ];
   const found = code`
 array_distinct(filter(

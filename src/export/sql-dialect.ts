@@ -26,6 +26,7 @@ export interface Dialect {
   matches(text: string, pattern: string): string;
   /** Removes every match. */
   without(text: string, pattern: string): string;
+  array(items: string): string;
   isFloat(cell: string): string;
   /** Stops the query, where a double is expected. */
   fail(message: string): string;

@@ -1,10 +1,9 @@
-import { MISSING_SCORES } from '../rule/cells.ts';
 import { InputError } from '../rule/input-error.ts';
 import { type CutoffRule, classesOf, inputColumns, inputOf, type Rule } from '../rule/rule.ts';
 import { quoted } from '../rule/wording.ts';
 import { code, KEPT_LINE_END } from './layout.ts';
-import { SCORE_PADDING, SCORE_PATTERN } from './score-text.ts';
-import { type Dialect, fallbackOf, selectAdding, trimmed } from './sql-dialect.ts';
+import { type Dialect, fallbackOf, selectAdding } from './sql-dialect.ts';
+import { double, numberIn } from './sql-numbers.ts';
 import { planTokens } from './token-plan.ts';
 
 interface QueryOptions {
@@ -29,31 +28,17 @@ function queryOf(sql: Dialect, rule: Rule, { table, column, abstain }: QueryOpti
 
 function checkText(rule: Rule, { table, column }: QueryOptions): void {
   const tokens = rule.kind === 'tokens' ? rule.classes.flatMap((owner) => owner.tokens) : [];
-  const values = tokens.flatMap((token) => ('value' in token ? [token.value] : []));
+  const values = tokens.flatMap((token) => ('value' in token ? (token.value ?? []) : []));
   const texts = [table, column, ...inputColumns(inputOf(rule)), ...classesOf(rule), ...values];
   const unfit = texts.find((text) => text.includes('\0') || /\p{Cs}/u.test(text));
   if (unfit === undefined) return;
   throw new InputError(`${quoted(unfit)} holds a NUL or half a character, which a query cannot. Rename or remove it.`);
 }
 
-/** Floats are widened, not printed, and NaN is taken out, since every engine sorts it above all numbers. */
 function classOfScore(sql: Dialect, rule: CutoffRule): string {
-  const cell = sql.name('source', rule.column);
-  const double = (value: string): string => `CAST(${value} AS ${sql.doubleType})`;
-  const text = trimmed(sql, `lower(CAST(${cell} AS ${sql.textType}))`, SCORE_PADDING);
-  const parsed = code`
-CASE
-  WHEN cell IS NULL OR cell IN (${MISSING_SCORES.map(sql.string).join(', ')}) THEN NULL
-  WHEN ${sql.matches('cell', sql.pattern(`^${SCORE_PATTERN}${sql.endOfText}`))}
-    THEN ${double('cell')}
-  ELSE ${sql.fail("'This score is not a number: ' || cell")}
-END`;
   return code`
 CASE
-  CASE
-    WHEN ${sql.isFloat(cell)} THEN nullif(${double(cell)}, ${double("'NaN'")})
-    ELSE ${sql.bind('cell', text, parsed)}
-  END >= ${double(`'${rule.cutoff}'`)}
+  ${numberIn(sql, sql.name('source', rule.column))} >= ${double(sql, `'${rule.cutoff}'`)}
   WHEN TRUE THEN ${sql.string(rule.above)}
   WHEN FALSE THEN ${sql.string(rule.below)}
 END`;

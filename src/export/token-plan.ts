@@ -1,6 +1,8 @@
 // What every export of a token rule needs: one string for each token, and the part of the tokeniser that they use.
+
 import { categoryValue } from '../rule/cells.ts';
 import type { Token, TokenRule } from '../rule/rule.ts';
+import { comparisonOf, isNumberToken, numberColumns } from '../rule/rule.ts';
 import { isSolo, splitWords } from '../rule/tokeniser.ts';
 import {
   type CodeRange,
@@ -17,11 +19,18 @@ export interface PlannedClass {
   readonly tokens: readonly { readonly key: string; readonly points: number }[];
 }
 
+/** A number column that has tokens. Each is listed once, with its key. */
+export interface PlannedNumber {
+  readonly column: string;
+  readonly tests: readonly { readonly key: string; readonly sign: '>=' | '<' | 'missing'; readonly cut?: number }[];
+}
+
 export interface TokenPlan {
   readonly combine: TokenRule['combine'];
   readonly text: readonly string[];
   /** The token of a category value is its column's prefix and then the value. */
   readonly categories: readonly { readonly column: string; readonly prefix: string }[];
+  readonly numbers: readonly PlannedNumber[];
   readonly classes: readonly PlannedClass[];
   /** The class of a row with no token; undefined when abstaining. */
   readonly fallback: string | undefined;
@@ -34,7 +43,8 @@ export interface TokenPlan {
   readonly accents: readonly string[];
 }
 
-export const TOKEN_LEGEND = 'A token is a word, two words, #5 for any number of five digits, or column=value.';
+export const TOKEN_LEGEND =
+  'A token is a word, two words, #5 for any number of five digits, column=value, or a test of a number.';
 
 export function planTokens(rule: TokenRule, abstain: boolean): TokenPlan {
   const tokens = rule.classes.flatMap((owner) => owner.tokens);
@@ -50,6 +60,7 @@ export function planTokens(rule: TokenRule, abstain: boolean): TokenPlan {
     combine: rule.combine,
     text: rule.text,
     categories: rule.categories.map((column) => ({ column, prefix: prefixOf(column) })),
+    numbers: planNumbers(rule),
     classes: rule.classes.map(({ name, start, tokens }) => ({
       name,
       start,
@@ -64,6 +75,19 @@ export function planTokens(rule: TokenRule, abstain: boolean): TokenPlan {
   };
 }
 
+function planNumbers(rule: TokenRule): PlannedNumber[] {
+  const tokens: Token[] = rule.classes.flatMap((owner) => owner.tokens);
+  const distinct = [...new Map(tokens.filter(isNumberToken).map((token) => [keyOf(token), token]))];
+  return numberColumns(rule)
+    .map((column) => ({
+      column,
+      tests: distinct
+        .filter(([, token]) => token.column === column)
+        .map(([key, token]) => ({ key, sign: comparisonOf(token)[0], cut: comparisonOf(token)[1] })),
+    }))
+    .filter(({ tests }) => tests.length > 0);
+}
+
 /** A class's tokens, grouped by their points, the most first. */
 export function keysByPoints({ tokens }: PlannedClass): [points: number, keys: string[]][] {
   const groups = new Map(tokens.map(({ points }): [number, string[]] => [points, []]));
@@ -71,8 +95,12 @@ export function keysByPoints({ tokens }: PlannedClass): [points: number, keys: s
   return [...groups].sort(([a], [b]) => b - a);
 }
 
-/** No word holds `=` or `#`, and a column's own `=` is escaped, so two different tokens never share a key. */
+/** No word holds `=`, `#` or `:`, only a category's key has a bare `=`, and a column's own `=` is escaped, so two different tokens never share a key. */
 function keyOf(token: Token): string {
+  if (isNumberToken(token)) {
+    const [sign, cut] = comparisonOf(token);
+    return `${prefixOf(token.column).slice(0, -1)}: ${sign === 'missing' ? sign : `${sign === '<' ? 'below' : 'at least'} ${cut}`}`;
+  }
   if ('digits' in token) return `#${token.digits}`;
   return 'text' in token ? splitWords(token.text).join(' ') : prefixOf(token.column) + categoryValue(token.value);
 }

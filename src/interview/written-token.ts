@@ -1,14 +1,17 @@
 import { categoryValue } from '../rule/cells.ts';
 import { InputError } from '../rule/input-error.ts';
-import type { Input, Token } from '../rule/rule.ts';
+import type { Input, TermToken, Token } from '../rule/rule.ts';
+import { isNumberToken } from '../rule/rule.ts';
 import { joinWords, splitWords } from '../rule/tokeniser.ts';
 import { MAX_DIGITS } from '../rule/vocabulary.ts';
 import { quoted } from '../rule/wording.ts';
 
 /** A token as a rule would spell it. As text it is a word, two words, or `column=value`. */
-export function tokenFrom(written: string | Token, input: Input): Token {
+export function tokenFrom(written: string | Token, input: Input): TermToken {
   if ('score' in input) throw new InputError('A cut-off has no tokens, so it takes no hints.');
   const token = typeof written === 'string' ? readToken(written, input.text.length > 0, input.categories) : written;
+  if (isNumberToken(token))
+    throw new InputError('A hint is a word or a category value. To change a threshold, edit the rule.');
   if ('column' in token) {
     const value = categoryValue(token.value);
     if (input.categories.includes(token.column) && value !== '') return { column: token.column, value };

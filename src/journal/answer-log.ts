@@ -1,5 +1,5 @@
 import type { Input } from '../rule/rule.ts';
-import { tokenKey } from '../rule/rule.ts';
+import { formatFor, tokenKey } from '../rule/rule.ts';
 import type { AnswerRecord, AttemptRecord, ColumnsRecord, HintRecord, JournalRecord } from './record.ts';
 
 /** An answer that stands, with its row in the pool. */
@@ -81,7 +81,7 @@ export class AnswerLog {
 
   async append(record: JournalRecord, row?: number): Promise<void> {
     const { input, identities, declaredClasses } = this.table;
-    if (this.length === 0) await this.commit({ type: 'header', format: 1, input });
+    if (this.length === 0) await this.commit({ type: 'header', format: formatFor(input), input });
     const { columns } = identities;
     const keyOf = (some?: Omit<ColumnsRecord, 'type'>): string =>
       JSON.stringify([some?.columns, some?.declaredClasses]);

@@ -1,10 +1,10 @@
 import type { Aim, Subject } from '../rule/certificate.ts';
-import type { Input, Rule, Token } from '../rule/rule.ts';
+import type { Input, Rule, TermToken } from '../rule/rule.ts';
 
 /** The first record of every journal. */
 export interface HeaderRecord {
   readonly type: 'header';
-  readonly format: 1;
+  readonly format: 1 | 2;
   readonly input: Input;
 }
 
@@ -43,7 +43,7 @@ export interface UndoRecord {
 /** Gives a token to a class, or bans it if `label` is null. A later one for the same token replaces it. */
 export interface HintRecord {
   readonly type: 'hint';
-  readonly token: Token;
+  readonly token: TermToken;
   readonly label: string | null;
   /** Takes the earlier one back, and says nothing itself. */
   readonly forgotten?: boolean;

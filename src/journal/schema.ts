@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { InputError } from '../rule/input-error.ts';
-import { type Input, inputColumns } from '../rule/rule.ts';
+import { type Input, inputColumns, tokenInput } from '../rule/rule.ts';
 import { aimFields, declaredClasses, ruleSchema, subjectFields, tokenSchema } from '../rule/schema.ts';
 import { checkFormat, validate } from '../rule/validate.ts';
 import { listed, quoted } from '../rule/wording.ts';
@@ -13,8 +13,11 @@ const row = z.string().check(z.regex(/^[0-9a-f]{16}-[1-9]\d*$/));
 
 const header = z.object({
   type: z.literal('header'),
-  format: z.literal(1),
-  input: z.union([z.object({ score: z.string() }), z.object({ text: names, categories: names })]),
+  format: z.literal([1, 2]),
+  input: z.union([
+    z.object({ score: z.string() }),
+    z.object({ text: names, categories: names, numbers: z.optional(names) }),
+  ]),
 });
 
 const laterRecord = z.discriminatedUnion('type', [
@@ -75,9 +78,7 @@ export function checkRecord(value: unknown, first: JournalRecord | undefined): J
 
 function describeInput(input: Input): string {
   if ('score' in input) return `the score ${quoted(input.score)}`;
-  const kinds = Object.entries({ text: input.text, categories: input.categories }).filter(
-    ([, list]) => list.length > 0,
-  );
+  const kinds = Object.entries(tokenInput(input)).filter(([, list]) => list.length > 0);
   return kinds.map(([kind, list]) => `the ${kind} ${listed(list.map(quoted))}`).join(' with ');
 }
 
@@ -86,7 +87,9 @@ export function journalInput(records: readonly JournalRecord[], input: Input): I
   const [first] = records;
   if (first?.type !== 'header') return input;
   const keyOf = (columns: Input): string =>
-    JSON.stringify('score' in columns ? columns.score : [columns.text.toSorted(), columns.categories.toSorted()]);
+    JSON.stringify(
+      'score' in columns ? columns.score : Object.values(tokenInput(columns)).map((list) => list.toSorted()),
+    );
   if (keyOf(first.input) === keyOf(input)) return first.input;
   throw new InputError(
     `The journal holds answers about ${describeInput(first.input)}, but this run reads ${describeInput(input)}. ` +

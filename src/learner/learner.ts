@@ -1,4 +1,4 @@
-import type { Rule, Token } from '../rule/rule.ts';
+import type { Rule, TermToken } from '../rule/rule.ts';
 import type { Outlook } from './outlook.ts';
 
 /** What the source said about one row of the pool. */
@@ -13,7 +13,7 @@ export interface Answer {
 /** What a person said about a token. */
 export interface Hint {
   /** Spelt as a rule would spell it. The pool need not hold it. */
-  readonly token: Token;
+  readonly token: TermToken;
   /** The class that it speaks for; undefined if it is banned from the rule. */
   readonly label: string | undefined;
 }

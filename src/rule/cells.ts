@@ -28,15 +28,25 @@ const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
 /** How R, pandas, SQL dumps and spreadsheets write a missing number, in lower case. */
 export const MISSING_SCORES: readonly string[] = ['', 'na', 'n/a', '#n/a', '<na>', 'nan', 'null', 'none', '\\n'];
 
+export const isNumber = (text: string): boolean => DECIMAL.test(text);
+export const isMissingNumber = (text: string): boolean => MISSING_SCORES.includes(text.toLowerCase());
+
 /** Undefined for a missing score. */
 export function readScore(cell: string, column: string): number | undefined {
   const text = cell.trim();
-  if (DECIMAL.test(text)) return Number(text);
-  if (MISSING_SCORES.includes(text.toLowerCase())) return undefined;
+  if (isNumber(text)) return Number(text);
+  if (isMissingNumber(text)) return undefined;
   if (/^[+-]?inf(?:inity)?$/i.test(text)) return text.startsWith('-') ? -Infinity : Infinity;
   const shown = JSON.stringify(cell.length > 40 ? `${cell.slice(0, 40)}…` : cell);
   throw new InputError(
-    `${shown} in the score column ${JSON.stringify(column)} is not a number. ` +
+    `${shown} in the column ${JSON.stringify(column)} is not a number. ` +
       'Write it like 0.87, or leave the cell blank.',
   );
+}
+
+/** Reads the last of a row's input cells into `numbers`, with NaN for a missing one. Adding 0 turns −0 into 0. */
+export function readNumbers(cells: readonly string[], columns: readonly string[], numbers: Float64Array): void {
+  const first = cells.length - columns.length;
+  for (let at = 0; at < columns.length; at++)
+    numbers[at] = (readScore(cells[first + at], columns[at]) ?? Number.NaN) + 0;
 }

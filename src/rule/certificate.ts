@@ -76,6 +76,7 @@ export function hashOfRule(rule: Rule): string {
             start,
             tokens.map((token) => JSON.stringify(Object.entries(token).sort())).sort(),
           ]),
+          ...(rule.numbers?.length ? [rule.numbers] : []),
         ];
   return new Hasher().text(JSON.stringify(decisive)).hex;
 }

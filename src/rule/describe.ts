@@ -1,6 +1,16 @@
 import type { ClassCoverage, Coverage } from './coverage.ts';
 import { certificateNote } from './describe-certificate.ts';
-import { type CutoffRule, inputColumns, type Rule, type RuleClass, type Token, type TokenRule } from './rule.ts';
+import { pointsCard } from './points-card.ts';
+import {
+  type CutoffRule,
+  comparisonOf,
+  inputColumns,
+  isNumberToken,
+  type Rule,
+  type RuleClass,
+  type Token,
+  type TokenRule,
+} from './rule.ts';
 import { counted, listed, percent, printable, quoted, wholeNumber } from './wording.ts';
 
 export interface DescribeOptions {
@@ -23,6 +33,7 @@ export function describeRule(rule: Rule, options: DescribeOptions = {}): string 
 }
 
 export function describeToken(token: Token): string {
+  if (isNumberToken(token)) return [token.column, ...comparisonOf(token)].join(' ').trimEnd();
   if ('digits' in token) return `<${token.digits}-digit number>`;
   if ('column' in token) return `${token.column}=${token.value}`;
   return token.text.includes(' ') ? `"${token.text}"` : token.text;
@@ -53,25 +64,35 @@ function tokenLines(rule: TokenRule, options: DescribeOptions): string[] {
       ? 'Each token in a row adds its points, and the class with the most wins.'
       : 'The token with the most points in a row decides.';
   const lines = [`A token rule on ${listed(inputColumns(rule).map(quoted), 6)}.`, how];
-  if (coverage) lines.push('In brackets: the rows that hold the token.');
+  if (coverage && rule.text.length + rule.categories.length > 0)
+    lines.push('In brackets: the rows that hold the token.');
+  // Only points that add up can be summed over a range.
+  const hasCard = rule.combine === 'sum';
   rule.classes.forEach((ruleClass, index) => {
     const covered = coverage?.classes[index];
     const start =
       rule.combine === 'sum' && ruleClass.start !== 0 ? `, starts with ${counted(ruleClass.start, 'point')}` : '';
     const share = coverage && covered ? `: ${rowsAndShare(covered.rows, coverage.rows)}` : '';
-    lines.push('', `${printable(ruleClass.name)}${start}${share}`, ...tokenList(ruleClass, covered, options));
+    lines.push('', `${printable(ruleClass.name)}${start}${share}`, ...tokenList(ruleClass, covered, options, hasCard));
   });
+  if (hasCard) lines.push(...pointsCard(rule));
   const fallback = printable(rule.classes.reduce((best, other) => (other.start > best.start ? other : best)).name);
   const uncovered = coverage ? ` That is ${rowsAndShare(coverage.uncovered, coverage.rows)}.` : '';
   return [...lines, '', `A row with none of these tokens is ${fallback}.${uncovered}`];
 }
 
-function tokenList({ tokens }: RuleClass, covered: ClassCoverage | undefined, options: DescribeOptions): string[] {
+function tokenList(
+  { tokens }: RuleClass,
+  covered: ClassCoverage | undefined,
+  options: DescribeOptions,
+  hasCard: boolean,
+): string[] {
   const { tokensPerClass = tokens.length, width = 100, coverage } = options;
   const rareBelow = Math.min(RARE.rows, RARE.share * (coverage?.rows ?? 0));
-  const entries = tokens
+  const listable = [...tokens.entries()].filter(([, token]) => !(hasCard && isNumberToken(token)));
+  const entries = listable
     .slice(0, tokensPerClass)
-    .map((token, index) => {
+    .map(([index, token]) => {
       const rows = covered?.tokenRows[index];
       const isRare = rows !== undefined && rows < rareBelow;
       const points = `${token.points < 0 ? '' : '+'}${token.points}`;
@@ -86,6 +107,6 @@ function tokenList({ tokens }: RuleClass, covered: ClassCoverage | undefined, op
       lines.push(`${' '.repeat(margin.length)}  ${text}`);
     else lines[lines.length - 1] += `  ${text}`;
   });
-  if (tokens.length > entries.length) lines.push(`      and ${wholeNumber(tokens.length - entries.length)} more`);
+  if (listable.length > entries.length) lines.push(`      and ${wholeNumber(listable.length - entries.length)} more`);
   return lines;
 }

@@ -1,7 +1,15 @@
 import { IntList } from '../math/int-list.ts';
-import { cellText, readScore } from './cells.ts';
+import { cellText, readNumbers, readScore } from './cells.ts';
 import { InputError } from './input-error.ts';
-import { type CutoffRule, inputColumns, inputOf, type Rule, type ScoredToken, type TokenRule } from './rule.ts';
+import {
+  type CutoffRule,
+  inputColumns,
+  inputOf,
+  numberColumns,
+  type Rule,
+  type ScoredToken,
+  type TokenRule,
+} from './rule.ts';
 import { TokenMatcher } from './token-matcher.ts';
 import { Vocabulary } from './vocabulary.ts';
 
@@ -39,12 +47,15 @@ function tokenPredictor(rule: TokenRule): Predictor {
   const vocabulary = new Vocabulary(rule);
   const matcher = new TokenMatcher(rule, vocabulary);
   const terms = new IntList();
+  const columns = numberColumns(rule);
+  const numbers = new Float64Array(columns.length);
   let winner = 0;
   return {
     predict(cells) {
       terms.length = 0;
       vocabulary.encodeKnown(cells, terms);
-      winner = matcher.match(terms.items, terms.length);
+      readNumbers(cells, columns, numbers);
+      winner = matcher.match(terms.items, numbers, terms.length);
       return rule.classes[winner].name;
     },
     covered: () => matcher.matched.length > 0,

@@ -1,6 +1,8 @@
 import { categoryValue } from './cells.ts';
+import { describeToken } from './describe.ts';
 import { InputError } from './input-error.ts';
 import type { Rule, Token, TokenRule } from './rule.ts';
+import { formatFor, inputColumns, isNumberToken, numberColumns } from './rule.ts';
 import { ruleSchema } from './schema.ts';
 import { splitWords } from './tokeniser.ts';
 import { checkFormat, validate } from './validate.ts';
@@ -26,9 +28,13 @@ function parseJson(text: string): unknown {
 }
 
 function checkTokenRule(rule: TokenRule): void {
-  const columns = [...rule.text, ...rule.categories];
-  if (columns.length === 0) throw new InputError(`The rule names no column in "text" or "categories". ${REMEDY}`);
-  refuseRepeats(rule.categories, (column) => `The category column ${quoted(column)} is listed twice.`);
+  if (inputColumns(rule).length === 0)
+    throw new InputError(`The rule names no column in "text", "categories" or "numbers". ${REMEDY}`);
+  if (rule.format < formatFor(rule)) throw new InputError('A rule with "numbers" has format 2. Change its "format".');
+  refuseRepeats(
+    [...rule.categories, ...numberColumns(rule)],
+    (column) => `The column ${quoted(column)} is listed twice.`,
+  );
   refuseRepeats(
     rule.classes.map(({ name }) => name),
     (name) => `The class ${quoted(name)} is listed twice.`,
@@ -43,6 +49,10 @@ function checkTokenRule(rule: TokenRule): void {
 
 /** Equal for tokens that match the same rows. Refuses a token that could never match. */
 function checkedKey(token: Token, rule: TokenRule): string {
+  if (isNumberToken(token)) {
+    if (numberColumns(rule).includes(token.column)) return describeToken(token);
+    throw new InputError(`A token reads the number column ${quoted(token.column)}. Add that column to "numbers".`);
+  }
   if ('column' in token) {
     if (!rule.categories.includes(token.column)) {
       throw new InputError(`A token reads the column ${quoted(token.column)}. Add that column to "categories".`);

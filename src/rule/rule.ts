@@ -36,8 +36,21 @@ export interface CutoffRule extends Provenance {
 }
 
 /** A word or two-word phrase, any number of so many digits, or a value of a category column. */
-export type Token =
+export type TermToken =
   { readonly text: string } | { readonly digits: number } | { readonly column: string; readonly value: string };
+
+/** A threshold on a number column, or its lack of a number. It has no `value`. */
+export type NumberToken = { readonly column: string; readonly value?: undefined } & (
+  | { readonly atLeast: number }
+  | { readonly below: number }
+  | { readonly missing: true }
+);
+
+export type Token = TermToken | NumberToken;
+
+export function isNumberToken(token: Token): token is NumberToken {
+  return 'atLeast' in token || 'below' in token || 'missing' in token;
+}
 
 export type ScoredToken = Token & { readonly points: number };
 
@@ -49,11 +62,13 @@ export interface RuleClass {
 }
 
 export interface TokenRule extends Provenance {
-  readonly format: 1;
+  /** 2 if it reads number columns. */
+  readonly format: 1 | 2;
   readonly kind: 'tokens';
   readonly tokeniser: 1;
   readonly text: readonly string[];
   readonly categories: readonly string[];
+  readonly numbers?: readonly string[];
   /** `sum`: the class with the most points wins. `strongest`: the one token with the most points decides. */
   readonly combine: 'sum' | 'strongest';
   /** Ties go to the class listed first. */
@@ -62,18 +77,33 @@ export interface TokenRule extends Provenance {
 
 export type Rule = CutoffRule | TokenRule;
 
-export type TokenInput = Pick<TokenRule, 'text' | 'categories'>;
+export type TokenInput = Pick<TokenRule, 'text' | 'categories' | 'numbers'>;
 
 /** The columns that a rule reads. */
 export type Input = { readonly score: string } | TokenInput;
 
 export function inputOf(rule: Rule): Input {
-  return rule.kind === 'cutoff' ? { score: rule.column } : { text: rule.text, categories: rule.categories };
+  return rule.kind === 'cutoff' ? { score: rule.column } : tokenInput(rule);
+}
+
+/** With no `numbers` field unless it names a column, so that what format 1 can say is written as format 1. */
+export function tokenInput({ text, categories, numbers = [] }: TokenInput): TokenInput {
+  return { text, categories, ...(numbers.length > 0 && { numbers }) };
+}
+
+/** The least format of a rule or a journal that can name these columns. */
+export function formatFor(input: Input): 1 | 2 {
+  return 'score' in input || !input.numbers?.length ? 1 : 2;
+}
+
+/** The columns that hold numbers, which come last among the input columns. */
+export function numberColumns(input: Input): readonly string[] {
+  return 'score' in input ? [input.score] : (input.numbers ?? []);
 }
 
 /** Input cells are always passed in this order. */
 export function inputColumns(input: Input): string[] {
-  return 'score' in input ? [input.score] : [...input.text, ...input.categories];
+  return 'score' in input ? [input.score] : [...input.text, ...input.categories, ...numberColumns(input)];
 }
 
 export function classesOf(rule: Rule): string[] {
@@ -85,10 +115,20 @@ export function cutoffRule(column: string, cutoff: number, above: string, below:
 }
 
 export function tokenRule(input: TokenInput, combine: TokenRule['combine'], classes: readonly RuleClass[]): TokenRule {
-  return { format: 1, kind: 'tokens', tokeniser: 1, text: input.text, categories: input.categories, combine, classes };
+  return { format: formatFor(input), kind: 'tokens', tokeniser: 1, ...tokenInput(input), combine, classes };
 }
 
 /** Equal for tokens that are spelt alike. */
 export function tokenKey(token: Token): string {
+  if (isNumberToken(token)) return JSON.stringify([token.column, ...comparisonOf(token)]);
   return JSON.stringify('column' in token ? [token.column, token.value] : 'text' in token ? token.text : token.digits);
+}
+
+export function comparisonOf(token: NumberToken): [sign: '>=' | '<', cut: number] | [sign: 'missing', cut: undefined] {
+  return 'atLeast' in token ? ['>=', token.atLeast] : 'below' in token ? ['<', token.below] : ['missing', undefined];
+}
+
+/** `number` is NaN for a blank cell. */
+export function holdsNumber(token: NumberToken, number: number): boolean {
+  return 'atLeast' in token ? number >= token.atLeast : 'below' in token ? number < token.below : Number.isNaN(number);
 }

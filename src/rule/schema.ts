@@ -20,6 +20,9 @@ const token = z.union([
   z.strictObject({ ...text, points }),
   z.strictObject({ ...digits, points }),
   z.strictObject({ ...category, points }),
+  z.strictObject({ column: name, atLeast: z.number(), points }),
+  z.strictObject({ column: name, below: z.number(), points }),
+  z.strictObject({ column: name, missing: z.literal(true), points }),
 ]);
 
 const share = z.number().check(z.gte(0), z.lte(1));
@@ -75,10 +78,12 @@ export const ruleSchema = z.discriminatedUnion('kind', [
   }),
   z.looseObject({
     ...common,
+    format: z.literal([1, 2]),
     kind: z.literal('tokens'),
     tokeniser: z.literal(1),
     text: z._default(z.array(name), []),
     categories: z._default(z.array(name), []),
+    numbers: z.optional(z.array(name)),
     combine: z.enum(['sum', 'strongest']),
     classes: z.array(z.strictObject({ name, start: points, tokens: z.array(token) })).check(z.minLength(1)),
     ...provenance,

@@ -1,6 +1,7 @@
 import { IntList } from '../math/int-list.ts';
 import { PairTable } from '../math/pair-table.ts';
-import type { ScoredToken, TokenRule } from './rule.ts';
+import type { NumberToken, ScoredToken, TokenRule } from './rule.ts';
+import { holdsNumber, isNumberToken, numberColumns } from './rule.ts';
 import { BREAK, type Vocabulary } from './vocabulary.ts';
 
 /** A token of a rule, with the index of the class that lists it. */
@@ -33,6 +34,7 @@ export class TokenMatcher {
   private readonly lastSeen: Float64Array;
   private readonly owners: Int32Array;
   private readonly points: Float64Array;
+  private readonly thresholds: { listing: number; token: NumberToken; column: number }[] = [];
   private rowCount = 0;
 
   constructor(
@@ -41,6 +43,10 @@ export class TokenMatcher {
   ) {
     this.listings = rule.classes.flatMap(({ tokens }, owner) => tokens.map((token) => ({ owner, token })));
     this.listings.forEach(({ token }, listing) => {
+      if (isNumberToken(token)) {
+        this.thresholds.push({ listing, token, column: numberColumns(vocabulary.input).indexOf(token.column) });
+        return;
+      }
       const [first, second = BREAK] = vocabulary.termsOf(token);
       const index = this.tokens.add(first, second);
       this.listingsOfToken[index] ??= [];
@@ -63,8 +69,8 @@ export class TokenMatcher {
     this.totals = new Float64Array(rule.classes.length);
   }
 
-  /** The index of the winning class for the first `length` terms. */
-  match(terms: Int32Array, length: number = terms.length): number {
+  /** The index of the winning class for a row's numbers and its first `length` terms. */
+  match(terms: Int32Array, numbers: Float64Array, length: number = terms.length): number {
     this.rowCount++;
     this.matched.length = 0;
     const { roles, loneTokens } = this;
@@ -80,6 +86,8 @@ export class TokenMatcher {
         if (phrase !== undefined) this.note(phrase);
       }
     }
+    for (const { listing, token, column } of this.thresholds)
+      if (holdsNumber(token, numbers[column])) this.matched.push(listing);
     return this.decide();
   }
 

@@ -25,14 +25,17 @@ export function validate<Schema extends z.ZodMiniType>(
 function faultOf(issue: z.core.$ZodIssue): string {
   if (issue.input === undefined) return 'is missing';
   const isToken = issue.code === 'invalid_union' && issue.path.at(-2) === 'tokens';
-  if (isToken) return 'must hold whole "points" and either "text", "digits", or "column" and "value"';
+  if (isToken)
+    return 'must hold whole "points" and either "text", "digits", or "column" with one of "value", "atLeast", "below" and "missing"';
   return `is not valid (${issue.message.replace(/^Invalid (?:input|option): /, '')})`;
 }
 
 /** Refuses a file from a later version before its fields are looked at, since they may have changed. */
 export function checkFormat(value: unknown, what: 'rule' | 'journal'): void {
   const format: unknown = Reflect.get(Object(value), 'format');
-  if (typeof format === 'number' && format > 1) {
-    throw new InputError(`This ${what} has format ${format}, and this version reads format 1. Upgrade fewlabel.`);
+  if (typeof format === 'number' && format > 2) {
+    throw new InputError(
+      `This ${what} has format ${format}, and this version reads formats 1 and 2. Upgrade fewlabel.`,
+    );
   }
 }

@@ -1,7 +1,7 @@
 import { Hasher, scramble } from '../math/hash.ts';
 import { IntList } from '../math/int-list.ts';
 import { categoryValue } from './cells.ts';
-import type { Token, TokenInput } from './rule.ts';
+import type { TermToken, TokenInput } from './rule.ts';
 import { joinWords, splitWords, textOf, WordScanner } from './tokeniser.ts';
 
 /** Stands between two terms that form no phrase: the end of a cell, or a word that the vocabulary lacks. */
@@ -56,14 +56,14 @@ export class Vocabulary {
   }
 
   /** The term of a token, or the two of a phrase, adding those that are new. */
-  termsOf(token: Token): number[] {
+  termsOf(token: TermToken): number[] {
     if ('digits' in token) return [token.digits];
     if ('text' in token) return splitWords(token.text).map((word) => this.termOfString(word, TEXT, true));
     return [this.termOfString(categoryValue(token.value), this.input.categories.indexOf(token.column), true)];
   }
 
   /** The token of one term, or of the phrase of two words. */
-  token(term: number, nextTerm?: number): Token {
+  token(term: number, nextTerm?: number): TermToken {
     if (nextTerm !== undefined) return { text: joinWords(this.spelling(term), this.spelling(nextTerm)) };
     if (term <= MAX_DIGITS) return { digits: term };
     const column = this.categoryOf(term);
@@ -98,7 +98,7 @@ export class Vocabulary {
       this.encodeText(cells[column], terms, grow);
       terms.push(BREAK);
     }
-    for (let column = textCount; column < cells.length; column++) {
+    for (let column = textCount; column < textCount + this.input.categories.length; column++) {
       const value = categoryValue(cells[column]);
       if (value !== '') terms.push(this.termOfString(value, column - textCount, grow));
       terms.push(BREAK);

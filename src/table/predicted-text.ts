@@ -2,9 +2,9 @@ import { headerKey } from '../dataset/find-column.ts';
 import { describeToken } from '../rule/describe.ts';
 import { InputError } from '../rule/input-error.ts';
 import { createPredictor, type Predictor } from '../rule/predictor.ts';
-import { inputColumns, inputOf, type Rule } from '../rule/rule.ts';
+import { inputColumns, inputOf, numberColumns, type Rule } from '../rule/rule.ts';
 import { quoted } from '../rule/wording.ts';
-import { type DecimalMark, NumberReader } from './decimal-mark.ts';
+import { type DecimalMark, NumberColumns } from './decimal-mark.ts';
 import { predictingAhead, type ReadyBatch } from './predictor-thread.ts';
 import { positionOf, type Table, visitRows } from './table.ts';
 import { type AddedColumn, type OutputFormat, tableWriter } from './write-table.ts';
@@ -48,20 +48,22 @@ export async function* predictedText(
   const positions = inputColumns(inputOf(rule)).map((column) => positionOf(table, column));
   const writer = tableWriter(format, table.columns, addedColumns(table, options));
   const own = createPredictor(rule);
+  const firstNumber = positions.length - numberColumns(inputOf(rule)).length;
+  // A cell that is no number must be reported with its line, which only this thread knows.
   const batches =
-    rule.kind === 'tokens' && !options.explain
+    rule.kind === 'tokens' && !options.explain && firstNumber === positions.length
       ? predictingAhead(rule, table.batches, positions)
       : predictingHere(own, table);
-  const numbers = rule.kind === 'cutoff' ? new NumberReader(options.decimal, table.delimiter) : undefined;
+  const numbers = new NumberColumns(table, positions.slice(firstNumber), options.decimal);
   const inputs = positions.map(() => '');
   const added: (string | undefined)[] = [];
   let text = options.header === false ? '' : writer.header;
   for await (const { batch, predictor } of batches) {
     const jsonOf = format === 'jsonl' ? batch.jsonOf : undefined;
-    numbers?.study(batch.rows, positions[0]);
+    numbers.study(batch.rows);
     visitRows(table, batch, (cells, index) => {
       for (let at = 0; at < positions.length; at++)
-        inputs[at] = numbers?.plain(cells[positions[at]]) ?? cells[positions[at]];
+        inputs[at] = at < firstNumber ? cells[positions[at]] : numbers.plain(cells, at - firstNumber);
       const predicted = predictor.predict(inputs);
       const isCovered = predictor.covered();
       const prediction = options.abstain && !isCovered ? undefined : predicted;

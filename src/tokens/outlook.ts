@@ -38,8 +38,8 @@ export function tokenOutlook(
   let positives = 0;
   for (let group = 0; group < groups; group++) {
     const rows = (pool.sizeOf(group) * pool.rowCount) / sampledRows;
-    const winner = matcher.match(pool.termsOf(group));
-    earlierMatcher.match(pool.termsOf(group));
+    const winner = matcher.match(pool.termsOf(group), pool.numbersOf(group));
+    earlierMatcher.match(pool.termsOf(group), pool.numbersOf(group));
     const [now, before] = [chancesOf(matcher), chancesOf(earlierMatcher)];
     const rowsOfClass = (index: number): number => (rows * (now[index] + (before[earlierIndex[index]] ?? 0))) / 2;
     expected.correct += rowsOfClass(winner);

@@ -85,6 +85,25 @@ export const QUESTIONS = {
   compared: 400,
 } as const;
 
+export const NUMBERS = {
+  /** What a number costs in the sample, in terms, since each row holds many thresholds on it. */
+  cost: 4,
+  /** The squared length of a row's numbers, beside 1 for the position of its tokens. */
+  weight: 0.5,
+  /** The waves that let a column's effect bend, and their starting weight beside its slope. */
+  waves: 6,
+  bending: 0.5,
+  /** The starting weight of a column that moves with no other, which noise and row numbers do not. */
+  lone: 0.2,
+  /** Rounds in which the labels move weight to the columns that they use, and the power of each move. */
+  rounds: 3,
+  focus: 1,
+  /** The thresholds that are tried on a column. */
+  cuts: 24,
+  /** What a person will read of a rule with no words in it. */
+  shortLength: 40,
+} as const;
+
 export const HINTS = {
   /** The labels of other classes that overrule a hint, and again for each that agrees. Their square while its class has none. */
   contradictions: 3,

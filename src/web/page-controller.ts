@@ -1,4 +1,5 @@
 import { describeBelieved, describeClassFindings } from '../api/describe-result.ts';
+import { placeOfNumber } from '../dataset/number-places.ts';
 import type { AuditResult } from '../interview/agendas/audit.ts';
 import { describeAuditProgress, WITHDRAWN } from '../interview/agendas/audit-progress.ts';
 import type { Question } from '../interview/interview.ts';
@@ -7,7 +8,7 @@ import { SerialQueue } from '../interview/serial-queue.ts';
 import { tokenFrom } from '../interview/written-token.ts';
 import { describeCertificate } from '../rule/describe-certificate.ts';
 import { InputError } from '../rule/input-error.ts';
-import { inputColumns, type Rule, type Token, tokenRule } from '../rule/rule.ts';
+import { inputColumns, isNumberToken, type Rule, type Token, tokenRule } from '../rule/rule.ts';
 import { TokenMatcher } from '../rule/token-matcher.ts';
 import type { FileInterview } from '../sources/file-interview.ts';
 import type { Preview } from '../sources/preview/preview.ts';
@@ -116,12 +117,12 @@ export class PageController {
     const { pool, input, rowCount } = this.fileInterview.plan.dataset;
     if (pool.kind !== 'tokens') throw new InputError('A cut-off has no tokens.');
     const rule = tokenRule(pool.input, 'sum', [
-      { name: 'any', start: 0, tokens: [{ ...tokenFrom(token, input), points: 1 }] },
+      { name: 'any', start: 0, tokens: [{ ...(isNumberToken(token) ? token : tokenFrom(token, input)), points: 1 }] },
     ]);
     const matcher = new TokenMatcher(rule, pool.vocabulary);
     const found: number[] = [];
     for (let group = 0; group < pool.groupCount && found.length < EXAMPLES_LISTED; group++) {
-      matcher.match(pool.termsOf(group));
+      matcher.match(pool.termsOf(group), pool.numbersOf(group));
       if (matcher.matched.length > 0 && pool.rowsOf(group)[0] < rowCount) found.push(pool.rowsOf(group)[0]);
     }
     return { rows: this.withLabels(found), total: found.length };
@@ -193,7 +194,12 @@ export class PageController {
     const columns = fileInterview.columnsFor({ reason: this.question?.reason ?? '' });
     return {
       index,
-      cells: columns.map((column) => ({ column, value: String(row[column]), isInput: inputs.includes(column) })),
+      cells: columns.map((column) => ({
+        column,
+        value: String(row[column]),
+        isInput: inputs.includes(column),
+        place: placeOfNumber(fileInterview.plan.dataset.pool, index, column),
+      })),
     };
   }
 

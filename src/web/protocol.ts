@@ -3,9 +3,17 @@ import type { TargetProgress } from '../interview/agendas/agenda.ts';
 import type { Token } from '../rule/rule.ts';
 import type { Preview } from '../sources/preview/preview.ts';
 
+export interface CellView {
+  readonly column: string;
+  readonly value: string;
+  readonly isInput: boolean;
+  /** For a number column: the share of the rows whose number is less, with equal ones counted half. */
+  readonly place?: number;
+}
+
 export interface RowView {
   readonly index: number;
-  readonly cells: readonly { readonly column: string; readonly value: string; readonly isInput: boolean }[];
+  readonly cells: readonly CellView[];
   /** Null for a skip; absent if the row was not answered. */
   readonly label?: string | null;
 }

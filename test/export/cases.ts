@@ -260,6 +260,57 @@ function cutoffCases() {
   ];
 }
 
+function numberCases() {
+  const special = [0, -0, Infinity, -Infinity, Number.NaN, null];
+  const cells = {
+    double: [0.3, 0.1 + 0.2, -2, -5e-324, 1234567890123456800, 1234567890123456500, ...special],
+    float: [0.3, 0.7, -2, ...special].map((cell) => cell && Math.fround(cell)),
+    integer: [-3, -2, 0, 7, null],
+    text: ['0.30000000000000004', '.3', ' -2 ', '-0', '-0.0', '-inf', 'Infinity', '', 'NaN', 'NA', null],
+  };
+  const tests = [{ atLeast: 0.1 + 0.2 }, { below: 0 }, { atLeast: 0 }, { below: -2 }, { missing: true }];
+  // One class for each test, and a class that wins when none holds, so that each comparison shows alone.
+  const alone = (column, test) =>
+    tokenRule({ text: [], categories: [], numbers: [column] }, 'sum', [
+      { name: 'no', start: 1, tokens: [] },
+      { name: 'yes', start: 0, tokens: [{ column, ...test, points: 2 }] },
+    ]);
+  const single = Object.entries(cells).flatMap(([type, values]) =>
+    [...tests, ...(type === 'double' ? [{ atLeast: 1234567890123456800 }] : [])].map((test) =>
+      testCase(
+        `${JSON.stringify(test)} on a ${type}`,
+        alone('number', test),
+        [['number', type]],
+        values.map((cell) => [cell]),
+      ),
+    ),
+  );
+  const mixed = ['sum', 'strongest'].map((combine, round) => {
+    const numbers = NAMES.slice(round * 11, round * 11 + 11);
+    const classes = ['a', 'b', 'c'].map((name) => ({
+      name,
+      start: 0,
+      tokens: [
+        { text: name, points: 3 },
+        { column: 'kind', value: name, points: 2 },
+        ...numbers.map((column) => ({ column, ...pick(tests), points: 1 + randomIndex(random, 5) })),
+      ],
+    }));
+    const types = numbers.map((_, at) => Object.keys(cells)[at % 4]);
+    return testCase(
+      `numbers beside words and categories, ${combine}`,
+      tokenRule({ text: ['text'], categories: ['kind'], numbers }, combine, classes),
+      [['text', 'text'], ['kind', 'text'], ...numbers.map((name, at) => [name, types[at]])],
+      times(60, () => [pick(['a', 'b c', null]), pick(['a', 'c', null]), ...types.map((type) => pick(cells[type]))]),
+      { abstain: true },
+    );
+  });
+  const faulty = testCase('a cell that is no number', alone('x', tests[0]), [['x', 'text']], [['12 kg']], {
+    fails: /not a number/,
+  });
+  return [...single, ...mixed, faulty];
+}
+
 function edgeCases() {
   const empty = tokenRule(TEXT, 'sum', [
     { name: 'a', start: 0, tokens: [] },
@@ -318,6 +369,7 @@ function edgeCases() {
 
 export const CASES = [
   ...cutoffCases(),
+  ...numberCases(),
   ...edgeCases(),
   ...typedCase(),
   ...times(11, awkwardCase),

@@ -1,8 +1,10 @@
 import type { TokenPool } from '../../dataset/token-pool.ts';
 import type { Answer, Evidence, Learner, LearnerOptions } from '../../learner/learner.ts';
 import { randomStream } from '../../math/random.ts';
-import { type RuleClass, type Token, type TokenRule, tokenRule } from '../../rule/rule.ts';
+import type { TermToken } from '../../rule/rule.ts';
+import { numberColumns, type RuleClass, type TokenRule, tokenRule } from '../../rule/rule.ts';
 import { BREAK } from '../../rule/vocabulary.ts';
+import { NUMBERS, RULE } from '../settings.ts';
 import { chooseQuestions } from './ask/questions.ts';
 import { distil } from './distil/distil.ts';
 import { trainingRowsOf } from './distil/training-rows.ts';
@@ -27,15 +29,19 @@ export function createGraphLearner(pool: TokenPool, { seed, maxTokens }: Learner
   function learnClasses(answers: readonly Answer[], hints: Hints): { classes: RuleClass[]; doubted: number[] } {
     const space = spaceOf(pool);
     const examples = collectExamples(space, answers, hints);
-    const { logits, slips } = labelPool(space, examples);
+    const { logits, slips } = labelPool(space.graph, examples);
+    const isCard = pool.input.text.length === 0 && numberColumns(pool.input).length > 0;
     const training = trainingRowsOf(space.graph, allowForSlips(examples, slips), logits);
-    return { classes: distil(training, maxTokens), doubted: doubtedRows(pool, answers, examples, slips) };
+    return {
+      classes: distil(training, maxTokens, isCard ? NUMBERS.shortLength : RULE.shortLength),
+      doubted: doubtedRows(pool, answers, examples, slips),
+    };
   }
 
   function learn(evidence: Evidence): { rule: TokenRule; warnings: string[]; doubted: number[] } {
     const hints = weighHints(pool, evidence);
     const names = classesKnown(evidence.answers, hints);
-    const tokenOf = ({ first, second }: ClassHint): Token =>
+    const tokenOf = ({ first, second }: ClassHint): TermToken =>
       pool.vocabulary.token(first, second === BREAK ? undefined : second);
     const hinted = hints.classHints.slice(0, maxTokens).map((classHint) => ({ ...tokenOf(classHint), points: 1 }));
     const { classes, doubted } =

@@ -1,9 +1,10 @@
 // The learner for tables that come apart, as tables of identifiers do. It declines any other.
+
 import type { TokenPool } from '../../dataset/token-pool.ts';
 import { classesSeen, type Evidence, labelled, type Request } from '../../learner/learner.ts';
 import { argMax, sum } from '../../math/dense.ts';
 import { randomIndex, randomStream } from '../../math/random.ts';
-import { type TokenRule, tokenRule } from '../../rule/rule.ts';
+import { numberColumns, type TokenRule, tokenRule } from '../../rule/rule.ts';
 import { LabelledParts } from './labelled-parts.ts';
 import { PartQuestions } from './questions.ts';
 import { skeletonOf } from './skeleton.ts';
@@ -13,7 +14,7 @@ const POINTS = 3;
 
 /** Undefined if the pool does not come apart, or if the labels speak against its parts. */
 function labelledPartsOf(pool: TokenPool, { answers }: Evidence): LabelledParts | undefined {
-  const skeleton = skeletonOf(pool);
+  const skeleton = numberColumns(pool.input).length > 0 ? undefined : skeletonOf(pool);
   if (skeleton === undefined) return undefined;
   const classes = classesSeen(answers);
   const pairs = labelled(answers)

@@ -10,7 +10,7 @@ const MOST_FEATURED = 3;
 
 export function QuestionCard({ question, state, actions }: PanelProps & { question: RowView }): JSX.Element {
   const { classes, target } = state;
-  const inputs = question.cells.filter(({ isInput }) => isInput);
+  const inputs = question.cells.filter(({ isInput, place }) => isInput && place === undefined);
   const featured = inputs.length <= MOST_FEATURED ? inputs : [];
   const context = question.cells.filter((cell) => !featured.includes(cell));
   const pick = (preferNew: boolean) => (): void => actions.pick('The class of this row', actions.answer, preferNew);
@@ -30,10 +30,13 @@ export function QuestionCard({ question, state, actions }: PanelProps & { questi
           </div>
         ))}
         <dl>
-          {context.map(({ column, value }) => (
+          {context.map(({ column, value, place }) => (
             <div key={column} class={value.length > 30 ? 'wide' : ''}>
               <dt class="column">{column}</dt>
-              <dd dir="auto">{value}</dd>
+              <dd dir="auto">
+                {value}
+                {place !== undefined && <Place place={place} />}
+              </dd>
             </div>
           ))}
         </dl>
@@ -73,6 +76,16 @@ export function QuestionCard({ question, state, actions }: PanelProps & { questi
       </div>
       {target && <p class="quiet">{state.auditStatus ?? `${target.cost} ${target.ifStopped}`}</p>}
     </>
+  );
+}
+
+/** A number means little without the others in its column. */
+function Place({ place }: { place: number }): JSX.Element {
+  const percent = Math.round(100 * place);
+  return (
+    <span class="place quiet">
+      <meter value={percent} max={100} aria-hidden="true" /> above {percent}%
+    </span>
   );
 }
 

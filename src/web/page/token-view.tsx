@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Coverage } from '../../rule/coverage.ts';
 import { describeToken, rowsAndShare } from '../../rule/describe.ts';
-import type { Token, TokenRule } from '../../rule/rule.ts';
+import { isNumberToken, type Token, type TokenRule } from '../../rule/rule.ts';
 import { counted, wholeNumber } from '../../rule/wording.ts';
 import type { RowList } from '../protocol.ts';
 import { colourOf, type PanelProps } from './actions.ts';
@@ -83,16 +83,17 @@ export function TokenView({
 
 function TokenExamples({ token, onDone, state, actions }: PanelProps & { token: Token; onDone(): void }): JSX.Element {
   const examples = useReply<RowList>(`examples?token=${encodeURIComponent(JSON.stringify(token))}`, state.version);
+  const canTeach = state.canTeach && !isNumberToken(token);
   return (
     <div class="examples">
       <div class="choices">
         <strong>Rows with {describeToken(token)}</strong>
-        {state.canTeach && (
+        {canTeach && (
           <button type="button" onClick={() => giveToClass(actions, token, onDone)}>
             Give to a class
           </button>
         )}
-        {state.canTeach && (
+        {canTeach && (
           <button type="button" onClick={() => ban(actions, token, onDone)}>
             Ban it
           </button>

@@ -55,8 +55,7 @@ export class Asked {
 
   /** A node's closeness to the nearest one that was asked. The search stops once that is known to be `enough`. */
   reachOf(node: number, enough: number = 1): number {
-    const { nodes } = this.space;
-    const { features } = this.examples;
+    const { nodes, features } = this.examples;
     const compared = Math.min(features.tokens.rowCount, QUESTIONS.compared);
     let reach = 0;
     for (const other of this.unlabelledNodes) reach = Math.max(reach, closeness(nodes, node, nodes, other));

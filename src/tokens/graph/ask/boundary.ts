@@ -16,7 +16,7 @@ export function findDoubts(asked: Asked, random: Random): Doubt[] {
   const teacher = new Teacher(asked.examples);
   const logits = new Float64Array(asked.examples.classes.length);
   const doubts = asked.openNodes(Math.max(QUESTIONS.searched, QUESTIONS.scored / logits.length), random).map((node) => {
-    teacher.score(asked.space.nodes, node, logits);
+    teacher.score(asked.examples.nodes, node, logits);
     const first = argMax(logits);
     const top = logits[first];
     logits[first] = -Infinity;
@@ -27,7 +27,7 @@ export function findDoubts(asked: Asked, random: Random): Doubt[] {
 
 /** Of the nodes that are both doubted and unlike any that was asked, the one that is most like the others. */
 export function mostTypicalDoubt(asked: Asked, doubts: readonly Doubt[]): number | undefined {
-  const { nodes, graph } = asked.space;
+  const [{ graph }, { nodes }] = [asked.space, asked.examples];
   const best: { node: number; worth: number }[] = [];
   for (const { node, odds } of doubts) {
     const bar = best[QUESTIONS.shortlist - 1]?.worth ?? -1;

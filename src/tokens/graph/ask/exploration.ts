@@ -6,7 +6,7 @@ import type { Asked } from './asked.ts';
 
 /** The middle of the largest region that no question has reached. */
 export function leastReached(asked: Asked, random: Random): number | undefined {
-  const { nodes, graph } = asked.space;
+  const [{ graph }, { nodes }] = [asked.space, asked.examples];
   const drawn = asked.openNodes(QUESTIONS.searched, random).map((node) => {
     const reach = asked.reachOf(node);
     // The least tickets are a sample drawn in proportion to need.

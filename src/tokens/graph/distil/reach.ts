@@ -1,13 +1,16 @@
 import { UnionFind } from '../../../math/union-find.ts';
+import { numberColumns } from '../../../rule/rule.ts';
 import { forEachToken, type Graph } from '../space/graph.ts';
 import type { Examples } from '../teach/examples.ts';
 
 /**
  * The nodes that a chain of shared tokens joins to a label or a hint. Nothing is known about the others, so their tokens
- * stay out of the rule, and their rows count as uncovered.
+ * stay out of the rule, and their rows count as uncovered. Numbers join all rows.
  */
 export function reachedNodes({ pool, tokens, tokensOfNode }: Graph, { groups, hints }: Examples): number[] {
   const { rowCount, starts, columns } = tokensOfNode;
+  const nodes = Array.from({ length: rowCount }, (_, node) => node);
+  if (numberColumns(pool.input).length > 0) return nodes;
   const known = tokens.size;
   const sets = new UnionFind(known + 1);
   const note = (first: number, second: number): void => void sets.join(known, tokens.find(first, second) ?? known);
@@ -16,7 +19,7 @@ export function reachedNodes({ pool, tokens, tokensOfNode }: Graph, { groups, hi
   for (let node = 0; node < rowCount; node++) {
     for (let at = starts[node] + 1; at < starts[node + 1]; at++) sets.join(columns[at - 1], columns[at]);
   }
-  return Array.from({ length: rowCount }, (_, node) => node).filter(
+  return nodes.filter(
     (node) => starts[node] < starts[node + 1] && sets.rootOf(columns[starts[node]]) === sets.rootOf(known),
   );
 }

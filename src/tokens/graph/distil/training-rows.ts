@@ -9,6 +9,7 @@ import { isBanned } from '../hints/hints.ts';
 import { forEachToken, type Graph, nodeOf } from '../space/graph.ts';
 import type { Examples } from '../teach/examples.ts';
 import { reachedNodes } from './reach.ts';
+import { Thresholds } from './thresholds.ts';
 
 /** What a rule is fitted to: rows of tokens, each with a weight and a wanted chance for each class. */
 export interface TrainingRows {
@@ -26,6 +27,8 @@ export interface TrainingRows {
 }
 
 interface TrainingRow {
+  /** The group whose numbers it has. */
+  readonly group?: number;
   readonly columns: Iterable<number>;
   readonly weight: number;
   readonly target: Float64Array;
@@ -42,9 +45,12 @@ export function trainingRowsOf(graph: Graph, examples: Examples, logits: Float64
   const width = classes.length;
   const rowOf = (matrix: Float64Array, row: number): Float64Array => matrix.subarray(row * width, (row + 1) * width);
   const extraTokens = new PairTable();
-  const columnOf = (first: number, second: number): number =>
-    tokens.find(first, second) ?? tokens.size + extraTokens.add(first, second);
   const beliefs = softmaxRows(logits.slice(), width);
+  const thresholds = new Thresholds(graph, beliefs);
+  // The columns are the graph's tokens, the thresholds, and the tokens that only a label or a hint holds.
+  const firstExtra = tokens.size + thresholds.tokens.length;
+  const columnOf = (first: number, second: number): number =>
+    tokens.find(first, second) ?? firstExtra + extraTokens.add(first, second);
   const targets = softmaxRows(
     logits.map((logit) => logit * RULE.sharpness),
     width,
@@ -58,14 +64,19 @@ export function trainingRowsOf(graph: Graph, examples: Examples, logits: Float64
     const [target, node] = [rowOf(examples.shares, example), nodeOf(graph, group)];
     if (node !== undefined) targets.set(target, node * width);
     const weight = Math.max(examples.counts[example], pool.sizeOf(group) * graph.rate);
-    return { columns, weight, target, belief: node === undefined ? target : rowOf(beliefs, node) };
+    return { group, columns, weight, target, belief: node === undefined ? target : rowOf(beliefs, node) };
   });
 
   const answered = new Set(examples.groups);
   const room = pool.input.text.length > 0 ? Math.floor(RULE.rows / graph.groups.length) : 0;
   const copies = Math.max(1, Math.min(RULE.mostCopies, room));
   for (const node of reachedNodes(graph, examples)) {
-    const row = { weight: graph.weights[node], target: rowOf(targets, node), belief: rowOf(beliefs, node) };
+    const row = {
+      group: graph.groups[node],
+      weight: graph.weights[node],
+      target: rowOf(targets, node),
+      belief: rowOf(beliefs, node),
+    };
     for (let copy = Number(answered.has(graph.groups[node])); copy < copies; copy++) {
       // By a hash, so that a copy stays the same when labels are added.
       const isKept = (token: number): boolean =>
@@ -85,31 +96,31 @@ export function trainingRowsOf(graph: Graph, examples: Examples, logits: Float64
   }
 
   function tokenOf(column: number): Token {
-    const [table, at] = column < tokens.size ? [tokens, column] : [extraTokens, column - tokens.size];
+    if (column >= tokens.size && column < firstExtra) return thresholds.tokens[column - tokens.size];
+    const [table, at] = column < tokens.size ? [tokens, column] : [extraTokens, column - firstExtra];
     const second = table.seconds.items[at];
     return pool.vocabulary.token(table.firsts.items[at], second === BREAK ? undefined : second);
   }
   const labelledCount = examples.groups.length;
-  return { classes, labelledCount, given, tokenOf, ...packed(rows, tokens.size + extraTokens.size, width) };
-}
-
-function packed(
-  rows: readonly TrainingRow[],
-  columnCount: number,
-  width: number,
-): Pick<TrainingRows, 'rows' | 'weights' | 'targets' | 'beliefs'> {
   const builder = new SparseRowsBuilder();
-  const [targets, beliefs] = [new Float64Array(rows.length * width), new Float64Array(rows.length * width)];
-  rows.forEach(({ columns, target, belief }, row) => {
+  for (const { group, columns } of rows) {
     for (const column of columns) builder.add(column);
+    if (group !== undefined) thresholds.forEachHeld(group, (token) => builder.add(tokens.size + token));
     builder.endRow();
-    targets.set(target, row * width);
-    beliefs.set(belief, row * width);
-  });
+  }
+  const stacked = (field: 'target' | 'belief'): Float64Array => {
+    const matrix = new Float64Array(rows.length * width);
+    for (const [at, row] of rows.entries()) matrix.set(row[field], at * width);
+    return matrix;
+  };
   return {
-    rows: builder.build(columnCount),
+    classes,
+    rows: builder.build(firstExtra + extraTokens.size),
+    labelledCount,
     weights: Float64Array.from(rows, ({ weight }) => weight),
-    targets,
-    beliefs,
+    targets: stacked('target'),
+    beliefs: stacked('belief'),
+    given,
+    tokenOf,
   };
 }

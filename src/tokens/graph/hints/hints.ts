@@ -1,6 +1,6 @@
 import type { TokenPool } from '../../../dataset/token-pool.ts';
 import { type Evidence, labelled } from '../../../learner/learner.ts';
-import type { Token } from '../../../rule/rule.ts';
+import type { TermToken } from '../../../rule/rule.ts';
 import { BREAK } from '../../../rule/vocabulary.ts';
 import { quoted } from '../../../rule/wording.ts';
 import { HINTS } from '../../settings.ts';
@@ -8,7 +8,7 @@ import { holds, type Pair } from './holders.ts';
 
 /** A token that was given to a class. */
 export interface ClassHint extends Pair {
-  readonly token: Token;
+  readonly token: TermToken;
   readonly label: string;
 }
 
@@ -69,7 +69,7 @@ export function leftOut({ token, label }: ClassHint, reason: string): string {
   return `The hint that gives ${nameOf(token)} to ${quoted(label)} is left out of the rule, because ${reason}.`;
 }
 
-function nameOf(token: Token): string {
+function nameOf(token: TermToken): string {
   if ('digits' in token) return `${token.digits}-digit numbers`;
   return 'text' in token ? quoted(token.text) : `${quoted(token.value)} in column ${quoted(token.column)}`;
 }

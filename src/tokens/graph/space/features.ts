@@ -4,24 +4,30 @@ import { POSITION, VOTES } from '../../settings.ts';
 import type { Graph } from './graph.ts';
 import { fitMixture, MIXTURE_SIZES } from './mixtures.ts';
 import type { NaiveBayes } from './naive-bayes.ts';
+import { NumberBasis } from './number-basis.ts';
 import { tokenCoordinates } from './spectrum.ts';
 
 /** A position has three parts of equal length: coarse coordinates, fine ones, and the chances of the clusters. */
 const PART_COUNT = 3;
-export const POSITION_WIDTH = MIXTURE_SIZES.reduce((total, size) => total + size, POSITION.coarse + POSITION.fine);
+const POSITION_WIDTH = MIXTURE_SIZES.reduce((total, size) => total + size, POSITION.coarse + POSITION.fine);
 
-/** Rows as the teacher sees them: their tokens and their position, each as a vector of length 1. */
+/** Rows as the teacher sees them: their tokens and their position, each as a vector of length 1, and their numbers. */
 export interface Features {
   readonly tokens: SparseRows;
   /** A row's entry for a token is the token's value times the row's scale. */
   readonly tokenValues: Float64Array;
   readonly rowScales: Float64Array;
+  /** Rows of `width` entries, the numbers' first. */
   readonly positions: Float64Array;
+  readonly width: number;
+  /** The length of each row of `positions`, where numbers make it other than 1. */
+  readonly lengths?: Float64Array;
 }
 
 /** All that the unlabeled rows teach: a graph, and a position for any row of its tokens. */
 export class FeatureSpace {
   readonly nodes: Features;
+  readonly numbers: NumberBasis;
   private readonly coordinates: Float64Array;
   private readonly mixtures: readonly NaiveBayes[];
   private readonly squaredValues: Float64Array;
@@ -31,35 +37,41 @@ export class FeatureSpace {
     const ofNodes = multiplySparse(graph.tokensOfNode, this.coordinates, POSITION.fine);
     this.mixtures = MIXTURE_SIZES.map((size) => fitMixture(graph, ofNodes, size));
     this.squaredValues = graph.values.map((value) => value * value);
-    this.nodes = this.featuresOf(graph.tokensOfNode);
+    this.numbers = new NumberBasis(graph.pool, graph.groups);
+    this.nodes = this.featuresOf(graph.tokensOfNode, graph.groups);
   }
 
-  /** A row with no token has the position 0. */
-  featuresOf(tokens: SparseRows): Features {
+  /** The first rows are those of `groups`. A row with no token has the position 0. */
+  featuresOf(tokens: SparseRows, groups: ArrayLike<number>): Features {
+    const { numbers, graph } = this;
+    const width = numbers.width + (graph.tokens.size > 0 ? POSITION_WIDTH : 0);
     const rowScales = multiplySparse(tokens, this.squaredValues, 1).map((total) => (total > 0 ? total ** -0.5 : 0));
     const sums = multiplySparse(tokens, this.coordinates, POSITION.fine);
     const chances = this.mixtures.map((mixture) =>
       softmaxRows(mixture.votesOn(tokens, VOTES.sharpness), mixture.width),
     );
-    const positions = new Float64Array(tokens.rowCount * POSITION_WIDTH);
+    const positions = new Float64Array(tokens.rowCount * width);
     for (let row = 0; row < tokens.rowCount; row++) {
+      if (numbers.width > 0 && row < groups.length) numbers.write(groups[row], positions, row * width);
       if (rowScales[row] === 0) continue;
       const from = row * POSITION.fine;
-      let to = row * POSITION_WIDTH;
-      for (const width of [POSITION.coarse, POSITION.fine]) {
-        const scale = 1 / Math.sqrt(dot(sums, from, sums, from, width) * PART_COUNT + 1e-18);
-        for (let k = 0; k < width; k++) positions[to++] = sums[from + k] * scale;
+      let to = row * width + numbers.width;
+      for (const count of [POSITION.coarse, POSITION.fine]) {
+        const scale = 1 / Math.sqrt(dot(sums, from, sums, from, count) * PART_COUNT + 1e-18);
+        for (let k = 0; k < count; k++) positions[to++] = sums[from + k] * scale;
       }
       MIXTURE_SIZES.forEach((size, at) => {
         for (let k = 0; k < size; k++)
           positions[to++] = Math.sqrt(chances[at][row * size + k] / (PART_COUNT * MIXTURE_SIZES.length));
       });
     }
-    return { tokens, tokenValues: this.graph.values, rowScales, positions };
+    return { tokens, tokenValues: graph.values, rowScales, positions, width };
   }
 }
 
 /** The cosine of two rows' positions. */
 export function closeness(left: Features, leftRow: number, right: Features, rightRow: number): number {
-  return dot(left.positions, leftRow * POSITION_WIDTH, right.positions, rightRow * POSITION_WIDTH, POSITION_WIDTH);
+  const { width } = left;
+  const product = dot(left.positions, leftRow * width, right.positions, rightRow * width, width);
+  return left.lengths && right.lengths ? product / (left.lengths[leftRow] * right.lengths[rightRow] || 1) : product;
 }

@@ -3,8 +3,9 @@ import { IntList } from '../../../math/int-list.ts';
 import { firstAtLeast } from '../../../math/order.ts';
 import { PairTable } from '../../../math/pair-table.ts';
 import { multiplySparse, type SparseRows, SparseRowsBuilder, transpose } from '../../../math/sparse.ts';
+import { numberColumns } from '../../../rule/rule.ts';
 import { BREAK } from '../../../rule/vocabulary.ts';
-import { SAMPLE } from '../../settings.ts';
+import { NUMBERS, SAMPLE } from '../../settings.ts';
 
 /**
  * A bounded sample of the pool's groups, called *nodes*, and the tokens that they share.
@@ -93,6 +94,7 @@ export function forEachToken(pool: TokenPool, group: number, visit: (first: numb
 
 /** Takes groups with a chance in proportion to their size, so a text that fills much of the table is never missed. */
 function sampleGroups(pool: TokenPool): Pick<Graph, 'groups' | 'weights' | 'rate'> {
+  const rowCost = SAMPLE.rowCost + NUMBERS.cost * numberColumns(pool.input).length;
   for (let rate = 1; ; rate *= 0.8) {
     const groups = new IntList();
     let cost = 0;
@@ -100,7 +102,7 @@ function sampleGroups(pool: TokenPool): Pick<Graph, 'groups' | 'weights' | 'rate
       // Groups are in an order as good as random, so a group's place serves as its lottery ticket.
       if (group >= pool.sizeOf(group) * rate * pool.groupCount) continue;
       groups.push(group);
-      cost += Math.min(pool.termsOf(group).length + SAMPLE.rowCost, SAMPLE.terms / SAMPLE.fewestRows);
+      cost += Math.min(pool.termsOf(group).length + rowCost, SAMPLE.terms / SAMPLE.fewestRows);
     }
     if (cost > SAMPLE.terms) continue;
     const weights = Float64Array.from(groups.view(), (group) => Math.max(1, pool.sizeOf(group) * rate));

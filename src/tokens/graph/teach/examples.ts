@@ -3,8 +3,9 @@ import { SparseRowsBuilder } from '../../../math/sparse.ts';
 import { SAMPLE } from '../../settings.ts';
 import { type ClassHint, type Hints, isBanned } from '../hints/hints.ts';
 import { holdersOf } from '../hints/holders.ts';
-import { type FeatureSpace, type Features, POSITION_WIDTH } from '../space/features.ts';
+import type { FeatureSpace, Features } from '../space/features.ts';
 import { forEachToken, type Graph } from '../space/graph.ts';
+import { weighNumbers } from './number-weights.ts';
 
 /** Of more labelled groups than the graph's sample could hold, a sample is used. */
 const MAX_EXAMPLES = Math.floor(SAMPLE.terms / SAMPLE.rowCost);
@@ -21,6 +22,8 @@ export interface Examples {
   /** How many labelled rows each example stands for. */
   readonly counts: Float64Array;
   readonly features: Features;
+  /** The graph's nodes, with their numbers weighed as the examples' are. */
+  readonly nodes: Features;
   readonly hints: Hints;
   /** The class hints whose tokens the pool holds. */
   readonly taught: readonly ClassHint[];
@@ -59,7 +62,7 @@ export function collectExamples(space: FeatureSpace, answers: readonly Answer[],
     groups,
     shares,
     counts,
-    features: featuresOf(space, groups, taught, banned),
+    ...weighNumbers(space, { classes, shares, features: featuresOf(space, groups, taught, banned) }),
     hints,
     taught,
     banned,
@@ -84,14 +87,15 @@ function featuresOf(
     if (token !== undefined) held.add(token);
     held.endRow();
   }
-  const features = space.featuresOf(held.build(graph.tokens.size));
+  const features = space.featuresOf(held.build(graph.tokens.size), groups);
+  const { width } = features;
   taught.forEach((classHint, at) => {
     const holders = holdersOf(graph.pool, classHint);
-    const { positions } = space.featuresOf(tokensOfGroups(graph, holders, banned).build(graph.tokens.size));
+    const { positions } = space.featuresOf(tokensOfGroups(graph, holders, banned).build(graph.tokens.size), holders);
     const row = groups.length + at;
-    const middle = features.positions.subarray(row * POSITION_WIDTH, (row + 1) * POSITION_WIDTH).fill(0);
+    const middle = features.positions.subarray(row * width, (row + 1) * width).fill(0);
     for (let cell = 0; cell < positions.length; cell++) {
-      middle[cell % POSITION_WIDTH] += positions[cell] / holders.length;
+      middle[cell % width] += positions[cell] / holders.length;
     }
   });
   return features;

@@ -1,7 +1,7 @@
 import { softmaxRows } from '../../../math/dense.ts';
 import type { SparseRows } from '../../../math/sparse.ts';
 import { TEACHER, VOTES } from '../../settings.ts';
-import type { FeatureSpace } from '../space/features.ts';
+import type { Graph } from '../space/graph.ts';
 import { NaiveBayes } from '../space/naive-bayes.ts';
 import type { Examples } from './examples.ts';
 import { allowForSlips, findSlips } from './slips.ts';
@@ -15,18 +15,20 @@ export interface PoolLabels {
 }
 
 /** The teacher is fitted on top of the tokens' votes, so that it learns what they miss and undoes where they mislead. */
-export function labelPool(space: FeatureSpace, examples: Examples): PoolLabels {
-  const votesOn = spreadLabels(space, allowForSlips(examples, findSlips(examples)));
+export function labelPool(graph: Graph, examples: Examples): PoolLabels {
+  const { nodes } = examples;
+  const votesOn = spreadLabels(graph, allowForSlips(examples, findSlips(examples)));
   const slips = findSlips(examples, votesOn(examples.features.tokens, 1));
   const teacher = new Teacher(allowForSlips(examples, slips), votesOn(examples.features.tokens, VOTES.trust));
-  const votes = votesOn(space.nodes.tokens, VOTES.trust);
-  return { logits: teacher.scoreAll(space.nodes).map((logit, at) => logit + votes[at]), slips };
+  const votes = votesOn(nodes.tokens, VOTES.trust);
+  return { logits: teacher.scoreAll(nodes).map((logit, at) => logit + votes[at]), slips };
 }
 
 type Votes = (rows: SparseRows, weight: number) => Float64Array;
 
 /** Naive Bayes with EM. The teacher keeps the classes from drifting, and their sizes keep a rare one rare. */
-function spreadLabels({ graph, nodes }: FeatureSpace, examples: Examples): Votes {
+function spreadLabels(graph: Graph, examples: Examples): Votes {
+  const { nodes } = examples;
   const width = examples.classes.length;
   const values = graph.values.map((value, token) => (examples.banned[token] ? 0 : value));
   const taught = new Teacher(examples).scoreAll(nodes);

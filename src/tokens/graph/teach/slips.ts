@@ -4,7 +4,7 @@ import { argMax, dot } from '../../../math/dense.ts';
 import { flipChances, logEvidence, type ProbitProcess } from '../../../math/probit.ts';
 import { columnsOf } from '../../../math/sparse.ts';
 import { SLIPS, TEACHER, VOTES } from '../../settings.ts';
-import { type Features, POSITION_WIDTH } from '../space/features.ts';
+import type { Features } from '../space/features.ts';
 import type { Examples } from './examples.ts';
 
 const LOGITS_PER_PROBIT = 1.7;
@@ -63,7 +63,7 @@ function judgePanel(examples: Examples, votes: Float64Array | undefined, first: 
 
 /** The teacher's prior on `count` rows from `first` on, as a lower triangle. */
 function covariances(
-  { tokens, tokenValues, rowScales, positions }: Features,
+  { tokens, tokenValues, rowScales, positions, width }: Features,
   first: number,
   count: number,
 ): Float64Array {
@@ -76,8 +76,7 @@ function covariances(
       for (let at = tokens.starts[other]; at < tokens.starts[other + 1]; at++) shared += held[tokens.columns[at]];
       entries[(row - first) * count + other - first] =
         TEACHER.tokenVariance * (1 + shared * rowScales[row] * rowScales[other]) +
-        TEACHER.positionVariance *
-          dot(positions, row * POSITION_WIDTH, positions, other * POSITION_WIDTH, POSITION_WIDTH);
+        TEACHER.positionVariance * dot(positions, row * width, positions, other * width, width);
     }
     for (const token of columnsOf(tokens, row)) held[token] = 0;
   }

@@ -1,18 +1,17 @@
 import { dot, softmaxRows } from '../../../math/dense.ts';
 import { randomStream, shuffle } from '../../../math/random.ts';
 import { TEACHER } from '../../settings.ts';
-import { type Features, POSITION_WIDTH } from '../space/features.ts';
+import type { Features } from '../space/features.ts';
 import type { Examples } from './examples.ts';
 
 const { tokenVariance, positionVariance } = TEACHER;
-/** Of a row's logit: its tokens, the intercept and its position. */
-const ROW_VARIANCE = 2 * tokenVariance + positionVariance;
 /** A step too small to be worth taking, which is true of most classes when there are many. */
 const NEGLIGIBLE_STEP = 1e-4;
 
 /** Softmax regression on tokens and positions, fitted by coordinate ascent on its dual. It never leaves the learner. */
 export class Teacher {
   private readonly classCount: number;
+  private readonly width: number;
   /** Only the examples' tokens get weights. This is where a token's weights start; 0 if it has none. */
   private readonly offsets: Int32Array;
   private readonly tokenWeights: Float64Array;
@@ -20,25 +19,28 @@ export class Teacher {
   private readonly intercepts: Float64Array;
 
   /** `headStarts` are logits that the examples already have, so that the teacher learns only what they miss. */
-  constructor(examples: Examples, headStarts: Float64Array = new Float64Array(examples.shares.length)) {
+  constructor(
+    examples: Pick<Examples, 'classes' | 'features' | 'shares'>,
+    headStarts: Float64Array = new Float64Array(examples.shares.length),
+  ) {
     const classCount = examples.classes.length;
     const { tokens } = examples.features;
     this.classCount = classCount;
+    this.width = examples.features.width;
     this.offsets = new Int32Array(tokens.columnCount);
     let used = 1;
     for (const token of tokens.columns) this.offsets[token] ||= classCount * used++;
     this.tokenWeights = new Float64Array(used * classCount);
-    this.positionWeights = new Float64Array(classCount * POSITION_WIDTH);
+    this.positionWeights = new Float64Array(classCount * this.width);
     this.intercepts = new Float64Array(classCount);
     this.fit(examples, headStarts);
   }
 
   /** Writes a row's logit for each class. */
   score({ tokens, tokenValues, rowScales, positions }: Features, row: number, logits: Float64Array): void {
-    const { classCount, offsets, tokenWeights, positionWeights, intercepts } = this;
+    const { classCount, width, offsets, tokenWeights, positionWeights, intercepts } = this;
     for (let k = 0; k < classCount; k++) {
-      logits[k] =
-        intercepts[k] + dot(positions, row * POSITION_WIDTH, positionWeights, k * POSITION_WIDTH, POSITION_WIDTH);
+      logits[k] = intercepts[k] + dot(positions, row * width, positionWeights, k * width, width);
     }
     for (let at = tokens.starts[row]; at < tokens.starts[row + 1]; at++) {
       const offset = offsets[tokens.columns[at]];
@@ -46,6 +48,15 @@ export class Teacher {
       const value = tokenValues[tokens.columns[at]] * rowScales[row];
       for (let k = 0; k < classCount; k++) logits[k] += value * tokenWeights[offset + k];
     }
+  }
+
+  /** The length of the weights on some entries of the position, over all classes. */
+  relianceOn(start: number, count: number): number {
+    const { positionWeights, width } = this;
+    let total = 0;
+    for (let from = start; from < positionWeights.length; from += width)
+      total += dot(positionWeights, from, positionWeights, from, count);
+    return Math.sqrt(total);
   }
 
   /** The logits of all rows, as a dense matrix. */
@@ -60,7 +71,7 @@ export class Teacher {
     return all;
   }
 
-  private fit({ features, shares }: Examples, headStarts: Float64Array): void {
+  private fit({ features, shares }: Pick<Examples, 'features' | 'shares'>, headStarts: Float64Array): void {
     const { classCount } = this;
     // At the optimum an example's pull on a class is its label less its fitted chance.
     const pulls = new Float64Array(shares.length);
@@ -76,13 +87,15 @@ export class Teacher {
         for (let k = 0; k < classCount; k++) chances[k] += headStarts[start + k];
         softmaxRows(chances, classCount);
         // A Newton step for each class, with the curvature at its worst on the way, shifted so that the steps sum to 0.
+        // The variance is that of the row's tokens, the intercept and its position.
+        const variance = 2 * tokenVariance + positionVariance * (features.lengths?.[example] ?? 1) ** 2;
         let totalStep = 0;
         let totalRate = 0;
         for (let k = 0; k < classCount; k++) {
           const implied = shares[start + k] - pulls[start + k];
           const curvature = Math.max(1e-9, Math.min(0.5, Math.max(implied, chances[k])));
-          rates[k] = curvature / (1 + ROW_VARIANCE * curvature);
-          chances[k] = (implied - chances[k]) / (1 + ROW_VARIANCE * curvature);
+          rates[k] = curvature / (1 + variance * curvature);
+          chances[k] = (implied - chances[k]) / (1 + variance * curvature);
           totalStep += chances[k];
           totalRate += rates[k];
         }
@@ -97,10 +110,10 @@ export class Teacher {
   }
 
   private pull({ tokens, tokenValues, rowScales, positions }: Features, row: number, k: number, step: number): void {
-    const { offsets, tokenWeights, positionWeights } = this;
+    const { width, offsets, tokenWeights, positionWeights } = this;
     this.intercepts[k] += tokenVariance * step;
-    for (let at = 0; at < POSITION_WIDTH; at++) {
-      positionWeights[k * POSITION_WIDTH + at] += positionVariance * step * positions[row * POSITION_WIDTH + at];
+    for (let at = 0; at < width; at++) {
+      positionWeights[k * width + at] += positionVariance * step * positions[row * width + at];
     }
     for (let at = tokens.starts[row]; at < tokens.starts[row + 1]; at++) {
       const token = tokens.columns[at];

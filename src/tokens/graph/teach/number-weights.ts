@@ -1,0 +1,48 @@
+import { dot, sum } from '../../../math/dense.ts';
+import { NUMBERS } from '../../settings.ts';
+import type { FeatureSpace, Features } from '../space/features.ts';
+import type { Block } from '../space/number-basis.ts';
+import type { Examples } from './examples.ts';
+import { Teacher } from './teacher.ts';
+
+/**
+ * Most tables have a few columns that matter and many that do not. So weight moves, round by round, to the blocks that a
+ * teacher relies on, as in multiple kernel learning.
+ */
+export function weighNumbers(
+  { numbers: { blocks }, nodes }: FeatureSpace,
+  examples: Pick<Examples, 'classes' | 'shares' | 'features'>,
+): { features: Features; nodes: Features } {
+  if (blocks.length === 0) return { features: examples.features, nodes };
+  let weights = normalised(blocks.map(({ weight }) => weight));
+  for (let round = 0; round < NUMBERS.rounds && examples.classes.length > 1; round++) {
+    const teacher = new Teacher({ ...examples, features: weighed(examples.features, blocks, weights) });
+    const before = weights;
+    weights = normalised(
+      blocks.map(({ start, width, weight }, at) => {
+        const effect = Math.sqrt(before[at]) * teacher.relianceOn(start, width);
+        return Math.sqrt(weight) * effect ** NUMBERS.focus + Number.EPSILON;
+      }),
+    );
+  }
+  return { features: weighed(examples.features, blocks, weights), nodes: weighed(nodes, blocks, weights) };
+}
+
+function normalised(weights: readonly number[]): Float64Array {
+  const total = sum(Float64Array.from(weights));
+  return Float64Array.from(weights, (weight) => (NUMBERS.weight * weight) / total);
+}
+
+function weighed(features: Features, blocks: readonly Block[], weights: Float64Array): Features {
+  const { width } = features;
+  const scales = new Float64Array(width).fill(1);
+  for (const [at, block] of blocks.entries())
+    scales.fill(Math.sqrt(weights[at]), block.start, block.start + block.width);
+  const positions = features.positions.slice();
+  const lengths = new Float64Array(features.tokens.rowCount);
+  for (let row = 0, from = 0; row < lengths.length; row++, from += width) {
+    for (let at = 0; at < width; at++) positions[from + at] *= scales[at];
+    lengths[row] = Math.sqrt(dot(positions, from, positions, from, width));
+  }
+  return { ...features, positions, lengths };
+}
