@@ -87,17 +87,18 @@ export const QUESTIONS = {
 
 export const NUMBERS = {
   /** What a number costs in the sample, in terms, since each row holds many thresholds on it. */
-  cost: 4,
+  cost: 10,
   /** The squared length of a row's numbers, beside 1 for the position of its tokens. */
-  weight: 0.5,
+  weight: 1,
   /** The waves that let a column's effect bend, and their starting weight beside its slope. */
   waves: 6,
   bending: 0.5,
   /** The starting weight of a column that moves with no other, which noise and row numbers do not. */
   lone: 0.2,
-  /** Rounds in which the labels move weight to the columns that they use, and the power of each move. */
+  /** Rounds in which the labels move weight to the columns that they use. */
   rounds: 3,
-  focus: 1,
+  /** A smaller table is filled up to so many rows with blends. */
+  rows: 3000,
   /** The thresholds that are tried on a column. */
   cuts: 24,
   /** What a person will read of a rule with no words in it. */

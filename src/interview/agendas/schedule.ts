@@ -30,8 +30,8 @@ const CUTOFF_PATIENCE = 40;
 const WALK_OPENING = { share: 0.25, most: 120 };
 /** Judging a rule takes time, so it is done only when the answers have grown by this factor. */
 const REVIEW_GROWTH = 1.3;
-/** A token rule's errors fall about as this power of its labels. A hopeful view takes the second. */
-const LEARNING_RATE = { usual: 0.35, hopeful: 0.5 };
+/** A token rule's errors fall about as this power of its labels. */
+const LEARNING_RATE = 0.5;
 /** The share of a token rule's believed errors that an audit feels: beliefs run high, and close calls count less. */
 const FELT_ERRORS = 0.6;
 /** Starting again costs as many labels as were learned from, and this multiple of the next attempt's least cost. */
@@ -80,9 +80,7 @@ export function isWorthAuditing(moment: Moment, { costWith }: Candidates): boole
   if (!(cost <= Math.min(budgetLeft, Math.max(HORIZON, PATIENCE * leastCost)))) return false;
   const step = questionsUntilReview(moment, 1);
   const isLastChance = budgetLeft - step < ROOM * cost;
-  return (
-    isLastChance || kind === 'cutoff' || cost <= step + costWith(felt * (1 + step / labels) ** -LEARNING_RATE.usual)
-  );
+  return isLastChance || kind === 'cutoff' || cost <= step + costWith(felt * (1 + step / labels) ** -LEARNING_RATE);
 }
 
 /** Whether to give up an attempt: it cannot pass within the budget, or learning more and starting again looks cheaper. */
@@ -100,7 +98,7 @@ export function isWorthStopping({ kind, before, sinceAttempt, budget }: Moment, 
   const horizon = Math.max(HORIZON, Number.isFinite(budget) ? budget : 0);
   // With every row labelled, a token rule can fit a small table.
   if (labels < REACH_OPENING[kind] || (kind === 'tokens' && prospects.outlook.rows <= horizon)) return false;
-  const gain = kind === 'tokens' ? Math.min(1, (horizon / 2 / labels) ** -LEARNING_RATE.hopeful) : 1;
+  const gain = kind === 'tokens' ? Math.min(1, (horizon / 2 / labels) ** -LEARNING_RATE) : 1;
   const leastCost = auditCost(prospects.outlook, prospects.outlook.expected, prospects.aims, prospects.delta, 0);
   return isOutOfReach(prospects, labels, gain, Math.max(horizon, Number.isFinite(budget) ? 0 : PATIENCE * leastCost));
 }

@@ -29,9 +29,10 @@ export function createGraphLearner(pool: TokenPool, { seed, maxTokens }: Learner
   function learnClasses(answers: readonly Answer[], hints: Hints): { classes: RuleClass[]; doubted: number[] } {
     const space = spaceOf(pool);
     const examples = collectExamples(space, answers, hints);
-    const { logits, slips } = labelPool(space.graph, examples);
+    const labels = labelPool(space, examples);
+    const { slips } = labels;
     const isCard = pool.input.text.length === 0 && numberColumns(pool.input).length > 0;
-    const training = trainingRowsOf(space.graph, allowForSlips(examples, slips), logits);
+    const training = trainingRowsOf(space.graph, allowForSlips(examples, slips), labels);
     return {
       classes: distil(training, maxTokens, isCard ? NUMBERS.shortLength : RULE.shortLength),
       doubted: doubtedRows(pool, answers, examples, slips),

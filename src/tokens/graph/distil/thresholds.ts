@@ -12,10 +12,7 @@ export class Thresholds {
   private readonly cuts: readonly number[][];
 
   /** `beliefs` holds each node's chance of each class. Half the cuts go where the rows are, and half where the doubt is. */
-  constructor(
-    private readonly graph: Graph,
-    beliefs: Float64Array,
-  ) {
+  constructor(graph: Graph, beliefs: Float64Array) {
     const { pool, groups, weights } = graph;
     const width = beliefs.length / groups.length;
     const doubts = weights.map((weight, node) => {
@@ -40,9 +37,8 @@ export class Thresholds {
     });
   }
 
-  /** Visits the indices of the tokens that a group holds. */
-  forEachHeld(group: number, visit: (token: number) => void): void {
-    const numbers = this.graph.pool.numbersOf(group);
+  /** Visits the indices of the tokens that a row's numbers hold. */
+  forEachHeld(numbers: Float64Array, visit: (token: number) => void): void {
     let token = 0;
     this.cuts.forEach((cuts, column) => {
       const number = numbers[column];

@@ -8,6 +8,7 @@ import { RULE } from '../../settings.ts';
 import { isBanned } from '../hints/hints.ts';
 import { forEachToken, type Graph, nodeOf } from '../space/graph.ts';
 import type { Examples } from '../teach/examples.ts';
+import type { PoolLabels } from '../teach/pool-labels.ts';
 import { reachedNodes } from './reach.ts';
 import { Thresholds } from './thresholds.ts';
 
@@ -27,8 +28,7 @@ export interface TrainingRows {
 }
 
 interface TrainingRow {
-  /** The group whose numbers it has. */
-  readonly group?: number;
+  readonly numbers?: Float64Array;
   readonly columns: Iterable<number>;
   readonly weight: number;
   readonly target: Float64Array;
@@ -37,9 +37,9 @@ interface TrainingRow {
 
 /**
  * The examples with their labels and all their tokens, the other nodes as the teacher labels them, thinned copies of the
- * nodes, and each hinted token alone. No row holds a banned token.
+ * nodes, made-up rows, and each hinted token alone. No row holds a banned token.
  */
-export function trainingRowsOf(graph: Graph, examples: Examples, logits: Float64Array): TrainingRows {
+export function trainingRowsOf(graph: Graph, examples: Examples, { logits, madeUp }: PoolLabels): TrainingRows {
   const { pool, tokens } = graph;
   const { classes, hints, banned } = examples;
   const width = classes.length;
@@ -64,7 +64,13 @@ export function trainingRowsOf(graph: Graph, examples: Examples, logits: Float64
     const [target, node] = [rowOf(examples.shares, example), nodeOf(graph, group)];
     if (node !== undefined) targets.set(target, node * width);
     const weight = Math.max(examples.counts[example], pool.sizeOf(group) * graph.rate);
-    return { group, columns, weight, target, belief: node === undefined ? target : rowOf(beliefs, node) };
+    return {
+      numbers: pool.numbersOf(group),
+      columns,
+      weight,
+      target,
+      belief: node === undefined ? target : rowOf(beliefs, node),
+    };
   });
 
   const answered = new Set(examples.groups);
@@ -72,7 +78,7 @@ export function trainingRowsOf(graph: Graph, examples: Examples, logits: Float64
   const copies = Math.max(1, Math.min(RULE.mostCopies, room));
   for (const node of reachedNodes(graph, examples)) {
     const row = {
-      group: graph.groups[node],
+      numbers: pool.numbersOf(graph.groups[node]),
       weight: graph.weights[node],
       target: rowOf(targets, node),
       belief: rowOf(beliefs, node),
@@ -86,6 +92,15 @@ export function trainingRowsOf(graph: Graph, examples: Examples, logits: Float64
       const columns = columnsOf(graph.tokensOfNode, node).filter((token) => !banned[token] && isKept(token));
       rows.push({ ...row, columns });
     }
+  }
+
+  for (const { node, numbers, logits } of madeUp) {
+    const columns = columnsOf(graph.tokensOfNode, node).filter((token) => !banned[token]);
+    const target = softmaxRows(
+      logits.map((logit) => logit * RULE.sharpness),
+      width,
+    );
+    rows.push({ numbers, columns, weight: graph.weights[node], target, belief: softmaxRows(logits.slice(), width) });
   }
 
   const given = new Map<number, number>();
@@ -103,9 +118,9 @@ export function trainingRowsOf(graph: Graph, examples: Examples, logits: Float64
   }
   const labelledCount = examples.groups.length;
   const builder = new SparseRowsBuilder();
-  for (const { group, columns } of rows) {
+  for (const { numbers, columns } of rows) {
     for (const column of columns) builder.add(column);
-    if (group !== undefined) thresholds.forEachHeld(group, (token) => builder.add(tokens.size + token));
+    if (numbers) thresholds.forEachHeld(numbers, (token) => builder.add(tokens.size + token));
     builder.endRow();
   }
   const stacked = (field: 'target' | 'belief'): Float64Array => {

@@ -52,7 +52,8 @@ export class FeatureSpace {
     );
     const positions = new Float64Array(tokens.rowCount * width);
     for (let row = 0; row < tokens.rowCount; row++) {
-      if (numbers.width > 0 && row < groups.length) numbers.write(groups[row], positions, row * width);
+      if (numbers.width > 0 && row < groups.length)
+        numbers.write(graph.pool.numbersOf(groups[row]), positions, row * width);
       if (rowScales[row] === 0) continue;
       const from = row * POSITION.fine;
       let to = row * width + numbers.width;

@@ -26,10 +26,7 @@ export class NumberBasis {
   /** Between the columns' ranks, with 0 for those that chance could explain. */
   private readonly correlations: readonly Float64Array[];
 
-  constructor(
-    private readonly pool: TokenPool,
-    groups: Int32Array,
-  ) {
+  constructor(pool: TokenPool, groups: Int32Array) {
     this.sorted = sortedNumbers(pool);
     this.width = this.sorted.length * this.stride;
     this.scales = this.sorted.map(scaleOf);
@@ -56,9 +53,8 @@ export class NumberBasis {
     });
   }
 
-  /** Writes a group's entries from `to` on, where `entries` holds zeros. */
-  write(group: number, entries: Float64Array, to: number): void {
-    const numbers = this.pool.numbersOf(group);
+  /** Writes a row's entries from `to` on, where `entries` holds zeros. */
+  write(numbers: Float64Array, entries: Float64Array, to: number): void {
     const ranks = numbers.map((number, column) => this.rankOf(number, column));
     for (let column = 0, at = to; column < numbers.length; column++, at += this.stride) {
       const others = this.correlations[column];

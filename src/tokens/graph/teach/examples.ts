@@ -24,6 +24,7 @@ export interface Examples {
   readonly features: Features;
   /** The graph's nodes, with their numbers weighed as the examples' are. */
   readonly nodes: Features;
+  weigh(features: Features): Features;
   readonly hints: Hints;
   /** The class hints whose tokens the pool holds. */
   readonly taught: readonly ClassHint[];

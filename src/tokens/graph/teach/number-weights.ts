@@ -12,8 +12,8 @@ import { Teacher } from './teacher.ts';
 export function weighNumbers(
   { numbers: { blocks }, nodes }: FeatureSpace,
   examples: Pick<Examples, 'classes' | 'shares' | 'features'>,
-): { features: Features; nodes: Features } {
-  if (blocks.length === 0) return { features: examples.features, nodes };
+): Pick<Examples, 'features' | 'nodes' | 'weigh'> {
+  if (blocks.length === 0) return { features: examples.features, nodes, weigh: (features) => features };
   let weights = normalised(blocks.map(({ weight }) => weight));
   for (let round = 0; round < NUMBERS.rounds && examples.classes.length > 1; round++) {
     const teacher = new Teacher({ ...examples, features: weighed(examples.features, blocks, weights) });
@@ -21,11 +21,12 @@ export function weighNumbers(
     weights = normalised(
       blocks.map(({ start, width, weight }, at) => {
         const effect = Math.sqrt(before[at]) * teacher.relianceOn(start, width);
-        return Math.sqrt(weight) * effect ** NUMBERS.focus + Number.EPSILON;
+        return Math.sqrt(weight) * effect + Number.EPSILON;
       }),
     );
   }
-  return { features: weighed(examples.features, blocks, weights), nodes: weighed(nodes, blocks, weights) };
+  const weigh = (features: Features): Features => weighed(features, blocks, weights);
+  return { features: weigh(examples.features), nodes: weigh(nodes), weigh };
 }
 
 function normalised(weights: readonly number[]): Float64Array {

@@ -1,6 +1,9 @@
 import { softmaxRows } from '../../../math/dense.ts';
 import type { SparseRows } from '../../../math/sparse.ts';
 import { TEACHER, VOTES } from '../../settings.ts';
+import type { Blend } from '../space/blends.ts';
+import { blendsOf } from '../space/blends.ts';
+import type { FeatureSpace, Features } from '../space/features.ts';
 import type { Graph } from '../space/graph.ts';
 import { NaiveBayes } from '../space/naive-bayes.ts';
 import type { Examples } from './examples.ts';
@@ -12,16 +15,24 @@ export interface PoolLabels {
   readonly logits: Float64Array;
   /** For each labelled group, the chance that its label is a slip. */
   readonly slips: Float64Array;
+  /** Nodes with other numbers, as the teacher labels them. */
+  readonly madeUp: readonly (Blend & { readonly logits: Float64Array })[];
 }
 
 /** The teacher is fitted on top of the tokens' votes, so that it learns what they miss and undoes where they mislead. */
-export function labelPool(graph: Graph, examples: Examples): PoolLabels {
+export function labelPool(space: FeatureSpace, examples: Examples): PoolLabels {
   const { nodes } = examples;
-  const votesOn = spreadLabels(graph, allowForSlips(examples, findSlips(examples)));
+  const votesOn = spreadLabels(space.graph, allowForSlips(examples, findSlips(examples)));
   const slips = findSlips(examples, votesOn(examples.features.tokens, 1));
   const teacher = new Teacher(allowForSlips(examples, slips), votesOn(examples.features.tokens, VOTES.trust));
-  const votes = votesOn(nodes.tokens, VOTES.trust);
-  return { logits: teacher.scoreAll(nodes).map((logit, at) => logit + votes[at]), slips };
+  const logitsOf = (rows: Features): Float64Array => {
+    const votes = votesOn(rows.tokens, VOTES.trust);
+    return teacher.scoreAll(rows).map((logit, at) => logit + votes[at]);
+  };
+  const { blends, features } = blendsOf(space);
+  const [ofBlends, width] = [logitsOf(examples.weigh(features)), examples.classes.length];
+  const madeUp = blends.map((blend, at) => ({ ...blend, logits: ofBlends.subarray(at * width, (at + 1) * width) }));
+  return { logits: logitsOf(nodes), slips, madeUp };
 }
 
 type Votes = (rows: SparseRows, weight: number) => Float64Array;
