@@ -1,20 +1,25 @@
 // Time and peak memory on a large table with the columns text, label and given (its first labels, then blanks).
+
 import { execFileSync } from 'node:child_process';
 import { closeSync, openSync, readFileSync, writeFileSync, writeSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
 import { createInterview, parseRule, predict } from '../src/index.ts';
 import { randomStream } from '../src/math/random.ts';
 import { readRows } from '../src/node.ts';
 import { CLI, median, scratchFolder, timed } from './command.ts';
+import { compareOnNumbers } from './speed-numbers.ts';
 
-const [path] = process.argv.slice(2);
+const { values, positionals } = parseArgs({ allowPositionals: true, options: { numbers: { type: 'string' } } });
+const [path] = positionals;
+const folder = scratchFolder();
+if (values.numbers !== undefined) compareOnNumbers(folder, values.numbers);
 if (path === undefined) {
-  console.error('Usage: npm run bench:speed -- TABLE.csv');
-  process.exit(2);
+  if (values.numbers === undefined) console.error('Usage: npm run bench:speed -- [TABLE.csv] [--numbers PYTHON]');
+  process.exit(values.numbers === undefined ? 2 : 0);
 }
 
 const table = resolve(path);
-const folder = scratchFolder();
 const RUNS = 3;
 const QUESTIONS = 20;
 const SCORES = 10_000_000;

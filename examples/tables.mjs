@@ -1,4 +1,4 @@
-// Two small made-up tables. No real person wrote or labelled these rows.
+// Three small made-up tables. No real person wrote or labelled these rows.
 
 function randomFrom(seed) {
   let state = seed;
@@ -44,5 +44,23 @@ export function pairs(count = 5000) {
     const noise = random() + random() + random() - 1.5;
     const similarity = verdict === 'match' ? 0.85 + 0.1 * noise : 0.55 + 0.2 * noise;
     return { id: index + 1, similarity: similarity.toFixed(4), verdict, checked: index < 40 ? verdict : '' };
+  });
+}
+
+/** Pairs of product listings with several similarities. A listing may lack a price, and then there is no gap. */
+export function listings(count = 5000) {
+  const random = randomFrom(20121026);
+  const near = (middle, spread) => Math.min(1, Math.max(0, middle + spread * (random() + random() + random() - 1.5)));
+  return Array.from({ length: count }, (_, index) => {
+    const isMatch = random() < 0.2;
+    const overlap = near(isMatch ? 0.7 : 0.35, 0.3);
+    return {
+      id: index + 1,
+      title_words: overlap.toFixed(3),
+      title_letters: near(0.15 + 0.8 * overlap, 0.12).toFixed(3),
+      price_gap: random() < 0.1 ? '' : near(isMatch ? 0.05 : 0.45, isMatch ? 0.12 : 0.5).toFixed(3),
+      brand: random() < (isMatch ? 0.95 : 0.4) ? 'same' : 'other',
+      verdict: isMatch ? 'match' : 'different',
+    };
   });
 }

@@ -4,7 +4,7 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import Papa from 'papaparse';
-import { pairs, tickets } from './tables.mjs';
+import { listings, pairs, tickets } from './tables.mjs';
 
 const here = fileURLToPath(new URL('.', import.meta.url));
 const folder = process.argv[2] ?? join(here, 'output');
@@ -25,7 +25,8 @@ mkdirSync(folder, { recursive: true });
 rmSync(join(folder, 'topics.labels.jsonl'), { force: true });
 writeFileSync(join(folder, 'tickets.csv'), Papa.unparse(tickets()));
 writeFileSync(join(folder, 'pairs.csv'), Papa.unparse(pairs()));
-console.log(`The two example tables in ${folder} are generated, not real data.`);
+writeFileSync(join(folder, 'listings.csv'), Papa.unparse(listings()));
+console.log(`The three example tables in ${folder} are generated, not real data.`);
 
 console.log('\n1. A token rule from 20 questions. The topic column stands in for you.');
 fewlabel('ask tickets.csv --text message --answers-from topic --budget 20 --max-tokens 30 --out topics.json');

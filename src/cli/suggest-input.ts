@@ -36,7 +36,7 @@ export async function inputOrSuggestion(file: string, flags: InputOptions & Load
   });
   const lines = columns
     .slice(0, COLUMNS_LISTED)
-    .map(({ name, role, example }) => [`  ${printable(name)}`, role, printable(clipped(example, 40))]);
+    .map(({ name, role, example }) => [printable(name), role, printable(clipped(example, 40))]);
   throw new InputError(
     `Name the input columns, with --score or any of --text, --categories and --numbers. ${table.name} has:\n\n` +
       `${textTable(lines, [])}\n\nLeave out any that gives the answer away, and run:\n\n` +

@@ -8,18 +8,22 @@ export function pointsCard(rule: TokenRule): string[] {
     const ofClasses = rule.classes.map(({ tokens }) =>
       tokens.flatMap((token) => (isNumberToken(token) && token.column === column ? [token] : [])),
     );
-    const pointsAt = (number: number): string =>
-      ofClasses
-        .flatMap((tokens, owner) => {
-          const total = tokens.reduce((sum, token) => sum + (holdsNumber(token, number) ? token.points : 0), 0);
-          return total === 0 ? [] : [`${printable(rule.classes[owner].name)} ${total > 0 ? '+' : ''}${total}`];
-        })
+    const pointsAt = (number: number): string => {
+      const totals = ofClasses.map((tokens) =>
+        tokens.reduce((sum, token) => sum + (holdsNumber(token, number) ? token.points : 0), 0),
+      );
+      // Points that every class gets decide nothing.
+      const shared = totals.length > 1 ? Math.max(0, Math.min(...totals)) : 0;
+      return rule.classes
+        .map(({ name }, owner) => ({ name: printable(name), lead: totals[owner] - shared }))
+        .flatMap(({ name, lead }) => (lead === 0 ? [] : `${name} ${lead > 0 ? '+' : ''}${lead}`))
         .join(', ');
+    };
     const cuts = [...new Set(ofClasses.flat().flatMap((token) => comparisonOf(token)[1] ?? []))].sort((a, b) => a - b);
     const ranges = [-Infinity, ...cuts].map((from, at) => [rangeOf(from, cuts[at]), pointsAt(from)]);
     return [...(cuts.length > 0 ? ranges : []), ['missing', pointsAt(Number.NaN)]]
       .filter(([, points]) => points !== '')
-      .map((range, at) => [`  ${at === 0 ? printable(column) : ''}`, ...range]);
+      .map((range, at) => [at === 0 ? printable(column) : '', ...range]);
   });
   const heading = 'Points for numbers. A range holds its lower end, and one that is not listed gives none:';
   return rows.length > 0 ? ['', heading, textTable(rows, [])] : [];

@@ -126,6 +126,19 @@ describe.skipIf(BROWSER_PATH === undefined)('in a browser', () => {
     ]);
   });
 
+  test('a number is shown with its place in its column, and a threshold lists its rows', async () => {
+    const rows = Array.from({ length: 100 }, (_, at) => ({ amount: at * at }));
+    const server = await serve(workspace({ 'in.csv': rows }), 'ask in.csv --numbers amount --classes low,high --web');
+    const { page, row, press, shows } = await open(server.address);
+    for (let turn = 0; turn < 6; turn++) {
+      const index = Number(await row());
+      expect(Math.abs(Number(/above (\d+)%/.exec(await page.innerText('.place'))[1]) - index)).toBeLessThanOrEqual(1);
+      await press(index < 50 ? '1' : '2');
+    }
+    await page.locator('.token:has-text("amount >=")').first().press('Enter');
+    await shows('Rows with amount >=');
+  });
+
   test('a reload, a second tab and a restarted server lose and double nothing', async () => {
     const space = workspace({ 'in.csv': tickets(200) });
     const server = await serve(space, ASK);
