@@ -51,7 +51,7 @@ export function describeClassFindings(findings: readonly ClassFinding[]): string
     ...describeMeasure(precision),
   ]);
   const table = textTable([['class', 'found', 'recall', 'right', 'precision'], ...rows], [1, 2, 3, 4]);
-  return `By class, on the drawn rows. A wide range means that few rows of the class were drawn:\n${table}`;
+  return `By class, on the drawn rows.\nA wide range means that few were drawn:\n${table}`;
 }
 
 export function describeBelieved(believed: NonNullable<Result['believed']>): string {

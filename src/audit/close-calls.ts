@@ -3,7 +3,7 @@ import type { PoolPredictions } from '../dataset/pool-predictions.ts';
 import type { AttemptRecord } from '../journal/record.ts';
 
 /** More of either would cost a flawless rule more than it saves a good one. */
-const CLOSE_CALLS = { share: 0.1, mostShare: 0.2, weight: 3 };
+const CLOSE_CALLS = { share: 0.08, mostShare: 0.16, weight: 3 };
 
 /** Undefined if too many rows tie for the least margin. */
 export function closeCallsOf({ marginOf, coverage: { rows } }: PoolPredictions): AttemptRecord['closeCalls'] {

@@ -25,16 +25,20 @@ export function sortedNumbers(pool: TokenPool): Float64Array[] {
   return columns;
 }
 
+const countAtMost = (sorted: Float64Array, number: number): number =>
+  firstWhere(sorted.length, (at) => sorted[at] > number);
+
 /** The share of `sorted` that is less than a number, with equal ones counted half. */
 export function placeAmong(sorted: Float64Array, number: number): number {
-  const end = firstWhere(sorted.length, (at) => sorted[at] > number);
-  return (firstAtLeast(sorted, number) + end + 1) / (2 * sorted.length + 2);
+  return (firstAtLeast(sorted, number) + countAtMost(sorted, number) + 1) / (2 * sorted.length + 2);
 }
 
-/** Undefined unless the row has a number in that column, and the rule reads it as one of its `numbers`. */
-export function placeOfNumber(pool: Pool, row: number, name: string): number | undefined {
+/** The shares of the rows whose number is less, and is at most this row's. Undefined unless the row has a number in that column, and the rule reads it as one of its `numbers`. */
+export function placeOfNumber(pool: Pool, row: number, name: string): [number, number] | undefined {
   if (pool.kind !== 'tokens') return undefined;
   const column = numberColumns(pool.input).indexOf(name);
   const number = pool.numbersOf(pool.groupOfRow[row])[column] ?? Number.NaN;
-  return Number.isNaN(number) ? undefined : placeAmong(sortedNumbers(pool)[column], number);
+  const sorted = sortedNumbers(pool)[column];
+  if (Number.isNaN(number) || sorted.length === 0) return undefined;
+  return [firstAtLeast(sorted, number) / sorted.length, countAtMost(sorted, number) / sorted.length];
 }

@@ -56,7 +56,7 @@ export interface Certificate extends Subject {
   readonly respelt?: readonly string[];
   /** Set if the claims are about covered rows only: their share of the table. */
   readonly coverage?: number;
-  /** Beside accuracy: the share of the drawn rows that the commonest class has. */
+  /** Beside accuracy: the commonest class's share, estimated from the drawn rows. */
   readonly majorityShare?: number;
   readonly ruleHash: string;
 }

@@ -62,7 +62,7 @@ function claimSentence(certificate: Certificate): string {
   const covered = coverage === undefined ? '' : `, counting only the ${percent(coverage)} that the rule covers`;
   const where = `${whole}${covered}, as labelled by ${describeSource(source)}`;
   const details = [`${counted(draws, 'row')} drawn at random`, attempt && `attempt ${attempt}`];
-  if (majorityShare !== undefined) details.push(`${percent(majorityShare)} of those rows were of the commonest class`);
+  if (majorityShare !== undefined) details.push(`they put the commonest class at about ${percent(majorityShare)}`);
   const how = `with ${exactPercent(confidence)} confidence${verdict === 'met' ? '' : ' for each bound'} (${details.filter(Boolean).join('; ')})`;
   if (verdict === 'met')
     return `Certified: ${where}, this rule's ${listed(claims.map((claim) => describeTarget(claim, 'is')))}, ${how}.`;

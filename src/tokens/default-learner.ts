@@ -8,11 +8,13 @@ import { partQuestions, partsRule } from './parts/learner.ts';
 
 /** Hands over to the parts where a table comes apart and the labels bear that out. */
 export function createTokenLearner(pool: TokenPool, options: LearnerOptions): Learner {
-  const graph = createGraphLearner(pool, options);
+  const graph = createGraphLearner(pool, options, 'short');
+  // An audit pays in labels for every error that a shorter rule would add.
+  const forAudit = createGraphLearner(pool, options, 'full');
 
-  function rule(evidence: Evidence): Learned {
+  function ruleBy(learner: Learner, evidence: Evidence): Learned {
     const byParts = options.maxTokens === undefined && !evidence.hints?.length ? partsRule(pool, evidence) : undefined;
-    return byParts ? { rule: byParts, warnings: [] } : graph.rule(evidence);
+    return byParts ? { rule: byParts, warnings: [] } : learner.rule(evidence);
   }
 
   return {
@@ -25,13 +27,15 @@ export function createTokenLearner(pool: TokenPool, options: LearnerOptions): Le
       const answers = [...evidence.answers, ...requests.map((request) => ({ ...request, label: undefined }))];
       return [...requests, ...graph.next({ ...evidence, answers }, count - requests.length)];
     },
-    rule,
+    rule: (evidence) => ruleBy(graph, evidence),
     outlook(evidence, positive) {
       const labels = labelled(evidence.answers);
       // Rows that an audit drew teach little, so the earlier rule goes without half of the chosen ones.
       const chosen = labels.filter(({ reason }) => reason !== 'audit');
       const earlier = labels.slice(0, 1 + Math.max(0, labels.indexOf(chosen[(chosen.length - 1) >> 1])));
-      const [now, before] = [labels, earlier].map((answers) => rule({ ...evidence, answers }).rule as TokenRule);
+      const [now, before] = [labels, earlier].map(
+        (answers) => ruleBy(forAudit, { ...evidence, answers }).rule as TokenRule,
+      );
       return tokenOutlook(pool, now, before, positive);
     },
   };

@@ -7,8 +7,8 @@ export interface CellView {
   readonly column: string;
   readonly value: string;
   readonly isInput: boolean;
-  /** For a number column: the share of the rows whose number is less, with equal ones counted half. */
-  readonly place?: number;
+  /** For a number column: the shares of the rows whose number is less, and is at most this one. */
+  readonly place?: readonly [number, number];
 }
 
 export interface RowView {

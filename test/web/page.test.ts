@@ -132,7 +132,9 @@ describe.skipIf(BROWSER_PATH === undefined)('in a browser', () => {
     const { page, row, press, shows } = await open(server.address);
     for (let turn = 0; turn < 6; turn++) {
       const index = Number(await row());
-      expect(Math.abs(Number(/above (\d+)%/.exec(await page.innerText('.place'))[1]) - index)).toBeLessThanOrEqual(1);
+      expect(Math.abs(Number(/percentile (\d+)/.exec(await page.innerText('.place'))[1]) - index)).toBeLessThanOrEqual(
+        1,
+      );
       await press(index < 50 ? '1' : '2');
     }
     await page.locator('.token:has-text("amount >=")').first().press('Enter');

@@ -86,6 +86,8 @@ export function isWorthAuditing(moment: Moment, { costWith }: Candidates): boole
 /** Whether to give up an attempt: it cannot pass within the budget, or learning more and starting again looks cheaper. */
 export function isWorthLeaving(moment: Moment, sequence: CandidateSequence, ownLeastCost: number): boolean {
   const { kind, isWalk, before, sinceAttempt, budgetLeft, leastCost } = moment;
+  // An early mistake costs less than the smaller δ of the next attempt does.
+  if (!isWalk && kind === 'tokens' && sequence.drawn.length < ownLeastCost) return false;
   const patience = Number.isFinite(budgetLeft) ? budgetLeft : PATIENCE * ownLeastCost;
   if (sequence.drawsToGo(OPTIMISM.lastChance) > patience) return true;
   const restart = before + sinceAttempt - moment.drawn + RESTART_COST * leastCost;

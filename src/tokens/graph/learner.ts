@@ -25,16 +25,22 @@ function spaceOf(pool: TokenPool): FeatureSpace {
 }
 
 /** Places the rows by the tokens that they share, teaches a model there, and distils it into a rule. */
-export function createGraphLearner(pool: TokenPool, { seed, maxTokens }: LearnerOptions): Learner {
+export function createGraphLearner(
+  pool: TokenPool,
+  { seed, maxTokens }: LearnerOptions,
+  length: 'short' | 'full',
+): Learner {
+  const isCard = pool.input.text.length === 0 && numberColumns(pool.input).length > 0;
+  const { shortLength } = isCard ? NUMBERS : RULE;
+
   function learnClasses(answers: readonly Answer[], hints: Hints): { classes: RuleClass[]; doubted: number[] } {
     const space = spaceOf(pool);
     const examples = collectExamples(space, answers, hints);
     const labels = labelPool(space, examples);
     const { slips } = labels;
-    const isCard = pool.input.text.length === 0 && numberColumns(pool.input).length > 0;
     const training = trainingRowsOf(space.graph, allowForSlips(examples, slips), labels);
     return {
-      classes: distil(training, maxTokens, isCard ? NUMBERS.shortLength : RULE.shortLength),
+      classes: distil(training, maxTokens, shortLength, length === 'short'),
       doubted: doubtedRows(pool, answers, examples, slips),
     };
   }

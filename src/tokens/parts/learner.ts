@@ -5,6 +5,7 @@ import { classesSeen, type Evidence, labelled, type Request } from '../../learne
 import { argMax, sum } from '../../math/dense.ts';
 import { randomIndex, randomStream } from '../../math/random.ts';
 import { numberColumns, type TokenRule, tokenRule } from '../../rule/rule.ts';
+import { PARTS, POSITION } from '../settings.ts';
 import { LabelledParts } from './labelled-parts.ts';
 import { PartQuestions } from './questions.ts';
 import { skeletonOf } from './skeleton.ts';
@@ -59,7 +60,9 @@ export function partsRule(pool: TokenPool, evidence: Evidence): TokenRule | unde
     return undefined;
   const sizes = new Float64Array(names.length + 1);
   for (let group = 0; group < graph.rowCount; group++) sizes[classOf(group) ?? names.length] += pool.sizeOf(group);
-  if (sizes[names.length] > sum(sizes) / 2) return undefined;
+  // While the graph has a coordinate for each part, it does as well on those with a label, and can guess at the others.
+  const mostUndecided = parts.labelsIn.size < POSITION.fine / 2 ? PARTS.mostBare : 1 / 2;
+  if (sizes[names.length] > mostUndecided * sum(sizes)) return undefined;
   const largest = argMax(sizes.subarray(0, names.length));
   const ranked = [...classOfToken].sort(([left], [right]) => graph.rowsOf(right).length - graph.rowsOf(left).length);
   const classes = names.map((name, index) => ({

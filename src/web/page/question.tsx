@@ -80,11 +80,14 @@ export function QuestionCard({ question, state, actions }: PanelProps & { questi
 }
 
 /** A number means little without the others in its column. */
-function Place({ place }: { place: number }): JSX.Element {
-  const percent = Math.round(100 * place);
+function Place({ place }: { place: readonly [number, number] }): JSX.Element {
+  const [from, to] = place.map((share) => Math.round(100 * share));
   return (
     <span class="place quiet">
-      <meter value={percent} max={100} aria-hidden="true" /> above {percent}%
+      <span class="track">
+        <span style={{ left: `${from}%`, width: `${to - from}%` }} />
+      </span>
+      percentile {to - from > 2 ? `${from} to ${to}` : to}
     </span>
   );
 }

@@ -5,13 +5,19 @@ import { type Entry, Scorecard } from './scorecard.ts';
 import type { TrainingRows } from './training-rows.ts';
 
 /** Fits whole points to the training rows by adding, adjusting and dropping tokens. */
-export function distil(training: TrainingRows, maxTokens: number | undefined, shortLength: number): RuleClass[] {
+export function distil(
+  training: TrainingRows,
+  maxTokens: number | undefined,
+  shortLength: number,
+  mayShorten: boolean,
+): RuleClass[] {
   const card = new Scorecard(training);
   const doubt = teacherErrors(training);
   // A limit over the short length asks for a longer rule.
   const price = RULE.tokenPrice * doubt * Math.min(1, shortLength / (maxTokens ?? shortLength));
   const entries = grow(card, training, price, maxTokens === undefined ? Infinity : 2 * maxTokens);
   const [long, errors] = [writeClasses(training, card, entries), card.expectedErrors()];
+  if (maxTokens === undefined && !mayShorten) return long;
   const short = writeClasses(training, card, cutBack(card, entries, maxTokens ?? shortLength));
   // Where errors are already common, the same share more would be many points of accuracy.
   const allowed = RULE.tolerance * errors * (1 - errors / sum(training.weights)) ** 2;
