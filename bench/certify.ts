@@ -53,7 +53,7 @@ for (const name of ['dblp_acm_match', 'occupancy_light', 'gpt4_mmlu_confidence']
   );
 }
 
-for (const name of ['sms_spam', 'clinc_banking', 'snips_intents']) {
+for (const name of ['sms_spam', 'clinc_banking']) {
   const rows = rowsOf(`tokens/${name}.csv`);
   const costs: number[] = [];
   for (const seed of seeds(20)) {

@@ -7,6 +7,8 @@ export const SAMPLE = {
   rowCost: 6,
   /** It holds so many rows however long they are. */
   fewestRows: 200,
+  /** The rows that stand for a hinted token, or for all the answers, so that the wait does not grow with them. */
+  standIns: 400,
   /** The rows that a phrase needs, since most phrases add nothing to their words. */
   phraseRows: 3,
   /** What a phrase or a number counts for beside a word, since its words or its shape have said much of it. */
@@ -21,8 +23,6 @@ export const POSITION = {
   fine: 64,
   /** Rounds of the search for them. With fewer, tables of many small clusters have not settled. */
   rounds: 2,
-  /** Mixtures of this many clusters, and of twice as many up to half of `fine`, since no one size fits all classes. */
-  fewestClusters: 4,
 } as const;
 
 export const VOTES = {
@@ -44,11 +44,20 @@ export const TEACHER = {
   work: 600_000,
 } as const;
 
+export const SCARCITY = {
+  /** With fewer labels than about this, a rare class must not be spread by the votes. */
+  labels: 5,
+  /** In logits: the lead that it then needs, since most rows near its few labels are of the common class. */
+  handicap: 2.5,
+} as const;
+
 export const SLIPS = {
   /** The labels choose between careful answers and careless ones. */
-  rates: [0.02, 0.1],
+  rates: [0.005, 0.1],
   /** They also choose whether to shrink the teacher's variances by this, which suits classes that overlap. */
   shrinking: 0.25,
+  /** A label is listed from this chance on, since a second look costs little. */
+  doubted: 0.2,
   /** The work grows as the cube of the labels, so they are judged in panels, and not at all past so many. */
   panel: 250,
   mostLabels: 1000,
@@ -81,8 +90,6 @@ export const QUESTIONS = {
   scored: 12_000,
   /** The doubts that are compared with each other to find a typical one. Exploring compares twice as many rows. */
   shortlist: 60,
-  /** The answers that a row is compared with, so that the wait does not grow with them. */
-  compared: 400,
 } as const;
 
 export const NUMBERS = {
@@ -108,8 +115,6 @@ export const NUMBERS = {
 export const HINTS = {
   /** The labels of other classes that overrule a hint, and again for each that agrees. Their square while its class has none. */
   contradictions: 3,
-  /** The rows that stand for a hinted token. More would only cost time. */
-  rows: 300,
 } as const;
 
 export const PARTS = {

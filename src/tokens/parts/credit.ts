@@ -2,7 +2,7 @@
 
 import { argMax, sum } from '../../math/dense.ts';
 import type { RowGraph } from '../paper/row-graph.ts';
-import { PARTS, QUESTIONS } from '../settings.ts';
+import { PARTS, SAMPLE } from '../settings.ts';
 import type { Skeleton } from './skeleton.ts';
 
 /** How much likelier the labels are if each part has a class than if they fall independently. */
@@ -50,7 +50,7 @@ export function hubRivalry(
   });
   const sizes = new Int32Array(parts.length + 1);
   for (const part of partOfRow) sizes[part]++;
-  const rows = groups.filter((group) => group < graph.rowCount).slice(0, QUESTIONS.compared);
+  const rows = groups.filter((group) => group < graph.rowCount).slice(0, SAMPLE.standIns);
 
   let total = 0;
   const holders = new Int32Array(sizes.length);

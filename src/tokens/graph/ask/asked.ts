@@ -1,6 +1,6 @@
 import type { Answer } from '../../../learner/learner.ts';
 import { type Random, randomIndex } from '../../../math/random.ts';
-import { QUESTIONS } from '../../settings.ts';
+import { SAMPLE } from '../../settings.ts';
 import type { Hints } from '../hints/hints.ts';
 import { closeness, type FeatureSpace } from '../space/features.ts';
 import { nodeOf } from '../space/graph.ts';
@@ -27,7 +27,7 @@ export class Asked {
     if (this.groups.has(group)) return;
     this.groups.add(group);
     const node = nodeOf(this.space.graph, group);
-    if (node !== undefined && this.unlabelledNodes.push(node) > QUESTIONS.compared) this.unlabelledNodes.shift();
+    if (node !== undefined && this.unlabelledNodes.push(node) > SAMPLE.standIns) this.unlabelledNodes.shift();
   }
 
   isOpen(node: number): boolean {
@@ -56,7 +56,7 @@ export class Asked {
   /** A node's closeness to the nearest one that was asked. The search stops once that is known to be `enough`. */
   reachOf(node: number, enough: number = 1): number {
     const { nodes, features } = this.examples;
-    const compared = Math.min(features.tokens.rowCount, QUESTIONS.compared);
+    const compared = Math.min(features.tokens.rowCount, SAMPLE.standIns);
     let reach = 0;
     for (const other of this.unlabelledNodes) reach = Math.max(reach, closeness(nodes, node, nodes, other));
     for (let at = 0; at < compared && reach < enough; at++)

@@ -1,6 +1,6 @@
 import type { TokenPool } from '../../../dataset/token-pool.ts';
 import { BREAK } from '../../../rule/vocabulary.ts';
-import { HINTS } from '../../settings.ts';
+import { SAMPLE } from '../../settings.ts';
 
 /** A token as its terms, the second being BREAK unless it is a phrase. */
 export interface Pair {
@@ -31,7 +31,7 @@ export function holdersOf(pool: TokenPool, pair: Pair): readonly number[] {
 
 function search(pool: TokenPool, pair: Pair): number[] {
   const holders: number[] = [];
-  for (let group = 0; group < pool.groupCount && holders.length < HINTS.rows; group++) {
+  for (let group = 0; group < pool.groupCount && holders.length < SAMPLE.standIns; group++) {
     if (holds(pool, group, pair)) holders.push(group);
   }
   return holders;

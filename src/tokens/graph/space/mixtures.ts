@@ -4,9 +4,10 @@ import { POSITION, VOTES } from '../../settings.ts';
 import type { Graph } from './graph.ts';
 import { NaiveBayes } from './naive-bayes.ts';
 
+/** No one size fits all classes. Each starts from twice as many coordinates as it has clusters, from the coarse to the fine. */
 export const MIXTURE_SIZES: readonly number[] = Array.from(
-  { length: Math.log2(POSITION.fine / POSITION.fewestClusters) },
-  (_, step) => POSITION.fewestClusters << step,
+  { length: Math.log2(POSITION.fine / POSITION.coarse) + 1 },
+  (_, step) => (POSITION.coarse / 2) << step,
 );
 
 /**

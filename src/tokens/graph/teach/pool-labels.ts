@@ -1,6 +1,6 @@
-import { softmaxRows } from '../../../math/dense.ts';
+import { softmaxRows, sum } from '../../../math/dense.ts';
 import type { SparseRows } from '../../../math/sparse.ts';
-import { TEACHER, VOTES } from '../../settings.ts';
+import { SCARCITY, TEACHER, VOTES } from '../../settings.ts';
 import type { Blend } from '../space/blends.ts';
 import { blendsOf } from '../space/blends.ts';
 import type { FeatureSpace, Features } from '../space/features.ts';
@@ -24,15 +24,31 @@ export function labelPool(space: FeatureSpace, examples: Examples): PoolLabels {
   const { nodes } = examples;
   const votesOn = spreadLabels(space.graph, allowForSlips(examples, findSlips(examples)));
   const slips = findSlips(examples, votesOn(examples.features.tokens, 1));
-  const teacher = new Teacher(allowForSlips(examples, slips), votesOn(examples.features.tokens, VOTES.trust));
+  // A label or two say little of how far a rare class reaches. The votes would give it their whole cluster.
+  const scarce = scarcities(examples);
+  const trust = VOTES.trust * (1 - Math.max(...scarce));
+  const teacher = new Teacher(allowForSlips(examples, slips), votesOn(examples.features.tokens, trust));
   const logitsOf = (rows: Features): Float64Array => {
-    const votes = votesOn(rows.tokens, VOTES.trust);
-    return teacher.scoreAll(rows).map((logit, at) => logit + votes[at]);
+    const votes = votesOn(rows.tokens, trust);
+    return teacher
+      .scoreAll(rows)
+      .map((logit, at) => logit + votes[at] - SCARCITY.handicap * scarce[at % scarce.length]);
   };
   const { blends, features } = blendsOf(space);
   const [ofBlends, width] = [logitsOf(examples.weigh(features)), examples.classes.length];
   const madeUp = blends.map((blend, at) => ({ ...blend, logits: ofBlends.subarray(at * width, (at + 1) * width) }));
   return { logits: logitsOf(nodes), slips, madeUp };
+}
+
+/** For each class: 0 if it has its share of the labels or many of them, and near 1 if it has one or two beside a dominant class. */
+function scarcities({ classes, shares }: Examples): Float64Array {
+  const counts = new Float64Array(classes.length);
+  for (let at = 0; at < shares.length; at++) counts[at % classes.length] += shares[at];
+  const [even, dominance] = [sum(counts) / classes.length, Math.max(...counts) / sum(counts)];
+  return counts.map((count) => {
+    const wanted = SCARCITY.labels * dominance * Math.max(0, 1 - count / even);
+    return wanted ** 2 / (wanted ** 2 + count ** 2);
+  });
 }
 
 type Votes = (rows: SparseRows, weight: number) => Float64Array;

@@ -32,7 +32,7 @@ export function allowForSlips(examples: Examples, slips: Float64Array): Examples
   return { ...examples, shares: examples.shares.map((share, at) => share + (1 - 2 * share) * (slips[at >> 1] ?? 0)) };
 }
 
-/** The rows whose labels are more likely slips than not, the most doubtful first. */
+/** The rows whose labels may well be slips, the most doubtful first. */
 export function doubtedRows(
   pool: TokenPool,
   answers: readonly Answer[],
@@ -41,7 +41,7 @@ export function doubtedRows(
 ): number[] {
   const rowOfGroup = new Map(labelled(answers).map(({ row }) => [pool.groupOfRow[row], row]));
   return Array.from(slips.keys())
-    .filter((example) => slips[example] > 0.5)
+    .filter((example) => slips[example] > SLIPS.doubted)
     .sort((left, right) => slips[right] - slips[left])
     .slice(0, MOST_DOUBTED)
     .map((example) => rowOfGroup.get(groups[example]) as number);
