@@ -37,10 +37,11 @@ export async function inputOrSuggestion(file: string, flags: InputOptions & Load
   const lines = columns
     .slice(0, COLUMNS_LISTED)
     .map(({ name, role, example }) => [printable(name), role, printable(clipped(example, 40))]);
+  const command = printable(['fewlabel', ...process.argv.slice(2), ...added].map(forShell).join(' '));
+  const advice = added.length > 0 ? `\n\nLeave out any that gives the answer away, and run:\n\n  ${command}` : '';
   throw new InputError(
     `Name the input columns, with --score or any of --text, --categories and --numbers. ${table.name} has:\n\n` +
-      `${textTable(lines, [])}\n\nLeave out any that gives the answer away, and run:\n\n` +
-      `  ${printable(['fewlabel', ...process.argv.slice(2), ...added].map(forShell).join(' '))}`,
+      `${textTable(lines, [])}${advice}`,
   );
 }
 
