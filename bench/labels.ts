@@ -5,8 +5,10 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { chartFigure } from '../src/report/chart.ts';
 import { htmlPage } from '../src/report/html.ts';
+import { openEncoder } from '../src/sources/encoders/encoder.ts';
 import type { Series } from '../src/theory/experiment.ts';
 import { median } from './command.ts';
+import { encodedTrial } from './labels/encoded.ts';
 import type { Measurement } from './labels/measure.ts';
 import { constantError, measure, scoreTrial, tokenTrial } from './labels/measure.ts';
 import {
@@ -23,13 +25,25 @@ import {
 const text = { type: 'string' } as const;
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { kind: text, mode: text, only: text, runs: text, 'max-tokens': text, report: text, idle: text, peer: text },
+  options: {
+    kind: text,
+    mode: text,
+    only: text,
+    runs: text,
+    'max-tokens': text,
+    report: text,
+    idle: text,
+    peer: text,
+    'peer-in': text,
+    embed: text,
+  },
 });
 if (positionals.length === 0) {
   console.error(
     'Usage: npm run bench:labels -- DIR… [--kind tokens|tables|scores] [--mode active|passive] [--only A,B]',
   );
   console.error('       [--runs N] [--max-tokens N] [--report FILE.html] [--idle noise|row-number] [--peer NAME]');
+  console.error('       [--peer-in DIR] [--embed MODEL]');
   process.exit(2);
 }
 
@@ -37,6 +51,8 @@ const mean = (numbers: number[]): number => numbers.reduce((sum, value) => sum +
 const percents = (shares: number[]): string => shares.map((share) => (100 * share).toFixed(2).padStart(6)).join('');
 
 const maxTokens = values['max-tokens'] === undefined ? undefined : Number(values['max-tokens']);
+
+const encoder = values.embed === undefined ? undefined : await openEncoder(values.embed);
 
 interface Outcome extends Measurement {
   readonly name: string;
@@ -61,27 +77,33 @@ function describe(kind: Kind, outcomes: Outcome[]): string {
   return `${ours.length > 0 ? `ratio ${ratio.toFixed(3)}` : 'no peer'}${rule}`;
 }
 
-function run(folder: string, name: string, kind: Kind, mode: Mode): Outcome {
+async function run(folder: string, name: string, kind: Kind, mode: Mode): Promise<Outcome> {
   const plain = readTask(join(folder, kind, `${name}.csv`));
   const task = values.idle ? withIdleColumns(plain, values.idle as 'noise' | 'row-number') : plain;
-  const trial = kind === 'scores' ? scoreTrial(task) : tokenTrial(task, kind === 'tables');
+  const trial =
+    kind === 'scores'
+      ? scoreTrial(task)
+      : encoder
+        ? await encodedTrial(tokenTrial(task), task, encoder.embed)
+        : tokenTrial(task, kind === 'tables');
   const runs = Number(values.runs ?? PROTOCOLS[kind].runs);
-  const theirs = readPeerResults(folder, kind, mode, values.peer).get(name);
+  const theirs = readPeerResults(values['peer-in'] ?? folder, kind, mode, values.peer).get(name);
   const outcome = { name, theirs, ...measure(task, trial, { kind, mode, runs, maxTokens }) };
   const constant = kind !== 'scores' ? constantError(task, trial) : undefined;
   const excess = Math.max(...outcome.losses) - (constant ?? 1);
   const note = excess > 0 ? `  ${(100 * excess).toFixed(2)} points over the common class` : '';
   console.log(`${mode.padEnd(8)}${name.padEnd(22)}${percents(outcome.losses)}  ${describe(kind, [outcome])}${note}`);
+  if (encoder) console.log(`${'  its teacher'.padEnd(30)}${percents(outcome.teacherLosses)}`);
   return outcome;
 }
 
 /** Prints a line for each task, and returns the typical curves: ours and the peer's. */
-function compare(kind: Kind, mode: Mode): Series[] {
-  const outcomes = positionals.flatMap((folder) =>
-    taskNames(folder, kind)
-      .filter((name) => values.only?.split(',').includes(name) ?? true)
-      .map((name) => run(folder, name, kind, mode)),
-  );
+async function compare(kind: Kind, mode: Mode): Promise<Series[]> {
+  const outcomes: Outcome[] = [];
+  for (const folder of positionals) {
+    for (const name of taskNames(folder, kind))
+      if (values.only?.split(',').includes(name) ?? true) outcomes.push(await run(folder, name, kind, mode));
+  }
   for (const wasTuned of [true, false]) {
     const some = outcomes.filter(({ name }) => wasTunedOn(name) === wasTuned);
     const which = `${some.length} ${wasTuned ? 'tuned on' : 'left out of tuning'}`;
@@ -104,10 +126,11 @@ function compare(kind: Kind, mode: Mode): Series[] {
   }));
 }
 
-const figures = ((values.kind ? [values.kind] : ['tokens', 'tables', 'scores']) as Kind[]).flatMap((kind) => {
-  const series = ((values.mode ? [values.mode] : ['active', 'passive']) as Mode[]).flatMap((mode) =>
-    compare(kind, mode),
-  );
+const figures: string[] = [];
+for (const kind of (values.kind ? [values.kind] : ['tokens', 'tables', 'scores']) as Kind[]) {
+  const series: Series[] = [];
+  for (const mode of (values.mode ? [values.mode] : ['active', 'passive']) as Mode[])
+    series.push(...(await compare(kind, mode)));
   const [title, loss] = {
     tokens: ['Token rules', 'error'],
     tables: ['Rules with numbers', 'error'],
@@ -120,6 +143,6 @@ const figures = ((values.kind ? [values.kind] : ['tokens', 'tables', 'scores']) 
     y: { label: `${loss}, %` },
     series,
   };
-  return series.length > 0 ? [chartFigure(chart)] : [];
-});
+  if (series.length > 0) figures.push(chartFigure(chart));
+}
 if (values.report !== undefined) writeFileSync(values.report, htmlPage('Error against labels', figures));

@@ -1,5 +1,6 @@
 export type { Answerer } from './api/conduct.ts';
 export { describeResult } from './api/describe-result.ts';
+export type { Embed } from './api/encoding.ts';
 export { type AskOptions, ask, audit, createAudit, createInterview, learn } from './api/from-rows.ts';
 export type { AuditOptions, InterviewOptions, LearnOptions } from './api/options.ts';
 export type { ClassFinding } from './audit/findings.ts';

@@ -1,6 +1,6 @@
 import { createPosteriorLearner } from '../../src/cutoff/posterior/learner.ts';
 import { ScorePoolBuilder } from '../../src/dataset/score-pool.ts';
-import { TokenPoolBuilder } from '../../src/dataset/token-pool.ts';
+import { type TokenPool, TokenPoolBuilder } from '../../src/dataset/token-pool.ts';
 import type { Answer, Learner, LearnerOptions } from '../../src/learner/learner.ts';
 import { describeToken } from '../../src/rule/describe.ts';
 import { createPredictor } from '../../src/rule/predictor.ts';
@@ -14,6 +14,7 @@ export interface Trial {
   createLearner(options: LearnerOptions): Learner;
   /** Error on held-out rows for tokens; regret on the pool for scores. */
   loss(rule: Rule): number;
+  teacherLoss?(answers: readonly Answer[]): number;
 }
 
 function errorFrom(start: number, rule: Rule, { cells, labels }: Task): number {
@@ -24,7 +25,7 @@ function errorFrom(start: number, rule: Rule, { cells, labels }: Task): number {
 }
 
 /** A column called `text` is text. In a `mixed` table, one that holds only numbers is numbers. The rest are categories. */
-export function tokenTrial(given: Task, mixed: boolean = false): Trial {
+export function tokenTrial(given: Task, mixed: boolean = false): Trial & { pool: TokenPool } {
   const poolSize = Math.floor((given.cells.length * 3) / 4);
   const text = given.columns.filter((name) => name === 'text');
   const numbers = given.columns.filter(
@@ -37,6 +38,7 @@ export function tokenTrial(given: Task, mixed: boolean = false): Trial {
   for (const cells of task.cells.slice(0, poolSize)) builder.add(cells);
   const pool = builder.build();
   return {
+    pool,
     poolSize,
     createLearner: (options) => createTokenLearner(pool, options),
     loss: (rule) => errorFrom(poolSize, rule, task),
@@ -81,6 +83,7 @@ export interface Settings {
 export interface Measurement {
   /** The mean loss at each budget. */
   readonly losses: number[];
+  readonly teacherLosses: number[];
   /** The tokens in each rule. */
   readonly lengths: number[];
   /** For each run, the share of the tokens at 100 labels that are still there at 110. */
@@ -97,7 +100,12 @@ const tokensOf = (rule: Rule): string[] =>
 /** One run serves every budget, since questions do not depend on the budget. */
 export function measure(task: Task, trial: Trial, { kind, mode, runs, maxTokens }: Settings): Measurement {
   const { budgets, stride } = PROTOCOLS[kind];
-  const result: Measurement = { losses: budgets.map(() => 0), lengths: [], kept: [] };
+  const result: Measurement = {
+    losses: budgets.map(() => 0),
+    teacherLosses: budgets.map(() => 0),
+    lengths: [],
+    kept: [],
+  };
   for (let run = 0; run < runs; run++) {
     const learner = trial.createLearner({ seed: run, maxTokens });
     let answers: Answer[] = [];
@@ -114,6 +122,7 @@ export function measure(task: Task, trial: Trial, { kind, mode, runs, maxTokens 
       const rule = ruleAt(budget);
       const tokens = tokensOf(rule);
       result.losses[at] += trial.loss(rule) / runs;
+      result.teacherLosses[at] += (trial.teacherLoss?.(answers) ?? 0) / runs;
       result.lengths.push(tokens.length);
       if (budget !== STEADINESS.from || tokens.length === 0) return;
       const later = new Set(tokensOf(ruleAt(STEADINESS.to)));

@@ -1,4 +1,5 @@
-import type { Interview, Label, Question } from '../interview/interview.ts';
+import type { AgendaInterview, Label, Question } from '../interview/interview.ts';
+import type { Skip } from '../interview/skip.ts';
 import { checkWholeNumber } from './options.ts';
 
 /** Answers one question: a class, or undefined to skip. */
@@ -13,8 +14,8 @@ export interface ConductOptions {
 
 /** Puts each question to `answerer` until the interview ends. If one fails, the rest of its batch is saved first. */
 export async function conduct<Of>(
-  interview: Interview<Of, unknown>,
-  answerer: Answerer<Of>,
+  interview: AgendaInterview<Of, unknown>,
+  answerer: (row: Of, question: Question<Of>) => Label | Skip | Promise<Label | Skip>,
   { signal, concurrency = 1 }: ConductOptions = {},
 ): Promise<void> {
   checkWholeNumber('concurrency', concurrency, 1);

@@ -4,7 +4,7 @@ import { type Dataset, DatasetBuilder } from '../dataset/dataset.ts';
 import { missingColumn } from '../dataset/find-column.ts';
 import type { AuditResult } from '../interview/agendas/audit.ts';
 import type { Interview } from '../interview/interview.ts';
-import { unnamedSource } from '../interview/interview.ts';
+import { type AgendaInterview, unnamedSource } from '../interview/interview.ts';
 import type { Result } from '../interview/result.ts';
 import type { JournalRecord } from '../journal/record.ts';
 import { checkRecord } from '../journal/schema.ts';
@@ -13,9 +13,11 @@ import { InputError, locating } from '../rule/input-error.ts';
 import { type Input, inputColumns, inputOf, type Rule } from '../rule/rule.ts';
 import { parseRule } from '../rule/rule-json.ts';
 import { type Answerer, type ConductOptions, conduct } from './conduct.ts';
+import type { Embed } from './encoding.ts';
 import { checkOptionTypes } from './option-types.ts';
-import { type AuditOptions, type InterviewOptions, inputFrom, type LearnOptions } from './options.ts';
-import { learnFrom, startAudit, startInterview } from './start.ts';
+import type { EncoderOptions } from './options.ts';
+import { type AuditOptions, encoderPlan, type InterviewOptions, inputFrom, type LearnOptions } from './options.ts';
+import { learningFrom, startAudit, startInterview } from './start.ts';
 
 function checkedJournal(records: readonly unknown[]): JournalRecord[] {
   const journal: JournalRecord[] = [];
@@ -26,19 +28,35 @@ function checkedJournal(records: readonly unknown[]): JournalRecord[] {
   return journal;
 }
 
-function datasetFrom(rows: readonly object[], input: Input, options: LearnOptions, forQuestions: boolean): Dataset {
+function datasetFrom(
+  rows: readonly object[],
+  input: Input,
+  options: LearnOptions & EncoderOptions,
+  forQuestions: boolean,
+): Dataset {
   if (rows.length === 0) throw new InputError('The table has no rows. Pass at least one.');
   const names = new Set<string>();
   for (const row of rows) for (const name of Object.keys(row)) names.add(name);
   const columns = [...names];
-  for (const name of [...inputColumns(input), options.label]) {
+  for (const name of [...inputColumns(input), options.label, options.vectors]) {
     if (name !== undefined && !names.has(name)) throw missingColumn(columns, name);
   }
   const { label: labelColumn, classes = [] } = options;
   const journal = checkedJournal(options.journal ?? []);
-  const builder = new DatasetBuilder({ columns, input, labelColumn, classes, journal, forQuestions });
+  const builder = new DatasetBuilder({
+    columns,
+    input,
+    labelColumn,
+    classes,
+    journal,
+    forQuestions,
+    ...encoderPlan(options),
+  });
   rows.forEach((row, index) => {
-    const cells = columns.map((column) => (Object.hasOwn(row, column) ? cellText(Reflect.get(row, column)) : ''));
+    const cells = columns.map((column) => {
+      const cell = Object.hasOwn(row, column) ? Reflect.get(row, column) : '';
+      return column === options.vectors && ArrayBuffer.isView(cell) ? `[${cell}]` : cellText(cell);
+    });
     locating(
       () => `Row ${index + 1}`,
       () => builder.add(cells),
@@ -47,14 +65,25 @@ function datasetFrom(rows: readonly object[], input: Input, options: LearnOption
   return builder.build();
 }
 
+/** With an encoder, it has to wait for the vectors. */
+export function learn(
+  rows: readonly object[],
+  options: LearnOptions & EncoderOptions & { readonly embed: Embed },
+): Promise<Result>;
 /** Learns a rule from the labels that the rows or the journal already hold. */
-export function learn(rows: readonly object[], options: LearnOptions): Result {
+export function learn(rows: readonly object[], options: LearnOptions): Result;
+export function learn(rows: readonly object[], options: LearnOptions & EncoderOptions): Result | Promise<Result> {
   checkOptionTypes(options);
-  return learnFrom(datasetFrom(rows, inputFrom(options), options, false), options);
+  const learning = learningFrom(datasetFrom(rows, inputFrom(options), options, false), options);
+  return options.embed ? learning.catchUp().then(() => learning.outcome()) : learning.outcome();
 }
 
 /** An interview for your own interface to drive. */
 export function createInterview<Of extends object>(rows: readonly Of[], options: InterviewOptions): Interview<Of> {
+  return interviewOf(rows, options);
+}
+
+function interviewOf<Of extends object>(rows: readonly Of[], options: InterviewOptions): AgendaInterview<Of, Result> {
   checkOptionTypes(options);
   return startInterview(datasetFrom(rows, inputFrom(options), options, true), (index) => rows[index], options);
 }
@@ -72,7 +101,7 @@ export async function ask<Of extends object>(
   options: AskOptions,
   answerer: Answerer<Of>,
 ): Promise<Result> {
-  const interview = createInterview(rows, withSource(options));
+  const interview = interviewOf(rows, withSource(options));
   await conduct(interview, answerer, options);
   return interview.result();
 }
@@ -83,6 +112,14 @@ export function createAudit<Of extends object>(
   rows: readonly Of[],
   options: AuditOptions = {},
 ): Interview<Of, AuditResult> {
+  return auditOf(rule, rows, options);
+}
+
+function auditOf<Of extends object>(
+  rule: Rule,
+  rows: readonly Of[],
+  options: AuditOptions,
+): AgendaInterview<Of, AuditResult> {
   checkOptionTypes(options);
   const dataset = datasetFrom(
     rows,
@@ -100,7 +137,7 @@ export async function audit<Of extends object>(
   options: AuditOptions & ConductOptions,
   answerer: Answerer<Of>,
 ): Promise<AuditResult> {
-  const interview = createAudit(rule, rows, withSource(options));
+  const interview = auditOf(rule, rows, withSource(options));
   await conduct(interview, answerer, options);
   return interview.result();
 }

@@ -1,7 +1,7 @@
 import { createScoreBisectLearner } from '../cutoff/paper/bisect.ts';
 import { createMidpointLearner, createRankMidpointLearner } from '../cutoff/paper/midpoints.ts';
 import { createPosteriorLearner } from '../cutoff/posterior/learner.ts';
-import type { Pool } from '../dataset/dataset.ts';
+import type { Dataset, Pool } from '../dataset/dataset.ts';
 import type { ScorePool } from '../dataset/score-pool.ts';
 import type { TokenPool } from '../dataset/token-pool.ts';
 import type { ChosenMethod, Command } from '../interview/agendas/learn.ts';
@@ -12,6 +12,7 @@ import { numberColumns } from '../rule/rule.ts';
 import { quoted } from '../rule/wording.ts';
 import { createTokenLearner } from '../tokens/default-learner.ts';
 import { createBisectLearner, createCoverLearner, createNeighbourLearner } from '../tokens/paper/learners.ts';
+import type { EncoderOptions } from './options.ts';
 import { type LearnOptions, PAPER_DEFAULTS } from './options.ts';
 
 /** The options that only some methods have a use for. Giving one to another method is an error, not a silent no-op. */
@@ -19,6 +20,8 @@ const SPECIAL = [
   'maxTokens',
   'hints',
   'ignore',
+  'embed',
+  'vectors',
   'epsilon',
   'delta',
   'noise',
@@ -46,7 +49,7 @@ const CUTOFF_METHODS: readonly Method<ScorePool>[] = [
   { name: 'bisect', command: 'ask', takes: ACCURACY, create: createScoreBisectLearner },
 ];
 const TOKEN_METHODS: readonly Method<TokenPool>[] = [
-  { name: 'graph', takes: ['maxTokens', 'hints', 'ignore'], create: createTokenLearner },
+  { name: 'graph', takes: ['maxTokens', 'hints', 'ignore', 'embed', 'vectors'], create: createTokenLearner },
   {
     name: 'cover',
     command: 'learn',
@@ -57,11 +60,16 @@ const TOKEN_METHODS: readonly Method<TokenPool>[] = [
   { name: 'bisect', command: 'ask', takes: [...ACCURACY, 'noise'], create: createBisectLearner },
 ];
 
-export function chooseMethod(pool: Pool, command: Command, options: LearnOptions): ChosenMethod {
+export function chooseMethod(
+  { pool, vectors }: Pick<Dataset, 'pool' | 'vectors'>,
+  command: Command,
+  options: LearnOptions & EncoderOptions,
+): ChosenMethod {
   const { seed = 0, epsilon = PAPER_DEFAULTS.epsilon, delta = PAPER_DEFAULTS.delta } = options;
   // No noise is the noise-free algorithm, which needs no votes.
   const settings = {
     ...options,
+    vectors,
     seed,
     epsilon,
     delta,
@@ -88,7 +96,7 @@ export function commandOf(pool: Pool, method: string | undefined): Command {
 function findMethod<OfPool>(
   methods: readonly Method<OfPool>[],
   command: Command,
-  options: LearnOptions,
+  options: LearnOptions & EncoderOptions,
   input: string,
 ): Method<OfPool> {
   const { method: wanted = methods[0].name } = options;

@@ -9,7 +9,7 @@ const ofType = (schema: z.ZodMiniType, ...options: string[]): [string, z.ZodMini
   options.map((option) => [option, z.optional(schema)]);
 
 const TYPES = Object.fromEntries([
-  ...ofType(z.string(), 'score', 'label', 'method', 'positive', 'source'),
+  ...ofType(z.string(), 'score', 'label', 'method', 'positive', 'source', 'encoder', 'vectors'),
   ...ofType(z.union([z.string(), names]), 'text', 'categories', 'numbers'),
   ...ofType(names, 'classes', 'ignore'),
   ...ofType(z.record(z.string(), names), 'hints'),
@@ -18,6 +18,10 @@ const TYPES = Object.fromEntries([
   ...ofType(z.number(), 'epsilon', 'delta', 'noise', 'nonIndicators', 'rarestShare', 'searchLimit'),
   ...ofType(z.boolean(), 'population', 'abstain'),
   ...ofType(z.array(z.unknown()), 'journal'),
+  ...ofType(
+    z.custom((value) => typeof value === 'function', 'expected a function, such as openEncoder gives'),
+    'embed',
+  ),
   ...ofType(z.unknown(), 'onRecord', 'signal'),
 ]);
 

@@ -1,8 +1,10 @@
+import type { DatasetPlan } from '../dataset/dataset.ts';
 import type { JournalRecord } from '../journal/record.ts';
 import { InputError } from '../rule/input-error.ts';
 import type { Input } from '../rule/rule.ts';
 import { inputColumns, numberColumns, tokenInput } from '../rule/rule.ts';
 import { quoted } from '../rule/wording.ts';
+import type { Embed } from './encoding.ts';
 import type { TargetOptions } from './targets.ts';
 
 /** The columns to learn from: `score` for a cut-off; any of `text`, `categories` and `numbers` for a token rule. */
@@ -42,6 +44,8 @@ export interface LearnOptions extends InputOptions, PaperMethodOptions {
   readonly hints?: Readonly<Record<string, readonly string[]>>;
   /** Tokens to keep out of the rule. */
   readonly ignore?: readonly string[];
+  /** A column that holds each row's vector, which teaches as an encoder does. */
+  readonly vectors?: string;
   /** Default: `posterior` for a score, `graph` for tokens. */
   readonly method?: string;
   /** The most tokens that the rule may list. Default: few enough to read, unless that would cost much accuracy. */
@@ -50,6 +54,13 @@ export interface LearnOptions extends InputOptions, PaperMethodOptions {
   readonly positive?: string;
   /** Default: 0. */
   readonly seed?: number;
+}
+
+export interface EncoderOptions {
+  /** A sentence encoder, which teaches the learner what the texts mean. The rule does not need it. */
+  readonly embed?: Embed;
+  /** A name for `embed`, for the journal. */
+  readonly encoder?: string;
 }
 
 export interface SourceOptions {
@@ -62,7 +73,7 @@ export interface SourceOptions {
   readonly onRecord?: (record: JournalRecord) => void | Promise<void>;
 }
 
-export interface InterviewOptions extends LearnOptions, SourceOptions, TargetOptions {
+export interface InterviewOptions extends LearnOptions, EncoderOptions, SourceOptions, TargetOptions {
   /** The most rows to put to the source, skips and the journal's answers included. Default: no limit. */
   readonly budget?: number;
   /** As `budget`, but counted from now. */
@@ -92,6 +103,19 @@ export function inputFrom({ score, text = [], categories = [], numbers = [] }: I
     if (repeated !== undefined) throw new InputError(`The column ${quoted(repeated)} is named twice. Name it once.`);
   }
   return tokens;
+}
+
+/** What a dataset needs to know of where vectors come from. */
+export function encoderPlan({
+  embed,
+  encoder,
+  vectors,
+  text,
+}: LearnOptions & EncoderOptions): Pick<DatasetPlan, 'encoder' | 'vectorColumn'> {
+  if (embed === undefined) return { vectorColumn: vectors };
+  if (vectors !== undefined) throw new InputError('Give `embed` or `vectors`, not both.');
+  if (!text?.length) throw new InputError('An encoder reads text. Name its columns with `text`, or leave out `embed`.');
+  return { encoder: encoder || 'function' };
 }
 
 export function checkWholeNumber(option: string, value: number | undefined, least: number): void {

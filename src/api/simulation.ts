@@ -10,16 +10,20 @@ import { randomStream, shuffle } from '../math/random.ts';
 import { InputError } from '../rule/input-error.ts';
 import { createPredictor } from '../rule/predictor.ts';
 import { type Input, inputColumns, type Rule } from '../rule/rule.ts';
+import { vectorSupplier } from './encoding.ts';
 import { hintsFrom } from './hints.ts';
 import { chooseMethod, commandOf } from './methods.ts';
-import { checkOptions, checkWholeNumber, type LearnOptions } from './options.ts';
+import type { EncoderOptions } from './options.ts';
+import { checkOptions, checkWholeNumber, encoderPlan, type LearnOptions } from './options.ts';
 
 export interface LabelledRow {
   readonly cells: readonly string[];
   readonly label: string;
+  /** As JSON, if the table has a column of vectors. */
+  readonly vector?: string;
 }
 
-export interface SimulationOptions extends LearnOptions {
+export interface SimulationOptions extends LearnOptions, EncoderOptions {
   readonly budget?: number;
   readonly runs?: number;
 }
@@ -44,12 +48,12 @@ export interface Simulation {
 const LABEL_COUNTS = [5, 10, 25, 50, 100, 200, 400, 800, 1600, 3200];
 const HELD_OUT = { share: 0.25, most: 50_000 };
 
-export function simulate(
+export async function simulate(
   input: Input,
   table: readonly LabelledRow[],
   options: SimulationOptions,
   onRun?: (run: number) => void,
-): Simulation {
+): Promise<Simulation> {
   const { budget = 200, runs = 5, seed = 0 } = options;
   checkOptions(options);
   checkWholeNumber('budget', budget, 1);
@@ -60,17 +64,18 @@ export function simulate(
     options.classes ?? [],
     table.map(({ label }) => label),
   );
-  const rows = table.map(({ cells, label }) => ({ cells, label: names.nameOf(label) }));
+  const rows = table.map((row) => ({ ...row, label: names.nameOf(row.label) }));
   const heldOutRows = Math.min(HELD_OUT.most, Math.floor(rows.length * HELD_OUT.share));
   const most = Math.min(budget, rows.length - heldOutRows);
   const labels = [...LABEL_COUNTS.filter((count) => count < most), most];
 
-  const results = Array.from({ length: runs }, (_, run) => {
+  const results: Map<string, number[]>[] = [];
+  for (let run = 0; run < runs; run++) {
     onRun?.(run);
     shuffle(rows, randomStream(seed, 'split', run));
     const trial = new Trial(input, rows.slice(heldOutRows), rows.slice(0, heldOutRows), labels, names.all);
-    return trial.errors({ ...options, seed: seed + run });
-  });
+    results.push(await trial.errors({ ...options, seed: seed + run }));
+  }
   const counts = new Map<string, number>();
   for (const { label } of rows) counts.set(label, (counts.get(label) ?? 0) + 1);
   return {
@@ -108,55 +113,68 @@ class Trial {
     private readonly classes: readonly string[],
   ) {}
 
-  errors(options: SimulationOptions): Map<string, number[]> {
-    const whole = this.datasetOf(this.pool);
+  async errors(options: SimulationOptions): Promise<Map<string, number[]>> {
+    const whole = this.datasetOf(this.pool, options);
     const command = commandOf(whole.pool, options.method);
     const plain = { seed: options.seed, maxTokens: options.maxTokens };
-    const { name } = chooseMethod(whole.pool, command, options);
-    const alone = this.counts.map(
-      (count) => this.replay(this.datasetOf(this.pool.slice(0, count)), 'learn', plain, [count])[0],
-    );
+    const { name } = chooseMethod(whole, command, options);
+    const alone: number[] = [];
+    for (const count of this.counts)
+      alone.push(...(await this.replay(this.datasetOf(this.pool.slice(0, count), {}), 'learn', plain, [count])));
     return new Map([
       [
         command === 'ask' ? `asking (${name})` : `${name}, random rows`,
-        this.replay(whole, command, options, this.counts),
+        await this.replay(whole, command, options, this.counts),
       ],
-      ['random rows', this.replay(whole, 'learn', plain, this.counts)],
+      ['random rows', await this.replay(whole, 'learn', { ...plain, embed: options.embed }, this.counts)],
       ['no unlabeled data', alone],
     ]);
   }
 
-  private datasetOf(rows: readonly LabelledRow[]): Dataset {
+  private datasetOf(rows: readonly LabelledRow[], options: SimulationOptions): Dataset {
     const { input } = this;
+    const columns = [...inputColumns(input), options.vectors ?? ''];
     const builder = new DatasetBuilder({
-      columns: inputColumns(input),
+      columns,
       input,
       classes: [],
       journal: [],
       forQuestions: false,
+      ...encoderPlan(options),
     });
-    for (const { cells } of rows) builder.add(cells);
+    for (const { cells, vector = '' } of rows) builder.add([...cells, vector]);
     return builder.build();
   }
 
-  private replay(dataset: Dataset, command: Command, options: LearnOptions, counts: readonly number[]): number[] {
-    const { name, learner, twoClassesOnly } = chooseMethod(dataset.pool, command, options);
+  private async replay(
+    dataset: Dataset,
+    command: Command,
+    options: SimulationOptions,
+    counts: readonly number[],
+  ): Promise<number[]> {
+    const { name, learner, twoClassesOnly } = chooseMethod(dataset, command, options);
     if (twoClassesOnly) refuseThirdClass(this.classes, twoClassesOnly);
     const hints = [...hintsFrom(options, this.input).values()];
+    const supplyVectors = vectorSupplier(dataset, options.embed);
     let evidence: Evidence = { answers: [], classes: options.classes ?? [], hints };
-    const consult = <Value>(work: () => Value): Value => explainingAssumptions(name, dataset, evidence, work);
-    return counts.map((count) => {
+    async function consult<Value>(work: () => Value): Promise<Value> {
+      await supplyVectors(learner, evidence);
+      return explainingAssumptions(name, dataset, evidence, work);
+    }
+    const errors: number[] = [];
+    for (const count of counts) {
       while (evidence.answers.length < count) {
         const [request] =
           command === 'ask'
-            ? consult(() => learner.next(evidence, 1))
+            ? await consult(() => learner.next(evidence, 1))
             : [{ row: evidence.answers.length, reason: 'given' }];
         if (request === undefined) break;
         const answer: Answer = { ...request, label: this.pool[request.row].label };
         evidence = { ...evidence, answers: [...evidence.answers, answer] };
       }
-      return this.errorOf(consult(() => learner.rule(evidence)).rule);
-    });
+      errors.push(this.errorOf((await consult(() => learner.rule(evidence))).rule));
+    }
+    return errors;
   }
 
   private errorOf(rule: Rule): number {

@@ -12,8 +12,10 @@ import { AgendaInterview } from '../interview/interview.ts';
 import type { Result } from '../interview/result.ts';
 import { AnswerLog } from '../journal/answer-log.ts';
 import type { Rule } from '../rule/rule.ts';
+import { vectorSupplier } from './encoding.ts';
 import { hintsFrom } from './hints.ts';
 import { chooseMethod } from './methods.ts';
+import type { EncoderOptions } from './options.ts';
 import {
   type AuditOptions,
   checkOptions,
@@ -27,7 +29,8 @@ import { auditAims, DEFAULT_CONFIDENCE, targetsFrom } from './targets.ts';
 function learnPlan(dataset: Dataset, log: AnswerLog, command: Command, options: InterviewOptions): LearnPlan {
   return {
     command,
-    method: chooseMethod(dataset.pool, command, options),
+    method: chooseMethod(dataset, command, options),
+    supplyVectors: vectorSupplier(dataset, options.embed),
     seed: options.seed ?? 0,
     classes: [...new Set([...(options.classes ?? []).map((name) => name.trim()), ...(dataset.declaredClasses ?? [])])],
     hints: hintsFrom(options, dataset.input),
@@ -35,10 +38,11 @@ function learnPlan(dataset: Dataset, log: AnswerLog, command: Command, options: 
   };
 }
 
-export function learnFrom(dataset: Dataset, options: LearnOptions): Result {
+/** The agenda of `learn`, which asks nothing. */
+export function learningFrom(dataset: Dataset, options: LearnOptions & EncoderOptions): LearnAgenda {
   checkOptions(options);
   const log = new AnswerLog(dataset);
-  return new LearnAgenda(dataset, log, learnPlan(dataset, log, 'learn', options)).outcome();
+  return new LearnAgenda(dataset, log, learnPlan(dataset, log, 'learn', options));
 }
 
 function start<Of, Outcome>(

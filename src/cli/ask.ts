@@ -1,10 +1,12 @@
-import { checkOptions, type InterviewOptions } from '../api/options.ts';
+import { checkOptions, encoderPlan, type InterviewOptions } from '../api/options.ts';
 import { startInterview } from '../api/start.ts';
 import { targetsFrom } from '../api/targets.ts';
 import { counted } from '../rule/wording.ts';
 import { FileInterview } from '../sources/file-interview.ts';
 import { openJournal } from '../sources/journal-file.ts';
 import { deliver, type OutputFlags } from './deliver.ts';
+import type { EncoderFlags } from './encoder.ts';
+import { withEncoder } from './encoder.ts';
 import { withFlagNames } from './flag-names.ts';
 import { loadDataset } from './load.ts';
 import { showProgress, tell } from './output.ts';
@@ -14,13 +16,13 @@ import { chooseSource } from './sources/choose.ts';
 import type { SourceFlags } from './sources/source.ts';
 import { inputOrSuggestion } from './suggest-input.ts';
 
-type AskFlags = Omit<InterviewOptions, 'journal'> & SourceFlags & OutputFlags;
+type AskFlags = Omit<InterviewOptions, 'journal' | 'embed'> & EncoderFlags & SourceFlags & OutputFlags;
 
 /** A person can quit, but a program would go on to label the whole table. Bisection stops by itself. */
 const UNATTENDED_BUDGET = { learning: 200, withTarget: 2000 };
 
 export async function ask(file: string, flags: AskFlags): Promise<void> {
-  const { journal: journalPath = defaultJournalPath(flags.out), ...options } = flags;
+  const { journal: journalPath = defaultJournalPath(flags.out), ...options } = await withEncoder(flags);
   checkOptions(options);
   const input = await inputOrSuggestion(file, flags);
   const hasTarget = targetsFrom(flags).length > 0;
@@ -31,6 +33,7 @@ export async function ask(file: string, flags: AskFlags): Promise<void> {
   const { dataset, shownColumns, rowAt } = await loadDataset(file, input, flags, {
     journal,
     forQuestions: true,
+    vectorSource: encoderPlan(options),
     claim: hasTarget ? 'file' : undefined,
   });
 
@@ -44,7 +47,8 @@ export async function ask(file: string, flags: AskFlags): Promise<void> {
   if (asked > 0) tell(`Going on from ${counted(asked, 'answer')} in ${journalPath}.`);
 
   const saver = new RuleSaver(flags.out, () => interview.progress().withdrawn);
-  const save = (): Promise<void> => saver.save(interview.result().rule);
+  const save = (): Promise<void> => interview.catchUp().then(() => saver.save(interview.result().rule));
+  await interview.catchUp();
   const extras = await source.run(
     new FileInterview(interview, {
       dataset,

@@ -30,7 +30,11 @@ export function inputFlags(command: Command): void {
     .option('--score <column>', 'learn a cut-off on this number')
     .option('--text <columns>', 'learn from the words and phrases in these columns', list)
     .option('--categories <columns>', 'learn from the whole values of these columns', list)
-    .option('--numbers <columns>', 'learn from thresholds on these columns', list);
+    .option('--numbers <columns>', 'learn from thresholds on these columns', list)
+    .optionsGroup('A pretrained teacher, which the rule does not need:')
+    .option('--embed <model>', 'a sentence encoder, by hub name or folder, such as Xenova/all-MiniLM-L6-v2')
+    .option('--embed-url <url>', 'send the texts to this OpenAI-compatible service, and run no model here')
+    .option('--vectors <column>', "a column that holds each row's vector");
 }
 
 export function paperFlags(command: Command): void {

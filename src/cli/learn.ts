@@ -1,26 +1,30 @@
 import { existsSync } from 'node:fs';
-import { checkOptions, type LearnOptions } from '../api/options.ts';
-import { learnFrom } from '../api/start.ts';
+import { checkOptions, encoderPlan, type LearnOptions } from '../api/options.ts';
+import { learningFrom } from '../api/start.ts';
 import { InputError } from '../rule/input-error.ts';
 import { openJournal } from '../sources/journal-file.ts';
 import { deliver, type OutputFlags } from './deliver.ts';
+import type { EncoderFlags } from './encoder.ts';
+import { withEncoder } from './encoder.ts';
 import { type LoadFlags, loadDataset } from './load.ts';
 import { showProgress, tell } from './output.ts';
 import { checkRuleOutput, defaultJournalPath } from './paths.ts';
 import { inputOrSuggestion } from './suggest-input.ts';
 
-type LearnFlags = Omit<LearnOptions, 'journal'> & LoadFlags & OutputFlags;
+type LearnFlags = Omit<LearnOptions, 'journal'> & LoadFlags & OutputFlags & EncoderFlags;
 
 export async function learn(file: string, flags: LearnFlags): Promise<void> {
-  const options = { ...flags, journal: undefined };
+  const options = { ...(await withEncoder(flags)), journal: undefined };
   checkOptions(options);
   const input = await inputOrSuggestion(file, flags);
   const journalPath = journalToRead(flags);
   checkRuleOutput(flags.out, { 'input table': file, journal: journalPath });
   const journal = journalPath === undefined ? [] : (await openJournal(journalPath)).journal;
-  const { dataset } = await loadDataset(file, input, flags, { journal });
+  const { dataset } = await loadDataset(file, input, flags, { journal, vectorSource: encoderPlan(options) });
+  const learning = learningFrom(dataset, options);
+  await learning.catchUp();
   showProgress('Learning…', true);
-  await deliver(learnFrom(dataset, options), flags, journalPath);
+  await deliver(learning.outcome(), flags, journalPath);
 }
 
 /** With a label column, a journal is read only if it is named: one left by another table must not slip in. */

@@ -1,5 +1,6 @@
 import { checkWholeNumber } from '../api/options.ts';
 import { labelInCell } from '../dataset/class-names.ts';
+import type { DatasetPlan } from '../dataset/dataset.ts';
 import { type Dataset, DatasetBuilder } from '../dataset/dataset.ts';
 import { headerKey } from '../dataset/find-column.ts';
 import type { JournalRecord } from '../journal/record.ts';
@@ -16,6 +17,7 @@ import { distinctNames, positionOf, type ReadOptions, type Table, visitRows } fr
 import { showProgress, tell } from './output.ts';
 
 export interface LoadFlags extends ReadOptions {
+  readonly vectors?: string;
   readonly label?: string;
   readonly answersFrom?: string;
   readonly show?: readonly string[];
@@ -30,6 +32,7 @@ export interface Purpose {
   readonly forQuestions?: boolean;
   /** The scope of the certificate, if there is to be one. */
   readonly claim?: Scope;
+  readonly vectorSource?: Pick<DatasetPlan, 'encoder' | 'vectorColumn'>;
 }
 
 export interface Loaded {
@@ -50,7 +53,7 @@ export async function loadDataset(
 ): Promise<Loaded> {
   const { label: labelColumn, answersFrom: answerColumn, classes = [], show } = flags;
   const { journal = [], forQuestions = false } = purpose;
-  const named = [...inputColumns(input), labelColumn, answerColumn].filter((name) => name !== undefined);
+  const named = [...inputColumns(input), labelColumn, answerColumn, flags.vectors].filter((name) => name !== undefined);
   const table = withSample(await openTable(file, named, flags), flags, purpose);
   const columns = distinctNames(table.columns);
   for (const name of named) columns[positionOf(table, name)] = name;
@@ -65,10 +68,20 @@ export async function loadDataset(
   if (twice !== undefined)
     throw new InputError(`The column ${quoted(twice)} is named in two ways. Spell it the same each time.`);
   const isShown = (column: string, position: number): boolean =>
-    column !== labelColumn && column !== answerColumn && !NEVER_SHOWN.includes(headerKey(table.columns[position]));
+    ![labelColumn, answerColumn, flags.vectors].includes(column) &&
+    !NEVER_SHOWN.includes(headerKey(table.columns[position]));
   const shownColumns = show?.map((name) => columns[positionOf(table, name)]) ?? columns.filter(isShown);
 
-  const builder = new DatasetBuilder({ columns, input, labelColumn, answerColumn, classes, journal, forQuestions });
+  const builder = new DatasetBuilder({
+    columns,
+    input,
+    labelColumn,
+    answerColumn,
+    classes,
+    journal,
+    forQuestions,
+    ...purpose.vectorSource,
+  });
   await pour(
     table,
     builder,

@@ -11,6 +11,8 @@ import { RowIdentities, twinKey } from './row-identity.ts';
 import { RowStore } from './row-store.ts';
 import { type ScorePool, ScorePoolBuilder } from './score-pool.ts';
 import { type TokenPool, TokenPoolBuilder } from './token-pool.ts';
+import type { Vectors } from './vectors.ts';
+import { ColumnVectors, SuppliedVectors } from './vectors.ts';
 
 export type Pool = ScorePool | TokenPool;
 
@@ -24,6 +26,10 @@ export interface DatasetPlan {
   readonly journal: readonly JournalRecord[];
   /** Questions need every row at hand. Without them, only the labelled rows are kept. */
   readonly forQuestions: boolean;
+  /** Names an encoder that will be asked for vectors. */
+  readonly encoder?: string;
+  /** The column that holds each row's vector. It is neither kept nor part of a row's identity. */
+  readonly vectorColumn?: string;
 }
 
 /** A table as the interview needs it. */
@@ -36,6 +42,7 @@ export interface Dataset extends JournalledTable {
   /** The labels that came with the table, by row. */
   readonly given: ReadonlyMap<number, string>;
   readonly identities: RowIdentities;
+  readonly vectors?: Vectors;
   readonly warnings: readonly string[];
   cellsOf(row: number): readonly string[];
 }
@@ -46,6 +53,8 @@ export class DatasetBuilder {
   private readonly inputPositions: readonly number[];
   private readonly labelPosition: number | undefined;
   private readonly answerPosition: number | undefined;
+  private readonly vectorPosition: number;
+  private readonly columnVectors: ColumnVectors | undefined;
   private readonly pool: ScorePoolBuilder | TokenPoolBuilder;
   private readonly matcher: JournalMatcher;
   private readonly identities: RowIdentities;
@@ -56,18 +65,22 @@ export class DatasetBuilder {
   private rowCount = 0;
 
   constructor(private readonly plan: DatasetPlan) {
-    const { columns, labelColumn, answerColumn, journal } = plan;
+    const { columns, labelColumn, answerColumn, vectorColumn, journal } = plan;
     this.input = journalInput(journal, plan.input);
     const leak = inputColumns(this.input).find((column) => column === labelColumn || column === answerColumn);
     if (leak !== undefined) {
       throw new InputError(`The column ${quoted(leak)} holds the labels, so it cannot be an input too. Leave it out.`);
     }
+    if ([...inputColumns(this.input), labelColumn, answerColumn].some((column) => column && column === vectorColumn))
+      throw new InputError('The column that `vectors` names can have no other role. Name it once.');
+    this.vectorPosition = vectorColumn === undefined ? -1 : columns.indexOf(vectorColumn);
+    this.columnVectors = vectorColumn === undefined ? undefined : new ColumnVectors(vectorColumn);
     this.inputPositions = inputColumns(this.input).map((column) => columns.indexOf(column));
     this.labelPosition = labelColumn === undefined ? undefined : columns.indexOf(labelColumn);
     this.answerPosition = answerColumn === undefined ? undefined : columns.indexOf(answerColumn);
     this.pool = 'score' in this.input ? new ScorePoolBuilder(this.input.score) : new TokenPoolBuilder(this.input);
     this.matcher = new JournalMatcher(columns, journal);
-    const identifying = columns.filter((column) => column !== labelColumn && column !== answerColumn);
+    const identifying = columns.filter((column) => ![labelColumn, answerColumn, vectorColumn].includes(column));
     this.identities = new RowIdentities(columns, identifying.sort());
   }
 
@@ -78,12 +91,11 @@ export class DatasetBuilder {
     const key = this.answerPosition === undefined ? 0 : twinKey(cells[this.answerPosition]);
     this.matcher.look(row, cells, key);
     const isGiven = this.labelPosition !== undefined && this.takeLabel(row, cells[this.labelPosition]);
-    if (this.plan.forQuestions) {
-      this.store.add(cells);
-      this.identities.add(cells, key);
-    } else if (isGiven) {
-      this.labelledInputs.set(row, inputCells);
-    }
+    this.columnVectors?.add(cells[this.vectorPosition]);
+    if (this.plan.forQuestions) this.identities.add(cells, key);
+    if (this.plan.forQuestions || this.plan.encoder !== undefined)
+      this.store.add(this.columnVectors ? cells.with(this.vectorPosition, '') : cells);
+    else if (isGiven) this.labelledInputs.set(row, inputCells);
   }
 
   build(): Dataset {
@@ -102,7 +114,15 @@ export class DatasetBuilder {
     }
     const pool = this.pool.build();
     if (pool.kind === 'tokens') warnings.push(...numbersAsCategories(pool));
+    const { encoder: named, vectorColumn } = this.plan;
+    const encoder = vectorColumn === undefined ? named : `column:${vectorColumn}`;
+    const latest = this.plan.journal.findLast((record) => record.type === 'columns');
+    if (latest?.encoder !== undefined && encoder === undefined)
+      warnings.push(`The journal's last run had the encoder ${quoted(latest.encoder)}, and this one has none.`);
+    const fromColumn = pool.kind === 'tokens' ? this.columnVectors?.build(pool) : undefined;
     return {
+      encoder,
+      vectors: named === undefined ? fromColumn : new SuppliedVectors(),
       columns: this.plan.columns,
       input: this.input,
       pool,
@@ -112,10 +132,7 @@ export class DatasetBuilder {
       journal: this.plan.journal,
       rowOfRecord,
       identities: this.identities,
-      declaredClasses: classesKeptApart(
-        this.plan.classes,
-        this.plan.journal.findLast((record) => record.type === 'columns')?.declaredClasses,
-      ),
+      declaredClasses: classesKeptApart(this.plan.classes, latest?.declaredClasses),
       warnings,
       cellsOf: (row) => store.cellsOf(row),
       inputCellsOf: (row) => labelledInputs.get(row) ?? this.inputsAmong(store.cellsOf(row)),

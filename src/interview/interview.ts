@@ -8,6 +8,7 @@ import type { Input, Row, Token } from '../rule/rule.ts';
 import type { Agenda, RowRequest, TargetProgress } from './agendas/agenda.ts';
 import type { Result } from './result.ts';
 import { SerialQueue } from './serial-queue.ts';
+import { Skip } from './skip.ts';
 import { tokenFrom } from './written-token.ts';
 
 export interface Question<Of = Row> {
@@ -103,6 +104,7 @@ export class AgendaInterview<Of, Outcome> implements Interview<Of, Outcome> {
 
   nextBatch(count: number): Promise<Question<Of>[]> {
     return this.queue.run(async () => {
+      await this.agenda.catchUp?.();
       if (!this.hasStarted) this.open = this.restOfLastBatch();
       this.hasStarted = true;
       if (this.open.length === 0)
@@ -111,13 +113,13 @@ export class AgendaInterview<Of, Outcome> implements Interview<Of, Outcome> {
     });
   }
 
-  answer({ index }: Pick<Question, 'index'>, label: Label): Promise<void> {
+  answer({ index }: Pick<Question, 'index'>, label: Label | Skip): Promise<void> {
     return this.queue.run(async () => {
       const question = this.open.find(({ row }) => row === index);
       if (question === undefined)
         throw new InputError(`Row ${index + 1} is not being asked. Answer the question that next() gives.`);
       const { row, ...why } = question;
-      await this.setting.log.add(row, { label: this.checked(label), source: this.setting.source, ...why });
+      await this.setting.log.add(row, { ...this.checked(label), source: this.setting.source, ...why });
       this.open = this.open.filter((other) => other !== question);
     });
   }
@@ -133,7 +135,7 @@ export class AgendaInterview<Of, Outcome> implements Interview<Of, Outcome> {
     });
   }
 
-  label(index: number, label: Label): Promise<void> {
+  label(index: number, label: Label | Skip): Promise<void> {
     return this.queue.run(async () => {
       const { log, source, rowCount } = this.setting;
       if (!(Number.isInteger(index) && index >= 0 && index < rowCount))
@@ -141,7 +143,7 @@ export class AgendaInterview<Of, Outcome> implements Interview<Of, Outcome> {
       const isCorrection = log.entries.some(({ row, record }) => row === index && record.source === source);
       const { asked, budget = Infinity } = this.agenda;
       if (!isCorrection && asked >= budget) throw new InputError('The budget is spent. Raise it to label more rows.');
-      await log.add(index, { label: this.checked(label), source, reason: isCorrection ? 'correction' : 'picked' });
+      await log.add(index, { ...this.checked(label), source, reason: isCorrection ? 'correction' : 'picked' });
       this.open = [];
     });
   }
@@ -176,13 +178,30 @@ export class AgendaInterview<Of, Outcome> implements Interview<Of, Outcome> {
     }));
   }
 
+  /** The rows that this source skipped for a cause that may since have passed. */
+  rowsToRetry(): number[] {
+    const { log, source, rowCount } = this.setting;
+    const own = log.entries.filter(({ row, record }) => record.source === source && row < rowCount);
+    return [...new Map(own.map(({ row, record }) => [row, record.skip]))].flatMap(([row, skip]) =>
+      skip?.mayPass ? row : [],
+    );
+  }
+
   progress(): Progress {
     const { asked, budget, labelsKnown, classNames, isAuditing, target, withdrawn } = this.agenda;
     return { asked, budget, labelsKnown, classes: classNames.all, isAuditing, target, withdrawn };
   }
 
   finish(): Promise<void> {
-    return this.queue.run(async () => this.agenda.finish?.());
+    return this.queue.run(async () => {
+      await this.agenda.finish?.();
+      await this.agenda.catchUp?.();
+    });
+  }
+
+  /** Lets `result` be read at any point, with an encoder too. */
+  catchUp(): Promise<void> {
+    return this.queue.run(async () => this.agenda.catchUp?.());
   }
 
   result(): Outcome {
@@ -199,11 +218,12 @@ export class AgendaInterview<Of, Outcome> implements Interview<Of, Outcome> {
     });
   }
 
-  private checked(label: Label): string | null {
+  private checked(label: Label | Skip): Pick<AnswerRecord, 'label' | 'skip'> {
+    if (label instanceof Skip) return { label: null, skip: { ...label } };
     const text = cellText(label).trim();
-    if (text === '') return null;
+    if (text === '') return { label: null };
     this.agenda.checkLabel(text);
-    return text;
+    return { label: text };
   }
 
   /** A run that was killed in the middle of a batch finishes that batch, as an unbroken run would have. */

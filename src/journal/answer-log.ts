@@ -29,6 +29,7 @@ export interface JournalledTable {
   readonly identities: { readonly columns: readonly string[]; idOf(row: number): string };
   /** The classes as they were declared, now or earlier, if some would otherwise pass for spellings of one. */
   readonly declaredClasses: readonly string[] | undefined;
+  readonly encoder?: string;
   inputCellsOf(row: number): readonly string[];
 }
 
@@ -80,13 +81,19 @@ export class AnswerLog {
   }
 
   async append(record: JournalRecord, row?: number): Promise<void> {
-    const { input, identities, declaredClasses } = this.table;
-    if (this.length === 0) await this.commit({ type: 'header', format: formatFor(input), input });
+    const { input, identities, declaredClasses, encoder } = this.table;
+    if (this.length === 0)
+      await this.commit({ type: 'header', format: encoder === undefined ? formatFor(input) : 2, input });
     const { columns } = identities;
     const keyOf = (some?: Omit<ColumnsRecord, 'type'>): string =>
-      JSON.stringify([some?.columns, some?.declaredClasses]);
-    if (keyOf(this.latestColumns) !== keyOf({ columns, declaredClasses }))
-      await this.commit({ type: 'columns', columns, ...(declaredClasses && { declaredClasses }) });
+      JSON.stringify([some?.columns, some?.declaredClasses, some?.encoder]);
+    if (keyOf(this.latestColumns) !== keyOf({ columns, declaredClasses, encoder }))
+      await this.commit({
+        type: 'columns',
+        columns,
+        ...(declaredClasses && { declaredClasses }),
+        ...(encoder && { encoder }),
+      });
     await this.commit(record, row);
   }
 

@@ -14,6 +14,8 @@ export interface ColumnsRecord {
   readonly columns: readonly string[];
   /** The classes as they were declared, if some would otherwise pass for spellings of one. */
   readonly declaredClasses?: readonly string[];
+  /** The encoder that the questions were chosen with. The answers do not depend on it. */
+  readonly encoder?: string;
 }
 
 /** A later answer for the same row corrects an earlier one. */
@@ -25,6 +27,8 @@ export interface AnswerRecord {
   readonly label: string | null;
   readonly source: string;
   readonly reason: string;
+  /** Why a program skipped the row, and whether the next run should ask again. */
+  readonly skip?: { readonly why: string; readonly mayPass: boolean };
   /** The `id` of the attempt that drew the row. */
   readonly attempt?: number;
   /** For a row that was asked with others: after how many answers, how many at once, and its place among them. */

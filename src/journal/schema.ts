@@ -21,13 +21,14 @@ const header = z.object({
 });
 
 const laterRecord = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('columns'), columns: names, declaredClasses }),
+  z.object({ type: z.literal('columns'), columns: names, declaredClasses, encoder: z.optional(z.string()) }),
   z.object({
     type: z.literal('answer'),
     row,
     label: z.nullable(z.string().check(z.minLength(1))),
     source: z.string(),
     reason: z.string(),
+    skip: z.optional(z.object({ why: z.string(), mayPass: z.boolean() })),
     attempt: z.optional(z.int()),
     batch: z.optional(z.object({ after: z.int(), size: z.int(), slot: z.int() })),
     cells: names,

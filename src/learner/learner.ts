@@ -1,3 +1,4 @@
+import type { VectorRequest, Vectors } from '../dataset/vectors.ts';
 import type { Rule, TermToken } from '../rule/rule.ts';
 import type { Outlook } from './outlook.ts';
 
@@ -63,6 +64,8 @@ export interface Learner {
   next(evidence: Evidence, count: number): Request[];
   /** Needs at least one label, or a hint that names a class. */
   rule(evidence: Evidence): Learned;
+  /** The vectors that it reads for this evidence, if it was given any to read. */
+  vectorsWanted?(evidence: Evidence): VectorRequest;
   /** Needs two classes, `positive` among them. A learner with no beliefs is audited when it has nothing left to ask. */
   outlook?(evidence: Evidence, positive: string | undefined): Outlook | undefined;
 }
@@ -71,6 +74,7 @@ export interface LearnerOptions {
   readonly seed: number;
   /** The most tokens that a token rule may list, over all classes. */
   readonly maxTokens?: number;
+  readonly vectors?: Vectors;
 }
 
 export type LabelledAnswer = Answer & { readonly label: string };

@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { clipped, quoted } from '../rule/wording.ts';
 
 /** Far more than any class name. A command that prints more has gone wrong. */
@@ -13,12 +13,14 @@ export function askCommand(
   return new Promise((resolve, reject) => {
     // A process group of its own lets a time-out stop whatever the shell has started.
     const hasGroups = process.platform !== 'win32';
-    const child = spawn(command, { shell: true, detached: hasGroups });
+    // Python on Windows would print in the system's code page.
+    const child = spawn(command, { shell: true, detached: hasGroups, env: { PYTHONUTF8: '1', ...process.env } });
     const output = { stdout: '', stderr: '' };
 
     function kill(): void {
       try {
-        process.kill((hasGroups ? -1 : 1) * (child.pid as number), 'SIGKILL');
+        if (hasGroups) process.kill(-(child.pid as number), 'SIGKILL');
+        else spawnSync('taskkill', ['/pid', String(child.pid), '/t', '/f']);
       } catch {
         // It has ended by itself.
       }
@@ -58,6 +60,14 @@ export function askCommand(
       else settle();
     });
     // A command need not read its input.
-    child.stdin.on('error', () => {}).end(`${JSON.stringify(row)}\n`);
+    child.stdin.on('error', () => {}).end(`${hasGroups ? JSON.stringify(row) : asciiJson(row)}\n`);
   });
+}
+
+/** It reads the same in any of the code pages that a command on Windows may assume. */
+function asciiJson(row: Record<string, unknown>): string {
+  return JSON.stringify(row).replace(
+    /[\u007f-\uffff]/g,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
 }

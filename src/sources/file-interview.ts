@@ -1,4 +1,4 @@
-import type { LearnOptions } from '../api/options.ts';
+import type { EncoderOptions, LearnOptions } from '../api/options.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import type { AuditResult } from '../interview/agendas/audit.ts';
 import type { AgendaInterview, Question } from '../interview/interview.ts';
@@ -12,7 +12,7 @@ export interface FileSetting {
   readonly dataset: Dataset;
   readonly shownColumns: readonly string[];
   /** How the rule is learned; undefined in an audit of a given rule. */
-  readonly learning?: LearnOptions;
+  readonly learning?: LearnOptions & EncoderOptions;
   /** Whether an audit is or may become part of it. */
   readonly mayAudit: boolean;
   rowAt(index: number): Row;

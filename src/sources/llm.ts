@@ -1,87 +1,106 @@
-import OpenAI from 'openai';
+import type OpenAI from 'openai';
 import { ClassNames } from '../dataset/class-names.ts';
+import { Skip } from '../interview/skip.ts';
 import { InputError } from '../rule/input-error.ts';
-import { clipped, quoted } from '../rule/wording.ts';
+import { quoted } from '../rule/wording.ts';
+import { isTooLarge, ReplyFault, Service, ServiceError } from './service.ts';
 
 export interface LlmSettings {
   readonly model: string;
   readonly prompt: string;
   readonly classes: readonly string[];
   readonly timeoutSeconds: number;
+  /** Gets a sentence for each wait and each warning. */
+  readonly onNote: (sentence: string) => void;
 }
 
 export interface LlmUsage {
-  calls: number;
-  promptTokens: number;
-  completionTokens: number;
+  readonly calls: number;
+  readonly promptTokens: number;
+  readonly completionTokens: number;
 }
+
+type Row = Record<string, unknown>;
 
 /** The replies that a row gets before it is skipped. */
 const REPLIES_PER_ROW = 3;
-/** For each reply, the client retries rate limits, server errors and time-outs this often, waiting longer each time. */
-const TRANSPORT_RETRIES = 4;
-/** So many replies in a row that are no completion at all mean a wrong address, not a hard row. */
-const MOST_MALFORMED = 15;
+
 /** A model that names no class for so many first rows would go on to waste the whole budget. */
 const MOST_OPENING_SKIPS = 10;
-/** Errors that are about one row, which would otherwise stop every later run at that row. */
-const ROW_ERRORS: readonly unknown[] = ['context_length_exceeded', 'string_above_max_length', 'content_filter'];
+
+/** How services word a refusal of a row's content. */
+const FLAGGED = /content[ _](?:filter|policy|management)|invalid_prompt|flagged/i;
+
+/** These are about the key, the model or the quota, whatever the row. */
+const SERVICE_STATUSES: readonly unknown[] = [401, 402, 404, 429];
+
+/** No tokeniser gets this many characters into a token, so a server that reports fewer tokens has cut the prompt. */
+const CUT_PROMPT = { characters: 4000, perToken: 8 };
 
 /** Labels rows through any OpenAI-compatible endpoint. */
 export class Llm {
-  readonly usage: LlmUsage = { calls: 0, promptTokens: 0, completionTokens: 0 };
-  private readonly client: OpenAI;
-  private readonly key = process.env.OPENAI_API_KEY?.trim();
-  private malformedInARow = 0;
+  private readonly service: Service;
+  private readonly tokens = { promptTokens: 0, completionTokens: 0 };
   private hasNamedClass = false;
+  private hasWarnedOfCut = false;
   private openingSkips = 0;
 
   constructor(private readonly settings: LlmSettings) {
-    if (!this.key && !process.env.OPENAI_BASE_URL) {
+    const key = process.env.OPENAI_API_KEY?.trim();
+    if (!key && !process.env.OPENAI_BASE_URL) {
       throw new InputError(
         '`llm` needs OPENAI_API_KEY in the environment, or OPENAI_BASE_URL for a server that takes no key.',
       );
     }
-    const fetch: typeof globalThis.fetch = (url, init) => this.fetchWhole(url, init);
-    const timeout = Math.ceil(settings.timeoutSeconds * 1000);
-    this.client = new OpenAI({
-      apiKey: this.key || 'none',
-      maxRetries: TRANSPORT_RETRIES,
-      timeout,
-      fetch,
-      logLevel: 'off',
-    });
+    this.service = new Service({ key, timeoutSeconds: settings.timeoutSeconds, onNote: settings.onNote });
   }
 
-  /** Undefined if no reply names a class. */
-  async label(row: Record<string, unknown>): Promise<string | undefined> {
-    let reply = '';
-    for (let tries = 0; tries < REPLIES_PER_ROW; tries++) {
-      reply = await this.reply(row, tries > 0);
-      const name = this.classIn(reply);
-      this.hasNamedClass ||= name !== undefined;
-      if (name !== undefined) return name;
-    }
-    if (!this.hasNamedClass && this.malformedInARow < MOST_MALFORMED && ++this.openingSkips >= MOST_OPENING_SKIPS) {
+  get usage(): LlmUsage {
+    return { calls: this.service.calls, ...this.tokens };
+  }
+
+  async label(row: Row): Promise<string | Skip> {
+    const label = await this.classOf(row).catch((error) => this.skipFor(error, row));
+    if (!(label instanceof Skip)) this.hasNamedClass = true;
+    else if (!this.hasNamedClass && ++this.openingSkips >= MOST_OPENING_SKIPS) {
       throw new Error(
-        `The model has named no class for ${this.openingSkips} rows. Its last reply was ${quoted(reply)}. Change \`prompt\`, \`classes\` or the model.`,
+        `The model has named no class for ${this.openingSkips} rows. For the last, ${label.why} Change \`prompt\`, \`classes\` or the model.`,
       );
     }
-    if (this.malformedInARow < MOST_MALFORMED) return undefined;
+    return label;
+  }
+
+  private async classOf(row: Row): Promise<string | Skip> {
+    let reply = '';
+    for (let tries = 0; tries < REPLIES_PER_ROW; tries++) {
+      reply = await this.service.call((client) => this.reply(client, row, tries > 0));
+      const name = this.classIn(reply);
+      if (name !== undefined) return name;
+    }
+    return new Skip(`its reply was ${quoted(reply)}, which is no class.`);
+  }
+
+  /** Services word their errors in too many ways to list. So if a blank row gets a reply, the fault is taken to be this row's. */
+  private async skipFor(error: unknown, row: Row): Promise<Skip> {
+    if (!(error instanceof ServiceError)) throw error;
+    const why = `the service said: ${error.message}`;
+    if (isTooLarge(error) || FLAGGED.test(`${error.code} ${error.message}`)) return new Skip(why);
+    const blank = Object.fromEntries(Object.keys(row).map((column) => [column, '']));
+    const isRowToBlame =
+      !SERVICE_STATUSES.includes(error.status) &&
+      (await this.service
+        .call((client) => this.reply(client, blank, false), 0)
+        .then(
+          () => true,
+          () => false,
+        ));
+    if (isRowToBlame) return new Skip(why, true);
     throw new Error(
-      'The endpoint does not answer with chat completions. Check OPENAI_BASE_URL, which usually ends in /v1.',
+      `The LLM call failed: ${error.message} (Check \`llm\`, OPENAI_BASE_URL, OPENAI_API_KEY and \`timeout\`.)`,
     );
   }
 
-  /** The client's time-out ends when its fetch does, so reading the body here lets it cover a reply that stalls. */
-  private async fetchWhole(url: Parameters<typeof fetch>[0], init?: RequestInit): Promise<Response> {
-    this.usage.calls++;
-    const response = await fetch(url, init);
-    const body = await response.arrayBuffer();
-    return new Response(body.byteLength > 0 ? body : null, response);
-  }
-
-  private async reply(row: Record<string, unknown>, isRetry: boolean): Promise<string> {
+  private async reply(client: OpenAI, row: Row, isRetry: boolean): Promise<string> {
     const { model, prompt, classes } = this.settings;
     const instructions = [
       prompt,
@@ -93,36 +112,50 @@ export class Llm {
       { role: 'system', content: instructions.join('\n\n') } as const,
       { role: 'user', content: JSON.stringify(row) } as const,
     ];
-    let completion: Partial<OpenAI.ChatCompletion> | undefined;
-    try {
-      completion = await this.client.chat.completions.create({ model, messages });
-    } catch (error) {
-      if (error instanceof OpenAI.APIError && ROW_ERRORS.includes(error.code)) return '';
-      if (!(error instanceof SyntaxError)) throw this.failure(error as Error);
-    }
-    this.usage.promptTokens += Number(completion?.usage?.prompt_tokens) || 0;
-    this.usage.completionTokens += Number(completion?.usage?.completion_tokens) || 0;
-    const choice = completion?.choices?.[0];
-    this.malformedInARow = choice?.message ? 0 : this.malformedInARow + 1;
-    const isWhole =
-      choice?.finish_reason !== 'length' && choice?.finish_reason !== 'content_filter' && !choice?.message?.refusal;
-    return isWhole && typeof choice?.message?.content === 'string' ? choice.message.content : '';
+    const completion: Partial<OpenAI.ChatCompletion> | undefined = await client.chat.completions.create({
+      model,
+      messages,
+    });
+    this.count(completion?.usage, messages[0].content.length + messages[1].content.length);
+    return textOf(completion);
+  }
+
+  private count(usage: OpenAI.CompletionUsage | undefined, characters: number): void {
+    const promptTokens = Number(usage?.prompt_tokens) || 0;
+    this.tokens.promptTokens += promptTokens;
+    this.tokens.completionTokens += Number(usage?.completion_tokens) || 0;
+    const isCut = promptTokens > 0 && characters > Math.max(CUT_PROMPT.characters, CUT_PROMPT.perToken * promptTokens);
+    if (!isCut || this.hasWarnedOfCut) return;
+    this.hasWarnedOfCut = true;
+    this.settings.onNote(
+      `Warning: The server read ${promptTokens} tokens of a prompt of ${characters} characters, so it seems to cut long rows. Raise its context length, as with OLLAMA_CONTEXT_LENGTH.`,
+    );
   }
 
   /** Only a reply that is a class's name, give or take its wrapping. Finding a name in a sentence would be a guess. */
   private classIn(reply: string): string | undefined {
     const { classes } = this.settings;
     const names = new ClassNames(classes, []);
-    // Some models think aloud first, inside these tags.
-    const unwrapped = reply.replace(/^\s*<think>.*?<\/think>/s, '').replace(/^["'`*\s]+|["'`*.\s]+$/g, '');
+    // Some models think aloud first. The opening tag may be in their template, and so not in the reply.
+    const unwrapped = reply.replace(/^.*<\/think>/s, '').replace(/^["'`*\s]+|["'`*.\s]+$/g, '');
     return [reply.trim(), unwrapped].map((text) => names.nameOf(text)).find((name) => classes.includes(name));
   }
+}
 
-  /** Some servers repeat the key in their errors, whole or masked. */
-  private failure({ message }: Error): Error {
-    const safe = (this.key ? message.replaceAll(this.key, '[key]') : message).replace(/\S*\*{4,}\S*/g, '[key]');
-    return new Error(
-      `The LLM call failed: ${clipped(safe, 500)} (Check \`llm\`, OPENAI_BASE_URL, OPENAI_API_KEY and \`timeout\`.)`,
-    );
-  }
+/** Throws a ReplyFault for a reply that came as a success and is none. */
+function textOf(completion: Partial<OpenAI.ChatCompletion> | undefined): string {
+  const choice = completion?.choices?.[0];
+  const error = Reflect.get(Object(completion), 'error') ?? Reflect.get(Object(choice), 'error');
+  if (error) throw new ReplyFault(String(error.message ?? error), error.code);
+  if (!choice?.message) throw new ReplyFault('The reply is no chat completion. The address usually ends in /v1.');
+  const reason: string = choice.finish_reason;
+  if (reason === 'content_filter') throw new ServiceError('The content filter stopped the reply.');
+  if (reason === 'error') throw new ReplyFault('The reply broke off with an error.');
+  if (reason === 'length') throw new ReplyFault("The reply was cut off at the server's limit on output.");
+  const { content, refusal } = choice.message;
+  if (refusal) return refusal;
+  const parts: { type?: string; text?: unknown }[] = Array.isArray(content)
+    ? content
+    : [{ type: 'text', text: content }];
+  return parts.map((part) => (part?.type === 'text' && typeof part.text === 'string' ? part.text : '')).join('');
 }

@@ -4,7 +4,7 @@ import { fileError } from './file-errors.ts';
 /** Replaces a file whole or not at all: a crash leaves the old content. */
 export async function writeAtomically(
   path: string,
-  content: string | AsyncIterable<string | Uint8Array>,
+  content: string | Uint8Array | AsyncIterable<string | Uint8Array>,
 ): Promise<void> {
   const existing = await stat(path).catch(() => undefined);
   const target = existing?.isFile() ? await realpath(path) : path;

@@ -28,6 +28,7 @@ export function createTokenLearner(pool: TokenPool, options: LearnerOptions): Le
       return [...requests, ...graph.next({ ...evidence, answers }, count - requests.length)];
     },
     rule: (evidence) => ruleBy(graph, evidence),
+    vectorsWanted: graph.vectorsWanted,
     outlook(evidence, positive) {
       const labels = labelled(evidence.answers);
       // Rows that an audit drew teach little, so the earlier rule goes without half of the chosen ones.

@@ -112,6 +112,19 @@ export const NUMBERS = {
   shortLength: 40,
 } as const;
 
+export const MEANING = {
+  /** The directions of an encoder's vectors that are kept, and the rows that they are found from. */
+  width: 128,
+  rows: 3000,
+  /** A direction counts for this power of its variance, since the broad ones part classes more often. */
+  emphasis: 0.25,
+  /** The squared length of a row's vector, beside 1 for the position of its tokens. */
+  weight: 2,
+  /** Multiply the prices of tokens and of points. What an encoder adds lies in many rare words, which a short rule drops. */
+  tokenDiscount: 0.05,
+  pointDiscount: 0.3,
+} as const;
+
 export const HINTS = {
   /** The labels of other classes that overrule a hint, and again for each that agrees. Their square while its class has none. */
   contradictions: 3,

@@ -1,8 +1,7 @@
-import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { createServer } from 'node:http';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { tickets } from '../../examples/tables.mjs';
+import { send, serve } from '../support/mock-service.ts';
 import { workspace } from '../support/workspace.ts';
 
 const ROWS = tickets(300);
@@ -81,8 +80,6 @@ describe('--llm', () => {
     '--json',
   ];
 
-  const send = (response, status, body, headers = {}) =>
-    response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body));
   const complete = (response, message, reason = 'stop') =>
     send(response, 200, {
       id: 'chatcmpl-1',
@@ -105,22 +102,19 @@ describe('--llm', () => {
       send(response, status, { error: { message, type: 'error', param: null, code } }, { 'retry-after-ms': '5' });
   const say = (content) => (response) => complete(response, { content });
 
-  /** The chat completions route, on loopback. It plays `script`, a reply for each call, and then answers truthfully. */
+  /** The chat completions route, on loopback. It plays `script`, a reply for each call or a function of the row, and then answers truthfully. */
   async function mock(script) {
     const calls = [];
-    const server = createServer(async (incoming, response) => {
-      const body = JSON.parse(Buffer.concat(await incoming.toArray()).toString());
+    const url = await serve((body, response, incoming) => {
       const row = JSON.parse(body.messages.at(-1).content);
-      const truthful = say(ROWS.find(({ message }) => message === row.message).topic);
+      const truthful = say(ROWS.find(({ message }) => message === row.message)?.topic ?? 'login');
       calls.push({ route: `${incoming.method} ${incoming.url}`, key: incoming.headers.authorization, body, row });
-      (script[calls.length - 1] ?? truthful)(response);
+      ((Array.isArray(script) ? script[calls.length - 1] : script(row, calls)) ?? truthful)(response);
     });
-    await once(server.listen(0, '127.0.0.1'), 'listening');
-    onTestFinished(() => void server.close().closeAllConnections());
     const space = workspace({ 'in.csv': ROWS });
     const env = {
       ...process.env,
-      OPENAI_BASE_URL: `http://127.0.0.1:${server.address().port}/v1`,
+      OPENAI_BASE_URL: url,
       OPENAI_API_KEY: KEY,
     };
     return { ...space, calls, ask: (flags) => space.start([...COMMAND, ...flags.split(' ')], { env }).ended };
@@ -153,7 +147,7 @@ describe('--llm', () => {
       fail(400, 'Too long', 'context_length_exceeded'),
     ]);
     await ask('--budget 3');
-    expect(answers().map(({ label }) => label)).toEqual([null, 'login', expect.any(String)]);
+    expect(answers().map(({ label }) => label)).toEqual([null, 'login', null]);
   });
 
   test('sends only the input and --show columns, never reveals the key, and pays for no row twice', async () => {
@@ -184,6 +178,79 @@ describe('--llm', () => {
       { status: 1, stderr: expect.stringContaining('"I dunno"') },
       30,
     ]);
+  });
+
+  /** Replies so to the second row that is asked, every time. */
+  const forOneRow = (reply) => (row, calls) => (row.message === calls[1]?.row.message ? reply : undefined);
+  const raw = (status, body) => (response) => send(response, status, body, { 'retry-after-ms': '5' });
+
+  test.each([
+    ['vLLM', raw(400, { error: { message: "This model's maximum context length is 4096 tokens.", code: 400 } })],
+    ['llama.cpp', fail(400, 'the request exceeds the available context size, try increasing it', 400)],
+    ['OpenRouter', fail(403, 'small requires moderation. Your input was flagged for "harassment"', 403)],
+    ['OpenAI', fail(400, 'Invalid prompt: we have limited access to this content.', 'invalid_prompt')],
+    ['a filter', (response) => complete(response, {}, 'content_filter')],
+  ])('a row that %s refuses is skipped once, with the reason', async (_, reply) => {
+    const { ask, answers, calls } = await mock(forOneRow(reply));
+    expect(await ask('--budget 4')).toMatchObject({
+      status: 0,
+      stderr: expect.stringMatching(/Skipped row \d+, since/),
+    });
+    await ask('--budget 5');
+    expect([answers().map(({ skip }) => skip?.mayPass), calls.length]).toEqual([
+      [undefined, false, undefined, undefined, undefined],
+      5,
+    ]);
+  });
+
+  test.each([
+    ['an error in a 200 reply', raw(200, { error: { message: 'Provider returned error', code: 502 } })],
+    ['a reply that ends in an error', (response) => complete(response, { content: 'login' }, 'error')],
+    ['a reply that is cut off', (response) => complete(response, { content: 'login' }, 'length')],
+    ['an error that nobody has listed', fail(422, 'No.')],
+  ])('%s for one row stops no run, and the next run asks again', async (_, reply) => {
+    let isBroken = true;
+    const { ask, answers } = await mock((row, calls) => (isBroken ? forOneRow(reply)(row, calls) : undefined));
+    expect(await ask('--budget 4')).toMatchObject({ status: 0, stderr: expect.stringContaining('until the next run') });
+    isBroken = false;
+    expect(JSON.parse((await ask('--budget 4')).stdout).labelsKnown).toBe(4);
+    expect(answers().at(-1).row).toBe(answers()[1].row);
+  });
+
+  test('an outage stops the run with no skip, and each wait is shown', async () => {
+    const { ask, answers } = await mock((_, calls) => (calls.length > 2 ? fail(503, 'Overloaded') : undefined));
+    const { status, stderr } = await ask('--budget 9');
+    expect([status, stderr.match(/Waiting/g).length, answers().map(({ skip }) => skip)]).toEqual([
+      1,
+      4,
+      [undefined, undefined],
+    ]);
+  });
+
+  test('a wait of hours is refused', async () => {
+    const { ask } = await mock([
+      (response) => send(response, 429, { error: { message: 'Slow down' } }, { 'retry-after': '7200' }),
+    ]);
+    expect(await ask('--budget 2')).toMatchObject({ status: 1, stderr: expect.stringContaining('7200 s') });
+  });
+
+  test('reads a lone closing tag and content in parts', async () => {
+    const parts = [
+      { type: 'thinking', thinking: [] },
+      { type: 'text', text: 'delivery' },
+    ];
+    const { ask, answers } = await mock([say('It is not login.</think>\nbilling'), say(parts)]);
+    await ask('--budget 2');
+    expect(answers().map(({ label }) => label)).toEqual(['billing', 'delivery']);
+  });
+
+  test('warns once of a server that cuts long prompts', async () => {
+    const { ask, write } = await mock([]);
+    write(
+      'in.csv',
+      ROWS.map((row) => ({ ...row, body: 'word '.repeat(1000) })),
+    );
+    expect((await ask('--budget 3 --show body')).stderr.match(/seems to cut/g)).toHaveLength(1);
   });
 
   test('needs a budget', async () => {

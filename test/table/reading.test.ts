@@ -6,7 +6,7 @@ import { zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import writeXlsxFile from 'write-excel-file/node';
 import { readRows } from '../../src/node.ts';
-import { NumberReader } from '../../src/table/decimal-mark.ts';
+import { NumberColumns } from '../../src/table/decimal-mark.ts';
 import { jsonObjects } from '../../src/table/formats/json-objects.ts';
 import { delimitedRecords } from '../../src/table/formats/records.ts';
 import { Notes } from '../../src/table/table.ts';
@@ -184,12 +184,9 @@ test.each([
   [['1,234'], undefined, ',', /`decimal`/],
   [['0,5', '0.7'], undefined, ';', /other rows use/],
 ])('the scores %j, with --decimal %s and separator %s', (cells, mark, delimiter, expected) => {
-  const numbers = new NumberReader(mark, delimiter);
-  numbers.study(
-    cells.map((cell) => [cell]),
-    0,
-  );
-  const convert = () => cells.map((cell) => numbers.plain(cell));
+  const numbers = new NumberColumns({ columns: ['score'], delimiter }, [0], mark);
+  numbers.study(cells.map((cell) => [cell]));
+  const convert = () => cells.map((cell) => numbers.plain([cell], 0));
   if (expected instanceof RegExp) expect(convert).toThrow(expected);
   else expect(convert()).toEqual(expected);
 });

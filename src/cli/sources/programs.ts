@@ -1,5 +1,8 @@
-import { type Answerer, conduct } from '../../api/conduct.ts';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { conduct } from '../../api/conduct.ts';
 import { ClassNames, labelInCell } from '../../dataset/class-names.ts';
+import type { Question } from '../../interview/interview.ts';
+import { Skip } from '../../interview/skip.ts';
 import { Hasher } from '../../math/hash.ts';
 import { InputError } from '../../rule/input-error.ts';
 import { inputColumns, type Row } from '../../rule/rule.ts';
@@ -11,35 +14,55 @@ import { type Source, type SourceFlags, untilInterrupted } from './source.ts';
 
 const DEFAULT_TIMEOUT_SECONDS = 60;
 
-function withProgress({ interview }: FileInterview, answerer: Answerer<Row>): Answerer<Row> {
-  return (row, question) => {
-    showProgress(() => `Asked ${counted(interview.progress().asked, 'row')}`);
-    return answerer(row, question);
-  };
+type Labeller = (row: Row, question: Pick<Question, 'index'>) => Promise<string | Skip | undefined>;
+
+/** Asks until the interview ends or is interrupted. */
+function askAll({ interview }: FileInterview, labeller: Labeller, { concurrency }: SourceFlags): Promise<void> {
+  return untilInterrupted(async (signal) => {
+    const answerer: Labeller = async (row, question) => {
+      showProgress(
+        () =>
+          `Asking about row ${wholeNumber(question.index + 1)}, after ${counted(interview.progress().asked, 'answer')}`,
+      );
+      // A source that never waits would otherwise keep a Ctrl-C from being heard.
+      await nextTurn();
+      return labeller(row, question);
+    };
+    await conduct(interview, answerer, { concurrency, signal });
+  });
 }
 
 async function askProgram(
   fileInterview: FileInterview,
   columns: readonly string[],
-  { concurrency }: SourceFlags,
-  label: (row: Row) => Promise<string | undefined>,
+  flags: SourceFlags,
+  label: (row: Row) => Promise<string | Skip | undefined>,
 ): Promise<undefined> {
-  const answerer: Answerer<Row> = (row, { index }) =>
-    label(Object.fromEntries(columns.map((column) => [column, row[column]]))).catch((error: Error) => {
-      throw new Error(
-        `Row ${index + 1}: ${error.message}\nThe answers so far are saved. Run the same command to go on.`,
-      );
-    });
-  await untilInterrupted((signal) =>
-    conduct(fileInterview.interview, withProgress(fileInterview, answerer), { concurrency, signal }),
-  );
+  const { interview, plan } = fileInterview;
+  const labeller: Labeller = async (row, { index }) => {
+    const answer = await label(Object.fromEntries(columns.map((column) => [column, row[column]]))).catch(
+      (error: Error) => {
+        throw new Error(
+          `Row ${index + 1}: ${error.message}\nThe answers so far are saved. Run the same command to go on.`,
+        );
+      },
+    );
+    if (answer instanceof Skip)
+      tell(`Skipped row ${index + 1}${answer.mayPass ? ' until the next run' : ''}, since ${answer.why}`);
+    return answer;
+  };
+  for (const index of interview.rowsToRetry()) {
+    const answer = await labeller(plan.rowAt(index), { index });
+    if (!(answer instanceof Skip && answer.mayPass)) await interview.label(index, answer);
+  }
+  await askAll(fileInterview, labeller, flags);
 }
 
 const inputsAnd = ({ plan }: FileInterview, others: readonly string[]): string[] => [
   ...new Set([...inputColumns(plan.dataset.input), ...others]),
 ];
 
-export function columnSource(column: string, classes: readonly string[], { concurrency }: SourceFlags): Source {
+export function columnSource(column: string, classes: readonly string[], flags: SourceFlags): Source {
   const labelOf = (row: Row): string | undefined => labelInCell(String(row[column]), classes);
   return {
     name: `column:${column}`,
@@ -55,7 +78,7 @@ export function columnSource(column: string, classes: readonly string[], { concu
       for (const { index, row } of edited) await interview.label(index, labelOf(row));
       if (edited.length > 0)
         tell(`Corrected ${counted(edited.length, 'answer')} that the column now gives differently.`);
-      await conduct(interview, withProgress(fileInterview, labelOf), { concurrency });
+      await askAll(fileInterview, async (row) => labelOf(row), flags);
       return undefined;
     },
   };
@@ -85,11 +108,10 @@ export async function llmSource(model: string, classes: readonly string[], flags
   if (flags.budget === undefined && flags.more === undefined)
     throw new InputError('--llm costs money for each row, so it needs --budget N.');
   const { Llm } = await import('../../sources/llm.ts');
-  const llm = new Llm({ model, prompt, classes: classes.map((name) => name.trim()), timeoutSeconds });
+  const llm = new Llm({ model, prompt, classes: classes.map((name) => name.trim()), timeoutSeconds, onNote: tell });
   return {
     name: `llm:${model}:${new Hasher().text(JSON.stringify([prompt, classes.toSorted(), show?.toSorted()])).hex}`,
     async run(fileInterview) {
-      const { usage } = llm;
       try {
         await askProgram(
           fileInterview,
@@ -97,8 +119,9 @@ export async function llmSource(model: string, classes: readonly string[], flags
           flags,
           (row) => llm.label(row),
         );
-        return { llm: usage };
+        return { llm: llm.usage };
       } finally {
+        const { usage } = llm;
         tell(
           `The LLM took ${counted(usage.calls, 'call')}: ${wholeNumber(usage.promptTokens)} prompt and ${wholeNumber(usage.completionTokens)} completion tokens.`,
         );

@@ -24,6 +24,8 @@ export interface TargetProgress {
 export interface Agenda<Outcome> {
   /** Up to `count` rows, within the budget; none when the interview is over. It may open or close an attempt. */
   requests(count: number): Promise<RowRequest[]>;
+  /** Fetches the vectors that the learner lacks for the answers so far. */
+  catchUp?(): Promise<void>;
   /** What the learner would have asked after these answers. */
   requestsAfter?(entries: readonly Entry[], count: number): RowRequest[];
   /** The rows that count against the budget. */

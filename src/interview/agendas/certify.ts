@@ -118,6 +118,10 @@ export class CertifyAgenda implements Agenda<Result> {
     return latest && !latest.state.isAbandoned && latest.isAlive ? latest : undefined;
   }
 
+  catchUp(): Promise<void> {
+    return this.learning.catchUp();
+  }
+
   async requests(count: number): Promise<RowRequest[]> {
     const requests = await this.nextRequests(count);
     this.isOver = requests.length === 0;

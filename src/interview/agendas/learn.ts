@@ -26,6 +26,7 @@ export interface ChosenMethod {
 export interface LearnPlan {
   readonly command: Command;
   readonly method: ChosenMethod;
+  supplyVectors(learner: Learner, evidence: Evidence): Promise<void>;
   readonly seed: number;
   /** As they should be spelt. */
   readonly classes: readonly string[];
@@ -91,6 +92,10 @@ export class LearnAgenda implements Agenda<Result> {
 
   get classNames(): ClassNames {
     return this.gather(this.log.entries).names;
+  }
+
+  catchUp(): Promise<void> {
+    return this.plan.supplyVectors(this.plan.method.learner, this.evidence);
   }
 
   async requests(count: number): Promise<RowRequest[]> {

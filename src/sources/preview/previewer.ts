@@ -1,8 +1,12 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import type { LearnOptions } from '../../api/options.ts';
+import { vectorSupplier } from '../../api/encoding.ts';
+import { chooseMethod } from '../../api/methods.ts';
+import type { EncoderOptions, LearnOptions } from '../../api/options.ts';
 import type { Dataset } from '../../dataset/dataset.ts';
-import type { Evidence } from '../../learner/learner.ts';
+import { SuppliedVectors } from '../../dataset/vectors.ts';
+import type { LearnPlan } from '../../interview/agendas/learn.ts';
+import type { Evidence, Learner } from '../../learner/learner.ts';
 import type { Input } from '../../rule/rule.ts';
 import type { Preview } from './preview.ts';
 
@@ -10,6 +14,12 @@ export interface PreviewSetup {
   readonly input: Input;
   readonly rowCount: number;
   readonly options: LearnOptions;
+  readonly hasVectors: boolean;
+}
+
+/** Evidence to learn from, with the vectors that the thread lacks for it. */
+export interface PreviewRequest extends Pick<SuppliedVectors, 'groups' | 'names'> {
+  readonly evidence: Evidence;
 }
 
 const ROWS_PER_MESSAGE = 20_000;
@@ -19,8 +29,18 @@ export class Previewer {
   private readonly worker: Worker;
   private last: { evidence: Evidence; preview: Promise<Preview | undefined>; isDone: boolean } | undefined;
 
-  constructor({ input, rowCount, pool, inputCellsOf }: Dataset, options: LearnOptions) {
-    const workerData: PreviewSetup = { input, rowCount, options };
+  private readonly sent = new SuppliedVectors();
+  private readonly learner: Learner;
+  private readonly supplyVectors: LearnPlan['supplyVectors'];
+
+  constructor(
+    private readonly dataset: Dataset,
+    { embed, ...options }: LearnOptions & EncoderOptions,
+  ) {
+    const { input, rowCount, pool, vectors, inputCellsOf } = dataset;
+    this.learner = chooseMethod(dataset, 'ask', options).learner;
+    this.supplyVectors = vectorSupplier(dataset, embed);
+    const workerData: PreviewSetup = { input, rowCount, options, hasVectors: vectors !== undefined };
     // The build puts the worker beside this code.
     this.worker = new Worker(new URL('./preview-worker.js', import.meta.url), { workerData });
     this.worker.on('error', () => {}).unref();
@@ -35,14 +55,29 @@ export class Previewer {
     while (this.last?.isDone === false) await this.last.preview;
     const evidence = currentEvidence();
     if (this.last?.evidence === evidence) return this.last.preview;
-    const reply = once(this.worker, 'message').then(
-      ([preview]): Preview | undefined => preview,
-      () => undefined,
-    );
+    // The interview meets the same fault when it needs the rule, and reports it there.
+    const reply = this.learn(evidence).catch(() => undefined);
     const request = { evidence, isDone: false, preview: reply.finally(() => Object.assign(request, { isDone: true })) };
     this.last = request;
-    this.worker.postMessage(evidence);
     return request.preview;
+  }
+
+  private async learn(evidence: Evidence): Promise<Preview | undefined> {
+    const {
+      learner,
+      sent,
+      dataset: { vectors },
+    } = this;
+    await this.supplyVectors(learner, evidence);
+    const lacking = sent.lacking((vectors && learner.vectorsWanted?.(evidence)) ?? { groups: [], names: [] });
+    const request: PreviewRequest = {
+      evidence,
+      groups: new Map(lacking.groups.map((group) => [group, vectors?.ofGroup(group)])),
+      names: new Map(lacking.names.map((name) => [name, vectors?.ofName(name)])),
+    };
+    sent.add(request);
+    this.worker.postMessage(request);
+    return (await once(this.worker, 'message'))[0];
   }
 
   async close(): Promise<void> {

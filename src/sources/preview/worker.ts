@@ -1,13 +1,15 @@
 // The thread behind Previewer. It gets the pool's rows in chunks, and then evidence to learn from.
+
 import { parentPort, workerData } from 'node:worker_threads';
 import { chooseMethod } from '../../api/methods.ts';
 import { type Dataset, DatasetBuilder } from '../../dataset/dataset.ts';
-import type { Evidence, Learner } from '../../learner/learner.ts';
+import { SuppliedVectors } from '../../dataset/vectors.ts';
+import type { Learner } from '../../learner/learner.ts';
 import { inputColumns } from '../../rule/rule.ts';
 import { previewOf } from './preview.ts';
-import type { PreviewSetup } from './previewer.ts';
+import type { PreviewRequest, PreviewSetup } from './previewer.ts';
 
-const { input, rowCount, options } = workerData as PreviewSetup;
+const { input, rowCount, options, hasVectors } = workerData as PreviewSetup;
 const builder = new DatasetBuilder({
   columns: inputColumns(input),
   input,
@@ -15,19 +17,21 @@ const builder = new DatasetBuilder({
   journal: [],
   forQuestions: true,
 });
+const vectors = hasVectors ? new SuppliedVectors() : undefined;
 let ready: { dataset: Dataset; learner: Learner } | undefined;
 
-parentPort?.on('message', (message: string | Evidence) => {
+parentPort?.on('message', (message: string | PreviewRequest) => {
   if (typeof message === 'string') {
     for (const cells of JSON.parse(message)) builder.add(cells);
     return;
   }
   if (ready === undefined) {
-    const dataset = { ...builder.build(), rowCount };
-    ready = { dataset, learner: chooseMethod(dataset.pool, 'ask', options).learner };
+    const dataset = { ...builder.build(), rowCount, vectors };
+    ready = { dataset, learner: chooseMethod(dataset, 'ask', options).learner };
   }
+  vectors?.add(message);
   try {
-    parentPort?.postMessage(previewOf(ready.learner.rule(message), ready.dataset, message));
+    parentPort?.postMessage(previewOf(ready.learner.rule(message.evidence), ready.dataset, message.evidence));
   } catch {
     // The interview meets the same fault when it needs the rule, and reports it there.
     parentPort?.postMessage(undefined);

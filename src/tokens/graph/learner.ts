@@ -1,4 +1,5 @@
 import type { TokenPool } from '../../dataset/token-pool.ts';
+import type { Vectors } from '../../dataset/vectors.ts';
 import type { Answer, Evidence, Learner, LearnerOptions } from '../../learner/learner.ts';
 import { randomStream } from '../../math/random.ts';
 import type { TermToken } from '../../rule/rule.ts';
@@ -10,37 +11,45 @@ import { distil } from './distil/distil.ts';
 import { trainingRowsOf } from './distil/training-rows.ts';
 import { type ClassHint, type Hints, leftOut, weighHints } from './hints/hints.ts';
 import { FeatureSpace } from './space/features.ts';
+import type { Graph } from './space/graph.ts';
 import { buildGraph } from './space/graph.ts';
-import { classesKnown, collectExamples } from './teach/examples.ts';
+import { classesKnown, collectExamples, labelledGroups } from './teach/examples.ts';
 import { labelPool } from './teach/pool-labels.ts';
 import { allowForSlips, doubtedRows } from './teach/slips.ts';
 
-/** The feature space depends on the pool alone, so learners share it. Nothing else is kept between calls. */
-const spaces = new WeakMap<TokenPool, FeatureSpace>();
+/** The graph depends on the pool alone and the space on its vectors too, so learners share them. Nothing else is kept. */
+const graphs = new WeakMap<TokenPool, Graph>();
+const spaces = new WeakMap<TokenPool | Vectors, FeatureSpace>();
 
-function spaceOf(pool: TokenPool): FeatureSpace {
-  const space = spaces.get(pool) ?? new FeatureSpace(buildGraph(pool));
-  spaces.set(pool, space);
+function graphOf(pool: TokenPool): Graph {
+  const graph = graphs.get(pool) ?? buildGraph(pool);
+  graphs.set(pool, graph);
+  return graph;
+}
+
+export function spaceOf(pool: TokenPool, vectors: Vectors | undefined): FeatureSpace {
+  const space = spaces.get(vectors ?? pool) ?? new FeatureSpace(graphOf(pool), vectors);
+  spaces.set(vectors ?? pool, space);
   return space;
 }
 
 /** Places the rows by the tokens that they share, teaches a model there, and distils it into a rule. */
 export function createGraphLearner(
   pool: TokenPool,
-  { seed, maxTokens }: LearnerOptions,
+  { seed, maxTokens, vectors }: LearnerOptions,
   length: 'short' | 'full',
 ): Learner {
   const isCard = pool.input.text.length === 0 && numberColumns(pool.input).length > 0;
   const { shortLength } = isCard ? NUMBERS : RULE;
 
   function learnClasses(answers: readonly Answer[], hints: Hints): { classes: RuleClass[]; doubted: number[] } {
-    const space = spaceOf(pool);
+    const space = spaceOf(pool, vectors);
     const examples = collectExamples(space, answers, hints);
     const labels = labelPool(space, examples);
     const { slips } = labels;
     const training = trainingRowsOf(space.graph, allowForSlips(examples, slips), labels);
     return {
-      classes: distil(training, maxTokens, shortLength, length === 'short'),
+      classes: distil(training, { maxTokens, shortLength, length: vectors ? 'fine' : length }),
       doubted: doubtedRows(pool, answers, examples, slips),
     };
   }
@@ -66,7 +75,11 @@ export function createGraphLearner(
 
   return {
     next: (evidence, count) =>
-      chooseQuestions(spaceOf(pool), evidence, count, randomStream(seed, 'graph', evidence.answers.length)),
+      chooseQuestions(spaceOf(pool, vectors), evidence, count, randomStream(seed, 'graph', evidence.answers.length)),
     rule: learn,
+    vectorsWanted: (evidence) => ({
+      groups: [...graphOf(pool).groups, ...labelledGroups(pool, evidence.answers)],
+      names: classesKnown(evidence.answers, weighHints(pool, evidence)),
+    }),
   };
 }

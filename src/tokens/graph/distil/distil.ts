@@ -1,23 +1,27 @@
 import { argMax, sum } from '../../../math/dense.ts';
 import type { RuleClass } from '../../../rule/rule.ts';
-import { RULE } from '../../settings.ts';
+import { MEANING, RULE } from '../../settings.ts';
 import { type Entry, Scorecard } from './scorecard.ts';
 import type { TrainingRows } from './training-rows.ts';
 
+export interface Sizing {
+  readonly maxTokens: number | undefined;
+  readonly shortLength: number;
+  /** Without `maxTokens`: a `short` rule is cut back where that costs little, a `full` one never, and a `fine` one also pays less for a token. */
+  readonly length: 'short' | 'full' | 'fine';
+}
+
 /** Fits whole points to the training rows by adding, adjusting and dropping tokens. */
-export function distil(
-  training: TrainingRows,
-  maxTokens: number | undefined,
-  shortLength: number,
-  mayShorten: boolean,
-): RuleClass[] {
-  const card = new Scorecard(training);
+export function distil(training: TrainingRows, { maxTokens, shortLength, length }: Sizing): RuleClass[] {
+  const isFine = length === 'fine' && maxTokens === undefined;
+  const card = new Scorecard(training, RULE.pointPrice * (isFine ? MEANING.pointDiscount : 1));
   const doubt = teacherErrors(training);
   // A limit over the short length asks for a longer rule.
-  const price = RULE.tokenPrice * doubt * Math.min(1, shortLength / (maxTokens ?? shortLength));
+  const discount = isFine ? MEANING.tokenDiscount : Math.min(1, shortLength / (maxTokens ?? shortLength));
+  const price = RULE.tokenPrice * doubt * discount;
   const entries = grow(card, training, price, maxTokens === undefined ? Infinity : 2 * maxTokens);
   const [long, errors] = [writeClasses(training, card, entries), card.expectedErrors()];
-  if (maxTokens === undefined && !mayShorten) return long;
+  if (maxTokens === undefined && length !== 'short') return long;
   const short = writeClasses(training, card, cutBack(card, entries, maxTokens ?? shortLength));
   // Where errors are already common, the same share more would be many points of accuracy.
   const allowed = RULE.tolerance * errors * (1 - errors / sum(training.weights)) ** 2;

@@ -30,7 +30,10 @@ export class Scorecard {
   private readonly totalOdds: Float64Array;
   private readonly prices: Float64Array[];
 
-  constructor(private readonly training: TrainingRows) {
+  constructor(
+    private readonly training: TrainingRows,
+    pointPrice: number,
+  ) {
     const { rows, weights, targets, classes } = training;
     this.rowCount = rows.rowCount;
     this.classCount = classes.length;
@@ -40,7 +43,7 @@ export class Scorecard {
     this.wanted = classes.map((_, k) => weights.map((weight, row) => weight * targets[row * classes.length + k]));
     this.odds = classes.map(() => new Float64Array(rows.rowCount).fill(1));
     this.totalOdds = new Float64Array(rows.rowCount).fill(classes.length);
-    this.prices = pointPrices(training, this.rowsOfToken, this.wanted);
+    this.prices = pointPrices(training, this.rowsOfToken, this.wanted, pointPrice);
   }
 
   /** The rows that the teacher expects the rule to get wrong. */

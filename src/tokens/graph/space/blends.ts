@@ -26,8 +26,13 @@ export function blendsOf(space: FeatureSpace): { blends: Blend[]; features: Feat
     });
     return { node, numbers };
   });
-  const features = space.featuresOf(tokens.build(tokensOfNode.columnCount), []);
-  for (const [at, { numbers }] of blends.entries())
+  const features = space.featuresOf(
+    tokens.build(tokensOfNode.columnCount),
+    blends.map(({ node }) => groups[node]),
+  );
+  for (const [at, { numbers }] of blends.entries()) {
+    features.positions.fill(0, at * features.width, at * features.width + space.numbers.width);
     space.numbers.write(numbers, features.positions, at * features.width);
+  }
   return { blends, features };
 }

@@ -1,7 +1,9 @@
+import type { Vectors } from '../../../dataset/vectors.ts';
 import { dot, softmaxRows } from '../../../math/dense.ts';
 import { multiplySparse, type SparseRows } from '../../../math/sparse.ts';
 import { POSITION, VOTES } from '../../settings.ts';
 import type { Graph } from './graph.ts';
+import { MeaningBasis } from './meaning-basis.ts';
 import { fitMixture, MIXTURE_SIZES } from './mixtures.ts';
 import type { NaiveBayes } from './naive-bayes.ts';
 import { NumberBasis } from './number-basis.ts';
@@ -17,10 +19,10 @@ export interface Features {
   /** A row's entry for a token is the token's value times the row's scale. */
   readonly tokenValues: Float64Array;
   readonly rowScales: Float64Array;
-  /** Rows of `width` entries, the numbers' first. */
+  /** Rows of `width` entries: the numbers', the tokens' position, and the encoder's. */
   readonly positions: Float64Array;
   readonly width: number;
-  /** The length of each row of `positions`, where numbers make it other than 1. */
+  /** The length of each row of `positions`, where numbers or an encoder make it other than 1. */
   readonly lengths?: Float64Array;
 }
 
@@ -28,11 +30,16 @@ export interface Features {
 export class FeatureSpace {
   readonly nodes: Features;
   readonly numbers: NumberBasis;
+  readonly meaning: MeaningBasis | undefined;
   private readonly coordinates: Float64Array;
   private readonly mixtures: readonly NaiveBayes[];
   private readonly squaredValues: Float64Array;
 
-  constructor(readonly graph: Graph) {
+  constructor(
+    readonly graph: Graph,
+    vectors?: Vectors,
+  ) {
+    this.meaning = vectors && new MeaningBasis(vectors, graph.groups);
     this.coordinates = tokenCoordinates(graph);
     const ofNodes = multiplySparse(graph.tokensOfNode, this.coordinates, POSITION.fine);
     this.mixtures = MIXTURE_SIZES.map((size) => fitMixture(graph, ofNodes, size));
@@ -43,8 +50,8 @@ export class FeatureSpace {
 
   /** The first rows are those of `groups`. A row with no token has the position 0. */
   featuresOf(tokens: SparseRows, groups: ArrayLike<number>): Features {
-    const { numbers, graph } = this;
-    const width = numbers.width + (graph.tokens.size > 0 ? POSITION_WIDTH : 0);
+    const { numbers, meaning, graph } = this;
+    const width = numbers.width + (graph.tokens.size > 0 ? POSITION_WIDTH : 0) + (meaning?.width ?? 0);
     const rowScales = multiplySparse(tokens, this.squaredValues, 1).map((total) => (total > 0 ? total ** -0.5 : 0));
     const sums = multiplySparse(tokens, this.coordinates, POSITION.fine);
     const chances = this.mixtures.map((mixture) =>
@@ -54,6 +61,8 @@ export class FeatureSpace {
     for (let row = 0; row < tokens.rowCount; row++) {
       if (numbers.width > 0 && row < groups.length)
         numbers.write(graph.pool.numbersOf(groups[row]), positions, row * width);
+      if (row < groups.length)
+        meaning?.write(meaning.vectors.ofGroup(groups[row]), positions, (row + 1) * width - meaning.width);
       if (rowScales[row] === 0) continue;
       const from = row * POSITION.fine;
       let to = row * width + numbers.width;
@@ -66,8 +75,15 @@ export class FeatureSpace {
           positions[to++] = Math.sqrt(chances[at][row * size + k] / (PART_COUNT * MIXTURE_SIZES.length));
       });
     }
-    return { tokens, tokenValues: graph.values, rowScales, positions, width };
+    const lengths = meaning && lengthsOf(positions, width);
+    return { tokens, tokenValues: graph.values, rowScales, positions, width, lengths };
   }
+}
+
+export function lengthsOf(positions: Float64Array, width: number): Float64Array {
+  return new Float64Array(positions.length / width).map((_, row) =>
+    Math.sqrt(dot(positions, row * width, positions, row * width, width)),
+  );
 }
 
 /** The cosine of two rows' positions. */

@@ -1,10 +1,12 @@
+import type { TokenPool } from '../../../dataset/token-pool.ts';
 import { type Answer, classesSeen, labelled } from '../../../learner/learner.ts';
 import { SparseRowsBuilder } from '../../../math/sparse.ts';
 import { SAMPLE } from '../../settings.ts';
 import { type ClassHint, type Hints, isBanned } from '../hints/hints.ts';
 import { holdersOf } from '../hints/holders.ts';
 import type { FeatureSpace, Features } from '../space/features.ts';
-import { forEachToken, type Graph } from '../space/graph.ts';
+import { lengthsOf } from '../space/features.ts';
+import { forEachToken, type Graph, nodeOf } from '../space/graph.ts';
 import { weighNumbers } from './number-weights.ts';
 
 /** Of more labelled groups than the graph's sample could hold, a sample is used. */
@@ -13,6 +15,7 @@ const MAX_EXAMPLES = Math.floor(SAMPLE.terms / SAMPLE.rowCost);
 /**
  * The labelled groups, in group order, so that the order of the answers does not matter. In `shares` and `features`
  * they are followed by a made-up row for each of `taught`: its token alone, at the mean position of the rows that hold it.
+ * With an encoder, each class's name makes one more.
  */
 export interface Examples {
   readonly classes: readonly string[];
@@ -42,16 +45,19 @@ export function collectExamples(space: FeatureSpace, answers: readonly Answer[],
     labels.push(indexOfClass.get(label) as number);
     labelsOfGroup.set(pool.groupOfRow[row], labels);
   }
-  const groups = [...labelsOfGroup.keys()].sort((left, right) => left - right).slice(0, MAX_EXAMPLES);
+  const groups = labelledGroups(pool, answers);
   const taught = hints.classHints.filter((classHint) => holdersOf(pool, classHint).length > 0);
-  const shares = new Float64Array((groups.length + taught.length) * classes.length);
+  const named = classes.filter((name) => space.meaning?.vectors.ofName(name));
+  const madeUp = [...taught.map(({ label }) => label), ...named];
+
+  const shares = new Float64Array((groups.length + madeUp.length) * classes.length);
   const counts = new Float64Array(groups.length);
   groups.forEach((group, example) => {
     const labels = labelsOfGroup.get(group) as number[];
     counts[example] = labels.length;
     for (const label of labels) shares[example * classes.length + label] += 1 / labels.length;
   });
-  taught.forEach(({ label }, at) => {
+  madeUp.forEach((label, at) => {
     shares[(groups.length + at) * classes.length + (indexOfClass.get(label) as number)] = 1;
   });
   const banned = new Uint8Array(tokens.size);
@@ -63,11 +69,16 @@ export function collectExamples(space: FeatureSpace, answers: readonly Answer[],
     groups,
     shares,
     counts,
-    ...weighNumbers(space, { classes, shares, features: featuresOf(space, groups, taught, banned) }),
+    ...weighNumbers(space, { classes, shares, features: featuresOf(space, groups, taught, named, banned) }),
     hints,
     taught,
     banned,
   };
+}
+
+export function labelledGroups(pool: TokenPool, answers: readonly Answer[]): number[] {
+  const groups = new Set(labelled(answers).map(({ row }) => pool.groupOfRow[row]));
+  return [...groups].sort((left, right) => left - right).slice(0, MAX_EXAMPLES);
 }
 
 /** The classes that a label or a hint shows, sorted. */
@@ -79,27 +90,35 @@ function featuresOf(
   space: FeatureSpace,
   groups: readonly number[],
   taught: readonly ClassHint[],
+  named: readonly string[],
   banned: Uint8Array,
 ): Features {
-  const { graph } = space;
+  const { graph, meaning } = space;
   const held = tokensOfGroups(graph, groups, banned);
   for (const { first, second } of taught) {
     const token = graph.tokens.find(first, second);
     if (token !== undefined) held.add(token);
     held.endRow();
   }
+  for (const _ of named) held.endRow();
   const features = space.featuresOf(held.build(graph.tokens.size), groups);
   const { width } = features;
   taught.forEach((classHint, at) => {
+    // Only the sample is sure to have vectors.
     const holders = holdersOf(graph.pool, classHint);
-    const { positions } = space.featuresOf(tokensOfGroups(graph, holders, banned).build(graph.tokens.size), holders);
+    const encoded = meaning ? holders.filter((group) => nodeOf(graph, group) !== undefined) : holders;
+    const { positions } = space.featuresOf(tokensOfGroups(graph, encoded, banned).build(graph.tokens.size), encoded);
     const row = groups.length + at;
     const middle = features.positions.subarray(row * width, (row + 1) * width).fill(0);
     for (let cell = 0; cell < positions.length; cell++) {
-      middle[cell % width] += positions[cell] / holders.length;
+      middle[cell % width] += positions[cell] / encoded.length;
     }
   });
-  return features;
+  named.forEach((name, at) => {
+    const end = (groups.length + taught.length + at + 1) * width;
+    meaning?.write(meaning.vectors.ofName(name), features.positions, end - meaning.width);
+  });
+  return { ...features, lengths: features.lengths && lengthsOf(features.positions, width) };
 }
 
 function tokensOfGroups({ pool, tokens }: Graph, groups: readonly number[], banned: Uint8Array): SparseRowsBuilder {

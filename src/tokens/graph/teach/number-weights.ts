@@ -1,6 +1,7 @@
-import { dot, sum } from '../../../math/dense.ts';
+import { sum } from '../../../math/dense.ts';
 import { NUMBERS } from '../../settings.ts';
 import type { FeatureSpace, Features } from '../space/features.ts';
+import { lengthsOf } from '../space/features.ts';
 import type { Block } from '../space/number-basis.ts';
 import type { Examples } from './examples.ts';
 import { Teacher } from './teacher.ts';
@@ -40,10 +41,7 @@ function weighed(features: Features, blocks: readonly Block[], weights: Float64A
   for (const [at, block] of blocks.entries())
     scales.fill(Math.sqrt(weights[at]), block.start, block.start + block.width);
   const positions = features.positions.slice();
-  const lengths = new Float64Array(features.tokens.rowCount);
-  for (let row = 0, from = 0; row < lengths.length; row++, from += width) {
+  for (let from = 0; from < positions.length; from += width)
     for (let at = 0; at < width; at++) positions[from + at] *= scales[at];
-    lengths[row] = Math.sqrt(dot(positions, from, positions, from, width));
-  }
-  return { ...features, positions, lengths };
+  return { ...features, positions, lengths: lengthsOf(positions, width) };
 }

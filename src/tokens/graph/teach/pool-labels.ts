@@ -41,9 +41,11 @@ export function labelPool(space: FeatureSpace, examples: Examples): PoolLabels {
 }
 
 /** For each class: 0 if it has its share of the labels or many of them, and near 1 if it has one or two beside a dominant class. */
-function scarcities({ classes, shares }: Examples): Float64Array {
+function scarcities({ classes, shares, groups, taught }: Examples): Float64Array {
   const counts = new Float64Array(classes.length);
-  for (let at = 0; at < shares.length; at++) counts[at % classes.length] += shares[at];
+  // A class's name says nothing of how far it reaches.
+  const known = (groups.length + taught.length) * classes.length;
+  for (let at = 0; at < known; at++) counts[at % classes.length] += shares[at];
   const [even, dominance] = [sum(counts) / classes.length, Math.max(...counts) / sum(counts)];
   return counts.map((count) => {
     const wanted = SCARCITY.labels * dominance * Math.max(0, 1 - count / even);
