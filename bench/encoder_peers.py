@@ -4,6 +4,7 @@ usage: python encoder_peers.py logistic VECTORS_DIR TASK.csv...    (scikit-learn
        python encoder_peers.py setfit MODEL TASK.csv...            (setfit too; 50 given labels)
 """
 
+import contextlib
 import json
 import sys
 import tempfile
@@ -76,5 +77,6 @@ if __name__ == "__main__":
     results = {}
     for path in map(Path, paths):
         rows = pd.read_csv(path, dtype=str, keep_default_na=False).head(20_000)
-        results[path.stem] = {"logistic": logistic, "setfit": setfit}[peer](source, path.stem, rows, len(rows) * 3 // 4)
+        with contextlib.redirect_stdout(sys.stderr):
+            results[path.stem] = {"logistic": logistic, "setfit": setfit}[peer](source, path.stem, rows, len(rows) * 3 // 4)
     print(json.dumps({"tokens": results}))

@@ -7,7 +7,7 @@ import { fileURLToPath } from 'node:url';
 import { DuckDBInstance, version } from '@duckdb/node-api';
 import { runWithSpark } from '../scripts/local-spark.ts';
 import { exportRule } from '../src/export/export-rule.ts';
-import { predict } from '../src/rule/predictor.ts';
+import { predict } from '../src/rule/predict.ts';
 import { type TokenRule, tokenRule } from '../src/rule/rule.ts';
 import { splitWords } from '../src/rule/tokeniser.ts';
 import { median, scratchFolder } from './command.ts';

@@ -3,6 +3,7 @@
 import { type Dataset, DatasetBuilder } from '../dataset/dataset.ts';
 import { missingColumn } from '../dataset/find-column.ts';
 import type { AuditResult } from '../interview/agendas/audit.ts';
+import type { LabelResult } from '../interview/agendas/label.ts';
 import type { Interview } from '../interview/interview.ts';
 import { type AgendaInterview, unnamedSource } from '../interview/interview.ts';
 import type { Result } from '../interview/result.ts';
@@ -15,9 +16,9 @@ import { parseRule } from '../rule/rule-json.ts';
 import { type Answerer, type ConductOptions, conduct } from './conduct.ts';
 import type { Embed } from './encoding.ts';
 import { checkOptionTypes } from './option-types.ts';
-import type { EncoderOptions } from './options.ts';
+import type { EncoderOptions, LabelOptions } from './options.ts';
 import { type AuditOptions, encoderPlan, type InterviewOptions, inputFrom, type LearnOptions } from './options.ts';
-import { learningFrom, startAudit, startInterview } from './start.ts';
+import { learningFrom, startAudit, startInterview, startLabelling } from './start.ts';
 
 function checkedJournal(records: readonly unknown[]): JournalRecord[] {
   const journal: JournalRecord[] = [];
@@ -102,6 +103,31 @@ export async function ask<Of extends object>(
   answerer: Answerer<Of>,
 ): Promise<Result> {
   const interview = interviewOf(rows, withSource(options));
+  await conduct(interview, answerer, options);
+  return interview.result();
+}
+
+/** As `label`, for your own interface to drive. */
+export function createLabelling<Of extends object>(
+  rows: readonly Of[],
+  options: LabelOptions,
+): Interview<Of, LabelResult> {
+  return labellingOf(rows, options);
+}
+
+function labellingOf<Of extends object>(rows: readonly Of[], options: LabelOptions): AgendaInterview<Of, LabelResult> {
+  checkOptionTypes(options);
+  if ('abstain' in options) throw new InputError('Every row gets a label, so leave out `abstain`.');
+  return startLabelling(datasetFrom(rows, inputFrom(options), options, true), (index) => rows[index], options);
+}
+
+/** Labels every row, and has `answerer` label as few as it takes to certify the targets for the whole. */
+export async function label<Of extends object>(
+  rows: readonly Of[],
+  options: LabelOptions & ConductOptions,
+  answerer: Answerer<Of>,
+): Promise<LabelResult> {
+  const interview = labellingOf(rows, withSource(options));
   await conduct(interview, answerer, options);
   return interview.result();
 }

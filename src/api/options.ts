@@ -78,14 +78,18 @@ export interface InterviewOptions extends LearnOptions, EncoderOptions, SourceOp
   readonly budget?: number;
   /** As `budget`, but counted from now. */
   readonly more?: number;
+  /** With `accuracy`: certify only the rows outside a band of close calls, which is made as narrow as it can be. */
+  readonly abstain?: boolean;
 }
+
+export interface LabelOptions extends Omit<InterviewOptions, 'abstain' | 'method' | keyof PaperMethodOptions> {}
 
 export interface AuditOptions extends Pick<LearnOptions, 'journal' | 'seed' | 'classes'>, SourceOptions, TargetOptions {
   /** The most rows that this audit may put to the source. Default: no limit with a target, and 200 without. */
   readonly budget?: number;
   /** Speak for the whole that the rows were sampled from at random. They must not have been used in learning. */
   readonly population?: boolean;
-  /** Audit only the rows that the rule covers. */
+  /** Audit only the rows on which the rule does not abstain. */
   readonly abstain?: boolean;
 }
 

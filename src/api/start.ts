@@ -6,16 +6,19 @@ import type { Agenda } from '../interview/agendas/agenda.ts';
 import type { AuditResult } from '../interview/agendas/audit.ts';
 import { AuditAgenda } from '../interview/agendas/audit.ts';
 import { CertifyAgenda } from '../interview/agendas/certify.ts';
+import type { LabelResult } from '../interview/agendas/label.ts';
+import { LabelAgenda } from '../interview/agendas/label.ts';
 import type { Command, LearnPlan } from '../interview/agendas/learn.ts';
 import { LearnAgenda } from '../interview/agendas/learn.ts';
 import { AgendaInterview } from '../interview/interview.ts';
 import type { Result } from '../interview/result.ts';
 import { AnswerLog } from '../journal/answer-log.ts';
+import { InputError } from '../rule/input-error.ts';
 import type { Rule } from '../rule/rule.ts';
 import { vectorSupplier } from './encoding.ts';
 import { hintsFrom } from './hints.ts';
 import { chooseMethod } from './methods.ts';
-import type { EncoderOptions } from './options.ts';
+import type { EncoderOptions, LabelOptions } from './options.ts';
 import {
   type AuditOptions,
   checkOptions,
@@ -68,7 +71,11 @@ export function startInterview<Of>(
   options: InterviewOptions,
 ): AgendaInterview<Of, Result> {
   const targets = targetsFrom(options);
-  const { confidence = DEFAULT_CONFIDENCE, source = 'person' } = options;
+  const { confidence = DEFAULT_CONFIDENCE, source = 'person', abstain = false } = options;
+  if (abstain && (targets.length !== 1 || targets[0].metric !== 'accuracy'))
+    throw new InputError(
+      '`abstain` finds the rows on which a rule is accurate. Give it with `accuracy`, and no other target.',
+    );
   return start<Of, Result>(dataset, rowAt, options, (log) => {
     const plan = learnPlan(dataset, log, 'ask', options);
     if (targets.length === 0) return new LearnAgenda(dataset, log, plan);
@@ -77,8 +84,26 @@ export function startInterview<Of>(
       targets,
       confidence,
       source,
+      abstain,
       insists: options.more !== undefined,
     });
+  });
+}
+
+export function startLabelling<Of>(
+  dataset: Dataset,
+  rowAt: (index: number) => Of,
+  options: LabelOptions,
+): AgendaInterview<Of, LabelResult> {
+  const targets = targetsFrom(options);
+  const { confidence = DEFAULT_CONFIDENCE, source = 'person' } = options;
+  if (targets.length === 0)
+    throw new InputError(
+      'Say how good the labels must be: `accuracy`, such as 0.95, or `recall` or `precision` with `positive`.',
+    );
+  return start(dataset, rowAt, options, (log) => {
+    const plan = learnPlan(dataset, log, 'ask', options);
+    return new LabelAgenda(dataset, log, { ...plan, targets, confidence, source });
   });
 }
 

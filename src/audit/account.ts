@@ -16,11 +16,12 @@ export function measureKey({ metric, class: positive = '' }: Aim): string {
 
 /**
  * Every earlier attempt that shared a metric with this one counts, however it ended, if it was about the same rows. All
- * samples of a population are about the same rows, so a sample that has grown gets no fresh δ.
+ * samples of a population are about the same rows, so a sample that has grown gets no fresh δ. Claims about
+ * a labelled table and about a rule have an account each.
  */
 export function nextAttemptNumber(
   earlier: readonly AttemptRecord[],
-  next: Pick<AttemptRecord, 'inputsHash' | 'aims' | 'scope'>,
+  next: Pick<AttemptRecord, 'inputsHash' | 'aims' | 'scope' | 'isTable'>,
 ): number {
   const measures = next.aims.map(measureKey);
   const isAboutSameRows = ({ inputsHash, scope }: AttemptRecord): boolean =>
@@ -28,7 +29,10 @@ export function nextAttemptNumber(
   return (
     1 +
     earlier.filter(
-      (attempt) => isAboutSameRows(attempt) && attempt.aims.some((aim) => measures.includes(measureKey(aim))),
+      (attempt) =>
+        attempt.isTable === next.isTable &&
+        isAboutSameRows(attempt) &&
+        attempt.aims.some((aim) => measures.includes(measureKey(aim))),
     ).length
   );
 }

@@ -1,6 +1,6 @@
 import type { Aim, Claim, Verdict } from '../rule/certificate.ts';
 import { drawsToGain, lowerBound, type Outcome, ShareTest, type TestDesign } from './betting.ts';
-import { asShare, complement, mirrored, outcomeRange } from './metrics.ts';
+import { asShare, complement, isWorse, mirrored, outcomeRange } from './metrics.ts';
 
 /** What the attempt's source has said, by row. A skip is there, with no label. */
 export type Labels = ReadonlyMap<number, string | undefined>;
@@ -11,11 +11,28 @@ export interface Frame {
   weightOf(row: number): number;
 }
 
+/** One metric, tested on its frame's rows in the order of the draw. */
+export interface Test {
+  readonly aim: Aim;
+  readonly verdict: Verdict;
+  /** The rows that have counted so far, and those that would count next. */
+  readonly drawn: Int32Array;
+  readonly waiting: Int32Array;
+  readonly predictionOf: (row: number) => string | undefined;
+  /** Takes in answers in the order of the draw. A row that has none yet holds back those after it. */
+  advance(labels: Labels): void;
+  /** Whether a row that has counted now has another label, and whether that goes against a pass. */
+  isChanged(counted: Labels, now: Labels): boolean;
+  isUndermined(counted: Labels, now: Labels): boolean;
+  drawsToGo?(optimism: number): number;
+  claim(): Claim;
+}
+
 /** So many neutral rows show how seldom a row counts. */
 const FEWEST_NEUTRALS = 40;
 
-/** One metric of one candidate rule, tested on its frame's rows in the order of the draw. */
-export class AimTest {
+/** The test of a rule. */
+export class AimTest implements Test {
   private readonly worst: Outcome[] = [];
   private readonly mirroredBest: Outcome[] = [];
   private readonly weights: number[] = [];
@@ -41,17 +58,14 @@ export class AimTest {
     return this.tests?.met.passed ? 'met' : this.tests?.missed?.passed ? 'missed' : 'undecided';
   }
 
-  /** The rows that have counted so far. */
   get drawn(): Int32Array {
     return this.frame.rows.subarray(0, this.worst.length);
   }
 
-  /** The rows that would count next. */
   get waiting(): Int32Array {
     return this.frame.rows.subarray(this.verdict === 'undecided' ? this.worst.length : this.frame.rows.length);
   }
 
-  /** Takes in answers in the order of the draw. A row that has none yet holds back those after it. */
   advance(labels: Labels): void {
     const { worst } = this;
     const { rows, weightOf } = this.frame;
@@ -83,6 +97,16 @@ export class AimTest {
     const dilution = miss > 0 || neutral >= FEWEST_NEUTRALS ? (counted + neutral) / counted : 1;
     const needed = drawsToGain(-Math.log(this.design.delta * wealth), hope, target) * dilution;
     return Math.min(needed, this.design.rows - draws);
+  }
+
+  isChanged(counted: Labels, now: Labels): boolean {
+    return this.drawn.some((row) => counted.get(row) !== now.get(row));
+  }
+
+  isUndermined(counted: Labels, now: Labels): boolean {
+    const worstBy = (labels: Labels, row: number): Outcome =>
+      outcomeRange(this.aim, this.predictionOf(row), labels.get(row))[0];
+    return this.drawn.some((row) => isWorse(worstBy(now, row), worstBy(counted, row)));
   }
 
   claim(): Claim {

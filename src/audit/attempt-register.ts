@@ -105,7 +105,7 @@ export class AttemptRegister {
 
 /** Whether two certificates come from one attempt, which may since have gone further. */
 export function isSameAttempt(one: Certificate, other: Certificate): boolean {
-  const keyOfAttempt = ({ tableHash, source, attempt, claims }: Certificate): string =>
-    JSON.stringify([tableHash, source, attempt, claims.map(({ metric, target }) => [metric, target])]);
+  const keyOfAttempt = ({ tableHash, source, attempt, claims, isTable }: Certificate): string =>
+    JSON.stringify([tableHash, source, attempt, isTable, claims.map(({ metric, target }) => [metric, target])]);
   return keyOfAttempt(one) === keyOfAttempt(other);
 }

@@ -1,12 +1,15 @@
 import type { ClassNames } from '../dataset/class-names.ts';
 import type { Dataset } from '../dataset/dataset.ts';
+import type { PoolPredictions } from '../dataset/pool-predictions.ts';
 import { predictPool } from '../dataset/pool-predictions.ts';
 import type { AnswerLog, AttemptState, Entry } from '../journal/answer-log.ts';
 import { type Certificate, hashOfRule } from '../rule/certificate.ts';
+import type { Rule } from '../rule/rule.ts';
 import type { Frame, Labels } from './aim-test.ts';
 import { CandidateSequence } from './candidate-sequence.ts';
 import { drawOrder } from './draw-order.ts';
 import { classNamesFor, subjectIn } from './subject.ts';
+import { tablePredictions } from './table-predictions.ts';
 
 /** A row that an attempt wants answered. */
 export interface Draw {
@@ -30,6 +33,9 @@ interface View {
 export class Attempt {
   private readonly order: Frame;
   private readonly names: ClassNames;
+  /** For a labelled table: the rows that its source had answered when it was frozen. */
+  private readonly settled: readonly number[];
+  private readonly predict: (rule: Rule) => PoolPredictions;
   private view: View | undefined;
 
   constructor(
@@ -39,9 +45,16 @@ export class Attempt {
   ) {
     const { record } = state;
     const { rule, closeCalls, aims, declaredClasses = [] } = record;
-    const marginOf = closeCalls && predictPool(rule, dataset).marginOf;
+    const frozen = record.isTable ? tablePredictions(rule, aims, dataset) : predictPool(rule, dataset);
+    this.predict = (candidate) => (candidate === rule ? frozen : predictPool(candidate, dataset));
+    const marginOf = closeCalls && frozen.marginOf;
     const weightOf = (row: number): number => (marginOf && marginOf(row) <= closeCalls.margin ? closeCalls.weight : 1);
-    this.order = { rows: drawOrder(record, dataset.identities, weightOf), weightOf };
+    const isSettled = ({ row, at, record: { source } }: Entry): boolean =>
+      at < state.at && source === record.source && row < dataset.rowCount;
+    const settled = new Set(record.isTable ? log.entries.filter(isSettled).map(({ row }) => row) : []);
+    const rows = drawOrder(record, dataset.identities, weightOf);
+    this.settled = [...settled];
+    this.order = { rows: settled.size > 0 ? rows.filter((row) => !settled.has(row)) : rows, weightOf };
     this.names = classNamesFor(rule, {
       declaredClasses: [...declaredClasses, ...aims.flatMap((aim) => aim.class ?? [])],
     });
@@ -93,23 +106,44 @@ export class Attempt {
     );
   }
 
+  /** How the claim spells a label. */
+  nameOf(label: string): string {
+    return this.names.nameOf(label);
+  }
+
   nextDraws(count: number): Draw[] {
-    const rows = count > 0 ? this.sequence.wanted(this.labels, count) : [];
+    return count > 0 ? this.draws(this.sequence.wanted(this.labels, count)) : [];
+  }
+
+  /** What `nextDraws` gave when the answers were these. */
+  drawsAfter(entries: readonly Entry[], count: number): Draw[] {
+    const sequence = new CandidateSequence(this.state.record, this.order, this.predict, this.settled);
+    const labels = this.labelsIn(entries);
+    sequence.advance(labels);
+    return this.draws(sequence.wanted(labels, count));
+  }
+
+  private draws(rows: readonly number[]): Draw[] {
     return rows.map((row) => ({ row, reason: 'audit', attempt: this.state.record.id }));
   }
 
-  async close(abandoned: boolean = false): Promise<void> {
+  async close(abandoned: boolean = false, surprise?: number): Promise<void> {
     if (this.isClosed && (this.state.isAbandoned || !abandoned)) return;
-    await this.log.append({ type: 'close', attempt: this.state.record.id, ...(abandoned && { abandoned }) });
+    await this.log.append({
+      type: 'close',
+      attempt: this.state.record.id,
+      ...(abandoned && { abandoned }),
+      ...(surprise && { surprise }),
+    });
   }
 
   certificate(): Certificate {
     const { sequence, labels, dataset } = this;
     const { record, verdict, drawn } = sequence;
     const { rule, predictions } = sequence.chosen;
-    const skips = drawn.filter((row) => labels.get(row) === undefined).length;
-    const respelt = this.respelt(new Set(drawn));
-    const majorityShare = this.majorityShare();
+    const skips = [...this.settled, ...drawn].filter((row) => labels.get(row) === undefined).length;
+    const respelt = this.respelt(new Set([...this.settled, ...drawn]));
+    const majorityShare = record.isTable ? 0 : this.majorityShare();
     return {
       ...(verdict && { verdict }),
       confidence: record.confidence,
@@ -120,7 +154,7 @@ export class Attempt {
       rows: dataset.rowCount,
       ...(skips > 0 && { skips }),
       ...(respelt.length > 0 && { respelt }),
-      ...(record.abstain && { coverage: 1 - predictions.coverage.uncovered / dataset.rowCount }),
+      ...(record.abstain && { coverage: this.order.rows.filter(predictions.keeps).length / dataset.rowCount }),
       ...(majorityShare > 0 && { majorityShare }),
       ruleHash: hashOfRule(rule),
     };
@@ -180,7 +214,7 @@ export class Attempt {
   private freshView(): View {
     const { closings, record } = this.state;
     const final = new Map(closings.toReversed().flatMap((settled) => [...this.labelsIn(settled)]));
-    const sequence = new CandidateSequence(record, this.order, (rule) => predictPool(rule, this.dataset));
+    const sequence = new CandidateSequence(record, this.order, this.predict, this.settled);
     return {
       sequence,
       final,

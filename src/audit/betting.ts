@@ -42,6 +42,8 @@ export interface TestDesign {
   readonly rows: number;
   /** If rows are drawn in proportion to weights of 1 or more: the sum of those. */
   readonly weight?: number;
+  /** Hits and misses that are known apart from the draws. A drawn miss that was put right is a hit, and minus one miss. */
+  readonly known?: { readonly hits: number; readonly misses: number };
 }
 
 /** Allows for a target such as 0.9 having no exact binary form. */
@@ -64,6 +66,9 @@ export class ShareTest {
     private readonly strictly: boolean = false,
   ) {
     this.stakes = design.bets.map(([, weight]) => weight);
+    if (design.known === undefined) return;
+    ({ hits: this.hits, misses: this.misses } = design.known);
+    this.judge();
   }
 
   get wealth(): number {
@@ -85,6 +90,11 @@ export class ShareTest {
     this.drawnWeight += weight;
     if (outcome === 'hit') this.hits++;
     if (outcome === 'miss') this.misses++;
+    this.judge();
+  }
+
+  private judge(): void {
+    const { target, design } = this;
     const surplusAtWorst = this.hits - target * (this.hits + this.misses + design.rows - this.draws);
     const isCertain = surplusAtWorst > (this.strictly ? ROUNDING : -ROUNDING);
     // Without a hit the metric may be over no rows at all.

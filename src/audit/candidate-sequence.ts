@@ -1,16 +1,18 @@
 import type { PoolPredictions } from '../dataset/pool-predictions.ts';
 import type { AttemptRecord } from '../journal/record.ts';
+import { withBand } from '../rule/band.ts';
 import type { Aim, Claim, Verdict } from '../rule/certificate.ts';
 import { withSetting } from '../rule/operating-point.ts';
 import type { Rule } from '../rule/rule.ts';
-import type { Frame } from './aim-test.ts';
+import type { Frame, Test } from './aim-test.ts';
 import { AimTest, type Labels } from './aim-test.ts';
-import { isInFrame, isWorse, outcomeRange } from './metrics.ts';
+import { isInFrame } from './metrics.ts';
+import { TableTest } from './table-test.ts';
 
 export interface Candidate {
   readonly rule: Rule;
   readonly predictions: PoolPredictions;
-  readonly tests: readonly AimTest[];
+  readonly tests: readonly Test[];
 }
 
 const verdictOn = ({ tests }: Candidate): Verdict =>
@@ -34,6 +36,8 @@ export class CandidateSequence {
     readonly record: AttemptRecord,
     private readonly order: Frame,
     private readonly predict: (rule: Rule) => PoolPredictions,
+    /** For a labelled table: the rows that were answered before the freeze, which the order leaves out. */
+    private readonly settled: readonly number[] = [],
   ) {
     this.count = record.settings?.length ?? 1;
     this.reachNext();
@@ -69,7 +73,7 @@ export class CandidateSequence {
   /** The next rows of the draw that lack an answer; none once no answer could change the outcome. */
   wanted(labels: Labels, count: number): number[] {
     const { tests } = this.current;
-    const isStuck = (test: AimTest): boolean =>
+    const isStuck = (test: Test): boolean =>
       test.aim.target !== undefined && test.verdict !== 'met' && test.waiting.length === 0;
     if (tests.some(isStuck)) return [];
     const rows = new Set<number>();
@@ -85,25 +89,17 @@ export class CandidateSequence {
 
   /** For the candidate under test; see `AimTest.drawsToGo`. */
   drawsToGo(optimism: number): number {
-    return Math.max(...this.current.tests.map((test) => test.drawsToGo(optimism)));
+    return Math.max(...this.current.tests.map((test) => test.drawsToGo?.(optimism) ?? 0));
   }
 
   /** Whether a row that has counted now has another label. */
   isChanged(counted: Labels, now: Labels): boolean {
-    return this.candidates.some(({ tests }) =>
-      tests.some(({ drawn }) => drawn.some((row) => counted.get(row) !== now.get(row))),
-    );
+    return this.candidates.some(({ tests }) => tests.some((test) => test.isChanged(counted, now)));
   }
 
   /** Whether such a change goes against a candidate that passed. */
   isUndermined(counted: Labels, now: Labels): boolean {
-    const isAgainst = ({ aim, drawn, predictionOf }: AimTest): boolean =>
-      drawn.some((row) => {
-        const [after, before] = [now, counted].map(
-          (labels) => outcomeRange(aim, predictionOf(row), labels.get(row))[0],
-        );
-        return isWorse(after, before);
-      });
+    const isAgainst = (test: Test): boolean => test.isUndermined(counted, now);
     return this.candidates.some((candidate) => verdictOn(candidate) === 'met' && candidate.tests.some(isAgainst));
   }
 
@@ -120,13 +116,16 @@ export class CandidateSequence {
   }
 
   /** A test of any aim, on the rows of this attempt's draw that count for it. */
-  testOf(aim: Aim, { classOf, covers }: PoolPredictions, delta: number = this.record.delta): AimTest {
-    const { bets, scope, abstain, closeCalls } = this.record;
+  testOf(aim: Aim, { classOf, keeps }: PoolPredictions, delta: number = this.record.delta): Test {
+    const { bets, scope, abstain, closeCalls, isTable, aims } = this.record;
     const { rows: all, weightOf } = this.order;
     const isWhole = aim.metric !== 'precision' && !abstain;
-    const rows = isWhole ? all : all.filter((row) => (!abstain || covers(row)) && isInFrame(aim, classOf(row)));
+    const rows = isWhole ? all : all.filter((row) => (!abstain || keeps(row)) && isInFrame(aim, classOf(row)));
     const weight = closeCalls && rows.reduce((total, row) => total + weightOf(row), 0);
     const design = { delta, bets, rows: scope === 'file' ? rows.length : Infinity, weight };
+    // Which target is false can change as rows are mended, so they share δ.
+    if (isTable)
+      return new TableTest(aim, { rows, weightOf }, classOf, { ...design, delta: delta / aims.length }, this.settled);
     // Two early mistakes can pass for a miss. That would end a walk which had the budget to recover.
     return new AimTest(aim, { rows, weightOf }, classOf, design, this.count === 1);
   }
@@ -141,9 +140,11 @@ export class CandidateSequence {
   }
 
   private reachNext(): void {
-    const { rule: base, settings, aims } = this.record;
+    const { rule: base, settings, aims, abstain } = this.record;
     const positive = aims.find((aim) => aim.class !== undefined)?.class;
-    const rule = settings ? withSetting(base, positive, settings[this.candidates.length]) : base;
+    const setting = settings?.[this.candidates.length];
+    const rule =
+      setting === undefined ? base : abstain ? withBand(base, setting) : withSetting(base, positive, setting);
     const predictions = this.predict(rule);
     this.candidates.push({ rule, predictions, tests: aims.map((aim) => this.testOf(aim, predictions)) });
   }

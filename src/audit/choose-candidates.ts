@@ -14,7 +14,7 @@ export interface Candidates {
 }
 
 /** What a mixture of bets loses against the best single one. */
-const MIXTURE_NATS = 1;
+export const MIXTURE_NATS = 1;
 /**
  * One early failure ends the walk, so for precision it starts with at most half of the positive rows. The very top of a
  * score is often odd, so it starts with no fewer than a fifth.

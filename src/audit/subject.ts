@@ -65,6 +65,7 @@ export function subjectIn({
   inputsHash,
   declaredClasses,
   isFresh,
+  isTable,
 }: FullSubject): FullSubject {
   return {
     scope,
@@ -73,6 +74,7 @@ export function subjectIn({
     inputsHash,
     ...(declaredClasses && { declaredClasses }),
     ...(isFresh && { isFresh }),
+    ...(isTable && { isTable }),
   };
 }
 

@@ -7,12 +7,14 @@ import { type ApplyOptions, predictedText, type Tally } from '../table/predicted
 import { readRule } from '../table/rule-file.ts';
 import type { ReadOptions } from '../table/table.ts';
 import { outputFormatOf, withoutFormula } from '../table/write-table.ts';
+import { knownAnswers } from './known-answers.ts';
 import { clearProgress, printJson, showProgress, tell, warn } from './output.ts';
 import { checkOutput } from './paths.ts';
 import { writeTable } from './table-output.ts';
 
 interface ApplyFlags extends ApplyOptions, ReadOptions {
   readonly out?: string;
+  readonly journal?: string;
   readonly json?: boolean;
 }
 
@@ -22,11 +24,12 @@ export async function apply(rulePath: string, file: string, flags: ApplyFlags): 
   if (flags.out !== undefined) checkOutput('--out', flags.out, { 'input table': file, rule: rulePath });
   const format = outputFormatOf(flags.out);
   const rule = await readRule(rulePath);
+  const answers = flags.journal === undefined ? undefined : await knownAnswers(rule, file, flags.journal, flags);
   const table = await openTable(file, inputColumns(inputOf(rule)), flags);
-  const tally: Tally = { rows: 0, uncovered: 0, classes: new Map() };
+  const tally: Tally = { rows: 0, uncovered: 0, inBand: 0, classes: new Map() };
 
   async function* withProgress(): AsyncGenerator<string> {
-    for await (const text of predictedText(rule, table, format, flags, tally)) {
+    for await (const text of predictedText(rule, table, format, { ...flags, answers }, tally)) {
       if (flags.out !== undefined || !process.stdout.isTTY) showProgress(`Predicting: ${counted(tally.rows, 'row')}`);
       yield text;
     }
@@ -41,12 +44,15 @@ export async function apply(rulePath: string, file: string, flags: ApplyFlags): 
     ]);
 
   const classes = Array.from(tally.classes, ([name, rows]) => ({ name, rows })).sort((a, b) => b.rows - a.rows);
-  if (flags.json) return printJson({ rows: tally.rows, uncovered: tally.uncovered, classes, out: flags.out });
+  if (flags.json)
+    return printJson({ rows: tally.rows, uncovered: tally.uncovered, inBand: tally.inBand, classes, out: flags.out });
   const counts = listed(
     classes.map(({ name, rows }) => `${name} ${wholeNumber(rows)}`),
     8,
   );
   tell(`${counted(tally.rows, 'row')}${counts && `: ${counts}`}.${uncoveredNote(rule, tally, flags)}`);
+  if (tally.inBand > 0) tell(`Left blank as close calls: ${rowsAndShare(tally.inBand, tally.rows)}.`);
+  if (answers) tell(`The journal has the source's answer for ${counted(answers.size, 'row')}.`);
 }
 
 function uncoveredNote(rule: Rule, { rows, uncovered }: Tally, { abstain }: ApplyFlags): string {

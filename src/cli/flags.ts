@@ -52,16 +52,19 @@ export function learningFlags(command: Command): void {
     .optionsGroup('Learning:')
     .option('--label <column>', 'labels that the table already has; a blank is an unlabeled row')
     .option('--classes <names>', 'the classes, as they should be spelt', list)
-    .option(
-      '--method <name>',
-      'posterior or graph (the defaults); for learn: rank-midpoint, midpoint, cover, neighbour; for ask: bisect',
-    )
     .option('--max-tokens <count>', 'list at most this many tokens in the rule', number)
     .option('--hint <class=words>', 'words that speak for a class, as spam=free,claim; may be repeated', hint)
     .option('--ignore <words>', 'words to keep out of the rule', list)
     .option('--seed <number>', 'fixes every random choice (default: 0)', number);
   positiveFlag(command);
+}
+
+export function methodFlags(command: Command): void {
   paperFlags(command);
+  command.option(
+    '--method <name>',
+    'posterior or graph (the defaults); for learn: rank-midpoint, midpoint, cover, neighbour; for ask: bisect',
+  );
   command.option('--search-limit <nodes>', 'the most nodes that cover may search', number);
 }
 
@@ -81,6 +84,13 @@ export function targetFlags(command: Command): void {
     .option('--recall <share>', 'at least this share of the positive rows is found', number)
     .option('--false-positive-rate <share>', 'at most this share of the other rows is called positive', number)
     .option('--confidence <chance>', 'how sure the certificate is (default: 0.95)', number);
+}
+
+export function budgetFlags(command: Command): void {
+  command
+    .optionsGroup('When to stop:')
+    .option('--budget <count>', 'ask at most this many rows, skips and earlier runs included', number)
+    .option('--more <count>', 'ask at most this many more rows', number);
 }
 
 export function positiveFlag(command: Command): void {

@@ -13,6 +13,7 @@ import { type DecimalMark, NumberColumns } from '../table/decimal-mark.ts';
 import { openTable } from '../table/open-table.ts';
 import { rowFrom } from '../table/read-rows.ts';
 import { sampled } from '../table/sample.ts';
+import type { Batch } from '../table/table.ts';
 import { distinctNames, positionOf, type ReadOptions, type Table, visitRows } from '../table/table.ts';
 import { showProgress, tell } from './output.ts';
 
@@ -32,6 +33,10 @@ export interface Purpose {
   readonly forQuestions?: boolean;
   /** The scope of the certificate, if there is to be one. */
   readonly claim?: Scope;
+  /** Leaves the notes on the file to another reading of it. */
+  readonly isQuiet?: boolean;
+  /** Sees the table before it is read, and gives a function that sees each batch as the file has it. */
+  watch?(table: Table): (batch: Batch) => void;
   readonly vectorSource?: Pick<DatasetPlan, 'encoder' | 'vectorColumn'>;
 }
 
@@ -42,7 +47,7 @@ export interface Loaded {
   rowAt(index: number): Row;
 }
 
-const NEVER_SHOWN = ['', 'prediction', 'prediction_reason'];
+const NEVER_SHOWN = ['', 'prediction', 'prediction_reason', 'labelled_by'];
 
 /** Streams a file into a dataset. Columns take the names that the flags gave them, though the header's case may differ. */
 export async function loadDataset(
@@ -87,8 +92,9 @@ export async function loadDataset(
     builder,
     numberColumns(input).map((name) => columns.indexOf(name)),
     flags,
+    purpose.watch?.(table),
   );
-  for (const sentence of table.notes.sentences) tell(`${table.name}: ${sentence}`);
+  for (const sentence of purpose.isQuiet ? [] : table.notes.sentences) tell(`${table.name}: ${sentence}`);
   const dataset = builder.build();
   return { dataset, shownColumns, rowAt: (index) => rowFrom(columns, dataset.cellsOf(index)) };
 }
@@ -119,10 +125,12 @@ async function pour(
   builder: DatasetBuilder,
   numberPositions: readonly number[],
   { decimal }: LoadFlags,
+  onBatch?: (batch: Batch) => void,
 ): Promise<void> {
   const numbers = new NumberColumns(table, numberPositions, decimal);
   let rowCount = 0;
   for await (const batch of table.batches) {
+    onBatch?.(batch);
     numbers.study(batch.rows);
     visitRows(table, batch, (cells) => {
       for (let at = 0; at < numberPositions.length; at++) cells[numberPositions[at]] = numbers.plain(cells, at);

@@ -45,9 +45,13 @@ export function checkOutput(flag: string, path: string, others: Record<string, s
   }
 }
 
-export function checkRuleOutput(path: string, others: Record<string, string | undefined>): void {
-  checkOutput('--out', path, others);
+export function checkRuleOutput(
+  path: string,
+  others: Record<string, string | undefined>,
+  flag: string = '--out',
+): void {
+  checkOutput(flag, path, others);
   if (/\.(?:csv|tsv|tab|jsonl|ndjson|parquet|xlsx?|gz)$/i.test(path)) {
-    throw new InputError(`--out names the rule, but ${path} is named like a table or a journal. End it in .json.`);
+    throw new InputError(`${flag} names the rule, but ${path} is named like a table or a journal. End it in .json.`);
   }
 }

@@ -1,11 +1,14 @@
 // The command line's grammar. A command's code is loaded only when it runs, which keeps --help quick.
+
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import {
+  budgetFlags,
   fileFlags,
   inputFlags,
   learningFlags,
   list,
+  methodFlags,
   number,
   paperFlags,
   positiveFlag,
@@ -30,6 +33,7 @@ export function createProgram(): Command {
     .action(async (file, flags) => (await import('./learn.ts')).learn(file, withHints(flags)));
   inputFlags(learn);
   learningFlags(learn);
+  methodFlags(learn);
   ruleOutputFlags(learn);
 
   const ask = program
@@ -39,13 +43,31 @@ export function createProgram(): Command {
     .action(async (file, flags) => (await import('./ask.ts')).ask(file, withHints(flags)));
   inputFlags(ask);
   sourceFlags(ask);
-  ask
-    .optionsGroup('When to stop:')
-    .option('--budget <count>', 'ask at most this many rows, skips and earlier runs included', number)
-    .option('--more <count>', 'ask at most this many more rows', number);
+  budgetFlags(ask);
   targetFlags(ask);
+  ask.option('--abstain', 'with --accuracy: leave out the closest calls, and as few as can be certified');
   learningFlags(ask);
+  methodFlags(ask);
   ruleOutputFlags(ask);
+
+  const label = program
+    .command('label')
+    .description('label every row at a certified accuracy, asking for as few as it takes')
+    .argument('<file>', 'the table')
+    .action(async (file, flags) => (await import('./label.ts')).label(file, withHints(flags)));
+  inputFlags(label);
+  sourceFlags(label);
+  targetFlags(label);
+  budgetFlags(label);
+  learningFlags(label);
+  label
+    .optionsGroup('Output:')
+    .requiredOption('--out <file>', 'where to write the table; the extension picks the format')
+    .option('--column <name>', 'the name of the new column', 'prediction')
+    .option('--overwrite', 'replace a column of that name')
+    .option('--rule <file>', 'where to save a rule for later rows (default: rule.json, beside the table)')
+    .option('--journal <file>', 'the file of answers (default: named after the rule)')
+    .option('--json', 'print one JSON object instead of prose');
 
   const audit = program
     .command('audit')
@@ -65,7 +87,7 @@ export function createProgram(): Command {
       list,
     )
     .option('--population', 'speak for the whole that the file was sampled from')
-    .option('--abstain', 'audit only the rows that the rule covers')
+    .option('--abstain', 'audit only the rows on which the rule does not abstain')
     .option('--seed <number>', 'fixes the draw of a new attempt (default: 0)', number)
     .option('--out <file>', 'save the rule with its certificate here (default: in place)')
     .option('--journal <file>', 'the file of answers (default: named after the rule)')
@@ -77,7 +99,9 @@ export function createProgram(): Command {
     .argument('<rule>', 'the rule file')
     .argument('<file>', 'the table')
     .option('--explain', 'add a column with the tokens that decided')
-    .option('--abstain', "leave the prediction blank for a row with none of the rule's tokens")
+    .option('--margin', 'add a column with the lead in points, or the distance from the cut-off')
+    .option('--abstain', "leave the prediction blank for a row with none of the rule's tokens, or in its band")
+    .option('--journal <file>', 'put these answers in place of predictions, and add labelled_by')
     .option('--column <name>', 'the name of the new column', 'prediction')
     .option('--overwrite', 'replace a column of that name')
     .option('--out <file>', 'write here instead of printing; the extension picks the format')
@@ -99,7 +123,7 @@ export function createProgram(): Command {
     .requiredOption('--to <language>', 'js, python, duckdb, postgres or spark')
     .option('--table <name>', 'the table that a query reads (default: data)')
     .option('--column <name>', 'the column that a query adds (default: prediction)')
-    .option('--abstain', "give null for a row with none of the rule's tokens")
+    .option('--abstain', "give null for a row with none of the rule's tokens, or in its band")
     .option('--out <file>', 'write here instead of printing')
     .action(async (rule, flags) => (await import('./export.ts')).exportCommand(rule, flags));
 
@@ -110,6 +134,7 @@ export function createProgram(): Command {
     .action(async (file, flags) => (await import('./simulate.ts')).simulate(file, withHints(flags)));
   inputFlags(simulate);
   learningFlags(simulate);
+  methodFlags(simulate);
   simulate
     .optionsGroup('The simulation:')
     .option('--budget <count>', 'the most labels (default: 200)', number)
@@ -126,7 +151,7 @@ export function createProgram(): Command {
     .option('--out <file>', 'write here instead of printing; the extension picks the format')
     .action(async (file, flags) => (await import('./sample.ts')).sample(file, flags));
 
-  for (const command of [learn, ask, audit, apply, show, simulate, sample]) fileFlags(command);
+  for (const command of [learn, ask, label, audit, apply, show, simulate, sample]) fileFlags(command);
   for (const command of [learn, ask, audit, simulate]) sampleFlag(command);
 
   const plan = program

@@ -1,3 +1,4 @@
+import { bandEdges } from '../rule/band.ts';
 import type { Coverage } from '../rule/coverage.ts';
 import { classOfScore } from '../rule/predictor.ts';
 import { type CutoffRule, classesOf, type Rule, type TokenRule } from '../rule/rule.ts';
@@ -10,7 +11,8 @@ import type { TokenPool } from './token-pool.ts';
 export interface PoolPredictions {
   readonly coverage: Coverage;
   classOf(row: number): string | undefined;
-  covers(row: number): boolean;
+  /** Whether the row gets a prediction when abstaining. */
+  keeps(row: number): boolean;
   /** The lead of the row's class in points, or its score's distance from the cut-off; 0 if it has no score. */
   marginOf(row: number): number;
 }
@@ -40,11 +42,12 @@ function predictScores(rule: CutoffRule, { scores }: ScorePool, rows: number): P
   }
   const counts = rule.above === rule.below ? [above + below] : [above, below];
   const classes = classesOf(rule).map((name, index) => ({ name, rows: counts[index], tokenRows: [] }));
+  const [low, high] = bandEdges(rule);
   const covers = (row: number): boolean => !Number.isNaN(scores[row]);
   return {
     coverage: { rows, uncovered: rows - above - below, classes },
     classOf: (row) => (covers(row) ? classOfScore(rule, scores[row]) : undefined),
-    covers,
+    keeps: (row) => scores[row] <= low || scores[row] >= high,
     marginOf: (row) => (covers(row) ? Math.abs(scores[row] - rule.cutoff) : 0),
   };
 }
@@ -82,7 +85,8 @@ function predictTokens(rule: TokenRule, pool: TokenPool, rows: number): PoolPred
   return {
     coverage: { rows, uncovered, classes },
     classOf: (row) => rule.classes[winners[pool.groupOfRow[row]]].name,
-    covers: (row) => isCovered[pool.groupOfRow[row]] === 1,
+    keeps: (row) =>
+      isCovered[pool.groupOfRow[row]] === 1 && margins[pool.groupOfRow[row]] >= (rule.abstainBelow ?? -Infinity),
     marginOf: (row) => margins[pool.groupOfRow[row]],
   };
 }

@@ -90,6 +90,7 @@ function tokenQuery(plan: TokenPlan, { table, column }: Target): string {
   const listings = plan.classes.flatMap((owner) =>
     keysByPoints(owner).map(([points, keys]) => `(${string(owner.name)}, ${points}, [${commaList(keys.map(string))}])`),
   );
+  const band = `\nWHEN list_max(scored.totals) - list_sort(scored.totals)[-2] < ${plan.leastLead} THEN NULL`;
   const totals = plan.classes.map(({ name, start }) =>
     plan.combine === 'sum'
       ? `${start} + sum(CASE WHEN class = ${string(name)} THEN points ELSE 0 END)`
@@ -120,7 +121,7 @@ scored AS (
 SELECT
   cells.*,
   CASE
-    WHEN scored.totals IS NULL THEN ${fallbackOf(DUCKDB, plan)}
+    WHEN scored.totals IS NULL THEN ${fallbackOf(DUCKDB, plan)}${plan.leastLead > 0 ? band : ''}
     ELSE [${commaList(plan.classes.map(({ name }) => string(name)))}][list_position(scored.totals, list_max(scored.totals))]
   END AS ${column}
 FROM source LEFT JOIN scored USING (place)

@@ -1,3 +1,4 @@
+import { describeBand } from '../rule/describe.ts';
 import { certificateNote } from '../rule/describe-certificate.ts';
 import { InputError } from '../rule/input-error.ts';
 import { inputColumns, inputOf, type Rule } from '../rule/rule.ts';
@@ -21,7 +22,7 @@ export interface ExportOptions {
   readonly table?: string;
   /** The column that a query adds. Default: `prediction`. */
   readonly column?: string;
-  /** Give null for a row that holds none of the rule's tokens. Default: false. */
+  /** Give null for a row that holds none of the rule's tokens, or is in its band. Default: false. */
   readonly abstain?: boolean;
 }
 
@@ -61,18 +62,18 @@ function checkNames(rule: Rule, table: string, column: string): void {
 function header(rule: Rule, abstain: boolean, mark: string): string {
   const note =
     certificateNote(rule) ?? 'This rule has no certificate. `fewlabel audit` measures how often it is wrong.';
-  const needsAbstain = rule.kind === 'tokens' && rule.certificate?.coverage !== undefined && !abstain;
+  const needsAbstain =
+    (rule.kind === 'tokens' || rule.abstainBelow) && rule.certificate?.coverage !== undefined && !abstain;
   const lines = [
     'A rule exported by fewlabel. To change it, edit the rule and export it again.',
     '',
     ...wrapped(printable(note).replaceAll('${', '$ {').split(' '), ' '),
-    ...(needsAbstain
-      ? ['Its audit left out the rows with no token, which this export labels too: export it to abstain.']
-      : []),
+    ...(needsAbstain ? ['Its audit left out some rows, which this export labels too: export it to abstain.'] : []),
     '',
     rule.kind === 'cutoff'
       ? 'A row with no score gets no prediction.'
       : `A row with none of the rule's tokens gets ${abstain ? 'no prediction' : 'the class with the best start'}.`,
+    ...(abstain && rule.abstainBelow ? [`Nor does ${describeBand(rule)}.`] : []),
   ];
   return lines.map((line) => `${mark} ${line}`.trimEnd()).join('\n');
 }

@@ -1,3 +1,4 @@
+import { bandEdges } from '../rule/band.ts';
 import { MISSING_SCORES, PADDING } from '../rule/cells.ts';
 import type { CutoffRule, Rule } from '../rule/rule.ts';
 import { code, commaList, hex, literal, wrapped } from './layout.ts';
@@ -40,14 +41,17 @@ function readScore(cell) {
 }`;
 
 export function javascriptModule(rule: Rule, abstain: boolean): string {
-  return `${rule.kind === 'cutoff' ? cutoffCode(rule) : tokenCode(planTokens(rule, abstain))}\n\n${CELL_TEXT}`;
+  return `${rule.kind === 'cutoff' ? cutoffCode(rule, abstain) : tokenCode(planTokens(rule, abstain))}\n\n${CELL_TEXT}`;
 }
 
-function cutoffCode({ column, cutoff, above, below }: CutoffRule): string {
+function cutoffCode(rule: CutoffRule, abstain: boolean): string {
+  const { column, cutoff, above, below } = rule;
+  const [low, high] = bandEdges(rule);
+  const orInBand = abstain && low < high ? ` || (score > ${low} && score < ${high})` : '';
   return code`
 ${PREDICT}
   const score = readScore(cellText(row, ${literal(column)}));
-  if (score === null) return null;
+  if (score === null${orInBand}) return null;
   return score >= ${cutoff} ? ${literal(above)} : ${literal(below)};
 }
 
@@ -81,6 +85,7 @@ function tokenCode(plan: TokenPlan): string {
     plan.combine === 'sum'
       ? ['Each class adds the points of its tokens to its start', 'points.reduce((sum, next) => sum + next, start)']
       : ['Each class has the points of its strongest token', 'points.reduce((a, b) => Math.max(a, b), -Infinity)'];
+  const ifBanded = (lines: string): string => (plan.leastLead > 0 ? lines : '');
   const categories = plan.categories.map(({ column, prefix }) => `[${literal(column)}, ${literal(prefix)}]`);
   return code`
 // ${TOKEN_LEGEND}
@@ -97,15 +102,15 @@ ${PREDICT}
   const found = [...tokensOf(row)];
   let covered = false;
   let winner = null;
-  let most = -Infinity;
+  let most = -Infinity;${ifBanded('\nlet second = -Infinity;')}
   // ${summary}. The most wins; ties go to the first.
   for (const { name, ${plan.combine === 'sum' ? 'start, ' : ''}tokens } of CLASSES) {
     const points = found.flatMap((token) => tokens.get(token) ?? []);
     const total = ${total};
     if (points.length > 0) covered = true;
-    if (total > most) [winner, most] = [name, total];
+    ${ifBanded('second = Math.max(second, Math.min(most, total));\n')}if (total > most) [winner, most] = [name, total];
   }
-  return covered ? winner : ${plan.fallback === undefined ? 'null' : literal(plan.fallback)};
+  ${ifBanded(`if (most - second < ${plan.leastLead}) return null;\n`)}return covered ? winner : ${plan.fallback === undefined ? 'null' : literal(plan.fallback)};
 }
 
 /**

@@ -111,9 +111,10 @@ function tokenQuery(plan: TokenPlan, target: Target): string {
   ];
   const classes = plan.classes.map(({ name, start }, at) => `(${at + 1}, ${POSTGRES.string(name)}, ${start})`);
   const [combine, total] = plan.combine === 'sum' ? ['sum', 'start + coalesce(points, 0)'] : ['max', 'points'];
+  const band = ` AND ${total} - lead(${total}) OVER (ORDER BY ${total} DESC, place) >= ${plan.leastLead}`;
   const prediction = code`
 (
-  SELECT CASE WHEN count(points) OVER () > 0 THEN class ELSE ${fallbackOf(POSTGRES, plan)} END
+  SELECT CASE WHEN count(points) OVER () > 0${plan.leastLead > 0 ? band : ''} THEN class ELSE ${fallbackOf(POSTGRES, plan)} END
   FROM (VALUES ${commaList(classes)}) AS classes (place, class, start)
   LEFT JOIN (
     SELECT class, ${combine}(CAST(points AS integer)) AS points

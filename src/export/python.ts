@@ -1,3 +1,4 @@
+import { bandEdges } from '../rule/band.ts';
 import { MISSING_SCORES, PADDING } from '../rule/cells.ts';
 import type { CutoffRule, Rule } from '../rule/rule.ts';
 import { code, commaList, hex, literal, wrapped } from './layout.ts';
@@ -39,7 +40,7 @@ def _read_score(cell):
     raise ValueError(f"The score {cell!r} is not a number.")`;
 
 export function pythonModule(rule: Rule, abstain: boolean): string {
-  const body = rule.kind === 'cutoff' ? cutoffCode(rule) : tokenCode(planTokens(rule, abstain));
+  const body = rule.kind === 'cutoff' ? cutoffCode(rule, abstain) : tokenCode(planTokens(rule, abstain));
   return `${IMPORTS}\n\n${body}\n\n\n${CELL_TEXT}`;
 }
 
@@ -60,7 +61,10 @@ function numberCode({ column, tests }: PlannedNumber): string {
   return `number = _read_score(_cell_text(row[${literal(column)}]))${lines.join('')}\n`;
 }
 
-function cutoffCode({ column, cutoff, above, below }: CutoffRule): string {
+function cutoffCode(rule: CutoffRule, abstain: boolean): string {
+  const { column, cutoff, above, below } = rule;
+  const [low, high] = bandEdges(rule);
+  const orInBand = abstain && low < high ? ` or ${float(low)} < score < ${float(high)}` : '';
   return code`
 CUTOFF = ${float(cutoff)}
 
@@ -68,7 +72,7 @@ CUTOFF = ${float(cutoff)}
 def predict(row):
     """The class of a row, which maps column names to cells; None if it has no score."""
     score = _read_score(_cell_text(row[${literal(column)}]))
-    if score is None:
+    if score is None${orInBand}:
         return None
     return ${literal(above)} if score >= CUTOFF else ${literal(below)}
 
@@ -90,6 +94,7 @@ function tokenCode(plan: TokenPlan): string {
       ? ['Each class adds the points of its tokens to its start', 'start + sum(points)']
       : ['Each class has the points of its strongest token', 'max(points, default=float("-inf"))'];
   const pattern = wordPattern((point) => (point > 0xffff ? `\\U${hex(point, 8)}` : `\\u${hex(point)}`));
+  const band = `second, most = sorted(totals.values())[-2:]\nif most - second < ${plan.leastLead}:\n    return None\n`;
   const patternLines = wrapped(pattern, '').map((line) => `r"${line}"`);
   return code`
 # Each class: its name, its start, and the points of its tokens.
@@ -111,7 +116,7 @@ def predict(row):
         points = [tokens[token] for token in found if token in tokens]
         totals[name] = ${total}
         covered = covered or bool(points)
-    return max(totals, key=totals.get) if covered else ${plan.fallback === undefined ? 'None' : literal(plan.fallback)}
+    ${plan.leastLead > 0 ? band : ''}return max(totals, key=totals.get) if covered else ${plan.fallback === undefined ? 'None' : literal(plan.fallback)}
 
 
 def _tokens_of(row):

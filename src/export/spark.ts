@@ -116,10 +116,15 @@ array_distinct(filter(
     (owner, at) =>
       `named_struct('points', ${totalOf(owner, plan.combine)}, 'priority', ${-at}, 'class', ${SPARK.string(owner.name)})`,
   );
-  const winner = code`
-CASE WHEN size(found) = 0 THEN ${fallbackOf(SPARK, plan)} ELSE array_max(array(
+  const all = code`
+array(
   -- The class with the most points wins; ties go to the first.
   ${entries.join(',\n')}
-)).class END`;
+)`;
+  const unlessClose = `CASE WHEN ranked[0].points - ranked[1].points >= ${plan.leastLead} THEN ranked[0].class END`;
+  const best =
+    plan.leastLead > 0 ? SPARK.bind('ranked', `sort_array(${all}, false)`, unlessClose) : `array_max(${all}).class`;
+  const winner = code`
+CASE WHEN size(found) = 0 THEN ${fallbackOf(SPARK, plan)} ELSE ${best} END`;
   return selectAdding(SPARK.bind('found', found, winner), target);
 }

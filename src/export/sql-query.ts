@@ -1,3 +1,4 @@
+import { bandEdges } from '../rule/band.ts';
 import { InputError } from '../rule/input-error.ts';
 import { type CutoffRule, classesOf, inputColumns, inputOf, type Rule } from '../rule/rule.ts';
 import { quoted } from '../rule/wording.ts';
@@ -20,7 +21,8 @@ export function sqlQuery(sql: Dialect, rule: Rule, options: QueryOptions): strin
 
 function queryOf(sql: Dialect, rule: Rule, { table, column, abstain }: QueryOptions): string {
   const target = { table: sql.name(...table.split('.')), column: sql.name(column) };
-  if (rule.kind === 'cutoff') return selectAdding(classOfScore(sql, rule), target);
+  if (rule.kind === 'cutoff')
+    return selectAdding(abstain && rule.abstainBelow ? classOutsideBand(sql, rule) : classOfScore(sql, rule), target);
   const plan = planTokens(rule, abstain);
   const hasTokens = plan.classes.some(({ tokens }) => tokens.length > 0);
   return hasTokens ? sql.tokenQuery(plan, target) : selectAdding(fallbackOf(sql, plan), target);
@@ -42,4 +44,15 @@ CASE
   WHEN TRUE THEN ${sql.string(rule.above)}
   WHEN FALSE THEN ${sql.string(rule.below)}
 END`;
+}
+
+function classOutsideBand(sql: Dialect, rule: CutoffRule): string {
+  const [low, high] = bandEdges(rule).map((edge) => double(sql, `'${edge}'`));
+  const cases = code`
+CASE
+  WHEN number > ${low} AND number < ${high} THEN NULL
+  WHEN number >= ${double(sql, `'${rule.cutoff}'`)} THEN ${sql.string(rule.above)}
+  WHEN number IS NOT NULL THEN ${sql.string(rule.below)}
+END`;
+  return sql.bind('number', numberIn(sql, sql.name('source', rule.column)), cases);
 }

@@ -34,6 +34,8 @@ export interface TokenPlan {
   readonly classes: readonly PlannedClass[];
   /** The class of a row with no token; undefined when abstaining. */
   readonly fallback: string | undefined;
+  /** The least lead in points that gets a prediction; 0 unless abstaining. */
+  readonly leastLead: number;
   readonly hasPhrases: boolean;
   readonly hasDigits: boolean;
   /** Each character of `foldFrom` becomes the one at its place in `foldTo`. */
@@ -67,6 +69,7 @@ export function planTokens(rule: TokenRule, abstain: boolean): TokenPlan {
       tokens: tokens.map((token) => ({ key: keyOf(token), points: token.points })),
     })),
     fallback: abstain ? undefined : bestStart.name,
+    leastLead: abstain ? Math.min(Math.ceil(rule.abstainBelow ?? 0), Number.MAX_SAFE_INTEGER) : 0,
     hasPhrases: phrases.some((words) => words.length > 1),
     hasDigits,
     foldFrom: folds.map(([from]) => String.fromCodePoint(from)),

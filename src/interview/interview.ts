@@ -234,8 +234,7 @@ export class AgendaInterview<Of, Outcome> implements Interview<Of, Outcome> {
     if (
       batch === undefined ||
       (source !== setting.source && ![source, setting.source].every(isUnnamed)) ||
-      entries.length >= batch.after + batch.size ||
-      agenda.isAuditing
+      entries.length >= batch.after + batch.size
     )
       return [];
     const answered = new Set(entries.map(({ row }) => row));

@@ -1,6 +1,6 @@
 import type { Input } from '../rule/rule.ts';
 import { formatFor, tokenKey } from '../rule/rule.ts';
-import type { AnswerRecord, AttemptRecord, ColumnsRecord, HintRecord, JournalRecord } from './record.ts';
+import type { AnswerRecord, AttemptRecord, CloseRecord, ColumnsRecord, HintRecord, JournalRecord } from './record.ts';
 
 /** An answer that stands, with its row in the pool. */
 export interface Entry {
@@ -17,6 +17,7 @@ export interface AttemptState {
   readonly closings: (readonly Entry[])[];
   closedAt?: number;
   isAbandoned: boolean;
+  surprise?: number;
 }
 
 /** A table, with the records of its journal matched to its rows. */
@@ -112,7 +113,7 @@ export class AnswerLog {
     if (record.type === 'columns') this.latestColumns = record;
     if (record.type === 'attempt') this.attempts.push({ record, at, closings: [], isAbandoned: false });
     if (record.type === 'hint') this.noteHint(record);
-    if (record.type === 'close') this.close(record.attempt, at, record.abandoned === true);
+    if (record.type === 'close') this.close(record, at);
     if (record.type === 'answer' && row !== undefined) this.insert({ row, record, at });
     if (record.type === 'undo' && row !== undefined) this.remove(row, record.source);
   }
@@ -124,7 +125,7 @@ export class AnswerLog {
   }
 
   /** The mistakes that one attempt shows may be another's too, so closing one makes the answers of all final. */
-  private close(id: number, at: number, isAbandoned: boolean): void {
+  private close({ attempt: id, abandoned = false, surprise }: CloseRecord, at: number): void {
     for (const attempt of this.attempts) {
       const isOwn = attempt.record.id === id;
       const hasSecrets = this.standing.some(
@@ -133,7 +134,8 @@ export class AnswerLog {
       if (!isOwn && !hasSecrets && attempt.closedAt !== undefined) continue;
       attempt.closings.push(this.standing);
       attempt.closedAt = at;
-      attempt.isAbandoned ||= isOwn && isAbandoned;
+      attempt.isAbandoned ||= isOwn && abandoned;
+      if (isOwn) attempt.surprise ??= surprise;
     }
   }
 

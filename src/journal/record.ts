@@ -65,10 +65,10 @@ export interface AttemptRecord extends Subject {
   readonly confidence: number;
   readonly abstain: boolean;
   readonly inputsHash: string;
-  readonly by: 'audit' | 'ask';
+  readonly by: 'audit' | 'ask' | 'label';
   readonly seed: number;
   readonly rule: Rule;
-  /** The cut-offs or head starts to test, in order. Without them the rule is tested as it is. */
+  /** The cut-offs, head starts or, when abstaining, bands to test, in order. Without them the rule is tested as it is. */
   readonly settings?: readonly number[];
   readonly bets: readonly (readonly [fraction: number, weight: number])[];
   /** Rows with a margin of at most `margin` are `weight` times as likely to be drawn next, and count that much less. */
@@ -81,6 +81,8 @@ export interface CloseRecord {
   readonly attempt: number;
   /** It failed, and `ask` went back to learning. */
   readonly abandoned?: boolean;
+  /** For an abandoned table: its errors as a multiple of those that the learner expected. */
+  readonly surprise?: number;
 }
 
 /** One line of a journal. Store records as they come and hand them back in order; later versions may add types. */

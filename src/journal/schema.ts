@@ -50,14 +50,19 @@ const laterRecord = z.discriminatedUnion('type', [
     ...subjectFields,
     abstain: z.boolean(),
     inputsHash: z.string(),
-    by: z.enum(['audit', 'ask']),
+    by: z.enum(['audit', 'ask', 'label']),
     seed: z.int(),
     rule: ruleSchema,
     settings: z.optional(z.array(z.number()).check(z.minLength(1))),
     bets: z.array(z.tuple([z.number(), z.number()])).check(z.minLength(1)),
     closeCalls: z.optional(z.object({ margin: z.number(), weight: z.int().check(z.gte(1), z.lte(100)) })),
   }),
-  z.object({ type: z.literal('close'), attempt: z.int(), abandoned: z.optional(z.boolean()) }),
+  z.object({
+    type: z.literal('close'),
+    attempt: z.int(),
+    abandoned: z.optional(z.boolean()),
+    surprise: z.optional(z.number().check(z.gt(0))),
+  }),
 ]);
 
 /** Checks one parsed line. `first` is the journal's first record, unless this is it. */

@@ -23,4 +23,7 @@ export interface Outlook {
   readonly adjustable: Rule;
   /** From the fewest rows called positive to the most, constants left out. None without a positive class. */
   readonly points: readonly OperatingPoint[];
+  readonly classes: readonly string[];
+  /** A row's chance of each of `classes`. */
+  chancesOf(row: number): ArrayLike<number>;
 }

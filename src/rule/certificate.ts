@@ -37,6 +37,8 @@ export interface Subject {
   readonly declaredClasses?: readonly string[];
   /** For a population: set if the sample was held against the rule's sketch of the rows that taught it. */
   readonly isFresh?: true;
+  /** Set if the claim is about a labelled table: the source's answers where there are any, and a rule's elsewhere. */
+  readonly isTable?: true;
 }
 
 /** The outcome of an audit. */
@@ -50,6 +52,8 @@ export interface Certificate extends Subject {
   /** How many drawn rows it rests on, of how many in the table. */
   readonly draws: number;
   readonly rows: number;
+  /** For a labelled table: the rows that hold the source's own answer. */
+  readonly answered?: number;
   /** How many of the drawn rows were skipped, if any. */
   readonly skips?: number;
   /** The spellings among the drawn labels that were read as one of the rule's classes, if any. */
@@ -78,7 +82,8 @@ export function hashOfRule(rule: Rule): string {
           ]),
           ...(rule.numbers?.length ? [rule.numbers] : []),
         ];
-  return new Hasher().text(JSON.stringify(decisive)).hex;
+  const band = rule.abstainBelow ? [{ abstainBelow: rule.abstainBelow }] : [];
+  return new Hasher().text(JSON.stringify([...decisive, ...band])).hex;
 }
 
 export function withoutCertificate(rule: Rule): Rule {

@@ -1,6 +1,6 @@
 import { type Aim, type Certificate, type Claim, hashOfRule } from './certificate.ts';
 import type { Rule } from './rule.ts';
-import { counted, listed, percent, printable, quoted } from './wording.ts';
+import { counted, listed, percent, printable, quoted, wholeNumber } from './wording.ts';
 
 /** Exact, since rounding could overstate a bound. */
 export function exactPercent(share: number): string {
@@ -40,7 +40,7 @@ export function describeCertificate(certificate: Certificate): string {
   return printable([claimSentence(certificate), ...caveats(certificate)].join(' '));
 }
 
-function caveats({ scope, isFresh, declaredClasses, respelt, skips }: Certificate): string[] {
+function caveats({ scope, isFresh, declaredClasses, respelt, skips, isTable }: Certificate): string[] {
   const freshness = isFresh
     ? "The rule's sketch of the rows that taught it shows no overlap with this sample."
     : 'This holds only if the sample had no part in making the rule, which could not be checked: the rule has no sketch of the rows that taught it.';
@@ -50,16 +50,36 @@ function caveats({ scope, isFresh, declaredClasses, respelt, skips }: Certificat
     respelt &&
       `It takes ${listed(respelt.map(quoted), 4)} for other spellings of the rule's classes, and fails if they are not.`,
     skips &&
-      `The source skipped ${counted(skips, 'drawn row')}, and a skip counts as an error wherever it could be one.`,
+      `The source skipped ${counted(skips, isTable ? 'row' : 'drawn row')}, and a skip counts as an error wherever it could be one.`,
   ].filter((sentence) => typeof sentence === 'string');
 }
 
+function tableSentence({
+  verdict,
+  confidence,
+  claims,
+  attempt,
+  draws,
+  rows,
+  answered = 0,
+  source,
+}: Certificate): string {
+  const where = `in this table of ${counted(rows, 'row')}, as labelled by ${describeSource(source)}`;
+  const drawn = `${counted(draws, 'row')} of them drawn at random${attempt ? `; attempt ${attempt}` : ''}`;
+  const how = `with ${exactPercent(confidence)} confidence (the source answered ${wholeNumber(answered)}, ${drawn})`;
+  const targets = (verb?: string): string => listed(claims.map((claim) => describeTarget(claim, verb)));
+  if (verdict === 'met') return `Certified: ${where}, the labels' ${targets('is')}, ${how}.`;
+  return `Not certified, since the target of ${targets()} is undecided: ${where}, the labels' ${listed(claims.map(describeBounds))}, ${how}.`;
+}
+
 function claimSentence(certificate: Certificate): string {
+  if (certificate.isTable) return tableSentence(certificate);
   const { verdict, confidence, scope, claims, attempt, draws, rows, source, coverage, majorityShare } = certificate;
   const table = `the ${counted(rows, 'row')} of the audited file`;
   const whole =
     scope === 'file' ? `on ${table} only` : `on the whole population that ${table} were sampled from at random`;
-  const covered = coverage === undefined ? '' : `, counting only the ${percent(coverage)} that the rule covers`;
+  const covered =
+    coverage === undefined ? '' : `, counting only the ${percent(coverage)} on which the rule does not abstain`;
   const where = `${whole}${covered}, as labelled by ${describeSource(source)}`;
   const details = [`${counted(draws, 'row')} drawn at random`, attempt && `attempt ${attempt}`];
   if (majorityShare !== undefined) details.push(`they put the commonest class at about ${percent(majorityShare)}`);

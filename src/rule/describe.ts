@@ -1,3 +1,4 @@
+import { bandEdges } from './band.ts';
 import type { ClassCoverage, Coverage } from './coverage.ts';
 import { certificateNote } from './describe-certificate.ts';
 import { pointsCard } from './points-card.ts';
@@ -28,8 +29,14 @@ const RARE = { rows: 10, share: 0.002 };
 /** The rule in prose, for a person to judge. */
 export function describeRule(rule: Rule, options: DescribeOptions = {}): string {
   const lines = rule.kind === 'cutoff' ? cutoffLines(rule, options) : tokenLines(rule, options);
+  if (rule.abstainBelow) lines.push('', `When abstaining, ${describeBand(rule)} gets no prediction.`);
   const note = certificateNote(rule);
   return (note === undefined ? lines : [...lines, '', note]).join('\n');
+}
+
+export function describeBand(rule: Rule): string {
+  if (rule.kind === 'tokens') return `a row whose class leads by under ${counted(rule.abstainBelow ?? 0, 'point')}`;
+  return `a score between ${bandEdges(rule).join(' and ')}`;
 }
 
 export function describeToken(token: Token): string {

@@ -1,15 +1,7 @@
 import { IntList } from '../math/int-list.ts';
-import { cellText, readNumbers, readScore } from './cells.ts';
-import { InputError } from './input-error.ts';
-import {
-  type CutoffRule,
-  inputColumns,
-  inputOf,
-  numberColumns,
-  type Rule,
-  type ScoredToken,
-  type TokenRule,
-} from './rule.ts';
+import { bandEdges } from './band.ts';
+import { readNumbers, readScore } from './cells.ts';
+import { type CutoffRule, numberColumns, type Rule, type ScoredToken, type TokenRule } from './rule.ts';
 import { TokenMatcher } from './token-matcher.ts';
 import { Vocabulary } from './vocabulary.ts';
 
@@ -19,6 +11,10 @@ export interface Predictor {
   predict(cells: readonly string[]): string | undefined;
   /** Whether the last row had a score, or one of the rule's tokens. */
   covered(): boolean;
+  /** Whether the last row gets no prediction when abstaining: it is not covered, or is in the rule's band. */
+  abstains(): boolean;
+  /** The lead of the last row's class in points, or its score's distance from the cut-off. */
+  margin(): number | undefined;
   /** The tokens that spoke for the last row's class, strongest first. */
   reasons(): ScoredToken[];
 }
@@ -32,6 +28,7 @@ export function classOfScore(rule: CutoffRule, score: number): string {
 }
 
 function cutoffPredictor(rule: CutoffRule): Predictor {
+  const [low, high] = bandEdges(rule);
   let score: number | undefined;
   return {
     predict([cell]) {
@@ -39,6 +36,8 @@ function cutoffPredictor(rule: CutoffRule): Predictor {
       return score === undefined ? undefined : classOfScore(rule, score);
     },
     covered: () => score !== undefined,
+    abstains: () => score === undefined || (score > low && score < high),
+    margin: () => (score === undefined ? undefined : Math.abs(score - rule.cutoff)),
     reasons: () => [],
   };
 }
@@ -49,6 +48,7 @@ function tokenPredictor(rule: TokenRule): Predictor {
   const terms = new IntList();
   const columns = numberColumns(rule);
   const numbers = new Float64Array(columns.length);
+  const { abstainBelow = 0 } = rule;
   let winner = 0;
   return {
     predict(cells) {
@@ -59,6 +59,8 @@ function tokenPredictor(rule: TokenRule): Predictor {
       return rule.classes[winner].name;
     },
     covered: () => matcher.matched.length > 0,
+    abstains: () => matcher.matched.length === 0 || (abstainBelow > 0 && matcher.margin() < abstainBelow),
+    margin: () => matcher.margin(),
     reasons() {
       const tokens = Array.from(matcher.matched.view(), (listing) => matcher.listings[listing])
         .filter(({ owner }) => owner === winner)
@@ -67,26 +69,4 @@ function tokenPredictor(rule: TokenRule): Predictor {
       return rule.combine === 'strongest' ? tokens.slice(0, 1) : tokens;
     },
   };
-}
-
-export interface PredictOptions {
-  /** Give no class to a row that holds none of the rule's tokens. Default: false. */
-  readonly abstain?: boolean;
-}
-
-const predictors = new WeakMap<Rule, Predictor>();
-
-/**
- * The class that a rule gives a row; undefined for a row with no score, or when abstaining. Throws an InputError if
- * the row lacks one of the rule's columns. A rule is prepared once, so change it by copying, never in place.
- */
-export function predict(rule: Rule, row: object, options: PredictOptions = {}): string | undefined {
-  const predictor = predictors.get(rule) ?? createPredictor(rule);
-  predictors.set(rule, predictor);
-  const cells = inputColumns(inputOf(rule)).map((column) => {
-    if (Object.hasOwn(row, column)) return cellText(Reflect.get(row, column));
-    throw new InputError(`The row has no column ${JSON.stringify(column)}. Add it, with null for a blank cell.`);
-  });
-  const prediction = predictor.predict(cells);
-  return options.abstain && !predictor.covered() ? undefined : prediction;
 }

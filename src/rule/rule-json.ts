@@ -16,6 +16,12 @@ export function parseRule(json: unknown): Rule {
   checkFormat(value, 'rule');
   const rule: Rule = validate(ruleSchema, value, REMEDY);
   if (rule.kind === 'tokens') checkTokenRule(rule);
+  if (rule.abstainBelow === undefined) return rule;
+  if (rule.format < 2) throw new InputError('A rule with "abstainBelow" has format 2. Change its "format".');
+  if (rule.kind === 'tokens' && (rule.combine !== 'sum' || rule.classes.length < 2))
+    throw new InputError(
+      '"abstainBelow" is a lead in summed points over another class, which this rule lacks. Remove it.',
+    );
   return rule;
 }
 

@@ -27,12 +27,15 @@ interface Provenance {
 
 /** A score at or over `cutoff` gets the class `above`, a lower one `below`. The two are equal in a constant rule. */
 export interface CutoffRule extends Provenance {
-  readonly format: 1;
+  /** 2 if it has `abstainBelow`. */
+  readonly format: 1 | 2;
   readonly kind: 'cutoff';
   readonly column: string;
   readonly cutoff: number;
   readonly above: string;
   readonly below: string;
+  /** When abstaining, a score nearer to the cut-off than this gets no prediction. */
+  readonly abstainBelow?: number;
 }
 
 /** A word or two-word phrase, any number of so many digits, or a value of a category column. */
@@ -62,7 +65,7 @@ export interface RuleClass {
 }
 
 export interface TokenRule extends Provenance {
-  /** 2 if it reads number columns. */
+  /** 2 if it reads number columns or has `abstainBelow`. */
   readonly format: 1 | 2;
   readonly kind: 'tokens';
   readonly tokeniser: 1;
@@ -73,6 +76,8 @@ export interface TokenRule extends Provenance {
   readonly combine: 'sum' | 'strongest';
   /** Ties go to the class listed first. */
   readonly classes: readonly RuleClass[];
+  /** When abstaining, a row whose class leads by fewer points than this gets no prediction. */
+  readonly abstainBelow?: number;
 }
 
 export type Rule = CutoffRule | TokenRule;

@@ -37,6 +37,7 @@ export const subjectFields = {
   inputsHash: z.optional(z.string()),
   declaredClasses,
   isFresh: z.optional(z.literal(true)),
+  isTable: z.optional(z.literal(true)),
 };
 
 const certificate = z.object({
@@ -47,6 +48,7 @@ const certificate = z.object({
   attempt: z.optional(z.int()),
   draws: z.int(),
   rows: z.int(),
+  answered: z.optional(z.int()),
   skips: z.optional(z.int()),
   respelt: z.optional(z.array(name)),
   coverage: z.optional(share),
@@ -57,7 +59,11 @@ const certificate = z.object({
 const hashes = z.string().check(z.regex(/^(?:[0-9a-f]{8})*$/));
 const sketch = z.object({ once: hashes, recurrence: share, repeated: hashes, tables: z.optional(z.string()) });
 
-const common = { $schema: z.optional(z.string()), format: z.literal(1) };
+const common = {
+  $schema: z.optional(z.string()),
+  format: z.literal([1, 2]),
+  abstainBelow: z.optional(z.number().check(z.gte(0))),
+};
 const provenance = {
   declaredClasses,
   learnedOn: z.optional(z.string()),
@@ -78,7 +84,6 @@ export const ruleSchema = z.discriminatedUnion('kind', [
   }),
   z.looseObject({
     ...common,
-    format: z.literal([1, 2]),
     kind: z.literal('tokens'),
     tokeniser: z.literal(1),
     text: z._default(z.array(name), []),

@@ -1,6 +1,7 @@
 import type { EncoderOptions, LearnOptions } from '../api/options.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import type { AuditResult } from '../interview/agendas/audit.ts';
+import type { LabelResult } from '../interview/agendas/label.ts';
 import type { AgendaInterview, Question } from '../interview/interview.ts';
 import type { Result } from '../interview/result.ts';
 import type { Evidence } from '../learner/learner.ts';
@@ -19,7 +20,9 @@ export interface FileSetting {
   /** Puts a message in the words of the interface that the person started. */
   phrase(message: string): string;
   /** Writes the outcome so far to its file. */
-  save(): Promise<void>;
+  save(): Promise<unknown>;
+  /** Called before a program is asked about a row. */
+  onQuestion?(): void;
 }
 
 /** An interview about a file, with what a person may be shown of it. */
@@ -27,7 +30,7 @@ export class FileInterview {
   private previewer: Previewer | undefined;
 
   constructor(
-    readonly interview: AgendaInterview<Row, Result> | AgendaInterview<Row, AuditResult>,
+    readonly interview: AgendaInterview<Row, Result | AuditResult | LabelResult>,
     readonly plan: FileSetting,
   ) {}
 

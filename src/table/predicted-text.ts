@@ -1,19 +1,20 @@
-import { headerKey } from '../dataset/find-column.ts';
 import { describeToken } from '../rule/describe.ts';
-import { InputError } from '../rule/input-error.ts';
 import { createPredictor, type Predictor } from '../rule/predictor.ts';
 import { inputColumns, inputOf, numberColumns, type Rule } from '../rule/rule.ts';
-import { quoted } from '../rule/wording.ts';
 import { type DecimalMark, NumberColumns } from './decimal-mark.ts';
 import { predictingAhead, type ReadyBatch } from './predictor-thread.ts';
 import { positionOf, type Table, visitRows } from './table.ts';
-import { type AddedColumn, type OutputFormat, tableWriter } from './write-table.ts';
+import type { AddedCell } from './write-table.ts';
+import { addedColumns, LABELLED_BY, type OutputFormat, tableWriter } from './write-table.ts';
 
 export interface ApplyOptions {
   /** The name of the new column. */
   readonly column: string;
   readonly explain?: boolean;
+  readonly margin?: boolean;
   readonly abstain?: boolean;
+  /** The source's answers, by row, to be written in place of predictions. */
+  readonly answers?: ReadonlyMap<number, string>;
   readonly overwrite?: boolean;
   readonly decimal?: DecimalMark;
   readonly header?: boolean;
@@ -22,19 +23,9 @@ export interface ApplyOptions {
 export interface Tally {
   rows: number;
   uncovered: number;
+  /** Covered rows that were left blank as close calls. */
+  inBand: number;
   readonly classes: Map<string, number>;
-}
-
-function addedColumns({ name: file, columns }: Table, { column, explain, overwrite }: ApplyOptions): AddedColumn[] {
-  let next = columns.length;
-  return (explain ? [column, `${column}_reason`] : [column]).map((name) => {
-    const taken = columns.findIndex((other) => headerKey(other) === headerKey(name));
-    if (taken < 0) return { name, position: next++ };
-    if (overwrite) return { name, position: taken };
-    throw new InputError(
-      `${file} already has a column ${quoted(columns[taken])}. Name the new one with \`column\`, or replace it with \`overwrite\`.`,
-    );
-  });
 }
 
 /** The table with its predictions, piece by piece. Counts what it wrote in `tally`. */
@@ -46,17 +37,27 @@ export async function* predictedText(
   tally: Tally,
 ): AsyncGenerator<string> {
   const positions = inputColumns(inputOf(rule)).map((column) => positionOf(table, column));
-  const writer = tableWriter(format, table.columns, addedColumns(table, options));
+  const { column, explain, margin, answers } = options;
+  const names = [column, explain && `${column}_reason`, margin && 'margin', answers && LABELLED_BY];
+  const writer = tableWriter(
+    format,
+    table.columns,
+    addedColumns(
+      table,
+      names.filter((name) => typeof name === 'string'),
+      options.overwrite,
+    ),
+  );
   const own = createPredictor(rule);
   const firstNumber = positions.length - numberColumns(inputOf(rule)).length;
   // A cell that is no number must be reported with its line, which only this thread knows.
   const batches =
-    rule.kind === 'tokens' && !options.explain && firstNumber === positions.length
+    rule.kind === 'tokens' && !explain && !margin && firstNumber === positions.length
       ? predictingAhead(rule, table.batches, positions)
       : predictingHere(own, table);
   const numbers = new NumberColumns(table, positions.slice(firstNumber), options.decimal);
   const inputs = positions.map(() => '');
-  const added: (string | undefined)[] = [];
+  const added: AddedCell[] = [];
   let text = options.header === false ? '' : writer.header;
   for await (const { batch, predictor } of batches) {
     const jsonOf = format === 'jsonl' ? batch.jsonOf : undefined;
@@ -66,12 +67,17 @@ export async function* predictedText(
         inputs[at] = at < firstNumber ? cells[positions[at]] : numbers.plain(cells, at - firstNumber);
       const predicted = predictor.predict(inputs);
       const isCovered = predictor.covered();
-      const prediction = options.abstain && !isCovered ? undefined : predicted;
+      const answer = answers?.get(tally.rows);
+      const prediction = answer ?? (options.abstain && predictor.abstains() ? undefined : predicted);
       tally.rows++;
-      if (!isCovered) tally.uncovered++;
+      if (!isCovered && answer === undefined) tally.uncovered++;
+      else if (prediction === undefined) tally.inBand++;
       if (prediction !== undefined) tally.classes.set(prediction, (tally.classes.get(prediction) ?? 0) + 1);
-      added[0] = prediction;
-      if (options.explain) added[1] = explanation(rule, own, prediction);
+      let at = 0;
+      added[at++] = prediction;
+      if (explain) added[at++] = answer === undefined ? explanation(rule, own, prediction) : 'answered';
+      if (margin) added[at++] = tidyMargin(own.margin());
+      if (answers) added[at++] = answer === undefined ? 'fewlabel' : 'source';
       text += writer.line(cells, added, jsonOf?.(index));
     });
     yield text;
@@ -85,6 +91,7 @@ async function* predictingHere(predictor: Predictor, { batches }: Table): AsyncG
 
 function explanation(rule: Rule, predictor: Predictor, prediction: string | undefined): string {
   if (!predictor.covered()) return rule.kind === 'cutoff' ? 'no score' : 'no token';
+  if (prediction === undefined) return 'close call';
   if (rule.kind === 'cutoff') {
     if (rule.above === rule.below) return 'constant rule';
     return `${rule.column} ${prediction === rule.above ? '>=' : '<'} ${rule.cutoff}`;
@@ -92,3 +99,6 @@ function explanation(rule: Rule, predictor: Predictor, prediction: string | unde
   const reasons = predictor.reasons().map((token) => `${describeToken(token)} (${token.points})`);
   return reasons.join('; ') || 'head start';
 }
+
+/** Drops the binary tail of a difference of decimals. */
+const tidyMargin = (margin: number | undefined): number | undefined => margin && Number(margin.toPrecision(12));

@@ -16,16 +16,17 @@ export interface PackedCells {
   readonly ends: Int32Array;
 }
 
-/** For each row, the index of its class and whether it held a token. */
+/** For each row, the index of its class, whether it held a token, and whether the rule would abstain. */
 export interface Verdicts {
   readonly classes: Int32Array;
   readonly covered: Uint8Array;
+  readonly abstains: Uint8Array;
 }
 
 /** A batch, and a predictor to which its rows must be given once each, in order. */
 export interface ReadyBatch {
   readonly batch: Batch;
-  readonly predictor: Pick<Predictor, 'predict' | 'covered'>;
+  readonly predictor: Pick<Predictor, 'predict' | 'covered' | 'abstains'>;
 }
 
 /** Runs a token rule on another thread, while this one reads and writes. */
@@ -83,11 +84,15 @@ class PredictorThread {
   }
 
   async receive(batch: Batch): Promise<ReadyBatch> {
-    const [{ classes, covered }]: Verdicts[] = (await this.replies.next()).value;
+    const [{ classes, covered, abstains }]: Verdicts[] = (await this.replies.next()).value;
     let row = -1;
     return {
       batch,
-      predictor: { predict: () => this.rule.classes[classes[++row]].name, covered: () => covered[row] === 1 },
+      predictor: {
+        predict: () => this.rule.classes[classes[++row]].name,
+        covered: () => covered[row] === 1,
+        abstains: () => abstains[row] === 1,
+      },
     };
   }
 }

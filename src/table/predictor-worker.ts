@@ -11,11 +11,16 @@ const cells = inputColumns(inputOf(rule)).map(() => '');
 
 parentPort?.on('message', ({ text, ends }: PackedCells) => {
   const rowCount = ends.length / cells.length;
-  const verdicts: Verdicts = { classes: new Int32Array(rowCount), covered: new Uint8Array(rowCount) };
+  const verdicts: Verdicts = {
+    classes: new Int32Array(rowCount),
+    covered: new Uint8Array(rowCount),
+    abstains: new Uint8Array(rowCount),
+  };
   for (let row = 0, cell = 0; row < rowCount; row++) {
     for (let at = 0; at < cells.length; at++, cell++) cells[at] = text.slice(cell > 0 ? ends[cell - 1] : 0, ends[cell]);
     verdicts.classes[row] = indexOfClass.get(predictor.predict(cells)) as number;
     verdicts.covered[row] = Number(predictor.covered());
+    verdicts.abstains[row] = Number(predictor.abstains());
   }
   parentPort?.postMessage(verdicts);
 });

@@ -1,4 +1,7 @@
+import { headerKey } from '../dataset/find-column.ts';
 import { InputError } from '../rule/input-error.ts';
+import { quoted } from '../rule/wording.ts';
+import type { Table } from './table.ts';
 import { distinctNames } from './table.ts';
 
 export type OutputFormat = 'csv' | 'tsv' | 'jsonl';
@@ -24,13 +27,38 @@ export function withoutFormula(cell: string): string {
 export interface TableWriter {
   readonly header: string;
   /** `json` is the row as its file had it, if that was typed. An added cell is undefined where it is blank. */
-  line(cells: readonly string[], added: readonly (string | undefined)[], json?: string): string;
+  line(cells: readonly string[], added: readonly AddedCell[], json?: string): string;
 }
 
 export interface AddedColumn {
   readonly name: string;
   /** Past the table's own columns, unless it replaces one. */
   readonly position: number;
+}
+
+export type AddedCell = string | number | undefined;
+
+/** The column that tells the source's answers from predictions. */
+export const LABELLED_BY = 'labelled_by';
+
+/** Finds places for new columns. One that the table already has is refused, unless it may be overwritten. */
+export function addedColumns(
+  { name: file, columns }: Pick<Table, 'name' | 'columns'>,
+  names: readonly string[],
+  overwrite?: boolean,
+): AddedColumn[] {
+  let next = columns.length;
+  return names.map((name, at) => {
+    if (names.findIndex((other) => headerKey(other) === headerKey(name)) < at)
+      throw new InputError(`Two new columns would be called ${quoted(name)}. Give \`column\` another name.`);
+    const taken = columns.findIndex((other) => headerKey(other) === headerKey(name));
+    if (taken < 0) return { name, position: next++ };
+    if (overwrite) return { name, position: taken };
+    const remedy = at === 0 ? 'Name the new one with `column`' : 'Rename it';
+    throw new InputError(
+      `${file} already has a column ${quoted(columns[taken])}. ${remedy}, or replace it with \`overwrite\`.`,
+    );
+  });
 }
 
 export function tableWriter(
@@ -48,10 +76,10 @@ function delimitedWriter(delimiter: string, columns: readonly string[], added: r
   const quote = (cell: string): string => (needsQuotes.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell);
   const width = Math.max(columns.length, ...added.map(({ position }) => position + 1));
   const slots = Array.from({ length: width }, (_, at) => added.findIndex(({ position }) => position === at));
-  function line(cells: readonly string[], extra: readonly (string | undefined)[]): string {
+  function line(cells: readonly string[], extra: readonly AddedCell[]): string {
     let text = '';
     for (let position = 0; position < width; position++) {
-      const cell = slots[position] < 0 ? cells[position] : withoutFormula(extra[slots[position]] ?? '');
+      const cell = slots[position] < 0 ? cells[position] : withoutFormula(String(extra[slots[position]] ?? ''));
       text += position > 0 ? delimiter + quote(cell) : quote(cell);
     }
     return `${text || '""'}\n`;
@@ -81,7 +109,10 @@ function jsonWriter(columns: readonly string[], added: readonly AddedColumn[]): 
     line(cells, extra, json) {
       const fields = [
         ownFields(cells, json),
-        ...added.map(({ name }, at) => `${JSON.stringify(name)}:${JSON.stringify(extra[at] ?? null)}`),
+        ...added.map(
+          ({ name }, at) =>
+            `${JSON.stringify(name)}:${JSON.stringify(extra[at] === Infinity ? 'Infinity' : (extra[at] ?? null))}`,
+        ),
       ];
       return `{${fields.filter(Boolean).join(',')}}\n`;
     },

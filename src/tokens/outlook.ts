@@ -21,11 +21,18 @@ export function tokenOutlook(
   const [matcher, earlierMatcher] = [rule, earlier].map((one) => new TokenMatcher(one, pool.vocabulary));
   const names = rule.classes.map(({ name }) => name);
   const earlierIndex = names.map((name) => earlier.classes.findIndex((one) => one.name === name));
-  const chancesOf = ({ totals }: TokenMatcher): Float64Array =>
+  const chancesBy = ({ totals }: TokenMatcher): Float64Array =>
     softmaxRows(
       totals.map((total) => total * RULE.logitsPerPoint),
       totals.length,
     );
+  /** It leaves the group matched in `matcher`. */
+  function judge(group: number): { winner: number; chances: Float64Array } {
+    const winner = matcher.match(pool.termsOf(group), pool.numbersOf(group));
+    earlierMatcher.match(pool.termsOf(group), pool.numbersOf(group));
+    const before = chancesBy(earlierMatcher);
+    return { winner, chances: chancesBy(matcher).map((now, index) => (now + (before[earlierIndex[index]] ?? 0)) / 2) };
+  }
   const focus = positive === undefined ? undefined : names.indexOf(positive);
   const groups = Math.min(pool.groupCount, RULE.rows);
   let sampledRows = 0;
@@ -38,10 +45,8 @@ export function tokenOutlook(
   let positives = 0;
   for (let group = 0; group < groups; group++) {
     const rows = (pool.sizeOf(group) * pool.rowCount) / sampledRows;
-    const winner = matcher.match(pool.termsOf(group), pool.numbersOf(group));
-    earlierMatcher.match(pool.termsOf(group), pool.numbersOf(group));
-    const [now, before] = [chancesOf(matcher), chancesOf(earlierMatcher)];
-    const rowsOfClass = (index: number): number => (rows * (now[index] + (before[earlierIndex[index]] ?? 0))) / 2;
+    const { winner, chances } = judge(group);
+    const rowsOfClass = (index: number): number => rows * chances[index];
     expected.correct += rowsOfClass(winner);
     if (focus === undefined) continue;
     const { totals } = matcher;
@@ -71,5 +76,6 @@ export function tokenOutlook(
       truePositive: last.truePositive + gain.truePositive,
     });
   }
-  return { rule, expected, rows: pool.rowCount, positives, adjustable: rule, points };
+  const chancesOf = (row: number): Float64Array => judge(pool.groupOfRow[row]).chances;
+  return { rule, expected, rows: pool.rowCount, positives, adjustable: rule, points, classes: names, chancesOf };
 }

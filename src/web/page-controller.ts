@@ -6,6 +6,7 @@ import type { Question } from '../interview/interview.ts';
 import type { Result } from '../interview/result.ts';
 import { SerialQueue } from '../interview/serial-queue.ts';
 import { tokenFrom } from '../interview/written-token.ts';
+import type { Certificate } from '../rule/certificate.ts';
 import { describeCertificate } from '../rule/describe-certificate.ts';
 import { InputError } from '../rule/input-error.ts';
 import { inputColumns, isNumberToken, type Rule, type Token, tokenRule } from '../rule/rule.ts';
@@ -149,7 +150,7 @@ export class PageController {
   private currentState(): PageState {
     const { version, question, outcome, fault, classes, fileInterview } = this;
     const { asked, budget, isAuditing, target, withdrawn } = fileInterview.interview.progress();
-    const isCertified = outcome?.rule.certificate?.verdict === 'met';
+    const isCertified = outcome !== undefined && certificateOf(outcome)?.verdict === 'met';
     const { learning, dataset } = fileInterview.plan;
     return {
       version,
@@ -170,8 +171,8 @@ export class PageController {
   }
 
   private endingOf(outcome: Result | AuditResult): Ending {
-    const { stopReason, warnings, rule } = outcome;
-    const certificate = rule.certificate && outcome.certificate;
+    const { stopReason, warnings } = outcome;
+    const certificate = certificateOf(outcome);
     const believed = 'believed' in outcome ? outcome.believed : undefined;
     const mistakes = 'mistakes' in outcome ? outcome.mistakes.slice(0, ROWS_LISTED) : [];
     return {
@@ -212,4 +213,9 @@ export class PageController {
     if (this.fileInterview.interview.progress().isAuditing)
       throw new InputError('That is hidden until the audit ends.');
   }
+}
+
+/** A labelled table's certificate, or the one that the rule carries. */
+function certificateOf({ rule, certificate }: Result | AuditResult): Certificate | undefined {
+  return certificate?.isTable || rule.certificate ? certificate : undefined;
 }

@@ -2,7 +2,7 @@
 import { randomIndex, randomStream } from '../../src/math/random.ts';
 import { categoryValue } from '../../src/rule/cells.ts';
 import { hashOfRule } from '../../src/rule/certificate.ts';
-import { predict } from '../../src/rule/predictor.ts';
+import { predict } from '../../src/rule/predict.ts';
 import { cutoffRule, tokenRule } from '../../src/rule/rule.ts';
 import { splitWords } from '../../src/rule/tokeniser.ts';
 import { caseFolds, compositions, SOLO_RANGES, WORD_RANGES } from '../../src/rule/unicode-tables.ts';

@@ -17,13 +17,14 @@ const DEFAULT_TIMEOUT_SECONDS = 60;
 type Labeller = (row: Row, question: Pick<Question, 'index'>) => Promise<string | Skip | undefined>;
 
 /** Asks until the interview ends or is interrupted. */
-function askAll({ interview }: FileInterview, labeller: Labeller, { concurrency }: SourceFlags): Promise<void> {
+function askAll({ interview, plan }: FileInterview, labeller: Labeller, { concurrency }: SourceFlags): Promise<void> {
   return untilInterrupted(async (signal) => {
     const answerer: Labeller = async (row, question) => {
       showProgress(
         () =>
           `Asking about row ${wholeNumber(question.index + 1)}, after ${counted(interview.progress().asked, 'answer')}`,
       );
+      plan.onQuestion?.();
       // A source that never waits would otherwise keep a Ctrl-C from being heard.
       await nextTurn();
       return labeller(row, question);

@@ -49,5 +49,11 @@ export function cutoffOutlook(
     positives,
     adjustable: cutoffRule(column, rule.cutoff, isAbove ? positive : negative, isAbove ? negative : positive),
     points,
+    classes: [positive, negative],
+    chancesOf(row) {
+      const score = pool.scores[row];
+      const chance = Number.isNaN(score) ? positives / size : chanceAt(pool.countBelow(score));
+      return [chance, 1 - chance];
+    },
   };
 }

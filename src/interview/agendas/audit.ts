@@ -138,6 +138,10 @@ export class AuditAgenda implements Agenda<AuditResult> {
     return requests;
   }
 
+  requestsAfter(entries: readonly Entry[], count: number): RowRequest[] {
+    return this.attempt?.drawsAfter(entries, count) ?? [];
+  }
+
   checkLabel(): void {}
 
   mayUndo(entry: Entry): boolean {
@@ -181,10 +185,10 @@ export class AuditAgenda implements Agenda<AuditResult> {
 
   private checkCost(): Cost {
     const { terms, dataset, attempt, budget } = this;
-    const { classOf, covers } = predictPool(this.rule, dataset);
+    const { classOf, keeps } = predictPool(this.rule, dataset);
     const countRows = (holds: (row: number) => boolean): number => {
       let count = 0;
-      for (let row = 0; row < dataset.rowCount; row++) if ((!terms.abstain || covers(row)) && holds(row)) count++;
+      for (let row = 0; row < dataset.rowCount; row++) if ((!terms.abstain || keeps(row)) && holds(row)) count++;
       return count;
     };
     const positive = terms.aims.find((aim) => aim.class !== undefined)?.class;

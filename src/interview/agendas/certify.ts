@@ -1,70 +1,51 @@
 import type { Attempt } from '../../audit/attempt.ts';
-import type { AttemptRegister, Terms } from '../../audit/attempt-register.ts';
 import { BOLD_BETS, patientBets, STEADY_BETS } from '../../audit/betting.ts';
+import type { Bands } from '../../audit/choose-bands.ts';
+import { chooseBands } from '../../audit/choose-bands.ts';
 import { type Candidates, chooseCandidates } from '../../audit/choose-candidates.ts';
 import { closeCallsOf } from '../../audit/close-calls.ts';
 import { type Cost, costOf } from '../../audit/cost.ts';
 import { classFindings, labelWarnings } from '../../audit/findings.ts';
 import { asShare } from '../../audit/metrics.ts';
-import { fileSubject } from '../../audit/subject.ts';
-import type { ClassNames } from '../../dataset/class-names.ts';
 import type { Dataset } from '../../dataset/dataset.ts';
 import { predictPool } from '../../dataset/pool-predictions.ts';
 import type { AnswerLog, Entry } from '../../journal/answer-log.ts';
-import { classesSeen, type Evidence } from '../../learner/learner.ts';
+import { classesSeen } from '../../learner/learner.ts';
 import type { Outlook } from '../../learner/outlook.ts';
-import { type Aim, type Certificate, hashOfRule } from '../../rule/certificate.ts';
+import { hashOfRule } from '../../rule/certificate.ts';
 import type { Result } from '../result.ts';
 import type { Agenda, RowRequest, TargetProgress } from './agenda.ts';
 import { refuseBudget } from './audit.ts';
 import { auditProgress, WITHDRAWN } from './audit-progress.ts';
 import { believedTradeOff, describeFailure, describeOutOfReach } from './certify-wording.ts';
-import { LearnAgenda, type LearnPlan } from './learn.ts';
 import { withRandomRows } from './random-rows.ts';
 import {
   isWorthAuditing,
   isWorthLeaving,
+  isWorthNarrowing,
   isWorthStopping,
   type Moment,
   PATIENCE,
   questionsUntilReview,
 } from './schedule.ts';
+import type { TargetPlan } from './target.ts';
+import { TargetAgenda } from './target.ts';
 
-export interface CertifyPlan extends LearnPlan {
-  readonly targets: readonly Aim[];
-  readonly confidence: number;
-  readonly source: string;
+export interface CertifyPlan extends TargetPlan {
   /** Go on even where the targets look out of reach. */
   readonly insists: boolean;
 }
 
 /** Learns, audits when that is cheaper than learning on, and goes back if it fails: all on one budget and one δ. */
-export class CertifyAgenda implements Agenda<Result> {
-  private readonly learning: LearnAgenda;
-  private readonly register: AttemptRegister;
-  private isOver = false;
+export class CertifyAgenda extends TargetAgenda<CertifyPlan> implements Agenda<Result> {
   private outOfReach: { readonly entries: readonly Entry[]; readonly sentence: string } | undefined;
 
-  constructor(
-    private readonly dataset: Dataset,
-    private readonly log: AnswerLog,
-    private readonly plan: CertifyPlan,
-  ) {
-    const sought = plan.targets.find((aim) => aim.class !== undefined)?.class;
-    this.learning = new LearnAgenda(dataset, log, { ...plan, sought });
-    this.register = this.learning.register;
+  constructor(dataset: Dataset, log: AnswerLog, plan: CertifyPlan) {
+    super(dataset, log, plan, 'ask');
     const cost = this.leastCost(this.latest?.state.record.delta);
     const { budget } = this.learning;
     if (budget !== undefined && budget < cost.fewestLabels && this.latest === undefined)
       refuseBudget(budget, cost, cost.fewestLabels);
-  }
-
-  get asked(): number {
-    return this.learning.asked;
-  }
-
-  get budget(): number | undefined {
-    return this.learning.budget;
   }
 
   get target(): TargetProgress {
@@ -76,68 +57,10 @@ export class CertifyAgenda implements Agenda<Result> {
     return { cost: `${sentence} Learning comes on top.`, fewestLabels, ...progress };
   }
 
-  get withdrawn(): Certificate[] {
-    return this.learning.withdrawn;
-  }
-
-  get evidence(): Evidence {
-    return this.learning.evidence;
-  }
-
-  get takesHints(): boolean {
-    return this.learning.takesHints;
-  }
-
-  get labelsKnown(): number {
-    return this.learning.labelsKnown;
-  }
-
-  get classNames(): ClassNames {
-    return this.learning.classNames;
-  }
-
-  get isAuditing(): boolean {
-    return this.running !== undefined && !this.isOver;
-  }
-
-  private get terms(): Terms {
-    const { targets, confidence, source } = this.plan;
-    const aims = targets.map((aim) =>
-      aim.class === undefined ? aim : { ...aim, class: this.classNames.nameOf(aim.class) },
-    );
-    return { aims, confidence, abstain: false, ...fileSubject(this.dataset, source) };
-  }
-
-  private get latest(): Attempt | undefined {
-    return this.register.current(this.terms, ({ by }) => by === 'ask');
-  }
-
-  /** The attempt that has passed or may yet. */
-  private get running(): Attempt | undefined {
-    const { latest } = this;
-    return latest && !latest.state.isAbandoned && latest.isAlive ? latest : undefined;
-  }
-
-  catchUp(): Promise<void> {
-    return this.learning.catchUp();
-  }
-
-  async requests(count: number): Promise<RowRequest[]> {
-    const requests = await this.nextRequests(count);
-    this.isOver = requests.length === 0;
-    return requests;
-  }
-
   requestsAfter(entries: readonly Entry[], count: number): RowRequest[] {
+    const { running } = this;
+    if (running) return running.drawsAfter(entries, count);
     return withRandomRows(this.learning.requestsAfter(entries, count), entries, this.dataset, this.plan);
-  }
-
-  checkLabel(label: string): void {
-    this.learning.checkLabel(label);
-  }
-
-  mayUndo(entry: Entry): boolean {
-    return this.learning.mayUndo(entry);
   }
 
   async finish(): Promise<void> {
@@ -167,7 +90,7 @@ export class CertifyAgenda implements Agenda<Result> {
     };
   }
 
-  private async nextRequests(count: number): Promise<RowRequest[]> {
+  protected async nextRequests(count: number): Promise<RowRequest[]> {
     const { learning } = this;
     for (;;) {
       const { running } = this;
@@ -205,7 +128,7 @@ export class CertifyAgenda implements Agenda<Result> {
     const sinceAttempt = log.entries.filter(({ at }) => at > since).length;
     return {
       kind: dataset.pool.kind,
-      isWalk: plan.targets.some(({ metric }) => metric !== 'accuracy'),
+      isWalk: plan.abstain === true || plan.targets.some(({ metric }) => metric !== 'accuracy'),
       needsRecall: plan.targets.some(({ metric }) => metric === 'recall'),
       isFirst: latest === undefined,
       sinceAttempt,
@@ -215,10 +138,6 @@ export class CertifyAgenda implements Agenda<Result> {
       budgetLeft: learning.budgetLeft,
       leastCost: this.leastCost().fewestLabels,
     };
-  }
-
-  private get positive(): string | undefined {
-    return this.terms.aims.find((aim) => aim.class !== undefined)?.class;
   }
 
   /** A rule that has met one class only is no success, however well it would score. */
@@ -236,13 +155,22 @@ export class CertifyAgenda implements Agenda<Result> {
   private givesUp(moment: Moment, outlook: Outlook): boolean {
     const { terms } = this;
     const prospects = { outlook, aims: terms.aims, delta: this.register.nextShare(terms).delta };
-    if (this.plan.insists || !isWorthStopping(moment, prospects)) return false;
+    if (this.plan.insists || this.plan.abstain || !isWorthStopping(moment, prospects)) return false;
     this.outOfReach = { entries: this.log.entries, sentence: describeOutOfReach(prospects) };
     return true;
   }
 
+  private candidatesOf(outlook: Outlook): Candidates | Bands {
+    const { terms, register, dataset } = this;
+    const { delta } = register.nextShare(terms);
+    return terms.abstain
+      ? chooseBands(outlook, dataset, terms.aims[0].target ?? 0, delta)
+      : chooseCandidates(outlook, terms.aims, delta);
+  }
+
   private async openIfRipe(moment: Moment, outlook: Outlook): Promise<boolean> {
-    const candidates = chooseCandidates(outlook, this.terms.aims, this.register.nextShare(this.terms).delta);
+    const candidates = this.candidatesOf(outlook);
+    if ('hopedShare' in candidates && isWorthNarrowing(moment, candidates.hopedShare)) return false;
     if (!isWorthAuditing(moment, candidates)) return false;
     await this.open(moment, candidates);
     return true;
@@ -251,11 +179,9 @@ export class CertifyAgenda implements Agenda<Result> {
   /** Nothing is left to learn, so the rule is tried unless it has been. */
   private async openAtLast(moment: Moment): Promise<boolean> {
     if (!this.hasBothClasses) return false;
-    const { terms, latest, register } = this;
+    const { latest } = this;
     const outlook = this.outlook();
-    const candidates = outlook
-      ? chooseCandidates(outlook, terms.aims, register.nextShare(terms).delta)
-      : this.learning.learned();
+    const candidates = outlook ? this.candidatesOf(outlook) : this.learning.learned();
     const isSameRule = latest && hashOfRule(latest.state.record.rule) === hashOfRule(candidates.rule);
     if (latest && !latest.isWithdrawn && (moment.sinceAttempt === 0 || isSameRule)) return false;
     await this.open(moment, candidates);

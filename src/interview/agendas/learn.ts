@@ -94,8 +94,8 @@ export class LearnAgenda implements Agenda<Result> {
     return this.gather(this.log.entries).names;
   }
 
-  catchUp(): Promise<void> {
-    return this.plan.supplyVectors(this.plan.method.learner, this.evidence);
+  async catchUp(): Promise<void> {
+    if (this.dataset.vectors) await this.plan.supplyVectors(this.plan.method.learner, this.evidence);
   }
 
   async requests(count: number): Promise<RowRequest[]> {
@@ -104,6 +104,10 @@ export class LearnAgenda implements Agenda<Result> {
     const requests = this.requestsAfter(this.log.entries, Math.min(count, this.budgetLeft));
     if (requests.length === 0) this.exhaustedAt = this.log.entries;
     return requests;
+  }
+
+  evidenceAfter(entries: readonly Entry[]): Evidence {
+    return this.gather(entries).evidence;
   }
 
   requestsAfter(entries: readonly Entry[], count: number): RowRequest[] {
@@ -185,7 +189,7 @@ export class LearnAgenda implements Agenda<Result> {
   }
 
   /** Once a two-class rule has met two others, the class of its target can never turn up. */
-  private checkSought(): void {
+  checkSought(): void {
     const { all } = this.classNames;
     if (
       this.plan.sought === undefined ||

@@ -104,3 +104,15 @@ export function isWorthStopping({ kind, before, sinceAttempt, budget }: Moment, 
   const leastCost = auditCost(prospects.outlook, prospects.outlook.expected, prospects.aims, prospects.delta, 0);
   return isOutOfReach(prospects, labels, gain, Math.max(horizon, Number.isFinite(budget) ? 0 : PATIENCE * leastCost));
 }
+
+/** A token rule that would abstain on over a tenth of the rows learns on, for half the budget or up to so many labels. */
+const NARROWING = { hopedShare: 0.9, budgetShare: 0.5, most: 800 };
+
+/** Whether more learning should come before a walk through bands, to keep more rows. */
+export function isWorthNarrowing(moment: Moment, hopedShare: number): boolean {
+  const { kind, before, sinceAttempt, budget, budgetLeft } = moment;
+  const atNextReview = before + sinceAttempt + questionsUntilReview(moment, 1);
+  const isAffordable =
+    atNextReview <= Math.min(NARROWING.most, NARROWING.budgetShare * budget) && budgetLeft > reserveOf(moment);
+  return kind === 'tokens' && hopedShare < NARROWING.hopedShare && isAffordable;
+}

@@ -1,0 +1,46 @@
+import { cellText } from './cells.ts';
+import { InputError } from './input-error.ts';
+import { createPredictor, type Predictor } from './predictor.ts';
+import { inputColumns, inputOf, type Rule, type ScoredToken } from './rule.ts';
+
+export interface PredictOptions {
+  /** Give no class to a row that holds none of the rule's tokens, or whose margin is under `abstainBelow`. Default: false. */
+  readonly abstain?: boolean;
+}
+
+export interface Explanation {
+  readonly prediction: string | undefined;
+  /** The lead of the row's class in points, or its score's distance from the cut-off. Undefined if it has no score. */
+  readonly margin: number | undefined;
+  /** The tokens that spoke for the class, strongest first. A cut-off has none. */
+  readonly reasons: readonly ScoredToken[];
+}
+
+const predictors = new WeakMap<Rule, Predictor>();
+
+/** With `explain`, it gives the margin and the reasons too. */
+export function predict(rule: Rule, row: object, options: PredictOptions & { readonly explain: true }): Explanation;
+/**
+ * The class that a rule gives a row; undefined for a row with no score, or when abstaining. Throws an InputError if
+ * the row lacks one of the rule's columns. A rule is prepared once, so change it by copying, never in place.
+ */
+export function predict(
+  rule: Rule,
+  row: object,
+  options?: PredictOptions & { readonly explain?: false },
+): string | undefined;
+export function predict(
+  rule: Rule,
+  row: object,
+  options: PredictOptions & { readonly explain?: boolean } = {},
+): Explanation | string | undefined {
+  const predictor = predictors.get(rule) ?? createPredictor(rule);
+  predictors.set(rule, predictor);
+  const cells = inputColumns(inputOf(rule)).map((column) => {
+    if (Object.hasOwn(row, column)) return cellText(Reflect.get(row, column));
+    throw new InputError(`The row has no column ${JSON.stringify(column)}. Add it, with null for a blank cell.`);
+  });
+  const predicted = predictor.predict(cells);
+  const prediction = options.abstain && predictor.abstains() ? undefined : predicted;
+  return options.explain ? { prediction, margin: predictor.margin(), reasons: predictor.reasons() } : prediction;
+}
