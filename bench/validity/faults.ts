@@ -1,6 +1,9 @@
 // Deliberate faults. A case that cannot tell its fault from the real code proves nothing.
+
+import type { Test } from '../../src/audit/aim-test.ts';
 import { AimTest, type Frame, type Labels } from '../../src/audit/aim-test.ts';
 import { ShareTest } from '../../src/audit/betting.ts';
+import { TableTest } from '../../src/audit/table-test.ts';
 
 /** Puts the fault into the audit's code, and returns what takes it out again. */
 export type Fault = () => () => void;
@@ -20,20 +23,35 @@ export const lenientWealth: Fault = () =>
     },
   }));
 
+/** Changes the labels that the tests of rules and of tables take in. */
+function misreading(change: (test: Test & { frame: Frame }, labels: Labels) => Labels): Fault {
+  return () => {
+    const mends = [AimTest, TableTest].map(({ prototype }) =>
+      replacing(prototype, 'advance', (real) => ({
+        value(this: Test & { frame: Frame }, labels: Labels): void {
+          real.value.call(this, change(this, labels));
+        },
+      })),
+    );
+    return () => {
+      for (const mend of mends) mend();
+    };
+  };
+}
+
 /** Rows that already have an answer count first, whatever the draw says. */
-export const answeredRowsFirst: Fault = () =>
-  replacing(AimTest.prototype, 'advance', (real) => ({
-    value(this: AimTest, labels: Labels): void {
-      const { rows } = (this as unknown as { frame: Frame }).frame;
-      rows.subarray(this.drawn.length).sort((a, b) => Number(labels.has(b)) - Number(labels.has(a)));
-      real.value.call(this, labels);
-    },
-  }));
+export const answeredRowsFirst: Fault = misreading(({ frame, drawn }, labels) => {
+  frame.rows.subarray(drawn.length).sort((a, b) => Number(labels.has(b)) - Number(labels.has(a)));
+  return labels;
+});
 
 /** A skip counts as agreeing with the rule. */
-export const skipsAgree: Fault = () =>
-  replacing(AimTest.prototype, 'advance', (real) => ({
-    value(this: AimTest, labels: Labels): void {
-      real.value.call(this, new Map(Array.from(labels, ([row, label]) => [row, label ?? this.predictionOf(row)])));
-    },
-  }));
+export const skipsAgree: Fault = misreading(
+  ({ predictionOf }, labels) => new Map(Array.from(labels, ([row, label]) => [row, label ?? predictionOf(row)])),
+);
+
+/** A drawn row counts as right, since the table now holds the source's answer there. */
+export const mendedRowsAgree: Fault = misreading(({ predictionOf, frame }, labels) => {
+  const drawable = new Set(frame.rows);
+  return new Map(Array.from(labels, ([row, label]) => [row, drawable.has(row) ? predictionOf(row) : label]));
+});

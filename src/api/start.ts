@@ -102,7 +102,8 @@ export function startLabelling<Of>(
       'Say how good the labels must be: `accuracy`, such as 0.95, or `recall` or `precision` with `positive`.',
     );
   return start(dataset, rowAt, options, (log) => {
-    const plan = learnPlan(dataset, log, 'ask', options);
+    const tableOptions = { ...options, labelsTable: true };
+    const plan = learnPlan(dataset, log, 'ask', tableOptions);
     return new LabelAgenda(dataset, log, { ...plan, targets, confidence, source });
   });
 }

@@ -24,6 +24,14 @@ export const STEADY_BETS: Bets = [
   [0.2, 0.06],
 ];
 
+/** For a labelled table, whose audit starts as soon as it pays, and so with a few mistakes left. */
+export const TABLE_BETS: Bets = [
+  [0.92, 0.4],
+  [0.7, 0.4],
+  [0.4, 0.15],
+  [0.15, 0.05],
+];
+
 /** For a walk through candidates, where the one that matters is only just good enough for so many draws. */
 export function patientBets(target: number, delta: number, draws: number): Bets {
   const best = Math.min(0.7, Math.sqrt((2 * Math.log(1 / delta) * target) / (draws * (1 - target))));

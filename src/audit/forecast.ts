@@ -1,3 +1,5 @@
+import { TABLE_BETS } from './betting.ts';
+
 // What it will take to certify a labelled table, from a learner's beliefs. A poor forecast costs labels, and never validity.
 
 /** An unanswered row of the sample, with its chances of counting for and against an aim. */
@@ -37,10 +39,9 @@ export const FORECAST = {
   learningRate: 0.25,
   /** What the mixture of bets and the overshoot add to the evidence that is needed, in nats. */
   overhead: 0.5,
-  felt: 1,
+  /** Errors are planned for at this multiple, since an audit that starts too soon costs far more than one that starts late. */
+  caution: 1.3,
 };
-
-const STAKES = [0.9, 0.5, 0.2];
 
 /**
  * The cheapest way to gain so many nats. `labels` is how many the learner has, or undefined if more will not improve it.
@@ -67,9 +68,9 @@ export function auditCosts(
   const count = risks.length;
   const believed = risks.reduce((total, { miss }) => total + miss, 0);
   // Errors beyond those believed lie half where the believed ones do, and half anywhere.
-  const factor = FORECAST.felt * Math.min(surprise, (1 + surprise) / 2);
-  const missOf = ({ miss }: Risk): number =>
-    Math.min(1, factor * miss + ((FORECAST.felt * surprise - factor) * believed) / count);
+  const total = surprise * FORECAST.caution;
+  const factor = Math.min(total, (1 + total) / 2);
+  const missOf = ({ miss }: Risk): number => Math.min(1, factor * miss + ((total - factor) * believed) / count);
   const missesFrom = new Float64Array(count + 1);
   let whenAllRead = surplus;
   for (let at = count - 1; at >= 0; at--) {
@@ -86,7 +87,7 @@ export function auditCosts(
       const foreseen = gain * (missesFrom[read] - missesFrom[read + heavy]);
       const heavyMisses = foreseen + FORECAST.unforeseen * ((misses * heavy * scale) / rows - foreseen);
       const weight = rows + (HEAVY_WEIGHT - 1) * heavy * scale;
-      for (const stake of STAKES) {
+      for (const [stake] of TABLE_BETS) {
         const losses =
           (misses - heavyMisses) * Math.log(1 - stake) +
           HEAVY_WEIGHT * heavyMisses * Math.log(1 - stake / HEAVY_WEIGHT);

@@ -75,6 +75,8 @@ export interface LearnerOptions {
   /** The most tokens that a token rule may list, over all classes. */
   readonly maxTokens?: number;
   readonly vectors?: Vectors;
+  /** Set if the rules of its outlook only label a table, so that nobody has to read them. */
+  readonly labelsTable?: boolean;
 }
 
 export type LabelledAnswer = Answer & { readonly label: string };

@@ -10,7 +10,9 @@ import { partQuestions, partsRule } from './parts/learner.ts';
 export function createTokenLearner(pool: TokenPool, options: LearnerOptions): Learner {
   const graph = createGraphLearner(pool, options, 'short');
   // An audit pays in labels for every error that a shorter rule would add.
-  const forAudit = createGraphLearner(pool, options, 'full');
+  const forAudit = options.labelsTable
+    ? createGraphLearner(pool, { ...options, maxTokens: undefined }, 'fine')
+    : createGraphLearner(pool, options, 'full');
 
   function ruleBy(learner: Learner, evidence: Evidence): Learned {
     const byParts = options.maxTokens === undefined && !evidence.hints?.length ? partsRule(pool, evidence) : undefined;

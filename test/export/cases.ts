@@ -1,5 +1,6 @@
 // The rules and tables that every engine is given. The library's own `predict` supplies the answers.
 import { randomIndex, randomStream } from '../../src/math/random.ts';
+import { withBand } from '../../src/rule/band.ts';
 import { categoryValue } from '../../src/rule/cells.ts';
 import { hashOfRule } from '../../src/rule/certificate.ts';
 import { predict } from '../../src/rule/predict.ts';
@@ -311,6 +312,31 @@ function numberCases() {
   return [...single, ...mixed, faulty];
 }
 
+function bandCases() {
+  const scores = [0.4, 0.4000000000000001, 0.5, 0.5999999999999999, 0.6, 1e308, -Infinity, Number.NaN, null].map(
+    (score) => [score],
+  );
+  const cutoff = withBand(cutoffRule('score', 0.5, 'high', 'low'), 0.1);
+  const words = ['a', 'b', 'c', 'd', 'e'];
+  const tokenCases = [2, 3, 5].map((classCount) => {
+    const classes = times(classCount, (at) => ({
+      name: `class ${at}`,
+      start: randomIndex(random, 3),
+      tokens: words.filter(() => random() < 0.6).map((text) => ({ text, points: randomIndex(random, 7) - 1 })),
+    }));
+    const texts = times(32, (bits) => words.filter((_, at) => (bits >> at) & 1).join(' '));
+    return textCase(`a band, ${classCount} classes`, withBand(tokenRule(TEXT, 'sum', classes), 2), texts, {
+      abstain: true,
+    });
+  });
+  return [
+    ...[true, false].map((abstain) =>
+      testCase(`a band round a cut-off, abstain ${abstain}`, cutoff, [['score', 'double']], scores, { abstain }),
+    ),
+    ...tokenCases,
+  ];
+}
+
 function edgeCases() {
   const empty = tokenRule(TEXT, 'sum', [
     { name: 'a', start: 0, tokens: [] },
@@ -370,6 +396,7 @@ function edgeCases() {
 export const CASES = [
   ...cutoffCases(),
   ...numberCases(),
+  ...bandCases(),
   ...edgeCases(),
   ...typedCase(),
   ...times(11, awkwardCase),

@@ -9,16 +9,15 @@ import type { AttemptRecord } from '../../journal/record.ts';
 import type { Aim } from '../../rule/certificate.ts';
 
 export const LABELLING = {
-  /** The answers before the first review, and the factor by which they grow between reviews: early, and after `taught`. */
+  /** The labels before the first review, and the factor by which they grow between reviews: early, and after `taught`. */
   opening: 33,
   growth: 1.25,
   lateGrowth: 1.12,
-  /** Until so many answers the learner picks every row. After that it picks a share, and the rest are the likeliest misses. */
+  /** Until so many answers the learner picks every row. After that it picks a few at each review, and the rest are the likeliest misses. */
   taught: 190,
-  taughtShare: 0.5,
-  mostTaught: 100,
+  taughtLater: 20,
   /** Misses that are added to those found and to those expected, so that a few unlucky draws do not end an attempt. */
-  benefitOfDoubt: 3,
+  benefitOfDoubt: 2,
 };
 
 /** The counts of answers at the last review and at the next, if the first was at `first`. Both are `first` before that. */

@@ -1,7 +1,8 @@
 import type { Labels } from '../../audit/aim-test.ts';
 import type { Attempt } from '../../audit/attempt.ts';
-import { BOLD_BETS, STEADY_BETS } from '../../audit/betting.ts';
+import { TABLE_BETS } from '../../audit/betting.ts';
 import { type Beliefs, TableBeliefs } from '../../audit/table-beliefs.ts';
+import { isScreening } from '../../audit/table-predictions.ts';
 import type { Dataset } from '../../dataset/dataset.ts';
 import { predictPool } from '../../dataset/pool-predictions.ts';
 import type { AnswerLog, Entry } from '../../journal/answer-log.ts';
@@ -116,12 +117,11 @@ export class LabelAgenda extends TargetAgenda implements Agenda<LabelResult> {
   }
 
   private async open({ table, closeCalls }: Review): Promise<void> {
-    const bets = closeCalls ? STEADY_BETS : BOLD_BETS;
     await this.register.open(this.terms, {
       by: 'label',
       seed: this.plan.seed,
       rule: table.beliefs.rule,
-      bets,
+      bets: TABLE_BETS,
       closeCalls,
     });
   }
@@ -149,7 +149,7 @@ export class LabelAgenda extends TargetAgenda implements Agenda<LabelResult> {
 
   private reviewsAround(entries: readonly Entry[]): [last: number, next: number] {
     const since = this.latest?.state.closings.at(-1)?.length;
-    return reviewsAround(entries.length, since ?? LABELLING.opening);
+    return reviewsAround(entries.length, since ?? Math.max(0, LABELLING.opening - this.dataset.given.size));
   }
 
   /** The next rows to put to the source outside an attempt. None once it has answered them all. */
@@ -158,8 +158,8 @@ export class LabelAgenda extends TargetAgenda implements Agenda<LabelResult> {
     const [last, next] = this.reviewsAround(entries);
     const count = Math.min(wanted, next - entries.length);
     const review = last < next ? this.reviewAt(last) : undefined;
-    const isEarly =
-      last < (dataset.pool.kind === 'tokens' ? LABELLING.taught : 2 * LABELLING.opening) || review === undefined;
+    const isSoonTaught = dataset.pool.kind === 'cutoff' || isScreening(plan.targets);
+    const isEarly = last < (isSoonTaught ? 2 * LABELLING.opening : LABELLING.taught) || review === undefined;
     const taught = isEarly ? withRandomRows(learning.requestsAfter(entries, count), entries, dataset, plan) : [];
     if (taught.length > 0) return taught;
     if (review === undefined || this.cached === undefined) return this.anyRows(entries, count);
@@ -171,8 +171,7 @@ export class LabelAgenda extends TargetAgenda implements Agenda<LabelResult> {
   }
 
   private queueOf({ table, tightest, situation }: Review, answers: number, size: number): RowRequest[] {
-    const share =
-      situation.labels === undefined ? 0 : Math.min(LABELLING.mostTaught, Math.floor(LABELLING.taughtShare * size));
+    const share = situation.labels === undefined || isScreening(situation.aims) ? 0 : LABELLING.taughtLater;
     const taught = share > 0 ? this.learning.requestsAfter(this.log.entries.slice(0, answers), share) : [];
     const taken = new Set(taught.map(({ row }) => row));
     const riskiest = table.riskiest(tightest.aim, situation.answered, size).filter((row) => !taken.has(row));
@@ -199,8 +198,9 @@ export class LabelAgenda extends TargetAgenda implements Agenda<LabelResult> {
     if (this.cached?.key === key) return this.cached.review;
     const entries = log.entries.slice(0, answers);
     const beliefs = this.beliefsAfter(entries);
-    const surprise =
-      log.attempts.findLast((state) => state.surprise && state.record.source === this.plan.source)?.surprise ?? 1;
+    const failed = log.attempts.findLast((state) => state.surprise && state.record.source === this.plan.source);
+    // What an attempt showed of the beliefs fades as the learner takes in more.
+    const surprise = (failed?.surprise ?? 1) ** Math.min(1, (failed?.closings[0].length ?? 0) / (answers || 1));
     const review =
       beliefs &&
       new Review(new TableBeliefs(beliefs, this.terms.aims, dataset), { ...this.situationAfter(entries), surprise });

@@ -190,14 +190,9 @@ export class LearnAgenda implements Agenda<Result> {
 
   /** Once a two-class rule has met two others, the class of its target can never turn up. */
   checkSought(): void {
+    if (this.plan.sought === undefined || !this.plan.method.twoClassesOnly) return;
     const { all } = this.classNames;
-    if (
-      this.plan.sought === undefined ||
-      !this.plan.method.twoClassesOnly ||
-      all.length < 2 ||
-      all.includes(this.classNames.nameOf(this.plan.sought))
-    )
-      return;
+    if (all.length < 2 || all.includes(this.classNames.nameOf(this.plan.sought))) return;
     throw new InputError(
       `\`positive\` names ${quoted(this.plan.sought)}, but the classes are ${listed(all.map(quoted))}. Name one of them.`,
     );

@@ -7,6 +7,7 @@ import { numberColumns, type RuleClass, type TokenRule, tokenRule } from '../../
 import { BREAK } from '../../rule/vocabulary.ts';
 import { NUMBERS, RULE } from '../settings.ts';
 import { chooseQuestions } from './ask/questions.ts';
+import type { Sizing } from './distil/distil.ts';
 import { distil } from './distil/distil.ts';
 import { trainingRowsOf } from './distil/training-rows.ts';
 import { type ClassHint, type Hints, leftOut, weighHints } from './hints/hints.ts';
@@ -37,7 +38,7 @@ export function spaceOf(pool: TokenPool, vectors: Vectors | undefined): FeatureS
 export function createGraphLearner(
   pool: TokenPool,
   { seed, maxTokens, vectors }: LearnerOptions,
-  length: 'short' | 'full',
+  length: Sizing['length'],
 ): Learner {
   const isCard = pool.input.text.length === 0 && numberColumns(pool.input).length > 0;
   const { shortLength } = isCard ? NUMBERS : RULE;
