@@ -52,7 +52,7 @@ for (const name of readPeerResults(folder, 'tokens', 'active').keys()) {
     errors.flipped += trial.loss(rule) / runs;
     counts.flipped += answers.filter(({ row }) => isFlipped(row)).length;
     counts.doubted += doubted.length;
-    counts.caught += doubted.filter(isFlipped).length;
+    counts.caught += doubted.filter(({ row }) => isFlipped(row)).length;
     counts.doubtedWhenClean += clean.doubted?.length ?? 0;
   }
   const ratio = (errors.flipped + cushion) / (errors.clean + cushion);

@@ -12,18 +12,21 @@ export {
   learn,
 } from './api/from-rows.ts';
 export type { AuditOptions, InterviewOptions, LabelOptions, LearnOptions } from './api/options.ts';
+export { check, diff } from './api/upkeep.ts';
 export type { ClassFinding } from './audit/findings.ts';
 export type { Contradiction } from './dataset/pool-predictions.ts';
+export type { CheckResult } from './dataset/shift-watch.ts';
 export { type ExportOptions, exportRule } from './export/export-rule.ts';
 export type { AuditResult } from './interview/agendas/audit.ts';
 export type { LabelResult } from './interview/agendas/label.ts';
 export type { Interview, Label, Progress, Question } from './interview/interview.ts';
-export type { Result } from './interview/result.ts';
+export type { Doubt, Result } from './interview/result.ts';
 export type { JournalRecord } from './journal/record.ts';
 export type { Certificate, Claim } from './rule/certificate.ts';
 export type { Coverage } from './rule/coverage.ts';
 export { describeRule } from './rule/describe.ts';
 export { describeCertificate } from './rule/describe-certificate.ts';
+export type { RuleDiff } from './rule/diff.ts';
 export { InputError } from './rule/input-error.ts';
 export { type Explanation, predict } from './rule/predict.ts';
 export type { CutoffRule, Row, Rule, Token, TokenRule } from './rule/rule.ts';

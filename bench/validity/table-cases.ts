@@ -73,7 +73,8 @@ function casesFor(metric: TableMetric): Case[] {
     },
     {
       name: `label, ${metric}: concurrent answers, slow on mistakes, and a resume without them`,
-      fault: answeredRowsFirst,
+      // One batch holds too few missed positives for their order to show.
+      fault: metric === 'recall' ? mendedRowsAgree : answeredRowsFirst,
       async run(trial) {
         const items = justUnder(metric, trial.seed);
         const options = await optionsFor(metric, trial, items);

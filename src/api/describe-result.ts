@@ -25,13 +25,13 @@ export function describeResult(result: Result, options: Omit<DescribeOptions, 'c
 
 export function listContradictions(
   heading: string,
-  all: readonly Contradiction[],
+  all: readonly (Contradiction & { readonly likelier?: string })[],
   most: number = CONTRADICTIONS_SHOWN,
 ): string {
-  const lines = all.slice(0, most).map(({ index, cells, label, prediction }) => {
+  const lines = all.slice(0, most).map(({ index, cells, label, prediction, likelier }) => {
     const place = index === undefined ? 'journal' : `row ${index + 1}`;
     return printable(
-      `  ${place}: labelled ${label}, rule says ${prediction ?? 'nothing'}: ${clipped(cells.join(' | '), 70)}`,
+      `  ${place}: labelled ${label}, ${likelier === undefined ? `rule says ${prediction ?? 'nothing'}` : `perhaps ${likelier}`}: ${clipped(cells.join(' | '), 70)}`,
     );
   });
   if (all.length > most) lines.push(`  and ${wholeNumber(all.length - most)} more`);

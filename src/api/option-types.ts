@@ -22,7 +22,7 @@ const TYPES = Object.fromEntries([
     z.custom((value) => typeof value === 'function', 'expected a function, such as openEncoder gives'),
     'embed',
   ),
-  ...ofType(z.unknown(), 'onRecord', 'signal'),
+  ...ofType(z.unknown(), 'onRecord', 'signal', 'keep'),
 ]);
 
 /** A misspelt option is an error, since one that was meant to save answers or set a target must not be passed over. */

@@ -1,7 +1,7 @@
 import type { DatasetPlan } from '../dataset/dataset.ts';
 import type { JournalRecord } from '../journal/record.ts';
 import { InputError } from '../rule/input-error.ts';
-import type { Input } from '../rule/rule.ts';
+import type { Input, Rule } from '../rule/rule.ts';
 import { inputColumns, numberColumns, tokenInput } from '../rule/rule.ts';
 import { quoted } from '../rule/wording.ts';
 import type { Embed } from './encoding.ts';
@@ -44,6 +44,8 @@ export interface LearnOptions extends InputOptions, PaperMethodOptions {
   readonly hints?: Readonly<Record<string, readonly string[]>>;
   /** Tokens to keep out of the rule. */
   readonly ignore?: readonly string[];
+  /** An earlier rule, whose pinned tokens and notes the new one keeps. */
+  readonly keep?: Rule;
   /** A column that holds each row's vector, which teaches as an encoder does. */
   readonly vectors?: string;
   /** Default: `posterior` for a score, `graph` for tokens. */

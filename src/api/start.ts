@@ -15,6 +15,7 @@ import type { Result } from '../interview/result.ts';
 import { AnswerLog } from '../journal/answer-log.ts';
 import { InputError } from '../rule/input-error.ts';
 import type { Rule } from '../rule/rule.ts';
+import { parseRule } from '../rule/rule-json.ts';
 import { vectorSupplier } from './encoding.ts';
 import { hintsFrom } from './hints.ts';
 import { chooseMethod } from './methods.ts';
@@ -34,6 +35,7 @@ function learnPlan(dataset: Dataset, log: AnswerLog, command: Command, options: 
     command,
     method: chooseMethod(dataset, command, options),
     supplyVectors: vectorSupplier(dataset, options.embed),
+    keep: options.keep && parseRule(options.keep),
     seed: options.seed ?? 0,
     classes: [...new Set([...(options.classes ?? []).map((name) => name.trim()), ...(dataset.declaredClasses ?? [])])],
     hints: hintsFrom(options, dataset.input),

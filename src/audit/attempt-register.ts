@@ -1,3 +1,4 @@
+import { classKey } from '../dataset/class-names.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import type { AnswerLog, AttemptState } from '../journal/answer-log.ts';
 import type { AttemptRecord } from '../journal/record.ts';
@@ -15,10 +16,11 @@ export interface Terms extends FullSubject {
 }
 
 function keyOf(terms: Terms): string {
-  const { aims, confidence, abstain } = terms;
+  const { aims, confidence, abstain, isTable, declaredClasses } = terms;
+  const isAnySpelling = isTable && declaredClasses === undefined;
   return JSON.stringify([
     subjectIn(terms),
-    aims.map((aim) => [aim.metric, aim.class, aim.target]),
+    aims.map((aim) => [aim.metric, isAnySpelling ? classKey(aim.class ?? '') : aim.class, aim.target]),
     confidence,
     abstain,
   ]);

@@ -133,7 +133,7 @@ export class CandidateSequence {
   private positionOf(row: number): number {
     if (this.positions === undefined) {
       const { rows } = this.order;
-      this.positions = new Int32Array(rows.length);
+      this.positions = new Int32Array(rows.length + this.settled.length);
       for (let position = 0; position < rows.length; position++) this.positions[rows[position]] = position;
     }
     return this.positions[row];

@@ -1,3 +1,5 @@
+import { describeShift } from '../dataset/shift.ts';
+import { ShiftWatch } from '../dataset/shift-watch.ts';
 import { rowsAndShare } from '../rule/describe.ts';
 import { InputError } from '../rule/input-error.ts';
 import { classesOf, inputColumns, inputOf, type Rule } from '../rule/rule.ts';
@@ -26,7 +28,13 @@ export async function apply(rulePath: string, file: string, flags: ApplyFlags): 
   const rule = await readRule(rulePath);
   const answers = flags.journal === undefined ? undefined : await knownAnswers(rule, file, flags.journal, flags);
   const table = await openTable(file, inputColumns(inputOf(rule)), flags);
-  const tally: Tally = { rows: 0, uncovered: 0, inBand: 0, classes: new Map() };
+  const tally: Tally = {
+    rows: 0,
+    uncovered: 0,
+    inBand: 0,
+    classes: new Map(),
+    watch: rule.tableProfile && new ShiftWatch(rule),
+  };
 
   async function* withProgress(): AsyncGenerator<string> {
     for await (const text of predictedText(rule, table, format, { ...flags, answers }, tally)) {
@@ -43,6 +51,11 @@ export async function apply(rulePath: string, file: string, flags: ApplyFlags): 
       `A spreadsheet would run ${listed(guarded.map(quoted))} as a formula, so it is written after an apostrophe. JSON Lines keeps it as it is.`,
     ]);
 
+  const [shift] = tally.rows > 0 ? (tally.watch?.result().shifts ?? []) : [];
+  if (shift)
+    warn([
+      `This table has moved from the one that the rule was learned on (${describeShift(shift)}). fewlabel check says more.`,
+    ]);
   const classes = Array.from(tally.classes, ([name, rows]) => ({ name, rows })).sort((a, b) => b.rows - a.rows);
   if (flags.json)
     return printJson({ rows: tally.rows, uncovered: tally.uncovered, inBand: tally.inBand, classes, out: flags.out });

@@ -4,14 +4,16 @@ import { targetsFrom } from '../api/targets.ts';
 import { counted } from '../rule/wording.ts';
 import { FileInterview } from '../sources/file-interview.ts';
 import { openJournal } from '../sources/journal-file.ts';
+import { changesOn } from './changes.ts';
 import { deliver, type OutputFlags } from './deliver.ts';
+import { checkDoubtsPath } from './doubts-file.ts';
 import type { EncoderFlags } from './encoder.ts';
 import { withEncoder } from './encoder.ts';
 import { withFlagNames } from './flag-names.ts';
 import { loadDataset } from './load.ts';
 import { showProgress, tell } from './output.ts';
 import { checkOutput, checkRuleOutput, defaultJournalPath } from './paths.ts';
-import { RuleSaver } from './rule-saver.ts';
+import { RuleSaver, ruleAt } from './rule-saver.ts';
 import { chooseSource } from './sources/choose.ts';
 import type { SourceFlags } from './sources/source.ts';
 import { inputOrSuggestion } from './suggest-input.ts';
@@ -29,6 +31,8 @@ export async function ask(file: string, flags: AskFlags): Promise<void> {
   const source = await chooseSource(flags);
   checkRuleOutput(flags.out, { 'input table': file, journal: journalPath });
   checkOutput('--journal', journalPath, { 'input table': file });
+  checkDoubtsPath(flags.doubts, { 'input table': file, journal: journalPath, rule: flags.out });
+  const keep = await ruleAt(flags.out);
   const { journal, onRecord } = await openJournal(journalPath);
   const { dataset, shownColumns, rowAt } = await loadDataset(file, input, flags, {
     journal,
@@ -41,7 +45,7 @@ export async function ask(file: string, flags: AskFlags): Promise<void> {
     source.name !== 'person' && flags.budget === undefined && flags.more === undefined && flags.method !== 'bisect';
   const budget = isEndless ? UNATTENDED_BUDGET[hasTarget ? 'withTarget' : 'learning'] : flags.budget;
   if (isEndless) tell(`No --budget was given, so at most ${counted(budget ?? 0, 'row')} are asked.`);
-  const interview = startInterview(dataset, rowAt, { ...options, budget, source: source.name, onRecord });
+  const interview = startInterview(dataset, rowAt, { ...options, keep, budget, source: source.name, onRecord });
   const { asked, target } = interview.progress();
   if (target !== undefined) tell(target.cost);
   if (asked > 0) tell(`Going on from ${counted(asked, 'answer')} in ${journalPath}.`);
@@ -62,5 +66,6 @@ export async function ask(file: string, flags: AskFlags): Promise<void> {
   );
   await interview.finish();
   showProgress('Learning…', true);
-  await deliver({ ...interview.result(), ...extras }, flags, journalPath, saver);
+  const result = interview.result();
+  await deliver({ ...result, ...extras }, flags, journalPath, saver, changesOn(dataset, keep, result.rule));
 }

@@ -73,6 +73,7 @@ export function ruleOutputFlags(command: Command): void {
     .optionsGroup('Output:')
     .option('--out <file>', 'where to save the rule', 'rule.json')
     .option('--journal <file>', 'the file of answers (default: named after the rule, as rule.labels.jsonl)')
+    .option('--doubts <file>', 'write the labels that look like slips here, as a table')
     .option('--json', 'print one JSON object instead of prose');
 }
 

@@ -8,13 +8,13 @@ import { FileInterview } from '../sources/file-interview.ts';
 import { openJournal } from '../sources/journal-file.ts';
 import { KeptTable } from '../table/kept-table.ts';
 import { outputFormatOf } from '../table/write-table.ts';
-import { setExitStatus } from './deliver.ts';
+import { DOUBTS_IN_JSON, setExitStatus } from './deliver.ts';
 import { type EncoderFlags, withEncoder } from './encoder.ts';
 import { withFlagNames } from './flag-names.ts';
 import { loadDataset } from './load.ts';
 import { print, printJson, showProgress, tell, warn } from './output.ts';
 import { checkOutput, checkRuleOutput, defaultJournalPath } from './paths.ts';
-import { RuleSaver } from './rule-saver.ts';
+import { RuleSaver, ruleAt } from './rule-saver.ts';
 import { chooseSource } from './sources/choose.ts';
 import type { SourceFlags } from './sources/source.ts';
 import { inputOrSuggestion } from './suggest-input.ts';
@@ -52,7 +52,12 @@ export async function label(file: string, flags: LabelFlags): Promise<void> {
     vectorSource: encoderPlan(options),
     watch: (table) => kept.watch(table),
   });
-  const interview = startLabelling(dataset, rowAt, { ...options, source: source.name, onRecord });
+  const interview = startLabelling(dataset, rowAt, {
+    ...options,
+    keep: await ruleAt(rulePath),
+    source: source.name,
+    onRecord,
+  });
   const { asked, target } = interview.progress();
   if (asked > 0) tell(`Going on from ${counted(asked, 'answer')} in ${journalPath}.`);
   else if (target) tell(target.cost);
@@ -91,7 +96,16 @@ export async function label(file: string, flags: LabelFlags): Promise<void> {
   const { predictions, labelledBy, ...result } = await save();
 
   const warnings = [...new Set([...result.warnings, ...saver.warnings])];
-  if (flags.json) printJson({ ...result, ...extras, warnings, out, rulePath, journal: journalPath });
+  if (flags.json)
+    printJson({
+      ...result,
+      doubts: result.doubts.slice(0, DOUBTS_IN_JSON),
+      ...extras,
+      warnings,
+      out,
+      rulePath,
+      journal: journalPath,
+    });
   else
     print(
       `${describeLabelling(result, predictions)}\n\nWrote ${out}. The answers are in ${journalPath}, and a rule for later rows, with no certificate, in ${rulePath}.`,

@@ -4,21 +4,24 @@ import { learningFrom } from '../api/start.ts';
 import { InputError } from '../rule/input-error.ts';
 import { openJournal } from '../sources/journal-file.ts';
 import { deliver, type OutputFlags } from './deliver.ts';
+import { checkDoubtsPath } from './doubts-file.ts';
 import type { EncoderFlags } from './encoder.ts';
 import { withEncoder } from './encoder.ts';
 import { type LoadFlags, loadDataset } from './load.ts';
 import { showProgress, tell } from './output.ts';
 import { checkRuleOutput, defaultJournalPath } from './paths.ts';
+import { ruleAt } from './rule-saver.ts';
 import { inputOrSuggestion } from './suggest-input.ts';
 
 type LearnFlags = Omit<LearnOptions, 'journal'> & LoadFlags & OutputFlags & EncoderFlags;
 
 export async function learn(file: string, flags: LearnFlags): Promise<void> {
-  const options = { ...(await withEncoder(flags)), journal: undefined };
+  const options = { ...(await withEncoder(flags)), journal: undefined, keep: await ruleAt(flags.out) };
   checkOptions(options);
   const input = await inputOrSuggestion(file, flags);
   const journalPath = journalToRead(flags);
   checkRuleOutput(flags.out, { 'input table': file, journal: journalPath });
+  checkDoubtsPath(flags.doubts, { 'input table': file, journal: journalPath, rule: flags.out });
   const journal = journalPath === undefined ? [] : (await openJournal(journalPath)).journal;
   const { dataset } = await loadDataset(file, input, flags, { journal, vectorSource: encoderPlan(options) });
   const learning = learningFrom(dataset, options);

@@ -116,6 +116,24 @@ export function createProgram(): Command {
     .option('--json', 'print one JSON object instead of prose')
     .action(async (rule, file, flags) => (await import('./show.ts')).show(rule, file, flags));
 
+  const check = program
+    .command('check')
+    .description('say whether a table has moved from the one that a rule was learned on')
+    .argument('<rule>', 'the rule file')
+    .argument('<file>', 'the table; it needs no labels')
+    .option('--json', 'print one JSON object instead of prose')
+    .action(async (rule, file, flags) => (await import('./check.ts')).check(rule, file, flags));
+
+  const diff = program
+    .command('diff')
+    .description('show what differs between two rules')
+    .argument('<old>', 'a rule file')
+    .argument('<new>', 'another')
+    .argument('[file]', 'a table, to count the predictions that change')
+    .option('--abstain', 'compare the predictions that they make when abstaining')
+    .option('--json', 'print one JSON object instead of prose')
+    .action(async (old, next, file, flags) => (await import('./diff.ts')).diff(old, next, file, flags));
+
   program
     .command('export')
     .description('print a rule as a function or a query')
@@ -151,7 +169,7 @@ export function createProgram(): Command {
     .option('--out <file>', 'write here instead of printing; the extension picks the format')
     .action(async (file, flags) => (await import('./sample.ts')).sample(file, flags));
 
-  for (const command of [learn, ask, label, audit, apply, show, simulate, sample]) fileFlags(command);
+  for (const command of [learn, ask, label, audit, apply, show, check, diff, simulate, sample]) fileFlags(command);
   for (const command of [learn, ask, audit, simulate]) sampleFlag(command);
 
   const plan = program

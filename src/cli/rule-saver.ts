@@ -1,11 +1,15 @@
 import { existsSync, statSync } from 'node:fs';
+import { copyFile } from 'node:fs/promises';
 import { isSameAttempt } from '../audit/attempt-register.ts';
 import { WITHDRAWN } from '../interview/agendas/audit-progress.ts';
 import { type Certificate, hashOfRule, metCertificate, withoutCertificate } from '../rule/certificate.ts';
+import { mightLoseEdits } from '../rule/edits.ts';
 import type { Rule } from '../rule/rule.ts';
+import { formatRule, parseRule } from '../rule/rule-json.ts';
 import { readRule, writeRule } from '../table/rule-file.ts';
 
-async function ruleAt(path: string): Promise<Rule | undefined> {
+/** The rule that a run is to replace, if there is one. */
+export async function ruleAt(path: string): Promise<Rule | undefined> {
   return statSync(path, { throwIfNoEntry: false })?.isFile() ? readRule(path).catch(() => undefined) : undefined;
 }
 
@@ -17,10 +21,11 @@ function pathBeside(path: string, tag: string): string {
   }
 }
 
-/** Saves rules to one path, and never loses a certificate that still stands or another run's rule. */
+/** Saves rules to one path, and never loses a certificate that still stands, a person's edit or another run's rule. */
 export class RuleSaver {
   /** What it had to do to that end. */
   readonly warnings: string[] = [];
+  private written: string | undefined;
 
   /** `withdrawn` gives the certificates that no longer stand. */
   constructor(
@@ -31,12 +36,16 @@ export class RuleSaver {
   async save(rule: Rule): Promise<void> {
     const present = await ruleAt(this.path);
     const met = present && metCertificate(present);
+    if (present === undefined) await this.keepUnreadable();
+    else if (mightLoseEdits(present, rule) && !(met && !this.isWithdrawn(met)) && formatRule(present) !== this.written)
+      await this.keepEdited();
+    this.written = formatRule(parseRule(rule));
     if (!present || !met) return writeRule(this.path, rule);
-    if (this.withdrawn().some((other) => isSameAttempt(other, met))) {
+    if (this.isWithdrawn(met)) {
       if (!metCertificate(rule)) this.warnings.push(WITHDRAWN);
       return writeRule(this.path, rule);
     }
-    if (!rule.certificate && hashOfRule(rule) === met.ruleHash)
+    if (!rule.certificate && hashOfRule(rule) === met.ruleHash && !mightLoseEdits(present, rule))
       return writeRule(this.path, { ...rule, certificate: met });
     if (!rule.certificate || !isSameAttempt(rule.certificate, met)) {
       const copy = pathBeside(this.path, 'certified');
@@ -62,5 +71,30 @@ export class RuleSaver {
     );
     this.path = other;
     await writeRule(other, audited);
+  }
+
+  private isWithdrawn(certificate: Certificate): boolean {
+    return this.withdrawn().some((other) => isSameAttempt(other, certificate));
+  }
+
+  private async keepEdited(): Promise<void> {
+    const copy = pathBeside(this.path, 'edited');
+    await copyFile(this.path, copy);
+    this.warnings.push(
+      `${this.path} may hold edits that the new rule lacks, so it is kept in ${copy}. To keep a token's class and points from run to run, add "pinned": true to it.`,
+    );
+  }
+
+  /** An edit may have broken it. */
+  private async keepUnreadable(): Promise<void> {
+    const file = statSync(this.path, { throwIfNoEntry: false });
+    if (!file?.isFile() || file.size === 0) return;
+    const fault = await readRule(this.path).then(
+      () => '',
+      ({ message }: Error) => message,
+    );
+    const copy = pathBeside(this.path, 'edited');
+    await copyFile(this.path, copy);
+    this.warnings.push(`${fault} It is kept in ${copy}, and its pins and notes are not in the new rule.`);
   }
 }

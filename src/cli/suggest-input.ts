@@ -1,5 +1,6 @@
 // With no input flag, the columns are listed with the role that suits each. It never goes ahead on a guess, since an id or
 // a leaked answer would get in.
+
 import { type InputOptions, inputFrom } from '../api/options.ts';
 import { headerKey } from '../dataset/find-column.ts';
 import { isMissingNumber, isNumber } from '../rule/cells.ts';
@@ -10,6 +11,7 @@ import { splitWords } from '../rule/tokeniser.ts';
 import { clipped, printable } from '../rule/wording.ts';
 import { openTable } from '../table/open-table.ts';
 import type { LoadFlags } from './load.ts';
+import { commandLine, listFlag } from './shell.ts';
 
 const ROWS_READ = 1000;
 const COLUMNS_LISTED = 60;
@@ -30,14 +32,16 @@ export async function inputOrSuggestion(file: string, flags: InputOptions & Load
     const isAnswer = answers.some((answer) => headerKey(answer) === headerKey(name));
     return { name, example: cells[0] ?? '', role: isAnswer ? 'the labels' : roleOf(name, cells) };
   });
-  const added = ROLES.flatMap((role) => {
-    const names = columns.filter((column) => column.role === role).map(({ name }) => name.replaceAll(',', '\\,'));
-    return names.length > 0 ? [`--${role}`, names.join(',')] : [];
-  });
+  const added = ROLES.flatMap((role) =>
+    listFlag(
+      role,
+      columns.filter((column) => column.role === role).map(({ name }) => name),
+    ),
+  );
   const lines = columns
     .slice(0, COLUMNS_LISTED)
     .map(({ name, role, example }) => [printable(name), role, printable(clipped(example, 40))]);
-  const command = printable(['fewlabel', ...process.argv.slice(2), ...added].map(forShell).join(' '));
+  const command = commandLine([...process.argv.slice(2), ...added]);
   const advice = added.length > 0 ? `\n\nLeave out any that gives the answer away, and run:\n\n  ${command}` : '';
   throw new InputError(
     `Name the input columns, with --score or any of --text, --categories and --numbers. ${table.name} has:\n\n` +
@@ -58,6 +62,3 @@ function roleOf(name: string, cells: readonly string[]): string {
   if (2 * phrases > cells.length && distinct > Math.sqrt(cells.length)) return 'text';
   return isUnique ? 'left out: an id' : 'categories';
 }
-
-const forShell = (word: string): string =>
-  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;

@@ -11,6 +11,8 @@ import type { TokenPool } from './token-pool.ts';
 export interface PoolPredictions {
   readonly coverage: Coverage;
   classOf(row: number): string | undefined;
+  /** Whether the row has a score, or one of the rule's tokens. */
+  covers(row: number): boolean;
   /** Whether the row gets a prediction when abstaining. */
   keeps(row: number): boolean;
   /** The lead of the row's class in points, or its score's distance from the cut-off; 0 if it has no score. */
@@ -47,6 +49,7 @@ function predictScores(rule: CutoffRule, { scores }: ScorePool, rows: number): P
   return {
     coverage: { rows, uncovered: rows - above - below, classes },
     classOf: (row) => (covers(row) ? classOfScore(rule, scores[row]) : undefined),
+    covers,
     keeps: (row) => scores[row] <= low || scores[row] >= high,
     marginOf: (row) => (covers(row) ? Math.abs(scores[row] - rule.cutoff) : 0),
   };
@@ -85,6 +88,7 @@ function predictTokens(rule: TokenRule, pool: TokenPool, rows: number): PoolPred
   return {
     coverage: { rows, uncovered, classes },
     classOf: (row) => rule.classes[winners[pool.groupOfRow[row]]].name,
+    covers: (row) => isCovered[pool.groupOfRow[row]] === 1,
     keeps: (row) =>
       isCovered[pool.groupOfRow[row]] === 1 && margins[pool.groupOfRow[row]] >= (rule.abstainBelow ?? -Infinity),
     marginOf: (row) => margins[pool.groupOfRow[row]],

@@ -3,6 +3,7 @@ import type { Dataset } from '../dataset/dataset.ts';
 import type { Entry } from '../journal/answer-log.ts';
 import type { Answer, Evidence, Hint } from '../learner/learner.ts';
 import { randomStream, shuffle } from '../math/random.ts';
+import type { Pin } from '../rule/edits.ts';
 import { InputError } from '../rule/input-error.ts';
 import { counted, listed, quoted } from '../rule/wording.ts';
 
@@ -26,7 +27,11 @@ export function gatherEvidence(
   given: readonly Answer[],
   entries: readonly Entry[],
   declared: readonly string[],
-  { sought, hints }: { readonly sought?: string; readonly hints: readonly Hint[] },
+  {
+    sought,
+    hints,
+    pins = [],
+  }: { readonly sought?: string; readonly hints: readonly Hint[]; readonly pins?: readonly Pin[] },
 ): Gathered {
   const names = new ClassNames(declared, [
     ...given.map(({ label }) => label),
@@ -50,6 +55,7 @@ export function gatherEvidence(
   const evidence = {
     answers: answers.concat([...asked.values()]),
     classes,
+    pins: pins.map((pin) => ({ ...pin, label: names.nameOf(pin.label) })),
     hints: hints.map(({ token, label }) => ({ token, label: label && names.nameOf(label) })),
   };
   return { evidence, names, warnings: labelWarnings(names, declared, overruled) };

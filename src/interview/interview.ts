@@ -5,11 +5,13 @@ import { cellText } from '../rule/cells.ts';
 import type { Certificate } from '../rule/certificate.ts';
 import { InputError } from '../rule/input-error.ts';
 import type { Input, Row, Token } from '../rule/rule.ts';
+import { MAX_POINTS } from '../rule/schema.ts';
+import { wholeNumber } from '../rule/wording.ts';
 import type { Agenda, RowRequest, TargetProgress } from './agendas/agenda.ts';
 import type { Result } from './result.ts';
 import { SerialQueue } from './serial-queue.ts';
 import { Skip } from './skip.ts';
-import { tokenFrom } from './written-token.ts';
+import { anyTokenFrom, tokenFrom } from './written-token.ts';
 
 export interface Question<Of = Row> {
   /** The row's place in the table, from 0. */
@@ -61,6 +63,9 @@ export interface Interview<Of = Row, Outcome = Result> {
   ban(token: string | Token): Promise<void>;
   /** Takes back a `teach` or a `ban`. */
   forget(token: string | Token): Promise<void>;
+  /** Fixes a token's class and points in the rule. Pass that rule as `keep` to have them in a later run. */
+  pin(token: string | Token, label: string, points: number): Promise<void>;
+  unpin(token: string | Token): Promise<void>;
   /** This source's answers for the table's rows, oldest first. */
   history(): PastAnswer<Of>[];
   progress(): Progress;
@@ -161,6 +166,19 @@ export class AgendaInterview<Of, Outcome> implements Interview<Of, Outcome> {
     return this.hint(token, { label: null, forgotten: true });
   }
 
+  async pin(token: string | Token, label: string, points: number): Promise<void> {
+    if (label.trim() === '') throw new InputError('A pin needs a class. Name one.');
+    if (!(Number.isInteger(points) && Math.abs(points) <= MAX_POINTS))
+      throw new InputError(`Points are whole numbers within ±${wholeNumber(MAX_POINTS)}, not ${points}.`);
+    await this.whileLearning(async () =>
+      this.agenda.setPin?.(anyTokenFrom(token, this.setting.input), { label: label.trim(), points }),
+    );
+  }
+
+  unpin(token: string | Token): Promise<void> {
+    return this.whileLearning(async () => this.agenda.setPin?.(anyTokenFrom(token, this.setting.input), undefined));
+  }
+
   get evidence(): Evidence | undefined {
     return this.agenda.evidence;
   }
@@ -208,13 +226,21 @@ export class AgendaInterview<Of, Outcome> implements Interview<Of, Outcome> {
     return this.agenda.outcome();
   }
 
+  private hint(written: string | Token, hint: Pick<HintRecord, 'label' | 'forgotten'>): Promise<void> {
+    return this.whileLearning(async () => {
+      const token = tokenFrom(written, this.setting.input);
+      await this.setting.log.append({ type: 'hint', token, ...hint });
+      if (!hint.forgotten) this.agenda.setPin?.(token, undefined);
+    });
+  }
+
   /** The open question stays, since a person may be half-way through reading it. */
-  private hint(token: string | Token, hint: Pick<HintRecord, 'label' | 'forgotten'>): Promise<void> {
+  private whileLearning(work: () => Promise<void>): Promise<void> {
     return this.queue.run(async () => {
       const { takesHints, isAuditing } = this.agenda;
       if (!takesHints || isAuditing)
-        throw new InputError('Hints are for the default token method, while it is learning.');
-      await this.setting.log.append({ type: 'hint', token: tokenFrom(token, this.setting.input), ...hint });
+        throw new InputError('Hints and pins are for the default token method, while it is learning.');
+      await work();
     });
   }
 

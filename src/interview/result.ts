@@ -1,12 +1,20 @@
 import type { ClassFinding } from '../audit/findings.ts';
 import type { Dataset } from '../dataset/dataset.ts';
-import type { Contradiction } from '../dataset/pool-predictions.ts';
+import type { Contradiction, PoolPredictions } from '../dataset/pool-predictions.ts';
 import { predictPool } from '../dataset/pool-predictions.ts';
 import { classesSeen, type Evidence, type LabelledAnswer, type Learned, labelled } from '../learner/learner.ts';
 import type { Certificate } from '../rule/certificate.ts';
 import type { Coverage } from '../rule/coverage.ts';
 import type { Rule } from '../rule/rule.ts';
 import { listed, quoted } from '../rule/wording.ts';
+import { overruledHints } from './overruled-hints.ts';
+
+/** A label that may be a slip. */
+export interface Doubt extends Contradiction {
+  /** The class that seems likelier, and the learner's estimate of the chance that the label is wrong. */
+  readonly likelier: string;
+  readonly chance: number;
+}
 
 export interface Result {
   readonly rule: Rule;
@@ -30,7 +38,7 @@ export interface Result {
   readonly plausibleRange?: readonly [low: number, high: number];
   readonly contradictions: readonly Contradiction[];
   /** The labels that look most like slips, the most doubtful first. They are worth a second look. */
-  readonly doubts: readonly Contradiction[];
+  readonly doubts: readonly Doubt[];
   readonly warnings: readonly string[];
 }
 
@@ -42,8 +50,8 @@ export function assess(
   dataset: Dataset,
   evidence: Evidence,
   secret: ReadonlySet<number>,
+  { coverage, classOf }: PoolPredictions = predictPool(rule, dataset),
 ): Assessment {
-  const { coverage, classOf } = predictPool(rule, dataset);
   const answers = labelled(evidence.answers).sort((a, b) => a.row - b.row);
   const judged = ({ row, label }: LabelledAnswer): Contradiction => ({
     index: row < dataset.rowCount ? row : undefined,
@@ -51,6 +59,7 @@ export function assess(
     label,
     prediction: classOf(row),
   });
+  const answerOf = new Map(doubted.length > 0 ? answers.map((answer) => [answer.row, answer]) : []);
   const contradictions = answers
     .filter(({ row, label }) => !secret.has(row) && (classOf(row) ?? label) !== label)
     .map(judged);
@@ -60,10 +69,16 @@ export function assess(
     coverage,
     plausibleRange,
     contradictions,
-    doubts: doubted.flatMap((row) =>
-      secret.has(row) ? [] : answers.filter((answer) => answer.row === row).map(judged),
-    ),
-    warnings: [...dataset.warnings, ...classWarnings(evidence), ...conflictWarnings(answers, dataset), ...warnings],
+    doubts: doubted
+      .filter(({ row }) => !secret.has(row))
+      .map(({ row, ...doubt }) => ({ ...judged(answerOf.get(row) as LabelledAnswer), ...doubt })),
+    warnings: [
+      ...dataset.warnings,
+      ...classWarnings(evidence),
+      ...conflictWarnings(answers, dataset),
+      ...overruledHints(rule, dataset, evidence, classOf),
+      ...warnings,
+    ],
   };
 }
 

@@ -1,4 +1,5 @@
 import { categoryValue } from '../rule/cells.ts';
+import { bareToken, canRead } from '../rule/edits.ts';
 import { InputError } from '../rule/input-error.ts';
 import type { Input, TermToken, Token } from '../rule/rule.ts';
 import { isNumberToken } from '../rule/rule.ts';
@@ -10,8 +11,7 @@ import { quoted } from '../rule/wording.ts';
 export function tokenFrom(written: string | Token, input: Input): TermToken {
   if ('score' in input) throw new InputError('A cut-off has no tokens, so it takes no hints.');
   const token = typeof written === 'string' ? readToken(written, input.text.length > 0, input.categories) : written;
-  if (isNumberToken(token))
-    throw new InputError('A hint is a word or a category value. To change a threshold, edit the rule.');
+  if (isNumberToken(token)) throw new InputError('A hint is a word or a category value. To fix a threshold, pin it.');
   if ('column' in token) {
     const value = categoryValue(token.value);
     if (input.categories.includes(token.column) && value !== '') return { column: token.column, value };
@@ -29,6 +29,13 @@ export function tokenFrom(written: string | Token, input: Input): TermToken {
   if (words.length === 1) return { text: words[0] };
   if (words.length === 2) return { text: joinWords(words[0], words[1]) };
   throw new InputError(`${quoted(token.text)} has ${words.length} words. A token is one word, or two.`);
+}
+
+/** As `tokenFrom`, but it may also be a threshold on one of the number columns. */
+export function anyTokenFrom(written: string | Token, input: Input): Token {
+  if (typeof written === 'string' || 'score' in input || !isNumberToken(written)) return tokenFrom(written, input);
+  if (canRead(input, written)) return bareToken({ ...written, points: 0 });
+  throw new InputError(`${quoted(written.column)} is not among the number columns. Name it in \`numbers\`.`);
 }
 
 function readToken(text: string, hasText: boolean, categories: readonly string[]): Token {

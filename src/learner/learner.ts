@@ -1,4 +1,5 @@
 import type { VectorRequest, Vectors } from '../dataset/vectors.ts';
+import type { Pin } from '../rule/edits.ts';
 import type { Rule, TermToken } from '../rule/rule.ts';
 import type { Outlook } from './outlook.ts';
 
@@ -27,6 +28,7 @@ export interface Evidence {
   readonly classes: readonly string[];
   /** At most one for each token. */
   readonly hints?: readonly Hint[];
+  readonly pins?: readonly Pin[];
 }
 
 /** A row that a learner wants labelled. */
@@ -36,8 +38,13 @@ export interface Request {
   readonly reason: string;
 }
 
-/** The most labels that a learner lists as doubted. */
-export const MOST_DOUBTED = 20;
+/** A label that may be a slip. */
+export interface DoubtedLabel {
+  readonly row: number;
+  readonly chance: number;
+  /** The class that the row has if it is one. */
+  readonly likelier: string;
+}
 
 export interface Learned {
   readonly rule: Rule;
@@ -45,8 +52,8 @@ export interface Learned {
   readonly warnings: readonly string[];
   /** For a cut-off: where the best one lies, with about 90% belief. */
   readonly plausibleRange?: readonly [low: number, high: number];
-  /** The labelled rows whose labels it thinks may be slips, the most doubtful first. */
-  readonly doubted?: readonly number[];
+  /** The most doubtful first. */
+  readonly doubted?: readonly DoubtedLabel[];
   /** Set by a method that has a stopping rule of its own. */
   readonly stopReason?: string;
   /** Set by a method that stopped before it had read every label. */

@@ -78,7 +78,7 @@ export function hashOfRule(rule: Rule): string {
           rule.classes.map(({ name, start, tokens }) => [
             name,
             start,
-            tokens.map((token) => JSON.stringify(Object.entries(token).sort())).sort(),
+            tokens.map(({ pinned, note, ...token }) => JSON.stringify(Object.entries(token).sort())).sort(),
           ]),
           ...(rule.numbers?.length ? [rule.numbers] : []),
         ];

@@ -103,7 +103,12 @@ function tokenList(
       const rows = covered?.tokenRows[index];
       const isRare = rows !== undefined && rows < rareBelow;
       const points = `${token.points < 0 ? '' : '+'}${token.points}`;
-      const parts = [printable(describeToken(token)), isRare && points, rows !== undefined && `(${wholeNumber(rows)})`];
+      const parts = [
+        printable(describeToken(token)),
+        token.pinned && '[pinned]',
+        isRare && points,
+        rows !== undefined && `(${wholeNumber(rows)})`,
+      ];
       return { token, isRare, margin: isRare ? 'rare' : points.padStart(4), text: parts.filter(Boolean).join(' ') };
     })
     .sort((a, b) => Number(a.isRare) - Number(b.isRare) || b.token.points - a.token.points);

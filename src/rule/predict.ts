@@ -16,6 +16,13 @@ export interface Explanation {
   readonly reasons: readonly ScoredToken[];
 }
 
+export function inputCellsIn(rule: Rule, row: object): string[] {
+  return inputColumns(inputOf(rule)).map((column) => {
+    if (Object.hasOwn(row, column)) return cellText(Reflect.get(row, column));
+    throw new InputError(`The row has no column ${JSON.stringify(column)}. Add it, with null for a blank cell.`);
+  });
+}
+
 const predictors = new WeakMap<Rule, Predictor>();
 
 /** With `explain`, it gives the margin and the reasons too. */
@@ -36,11 +43,7 @@ export function predict(
 ): Explanation | string | undefined {
   const predictor = predictors.get(rule) ?? createPredictor(rule);
   predictors.set(rule, predictor);
-  const cells = inputColumns(inputOf(rule)).map((column) => {
-    if (Object.hasOwn(row, column)) return cellText(Reflect.get(row, column));
-    throw new InputError(`The row has no column ${JSON.stringify(column)}. Add it, with null for a blank cell.`);
-  });
-  const predicted = predictor.predict(cells);
+  const predicted = predictor.predict(inputCellsIn(rule, row));
   const prediction = options.abstain && predictor.abstains() ? undefined : predicted;
   return options.explain ? { prediction, margin: predictor.margin(), reasons: predictor.reasons() } : prediction;
 }

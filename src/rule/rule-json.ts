@@ -82,7 +82,7 @@ function refuseRepeats(keys: readonly string[], describe: (key: string) => strin
   }
 }
 
-/** The rule as JSON with one token a line, so that it reads and diffs well. */
+/** The rule as JSON with one token a line, so that it reads and diffs well. Its profile is for no reader, and takes one line. */
 export function formatRule(rule: Rule): string {
   return `${layOut(rule, '', true)}\n`;
 }
@@ -92,7 +92,9 @@ function layOut(value: unknown, indent: string, spread: boolean = false): string
   const fields = Object.entries(value).filter(([, field]) => field !== undefined);
   const [open, close, gap] = Array.isArray(value) ? ['[', ']', ''] : ['{', '}', ' '];
   const parts = fields.map(
-    ([key, field]) => (Array.isArray(value) ? '' : `${JSON.stringify(key)}: `) + layOut(field, `${indent}  `),
+    ([key, field]) =>
+      (Array.isArray(value) ? '' : `${JSON.stringify(key)}: `) +
+      (spread && key === 'tableProfile' ? JSON.stringify(field) : layOut(field, `${indent}  `)),
   );
   if (!spread && fields.every(([, field]) => typeof field !== 'object')) {
     return `${open}${gap}${parts.join(', ')}${gap}${close}`;

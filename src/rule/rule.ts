@@ -15,6 +15,25 @@ export interface Sketch {
   readonly tables?: string;
 }
 
+/** The share of the rows whose value is at most each edge. */
+export type Spread = readonly (readonly [edge: number, share: number])[];
+
+/** What the table that a rule was learned on looked like. It holds no row's text. */
+export interface TableProfile {
+  /** The rows that the shares are of. */
+  readonly rows: number;
+  /** Of the rule as it was learned, which `classes`, `uncovered` and `margins` describe. */
+  readonly ruleHash: string;
+  readonly classes: readonly (readonly [name: string, share: number])[];
+  readonly uncovered: number;
+  readonly margins: Spread;
+  readonly columns: readonly { readonly name: string; readonly blank: number; readonly spread?: Spread }[];
+  /** For each of the commonest words and values: eight hex digits of its hash, and two for its share. */
+  readonly words: string;
+  /** The most that any other has. */
+  readonly rarest: number;
+}
+
 /** What a rule may hold beside its predictions. */
 interface Provenance {
   /** The classes as they were declared, if some would otherwise pass for spellings of one. */
@@ -22,6 +41,7 @@ interface Provenance {
   /** A hash of all the inputs that it was learned on. */
   readonly learnedOn?: string;
   readonly seen?: Sketch;
+  readonly tableProfile?: TableProfile;
   readonly certificate?: Certificate;
 }
 
@@ -55,7 +75,12 @@ export function isNumberToken(token: Token): token is NumberToken {
   return 'atLeast' in token || 'below' in token || 'missing' in token;
 }
 
-export type ScoredToken = Token & { readonly points: number };
+export type ScoredToken = Token & {
+  readonly points: number;
+  /** It keeps its class and points when the rule is learned again. */
+  readonly pinned?: boolean;
+  readonly note?: string;
+};
 
 export interface RuleClass {
   readonly name: string;
@@ -65,7 +90,7 @@ export interface RuleClass {
 }
 
 export interface TokenRule extends Provenance {
-  /** 2 if it reads number columns or has `abstainBelow`. */
+  /** 2 if it reads number columns, has `abstainBelow`, or has a token that is pinned or has a note. */
   readonly format: 1 | 2;
   readonly kind: 'tokens';
   readonly tokeniser: 1;
@@ -136,4 +161,9 @@ export function comparisonOf(token: NumberToken): [sign: '>=' | '<', cut: number
 /** `number` is NaN for a blank cell. */
 export function holdsNumber(token: NumberToken, number: number): boolean {
   return 'atLeast' in token ? number >= token.atLeast : 'below' in token ? number < token.below : Number.isNaN(number);
+}
+
+export function withClassNames(rule: Rule, nameOf: (name: string) => string): Rule {
+  if (rule.kind === 'cutoff') return { ...rule, above: nameOf(rule.above), below: nameOf(rule.below) };
+  return { ...rule, classes: rule.classes.map((one) => ({ ...one, name: nameOf(one.name) })) };
 }

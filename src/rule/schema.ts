@@ -3,7 +3,7 @@ import { METRICS } from './certificate.ts';
 import { MAX_DIGITS } from './vocabulary.ts';
 
 /** Far above any useful weight, and low enough that a row's total is exact in every engine. */
-const MAX_POINTS = 1_000_000;
+export const MAX_POINTS = 1_000_000;
 
 const name = z.string().check(z.minLength(1));
 const points = z.int().check(z.gte(-MAX_POINTS), z.lte(MAX_POINTS));
@@ -16,13 +16,14 @@ const [text, digits, category] = [
 
 export const tokenSchema = z.union([z.object(text), z.object(digits), z.object(category)]);
 
+const scored = { points, pinned: z.optional(z.boolean()), note: z.optional(z.string()) };
 const token = z.union([
-  z.strictObject({ ...text, points }),
-  z.strictObject({ ...digits, points }),
-  z.strictObject({ ...category, points }),
-  z.strictObject({ column: name, atLeast: z.number(), points }),
-  z.strictObject({ column: name, below: z.number(), points }),
-  z.strictObject({ column: name, missing: z.literal(true), points }),
+  z.strictObject({ ...text, ...scored }),
+  z.strictObject({ ...digits, ...scored }),
+  z.strictObject({ ...category, ...scored }),
+  z.strictObject({ column: name, atLeast: z.number(), ...scored }),
+  z.strictObject({ column: name, below: z.number(), ...scored }),
+  z.strictObject({ column: name, missing: z.literal(true), ...scored }),
 ]);
 
 const share = z.number().check(z.gte(0), z.lte(1));
@@ -59,6 +60,18 @@ const certificate = z.object({
 const hashes = z.string().check(z.regex(/^(?:[0-9a-f]{8})*$/));
 const sketch = z.object({ once: hashes, recurrence: share, repeated: hashes, tables: z.optional(z.string()) });
 
+const spread = z.array(z.tuple([z.number(), share]));
+const tableProfile = z.object({
+  rows: z.int().check(z.gte(1)),
+  ruleHash: z.string(),
+  classes: z.array(z.tuple([name, share])),
+  uncovered: share,
+  margins: spread,
+  columns: z.array(z.object({ name, blank: share, spread: z.optional(spread) })),
+  words: z.string().check(z.regex(/^(?:[0-9a-f]{10})*$/)),
+  rarest: share,
+});
+
 const common = {
   $schema: z.optional(z.string()),
   format: z.literal([1, 2]),
@@ -69,6 +82,7 @@ const provenance = {
   learnedOn: z.optional(z.string()),
   seen: z.optional(sketch),
   certificate: z.optional(certificate),
+  tableProfile: z.optional(tableProfile),
 };
 
 // Unknown fields are allowed at the top, as a place for people's notes.
@@ -94,3 +108,8 @@ export const ruleSchema = z.discriminatedUnion('kind', [
     ...provenance,
   }),
 ]);
+
+/** The fields that are fewlabel's. Any other is a person's. */
+export const RULE_FIELDS: ReadonlySet<string> = new Set(
+  ruleSchema.def.options.flatMap(({ shape }) => Object.keys(shape)).filter((field) => field !== '$schema'),
+);

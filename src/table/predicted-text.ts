@@ -1,9 +1,11 @@
+import type { ShiftWatch } from '../dataset/shift-watch.ts';
 import { describeToken } from '../rule/describe.ts';
 import { createPredictor, type Predictor } from '../rule/predictor.ts';
-import { inputColumns, inputOf, numberColumns, type Rule } from '../rule/rule.ts';
-import { type DecimalMark, NumberColumns } from './decimal-mark.ts';
+import { numberColumns, type Rule } from '../rule/rule.ts';
+import type { DecimalMark } from './decimal-mark.ts';
+import { InputCells } from './input-cells.ts';
 import { predictingAhead, type ReadyBatch } from './predictor-thread.ts';
-import { positionOf, type Table, visitRows } from './table.ts';
+import { type Table, visitRows } from './table.ts';
 import type { AddedCell } from './write-table.ts';
 import { addedColumns, LABELLED_BY, type OutputFormat, tableWriter } from './write-table.ts';
 
@@ -26,6 +28,7 @@ export interface Tally {
   /** Covered rows that were left blank as close calls. */
   inBand: number;
   readonly classes: Map<string, number>;
+  readonly watch?: ShiftWatch;
 }
 
 /** The table with its predictions, piece by piece. Counts what it wrote in `tally`. */
@@ -36,7 +39,7 @@ export async function* predictedText(
   options: ApplyOptions,
   tally: Tally,
 ): AsyncGenerator<string> {
-  const positions = inputColumns(inputOf(rule)).map((column) => positionOf(table, column));
+  const inputs = new InputCells(rule, table, options.decimal);
   const { column, explain, margin, answers } = options;
   const names = [column, explain && `${column}_reason`, margin && 'margin', answers && LABELLED_BY];
   const writer = tableWriter(
@@ -49,23 +52,20 @@ export async function* predictedText(
     ),
   );
   const own = createPredictor(rule);
-  const firstNumber = positions.length - numberColumns(inputOf(rule)).length;
   // A cell that is no number must be reported with its line, which only this thread knows.
   const batches =
-    rule.kind === 'tokens' && !explain && !margin && firstNumber === positions.length
-      ? predictingAhead(rule, table.batches, positions)
+    rule.kind === 'tokens' && !explain && !margin && numberColumns(rule).length === 0
+      ? predictingAhead(rule, table.batches, inputs.positions)
       : predictingHere(own, table);
-  const numbers = new NumberColumns(table, positions.slice(firstNumber), options.decimal);
-  const inputs = positions.map(() => '');
   const added: AddedCell[] = [];
   let text = options.header === false ? '' : writer.header;
   for await (const { batch, predictor } of batches) {
     const jsonOf = format === 'jsonl' ? batch.jsonOf : undefined;
-    numbers.study(batch.rows);
+    inputs.study(batch);
     visitRows(table, batch, (cells, index) => {
-      for (let at = 0; at < positions.length; at++)
-        inputs[at] = at < firstNumber ? cells[positions[at]] : numbers.plain(cells, at - firstNumber);
-      const predicted = predictor.predict(inputs);
+      const inputCells = inputs.of(cells);
+      const predicted = predictor.predict(inputCells);
+      tally.watch?.add(inputCells);
       const isCovered = predictor.covered();
       const answer = answers?.get(tally.rows);
       const prediction = answer ?? (options.abstain && predictor.abstains() ? undefined : predicted);

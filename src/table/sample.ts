@@ -1,4 +1,5 @@
-import { type Random, randomIndex, shuffle } from '../math/random.ts';
+import { type Random, shuffle } from '../math/random.ts';
+import { Reservoir } from '../math/reservoir.ts';
 import { counted, wholeNumber } from '../rule/wording.ts';
 import type { Batch, Table } from './table.ts';
 
@@ -7,22 +8,6 @@ interface Kept {
   /** As JSON, since a slice of a chunk would keep the whole chunk in memory. */
   readonly cells: string;
   readonly json: string | undefined;
-}
-
-/** Vitter's Algorithm R: every row so far is equally likely to be held. */
-class Reservoir {
-  readonly kept: Kept[] = [];
-  private seen = 0;
-
-  constructor(
-    private readonly size: number,
-    private readonly random: Random,
-  ) {}
-
-  offer(keep: () => Kept): void {
-    const slot = ++this.seen <= this.size ? this.seen - 1 : randomIndex(this.random, this.seen);
-    if (slot < this.size) this.kept[slot] = keep();
-  }
 }
 
 export interface Sampling {
@@ -36,7 +21,7 @@ export interface Sampling {
 /** A uniform sample of a table, in its order, taken in one pass. */
 export function sampled(table: Table, { size, random, isPrecious, onProgress }: Sampling): Table {
   async function* batches(): AsyncGenerator<Batch> {
-    const [precious, others] = [new Reservoir(size, random), new Reservoir(size, random)];
+    const [precious, others] = [new Reservoir<Kept>(size, random), new Reservoir<Kept>(size, random)];
     let count = 0;
     for await (const { rows, jsonOf } of table.batches) {
       rows.forEach((cells, index) => {

@@ -15,7 +15,10 @@ export function createTokenLearner(pool: TokenPool, options: LearnerOptions): Le
     : createGraphLearner(pool, options, 'full');
 
   function ruleBy(learner: Learner, evidence: Evidence): Learned {
-    const byParts = options.maxTokens === undefined && !evidence.hints?.length ? partsRule(pool, evidence) : undefined;
+    const byParts =
+      options.maxTokens === undefined && !evidence.hints?.length && !evidence.pins?.length
+        ? partsRule(pool, evidence)
+        : undefined;
     return byParts ? { rule: byParts, warnings: [] } : learner.rule(evidence);
   }
 

@@ -58,9 +58,16 @@ export const SLIPS = {
   shrinking: 0.25,
   /** A label is listed from this chance on, since a second look costs little. */
   doubted: 0.2,
-  /** The work grows as the cube of the labels, so they are judged in panels, and not at all past so many. */
+  /** Less by folds, which take slips to be spread evenly and so think little of one between two classes that are often confused. */
+  doubtedByFolds: 0.04,
+  /** The work grows as the cube of the labels, so they are judged in panels, and by folds past so many. */
   panel: 250,
   mostLabels: 1000,
+  folds: 8,
+  /** Scales the positions in the folds, whose teachers judge a label better when they lean on its own tokens. */
+  position: 0.5,
+  /** The labels for each class from which the folds also mend the rule. With fewer, a hard row passes for a slip. */
+  trustedFrom: 70,
 } as const;
 
 export const RULE = {

@@ -25,5 +25,7 @@ test('a slip far from the cut-off is doubted, and the mixed labels beside it are
     score,
     label: score >= 50 !== [7, 48, 51].includes(score) ? 'yes' : 'no',
   }));
-  expect(learn(rows, OPTIONS).doubts).toEqual([{ index: 7, cells: ['7'], label: 'yes', prediction: 'no' }]);
+  expect(learn(rows, OPTIONS).doubts).toMatchObject([
+    { index: 7, cells: ['7'], label: 'yes', prediction: 'no', likelier: 'no' },
+  ]);
 });

@@ -56,7 +56,7 @@ describe('the rule', () => {
     const order = shuffle([...scores.keys()], randomStream('order'));
     const answers = order.flatMap((old, row) => (old < 60 ? [{ row, label: labels[old], reason: 'given' }] : []));
     const resorted = learnerOf(order.map((old) => scores[old])).rule(evidence(answers));
-    expect({ ...resorted, doubted: resorted.doubted.map((row) => order[row]) }).toEqual(
+    expect({ ...resorted, doubted: resorted.doubted.map((doubt) => ({ ...doubt, row: order[doubt.row] })) }).toEqual(
       learnerOf(scores).rule(given(labels.slice(0, 60))),
     );
   });

@@ -109,6 +109,23 @@ describe('label', () => {
     },
   );
 
+  test('the frozen rule and the target spell a class alike, though its commonest spelling changes', async () => {
+    const kept = memoryJournal();
+    let positives = 0;
+    const answer = ({ truth }) => (truth === 'no' ? 'no' : ++positives < 25 ? 'Yes' : 'yes');
+    const { predictions } = await label(
+      ROWS,
+      { score: 'score', falsePositiveRate: 0.1, positive: 'yes', ...kept },
+      answer,
+    );
+    const attempts = kept.journal.filter(({ type }) => type === 'attempt');
+    expect([
+      positives > 50,
+      attempts.map(({ rule, aims }) => rule.above === aims[0].class),
+      new Set(predictions).size,
+    ]).toEqual([true, [true], 2]);
+  });
+
   test('a correction is written, and one that the pass rested on withdraws it', async () => {
     const rows = pairs(800);
     const interview = createLabelling(rows, { score: 'similarity', accuracy: 0.9 });

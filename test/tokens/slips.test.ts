@@ -49,7 +49,8 @@ describe('slips', () => {
       label: `class${(row + Number(flipped.includes(row))) % 2}`,
       reason: 'given',
     }));
-    return createTokenLearner(builder.build(), { seed: 1 }).rule({ answers, classes: [] });
+    const { rule, doubted } = createTokenLearner(builder.build(), { seed: 1 }).rule({ answers, classes: [] });
+    return { rule, doubted: doubted.map(({ row }) => row) };
   }
 
   test('are not seen in clean labels', () => {

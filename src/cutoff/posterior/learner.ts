@@ -1,6 +1,7 @@
 // The default cut-off learner. docs/cutoff-learner.md explains the method.
 
 import type { ScorePool } from '../../dataset/score-pool.ts';
+import type { DoubtedLabel } from '../../learner/learner.ts';
 import {
   classesSeen,
   type Evidence,
@@ -9,7 +10,6 @@ import {
   type Learner,
   type LearnerOptions,
   labelled,
-  MOST_DOUBTED,
   type Request,
 } from '../../learner/learner.ts';
 import type { Outlook } from '../../learner/outlook.ts';
@@ -35,8 +35,8 @@ import { bandWarnings, skippedBands } from './skipped-band.ts';
 const RANGE_CURVES = 400;
 const RANGE_TAIL = 20;
 
-/** A label is doubted if its chance is below this. Only so many are examined. */
-const DOUBTS = { chance: 0.2, examined: 2000 };
+/** A label is doubted if the other class has over this chance. That is worked out at so many ranks at most. */
+const DOUBTS = { chance: 0.8, ranks: 20_000 };
 
 export function createPosteriorLearner(pool: ScorePool, { seed }: LearnerOptions): Learner {
   const { column, sorted, scores } = pool;
@@ -105,7 +105,7 @@ export function createPosteriorLearner(pool: ScorePool, { seed }: LearnerOptions
       rule: cutoffRule(column, cutoffAt(cut), above, below),
       warnings: [],
       plausibleRange: plausibleRange(posterior, cut),
-      doubted: doubted(posterior, labels, yes, (rank) => rank >= cut === yesAbove),
+      doubted: doubted(posterior, labels, [yes, no], (rank) => rank >= cut === yesAbove),
     };
   }
 
@@ -124,18 +124,21 @@ export function createPosteriorLearner(pool: ScorePool, { seed }: LearnerOptions
   function doubted(
     posterior: Posterior,
     labels: readonly LabelledAnswer[],
-    yes: string,
+    [yes, no]: readonly string[],
     saysYes: (rank: number) => boolean,
-  ): number[] {
+  ): DoubtedLabel[] {
+    const step = Math.ceil(sorted.length / DOUBTS.ranks);
+    const chances: number[] = [];
     return labels
-      .map(({ row, label }) => ({ row, isYes: label === yes, rank: pool.countBelow(scores[row]) }))
-      .filter(({ isYes, rank }) => isYes !== saysYes(rank))
-      .slice(0, DOUBTS.examined)
-      .map(({ row, isYes, rank }) => ({ row, chance: Math.abs(Number(!isYes) - posterior.chanceAt(rank)) }))
-      .filter(({ chance }) => chance < DOUBTS.chance)
-      .sort((one, other) => one.chance - other.chance)
-      .slice(0, MOST_DOUBTED)
-      .map(({ row }) => row);
+      .flatMap(({ row, label }) => {
+        const rank = pool.countBelow(scores[row]);
+        if ((label === yes) === saysYes(rank)) return [];
+        const at = Math.floor(rank / step);
+        chances[at] ??= posterior.chanceAt(rank);
+        return { row, chance: Math.abs(Number(label === yes) - chances[at]), likelier: label === yes ? no : yes };
+      })
+      .filter(({ chance }) => chance > DOUBTS.chance)
+      .sort((one, other) => other.chance - one.chance);
   }
 
   function constantDespite(winner: string, loser: string): Learned {

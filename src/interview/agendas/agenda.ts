@@ -2,6 +2,8 @@ import type { ClassNames } from '../../dataset/class-names.ts';
 import type { Entry } from '../../journal/answer-log.ts';
 import type { Evidence, Request } from '../../learner/learner.ts';
 import type { Certificate } from '../../rule/certificate.ts';
+import type { Pin } from '../../rule/edits.ts';
+import type { Token } from '../../rule/rule.ts';
 
 /** A row to ask, and the attempt that drew it if one did. */
 export interface RowRequest extends Request {
@@ -41,6 +43,7 @@ export interface Agenda<Outcome> {
   /** What the learner knows, if there is a learner. */
   readonly evidence?: Evidence;
   readonly takesHints?: boolean;
+  setPin?(token: Token, pin: Omit<Pin, 'token'> | undefined): void;
   /** Throws an InputError for a label that cannot be taken. */
   checkLabel(label: string): void;
   mayUndo(entry: Entry): boolean;

@@ -17,18 +17,13 @@ export interface LabelledTable {
   readonly answered: number;
 }
 
-export function labelledTable(
-  rowCount: number,
-  answers: Labels,
-  { classOf }: PoolPredictions,
-  nameOf: (label: string) => string,
-): LabelledTable {
+export function labelledTable(rowCount: number, answers: Labels, { classOf }: PoolPredictions): LabelledTable {
   const predictions = Array.from({ length: rowCount }, (_, row) => classOf(row));
   const labelledBy = Array<'source' | 'fewlabel'>(rowCount).fill('fewlabel');
   let answered = 0;
   for (const [row, label] of answers) {
     if (label === undefined) continue;
-    [predictions[row], labelledBy[row]] = [nameOf(label), 'source'];
+    [predictions[row], labelledBy[row]] = [label, 'source'];
     answered++;
   }
   return { predictions, labelledBy, answered };

@@ -3,11 +3,13 @@ import type { Attempt } from '../../audit/attempt.ts';
 import { TABLE_BETS } from '../../audit/betting.ts';
 import { type Beliefs, TableBeliefs } from '../../audit/table-beliefs.ts';
 import { isScreening } from '../../audit/table-predictions.ts';
+import type { ClassNames } from '../../dataset/class-names.ts';
 import type { Dataset } from '../../dataset/dataset.ts';
 import { predictPool } from '../../dataset/pool-predictions.ts';
 import type { AnswerLog, Entry } from '../../journal/answer-log.ts';
 import { classesSeen, labelled } from '../../learner/learner.ts';
 import type { Certificate } from '../../rule/certificate.ts';
+import { withClassNames } from '../../rule/rule.ts';
 import type { Result } from '../result.ts';
 import type { Agenda, RowRequest, TargetProgress } from './agenda.ts';
 import { WITHDRAWN } from './audit-progress.ts';
@@ -69,8 +71,8 @@ export class LabelAgenda extends TargetAgenda implements Agenda<LabelResult> {
     const predictions =
       frozen?.sequence.chosen.predictions ??
       predictPool(this.beliefsAfter(this.log.entries)?.rule ?? result.rule, dataset);
-    const answered = this.answeredIn(this.log.entries);
-    const table = labelledTable(dataset.rowCount, answered, predictions, (label) => frozen?.nameOf(label) ?? label);
+    const answered = this.answeredIn(this.log.entries, frozen);
+    const table = labelledTable(dataset.rowCount, answered, predictions);
     const known =
       frozen?.certificate() ?? boundsOfAnswers(this.register.blankCertificate(result.rule, terms), table.answered);
     const notes = [this.isHopeless && TOO_MANY_SKIPS, !isMet && this.withdrawn.length > 0 && WITHDRAWN];
@@ -117,10 +119,11 @@ export class LabelAgenda extends TargetAgenda implements Agenda<LabelResult> {
   }
 
   private async open({ table, closeCalls }: Review): Promise<void> {
+    // The commonest spelling of a class may have changed since the review, and the targets have the new one.
     await this.register.open(this.terms, {
       by: 'label',
       seed: this.plan.seed,
-      rule: table.beliefs.rule,
+      rule: withClassNames(table.beliefs.rule, (name) => this.classNames.nameOf(name)),
       bets: TABLE_BETS,
       closeCalls,
     });
@@ -193,6 +196,7 @@ export class LabelAgenda extends TargetAgenda implements Agenda<LabelResult> {
       answers,
       log.revision,
       [...log.hints.values()],
+      this.learning.pins,
       log.attempts.filter(({ isAbandoned }) => isAbandoned).length,
     ]);
     if (this.cached?.key === key) return this.cached.review;
@@ -247,11 +251,9 @@ export class LabelAgenda extends TargetAgenda implements Agenda<LabelResult> {
     };
   }
 
-  private answeredIn(entries: readonly Entry[]): Labels {
-    const { classNames, plan, dataset } = this;
+  private answeredIn(entries: readonly Entry[], names: Pick<ClassNames, 'nameOf'> = this.classNames): Labels {
+    const { plan, dataset } = this;
     const own = entries.filter(({ row, record }) => record.source === plan.source && row < dataset.rowCount);
-    return new Map(
-      own.map(({ row, record: { label } }) => [row, label === null ? undefined : classNames.nameOf(label)]),
-    );
+    return new Map(own.map(({ row, record: { label } }) => [row, label === null ? undefined : names.nameOf(label)]));
   }
 }

@@ -1,12 +1,17 @@
 import { AttemptRegister } from '../../audit/attempt-register.ts';
 import { ClassNames } from '../../dataset/class-names.ts';
 import type { Dataset } from '../../dataset/dataset.ts';
+import { predictPool } from '../../dataset/pool-predictions.ts';
+import { profileOf, surveyOf } from '../../dataset/profile.ts';
 import { sketchOf } from '../../dataset/sketch.ts';
 import type { AnswerLog, Entry } from '../../journal/answer-log.ts';
 import { type Answer, type Evidence, type Hint, type Learned, type Learner, labelled } from '../../learner/learner.ts';
 import type { Certificate } from '../../rule/certificate.ts';
+import type { Pin } from '../../rule/edits.ts';
+import { canRead, pinsOf, withNotes } from '../../rule/edits.ts';
 import { InputError } from '../../rule/input-error.ts';
-import type { Rule } from '../../rule/rule.ts';
+import type { Rule, Token } from '../../rule/rule.ts';
+import { tokenKey } from '../../rule/rule.ts';
 import { listed, quoted } from '../../rule/wording.ts';
 import { explainingAssumptions } from '../broken-assumption.ts';
 import { type Gathered, gatherEvidence, givenAnswers, refuseThirdClass } from '../evidence.ts';
@@ -33,6 +38,8 @@ export interface LearnPlan {
   /** By the key of their token. */
   readonly hints: ReadonlyMap<string, Hint>;
   readonly budget: number | undefined;
+  /** The rule whose pins and notes are kept. */
+  readonly keep?: Rule;
   /** A class that the learner must go looking for. */
   readonly sought?: string;
 }
@@ -52,7 +59,8 @@ export class LearnAgenda implements Agenda<Result> {
   readonly isAuditing = false;
   readonly register: AttemptRegister;
   private readonly given: readonly Answer[];
-  private readonly gatheredFrom = new WeakMap<readonly Entry[], Gathered>();
+  pins: readonly Pin[];
+  private gatheredFrom = new WeakMap<readonly Entry[], Gathered>();
   private exhaustedAt: readonly Entry[] | undefined;
 
   constructor(
@@ -61,6 +69,10 @@ export class LearnAgenda implements Agenda<Result> {
     private readonly plan: LearnPlan,
   ) {
     this.given = givenAnswers(dataset, plan.seed);
+    const { input } = dataset;
+    this.pins = pinsOf(plan.keep).filter(
+      ({ token }) => this.takesHints && !('score' in input) && canRead(input, token),
+    );
     this.budget = plan.budget;
     this.register = new AttemptRegister(dataset, log);
     this.checkClasses(this.classNames.all, this.evidence.answers);
@@ -114,6 +126,13 @@ export class LearnAgenda implements Agenda<Result> {
     return this.consult((learner) => learner.next(this.gather(entries).evidence, count));
   }
 
+  /** Fixes a token's class and points, or frees it. The rule's file is where a pin is kept, so the journal has no record. */
+  setPin(token: Token, pin: Omit<Pin, 'token'> | undefined): void {
+    const others = this.pins.filter((other) => tokenKey(other.token) !== tokenKey(token));
+    this.pins = pin ? [...others, { token, ...pin }] : others;
+    this.gatheredFrom = new WeakMap();
+  }
+
   checkLabel(label: string): void {
     if (this.plan.method.twoClassesOnly) this.checkClasses(new ClassNames(this.classNames.all, [label]).all);
   }
@@ -152,7 +171,9 @@ export class LearnAgenda implements Agenda<Result> {
   resultOf(learned: Learned): Result {
     const { evidence, warnings } = this.gather(this.log.entries);
     const secret = new Set(this.log.entries.filter((entry) => this.log.isSecret(entry)).map(({ row }) => row));
-    const assessment = assess(learned, this.dataset, evidence, secret);
+    const { rule } = learned;
+    const predictions = predictPool(rule, this.dataset);
+    const assessment = assess(learned, this.dataset, evidence, secret, predictions);
     const isLearn = this.plan.command === 'learn';
     const interrupted = this.exhaustedAt === this.log.entries ? 'pool-exhausted' : 'stopped';
     return {
@@ -161,6 +182,10 @@ export class LearnAgenda implements Agenda<Result> {
       stopReason: learned.stopReason ?? (isLearn ? 'labels-read' : this.budgetLeft === 0 ? 'budget' : interrupted),
       labelsLacking: learned.labelsLacking,
       ...assessment,
+      rule: {
+        ...withNotes(rule, this.plan.keep),
+        tableProfile: profileOf(rule, surveyOf(rule, this.dataset, predictions)),
+      },
       warnings: [...warnings, ...assessment.warnings],
     };
   }
@@ -183,7 +208,11 @@ export class LearnAgenda implements Agenda<Result> {
   private gather(entries: readonly Entry[]): Gathered {
     const gathered =
       this.gatheredFrom.get(entries) ??
-      gatherEvidence(this.given, entries, this.plan.classes, { sought: this.plan.sought, hints: this.hints() });
+      gatherEvidence(this.given, entries, this.plan.classes, {
+        sought: this.plan.sought,
+        hints: this.hints(),
+        pins: this.pins,
+      });
     this.gatheredFrom.set(entries, gathered);
     return gathered;
   }

@@ -6,6 +6,8 @@ import type { Dataset } from '../../dataset/dataset.ts';
 import type { AnswerLog, Entry } from '../../journal/answer-log.ts';
 import type { Evidence } from '../../learner/learner.ts';
 import type { Aim, Certificate } from '../../rule/certificate.ts';
+import type { Pin } from '../../rule/edits.ts';
+import type { Token } from '../../rule/rule.ts';
 import type { RowRequest } from './agenda.ts';
 import { LearnAgenda, type LearnPlan } from './learn.ts';
 
@@ -74,6 +76,10 @@ export abstract class TargetAgenda<Plan extends TargetPlan = TargetPlan> {
     const requests = await this.nextRequests(count);
     this.isOver = requests.length === 0;
     return requests;
+  }
+
+  setPin(token: Token, pin: Omit<Pin, 'token'> | undefined): void {
+    this.learning.setPin(token, pin);
   }
 
   checkLabel(label: string): void {

@@ -26,6 +26,7 @@ export function previewOf(learned: Learned, dataset: Dataset, evidence: Evidence
   return {
     ...assessment,
     contradictions: assessment.contradictions.slice(0, MOST_LISTED),
+    doubts: assessment.doubts.slice(0, MOST_LISTED),
     histogram: pool.kind === 'cutoff' ? histogramOf(pool, evidence, learned) : undefined,
   };
 }

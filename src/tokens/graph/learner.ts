@@ -1,7 +1,8 @@
 import type { TokenPool } from '../../dataset/token-pool.ts';
 import type { Vectors } from '../../dataset/vectors.ts';
-import type { Answer, Evidence, Learner, LearnerOptions } from '../../learner/learner.ts';
+import type { DoubtedLabel, Evidence, Learner, LearnerOptions } from '../../learner/learner.ts';
 import { randomStream } from '../../math/random.ts';
+import { withPins } from '../../rule/edits.ts';
 import type { TermToken } from '../../rule/rule.ts';
 import { numberColumns, type RuleClass, type TokenRule, tokenRule } from '../../rule/rule.ts';
 import { BREAK } from '../../rule/vocabulary.ts';
@@ -16,7 +17,7 @@ import type { Graph } from './space/graph.ts';
 import { buildGraph } from './space/graph.ts';
 import { classesKnown, collectExamples, labelledGroups } from './teach/examples.ts';
 import { labelPool } from './teach/pool-labels.ts';
-import { allowForSlips, doubtedRows } from './teach/slips.ts';
+import { doubtedLabels } from './teach/slips.ts';
 
 /** The graph depends on the pool alone and the space on its vectors too, so learners share them. Nothing else is kept. */
 const graphs = new WeakMap<TokenPool, Graph>();
@@ -43,19 +44,25 @@ export function createGraphLearner(
   const isCard = pool.input.text.length === 0 && numberColumns(pool.input).length > 0;
   const { shortLength } = isCard ? NUMBERS : RULE;
 
-  function learnClasses(answers: readonly Answer[], hints: Hints): { classes: RuleClass[]; doubted: number[] } {
+  function learnClasses(
+    { answers, pins = [] }: Evidence,
+    hints: Hints,
+  ): { classes: RuleClass[]; doubted: DoubtedLabel[] } {
     const space = spaceOf(pool, vectors);
     const examples = collectExamples(space, answers, hints);
     const labels = labelPool(space, examples);
-    const { slips } = labels;
-    const training = trainingRowsOf(space.graph, allowForSlips(examples, slips), labels);
+    const training = trainingRowsOf(space.graph, labels.mended, labels, pins);
     return {
-      classes: distil(training, { maxTokens, shortLength, length: vectors ? 'fine' : length }),
-      doubted: doubtedRows(pool, answers, examples, slips),
+      classes: distil(training, {
+        maxTokens: maxTokens && Math.max(0, maxTokens - pins.length),
+        shortLength,
+        length: vectors ? 'fine' : length,
+      }),
+      doubted: length === 'short' ? doubtedLabels(pool, answers, examples, labels.slips()) : [],
     };
   }
 
-  function learn(evidence: Evidence): { rule: TokenRule; warnings: string[]; doubted: number[] } {
+  function learn(evidence: Evidence): { rule: TokenRule; warnings: string[]; doubted: DoubtedLabel[] } {
     const hints = weighHints(pool, evidence);
     const names = classesKnown(evidence.answers, hints);
     const tokenOf = ({ first, second }: ClassHint): TermToken =>
@@ -64,14 +71,19 @@ export function createGraphLearner(
     const { classes, doubted } =
       names.length < 2
         ? { classes: names.map((name) => ({ name, start: 0, tokens: hinted })), doubted: [] }
-        : learnClasses(evidence.answers, hints);
+        : learnClasses(evidence, hints);
     const listed = new Set(
       classes.flatMap(({ tokens }) => tokens.map(({ points, ...token }) => JSON.stringify(token))),
     );
+    for (const { token } of evidence.pins ?? []) listed.add(JSON.stringify(token));
     const crowdedOut = hints.classHints
       .filter((classHint) => !listed.has(JSON.stringify(tokenOf(classHint))))
       .map((classHint) => leftOut(classHint, 'there are more hints than the limit on tokens allows'));
-    return { rule: tokenRule(pool.input, 'sum', classes), warnings: [...hints.warnings, ...crowdedOut], doubted };
+    return {
+      rule: withPins(tokenRule(pool.input, 'sum', classes), evidence.pins ?? []),
+      warnings: [...hints.warnings, ...crowdedOut],
+      doubted,
+    };
   }
 
   return {

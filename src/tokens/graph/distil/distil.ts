@@ -37,8 +37,10 @@ function teacherErrors({ weights, beliefs, classes }: TrainingRows): number {
 }
 
 /** Each round admits tokens that gain half of what the last one asked, so the most useful come first. */
-function grow(card: Scorecard, { given, classes }: TrainingRows, price: number, limit: number): Entry[] {
-  let entries: Entry[] = Array.from(given, ([token, owner]) => ({ token, owner, points: 0, hinted: true }));
+function grow(card: Scorecard, { given, classes, isPinned }: TrainingRows, price: number, limit: number): Entry[] {
+  let entries: Entry[] = Array.from(given, ([token, owner]) => ({ token, owner, points: 0, hinted: true })).filter(
+    ({ token }) => !isPinned(token),
+  );
   for (const entry of entries) card.setPoints(entry, 1);
   entries = adjust(card, adjust(card, entries, price), price);
   for (let bar = Infinity, lastRounds = 0; lastRounds < 2; ) {
@@ -49,7 +51,7 @@ function grow(card: Scorecard, { given, classes }: TrainingRows, price: number, 
     for (let token = 0; token < gains.length; token++) if (gains[token] > bar / 2) promising.push(token);
     for (const token of promising.sort((left, right) => gains[right] - gains[left])) {
       if (entries.length >= limit) break;
-      if (listed.has(token * classes.length + owners[token])) continue;
+      if (listed.has(token * classes.length + owners[token]) || isPinned(token)) continue;
       const entry = { token, owner: owners[token], points: 0 };
       const { points, gain } = card.bestPoints(entry);
       if (gain < bar) continue;

@@ -41,8 +41,10 @@ export class Scorecard {
     this.weights = weights;
     this.starts = new Float64Array(classes.length);
     this.wanted = classes.map((_, k) => weights.map((weight, row) => weight * targets[row * classes.length + k]));
-    this.odds = classes.map(() => new Float64Array(rows.rowCount).fill(1));
-    this.totalOdds = new Float64Array(rows.rowCount).fill(classes.length);
+    this.odds = classes.map((_, k) =>
+      weights.map((_, row) => Math.exp(RULE.logitsPerPoint * training.pinnedPoints[row * classes.length + k])),
+    );
+    this.totalOdds = weights.map((_, row) => this.odds.reduce((total, odds) => total + odds[row], 0));
     this.prices = pointPrices(training, this.rowsOfToken, this.wanted, pointPrice);
   }
 

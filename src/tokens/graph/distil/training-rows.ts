@@ -2,13 +2,16 @@ import { softmaxRows } from '../../../math/dense.ts';
 import { scramble } from '../../../math/hash.ts';
 import { PairTable } from '../../../math/pair-table.ts';
 import { columnsOf, type SparseRows, SparseRowsBuilder } from '../../../math/sparse.ts';
+import type { Pin } from '../../../rule/edits.ts';
 import type { Token } from '../../../rule/rule.ts';
+import { tokenKey } from '../../../rule/rule.ts';
 import { BREAK } from '../../../rule/vocabulary.ts';
 import { RULE } from '../../settings.ts';
 import { isBanned } from '../hints/hints.ts';
 import { forEachToken, type Graph, nodeOf } from '../space/graph.ts';
 import type { Examples } from '../teach/examples.ts';
 import type { PoolLabels } from '../teach/pool-labels.ts';
+import { pinnedPoints } from './pinned-points.ts';
 import { reachedNodes } from './reach.ts';
 import { Thresholds } from './thresholds.ts';
 
@@ -24,10 +27,14 @@ export interface TrainingRows {
   readonly beliefs: Float64Array;
   /** The columns that hints gave away, each with the index of its class. */
   readonly given: ReadonlyMap<number, number>;
+  /** For each row and class, the points that pinned tokens give. */
+  readonly pinnedPoints: Float64Array;
+  isPinned(column: number): boolean;
   tokenOf(column: number): Token;
 }
 
 interface TrainingRow {
+  readonly group?: number;
   readonly numbers?: Float64Array;
   readonly columns: Iterable<number>;
   readonly weight: number;
@@ -39,7 +46,12 @@ interface TrainingRow {
  * The examples with their labels and all their tokens, the other nodes as the teacher labels them, thinned copies of the
  * nodes, made-up rows, and each hinted token alone. No row holds a banned token.
  */
-export function trainingRowsOf(graph: Graph, examples: Examples, { logits, madeUp }: PoolLabels): TrainingRows {
+export function trainingRowsOf(
+  graph: Graph,
+  examples: Examples,
+  { logits, madeUp }: PoolLabels,
+  pins: readonly Pin[],
+): TrainingRows {
   const { pool, tokens } = graph;
   const { classes, hints, banned } = examples;
   const width = classes.length;
@@ -65,6 +77,7 @@ export function trainingRowsOf(graph: Graph, examples: Examples, { logits, madeU
     if (node !== undefined) targets.set(target, node * width);
     const weight = Math.max(examples.counts[example], pool.sizeOf(group) * graph.rate);
     return {
+      group,
       numbers: pool.numbersOf(group),
       columns,
       weight,
@@ -78,6 +91,7 @@ export function trainingRowsOf(graph: Graph, examples: Examples, { logits, madeU
   const copies = Math.max(1, Math.min(RULE.mostCopies, room));
   for (const node of reachedNodes(graph, examples)) {
     const row = {
+      group: graph.groups[node],
       numbers: pool.numbersOf(graph.groups[node]),
       weight: graph.weights[node],
       target: rowOf(targets, node),
@@ -100,7 +114,14 @@ export function trainingRowsOf(graph: Graph, examples: Examples, { logits, madeU
       logits.map((logit) => logit * RULE.sharpness),
       width,
     );
-    rows.push({ numbers, columns, weight: graph.weights[node], target, belief: softmaxRows(logits.slice(), width) });
+    rows.push({
+      group: graph.groups[node],
+      numbers,
+      columns,
+      weight: graph.weights[node],
+      target,
+      belief: softmaxRows(logits.slice(), width),
+    });
   }
 
   const given = new Map<number, number>();
@@ -128,8 +149,11 @@ export function trainingRowsOf(graph: Graph, examples: Examples, { logits, madeU
     for (const [at, row] of rows.entries()) matrix.set(row[field], at * width);
     return matrix;
   };
+  const pinned = new Set(pins.map(({ token }) => tokenKey(token)));
   return {
     classes,
+    pinnedPoints: pinnedPoints(pool, classes, pins, rows),
+    isPinned: (column) => pinned.size > 0 && pinned.has(tokenKey(tokenOf(column))),
     rows: builder.build(firstExtra + extraTokens.size),
     labelledCount,
     weights: Float64Array.from(rows, ({ weight }) => weight),

@@ -1,20 +1,24 @@
 import { softmaxRows, sum } from '../../../math/dense.ts';
 import type { SparseRows } from '../../../math/sparse.ts';
-import { SCARCITY, TEACHER, VOTES } from '../../settings.ts';
+import { SCARCITY, SLIPS, TEACHER, VOTES } from '../../settings.ts';
 import type { Blend } from '../space/blends.ts';
 import { blendsOf } from '../space/blends.ts';
 import type { FeatureSpace, Features } from '../space/features.ts';
 import type { Graph } from '../space/graph.ts';
 import { NaiveBayes } from '../space/naive-bayes.ts';
 import type { Examples } from './examples.ts';
-import { allowForSlips, findSlips } from './slips.ts';
+import type { Slips } from './slips.ts';
+import { allowForSlips, slipsByPanels, suitsPanels } from './slips.ts';
+import { slipsByFolds } from './slips-by-folds.ts';
 import { Teacher } from './teacher.ts';
 
 export interface PoolLabels {
   /** For each node, a logit for each class. */
   readonly logits: Float64Array;
-  /** For each labelled group, the chance that its label is a slip. */
-  readonly slips: Float64Array;
+  /** The examples as the rule should take them. */
+  readonly mended: Examples;
+  /** Worked out on demand, where the rule does not depend on them. */
+  slips(): Slips;
   /** Nodes with other numbers, as the teacher labels them. */
   readonly madeUp: readonly (Blend & { readonly logits: Float64Array })[];
 }
@@ -22,12 +26,17 @@ export interface PoolLabels {
 /** The teacher is fitted on top of the tokens' votes, so that it learns what they miss and undoes where they mislead. */
 export function labelPool(space: FeatureSpace, examples: Examples): PoolLabels {
   const { nodes } = examples;
-  const votesOn = spreadLabels(space.graph, allowForSlips(examples, findSlips(examples)));
-  const slips = findSlips(examples, votesOn(examples.features.tokens, 1));
+  const { classes, groups } = examples;
+  const byPanels = suitsPanels(examples);
+  const votesOn = spreadLabels(space.graph, byPanels ? allowForSlips(examples, slipsByPanels(examples)) : examples);
+  const findSlips = (): Slips =>
+    byPanels ? slipsByPanels(examples, votesOn(examples.features.tokens, 1)) : slipsByFolds(examples);
+  const slips = byPanels || groups.length >= SLIPS.trustedFrom * classes.length ? findSlips() : undefined;
+  const mended = slips ? allowForSlips(examples, slips) : examples;
   // A label or two say little of how far a rare class reaches. The votes would give it their whole cluster.
   const scarce = scarcities(examples);
   const trust = VOTES.trust * (1 - Math.max(...scarce));
-  const teacher = new Teacher(allowForSlips(examples, slips), votesOn(examples.features.tokens, trust));
+  const teacher = new Teacher(mended, votesOn(examples.features.tokens, trust));
   const logitsOf = (rows: Features): Float64Array => {
     const votes = votesOn(rows.tokens, trust);
     return teacher
@@ -37,7 +46,7 @@ export function labelPool(space: FeatureSpace, examples: Examples): PoolLabels {
   const { blends, features } = blendsOf(space);
   const [ofBlends, width] = [logitsOf(examples.weigh(features)), examples.classes.length];
   const madeUp = blends.map((blend, at) => ({ ...blend, logits: ofBlends.subarray(at * width, (at + 1) * width) }));
-  return { logits: logitsOf(nodes), slips, madeUp };
+  return { logits: logitsOf(nodes), mended, slips: () => slips ?? findSlips(), madeUp };
 }
 
 /** For each class: 0 if it has its share of the labels or many of them, and near 1 if it has one or two beside a dominant class. */

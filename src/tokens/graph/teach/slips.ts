@@ -1,5 +1,6 @@
 import type { TokenPool } from '../../../dataset/token-pool.ts';
-import { type Answer, labelled, MOST_DOUBTED } from '../../../learner/learner.ts';
+import type { DoubtedLabel } from '../../../learner/learner.ts';
+import { type Answer, labelled } from '../../../learner/learner.ts';
 import { argMax, dot } from '../../../math/dense.ts';
 import { flipChances, logEvidence, type ProbitProcess } from '../../../math/probit.ts';
 import { columnsOf } from '../../../math/sparse.ts';
@@ -11,40 +12,57 @@ const LOGITS_PER_PROBIT = 1.7;
 /** The second sweep judges each label by those after it too. */
 const SWEEPS = 2;
 
-/**
- * For each labelled group, the chance that its label is a slip, judged by the other labels and by the `votes` on it.
- * It is 0 for a group with several labels, which check each other, and throughout unless there are two classes.
- */
-export function findSlips(examples: Examples, votes?: Float64Array): Float64Array {
-  const slips = new Float64Array(examples.groups.length);
-  const panels = Math.ceil(slips.length / SLIPS.panel);
-  if (examples.classes.length !== 2 || slips.length > SLIPS.mostLabels) return slips;
-  const size = Math.ceil(slips.length / panels);
-  for (let first = 0; first < slips.length; first += size) {
-    slips.set(judgePanel(examples, votes, first, Math.min(size, slips.length - first)), first);
+/** What is believed of the labelled groups' labels. */
+export interface Slips {
+  /** For each, the chance that its label is a slip. It is 0 for a group with several labels, which check each other. */
+  readonly chances: Float64Array;
+  /** For each, the chance of each class if it is one. */
+  readonly others: Float64Array;
+}
+
+export function suitsPanels({ classes, groups }: Examples): boolean {
+  return classes.length === 2 && groups.length <= SLIPS.mostLabels;
+}
+
+/** Judges each of a few labels of two classes by the others and by the `votes` on it, in a Gaussian process. */
+export function slipsByPanels(examples: Examples, votes?: Float64Array): Slips {
+  const chances = new Float64Array(examples.groups.length);
+  const size = Math.ceil(chances.length / Math.ceil(chances.length / SLIPS.panel));
+  for (let first = 0; first < chances.length; first += size) {
+    chances.set(judgePanel(examples, votes, first, Math.min(size, chances.length - first)), first);
   }
-  return slips.map((slip, example) => (examples.counts[example] > 1 ? 0 : slip));
+  return {
+    chances: chances.map((chance, example) => (examples.counts[example] > 1 ? 0 : chance)),
+    others: examples.shares.map((share) => 1 - share),
+  };
 }
 
-/** The examples with each label shared out between the two classes, by the chance that it is a slip. */
-export function allowForSlips(examples: Examples, slips: Float64Array): Examples {
-  if (examples.classes.length !== 2) return examples;
-  return { ...examples, shares: examples.shares.map((share, at) => share + (1 - 2 * share) * (slips[at >> 1] ?? 0)) };
+/** The examples with each label shared out among the classes, by the chance that it is a slip. */
+export function allowForSlips(examples: Examples, { chances, others }: Slips): Examples {
+  const width = examples.classes.length;
+  const shares = examples.shares.map((share, at) => {
+    const chance = chances[Math.floor(at / width)];
+    return chance > 0 ? share + chance * (others[at] - share) : share;
+  });
+  return { ...examples, shares };
 }
 
-/** The rows whose labels may well be slips, the most doubtful first. */
-export function doubtedRows(
+export function doubtedLabels(
   pool: TokenPool,
   answers: readonly Answer[],
-  { groups }: Examples,
-  slips: Float64Array,
-): number[] {
+  examples: Examples,
+  { chances, others }: Slips,
+): DoubtedLabel[] {
+  const { groups, classes } = examples;
   const rowOfGroup = new Map(labelled(answers).map(({ row }) => [pool.groupOfRow[row], row]));
-  return Array.from(slips.keys())
-    .filter((example) => slips[example] > SLIPS.doubted)
-    .sort((left, right) => slips[right] - slips[left])
-    .slice(0, MOST_DOUBTED)
-    .map((example) => rowOfGroup.get(groups[example]) as number);
+  return Array.from(chances.keys())
+    .filter((example) => chances[example] > (suitsPanels(examples) ? SLIPS.doubted : SLIPS.doubtedByFolds))
+    .sort((left, right) => chances[right] - chances[left])
+    .map((example) => ({
+      row: rowOfGroup.get(groups[example]) as number,
+      chance: chances[example],
+      likelier: classes[argMax(others.subarray(example * classes.length, (example + 1) * classes.length))],
+    }));
 }
 
 function judgePanel(examples: Examples, votes: Float64Array | undefined, first: number, count: number): Float64Array {

@@ -22,6 +22,7 @@ export class Teacher {
   constructor(
     examples: Pick<Examples, 'classes' | 'features' | 'shares'>,
     headStarts: Float64Array = new Float64Array(examples.shares.length),
+    isTaught: (example: number) => boolean = () => true,
   ) {
     const classCount = examples.classes.length;
     const { tokens } = examples.features;
@@ -33,7 +34,7 @@ export class Teacher {
     this.tokenWeights = new Float64Array(used * classCount);
     this.positionWeights = new Float64Array(classCount * this.width);
     this.intercepts = new Float64Array(classCount);
-    this.fit(examples, headStarts);
+    this.fit(examples, headStarts, isTaught);
   }
 
   /** Writes a row's logit for each class. */
@@ -71,13 +72,17 @@ export class Teacher {
     return all;
   }
 
-  private fit({ features, shares }: Pick<Examples, 'features' | 'shares'>, headStarts: Float64Array): void {
+  private fit(
+    { features, shares }: Pick<Examples, 'features' | 'shares'>,
+    headStarts: Float64Array,
+    isTaught: (example: number) => boolean,
+  ): void {
     const { classCount } = this;
     // At the optimum an example's pull on a class is its label less its fitted chance.
     const pulls = new Float64Array(shares.length);
     const chances = new Float64Array(classCount);
     const rates = new Float64Array(classCount);
-    const order = new Int32Array(features.tokens.rowCount).map((_, example) => example);
+    const order = new Int32Array(features.tokens.rowCount).map((_, example) => example).filter(isTaught);
     const random = randomStream('teacher');
     const passes = Math.max(Math.sqrt(TEACHER.passes), Math.min(TEACHER.passes, TEACHER.work / shares.length));
     for (let pass = 0; pass < passes; pass++) {

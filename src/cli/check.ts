@@ -1,0 +1,61 @@
+import { describeShift } from '../dataset/shift.ts';
+import { type CheckResult, ShiftWatch } from '../dataset/shift-watch.ts';
+import { readNumbers } from '../rule/cells.ts';
+import { locating } from '../rule/input-error.ts';
+import { inputOf, numberColumns, type Rule } from '../rule/rule.ts';
+import { counted, printable, wholeNumber } from '../rule/wording.ts';
+import { readRule } from '../table/rule-file.ts';
+import { EXIT } from './exit-status.ts';
+import type { LoadFlags } from './load.ts';
+import { print, printJson, warn } from './output.ts';
+import { commandLine, listFlag } from './shell.ts';
+import { streamInputs } from './stream-inputs.ts';
+
+const SHIFTS_SHOWN = 10;
+
+export async function check(rulePath: string, file: string, flags: LoadFlags & { json?: boolean }): Promise<void> {
+  const rule = await readRule(rulePath);
+  const watch = locating(
+    () => rulePath,
+    () => new ShiftWatch(rule),
+  );
+  const columns = numberColumns(inputOf(rule));
+  const numbers = new Float64Array(columns.length);
+  await streamInputs(file, [rule], flags, ([cells]) => {
+    // A cell that is no number is reported with its line, whether or not it is sampled.
+    readNumbers(cells, columns, numbers);
+    watch.add(cells);
+  });
+  const result = locating(
+    () => file,
+    () => watch.result(),
+  );
+  if (flags.json) printJson(result);
+  else print(describeCheck(result, rule, rulePath, file));
+  if (result.isEdited) warn(['The rule was edited since it was learned, so only the columns and words were compared.']);
+  if (result.shifted) process.exitCode = EXIT.notCertified;
+}
+
+function describeCheck(
+  { shifted, shifts, unknownWords, rows }: CheckResult,
+  rule: Rule,
+  rulePath: string,
+  file: string,
+): string {
+  if (!shifted)
+    return `No shift: these ${counted(rows, 'row')} look like the table that the rule was learned on. Their labels may still have changed, which only an audit shows.`;
+  const lines = shifts.slice(0, SHIFTS_SHOWN).map((shift) => `  ${describeShift(shift)}`);
+  if (shifts.length > lines.length) lines.push(`  and ${wholeNumber(shifts.length - lines.length)} more`);
+  const input =
+    rule.kind === 'cutoff'
+      ? ['--score', rule.column]
+      : Object.entries(inputOf(rule)).flatMap(([role, names]) => listFlag(role, names));
+  const isBroken = shifts.some(({ kind }) => kind === 'blank' || kind === 'number');
+  return [
+    [`Shifted: these ${counted(rows, 'row')} have moved from the table that the rule was learned on.`, ...lines].join(
+      '\n',
+    ),
+    ...(unknownWords.length > 0 ? [printable(`Common now, and not in the rule: ${unknownWords.join(', ')}.`)] : []),
+    `${isBroken ? 'First see whether a column was lost or rescaled on the way here. ' : ''}To teach the rule the new rows:\n\n  ${commandLine(['ask', file, ...input, '--more', '30', '--out', rulePath])}`,
+  ].join('\n\n');
+}

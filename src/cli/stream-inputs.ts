@@ -1,0 +1,26 @@
+import { inputColumns, inputOf, type Rule } from '../rule/rule.ts';
+import { counted } from '../rule/wording.ts';
+import { InputCells } from '../table/input-cells.ts';
+import { openTable } from '../table/open-table.ts';
+import { visitRows } from '../table/table.ts';
+import type { LoadFlags } from './load.ts';
+import { showProgress, tell } from './output.ts';
+
+/** Streams a file, and hands over each row's input cells for each of some rules. */
+export async function streamInputs(
+  file: string,
+  rules: readonly Rule[],
+  flags: LoadFlags,
+  visit: (cells: (readonly string[])[]) => void,
+): Promise<void> {
+  const table = await openTable(file, [...new Set(rules.flatMap((rule) => inputColumns(inputOf(rule))))], flags);
+  const inputs = rules.map((rule) => new InputCells(rule, table, flags.decimal));
+  let rows = 0;
+  for await (const batch of table.batches) {
+    for (const input of inputs) input.study(batch);
+    visitRows(table, batch, (cells) => visit(inputs.map((input) => input.of(cells))));
+    rows += batch.rows.length;
+    showProgress(`Reading ${table.name}: ${counted(rows, 'row')}`);
+  }
+  for (const sentence of table.notes.sentences) tell(`${table.name}: ${sentence}`);
+}

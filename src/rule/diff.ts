@@ -1,0 +1,143 @@
+// What differs between two rules: in their tokens, and in what they say of a table's rows.
+
+import { bareToken, listingsOf } from './edits.ts';
+import { createPredictor, type Predictor } from './predictor.ts';
+import { classesOf, type Rule, type Token, tokenRule } from './rule.ts';
+
+/** The points that a token gives to each class that lists it. */
+export type Points = readonly { readonly class: string; readonly points: number }[];
+
+/** A token that was added (`before` is empty), dropped (`after` is), or moved to other points or another class. */
+export interface TokenChange {
+  readonly token: Token;
+  readonly before: Points;
+  readonly after: Points;
+  /** With a table: the rows that hold it. */
+  readonly rows?: number;
+}
+
+export interface RowChange {
+  readonly from: string | undefined;
+  readonly to: string | undefined;
+  readonly rows: number;
+  /** The first few: their places in the table, from 0, and the new rule's input cells. */
+  readonly examples: readonly { readonly index: number; readonly cells: readonly string[] }[];
+}
+
+export interface RuleDiff {
+  /** What differs besides tokens, in words: the kind, columns, classes, starts, cut-off and band. */
+  readonly settings: readonly string[];
+  /** The widest-reaching first; without a table, those with the most points. */
+  readonly tokens: readonly TokenChange[];
+  /** These three are set if there was a table. */
+  readonly rows?: number;
+  readonly changedRows?: number;
+  readonly changes?: readonly RowChange[];
+}
+
+const EXAMPLES = 3;
+
+export function diffRules(old: Rule, next: Rule): RuleDiff {
+  const changes = new Map<string, { token: Token; before: Points[number][]; after: Points[number][] }>();
+  for (const [rule, side] of [
+    [old, 'before'],
+    [next, 'after'],
+  ] as const) {
+    for (const { key, label, scored } of listingsOf(rule).sort((a, b) => (a.label < b.label ? -1 : 1))) {
+      const change = changes.get(key) ?? { token: bareToken(scored), before: [], after: [] };
+      changes.set(key, change);
+      change[side].push({ class: label, points: scored.points });
+    }
+  }
+  const size = ({ before, after }: TokenChange): number =>
+    [...before, ...after].reduce((total, { class: name }) => {
+      const [was, is] = [before, after].map((side) => side.find((one) => one.class === name)?.points ?? 0);
+      return Math.max(total, Math.abs(was - is));
+    }, 0);
+  const tokens = [...changes.values()].filter(({ before, after }) => JSON.stringify(before) !== JSON.stringify(after));
+  const [was, is] = [old, next].map(settingsOf);
+  const settings = [...new Set([...was.keys(), ...is.keys()])].flatMap((name) =>
+    was.get(name) === is.get(name) ? [] : `${name}: ${was.get(name) ?? 'none'} → ${is.get(name) ?? 'none'}`,
+  );
+  return { settings, tokens: tokens.sort((left, right) => size(right) - size(left)) };
+}
+
+function settingsOf(rule: Rule): Map<string, string | undefined> {
+  const own: [string, unknown][] =
+    rule.kind === 'cutoff'
+      ? [
+          ['score', rule.column],
+          ['cut-off', rule.cutoff],
+          ['class above', rule.above],
+          ['class below', rule.below],
+        ]
+      : [
+          ['text', rule.text],
+          ['categories', rule.categories],
+          ['numbers', rule.numbers],
+          ['combine', rule.combine],
+          ['classes, in the order that breaks ties', classesOf(rule)],
+          ...rule.classes.map(({ name, start }): [string, unknown] => [`start of ${name}`, start]),
+        ];
+  const all: [string, unknown][] = [['kind', rule.kind], ...own, ['abstains below', rule.abstainBelow]];
+  return new Map(all.map(([name, value]) => [name, [value].flat().join(', ') || undefined]));
+}
+
+/** Runs two rules on a table, as it streams past. */
+export class RowComparison {
+  private readonly diff: RuleDiff;
+  private readonly predictors: readonly Predictor[];
+  /** For each rule, a predictor whose reasons are the changed tokens that a row holds. */
+  private readonly finders: readonly (Predictor | undefined)[];
+  private readonly holders: Float64Array;
+  private readonly changes = new Map<string, RowChange & { rows: number; examples: RowChange['examples'][number][] }>();
+  private rows = 0;
+
+  constructor(
+    old: Rule,
+    next: Rule,
+    private readonly abstain: boolean = false,
+  ) {
+    this.diff = diffRules(old, next);
+    this.holders = new Float64Array(this.diff.tokens.length);
+    this.predictors = [old, next].map(createPredictor);
+    this.finders = [old, next].map((rule) => {
+      // A token's points here are its place in the list.
+      const tokens = this.diff.tokens.flatMap(({ token, after }, points) =>
+        after.length > 0 === (rule === next) ? [{ ...token, points }] : [],
+      );
+      return rule.kind === 'tokens' && tokens.length > 0
+        ? createPredictor(tokenRule(rule, 'sum', [{ name: '', start: 0, tokens }]))
+        : undefined;
+    });
+  }
+
+  /** Takes a row's input cells for the old rule and for the new. */
+  add(cells: readonly (readonly string[])[]): void {
+    const index = this.rows++;
+    const [from, to] = this.predictors.map((predictor, side) => {
+      const finder = this.finders[side];
+      finder?.predict(cells[side]);
+      for (const { points } of finder?.reasons() ?? []) this.holders[points]++;
+      const prediction = predictor.predict(cells[side]);
+      return this.abstain && predictor.abstains() ? undefined : prediction;
+    });
+    if (from === to) return;
+    const key = JSON.stringify([from, to]);
+    const change = this.changes.get(key) ?? { from, to, rows: 0, examples: [] };
+    this.changes.set(key, change);
+    if (change.rows++ < EXAMPLES) change.examples.push({ index, cells: [...cells[1]] });
+  }
+
+  result(): RuleDiff {
+    const changes = [...this.changes.values()].sort((left, right) => right.rows - left.rows);
+    const tokens = this.diff.tokens.map((change, at) => ({ ...change, rows: this.holders[at] }));
+    return {
+      settings: this.diff.settings,
+      tokens: tokens.sort((left, right) => right.rows - left.rows),
+      rows: this.rows,
+      changedRows: changes.reduce((total, { rows }) => total + rows, 0),
+      changes,
+    };
+  }
+}

@@ -1,0 +1,100 @@
+// What a person adds to a rule by hand, and how it is carried into the next one.
+
+import { categoryValue } from './cells.ts';
+import { hashOfRule } from './certificate.ts';
+import {
+  isNumberToken,
+  numberColumns,
+  type Rule,
+  type ScoredToken,
+  type Token,
+  type TokenInput,
+  type TokenRule,
+  tokenKey,
+} from './rule.ts';
+import { RULE_FIELDS } from './schema.ts';
+import { joinWords, splitWords } from './tokeniser.ts';
+
+/** A token whose class and points a person has fixed. */
+export interface Pin {
+  /** Spelt as a learner would spell it. */
+  readonly token: Token;
+  readonly label: string;
+  readonly points: number;
+}
+
+/** The token alone, spelt as a learner would spell it. */
+export function bareToken({ points, pinned, note, ...token }: ScoredToken): Token {
+  if ('value' in token && token.value !== undefined) return { column: token.column, value: categoryValue(token.value) };
+  return 'text' in token ? { text: splitWords(token.text).reduce(joinWords) } : token;
+}
+
+export function listingsOf(rule: Rule | undefined): { label: string; scored: ScoredToken; key: string }[] {
+  return (rule?.kind === 'tokens' ? rule.classes : []).flatMap(({ name, tokens }) =>
+    tokens.map((scored) => ({ label: name, scored, key: tokenKey(bareToken(scored)) })),
+  );
+}
+
+export function pinsOf(rule: Rule | undefined): Pin[] {
+  return listingsOf(rule).flatMap(({ label, scored }) =>
+    scored.pinned ? [{ token: bareToken(scored), label, points: scored.points }] : [],
+  );
+}
+
+export function canRead(input: TokenInput, token: Token): boolean {
+  if (isNumberToken(token)) return numberColumns(input).includes(token.column);
+  return 'column' in token ? input.categories.includes(token.column) : input.text.length > 0;
+}
+
+/** The pins lead their classes, and no other class lists their tokens. A class that only a pin names comes last. */
+export function withPins(rule: TokenRule, pins: readonly Pin[]): TokenRule {
+  if (pins.length === 0) return rule;
+  const keys = new Set(pins.map(({ token }) => tokenKey(token)));
+  const names = new Set([...rule.classes.map(({ name }) => name), ...pins.map(({ label }) => label)]);
+  const classes = Array.from(names, (name, at) => {
+    const { start = 0, tokens = [] } = rule.classes[at] ?? {};
+    const own = pins
+      .filter(({ label }) => label === name)
+      .map(({ token, points }) => ({ ...token, points, pinned: true }));
+    return { name, start, tokens: [...own, ...tokens.filter((token) => !keys.has(tokenKey(token)))] };
+  });
+  return { ...rule, format: 2, classes };
+}
+
+/** The rule with the earlier one's own fields, and its notes on the tokens that are still there. */
+export function withNotes(rule: Rule, earlier: Rule | undefined): Rule {
+  if (earlier === undefined) return rule;
+  const own = Object.fromEntries(Object.entries(earlier).filter(([field]) => !RULE_FIELDS.has(field)));
+  const noted = { ...{ format: rule.format, kind: rule.kind }, ...own, ...rule } as Rule;
+  const notes = new Map(
+    listingsOf(earlier).flatMap(({ key, scored: { note } }) => (note === undefined ? [] : [[key, note]])),
+  );
+  if (noted.kind === 'cutoff' || !listingsOf(noted).some(({ key }) => notes.has(key))) return noted;
+  const annotated = (token: ScoredToken): ScoredToken =>
+    notes.has(tokenKey(token)) ? { ...token, note: notes.get(tokenKey(token)) } : token;
+  return { ...noted, format: 2, classes: noted.classes.map((one) => ({ ...one, tokens: one.tokens.map(annotated) })) };
+}
+
+/** Whether saving `next` over `present` might lose something that a person wrote. Where that cannot be told, it might. */
+export function mightLoseEdits(present: Rule, next: Rule): boolean {
+  const [before, after] = [present, next].map(listingsOf);
+  const isLost = ({ key, label, scored }: (typeof before)[number]): boolean =>
+    (scored.note !== undefined && !after.some((other) => other.key === key && other.scored.note === scored.note)) ||
+    (scored.pinned === true &&
+      !after.some((other) => other.key === key && other.label === label && other.scored.points === scored.points));
+  const fields = Object.keys(present).filter((field) => !RULE_FIELDS.has(field));
+  if (
+    before.some(isLost) ||
+    fields.some((field) => JSON.stringify(Reflect.get(present, field)) !== JSON.stringify(Reflect.get(next, field)))
+  )
+    return true;
+  const unpinned: Rule =
+    present.kind === 'cutoff'
+      ? present
+      : {
+          ...present,
+          classes: present.classes.map((one) => ({ ...one, tokens: one.tokens.filter(({ pinned }) => !pinned) })),
+        };
+  const untouched = [present.tableProfile?.ruleHash, hashOfRule(next)];
+  return !untouched.includes(hashOfRule(present)) && !untouched.includes(hashOfRule(unpinned));
+}
