@@ -13,13 +13,20 @@ const scratch = mkdtempSync(join(tmpdir(), 'fewlabel-package-'));
 const run = (cwd, command, ...args) => execFileSync(command, args, { cwd, encoding: 'utf8', stdio: 'pipe' });
 
 const PROGRAM = `
-import { ask, predict, type Rule } from 'fewlabel';
+import { ask, learn, predict, type Rule } from 'fewlabel';
 import { openJournal, readRows } from 'fewlabel/node';
 const rows = await readRows('tickets.csv');
 const journal = await openJournal('library.jsonl');
 const rule: Rule = (await ask(rows, { text: 'message', budget: 20, ...journal }, (row) => row.topic)).rule;
 // @ts-expect-error: a prediction is a string or undefined.
 const wrong: number = predict(rule, rows[0]);
+// The rule's type follows the input, and a look at its kind still compiles.
+const byText = learn(rows.slice(0, 30), { text: 'message', label: 'topic' }).rule;
+const names: string[] = byText.kind === 'cutoff' ? [byText.above] : byText.classes.map(({ name }) => name);
+const count: number = byText.classes.length;
+// @ts-expect-error: a token rule has no cut-off.
+byText.cutoff;
+const margin: number | undefined = predict(rule, rows[0], { explain: true }).margin;
 console.log(predict(rule, { message: 'I forgot my password on the login page' }));
 `;
 

@@ -6,11 +6,13 @@ import type { AuditResult } from '../interview/agendas/audit.ts';
 import type { LabelResult } from '../interview/agendas/label.ts';
 import type { Interview } from '../interview/interview.ts';
 import { type AgendaInterview, unnamedSource } from '../interview/interview.ts';
-import type { Result } from '../interview/result.ts';
+import type { Known, Result } from '../interview/result.ts';
 import type { JournalRecord } from '../journal/record.ts';
 import { checkRecord } from '../journal/schema.ts';
 import { cellText } from '../rule/cells.ts';
 import { InputError, locating } from '../rule/input-error.ts';
+import { valueAt } from '../rule/nested.ts';
+import type { CutoffRule, TokenRule } from '../rule/rule.ts';
 import { type Input, inputColumns, inputOf, type Rule } from '../rule/rule.ts';
 import { parseRule } from '../rule/rule-json.ts';
 import { type Answerer, type ConductOptions, conduct } from './conduct.ts';
@@ -40,22 +42,26 @@ function datasetFrom(
   for (const row of rows) for (const name of Object.keys(row)) names.add(name);
   const columns = [...names];
   for (const name of [...inputColumns(input), options.label, options.vectors]) {
-    if (name !== undefined && !names.has(name)) throw missingColumn(columns, name);
+    if (name === undefined || names.has(name)) continue;
+    if (!rows.some((row) => valueAt(row, name) !== undefined)) throw missingColumn(columns, name);
+    names.add(name);
+    columns.push(name);
   }
-  const { label: labelColumn, classes = [] } = options;
+  const { label: labelColumn, classes = [], unlabelled } = options;
   const journal = checkedJournal(options.journal ?? []);
   const builder = new DatasetBuilder({
     columns,
     input,
     labelColumn,
     classes,
+    unlabelled,
     journal,
     forQuestions,
     ...encoderPlan(options),
   });
   rows.forEach((row, index) => {
     const cells = columns.map((column) => {
-      const cell = Object.hasOwn(row, column) ? Reflect.get(row, column) : '';
+      const cell = valueAt(row, column);
       return column === options.vectors && ArrayBuffer.isView(cell) ? `[${cell}]` : cellText(cell);
     });
     locating(
@@ -66,11 +72,21 @@ function datasetFrom(
   return builder.build();
 }
 
+type ByScore = { readonly score: string };
+type Columns = string | readonly string[];
+type ByTokens = { readonly score?: undefined } & (
+  | { readonly text: Columns }
+  | { readonly categories: Columns }
+  | { readonly numbers: Columns }
+);
+
 /** With an encoder, it has to wait for the vectors. */
 export function learn(
   rows: readonly object[],
   options: LearnOptions & EncoderOptions & { readonly embed: Embed },
-): Promise<Result>;
+): Promise<Result<Known<TokenRule>>>;
+export function learn(rows: readonly object[], options: LearnOptions & ByScore): Result<Known<CutoffRule>>;
+export function learn(rows: readonly object[], options: LearnOptions & ByTokens): Result<Known<TokenRule>>;
 /** Learns a rule from the labels that the rows or the journal already hold. */
 export function learn(rows: readonly object[], options: LearnOptions): Result;
 export function learn(rows: readonly object[], options: LearnOptions & EncoderOptions): Result | Promise<Result> {
@@ -96,7 +112,22 @@ function withSource<Options extends AuditOptions>(options: Options): Options {
 
 export interface AskOptions extends InterviewOptions, ConductOptions {}
 
+export function ask<Of extends object>(
+  rows: readonly Of[],
+  options: AskOptions & ByScore,
+  answerer: Answerer<Of>,
+): Promise<Result<Known<CutoffRule>>>;
+export function ask<Of extends object>(
+  rows: readonly Of[],
+  options: AskOptions & ByTokens,
+  answerer: Answerer<Of>,
+): Promise<Result<Known<TokenRule>>>;
 /** Picks the rows that teach the most, has `answerer` label them, and learns a rule. With a target, it also audits. */
+export function ask<Of extends object>(
+  rows: readonly Of[],
+  options: AskOptions,
+  answerer: Answerer<Of>,
+): Promise<Result>;
 export async function ask<Of extends object>(
   rows: readonly Of[],
   options: AskOptions,

@@ -1,4 +1,4 @@
-import { tokenFrom } from '../interview/written-token.ts';
+import { tokensFrom } from '../interview/written-token.ts';
 import type { Hint } from '../learner/learner.ts';
 import { InputError } from '../rule/input-error.ts';
 import type { Input } from '../rule/rule.ts';
@@ -13,8 +13,10 @@ export function hintsFrom({ hints = {}, ignore = [] }: LearnOptions, input: Inpu
     ...ignore.map((token) => ({ token, label: undefined })),
   ];
   const found = new Map<string, Hint>();
-  for (const { token: text, label } of written) {
-    const token = tokenFrom(text, input);
+  const spelt = written.flatMap(({ token: text, label }) =>
+    tokensFrom(text, input).map((token) => ({ text, token, label })),
+  );
+  for (const { text, token, label } of spelt) {
     const earlier = found.get(tokenKey(token));
     if (label === '') throw new InputError(`The hint ${quoted(text)} names no class. Name one in \`hints\`.`);
     if (earlier && earlier.label !== label)

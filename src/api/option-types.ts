@@ -11,7 +11,7 @@ const ofType = (schema: z.ZodMiniType, ...options: string[]): [string, z.ZodMini
 const TYPES = Object.fromEntries([
   ...ofType(z.string(), 'score', 'label', 'method', 'positive', 'source', 'encoder', 'vectors'),
   ...ofType(z.union([z.string(), names]), 'text', 'categories', 'numbers'),
-  ...ofType(names, 'classes', 'ignore'),
+  ...ofType(names, 'classes', 'ignore', 'unlabelled'),
   ...ofType(z.record(z.string(), names), 'hints'),
   ...ofType(z.number(), 'seed', 'maxTokens', 'budget', 'more', 'concurrency', 'confidence'),
   ...ofType(z.number(), 'accuracy', 'precision', 'recall', 'falsePositiveRate'),

@@ -36,6 +36,8 @@ export const PAPER_DEFAULTS = { epsilon: 0.05, delta: 0.05 } as const;
 export interface LearnOptions extends InputOptions, PaperMethodOptions {
   /** The column of labels that the table already has. A blank means that the row is unlabeled. */
   readonly label?: string;
+  /** Labels that mean no label, as a blank does. */
+  readonly unlabelled?: readonly string[];
   /** Classes that are known to exist, as they should be spelt. */
   readonly classes?: readonly string[];
   /** The records that earlier interviews passed to `onRecord`, in order. */

@@ -11,7 +11,7 @@ import type { EncoderFlags } from './encoder.ts';
 import { withEncoder } from './encoder.ts';
 import { withFlagNames } from './flag-names.ts';
 import { loadDataset } from './load.ts';
-import { showProgress, tell } from './output.ts';
+import { showProgress, tell, warn } from './output.ts';
 import { checkOutput, checkRuleOutput, defaultJournalPath } from './paths.ts';
 import { RuleSaver, ruleAt } from './rule-saver.ts';
 import { chooseSource } from './sources/choose.ts';
@@ -47,6 +47,7 @@ export async function ask(file: string, flags: AskFlags): Promise<void> {
   if (isEndless) tell(`No --budget was given, so at most ${counted(budget ?? 0, 'row')} are asked.`);
   const interview = startInterview(dataset, rowAt, { ...options, keep, budget, source: source.name, onRecord });
   const { asked, target } = interview.progress();
+  warn(dataset.warnings);
   if (target !== undefined) tell(target.cost);
   if (asked > 0) tell(`Going on from ${counted(asked, 'answer')} in ${journalPath}.`);
 

@@ -1,7 +1,7 @@
 import { describeResult } from '../api/describe-result.ts';
 import type { Result } from '../interview/result.ts';
 import type { Certificate } from '../rule/certificate.ts';
-import { counted } from '../rule/wording.ts';
+import { counted, wholeNumber } from '../rule/wording.ts';
 import type { changesOn } from './changes.ts';
 import { writeDoubts } from './doubts-file.ts';
 import { EXIT } from './exit-status.ts';
@@ -52,6 +52,9 @@ export async function deliver(
     const isCut = rule.kind === 'tokens' && rule.classes.some(({ tokens }) => tokens.length > tokensPerClass);
     const lines = [
       `Learned from ${counted(labelsKnown, 'label')} and ${counted(coverage.rows, 'row')}. ${STOPS[stopReason] ?? ''}`,
+      result.skips && stopReason !== 'labels-read'
+        ? `Of the ${counted(result.labelsUsed, 'row')} asked, ${wholeNumber(result.skips)} ${result.skips === 1 ? 'was' : 'were'} skipped.`
+        : '',
       `Saved the rule in ${flags.out}.${journalPath ? ` The answers are in ${journalPath}.` : ''}`,
       isCut ? `fewlabel show ${flags.out} lists every token.` : '',
       flags.doubts === undefined ? '' : `Wrote ${counted(result.doubts.length, 'doubted label')} to ${flags.doubts}.`,

@@ -11,6 +11,18 @@ export function list(text: string, earlier: string[] = []): string[] {
   return [...earlier, ...text.split(/(?<!\\),/).map((item) => item.replaceAll('\\,', ','))];
 }
 
+/** A list adds up. Of any other flag, one of two different values would be lost without a word. */
+export function refuseRepeats(command: Command): void {
+  for (const option of command.options) {
+    if (!option.required || option.parseArg === list || option.parseArg === hint) continue;
+    let first: string | undefined;
+    command.on(`option:${option.name()}`, (value: string) => {
+      first ??= value;
+      if (value !== first) command.error(`error: ${option.long} is given twice, with different values. Keep one.`);
+    });
+  }
+}
+
 type Hints = Record<string, string[]>;
 
 function hint(text: string, earlier: Hints = {}): Hints {
@@ -51,6 +63,7 @@ export function learningFlags(command: Command): void {
   command
     .optionsGroup('Learning:')
     .option('--label <column>', 'labels that the table already has; a blank is an unlabeled row')
+    .option('--unlabelled <values>', 'labels that mean "no label", as a blank does, such as -1', list)
     .option('--classes <names>', 'the classes, as they should be spelt', list)
     .option('--max-tokens <count>', 'list at most this many tokens in the rule', number)
     .option('--hint <class=words>', 'words that speak for a class, as spam=free,claim; may be repeated', hint)
@@ -119,8 +132,10 @@ export function fileFlags(command: Command): void {
     )
     .option('--encoding <name>', 'such as windows-1252 (default: UTF-8)')
     .option('--delimiter <character>', 'the separator, or "tab" (default: whichever gives the named columns)')
-    .option('--decimal <mark>', 'the decimal mark of the score, "," or "." (default: what its cells show)')
+    .option('--decimal <mark>', 'the decimal mark of numbers, "," or "." (default: what its cells show)')
     .option('--no-quotes', 'quotes are ordinary characters')
+    .option('--backslash', 'a quote inside a quoted cell is written \\", as Spark does')
+    .option('--footer <count>', 'leave out this many rows at the end, such as a total', number)
     .option('--no-header', 'the first line is a row; name columns by number, from 1')
     .option('--row-names', 'each row starts with a name that the header lacks')
     .option('--sheet <name>', "a workbook's sheet (default: the one with the named columns)");

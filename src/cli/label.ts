@@ -59,6 +59,7 @@ export async function label(file: string, flags: LabelFlags): Promise<void> {
     onRecord,
   });
   const { asked, target } = interview.progress();
+  warn(dataset.warnings);
   if (asked > 0) tell(`Going on from ${counted(asked, 'answer')} in ${journalPath}.`);
   else if (target) tell(target.cost);
 
@@ -125,7 +126,7 @@ function describeLabelling(
     .sort((a, b) => b[1] - a[1])
     .map(([name, count]) => `${name ?? '(blank)'} ${wholeNumber(count)}`);
   const ahead = likelyMore === undefined ? '' : `, for about ${counted(likelyMore, 'more answer')}`;
-  const goOn = {
+  const goOn: Record<string, string> = {
     budget: `The budget is spent. Raise it to go on${ahead}.`,
     stopped: `Run the same command to go on${ahead}.`,
   };
@@ -134,6 +135,6 @@ function describeLabelling(
       `Labelled ${counted(rows, 'row')}: ${listed(classes, 8)}. The source answered ${wholeNumber(answered)} (${percent(answered / rows)}).`,
     ),
     describeCertificate(certificate),
-    ...(stopReason === 'budget' || stopReason === 'stopped' ? [goOn[stopReason]] : []),
+    ...(stopReason in goOn ? [goOn[stopReason]] : []),
   ].join('\n\n');
 }

@@ -1,12 +1,12 @@
 import { checkWholeNumber } from '../api/options.ts';
-import { labelInCell } from '../dataset/class-names.ts';
 import type { DatasetPlan } from '../dataset/dataset.ts';
 import { type Dataset, DatasetBuilder } from '../dataset/dataset.ts';
 import { headerKey } from '../dataset/find-column.ts';
+import { labelInCell } from '../dataset/label-cells.ts';
 import type { JournalRecord } from '../journal/record.ts';
 import { randomStream } from '../math/random.ts';
 import type { Scope } from '../rule/certificate.ts';
-import { InputError } from '../rule/input-error.ts';
+import { InputError, locating } from '../rule/input-error.ts';
 import { type Input, inputColumns, numberColumns, type Row } from '../rule/rule.ts';
 import { counted, quoted } from '../rule/wording.ts';
 import { type DecimalMark, NumberColumns } from '../table/decimal-mark.ts';
@@ -23,6 +23,7 @@ export interface LoadFlags extends ReadOptions {
   readonly answersFrom?: string;
   readonly show?: readonly string[];
   readonly classes?: readonly string[];
+  readonly unlabelled?: readonly string[];
   readonly decimal?: DecimalMark;
   readonly sample?: number;
   readonly seed?: number;
@@ -83,6 +84,7 @@ export async function loadDataset(
     labelColumn,
     answerColumn,
     classes,
+    unlabelled: flags.unlabelled,
     journal,
     forQuestions,
     ...purpose.vectorSource,
@@ -95,13 +97,16 @@ export async function loadDataset(
     purpose.watch?.(table),
   );
   for (const sentence of purpose.isQuiet ? [] : table.notes.sentences) tell(`${table.name}: ${sentence}`);
-  const dataset = builder.build();
+  const dataset = locating(
+    () => table.name,
+    () => builder.build(),
+  );
   return { dataset, shownColumns, rowAt: (index) => rowFrom(columns, dataset.cellsOf(index)) };
 }
 
 function withSample(
   table: Table,
-  { sample: size, seed = 0, label, classes = [] }: LoadFlags,
+  { sample: size, seed = 0, label, classes, unlabelled }: LoadFlags,
   { claim }: Purpose,
 ): Table {
   checkWholeNumber('sample', size, 1);
@@ -115,7 +120,8 @@ function withSample(
     size,
     // An audit's sample must owe nothing to the one that the rule was learned on, whatever the seeds.
     random: randomStream(seed, claim ? 'audit sample' : 'sample'),
-    isPrecious: (cells) => position !== undefined && labelInCell(cells[position], classes) !== undefined,
+    isPrecious: (cells) =>
+      position !== undefined && labelInCell(cells[position], { classes, unlabelled }) !== undefined,
     onProgress: (rows) => showProgress(`Sampling ${table.name}: ${counted(rows, 'row')}`),
   });
 }

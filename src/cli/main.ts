@@ -4,6 +4,7 @@ import { InputError } from '../rule/input-error.ts';
 import { EXIT } from './exit-status.ts';
 import { tell } from './output.ts';
 import { createProgram } from './program.ts';
+import { exitingOnSignal } from './signals.ts';
 
 // A reader that has seen enough, such as `head`, is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
@@ -12,7 +13,9 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 });
 
 try {
-  await createProgram().parseAsync();
+  const run = (): Promise<unknown> => createProgram().parseAsync();
+  // Standard input may be kept in a temporary file.
+  await (process.argv.includes('-') ? exitingOnSignal(run) : run());
 } catch (error) {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.wrongInput;

@@ -27,8 +27,11 @@ export function tell(message: string): void {
   process.stderr.write(`${withFlagNames(message).split('\n').map(printable).join('\n')}\n`);
 }
 
+const warned = new Set<string>();
+
+/** Each warning is given once in a run. */
 export function warn(warnings: readonly string[]): void {
-  for (const warning of warnings) tell(`Warning: ${warning}`);
+  for (const warning of warnings) if (warned.size < warned.add(warning).size) tell(`Warning: ${warning}`);
 }
 
 export function print(text: string): void {

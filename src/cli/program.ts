@@ -12,6 +12,7 @@ import {
   number,
   paperFlags,
   positiveFlag,
+  refuseRepeats,
   ruleOutputFlags,
   sampleFlag,
   sourceFlags,
@@ -195,5 +196,6 @@ export function createProgram(): Command {
     .option('--json', 'print one JSON object instead of prose')
     .action(async (flags) => (await import('./reproduce.ts')).reproduce(flags));
 
+  for (const command of program.commands) refuseRepeats(command);
   return program;
 }

@@ -4,7 +4,7 @@ import { counted } from '../rule/wording.ts';
 import { openTable } from '../table/open-table.ts';
 import { sampled } from '../table/sample.ts';
 import type { ReadOptions } from '../table/table.ts';
-import { outputFormatOf, tableWriter } from '../table/write-table.ts';
+import { outputFormatOf, writerFor } from '../table/write-table.ts';
 import { showProgress, tell } from './output.ts';
 import { checkOutput } from './paths.ts';
 import { writeTable } from './table-output.ts';
@@ -20,10 +20,10 @@ export async function sample(
   const format = outputFormatOf(out);
   const onProgress = (rows: number): void => showProgress(`Sampling: ${counted(rows, 'row')}`);
   const table = sampled(await openTable(file, [], flags), { size, random: randomStream(seed, 'sample'), onProgress });
-  const writer = tableWriter(format, table.columns, []);
+  const writer = writerFor(table, format, [], flags);
   async function* text(): AsyncGenerator<string> {
     for await (const { rows, jsonOf } of table.batches) {
-      if (flags.header !== false) yield writer.header;
+      yield writer.header;
       for (let start = 0; start < rows.length; start += 1000) {
         yield rows
           .slice(start, start + 1000)

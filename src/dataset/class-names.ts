@@ -1,25 +1,14 @@
-import { MISSING_SCORES } from '../rule/cells.ts';
-
 const WHOLE_WITH_ZEROS = /^(-?\d+)[.,]0{1,2}$|^(-?\d+)\.0+$/;
 
-/** Equal for spellings of one class: `Spam`, `spam` and `spam.`; `1` and `1.0`. */
+/** Equal for spellings of one class: `Spam`, `spam` and `spam.`; `1`, `1.0` and `TRUE`. */
 export function classKey(label: string): string {
   return label
     .trim()
     .normalize('NFKC')
     .toLowerCase()
     .replace(/(?<=[\p{L}\d])\.$/u, '')
-    .replace(WHOLE_WITH_ZEROS, '$1$2');
-}
-
-/** The label in a cell; undefined if it is blank, or says `NA` or the like and no such class was declared. */
-export function labelInCell(cell: string, declared: readonly string[]): string | undefined {
-  const label = cell.trim();
-  if (label === '') return undefined;
-  const lower = label.toLowerCase();
-  // "none" is more often a class than a gap.
-  const isGap = lower !== 'none' && MISSING_SCORES.includes(lower);
-  return isGap && !declared.some((name) => classKey(name) === lower) ? undefined : label;
+    .replace(WHOLE_WITH_ZEROS, '$1$2')
+    .replace(/^(?:true|false)$/, (word) => String(Number(word === 'true')));
 }
 
 /** The classes of those declarations that keep apart two names which would otherwise be merged; undefined if none does. */
@@ -33,6 +22,8 @@ export function classesKeptApart(...declarations: (readonly string[] | undefined
 /** Gives each class one spelling: the declared one, or else the commonest. Declared classes never merge. */
 export class ClassNames {
   private readonly names = new Map<string, string>();
+  /** Kept, since a long list of labels has few spellings. */
+  private readonly keys = new Map<string, string>();
   /** Each spelling that was replaced, with its replacement. */
   readonly merged: (readonly [spelling: string, name: string])[] = [];
 
@@ -60,7 +51,13 @@ export class ClassNames {
   }
 
   nameOf(label: string): string {
-    return this.declared.includes(label) ? label : (this.names.get(classKey(label)) ?? label);
+    return this.declared.includes(label) ? label : (this.names.get(this.keyOf(label)) ?? label);
+  }
+
+  private keyOf(label: string): string {
+    const key = this.keys.get(label) ?? classKey(label);
+    this.keys.set(label, key);
+    return key;
   }
 }
 

@@ -2,11 +2,12 @@ import type { JournalledTable } from '../journal/answer-log.ts';
 import { JournalMatcher } from '../journal/matcher.ts';
 import type { JournalRecord } from '../journal/record.ts';
 import { journalInput } from '../journal/schema.ts';
-import { isMissingNumber, isNumber } from '../rule/cells.ts';
 import { InputError, locating } from '../rule/input-error.ts';
 import { type Input, inputColumns } from '../rule/rule.ts';
 import { counted, quoted } from '../rule/wording.ts';
-import { classesKeptApart, labelInCell } from './class-names.ts';
+import { classesKeptApart } from './class-names.ts';
+import { markupWarnings, numbersAsCategories, ROWS_INSPECTED } from './input-warnings.ts';
+import { LabelColumn } from './label-cells.ts';
 import { RowIdentities, twinKey } from './row-identity.ts';
 import { RowStore } from './row-store.ts';
 import { type ScorePool, ScorePoolBuilder } from './score-pool.ts';
@@ -23,6 +24,7 @@ export interface DatasetPlan {
   /** The column that stands in for a person. */
   readonly answerColumn?: string;
   readonly classes: readonly string[];
+  readonly unlabelled?: readonly string[];
   readonly journal: readonly JournalRecord[];
   /** Questions need every row at hand. Without them, only the labelled rows are kept. */
   readonly forQuestions: boolean;
@@ -61,7 +63,8 @@ export class DatasetBuilder {
   private readonly store = new RowStore();
   private readonly labelledInputs = new Map<number, readonly string[]>();
   private readonly given = new Map<number, string>();
-  private readonly gaps = new Map<string, number>();
+  private readonly labels: LabelColumn | undefined;
+  private readonly firstRows: (readonly string[])[] = [];
   private rowCount = 0;
 
   constructor(private readonly plan: DatasetPlan) {
@@ -77,6 +80,7 @@ export class DatasetBuilder {
     this.columnVectors = vectorColumn === undefined ? undefined : new ColumnVectors(vectorColumn);
     this.inputPositions = inputColumns(this.input).map((column) => columns.indexOf(column));
     this.labelPosition = labelColumn === undefined ? undefined : columns.indexOf(labelColumn);
+    this.labels = labelColumn === undefined ? undefined : new LabelColumn(labelColumn, plan);
     this.answerPosition = answerColumn === undefined ? undefined : columns.indexOf(answerColumn);
     this.pool = 'score' in this.input ? new ScorePoolBuilder(this.input.score) : new TokenPoolBuilder(this.input);
     this.matcher = new JournalMatcher(columns, journal);
@@ -88,6 +92,7 @@ export class DatasetBuilder {
     const row = this.rowCount++;
     const inputCells = this.inputsAmong(cells);
     this.pool.add(inputCells);
+    if (row < ROWS_INSPECTED) this.firstRows.push(inputCells);
     const key = this.answerPosition === undefined ? 0 : twinKey(cells[this.answerPosition]);
     this.matcher.look(row, cells, key);
     const isGiven = this.labelPosition !== undefined && this.takeLabel(row, cells[this.labelPosition]);
@@ -104,16 +109,19 @@ export class DatasetBuilder {
     const rowOfRecord = this.matcher.rowsOfRecords();
     const departed = this.addDepartedRows(rowOfRecord);
     for (const [record, row] of rowOfRecord) if (record.type === 'answer') labelledInputs.set(row, record.cells);
-    const warnings = Array.from(
-      this.gaps,
-      ([gap, rows]) =>
-        `${quoted(gap)} was read as no label, in ${counted(rows, 'row')}. If it is a class, name it in \`classes\`.`,
-    );
+    const warnings = this.labels?.warnings() ?? [];
+    const isForeign = departed > 0 && ![...rowOfRecord.values()].some((row) => row < this.rowCount);
     if (departed > 0) {
-      warnings.push(`The journal has answers for ${counted(departed, 'row')} that this table lacks. They still teach.`);
+      const advice = isForeign
+        ? ', and for none that it has. If this is another job, start afresh with another `journal`. Otherwise they'
+        : '. They';
+      warnings.push(
+        `The journal has answers for ${counted(departed, 'row')} that this table lacks${advice} still teach.`,
+      );
     }
     const pool = this.pool.build();
-    if (pool.kind === 'tokens') warnings.push(...numbersAsCategories(pool));
+    if (pool.kind === 'tokens')
+      warnings.push(...numbersAsCategories(pool), ...markupWarnings(pool.input, this.firstRows));
     const { encoder: named, vectorColumn } = this.plan;
     const encoder = vectorColumn === undefined ? named : `column:${vectorColumn}`;
     const latest = this.plan.journal.findLast((record) => record.type === 'columns');
@@ -144,10 +152,8 @@ export class DatasetBuilder {
   }
 
   private takeLabel(row: number, cell: string): boolean {
-    if (cell === '') return false;
-    const label = labelInCell(cell, this.plan.classes);
+    const label = this.labels?.read(cell);
     if (label !== undefined) this.given.set(row, label);
-    else if (cell.trim() !== '') this.gaps.set(cell, (this.gaps.get(cell) ?? 0) + 1);
     return label !== undefined;
   }
 
@@ -171,24 +177,4 @@ export class DatasetBuilder {
     }
     return row - this.rowCount;
   }
-}
-
-/** A rule that lists more amounts than this, one by one, will miss the next. */
-const MOST_LISTED_NUMBERS = 30;
-
-function numbersAsCategories({ vocabulary, input }: TokenPool): string[] {
-  const tallies = input.categories.map(() => ({ values: 0, numbers: 0 }));
-  for (let term = 0; tallies.length > 0 && term < vocabulary.size; term++) {
-    const column = vocabulary.categoryOf(term);
-    if (column === undefined) continue;
-    const { value } = vocabulary.token(term) as { value: string };
-    tallies[column].values += Number(!isMissingNumber(value));
-    tallies[column].numbers += Number(isNumber(value));
-  }
-  return input.categories
-    .filter((_, at) => tallies[at].numbers === tallies[at].values && tallies[at].values > MOST_LISTED_NUMBERS)
-    .map(
-      (name) =>
-        `The column ${quoted(name)} holds many different numbers. Unless they are codes, name it in \`numbers\`.`,
-    );
 }

@@ -21,7 +21,7 @@ import { evenRows } from './even-rows.ts';
 import { type PoolPredictions, predictPool } from './pool-predictions.ts';
 
 /** The commonest words that a profile keeps. */
-const KEPT_WORDS = 400;
+const KEPT_WORDS = 600;
 
 /** A word in fewer of the rows than this is passed over. */
 const RARE_SHARE = 0.001;

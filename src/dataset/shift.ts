@@ -27,11 +27,11 @@ export interface ShiftReport {
   readonly isEdited: boolean;
 }
 
-/** The least move that matters, as Cohen's h: from 0% to 1%, from 10% to 17%, or from 50% to 60%. */
-const LEAST_EFFECT = 0.2;
+/** The least move that matters, as Cohen's h. 0.2 is from 0% to 1%, from 10% to 17%, or from 50% to 60%; 0.12 from 50% to 56%. */
+const LEAST_EFFECT = { input: 0.2, prediction: 0.12 };
 
-/** A rule is surer of the rows that it was fitted to than of fresh ones, so these must move further. */
-const LEAST_EFFECT_ON_SURENESS = 0.5;
+/** A rule treats the rows that it was fitted to a little differently. That allows this much more, for each token per row. */
+const FITTING = 3;
 
 /** The chance of a false alarm that the words may spend, and that all else may. */
 const FALSE_ALARMS = { words: 0.04, others: 0.01 };
@@ -58,15 +58,20 @@ function chanceOf({ before, now, rowsBefore, rowsNow }: Measure): number {
   return 2 * Math.min(binomialAtMost(later, earlier + later, share), binomialAtLeast(later, earlier + later, share));
 }
 
-function matters(shift: Shift): boolean {
+function matters(shift: Shift, tokensPerRow: number): boolean {
   const { kind, before, now } = shift;
   if (kind === 'word' && now >= Math.max(NEW_WORD.share, NEW_WORD.growth * before)) return true;
-  return effectOf(shift) >= (kind === 'margin' || kind === 'uncovered' ? LEAST_EFFECT_ON_SURENESS : LEAST_EFFECT);
+  return (
+    effectOf(shift) >=
+    (['class', 'uncovered', 'margin'].includes(kind)
+      ? LEAST_EFFECT.prediction + FITTING * tokensPerRow
+      : LEAST_EFFECT.input)
+  );
 }
 
-function moved(measures: readonly Measure[], falseAlarms: number): Measure[] {
+function moved(measures: readonly Measure[], falseAlarms: number, tokensPerRow: number = 0): Measure[] {
   return measures
-    .filter((measure) => matters(measure) && chanceOf(measure) < falseAlarms / measures.length)
+    .filter((measure) => matters(measure, tokensPerRow) && chanceOf(measure) < falseAlarms / measures.length)
     .sort((left, right) => effectOf(right) - effectOf(left));
 }
 
@@ -113,7 +118,7 @@ export function shiftsFrom(profile: TableProfile, rule: Rule, survey: Survey): S
     families.push([measure('uncovered', 'no token matches', profile.uncovered, survey.uncovered)]);
     families.push(ofSpread('margin', 'the lead in points', profile.margins, survey.margins, 1));
   }
-  const found = moved(families.flat(), FALSE_ALARMS.others);
+  const found = moved(families.flat(), FALSE_ALARMS.others, listingsOf(rule).length / profile.rows);
   // One line for each column's numbers is enough.
   const worst = found.filter((one) => families.some((family) => found.find((other) => family.includes(other)) === one));
 

@@ -19,8 +19,10 @@ const CELL_TEXT = code`
  * @returns {string}
  */
 function cellText(row, column) {
-  if (!Object.hasOwn(row, column)) throw new Error("The row has no column " + JSON.stringify(column) + ".");
-  const cell = row[column];
+  const keyOf = (/** @type {string} */ name) => name.trim().normalize("NFC").replace(/\s+/g, " ").toLowerCase();
+  const names = Object.hasOwn(row, column) ? [column] : Object.keys(row).filter((name) => keyOf(name) === keyOf(column));
+  if (names.length !== 1) throw new Error("The row has no column " + JSON.stringify(column) + ", or several like it.");
+  const cell = row[names[0]];
   if (cell === undefined || cell === null || Number.isNaN(cell)) return "";
   if (cell instanceof Date) return cell.toJSON() ?? "";
   if (typeof cell !== "object") return String(cell);

@@ -6,9 +6,23 @@ import { SCORE_PADDING, SCORE_PATTERN } from './score-text.ts';
 import type { PlannedNumber } from './token-plan.ts';
 import { type PlannedClass, planTokens, TOKEN_LEGEND, type TokenPlan, wordPattern } from './token-plan.ts';
 
-const IMPORTS = 'import json\nimport re\nfrom decimal import Decimal';
+const IMPORTS = 'import json\nimport re\nimport unicodedata\nfrom decimal import Decimal';
 
 const CELL_TEXT = code`
+def _cell(row, column):
+    """A column may differ from its name in the rule by case and spacing."""
+    def key(name):
+        return " ".join(unicodedata.normalize("NFC", str(name)).replace("\ufeff", "").lower().split())
+
+    try:
+        return row[column]
+    except LookupError:
+        names = [name for name in row.keys() if key(name) == key(column)]
+        if len(names) != 1:
+            raise
+        return row[names[0]]
+
+
 def _cell_text(cell):
     """A cell as fewlabel spells it, which for a number is as JavaScript does."""
     if type(cell).__module__ == "numpy":
@@ -58,7 +72,7 @@ function numberCode({ column, tests }: PlannedNumber): string {
     const test = cut === undefined ? 'number is None' : `number is not None and number ${sign} ${float(cut)}`;
     return `\nif ${test}:\n    tokens.add(${literal(key)})`;
   });
-  return `number = _read_score(_cell_text(row[${literal(column)}]))${lines.join('')}\n`;
+  return `number = _read_score(_cell_text(_cell(row, ${literal(column)})))${lines.join('')}\n`;
 }
 
 function cutoffCode(rule: CutoffRule, abstain: boolean): string {
@@ -71,7 +85,7 @@ CUTOFF = ${float(cutoff)}
 
 def predict(row):
     """The class of a row, which maps column names to cells; None if it has no score."""
-    score = _read_score(_cell_text(row[${literal(column)}]))
+    score = _read_score(_cell_text(_cell(row, ${literal(column)})))
     if score is None${orInBand}:
         return None
     return ${literal(above)} if score >= CUTOFF else ${literal(below)}
@@ -122,12 +136,12 @@ def predict(row):
 def _tokens_of(row):
     tokens = set()
     for column in TEXT_COLUMNS:
-        words = _words_of(_cell_text(row[column]))
+        words = _words_of(_cell_text(_cell(row, column)))
         tokens.update(words)
         tokens.update(f"{first} {second}" for first, second in zip(words, words[1:]))
         tokens.update(f"#{len(word)}" for word in words if word.isascii() and word.isdigit())
     for column, prefix in CATEGORY_PREFIXES.items():
-        value = _cell_text(row[column]).strip(${literal(PADDING)})
+        value = _cell_text(_cell(row, column)).strip(${literal(PADDING)})
         if value in ("True", "TRUE", "False", "FALSE"):
             value = value.lower()
         tokens.add(prefix + re.sub(r"\A(-?[0-9]+)\.0+\Z", r"\1", value))

@@ -33,17 +33,18 @@ export function gatherEvidence(
     pins = [],
   }: { readonly sought?: string; readonly hints: readonly Hint[]; readonly pins?: readonly Pin[] },
 ): Gathered {
-  const names = new ClassNames(declared, [
-    ...given.map(({ label }) => label),
-    ...entries.map(({ record }) => record.label ?? undefined),
-    ...hints.map(({ label }) => label),
-  ]);
-  const asked = new Map<number, Answer>();
+  const latest = new Map<number, Answer>();
   for (const { row, record } of entries) {
-    const earlier = asked.get(row);
-    const label = record.label === null ? earlier?.label : names.nameOf(record.label);
-    asked.set(row, { row, label, reason: earlier?.reason ?? record.reason });
+    const earlier = latest.get(row);
+    latest.set(row, { row, label: record.label ?? earlier?.label, reason: earlier?.reason ?? record.reason });
   }
+  const names = new ClassNames(
+    declared,
+    [...given, ...latest.values(), ...hints].map(({ label }) => label),
+  );
+  const asked = new Map(
+    Array.from(latest, ([row, answer]) => [row, { ...answer, label: answer.label && names.nameOf(answer.label) }]),
+  );
   const overruled: number[] = [];
   const answers = given.map((answer) => {
     const label = names.merged.length > 0 && answer.label !== undefined ? names.nameOf(answer.label) : answer.label;

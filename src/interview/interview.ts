@@ -6,12 +6,12 @@ import type { Certificate } from '../rule/certificate.ts';
 import { InputError } from '../rule/input-error.ts';
 import type { Input, Row, Token } from '../rule/rule.ts';
 import { MAX_POINTS } from '../rule/schema.ts';
-import { wholeNumber } from '../rule/wording.ts';
+import { quoted, wholeNumber } from '../rule/wording.ts';
 import type { Agenda, RowRequest, TargetProgress } from './agendas/agenda.ts';
 import type { Result } from './result.ts';
 import { SerialQueue } from './serial-queue.ts';
 import { Skip } from './skip.ts';
-import { anyTokenFrom, tokenFrom } from './written-token.ts';
+import { anyTokenFrom, tokensFrom } from './written-token.ts';
 
 export interface Question<Of = Row> {
   /** The row's place in the table, from 0. */
@@ -63,6 +63,8 @@ export interface Interview<Of = Row, Outcome = Result> {
   ban(token: string | Token): Promise<void>;
   /** Takes back a `teach` or a `ban`. */
   forget(token: string | Token): Promise<void>;
+  /** Gives a class another name in all answers and hints so far. If that name is a class's too, the two are merged. */
+  rename(from: string, to: string): Promise<void>;
   /** Fixes a token's class and points in the rule. Pass that rule as `keep` to have them in a later run. */
   pin(token: string | Token, label: string, points: number): Promise<void>;
   unpin(token: string | Token): Promise<void>;
@@ -179,6 +181,50 @@ export class AgendaInterview<Of, Outcome> implements Interview<Of, Outcome> {
     return this.whileLearning(async () => this.agenda.setPin?.(anyTokenFrom(token, this.setting.input), undefined));
   }
 
+  rename(from: string, to: string): Promise<void> {
+    return this.queue.run(async () => {
+      const {
+        agenda,
+        setting: { log },
+      } = this;
+      const { classNames, isAuditing, evidence, fixedClasses } = agenda;
+      if (isAuditing || evidence === undefined) throw new InputError('Classes cannot be renamed during an audit.');
+      if (!classNames.all.includes(from)) throw new InputError(`There is no class ${quoted(from)}.`);
+      if (to.trim() === '') throw new InputError('A class needs a name.');
+      const spellings = [from, ...log.mentioned, ...fixedClasses, ...classNames.merged.map(([spelling]) => spelling)];
+      const existing = classNames.nameOf(to.trim());
+      await log.append({
+        type: 'rename',
+        from: [...new Set(spellings.filter((name) => classNames.nameOf(name) === from))],
+        to: existing === from ? to.trim() : existing,
+      });
+    });
+  }
+
+  undoRename(): Promise<void> {
+    return this.queue.run(async () => {
+      if (this.agenda.isAuditing) throw new InputError('Classes cannot be renamed during an audit.');
+      await this.setting.log.append({ type: 'undo-rename' });
+    });
+  }
+
+  /** The classes in the order of their keys, which follows from the journal. One that is gone leaves a gap, so no key changes its meaning. */
+  keyedClasses(): (string | null)[] {
+    const { classNames, fixedClasses, evidence } = this.agenda;
+    const { log } = this.setting;
+    const fixed = evidence ? fixedClasses.map((name) => log.renamed(name)) : fixedClasses;
+    const { all } = classNames;
+    const isOwnPlace = (name: string, at: number): boolean =>
+      fixedClasses[at] === name || (!fixedClasses.includes(name) && fixed.indexOf(name) === at);
+    const keys = fixed.map((name, at) => (isOwnPlace(name, at) ? classNames.nameOf(name) : null));
+    const later = new Set([
+      ...log.mentioned.filter((name) => !fixedClasses.includes(name)).map((name) => classNames.nameOf(name)),
+      ...all,
+    ]);
+    for (const name of later) if (!keys.includes(name)) keys.push(all.includes(name) ? name : null);
+    return keys.slice(0, 1 + keys.findLastIndex((name) => name !== null));
+  }
+
   get evidence(): Evidence | undefined {
     return this.agenda.evidence;
   }
@@ -228,9 +274,10 @@ export class AgendaInterview<Of, Outcome> implements Interview<Of, Outcome> {
 
   private hint(written: string | Token, hint: Pick<HintRecord, 'label' | 'forgotten'>): Promise<void> {
     return this.whileLearning(async () => {
-      const token = tokenFrom(written, this.setting.input);
-      await this.setting.log.append({ type: 'hint', token, ...hint });
-      if (!hint.forgotten) this.agenda.setPin?.(token, undefined);
+      for (const token of tokensFrom(written, this.setting.input)) {
+        await this.setting.log.append({ type: 'hint', token, ...hint });
+        if (!hint.forgotten) this.agenda.setPin?.(token, undefined);
+      }
     });
   }
 

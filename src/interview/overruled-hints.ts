@@ -34,6 +34,8 @@ export function overruledHints(
   }
   return wishes.flatMap(({ token, label = '' }, at) => {
     const { holding, overruled } = tallies[at];
+    if (holding === 0 && pool.groupCount <= MOST_GROUPS && !('points' in wishes[at]))
+      return `No row holds the hint ${describeToken(token)}. Check its spelling.`;
     if (2 * overruled <= holding) return [];
     return `${describeToken(token)} was given to ${quoted(label)}, but the rule gives another class to ${wholeNumber(overruled)} of ${counted(holding, 'row')} that hold it. To insist, pin it in the rule with more points.`;
   });

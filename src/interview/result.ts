@@ -16,15 +16,28 @@ export interface Doubt extends Contradiction {
   readonly chance: number;
 }
 
-export interface Result {
-  readonly rule: Rule;
-  readonly method: string;
+/** The values that there are today. A later version may add to them. */
+export type OneOf<Values extends string> = Values | (string & {});
+
+/**
+ * A rule that is known to be of one kind, so that its fields can be read without a look at `kind`. That look still
+ * compiles, for either kind, as it must for programs that were written when it was needed.
+ */
+export type Known<Kind extends Rule> = Rule & Omit<Kind, 'kind'>;
+
+export interface Result<Kind extends Rule = Rule> {
+  readonly rule: Kind;
+  readonly method: OneOf<'posterior' | 'graph' | 'rank-midpoint' | 'midpoint' | 'cover' | 'neighbour' | 'bisect'>;
   /** For `learn`, the labels that it read. For an interview, the rows put to the source, as the budget counts them. */
   readonly labelsUsed: number;
   /** All the labels that the rule was learned from, wherever they came from. */
   readonly labelsKnown: number;
-  /** `target-met`, `out-of-reach`, `budget`, `pool-exhausted`, `stopped` or `labels-read`, or `stopping-rule` for a paper's method. */
-  readonly stopReason: string;
+  /** The rows that the source skipped, if any. */
+  readonly skips?: number;
+  /** `stopping-rule` is for a paper's method. */
+  readonly stopReason: OneOf<
+    'target-met' | 'out-of-reach' | 'budget' | 'pool-exhausted' | 'stopped' | 'labels-read' | 'stopping-rule'
+  >;
   /** From a paper's passive method: how many more labels, at least, its stopping rule needs. */
   readonly labelsLacking?: number;
   /** Set if there was a target. The rule holds it too, if its verdict is `met`. */

@@ -31,6 +31,19 @@ export function tokenFrom(written: string | Token, input: Input): TermToken {
   throw new InputError(`${quoted(token.text)} has ${words.length} words. A token is one word, or two.`);
 }
 
+/** What is written with no space, such as a Chinese word or an address, may be several words. It then stands for their pairs. */
+export function tokensFrom(written: string | Token, input: Input): TermToken[] {
+  const token =
+    typeof written === 'string' && !('score' in input)
+      ? readToken(written.trim(), input.text.length > 0, input.categories)
+      : undefined;
+  if (token === undefined || !('text' in token) || /\s/.test(token.text)) return [tokenFrom(written, input)];
+  const words = splitWords(token.text.replace(/^(?:https?:\/\/)?(?:www\.)?(?=.)/i, ''));
+  const pairs =
+    words.length > 1 ? words.slice(1).map((word, at) => joinWords(words[at], word)) : [words[0] ?? token.text];
+  return [...new Set(pairs)].map((text) => tokenFrom({ text }, input));
+}
+
 /** As `tokenFrom`, but it may also be a threshold on one of the number columns. */
 export function anyTokenFrom(written: string | Token, input: Input): Token {
   if (typeof written === 'string' || 'score' in input || !isNumberToken(written)) return tokenFrom(written, input);

@@ -1,6 +1,14 @@
 import type { Input } from '../rule/rule.ts';
 import { formatFor, tokenKey } from '../rule/rule.ts';
-import type { AnswerRecord, AttemptRecord, CloseRecord, ColumnsRecord, HintRecord, JournalRecord } from './record.ts';
+import type {
+  AnswerRecord,
+  AttemptRecord,
+  CloseRecord,
+  ColumnsRecord,
+  HintRecord,
+  JournalRecord,
+  RenameRecord,
+} from './record.ts';
 
 /** An answer that stands, with its row in the pool. */
 export interface Entry {
@@ -45,7 +53,18 @@ export class AnswerLog {
   revision = 0;
   /** The records so far. */
   length = 0;
+  /** Every class that an answer or a hint has named, in order of first mention. A renamed one keeps its place. */
+  readonly mentioned: string[] = [];
+  /** The renamings in force, in order, each with the answers and hints that it changed. */
+  private readonly renamings: {
+    readonly record: RenameRecord;
+    readonly answers: Map<number, Entry>;
+    readonly hints: Map<string, HintRecord>;
+    readonly mentioned: readonly string[];
+  }[] = [];
   private standing: Entry[] = [];
+  /** Whether anyone else holds that list, so that it must be copied before a change. */
+  private isShared = false;
   /** How many answers stand for each row and source. */
   private readonly counts = new Map<string, number>();
   private latestColumns: ColumnsRecord | undefined;
@@ -59,6 +78,7 @@ export class AnswerLog {
 
   /** In the order asked. The list is replaced, never changed, so it can key a cache. */
   get entries(): readonly Entry[] {
+    this.isShared = true;
     return this.standing;
   }
 
@@ -71,6 +91,11 @@ export class AnswerLog {
   isSecret({ record, at }: Entry): boolean {
     if (record.attempt === undefined) return false;
     return at > (this.attempts.find((attempt) => attempt.record.id === record.attempt)?.closedAt ?? 0);
+  }
+
+  /** What a class that the table or the options name is now called. */
+  renamed(label: string): string {
+    return this.renamings.reduce((name, { record }) => (record.from.includes(name) ? record.to : name), label);
   }
 
   async add(row: number, answer: Omit<AnswerRecord, 'type' | 'row' | 'cells'>): Promise<void> {
@@ -113,6 +138,8 @@ export class AnswerLog {
     if (record.type === 'columns') this.latestColumns = record;
     if (record.type === 'attempt') this.attempts.push({ record, at, closings: [], isAbandoned: false });
     if (record.type === 'hint') this.noteHint(record);
+    if (record.type === 'rename') this.rename(record);
+    if (record.type === 'undo-rename') this.undoRenaming();
     if (record.type === 'close') this.close(record, at);
     if (record.type === 'answer' && row !== undefined) this.insert({ row, record, at });
     if (record.type === 'undo' && row !== undefined) this.remove(row, record.source);
@@ -121,7 +148,44 @@ export class AnswerLog {
   private noteHint(record: HintRecord): void {
     this.hints.set(tokenKey(record.token), record);
     // What was cached for the old list of answers no longer holds.
-    this.standing = [...this.standing];
+    this.ownList();
+    this.mention(record.label);
+  }
+
+  private ownList(): Entry[] {
+    if (this.isShared) this.standing = [...this.standing];
+    this.isShared = false;
+    return this.standing;
+  }
+
+  private mention(label: string | null): void {
+    if (label !== null && !this.mentioned.includes(label)) this.mentioned.push(label);
+  }
+
+  /** To an audit, this is a correction of each answer that it changes. */
+  private rename(record: RenameRecord): void {
+    const { from, to } = record;
+    const isRenamed = (label: string | null): boolean => label !== null && from.includes(label);
+    const answers = new Map(
+      this.standing.filter((entry) => isRenamed(entry.record.label)).map((entry) => [entry.at, entry]),
+    );
+    const hints = new Map([...this.hints].filter(([, hint]) => isRenamed(hint.label)));
+    this.renamings.push({ record, answers, hints, mentioned: [...this.mentioned] });
+    this.standing = this.standing.map((entry) =>
+      answers.has(entry.at) ? { ...entry, record: { ...entry.record, label: to } } : entry,
+    );
+    for (const [key, hint] of hints) this.hints.set(key, { ...hint, label: to });
+    const place = this.mentioned.findIndex(isRenamed);
+    if (place >= 0 && !this.mentioned.includes(to)) this.mentioned[place] = to;
+    this.revision++;
+  }
+
+  private undoRenaming(): void {
+    const { answers, hints = [], mentioned = [] } = this.renamings.pop() ?? {};
+    this.standing = this.standing.map((entry) => answers?.get(entry.at) ?? entry);
+    for (const [key, hint] of hints) this.hints.set(key, hint);
+    this.mentioned.splice(0, mentioned.length, ...mentioned);
+    this.revision++;
   }
 
   /** The mistakes that one attempt shows may be another's too, so closing one makes the answers of all final. */
@@ -132,7 +196,7 @@ export class AnswerLog {
         (entry) => entry.record.attempt === attempt.record.id && this.isSecret(entry),
       );
       if (!isOwn && !hasSecrets && attempt.closedAt !== undefined) continue;
-      attempt.closings.push(this.standing);
+      attempt.closings.push(this.entries);
       attempt.closedAt = at;
       attempt.isAbandoned ||= isOwn && abandoned;
       if (isOwn) attempt.surprise ??= surprise;
@@ -146,14 +210,15 @@ export class AnswerLog {
       batch !== undefined && record.batch?.after === batch.after && record.batch.slot > batch.slot;
     let place = this.standing.length;
     while (place > 0 && isAskedLater(this.standing[place - 1])) place--;
-    this.standing = this.standing.toSpliced(place, 0, entry);
+    this.ownList().splice(place, 0, entry);
+    this.mention(entry.record.label);
     this.count(entry.row, source, 1);
   }
 
   private remove(row: number, source: string): void {
     const place = this.standing.findLastIndex((entry) => entry.row === row && entry.record.source === source);
     if (place < 0) return;
-    this.standing = this.standing.toSpliced(place, 1);
+    this.ownList().splice(place, 1);
     this.count(row, source, -1);
   }
 

@@ -53,6 +53,13 @@ export interface HintRecord {
   readonly forgotten?: boolean;
 }
 
+/** Renames a class, under each of its spellings, in all that came before. If `to` is a class too, the two are merged. */
+export interface RenameRecord {
+  readonly type: 'rename';
+  readonly from: readonly string[];
+  readonly to: string;
+}
+
 /** Freezes an audit, before its first draw. */
 export interface AttemptRecord extends Subject {
   readonly type: 'attempt';
@@ -87,4 +94,12 @@ export interface CloseRecord {
 
 /** One line of a journal. Store records as they come and hand them back in order; later versions may add types. */
 export type JournalRecord =
-  HeaderRecord | ColumnsRecord | AnswerRecord | UndoRecord | HintRecord | AttemptRecord | CloseRecord;
+  | HeaderRecord
+  | ColumnsRecord
+  | AnswerRecord
+  | UndoRecord
+  | HintRecord
+  | RenameRecord
+  | { readonly type: 'undo-rename' }
+  | AttemptRecord
+  | CloseRecord;

@@ -6,7 +6,8 @@ export class RowHasher {
   private readonly positions: readonly number[];
 
   constructor(tableColumns: readonly string[], identityColumns: readonly string[]) {
-    this.positions = identityColumns.map((column) => tableColumns.indexOf(column));
+    const positions = new Map([...tableColumns.entries()].reverse().map(([position, column]) => [column, position]));
+    this.positions = identityColumns.map((column) => positions.get(column) ?? -1);
   }
 
   /** The result is overwritten by the next call. A column that the table lacks counts as blank. */

@@ -33,6 +33,8 @@ const laterRecord = z.discriminatedUnion('type', [
     batch: z.optional(z.object({ after: z.int(), size: z.int(), slot: z.int() })),
     cells: names,
   }),
+  z.object({ type: z.literal('rename'), from: names, to: z.string().check(z.minLength(1)) }),
+  z.object({ type: z.literal('undo-rename') }),
   z.object({ type: z.literal('undo'), row, source: z.string() }),
   z.object({
     type: z.literal('hint'),

@@ -6,13 +6,14 @@ import { escapeHtml } from './html.ts';
 /** Okabe and Ito's colours, which colour-blind readers can tell apart. */
 const COLOURS = ['#0072b2', '#d55e00', '#009e73', '#cc79a7', '#e69f00', '#56b4e9', '#555555'];
 
-function marksOf({ style, points }: Series, colour: string): Plot.Markish[] {
+/** Earlier curves are drawn thicker, so that a later one on top of them hides none. `later` counts those. */
+function marksOf({ style, points }: Series, colour: string, later: number): Plot.Markish[] {
   const line = Plot.line(points, {
     stroke: colour,
-    strokeWidth: style === 'dashed' ? 1.2 : 2,
+    strokeWidth: style === 'dashed' ? 1.2 : 1.6 + Math.min(2, later) * 1.2,
     strokeDasharray: style === 'dashed' ? '5 4' : undefined,
   });
-  const dots = Plot.dot(points, { fill: colour, r: 3.5 });
+  const dots = Plot.dot(points, { fill: colour, r: 2.6 + Math.min(2, later) * 1.3 });
   return style === 'dots' ? [dots] : style === 'joined-dots' ? [line, dots] : [line];
 }
 
@@ -58,7 +59,9 @@ export function chartFigure({ title, caption, x, y, series }: Chart): string {
     marks: [
       x.log ? Plot.axisX({ ticks: xScale.ticks, text: compact }) : null,
       y.log ? Plot.axisY({ ticks: yScale.ticks, text: compact }) : null,
-      ...series.flatMap((one) => marksOf(one, colourOf(one.name))),
+      ...series.flatMap((one, at) =>
+        marksOf(one, colourOf(one.name), series.slice(at + 1).filter(({ style }) => style === one.style).length),
+      ),
     ],
   });
   const legend = names.map((name) => `<span><i style="background:${colourOf(name)}"></i>${escapeHtml(name)}</span>`);

@@ -10,9 +10,12 @@ figure { margin: 1.5rem 0; }
 figcaption { color: #555; font-size: 0.92rem; }
 .legend span { display: inline-block; margin-right: 1.2rem; font-size: 0.9rem; }
 .legend i { display: inline-block; width: 0.9rem; height: 0.3rem; margin-right: 0.4rem; vertical-align: middle; }
+svg { max-width: 100%; height: auto; }
+h1 { overflow-wrap: anywhere; }
+.wide { overflow-x: auto; }
 table { border-collapse: collapse; width: 100%; font-size: 0.88rem; font-variant-numeric: tabular-nums; }
 th, td { padding: 0.2rem 0.5rem; text-align: right; border-bottom: 1px solid #eee; white-space: nowrap; }
-th:first-child, td:first-child { text-align: left; white-space: normal; }`;
+th:first-child, td:first-child { text-align: left; white-space: normal; min-width: 4rem; }`;
 
 /** A page that needs no other file. `body` is HTML; the title is text. */
 export function htmlPage(title: string, body: readonly string[]): string {
@@ -29,5 +32,5 @@ ${body.join('\n')}
 export function htmlTable(rows: readonly (readonly string[])[]): string {
   const line = (cells: readonly string[], tag: string): string =>
     `<tr>${cells.map((cell) => `<${tag}>${escapeHtml(cell)}</${tag}>`).join('')}</tr>`;
-  return `<table>${rows.map((cells, index) => line(cells, index === 0 ? 'th' : 'td')).join('\n')}</table>`;
+  return `<div class="wide" tabindex="0"><table>${rows.map((cells, index) => line(cells, index === 0 ? 'th' : 'td')).join('\n')}</table></div>`;
 }

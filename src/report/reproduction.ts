@@ -6,14 +6,24 @@ export type Section = Findings & { readonly title: string };
 const RELATIONS = { equals: '=', 'at most': '≤', 'at least': '≥' };
 
 export function checkRows(checks: readonly Check[]): string[][] {
-  const figure = (value: number): string => String(Number(value.toPrecision(4)));
-  const rows = checks.map((check) => [
-    check.name,
-    figure(check.simulated) + (check.standardError > 0 ? ` ± ${Number(check.standardError.toPrecision(1))}` : ''),
-    RELATIONS[check.relation],
-    figure(check.formula),
-    agrees(check) ? 'agrees' : 'DISAGREES',
-  ]);
+  const rows = checks.map((check) => {
+    const { name, simulated, formula, relation, standardError } = check;
+    const shown = (digits: number): number[] => [simulated, formula].map((value) => Number(value.toPrecision(digits)));
+    // Enough digits that the figures, as they are shown, give the same verdict.
+    const error = Number(standardError.toPrecision(2));
+    const isTelling = (digits: number): boolean =>
+      agrees({ ...check, simulated: shown(digits)[0], formula: shown(digits)[1], standardError: error }) ===
+      agrees(check);
+    const [left, right] = shown([4, 6, 9].find(isTelling) ?? 15);
+    const holds = { equals: left === right, 'at most': left <= right, 'at least': left >= right }[relation];
+    return [
+      name,
+      `${left}${error > 0 ? ` ± ${error}` : ''}`,
+      RELATIONS[relation],
+      String(right),
+      !agrees(check) ? 'DISAGREES' : holds ? 'agrees' : 'agrees, within chance',
+    ];
+  });
   return [['', 'simulated', '', 'formula', ''], ...rows];
 }
 

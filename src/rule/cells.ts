@@ -26,7 +26,17 @@ export function categoryValue(cell: string): string {
 const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
 
 /** How R, pandas, SQL dumps and spreadsheets write a missing number, in lower case. */
-export const MISSING_SCORES: readonly string[] = ['', 'na', 'n/a', '#n/a', '<na>', 'nan', 'null', 'none', '\\n'];
+export const MISSING_SCORES: readonly string[] = [
+  '',
+  'na',
+  'n/a',
+  '<na>',
+  'nan',
+  'null',
+  'none',
+  '\\n',
+  ...['n/a', 'div/0!', 'ref!', 'value!', 'num!', 'name?', 'null!', 'spill!', 'calc!'].map((error) => `#${error}`),
+];
 
 export const isNumber = (text: string): boolean => DECIMAL.test(text);
 export const isMissingNumber = (text: string): boolean => MISSING_SCORES.includes(text.toLowerCase());

@@ -1,7 +1,9 @@
 import { cellText } from './cells.ts';
 import { InputError } from './input-error.ts';
+import { valueAt } from './nested.ts';
 import { createPredictor, type Predictor } from './predictor.ts';
 import { inputColumns, inputOf, type Rule, type ScoredToken } from './rule.ts';
+import { quoted } from './wording.ts';
 
 export interface PredictOptions {
   /** Give no class to a row that holds none of the rule's tokens, or whose margin is under `abstainBelow`. Default: false. */
@@ -18,7 +20,9 @@ export interface Explanation {
 
 export function inputCellsIn(rule: Rule, row: object): string[] {
   return inputColumns(inputOf(rule)).map((column) => {
-    if (Object.hasOwn(row, column)) return cellText(Reflect.get(row, column));
+    const cell = valueAt(row, column);
+    // A row may lack a field inside a column that it has.
+    if (cell !== undefined || Object.hasOwn(row, column.split('.')[0])) return cellText(cell);
     throw new InputError(`The row has no column ${JSON.stringify(column)}. Add it, with null for a blank cell.`);
   });
 }
@@ -41,6 +45,9 @@ export function predict(
   row: object,
   options: PredictOptions & { readonly explain?: boolean } = {},
 ): Explanation | string | undefined {
+  const unknown = Object.keys(options).find((option) => option !== 'abstain' && option !== 'explain');
+  if (unknown !== undefined)
+    throw new InputError(`There is no option ${quoted(unknown)}. The options are abstain and explain.`);
   const predictor = predictors.get(rule) ?? createPredictor(rule);
   predictors.set(rule, predictor);
   const predicted = predictor.predict(inputCellsIn(rule, row));

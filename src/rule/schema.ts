@@ -16,14 +16,27 @@ const [text, digits, category] = [
 
 export const tokenSchema = z.union([z.object(text), z.object(digits), z.object(category)]);
 
+const thresholds = [
+  { column: name, atLeast: z.number() },
+  { column: name, below: z.number() },
+  { column: name, missing: z.literal(true) },
+] as const;
+
+export const anyTokenSchema = z.union([
+  tokenSchema,
+  z.object(thresholds[0]),
+  z.object(thresholds[1]),
+  z.object(thresholds[2]),
+]);
+
 const scored = { points, pinned: z.optional(z.boolean()), note: z.optional(z.string()) };
 const token = z.union([
   z.strictObject({ ...text, ...scored }),
   z.strictObject({ ...digits, ...scored }),
   z.strictObject({ ...category, ...scored }),
-  z.strictObject({ column: name, atLeast: z.number(), ...scored }),
-  z.strictObject({ column: name, below: z.number(), ...scored }),
-  z.strictObject({ column: name, missing: z.literal(true), ...scored }),
+  z.strictObject({ ...thresholds[0], ...scored }),
+  z.strictObject({ ...thresholds[1], ...scored }),
+  z.strictObject({ ...thresholds[2], ...scored }),
 ]);
 
 const share = z.number().check(z.gte(0), z.lte(1));

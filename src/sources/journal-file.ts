@@ -1,4 +1,4 @@
-import { closeSync, fstatSync, fsyncSync, ftruncateSync, openSync, writeFileSync } from 'node:fs';
+import { closeSync, fstatSync, fsyncSync, openSync, truncateSync, writeFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { JournalRecord } from '../journal/record.ts';
@@ -22,7 +22,9 @@ export async function openJournal(path: string): Promise<JournalFile> {
     if (error.code === 'ENOENT') return Buffer.alloc(0);
     throw fileError(error, 'read', path);
   });
-  const lines = new TextDecoder().decode(bytes).split('\n');
+  // A power cut can leave zeros where a line was to be.
+  const written = bytes.subarray(0, bytes.findLastIndex((byte) => byte !== 0) + 1);
+  const lines = new TextDecoder().decode(written).split('\n');
   const last = lines[lines.length - 1];
   // A crash can cut the last line short. Its answer was never acknowledged, so it is dropped.
   const isTorn = RECORD_START.startsWith(last.slice(0, RECORD_START.length)) && parseJson(last) === undefined;
@@ -30,7 +32,7 @@ export async function openJournal(path: string): Promise<JournalFile> {
   const appender = new Appender(
     path,
     bytes.length,
-    isTorn ? bytes.lastIndexOf('\n') + 1 : bytes.length,
+    isTorn ? written.lastIndexOf('\n') + 1 : written.length,
     isTorn ? '' : '\n',
   );
   return { journal, onRecord: (record) => appender.append(record) };
@@ -85,7 +87,8 @@ class Appender {
   }
 
   private write(file: number, record: JournalRecord): void {
-    if (this.intactSize < this.expectedSize) ftruncateSync(file, this.intactSize);
+    // By its path, since Windows does not truncate a file that is open for appending.
+    if (this.intactSize < this.expectedSize) truncateSync(this.path, this.intactSize);
     const line = Buffer.from(`${this.prefix}${JSON.stringify(record)}\n`);
     try {
       writeFileSync(file, line);

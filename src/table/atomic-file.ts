@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { chmod, open, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { fileError } from './file-errors.ts';
 
@@ -9,6 +10,8 @@ export async function writeAtomically(
   const existing = await stat(path).catch(() => undefined);
   const target = existing?.isFile() ? await realpath(path) : path;
   const draft = `${target}.${process.pid}.tmp`;
+  const removeDraft = (): void => rmSync(draft, { force: true });
+  process.once('exit', removeDraft);
   try {
     // A device or a pipe, such as /dev/null, has to be written in place.
     if (existing && !existing.isFile()) return await writeFile(path, content);
@@ -24,5 +27,7 @@ export async function writeAtomically(
   } catch (error) {
     await rm(draft, { force: true }).catch(() => {});
     throw fileError(error, 'write', path);
+  } finally {
+    process.off('exit', removeDraft);
   }
 }

@@ -1,7 +1,8 @@
 import { RowStore } from '../dataset/row-store.ts';
 import type { LabelResult } from '../interview/agendas/label.ts';
 import type { Batch, Table } from './table.ts';
-import { addedColumns, LABELLED_BY, type OutputFormat, type TableWriter, tableWriter } from './write-table.ts';
+import type { WriteOptions } from './write-table.ts';
+import { LABELLED_BY, type OutputFormat, type TableWriter, writerFor } from './write-table.ts';
 
 const ROWS_PER_PIECE = 2000;
 
@@ -13,17 +14,13 @@ export class KeptTable {
 
   constructor(
     private readonly format: OutputFormat,
-    private readonly options: { readonly column: string; readonly overwrite?: boolean; readonly header?: boolean },
+    private readonly options: WriteOptions & { readonly column: string },
   ) {}
 
   /** Refuses a clash of columns before any question is asked. */
   watch(table: Table): (batch: Batch) => void {
     const { format, options } = this;
-    this.writer = tableWriter(
-      format,
-      table.columns,
-      addedColumns(table, [options.column, LABELLED_BY], options.overwrite),
-    );
+    this.writer = writerFor(table, format, [options.column, LABELLED_BY], options);
     return ({ rows, jsonOf }) => {
       for (const [at, cells] of rows.entries()) this.rows.add([...cells, (format === 'jsonl' && jsonOf?.(at)) || '']);
     };
@@ -31,7 +28,7 @@ export class KeptTable {
 
   async *text({ predictions, labelledBy }: Pick<LabelResult, 'predictions' | 'labelledBy'>): AsyncGenerator<string> {
     const writer = this.writer as TableWriter;
-    let text = this.options.header === false ? '' : writer.header;
+    let text = writer.header;
     for (let row = 0; row < predictions.length; row++) {
       const cells = this.rows.cellsOf(row);
       text += writer.line(cells.slice(0, -1), [predictions[row], labelledBy[row]], cells.at(-1) || undefined);

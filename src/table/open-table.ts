@@ -1,8 +1,11 @@
 import { stat } from 'node:fs/promises';
+import { getBOMEncoding } from '@exodus/bytes/encoding.js';
 import { InputError } from '../rule/input-error.ts';
 import { type Bytes, openBytes, STANDARD_INPUT, spool } from './bytes.ts';
+import { readFolder } from './folder.ts';
 import { readDelimited } from './formats/delimited.ts';
-import { Notes, type Reading, type ReadOptions, type Table } from './table.ts';
+import { withNestedFields } from './nested-fields.ts';
+import { checkWidth, Notes, type Reading, type ReadOptions, type Table } from './table.ts';
 import { decoderFor, textOf } from './text.ts';
 
 type Format = 'delimited' | 'json' | 'parquet' | 'xlsx';
@@ -24,22 +27,35 @@ function formatOf({ head }: Bytes, { name, options }: Reading): Format {
   return /^\s*(?:\[\s*)?\{\s*"/.test(decoderFor(head, options.encoding, false).decode(head)) ? 'json' : 'delimited';
 }
 
-/** Opens a file, or standard input for `-`. `wanted` are the columns that the user named. */
+/** Opens a file, a folder of parts, or standard input for `-`. `wanted` are the columns that the user named. */
 export async function openTable(path: string, wanted: readonly string[], options: ReadOptions): Promise<Table> {
   const name = path === STANDARD_INPUT ? 'standard input' : path;
   const reading: Reading = { name, wanted, options, notes: new Notes() };
+  const isFolder = path !== STANDARD_INPUT && (await stat(path).catch(() => undefined))?.isDirectory();
+  const table = isFolder
+    ? await readFolder(path, reading, (part) => openFile(part, { ...reading, name: part }))
+    : await openFile(path, reading);
+  checkWidth(name, table.columns.length);
+  return withNestedFields(table, wanted);
+}
+
+async function openFile(path: string, reading: Reading): Promise<Table> {
+  const { name, options } = reading;
   const bytes = await openBytes(path, name);
   const format = formatOf(bytes, reading);
   if (options.sheet !== undefined && format !== 'xlsx')
     throw new InputError(`${name} is no workbook. Leave out \`sheet\`.`);
-  if (format === 'delimited') return readDelimited(textOf(bytes, reading), reading);
+  if (options.footer !== undefined && (format === 'json' || format === 'parquet'))
+    throw new InputError(`${name} has records, and no rows below them. Leave out \`footer\`.`);
+  if (format === 'delimited')
+    return { ...(await readDelimited(textOf(bytes, reading), reading)), isMarked: getBOMEncoding(bytes.head) !== null };
 
   const canReopen = path !== STANDARD_INPUT && (await stat(path)).isFile() && (format === 'json' || !bytes.isPacked);
   const file = canReopen ? path : await spool(bytes.chunks);
   await bytes.chunks.next();
   await bytes.chunks.return(undefined);
   if (format === 'parquet') return (await import('./formats/parquet.ts')).readParquet(file, reading);
-  if (format === 'xlsx') return (await import('./formats/xlsx.ts')).readWorkbook(file, reading);
+  if (format === 'xlsx') return (await import('./formats/xlsx/read.ts')).readWorkbook(file, reading);
   return (await import('./formats/json.ts')).readJson(
     async () => textOf(await openBytes(file, name), reading),
     reading,

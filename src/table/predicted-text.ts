@@ -6,10 +6,10 @@ import type { DecimalMark } from './decimal-mark.ts';
 import { InputCells } from './input-cells.ts';
 import { predictingAhead, type ReadyBatch } from './predictor-thread.ts';
 import { type Table, visitRows } from './table.ts';
-import type { AddedCell } from './write-table.ts';
-import { addedColumns, LABELLED_BY, type OutputFormat, tableWriter } from './write-table.ts';
+import type { AddedCell, WriteOptions } from './write-table.ts';
+import { LABELLED_BY, type OutputFormat, writerFor } from './write-table.ts';
 
-export interface ApplyOptions {
+export interface ApplyOptions extends WriteOptions {
   /** The name of the new column. */
   readonly column: string;
   readonly explain?: boolean;
@@ -17,9 +17,7 @@ export interface ApplyOptions {
   readonly abstain?: boolean;
   /** The source's answers, by row, to be written in place of predictions. */
   readonly answers?: ReadonlyMap<number, string>;
-  readonly overwrite?: boolean;
   readonly decimal?: DecimalMark;
-  readonly header?: boolean;
 }
 
 export interface Tally {
@@ -42,14 +40,11 @@ export async function* predictedText(
   const inputs = new InputCells(rule, table, options.decimal);
   const { column, explain, margin, answers } = options;
   const names = [column, explain && `${column}_reason`, margin && 'margin', answers && LABELLED_BY];
-  const writer = tableWriter(
+  const writer = writerFor(
+    table,
     format,
-    table.columns,
-    addedColumns(
-      table,
-      names.filter((name) => typeof name === 'string'),
-      options.overwrite,
-    ),
+    names.filter((name) => typeof name === 'string'),
+    options,
   );
   const own = createPredictor(rule);
   // A cell that is no number must be reported with its line, which only this thread knows.
@@ -58,7 +53,7 @@ export async function* predictedText(
       ? predictingAhead(rule, table.batches, inputs.positions)
       : predictingHere(own, table);
   const added: AddedCell[] = [];
-  let text = options.header === false ? '' : writer.header;
+  let text = writer.header;
   for await (const { batch, predictor } of batches) {
     const jsonOf = format === 'jsonl' ? batch.jsonOf : undefined;
     inputs.study(batch);

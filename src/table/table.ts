@@ -1,6 +1,7 @@
 import { findColumn } from '../dataset/find-column.ts';
-import { locating } from '../rule/input-error.ts';
-import { counted } from '../rule/wording.ts';
+import { InputError, locating } from '../rule/input-error.ts';
+import { counted, wholeNumber } from '../rule/wording.ts';
+import { MOST_COLUMNS } from './limits.ts';
 
 /** What settles the ambiguities of a file. */
 export interface ReadOptions {
@@ -10,6 +11,10 @@ export interface ReadOptions {
   readonly delimiter?: string;
   /** False if quotes are ordinary characters. */
   readonly quotes?: boolean;
+  /** A quote inside a quoted cell is written with a backslash before it, as Spark does. */
+  readonly backslash?: boolean;
+  /** How many rows at the end to leave out, such as a total. */
+  readonly footer?: number;
   /** False if the first line is a row. Columns are then named by number, from 1. */
   readonly header?: boolean;
   /** Each row starts with a name that the header has no cell for, as R writes them. */
@@ -54,6 +59,10 @@ export interface Table {
   readonly notes: Notes;
   /** The separator, for a file that has one. */
   readonly delimiter?: string;
+  /** Set if the text began with a byte-order mark. */
+  readonly isMarked?: boolean;
+  /** If the last columns are fields from inside others: how many come before them. Only those are written back. */
+  readonly ownWidth?: number;
   /** What to try if a column is not found. */
   readonly advice?: string;
 }
@@ -91,7 +100,8 @@ export function visitRows(
 
 /** A repeated header gets a number, so that every column has a name of its own. */
 export function distinctNames(header: readonly string[]): string[] {
-  return header.map((name, position) => (header.indexOf(name) === position ? name : `${name} (${position + 1})`));
+  const seen = new Set<string>();
+  return header.map((name, position) => (seen.size < seen.add(name).size ? name : `${name} (${position + 1})`));
 }
 
 export async function* startingWith<Item>(first: readonly Item[], rest: AsyncIterator<Item>): AsyncGenerator<Item> {
@@ -101,4 +111,11 @@ export async function* startingWith<Item>(first: readonly Item[], rest: AsyncIte
   } finally {
     await rest.return?.();
   }
+}
+
+export function checkWidth(name: string, columns: number): void {
+  if (columns > MOST_COLUMNS)
+    throw new InputError(
+      `${name} has more than the limit of ${wholeNumber(MOST_COLUMNS)} columns. Keep those that you need, or check the separator.`,
+    );
 }

@@ -36,13 +36,20 @@ export interface AddedColumn {
   readonly position: number;
 }
 
+export interface WriteOptions {
+  readonly overwrite?: boolean;
+  readonly header?: boolean;
+  /** Undefined for standard output. */
+  readonly out?: string;
+}
+
 export type AddedCell = string | number | undefined;
 
 /** The column that tells the source's answers from predictions. */
 export const LABELLED_BY = 'labelled_by';
 
 /** Finds places for new columns. One that the table already has is refused, unless it may be overwritten. */
-export function addedColumns(
+function addedColumns(
   { name: file, columns }: Pick<Table, 'name' | 'columns'>,
   names: readonly string[],
   overwrite?: boolean,
@@ -59,6 +66,19 @@ export function addedColumns(
       `${file} already has a column ${quoted(columns[taken])}. ${remedy}, or replace it with \`overwrite\`.`,
     );
   });
+}
+
+/** Writes a table back with new columns. A file keeps the table's byte-order mark, which Excel needs to read UTF-8. */
+export function writerFor(
+  table: Table,
+  format: OutputFormat,
+  names: readonly string[],
+  { overwrite, header, out }: WriteOptions,
+): TableWriter {
+  const own = { name: table.name, columns: table.columns.slice(0, table.ownWidth) };
+  const writer = tableWriter(format, own.columns, addedColumns(own, names, overwrite));
+  const mark = table.isMarked && format !== 'jsonl' && out !== undefined ? '\ufeff' : '';
+  return { ...writer, header: mark + (header === false ? '' : writer.header) };
 }
 
 export function tableWriter(
@@ -100,6 +120,7 @@ function jsonWriter(columns: readonly string[], added: readonly AddedColumn[]): 
   function ownFields(cells: readonly string[], json: string | undefined): string {
     if (json === undefined)
       return cells
+        .slice(0, columns.length)
         .flatMap((cell, at) => (replaced.includes(columns[at]) ? [] : `${keys[at]}:${JSON.stringify(cell)}`))
         .join(',');
     return replaced.reduce(withoutField, json).slice(1, -1).trim();

@@ -14,7 +14,8 @@ import { TokenMatcher } from '../rule/token-matcher.ts';
 import type { FileInterview } from '../sources/file-interview.ts';
 import type { Preview } from '../sources/preview/preview.ts';
 import { previewOf } from '../sources/preview/preview.ts';
-import type { Change, Changed, Ending, PageState, RowList, RowView } from './protocol.ts';
+import { Changes } from './changes.ts';
+import type { Change, Changed, Ending, Finished, PageState, RowList, RowView } from './protocol.ts';
 
 const ROWS_LISTED = 40;
 const EXAMPLES_LISTED = 6;
@@ -34,11 +35,12 @@ export class PageController {
   private question: Question | undefined;
   private outcome: Result | AuditResult | undefined;
   private fault: string | undefined;
-  /** Only ever extended, so that a key keeps its meaning. */
-  private classes: string[] = [];
+  private readonly changes: Changes;
   private readonly queue = new SerialQueue();
 
-  constructor(private readonly fileInterview: FileInterview) {}
+  constructor(private readonly fileInterview: FileInterview) {
+    this.changes = new Changes(fileInterview);
+  }
 
   /** Finds the next question. When there is none, the outcome is saved at once. */
   async refresh(): Promise<void> {
@@ -53,7 +55,6 @@ export class PageController {
     } catch (error) {
       this.fault = plan.phrase((error as Error).message);
     }
-    this.classes = [...new Set([...this.classes, ...interview.progress().classes])];
     this.version++;
   }
 
@@ -65,12 +66,32 @@ export class PageController {
   change(change: Change, version: number): Promise<Changed> {
     return this.queue.run(async () => {
       const needsFreshView = change.action === 'answer' || change.action === 'undo';
-      const refusal =
-        needsFreshView && version !== this.version
-          ? 'Another tab moved on, so that was not saved.'
-          : await this.apply(change);
-      if (refusal === undefined) await this.refresh();
-      return { state: this.currentState(), refusal };
+      if (needsFreshView && version !== this.version)
+        return { state: this.currentState(), refusal: 'Another tab moved on, so that was not saved.' };
+      const outcome = await this.changes.make(change).then(
+        (remark) => ({ remark }),
+        ({ message }: Error) => ({
+          refusal: `${change.action === 'undo' ? '' : 'Not saved. '}${this.fileInterview.plan.phrase(message)}`,
+        }),
+      );
+      if ('remark' in outcome) await this.refresh();
+      return { state: this.currentState(), ...outcome };
+    });
+  }
+
+  /** Saves what there is, and says what that was. */
+  finish(): Promise<Finished> {
+    return this.queue.run(async () => {
+      const { interview, plan } = this.fileInterview;
+      try {
+        await interview.finish();
+        await plan.save();
+      } catch (error) {
+        return { message: `No rule was saved. ${plan.phrase((error as Error).message)}` };
+      }
+      if (plan.learning === undefined && this.outcome === undefined)
+        return { message: 'The audit is unfinished. Your answers are saved: run the same command to go on.' };
+      return { message: 'Finished and saved. The result is in your terminal.' };
     });
   }
 
@@ -79,7 +100,12 @@ export class PageController {
     const evidence = fileInterview.interview.evidence ?? { answers: [], classes: [] };
     if (outcome === undefined) return fileInterview.preview();
     const plausibleRange = 'plausibleRange' in outcome ? outcome.plausibleRange : undefined;
-    return previewOf({ rule: outcome.rule, warnings: [], plausibleRange }, fileInterview.plan.dataset, evidence);
+    const preview = previewOf(
+      { rule: outcome.rule, warnings: [], plausibleRange },
+      fileInterview.plan.dataset,
+      evidence,
+    );
+    return { ...preview, doubts: 'doubts' in outcome ? outcome.doubts : [] };
   }
 
   rule(): Rule {
@@ -129,35 +155,21 @@ export class PageController {
     return { rows: this.withLabels(found), total: found.length };
   }
 
-  /** Why it was refused, if it was. */
-  private async apply(change: Change): Promise<string | undefined> {
-    const { interview } = this.fileInterview;
-    try {
-      if (change.action === 'undo')
-        return (await interview.undo())
-          ? undefined
-          : 'There is nothing to undo. Older answers can be corrected under Answers.';
-      if (change.action === 'answer') await interview.answer(change, change.label);
-      else if (change.action === 'label') await interview.label(change.index, change.label);
-      else if (change.action === 'teach') await interview.teach(change.token, change.label);
-      else if ('token' in change) await interview[change.action](change.token);
-      return undefined;
-    } catch (error) {
-      return `Not saved. ${this.fileInterview.plan.phrase((error as Error).message)}`;
-    }
-  }
-
   private currentState(): PageState {
-    const { version, question, outcome, fault, classes, fileInterview } = this;
+    const { version, question, outcome, fault, fileInterview } = this;
     const { asked, budget, isAuditing, target, withdrawn } = fileInterview.interview.progress();
     const isCertified = outcome !== undefined && certificateOf(outcome)?.verdict === 'met';
     const { learning, dataset } = fileInterview.plan;
+    const keys = fileInterview.interview.keyedClasses();
     return {
       version,
       question: question && this.view(question.index),
       ending: outcome && this.endingOf(outcome),
       fault,
-      classes,
+      classes: keys.filter((name) => name !== null),
+      keys,
+      warnings: dataset.warnings.map(fileInterview.plan.phrase),
+      pins: isAuditing ? [] : (fileInterview.interview.evidence?.pins ?? []),
       asked,
       budget,
       isAuditing,
@@ -177,6 +189,7 @@ export class PageController {
     const mistakes = 'mistakes' in outcome ? outcome.mistakes.slice(0, ROWS_LISTED) : [];
     return {
       isCertified: certificate?.verdict === 'met',
+      isTable: certificate?.isTable === true,
       headline: HEADLINES[stopReason] ?? 'Done.',
       details: [
         ...(certificate ? [describeCertificate(certificate)] : []),

@@ -1,5 +1,7 @@
-// What the page and its server say to each other. It is private to the two, and changes with them.
+// What the page and its server say to each other. Fields and actions may be added, and none taken away.
+
 import type { TargetProgress } from '../interview/agendas/agenda.ts';
+import type { Pin } from '../rule/edits.ts';
 import type { Token } from '../rule/rule.ts';
 import type { Preview } from '../sources/preview/preview.ts';
 
@@ -22,6 +24,7 @@ export interface Ending {
   readonly isCertified: boolean;
   readonly headline: string;
   readonly details: readonly string[];
+  readonly isTable: boolean;
   /** A table, as text. */
   readonly byClass?: string;
   readonly mistakes: readonly (RowView & { readonly prediction?: string })[];
@@ -35,6 +38,11 @@ export interface PageState {
   /** Why no question can be put, if something has gone wrong. */
   readonly fault?: string;
   readonly classes: readonly string[];
+  /** The class of each number key and colour; null where one is gone. */
+  readonly keys: readonly (string | null)[];
+  /** What a person should know of the table and the journal before answering. */
+  readonly warnings: readonly string[];
+  readonly pins: readonly Pin[];
   readonly asked: number;
   readonly budget?: number;
   readonly isAuditing: boolean;
@@ -52,12 +60,21 @@ export type Change =
   | { readonly action: 'answer' | 'label'; readonly index: number; readonly label: string | null }
   | { readonly action: 'undo' }
   | { readonly action: 'teach'; readonly token: Token | string; readonly label: string }
-  | { readonly action: 'ban' | 'forget'; readonly token: Token | string };
+  | { readonly action: 'ban' | 'forget' | 'unpin'; readonly token: Token | string }
+  | { readonly action: 'pin'; readonly token: Token | string; readonly label: string; readonly points: number }
+  | { readonly action: 'rename'; readonly from: string; readonly to: string };
 
 export interface Changed {
   readonly state: PageState;
   /** Why the change was not made, if it was not. */
   readonly refusal?: string;
+  /** What an undo took back. */
+  readonly remark?: string;
+}
+
+export interface Finished {
+  /** What was saved, or why nothing was. */
+  readonly message: string;
 }
 
 export interface RowList {

@@ -9,7 +9,7 @@ import { bodyLimit } from 'hono/body-limit';
 import * as z from 'zod/mini';
 import { InputError } from '../rule/input-error.ts';
 import { formatRule } from '../rule/rule-json.ts';
-import { tokenSchema } from '../rule/schema.ts';
+import { anyTokenSchema } from '../rule/schema.ts';
 import { validate } from '../rule/validate.ts';
 import type { FileInterview } from '../sources/file-interview.ts';
 import { PageController } from './page-controller.ts';
@@ -30,14 +30,16 @@ const FILES = {
   'page.css': ['page.css', 'text/css'],
 };
 
-const written = z.union([z.string(), tokenSchema]);
+const written = z.union([z.string(), anyTokenSchema]);
 const changeRequest = z.object({
   version: z.int(),
   change: z.discriminatedUnion('action', [
     z.object({ action: z.enum(['answer', 'label']), index: z.int(), label: z.nullable(z.string()) }),
     z.object({ action: z.literal('undo') }),
     z.object({ action: z.literal('teach'), token: written, label: z.string() }),
-    z.object({ action: z.enum(['ban', 'forget']), token: written }),
+    z.object({ action: z.enum(['ban', 'forget', 'unpin']), token: written }),
+    z.object({ action: z.literal('pin'), token: written, label: z.string(), points: z.number() }),
+    z.object({ action: z.literal('rename'), from: z.string(), to: z.string() }),
   ]),
 });
 
@@ -110,7 +112,7 @@ function routes(controller: PageController, finish: () => void): Hono {
     .get('search', (context) => context.json(controller.search(context.req.query('query') ?? '')))
     .get('examples', (context) =>
       context.json(
-        controller.examples(validate(tokenSchema, JSON.parse(context.req.query('token') ?? ''), 'Reload the page.')),
+        controller.examples(validate(anyTokenSchema, JSON.parse(context.req.query('token') ?? ''), 'Reload the page.')),
       ),
     )
     .get('rule.json', (context) =>
@@ -123,9 +125,10 @@ function routes(controller: PageController, finish: () => void): Hono {
       const { change, version } = validate(changeRequest, await context.req.json(), 'Reload the page.');
       return context.json(await controller.change(change, version));
     })
-    .post('finish', (context) => {
+    .post('finish', async (context) => {
+      const finished = await controller.finish();
       // The reply has to leave before the connections are closed.
       setTimeout(finish, 50);
-      return context.json({});
+      return context.json(finished);
     });
 }

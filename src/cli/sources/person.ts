@@ -2,7 +2,8 @@ import { InputError } from '../../rule/input-error.ts';
 import type { FileInterview } from '../../sources/file-interview.ts';
 import { askAtTerminal } from '../../sources/terminal/terminal.ts';
 import { clearProgress, showProgress, tell } from '../output.ts';
-import { type Source, type SourceFlags, untilInterrupted } from './source.ts';
+import { untilInterrupted } from '../signals.ts';
+import type { Source, SourceFlags } from './source.ts';
 
 /** The terminal and the page are one source, so that work begun in one goes on in the other. */
 export function personSource({ web, port }: SourceFlags): Source {

@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { conduct } from '../../api/conduct.ts';
-import { ClassNames, labelInCell } from '../../dataset/class-names.ts';
+import { ClassNames } from '../../dataset/class-names.ts';
+import { labelInCell } from '../../dataset/label-cells.ts';
 import type { Question } from '../../interview/interview.ts';
 import { Skip } from '../../interview/skip.ts';
 import { Hasher } from '../../math/hash.ts';
@@ -10,7 +11,8 @@ import { counted, quoted, wholeNumber } from '../../rule/wording.ts';
 import { askCommand } from '../../sources/command.ts';
 import type { FileInterview } from '../../sources/file-interview.ts';
 import { showProgress, tell } from '../output.ts';
-import { type Source, type SourceFlags, untilInterrupted } from './source.ts';
+import { untilInterrupted } from '../signals.ts';
+import type { Source, SourceFlags } from './source.ts';
 
 const DEFAULT_TIMEOUT_SECONDS = 60;
 
@@ -64,7 +66,8 @@ const inputsAnd = ({ plan }: FileInterview, others: readonly string[]): string[]
 ];
 
 export function columnSource(column: string, classes: readonly string[], flags: SourceFlags): Source {
-  const labelOf = (row: Row): string | undefined => labelInCell(String(row[column]), classes);
+  const labelOf = (row: Row): string | undefined =>
+    labelInCell(String(row[column]), { classes, unlabelled: flags.unlabelled });
   return {
     name: `column:${column}`,
     async run(fileInterview) {

@@ -20,15 +20,3 @@ export interface Source {
   /** Resolves to any fields that it adds to the JSON output. */
   run(fileInterview: FileInterview): Promise<object | undefined>;
 }
-
-/** The first Ctrl-C lets the work in hand finish and be saved. A second one ends the process. */
-export async function untilInterrupted(work: (signal: AbortSignal) => Promise<void>): Promise<void> {
-  const controller = new AbortController();
-  const interrupt = (): void => (controller.signal.aborted ? process.exit(130) : controller.abort());
-  process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
-  try {
-    await work(controller.signal);
-  } finally {
-    process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
-  }
-}

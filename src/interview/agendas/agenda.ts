@@ -35,6 +35,8 @@ export interface Agenda<Outcome> {
   readonly budget: number | undefined;
   readonly labelsKnown: number;
   readonly classNames: ClassNames;
+  /** Those that are known apart from the journal. */
+  readonly fixedClasses: readonly string[];
   /** True from an attempt's first draw until it closes. Nothing may give its predictions away meanwhile. */
   readonly isAuditing: boolean;
   readonly target?: TargetProgress;

@@ -13,6 +13,7 @@ import type { AnswerLog, Entry } from '../../journal/answer-log.ts';
 import { type Certificate, hashOfRule, metCertificate, withoutCertificate } from '../../rule/certificate.ts';
 import { InputError } from '../../rule/input-error.ts';
 import { classesOf, type Rule } from '../../rule/rule.ts';
+import type { OneOf } from '../result.ts';
 import type { Agenda, RowRequest, TargetProgress } from './agenda.ts';
 import { auditProgress, WITHDRAWN } from './audit-progress.ts';
 
@@ -25,8 +26,7 @@ export interface AuditResult {
   readonly certificate: Certificate;
   /** The rows that this audit put to the source, over all its runs. */
   readonly labelsUsed: number;
-  /** `target-met`, `target-missed`, `budget`, `pool-exhausted` or `stopped`. */
-  readonly stopReason: string;
+  readonly stopReason: OneOf<'target-met' | 'target-missed' | 'budget' | 'pool-exhausted' | 'stopped'>;
   /** The drawn rows that count against the rule. They are kept back while the audit is unfinished. */
   readonly mistakes: readonly Contradiction[];
   /** Recall and precision for each class. They are kept back too. */
@@ -97,15 +97,21 @@ export class AuditAgenda implements Agenda<AuditResult> {
     return this.log.entries.filter(({ record }) => record.label !== null && record.source === this.terms.source).length;
   }
 
-  get classNames(): ClassNames {
-    const declared = [
-      ...this.plan.classes,
-      ...classesOf(this.rule).sort(),
-      ...(this.terms.declaredClasses ?? []),
-      ...this.terms.aims.flatMap((aim) => aim.class ?? []),
+  get fixedClasses(): string[] {
+    const { plan, rule, terms } = this;
+    return [
+      ...new Set([
+        ...plan.classes,
+        ...classesOf(rule).sort(),
+        ...(terms.declaredClasses ?? []),
+        ...terms.aims.flatMap((aim) => aim.class ?? []),
+      ]),
     ];
+  }
+
+  get classNames(): ClassNames {
     return new ClassNames(
-      declared,
+      this.fixedClasses,
       this.log.entries.map(({ record }) => record.label ?? undefined),
     );
   }

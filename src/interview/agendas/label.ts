@@ -162,7 +162,7 @@ export class LabelAgenda extends TargetAgenda implements Agenda<LabelResult> {
     const count = Math.min(wanted, next - entries.length);
     const review = last < next ? this.reviewAt(last) : undefined;
     const isSoonTaught = dataset.pool.kind === 'cutoff' || isScreening(plan.targets);
-    const isEarly = last < (isSoonTaught ? 2 * LABELLING.opening : LABELLING.taught) || review === undefined;
+    const isEarly = last < (isSoonTaught ? LABELLING.taught / 2 : LABELLING.taught) || review === undefined;
     const taught = isEarly ? withRandomRows(learning.requestsAfter(entries, count), entries, dataset, plan) : [];
     if (taught.length > 0) return taught;
     if (review === undefined || this.cached === undefined) return this.anyRows(entries, count);

@@ -1,6 +1,7 @@
 import { AttemptRegister } from '../../audit/attempt-register.ts';
 import { ClassNames } from '../../dataset/class-names.ts';
 import type { Dataset } from '../../dataset/dataset.ts';
+import { checkClassCount, MOST_CLASSES } from '../../dataset/label-cells.ts';
 import { predictPool } from '../../dataset/pool-predictions.ts';
 import { profileOf, surveyOf } from '../../dataset/profile.ts';
 import { sketchOf } from '../../dataset/sketch.ts';
@@ -12,7 +13,7 @@ import { canRead, pinsOf, withNotes } from '../../rule/edits.ts';
 import { InputError } from '../../rule/input-error.ts';
 import type { Rule, Token } from '../../rule/rule.ts';
 import { tokenKey } from '../../rule/rule.ts';
-import { listed, quoted } from '../../rule/wording.ts';
+import { counted, listed, quoted, wholeNumber } from '../../rule/wording.ts';
 import { explainingAssumptions } from '../broken-assumption.ts';
 import { type Gathered, gatherEvidence, givenAnswers, refuseThirdClass } from '../evidence.ts';
 import { assess, type Result } from '../result.ts';
@@ -21,7 +22,7 @@ import type { Agenda, RowRequest } from './agenda.ts';
 export type Command = 'learn' | 'ask';
 
 export interface ChosenMethod {
-  readonly name: string;
+  readonly name: Result['method'];
   readonly learner: Learner;
   readonly takesHints: boolean;
   /** What limits the rule to two classes, if anything does. */
@@ -98,6 +99,11 @@ export class LearnAgenda implements Agenda<Result> {
     return this.gather(this.log.entries).evidence;
   }
 
+  get fixedClasses(): string[] {
+    const labels = [...this.given, ...this.plan.hints.values()].flatMap(({ label }) => label ?? []);
+    return new ClassNames(this.plan.classes, labels).all;
+  }
+
   get labelsKnown(): number {
     return labelled(this.evidence.answers).length;
   }
@@ -134,7 +140,10 @@ export class LearnAgenda implements Agenda<Result> {
   }
 
   checkLabel(label: string): void {
-    if (this.plan.method.twoClassesOnly) this.checkClasses(new ClassNames(this.classNames.all, [label]).all);
+    if (!this.plan.method.twoClassesOnly && this.log.mentioned.length < MOST_CLASSES) return;
+    const { all } = new ClassNames(this.classNames.all, [label]);
+    checkClassCount(all.length);
+    this.checkClasses(all);
   }
 
   /** An answer that an attempt has seen can be corrected, but not taken back. A correction can. */
@@ -174,6 +183,7 @@ export class LearnAgenda implements Agenda<Result> {
     const { rule } = learned;
     const predictions = predictPool(rule, this.dataset);
     const assessment = assess(learned, this.dataset, evidence, secret, predictions);
+    const skips = evidence.answers.length - assessment.labelsKnown;
     const isLearn = this.plan.command === 'learn';
     const interrupted = this.exhaustedAt === this.log.entries ? 'pool-exhausted' : 'stopped';
     return {
@@ -181,12 +191,13 @@ export class LearnAgenda implements Agenda<Result> {
       labelsUsed: isLearn ? (learned.labelsRead ?? assessment.labelsKnown) : this.asked,
       stopReason: learned.stopReason ?? (isLearn ? 'labels-read' : this.budgetLeft === 0 ? 'budget' : interrupted),
       labelsLacking: learned.labelsLacking,
+      ...(skips > 0 && { skips }),
       ...assessment,
       rule: {
         ...withNotes(rule, this.plan.keep),
         tableProfile: profileOf(rule, surveyOf(rule, this.dataset, predictions)),
       },
-      warnings: [...warnings, ...assessment.warnings],
+      warnings: [...warnings, ...skipWarnings(skips, this.asked), ...assessment.warnings],
     };
   }
 
@@ -197,7 +208,12 @@ export class LearnAgenda implements Agenda<Result> {
 
   /** What the journal says of a token replaces what the options do. */
   private hints(): Hint[] {
-    const hints = new Map(this.plan.hints);
+    const hints = new Map(
+      Array.from(this.plan.hints, ([key, { token, label }]) => [
+        key,
+        { token, label: label && this.log.renamed(label) },
+      ]),
+    );
     for (const [key, { token, label, forgotten }] of this.takesHints ? this.log.hints : []) {
       if (forgotten) hints.delete(key);
       else hints.set(key, { token, label: label ?? undefined });
@@ -206,15 +222,23 @@ export class LearnAgenda implements Agenda<Result> {
   }
 
   private gather(entries: readonly Entry[]): Gathered {
-    const gathered =
-      this.gatheredFrom.get(entries) ??
-      gatherEvidence(this.given, entries, this.plan.classes, {
-        sought: this.plan.sought,
-        hints: this.hints(),
-        pins: this.pins,
-      });
+    const gathered = this.gatheredFrom.get(entries) ?? this.gatherAfresh(entries);
     this.gatheredFrom.set(entries, gathered);
     return gathered;
+  }
+
+  private gatherAfresh(entries: readonly Entry[]): Gathered {
+    const { log, plan } = this;
+    const renamed = <Item extends { readonly label: string | undefined }>(item: Item): Item =>
+      item.label === undefined || log.renamed(item.label) === item.label
+        ? item
+        : { ...item, label: log.renamed(item.label) };
+    const declared = [...new Set(plan.classes.map((name) => log.renamed(name)))];
+    return gatherEvidence(this.given.map(renamed), entries, declared, {
+      sought: plan.sought,
+      hints: this.hints(),
+      pins: this.pins.map(renamed),
+    });
   }
 
   /** Once a two-class rule has met two others, the class of its target can never turn up. */
@@ -230,4 +254,11 @@ export class LearnAgenda implements Agenda<Result> {
   private checkClasses(classes: readonly string[], answers?: readonly Answer[]): void {
     if (this.plan.method.twoClassesOnly) refuseThirdClass(classes, this.plan.method.twoClassesOnly, answers);
   }
+}
+
+function skipWarnings(skips: number, asked: number): string[] {
+  if (2 * skips <= asked) return [];
+  return [
+    `The source skipped ${wholeNumber(skips)} of the ${counted(asked, 'row')} that it was asked. The rule knows little of rows like those.`,
+  ];
 }

@@ -56,6 +56,10 @@ export abstract class TargetAgenda<Plan extends TargetPlan = TargetPlan> {
     return this.learning.takesHints;
   }
 
+  get fixedClasses(): string[] {
+    return this.learning.fixedClasses;
+  }
+
   get labelsKnown(): number {
     return this.learning.labelsKnown;
   }

@@ -17,7 +17,11 @@ export interface Preview extends Assessment {
 }
 
 const BINS = 48;
+
+/** The share that is trimmed from each end, unless fewer than `RARE` of the rows are on that side of the cut-off. */
 const TAIL = 0.002;
+const RARE = 0.05;
+
 const MOST_LISTED = 500;
 
 export function previewOf(learned: Learned, dataset: Dataset, evidence: Evidence): Preview {
@@ -31,12 +35,21 @@ export function previewOf(learned: Learned, dataset: Dataset, evidence: Evidence
   };
 }
 
-function histogramOf(pool: ScorePool, { answers }: Evidence, { rule }: Learned): Histogram {
+function histogramOf(pool: ScorePool, { answers }: Evidence, { rule, plausibleRange }: Learned): Histogram {
   const finite = pool.sorted.subarray(pool.countAtMost(-Infinity), pool.countBelow(Infinity));
+  // A rare class lies in a tail, so the range takes in every labelled row, and where the cut-off may be.
   const tail = Math.floor(TAIL * finite.length);
-  const cut = rule.kind === 'cutoff' && rule.above !== rule.below ? [rule.cutoff] : [];
-  const from = Math.min(finite[tail] ?? 0, ...cut);
-  const highest = Math.max(finite[finite.length - 1 - tail] ?? 0, ...cut);
+  const cut = rule.kind === 'cutoff' && rule.above !== rule.below ? [rule.cutoff, ...(plausibleRange ?? [])] : [];
+  const beyond = rule.kind === 'cutoff' ? pool.countBelow(rule.cutoff) / finite.length : 0.5;
+  const ends = [finite[beyond < RARE ? 0 : tail] ?? 0, finite[finite.length - 1 - (1 - beyond < RARE ? 0 : tail)] ?? 0];
+  const shown = [
+    ...ends,
+    ...cut,
+    ...labelled(answers)
+      .slice(-MOST_LISTED)
+      .map(({ row }) => pool.scores[row]),
+  ].filter(Number.isFinite);
+  const [from, highest] = [Math.min(...shown), Math.max(...shown)];
   const to = highest > from ? highest : from + 1;
   const below = (bin: number): number =>
     bin === 0 ? 0 : bin === BINS ? pool.sorted.length : pool.countBelow(from + ((to - from) * bin) / BINS);

@@ -66,9 +66,11 @@ function cellLines(cell: unknown): string {
   return String(cell).split(/\r?\n/).map(printable).join('\n  ');
 }
 
-export function keyLines(classes: readonly string[], width: number): string[] {
-  const keyed = classes.slice(0, KEYED_CLASSES).map((name, index) => `[${index + 1}] ${printable(name)}`);
-  if (classes.length > KEYED_CLASSES) keyed.push(`[/] search all ${classes.length} classes`);
+export function keyLines(classes: readonly (string | null)[], width: number): string[] {
+  const keyed = classes
+    .slice(0, KEYED_CLASSES)
+    .flatMap((name, index) => (name === null ? [] : `[${index + 1}] ${printable(name)}`));
+  if (classes.length > KEYED_CLASSES) keyed.push(`[/] search all ${classes.filter(Boolean).length} classes`);
   const lines = classes.length === 0 ? ["No classes yet: press n and type this row's class."] : [];
   for (const entry of keyed) {
     const fits = lines.length > 0 && lines[lines.length - 1].length + entry.length + 3 < width;

@@ -3,7 +3,7 @@ import { InputError } from '../../rule/input-error.ts';
 import type { FileInterview } from '../file-interview.ts';
 import { Keyboard } from './keys.ts';
 import { Picker } from './picker.ts';
-import { KEYED_CLASSES, keyLines, Screen, sketchRule } from './screen.ts';
+import { keyLines, Screen, sketchRule } from './screen.ts';
 
 type Action = { readonly label: string | undefined } | 'undo' | 'quit';
 
@@ -20,8 +20,7 @@ export async function askAtTerminal(fileInterview: FileInterview): Promise<void>
 class Terminal {
   private readonly keyboard = new Keyboard(process.stdin);
   private readonly screen = new Screen(process.stderr);
-  /** Only ever extended, so that a key keeps its meaning when a class is added or undone. */
-  private classes: string[] = [];
+  private classes: (string | null)[] = [];
   private ruleLines: string[] = [];
   private notice: string;
   private redraw = (): void => {};
@@ -33,7 +32,7 @@ class Terminal {
   async run(): Promise<void> {
     const { interview } = this.fileInterview;
     for (let question = await interview.next(); question !== undefined; question = await interview.next()) {
-      this.classes = [...new Set([...this.classes, ...interview.progress().classes])];
+      this.classes = interview.keyedClasses();
       this.refreshRule();
       const action = await this.readAction(question);
       if (action === 'quit') return;
@@ -77,16 +76,18 @@ class Terminal {
       if (name === 'quit' || key === 'q') return 'quit';
       if (key === 'u') return 'undo';
       if (key === 's') return { label: undefined };
-      if (/^[1-9]$/.test(key) && Number(key) <= Math.min(this.classes.length, KEYED_CLASSES)) {
-        return { label: this.classes[Number(key) - 1] };
-      }
+      const label = /^[1-9]$/.test(key) ? this.classes[Number(key) - 1] : undefined;
+      if (label) return { label };
       const picked = key === 'n' || key === '/' ? await this.pick(question, key === 'n') : undefined;
       if (picked !== undefined) return picked;
     }
   }
 
   private async pick(question: Question, preferNew: boolean): Promise<Action | undefined> {
-    const picker = new Picker(this.classes, preferNew);
+    const picker = new Picker(
+      this.classes.filter((name) => name !== null),
+      preferNew,
+    );
     for (;;) {
       this.draw(question, picker.lines());
       const key = await this.keyboard.read();

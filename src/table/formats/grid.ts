@@ -1,16 +1,14 @@
 // From records of cells, as a text file or a sheet holds them, to a table: find the header, and check each row against it.
+
 import { headerKey } from '../../dataset/find-column.ts';
 import { InputError } from '../../rule/input-error.ts';
-import { counted } from '../../rule/wording.ts';
-import { type Batch, type Reading, startingWith, type Table } from '../table.ts';
+import { counted, quoted } from '../../rule/wording.ts';
+import { type Batch, checkWidth, type Reading, startingWith, type Table } from '../table.ts';
+import { isBlank, isEmpty, isTotalRow, isUnitsRow, withoutFooter } from './odd-rows.ts';
 
 /** How many records are looked at to find the header. */
 export const OPENING_RECORDS = 100;
 const FEWEST_NUMBERED_ROWS = 5;
-
-const isPrintableAscii = (code: number): boolean => code > 0x20 && code < 0x7f;
-const isBlank = (cell: string): boolean => cell === '' || (!isPrintableAscii(cell.charCodeAt(0)) && cell.trim() === '');
-const isEmpty = (cells: readonly string[]): boolean => cells.every(isBlank);
 
 export interface Header {
   readonly index: number;
@@ -64,8 +62,9 @@ function hasNumberedRows(rows: readonly string[][], headerWidth: number): boolea
   );
 }
 
-export async function gridTable(records: AsyncIterator<Batch>, reading: Reading, delimiter?: string): Promise<Table> {
+export async function gridTable(all: AsyncGenerator<Batch>, reading: Reading, delimiter?: string): Promise<Table> {
   const { name, options, notes } = reading;
+  const records = withoutFooter(all, reading);
   const opened: Batch[] = [];
   let opening: string[][] = [];
   while (opening.length < OPENING_RECORDS) {
@@ -74,6 +73,7 @@ export async function gridTable(records: AsyncIterator<Batch>, reading: Reading,
     opened.push(next.value);
     opening = opening.concat(next.value.rows.slice(0, OPENING_RECORDS));
   }
+  checkWidth(name, opening[0]?.length ?? 0);
   const header = findHeader(opening, reading);
   if (header === undefined)
     throw new InputError(`${name} is empty. It needs a header line, and then a line for each row.`);
@@ -87,7 +87,10 @@ export async function gridTable(records: AsyncIterator<Batch>, reading: Reading,
     columns = ['', ...columns];
     notes.say('Each row starts with a name that the header lacks, so that column has no name.');
   }
-  const shaper = new Shaper(columns, header.index + 1, reading, header.width);
+  const hasUnits = options.header !== false && below[0] === opening[header.index + 1] && isUnitsRow(below);
+  if (hasUnits)
+    notes.say(`Left out the row under the header, which gives units: ${quoted(below[0].join(' ').trim())}.`);
+  const shaper = new Shaper(columns, header.index + 1 + Number(hasUnits), reading, header.width);
   async function* batches(): AsyncGenerator<Batch> {
     for await (const batch of startingWith(opened, records)) yield shaper.shape(batch);
     shaper.finish();
@@ -108,6 +111,7 @@ class Shaper {
   private readonly namedWidth: number;
   /** In a table of one column a blank line is a blank cell, unless only blank lines follow. */
   private blanksWaiting = 0;
+  private lastRows: string[][] = [];
 
   constructor(
     private readonly columns: readonly string[],
@@ -137,11 +141,17 @@ class Shaper {
         origins.push(index);
       }
     }
+    if (rows.length > 0) this.lastRows = [...this.lastRows, ...rows.slice(-2)].slice(-2);
     return { rows, placeOf: (index) => batch.placeOf(origins[index]) };
   }
 
   finish(): void {
     this.reading.notes.leaveOut('empty row', this.blanksWaiting);
+    const [before, last] = this.lastRows;
+    if (last && isTotalRow(last) && !isTotalRow(before))
+      this.reading.notes.say(
+        'Warning: The last row looks like a total, and was read as data. To leave it out, add `footer: "1"`.',
+      );
   }
 
   /** As when files are joined end to end. */

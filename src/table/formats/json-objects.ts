@@ -1,6 +1,6 @@
 import { InputError } from '../../rule/input-error.ts';
 import { wholeNumber } from '../../rule/wording.ts';
-import { MOST_ROW_CHARACTERS } from '../limits.ts';
+import { MOST_NESTING, MOST_ROW_CHARACTERS } from '../limits.ts';
 
 export interface JsonText {
   readonly text: string;
@@ -17,6 +17,7 @@ export async function* jsonObjects(chunks: AsyncIterable<string>, name: string):
 class Splitter {
   private line = 1;
   private depth = 0;
+  private openLists = 0;
   private isInArray = false;
   private isInString = false;
   private isEscaped = false;
@@ -34,9 +35,13 @@ class Splitter {
       if (this.isInString) this.readInString(character);
       else if (character === '\n') this.line++;
       else if (character === '{') {
-        if (this.depth++ === 0) [start, this.startLine] = [at, this.line];
+        if (this.depth++ === 0) [start, this.startLine, this.openLists] = [at, this.line, 0];
+        this.checkNesting();
       } else if (this.depth === 0) this.readBetweenObjects(character);
-      else if (character === '"') this.isInString = true;
+      else if (character === '[' || character === ']') {
+        this.openLists += character === '[' ? 1 : -1;
+        this.checkNesting();
+      } else if (character === '"') this.isInString = true;
       else if (character === '}' && --this.depth === 0) {
         objects.push({ text: this.earlier + chunk.slice(start, at + 1), line: this.startLine });
         this.earlier = '';
@@ -60,6 +65,14 @@ class Splitter {
       );
     if (this.isInArray)
       throw this.fault(this.line, 'the array is never closed, so the file may be cut short. Export it again.');
+  }
+
+  private checkNesting(): void {
+    if (this.depth + this.openLists > MOST_NESTING)
+      throw this.fault(
+        this.line,
+        `the record is nested deeper than the limit of ${MOST_NESTING} levels. Flatten or delete it.`,
+      );
   }
 
   private readInString(character: string): void {

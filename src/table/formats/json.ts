@@ -1,8 +1,10 @@
 import { headerKey } from '../../dataset/find-column.ts';
 import { cellText } from '../../rule/cells.ts';
 import { InputError } from '../../rule/input-error.ts';
-import { printable } from '../../rule/wording.ts';
+import { printable, wholeNumber } from '../../rule/wording.ts';
+import { SPARSE_KEYS } from '../limits.ts';
 import type { Batch, Reading, Table } from '../table.ts';
+import { checkWidth } from '../table.ts';
 import { type JsonText, jsonObjects } from './json-objects.ts';
 import { checkCellSizes } from './records.ts';
 
@@ -27,26 +29,36 @@ export async function readJson(openText: () => Promise<AsyncIterable<string>>, r
   const { name, notes } = reading;
   const keys = new Set<string>();
   const seenTogether = new Set<string>();
-  let shape = '';
+  let [shape, rowCount, filled] = ['', 0, 0];
   for await (const objects of jsonObjects(await openText(), name)) {
     for (const object of objects) {
       const own = Object.keys(parseObject(object, name));
+      rowCount++;
+      filled += own.length;
       if (own.join() === shape) continue;
       shape = own.join();
       for (const key of own) keys.add(key);
-      own.map(headerKey).forEach((key, at, all) => void (all.indexOf(key) < at && seenTogether.add(key)));
+      const inRow = new Set<string>();
+      for (const key of own.map(headerKey)) (inRow.has(key) ? seenTogether : inRow).add(key);
     }
+    checkWidth(name, keys.size);
+  }
+  if (keys.size > SPARSE_KEYS.most && filled < SPARSE_KEYS.leastFilled * keys.size * rowCount) {
+    throw new InputError(
+      `${name} has ${wholeNumber(keys.size)} different keys, each in few rows. The limit for such keys is ${wholeNumber(SPARSE_KEYS.most)}. Move them into one nested object.`,
+    );
   }
   if (keys.size === 0) throw new InputError(`${name} is empty. It needs a JSON object for each row.`);
 
   // Keys that differ only in case or spacing are one column, unless some row has both.
   const columns: string[] = [];
   const positions = new Map<string, number>();
+  const twins = new Map<string, number>();
   for (const key of keys) {
-    const twin = seenTogether.has(headerKey(key))
-      ? -1
-      : columns.findIndex((column) => headerKey(column) === headerKey(key));
-    positions.set(key, twin < 0 ? columns.push(key) - 1 : twin);
+    const position =
+      (seenTogether.has(headerKey(key)) ? undefined : twins.get(headerKey(key))) ?? columns.push(key) - 1;
+    twins.set(headerKey(key), position);
+    positions.set(key, position);
   }
 
   async function* batches(): AsyncGenerator<Batch> {

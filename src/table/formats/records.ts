@@ -13,7 +13,7 @@ const ADDED_LINE_END = '\ufeff\n';
 const LONE_RETURN = /\r(?![\r\n])|\r(?=\r+[^\r\n])/g;
 
 const QUOTE_REMEDY =
-  'Close the quote and double each quote inside the cell, or add `quotes: false` if quotes are ordinary characters.';
+  'Close the quote and double each quote inside the cell. Add `backslash` if one is written with a backslash before it, or `quotes: false` if quotes are ordinary characters.';
 
 /** The records of CSV or the like, with any mixture of line ends. */
 export async function* delimitedRecords(
@@ -23,7 +23,7 @@ export async function* delimitedRecords(
 ): AsyncGenerator<Batch> {
   const parser = new RecordParser(delimiter, reading);
   let heldBack = '';
-  for await (const chunk of chunks) {
+  for await (const chunk of reading.options.backslash ? withDoubledQuotes(chunks) : chunks) {
     const text = heldBack + chunk;
     // A line feed may follow in the next chunk.
     heldBack = /\r+$/.exec(text.slice(-4))?.[0] ?? '';
@@ -31,6 +31,22 @@ export async function* delimitedRecords(
     if (batch) yield batch;
   }
   yield parser.parse(true);
+}
+
+/** Rewrites the backslash escapes inside quoted cells as standard CSV has them. */
+async function* withDoubledQuotes(chunks: AsyncIterable<string>): AsyncGenerator<string> {
+  let [isQuoted, heldBack] = [false, ''];
+  for await (const chunk of chunks) {
+    const text = heldBack + chunk;
+    heldBack = '';
+    yield text.replace(/\\["\\]|\\$|"/g, (found) => {
+      if (found === '"') isQuoted = !isQuoted;
+      else if (found === '\\') heldBack = found;
+      else if (isQuoted) return found[1] === '"' ? '""' : '\\';
+      return found === '\\' ? '' : found;
+    });
+  }
+  yield heldBack;
 }
 
 class RecordParser {

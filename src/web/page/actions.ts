@@ -4,9 +4,7 @@ import type { Connection } from './connection.ts';
 export interface Actions {
   readonly send: Connection['send'];
   /** Opens the searchable list of classes. */
-  pick(title: string, choose: (label: string) => void, preferNew?: boolean): void;
-  /** Null skips the row. */
-  answer(label: string | null): void;
+  pick(title: string, choose: (label: string) => void): void;
   undo(): void;
 }
 
@@ -18,7 +16,7 @@ export interface PanelProps {
 const COLOURS = 8;
 
 /** The style that gives a class its colour, everywhere on the page. */
-export function colourOf(classes: readonly string[], name: string | null | undefined): string {
+export function colourOf(classes: readonly (string | null)[], name: string | null | undefined): string {
   const index = classes.indexOf(name ?? '');
   return index < 0 ? 'colour-none' : `colour-${index % COLOURS}`;
 }

@@ -1,22 +1,26 @@
 import type { JSX } from 'preact';
-import { useLayoutEffect, useState } from 'preact/hooks';
-import type { PageState } from '../protocol.ts';
+import { useRef, useState } from 'preact/hooks';
+import type { PageState, Preview } from '../protocol.ts';
 import type { Actions } from './actions.ts';
-import { type Connection, useConnection } from './connection.ts';
+import { AnswerBar } from './answer-bar.tsx';
+import { ClassPanel } from './class-panel.tsx';
+import { type Connection, useConnection, useReply } from './connection.ts';
+import { DoubtList } from './doubt-list.tsx';
 import { Picker, type Picking } from './picker.tsx';
 import { ProgressBar } from './progress.tsx';
-import { EndingCard, KEYED_CLASSES, QuestionCard } from './question.tsx';
+import { EndingCard, QuestionCard } from './question.tsx';
 import { AnswerList, RowSearch } from './row-lists.tsx';
 import { RulePanel } from './rule-panel.tsx';
+import { useAnswering } from './use-answering.ts';
+import { useKeys } from './use-keys.ts';
 
-const TABS = { r: 'Rule', a: 'Answers', f: 'Find rows' } as const;
+const TABS = { r: 'Rule', a: 'Answers', d: 'Doubts', f: 'Find rows', c: 'Classes' } as const;
 type Tab = keyof typeof TABS;
 
 export function App(): JSX.Element {
   const connection = useConnection();
   const { state, status } = connection;
-  if (status === 'finished')
-    return <p class="card farewell">Finished. The result is in your terminal, and you can close this tab.</p>;
+  if (status === 'finished') return <main class="card farewell">{connection.notice.text} You can close this tab.</main>;
   return (
     <>
       {status === 'lost' && (
@@ -31,47 +35,33 @@ export function App(): JSX.Element {
 }
 
 function Workbench({ state, connection }: { state: PageState; connection: Connection }): JSX.Element {
-  const { send, notice, finish } = connection;
-  const { question, ending, classes, isAuditing } = state;
+  const { notice, finish } = connection;
+  const { question, ending, classes, isAuditing, target } = state;
   const [chosenTab, setTab] = useState<Tab>('r');
   const [picking, setPicking] = useState<Picking>();
-  const canFind = state.isLearning && !isAuditing;
-  const tab = chosenTab === 'f' && !canFind ? 'r' : chosenTab;
+  const tabs: Tab[] = state.isLearning && !isAuditing ? (Object.keys(TABS) as Tab[]) : ['r', 'a'];
+  const tab = tabs.includes(chosenTab) ? chosenTab : 'r';
+  const { reply: preview, isStale } = useReply<Preview>(isAuditing ? undefined : 'preview', state.version);
+  const answer = useAnswering(state, connection);
+  // A dialog's choice comes later, and must go with the state as it is then.
+  const latest = useRef(connection);
+  latest.current = connection;
 
   const actions: Actions = {
-    send,
-    pick: (title, choose, preferNew = false) => setPicking({ title, choose, preferNew }),
-    answer(label) {
-      if (question)
-        send({ action: 'answer', index: question.index, label }, label === null ? 'Skipped.' : `Saved: ${label}`);
-    },
-    undo: () => send({ action: 'undo' }, 'Took back the last answer.'),
+    send: (change, confirmation) => latest.current.send(change, confirmation),
+    pick: (title, choose) => setPicking({ title, choose }),
+    undo: () => connection.send({ action: 'undo' }, ''),
   };
-
-  useLayoutEffect(() => {
-    function onKey(event: KeyboardEvent): void {
-      const target = event.target as HTMLElement;
-      if (picking || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-      if (event.key === 'Escape') target.blur();
-      if (target.matches('input')) return;
-      const key = event.key.toLowerCase();
-      if (/^[1-9]$/.test(key) && Number(key) <= Math.min(classes.length, KEYED_CLASSES))
-        actions.answer(classes[Number(key) - 1]);
-      else if (key === 's') actions.answer(null);
-      else if (key === 'u') actions.undo();
-      else if ((key === '/' || key === 'n') && question)
-        actions.pick('The class of this row', actions.answer, key === 'n');
-      else if (key === 't' || Object.hasOwn(TABS, key)) {
-        setTab(key === 't' ? 'r' : (key as Tab));
-        if (key === 't' || key === 'f')
-          requestAnimationFrame(() => document.querySelector<HTMLElement>('aside input')?.focus());
-      } else return;
-      event.preventDefault();
-    }
-    addEventListener('keydown', onKey);
-    return () => removeEventListener('keydown', onKey);
+  useKeys((key) => {
+    if (key === 'u') actions.undo();
+    else if (key === 't' || Object.hasOwn(TABS, key)) setTab(key === 't' ? 'r' : (key as Tab));
+    else return false;
+    if (key === 't' || key === 'f')
+      requestAnimationFrame(() => document.querySelector<HTMLElement>('aside input')?.focus());
+    return true;
   });
 
+  const panel = { state, actions };
   return (
     <>
       <header>
@@ -96,8 +86,14 @@ function Workbench({ state, connection }: { state: PageState; connection: Connec
               </button>
             </p>
           )}
-          {question && <QuestionCard state={state} question={question} actions={actions} />}
-          {ending && <EndingCard ending={ending} state={state} actions={actions} />}
+          {state.warnings.map((warning) => (
+            <p class="warning" key={warning}>
+              {warning}
+            </p>
+          ))}
+          {question && <QuestionCard key={question.index} state={state} question={question} />}
+          {question && <AnswerBar {...panel} answer={answer} />}
+          {ending && <EndingCard {...panel} ending={ending} />}
           {state.fault && (
             <p class="card fault" role="alert">
               {state.fault}
@@ -106,20 +102,25 @@ function Workbench({ state, connection }: { state: PageState; connection: Connec
           <p class={notice.isRefusal ? 'notice refusal' : 'notice'} role="status">
             {notice.text}
           </p>
+          {question && target && <p class="quiet">{state.auditStatus ?? `${target.cost} ${target.ifStopped}`}</p>}
         </main>
-        <aside class="card">
+        <aside class="card" aria-label="The rule and the answers so far">
           <nav>
-            {(Object.keys(TABS) as Tab[])
-              .filter((key) => key !== 'f' || canFind)
-              .map((key) => (
-                <button type="button" key={key} aria-pressed={tab === key} onClick={() => setTab(key)}>
-                  <kbd>{key}</kbd> {TABS[key]}
-                </button>
-              ))}
+            {tabs.map((key) => (
+              <button type="button" key={key} aria-pressed={tab === key} onClick={() => setTab(key)}>
+                <kbd>{key}</kbd> {TABS[key]}
+                {key === 'd' && preview?.doubts.length ? ` (${preview.doubts.length})` : ''}
+              </button>
+            ))}
           </nav>
-          {tab === 'r' && <RulePanel state={state} actions={actions} />}
-          {tab === 'a' && <AnswerList state={state} actions={actions} key={isAuditing} />}
-          {tab === 'f' && <RowSearch state={state} actions={actions} />}
+          {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and the keyboard must reach it. */}
+          <div class="panel" key={tab} tabIndex={0}>
+            {tab === 'r' && <RulePanel {...panel} preview={preview} isStale={isStale} />}
+            {tab === 'a' && <AnswerList {...panel} key={isAuditing} />}
+            {tab === 'd' && <DoubtList {...panel} doubts={preview?.doubts ?? []} isStale={isStale} />}
+            {tab === 'f' && <RowSearch {...panel} />}
+            {tab === 'c' && <ClassPanel {...panel} />}
+          </div>
         </aside>
       </div>
       {picking && <Picker classes={classes} picking={picking} onClose={() => setPicking(undefined)} />}

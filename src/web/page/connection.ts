@@ -1,5 +1,5 @@
 import { useCallback, useEffect, useRef, useState } from 'preact/hooks';
-import type { Change, Changed, PageState } from '../protocol.ts';
+import type { Change, Changed, Finished, PageState } from '../protocol.ts';
 
 /** How often a tab looks for changes that another tab made. */
 const POLL_MS = 1500;
@@ -18,6 +18,9 @@ export interface Connection {
   /** Whether it was saved. A change is dropped while another is under way, so that no unseen row gets a label. */
   send(change: Change, confirmation: string): Promise<boolean>;
   finish(): Promise<void>;
+  say(text: string, isRefusal?: boolean): void;
+  /** The version that this tab's own last change led to. */
+  readonly ownVersion: { readonly current: number };
 }
 
 export function useConnection(): Connection {
@@ -25,6 +28,7 @@ export function useConnection(): Connection {
   const [status, setStatus] = useState<Connection['status']>('open');
   const [notice, setNotice] = useState({ text: '', isRefusal: false });
   const isBusy = useRef(false);
+  const ownVersion = useRef(0);
   const accept = useCallback(
     (next: PageState) => setState((now) => (now && now.version >= next.version ? now : next)),
     [],
@@ -36,7 +40,8 @@ export function useConnection(): Connection {
     if (isFinished) return;
     const poll = (): Promise<void> =>
       call<PageState>('state')
-        .then(accept)
+        // The reply to a change is on its way, and says the same.
+        .then((next) => !isBusy.current && accept(next))
         .then(
           () => report('open'),
           () => report('lost'),
@@ -50,9 +55,10 @@ export function useConnection(): Connection {
     if (isBusy.current || state === undefined) return false;
     isBusy.current = true;
     try {
-      const { state: next, refusal } = await call<Changed>('change', { change, version: state.version });
+      const { state: next, refusal, remark } = await call<Changed>('change', { change, version: state.version });
+      if (refusal === undefined) ownVersion.current = next.version;
       accept(next);
-      setNotice({ text: refusal ?? confirmation, isRefusal: refusal !== undefined });
+      setNotice({ text: refusal ?? remark ?? confirmation, isRefusal: refusal !== undefined });
       return refusal === undefined;
     } catch {
       report('lost');
@@ -67,17 +73,22 @@ export function useConnection(): Connection {
     status,
     notice,
     send,
+    ownVersion,
+    say: (text, isRefusal = false) => setNotice({ text, isRefusal }),
     finish: () =>
-      call('finish', {}).then(
-        () => report('finished'),
+      call<Finished>('finish', {}).then(
+        ({ message }) => {
+          setNotice({ text: message, isRefusal: false });
+          report('finished');
+        },
         () => report('lost'),
       ),
   };
 }
 
 /** The reply for a path, fetched again when `version` changes. The last one stays in view until the next arrives. */
-export function useReply<Reply>(path: string | undefined, version: number): Reply | undefined {
-  const [reply, setReply] = useState<Reply>();
+export function useReply<Reply>(path: string | undefined, version: number): { reply?: Reply; isStale: boolean } {
+  const [shown, setShown] = useState<{ reply?: Reply; version: number }>();
   const order = useRef({ asked: 0, shown: 0, waiting: 0, again: () => {} });
   useEffect(() => {
     const { current } = order;
@@ -87,7 +98,7 @@ export function useReply<Reply>(path: string | undefined, version: number): Repl
       current.waiting++;
       const value = path === undefined ? undefined : await call<Reply | null>(path).catch(() => undefined);
       current.waiting--;
-      if (turn > current.shown) setReply(value ?? undefined);
+      if (turn > current.shown) setShown({ reply: value ?? undefined, version });
       current.shown = Math.max(turn, current.shown);
       current.again();
     };
@@ -95,5 +106,5 @@ export function useReply<Reply>(path: string | undefined, version: number): Repl
     if (current.waiting > 0 && path !== undefined) current.again = load;
     else load();
   }, [path, version]);
-  return path === undefined ? undefined : reply;
+  return { reply: path === undefined ? undefined : shown?.reply, isStale: shown?.version !== version };
 }

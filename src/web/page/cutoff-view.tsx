@@ -17,7 +17,7 @@ export function CutoffView({
 }: {
   rule: CutoffRule;
   preview: Preview;
-  classes: readonly string[];
+  classes: readonly (string | null)[];
 }): JSX.Element {
   const { coverage, plausibleRange, histogram } = preview;
   const isConstant = rule.above === rule.below;
@@ -31,7 +31,7 @@ export function CutoffView({
       ))}
       {histogram && <ScoreChart rule={rule} histogram={histogram} range={plausibleRange} classes={classes} />}
       <p class="quiet">
-        Bars show all rows, by the square root of their count. Dots are labelled rows.
+        Bars show all rows. Dots are labelled rows.
         {plausibleRange &&
           ` The shaded band, ${plausibleRange[0]} to ${plausibleRange[1]}, is the plausible range of the cut-off.`}
       </p>
@@ -43,7 +43,7 @@ interface ChartProps {
   readonly rule: CutoffRule;
   readonly histogram: Histogram;
   readonly range: Preview['plausibleRange'];
-  readonly classes: readonly string[];
+  readonly classes: readonly (string | null)[];
 }
 
 function ScoreChart({ rule, histogram: { from, to, counts, labelled }, range, classes }: ChartProps): JSX.Element {
@@ -55,12 +55,12 @@ function ScoreChart({ rule, histogram: { from, to, counts, labelled }, range, cl
   const tallest = Math.max(...counts);
   const bars = counts.map((count, bin) => ({
     start: from + bin * step,
-    height: (BARS_HEIGHT - 6) * Math.sqrt(count / tallest),
+    height: (BARS_HEIGHT - 6) * (count === 0 ? 0 : (1 + Math.log(count)) / (1 + Math.log(tallest))),
   }));
   const digits = Math.min(17, 3 + Math.max(0, Math.ceil(Math.log10(Math.abs(to) / (to - from)))));
   return (
     <svg
-      viewBox={`0 0 ${WIDTH} ${bottom + 18}`}
+      viewBox={`-16 0 ${WIDTH + 16} ${bottom + 36}`}
       role="img"
       aria-label={`Histogram of ${rule.column}, with the labelled rows and the cut-off`}
     >
@@ -98,6 +98,12 @@ function ScoreChart({ rule, histogram: { from, to, counts, labelled }, range, cl
           {Number((from + (at * (to - from)) / 2).toPrecision(digits))}
         </text>
       ))}
+      <text x={WIDTH / 2} y={bottom + 32} text-anchor="middle">
+        {rule.column}
+      </text>
+      <text transform={`translate(-4 ${BARS_HEIGHT / 2}) rotate(-90)`} text-anchor="middle">
+        rows, log scale
+      </text>
     </svg>
   );
 }

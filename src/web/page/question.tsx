@@ -1,81 +1,42 @@
 import type { JSX } from 'preact';
 import type { Ending, RowView } from '../protocol.ts';
-import { colourOf, type PanelProps } from './actions.ts';
+import type { PanelProps } from './actions.ts';
 import { RowItems } from './row-lists.tsx';
-
-export const KEYED_CLASSES = 9;
 
 /** With more inputs than this, none is set large. */
 const MOST_FEATURED = 3;
 
-export function QuestionCard({ question, state, actions }: PanelProps & { question: RowView }): JSX.Element {
-  const { classes, target } = state;
+export function QuestionCard({ question, state }: Pick<PanelProps, 'state'> & { question: RowView }): JSX.Element {
   const inputs = question.cells.filter(({ isInput, place }) => isInput && place === undefined);
   const featured = inputs.length <= MOST_FEATURED ? inputs : [];
   const context = question.cells.filter((cell) => !featured.includes(cell));
-  const pick = (preferNew: boolean) => (): void => actions.pick('The class of this row', actions.answer, preferNew);
   return (
-    <>
-      <section class="card question" aria-label="The row to label" aria-live="polite" data-row={question.index}>
-        <p class="quiet">
-          Row {question.index + 1}
-          {state.isAuditing && ', drawn at random'}
-        </p>
-        {featured.map(({ column, value }) => (
-          <div key={column}>
-            <h2 class="column">{column}</h2>
-            <p class="featured" dir="auto">
-              {value || <span class="quiet">(blank)</span>}
-            </p>
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a long row scrolls, and the keyboard must reach it.
+    <section class="card question" aria-label="The row to label" tabIndex={0} data-row={question.index}>
+      <p class="quiet">
+        Row {question.index + 1}
+        {state.isAuditing && ', drawn at random'}
+      </p>
+      {featured.map(({ column, value }) => (
+        <div key={column}>
+          <h2 class="column">{column}</h2>
+          <p class="featured" dir="auto">
+            {value || <span class="quiet">(blank)</span>}
+          </p>
+        </div>
+      ))}
+      <dl>
+        {context.map(({ column, value, place }) => (
+          <div key={column} class={value.length > 30 ? 'wide' : ''}>
+            <dt class="column">{column}</dt>
+            <dd dir="auto">
+              {value}
+              {place !== undefined && <Place place={place} />}
+            </dd>
           </div>
         ))}
-        <dl>
-          {context.map(({ column, value, place }) => (
-            <div key={column} class={value.length > 30 ? 'wide' : ''}>
-              <dt class="column">{column}</dt>
-              <dd dir="auto">
-                {value}
-                {place !== undefined && <Place place={place} />}
-              </dd>
-            </div>
-          ))}
-        </dl>
-      </section>
-      {classes.length === 0 && (
-        <p>
-          There are no classes yet. Press <kbd>n</kbd> and type the class of this row.
-        </p>
-      )}
-      <div class="choices">
-        {classes.slice(0, KEYED_CLASSES).map((name, index) => (
-          <button
-            type="button"
-            key={name}
-            class={`choice ${colourOf(classes, name)}`}
-            onClick={() => actions.answer(name)}
-          >
-            <kbd>{index + 1}</kbd> {name}
-          </button>
-        ))}
-      </div>
-      <div class="choices">
-        {classes.length > KEYED_CLASSES && (
-          <button type="button" onClick={pick(false)}>
-            <kbd>/</kbd> Search {classes.length} classes
-          </button>
-        )}
-        <button type="button" onClick={pick(true)}>
-          <kbd>n</kbd> New class
-        </button>
-        <button type="button" onClick={() => actions.answer(null)}>
-          <kbd>s</kbd> Skip
-        </button>
-        <button type="button" onClick={actions.undo}>
-          <kbd>u</kbd> Undo
-        </button>
-      </div>
-      {target && <p class="quiet">{state.auditStatus ?? `${target.cost} ${target.ifStopped}`}</p>}
-    </>
+      </dl>
+    </section>
   );
 }
 
@@ -100,7 +61,10 @@ export function EndingCard({ ending, state, actions }: PanelProps & { ending: En
         <p key={detail}>{detail}</p>
       ))}
       {ending.byClass && <pre>{ending.byClass}</pre>}
-      <p class="quiet">The rule is saved. You can still review your answers; Finish closes this page's server.</p>
+      <p class="quiet">
+        The {ending.isTable ? 'table' : 'rule'} is saved. You can still review your answers; Finish closes this page's
+        server.
+      </p>
       {ending.mistakes.length > 0 && <h3>Where the rule was wrong</h3>}
       <RowItems rows={ending.mistakes} state={state} actions={actions} />
     </section>

@@ -8,12 +8,23 @@ import { useReply } from './connection.ts';
 /** Inputs first, since they are what the rule reads. */
 function summaryOf({ cells }: RowView): string {
   const ordered = [...cells.filter(({ isInput }) => isInput), ...cells.filter(({ isInput }) => !isInput)];
-  return clipped(
-    ordered
-      .map(({ value }) => value)
-      .filter(Boolean)
-      .join(' · '),
-    220,
+  return ordered
+    .map(({ value }) => value)
+    .filter(Boolean)
+    .join(' · ');
+}
+
+const SHORT_TEXT = 220;
+
+/** A long text opens in full on a click. */
+export function RowText({ text }: { text: string }): JSX.Element {
+  const start = clipped(text, SHORT_TEXT);
+  if (start === text) return <span dir="auto">{text}</span>;
+  return (
+    <details>
+      <summary dir="auto">{start}</summary>
+      <p dir="auto">{text}</p>
+    </details>
   );
 }
 
@@ -31,13 +42,13 @@ export function RowItems({
     <ul class="rows">
       {rows.map((row) => (
         <li key={row.index}>
-          <span dir="auto">
-            {summaryOf(row)}{' '}
+          <div>
+            <RowText text={summaryOf(row)} />{' '}
             {row.prediction !== undefined && <span class="quiet">(the rule says {row.prediction})</span>}
-          </span>
+          </div>
           <button
             type="button"
-            class={`tag ${colourOf(state.classes, row.label)}`}
+            class={`tag ${colourOf(state.keys, row.label)}`}
             title={`Label row ${row.index + 1}`}
             onClick={relabel(row)}
           >
@@ -52,7 +63,7 @@ export function RowItems({
 export function AnswerList({ state, actions }: PanelProps): JSX.Element {
   const [starts, setStarts] = useState([0]);
   const [start] = starts;
-  const { rows = [], total = 0 } = useReply<RowList>(`history?start=${start}`, state.version) ?? {};
+  const { rows = [], total = 0 } = useReply<RowList>(`history?start=${start}`, state.version).reply ?? {};
   return (
     <section aria-label="Your answers">
       <p class="quiet">
@@ -79,7 +90,7 @@ export function AnswerList({ state, actions }: PanelProps): JSX.Element {
 
 export function RowSearch({ state, actions }: PanelProps): JSX.Element {
   const [query, setQuery] = useState('');
-  const found = useReply<RowList>(
+  const { reply: found } = useReply<RowList>(
     query.trim() === '' ? undefined : `search?query=${encodeURIComponent(query)}`,
     state.version,
   );

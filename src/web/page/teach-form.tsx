@@ -51,7 +51,7 @@ export function TeachForm({ state, actions }: PanelProps): JSX.Element {
           <button
             type="button"
             key={nameOf(token)}
-            class={`tag ${colourOf(state.classes, label)}`}
+            class={`tag ${colourOf(state.keys, label)}`}
             title="Forget this hint"
             onClick={() => actions.send({ action: 'forget', token }, `Forgot ${nameOf(token)}.`)}
           >

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Coverage } from '../../rule/coverage.ts';
 import { describeToken, rowsAndShare } from '../../rule/describe.ts';
-import { isNumberToken, type Token, type TokenRule } from '../../rule/rule.ts';
+import { isNumberToken, type Token, type TokenRule, tokenKey } from '../../rule/rule.ts';
 import { counted, wholeNumber } from '../../rule/wording.ts';
 import type { RowList } from '../protocol.ts';
 import { colourOf, type PanelProps } from './actions.ts';
@@ -11,6 +11,10 @@ import { RowItems } from './row-lists.tsx';
 import { ban, giveToClass } from './teach-form.tsx';
 
 const TOKENS_SHOWN = 16;
+
+/** With many classes each shows fewer, so that the panel stays short. */
+const TOKENS_IN_ALL = 100;
+const FEWEST_SHOWN = 3;
 const MORE_TOKENS = 100;
 
 export function TokenView({
@@ -19,7 +23,7 @@ export function TokenView({
   state,
   actions,
 }: PanelProps & { rule: TokenRule; coverage: Coverage }): JSX.Element {
-  const [opened, setOpened] = useState<{ owner: string; token: Token }>();
+  const [opened, setOpened] = useState<{ owner: string; token: Token; points: number }>();
   const [lengths, setLengths] = useState(new Map<string, number>());
   // The rule's own order of classes changes as it learns, and the page should hold still.
   const order = [...rule.classes.keys()].sort(
@@ -30,9 +34,10 @@ export function TokenView({
       {order.map((index) => {
         const { name, start, tokens } = rule.classes[index];
         const { rows, tokenRows } = coverage.classes[index];
-        const length = lengths.get(name) ?? TOKENS_SHOWN;
+        const length =
+          lengths.get(name) ?? Math.max(FEWEST_SHOWN, Math.min(TOKENS_SHOWN, Math.floor(TOKENS_IN_ALL / order.length)));
         return (
-          <section key={name} class={`rule-class ${colourOf(state.classes, name)}`} aria-label={`Tokens of ${name}`}>
+          <section key={name} class={`rule-class ${colourOf(state.keys, name)}`} aria-label={`Tokens of ${name}`}>
             <h3>
               {name}{' '}
               <span class="quiet">
@@ -41,7 +46,7 @@ export function TokenView({
               </span>
             </h3>
             <div class="tokens">
-              {tokens.slice(0, length).map(({ points, ...token }, at) => {
+              {tokens.slice(0, length).map(({ points, pinned, note, ...token }, at) => {
                 const isOpen = opened?.owner === name && describeToken(opened.token) === describeToken(token);
                 return (
                   <button
@@ -50,10 +55,10 @@ export function TokenView({
                     class="token"
                     aria-expanded={isOpen}
                     title={`${counted(points, 'point')}, in ${counted(tokenRows[at], 'row')}`}
-                    onClick={() => setOpened(isOpen ? undefined : { owner: name, token })}
+                    onClick={() => setOpened(isOpen ? undefined : { owner: name, token, points })}
                   >
-                    <bdi>{describeToken(token)}</bdi> <b>+{points}</b>{' '}
-                    <span class="quiet">{wholeNumber(tokenRows[at])}</span>
+                    <bdi>{describeToken(token)}</bdi> <b>{points < 0 ? points : `+${points}`}</b>
+                    {pinned && ' pinned'} <span class="quiet">{wholeNumber(tokenRows[at])}</span>
                   </button>
                 );
               })}
@@ -68,7 +73,13 @@ export function TokenView({
               )}
             </div>
             {opened?.owner === name && (
-              <TokenExamples token={opened.token} onDone={() => setOpened(undefined)} state={state} actions={actions} />
+              <TokenExamples
+                {...opened}
+                key={describeToken(opened.token)}
+                onDone={() => setOpened(undefined)}
+                state={state}
+                actions={actions}
+              />
             )}
           </section>
         );
@@ -81,8 +92,28 @@ export function TokenView({
   );
 }
 
-function TokenExamples({ token, onDone, state, actions }: PanelProps & { token: Token; onDone(): void }): JSX.Element {
-  const examples = useReply<RowList>(`examples?token=${encodeURIComponent(JSON.stringify(token))}`, state.version);
+function TokenExamples({
+  token,
+  owner,
+  points,
+  onDone,
+  state,
+  actions,
+}: PanelProps & { token: Token; owner: string; points: number; onDone(): void }): JSX.Element {
+  const { reply: examples } = useReply<RowList>(
+    `examples?token=${encodeURIComponent(JSON.stringify(token))}`,
+    state.version,
+  );
+  function pin(event: Event): void {
+    event.preventDefault();
+    const chosen = Number(new FormData(event.target as HTMLFormElement).get('points'));
+    actions
+      .send(
+        { action: 'pin', token, label: owner, points: chosen },
+        `Pinned ${describeToken(token)} at ${counted(chosen, 'point')}.`,
+      )
+      .then(onDone);
+  }
   const canTeach = state.canTeach && !isNumberToken(token);
   return (
     <div class="examples">
@@ -99,6 +130,22 @@ function TokenExamples({ token, onDone, state, actions }: PanelProps & { token: 
           </button>
         )}
       </div>
+      {state.canTeach && (
+        <form class="teach" onSubmit={pin}>
+          <label>
+            Points for {owner} <input type="number" name="points" step={1} required defaultValue={points} />
+          </label>
+          <button type="submit">Pin</button>
+          {state.pins.some((one) => tokenKey(one.token) === tokenKey(token)) && (
+            <button
+              type="button"
+              onClick={() => actions.send({ action: 'unpin', token }, `Unpinned ${describeToken(token)}.`).then(onDone)}
+            >
+              Unpin
+            </button>
+          )}
+        </form>
+      )}
       <RowItems rows={examples?.rows ?? []} state={state} actions={actions} />
     </div>
   );

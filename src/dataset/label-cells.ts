@@ -1,0 +1,131 @@
+// What a cell of a label column says, in the ways that spreadsheets, data frames and labelling tools write it.
+
+import { isNumber, MISSING_SCORES } from '../rule/cells.ts';
+import { InputError } from '../rule/input-error.ts';
+import { counted, listed, quoted, wholeNumber } from '../rule/wording.ts';
+import { classKey } from './class-names.ts';
+
+export interface LabelReading {
+  /** A declared class is always read as it stands. */
+  readonly classes?: readonly string[];
+  /** Values that mean no label. */
+  readonly unlabelled?: readonly string[];
+}
+
+/** More is no rule that a person could read, and would take minutes to learn. */
+export const MOST_CLASSES = 500;
+
+const ITEM = /"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|-?\d+(?:\.\d+)?/g;
+
+/** The items of a list as Python, JSON, R or Label Studio write it; undefined if the cell is none. */
+function itemsIn(cell: string): string[] | undefined {
+  const [, inside, ofVector] = /^(?:\{\s*["']choices["']\s*:\s*)?\[(.*)\]\s*\}?$|^c\((.*)\)$/s.exec(cell) ?? [];
+  const list = inside ?? ofVector;
+  if (list === undefined || /[^\s,]/.test(list.replace(ITEM, ''))) return undefined;
+  const items = Array.from(list.matchAll(ITEM), ([whole, double, single]) => (double ?? single ?? whole).trim());
+  return items.map((item) =>
+    item.replace(
+      /\\u([0-9a-f]{4})|\\(.)/gi,
+      (_, code, character) => character ?? String.fromCharCode(Number.parseInt(code, 16)),
+    ),
+  );
+}
+
+/** Undefined if the cell is blank, an empty list, or says `NA` or the like. A list of several is left as it is. */
+export function labelInCell(cell: string, { classes = [], unlabelled = [] }: LabelReading): string | undefined {
+  const text = cell.trim();
+  const isAmong = (names: readonly string[], label: string): boolean =>
+    names.some((name) => classKey(name) === classKey(label));
+  if (text === '' || isAmong(unlabelled, text)) return undefined;
+  const items = itemsIn(text);
+  const label = items && items.length < 2 && !isAmong(classes, text) ? (items[0] ?? '') : text;
+  // "none" is more often a class than a gap.
+  const isGap = label.toLowerCase() !== 'none' && MISSING_SCORES.includes(label.toLowerCase());
+  return isGap && !isAmong(classes, label) ? undefined : label;
+}
+
+/** Reads a column of labels, and notes whatever a person should hear of. */
+export class LabelColumn {
+  private readonly cells = new Map<string, { readonly label: string | undefined; rows: number }>();
+
+  constructor(
+    private readonly column: string,
+    private readonly reading: LabelReading,
+  ) {}
+
+  read(cell: string): string | undefined {
+    if (cell === '') return undefined;
+    const known = this.cells.get(cell) ?? { label: labelInCell(cell, this.reading), rows: 0 };
+    if (known.rows++ === 0) this.cells.set(cell, known);
+    // Several spellings may be one class, so the count is taken only now and then.
+    if (known.rows === 1 && this.cells.size % (2 * MOST_CLASSES) === 0) this.refuseNonClasses();
+    return known.label;
+  }
+
+  /** Throws if the labels cannot be classes. */
+  warnings(): string[] {
+    this.refuseNonClasses();
+    const { classes = [], unlabelled = [] } = this.reading;
+    const warnings: string[] = [];
+    const lists = [...this.cells].filter(([cell, { label }]) => label !== undefined && label !== cell.trim());
+    if (lists.length > 0)
+      warnings.push(
+        `Read a list of one, such as ${quoted(lists[0][0])}, as that class. If the list itself is a class, name it in \`classes\`.`,
+      );
+    for (const [cell, { label, rows }] of this.cells) {
+      if (label === undefined && cell.trim() !== '' && labelInCell(cell, { classes: [cell], unlabelled }) !== undefined)
+        warnings.push(
+          `${quoted(cell)} was read as no label, in ${counted(rows, 'row')}. If it is a class, name it in \`classes\`.`,
+        );
+    }
+    const counts = this.counts();
+    const undeclared = [...counts.keys()].filter((key) => !classes.some((name) => classKey(name) === key));
+    const several = undeclared.filter((key) => {
+      const parts = itemsIn(key) ?? key.split(/[,;|#+/\n]/).map(classKey);
+      return parts.length > 1 && (itemsIn(key) !== undefined || parts.every((part) => counts.has(part)));
+    });
+    if (several.length > 0)
+      warnings.push(
+        `Each of ${listed(several.map(quoted), 3)} seems to hold several labels, and was read as one more class. Keep one label in a cell, or name it in \`classes\`.`,
+      );
+    const minusOne = counts.get('-1') ?? 0;
+    if (undeclared.includes('-1') && counts.size > 2 && [...counts.values()].every((rows) => rows <= minusOne))
+      warnings.push(
+        'The commonest label is -1, which often means "unlabelled". If so, add `unlabelled: "-1"`. If it is a class, name it in `classes`.',
+      );
+    return warnings;
+  }
+
+  private counts(): Map<string, number> {
+    const counts = new Map<string, number>();
+    for (const { label, rows } of this.cells.values())
+      if (label !== undefined) counts.set(classKey(label), (counts.get(classKey(label)) ?? 0) + rows);
+    return counts;
+  }
+
+  private refuseNonClasses(): void {
+    const counts = this.counts();
+    const values = [...counts.keys()].map((key) => key.replace(',', '.'));
+    const rows = [...counts.values()].reduce((total, count) => total + count, 0);
+    // Stars come in halves, and a class is used more than once or twice.
+    const fractions = values.filter((value) => !Number.isInteger(2 * Number(value)));
+    if (
+      !this.reading.classes?.length &&
+      values.every(isNumber) &&
+      fractions.length >= 4 &&
+      (2 * counts.size > rows || counts.size > 50)
+    ) {
+      throw new InputError(
+        `The labels in ${quoted(this.column)} look like scores: ${listed(fractions, 3)}. Learn from that column with \`score\`, or turn them into classes. If they are classes, name them in \`classes\`.`,
+      );
+    }
+    checkClassCount(counts.size);
+  }
+}
+
+export function checkClassCount(count: number): void {
+  if (count > MOST_CLASSES)
+    throw new InputError(
+      `The labels have more than the limit of ${wholeNumber(MOST_CLASSES)} classes. Check that they are the right column, or merge classes.`,
+    );
+}

@@ -1,0 +1,48 @@
+import { afterAll, beforeAll, expect, vi } from 'vitest';
+import { BROWSER_PATH, launchBrowser, PAGE_ADDRESS } from '../../bench/browser.ts';
+
+export const PATIENCE = { timeout: 30_000, interval: 10 };
+
+export async function serve(space, command) {
+  const server = space.start(command);
+  return { ...server, address: await vi.waitUntil(() => PAGE_ADDRESS.exec(server.output.stderr)?.[0], PATIENCE) };
+}
+
+if (BROWSER_PATH === undefined) {
+  if (process.env.FEWLABEL_REQUIRE_BROWSER)
+    throw new Error('No Chromium was found, and FEWLABEL_REQUIRE_BROWSER is set.');
+  process.stderr.write('Skipped the browser tests: no Chromium is on the PATH, and CHROMIUM names none.\n');
+}
+
+/** Starts a browser for the tests of one `describe`, and gives the function that opens a page in it. */
+export function useBrowser() {
+  let browser = null;
+  beforeAll(async () => {
+    browser = await launchBrowser();
+  }, 60_000);
+  afterAll(() => browser.close());
+
+  async function open(address, viewport = { width: 1200, height: 800 }, device = {}) {
+    const page = await browser.newPage({ viewport, ...device });
+    const requests = [];
+    page.on('request', (sent) => requests.push(sent.url()));
+    await page.goto(address);
+    await page.waitForSelector('main .card');
+    const row = () => page.evaluate(() => document.querySelector('[data-row]')?.dataset.row);
+    /** Presses a key, and waits for another row. */
+    const press = async (key) => {
+      const before = await row();
+      await page.keyboard.press(key);
+      await vi.waitUntil(async () => (await row()) !== before, PATIENCE);
+    };
+    const shows = (text) => vi.waitFor(async () => expect(await page.innerText('body')).toContain(text), PATIENCE);
+    const pick = async (text) => {
+      await page.waitForSelector('.class-list input:focus');
+      await page.keyboard.type(text);
+      await page.keyboard.press('Enter');
+    };
+    return { page, requests, row, press, shows, pick };
+  }
+
+  return open;
+}

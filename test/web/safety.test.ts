@@ -1,0 +1,207 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { setTimeout as pause } from 'node:timers/promises';
+import { describe, expect, test, vi } from 'vitest';
+import { BROWSER_PATH } from '../../bench/browser.ts';
+import { pairs, tickets } from '../../examples/tables.mjs';
+import { PATIENCE, serve, useBrowser } from '../support/page.ts';
+import { parseCsv, workspace } from '../support/workspace.ts';
+
+const TOPICS = ['billing', 'delivery', 'login'];
+const ROWS = tickets(300);
+const BARE = 'ask in.csv --text message --show id,message --web';
+const ASK = `${BARE} --classes ${TOPICS}`;
+const MANY = Array.from({ length: 77 }, (_, at) => `intent_${at}`);
+const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
+
+describe.skipIf(BROWSER_PATH === undefined)('in a browser', () => {
+  const open = useBrowser();
+  async function start(command, rows = ROWS, ...device) {
+    const space = workspace({ 'in.csv': rows });
+    const server = await serve(space, command);
+    return { space, server, ...(await open(server.address, ...device)) };
+  }
+  const labelsIn = (space) => space.answers().map(({ label }) => label);
+
+  test('a double click answers one row, and Space afterwards answers none', async () => {
+    const { space, page, shows } = await start(ASK);
+    await page.locator('.choice').first().click();
+    await shows('Saved: billing');
+    await page.locator('.choice').first().dispatchEvent('click', { detail: 2 });
+    await page.keyboard.press('Space');
+    await pause(500);
+    expect(labelsIn(space)).toEqual(['billing']);
+  });
+
+  test('a long row starts at its top, Space scrolls it, and no key answers a row that is out of view', async () => {
+    const rows = ROWS.slice(0, 30).map((row) => ({ ...row, message: `${row.message}\n`.repeat(80) }));
+    const { space, page, press, shows } = await start(ASK, rows, { width: 400, height: 600 });
+    const scrolled = () => page.evaluate(() => document.querySelector('[data-row]').scrollTop);
+    await page.keyboard.press('Space');
+    await vi.waitUntil(async () => (await scrolled()) > 0, PATIENCE);
+    await press('1');
+    expect(await scrolled()).toBe(0);
+    await page.evaluate(() => {
+      document.body.style.paddingBottom = '2000px';
+      scrollTo(0, 900);
+    });
+    await page.keyboard.press('2');
+    await shows('out of view');
+    expect(labelsIn(space)).toEqual(['billing']);
+  });
+
+  test('a search straight after an answer loses neither, and a typo needs a second Enter', async () => {
+    const { space, page, shows, pick } = await start(ASK);
+    await page.keyboard.type('1/');
+    await shows('Saved: billing');
+    await pick('logn');
+    await shows('No class is called logn');
+    await page.keyboard.press('Backspace');
+    await page.keyboard.press('Enter');
+    await shows('Saved: login');
+    expect(labelsIn(space)).toEqual(['billing', 'login']);
+  });
+
+  test('a row that another tab brought up is announced, and not answered at once', async () => {
+    const { space, server, press } = await start(ASK);
+    const other = await open(server.address);
+    await other.page.evaluate(() => {
+      const press = () => document.body.dispatchEvent(new KeyboardEvent('keydown', { key: '2', bubbles: true }));
+      new MutationObserver(press).observe(document.querySelector('.notice'), {
+        childList: true,
+        characterData: true,
+        subtree: true,
+      });
+    });
+    await press('1');
+    await other.shows('this is a new row');
+    await pause(300);
+    expect(labelsIn(space)).toEqual(['billing']);
+  });
+
+  test('keys outlast a restart, an undone class goes, and classes are renamed and merged', async () => {
+    const first = await start(BARE);
+    const { space } = first;
+    for (const name of ['zebra', 'typo', 'aple', 'apple', 'oops']) {
+      await first.page.keyboard.press('n');
+      await first.pick(name);
+      await first.shows(`Saved: ${name}`);
+    }
+    await first.press('u');
+    await first.page.keyboard.press('c');
+    for (const [from, to, done] of [
+      ['typo', 'yak', 'Renamed'],
+      ['aple', 'Apple', 'Merged'],
+    ]) {
+      await first.page.getByLabel(`The name of ${from}`).fill(to);
+      await first.page.keyboard.press('Enter');
+      await first.shows(`${done} ${from}`);
+    }
+    const keys = ['1 zebra', '2 yak', '4 apple'];
+    expect(await first.page.locator('.choice').allInnerTexts()).toEqual(keys);
+    first.server.child.kill('SIGKILL');
+    const second = await open((await serve(space, BARE)).address);
+    expect(await second.page.locator('.choice').allInnerTexts()).toEqual(keys);
+    const applied = space.json('learn in.csv --text message').rule.classes.map(({ name }) => name);
+    expect(applied.sort()).toEqual(['apple', 'yak', 'zebra']);
+  });
+
+  test('undo takes back a word, a pin and a merge before any answer, and a pin reaches the file', async () => {
+    const { space, page, press, row, pick, shows } = await start(ASK);
+    for (let turn = 0; turn < 6; turn++) await press(String(1 + TOPICS.indexOf(ROWS[await row()].topic)));
+    await page.getByLabel('A word to teach').fill('https://www.pay.example/退款申请');
+    await page.keyboard.press('Enter');
+    await pick('bil');
+    await shows('No row holds the hint "pay example"');
+    await page.keyboard.press('u');
+    await shows('Took back the change to "pay example"');
+    await shows('Learned from 6 labels');
+    await page.locator('[aria-label="Tokens of login"] .token').first().click();
+    await page.getByLabel('Points for login').fill('12');
+    await page.getByText('Pin', { exact: true }).click();
+    await shows('Pinned');
+    expect(space.read('rule.json')).toMatch(/"points": 12, "pinned": true/);
+    await page.keyboard.press('c');
+    await page.getByLabel('The name of delivery').fill('billing');
+    await page.keyboard.press('Enter');
+    await shows('Merged');
+    for (const remark of ['delivery has its name back', 'Took back the change to']) {
+      await page.getByRole('button', { name: 'Undo' }).click();
+      await shows(remark);
+    }
+    expect([space.read('rule.json').includes('pinned'), await page.locator('.choice').count()]).toEqual([false, 3]);
+    await shows('6 answers');
+  });
+
+  test('doubted answers can be gone through', async () => {
+    const space = workspace({
+      'in.csv': pairs(400).map((row) => ({ ...row, verdict: row.similarity > 0.6 ? 'match' : 'different' })),
+    });
+    const rows = parseCsv(space.read('in.csv'));
+    const { address } = await serve(space, 'ask in.csv --score similarity --classes different,match --web');
+    const slip = rows.findIndex(({ similarity }) => similarity < 0.15);
+    for (const index of [...rows.keys()].filter((at) => at % 5 === 0 || at === slip)) {
+      const change = { action: 'label', index, label: index === slip ? 'match' : rows[index].verdict };
+      await fetch(`${address}change`, { method: 'POST', body: JSON.stringify({ version: 0, change }) });
+    }
+    const { page, shows } = await open(address);
+    await page.keyboard.press('d');
+    await page.getByText('Change to different').click();
+    await shows(`Row ${slip + 1} is now different`);
+  });
+
+  test('Finish says so when no rule was saved, and a journal of another table is pointed out', async () => {
+    const { page, shows, space, server } = await start(ASK);
+    await page.getByText('Finish', { exact: true }).click();
+    await shows('No rule was saved');
+    await server.ended;
+    space.succeed('ask in.csv --text message --answers-from topic --budget 3');
+    space.write('in.csv', [{ id: 'x', message: 'something else', topic: '' }]);
+    await (await open((await serve(space, ASK)).address)).shows('If this is another job');
+  });
+
+  test('a whole table is labelled by touch at the width of a phone', async () => {
+    const rows = pairs(8);
+    const command = 'label in.csv --score similarity --classes different,match --accuracy 0.9 --web --out out.csv';
+    const { space, page, row, shows } = await start(
+      command,
+      rows,
+      { width: 360, height: 640 },
+      { hasTouch: true, isMobile: true },
+    );
+    for (let index = await row(); index !== undefined; index = await row()) {
+      await pause(400);
+      await page.locator('.choice', { hasText: rows[index].verdict }).tap();
+      await vi.waitUntil(async () => (await row()) !== index, PATIENCE);
+    }
+    await shows('Certified: in this table');
+    expect(parseCsv(space.read('out.csv')).map(({ prediction }) => prediction)).toEqual(
+      rows.map(({ verdict }) => verdict),
+    );
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(360);
+  });
+
+  test.each(['light', 'dark'])(
+    '77 classes are all listed beside the row, and axe finds nothing serious in %s',
+    async (colorScheme) => {
+      const { page, pick, shows } = await start(`${BARE} --classes ${MANY}`, ROWS, undefined, { colorScheme });
+      expect(await page.locator('.class-names button').count()).toBe(77);
+      for (const name of ['intent_76', 'intent_13']) {
+        await page.keyboard.press('/');
+        await pick(name);
+        await shows(`Saved: ${name}`);
+      }
+      await shows('Learned from 2 labels');
+      await page.evaluate(AXE);
+      for (const key of ['r', 'a', 'd', 'c', 'f']) {
+        await page.keyboard.press(key);
+        const { violations } = await page.evaluate('axe.run()');
+        expect(
+          violations
+            .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+            .map(({ id, nodes }) => [id, nodes[0].html]),
+        ).toEqual([]);
+      }
+    },
+  );
+});
