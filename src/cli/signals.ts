@@ -1,10 +1,12 @@
 const STATUSES = { SIGINT: 130, SIGTERM: 143 };
 
+let isInterviewing = false;
+
 /** A signal would end the process at once. Exiting instead lets temporary files be removed. */
 export async function exitingOnSignal<Value>(work: () => Promise<Value>): Promise<Value> {
   const exit = (signal: keyof typeof STATUSES): void => {
     // An interview that is listening too will finish and save by itself.
-    if (process.listenerCount(signal) === 1) process.exit(STATUSES[signal]);
+    if (!isInterviewing) process.exit(STATUSES[signal]);
   };
   process.on('SIGINT', exit).on('SIGTERM', exit);
   try {
@@ -19,9 +21,11 @@ export async function untilInterrupted(work: (signal: AbortSignal) => Promise<vo
   const controller = new AbortController();
   const interrupt = (): void => (controller.signal.aborted ? process.exit(STATUSES.SIGINT) : controller.abort());
   process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
+  isInterviewing = true;
   try {
     await work(controller.signal);
   } finally {
+    isInterviewing = false;
     process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
   }
 }

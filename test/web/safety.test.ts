@@ -139,7 +139,7 @@ describe.skipIf(BROWSER_PATH === undefined)('in a browser', () => {
     });
     const rows = parseCsv(space.read('in.csv'));
     const { address } = await serve(space, 'ask in.csv --score similarity --classes different,match --web');
-    const slip = rows.findIndex(({ similarity }) => similarity < 0.15);
+    const slip = rows.findIndex(({ similarity }) => similarity < 0.35);
     for (const index of [...rows.keys()].filter((at) => at % 5 === 0 || at === slip)) {
       const change = { action: 'label', index, label: index === slip ? 'match' : rows[index].verdict };
       await fetch(`${address}change`, { method: 'POST', body: JSON.stringify({ version: 0, change }) });

@@ -68,6 +68,12 @@ export class Review {
     this.isHopeless = all.some(({ standing }) => standing.surplus + (1 - standing.target) * unanswered < -1e-9);
   }
 
+  /** Whether to audit now, or ask so many rows first. Where an audit would draw nearly all rows, the likeliest misses come first. */
+  isRipe(step: number): boolean {
+    const { standing, forecast } = this.tightest;
+    return 2 * this.reads <= step && forecast.draws <= 0.9 * standing.risks.length * standing.scale;
+  }
+
   /** For an attempt that starts now. */
   get closeCalls(): AttemptRecord['closeCalls'] {
     const { standing, forecast } = this.tightest;

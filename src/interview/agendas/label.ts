@@ -103,7 +103,7 @@ export class LabelAgenda extends TargetAgenda implements Agenda<LabelResult> {
       if (review) this.likelyTotal = last + review.cost;
       this.isHopeless = review?.isHopeless === true;
       if (this.isHopeless) return [];
-      const isRipe = review !== undefined && 2 * review.reads <= next - last && !this.hasJustFailed;
+      const isRipe = review?.isRipe(next - last) === true && !this.hasJustFailed && !this.keepsFailing(last);
       const requests = isRipe ? [] : this.teaching(log.entries, Math.max(1, Math.min(count, learning.budgetLeft)));
       if (requests.length > 0) return learning.budgetLeft > 0 ? requests : [];
       const final = isRipe ? review : this.reviewAt(log.entries.length);
@@ -116,6 +116,12 @@ export class LabelAgenda extends TargetAgenda implements Agenda<LabelResult> {
   private get hasJustFailed(): boolean {
     const state = this.latest?.state;
     return state?.isAbandoned === true && this.log.entries.every(({ at }) => at < state.at);
+  }
+
+  /** Whether the review comes straight after a second failure. More must then be learned first, or each attempt would cost δ and teach little. */
+  private keepsFailing(reviewedAt: number): boolean {
+    const state = this.latest?.state;
+    return state !== undefined && state.record.number > 1 && state.closings.at(-1)?.length === reviewedAt;
   }
 
   private async open({ table, closeCalls }: Review): Promise<void> {

@@ -23,7 +23,7 @@ export function useAnswering({ question, version }: PageState, { send, say, ownV
     shown.current = { at: isFirst ? -Infinity : performance.now(), isByOther, isFirst: false };
     if (isByOther) say('Another tab moved on, so this is a new row.', true);
     // Space and the arrows then scroll the row, and cannot press the last button again.
-    if (document.querySelector('dialog, aside :focus') !== null) return;
+    if (document.querySelector('dialog, aside :focus, input:focus') !== null) return;
     rowCard()?.focus({ preventScroll: true });
     rowCard()?.scrollIntoView({ block: 'nearest' });
   }, [question?.index]);
