@@ -211,9 +211,9 @@ export class LabelAgenda extends TargetAgenda implements Agenda<LabelResult> {
     const failed = log.attempts.findLast((state) => state.surprise && state.record.source === this.plan.source);
     // What an attempt showed of the beliefs fades as the learner takes in more.
     const surprise = (failed?.surprise ?? 1) ** Math.min(1, (failed?.closings[0].length ?? 0) / (answers || 1));
+    const situation = { ...this.situationAfter(entries), surprise };
     const review =
-      beliefs &&
-      new Review(new TableBeliefs(beliefs, this.terms.aims, dataset), { ...this.situationAfter(entries), surprise });
+      beliefs && new Review(new TableBeliefs(beliefs, situation.aims, dataset, situation.answered), situation);
     this.cached = { key, review };
     return review;
   }
