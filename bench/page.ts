@@ -6,9 +6,9 @@ import { launchBrowser, PAGE_ADDRESS } from './browser.ts';
 import { CLI, median, scratchFolder } from './command.ts';
 import { readTask } from './labels/tasks.ts';
 
-const [folder] = process.argv.slice(2);
+const [folder, ...flags] = process.argv.slice(2);
 if (folder === undefined) {
-  console.error('Usage: npm run bench:page -- DIR');
+  console.error('Usage: npm run bench:page -- DIR [FLAG…]');
   process.exit(2);
 }
 
@@ -28,7 +28,7 @@ const file = resolve(join(folder, 'tokens/sms_spam.csv'));
 const { labels } = readTask(file);
 const server = spawn(
   process.execPath,
-  [CLI, 'ask', file, '--text', 'text', '--show', 'text', '--classes', CLASSES.join(), '--web'],
+  [CLI, 'ask', file, '--text', 'text', '--show', 'text', '--classes', CLASSES.join(), '--web', ...flags],
   { cwd: scratchFolder() },
 );
 const address = await new Promise<string>((found) => {

@@ -69,6 +69,21 @@ writeFileSync(join(folder, 'tenth.csv'), lines.slice(0, tenth + 1).join('\n'));
 learnAndApply('tenth.csv', `${tenth} texts`, ['--text', 'text']);
 learnAndApply(table, `${lines.length - 1} texts`, ['--text', 'text']);
 
+const labelling = [
+  'label',
+  table,
+  '--text',
+  'text',
+  '--answers-from',
+  'label',
+  '--accuracy',
+  '0.95',
+  '--out',
+  '/dev/null',
+];
+const { seconds, peakMiB } = timed(folder, [...labelling, '--rule', 'later.json']);
+console.log(`label, once: ${seconds.toFixed(2)} s, ${peakMiB} MiB`);
+
 const rows = await readRows(table);
 const rule = parseRule(readFileSync(join(folder, 'rule.json'), 'utf8'));
 console.log(

@@ -22,7 +22,8 @@ function peek(file) {
 }
 
 mkdirSync(folder, { recursive: true });
-rmSync(join(folder, 'topics.labels.jsonl'), { force: true });
+for (const name of ['topics.json', 'topics.labels.jsonl', 'later-pairs.labels.jsonl'])
+  rmSync(join(folder, name), { force: true });
 writeFileSync(join(folder, 'tickets.csv'), Papa.unparse(tickets()));
 writeFileSync(join(folder, 'pairs.csv'), Papa.unparse(pairs()));
 writeFileSync(join(folder, 'listings.csv'), Papa.unparse(listings()));
@@ -37,6 +38,11 @@ console.log('\n2. A cut-off from the 40 labels that the table already has.');
 fewlabel('learn pairs.csv --score similarity --label checked --out matches.json');
 fewlabel('apply matches.json pairs.csv --out pairs-decided.csv');
 peek('pairs-decided.csv');
+
+console.log('\n3. The whole table, labelled at a certified 95%.');
+fewlabel(
+  'label pairs.csv --score similarity --answers-from verdict --accuracy 0.95 --out pairs-labelled.csv --rule later-pairs.json',
+);
 
 console.log('\nNow answer the questions yourself:\n');
 console.log(

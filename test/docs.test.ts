@@ -32,8 +32,8 @@ function runCommands(code, { folder }) {
   for (const line of code
     .replaceAll('\\\n', '')
     .split('\n')
-    .filter((one) => one.startsWith('fewlabel '))) {
-    execFileSync('sh', ['-c', line.replace('fewlabel', `"${process.execPath}" "${CLI}"`)], {
+    .filter((one) => /^(?:fewlabel|cp) /.test(one))) {
+    execFileSync('sh', ['-c', line.replace(/^fewlabel/, `"${process.execPath}" "${CLI}"`)], {
       cwd: folder,
       stdio: 'pipe',
     });

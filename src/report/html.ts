@@ -15,6 +15,8 @@ h1 { overflow-wrap: anywhere; }
 .wide { overflow-x: auto; }
 table { border-collapse: collapse; width: 100%; font-size: 0.88rem; font-variant-numeric: tabular-nums; }
 th, td { padding: 0.2rem 0.5rem; text-align: right; border-bottom: 1px solid #eee; white-space: nowrap; }
+th { white-space: normal; }
+@media (max-width: 520px) { svg text { font-size: 18px; } }
 th:first-child, td:first-child { text-align: left; white-space: normal; min-width: 4rem; }`;
 
 /** A page that needs no other file. `body` is HTML; the title is text. */

@@ -58,7 +58,7 @@ export const SLIPS = {
   shrinking: 0.25,
   /** A label is listed from this chance on, since a second look costs little. */
   doubted: 0.2,
-  /** Less by folds, which take slips to be spread evenly and so think little of one between two classes that are often confused. */
+  /** Less by trusted folds, which take slips to be spread evenly and so think little of one between two classes that are often confused. */
   doubtedByFolds: 0.04,
   /** The work grows as the cube of the labels, so they are judged in panels, and by folds past so many. */
   panel: 250,

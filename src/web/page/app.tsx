@@ -14,7 +14,7 @@ import { RulePanel } from './rule-panel.tsx';
 import { useAnswering } from './use-answering.ts';
 import { useKeys } from './use-keys.ts';
 
-const TABS = { r: 'Rule', a: 'Answers', d: 'Doubts', f: 'Find rows', c: 'Classes' } as const;
+const TABS = { r: 'Rule', a: 'Answers', d: 'Doubts', f: 'Find', c: 'Classes' } as const;
 type Tab = keyof typeof TABS;
 
 export function App(): JSX.Element {

@@ -20,7 +20,7 @@ export function ClassList({ classes, label, preferNew, listsAll, input, choose }
   const [selected, setSelected] = useState(0);
   const [unconfirmed, setUnconfirmed] = useState<string>();
   const choicesFor = (text: string): string[] =>
-    text.trim() === '' && !listsAll ? [] : classChoices(classes, text, preferNew && text.trim() !== '');
+    text.trim() === '' && !listsAll ? [] : classChoices(classes.toSorted(), text, preferNew && text.trim() !== '');
   const choices = choicesFor(query);
   const isSelecting = query !== '' || selected > 0;
   useLayoutEffect(() => {

@@ -57,7 +57,7 @@ function ScoreChart({ rule, histogram: { from, to, counts, labelled }, range, cl
     start: from + bin * step,
     height: (BARS_HEIGHT - 6) * (count === 0 ? 0 : (1 + Math.log(count)) / (1 + Math.log(tallest))),
   }));
-  const digits = Math.min(17, 3 + Math.max(0, Math.ceil(Math.log10(Math.abs(to) / (to - from)))));
+  const decimals = Math.max(0, Math.min(100, 2 - Math.floor(Math.log10(to - from))));
   return (
     <svg
       viewBox={`-16 0 ${WIDTH + 16} ${bottom + 36}`}
@@ -95,7 +95,7 @@ function ScoreChart({ rule, histogram: { from, to, counts, labelled }, range, cl
       {rule.above !== rule.below && <line class="cut" x1={xOf(rule.cutoff)} x2={xOf(rule.cutoff)} y1={0} y2={bottom} />}
       {(['start', 'middle', 'end'] as const).map((anchor, at) => (
         <text key={anchor} x={xOf(from + (at * (to - from)) / 2)} y={bottom + 14} text-anchor={anchor}>
-          {Number((from + (at * (to - from)) / 2).toPrecision(digits))}
+          {Number((from + (at * (to - from)) / 2).toFixed(decimals))}
         </text>
       ))}
       <text x={WIDTH / 2} y={bottom + 32} text-anchor="middle">

@@ -1,6 +1,6 @@
 import { softmaxRows, sum } from '../../../math/dense.ts';
 import type { SparseRows } from '../../../math/sparse.ts';
-import { SCARCITY, SLIPS, TEACHER, VOTES } from '../../settings.ts';
+import { SCARCITY, TEACHER, VOTES } from '../../settings.ts';
 import type { Blend } from '../space/blends.ts';
 import { blendsOf } from '../space/blends.ts';
 import type { FeatureSpace, Features } from '../space/features.ts';
@@ -8,7 +8,7 @@ import type { Graph } from '../space/graph.ts';
 import { NaiveBayes } from '../space/naive-bayes.ts';
 import type { Examples } from './examples.ts';
 import type { Slips } from './slips.ts';
-import { allowForSlips, slipsByPanels, suitsPanels } from './slips.ts';
+import { allowForSlips, areFoldsTrusted, slipsByPanels, suitsPanels } from './slips.ts';
 import { slipsByFolds } from './slips-by-folds.ts';
 import { Teacher } from './teacher.ts';
 
@@ -26,12 +26,11 @@ export interface PoolLabels {
 /** The teacher is fitted on top of the tokens' votes, so that it learns what they miss and undoes where they mislead. */
 export function labelPool(space: FeatureSpace, examples: Examples): PoolLabels {
   const { nodes } = examples;
-  const { classes, groups } = examples;
   const byPanels = suitsPanels(examples);
   const votesOn = spreadLabels(space.graph, byPanels ? allowForSlips(examples, slipsByPanels(examples)) : examples);
   const findSlips = (): Slips =>
     byPanels ? slipsByPanels(examples, votesOn(examples.features.tokens, 1)) : slipsByFolds(examples);
-  const slips = byPanels || groups.length >= SLIPS.trustedFrom * classes.length ? findSlips() : undefined;
+  const slips = byPanels || areFoldsTrusted(examples) ? findSlips() : undefined;
   const mended = slips ? allowForSlips(examples, slips) : examples;
   // A label or two say little of how far a rare class reaches. The votes would give it their whole cluster.
   const scarce = scarcities(examples);

@@ -24,6 +24,10 @@ export function suitsPanels({ classes, groups }: Examples): boolean {
   return classes.length === 2 && groups.length <= SLIPS.mostLabels;
 }
 
+export function areFoldsTrusted({ classes, groups }: Examples): boolean {
+  return groups.length >= SLIPS.trustedFrom * classes.length;
+}
+
 /** Judges each of a few labels of two classes by the others and by the `votes` on it, in a Gaussian process. */
 export function slipsByPanels(examples: Examples, votes?: Float64Array): Slips {
   const chances = new Float64Array(examples.groups.length);
@@ -56,7 +60,10 @@ export function doubtedLabels(
   const { groups, classes } = examples;
   const rowOfGroup = new Map(labelled(answers).map(({ row }) => [pool.groupOfRow[row], row]));
   return Array.from(chances.keys())
-    .filter((example) => chances[example] > (suitsPanels(examples) ? SLIPS.doubted : SLIPS.doubtedByFolds))
+    .filter(
+      (example) =>
+        chances[example] > (!suitsPanels(examples) && areFoldsTrusted(examples) ? SLIPS.doubtedByFolds : SLIPS.doubted),
+    )
     .sort((left, right) => chances[right] - chances[left])
     .map((example) => ({
       row: rowOfGroup.get(groups[example]) as number,
