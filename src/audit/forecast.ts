@@ -32,20 +32,18 @@ export interface Forecast {
 /** How much likelier a close call is to be drawn. At 3, a miss among them costs little more than its due. */
 export const HEAVY_WEIGHT = 3;
 
-export const FORECAST = {
+const FORECAST = {
   /** Beliefs miss some errors altogether, so this share of them is taken to lie anywhere. */
   unforeseen: 0.2,
   /** Beyond the rows that it mends, a token rule's errors fall as this power of its labels. */
   learningRate: 0.25,
   /** What the mixture of bets and the overshoot add to the evidence that is needed, in nats. */
   overhead: 0.5,
-  /** Errors are planned for at this multiple, since an audit that starts too soon costs far more than one that starts late. */
-  caution: 1.3,
 };
 
 /**
  * The cheapest way to gain so many nats. `labels` is how many the learner has, or undefined if more will not improve it.
- * `surprise` is how many times its expected errors were found before.
+ * `surprise` is the multiple of its believed errors to plan for.
  */
 export function forecastOf(standing: Standing, nats: number, labels: number | undefined, surprise: number): Forecast {
   const audit = auditCosts(standing, nats, surprise);
@@ -68,9 +66,8 @@ export function auditCosts(
   const count = risks.length;
   const believed = risks.reduce((total, { miss }) => total + miss, 0);
   // Errors beyond those believed lie half where the believed ones do, and half anywhere.
-  const total = surprise * FORECAST.caution;
-  const factor = Math.min(total, (1 + total) / 2);
-  const missOf = ({ miss }: Risk): number => Math.min(1, factor * miss + ((total - factor) * believed) / count);
+  const factor = Math.min(surprise, (1 + surprise) / 2);
+  const missOf = ({ miss }: Risk): number => Math.min(1, factor * miss + ((surprise - factor) * believed) / count);
   const missesFrom = new Float64Array(count + 1);
   let whenAllRead = surplus;
   for (let at = count - 1; at >= 0; at--) {

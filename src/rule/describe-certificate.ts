@@ -65,7 +65,7 @@ function tableSentence({
   source,
 }: Certificate): string {
   const where = `in this table of ${counted(rows, 'row')}, as labelled by ${describeSource(source)}`;
-  const drawn = `${counted(draws, 'row')} of them drawn at random${attempt ? `; attempt ${attempt}` : ''}`;
+  const drawn = `${wholeNumber(draws)} of them drawn at random${attempt ? `; attempt ${attempt}` : ''}`;
   const how = `with ${exactPercent(confidence)} confidence (the source answered ${wholeNumber(answered)}, ${drawn})`;
   const targets = (verb?: string): string => listed(claims.map((claim) => describeTarget(claim, verb)));
   if (verdict === 'met') return `Certified: ${where}, the labels' ${targets('is')}, ${how}.`;

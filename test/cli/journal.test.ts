@@ -77,5 +77,7 @@ test('a format 1 journal with every kind of record gives the certificate that it
   );
   const { inputsHash, ...asItWas } = resumed.rule.certificate;
   expect(inputsHash).toBe(saved.learnedOn);
-  expect([{ ...resumed.rule, certificate: asItWas }, read('certified.labels.jsonl')]).toEqual([saved, journal]);
+  const { tableProfile, ...rule } = resumed.rule;
+  expect(tableProfile.ruleHash).toBe(saved.certificate.ruleHash);
+  expect([{ ...rule, certificate: asItWas }, read('certified.labels.jsonl')]).toEqual([saved, journal]);
 });

@@ -26,7 +26,9 @@ test('the tour learns and applies both kinds of rule', () => {
     stdio: 'pipe',
   });
   expect(output).toContain('Plausible range');
-  expect(output).not.toMatch(/accura/i);
+  // Only a certificate may speak of accuracy.
+  const [rules, table] = output.split('3. The whole table');
+  expect([rules, table]).toEqual([expect.not.stringMatching(/accura/i), expect.stringContaining('Certified')]);
   expect(parseCsv(read('tickets-tagged.csv')).filter((row) => row.prediction !== row.topic).length).toBeLessThan(90);
   expect(parseCsv(read('pairs-decided.csv')).filter((row) => row.prediction !== row.verdict).length).toBeLessThan(150);
 });

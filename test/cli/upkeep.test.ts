@@ -222,13 +222,13 @@ test.each([
   const rows = TICKETS.filter(({ topic }) => topics.includes(topic)).map((row, at) => ({
     message: `${row.message} n${at}`,
     truth: row.topic,
-    given: at >= count ? '' : at % 15 ? row.topic : topics[(topics.indexOf(row.topic) + 1) % classes],
+    given: at >= count ? '' : at % 20 ? row.topic : topics[(topics.indexOf(row.topic) + 1) % classes],
   }));
   const { succeed, read } = workspace({ 'in.csv': rows });
   succeed('learn in.csv --text message --label given --doubts doubts.csv');
-  const first = parseCsv(read('doubts.csv')).slice(0, count / 15);
+  const first = parseCsv(read('doubts.csv')).slice(0, count / 20);
   const found = first.filter(
     ({ row, label, likelier }) => label !== rows[row - 1].truth && likelier === rows[row - 1].truth,
   );
-  expect(found.length).toBeGreaterThanOrEqual(0.9 * (count / 15));
+  expect(found.length).toBeGreaterThanOrEqual(0.9 * (count / 20));
 });

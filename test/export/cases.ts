@@ -96,7 +96,9 @@ function classesFrom(names, count, makeToken) {
 /** `columns` are pairs of a name and a type, and `rows` are lists of cells. */
 function testCase(title, rule, columns, rows, options = {}) {
   const records = rows.map((row) => Object.fromEntries(columns.map(([name], at) => [name, row[at]])));
-  const expected = options.fails ? undefined : records.map((record) => predict(rule, record, options) ?? null);
+  const expected = options.fails
+    ? undefined
+    : records.map((record) => predict(rule, record, { abstain: options.abstain }) ?? null);
   return { title, rule, columns, rows, records, expected, abstain: false, ...options };
 }
 

@@ -133,7 +133,7 @@ describe('the learner', () => {
       { ...INPUT, label: 'given' },
     );
     await interview.teach('kind=a', 'yes');
-    await expect(interview.ban({ column: 'x', atLeast: 1 })).rejects.toThrow('edit the rule');
+    await expect(interview.ban({ column: 'x', atLeast: 1 })).rejects.toThrow('pin it');
     expect(predict(interview.result().rule, { x: 0.5, y: 0, kind: 'a' })).toBe('yes');
   });
 });

@@ -16,6 +16,8 @@ export const LABELLING = {
   /** Until so many answers the learner picks every row. After that it picks a few at each review, and the rest are the likeliest misses. */
   taught: 190,
   taughtLater: 20,
+  /** A token rule's errors are planned for at this multiple, since an audit that starts too soon costs far more than a late one. */
+  caution: 1.3,
   /** Misses that are added to those found and to those expected, so that a few unlucky draws do not end an attempt. */
   benefitOfDoubt: 2,
 };
@@ -59,13 +61,21 @@ export class Review {
     const { aims, answered, labels, delta, surprise } = situation;
     const all = aims.map((aim) => {
       const standing = table.standingOf(aim, answered);
-      return { aim, standing, forecast: forecastOf(standing, Math.log(aims.length / delta), labels, surprise) };
+      return {
+        aim,
+        standing,
+        forecast: forecastOf(standing, Math.log(aims.length / delta), labels, surprise * this.caution),
+      };
     });
     [this.tightest] = all.sort(({ forecast: a }, { forecast: b }) => b.reads - a.reads || b.draws - a.draws);
     this.reads = all.reduce((total, { forecast }) => total + forecast.reads, 0);
     this.cost = Math.ceil(this.reads + Math.max(...all.map(({ forecast }) => forecast.draws)));
     const unanswered = table.predictions.coverage.rows - answered.size;
     this.isHopeless = all.some(({ standing }) => standing.surplus + (1 - standing.target) * unanswered < -1e-9);
+  }
+
+  private get caution(): number {
+    return this.situation.labels === undefined ? 1 : LABELLING.caution;
   }
 
   /** Whether to audit now, or ask so many rows first. Where an audit would draw nearly all rows, the likeliest misses come first. */
@@ -89,7 +99,7 @@ export class Review {
       const expected = test.drawn.reduce((total, row) => total + this.table.riskOf(test.aim, row).miss, 0);
       const { benefitOfDoubt } = LABELLING;
       const surprise = (test.misses + benefitOfDoubt * this.situation.surprise) / (expected + benefitOfDoubt);
-      const audit = auditCosts(this.table.standingOf(test.aim, next.answered), test.natsToGo, surprise);
+      const audit = auditCosts(this.table.standingOf(test.aim, next.answered), test.natsToGo, surprise * this.caution);
       return { surprise, toGo: test.verdict === 'met' ? 0 : audit(0, 1).draws };
     });
     const [{ toGo, surprise }] = open.sort((left, right) => right.toGo - left.toGo);
