@@ -13,6 +13,7 @@ import { LearnAgenda } from '../interview/agendas/learn.ts';
 import { AgendaInterview } from '../interview/interview.ts';
 import type { Result } from '../interview/result.ts';
 import { AnswerLog } from '../journal/answer-log.ts';
+import type { LearnerOptions } from '../learner/learner.ts';
 import { InputError } from '../rule/input-error.ts';
 import type { Rule } from '../rule/rule.ts';
 import { parseRule } from '../rule/rule-json.ts';
@@ -30,7 +31,12 @@ import {
 } from './options.ts';
 import { auditAims, DEFAULT_CONFIDENCE, targetsFrom } from './targets.ts';
 
-function learnPlan(dataset: Dataset, log: AnswerLog, command: Command, options: InterviewOptions): LearnPlan {
+function learnPlan(
+  dataset: Dataset,
+  log: AnswerLog,
+  command: Command,
+  options: InterviewOptions & Pick<LearnerOptions, 'outlookFor'>,
+): LearnPlan {
   return {
     command,
     method: chooseMethod(dataset, command, options),
@@ -79,7 +85,7 @@ export function startInterview<Of>(
       '`abstain` finds the rows on which a rule is accurate. Give it with `accuracy`, and no other target.',
     );
   return start<Of, Result>(dataset, rowAt, options, (log) => {
-    const plan = learnPlan(dataset, log, 'ask', options);
+    const plan = learnPlan(dataset, log, 'ask', { ...options, outlookFor: abstain ? 'band' : undefined });
     if (targets.length === 0) return new LearnAgenda(dataset, log, plan);
     return new CertifyAgenda(dataset, log, {
       ...plan,
@@ -104,8 +110,7 @@ export function startLabelling<Of>(
       'Say how good the labels must be: `accuracy`, such as 0.95, or `recall` or `precision` with `positive`.',
     );
   return start(dataset, rowAt, options, (log) => {
-    const tableOptions = { ...options, labelsTable: true };
-    const plan = learnPlan(dataset, log, 'ask', tableOptions);
+    const plan = learnPlan(dataset, log, 'ask', { ...options, outlookFor: 'table' });
     return new LabelAgenda(dataset, log, { ...plan, targets, confidence, source });
   });
 }

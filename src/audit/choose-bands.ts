@@ -8,7 +8,7 @@ import { drawsToGain } from './betting.ts';
 import { type Candidates, MIXTURE_NATS } from './choose-candidates.ts';
 
 /** The widest band keeps at least the first share of the rows, and each later one adds the second. */
-const KEPT = { least: 0.1, step: 0.02 };
+const KEPT = { least: 0.02, step: 0.02 };
 
 /** One early failure ends the walk, so it starts where the believed errors are at most this share of those allowed. */
 const SAFE_STRAIN = 0.1;
@@ -35,11 +35,19 @@ export function chooseBands(outlook: Outlook, dataset: Dataset, target: number, 
   });
   const lastWithin = (strain: number): number =>
     bands.findLastIndex(({ errorRate }) => errorRate <= strain * (1 - target));
-  const walk = bands.slice(Math.max(0, lastWithin(SAFE_STRAIN)));
+  const safe = Math.max(0, lastWithin(SAFE_STRAIN));
+  // One common input that a token rule is sure of and has wrong can spoil a band, so its walk has a wider one to fall back on.
+  const walk = bands.filter((_, at) => at >= safe || (at === 0 && rule.kind === 'tokens'));
   return {
     rule,
     settings: walk.length > 0 ? [...new Set(walk.map(({ margin }) => margin))] : undefined,
     hopedShare: bands[lastWithin(1)]?.kept ?? 0,
-    costWith: (factor) => drawsToGain(MIXTURE_NATS - Math.log(delta), 1 - factor * (walk[0]?.errorRate ?? 1), target),
+    // The surest rows are worth a try whatever is believed of them.
+    costWith: (factor) =>
+      drawsToGain(
+        MIXTURE_NATS - Math.log(delta),
+        1 - factor * Math.min(walk[0]?.errorRate ?? 1, (1 - target) / 2),
+        target,
+      ),
   };
 }

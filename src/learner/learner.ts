@@ -82,8 +82,8 @@ export interface LearnerOptions {
   /** The most tokens that a token rule may list, over all classes. */
   readonly maxTokens?: number;
   readonly vectors?: Vectors;
-  /** Set if the rules of its outlook only label a table, so that nobody has to read them. */
-  readonly labelsTable?: boolean;
+  /** What the rules of its outlook are for, if not a plain audit: to label a table unread, or to abstain on close calls. */
+  readonly outlookFor?: 'table' | 'band';
 }
 
 export type LabelledAnswer = Answer & { readonly label: string };

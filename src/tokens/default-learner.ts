@@ -10,9 +10,10 @@ import { partQuestions, partsRule } from './parts/learner.ts';
 export function createTokenLearner(pool: TokenPool, options: LearnerOptions): Learner {
   const graph = createGraphLearner(pool, options, 'short');
   // An audit pays in labels for every error that a shorter rule would add.
-  const forAudit = options.labelsTable
-    ? createGraphLearner(pool, { ...options, maxTokens: undefined }, 'fine')
-    : createGraphLearner(pool, options, 'full');
+  const forAudit =
+    options.outlookFor === 'table'
+      ? createGraphLearner(pool, { ...options, maxTokens: undefined }, 'fine')
+      : createGraphLearner(pool, options, 'full');
 
   function ruleBy(learner: Learner, evidence: Evidence): Learned {
     const byParts =

@@ -38,10 +38,12 @@ export function spaceOf(pool: TokenPool, vectors: Vectors | undefined): FeatureS
 /** Places the rows by the tokens that they share, teaches a model there, and distils it into a rule. */
 export function createGraphLearner(
   pool: TokenPool,
-  { seed, maxTokens, vectors }: LearnerOptions,
+  { seed, maxTokens, vectors, outlookFor }: LearnerOptions,
   length: Sizing['length'],
 ): Learner {
   const isCard = pool.input.text.length === 0 && numberColumns(pool.input).length > 0;
+  // A band is only as good as the margins, so a rule that is to abstain copies the teacher's doubts too.
+  const sharpness = outlookFor === 'band' && length === 'full' ? 1 : RULE.sharpness;
   const { shortLength } = isCard ? NUMBERS : RULE;
 
   function learnClasses(
@@ -51,7 +53,7 @@ export function createGraphLearner(
     const space = spaceOf(pool, vectors);
     const examples = collectExamples(space, answers, hints);
     const labels = labelPool(space, examples);
-    const training = trainingRowsOf(space.graph, labels.mended, labels, pins);
+    const training = trainingRowsOf(space.graph, labels.mended, labels, pins, sharpness);
     return {
       classes: distil(training, {
         maxTokens: maxTokens && Math.max(0, maxTokens - pins.length),

@@ -51,6 +51,7 @@ export function trainingRowsOf(
   examples: Examples,
   { logits, madeUp }: PoolLabels,
   pins: readonly Pin[],
+  sharpness: number,
 ): TrainingRows {
   const { pool, tokens } = graph;
   const { classes, hints, banned } = examples;
@@ -64,7 +65,7 @@ export function trainingRowsOf(
   const columnOf = (first: number, second: number): number =>
     tokens.find(first, second) ?? firstExtra + extraTokens.add(first, second);
   const targets = softmaxRows(
-    logits.map((logit) => logit * RULE.sharpness),
+    logits.map((logit) => logit * sharpness),
     width,
   );
 
@@ -111,7 +112,7 @@ export function trainingRowsOf(
   for (const { node, numbers, logits } of madeUp) {
     const columns = columnsOf(graph.tokensOfNode, node).filter((token) => !banned[token]);
     const target = softmaxRows(
-      logits.map((logit) => logit * RULE.sharpness),
+      logits.map((logit) => logit * sharpness),
       width,
     );
     rows.push({
