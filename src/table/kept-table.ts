@@ -1,15 +1,12 @@
-import { RowStore } from '../dataset/row-store.ts';
 import type { LabelResult } from '../interview/agendas/label.ts';
 import type { Batch, Table } from './table.ts';
 import type { WriteOptions } from './write-table.ts';
 import { LABELLED_BY, type OutputFormat, type TableWriter, writerFor } from './write-table.ts';
 
-const ROWS_PER_PIECE = 2000;
-
 /** A table as its file had it, to be written with labels. A run can take days, so the file is not read again. */
 export class KeptTable {
-  /** Each row's cells, and then its JSON if it has types to keep. */
-  private readonly rows = new RowStore();
+  /** Each batch's rows, and their JSON if they have types to keep. As bytes, which take far less memory than text. */
+  private readonly batches: Buffer[] = [];
   private writer: TableWriter | undefined;
 
   constructor(
@@ -22,20 +19,21 @@ export class KeptTable {
     const { format, options } = this;
     this.writer = writerFor(table, format, [options.column, LABELLED_BY], options);
     return ({ rows, jsonOf }) => {
-      for (const [at, cells] of rows.entries()) this.rows.add([...cells, (format === 'jsonl' && jsonOf?.(at)) || '']);
+      const typed = format === 'jsonl' && jsonOf ? rows.map((_, at) => jsonOf(at)) : [];
+      this.batches.push(Buffer.from(JSON.stringify([rows, typed])));
     };
   }
 
   async *text({ predictions, labelledBy }: Pick<LabelResult, 'predictions' | 'labelledBy'>): AsyncGenerator<string> {
     const writer = this.writer as TableWriter;
-    let text = writer.header;
-    for (let row = 0; row < predictions.length; row++) {
-      const cells = this.rows.cellsOf(row);
-      text += writer.line(cells.slice(0, -1), [predictions[row], labelledBy[row]], cells.at(-1) || undefined);
-      if (row % ROWS_PER_PIECE > 0) continue;
-      yield text;
-      text = '';
+    yield writer.header;
+    let first = 0;
+    for (const batch of this.batches) {
+      const [rows, typed]: [string[][], string[]] = JSON.parse(batch.toString());
+      yield rows
+        .map((cells, at) => writer.line(cells, [predictions[first + at], labelledBy[first + at]], typed[at]))
+        .join('');
+      first += rows.length;
     }
-    yield text;
   }
 }

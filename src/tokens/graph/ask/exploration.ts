@@ -1,4 +1,5 @@
 import { argMax } from '../../../math/dense.ts';
+import { firstWhere } from '../../../math/order.ts';
 import type { Random } from '../../../math/random.ts';
 import { QUESTIONS } from '../../settings.ts';
 import { closeness } from '../space/features.ts';
@@ -7,12 +8,26 @@ import type { Asked } from './asked.ts';
 /** The middle of the largest region that no question has reached. */
 export function leastReached(asked: Asked, random: Random): number | undefined {
   const [{ graph }, { nodes }] = [asked.space, asked.examples];
-  const drawn = asked.openNodes(QUESTIONS.searched, random).map((node) => {
-    const reach = asked.reachOf(node);
-    // The least tickets are a sample drawn in proportion to need.
-    return { node, reach, ticket: -Math.log(1 - random()) / (graph.weights[node] * (1 - reach) ** 2) };
-  });
-  const shortlist = drawn.sort((left, right) => left.ticket - right.ticket).slice(0, 2 * QUESTIONS.shortlist);
+  const size = 2 * QUESTIONS.shortlist;
+  // The least tickets are a sample drawn in proportion to need. Reach only raises a ticket, so the least come first.
+  const drawn = asked
+    .openNodes(QUESTIONS.searched, random)
+    .map((node) => ({ node, least: -Math.log(1 - random()) / graph.weights[node] }))
+    .sort((left, right) => left.least - right.least);
+  const shortlist: { node: number; reach: number; ticket: number }[] = [];
+  for (const { node, least } of drawn) {
+    const bar = shortlist[size - 1]?.ticket ?? Infinity;
+    if (least >= bar) break;
+    const reach = asked.reachOf(node, 1 - Math.sqrt(least / bar));
+    const ticket = least / (1 - reach) ** 2;
+    if (ticket >= bar) continue;
+    shortlist.splice(
+      firstWhere(shortlist.length, (at) => shortlist[at].ticket > ticket),
+      0,
+      { node, reach, ticket },
+    );
+    shortlist.splice(size);
+  }
   const gains = shortlist.map(({ node }) => {
     let gain = 0;
     for (const other of shortlist) {
