@@ -20,8 +20,8 @@ import type { Dataset } from './dataset.ts';
 import { evenRows } from './even-rows.ts';
 import { type PoolPredictions, predictPool } from './pool-predictions.ts';
 
-/** The commonest words that a profile keeps. */
-const KEPT_WORDS = 600;
+/** A profile keeps the commonest words. Long texts need more of them, or no new word could stand out from those left out. */
+const KEPT_WORDS = { least: 600, most: 3000, downToShare: 0.015 };
 
 /** A word in fewer of the rows than this is passed over. */
 const RARE_SHARE = 0.001;
@@ -116,6 +116,8 @@ export function profileOf(rule: Rule, { rows, classes, uncovered, margins, colum
     Math.min(255, Math.round(-SHARE_STEPS * Math.log(count / rows)))
       .toString(16)
       .padStart(2, '0');
+  const common = words.filter((word) => word.rows >= KEPT_WORDS.downToShare * rows).length;
+  const kept = Math.min(KEPT_WORDS.most, Math.max(KEPT_WORDS.least, common));
   return {
     rows,
     ruleHash: hashOfRule(rule),
@@ -128,10 +130,10 @@ export function profileOf(rule: Rule, { rows, classes, uncovered, margins, colum
       ...(numbers && { spread: spreadOf(numbers) }),
     })),
     words: words
-      .slice(0, KEPT_WORDS)
+      .slice(0, kept)
       .map(({ key, rows: count }) => key + byteOf(count))
       .join(''),
-    rarest: Math.ceil((10_000 * (words[KEPT_WORDS]?.rows ?? Math.max(1, RARE_SHARE * rows))) / rows) / 10_000,
+    rarest: Math.ceil((10_000 * (words[kept]?.rows ?? Math.max(1, RARE_SHARE * rows))) / rows) / 10_000,
   };
 }
 

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { listings, pairs, tickets } from '../../examples/tables.mjs';
 import { check, createInterview, diff, formatRule, learn, parseRule, predict } from '../../src/index.ts';
+import { randomIndex, randomStream } from '../../src/math/random.ts';
 import { parseCsv, ROOT, workspace } from '../support/workspace.ts';
 
 const TICKETS = tickets(3000);
@@ -22,6 +23,17 @@ describe('check', () => {
       ...late.filter((row) => !isOld(row)).slice(0, 50),
     ]);
     expect([shifted, unknownWords]).toEqual([true, expect.arrayContaining(['password'])]);
+  });
+
+  test('notices a new class among long texts, where hundreds of words are as common as its own', () => {
+    const random = randomStream('long texts');
+    const word = () => `w${String(randomIndex(random, 800)).replace(/\d/g, (digit) => 'abcdefghij'[digit])}`;
+    const article = (topic) => ({ topic, message: `${topic} ${Array.from({ length: 80 }, word).join(' ')}` });
+    const articles = (count) => Array.from({ length: count }, (_, at) => article(at % 2 ? 'sport' : 'trade'));
+    const rule = topicRule(articles(1000));
+    expect(check(rule, articles(500)).shifted).toBe(false);
+    const { shifts } = check(rule, [...articles(450), ...Array.from({ length: 50 }, () => article('opera'))]);
+    expect(shifts.map(({ what }) => what)).toContain('the row holds opera');
   });
 
   test('notices a blank column and a new scale, and lets a small move pass however many rows show it', () => {
