@@ -1,4 +1,4 @@
-import { firstAtLeast, firstWhere } from '../math/order.ts';
+import { countAtMost, firstAtLeast } from '../math/order.ts';
 import { numberColumns } from '../rule/rule.ts';
 import type { Pool } from './dataset.ts';
 import type { TokenPool } from './token-pool.ts';
@@ -24,9 +24,6 @@ export function sortedNumbers(pool: TokenPool): Float64Array[] {
   sortedColumns.set(pool, columns);
   return columns;
 }
-
-const countAtMost = (sorted: Float64Array, number: number): number =>
-  firstWhere(sorted.length, (at) => sorted[at] > number);
 
 /** The share of `sorted` that is less than a number, with equal ones counted half. */
 export function placeAmong(sorted: Float64Array, number: number): number {

@@ -2,7 +2,7 @@
 
 import { Hasher } from '../math/hash.ts';
 import { IntList } from '../math/int-list.ts';
-import { firstWhere } from '../math/order.ts';
+import { countAtMost } from '../math/order.ts';
 import { PairTable } from '../math/pair-table.ts';
 import { hashOfRule } from '../rule/certificate.ts';
 import {
@@ -100,9 +100,6 @@ export function surveyOf(
   const uncovered = rows.filter((row) => !predictions.covers(row)).length;
   return { ...survey, uncovered, margins: Float64Array.from(rows, predictions.marginOf).sort(), words };
 }
-
-export const countAtMost = (ascending: Float64Array, edge: number): number =>
-  firstWhere(ascending.length, (at) => ascending[at] > edge);
 
 const rounded = (share: number): number => Number(share.toFixed(4));
 

@@ -1,13 +1,14 @@
 // Whether a table has moved from a rule's profile by enough to matter. It is an alarm, and no certificate.
 
 import { binomialAtLeast, binomialAtMost } from '../math/binomial.ts';
+import { countAtMost } from '../math/order.ts';
 import { hashOfRule } from '../rule/certificate.ts';
 import { describeToken } from '../rule/describe.ts';
 import { bareToken, listingsOf } from '../rule/edits.ts';
 import type { TermToken } from '../rule/rule.ts';
 import { isNumberToken, type Rule, type Spread, type TableProfile } from '../rule/rule.ts';
 import { percent, printable, quoted } from '../rule/wording.ts';
-import { countAtMost, type Survey, wordKey, wordShares } from './profile.ts';
+import { type Survey, wordKey, wordShares } from './profile.ts';
 
 /** A share of the rows that has moved. */
 export interface Shift {

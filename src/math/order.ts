@@ -32,3 +32,7 @@ export function firstWhere(length: number, passes: (index: number) => boolean): 
 export function firstAtLeast(ascending: ArrayLike<number>, value: number): number {
   return firstWhere(ascending.length, (index) => ascending[index] >= value);
 }
+
+export function countAtMost(ascending: Float64Array, edge: number): number {
+  return firstWhere(ascending.length, (at) => ascending[at] > edge);
+}
