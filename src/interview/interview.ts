@@ -8,6 +8,7 @@ import type { Input, Row, Token } from '../rule/rule.ts';
 import { MAX_POINTS } from '../rule/schema.ts';
 import { quoted, wholeNumber } from '../rule/wording.ts';
 import type { Agenda, RowRequest, TargetProgress } from './agendas/agenda.ts';
+import { classesByKey } from './class-keys.ts';
 import type { Result } from './result.ts';
 import { SerialQueue } from './serial-queue.ts';
 import { Skip } from './skip.ts';
@@ -208,21 +209,8 @@ export class AgendaInterview<Of, Outcome> implements Interview<Of, Outcome> {
     });
   }
 
-  /** The classes in the order of their keys, which follows from the journal. One that is gone leaves a gap, so no key changes its meaning. */
   keyedClasses(): (string | null)[] {
-    const { classNames, fixedClasses, evidence } = this.agenda;
-    const { log } = this.setting;
-    const fixed = evidence ? fixedClasses.map((name) => log.renamed(name)) : fixedClasses;
-    const { all } = classNames;
-    const isOwnPlace = (name: string, at: number): boolean =>
-      fixedClasses[at] === name || (!fixedClasses.includes(name) && fixed.indexOf(name) === at);
-    const keys = fixed.map((name, at) => (isOwnPlace(name, at) ? classNames.nameOf(name) : null));
-    const later = new Set([
-      ...log.mentioned.filter((name) => !fixedClasses.includes(name)).map((name) => classNames.nameOf(name)),
-      ...all,
-    ]);
-    for (const name of later) if (!keys.includes(name)) keys.push(all.includes(name) ? name : null);
-    return keys.slice(0, 1 + keys.findLastIndex((name) => name !== null));
+    return classesByKey(this.agenda, this.setting.log);
   }
 
   get evidence(): Evidence | undefined {
@@ -230,10 +218,9 @@ export class AgendaInterview<Of, Outcome> implements Interview<Of, Outcome> {
   }
 
   history(): PastAnswer<Of>[] {
-    const { log, source, rowCount, rowAt } = this.setting;
-    const own = log.entries.filter(({ row, record }) => record.source === source && row < rowCount);
+    const { rowAt } = this.setting;
     // A row is fetched only when it is looked at, since a history can be long.
-    return Array.from(new Map(own.map(({ row, record }) => [row, record.label])), ([index, label]) => ({
+    return Array.from(this.latestAnswers(), ([index, { label }]) => ({
       index,
       label: label ?? undefined,
       get row(): Of {
@@ -244,11 +231,7 @@ export class AgendaInterview<Of, Outcome> implements Interview<Of, Outcome> {
 
   /** The rows that this source skipped for a cause that may since have passed. */
   rowsToRetry(): number[] {
-    const { log, source, rowCount } = this.setting;
-    const own = log.entries.filter(({ row, record }) => record.source === source && row < rowCount);
-    return [...new Map(own.map(({ row, record }) => [row, record.skip]))].flatMap(([row, skip]) =>
-      skip?.mayPass ? row : [],
-    );
+    return [...this.latestAnswers()].flatMap(([row, { skip }]) => (skip?.mayPass ? row : []));
   }
 
   progress(): Progress {
@@ -270,6 +253,13 @@ export class AgendaInterview<Of, Outcome> implements Interview<Of, Outcome> {
 
   result(): Outcome {
     return this.agenda.outcome();
+  }
+
+  /** This source's latest answer for each of the table's rows, in the order in which it first answered them. */
+  private latestAnswers(): Map<number, AnswerRecord> {
+    const { log, source, rowCount } = this.setting;
+    const own = log.entries.filter(({ row, record }) => record.source === source && row < rowCount);
+    return new Map(own.map(({ row, record }) => [row, record]));
   }
 
   private hint(written: string | Token, hint: Pick<HintRecord, 'label' | 'forgotten'>): Promise<void> {
