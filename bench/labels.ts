@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { chartFigure } from '../src/report/chart.ts';
 import { htmlPage } from '../src/report/html.ts';
-import { openEncoder } from '../src/sources/encoders/encoder.ts';
+import { openEncoder } from '../src/services/encoders/encoder.ts';
 import type { Series } from '../src/theory/experiment.ts';
 import { median } from './command.ts';
 import { encodedTrial } from './labels/encoded.ts';

@@ -3,7 +3,7 @@
 import { writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { textToEncode } from '../src/api/encoding.ts';
-import { openEncoder } from '../src/sources/encoders/encoder.ts';
+import { openEncoder } from '../src/services/encoders/encoder.ts';
 import { readTask } from './labels/tasks.ts';
 
 const [model, folder, ...tasks] = process.argv.slice(2);

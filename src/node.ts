@@ -1,4 +1,4 @@
-export { type Encoder, type OpenEncoderOptions, openEncoder } from './sources/encoders/encoder.ts';
-export { type JournalFile, openJournal } from './sources/journal-file.ts';
+export { type JournalFile, openJournal } from './files/journal-file.ts';
+export { readRule, writeRule } from './files/rule-file.ts';
+export { type Encoder, type OpenEncoderOptions, openEncoder } from './services/encoders/encoder.ts';
 export { type ReadRowsOptions, readRows } from './table/read-rows.ts';
-export { readRule, writeRule } from './table/rule-file.ts';

@@ -2,10 +2,10 @@ import { createPosteriorLearner } from '../../src/cutoff/posterior/learner.ts';
 import { ScorePoolBuilder } from '../../src/dataset/score-pool.ts';
 import { type TokenPool, TokenPoolBuilder } from '../../src/dataset/token-pool.ts';
 import type { Answer, Learner, LearnerOptions } from '../../src/learner/learner.ts';
-import { describeToken } from '../../src/rule/describe.ts';
 import { createPredictor } from '../../src/rule/predictor.ts';
 import type { Rule } from '../../src/rule/rule.ts';
 import { inputColumns } from '../../src/rule/rule.ts';
+import { describeToken } from '../../src/rule/tokens/describe.ts';
 import { createTokenLearner } from '../../src/tokens/default-learner.ts';
 import { type Kind, type Mode, PROTOCOLS, type Task } from './tasks.ts';
 

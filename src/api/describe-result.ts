@@ -1,9 +1,10 @@
 import type { ClassFinding, Measure } from '../audit/findings.ts';
+import { textTable } from '../common/text-table.ts';
+import { clipped, counted, printable, quoted, wholeNumber } from '../common/wording.ts';
 import type { Contradiction } from '../dataset/pool-predictions.ts';
 import type { Result } from '../interview/result.ts';
-import { type DescribeOptions, describeRule } from '../rule/describe.ts';
-import { textTable } from '../rule/text-table.ts';
-import { clipped, counted, printable, quoted, wholeNumber } from '../rule/wording.ts';
+import { describeRule } from '../rule/describe.ts';
+import type { DescribeOptions } from '../rule/kind.ts';
 
 const CONTRADICTIONS_SHOWN = 10;
 const DOUBTS_SHOWN = 5;

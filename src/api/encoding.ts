@@ -1,11 +1,12 @@
 // Fetches the vectors that a learner wants, so that the learner itself never waits for anything.
 
+import { InputError } from '../common/input-error.ts';
+import { option } from '../common/option-names.ts';
+import { clipped, counted, quoted } from '../common/wording.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import type { TokenPool } from '../dataset/token-pool.ts';
 import { SuppliedVectors, VectorCheck } from '../dataset/vectors.ts';
 import type { Evidence, Learner } from '../learner/learner.ts';
-import { InputError } from '../rule/input-error.ts';
-import { clipped, counted, quoted } from '../rule/wording.ts';
 
 /** Gives a vector for each text, in order. No text is blank or longer than 1,000 characters. */
 export type Embed = (texts: string[]) => Promise<readonly ArrayLike<number>[]>;
@@ -29,7 +30,7 @@ export function vectorSupplier(
     const replies = texts.length > 0 ? await embed([...texts]) : [];
     if (replies?.length !== texts.length)
       throw new InputError(`The encoder got ${counted(texts.length, 'text')}, and must give a vector for each.`);
-    const remedy = 'Check the encoder, or name another with `embed`.';
+    const remedy = `Check the encoder, or name another with ${option('embed')}.`;
     const byText = new Map(
       texts.map((text, at) => [text, check.checked(replies[at], () => `for ${quoted(text)}`, remedy)]),
     );

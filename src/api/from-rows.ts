@@ -1,5 +1,8 @@
 // The library's entry points, for tables that are lists of objects.
 
+import { InputError, locating } from '../common/input-error.ts';
+import { valueAt } from '../common/nested.ts';
+import { option } from '../common/option-names.ts';
 import { type Dataset, DatasetBuilder } from '../dataset/dataset.ts';
 import { missingColumn } from '../dataset/find-column.ts';
 import type { AuditResult } from '../interview/agendas/audit.ts';
@@ -10,10 +13,9 @@ import type { Known, Result } from '../interview/result.ts';
 import type { JournalRecord } from '../journal/record.ts';
 import { checkRecord } from '../journal/schema.ts';
 import { cellText } from '../rule/cells.ts';
-import { InputError, locating } from '../rule/input-error.ts';
-import { valueAt } from '../rule/nested.ts';
+import { inputOf } from '../rule/kinds.ts';
 import type { CutoffRule, TokenRule } from '../rule/rule.ts';
-import { type Input, inputColumns, inputOf, type Rule } from '../rule/rule.ts';
+import { type Input, inputColumns, type Rule } from '../rule/rule.ts';
 import { parseRule } from '../rule/rule-json.ts';
 import { type Answerer, type ConductOptions, conduct } from './conduct.ts';
 import type { Embed } from './encoding.ts';
@@ -148,7 +150,7 @@ export function createLabelling<Of extends object>(
 
 function labellingOf<Of extends object>(rows: readonly Of[], options: LabelOptions): AgendaInterview<Of, LabelResult> {
   checkOptionTypes(options);
-  if ('abstain' in options) throw new InputError('Every row gets a label, so leave out `abstain`.');
+  if ('abstain' in options) throw new InputError(`Every row gets a label, so leave out ${option('abstain')}.`);
   return startLabelling(datasetFrom(rows, inputFrom(options), options, true), (index) => rows[index], options);
 }
 

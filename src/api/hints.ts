@@ -1,9 +1,10 @@
-import { tokensFrom } from '../interview/written-token.ts';
+import { InputError } from '../common/input-error.ts';
+import { option } from '../common/option-names.ts';
+import { quoted } from '../common/wording.ts';
 import type { Hint } from '../learner/learner.ts';
-import { InputError } from '../rule/input-error.ts';
 import type { Input } from '../rule/rule.ts';
 import { tokenKey } from '../rule/rule.ts';
-import { quoted } from '../rule/wording.ts';
+import { tokensFrom } from '../rule/tokens/written-token.ts';
 import type { LearnOptions } from './options.ts';
 
 /** The hints that the options give, by token. */
@@ -18,7 +19,7 @@ export function hintsFrom({ hints = {}, ignore = [] }: LearnOptions, input: Inpu
   );
   for (const { text, token, label } of spelt) {
     const earlier = found.get(tokenKey(token));
-    if (label === '') throw new InputError(`The hint ${quoted(text)} names no class. Name one in \`hints\`.`);
+    if (label === '') throw new InputError(`The hint ${quoted(text)} names no class. Name one in ${option('hints')}.`);
     if (earlier && earlier.label !== label)
       throw new InputError(`${quoted(text)} is hinted or ignored in two ways. Keep one.`);
     found.set(tokenKey(token), { token, label });

@@ -1,3 +1,6 @@
+import { InputError } from '../common/input-error.ts';
+import { option } from '../common/option-names.ts';
+import { quoted } from '../common/wording.ts';
 import { createScoreBisectLearner } from '../cutoff/paper/bisect.ts';
 import { createMidpointLearner, createRankMidpointLearner } from '../cutoff/paper/midpoints.ts';
 import { createPosteriorLearner } from '../cutoff/posterior/learner.ts';
@@ -7,9 +10,7 @@ import type { TokenPool } from '../dataset/token-pool.ts';
 import type { ChosenMethod, Command } from '../interview/agendas/learn.ts';
 import type { Learner } from '../learner/learner.ts';
 import type { PaperOptions } from '../learner/paper-method.ts';
-import { InputError } from '../rule/input-error.ts';
 import { numberColumns } from '../rule/rule.ts';
-import { quoted } from '../rule/wording.ts';
 import { createTokenLearner } from '../tokens/default-learner.ts';
 import { createBisectLearner, createCoverLearner, createNeighbourLearner } from '../tokens/paper/learners.ts';
 import type { EncoderOptions } from './options.ts';
@@ -81,7 +82,7 @@ export function chooseMethod(
   }
   const { name, create, takes } = findMethod(TOKEN_METHODS, command, options, 'tokens');
   if (name !== TOKEN_METHODS[0].name && numberColumns(pool.input).length > 0)
-    throw new InputError(`The method ${name} reads no numbers. Leave out \`method\` or \`numbers\`.`);
+    throw new InputError(`The method ${name} reads no numbers. Leave out ${option('method')} or ${option('numbers')}.`);
   const twoClassesOnly = name === TOKEN_METHODS[0].name ? undefined : `The method ${name}, unlike the default,`;
   return { name, learner: create(pool, settings), takesHints: takes.includes('hints'), twoClassesOnly };
 }
@@ -107,10 +108,11 @@ function findMethod<OfPool>(
     const choices = `Choose from: ${offered.map(({ name }) => name).join(', ')}${elsewhere ? `; or run fewlabel ${elsewhere}` : ''}.`;
     throw new InputError(`${command} has no method ${quoted(wanted)} for ${input}. ${choices}`);
   }
-  const stray = SPECIAL.find((option) => options[option] !== undefined && !method.takes.includes(option));
+  const stray = SPECIAL.find((name) => options[name] !== undefined && !method.takes.includes(name));
   if (stray === undefined) return method;
   const takers = offered.filter(({ takes }) => takes.includes(stray)).map(({ name }) => name);
-  const remedy = takers.length > 0 ? `Leave it out, or use \`method\` ${takers.join(' or ')}.` : 'Leave it out.';
+  const remedy =
+    takers.length > 0 ? `Leave it out, or use ${option('method')} ${takers.join(' or ')}.` : 'Leave it out.';
   const aside = stray === 'noise' ? ` The default, ${methods[0].name}, bears wrong labels without being told.` : '';
-  throw new InputError(`The method ${wanted} has no use for \`${stray}\`. ${remedy}${aside}`);
+  throw new InputError(`The method ${wanted} has no use for ${option(stray)}. ${remedy}${aside}`);
 }

@@ -1,8 +1,8 @@
 // The types of the library's options, checked for callers that have no compiler.
 import * as z from 'zod/mini';
-import { InputError } from '../rule/input-error.ts';
-import { validate } from '../rule/validate.ts';
-import { listed, quoted } from '../rule/wording.ts';
+import { InputError } from '../common/input-error.ts';
+import { validate } from '../common/validate.ts';
+import { listed, quoted } from '../common/wording.ts';
 
 const names = z.array(z.string());
 const ofType = (schema: z.ZodMiniType, ...options: string[]): [string, z.ZodMiniType][] =>

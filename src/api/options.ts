@@ -1,9 +1,10 @@
+import { InputError } from '../common/input-error.ts';
+import { option } from '../common/option-names.ts';
+import { quoted } from '../common/wording.ts';
 import type { DatasetPlan } from '../dataset/dataset.ts';
 import type { JournalRecord } from '../journal/record.ts';
-import { InputError } from '../rule/input-error.ts';
 import type { Input, Rule } from '../rule/rule.ts';
 import { inputColumns, numberColumns, tokenInput } from '../rule/rule.ts';
-import { quoted } from '../rule/wording.ts';
 import type { Embed } from './encoding.ts';
 import type { TargetOptions } from './targets.ts';
 
@@ -101,11 +102,15 @@ export function inputFrom({ score, text = [], categories = [], numbers = [] }: I
   const tokens = tokenInput({ text: [text].flat(), categories: [categories].flat(), numbers: [numbers].flat() });
   const columns = inputColumns(tokens);
   if (score !== undefined && columns.length > 0) {
-    throw new InputError('A rule reads either a score or tokens. Give `score` alone, or name it among `numbers`.');
+    throw new InputError(
+      `A rule reads either a score or tokens. Give ${option('score')} alone, or name it among ${option('numbers')}.`,
+    );
   }
   if (score !== undefined) return { score };
   if (columns.length === 0)
-    throw new InputError('Name the input columns: `score`, or any of `text`, `categories` and `numbers`.');
+    throw new InputError(
+      `Name the input columns: ${option('score')}, or any of ${option('text')}, ${option('categories')} and ${option('numbers')}.`,
+    );
   for (const list of [tokens.text, [...tokens.categories, ...numberColumns(tokens)]]) {
     const repeated = list.find((column, index) => list.indexOf(column) !== index);
     if (repeated !== undefined) throw new InputError(`The column ${quoted(repeated)} is named twice. Name it once.`);
@@ -121,8 +126,11 @@ export function encoderPlan({
   text,
 }: LearnOptions & EncoderOptions): Pick<DatasetPlan, 'encoder' | 'vectorColumn'> {
   if (embed === undefined) return { vectorColumn: vectors };
-  if (vectors !== undefined) throw new InputError('Give `embed` or `vectors`, not both.');
-  if (!text?.length) throw new InputError('An encoder reads text. Name its columns with `text`, or leave out `embed`.');
+  if (vectors !== undefined) throw new InputError(`Give ${option('embed')} or ${option('vectors')}, not both.`);
+  if (!text?.length)
+    throw new InputError(
+      `An encoder reads text. Name its columns with ${option('text')}, or leave out ${option('embed')}.`,
+    );
   return { encoder: encoder || 'function' };
 }
 
@@ -144,7 +152,8 @@ export function checkPaperOptions(options: PaperMethodOptions): void {
   checkWholeNumber('nonIndicators', options.nonIndicators, 0);
   checkWholeNumber('searchLimit', options.searchLimit, 1);
   const { noise = 0 } = options;
-  if (!(noise >= 0 && noise < 0.5)) throw new InputError(`\`noise\` must be at least 0 and below 0.5, not ${noise}.`);
+  if (!(noise >= 0 && noise < 0.5))
+    throw new InputError(`${option('noise')} must be at least 0 and below 0.5, not ${noise}.`);
 }
 
 export function checkOptions(options: InterviewOptions): void {
@@ -153,8 +162,8 @@ export function checkOptions(options: InterviewOptions): void {
   checkWholeNumber('budget', options.budget, 0);
   checkWholeNumber('more', options.more, 0);
   if (options.budget !== undefined && options.more !== undefined)
-    throw new InputError('Give `budget` or `more`, not both.');
+    throw new InputError(`Give ${option('budget')} or ${option('more')}, not both.`);
   checkPaperOptions(options);
   if (options.classes?.some((name) => name.trim() === ''))
-    throw new InputError('`classes` holds a blank name. Remove it.');
+    throw new InputError(`${option('classes')} holds a blank name. Remove it.`);
 }

@@ -1,13 +1,13 @@
 // Replays a fully labelled table, to show what asking and the unlabeled rows are worth on it.
 
-import { ClassNames } from '../dataset/class-names.ts';
+import { InputError } from '../common/input-error.ts';
 import { type Dataset, DatasetBuilder } from '../dataset/dataset.ts';
 import type { Command } from '../interview/agendas/learn.ts';
 import { explainingAssumptions } from '../interview/broken-assumption.ts';
 import { refuseThirdClass } from '../interview/evidence.ts';
+import { ClassNames } from '../journal/class-names.ts';
 import type { Answer, Evidence } from '../learner/learner.ts';
 import { randomStream, shuffle } from '../math/random.ts';
-import { InputError } from '../rule/input-error.ts';
 import { createPredictor } from '../rule/predictor.ts';
 import { type Input, inputColumns, type Rule } from '../rule/rule.ts';
 import { vectorSupplier } from './encoding.ts';

@@ -1,6 +1,8 @@
 // Puts an interview together, for a dataset from any source.
 
 import { fileSubject, populationSubject } from '../audit/subject.ts';
+import { InputError } from '../common/input-error.ts';
+import { option } from '../common/option-names.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import type { Agenda } from '../interview/agendas/agenda.ts';
 import type { AuditResult } from '../interview/agendas/audit.ts';
@@ -14,7 +16,6 @@ import { AgendaInterview } from '../interview/interview.ts';
 import type { Result } from '../interview/result.ts';
 import { AnswerLog } from '../journal/answer-log.ts';
 import type { LearnerOptions } from '../learner/learner.ts';
-import { InputError } from '../rule/input-error.ts';
 import type { Rule } from '../rule/rule.ts';
 import { parseRule } from '../rule/rule-json.ts';
 import { vectorSupplier } from './encoding.ts';
@@ -82,7 +83,7 @@ export function startInterview<Of>(
   const { confidence = DEFAULT_CONFIDENCE, source = 'person', abstain = false } = options;
   if (abstain && (targets.length !== 1 || targets[0].metric !== 'accuracy'))
     throw new InputError(
-      '`abstain` finds the rows on which a rule is accurate. Give it with `accuracy`, and no other target.',
+      `${option('abstain')} finds the rows on which a rule is accurate. Give it with ${option('accuracy')}, and no other target.`,
     );
   return start<Of, Result>(dataset, rowAt, options, (log) => {
     const plan = learnPlan(dataset, log, 'ask', { ...options, outlookFor: abstain ? 'band' : undefined });
@@ -107,7 +108,7 @@ export function startLabelling<Of>(
   const { confidence = DEFAULT_CONFIDENCE, source = 'person' } = options;
   if (targets.length === 0)
     throw new InputError(
-      'Say how good the labels must be: `accuracy`, such as 0.95, or `recall` or `precision` with `positive`.',
+      `Say how good the labels must be: ${option('accuracy')}, such as 0.95, or ${option('recall')} or ${option('precision')} with ${option('positive')}.`,
     );
   return start(dataset, rowAt, options, (log) => {
     const plan = learnPlan(dataset, log, 'ask', { ...options, outlookFor: 'table' });

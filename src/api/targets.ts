@@ -1,10 +1,11 @@
 import { classNamesFor } from '../audit/subject.ts';
+import { InputError } from '../common/input-error.ts';
+import { option } from '../common/option-names.ts';
+import { listed, quoted } from '../common/wording.ts';
 import type { Aim, Metric, Subject } from '../rule/certificate.ts';
 import { METRICS } from '../rule/certificate.ts';
-import { InputError } from '../rule/input-error.ts';
+import { classesOf } from '../rule/kinds.ts';
 import type { Rule } from '../rule/rule.ts';
-import { classesOf } from '../rule/rule.ts';
-import { listed, quoted } from '../rule/wording.ts';
 import { checkShare } from './options.ts';
 
 /** What a certificate is to say. Several targets are certified together or not at all. */
@@ -37,12 +38,13 @@ export function targetsFrom(options: TargetOptions): Aim[] {
   ];
   return targets.flatMap(([metric, target]): Aim[] => {
     if (target === undefined) return [];
-    const option = metric === 'false-positive-rate' ? 'falsePositiveRate' : metric;
-    checkShare(option, target);
+    const name = metric === 'false-positive-rate' ? 'falsePositiveRate' : metric;
+    checkShare(name, target);
     if (Math.min(target, 1 - target) < FINEST_MARGIN)
-      throw new InputError(`\`${option}\` ${target} is too fine for any sample to show. Ask for less.`);
+      throw new InputError(`${option(name)} ${target} is too fine for any sample to show. Ask for less.`);
     if (metric === 'accuracy') return [{ metric, target }];
-    if (!positive?.trim()) throw new InputError(`\`${option}\` is about one class. Name it with \`positive\`.`);
+    if (!positive?.trim())
+      throw new InputError(`${option(name)} is about one class. Name it with ${option('positive')}.`);
     return [{ metric, class: positive.trim(), target }];
   });
 }
@@ -63,6 +65,6 @@ function classOfRule(rule: Rule, subject: Subject, name: string): string {
   const spelt = classNamesFor(rule, subject).nameOf(name.trim());
   if (classes.includes(spelt) || classes.length === 1) return spelt;
   throw new InputError(
-    `\`positive\` names ${quoted(name)}, but the rule's classes are ${listed(classes.map(quoted))}. Name one of them.`,
+    `${option('positive')} names ${quoted(name)}, but the rule's classes are ${listed(classes.map(quoted))}. Name one of them.`,
   );
 }

@@ -1,8 +1,8 @@
 // The library's entry points for a rule that is already in use.
 
-import { type CheckResult, ShiftWatch } from '../dataset/shift-watch.ts';
+import { locating } from '../common/input-error.ts';
+import { type CheckResult, ShiftWatch } from '../drift/shift-watch.ts';
 import { diffRules, RowComparison, type RuleDiff } from '../rule/diff.ts';
-import { locating } from '../rule/input-error.ts';
 import { inputCellsIn } from '../rule/predict.ts';
 import type { Rule } from '../rule/rule.ts';
 import { parseRule } from '../rule/rule-json.ts';

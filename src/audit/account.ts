@@ -1,4 +1,4 @@
-import { classKey } from '../dataset/class-names.ts';
+import { classKey } from '../journal/class-names.ts';
 import type { AttemptRecord } from '../journal/record.ts';
 import type { Aim } from '../rule/certificate.ts';
 

@@ -1,8 +1,9 @@
-import { classKey } from '../dataset/class-names.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import type { AnswerLog, AttemptState } from '../journal/answer-log.ts';
+import { classKey } from '../journal/class-names.ts';
 import type { AttemptRecord } from '../journal/record.ts';
-import { type Aim, type Certificate, hashOfRule, withoutCertificate } from '../rule/certificate.ts';
+import type { Aim, Certificate } from '../rule/certificate.ts';
+import { hashOfRule, withoutCertificate } from '../rule/kinds.ts';
 import type { Rule } from '../rule/rule.ts';
 import { attemptDelta, nextAttemptNumber } from './account.ts';
 import { Attempt } from './attempt.ts';

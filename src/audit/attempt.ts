@@ -1,9 +1,10 @@
-import type { ClassNames } from '../dataset/class-names.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import type { PoolPredictions } from '../dataset/pool-predictions.ts';
 import { predictPool } from '../dataset/pool-predictions.ts';
 import type { AnswerLog, AttemptState, Entry } from '../journal/answer-log.ts';
-import { type Certificate, hashOfRule } from '../rule/certificate.ts';
+import type { ClassNames } from '../journal/class-names.ts';
+import type { Certificate } from '../rule/certificate.ts';
+import { hashOfRule } from '../rule/kinds.ts';
 import type { Rule } from '../rule/rule.ts';
 import type { Frame, Labels } from './aim-test.ts';
 import { CandidateSequence } from './candidate-sequence.ts';

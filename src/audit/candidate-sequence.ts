@@ -1,8 +1,7 @@
 import type { PoolPredictions } from '../dataset/pool-predictions.ts';
 import type { AttemptRecord } from '../journal/record.ts';
-import { withBand } from '../rule/band.ts';
 import type { Aim, Claim, Verdict } from '../rule/certificate.ts';
-import { withSetting } from '../rule/operating-point.ts';
+import { kindOf, withBand } from '../rule/kinds.ts';
 import type { Rule } from '../rule/rule.ts';
 import type { Frame, Test } from './aim-test.ts';
 import { AimTest, type Labels } from './aim-test.ts';
@@ -144,7 +143,11 @@ export class CandidateSequence {
     const positive = aims.find((aim) => aim.class !== undefined)?.class;
     const setting = settings?.[this.candidates.length];
     const rule =
-      setting === undefined ? base : abstain ? withBand(base, setting) : withSetting(base, positive, setting);
+      setting === undefined
+        ? base
+        : abstain
+          ? withBand(base, setting)
+          : kindOf(base).withOperatingPoint(base, positive, setting);
     const predictions = this.predict(rule);
     this.candidates.push({ rule, predictions, tests: aims.map((aim) => this.testOf(aim, predictions)) });
   }

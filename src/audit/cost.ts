@@ -1,6 +1,6 @@
+import { counted, listed, percent, wholeNumber } from '../common/wording.ts';
 import type { Aim } from '../rule/certificate.ts';
 import { describeTarget, exactPercent } from '../rule/describe-certificate.ts';
-import { counted, listed, percent, wholeNumber } from '../rule/wording.ts';
 import { BOLD_BETS, fewestDraws } from './betting.ts';
 import { asShare } from './metrics.ts';
 

@@ -3,7 +3,7 @@ import type { AttemptRecord } from '../journal/record.ts';
 import { Hasher } from '../math/hash.ts';
 import type { IntList } from '../math/int-list.ts';
 import { orderByKey } from '../math/order.ts';
-import { hashOfRule } from '../rule/certificate.ts';
+import { hashOfRule } from '../rule/kinds.ts';
 
 /** For each row: the halves of its hash, and its number among identical rows. */
 export interface Identities {

@@ -1,9 +1,9 @@
 // What a closed attempt shows beside its certificate.
 
+import { listed, quoted } from '../common/wording.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import type { Contradiction } from '../dataset/pool-predictions.ts';
-import { classesOf } from '../rule/rule.ts';
-import { listed, quoted } from '../rule/wording.ts';
+import { classesOf } from '../rule/kinds.ts';
 import type { Attempt } from './attempt.ts';
 
 export function mistakesOf({ sequence, labels }: Attempt, dataset: Dataset): Contradiction[] {

@@ -1,11 +1,14 @@
 // The one place that works out what a claim is about: which rows, whose labels, which classes, and what the rule has seen.
-import { ClassNames, classesKeptApart } from '../dataset/class-names.ts';
+
+import { InputError } from '../common/input-error.ts';
+import { option } from '../common/option-names.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import { overlaps } from '../dataset/sketch.ts';
 import type { AnswerLog } from '../journal/answer-log.ts';
-import { hashOfRule, type Subject } from '../rule/certificate.ts';
-import { InputError } from '../rule/input-error.ts';
-import { classesOf, type Rule } from '../rule/rule.ts';
+import { ClassNames, classesKeptApart } from '../journal/class-names.ts';
+import type { Subject } from '../rule/certificate.ts';
+import { classesOf, hashOfRule } from '../rule/kinds.ts';
+import type { Rule } from '../rule/rule.ts';
 
 /** Only a certificate of an early version lacks `inputsHash`. */
 export type FullSubject = Subject & { readonly inputsHash: string };
@@ -28,7 +31,7 @@ export function populationSubject(dataset: Dataset, source: string, rule: Rule, 
   const debt = debtTo(dataset, rule, log, subject);
   if (debt === undefined) return { ...subject, scope: 'population', ...(rule.seen && { isFresh: true }) };
   throw new InputError(
-    `\`population\` needs a fresh sample, but ${debt}. Draw a new sample, or leave out \`population\`.`,
+    `${option('population')} needs a fresh sample, but ${debt}. Draw a new sample, or leave out ${option('population')}.`,
   );
 }
 

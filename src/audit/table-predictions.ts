@@ -1,7 +1,8 @@
 import type { Dataset } from '../dataset/dataset.ts';
 import { type PoolPredictions, predictPool } from '../dataset/pool-predictions.ts';
 import type { Aim } from '../rule/certificate.ts';
-import { classesOf, type Rule } from '../rule/rule.ts';
+import { classesOf } from '../rule/kinds.ts';
+import type { Rule } from '../rule/rule.ts';
 
 export function isScreening(aims: readonly Aim[]): boolean {
   return aims.length === 1 && aims[0].metric === 'recall';

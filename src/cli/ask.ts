@@ -1,9 +1,9 @@
 import { checkOptions, encoderPlan, type InterviewOptions } from '../api/options.ts';
 import { startInterview } from '../api/start.ts';
 import { targetsFrom } from '../api/targets.ts';
-import { counted } from '../rule/wording.ts';
+import { counted } from '../common/wording.ts';
+import { openJournal } from '../files/journal-file.ts';
 import { FileInterview } from '../sources/file-interview.ts';
-import { openJournal } from '../sources/journal-file.ts';
 import { changesOn } from './changes.ts';
 import { deliver, type OutputFlags } from './deliver.ts';
 import { checkDoubtsPath } from './doubts-file.ts';

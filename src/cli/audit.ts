@@ -4,13 +4,13 @@ import { describeClassFindings, listContradictions } from '../api/describe-resul
 import type { AuditOptions } from '../api/options.ts';
 import { startAudit } from '../api/start.ts';
 import { targetsFrom } from '../api/targets.ts';
+import { counted, listed, printable } from '../common/wording.ts';
+import { openJournal } from '../files/journal-file.ts';
+import { readRule } from '../files/rule-file.ts';
 import type { AuditResult } from '../interview/agendas/audit.ts';
 import { describeBounds, describeCertificate } from '../rule/describe-certificate.ts';
-import { classesOf, inputOf } from '../rule/rule.ts';
-import { counted, listed, printable } from '../rule/wording.ts';
+import { classesOf, inputOf } from '../rule/kinds.ts';
 import { FileInterview } from '../sources/file-interview.ts';
-import { openJournal } from '../sources/journal-file.ts';
-import { readRule } from '../table/rule-file.ts';
 import { type OutputFlags, setExitStatus } from './deliver.ts';
 import { withFlagNames } from './flag-names.ts';
 import { loadDataset } from './load.ts';

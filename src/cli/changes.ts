@@ -2,7 +2,8 @@ import type { Dataset } from '../dataset/dataset.ts';
 import { predictPool } from '../dataset/pool-predictions.ts';
 import { summariseDiff } from '../rule/describe-diff.ts';
 import { diffRules } from '../rule/diff.ts';
-import { inputOf, type Rule } from '../rule/rule.ts';
+import { inputOf } from '../rule/kinds.ts';
+import type { Rule } from '../rule/rule.ts';
 
 /** How a new rule differs from the one that it replaces. Undefined if that read other columns. */
 export function changesOn(

@@ -1,10 +1,11 @@
-import { describeShift } from '../dataset/shift.ts';
-import { type CheckResult, ShiftWatch } from '../dataset/shift-watch.ts';
+import { locating } from '../common/input-error.ts';
+import { counted, printable, wholeNumber } from '../common/wording.ts';
+import { describeShift } from '../drift/shift.ts';
+import { type CheckResult, ShiftWatch } from '../drift/shift-watch.ts';
+import { readRule } from '../files/rule-file.ts';
 import { readNumbers } from '../rule/cells.ts';
-import { locating } from '../rule/input-error.ts';
-import { inputOf, numberColumns, type Rule } from '../rule/rule.ts';
-import { counted, printable, wholeNumber } from '../rule/wording.ts';
-import { readRule } from '../table/rule-file.ts';
+import { inputOf } from '../rule/kinds.ts';
+import { numberColumns, type Rule } from '../rule/rule.ts';
 import { EXIT } from './exit-status.ts';
 import type { LoadFlags } from './load.ts';
 import { print, printJson, warn } from './output.ts';

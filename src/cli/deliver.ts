@@ -1,7 +1,7 @@
 import { describeResult } from '../api/describe-result.ts';
+import { counted, wholeNumber } from '../common/wording.ts';
 import type { Result } from '../interview/result.ts';
 import type { Certificate } from '../rule/certificate.ts';
-import { counted, wholeNumber } from '../rule/wording.ts';
 import type { changesOn } from './changes.ts';
 import { writeDoubts } from './doubts-file.ts';
 import { EXIT } from './exit-status.ts';

@@ -1,6 +1,6 @@
+import { readRule } from '../files/rule-file.ts';
 import { describeDiff } from '../rule/describe-diff.ts';
 import { diffRules, RowComparison } from '../rule/diff.ts';
-import { readRule } from '../table/rule-file.ts';
 import type { LoadFlags } from './load.ts';
 import { print, printJson } from './output.ts';
 import { streamInputs } from './stream-inputs.ts';

@@ -1,5 +1,6 @@
 import type { Doubt } from '../interview/result.ts';
-import { inputColumns, inputOf, type Rule } from '../rule/rule.ts';
+import { inputOf } from '../rule/kinds.ts';
+import { inputColumns, type Rule } from '../rule/rule.ts';
 import { outputFormatOf, tableWriter } from '../table/write-table.ts';
 import { checkOutput } from './paths.ts';
 import { writeTable } from './table-output.ts';

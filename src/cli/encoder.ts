@@ -1,6 +1,6 @@
 import type { EncoderOptions } from '../api/options.ts';
-import { InputError } from '../rule/input-error.ts';
-import { wholeNumber } from '../rule/wording.ts';
+import { InputError } from '../common/input-error.ts';
+import { wholeNumber } from '../common/wording.ts';
 import { showProgress, tell } from './output.ts';
 
 export interface EncoderFlags {
@@ -26,6 +26,6 @@ export async function withEncoder<Flags extends EncoderFlags>(
     if (url !== undefined) throw new InputError('--embed-url needs the name of a model there. Give it with --embed.');
     return others;
   }
-  const { openEncoder } = await import('../sources/encoders/encoder.ts');
+  const { openEncoder } = await import('../services/encoders/encoder.ts');
   return { ...others, ...(await openEncoder(model, { url, timeoutSeconds, onProgress: showBar, onNote: tell })) };
 }

@@ -1,6 +1,6 @@
 import { type ExportOptions, exportRule } from '../export/export-rule.ts';
-import { writeAtomically } from '../table/atomic-file.ts';
-import { readRule } from '../table/rule-file.ts';
+import { writeAtomically } from '../files/atomic-file.ts';
+import { readRule } from '../files/rule-file.ts';
 import { print, tell } from './output.ts';
 import { checkOutput } from './paths.ts';
 

@@ -1,3 +1,5 @@
+import { spell } from '../common/option-names.ts';
+
 /** The options whose flags are not their names in lower case with dashes. */
 const IRREGULAR = new Map([['hints', 'hint']]);
 
@@ -6,7 +8,7 @@ const QUOTED_OR_OPTION = /"[^"\n]*"|`([a-z][a-zA-Z]*)(?:: (false|"[^"`]*"))?`/g;
 
 /** The code below the command line names an option as a library user writes it. This rewrites it as its flag. */
 export function withFlagNames(message: string): string {
-  return message.replace(QUOTED_OR_OPTION, (text, option?: string, value?: string) => {
+  return spell(message).replace(QUOTED_OR_OPTION, (text, option?: string, value?: string) => {
     if (option === undefined) return text;
     const flag = IRREGULAR.get(option) ?? option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
     if (value === undefined) return `--${flag}`;

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
+import { InputError } from '../common/input-error.ts';
+import { openJournal } from '../files/journal-file.ts';
 import { gatherEvidence } from '../interview/evidence.ts';
 import { AnswerLog } from '../journal/answer-log.ts';
 import { labelled } from '../learner/learner.ts';
-import { InputError } from '../rule/input-error.ts';
-import { classesOf, inputOf, type Rule } from '../rule/rule.ts';
-import { openJournal } from '../sources/journal-file.ts';
+import { classesOf, inputOf } from '../rule/kinds.ts';
+import type { Rule } from '../rule/rule.ts';
 import { STANDARD_INPUT } from '../table/bytes.ts';
 import { openTable } from '../table/open-table.ts';
 import { type LoadFlags, loadDataset } from './load.ts';

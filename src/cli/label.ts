@@ -1,11 +1,11 @@
 import { dirname, join } from 'node:path';
 import { checkOptions, encoderPlan, type LabelOptions } from '../api/options.ts';
 import { startLabelling } from '../api/start.ts';
+import { counted, listed, percent, printable, wholeNumber } from '../common/wording.ts';
+import { openJournal } from '../files/journal-file.ts';
 import type { LabelResult } from '../interview/agendas/label.ts';
 import { describeCertificate } from '../rule/describe-certificate.ts';
-import { counted, listed, percent, printable, wholeNumber } from '../rule/wording.ts';
 import { FileInterview } from '../sources/file-interview.ts';
-import { openJournal } from '../sources/journal-file.ts';
 import { KeptTable } from '../table/kept-table.ts';
 import { outputFormatOf } from '../table/write-table.ts';
 import { DOUBTS_IN_JSON, setExitStatus } from './deliver.ts';

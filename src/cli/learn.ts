@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { checkOptions, encoderPlan, type LearnOptions } from '../api/options.ts';
 import { learningFrom } from '../api/start.ts';
-import { InputError } from '../rule/input-error.ts';
-import { openJournal } from '../sources/journal-file.ts';
+import { InputError } from '../common/input-error.ts';
+import { openJournal } from '../files/journal-file.ts';
 import { deliver, type OutputFlags } from './deliver.ts';
 import { checkDoubtsPath } from './doubts-file.ts';
 import type { EncoderFlags } from './encoder.ts';

@@ -1,4 +1,6 @@
 import { checkWholeNumber } from '../api/options.ts';
+import { InputError, locating } from '../common/input-error.ts';
+import { counted, quoted } from '../common/wording.ts';
 import type { DatasetPlan } from '../dataset/dataset.ts';
 import { type Dataset, DatasetBuilder } from '../dataset/dataset.ts';
 import { headerKey } from '../dataset/find-column.ts';
@@ -6,9 +8,7 @@ import { labelInCell } from '../dataset/label-cells.ts';
 import type { JournalRecord } from '../journal/record.ts';
 import { randomStream } from '../math/random.ts';
 import type { Scope } from '../rule/certificate.ts';
-import { InputError, locating } from '../rule/input-error.ts';
 import { type Input, inputColumns, numberColumns, type Row } from '../rule/rule.ts';
-import { counted, quoted } from '../rule/wording.ts';
 import { type DecimalMark, NumberColumns } from '../table/decimal-mark.ts';
 import { openTable } from '../table/open-table.ts';
 import { rowFrom } from '../table/read-rows.ts';

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
-import { InputError } from '../rule/input-error.ts';
+import { InputError } from '../common/input-error.ts';
 import { EXIT } from './exit-status.ts';
 import { tell } from './output.ts';
 import { createProgram } from './program.ts';

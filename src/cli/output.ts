@@ -1,6 +1,6 @@
 // Results go to standard output; progress and warnings go to standard error.
 
-import { printable } from '../rule/wording.ts';
+import { printable } from '../common/wording.ts';
 import { withFlagNames } from './flag-names.ts';
 
 /** A terminal's line is redrawn often; a log gets a new line now and then. */

@@ -1,7 +1,7 @@
 import { accessSync, closeSync, constants, openSync, readSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { InputError } from '../rule/input-error.ts';
-import { fileError } from '../table/file-errors.ts';
+import { InputError } from '../common/input-error.ts';
+import { fileError } from '../files/file-errors.ts';
 
 export function defaultJournalPath(rulePath: string): string {
   return `${rulePath.replace(/\.json$/i, '')}.labels.jsonl`;

@@ -1,5 +1,5 @@
-import { textTable } from '../rule/text-table.ts';
-import { wholeNumber } from '../rule/wording.ts';
+import { textTable } from '../common/text-table.ts';
+import { wholeNumber } from '../common/wording.ts';
 import { plan as makePlan, type PlanOptions } from '../theory/plan.ts';
 import type { Requirement } from '../theory/requirement.ts';
 import { print, printJson } from './output.ts';

@@ -1,7 +1,7 @@
 import { checkWholeNumber } from '../api/options.ts';
+import { textTable } from '../common/text-table.ts';
+import { writeAtomically } from '../files/atomic-file.ts';
 import { checkRows, reproductionPage, type Section, verdictOn } from '../report/reproduction.ts';
-import { textTable } from '../rule/text-table.ts';
-import { writeAtomically } from '../table/atomic-file.ts';
 import { DISJUNCTION_EXPERIMENTS } from '../theory/disjunctions/experiments.ts';
 import { agrees } from '../theory/experiment.ts';
 import { THRESHOLD_EXPERIMENTS } from '../theory/thresholds/experiments.ts';

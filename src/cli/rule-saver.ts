@@ -1,12 +1,13 @@
 import { existsSync, statSync } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
 import { isSameAttempt } from '../audit/attempt-register.ts';
+import { readRule, writeRule } from '../files/rule-file.ts';
 import { WITHDRAWN } from '../interview/agendas/audit-progress.ts';
-import { type Certificate, hashOfRule, metCertificate, withoutCertificate } from '../rule/certificate.ts';
-import { mightLoseEdits } from '../rule/edits.ts';
+import type { Certificate } from '../rule/certificate.ts';
+import { hashOfRule, metCertificate, withoutCertificate } from '../rule/kinds.ts';
 import type { Rule } from '../rule/rule.ts';
 import { formatRule, parseRule } from '../rule/rule-json.ts';
-import { readRule, writeRule } from '../table/rule-file.ts';
+import { mightLoseEdits } from '../rule/tokens/edits.ts';
 
 /** The rule that a run is to replace, if there is one. */
 export async function ruleAt(path: string): Promise<Rule | undefined> {

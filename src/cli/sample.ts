@@ -1,6 +1,6 @@
 import { checkWholeNumber } from '../api/options.ts';
+import { counted } from '../common/wording.ts';
 import { randomStream } from '../math/random.ts';
-import { counted } from '../rule/wording.ts';
 import { openTable } from '../table/open-table.ts';
 import { sampled } from '../table/sample.ts';
 import type { ReadOptions } from '../table/table.ts';

@@ -1,4 +1,4 @@
-import { printable } from '../rule/wording.ts';
+import { printable } from '../common/wording.ts';
 
 const forShell = (word: string): string =>
   /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;

@@ -1,8 +1,8 @@
 import { predictPool } from '../dataset/pool-predictions.ts';
+import { readRule } from '../files/rule-file.ts';
 import { describeRule } from '../rule/describe.ts';
 import { isEditedSinceAudit, otherTableNote } from '../rule/describe-certificate.ts';
-import { inputOf } from '../rule/rule.ts';
-import { readRule } from '../table/rule-file.ts';
+import { inputOf } from '../rule/kinds.ts';
 import { type LoadFlags, loadDataset } from './load.ts';
 import { print, printJson } from './output.ts';
 

@@ -1,11 +1,11 @@
 import { basename } from 'node:path';
 import { encoderPlan } from '../api/options.ts';
 import { simulate as replay, type SimulationOptions } from '../api/simulation.ts';
+import { InputError } from '../common/input-error.ts';
+import { textTable } from '../common/text-table.ts';
+import { counted } from '../common/wording.ts';
+import { writeAtomically } from '../files/atomic-file.ts';
 import { simulationMethod, simulationPage, simulationRows } from '../report/simulation.ts';
-import { InputError } from '../rule/input-error.ts';
-import { textTable } from '../rule/text-table.ts';
-import { counted } from '../rule/wording.ts';
-import { writeAtomically } from '../table/atomic-file.ts';
 import type { EncoderFlags } from './encoder.ts';
 import { withEncoder } from './encoder.ts';
 import { type LoadFlags, loadDataset } from './load.ts';

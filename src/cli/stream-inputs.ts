@@ -1,5 +1,6 @@
-import { inputColumns, inputOf, type Rule } from '../rule/rule.ts';
-import { counted } from '../rule/wording.ts';
+import { counted } from '../common/wording.ts';
+import { inputOf } from '../rule/kinds.ts';
+import { inputColumns, type Rule } from '../rule/rule.ts';
 import { InputCells } from '../table/input-cells.ts';
 import { openTable } from '../table/open-table.ts';
 import { visitRows } from '../table/table.ts';

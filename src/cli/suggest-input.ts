@@ -2,13 +2,13 @@
 // a leaked answer would get in.
 
 import { type InputOptions, inputFrom } from '../api/options.ts';
+import { InputError } from '../common/input-error.ts';
+import { textTable } from '../common/text-table.ts';
+import { clipped, printable } from '../common/wording.ts';
 import { headerKey } from '../dataset/find-column.ts';
 import { isMissingNumber, isNumber } from '../rule/cells.ts';
-import { InputError } from '../rule/input-error.ts';
 import type { Input } from '../rule/rule.ts';
-import { textTable } from '../rule/text-table.ts';
 import { splitWords } from '../rule/tokeniser.ts';
-import { clipped, printable } from '../rule/wording.ts';
 import { openTable } from '../table/open-table.ts';
 import type { LoadFlags } from './load.ts';
 import { commandLine, listFlag } from './shell.ts';

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { pipeline, Readable } from 'node:stream';
 import { createGzip } from 'node:zlib';
-import { printable } from '../rule/wording.ts';
-import { writeAtomically } from '../table/atomic-file.ts';
+import { printable } from '../common/wording.ts';
+import { writeAtomically } from '../files/atomic-file.ts';
 import { exitingOnSignal } from './signals.ts';
 
 /** Writes a table's text to a file, whole or not at all, or else to standard output. */

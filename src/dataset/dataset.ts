@@ -1,11 +1,12 @@
+import { InputError, locating } from '../common/input-error.ts';
+import { option } from '../common/option-names.ts';
+import { counted, quoted } from '../common/wording.ts';
 import type { JournalledTable } from '../journal/answer-log.ts';
+import { classesKeptApart } from '../journal/class-names.ts';
 import { JournalMatcher } from '../journal/matcher.ts';
 import type { JournalRecord } from '../journal/record.ts';
 import { journalInput } from '../journal/schema.ts';
-import { InputError, locating } from '../rule/input-error.ts';
 import { type Input, inputColumns } from '../rule/rule.ts';
-import { counted, quoted } from '../rule/wording.ts';
-import { classesKeptApart } from './class-names.ts';
 import { markupWarnings, numbersAsCategories, ROWS_INSPECTED } from './input-warnings.ts';
 import { LabelColumn } from './label-cells.ts';
 import { RowIdentities, twinKey } from './row-identity.ts';
@@ -75,7 +76,7 @@ export class DatasetBuilder {
       throw new InputError(`The column ${quoted(leak)} holds the labels, so it cannot be an input too. Leave it out.`);
     }
     if ([...inputColumns(this.input), labelColumn, answerColumn].some((column) => column && column === vectorColumn))
-      throw new InputError('The column that `vectors` names can have no other role. Name it once.');
+      throw new InputError(`The column that ${option('vectors')} names can have no other role. Name it once.`);
     this.vectorPosition = vectorColumn === undefined ? -1 : columns.indexOf(vectorColumn);
     this.columnVectors = vectorColumn === undefined ? undefined : new ColumnVectors(vectorColumn);
     this.inputPositions = inputColumns(this.input).map((column) => columns.indexOf(column));
@@ -113,7 +114,7 @@ export class DatasetBuilder {
     const isForeign = departed > 0 && ![...rowOfRecord.values()].some((row) => row < this.rowCount);
     if (departed > 0) {
       const advice = isForeign
-        ? ', and for none that it has. If this is another job, start afresh with another `journal`. Otherwise they'
+        ? `, and for none that it has. If this is another job, start afresh with another ${option('journal')}. Otherwise they`
         : '. They';
       warnings.push(
         `The journal has answers for ${counted(departed, 'row')} that this table lacks${advice} still teach.`,

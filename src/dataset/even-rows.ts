@@ -6,12 +6,10 @@ const SAMPLED_ROWS = 20_000;
 /** Rows of the table, evenly spread over its inputs whatever the order of the file; all of them, unless it is long. */
 export function evenRows({ pool, rowCount }: Pick<Dataset, 'pool' | 'rowCount'>): number[] {
   if (rowCount <= SAMPLED_ROWS) return Array.from({ length: rowCount }, (_, row) => row);
-  const placed = pool.kind === 'tokens' ? pool.rowCount : pool.sorted.length;
   const step = pool.rowCount / SAMPLED_ROWS;
   const rows: number[] = [];
-  for (let at = step / 2; at < placed; at += step)
-    rows.push(pool.kind === 'tokens' ? pool.rowInGroupOrder(Math.floor(at)) : pool.rowAt(Math.floor(at)));
-  for (let row = 0, unscored = 0; pool.kind === 'cutoff' && row < rowCount; row++)
-    if (Number.isNaN(pool.scores[row]) && ++unscored % step < 1) rows.push(row);
+  for (let at = step / 2; at < pool.usableCount; at += step) rows.push(pool.rowAt(Math.floor(at)));
+  for (let row = 0, unscored = 0; pool.usableCount < pool.rowCount && row < rowCount; row++)
+    if (pool.hashOfInput(row) === undefined && ++unscored % step < 1) rows.push(row);
   return rows.filter((row) => row < rowCount);
 }

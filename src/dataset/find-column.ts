@@ -1,5 +1,5 @@
-import { InputError } from '../rule/input-error.ts';
-import { listed, quoted } from '../rule/wording.ts';
+import { InputError } from '../common/input-error.ts';
+import { listed, quoted } from '../common/wording.ts';
 
 /** Equal for headers that differ only in case or spacing. */
 export function headerKey(name: string): string {

@@ -1,9 +1,10 @@
 // Input columns that hold something other than their role suggests.
 
+import { pathsIn, structureIn } from '../common/nested.ts';
+import { option } from '../common/option-names.ts';
+import { listed, quoted } from '../common/wording.ts';
 import { isMissingNumber, isNumber } from '../rule/cells.ts';
-import { pathsIn, structureIn } from '../rule/nested.ts';
 import type { TokenInput } from '../rule/rule.ts';
-import { listed, quoted } from '../rule/wording.ts';
 import type { TokenPool } from './token-pool.ts';
 
 /** The first rows of a table, which show what its cells are like. */
@@ -30,7 +31,7 @@ export function markupWarnings({ text, categories }: TokenInput, rows: readonly 
     const words = [
       ...new Set(found.flat().map(([, tag, entity]) => (tag ?? entity).replace('#', '').toLowerCase())),
     ].slice(0, 8);
-    return `The column ${quoted(column)} holds HTML, such as ${quoted(found[0][0][0])}, whose tags and entities count as words. Turn it into plain text, or add \`ignore: "${words.join()}"\`.`;
+    return `The column ${quoted(column)} holds HTML, such as ${quoted(found[0][0][0])}, whose tags and entities count as words. Turn it into plain text, or add ${option('ignore', words)}.`;
   });
 }
 
@@ -50,6 +51,6 @@ export function numbersAsCategories({ vocabulary, input }: TokenPool): string[] 
     .filter((_, at) => tallies[at].numbers === tallies[at].values && tallies[at].values > MOST_LISTED_NUMBERS)
     .map(
       (name) =>
-        `The column ${quoted(name)} holds many different numbers. Unless they are codes, name it in \`numbers\`.`,
+        `The column ${quoted(name)} holds many different numbers. Unless they are codes, name it in ${option('numbers')}.`,
     );
 }

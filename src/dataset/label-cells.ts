@@ -1,9 +1,10 @@
 // What a cell of a label column says, in the ways that spreadsheets, data frames and labelling tools write it.
 
+import { InputError } from '../common/input-error.ts';
+import { option } from '../common/option-names.ts';
+import { counted, listed, quoted, wholeNumber } from '../common/wording.ts';
+import { classKey } from '../journal/class-names.ts';
 import { isNumber, MISSING_SCORES } from '../rule/cells.ts';
-import { InputError } from '../rule/input-error.ts';
-import { counted, listed, quoted, wholeNumber } from '../rule/wording.ts';
-import { classKey } from './class-names.ts';
 
 export interface LabelReading {
   /** A declared class is always read as it stands. */
@@ -70,12 +71,12 @@ export class LabelColumn {
     const lists = [...this.cells].filter(([cell, { label }]) => label !== undefined && label !== cell.trim());
     if (lists.length > 0)
       warnings.push(
-        `Read a list of one, such as ${quoted(lists[0][0])}, as that class. If the list itself is a class, name it in \`classes\`.`,
+        `Read a list of one, such as ${quoted(lists[0][0])}, as that class. If the list itself is a class, name it in ${option('classes')}.`,
       );
     for (const [cell, { label, rows }] of this.cells) {
       if (label === undefined && cell.trim() !== '' && labelInCell(cell, { classes: [cell], unlabelled }) !== undefined)
         warnings.push(
-          `${quoted(cell)} was read as no label, in ${counted(rows, 'row')}. If it is a class, name it in \`classes\`.`,
+          `${quoted(cell)} was read as no label, in ${counted(rows, 'row')}. If it is a class, name it in ${option('classes')}.`,
         );
     }
     const counts = this.counts();
@@ -86,12 +87,12 @@ export class LabelColumn {
     });
     if (several.length > 0)
       warnings.push(
-        `Each of ${listed(several.map(quoted), 3)} seems to hold several labels, and was read as one more class. Keep one label in a cell, or name it in \`classes\`.`,
+        `Each of ${listed(several.map(quoted), 3)} seems to hold several labels, and was read as one more class. Keep one label in a cell, or name it in ${option('classes')}.`,
       );
     const minusOne = counts.get('-1') ?? 0;
     if (undeclared.includes('-1') && counts.size > 2 && [...counts.values()].every((rows) => rows <= minusOne))
       warnings.push(
-        'The commonest label is -1, which often means "unlabelled". If so, add `unlabelled: "-1"`. If it is a class, name it in `classes`.',
+        `The commonest label is -1, which often means "unlabelled". If so, add ${option('unlabelled', '-1')}. If it is a class, name it in ${option('classes')}.`,
       );
     return warnings;
   }
@@ -116,7 +117,7 @@ export class LabelColumn {
       (2 * counts.size > rows || counts.size > 50)
     ) {
       throw new InputError(
-        `The labels in ${quoted(this.column)} look like scores: ${listed(fractions, 3)}. Learn from that column with \`score\`, or turn them into classes. If they are classes, name them in \`classes\`.`,
+        `The labels in ${quoted(this.column)} look like scores: ${listed(fractions, 3)}. Learn from that column with ${option('score')}, or turn them into classes. If they are classes, name them in ${option('classes')}.`,
       );
     }
     checkClassCount(counts.size);

@@ -14,7 +14,7 @@ export function sortedNumbers(pool: TokenPool): Float64Array[] {
   if (known) return known;
   const count = Math.min(SAMPLED_ROWS, pool.rowCount);
   const rows = Array.from({ length: count }, (_, at) =>
-    pool.numbersOf(pool.groupOfRow[pool.rowInGroupOrder(Math.floor((at * pool.rowCount) / count))]),
+    pool.numbersOf(pool.groupOfRow[pool.rowAt(Math.floor((at * pool.rowCount) / count))]),
   );
   const columns = numberColumns(pool.input).map((_, column) =>
     Float64Array.from(rows, (numbers) => numbers[column])

@@ -1,11 +1,9 @@
-import { bandEdges } from '../rule/band.ts';
 import type { Coverage } from '../rule/coverage.ts';
-import { classOfScore } from '../rule/predictor.ts';
-import { type CutoffRule, classesOf, type Rule, type TokenRule } from '../rule/rule.ts';
-import { TokenMatcher } from '../rule/token-matcher.ts';
+import { classesOf, kindOf } from '../rule/kinds.ts';
+import { abstainsOn } from '../rule/predictor.ts';
+import type { Rule } from '../rule/rule.ts';
+import { listingsOf } from '../rule/tokens/edits.ts';
 import type { Dataset } from './dataset.ts';
-import type { ScorePool } from './score-pool.ts';
-import type { TokenPool } from './token-pool.ts';
 
 /** A rule, run once over a whole pool. */
 export interface PoolPredictions {
@@ -29,68 +27,39 @@ export interface Contradiction {
   readonly prediction: string | undefined;
 }
 
+const [COVERED, KEPT, SCORED] = [1, 2, 4];
+
 export function predictPool(rule: Rule, { pool, rowCount }: Pick<Dataset, 'pool' | 'rowCount'>): PoolPredictions {
-  if (rule.kind === 'cutoff' && pool.kind === 'cutoff') return predictScores(rule, pool, rowCount);
-  if (rule.kind === 'tokens' && pool.kind === 'tokens') return predictTokens(rule, pool, rowCount);
-  throw new Error(`A ${rule.kind} rule cannot run on a ${pool.kind} pool.`);
-}
-
-function predictScores(rule: CutoffRule, { scores }: ScorePool, rows: number): PoolPredictions {
-  let above = 0;
-  let below = 0;
-  for (let row = 0; row < rows; row++) {
-    if (scores[row] >= rule.cutoff) above++;
-    else if (scores[row] < rule.cutoff) below++;
-  }
-  const counts = rule.above === rule.below ? [above + below] : [above, below];
-  const classes = classesOf(rule).map((name, index) => ({ name, rows: counts[index], tokenRows: [] }));
-  const [low, high] = bandEdges(rule);
-  const covers = (row: number): boolean => !Number.isNaN(scores[row]);
-  return {
-    coverage: { rows, uncovered: rows - above - below, classes },
-    classOf: (row) => (covers(row) ? classOfScore(rule, scores[row]) : undefined),
-    covers,
-    keeps: (row) => scores[row] <= low || scores[row] >= high,
-    marginOf: (row) => (covers(row) ? Math.abs(scores[row] - rule.cutoff) : 0),
-  };
-}
-
-function predictTokens(rule: TokenRule, pool: TokenPool, rows: number): PoolPredictions {
-  const matcher = new TokenMatcher(rule, pool.vocabulary);
-  const sizes = new Int32Array(pool.groupCount);
-  for (let row = 0; row < rows; row++) sizes[pool.groupOfRow[row]]++;
-  const winners = new Int32Array(pool.groupCount);
-  const margins = new Int32Array(pool.groupCount);
-  const isCovered = new Uint8Array(pool.groupCount);
-  const classRows = new Int32Array(rule.classes.length);
-  const listingRows = new Int32Array(matcher.listings.length);
-  const { matched } = matcher;
+  const scorer = kindOf(rule).scorer(rule, pool.vocabulary);
+  const score = (group: number): number | undefined => scorer.score(pool.termsOf(group), pool.numbersOf(group));
+  const names = classesOf(rule);
+  const listings = listingsOf(rule);
+  const [classRows, listingRows] = [new Int32Array(names.length), new Int32Array(listings.length)];
+  // A row with no class points past the end of the names.
+  const [winners, flags] = [new Int32Array(pool.groupCount), new Uint8Array(pool.groupCount)];
   let uncovered = 0;
-  const isDone = new Uint8Array(pool.groupCount);
-  // In the order of the rows, which is the order in which their terms lie in memory.
-  for (let row = 0; row < pool.rowCount; row++) {
-    const group = pool.groupOfRow[row];
-    if (isDone[group] === 1) continue;
-    isDone[group] = 1;
-    winners[group] = matcher.match(pool.termsOf(group), pool.numbersOf(group));
-    margins[group] = matcher.margin();
-    classRows[winners[group]] += sizes[group];
-    if (matched.length === 0) uncovered += sizes[group];
-    else isCovered[group] = 1;
-    for (let at = 0; at < matched.length; at++) listingRows[matched.items[at]] += sizes[group];
-  }
-  const remaining = Array.from(listingRows);
-  const classes = rule.classes.map(({ name, tokens }, index) => ({
+  const count = (group: number, rows: number): void => {
+    winners[group] = score(group) ?? names.length;
+    flags[group] = SCORED | (scorer.isCovered() ? COVERED : 0) | (abstainsOn(scorer) ? 0 : KEPT);
+    classRows[winners[group]] += rows;
+    if (!scorer.isCovered()) uncovered += rows;
+    for (let at = 0; at < scorer.matched.length; at++) listingRows[scorer.matched.items[at]] += rows;
+  };
+  // Groups are visited in the order of the rows, since that is how their terms lie in memory.
+  for (let row = 0; row < pool.rowCount; row++)
+    if (flags[pool.groupOf(row)] === 0) count(pool.groupOf(row), pool.sizeOf(pool.groupOf(row)));
+  // Rows that only the journal holds are no part of the table's coverage.
+  for (let row = rowCount; row < pool.rowCount; row++) count(pool.groupOf(row), -1);
+  const classes = names.map((name, at) => ({
     name,
-    rows: classRows[index],
-    tokenRows: remaining.splice(0, tokens.length),
+    rows: classRows[at],
+    tokenRows: Array.from(listingRows.filter((_, listing) => listings[listing].label === name)),
   }));
   return {
-    coverage: { rows, uncovered, classes },
-    classOf: (row) => rule.classes[winners[pool.groupOfRow[row]]].name,
-    covers: (row) => isCovered[pool.groupOfRow[row]] === 1,
-    keeps: (row) =>
-      isCovered[pool.groupOfRow[row]] === 1 && margins[pool.groupOfRow[row]] >= (rule.abstainBelow ?? -Infinity),
-    marginOf: (row) => margins[pool.groupOfRow[row]],
+    coverage: { rows: rowCount, uncovered, classes },
+    classOf: (row) => names[winners[pool.groupOf(row)]],
+    covers: (row) => (flags[pool.groupOf(row)] & COVERED) !== 0,
+    keeps: (row) => (flags[pool.groupOf(row)] & KEPT) !== 0,
+    marginOf: (row) => (score(pool.groupOf(row)) === undefined ? 0 : (scorer.margin() as number)),
   };
 }

@@ -1,12 +1,19 @@
 import { BagHasher, Hasher } from '../math/hash.ts';
 import { firstAtLeast, firstWhere } from '../math/order.ts';
 import { readScore } from '../rule/cells.ts';
+import { columnRoles } from '../rule/rule.ts';
+import { Vocabulary } from '../rule/vocabulary.ts';
+import type { EncodedRows } from './pool.ts';
+
+const NO_TERMS = new Int32Array();
 
 /** The scores of a table, by row and in ascending order. A row with no score has no rank and is never asked. */
-export class ScorePool {
+export class ScorePool implements EncodedRows {
   readonly kind = 'cutoff';
   /** Ascending, ties included. The two ends may be infinite. */
   readonly sorted: Float64Array;
+  readonly vocabulary: Vocabulary;
+  private readonly oneScore = new Float64Array(1);
   private rowsByRank: Int32Array | undefined;
 
   /** `scores` holds NaN for a row with no score. */
@@ -14,6 +21,7 @@ export class ScorePool {
     readonly column: string,
     readonly scores: Float64Array,
   ) {
+    this.vocabulary = new Vocabulary(columnRoles({ score: column }));
     const sorted = scores.slice().sort();
     let scored = sorted.length;
     while (scored > 0 && Number.isNaN(sorted[scored - 1])) scored--;
@@ -22,6 +30,38 @@ export class ScorePool {
 
   get rowCount(): number {
     return this.scores.length;
+  }
+
+  get groupCount(): number {
+    return this.scores.length;
+  }
+
+  get usableCount(): number {
+    return this.sorted.length;
+  }
+
+  /** A score takes no more room than a reference to it, so each row is a group of its own. */
+  readonly groupOf = (row: number): number => row;
+  readonly sizeOf = (): number => 1;
+  readonly rowsOf = (group: number): number[] => [group];
+  readonly termsOf = (): Int32Array => NO_TERMS;
+
+  /** The result is overwritten by the next call. */
+  numbersOf(group: number): Float64Array {
+    this.oneScore[0] = this.scores[group];
+    return this.oneScore;
+  }
+
+  hashOfInput(row: number): number | undefined {
+    return Number.isNaN(this.scores[row]) ? undefined : hashOfScore(this.scores[row]).high;
+  }
+
+  forEachInput(visit: (hash: number, rows: number) => void): void {
+    const { sorted } = this;
+    for (let start = 0, end = 0; start < sorted.length; start = end) {
+      while (end < sorted.length && sorted[end] === sorted[start]) end++;
+      visit(hashOfScore(sorted[start]).high, end - start);
+    }
   }
 
   /** How many rows score less, which is also the rank of the first row with this score. */
@@ -55,7 +95,7 @@ const hasher = new Hasher();
 const bits = new DataView(new ArrayBuffer(8));
 
 /** The result is overwritten by the next call. */
-export function hashOfScore(score: number): Hasher {
+function hashOfScore(score: number): Hasher {
   bits.setFloat64(0, score);
   return hasher.reset().word(bits.getInt32(0)).word(bits.getInt32(4));
 }

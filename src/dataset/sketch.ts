@@ -2,8 +2,7 @@
 import { binomialAtLeast } from '../math/binomial.ts';
 import { scramble } from '../math/hash.ts';
 import type { Sketch } from '../rule/rule.ts';
-import type { Dataset, Pool } from './dataset.ts';
-import { hashOfScore } from './score-pool.ts';
+import type { Dataset } from './dataset.ts';
 
 /** How many inputs are kept of the table's labelled rows, of the journal's other rows, and of all rows. */
 const KEPT = 64;
@@ -13,24 +12,6 @@ const SAME_COUNT_CHANCE = 0.271;
 const RECURRENCE_ALLOWANCE = 2;
 /** An overlap is believed when chance would give it less often than this. */
 const SIGNIFICANCE = 0.001;
-
-/** Undefined for a row with no score. */
-function hashOfInput(pool: Pool, row: number): number | undefined {
-  if (pool.kind === 'tokens') return pool.groupHashes[pool.groupOfRow[row]];
-  return Number.isNaN(pool.scores[row]) ? undefined : hashOfScore(pool.scores[row]).high;
-}
-
-function forEachInput(pool: Pool, visit: (hash: number, count: number) => void): void {
-  if (pool.kind === 'tokens') {
-    for (let group = 0; group < pool.groupCount; group++) visit(pool.groupHashes[group], pool.sizeOf(group));
-    return;
-  }
-  const { sorted } = pool;
-  for (let start = 0, end = 0; start < sorted.length; start = end) {
-    while (end < sorted.length && sorted[end] === sorted[start]) end++;
-    visit(hashOfScore(sorted[start]).high, end - start);
-  }
-}
 
 const ascending = (left: number, right: number): number => left - right;
 const withCount = (hash: number, count: number): number => scramble(hash + count);
@@ -48,14 +29,14 @@ const decoded = (text: string): Set<number> =>
 export function sketchOf({ pool, rowCount }: Dataset, labelledRows: readonly number[]): Sketch {
   const labelled = new Set(
     [labelledRows.filter((row) => row < rowCount), labelledRows.filter((row) => row >= rowCount)].flatMap((rows) =>
-      [...new Set(rows.flatMap((row) => hashOfInput(pool, row) ?? []))].sort(ascending).slice(0, KEPT),
+      [...new Set(rows.flatMap((row) => pool.hashOfInput(row) ?? []))].sort(ascending).slice(0, KEPT),
     ),
   );
   const kept: [hash: number, count: number][] = [];
   let least: typeof kept = [];
   let [bar, singles, pairs] = [Infinity, 0, 0];
   const trim = (): typeof kept => least.sort(([left], [right]) => left - right).slice(0, KEPT);
-  forEachInput(pool, (hash, count) => {
+  pool.forEachInput((hash, count) => {
     if (count === 1) singles++;
     if (count === 2) pairs++;
     if (labelled.has(hash)) kept.push([hash, count]);
@@ -79,11 +60,11 @@ export function overlaps(sketch: Sketch, { pool, rowCount, inputsHash }: Dataset
   const [once, repeated] = [decoded(sketch.once), decoded(sketch.repeated)];
   const departed = new Map<number | undefined, number>();
   for (let row = rowCount; row < pool.rowCount; row++) {
-    const hash = hashOfInput(pool, row);
+    const hash = pool.hashOfInput(row);
     departed.set(hash, (departed.get(hash) ?? 0) + 1);
   }
   let [foundOnce, foundRepeated] = [0, 0];
-  forEachInput(pool, (hash, inPool) => {
+  pool.forEachInput((hash, inPool) => {
     const count = inPool - (departed.get(hash) ?? 0);
     if (count > 0 && once.has(hash)) foundOnce++;
     if (repeated.has(withCount(hash, count))) foundRepeated++;

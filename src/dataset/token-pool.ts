@@ -7,13 +7,14 @@ import type { TokenInput } from '../rule/rule.ts';
 import { numberColumns } from '../rule/rule.ts';
 import { Vocabulary } from '../rule/vocabulary.ts';
 import { NumberRows } from './number-rows.ts';
+import type { EncodedRows } from './pool.ts';
 
 /**
  * The rows of a table as sequences of terms, and numbers. Rows that are equal in both form a *group*, which is stored once.
  * Groups are numbered by a hash of their content: the order is as good as random, and the same for a re-sorted file.
  * Term numbers do depend on the order of the rows, so no result may.
  */
-export class TokenPool {
+export class TokenPool implements EncodedRows {
   readonly kind = 'tokens';
   private readonly memberStarts: Int32Array;
   private readonly members: Int32Array;
@@ -49,6 +50,22 @@ export class TokenPool {
     return this.termStarts.length;
   }
 
+  get usableCount(): number {
+    return this.rowCount;
+  }
+
+  groupOf(row: number): number {
+    return this.groupOfRow[row];
+  }
+
+  hashOfInput(row: number): number {
+    return this.groupHashes[this.groupOfRow[row]];
+  }
+
+  forEachInput(visit: (hash: number, rows: number) => void): void {
+    for (let group = 0; group < this.groupCount; group++) visit(this.groupHashes[group], this.sizeOf(group));
+  }
+
   /** In order, repeats included, with a BREAK after each cell. */
   termsOf(group: number): Int32Array {
     return this.terms.subarray(this.termStarts[group], this.termEnds[group]);
@@ -65,7 +82,7 @@ export class TokenPool {
   }
 
   /** The row at a position in the list of all rows, group by group. */
-  rowInGroupOrder(position: number): number {
+  rowAt(position: number): number {
     return this.members[position];
   }
 

@@ -1,5 +1,6 @@
-import { InputError } from '../rule/input-error.ts';
-import { counted, quoted } from '../rule/wording.ts';
+import { InputError } from '../common/input-error.ts';
+import { option } from '../common/option-names.ts';
+import { counted, quoted } from '../common/wording.ts';
 import type { TokenPool } from './token-pool.ts';
 
 /** What an encoder makes of a pool's groups and of the classes' names. Undefined where it has nothing to go on. */
@@ -82,7 +83,9 @@ export class ColumnVectors {
   /** A group's vector is the sum of its rows', which is exact and so the same in any order. */
   build(pool: TokenPool): Vectors {
     if (this.rows.every((row) => row === undefined))
-      throw new InputError(`The column ${quoted(this.column)} holds no vector. Name another with \`vectors\`.`);
+      throw new InputError(
+        `The column ${quoted(this.column)} holds no vector. Name another with ${option('vectors')}.`,
+      );
     return {
       ofGroup: (group) => {
         const rows = Array.from(pool.rowsOf(group), (row) => this.rows[row]).filter((row) => row !== undefined);

@@ -1,9 +1,11 @@
-import { describeBand } from '../rule/describe.ts';
+import { InputError } from '../common/input-error.ts';
+import { option } from '../common/option-names.ts';
+import { printable, quoted } from '../common/wording.ts';
+
 import { certificateNote } from '../rule/describe-certificate.ts';
-import { InputError } from '../rule/input-error.ts';
-import { inputColumns, inputOf, type Rule } from '../rule/rule.ts';
+import { inputOf, kindOf } from '../rule/kinds.ts';
+import { inputColumns, type Rule } from '../rule/rule.ts';
 import { parseRule } from '../rule/rule-json.ts';
-import { printable, quoted } from '../rule/wording.ts';
 import { DUCKDB } from './duckdb.ts';
 import { javascriptModule } from './javascript.ts';
 import { wrapped } from './layout.ts';
@@ -49,9 +51,9 @@ function checkNames(rule: Rule, table: string, column: string): void {
   if (table.split('.').includes('')) {
     throw new InputError(`${quoted(table)} is not a table's name. Write it as TABLE or SCHEMA.TABLE.`);
   }
-  if (column === '') throw new InputError('The new column has no name. Give one with `column`.');
+  if (column === '') throw new InputError(`The new column has no name. Give one with ${option('column')}.`);
   if (inputColumns(inputOf(rule)).some((input) => input.toLowerCase() === column.toLowerCase())) {
-    throw new InputError(`The rule reads a column ${quoted(column)}. Name the new one with \`column\`.`);
+    throw new InputError(`The rule reads a column ${quoted(column)}. Name the new one with ${option('column')}.`);
   }
 }
 
@@ -73,7 +75,7 @@ function header(rule: Rule, abstain: boolean, mark: string): string {
     rule.kind === 'cutoff'
       ? 'A row with no score gets no prediction.'
       : `A row with none of the rule's tokens gets ${abstain ? 'no prediction' : 'the class with the best start'}.`,
-    ...(abstain && rule.abstainBelow ? [`Nor does ${describeBand(rule)}.`] : []),
+    ...(abstain && rule.abstainBelow ? [`Nor does ${kindOf(rule).describeBand(rule)}.`] : []),
   ];
   return lines.map((line) => `${mark} ${line}`.trimEnd()).join('\n');
 }

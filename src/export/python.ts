@@ -1,5 +1,5 @@
-import { bandEdges } from '../rule/band.ts';
 import { MISSING_SCORES, PADDING } from '../rule/cells.ts';
+import { bandEdges } from '../rule/cutoff/band.ts';
 import type { CutoffRule, Rule } from '../rule/rule.ts';
 import { code, commaList, hex, literal, wrapped } from './layout.ts';
 import { SCORE_PADDING, SCORE_PATTERN } from './score-text.ts';

@@ -1,7 +1,8 @@
-import { bandEdges } from '../rule/band.ts';
-import { InputError } from '../rule/input-error.ts';
-import { type CutoffRule, classesOf, inputColumns, inputOf, type Rule } from '../rule/rule.ts';
-import { quoted } from '../rule/wording.ts';
+import { InputError } from '../common/input-error.ts';
+import { quoted } from '../common/wording.ts';
+import { bandEdges } from '../rule/cutoff/band.ts';
+import { classesOf, inputOf } from '../rule/kinds.ts';
+import { type CutoffRule, inputColumns, type Rule } from '../rule/rule.ts';
 import { code, KEPT_LINE_END } from './layout.ts';
 import { type Dialect, fallbackOf, selectAdding } from './sql-dialect.ts';
 import { double, numberIn } from './sql-numbers.ts';

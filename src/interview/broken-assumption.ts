@@ -1,18 +1,22 @@
+import { InputError } from '../common/input-error.ts';
+import { option } from '../common/option-names.ts';
+import { clipped, printable, wholeNumber } from '../common/wording.ts';
 import type { Dataset, Pool } from '../dataset/dataset.ts';
 import type { Evidence } from '../learner/learner.ts';
 import { BrokenAssumption } from '../learner/paper-method.ts';
-import { describeToken } from '../rule/describe.ts';
-import { InputError } from '../rule/input-error.ts';
+import { describeToken } from '../rule/tokens/describe.ts';
 import { BREAK } from '../rule/vocabulary.ts';
-import { clipped, printable, wholeNumber } from '../rule/wording.ts';
 
 const ROWS_SHOWN = 12;
 
 /** From the pool, since the cells of unlabeled rows are not always kept. */
 function inputAt(pool: Pool, row: number): string {
-  if (pool.kind === 'cutoff') return String(pool.scores[row]);
-  const terms = Array.from(pool.termsOf(pool.groupOfRow[row])).filter((term) => term !== BREAK);
-  return terms.map((term) => describeToken(pool.vocabulary.token(term))).join(' ') || '(blank)';
+  const group = pool.groupOf(row);
+  const terms = Array.from(pool.termsOf(group)).filter((term) => term !== BREAK);
+  return (
+    [...terms.map((term) => describeToken(pool.vocabulary.token(term))), ...pool.numbersOf(group)].join(' ') ||
+    '(blank)'
+  );
 }
 
 /** Runs a learner, and turns a broken assumption into a message with the rows that prove it. */
@@ -32,8 +36,7 @@ export function explainingAssumptions<Value>(
       return printable(`  ${place} (${label}): ${clipped(inputAt(dataset.pool, row), 100)}`);
     });
     if (error.rows.length > lines.length) lines.push(`  and ${wholeNumber(error.rows.length - lines.length)} more`);
-    const advice =
-      'Leave out `method` to use the default, which is made for real tables and wrong labels. No answer is lost.';
+    const advice = `Leave out ${option('method')} to use the default, which is made for real tables and wrong labels. No answer is lost.`;
     throw new InputError(
       [`This table does not suit the method ${method}: ${error.message}.`, ...lines, advice].join('\n'),
     );

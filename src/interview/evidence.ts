@@ -1,11 +1,12 @@
-import { ClassNames } from '../dataset/class-names.ts';
+import { InputError } from '../common/input-error.ts';
+import { option } from '../common/option-names.ts';
+import { counted, listed, quoted } from '../common/wording.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import type { Entry } from '../journal/answer-log.ts';
+import { ClassNames } from '../journal/class-names.ts';
 import type { Answer, Evidence, Hint } from '../learner/learner.ts';
 import { randomStream, shuffle } from '../math/random.ts';
-import type { Pin } from '../rule/edits.ts';
-import { InputError } from '../rule/input-error.ts';
-import { counted, listed, quoted } from '../rule/wording.ts';
+import type { Pin } from '../rule/tokens/edits.ts';
 
 /** The table's own labels in seeded random order, which is the same however the file is sorted. */
 export function givenAnswers({ given, pool }: Dataset, seed: number): Answer[] {
@@ -66,11 +67,11 @@ function labelWarnings(names: ClassNames, declared: readonly string[], overruled
   const warnings: string[] = [];
   if (names.merged.length > 0) {
     const merges = names.merged.map(([spelling, name]) => `${quoted(spelling)} as ${quoted(name)}`);
-    warnings.push(`Read ${listed(merges, 4)}. If they are different classes, name each in \`classes\`.`);
+    warnings.push(`Read ${listed(merges, 4)}. If they are different classes, name each in ${option('classes')}.`);
   }
   const undeclared = names.all.filter((name) => !declared.includes(name));
   if (declared.length > 1 && undeclared.length > 0) {
-    warnings.push(`The labels hold ${listed(undeclared.map(quoted), 4)}, which \`classes\` does not name.`);
+    warnings.push(`The labels hold ${listed(undeclared.map(quoted), 4)}, which ${option('classes')} does not name.`);
   }
   if (overruled.length > 0) {
     const rows = listed(overruled.sort((a, b) => a - b).map(String), 8);
@@ -87,6 +88,6 @@ export function refuseThirdClass(classes: readonly string[], what: string, answe
     .sort((a, b) => a.length - b.length);
   const where = rarest ? ` The rarest, ${quoted(rarest[0].label ?? '')}, is in row ${rarest[0].row + 1}.` : '';
   throw new InputError(
-    `${what} separates two classes, but there are ${classes.length}: ${listed(classes.map(quoted), 6)}.${where} Correct the labels, or merge them into two. If earlier answers are to blame, start afresh with another \`journal\`.`,
+    `${what} separates two classes, but there are ${classes.length}: ${listed(classes.map(quoted), 6)}.${where} Correct the labels, or merge them into two. If earlier answers are to blame, start afresh with another ${option('journal')}.`,
   );
 }

@@ -1,18 +1,18 @@
+import { InputError } from '../common/input-error.ts';
+import { SerialQueue } from '../common/serial-queue.ts';
+import { quoted, wholeNumber } from '../common/wording.ts';
 import type { AnswerLog } from '../journal/answer-log.ts';
 import type { AnswerRecord, HintRecord } from '../journal/record.ts';
 import type { Evidence } from '../learner/learner.ts';
 import { cellText } from '../rule/cells.ts';
 import type { Certificate } from '../rule/certificate.ts';
-import { InputError } from '../rule/input-error.ts';
 import type { Input, Row, Token } from '../rule/rule.ts';
 import { MAX_POINTS } from '../rule/schema.ts';
-import { quoted, wholeNumber } from '../rule/wording.ts';
+import { anyTokenFrom, tokensFrom } from '../rule/tokens/written-token.ts';
 import type { Agenda, RowRequest, TargetProgress } from './agendas/agenda.ts';
 import { classesByKey } from './class-keys.ts';
 import type { Result } from './result.ts';
-import { SerialQueue } from './serial-queue.ts';
 import { Skip } from './skip.ts';
-import { anyTokenFrom, tokensFrom } from './written-token.ts';
 
 export interface Question<Of = Row> {
   /** The row's place in the table, from 0. */

@@ -1,10 +1,10 @@
+import { counted, quoted, wholeNumber } from '../common/wording.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import type { Evidence } from '../learner/learner.ts';
-import { describeToken } from '../rule/describe.ts';
-import { listingsOf } from '../rule/edits.ts';
 import { isNumberToken, type Rule, tokenKey, tokenRule } from '../rule/rule.ts';
-import { TokenMatcher } from '../rule/token-matcher.ts';
-import { counted, quoted, wholeNumber } from '../rule/wording.ts';
+import { describeToken } from '../rule/tokens/describe.ts';
+import { listingsOf } from '../rule/tokens/edits.ts';
+import { TokenMatcher } from '../rule/tokens/token-matcher.ts';
 
 /** Rows enough to judge the commonest of a large table's hints. */
 const MOST_GROUPS = 100_000;

@@ -1,4 +1,5 @@
 import type { ClassFinding } from '../audit/findings.ts';
+import { listed, quoted } from '../common/wording.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import type { Contradiction, PoolPredictions } from '../dataset/pool-predictions.ts';
 import { predictPool } from '../dataset/pool-predictions.ts';
@@ -6,7 +7,6 @@ import { classesSeen, type Evidence, type LabelledAnswer, type Learned, labelled
 import type { Certificate } from '../rule/certificate.ts';
 import type { Coverage } from '../rule/coverage.ts';
 import type { Rule } from '../rule/rule.ts';
-import { listed, quoted } from '../rule/wording.ts';
 import { overruledHints } from './overruled-hints.ts';
 
 /** A label that may be a slip. */

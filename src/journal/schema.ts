@@ -1,9 +1,10 @@
 import * as z from 'zod/mini';
-import { InputError } from '../rule/input-error.ts';
+import { InputError } from '../common/input-error.ts';
+import { option } from '../common/option-names.ts';
+import { checkFormat, validate } from '../common/validate.ts';
+import { listed, quoted } from '../common/wording.ts';
 import { type Input, inputColumns, tokenInput } from '../rule/rule.ts';
 import { aimFields, declaredClasses, ruleSchema, subjectFields, tokenSchema } from '../rule/schema.ts';
-import { checkFormat, validate } from '../rule/validate.ts';
-import { listed, quoted } from '../rule/wording.ts';
 import type { JournalRecord } from './record.ts';
 
 export const DAMAGED_RECORD_REMEDY = 'Mend or delete that line; the other answers are intact.';
@@ -74,7 +75,7 @@ export function checkRecord(value: unknown, first: JournalRecord | undefined): J
     return validate(
       header,
       value,
-      'A journal starts with its header. Restore that line, or name another with `journal`.',
+      `A journal starts with its header. Restore that line, or name another with ${option('journal')}.`,
     );
   }
   const record = validate(laterRecord, value, DAMAGED_RECORD_REMEDY);
@@ -101,6 +102,6 @@ export function journalInput(records: readonly JournalRecord[], input: Input): I
   if (keyOf(first.input) === keyOf(input)) return first.input;
   throw new InputError(
     `The journal holds answers about ${describeInput(first.input)}, but this run reads ${describeInput(input)}. ` +
-      'Use the same columns, or start another journal with `journal`.',
+      `Use the same columns, or start another journal with ${option('journal')}.`,
   );
 }

@@ -1,6 +1,6 @@
 import type { VectorRequest, Vectors } from '../dataset/vectors.ts';
-import type { Pin } from '../rule/edits.ts';
 import type { Rule, TermToken } from '../rule/rule.ts';
+import type { Pin } from '../rule/tokens/edits.ts';
 import type { Outlook } from './outlook.ts';
 
 /** What the source said about one row of the pool. */

@@ -1,8 +1,9 @@
 // What the papers' methods share.
 
-import { classKey } from '../dataset/class-names.ts';
-import { InputError } from '../rule/input-error.ts';
-import { listed, quoted } from '../rule/wording.ts';
+import { InputError } from '../common/input-error.ts';
+import { option } from '../common/option-names.ts';
+import { listed, quoted } from '../common/wording.ts';
+import { classKey } from '../journal/class-names.ts';
 import {
   type Answer,
   classesSeen,
@@ -49,7 +50,7 @@ export function negativeAndPositive({ answers, classes }: Evidence, positive: st
     names.find((name) => name === positive) ?? names.find((name) => classKey(name) === classKey(positive ?? '+'));
   if (positive !== undefined && named === undefined && names.length > 1) {
     throw new InputError(
-      `\`positive\` names ${quoted(positive)}, but the classes are ${listed(names.map(quoted))}. Name one of them.`,
+      `${option('positive')} names ${quoted(positive)}, but the classes are ${listed(names.map(quoted))}. Name one of them.`,
     );
   }
   const chosen = named ?? names[names.length - 1];

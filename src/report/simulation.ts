@@ -1,5 +1,5 @@
 import type { Simulation } from '../api/simulation.ts';
-import { counted, percent } from '../rule/wording.ts';
+import { counted, percent } from '../common/wording.ts';
 import { escapeHtml, htmlPage, htmlTable } from './html.ts';
 
 export function simulationRows({ labels, curves, runs }: Simulation): string[][] {

@@ -1,6 +1,3 @@
-import { Hasher } from '../math/hash.ts';
-import type { Rule } from './rule.ts';
-
 export const METRICS = ['accuracy', 'precision', 'recall', 'false-positive-rate'] as const;
 export type Metric = (typeof METRICS)[number];
 
@@ -63,36 +60,4 @@ export interface Certificate extends Subject {
   /** Beside accuracy: the commonest class's share, estimated from the drawn rows. */
   readonly majorityShare?: number;
   readonly ruleHash: string;
-}
-
-/** Covers all that decides a prediction, and neither layout nor notes. Certificates store it, so it must never change. */
-export function hashOfRule(rule: Rule): string {
-  const decisive =
-    rule.kind === 'cutoff'
-      ? [rule.column, rule.cutoff, rule.above, rule.below]
-      : [
-          rule.tokeniser,
-          rule.text,
-          rule.categories,
-          rule.combine,
-          rule.classes.map(({ name, start, tokens }) => [
-            name,
-            start,
-            tokens.map(({ pinned, note, ...token }) => JSON.stringify(Object.entries(token).sort())).sort(),
-          ]),
-          ...(rule.numbers?.length ? [rule.numbers] : []),
-        ];
-  const band = rule.abstainBelow ? [{ abstainBelow: rule.abstainBelow }] : [];
-  return new Hasher().text(JSON.stringify([...decisive, ...band])).hex;
-}
-
-export function withoutCertificate(rule: Rule): Rule {
-  const { certificate: _, ...bare } = rule;
-  return bare;
-}
-
-/** The rule's certificate, if it says that the rule as it now stands met its targets. */
-export function metCertificate(rule: Rule): Certificate | undefined {
-  const { certificate } = rule;
-  return certificate?.verdict === 'met' && certificate.ruleHash === hashOfRule(rule) ? certificate : undefined;
 }

@@ -1,6 +1,7 @@
-import { type Aim, type Certificate, type Claim, hashOfRule } from './certificate.ts';
+import { counted, listed, percent, printable, quoted, wholeNumber } from '../common/wording.ts';
+import type { Aim, Certificate, Claim } from './certificate.ts';
+import { hashOfRule } from './kinds.ts';
 import type { Rule } from './rule.ts';
-import { counted, listed, percent, printable, quoted, wholeNumber } from './wording.ts';
 
 /** Exact, since rounding could overstate a bound. */
 export function exactPercent(share: number): string {

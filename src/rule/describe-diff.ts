@@ -1,7 +1,7 @@
-import { describeToken, rowsAndShare } from './describe.ts';
+import { textTable } from '../common/text-table.ts';
+import { clipped, counted, listed, printable, rowsAndShare, wholeNumber } from '../common/wording.ts';
 import type { Points, RowChange, RuleDiff, TokenChange } from './diff.ts';
-import { textTable } from './text-table.ts';
-import { clipped, counted, listed, printable, wholeNumber } from './wording.ts';
+import { describeToken } from './tokens/describe.ts';
 
 const SHOWN = { tokens: 15, changes: 8 };
 

@@ -1,8 +1,9 @@
 // What differs between two rules: in their tokens, and in what they say of a table's rows.
 
-import { bareToken, listingsOf } from './edits.ts';
+import { inputOf, kindOf } from './kinds.ts';
 import { createPredictor, type Predictor } from './predictor.ts';
-import { classesOf, type Rule, type Token, tokenRule } from './rule.ts';
+import { columnRoles, type Rule, type Token, tokenRule } from './rule.ts';
+import { bareToken, listingsOf } from './tokens/edits.ts';
 
 /** The points that a token gives to each class that lists it. */
 export type Points = readonly { readonly class: string; readonly points: number }[];
@@ -63,23 +64,7 @@ export function diffRules(old: Rule, next: Rule): RuleDiff {
 }
 
 function settingsOf(rule: Rule): Map<string, string | undefined> {
-  const own: [string, unknown][] =
-    rule.kind === 'cutoff'
-      ? [
-          ['score', rule.column],
-          ['cut-off', rule.cutoff],
-          ['class above', rule.above],
-          ['class below', rule.below],
-        ]
-      : [
-          ['text', rule.text],
-          ['categories', rule.categories],
-          ['numbers', rule.numbers],
-          ['combine', rule.combine],
-          ['classes, in the order that breaks ties', classesOf(rule)],
-          ...rule.classes.map(({ name, start }): [string, unknown] => [`start of ${name}`, start]),
-        ];
-  const all: [string, unknown][] = [['kind', rule.kind], ...own, ['abstains below', rule.abstainBelow]];
+  const all = [['kind', rule.kind], ...kindOf(rule).settings(rule), ['abstains below', rule.abstainBelow]] as const;
   return new Map(all.map(([name, value]) => [name, [value].flat().join(', ') || undefined]));
 }
 
@@ -106,8 +91,8 @@ export class RowComparison {
       const tokens = this.diff.tokens.flatMap(({ token, after }, points) =>
         after.length > 0 === (rule === next) ? [{ ...token, points }] : [],
       );
-      return rule.kind === 'tokens' && tokens.length > 0
-        ? createPredictor(tokenRule(rule, 'sum', [{ name: '', start: 0, tokens }]))
+      return tokens.length > 0
+        ? createPredictor(tokenRule(columnRoles(inputOf(rule)), 'sum', [{ name: '', start: 0, tokens }]))
         : undefined;
     });
   }

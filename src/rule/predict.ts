@@ -1,9 +1,11 @@
+import { InputError } from '../common/input-error.ts';
+import { valueAt } from '../common/nested.ts';
+import { quoted } from '../common/wording.ts';
 import { cellText } from './cells.ts';
-import { InputError } from './input-error.ts';
-import { valueAt } from './nested.ts';
+import { inputOf } from './kinds.ts';
 import { createPredictor, type Predictor } from './predictor.ts';
-import { inputColumns, inputOf, type Rule, type ScoredToken } from './rule.ts';
-import { quoted } from './wording.ts';
+import { inputColumns, type Rule, type ScoredToken } from './rule.ts';
+import { parseRule } from './rule-json.ts';
 
 export interface PredictOptions {
   /** Give no class to a row that holds none of the rule's tokens, or whose margin is under `abstainBelow`. Default: false. */
@@ -27,7 +29,7 @@ export function inputCellsIn(rule: Rule, row: object): string[] {
   });
 }
 
-const predictors = new WeakMap<Rule, Predictor>();
+const prepared = new WeakMap<Rule, { readonly rule: Rule; readonly predictor: Predictor }>();
 
 /** With `explain`, it gives the margin and the reasons too. */
 export function predict(rule: Rule, row: object, options: PredictOptions & { readonly explain: true }): Explanation;
@@ -48,9 +50,12 @@ export function predict(
   const unknown = Object.keys(options).find((option) => option !== 'abstain' && option !== 'explain');
   if (unknown !== undefined)
     throw new InputError(`There is no option ${quoted(unknown)}. The options are abstain and explain.`);
-  const predictor = predictors.get(rule) ?? createPredictor(rule);
-  predictors.set(rule, predictor);
-  const predicted = predictor.predict(inputCellsIn(rule, row));
+  if (!prepared.has(rule)) {
+    const checked = parseRule(rule);
+    prepared.set(rule, { rule: checked, predictor: createPredictor(checked) });
+  }
+  const { rule: checked, predictor } = prepared.get(rule) as { rule: Rule; predictor: Predictor };
+  const predicted = predictor.predict(inputCellsIn(checked, row));
   const prediction = options.abstain && predictor.abstains() ? undefined : predicted;
   return options.explain ? { prediction, margin: predictor.margin(), reasons: predictor.reasons() } : prediction;
 }

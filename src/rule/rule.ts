@@ -42,6 +42,8 @@ interface Provenance {
   readonly learnedOn?: string;
   readonly seen?: Sketch;
   readonly tableProfile?: TableProfile;
+  /** How many of its journal's pins and renamings the rule already reflects, if any. */
+  readonly journalEdits?: number;
   readonly certificate?: Certificate;
 }
 
@@ -112,13 +114,14 @@ export type TokenInput = Pick<TokenRule, 'text' | 'categories' | 'numbers'>;
 /** The columns that a rule reads. */
 export type Input = { readonly score: string } | TokenInput;
 
-export function inputOf(rule: Rule): Input {
-  return rule.kind === 'cutoff' ? { score: rule.column } : tokenInput(rule);
-}
-
 /** With no `numbers` field unless it names a column, so that what format 1 can say is written as format 1. */
 export function tokenInput({ text, categories, numbers = [] }: TokenInput): TokenInput {
   return { text, categories, ...(numbers.length > 0 && { numbers }) };
+}
+
+/** The columns by their role. A score is read as a number is. */
+export function columnRoles(input: Input): TokenInput {
+  return 'score' in input ? { text: [], categories: [], numbers: [input.score] } : input;
 }
 
 /** The least format of a rule or a journal that can name these columns. */
@@ -128,16 +131,13 @@ export function formatFor(input: Input): 1 | 2 {
 
 /** The columns that hold numbers, which come last among the input columns. */
 export function numberColumns(input: Input): readonly string[] {
-  return 'score' in input ? [input.score] : (input.numbers ?? []);
+  return columnRoles(input).numbers ?? [];
 }
 
 /** Input cells are always passed in this order. */
 export function inputColumns(input: Input): string[] {
-  return 'score' in input ? [input.score] : [...input.text, ...input.categories, ...numberColumns(input)];
-}
-
-export function classesOf(rule: Rule): string[] {
-  return rule.kind === 'cutoff' ? [...new Set([rule.above, rule.below])] : rule.classes.map(({ name }) => name);
+  const { text, categories, numbers = [] } = columnRoles(input);
+  return [...text, ...categories, ...numbers];
 }
 
 export function cutoffRule(column: string, cutoff: number, above: string, below: string): CutoffRule {
@@ -161,9 +161,4 @@ export function comparisonOf(token: NumberToken): [sign: '>=' | '<', cut: number
 /** `number` is NaN for a blank cell. */
 export function holdsNumber(token: NumberToken, number: number): boolean {
   return 'atLeast' in token ? number >= token.atLeast : 'below' in token ? number < token.below : Number.isNaN(number);
-}
-
-export function withClassNames(rule: Rule, nameOf: (name: string) => string): Rule {
-  if (rule.kind === 'cutoff') return { ...rule, above: nameOf(rule.above), below: nameOf(rule.below) };
-  return { ...rule, classes: rule.classes.map((one) => ({ ...one, name: nameOf(one.name) })) };
 }

@@ -71,7 +71,12 @@ const certificate = z.object({
 });
 
 const hashes = z.string().check(z.regex(/^(?:[0-9a-f]{8})*$/));
-const sketch = z.object({ once: hashes, recurrence: share, repeated: hashes, tables: z.optional(z.string()) });
+export const sketchSchema = z.object({
+  once: hashes,
+  recurrence: share,
+  repeated: hashes,
+  tables: z.optional(z.string()),
+});
 
 const spread = z.array(z.tuple([z.number(), share]));
 const tableProfile = z.object({
@@ -93,7 +98,8 @@ const common = {
 const provenance = {
   declaredClasses,
   learnedOn: z.optional(z.string()),
-  seen: z.optional(sketch),
+  seen: z.optional(sketchSchema),
+  journalEdits: z.optional(z.int()),
   certificate: z.optional(certificate),
   tableProfile: z.optional(tableProfile),
 };

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { pipeline as pipe, Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
-import { InputError } from '../rule/input-error.ts';
-import { fileError } from './file-errors.ts';
+import { InputError } from '../common/input-error.ts';
+import { fileError } from '../files/file-errors.ts';
 import { startingWith } from './table.ts';
 
 export const STANDARD_INPUT = '-';

@@ -1,5 +1,6 @@
-import { InputError } from '../rule/input-error.ts';
-import { quoted } from '../rule/wording.ts';
+import { InputError, templateOf } from '../common/input-error.ts';
+import { option } from '../common/option-names.ts';
+import { quoted } from '../common/wording.ts';
 import type { Table } from './table.ts';
 
 export type DecimalMark = '.' | ',';
@@ -23,7 +24,8 @@ class NumberReader {
     /** Spreadsheets separate by semicolons where the comma is the decimal mark. */
     private readonly delimiter: string | undefined,
   ) {
-    if (named !== undefined && !Object.hasOwn(WRITTEN_WITH, named)) throw new InputError('`decimal` is "," or ".".');
+    if (named !== undefined && !Object.hasOwn(WRITTEN_WITH, named))
+      throw new InputError(`${option('decimal')} is "," or ".".`);
     this.mark = named;
   }
 
@@ -45,9 +47,9 @@ class NumberReader {
     if (/[.,]/.test(text)) this.mark ??= this.assumedMark(text);
     const mark = this.mark ?? '.';
     if (marks.includes(mark)) return text.replace(mark === '.' ? /[^\d.e+-]/gi : /[^\d,e+-]/gi, '').replace(',', '.');
-    const why = this.named ? '`decimal` names' : 'other rows use';
+    const why = this.named ? `${option('decimal')} names` : 'other rows use';
     throw new InputError(
-      `${quoted(cell)} does not have the decimal mark that ${why}, "${mark}". Use one mark throughout, or name it with \`decimal\`.`,
+      `${quoted(cell)} does not have the decimal mark that ${why}, "${mark}". Use one mark throughout, or name it with ${option('decimal')}.`,
     );
   }
 
@@ -55,7 +57,7 @@ class NumberReader {
     if (!text.includes(',')) return '.';
     if (this.delimiter === ';') return ',';
     throw new InputError(
-      `The comma in ${quoted(text)} could mark decimals or thousands. Name the decimal mark with \`decimal\`, as "," or ".".`,
+      `The comma in ${quoted(text)} could mark decimals or thousands. Name the decimal mark with ${option('decimal')}, as "," or ".".`,
     );
   }
 }
@@ -87,7 +89,7 @@ export class NumberColumns {
     try {
       return this.readers[at].plain(cells[position]);
     } catch (error) {
-      throw new InputError(`In the column ${quoted(this.table.columns[position])}: ${(error as Error).message}`);
+      throw new InputError(`In the column ${quoted(this.table.columns[position])}: ${templateOf(error)}`);
     }
   }
 }

@@ -3,7 +3,8 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join, sep } from 'node:path';
 import { unescape as unescaped } from 'node:querystring';
-import { InputError } from '../rule/input-error.ts';
+import { InputError } from '../common/input-error.ts';
+import { option } from '../common/option-names.ts';
 import type { Batch, Reading, Table } from './table.ts';
 
 const PART = /^(?:part|data)[-_.\d]|\.parquet$/i;
@@ -55,7 +56,7 @@ export async function readFolder(
       const table = part === parts[0] ? first : await open(join(path, part));
       if (JSON.stringify(columnsOf(table, part)) !== JSON.stringify(columns)) {
         throw new InputError(
-          `${join(name, part)} has other columns than ${parts[0]}. Write the table again with one schema, or add \`header: false\` if the parts have no header.`,
+          `${join(name, part)} has other columns than ${parts[0]}. Write the table again with one schema, or add ${option('header', false)} if the parts have no header.`,
         );
       }
       const added = addedBy(part);

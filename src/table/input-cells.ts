@@ -1,4 +1,5 @@
-import { inputColumns, inputOf, numberColumns, type Rule } from '../rule/rule.ts';
+import { inputOf } from '../rule/kinds.ts';
+import { inputColumns, numberColumns, type Rule } from '../rule/rule.ts';
 import { type DecimalMark, NumberColumns } from './decimal-mark.ts';
 import { type Batch, positionOf, type Table } from './table.ts';
 

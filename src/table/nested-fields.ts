@@ -1,8 +1,8 @@
+import { InputError } from '../common/input-error.ts';
+import { pathsIn, structureIn, valueAt } from '../common/nested.ts';
+import { listed, quoted } from '../common/wording.ts';
 import { headerKey } from '../dataset/find-column.ts';
 import { cellText } from '../rule/cells.ts';
-import { InputError } from '../rule/input-error.ts';
-import { pathsIn, structureIn, valueAt } from '../rule/nested.ts';
-import { listed, quoted } from '../rule/wording.ts';
 import type { Batch, Table } from './table.ts';
 
 /** Adds a column for each wanted name, such as `data.text`, that is no column but a path into one. */

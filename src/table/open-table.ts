@@ -1,6 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { getBOMEncoding } from '@exodus/bytes/encoding.js';
-import { InputError } from '../rule/input-error.ts';
+import { InputError } from '../common/input-error.ts';
+import { option } from '../common/option-names.ts';
 import { type Bytes, openBytes, STANDARD_INPUT, spool } from './bytes.ts';
 import { readFolder } from './folder.ts';
 import { readDelimited } from './formats/delimited.ts';
@@ -44,9 +45,9 @@ async function openFile(path: string, reading: Reading): Promise<Table> {
   const bytes = await openBytes(path, name);
   const format = formatOf(bytes, reading);
   if (options.sheet !== undefined && format !== 'xlsx')
-    throw new InputError(`${name} is no workbook. Leave out \`sheet\`.`);
+    throw new InputError(`${name} is no workbook. Leave out ${option('sheet')}.`);
   if (options.footer !== undefined && (format === 'json' || format === 'parquet'))
-    throw new InputError(`${name} has records, and no rows below them. Leave out \`footer\`.`);
+    throw new InputError(`${name} has records, and no rows below them. Leave out ${option('footer')}.`);
   if (format === 'delimited')
     return { ...(await readDelimited(textOf(bytes, reading), reading)), isMarked: getBOMEncoding(bytes.head) !== null };
 

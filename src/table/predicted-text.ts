@@ -1,5 +1,5 @@
-import type { ShiftWatch } from '../dataset/shift-watch.ts';
-import { describeToken } from '../rule/describe.ts';
+import type { ShiftWatch } from '../drift/shift-watch.ts';
+import { inputOf, kindOf } from '../rule/kinds.ts';
 import { createPredictor, type Predictor } from '../rule/predictor.ts';
 import { numberColumns, type Rule } from '../rule/rule.ts';
 import type { DecimalMark } from './decimal-mark.ts';
@@ -49,7 +49,7 @@ export async function* predictedText(
   const own = createPredictor(rule);
   // A cell that is no number must be reported with its line, which only this thread knows.
   const batches =
-    rule.kind === 'tokens' && !explain && !margin && numberColumns(rule).length === 0
+    !explain && !margin && numberColumns(inputOf(rule)).length === 0
       ? predictingAhead(rule, table.batches, inputs.positions)
       : predictingHere(own, table);
   const added: AddedCell[] = [];
@@ -61,7 +61,7 @@ export async function* predictedText(
       const inputCells = inputs.of(cells);
       const predicted = predictor.predict(inputCells);
       tally.watch?.add(inputCells);
-      const isCovered = predictor.covered();
+      const isCovered = predictor.isCovered();
       const answer = answers?.get(tally.rows);
       const prediction = answer ?? (options.abstain && predictor.abstains() ? undefined : predicted);
       tally.rows++;
@@ -85,14 +85,8 @@ async function* predictingHere(predictor: Predictor, { batches }: Table): AsyncG
 }
 
 function explanation(rule: Rule, predictor: Predictor, prediction: string | undefined): string {
-  if (!predictor.covered()) return rule.kind === 'cutoff' ? 'no score' : 'no token';
-  if (prediction === undefined) return 'close call';
-  if (rule.kind === 'cutoff') {
-    if (rule.above === rule.below) return 'constant rule';
-    return `${rule.column} ${prediction === rule.above ? '>=' : '<'} ${rule.cutoff}`;
-  }
-  const reasons = predictor.reasons().map((token) => `${describeToken(token)} (${token.points})`);
-  return reasons.join('; ') || 'head start';
+  if (!predictor.isCovered()) return `no ${kindOf(rule).evidence}`;
+  return prediction === undefined ? 'close call' : predictor.explanation();
 }
 
 /** Drops the binary tail of a difference of decimals. */

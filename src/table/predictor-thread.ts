@@ -1,8 +1,9 @@
 import { on } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
+import { classesOf } from '../rule/kinds.ts';
 import { createPredictor, type Predictor } from '../rule/predictor.ts';
-import type { TokenRule } from '../rule/rule.ts';
+import type { Rule } from '../rule/rule.ts';
 import type { Batch } from './table.ts';
 
 /** A shorter table is done before a thread would have started. */
@@ -26,12 +27,12 @@ export interface Verdicts {
 /** A batch, and a predictor to which its rows must be given once each, in order. */
 export interface ReadyBatch {
   readonly batch: Batch;
-  readonly predictor: Pick<Predictor, 'predict' | 'covered' | 'abstains'>;
+  readonly predictor: Pick<Predictor, 'predict' | 'isCovered' | 'abstains'>;
 }
 
-/** Runs a token rule on another thread, while this one reads and writes. */
+/** Runs a rule on another thread, while this one reads and writes. */
 export async function* predictingAhead(
-  rule: TokenRule,
+  rule: Rule,
   batches: AsyncIterable<Batch>,
   positions: readonly number[],
 ): AsyncGenerator<ReadyBatch> {
@@ -73,7 +74,7 @@ class PredictorThread {
   readonly worker: Worker;
   private readonly replies: AsyncIterator<Verdicts[]>;
 
-  constructor(private readonly rule: TokenRule) {
+  constructor(private readonly rule: Rule) {
     // The build puts the worker beside this code.
     this.worker = new Worker(new URL('./predictor-worker.js', import.meta.url), { workerData: rule });
     this.replies = on(this.worker, 'message');
@@ -85,12 +86,13 @@ class PredictorThread {
 
   async receive(batch: Batch): Promise<ReadyBatch> {
     const [{ classes, covered, abstains }]: Verdicts[] = (await this.replies.next()).value;
+    const names = classesOf(this.rule);
     let row = -1;
     return {
       batch,
       predictor: {
-        predict: () => this.rule.classes[classes[++row]].name,
-        covered: () => covered[row] === 1,
+        predict: () => names[classes[++row]],
+        isCovered: () => covered[row] === 1,
         abstains: () => abstains[row] === 1,
       },
     };

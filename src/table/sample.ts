@@ -1,6 +1,6 @@
+import { counted, wholeNumber } from '../common/wording.ts';
 import { type Random, shuffle } from '../math/random.ts';
 import { Reservoir } from '../math/reservoir.ts';
-import { counted, wholeNumber } from '../rule/wording.ts';
 import type { Batch, Table } from './table.ts';
 
 interface Kept {

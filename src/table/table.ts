@@ -1,7 +1,7 @@
+import { InputError, locating } from '../common/input-error.ts';
+import { MOST_COLUMNS } from '../common/limits.ts';
+import { counted, wholeNumber } from '../common/wording.ts';
 import { findColumn } from '../dataset/find-column.ts';
-import { InputError, locating } from '../rule/input-error.ts';
-import { counted, wholeNumber } from '../rule/wording.ts';
-import { MOST_COLUMNS } from './limits.ts';
 
 /** What settles the ambiguities of a file. */
 export interface ReadOptions {

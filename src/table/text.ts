@@ -1,6 +1,7 @@
 import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
-import { InputError } from '../rule/input-error.ts';
-import { quoted } from '../rule/wording.ts';
+import { InputError } from '../common/input-error.ts';
+import { option } from '../common/option-names.ts';
+import { quoted } from '../common/wording.ts';
 import type { Bytes } from './bytes.ts';
 import type { Reading } from './table.ts';
 
@@ -13,7 +14,7 @@ export function decoderFor(
     return new TextDecoder(getBOMEncoding(head) ?? encoding, { fatal });
   } catch {
     throw new InputError(
-      `\`encoding\` ${quoted(encoding)} is not known. Use a name such as windows-1252, utf-16le, shift_jis or gb18030.`,
+      `${option('encoding')} ${quoted(encoding)} is not known. Use a name such as windows-1252, utf-16le, shift_jis or gb18030.`,
     );
   }
 }
@@ -35,7 +36,7 @@ export async function* textOf({ head, chunks }: Bytes, { name, options }: Readin
     const lenient = decoderFor(head, options.encoding, false).decode(chunk);
     const place = `line ${line + countLineEnds(lenient, Math.max(0, lenient.indexOf('\ufffd', 3)))}`;
     throw new InputError(
-      `${name}, ${place}: this is not ${decoder.encoding.toUpperCase()} text. Name its encoding, such as \`encoding: "windows-1252"\`, or save it as UTF-8.`,
+      `${name}, ${place}: this is not ${decoder.encoding.toUpperCase()} text. Name its encoding, such as ${option('encoding', 'windows-1252')}, or save it as UTF-8.`,
     );
   }
 }

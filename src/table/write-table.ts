@@ -1,6 +1,7 @@
+import { InputError } from '../common/input-error.ts';
+import { option } from '../common/option-names.ts';
+import { quoted } from '../common/wording.ts';
 import { headerKey } from '../dataset/find-column.ts';
-import { InputError } from '../rule/input-error.ts';
-import { quoted } from '../rule/wording.ts';
 import type { Table } from './table.ts';
 import { distinctNames } from './table.ts';
 
@@ -11,7 +12,7 @@ export function outputFormatOf(path: string = ''): OutputFormat {
   if (extension === 'tsv' || extension === 'tab') return 'tsv';
   if (extension === 'jsonl' || extension === 'ndjson') return 'jsonl';
   if (!['json', 'parquet', 'xlsx', 'xls'].includes(extension ?? '')) return 'csv';
-  throw new InputError(`fewlabel does not write .${extension} files. End \`out\` in .csv, .tsv or .jsonl.`);
+  throw new InputError(`fewlabel does not write .${extension} files. End ${option('out')} in .csv, .tsv or .jsonl.`);
 }
 
 /** A number, or signs alone such as `+`, cannot call anything. */
@@ -57,13 +58,13 @@ function addedColumns(
   let next = columns.length;
   return names.map((name, at) => {
     if (names.findIndex((other) => headerKey(other) === headerKey(name)) < at)
-      throw new InputError(`Two new columns would be called ${quoted(name)}. Give \`column\` another name.`);
+      throw new InputError(`Two new columns would be called ${quoted(name)}. Give ${option('column')} another name.`);
     const taken = columns.findIndex((other) => headerKey(other) === headerKey(name));
     if (taken < 0) return { name, position: next++ };
     if (overwrite) return { name, position: taken };
-    const remedy = at === 0 ? 'Name the new one with `column`' : 'Rename it';
+    const remedy = at === 0 ? `Name the new one with ${option('column')}` : 'Rename it';
     throw new InputError(
-      `${file} already has a column ${quoted(columns[taken])}. ${remedy}, or replace it with \`overwrite\`.`,
+      `${file} already has a column ${quoted(columns[taken])}. ${remedy}, or replace it with ${option('overwrite')}.`,
     );
   });
 }

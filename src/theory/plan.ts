@@ -2,7 +2,8 @@ import { checkPaperOptions, checkShare, checkWholeNumber, PAPER_DEFAULTS } from 
 import { DEFAULT_CONFIDENCE, type TargetOptions, targetsFrom } from '../api/targets.ts';
 import { attemptDelta } from '../audit/account.ts';
 import { type Cost, costOf } from '../audit/cost.ts';
-import { InputError } from '../rule/input-error.ts';
+import { InputError } from '../common/input-error.ts';
+import { option } from '../common/option-names.ts';
 import { disjunctionRequirements } from './disjunctions/bounds.ts';
 import type { Requirement } from './requirement.ts';
 import { thresholdRequirements } from './thresholds/formulas.ts';
@@ -56,8 +57,11 @@ export function plan(options: PlanOptions = {}): Plan {
   checkWholeNumber('tokens', tokens, 1);
   checkWholeNumber('components', components, 1);
   if (nonIndicators + components > tokens)
-    throw new InputError('`nonIndicators` and `components` add up to more than `tokens`. Raise `tokens`.');
-  if (logHypotheses !== undefined && !(logHypotheses >= 0)) throw new InputError('`logHypotheses` must be at least 0.');
+    throw new InputError(
+      `${option('nonIndicators')} and ${option('components')} add up to more than ${option('tokens')}. Raise ${option('tokens')}.`,
+    );
+  if (logHypotheses !== undefined && !(logHypotheses >= 0))
+    throw new InputError(`${option('logHypotheses')} must be at least 0.`);
   const given = { epsilon, delta, rows, tokens, nonIndicators, components, rarestShare, logHypotheses, noise };
   return {
     given,

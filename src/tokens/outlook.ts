@@ -2,7 +2,7 @@ import type { TokenPool } from '../dataset/token-pool.ts';
 import type { OperatingPoint, Outlook } from '../learner/outlook.ts';
 import { softmaxRows } from '../math/dense.ts';
 import type { TokenRule } from '../rule/rule.ts';
-import { TokenMatcher } from '../rule/token-matcher.ts';
+import { TokenMatcher } from '../rule/tokens/token-matcher.ts';
 import { RULE } from './settings.ts';
 
 type Sums = { -readonly [Field in keyof Outlook['expected']]: number };

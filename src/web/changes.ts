@@ -1,9 +1,9 @@
 // Makes the page's changes, and takes them back in the opposite order, whatever their kind.
 
-import { anyTokenFrom, tokensFrom } from '../interview/written-token.ts';
-import { describeToken } from '../rule/describe.ts';
-import { InputError } from '../rule/input-error.ts';
+import { InputError } from '../common/input-error.ts';
 import { type Token, tokenKey } from '../rule/rule.ts';
+import { describeToken } from '../rule/tokens/describe.ts';
+import { anyTokenFrom, tokensFrom } from '../rule/tokens/written-token.ts';
 import type { FileInterview } from '../sources/file-interview.ts';
 import type { Change } from './protocol.ts';
 

@@ -1,8 +1,8 @@
 // What the page and its server say to each other. Fields and actions may be added, and none taken away.
 
 import type { TargetProgress } from '../interview/agendas/agenda.ts';
-import type { Pin } from '../rule/edits.ts';
 import type { Token } from '../rule/rule.ts';
+import type { Pin } from '../rule/tokens/edits.ts';
 import type { Preview } from '../sources/preview/preview.ts';
 
 export interface CellView {

@@ -7,10 +7,11 @@ import { getRequestListener } from '@hono/node-server';
 import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import * as z from 'zod/mini';
-import { InputError } from '../rule/input-error.ts';
+import { InputError } from '../common/input-error.ts';
+import { option } from '../common/option-names.ts';
+import { validate } from '../common/validate.ts';
 import { formatRule } from '../rule/rule-json.ts';
 import { anyTokenSchema } from '../rule/schema.ts';
-import { validate } from '../rule/validate.ts';
 import type { FileInterview } from '../sources/file-interview.ts';
 import { PageController } from './page-controller.ts';
 
@@ -62,7 +63,9 @@ export async function servePage(
   const finished = new AbortController();
   const server = createServer();
   await once(server.listen(port, HOST), 'listening').catch((error) => {
-    throw new InputError(`Cannot listen on port ${port} (${error.code}). Choose another \`port\`, or leave it out.`);
+    throw new InputError(
+      `Cannot listen on port ${port} (${error.code}). Choose another ${option('port')}, or leave it out.`,
+    );
   });
   const host = `${HOST}:${(server.address() as AddressInfo).port}`;
   const app = guarded(host, secret).route(

@@ -1,8 +1,7 @@
 // The rules and tables that every engine is given. The library's own `predict` supplies the answers.
 import { randomIndex, randomStream } from '../../src/math/random.ts';
-import { withBand } from '../../src/rule/band.ts';
 import { categoryValue } from '../../src/rule/cells.ts';
-import { hashOfRule } from '../../src/rule/certificate.ts';
+import { hashOfRule, withBand } from '../../src/rule/kinds.ts';
 import { predict } from '../../src/rule/predict.ts';
 import { cutoffRule, tokenRule } from '../../src/rule/rule.ts';
 import { splitWords } from '../../src/rule/tokeniser.ts';

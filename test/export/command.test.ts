@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { exportRule, InputError } from '../../src/index.ts';
-import { hashOfRule } from '../../src/rule/certificate.ts';
+import { hashOfRule } from '../../src/rule/kinds.ts';
 import { cutoffRule } from '../../src/rule/rule.ts';
 import { parseCsv, ROOT, workspace } from '../support/workspace.ts';
 

@@ -1,5 +1,5 @@
 import { checkWholeNumber } from '../../api/options.ts';
-import { InputError } from '../../rule/input-error.ts';
+import { InputError } from '../../common/input-error.ts';
 import { personSource } from './person.ts';
 import { columnSource, commandSource, llmSource } from './programs.ts';
 import type { Source, SourceFlags } from './source.ts';

@@ -1,4 +1,4 @@
-import { InputError } from '../../rule/input-error.ts';
+import { InputError } from '../../common/input-error.ts';
 import type { FileInterview } from '../../sources/file-interview.ts';
 import { askAtTerminal } from '../../sources/terminal/terminal.ts';
 import { clearProgress, showProgress, tell } from '../output.ts';

@@ -1,14 +1,14 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { conduct } from '../../api/conduct.ts';
-import { ClassNames } from '../../dataset/class-names.ts';
+import { InputError } from '../../common/input-error.ts';
+import { counted, quoted, wholeNumber } from '../../common/wording.ts';
 import { labelInCell } from '../../dataset/label-cells.ts';
 import type { Question } from '../../interview/interview.ts';
 import { Skip } from '../../interview/skip.ts';
+import { ClassNames } from '../../journal/class-names.ts';
 import { Hasher } from '../../math/hash.ts';
-import { InputError } from '../../rule/input-error.ts';
 import { inputColumns, type Row } from '../../rule/rule.ts';
-import { counted, quoted, wholeNumber } from '../../rule/wording.ts';
-import { askCommand } from '../../sources/command.ts';
+import { askCommand } from '../../services/command.ts';
 import type { FileInterview } from '../../sources/file-interview.ts';
 import { showProgress, tell } from '../output.ts';
 import { untilInterrupted } from '../signals.ts';
@@ -111,7 +111,7 @@ export async function llmSource(model: string, classes: readonly string[], flags
     throw new InputError('--llm needs the classes to choose from. Name at least two with --classes A,B.');
   if (flags.budget === undefined && flags.more === undefined)
     throw new InputError('--llm costs money for each row, so it needs --budget N.');
-  const { Llm } = await import('../../sources/llm.ts');
+  const { Llm } = await import('../../services/llm.ts');
   const llm = new Llm({ model, prompt, classes: classes.map((name) => name.trim()), timeoutSeconds, onNote: tell });
   return {
     name: `llm:${model}:${new Hasher().text(JSON.stringify([prompt, classes.toSorted(), show?.toSorted()])).hex}`,

@@ -1,7 +1,7 @@
+import { InputError } from '../../common/input-error.ts';
 import type { ScorePool } from '../../dataset/score-pool.ts';
 import { type Answer, type LabelledAnswer, labelled } from '../../learner/learner.ts';
 import { BrokenAssumption } from '../../learner/paper-method.ts';
-import { InputError } from '../../rule/input-error.ts';
 
 export type ScoredAnswer = LabelledAnswer & { readonly score: number };
 

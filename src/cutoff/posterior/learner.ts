@@ -1,5 +1,6 @@
 // The default cut-off learner. docs/cutoff-learner.md explains the method.
 
+import { InputError } from '../../common/input-error.ts';
 import type { ScorePool } from '../../dataset/score-pool.ts';
 import type { DoubtedLabel } from '../../learner/learner.ts';
 import {
@@ -14,7 +15,6 @@ import {
 } from '../../learner/learner.ts';
 import type { Outlook } from '../../learner/outlook.ts';
 import { randomStream } from '../../math/random.ts';
-import { InputError } from '../../rule/input-error.ts';
 import { type CutoffRule, cutoffRule } from '../../rule/rule.ts';
 import { readableCutoff } from '../readable-cutoff.ts';
 import { bestSplit } from './best-split.ts';

@@ -1,9 +1,9 @@
-import type { ClassNames } from '../../dataset/class-names.ts';
 import type { Entry } from '../../journal/answer-log.ts';
+import type { ClassNames } from '../../journal/class-names.ts';
 import type { Evidence, Request } from '../../learner/learner.ts';
 import type { Certificate } from '../../rule/certificate.ts';
-import type { Pin } from '../../rule/edits.ts';
 import type { Token } from '../../rule/rule.ts';
+import type { Pin } from '../../rule/tokens/edits.ts';
 
 /** A row to ask, and the attempt that drew it if one did. */
 export interface RowRequest extends Request {

@@ -1,8 +1,8 @@
 // What a person may be told while an attempt is open.
 
 import type { Attempt } from '../../audit/attempt.ts';
+import { counted, listed, wholeNumber } from '../../common/wording.ts';
 import { describeTarget } from '../../rule/describe-certificate.ts';
-import { counted, listed, wholeNumber } from '../../rule/wording.ts';
 import type { TargetProgress } from './agenda.ts';
 
 export const WITHDRAWN =

@@ -5,14 +5,16 @@ import { type Cost, costOf } from '../../audit/cost.ts';
 import type { ClassFinding } from '../../audit/findings.ts';
 import { classFindings, labelWarnings, mistakesOf } from '../../audit/findings.ts';
 import { isInFrame } from '../../audit/metrics.ts';
-import { ClassNames } from '../../dataset/class-names.ts';
+import { InputError } from '../../common/input-error.ts';
+import { option } from '../../common/option-names.ts';
 import type { Dataset } from '../../dataset/dataset.ts';
 import type { Contradiction } from '../../dataset/pool-predictions.ts';
 import { predictPool } from '../../dataset/pool-predictions.ts';
 import type { AnswerLog, Entry } from '../../journal/answer-log.ts';
-import { type Certificate, hashOfRule, metCertificate, withoutCertificate } from '../../rule/certificate.ts';
-import { InputError } from '../../rule/input-error.ts';
-import { classesOf, type Rule } from '../../rule/rule.ts';
+import { ClassNames } from '../../journal/class-names.ts';
+import type { Certificate } from '../../rule/certificate.ts';
+import { classesOf, hashOfRule, metCertificate, withoutCertificate } from '../../rule/kinds.ts';
+import type { Rule } from '../../rule/rule.ts';
 import type { OneOf } from '../result.ts';
 import type { Agenda, RowRequest, TargetProgress } from './agenda.ts';
 import { auditProgress, WITHDRAWN } from './audit-progress.ts';
@@ -50,7 +52,7 @@ const KEPT = 'The rule keeps the certificate that it had. This audit had no targ
 
 export function refuseBudget(budget: number, { sentence }: Cost, needed: number): never {
   throw new InputError(
-    `${sentence} A budget of ${budget} cannot reach it: raise \`budget\` to ${needed} or more, or lower the target.`,
+    `${sentence} A budget of ${budget} cannot reach it: raise ${option('budget')} to ${needed} or more, or lower the target.`,
   );
 }
 

@@ -2,11 +2,12 @@
 
 import { prospectOf } from '../../audit/choose-candidates.ts';
 import { type Prospects, reachableAims } from '../../audit/reach.ts';
+import { option } from '../../common/option-names.ts';
+import { counted, listed } from '../../common/wording.ts';
 import type { Outlook } from '../../learner/outlook.ts';
 import type { Aim } from '../../rule/certificate.ts';
 import type { ClassCoverage } from '../../rule/coverage.ts';
 import { describeTarget } from '../../rule/describe-certificate.ts';
-import { counted, listed } from '../../rule/wording.ts';
 import type { Result } from '../result.ts';
 
 /** The labels that a lower target may take, to be offered instead. */
@@ -26,7 +27,7 @@ export function describeOutOfReach(prospects: Prospects): string {
     ? `About ${counted(10 * Math.ceil(offer.cost / 10), 'more label')} could certify ${describeAims(offer.aims)}.`
     : 'No lower target looks affordable either.';
   const verdict = `No rule was certified: on the answers so far, ${describeAims(prospects.aims)} is out of reach.`;
-  return `${verdict} ${instead} To try on regardless, give \`more\`. ${NO_GUARANTEE}`;
+  return `${verdict} ${instead} To try on regardless, give ${option('more')}. ${NO_GUARANTEE}`;
 }
 
 /** What the learner believes of the positive class, for a rule that calls so many rows positive. */

@@ -12,7 +12,7 @@ import { predictPool } from '../../dataset/pool-predictions.ts';
 import type { AnswerLog, Entry } from '../../journal/answer-log.ts';
 import { classesSeen } from '../../learner/learner.ts';
 import type { Outlook } from '../../learner/outlook.ts';
-import { hashOfRule } from '../../rule/certificate.ts';
+import { hashOfRule } from '../../rule/kinds.ts';
 import type { Result } from '../result.ts';
 import type { Agenda, RowRequest, TargetProgress } from './agenda.ts';
 import { refuseBudget } from './audit.ts';

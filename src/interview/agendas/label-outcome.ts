@@ -1,10 +1,10 @@
 // What a run that labels a table gives and says.
 
 import type { Labels } from '../../audit/aim-test.ts';
+import { counted, listed, percent, wholeNumber } from '../../common/wording.ts';
 import type { PoolPredictions } from '../../dataset/pool-predictions.ts';
 import type { Aim, Certificate } from '../../rule/certificate.ts';
 import { describeTarget } from '../../rule/describe-certificate.ts';
-import { counted, listed, percent, wholeNumber } from '../../rule/wording.ts';
 import type { TargetProgress } from './agenda.ts';
 
 export const TOO_MANY_SKIPS =

@@ -3,13 +3,13 @@ import type { Attempt } from '../../audit/attempt.ts';
 import { TABLE_BETS } from '../../audit/betting.ts';
 import { type Beliefs, TableBeliefs } from '../../audit/table-beliefs.ts';
 import { isScreening } from '../../audit/table-predictions.ts';
-import type { ClassNames } from '../../dataset/class-names.ts';
 import type { Dataset } from '../../dataset/dataset.ts';
 import { predictPool } from '../../dataset/pool-predictions.ts';
 import type { AnswerLog, Entry } from '../../journal/answer-log.ts';
+import type { ClassNames } from '../../journal/class-names.ts';
 import { classesSeen, labelled } from '../../learner/learner.ts';
 import type { Certificate } from '../../rule/certificate.ts';
-import { withClassNames } from '../../rule/rule.ts';
+import { kindOf } from '../../rule/kinds.ts';
 import type { Result } from '../result.ts';
 import type { Agenda, RowRequest, TargetProgress } from './agenda.ts';
 import { WITHDRAWN } from './audit-progress.ts';
@@ -129,7 +129,7 @@ export class LabelAgenda extends TargetAgenda implements Agenda<LabelResult> {
     await this.register.open(this.terms, {
       by: 'label',
       seed: this.plan.seed,
-      rule: withClassNames(table.beliefs.rule, (name) => this.classNames.nameOf(name)),
+      rule: kindOf(table.beliefs.rule).withClassNames(table.beliefs.rule, (name) => this.classNames.nameOf(name)),
       bets: TABLE_BETS,
       closeCalls,
     });

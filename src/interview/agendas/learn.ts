@@ -1,19 +1,19 @@
 import { AttemptRegister } from '../../audit/attempt-register.ts';
-import { ClassNames } from '../../dataset/class-names.ts';
+import { InputError } from '../../common/input-error.ts';
+import { option } from '../../common/option-names.ts';
+import { counted, listed, quoted, wholeNumber } from '../../common/wording.ts';
 import type { Dataset } from '../../dataset/dataset.ts';
 import { checkClassCount, MOST_CLASSES } from '../../dataset/label-cells.ts';
 import { predictPool } from '../../dataset/pool-predictions.ts';
-import { profileOf, surveyOf } from '../../dataset/profile.ts';
 import { sketchOf } from '../../dataset/sketch.ts';
+import { profileOf, surveyOf } from '../../drift/profile.ts';
 import type { AnswerLog, Entry } from '../../journal/answer-log.ts';
+import { ClassNames } from '../../journal/class-names.ts';
 import { type Answer, type Evidence, type Hint, type Learned, type Learner, labelled } from '../../learner/learner.ts';
 import type { Certificate } from '../../rule/certificate.ts';
-import type { Pin } from '../../rule/edits.ts';
-import { canRead, pinsOf, withNotes } from '../../rule/edits.ts';
-import { InputError } from '../../rule/input-error.ts';
 import type { Rule, Token } from '../../rule/rule.ts';
 import { tokenKey } from '../../rule/rule.ts';
-import { counted, listed, quoted, wholeNumber } from '../../rule/wording.ts';
+import { canRead, type Pin, pinsOf, withNotes } from '../../rule/tokens/edits.ts';
 import { explainingAssumptions } from '../broken-assumption.ts';
 import { type Gathered, gatherEvidence, givenAnswers, refuseThirdClass } from '../evidence.ts';
 import { assess, type Result } from '../result.ts';
@@ -46,13 +46,11 @@ export interface LearnPlan {
 }
 
 const NO_LABELS: Record<Command, string> = {
-  learn:
-    'No row has a label. Fill in a few and name their column with `label`, or let fewlabel ask pick the rows to label.',
+  learn: `No row has a label. Fill in a few and name their column with ${option('label')}, or let fewlabel ask pick the rows to label.`,
   ask: 'No row has a label yet, so there is no rule. Answer at least one question.',
 };
 
-const ALL_SKIPPED =
-  'Every row that was asked was skipped, so there is no rule. Check the source, and ask for more with `more`.';
+const ALL_SKIPPED = `Every row that was asked was skipped, so there is no rule. Check the source, and ask for more with ${option('more')}.`;
 
 /** Asks what the learner wants to know, until the budget or the pool runs out. */
 export class LearnAgenda implements Agenda<Result> {
@@ -247,7 +245,7 @@ export class LearnAgenda implements Agenda<Result> {
     const { all } = this.classNames;
     if (all.length < 2 || all.includes(this.classNames.nameOf(this.plan.sought))) return;
     throw new InputError(
-      `\`positive\` names ${quoted(this.plan.sought)}, but the classes are ${listed(all.map(quoted))}. Name one of them.`,
+      `${option('positive')} names ${quoted(this.plan.sought)}, but the classes are ${listed(all.map(quoted))}. Name one of them.`,
     );
   }
 

@@ -24,7 +24,7 @@ export function withRandomRows(
     const row =
       pool.kind === 'cutoff'
         ? pool.rowAt(randomIndex(random, pool.sorted.length))
-        : pool.rowInGroupOrder(randomIndex(random, pool.rowCount));
+        : pool.rowAt(randomIndex(random, pool.rowCount));
     if (row >= rowCount || taken.has(row) || given.has(row)) return request;
     taken.add(row);
     return { row, reason: 'random' };

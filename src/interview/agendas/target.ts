@@ -1,13 +1,13 @@
 import type { Attempt } from '../../audit/attempt.ts';
 import type { AttemptRegister, Terms } from '../../audit/attempt-register.ts';
 import { fileSubject } from '../../audit/subject.ts';
-import type { ClassNames } from '../../dataset/class-names.ts';
 import type { Dataset } from '../../dataset/dataset.ts';
 import type { AnswerLog, Entry } from '../../journal/answer-log.ts';
+import type { ClassNames } from '../../journal/class-names.ts';
 import type { Evidence } from '../../learner/learner.ts';
 import type { Aim, Certificate } from '../../rule/certificate.ts';
-import type { Pin } from '../../rule/edits.ts';
 import type { Token } from '../../rule/rule.ts';
+import type { Pin } from '../../rule/tokens/edits.ts';
 import type { RowRequest } from './agenda.ts';
 import { LearnAgenda, type LearnPlan } from './learn.ts';
 

@@ -1,5 +1,5 @@
-import { classChoices } from '../../dataset/class-names.ts';
-import { printable } from '../../rule/wording.ts';
+import { printable } from '../../common/wording.ts';
+import { classChoices } from '../../journal/class-names.ts';
 import type { Key } from './keys.ts';
 
 const CHOICES_SHOWN = 7;

@@ -1,14 +1,13 @@
 import type { WriteStream } from 'node:tty';
 import { styleText } from 'node:util';
+import { clipped, printable } from '../../common/wording.ts';
 import { describeAuditProgress, WITHDRAWN } from '../../interview/agendas/audit-progress.ts';
 import type { Progress, Question } from '../../interview/interview.ts';
 import type { Assessment } from '../../interview/result.ts';
-import { describeRule, describeToken } from '../../rule/describe.ts';
-import { clipped, printable } from '../../rule/wording.ts';
+import { kindOf } from '../../rule/kinds.ts';
 
 /** Classes beyond this many have no key of their own. */
 export const KEYED_CLASSES = 9;
-const CLASSES_SKETCHED = 4;
 
 export interface View {
   readonly question: Question;
@@ -81,17 +80,6 @@ export function keyLines(classes: readonly (string | null)[], width: number): st
 
 /** The rule in a few lines. */
 export function sketchRule({ rule, coverage, plausibleRange }: Assessment): string[] {
-  if (rule.kind === 'cutoff') {
-    const sides = describeRule(rule, { coverage })
-      .split('\n')
-      .slice(rule.above === rule.below ? 0 : 2, 4);
-    return [`Rule so far${plausibleRange ? ` (plausibly ${plausibleRange.join(' to ')})` : ''}:`, ...sides];
-  }
-  const lines = rule.classes
-    .slice(0, CLASSES_SKETCHED)
-    .map(({ name, tokens }) =>
-      printable(`  ${name}: ${tokens.slice(0, 20).map(describeToken).join(', ') || '(no tokens)'}`),
-    );
-  const others = rule.classes.length - lines.length;
-  return [others > 0 ? `Rule so far (${lines.length} of ${rule.classes.length} classes):` : 'Rule so far:', ...lines];
+  const range = plausibleRange ? ` (plausibly ${plausibleRange.join(' to ')})` : '';
+  return [`Rule so far${range}:`, ...kindOf(rule).summarise(rule, coverage)];
 }

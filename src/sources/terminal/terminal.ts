@@ -1,5 +1,5 @@
+import { InputError } from '../../common/input-error.ts';
 import type { Question } from '../../interview/interview.ts';
-import { InputError } from '../../rule/input-error.ts';
 import type { FileInterview } from '../file-interview.ts';
 import { Keyboard } from './keys.ts';
 import { Picker } from './picker.ts';

@@ -1,6 +1,7 @@
 import Papa from 'papaparse';
-import { InputError } from '../../rule/input-error.ts';
-import { quoted } from '../../rule/wording.ts';
+import { InputError } from '../../common/input-error.ts';
+import { option } from '../../common/option-names.ts';
+import { quoted } from '../../common/wording.ts';
 import { type Reading, startingWith, type Table } from '../table.ts';
 import { countLineEnds } from '../text.ts';
 import { findHeader, gridTable, OPENING_RECORDS } from './grid.ts';
@@ -18,7 +19,7 @@ export async function readDelimited(chunks: AsyncGenerator<string>, reading: Rea
   }
   if (opening.slice(0, 40).split('\0').length > 3) {
     throw new InputError(
-      `${reading.name} is not plain text. If it is UTF-16 without a byte-order mark, add \`encoding: "utf-16le"\`.`,
+      `${reading.name} is not plain text. If it is UTF-16 without a byte-order mark, add ${option('encoding', 'utf-16le')}.`,
     );
   }
   const delimiter = namedDelimiter(reading.options.delimiter) ?? likeliestDelimiter(opening, reading);
@@ -29,7 +30,7 @@ function namedDelimiter(named: string | undefined): string | undefined {
   const delimiter = named === 'tab' || named === '\\t' ? '\t' : named;
   if (delimiter === undefined || /^[^"\r\n]+$/.test(delimiter)) return delimiter;
   throw new InputError(
-    `\`delimiter\` ${quoted(delimiter)} cannot separate cells. Give a character such as ";", or "tab".`,
+    `${option('delimiter')} ${quoted(delimiter)} cannot separate cells. Give a character such as ";", or "tab".`,
   );
 }
 

@@ -1,8 +1,9 @@
 // From records of cells, as a text file or a sheet holds them, to a table: find the header, and check each row against it.
 
+import { InputError } from '../../common/input-error.ts';
+import { option } from '../../common/option-names.ts';
+import { counted, quoted } from '../../common/wording.ts';
 import { headerKey } from '../../dataset/find-column.ts';
-import { InputError } from '../../rule/input-error.ts';
-import { counted, quoted } from '../../rule/wording.ts';
 import { type Batch, checkWidth, type Reading, startingWith, type Table } from '../table.ts';
 import { isBlank, isEmpty, isTotalRow, isUnitsRow, withoutFooter } from './odd-rows.ts';
 
@@ -96,8 +97,8 @@ export async function gridTable(all: AsyncGenerator<Batch>, reading: Reading, de
     shaper.finish();
   }
   const hints = [
-    columns.length === 1 && delimiter !== undefined && 'name its separator with `delimiter`',
-    options.header !== false && 'add `header: false` if it has none, and name columns by number',
+    columns.length === 1 && delimiter !== undefined && `name its separator with ${option('delimiter')}`,
+    options.header !== false && `add ${option('header', false)} if it has none, and name columns by number`,
   ];
   const advice = hints.some(Boolean)
     ? `If that is not the file's header, ${hints.filter(Boolean).join(', or ')}.`
@@ -150,7 +151,7 @@ class Shaper {
     const [before, last] = this.lastRows;
     if (last && isTotalRow(last) && !isTotalRow(before))
       this.reading.notes.say(
-        'Warning: The last row looks like a total, and was read as data. To leave it out, add `footer: "1"`.',
+        `Warning: The last row looks like a total, and was read as data. To leave it out, add ${option('footer', 1)}.`,
       );
   }
 
@@ -170,7 +171,7 @@ class Shaper {
     const remedy =
       cells.length < columns.length
         ? 'Give every row all its separators, put quotes round a cell that spans lines, and delete any note below the table.'
-        : `Put quotes round any cell that holds the separator${isSystematic ? ', or add `rowNames` if each row starts with its name' : ', or name another with `delimiter`'}.`;
+        : `Put quotes round any cell that holds the separator${isSystematic ? `, or add ${option('rowNames')} if each row starts with its name` : `, or name another with ${option('delimiter')}`}.`;
     const standard = reading.options.header === false ? 'the others have' : 'the header has';
     throw new InputError(
       `${reading.name}, ${placeOf(index)}: the row has ${counted(cells.length, 'cell')}, but ${standard} ${columns.length}. ${remedy}`,

@@ -1,6 +1,6 @@
-import { InputError } from '../../rule/input-error.ts';
-import { wholeNumber } from '../../rule/wording.ts';
-import { MOST_NESTING, MOST_ROW_CHARACTERS } from '../limits.ts';
+import { InputError } from '../../common/input-error.ts';
+import { MOST_NESTING, MOST_ROW_CHARACTERS } from '../../common/limits.ts';
+import { wholeNumber } from '../../common/wording.ts';
 
 export interface JsonText {
   readonly text: string;

@@ -1,8 +1,8 @@
+import { InputError } from '../../common/input-error.ts';
+import { SPARSE_KEYS } from '../../common/limits.ts';
+import { printable, wholeNumber } from '../../common/wording.ts';
 import { headerKey } from '../../dataset/find-column.ts';
 import { cellText } from '../../rule/cells.ts';
-import { InputError } from '../../rule/input-error.ts';
-import { printable, wholeNumber } from '../../rule/wording.ts';
-import { SPARSE_KEYS } from '../limits.ts';
 import type { Batch, Reading, Table } from '../table.ts';
 import { checkWidth } from '../table.ts';
 import { type JsonText, jsonObjects } from './json-objects.ts';

@@ -1,7 +1,8 @@
 // Rows that people put round a table, and that are no data.
 
+import { InputError } from '../../common/input-error.ts';
+import { option } from '../../common/option-names.ts';
 import { isMissingNumber } from '../../rule/cells.ts';
-import { InputError } from '../../rule/input-error.ts';
 import type { Batch, Reading } from '../table.ts';
 
 const isPrintableAscii = (code: number): boolean => code > 0x20 && code < 0x7f;
@@ -41,7 +42,8 @@ export async function* withoutFooter(
   records: AsyncGenerator<Batch>,
   { options: { footer = 0 }, notes }: Reading,
 ): AsyncGenerator<Batch> {
-  if (!(Number.isSafeInteger(footer) && footer >= 0)) throw new InputError('`footer` is a count of rows, such as 1.');
+  if (!(Number.isSafeInteger(footer) && footer >= 0))
+    throw new InputError(`${option('footer')} is a count of rows, such as 1.`);
   if (footer === 0) return yield* records;
   const waiting: Batch[] = [];
   const filledIn = (batches: readonly Batch[]): number =>

@@ -1,7 +1,7 @@
 import { asyncBufferFromFile, parquetMetadataAsync, parquetReadObjects, parquetSchema } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
+import { InputError } from '../../common/input-error.ts';
 import { cellText } from '../../rule/cells.ts';
-import { InputError } from '../../rule/input-error.ts';
 import type { Batch, Reading, Table } from '../table.ts';
 import { PARSERS, spellingOf } from './parquet-values.ts';
 

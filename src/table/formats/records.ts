@@ -1,7 +1,8 @@
 import Papa from 'papaparse';
-import { InputError } from '../../rule/input-error.ts';
-import { wholeNumber } from '../../rule/wording.ts';
-import { MOST_CELL_CHARACTERS, MOST_ROW_CHARACTERS } from '../limits.ts';
+import { InputError } from '../../common/input-error.ts';
+import { MOST_CELL_CHARACTERS, MOST_ROW_CHARACTERS } from '../../common/limits.ts';
+import { option } from '../../common/option-names.ts';
+import { wholeNumber } from '../../common/wording.ts';
 import type { Batch, Reading } from '../table.ts';
 import { countLineEnds } from '../text.ts';
 
@@ -12,8 +13,7 @@ import { countLineEnds } from '../text.ts';
 const ADDED_LINE_END = '\ufeff\n';
 const LONE_RETURN = /\r(?![\r\n])|\r(?=\r+[^\r\n])/g;
 
-const QUOTE_REMEDY =
-  'Close the quote and double each quote inside the cell. Add `backslash` if one is written with a backslash before it, or `quotes: false` if quotes are ordinary characters.';
+const QUOTE_REMEDY = `Close the quote and double each quote inside the cell. Add ${option('backslash')} if one is written with a backslash before it, or ${option('quotes', false)} if quotes are ordinary characters.`;
 
 /** The records of CSV or the like, with any mixture of line ends. */
 export async function* delimitedRecords(
@@ -98,7 +98,7 @@ class RecordParser {
     const swallowing = spans?.findIndex((span, index) => span > 1 && this.looksLikeRows(rows[index])) ?? -1;
     if (swallowing >= 0)
       this.reading.notes.say(
-        `A quoted cell at ${placeOf(swallowing)} spans lines that look like rows. If they are, add \`quotes: false\`.`,
+        `A quoted cell at ${placeOf(swallowing)} spans lines that look like rows. If they are, add ${option('quotes', false)}.`,
       );
     this.line += lineCount;
     this.unparsed = text.slice(meta.cursor);

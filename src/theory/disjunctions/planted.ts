@@ -1,5 +1,5 @@
+import { InputError } from '../../common/input-error.ts';
 import { type Random, randomIndex, randomStream } from '../../math/random.ts';
-import { InputError } from '../../rule/input-error.ts';
 import type { Sign } from '../../tokens/paper/hypothesis.ts';
 
 /** A two-sided disjunction with a known answer. Groups alternate in sign, from positive. */

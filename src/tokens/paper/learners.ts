@@ -1,5 +1,7 @@
 // The paper's algorithms as learners: from a pool and class names to a graph and signs, and back.
 
+import { option } from '../../common/option-names.ts';
+import { counted, percent, wholeNumber } from '../../common/wording.ts';
 import type { TokenPool } from '../../dataset/token-pool.ts';
 import { type Answer, type Evidence, type Learned, type Learner, labelled } from '../../learner/learner.ts';
 import {
@@ -11,7 +13,6 @@ import {
   scriptedLearner,
 } from '../../learner/paper-method.ts';
 import { randomStream } from '../../math/random.ts';
-import { counted, percent, wholeNumber } from '../../rule/wording.ts';
 import { type ActiveRun, Bisection } from './bisect.ts';
 import { findCover } from './cover.ts';
 import {
@@ -58,7 +59,7 @@ function guessWarnings(
   const guesses = nodes.reduce((sum, node) => sum + isGuess[node], 0);
   if (guesses === 0 || negative === positive) return [];
   return [
-    `No label reaches ${counted(guesses, 'row')}. Their class, ${negative}, is a guess; predicting with \`abstain\` leaves them blank.`,
+    `No label reaches ${counted(guesses, 'row')}. Their class, ${negative}, is a guess; predicting with ${option('abstain')} leaves them blank.`,
   ];
 }
 
@@ -95,7 +96,7 @@ export function createCoverLearner(pool: TokenPool, options: PaperOptions): Lear
     const { noise, searchLimit: nodeLimit = Math.ceil(SEARCH_WORK / (graph.tokens.length + 1000)) } = options;
     const gaveUp = new Error(
       `The search gave up at its limit of ${wholeNumber(nodeLimit)} nodes. A rule may still exist: ` +
-        'add labels, raise `searchLimit`, or leave out `method` to use the default.',
+        `add labels, raise ${option('searchLimit')}, or leave out ${option('method')} to use the default.`,
     );
     if (noise !== undefined) {
       const run = learnByNoisyCover(graph, examples, { ...options, noise, nodeLimit });

@@ -66,7 +66,7 @@ export class PoolGraph {
 
   /** Draws the graph's rows as often as the pool holds them, in a way that does not depend on the file's order. */
   drawNode(random: Random): number {
-    return this.nodes[this.pool.rowInGroupOrder(randomIndex(random, this.pool.rowCount))];
+    return this.nodes[this.pool.rowAt(randomIndex(random, this.pool.rowCount))];
   }
 
   /** The negative class comes first, so it wins ties and is the fallback. */

@@ -1,6 +1,6 @@
 import type { JSX, RefObject } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { classChoices } from '../../dataset/class-names.ts';
+import { classChoices } from '../../journal/class-names.ts';
 
 interface ClassListProps {
   readonly classes: readonly string[];

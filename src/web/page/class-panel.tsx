@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { classKey } from '../../dataset/class-names.ts';
+import { classKey } from '../../journal/class-names.ts';
 import { colourOf, type PanelProps } from './actions.ts';
 
 export function ClassPanel({ state, actions }: PanelProps): JSX.Element {

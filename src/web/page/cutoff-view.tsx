@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { rowsAndShare } from '../../rule/describe.ts';
+import { rowsAndShare } from '../../common/wording.ts';
 import type { CutoffRule } from '../../rule/rule.ts';
 import type { Histogram } from '../../sources/preview/preview.ts';
 import type { Preview } from '../protocol.ts';

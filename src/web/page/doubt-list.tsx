@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { counted } from '../../rule/wording.ts';
+import { counted } from '../../common/wording.ts';
 import type { Preview } from '../protocol.ts';
 import { colourOf, type PanelProps } from './actions.ts';
 import { RowText } from './row-lists.tsx';

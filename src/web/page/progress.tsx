@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { counted, wholeNumber } from '../../rule/wording.ts';
+import { counted, wholeNumber } from '../../common/wording.ts';
 import type { PageState } from '../protocol.ts';
 
 /** An audit's forecast moves only now and then, or it would tell whether the last answer agreed with the rule. */

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { clipped, counted } from '../../rule/wording.ts';
+import { clipped, counted } from '../../common/wording.ts';
 import type { RowList, RowView } from '../protocol.ts';
 import { colourOf, type PanelProps } from './actions.ts';
 import { useReply } from './connection.ts';

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { counted } from '../../rule/wording.ts';
+import { counted } from '../../common/wording.ts';
 import type { Preview } from '../protocol.ts';
 import type { PanelProps } from './actions.ts';
 import { CutoffView } from './cutoff-view.tsx';

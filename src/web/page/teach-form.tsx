@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
-import { describeToken } from '../../rule/describe.ts';
 import type { Token } from '../../rule/rule.ts';
+import { describeToken } from '../../rule/tokens/describe.ts';
 import { type Actions, colourOf, type PanelProps } from './actions.ts';
 
 const nameOf = (token: Token | string): string => (typeof token === 'string' ? token : describeToken(token));

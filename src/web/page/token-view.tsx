@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { counted, rowsAndShare, wholeNumber } from '../../common/wording.ts';
 import type { Coverage } from '../../rule/coverage.ts';
-import { describeToken, rowsAndShare } from '../../rule/describe.ts';
 import { isNumberToken, type Token, type TokenRule, tokenKey } from '../../rule/rule.ts';
-import { counted, wholeNumber } from '../../rule/wording.ts';
+import { describeToken } from '../../rule/tokens/describe.ts';
 import type { RowList } from '../protocol.ts';
 import { colourOf, type PanelProps } from './actions.ts';
 import { useReply } from './connection.ts';

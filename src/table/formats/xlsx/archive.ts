@@ -1,8 +1,8 @@
 import { unzipSync } from 'fflate';
 import { SaxesParser } from 'saxes';
-import { InputError } from '../../../rule/input-error.ts';
-import { wholeNumber } from '../../../rule/wording.ts';
-import { MOST_UNPACKED_WORKBOOK_BYTES } from '../../limits.ts';
+import { InputError } from '../../../common/input-error.ts';
+import { MOST_UNPACKED_WORKBOOK_BYTES } from '../../../common/limits.ts';
+import { wholeNumber } from '../../../common/wording.ts';
 
 /** Tags and attributes come without their prefixes, which differ from writer to writer. */
 export interface XmlVisitor {

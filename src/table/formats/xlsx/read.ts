@@ -1,8 +1,9 @@
 import { readFile, stat } from 'node:fs/promises';
+import { InputError } from '../../../common/input-error.ts';
+import { MOST_SHEET_CELLS, MOST_UNPACKED_WORKBOOK_BYTES } from '../../../common/limits.ts';
+import { option } from '../../../common/option-names.ts';
+import { counted, listed, quoted, wholeNumber } from '../../../common/wording.ts';
 import { headerKey } from '../../../dataset/find-column.ts';
-import { InputError } from '../../../rule/input-error.ts';
-import { counted, listed, quoted, wholeNumber } from '../../../rule/wording.ts';
-import { MOST_SHEET_CELLS, MOST_UNPACKED_WORKBOOK_BYTES } from '../../limits.ts';
 import type { Batch, Reading, Table } from '../../table.ts';
 import { findHeader, gridTable, OPENING_RECORDS } from '../grid.ts';
 import { Archive, tooLarge } from './archive.ts';
@@ -75,11 +76,13 @@ function chooseSheet(sheets: readonly Sheet[], reading: Reading): Sheet {
       sheets.find(({ title }) => title.toLowerCase() === options.sheet?.toLowerCase()) ??
       sheets[Number(options.sheet) - 1];
     if (named) return named;
-    throw new InputError(`${name} has no sheet ${quoted(options.sheet)}. Give \`sheet\` one of: ${titles(sheets)}.`);
+    throw new InputError(
+      `${name} has no sheet ${quoted(options.sheet)}. Give ${option('sheet')} one of: ${titles(sheets)}.`,
+    );
   }
   const scores = sheets.map((sheet) => findHeader(new SheetGrid(sheet).rows(0, OPENING_RECORDS), reading)?.found ?? -1);
   const best = sheets.filter((_, at) => scores[at] === Math.max(...scores));
   if (best.length === 1 || Math.max(...scores) < reading.wanted.length * Number(options.header !== false))
     return best[0];
-  throw new InputError(`${name} has several sheets that fit: ${titles(best)}. Choose one with \`sheet\`.`);
+  throw new InputError(`${name} has several sheets that fit: ${titles(best)}. Choose one with ${option('sheet')}.`);
 }

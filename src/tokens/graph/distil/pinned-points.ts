@@ -1,7 +1,7 @@
 import type { TokenPool } from '../../../dataset/token-pool.ts';
-import { type Pin, withPins } from '../../../rule/edits.ts';
 import { tokenRule } from '../../../rule/rule.ts';
-import { TokenMatcher } from '../../../rule/token-matcher.ts';
+import { type Pin, withPins } from '../../../rule/tokens/edits.ts';
+import { TokenMatcher } from '../../../rule/tokens/token-matcher.ts';
 
 /** More would settle a row no more surely, and could overflow its odds. */
 const DECISIVE_POINTS = 25;

@@ -1,8 +1,8 @@
+import { quoted } from '../../../common/wording.ts';
 import type { TokenPool } from '../../../dataset/token-pool.ts';
 import { type Evidence, labelled } from '../../../learner/learner.ts';
 import type { TermToken } from '../../../rule/rule.ts';
 import { BREAK } from '../../../rule/vocabulary.ts';
-import { quoted } from '../../../rule/wording.ts';
 import { HINTS } from '../../settings.ts';
 import { holds, type Pair } from './holders.ts';
 

@@ -1,11 +1,4 @@
-// The close calls on which a rule may abstain.
-
-import type { CutoffRule, Rule } from './rule.ts';
-
-/** A margin of 0 is no band. */
-export function withBand(rule: Rule, abstainBelow: number): Rule {
-  return abstainBelow > 0 ? { ...rule, format: 2, abstainBelow } : rule;
-}
+import type { CutoffRule } from '../rule.ts';
 
 /** Drops the binary tail of a sum of decimals. */
 const tidy = (number: number): number => Number(number.toPrecision(14));

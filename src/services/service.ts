@@ -3,7 +3,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import OpenAI from 'openai';
 import { Agent, fetch, type RequestInit } from 'undici';
-import { clipped } from '../rule/wording.ts';
+import { clipped } from '../common/wording.ts';
 
 export interface ServiceSettings {
   /** Default: OPENAI_BASE_URL, or OpenAI's own. */
@@ -109,7 +109,7 @@ export class Service {
   private safe(message: string): string {
     const { key } = this.settings;
     const withoutKey = (key ? message.replaceAll(key, '[key]') : message).replace(/\S*\*{4,}\S*/g, '[key]');
-    return clipped(withoutKey, 500).replaceAll('`', "'");
+    return clipped(withoutKey, 500);
   }
 }
 

@@ -1,5 +1,7 @@
 import { spawn, spawnSync } from 'node:child_process';
-import { clipped, quoted } from '../rule/wording.ts';
+import { Failure } from '../common/input-error.ts';
+import { option } from '../common/option-names.ts';
+import { clipped, quoted } from '../common/wording.ts';
 
 /** Far more than any class name. A command that prints more has gone wrong. */
 const MOST_OUTPUT = 64 * 1024;
@@ -35,13 +37,11 @@ export function askCommand(
       kill();
       for (const stream of [child.stdout, child.stderr]) stream.destroy();
       const said = output.stderr.trim();
-      reject(
-        new Error(`The command ${fault}${said ? `. It said:\n${clipped(said, 2000).replaceAll('`', "'")}` : '.'}`),
-      );
+      reject(new Failure(`The command ${fault}${said ? `. It said:\n${clipped(said, 2000)}` : '.'}`));
     }
 
     const timer = setTimeout(
-      () => settle(`gave no answer within ${timeoutSeconds} s (see \`timeout\`)`),
+      () => settle(`gave no answer within ${timeoutSeconds} s (see ${option('timeout')})`),
       timeoutSeconds * 1000,
     );
     process.setMaxListeners(0).on('exit', kill);

@@ -1,6 +1,6 @@
-import { comparisonOf, holdsNumber, isNumberToken, numberColumns, type TokenRule } from './rule.ts';
-import { textTable } from './text-table.ts';
-import { printable } from './wording.ts';
+import { textTable } from '../../common/text-table.ts';
+import { printable } from '../../common/wording.ts';
+import { comparisonOf, holdsNumber, isNumberToken, numberColumns, type TokenRule } from '../rule.ts';
 
 /** A rule's thresholds as ranges, each with the points that a number in it adds up to. None if it has no threshold. */
 export function pointsCard(rule: TokenRule): string[] {

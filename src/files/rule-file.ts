@@ -1,11 +1,11 @@
 import { readFile, stat } from 'node:fs/promises';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { InputError, locating } from '../rule/input-error.ts';
+import { InputError, locating } from '../common/input-error.ts';
+import { MOST_RULE_BYTES } from '../common/limits.ts';
 import type { Rule } from '../rule/rule.ts';
 import { formatRule, parseRule } from '../rule/rule-json.ts';
 import { writeAtomically } from './atomic-file.ts';
 import { fileError } from './file-errors.ts';
-import { MOST_RULE_BYTES } from './limits.ts';
 
 /** Reads and checks a rule file. */
 export async function readRule(path: string): Promise<Rule> {

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { mkdir, readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { InputError } from '../../rule/input-error.ts';
-import { writeAtomically } from '../../table/atomic-file.ts';
-import { fileError } from '../../table/file-errors.ts';
+import { InputError } from '../../common/input-error.ts';
+import { writeAtomically } from '../../files/atomic-file.ts';
+import { fileError } from '../../files/file-errors.ts';
 
 const KEY_BYTES = 16;
 const EXTENSION = '.vectors';

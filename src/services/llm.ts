@@ -1,8 +1,9 @@
 import type OpenAI from 'openai';
-import { ClassNames } from '../dataset/class-names.ts';
+import { Failure, InputError } from '../common/input-error.ts';
+import { option } from '../common/option-names.ts';
+import { quoted } from '../common/wording.ts';
 import { Skip } from '../interview/skip.ts';
-import { InputError } from '../rule/input-error.ts';
-import { quoted } from '../rule/wording.ts';
+import { ClassNames } from '../journal/class-names.ts';
 import { isTooLarge, ReplyFault, Service, ServiceError } from './service.ts';
 
 export interface LlmSettings {
@@ -49,7 +50,7 @@ export class Llm {
     const key = process.env.OPENAI_API_KEY?.trim();
     if (!key && !process.env.OPENAI_BASE_URL) {
       throw new InputError(
-        '`llm` needs OPENAI_API_KEY in the environment, or OPENAI_BASE_URL for a server that takes no key.',
+        `${option('llm')} needs OPENAI_API_KEY in the environment, or OPENAI_BASE_URL for a server that takes no key.`,
       );
     }
     this.service = new Service({ key, timeoutSeconds: settings.timeoutSeconds, onNote: settings.onNote });
@@ -63,8 +64,8 @@ export class Llm {
     const label = await this.classOf(row).catch((error) => this.skipFor(error, row));
     if (!(label instanceof Skip)) this.hasNamedClass = true;
     else if (!this.hasNamedClass && ++this.openingSkips >= MOST_OPENING_SKIPS) {
-      throw new Error(
-        `The model has named no class for ${this.openingSkips} rows. For the last, ${label.why} Change \`prompt\`, \`classes\` or the model.`,
+      throw new Failure(
+        `The model has named no class for ${this.openingSkips} rows. For the last, ${label.why} Change ${option('prompt')}, ${option('classes')} or the model.`,
       );
     }
     return label;
@@ -95,8 +96,8 @@ export class Llm {
           () => false,
         ));
     if (isRowToBlame) return new Skip(why, true);
-    throw new Error(
-      `The LLM call failed: ${error.message} (Check \`llm\`, OPENAI_BASE_URL, OPENAI_API_KEY and \`timeout\`.)`,
+    throw new Failure(
+      `The LLM call failed: ${error.message} (Check ${option('llm')}, OPENAI_BASE_URL, OPENAI_API_KEY and ${option('timeout')}.)`,
     );
   }
 

@@ -1,11 +1,11 @@
-import { categoryValue } from '../rule/cells.ts';
-import { bareToken, canRead } from '../rule/edits.ts';
-import { InputError } from '../rule/input-error.ts';
-import type { Input, TermToken, Token } from '../rule/rule.ts';
-import { isNumberToken } from '../rule/rule.ts';
-import { joinWords, splitWords } from '../rule/tokeniser.ts';
-import { MAX_DIGITS } from '../rule/vocabulary.ts';
-import { quoted } from '../rule/wording.ts';
+import { InputError } from '../../common/input-error.ts';
+import { option } from '../../common/option-names.ts';
+import { quoted } from '../../common/wording.ts';
+import { categoryValue } from '../cells.ts';
+import { type Input, isNumberToken, type TermToken, type Token } from '../rule.ts';
+import { joinWords, splitWords } from '../tokeniser.ts';
+import { MAX_DIGITS } from '../vocabulary.ts';
+import { bareToken, canRead } from './edits.ts';
 
 /** A token as a rule would spell it. As text it is a word, two words, or `column=value`. */
 export function tokenFrom(written: string | Token, input: Input): TermToken {
@@ -48,7 +48,7 @@ export function tokensFrom(written: string | Token, input: Input): TermToken[] {
 export function anyTokenFrom(written: string | Token, input: Input): Token {
   if (typeof written === 'string' || 'score' in input || !isNumberToken(written)) return tokenFrom(written, input);
   if (canRead(input, written)) return bareToken({ ...written, points: 0 });
-  throw new InputError(`${quoted(written.column)} is not among the number columns. Name it in \`numbers\`.`);
+  throw new InputError(`${quoted(written.column)} is not among the number columns. Name it in ${option('numbers')}.`);
 }
 
 function readToken(text: string, hasText: boolean, categories: readonly string[]): Token {

@@ -1,13 +1,15 @@
 // What a table looks like to a rule. A learned rule carries a little of it, to be held against later tables.
 
+import type { Dataset } from '../dataset/dataset.ts';
+import { evenRows } from '../dataset/even-rows.ts';
+import { type PoolPredictions, predictPool } from '../dataset/pool-predictions.ts';
 import { Hasher } from '../math/hash.ts';
 import { IntList } from '../math/int-list.ts';
 import { countAtMost } from '../math/order.ts';
 import { PairTable } from '../math/pair-table.ts';
-import { hashOfRule } from '../rule/certificate.ts';
+import { hashOfRule, inputOf } from '../rule/kinds.ts';
 import {
   inputColumns,
-  inputOf,
   numberColumns,
   type Rule,
   type Spread,
@@ -16,9 +18,6 @@ import {
   tokenKey,
 } from '../rule/rule.ts';
 import { BREAK } from '../rule/vocabulary.ts';
-import type { Dataset } from './dataset.ts';
-import { evenRows } from './even-rows.ts';
-import { type PoolPredictions, predictPool } from './pool-predictions.ts';
 
 /** A profile keeps the commonest words. Long texts need more of them, or no new word could stand out from those left out. */
 const KEPT_WORDS = { least: 600, most: 3000, downToShare: 0.015 };
@@ -60,9 +59,7 @@ export function surveyOf(
     if (name !== undefined) classes.set(name, (classes.get(name) ?? 0) + 1);
   const numberNames = numberColumns(inputOf(rule));
   const ofNumbers = numberNames.map((name, at) => {
-    const all = Float64Array.from(rows, (row) =>
-      pool.kind === 'cutoff' ? pool.scores[row] : pool.numbersOf(pool.groupOfRow[row])[at],
-    );
+    const all = Float64Array.from(rows, (row) => pool.numbersOf(pool.groupOf(row))[at]);
     const numbers = all.filter((number) => !Number.isNaN(number)).sort();
     return { name, blank: rows.length - numbers.length, numbers };
   });

@@ -1,8 +1,14 @@
-import { IntList } from '../math/int-list.ts';
-import { PairTable } from '../math/pair-table.ts';
-import type { NumberToken, ScoredToken, TokenRule } from './rule.ts';
-import { holdsNumber, isNumberToken, numberColumns } from './rule.ts';
-import { BREAK, type Vocabulary } from './vocabulary.ts';
+import { IntList } from '../../math/int-list.ts';
+import { PairTable } from '../../math/pair-table.ts';
+import {
+  holdsNumber,
+  isNumberToken,
+  type NumberToken,
+  numberColumns,
+  type ScoredToken,
+  type TokenRule,
+} from '../rule.ts';
+import { BREAK, type Vocabulary } from '../vocabulary.ts';
 
 /** A token of a rule, with the index of the class that lists it. */
 export interface Listing {

@@ -1,13 +1,13 @@
 // Whether a table has moved from a rule's profile by enough to matter. It is an alarm, and no certificate.
 
+import { percent, printable, quoted } from '../common/wording.ts';
 import { binomialAtLeast, binomialAtMost } from '../math/binomial.ts';
 import { countAtMost } from '../math/order.ts';
-import { hashOfRule } from '../rule/certificate.ts';
-import { describeToken } from '../rule/describe.ts';
-import { bareToken, listingsOf } from '../rule/edits.ts';
+import { hashOfRule } from '../rule/kinds.ts';
 import type { TermToken } from '../rule/rule.ts';
 import { isNumberToken, type Rule, type Spread, type TableProfile } from '../rule/rule.ts';
-import { percent, printable, quoted } from '../rule/wording.ts';
+import { describeToken } from '../rule/tokens/describe.ts';
+import { bareToken, listingsOf } from '../rule/tokens/edits.ts';
 import { type Survey, wordKey, wordShares } from './profile.ts';
 
 /** A share of the rows that has moved. */
@@ -46,10 +46,10 @@ const effectOf = ({ before, now }: Shift): number =>
   2 * Math.abs(Math.asin(Math.sqrt(before)) - Math.asin(Math.sqrt(now)));
 
 /** A share, with the rows that it is of, then and now. */
-type Measure = Shift & { readonly rowsBefore: number; readonly rowsNow: number };
+type Comparison = Shift & { readonly rowsBefore: number; readonly rowsNow: number };
 
 /** The two-sided chance of so uneven a split of the rarer outcome between the two tables. */
-function chanceOf({ before, now, rowsBefore, rowsNow }: Measure): number {
+function chanceOf({ before, now, rowsBefore, rowsNow }: Comparison): number {
   const isCommon = before + now > 1;
   const [earlier, later] = [
     [before, rowsBefore],
@@ -70,15 +70,17 @@ function matters(shift: Shift, tokensPerRow: number): boolean {
   );
 }
 
-function moved(measures: readonly Measure[], falseAlarms: number, tokensPerRow: number = 0): Measure[] {
-  return measures
-    .filter((measure) => matters(measure, tokensPerRow) && chanceOf(measure) < falseAlarms / measures.length)
+function moved(comparisons: readonly Comparison[], falseAlarms: number, tokensPerRow: number = 0): Comparison[] {
+  return comparisons
+    .filter(
+      (comparison) => matters(comparison, tokensPerRow) && chanceOf(comparison) < falseAlarms / comparisons.length,
+    )
     .sort((left, right) => effectOf(right) - effectOf(left));
 }
 
 export function shiftsFrom(profile: TableProfile, rule: Rule, survey: Survey): ShiftReport {
   const isEdited = profile.ruleHash !== hashOfRule(rule);
-  const measure = (kind: Shift['kind'], what: string, before: number, count: number): Measure => ({
+  const comparison = (kind: Shift['kind'], what: string, before: number, count: number): Comparison => ({
     kind,
     what,
     before,
@@ -92,7 +94,7 @@ export function shiftsFrom(profile: TableProfile, rule: Rule, survey: Survey): S
     spread: Spread,
     numbers: Float64Array,
     share: number,
-  ): Measure[] =>
+  ): Comparison[] =>
     (numbers.length > 0 ? spread : []).map(([edge, before]) => ({
       kind,
       what: `${name} is at most ${edge}`,
@@ -102,11 +104,11 @@ export function shiftsFrom(profile: TableProfile, rule: Rule, survey: Survey): S
       rowsNow: numbers.length,
     }));
 
-  const families: Measure[][] = survey.columns.flatMap(({ name, blank, numbers = new Float64Array() }) => {
+  const families: Comparison[][] = survey.columns.flatMap(({ name, blank, numbers = new Float64Array() }) => {
     const earlier = profile.columns.find((column) => column.name === name);
     if (earlier === undefined) return [];
     return [
-      [measure('blank', `${quoted(name)} is blank`, earlier.blank, blank)],
+      [comparison('blank', `${quoted(name)} is blank`, earlier.blank, blank)],
       ofSpread('number', quoted(name), earlier.spread ?? [], numbers, 1 - earlier.blank),
     ];
   });
@@ -114,9 +116,9 @@ export function shiftsFrom(profile: TableProfile, rule: Rule, survey: Survey): S
     const shares = new Map(profile.classes);
     for (const name of new Set([...shares.keys(), ...survey.classes.keys()]))
       families.push([
-        measure('class', `the rule says ${quoted(name)}`, shares.get(name) ?? 0, survey.classes.get(name) ?? 0),
+        comparison('class', `the rule says ${quoted(name)}`, shares.get(name) ?? 0, survey.classes.get(name) ?? 0),
       ]);
-    families.push([measure('uncovered', 'no token matches', profile.uncovered, survey.uncovered)]);
+    families.push([comparison('uncovered', 'no token matches', profile.uncovered, survey.uncovered)]);
     families.push(ofSpread('margin', 'the lead in points', profile.margins, survey.margins, 1));
   }
   const found = moved(families.flat(), FALSE_ALARMS.others, listingsOf(rule).length / profile.rows);
@@ -136,7 +138,7 @@ export function shiftsFrom(profile: TableProfile, rule: Rule, survey: Survey): S
     ]),
   );
   const ofWords = Array.from(words, ([name, { key, rows }]) =>
-    measure('word', name, shares.get(key) ?? Math.min(profile.rarest, rows / survey.rows), rows),
+    comparison('word', name, shares.get(key) ?? Math.min(profile.rarest, rows / survey.rows), rows),
   );
   const movedWords = moved(
     ofWords.filter(({ before, now }) => Math.max(before, now) >= NEW_WORD.share),

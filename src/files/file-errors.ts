@@ -1,4 +1,4 @@
-import { InputError } from '../rule/input-error.ts';
+import { InputError } from '../common/input-error.ts';
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'there is no such file or folder. Check the path',

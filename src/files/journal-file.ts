@@ -1,10 +1,11 @@
 import { closeSync, fstatSync, fsyncSync, openSync, truncateSync, writeFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { InputError, locating } from '../common/input-error.ts';
+import { option } from '../common/option-names.ts';
 import type { JournalRecord } from '../journal/record.ts';
 import { checkRecord, DAMAGED_RECORD_REMEDY } from '../journal/schema.ts';
-import { InputError, locating } from '../rule/input-error.ts';
-import { fileError } from '../table/file-errors.ts';
+import { fileError } from './file-errors.ts';
 
 /** Spread this into the options of `ask` to keep its answers in a file. */
 export interface JournalFile {
@@ -53,7 +54,7 @@ function parseLines(path: string, lines: readonly string[]): JournalRecord[] {
     if (value !== undefined) return checkRecord(value, records[0]);
     if (records.length > 0) throw new InputError(`The line is not valid JSON. ${DAMAGED_RECORD_REMEDY}`);
     throw new InputError(
-      'This is not the header of a journal. Restore that line, or name another file with `journal`.',
+      `This is not the header of a journal. Restore that line, or name another file with ${option('journal')}.`,
     );
   };
   lines.forEach((line, index) => {

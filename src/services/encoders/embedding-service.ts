@@ -1,6 +1,7 @@
 import type { Embed } from '../../api/encoding.ts';
-import { InputError } from '../../rule/input-error.ts';
-import { clipped, counted, quoted } from '../../rule/wording.ts';
+import { Failure, InputError } from '../../common/input-error.ts';
+import { option } from '../../common/option-names.ts';
+import { clipped, counted, quoted } from '../../common/wording.ts';
 import { isTooLarge, Service, ServiceError } from '../service.ts';
 
 /** A text that is refused at this length is not refused for its length. */
@@ -25,7 +26,9 @@ export function embeddingService(
   onNote: (sentence: string) => void,
 ): Embed {
   if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
-    throw new InputError(`\`embedUrl\` ${quoted(url)} is no address. Give one such as http://localhost:8080/v1.`);
+    throw new InputError(
+      `${option('embedUrl')} ${quoted(url)} is no address. Give one such as http://localhost:8080/v1.`,
+    );
   const base = url.replace(/(?:\/embeddings)?\/*$/, '');
   const service = new Service({ url: base, key: keyFor(new URL(url)), timeoutSeconds, onNote });
   let mostTexts = Infinity;
@@ -59,8 +62,8 @@ export function embeddingService(
   return (texts) =>
     encode(texts).catch((error) => {
       if (!(error instanceof ServiceError)) throw error;
-      throw new Error(
-        `The embedding service failed: ${error.message} (Check that it is running, that \`embedUrl\` ends in its /v1, the model in \`embed\`, and EMBED_API_KEY.)`,
+      throw new Failure(
+        `The embedding service failed: ${error.message} (Check that it is running, that ${option('embedUrl')} ends in its /v1, the model in ${option('embed')}, and EMBED_API_KEY.)`,
       );
     });
 }

@@ -2,10 +2,11 @@ import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { Embed } from '../../api/encoding.ts';
+import { InputError } from '../../common/input-error.ts';
+import { option } from '../../common/option-names.ts';
+import { SerialQueue } from '../../common/serial-queue.ts';
+import { quoted } from '../../common/wording.ts';
 import { VectorCheck } from '../../dataset/vectors.ts';
-import { SerialQueue } from '../../interview/serial-queue.ts';
-import { InputError } from '../../rule/input-error.ts';
-import { quoted } from '../../rule/wording.ts';
 import { VectorCache } from './cache.ts';
 import { localModel } from './local-model.ts';
 
@@ -33,7 +34,8 @@ const BATCH_SIZE = 128;
 /** An encoder whose vectors are kept on disk. `model` is a hub name, a folder, or the name that a service knows. */
 export async function openEncoder(model: string, options: OpenEncoderOptions = {}): Promise<Encoder> {
   const { url, timeoutSeconds = 60, onProgress, onNote = () => {} } = options;
-  if (model.trim() === '') throw new InputError('`embed` names no model. Give one, such as Xenova/all-MiniLM-L6-v2.');
+  if (model.trim() === '')
+    throw new InputError(`${option('embed')} names no model. Give one, such as Xenova/all-MiniLM-L6-v2.`);
   const { FEWLABEL_CACHE, XDG_CACHE_HOME } = process.env;
   const root = resolve(FEWLABEL_CACHE || join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'fewlabel'));
   const isFolder = url === undefined && existsSync(model);

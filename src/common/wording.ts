@@ -33,6 +33,10 @@ export function percent(share: number): string {
   return `${(100 * share).toFixed(1)}%`;
 }
 
+export function rowsAndShare(rows: number, of: number): string {
+  return `${counted(rows, 'row')} (${percent(of === 0 ? 0 : rows / of)})`;
+}
+
 /** "a, b and c", or the first few and how many more. */
 export function listed(items: readonly string[], most: number = 12): string {
   if (items.length > most) return `${items.slice(0, most).join(', ')} and ${wholeNumber(items.length - most)} more`;

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Embed } from '../../api/encoding.ts';
-import { InputError } from '../../rule/input-error.ts';
-import { clipped, quoted } from '../../rule/wording.ts';
+import { InputError } from '../../common/input-error.ts';
+import { option } from '../../common/option-names.ts';
+import { clipped, quoted } from '../../common/wording.ts';
 
 const PACKAGE = '@huggingface/transformers';
 
@@ -35,8 +36,8 @@ async function load(model: string, models: string, onNote: (sentence: string) =>
   const { env, pipeline }: Transformers = await import(PACKAGE).catch((error) => {
     const fault = error.code === 'ERR_MODULE_NOT_FOUND' ? 'is not installed' : `does not load (${error.message})`;
     throw new InputError(
-      `\`embed\` runs a model with the package ${PACKAGE}, which ${fault}. Install it beside fewlabel, with -g if fewlabel is global:\n\n` +
-        `  ONNXRUNTIME_NODE_INSTALL=skip npm install ${PACKAGE}\n\nOr name a service with \`embedUrl\`.`,
+      `${option('embed')} runs a model with the package ${PACKAGE}, which ${fault}. Install it beside fewlabel, with -g if fewlabel is global:\n\n` +
+        `  ONNXRUNTIME_NODE_INSTALL=skip npm install ${PACKAGE}\n\nOr name a service with ${option('embedUrl')}.`,
     );
   });
   env.cacheDir = models;
@@ -50,7 +51,7 @@ async function load(model: string, models: string, onNote: (sentence: string) =>
     const remedy = isFolder
       ? 'The folder needs whole copies of config.json, tokenizer.json, tokenizer_config.json and onnx/model.onnx.'
       : error.message === 'fetch failed'
-        ? `${env.remoteHost} cannot be reached. Connect to the network, or give \`embed\` a folder that holds the model.`
+        ? `${env.remoteHost} cannot be reached. Connect to the network, or give ${option('embed')} a folder that holds the model.`
         : wasKept
           ? `Its copy is damaged. Delete ${kept}, and it is downloaded again.`
           : 'Check the name. It must be a model with ONNX weights, such as Xenova/all-MiniLM-L6-v2.';

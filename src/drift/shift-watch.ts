@@ -1,8 +1,9 @@
+import { InputError } from '../common/input-error.ts';
+import { DatasetBuilder } from '../dataset/dataset.ts';
 import { randomStream } from '../math/random.ts';
 import { Reservoir } from '../math/reservoir.ts';
-import { InputError } from '../rule/input-error.ts';
-import { inputColumns, inputOf, type Rule, type TableProfile } from '../rule/rule.ts';
-import { DatasetBuilder } from './dataset.ts';
+import { inputOf } from '../rule/kinds.ts';
+import { inputColumns, type Rule, type TableProfile } from '../rule/rule.ts';
 import { surveyOf } from './profile.ts';
 import { type ShiftReport, shiftsFrom } from './shift.ts';
 

@@ -1,7 +1,7 @@
 // What a person adds to a rule by hand, and how it is carried into the next one.
 
-import { categoryValue } from './cells.ts';
-import { hashOfRule } from './certificate.ts';
+import { categoryValue } from '../cells.ts';
+import { hashOfRule } from '../kinds.ts';
 import {
   isNumberToken,
   numberColumns,
@@ -11,9 +11,9 @@ import {
   type TokenInput,
   type TokenRule,
   tokenKey,
-} from './rule.ts';
-import { RULE_FIELDS } from './schema.ts';
-import { joinWords, splitWords } from './tokeniser.ts';
+} from '../rule.ts';
+import { RULE_FIELDS } from '../schema.ts';
+import { joinWords, splitWords } from '../tokeniser.ts';
 
 /** A token whose class and points a person has fixed. */
 export interface Pin {

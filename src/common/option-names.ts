@@ -1,0 +1,48 @@
+// A message is written once for every interface, and each interface spells an option in its own way: `maxTokens` in the
+// library is --max-tokens at the command line. So a message holds placeholders, which the interface fills in.
+
+/** An option, with the value that it should be given if the message suggests one. */
+export interface OptionMention {
+  readonly name: string;
+  readonly value?: unknown;
+}
+
+/** A job that a message suggests running. */
+export interface JobMention {
+  readonly job: string;
+  readonly options: object;
+}
+
+export interface Spelling {
+  option(mention: OptionMention): string;
+  job(mention: JobMention): string;
+}
+
+/** Unicode reserves these two code points for a program's internal use, so users' text is never taken for a placeholder. */
+const PLACEHOLDER = /\ufdd0(\{.*?\})\ufdd1/gs;
+
+const placeholder = (mention: OptionMention | JobMention): string => `\ufdd0${JSON.stringify(mention)}\ufdd1`;
+
+export const option = (name: string, value?: unknown): string => placeholder({ name, value });
+export const jobCall = (job: string, options: object): string => placeholder({ job, options });
+
+const LIBRARY_SPELLING: Spelling = {
+  option: ({ name, value }) => `\`${name}${value === undefined ? '' : `: ${JSON.stringify(value)}`}\``,
+  job: ({ job, options }) => `runJob('${job}', ${JSON.stringify(options)})`,
+};
+
+export function spell(template: string, spelling: Spelling = LIBRARY_SPELLING): string {
+  return template.replace(PLACEHOLDER, (_, json: string) => {
+    const mention: OptionMention | JobMention = JSON.parse(json);
+    return 'job' in mention ? spelling.job(mention) : spelling.option(mention);
+  });
+}
+
+export function withSpeltWarnings<Result extends object>(result: Result, spelling?: Spelling): Result {
+  if (!('warnings' in result)) return result;
+  return { ...result, warnings: (result.warnings as string[]).map((warning) => spell(warning, spelling)) };
+}
+
+export function firstOptionIn(template: string): string | undefined {
+  return Array.from(template.matchAll(PLACEHOLDER), ([, json]) => JSON.parse(json).name).find(Boolean);
+}

@@ -1,0 +1,39 @@
+// The operations on a rule of any kind.
+
+import { Hasher } from '../math/hash.ts';
+import type { Certificate } from './certificate.ts';
+import { CUTOFF_KIND } from './cutoff/kind.ts';
+import type { RuleKind } from './kind.ts';
+import type { Input, Rule } from './rule.ts';
+import { TOKEN_KIND } from './tokens/kind.ts';
+
+const KINDS: { [Name in Rule['kind']]: RuleKind<Extract<Rule, { kind: Name }>> } = {
+  cutoff: CUTOFF_KIND,
+  tokens: TOKEN_KIND,
+};
+
+export const kindOf = (rule: Rule): RuleKind<Rule> => KINDS[rule.kind];
+export const inputOf = (rule: Rule): Input => kindOf(rule).input(rule);
+export const classesOf = (rule: Rule): string[] => kindOf(rule).classes(rule);
+
+/** A margin of 0 is no band. */
+export function withBand(rule: Rule, abstainBelow: number): Rule {
+  return abstainBelow > 0 ? { ...rule, format: 2, abstainBelow } : rule;
+}
+
+/** The hash covers all that decides a prediction, and neither layout nor notes. */
+export function hashOfRule(rule: Rule): string {
+  const band = rule.abstainBelow ? [{ abstainBelow: rule.abstainBelow }] : [];
+  return new Hasher().text(JSON.stringify([...kindOf(rule).decisiveValues(rule), ...band])).hex;
+}
+
+export function withoutCertificate(rule: Rule): Rule {
+  const { certificate: _, ...bare } = rule;
+  return bare;
+}
+
+/** The rule's certificate, if it says that the rule as it now stands met its targets. */
+export function metCertificate(rule: Rule): Certificate | undefined {
+  const { certificate } = rule;
+  return certificate?.verdict === 'met' && certificate.ruleHash === hashOfRule(rule) ? certificate : undefined;
+}

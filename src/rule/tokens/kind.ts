@@ -1,0 +1,83 @@
+import { counted, printable } from '../../common/wording.ts';
+import type { RuleKind, Scorer } from '../kind.ts';
+import { type ScoredToken, type TokenRule, tokenInput } from '../rule.ts';
+import type { Vocabulary } from '../vocabulary.ts';
+import { checkTokenRule } from './check.ts';
+import { describeToken, describeTokenRule } from './describe.ts';
+import { TokenMatcher } from './token-matcher.ts';
+
+const SUMMARY = { classes: 4, tokens: 20 };
+
+export const TOKEN_KIND: RuleKind<TokenRule> = {
+  input: tokenInput,
+  classes: ({ classes }) => classes.map(({ name }) => name),
+  decisiveValues: ({ tokeniser, text, categories, combine, classes, numbers }) => [
+    tokeniser,
+    text,
+    categories,
+    combine,
+    classes.map(({ name, start, tokens }) => [
+      name,
+      start,
+      tokens.map(({ pinned, note, ...token }) => JSON.stringify(Object.entries(token).sort())).sort(),
+    ]),
+    ...(numbers?.length ? [numbers] : []),
+  ],
+  check: checkTokenRule,
+  scorer,
+  withClassNames: (rule, nameOf) => ({
+    ...rule,
+    classes: rule.classes.map((one) => ({ ...one, name: nameOf(one.name) })),
+  }),
+  withoutClass: (rule, name) => ({ ...rule, classes: rule.classes.filter((one) => one.name !== name) }),
+  withOperatingPoint(rule, positive, point) {
+    const starts = rule.classes.map(({ name, start }) => (name === positive ? point : start));
+    const least = Math.min(...starts);
+    return { ...rule, classes: rule.classes.map((one, at) => ({ ...one, start: starts[at] - least })) };
+  },
+  describe: describeTokenRule,
+  summarise({ classes }) {
+    const lines = classes.slice(0, SUMMARY.classes).map(({ name, tokens }) => {
+      const leading = tokens.slice(0, SUMMARY.tokens).map(describeToken);
+      return printable(`  ${name}: ${leading.join(', ') || '(no tokens)'}`);
+    });
+    const others = classes.length - lines.length;
+    return others > 0 ? [...lines, `  and ${counted(others, 'more class', 'more classes')}`] : lines;
+  },
+  describeBand: ({ abstainBelow = 0 }) => `a row whose class leads by under ${counted(abstainBelow, 'point')}`,
+  evidence: 'token',
+  settings: ({ text, categories, numbers, combine, classes }) => [
+    ['text', text],
+    ['categories', categories],
+    ['numbers', numbers],
+    ['combine', combine],
+    ['classes, in the order that breaks ties', classes.map(({ name }) => name)],
+    ...classes.map(({ name, start }): [string, unknown] => [`start of ${name}`, start]),
+  ],
+};
+
+function scorer(rule: TokenRule, vocabulary: Vocabulary): Scorer {
+  const matcher = new TokenMatcher(rule, vocabulary);
+  const { abstainBelow = 0 } = rule;
+  let winner = 0;
+  function reasons(): ScoredToken[] {
+    const tokens = Array.from(matcher.matched.view(), (listing) => matcher.listings[listing])
+      .filter(({ owner }) => owner === winner)
+      .map(({ token }) => token)
+      .sort((a, b) => b.points - a.points);
+    return rule.combine === 'strongest' ? tokens.slice(0, 1) : tokens;
+  }
+  const withPoints = (token: ScoredToken): string => `${describeToken(token)} (${token.points})`;
+  return {
+    score(terms, numbers, termCount) {
+      winner = matcher.match(terms, numbers, termCount);
+      return winner;
+    },
+    isCovered: () => matcher.matched.length > 0,
+    isInBand: () => abstainBelow > 0 && matcher.margin() < abstainBelow,
+    margin: () => matcher.margin(),
+    matched: matcher.matched,
+    reasons,
+    explanation: () => reasons().map(withPoints).join('; ') || 'head start',
+  };
+}
