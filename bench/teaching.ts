@@ -2,8 +2,9 @@
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { TokenPoolBuilder } from '../src/dataset/token-pool.ts';
-import type { Answer, Hint } from '../src/learner/learner.ts';
+import type { Answer } from '../src/learner/learner.ts';
 import { createPredictor } from '../src/rule/predictor.ts';
+import type { Hint } from '../src/rule/tokens/edits.ts';
 import { createTokenLearner } from '../src/tokens/default-learner.ts';
 import { type Trial, tokenTrial } from './labels/measure.ts';
 import { readPeerResults, readTask, type Task } from './labels/tasks.ts';

@@ -1,17 +1,8 @@
 export type { Answerer } from './api/conduct.ts';
 export { describeResult } from './api/describe-result.ts';
 export type { Embed } from './api/encoding.ts';
-export {
-  type AskOptions,
-  ask,
-  audit,
-  createAudit,
-  createInterview,
-  createLabelling,
-  label,
-  learn,
-} from './api/from-rows.ts';
-export type { AuditOptions, InterviewOptions, LabelOptions, LearnOptions } from './api/options.ts';
+export { ask, audit, createAudit, createInterview, createLabelling, label, learn } from './api/from-rows.ts';
+export type { AskOptions, AuditOptions, InterviewOptions, LabelOptions, LearnOptions } from './api/options.ts';
 export { check, diff } from './api/upkeep.ts';
 export type { ClassFinding } from './audit/findings.ts';
 export { InputError } from './common/input-error.ts';
@@ -19,7 +10,7 @@ export type { Contradiction } from './dataset/pool-predictions.ts';
 export type { CheckResult } from './drift/shift-watch.ts';
 export { type ExportOptions, exportRule } from './export/export-rule.ts';
 export type { AuditResult } from './interview/agendas/audit.ts';
-export type { LabelResult } from './interview/agendas/label.ts';
+export type { LabelResult } from './interview/agendas/labelled-table.ts';
 export type { Interview, Label, Progress, Question } from './interview/interview.ts';
 export type { Doubt, Result } from './interview/result.ts';
 export type { JournalRecord } from './journal/record.ts';

@@ -4,20 +4,23 @@ import { expect, test } from 'vitest';
 import { ROOT } from './support/workspace.ts';
 
 const PURE = [
+  'common',
   'math',
   'rule',
   'export',
   'journal',
   'dataset',
+  'drift',
   'learner',
   'cutoff',
   'tokens',
   'audit',
+  'planning',
   'interview',
   'api',
   'theory',
 ];
-const FOLDERS = [...PURE, 'table', 'sources', 'report', 'web', 'cli'];
+const FOLDERS = [...PURE, 'files', 'table', 'services', 'sources', 'report', 'web', 'jobs', 'cli'];
 
 const sources = readdirSync(join(ROOT, 'src'), { recursive: true })
   .filter((path) => /\.tsx?$/.test(path) && path.includes(sep))

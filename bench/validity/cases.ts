@@ -1,10 +1,11 @@
 // Each case tries to get a false certificate, and says whether it did. The numbers are those of docs/guarantees.md.
-import { BOLD_BETS } from '../../src/audit/betting.ts';
+
 import { CandidateSequence } from '../../src/audit/candidate-sequence.ts';
 import type { PoolPredictions } from '../../src/dataset/pool-predictions.ts';
 import { ask, audit, createAudit, predict, type Rule } from '../../src/index.ts';
 import type { AttemptRecord } from '../../src/journal/record.ts';
 import { randomStream, shuffle } from '../../src/math/random.ts';
+import { BOLD_BETS } from '../../src/planning/bets.ts';
 import { METRICS } from '../../src/rule/certificate.ts';
 import { type CutoffRule, tokenRule } from '../../src/rule/rule.ts';
 import { answeredRowsFirst, type Fault, lenientWealth, skipsAgree } from './faults.ts';

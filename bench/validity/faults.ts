@@ -1,9 +1,8 @@
 // Deliberate faults. A case that cannot tell its fault from the real code proves nothing.
 
-import type { Test } from '../../src/audit/aim-test.ts';
-import { AimTest, type Frame, type Labels } from '../../src/audit/aim-test.ts';
 import { ShareTest } from '../../src/audit/betting.ts';
-import { TableTest } from '../../src/audit/table-test.ts';
+import type { TestSetup } from '../../src/audit/claims.ts';
+import { type Labels, MetricTest } from '../../src/audit/metric-test.ts';
 
 /** Puts the fault into the audit's code, and returns what takes it out again. */
 export type Fault = () => () => void;
@@ -24,19 +23,13 @@ export const lenientWealth: Fault = () =>
   }));
 
 /** Changes the labels that the tests of rules and of tables take in. */
-function misreading(change: (test: Test & { frame: Frame }, labels: Labels) => Labels): Fault {
-  return () => {
-    const mends = [AimTest, TableTest].map(({ prototype }) =>
-      replacing(prototype, 'advance', (real) => ({
-        value(this: Test & { frame: Frame }, labels: Labels): void {
-          real.value.call(this, change(this, labels));
-        },
-      })),
-    );
-    return () => {
-      for (const mend of mends) mend();
-    };
-  };
+function misreading(change: (test: TestSetup & Pick<MetricTest, 'drawn'>, labels: Labels) => Labels): Fault {
+  return () =>
+    replacing(MetricTest.prototype, 'advance', (real) => ({
+      value(this: MetricTest, labels: Labels): void {
+        real.value.call(this, change({ ...this.setup, drawn: this.drawn }, labels));
+      },
+    }));
 }
 
 /** Rows that already have an answer count first, whatever the draw says. */

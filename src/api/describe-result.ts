@@ -45,14 +45,17 @@ function describeMeasure({ right, rows, lower, upper }: Measure): string[] {
   return [`${right} of ${rows}`, `${Math.floor(100 * lower + 1e-9)}% to ${Math.ceil(100 * upper - 1e-9)}%`];
 }
 
-export function describeClassFindings(findings: readonly ClassFinding[]): string {
+export function describeClassFindings(
+  findings: readonly ClassFinding[],
+  heading: string = 'By class, on the drawn rows.',
+): string {
   const rows = findings.map(({ name, recall, precision }) => [
     printable(name),
     ...describeMeasure(recall),
     ...describeMeasure(precision),
   ]);
   const table = textTable([['class', 'found', 'recall', 'right', 'precision'], ...rows], [1, 2, 3, 4]);
-  return `By class, on the drawn rows.\nA wide range means that few were drawn:\n${table}`;
+  return `${heading}\nA wide range means that few were drawn:\n${table}`;
 }
 
 export function describeBelieved(believed: NonNullable<Result['believed']>): string {

@@ -2,14 +2,16 @@
 
 import { InputError, locating } from '../common/input-error.ts';
 import { valueAt } from '../common/nested.ts';
-import { option } from '../common/option-names.ts';
+import { withSpeltWarnings } from '../common/option-names.ts';
 import { type Dataset, DatasetBuilder } from '../dataset/dataset.ts';
 import { missingColumn } from '../dataset/find-column.ts';
 import type { AuditResult } from '../interview/agendas/audit.ts';
-import type { LabelResult } from '../interview/agendas/label.ts';
+import type { LabelResult } from '../interview/agendas/labelled-table.ts';
 import type { Interview } from '../interview/interview.ts';
-import { type AgendaInterview, unnamedSource } from '../interview/interview.ts';
+import { resultOfLabels } from '../interview/learned-result.ts';
+import { QuestionLoop, type Run } from '../interview/question-loop.ts';
 import type { Known, Result } from '../interview/result.ts';
+import { AnswerLog } from '../journal/answer-log.ts';
 import type { JournalRecord } from '../journal/record.ts';
 import { checkRecord } from '../journal/schema.ts';
 import { cellText } from '../rule/cells.ts';
@@ -17,12 +19,21 @@ import { inputOf } from '../rule/kinds.ts';
 import type { CutoffRule, TokenRule } from '../rule/rule.ts';
 import { type Input, inputColumns, type Rule } from '../rule/rule.ts';
 import { parseRule } from '../rule/rule-json.ts';
-import { type Answerer, type ConductOptions, conduct } from './conduct.ts';
+import { sourceNamed, sourceOf } from '../rule/source.ts';
+import { type Answerer, conduct } from './conduct.ts';
 import type { Embed } from './encoding.ts';
-import { checkOptionTypes } from './option-types.ts';
+import { encoderPlan, inputFrom } from './inputs.ts';
+import { checkOptions } from './option-schema.ts';
 import type { EncoderOptions, LabelOptions } from './options.ts';
-import { type AuditOptions, encoderPlan, type InterviewOptions, inputFrom, type LearnOptions } from './options.ts';
-import { learningFrom, startAudit, startInterview, startLabelling } from './start.ts';
+import {
+  type AskOptions,
+  type AuditOptions,
+  type ConductOptions,
+  type InterviewOptions,
+  type LearnOptions,
+  LIBRARY_SCHEMAS,
+} from './options.ts';
+import { askRun, auditRun, labelRun, learningFrom, type RunInputs } from './start.ts';
 
 function checkedJournal(records: readonly unknown[]): JournalRecord[] {
   const journal: JournalRecord[] = [];
@@ -74,6 +85,7 @@ function datasetFrom(
   return builder.build();
 }
 
+type EntryPoint = keyof typeof LIBRARY_SCHEMAS;
 type ByScore = { readonly score: string };
 type Columns = string | readonly string[];
 type ByTokens = { readonly score?: undefined } & (
@@ -91,28 +103,54 @@ export function learn(rows: readonly object[], options: LearnOptions & ByScore):
 export function learn(rows: readonly object[], options: LearnOptions & ByTokens): Result<Known<TokenRule>>;
 /** Learns a rule from the labels that the rows or the journal already hold. */
 export function learn(rows: readonly object[], options: LearnOptions): Result;
-export function learn(rows: readonly object[], options: LearnOptions & EncoderOptions): Result | Promise<Result> {
-  checkOptionTypes(options);
+export function learn(rows: readonly object[], given: LearnOptions & EncoderOptions): Result | Promise<Result> {
+  const { options, warnings } = checkedFor('learn', given);
   const learning = learningFrom(datasetFrom(rows, inputFrom(options), options, false), options);
-  return options.embed ? learning.catchUp().then(() => learning.outcome()) : learning.outcome();
+  const finish = (): Result => {
+    const result = resultOfLabels(learning);
+    return withSpeltWarnings({ ...result, warnings: [...warnings, ...result.warnings] });
+  };
+  return options.embed ? learning.fetchVectors().then(finish) : finish();
+}
+
+function checkedFor<Options extends object>(
+  entry: EntryPoint,
+  options: Options,
+): { options: Options; warnings: string[] } {
+  return checkOptions(LIBRARY_SCHEMAS[entry], options, Object.values(LIBRARY_SCHEMAS));
+}
+
+/** Nothing says that two unnamed functions agree, so each call's is a source of its own. */
+function interviewOf<Of extends object, Outcome extends Result | AuditResult>(
+  entry: EntryPoint,
+  rows: readonly Of[],
+  given: InterviewOptions & AuditOptions,
+  start: (inputs: RunInputs<Of>, options: InterviewOptions & AuditOptions) => Run<Of, Outcome>,
+  rule?: Rule,
+): Interview<Of, Outcome> {
+  const { options, warnings } = checkedFor(entry, given);
+  const dataset = datasetFrom(rows, rule ? inputOf(rule) : inputFrom(options), options, true);
+  const unnamed = entry.startsWith('create')
+    ? sourceOf('person')
+    : sourceOf('function', String(dataset.journal.length));
+  const source = options.source === undefined ? unnamed : sourceNamed(options.source);
+  const log = new AnswerLog(dataset, options.onRecord);
+  return new QuestionLoop(start({ dataset, log, source, warnings, rowAt: (index) => rows[index] }, options));
+}
+
+async function conducted<Of, Outcome>(
+  interview: Interview<Of, Outcome>,
+  options: ConductOptions,
+  answerer: Answerer<Of>,
+): Promise<Outcome> {
+  await conduct(interview, answerer, options);
+  return interview.result();
 }
 
 /** An interview for your own interface to drive. */
 export function createInterview<Of extends object>(rows: readonly Of[], options: InterviewOptions): Interview<Of> {
-  return interviewOf(rows, options);
+  return interviewOf('createInterview', rows, options, askRun);
 }
-
-function interviewOf<Of extends object>(rows: readonly Of[], options: InterviewOptions): AgendaInterview<Of, Result> {
-  checkOptionTypes(options);
-  return startInterview(datasetFrom(rows, inputFrom(options), options, true), (index) => rows[index], options);
-}
-
-/** Nothing says that two unnamed functions agree, so an audit never takes one's answers for another's. */
-function withSource<Options extends AuditOptions>(options: Options): Options {
-  return { ...options, source: options.source ?? unnamedSource(options.journal?.length ?? 0) };
-}
-
-export interface AskOptions extends InterviewOptions, ConductOptions {}
 
 export function ask<Of extends object>(
   rows: readonly Of[],
@@ -135,9 +173,7 @@ export async function ask<Of extends object>(
   options: AskOptions,
   answerer: Answerer<Of>,
 ): Promise<Result> {
-  const interview = interviewOf(rows, withSource(options));
-  await conduct(interview, answerer, options);
-  return interview.result();
+  return conducted(interviewOf('ask', rows, options, askRun), options, answerer);
 }
 
 /** As `label`, for your own interface to drive. */
@@ -145,13 +181,7 @@ export function createLabelling<Of extends object>(
   rows: readonly Of[],
   options: LabelOptions,
 ): Interview<Of, LabelResult> {
-  return labellingOf(rows, options);
-}
-
-function labellingOf<Of extends object>(rows: readonly Of[], options: LabelOptions): AgendaInterview<Of, LabelResult> {
-  checkOptionTypes(options);
-  if ('abstain' in options) throw new InputError(`Every row gets a label, so leave out ${option('abstain')}.`);
-  return startLabelling(datasetFrom(rows, inputFrom(options), options, true), (index) => rows[index], options);
+  return interviewOf('createLabelling', rows, options, labelRun);
 }
 
 /** Labels every row, and has `answerer` label as few as it takes to certify the targets for the whole. */
@@ -160,9 +190,7 @@ export async function label<Of extends object>(
   options: LabelOptions & ConductOptions,
   answerer: Answerer<Of>,
 ): Promise<LabelResult> {
-  const interview = labellingOf(rows, withSource(options));
-  await conduct(interview, answerer, options);
-  return interview.result();
+  return conducted(interviewOf('label', rows, options, labelRun), options, answerer);
 }
 
 /** An audit for your own interface to drive. */
@@ -171,22 +199,17 @@ export function createAudit<Of extends object>(
   rows: readonly Of[],
   options: AuditOptions = {},
 ): Interview<Of, AuditResult> {
-  return auditOf(rule, rows, options);
+  return auditOf('createAudit', rule, rows, options);
 }
 
 function auditOf<Of extends object>(
-  rule: Rule,
+  entry: EntryPoint,
+  given: Rule,
   rows: readonly Of[],
   options: AuditOptions,
-): AgendaInterview<Of, AuditResult> {
-  checkOptionTypes(options);
-  const dataset = datasetFrom(
-    rows,
-    inputOf(parseRule(rule)),
-    { journal: options.journal, classes: options.classes },
-    true,
-  );
-  return startAudit(rule, dataset, (index) => rows[index], options);
+): Interview<Of, AuditResult> {
+  const rule = parseRule(given);
+  return interviewOf(entry, rows, options, (inputs, checked) => auditRun(rule, inputs, checked), rule);
 }
 
 /** Has `answerer` label rows drawn at random, until the targets are met or missed or the budget ends. */
@@ -196,7 +219,5 @@ export async function audit<Of extends object>(
   options: AuditOptions & ConductOptions,
   answerer: Answerer<Of>,
 ): Promise<AuditResult> {
-  const interview = auditOf(rule, rows, withSource(options));
-  await conduct(interview, answerer, options);
-  return interview.result();
+  return conducted(auditOf('audit', rule, rows, options), options, answerer);
 }

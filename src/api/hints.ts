@@ -1,14 +1,14 @@
 import { InputError } from '../common/input-error.ts';
 import { option } from '../common/option-names.ts';
 import { quoted } from '../common/wording.ts';
-import type { Hint } from '../learner/learner.ts';
 import type { Input } from '../rule/rule.ts';
 import { tokenKey } from '../rule/rule.ts';
+import type { Hint } from '../rule/tokens/edits.ts';
 import { tokensFrom } from '../rule/tokens/written-token.ts';
 import type { LearnOptions } from './options.ts';
 
-/** The hints that the options give, by token. */
-export function hintsFrom({ hints = {}, ignore = [] }: LearnOptions, input: Input): Map<string, Hint> {
+/** The hints that the options give, at most one for each token. */
+export function hintsFrom({ hints = {}, ignore = [] }: LearnOptions, input: Input): Hint[] {
   const written = [
     ...Object.entries(hints).flatMap(([label, tokens]) => tokens.map((token) => ({ token, label: label.trim() }))),
     ...ignore.map((token) => ({ token, label: undefined })),
@@ -24,5 +24,5 @@ export function hintsFrom({ hints = {}, ignore = [] }: LearnOptions, input: Inpu
       throw new InputError(`${quoted(text)} is hinted or ignored in two ways. Keep one.`);
     found.set(tokenKey(token), { token, label });
   }
-  return found;
+  return [...found.values()];
 }

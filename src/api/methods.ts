@@ -7,7 +7,7 @@ import { createPosteriorLearner } from '../cutoff/posterior/learner.ts';
 import type { Dataset, Pool } from '../dataset/dataset.ts';
 import type { ScorePool } from '../dataset/score-pool.ts';
 import type { TokenPool } from '../dataset/token-pool.ts';
-import type { ChosenMethod, Command } from '../interview/agendas/learn.ts';
+import type { ChosenMethod, Command } from '../interview/learning.ts';
 import type { Learner } from '../learner/learner.ts';
 import type { PaperOptions } from '../learner/paper-method.ts';
 import { numberColumns } from '../rule/rule.ts';

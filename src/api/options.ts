@@ -1,169 +1,160 @@
-import { InputError } from '../common/input-error.ts';
-import { option } from '../common/option-names.ts';
-import { quoted } from '../common/wording.ts';
-import type { DatasetPlan } from '../dataset/dataset.ts';
+// The options that the library and the jobs share, and then the schema of each of the library's entry points.
+
+import type { SaveRecord } from '../journal/answer-log.ts';
 import type { JournalRecord } from '../journal/record.ts';
-import type { Input, Rule } from '../rule/rule.ts';
-import { inputColumns, numberColumns, tokenInput } from '../rule/rule.ts';
+import type { Rule } from '../rule/rule.ts';
 import type { Embed } from './encoding.ts';
-import type { TargetOptions } from './targets.ts';
+import {
+  classList,
+  code,
+  columnList,
+  countFrom,
+  hintTable,
+  list,
+  numberWhere,
+  type OptionsOf,
+  section,
+  share,
+  text,
+  toggle,
+} from './option-schema.ts';
 
-/** The columns to learn from: `score` for a cut-off; any of `text`, `categories` and `numbers` for a token rule. */
-export interface InputOptions {
-  readonly score?: string;
-  readonly text?: string | readonly string[];
-  readonly categories?: string | readonly string[];
-  readonly numbers?: string | readonly string[];
-}
-
-/** For the papers' methods. */
-export interface PaperMethodOptions {
-  /** The error that the stopping rule allows. Default: 0.05. */
-  readonly epsilon?: number;
-  /** The chance that the stopping rule may be wrong. Default: 0.05. */
-  readonly delta?: number;
-  /** The chance that a label is flipped. It chooses the noise-tolerant version. */
-  readonly noise?: number;
-  /** k, if it is known: how many tokens occur in both classes. */
-  readonly nonIndicators?: number;
-  /** ε0, if it is known: the share of rows that hold the rarest of those tokens. */
-  readonly rarestShare?: number;
-  /** The most nodes that `cover` may search. Default: some seconds' worth. */
-  readonly searchLimit?: number;
-}
-
+export const DEFAULT_CONFIDENCE = 0.95;
 export const PAPER_DEFAULTS = { epsilon: 0.05, delta: 0.05 } as const;
 
-export interface LearnOptions extends InputOptions, PaperMethodOptions {
-  /** The column of labels that the table already has. A blank means that the row is unlabeled. */
-  readonly label?: string;
-  /** Labels that mean no label, as a blank does. */
-  readonly unlabelled?: readonly string[];
-  /** Classes that are known to exist, as they should be spelt. */
-  readonly classes?: readonly string[];
-  /** The records that earlier interviews passed to `onRecord`, in order. */
-  readonly journal?: readonly JournalRecord[];
-  /** Tokens that speak for a class, by class. Each is a word, two words, or `column=value`. */
-  readonly hints?: Readonly<Record<string, readonly string[]>>;
-  /** Tokens to keep out of the rule. */
-  readonly ignore?: readonly string[];
-  /** An earlier rule, whose pinned tokens and notes the new one keeps. */
-  readonly keep?: Rule;
-  /** A column that holds each row's vector, which teaches as an encoder does. */
-  readonly vectors?: string;
-  /** Default: `posterior` for a score, `graph` for tokens. */
-  readonly method?: string;
-  /** The most tokens that the rule may list. Default: few enough to read, unless that would cost much accuracy. */
-  readonly maxTokens?: number;
-  /** The class that a target is about, or that a disjunction's tokens prove. */
-  readonly positive?: string;
-  /** Default: 0. */
-  readonly seed?: number;
-}
+export const INPUT = section('Input (a score, or text, categories and numbers)', {
+  score: text('column', 'learn a cut-off on this number'),
+  text: columnList('columns', 'learn from the words and phrases in these columns'),
+  categories: columnList('columns', 'learn from the whole values of these columns'),
+  numbers: columnList('columns', 'learn from thresholds on these columns'),
+  vectors: text('column', "a column that holds each row's vector, which teaches as an encoder does"),
+});
 
-export interface EncoderOptions {
-  /** A sentence encoder, which teaches the learner what the texts mean. The rule does not need it. */
-  readonly embed?: Embed;
-  /** A name for `embed`, for the journal. */
-  readonly encoder?: string;
-}
+export const SEED = { seed: countFrom(0)('number', 'fixes every random choice (default: 0)') };
+const POSITIVE = { positive: text('class', "the class that a target is about, or that a disjunction's tokens prove") };
 
-export interface SourceOptions {
-  /**
-   * Names who or what answers. An audit resumes, and reuses answers, only under the same name.
-   * Default: `person` for an interview that you drive, and a new name for each call that is given a function.
-   */
-  readonly source?: string;
-  /** Saves a journal record. It is awaited before the answer counts, so nothing that was paid for is lost. */
-  readonly onRecord?: (record: JournalRecord) => void | Promise<void>;
-}
+export const LEARNING = section('Learning', {
+  label: text('column', 'labels that the table already has; a blank is an unlabeled row'),
+  unlabelled: list('values', 'labels that mean "no label", as a blank does, such as -1'),
+  classes: classList('names', 'the classes, as they should be spelt'),
+  maxTokens: countFrom(1)('count', 'list at most this many tokens in the rule'),
+  hints: hintTable('class=words', 'words that speak for a class, as spam=free,claim; may be repeated'),
+  ignore: list('words', 'words to keep out of the rule'),
+  ...SEED,
+  ...POSITIVE,
+});
 
-export interface InterviewOptions extends LearnOptions, EncoderOptions, SourceOptions, TargetOptions {
-  /** The most rows to put to the source, skips and the journal's answers included. Default: no limit. */
-  readonly budget?: number;
-  /** As `budget`, but counted from now. */
-  readonly more?: number;
-  /** With `accuracy`: certify only the rows outside a band of close calls, which is made as narrow as it can be. */
-  readonly abstain?: boolean;
-}
+export const THEOREM = section("The papers' methods", {
+  epsilon: share('share', 'ε: the error to aim for (default: 0.05)'),
+  delta: share('chance', 'δ: the chance of missing it (default: 0.05)'),
+  noise: numberWhere((rate) => rate >= 0 && rate < 0.5, 'at least 0 and below 0.5')(
+    'rate',
+    'α: the chance that a label is flipped',
+  ),
+  nonIndicators: countFrom(0)('count', 'k: how many tokens occur in both classes'),
+  rarestShare: numberWhere((value) => value > 0 && value <= 1, 'over 0 and at most 1')(
+    'share',
+    'ε0: the share of rows that hold the rarest of them',
+  ),
+});
 
-export interface LabelOptions extends Omit<InterviewOptions, 'abstain' | 'method' | keyof PaperMethodOptions> {}
+export const METHOD = section("The papers' methods", {
+  method: text(
+    'name',
+    'posterior or graph (the defaults); for learn: rank-midpoint, midpoint, cover, neighbour; for ask: bisect',
+  ),
+  ...THEOREM,
+  searchLimit: countFrom(1)('nodes', 'the most nodes that cover may search'),
+});
 
-export interface AuditOptions extends Pick<LearnOptions, 'journal' | 'seed' | 'classes'>, SourceOptions, TargetOptions {
-  /** The most rows that this audit may put to the source. Default: no limit with a target, and 200 without. */
-  readonly budget?: number;
-  /** Speak for the whole that the rows were sampled from at random. They must not have been used in learning. */
-  readonly population?: boolean;
-  /** Audit only the rows on which the rule does not abstain. */
-  readonly abstain?: boolean;
-}
+export const TARGETS = section('Targets to certify', {
+  accuracy: share('share', 'at least this share of all rows is right, such as 0.95'),
+  precision: share('share', 'at least this share of the rows called positive is right'),
+  recall: share('share', 'at least this share of the positive rows is found'),
+  falsePositiveRate: share('share', 'at most this share of the other rows is called positive'),
+  ...POSITIVE,
+  confidence: share('chance', 'how sure the certificate is (default: 0.95)'),
+});
 
-export function inputFrom({ score, text = [], categories = [], numbers = [] }: InputOptions): Input {
-  const tokens = tokenInput({ text: [text].flat(), categories: [categories].flat(), numbers: [numbers].flat() });
-  const columns = inputColumns(tokens);
-  if (score !== undefined && columns.length > 0) {
-    throw new InputError(
-      `A rule reads either a score or tokens. Give ${option('score')} alone, or name it among ${option('numbers')}.`,
-    );
-  }
-  if (score !== undefined) return { score };
-  if (columns.length === 0)
-    throw new InputError(
-      `Name the input columns: ${option('score')}, or any of ${option('text')}, ${option('categories')} and ${option('numbers')}.`,
-    );
-  for (const list of [tokens.text, [...tokens.categories, ...numberColumns(tokens)]]) {
-    const repeated = list.find((column, index) => list.indexOf(column) !== index);
-    if (repeated !== undefined) throw new InputError(`The column ${quoted(repeated)} is named twice. Name it once.`);
-  }
-  return tokens;
-}
+export const BAND = section('Targets to certify', {
+  abstain: toggle('with a target of accuracy: leave out the closest calls, and as few as can be certified'),
+});
 
-/** What a dataset needs to know of where vectors come from. */
-export function encoderPlan({
-  embed,
-  encoder,
-  vectors,
-  text,
-}: LearnOptions & EncoderOptions): Pick<DatasetPlan, 'encoder' | 'vectorColumn'> {
-  if (embed === undefined) return { vectorColumn: vectors };
-  if (vectors !== undefined) throw new InputError(`Give ${option('embed')} or ${option('vectors')}, not both.`);
-  if (!text?.length)
-    throw new InputError(
-      `An encoder reads text. Name its columns with ${option('text')}, or leave out ${option('embed')}.`,
-    );
-  return { encoder: encoder || 'function' };
-}
+export const BUDGET = section('When to stop', {
+  budget: countFrom(0)('count', 'ask at most this many rows, skips and earlier runs included'),
+  more: countFrom(0)('count', 'ask at most this many more rows'),
+});
 
-export function checkWholeNumber(option: string, value: number | undefined, least: number): void {
-  if (value === undefined || (Number.isSafeInteger(value) && value >= least)) return;
-  throw new InputError(`\`${option}\` must be a whole number of at least ${least}, not ${value}.`);
-}
+export const AUDIT = section('The audit', {
+  budget: countFrom(1)('count', 'ask at most this many rows (default without a target: 200)'),
+  classes: classList('names', "the classes that a source may give, in the order of their keys (default: the rule's)"),
+  population: toggle('speak for the whole that the file was sampled from'),
+  abstain: toggle('audit only the rows on which the rule does not abstain'),
+  seed: countFrom(0)('number', 'fixes the draw of a new attempt (default: 0)'),
+});
 
-export function checkShare(option: string, value: number | undefined): void {
-  if (value === undefined || (value > 0 && value < 1)) return;
-  const hint = value > 1 && value < 100 ? ` For ${value}%, write ${Number((value / 100).toPrecision(12))}.` : '';
-  throw new InputError(`\`${option}\` must be over 0 and below 1, not ${value}.${hint}`);
-}
+export const SOURCE = {
+  source: text('name', 'names who or what answers; an audit reuses only the answers given under the same name'),
+  recheck: countFrom(0)(
+    'count',
+    'with a target, ask this many answered rows again, on top of the budget, to see if the source agrees with itself',
+  ),
+};
 
-export function checkPaperOptions(options: PaperMethodOptions): void {
-  checkShare('epsilon', options.epsilon);
-  checkShare('delta', options.delta);
-  if (options.rarestShare !== 1) checkShare('rarestShare', options.rarestShare);
-  checkWholeNumber('nonIndicators', options.nonIndicators, 0);
-  checkWholeNumber('searchLimit', options.searchLimit, 1);
-  const { noise = 0 } = options;
-  if (!(noise >= 0 && noise < 0.5))
-    throw new InputError(`${option('noise')} must be at least 0 and below 0.5, not ${noise}.`);
-}
+export const CONCURRENCY = { concurrency: countFrom(1)('count', 'ask a program about this many rows at once') };
 
-export function checkOptions(options: InterviewOptions): void {
-  checkWholeNumber('seed', options.seed, 0);
-  checkWholeNumber('maxTokens', options.maxTokens, 1);
-  checkWholeNumber('budget', options.budget, 0);
-  checkWholeNumber('more', options.more, 0);
-  if (options.budget !== undefined && options.more !== undefined)
-    throw new InputError(`Give ${option('budget')} or ${option('more')}, not both.`);
-  checkPaperOptions(options);
-  if (options.classes?.some((name) => name.trim() === ''))
-    throw new InputError(`${option('classes')} holds a blank name. Remove it.`);
-}
+export const PLAN = {
+  ...TARGETS,
+  ...section('Targets to certify', { prevalence: share('share', 'the share of rows that are positive') }),
+  ...section("The papers' methods", {
+    ...THEOREM,
+    rows: countFrom(1)('count', 'the rows of the table (default: 100000)'),
+    tokens: countFrom(1)('count', 'n: the distinct tokens (default: 10000)'),
+    components: countFrom(1)('count', 'T: the clusters of tokens, without the non-indicators (default: 2)'),
+    logHypotheses: numberWhere((nats) => nats >= 0, 'at least 0')('nats', 'ln|C(ε)| for Theorem 1 (default: T ln 2)'),
+  }),
+};
+
+const isFunction = (value: unknown): boolean => typeof value === 'function';
+
+const JOURNAL = {
+  journal: code<readonly JournalRecord[]>('the records that were passed to onRecord so far, in order', Array.isArray),
+  onRecord: code<SaveRecord>(
+    'a function that saves a journal record, and is awaited before the answer counts',
+    isFunction,
+  ),
+};
+const KEEP = { keep: code<Rule>('an earlier rule, whose pinned tokens and notes the new one keeps') };
+const ENCODER = {
+  embed: code<Embed>('a function, such as openEncoder gives', isFunction),
+  encoder: text('name', 'a name for the encoder, for the journal'),
+};
+const CONDUCT = {
+  ...CONCURRENCY,
+  signal: code<AbortSignal>('a signal that ends the interview with the outcome so far'),
+};
+
+const LEARN = { ...INPUT, ...LEARNING, ...METHOD, ...JOURNAL, ...KEEP };
+const LABELLING = { ...INPUT, ...LEARNING, ...JOURNAL, ...KEEP, ...ENCODER, ...SOURCE, ...TARGETS, ...BUDGET };
+const INTERVIEW = { ...LABELLING, ...METHOD, ...BAND };
+const AUDITING = { ...JOURNAL, ...SOURCE, ...TARGETS, ...AUDIT };
+
+export const LIBRARY_SCHEMAS = {
+  learn: { ...LEARN, ...ENCODER },
+  createInterview: INTERVIEW,
+  ask: { ...INTERVIEW, ...CONDUCT },
+  createLabelling: LABELLING,
+  label: { ...LABELLING, ...CONDUCT },
+  createAudit: AUDITING,
+  audit: { ...AUDITING, ...CONDUCT },
+};
+
+export interface InputOptions extends OptionsOf<typeof INPUT> {}
+export interface TargetOptions extends OptionsOf<typeof TARGETS> {}
+export interface EncoderOptions extends OptionsOf<typeof ENCODER> {}
+export interface ConductOptions extends OptionsOf<typeof CONDUCT> {}
+export interface LearnOptions extends OptionsOf<typeof LEARN> {}
+export interface InterviewOptions extends OptionsOf<typeof INTERVIEW> {}
+export interface AskOptions extends InterviewOptions, ConductOptions {}
+export interface LabelOptions extends OptionsOf<typeof LABELLING> {}
+export interface AuditOptions extends OptionsOf<typeof AUDITING> {}

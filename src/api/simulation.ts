@@ -1,10 +1,9 @@
 // Replays a fully labelled table, to show what asking and the unlabeled rows are worth on it.
 
 import { InputError } from '../common/input-error.ts';
-import { type Dataset, DatasetBuilder } from '../dataset/dataset.ts';
-import type { Command } from '../interview/agendas/learn.ts';
+import { type Dataset, plainBuilder } from '../dataset/dataset.ts';
 import { explainingAssumptions } from '../interview/broken-assumption.ts';
-import { refuseThirdClass } from '../interview/evidence.ts';
+import { type Command, refuseThirdClass } from '../interview/learning.ts';
 import { ClassNames } from '../journal/class-names.ts';
 import type { Answer, Evidence } from '../learner/learner.ts';
 import { randomStream, shuffle } from '../math/random.ts';
@@ -12,9 +11,9 @@ import { createPredictor } from '../rule/predictor.ts';
 import { type Input, inputColumns, type Rule } from '../rule/rule.ts';
 import { vectorSupplier } from './encoding.ts';
 import { hintsFrom } from './hints.ts';
+import { encoderPlan } from './inputs.ts';
 import { chooseMethod, commandOf } from './methods.ts';
-import type { EncoderOptions } from './options.ts';
-import { checkOptions, checkWholeNumber, encoderPlan, type LearnOptions } from './options.ts';
+import type { EncoderOptions, LearnOptions } from './options.ts';
 
 export interface LabelledRow {
   readonly cells: readonly string[];
@@ -55,9 +54,6 @@ export async function simulate(
   onRun?: (run: number) => void,
 ): Promise<Simulation> {
   const { budget = 200, runs = 5, seed = 0 } = options;
-  checkOptions(options);
-  checkWholeNumber('budget', budget, 1);
-  checkWholeNumber('runs', runs, 1);
   if (table.length < 8)
     throw new InputError('A simulation needs at least 8 labelled rows. Use a fully labelled table.');
   const names = new ClassNames(
@@ -134,14 +130,7 @@ class Trial {
   private datasetOf(rows: readonly LabelledRow[], options: SimulationOptions): Dataset {
     const { input } = this;
     const columns = [...inputColumns(input), options.vectors ?? ''];
-    const builder = new DatasetBuilder({
-      columns,
-      input,
-      classes: [],
-      journal: [],
-      forQuestions: false,
-      ...encoderPlan(options),
-    });
+    const builder = plainBuilder(input, { columns, ...encoderPlan(options) });
     for (const { cells, vector = '' } of rows) builder.add([...cells, vector]);
     return builder.build();
   }
@@ -153,8 +142,8 @@ class Trial {
     counts: readonly number[],
   ): Promise<number[]> {
     const { name, learner, twoClassesOnly } = chooseMethod(dataset, command, options);
-    if (twoClassesOnly) refuseThirdClass(this.classes, twoClassesOnly);
-    const hints = [...hintsFrom(options, this.input).values()];
+    refuseThirdClass(this.classes, twoClassesOnly);
+    const hints = hintsFrom(options, this.input);
     const supplyVectors = vectorSupplier(dataset, options.embed);
     let evidence: Evidence = { answers: [], classes: options.classes ?? [], hints };
     async function consult<Value>(work: () => Value): Promise<Value> {

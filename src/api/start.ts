@@ -1,141 +1,181 @@
-// Puts an interview together, for a dataset from any source.
+// Puts the parts of an interview together, for a dataset from any source. The options have been checked by their schema.
 
+import { AttemptRegister } from '../audit/attempt-register.ts';
+import { positiveOf } from '../audit/metrics.ts';
 import { fileSubject, populationSubject } from '../audit/subject.ts';
 import { InputError } from '../common/input-error.ts';
 import { option } from '../common/option-names.ts';
+import { listed, quoted } from '../common/wording.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import type { Agenda } from '../interview/agendas/agenda.ts';
-import type { AuditResult } from '../interview/agendas/audit.ts';
-import { AuditAgenda } from '../interview/agendas/audit.ts';
+import { AuditAgenda, type AuditResult } from '../interview/agendas/audit.ts';
+import { CERTIFIED_RULE } from '../interview/agendas/certified-rule.ts';
 import { CertifyAgenda } from '../interview/agendas/certify.ts';
-import type { LabelResult } from '../interview/agendas/label.ts';
-import { LabelAgenda } from '../interview/agendas/label.ts';
-import type { Command, LearnPlan } from '../interview/agendas/learn.ts';
-import { LearnAgenda } from '../interview/agendas/learn.ts';
-import { AgendaInterview } from '../interview/interview.ts';
+import { LABELLED_TABLE, type LabelResult } from '../interview/agendas/labelled-table.ts';
+import { learnAgenda } from '../interview/agendas/learn.ts';
+import { Certification } from '../interview/certification.ts';
+import { type Given, givenAnswers } from '../interview/knowledge.ts';
+import { type Command, Learning, type LearningSetup } from '../interview/learning.ts';
+import type { PlannerSetup } from '../interview/planner.ts';
+import type { Run } from '../interview/question-loop.ts';
 import type { Result } from '../interview/result.ts';
 import { AnswerLog } from '../journal/answer-log.ts';
+import { isAboutOtherClasses } from '../journal/job-match.ts';
 import type { LearnerOptions } from '../learner/learner.ts';
+import type { ClaimKind } from '../rule/certificate.ts';
+import { classesOf } from '../rule/kinds.ts';
 import type { Rule } from '../rule/rule.ts';
 import { parseRule } from '../rule/rule-json.ts';
 import { vectorSupplier } from './encoding.ts';
 import { hintsFrom } from './hints.ts';
 import { chooseMethod } from './methods.ts';
-import type { EncoderOptions, LabelOptions } from './options.ts';
 import {
   type AuditOptions,
-  checkOptions,
-  checkWholeNumber,
+  DEFAULT_CONFIDENCE,
+  type EncoderOptions,
   type InterviewOptions,
+  type LabelOptions,
   type LearnOptions,
-  type SourceOptions,
 } from './options.ts';
-import { auditAims, DEFAULT_CONFIDENCE, targetsFrom } from './targets.ts';
+import { auditTargets, targetsFrom } from './targets.ts';
 
-function learnPlan(
+/** What every interview is given, whatever it is for. */
+export interface RunInputs<Of> extends Pick<Run<Of, unknown>, 'source' | 'warnings' | 'rowAt'> {
+  readonly dataset: Dataset;
+  readonly log: AnswerLog;
+  /** A hash of what the source reads its answers from, if that is known. */
+  readonly salt?: string;
+}
+
+const trimmed = (names: readonly string[] = []): string[] => names.map((name) => name.trim());
+
+function learningSetup(
   dataset: Dataset,
-  log: AnswerLog,
   command: Command,
-  options: InterviewOptions & Pick<LearnerOptions, 'outlookFor'>,
-): LearnPlan {
+  options: InterviewOptions & Pick<LearnerOptions, 'beliefsFor'>,
+  known: Pick<Given, 'source' | 'sought'>,
+): LearningSetup {
+  const method = chooseMethod(dataset, command, options);
   return {
-    command,
-    method: chooseMethod(dataset, command, options),
+    method,
     supplyVectors: vectorSupplier(dataset, options.embed),
-    keep: options.keep && parseRule(options.keep),
-    seed: options.seed ?? 0,
-    classes: [...new Set([...(options.classes ?? []).map((name) => name.trim()), ...(dataset.declaredClasses ?? [])])],
-    hints: hintsFrom(options, dataset.input),
-    budget: options.more === undefined ? options.budget : log.spent + options.more,
+    given: {
+      ...known,
+      answers: givenAnswers(dataset, options.seed ?? 0),
+      classes: [...new Set([...trimmed(options.classes), ...(dataset.declaredClasses ?? [])])],
+      namedAt: -1,
+      hints: method.takesHints ? hintsFrom(options, dataset.input) : undefined,
+      keep: options.keep && parseRule(options.keep),
+    },
   };
 }
 
-/** The agenda of `learn`, which asks nothing. */
-export function learningFrom(dataset: Dataset, options: LearnOptions & EncoderOptions): LearnAgenda {
-  checkOptions(options);
-  const log = new AnswerLog(dataset);
-  return new LearnAgenda(dataset, log, learnPlan(dataset, log, 'learn', options));
+/** The learner of `learn`, which asks nothing. */
+export function learningFrom(dataset: Dataset, options: LearnOptions & EncoderOptions): Learning {
+  return new Learning(dataset, new AnswerLog(dataset), learningSetup(dataset, 'learn', options, { source: undefined }));
 }
 
-function start<Of, Outcome>(
-  dataset: Dataset,
-  rowAt: (index: number) => Of,
-  options: SourceOptions,
-  plan: (log: AnswerLog) => Agenda<Outcome>,
-): AgendaInterview<Of, Outcome> {
-  checkOptions(options);
-  const log = new AnswerLog(dataset, options.onRecord);
-  return new AgendaInterview(plan(log), {
-    log,
-    source: options.source ?? 'person',
-    input: dataset.input,
-    rowCount: dataset.rowCount,
-    rowAt,
+function runOf<Of, Outcome>(
+  { dataset, log, salt, ...inputs }: RunInputs<Of>,
+  options: AuditOptions,
+  partsOn: (register: AttemptRegister) => Pick<Run<Of, Outcome>, 'agenda' | 'given' | 'learning'>,
+): Run<Of, Outcome> {
+  const { seed = 0, recheck = 0, classes = [] } = options;
+  if (classes.length > 1) log.run = { ...log.run, classes: trimmed(classes) };
+  const registerOn = (some: AnswerLog): AttemptRegister =>
+    new AttemptRegister(dataset, some, { seed, ...(salt && { salt }) });
+  const register = registerOn(log);
+  return {
+    ...inputs,
+    ...partsOn(register),
+    register,
+    rechecks: targetsFrom(options).length > 0 ? recheck : 0,
+    agendaBefore: (place) => partsOn(registerOn(log.before(place))).agenda,
+  };
+}
+
+/** A run that learns, and with a target audits too. */
+function learningRun<Of, Outcome>(
+  inputs: RunInputs<Of>,
+  options: InterviewOptions,
+  kind: ClaimKind,
+  agendaOf: (certification: Certification, setup: PlannerSetup) => Agenda<Outcome>,
+): Run<Of, Outcome> {
+  const { dataset, log, source } = inputs;
+  const { seed = 0, confidence = DEFAULT_CONFIDENCE, maxTokens, more, classes } = options;
+  if (options.budget !== undefined && more !== undefined)
+    throw new InputError(`Give ${option('budget')} or ${option('more')}, not both.`);
+  const targets = targetsFrom(options);
+  if (targets.length > 0 && log.answersOf(source).size > 0 && isAboutOtherClasses(dataset.journal, classes))
+    throw new InputError(
+      `The journal's answers are about other classes than ${listed(trimmed(classes).map(quoted))}, so they are to another question. Start another journal with ${option('journal')}.`,
+    );
+  const budget = more === undefined ? options.budget : log.spent + more;
+  const setup = learningSetup(
+    dataset,
+    'ask',
+    { ...options, beliefsFor: kind },
+    { source, sought: positiveOf(targets) },
+  );
+  return runOf(inputs, options, (register) => {
+    const learning = new Learning(dataset, register.log, setup);
+    const certification = new Certification(learning, register, { kind, targets, confidence, source, maxTokens });
+    return {
+      learning,
+      given: setup.given,
+      agenda: agendaOf(certification, { seed, budget, insists: more !== undefined }),
+    };
   });
 }
 
-export function startInterview<Of>(
-  dataset: Dataset,
-  rowAt: (index: number) => Of,
-  options: InterviewOptions,
-): AgendaInterview<Of, Result> {
+export function askRun<Of>(inputs: RunInputs<Of>, options: InterviewOptions): Run<Of, Result> {
   const targets = targetsFrom(options);
-  const { confidence = DEFAULT_CONFIDENCE, source = 'person', abstain = false } = options;
-  if (abstain && (targets.length !== 1 || targets[0].metric !== 'accuracy'))
+  const isAccuracy = targets.length === 1 && targets[0].metric === 'accuracy';
+  if (options.abstain && !isAccuracy)
     throw new InputError(
       `${option('abstain')} finds the rows on which a rule is accurate. Give it with ${option('accuracy')}, and no other target.`,
     );
-  return start<Of, Result>(dataset, rowAt, options, (log) => {
-    const plan = learnPlan(dataset, log, 'ask', { ...options, outlookFor: abstain ? 'band' : undefined });
-    if (targets.length === 0) return new LearnAgenda(dataset, log, plan);
-    return new CertifyAgenda(dataset, log, {
-      ...plan,
-      targets,
-      confidence,
-      source,
-      abstain,
-      insists: options.more !== undefined,
-    });
-  });
+  const kind = options.abstain ? 'band' : isAccuracy ? 'rule' : 'operating-point';
+  return learningRun(inputs, options, kind, (certification, setup) =>
+    targets.length === 0
+      ? learnAgenda(certification.learning, setup.budget)
+      : new CertifyAgenda(certification, CERTIFIED_RULE, setup),
+  );
 }
 
-export function startLabelling<Of>(
-  dataset: Dataset,
-  rowAt: (index: number) => Of,
-  options: LabelOptions,
-): AgendaInterview<Of, LabelResult> {
-  const targets = targetsFrom(options);
-  const { confidence = DEFAULT_CONFIDENCE, source = 'person' } = options;
-  if (targets.length === 0)
+export function labelRun<Of>(inputs: RunInputs<Of>, options: LabelOptions): Run<Of, LabelResult> {
+  if (targetsFrom(options).length === 0)
     throw new InputError(
       `Say how good the labels must be: ${option('accuracy')}, such as 0.95, or ${option('recall')} or ${option('precision')} with ${option('positive')}.`,
     );
-  return start(dataset, rowAt, options, (log) => {
-    const plan = learnPlan(dataset, log, 'ask', { ...options, outlookFor: 'table' });
-    return new LabelAgenda(dataset, log, { ...plan, targets, confidence, source });
-  });
+  return learningRun(
+    inputs,
+    options,
+    'table',
+    (certification, setup) => new CertifyAgenda(certification, LABELLED_TABLE, setup),
+  );
 }
 
-export function startAudit<Of>(
-  rule: Rule,
-  dataset: Dataset,
-  rowAt: (index: number) => Of,
-  options: AuditOptions,
-): AgendaInterview<Of, AuditResult> {
-  const {
-    confidence = DEFAULT_CONFIDENCE,
-    abstain = false,
-    source = 'person',
-    seed = 0,
-    classes = [],
-    budget,
-  } = options;
-  checkWholeNumber('budget', budget, 1);
-  return start(dataset, rowAt, options, (log) => {
-    const subject = options.population
-      ? populationSubject(dataset, source, rule, log)
-      : fileSubject(dataset, source, rule);
-    const terms = { aims: auditAims(rule, subject, options), confidence, abstain, ...subject };
-    return new AuditAgenda(rule, dataset, log, { terms, seed, classes, budget });
-  });
+export function auditRun<Of>(rule: Rule, inputs: RunInputs<Of>, options: AuditOptions): Run<Of, AuditResult> {
+  const { dataset, log, source } = inputs;
+  const { confidence = DEFAULT_CONFIDENCE, abstain = false, budget } = options;
+  const subject = options.population
+    ? populationSubject(dataset, source.name, rule, log)
+    : fileSubject(dataset, source.name, rule);
+  const aims = auditTargets(rule, subject, options);
+  const classes = [
+    ...trimmed(options.classes),
+    ...classesOf(rule).sort(),
+    ...(subject.declaredClasses ?? []),
+    ...aims.flatMap((one) => one.class ?? []),
+  ];
+  return runOf(inputs, options, (register) => ({
+    given: { source, answers: [], classes: [...new Set(classes)], namedAt: Infinity },
+    agenda: new AuditAgenda(
+      rule,
+      { aims, confidence, abstain, ...subject, ...(log.run.classes && { classes: log.run.classes }) },
+      register,
+      budget,
+    ),
+  }));
 }

@@ -1,38 +1,35 @@
+// The account of δ: every attempt on the same rows pays from one allowance.
+
+import type { Dataset } from '../dataset/dataset.ts';
+import { overlaps } from '../dataset/sketch.ts';
+import type { AnswerLog } from '../journal/answer-log.ts';
 import { classKey } from '../journal/class-names.ts';
 import type { AttemptRecord } from '../journal/record.ts';
-import type { Aim } from '../rule/certificate.ts';
+import type { Target } from '../rule/certificate.ts';
+import type { Goal } from './attempt-register.ts';
+import { holdsMostRowsOf } from './subject.ts';
 
 const FIRST_SHARE = 0.9;
 
-/** The δ of attempt number 1, 2, 3, …: 90%, 5%, 1.7%, … of the whole, which sum to it. */
+/** The δ of attempt number 1, 2, 3, … is 90%, 5%, 1.7%, … of the whole, and these sum to it. */
 export function attemptDelta(number: number, confidence: number): number {
   return (1 - confidence) * (number === 1 ? FIRST_SHARE : (1 - FIRST_SHARE) / (number * (number - 1)));
 }
 
-/** The same for every spelling of the class, so that a change of spelling cannot open a new account. */
-export function measureKey({ metric, class: positive = '' }: Aim): string {
-  return `${metric} ${classKey(positive)}`;
+/**
+ * Whether an attempt was about this table's rows. Dropping or adding a few rows must not open a new account, so an
+ * overlap that chance cannot explain is enough.
+ */
+export function isAboutSameRows({ id, inputsHash, sketch }: AttemptRecord, dataset: Dataset, log: AnswerLog): boolean {
+  if (inputsHash === dataset.inputsHash) return true;
+  return (sketch !== undefined && overlaps(sketch, dataset)) || holdsMostRowsOf(id, dataset, log);
 }
 
 /**
- * Every earlier attempt that shared a metric with this one counts, however it ended, if it was about the same rows. All
- * samples of a population are about the same rows, so a sample that has grown gets no fresh δ. Claims about
- * a labelled table and about a rule have an account each.
+ * Whether two attempts pay from one account, if they are about the same rows: they share a metric, under any spelling of its
+ * class. Claims about a labelled table and about a rule have an account each.
  */
-export function nextAttemptNumber(
-  earlier: readonly AttemptRecord[],
-  next: Pick<AttemptRecord, 'inputsHash' | 'aims' | 'scope' | 'isTable'>,
-): number {
-  const measures = next.aims.map(measureKey);
-  const isAboutSameRows = ({ inputsHash, scope }: AttemptRecord): boolean =>
-    inputsHash === next.inputsHash || (scope === 'population' && next.scope === 'population');
-  return (
-    1 +
-    earlier.filter(
-      (attempt) =>
-        attempt.isTable === next.isTable &&
-        isAboutSameRows(attempt) &&
-        attempt.aims.some((aim) => measures.includes(measureKey(aim))),
-    ).length
-  );
+export function shareAccount(one: Pick<Goal, 'aims' | 'isTable'>, other: Goal): boolean {
+  const keyOf = ({ metric, class: positive = '' }: Target): string => `${metric} ${classKey(positive)}`;
+  return one.isTable === other.isTable && one.aims.some((target) => other.aims.map(keyOf).includes(keyOf(target)));
 }

@@ -1,47 +1,47 @@
 import type { Dataset } from '../dataset/dataset.ts';
+import { sketchOf } from '../dataset/sketch.ts';
 import type { AnswerLog, AttemptState } from '../journal/answer-log.ts';
 import { classKey } from '../journal/class-names.ts';
 import type { AttemptRecord } from '../journal/record.ts';
-import type { Aim, Certificate } from '../rule/certificate.ts';
+import type { Certificate } from '../rule/certificate.ts';
 import { hashOfRule, withoutCertificate } from '../rule/kinds.ts';
 import type { Rule } from '../rule/rule.ts';
-import { attemptDelta, nextAttemptNumber } from './account.ts';
+import { attemptDelta, isAboutSameRows, shareAccount } from './account.ts';
 import { Attempt } from './attempt.ts';
+import { withRenamedClasses } from './metrics.ts';
 import { type FullSubject, subjectIn } from './subject.ts';
 
-/** All that two attempts must share for one to go on as the other. The seed is not part of it. */
-export interface Terms extends FullSubject {
-  readonly aims: readonly Aim[];
-  readonly confidence: number;
-  readonly abstain: boolean;
-}
+/** What is to be certified. One attempt goes on as another only if they have the same goal, which the seed is no part of. */
+export type Goal = FullSubject & Pick<AttemptRecord, 'aims' | 'confidence' | 'abstain' | 'classes'>;
 
-function keyOf(terms: Terms): string {
-  const { aims, confidence, abstain, isTable, declaredClasses } = terms;
-  const isAnySpelling = isTable && declaredClasses === undefined;
-  return JSON.stringify([
-    subjectIn(terms),
-    aims.map((aim) => [aim.metric, isAnySpelling ? classKey(aim.class ?? '') : aim.class, aim.target]),
-    confidence,
-    abstain,
-  ]);
+/** What an attempt freezes beside its goal. */
+export type Frozen = Pick<AttemptRecord, 'by' | 'rule' | 'settings' | 'bets' | 'closeCalls' | 'constraints'>;
+
+function keyOf(goal: Goal): string {
+  const { aims, confidence, abstain, declaredClasses } = goal;
+  const spelt = (name: string = ''): string => (declaredClasses ? name : classKey(name));
+  const targets = aims.map(({ metric, class: name, target }) => [metric, spelt(name), target]);
+  return JSON.stringify([subjectIn(goal), targets, confidence, abstain]);
 }
 
 /** Finds the journal's attempts, and pays for new ones. */
 export class AttemptRegister {
   private readonly attempts = new WeakMap<AttemptState, Attempt>();
+  private readonly sameRows = new WeakMap<AttemptRecord, boolean>();
 
+  /** `draw` keys the random order of each new attempt. */
   constructor(
-    private readonly dataset: Dataset,
-    private readonly log: AnswerLog,
+    readonly dataset: Dataset,
+    readonly log: AnswerLog,
+    private readonly draw: Pick<AttemptRecord, 'seed' | 'salt'>,
   ) {}
 
   /**
-   * Of the attempts on these terms that `matches`: one whose certificate stands, or else the latest. So taking back a
+   * Of the attempts at a goal that `suits`, it gives one whose certificate stands, or else the latest. So taking back a
    * correction restores the certificate that it withdrew.
    */
-  current(terms: Terms, matches: (record: AttemptRecord) => boolean): Attempt | undefined {
-    const states = this.log.attempts.filter(({ record }) => keyOf(record) === keyOf(terms) && matches(record));
+  current(goal: Goal, suits: (state: AttemptState) => boolean): Attempt | undefined {
+    const states = this.log.attempts.filter((state) => this.hasGoal(state, goal) && suits(state));
     const passed = states.findLast((state) => !state.isAbandoned && this.attemptFor(state).isMet);
     const state = passed ?? states.at(-1);
     return state && this.attemptFor(state);
@@ -58,45 +58,54 @@ export class AttemptRegister {
       .map((attempt) => attempt.certificate());
   }
 
-  /** What the next attempt may spend. */
-  nextShare(terms: Terms): { number: number; delta: number } {
-    const number = nextAttemptNumber(
-      this.log.attempts.map(({ record }) => record),
-      terms,
-    );
-    return { number, delta: attemptDelta(number, terms.confidence) };
+  /** What the next attempt may spend. Every earlier one counts, however it ended. */
+  nextShare(goal: Goal): { number: number; delta: number } {
+    const paid = this.log.attempts.filter((state) => {
+      const { record } = state;
+      if (![record, this.renamedGoal(state)].some((earlier) => shareAccount(earlier, goal))) return false;
+      // All samples of a population are about the same rows, so a sample that has grown gets no fresh δ.
+      if (record.scope === 'population' && goal.scope === 'population') return true;
+      if (!this.sameRows.has(record)) this.sameRows.set(record, isAboutSameRows(record, this.dataset, this.log));
+      return this.sameRows.get(record);
+    });
+    return { number: paid.length + 1, delta: attemptDelta(paid.length + 1, goal.confidence) };
   }
 
   /** Freezes and pays first. Only then is the order of the draw made. */
-  async open(
-    terms: Terms,
-    plan: Pick<AttemptRecord, 'by' | 'seed' | 'rule' | 'settings' | 'bets' | 'closeCalls'>,
-  ): Promise<Attempt> {
-    const { log } = this;
+  async open(goal: Goal, frozen: Frozen): Promise<Attempt> {
+    const { log, dataset, draw } = this;
     const id = 1 + (log.attempts.at(-1)?.record.id ?? 0);
-    await log.append({
-      type: 'attempt',
-      id,
-      ...this.nextShare(terms),
-      ...terms,
-      ...plan,
-      rule: withoutCertificate(plan.rule),
-    });
+    const rule = withoutCertificate(frozen.rule);
+    const sketch = sketchOf(dataset);
+    await log.append({ type: 'attempt', id, ...this.nextShare(goal), ...goal, ...draw, ...frozen, rule, sketch });
     return this.attemptFor(log.attempts[log.attempts.length - 1]);
   }
 
   /** The certificate of a rule of which nothing is known yet. */
-  blankCertificate(rule: Rule, terms: Terms): Certificate {
-    const { aims, confidence } = terms;
+  blankCertificate(rule: Rule, goal: Goal): Certificate {
     return {
-      ...(aims.some(({ target }) => target !== undefined) && { verdict: 'undecided' }),
-      confidence,
-      ...subjectIn(terms),
-      claims: aims.map((aim) => ({ ...aim, lower: 0, upper: 1 })),
+      ...(goal.aims.some(({ target }) => target !== undefined) && { verdict: 'undecided' }),
+      confidence: goal.confidence,
+      ...subjectIn(goal),
+      claims: goal.aims.map((target) => ({ ...target, lower: 0, upper: 1 })),
       draws: 0,
       rows: this.dataset.rowCount,
       ruleHash: hashOfRule(rule),
     };
+  }
+
+  /** A run that declares no classes goes on with those of the attempt. One that declares others asks another question. */
+  private hasGoal(state: AttemptState, goal: Goal): boolean {
+    // A rule that was given to audit keeps its own names, whatever the journal has renamed since.
+    const earlier = state.record.by === 'audit' ? state.record : this.renamedGoal(state);
+    const keysOf = (names: readonly string[]): string => JSON.stringify([...new Set(names.map(classKey))].sort());
+    const hasSameClasses = !earlier.classes || !goal.classes || keysOf(earlier.classes) === keysOf(goal.classes);
+    return hasSameClasses && keyOf(earlier) === keyOf(goal);
+  }
+
+  private renamedGoal({ record, at }: AttemptState): Goal {
+    const renamed = (name: string): string => this.log.renamed(name, at);
+    return { ...record, aims: withRenamedClasses(record.aims, renamed), classes: record.classes?.map(renamed) };
   }
 
   private attemptFor(state: AttemptState): Attempt {

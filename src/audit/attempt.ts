@@ -1,63 +1,67 @@
 import type { Dataset } from '../dataset/dataset.ts';
 import type { PoolPredictions } from '../dataset/pool-predictions.ts';
-import { predictPool } from '../dataset/pool-predictions.ts';
 import type { AnswerLog, AttemptState, Entry } from '../journal/answer-log.ts';
-import type { ClassNames } from '../journal/class-names.ts';
+import { type ClassNames, classKey } from '../journal/class-names.ts';
+import { consistencyOf } from '../journal/rechecks.ts';
+import type { CloseRecord } from '../journal/record.ts';
+import type { RowRequest } from '../learner/learner.ts';
 import type { Certificate } from '../rule/certificate.ts';
 import { hashOfRule } from '../rule/kinds.ts';
 import type { Rule } from '../rule/rule.ts';
-import type { Frame, Labels } from './aim-test.ts';
+import { type Source, sourceNamed } from '../rule/source.ts';
 import { CandidateSequence } from './candidate-sequence.ts';
+import { CLAIMS, claimKindOf } from './claims.ts';
 import { drawOrder } from './draw-order.ts';
+import type { Frame, Labels } from './metric-test.ts';
 import { classNamesFor, subjectIn } from './subject.ts';
-import { tablePredictions } from './table-predictions.ts';
 
-/** A row that an attempt wants answered. */
-export interface Draw {
-  readonly row: number;
-  readonly reason: 'audit';
-  readonly attempt: number;
-}
-
-interface View {
+/** An attempt's tests, brought up to a place in the journal. */
+interface Replay {
   readonly sequence: CandidateSequence;
-  /** The labels as they stood when it closed; those with any that came since; and all as they now stand. */
-  readonly final: Labels;
+  /** The labels that count: as they stood when the attempt closed, and as they stand for rows that were answered since. */
   readonly counted: Map<number, string | undefined>;
+  /** The labels as they now stand, corrections included. */
   readonly now: Map<number, string | undefined>;
-  readonly entries: readonly Entry[];
-  readonly readTo: number;
   readonly revision: number;
+  readTo: number;
 }
 
-/** An attempt of the journal, kept up to date with its answers. */
+/** An attempt of the journal, kept up to date with its answers. It calls each class by the name that it had at the freeze. */
 export class Attempt {
+  readonly source: Source;
   private readonly order: Frame;
   private readonly names: ClassNames;
-  /** For a labelled table: the rows that its source had answered when it was frozen. */
+  /** The rows of a labelled table that its source had answered before the freeze. */
   private readonly settled: readonly number[];
   private readonly predict: (rule: Rule) => PoolPredictions;
-  private view: View | undefined;
+  private replay: Replay | undefined;
 
   constructor(
     readonly state: AttemptState,
     private readonly dataset: Dataset,
     private readonly log: AnswerLog,
   ) {
-    const { record } = state;
+    const { record, at } = state;
     const { rule, closeCalls, aims, declaredClasses = [] } = record;
-    const frozen = record.isTable ? tablePredictions(rule, aims, dataset) : predictPool(rule, dataset);
-    this.predict = (candidate) => (candidate === rule ? frozen : predictPool(candidate, dataset));
-    const marginOf = closeCalls && frozen.marginOf;
-    const weightOf = (row: number): number => (marginOf && marginOf(row) <= closeCalls.margin ? closeCalls.weight : 1);
-    const isSettled = ({ row, at, record: { source } }: Entry): boolean =>
-      at < state.at && source === record.source && row < dataset.rowCount;
-    const settled = new Set(record.isTable ? log.entries.filter(isSettled).map(({ row }) => row) : []);
+    const variant = CLAIMS[claimKindOf(record)];
+    const frozen = variant.predict(rule, aims, dataset);
+    this.source = sourceNamed(record.source);
+    this.predict = (candidate) => (candidate === rule ? frozen : variant.predict(candidate, aims, dataset));
+    const weights =
+      closeCalls &&
+      new Uint8Array(dataset.rowCount).map((_, row) =>
+        frozen.marginOf(row) <= closeCalls.margin ? closeCalls.weight : 1,
+      );
+    const weightOf = (row: number): number => weights?.[row] ?? 1;
+    const settled = log.answersOf(
+      this.source,
+      variant.holdsAnswers ? log.entries.filter((entry) => entry.at < at) : [],
+    );
     const rows = drawOrder(record, dataset.identities, weightOf);
-    this.settled = [...settled];
+    this.settled = [...settled.keys()];
     this.order = { rows: settled.size > 0 ? rows.filter((row) => !settled.has(row)) : rows, weightOf };
     this.names = classNamesFor(rule, {
-      declaredClasses: [...declaredClasses, ...aims.flatMap((aim) => aim.class ?? [])],
+      declaredClasses: [...declaredClasses, ...aims.flatMap((one) => one.class ?? [])],
     });
   }
 
@@ -65,19 +69,19 @@ export class Attempt {
     return this.refresh().sequence;
   }
 
-  /** The labels that count: as they stood when the attempt closed, and as they stand for rows answered since. */
   get labels(): Labels {
     return this.refresh().counted;
   }
 
-  get asked(): number {
-    return this.log.entries.filter(({ record }) => record.attempt === this.state.record.id).length;
+  /** The answers that this attempt asked for. */
+  get ownEntries(): Entry[] {
+    return this.log.entries.filter(({ record }) => record.attempt === this.state.record.id);
   }
 
-  /** A correction never helps an attempt that has closed, so it can go no further after one. */
+  /** Neither a correction nor a merge of classes may help an attempt that has closed, so it can go no further after one. */
   get isSpoiled(): boolean {
     const { sequence, counted, now } = this.refresh();
-    return this.state.closings.length > 0 && sequence.isChanged(counted, now);
+    return this.renamedAt < Infinity || (this.state.closings.length > 0 && sequence.isChanged(counted, now));
   }
 
   get isWithdrawn(): boolean {
@@ -97,54 +101,40 @@ export class Attempt {
 
   /** Whether every answer that it rests on is final, so that its mistakes may be shown. */
   get isClosed(): boolean {
-    const { closings, record } = this.state;
-    const settled = closings.at(-1);
-    if (settled === undefined) return false;
-    const final = this.labelsIn(settled);
-    return (
-      !this.log.entries.some((entry) => entry.record.attempt === record.id && this.log.isSecret(entry)) &&
-      this.sequence.drawn.every((row) => final.has(row))
-    );
+    const closing = this.state.closings.at(-1);
+    if (closing === undefined || this.ownEntries.some((entry) => this.log.isSecret(entry))) return false;
+    const final = this.log.answersOf(this.source, closing);
+    return this.sequence.drawn.every((row) => final.has(row));
   }
 
-  /** How the claim spells a label. */
-  nameOf(label: string): string {
-    return this.names.nameOf(label);
-  }
-
-  nextDraws(count: number): Draw[] {
-    return count > 0 ? this.draws(this.sequence.wanted(this.labels, count)) : [];
-  }
-
-  /** What `nextDraws` gave when the answers were these. */
-  drawsAfter(entries: readonly Entry[], count: number): Draw[] {
-    const sequence = new CandidateSequence(this.state.record, this.order, this.predict, this.settled);
-    const labels = this.labelsIn(entries);
-    sequence.advance(labels);
-    return this.draws(sequence.wanted(labels, count));
-  }
-
-  private draws(rows: readonly number[]): Draw[] {
+  nextDraws(count: number): RowRequest[] {
+    const rows = count > 0 && !this.isSpoiled ? this.sequence.wanted(this.labels, count) : [];
     return rows.map((row) => ({ row, reason: 'audit', attempt: this.state.record.id }));
   }
 
-  async close(abandoned: boolean = false, surprise?: number): Promise<void> {
-    if (this.isClosed && (this.state.isAbandoned || !abandoned)) return;
-    await this.log.append({
-      type: 'close',
-      attempt: this.state.record.id,
-      ...(abandoned && { abandoned }),
-      ...(surprise && { surprise }),
-    });
+  /** The tests as they stood after the attempt's first so many questions. */
+  sequenceAfter(questions: number): CandidateSequence {
+    const later = new Set(this.ownEntries.slice(questions).map(({ row }) => row));
+    if (later.size === 0) return this.sequence;
+    const sequence = new CandidateSequence(this.state.record, this.order, this.predict, this.settled);
+    sequence.advance(new Map([...this.labels].filter(([row]) => !later.has(row))));
+    return sequence;
+  }
+
+  async close(ending: Pick<CloseRecord, 'abandoned' | 'surprise'> = {}): Promise<void> {
+    if (this.isClosed && (this.state.isAbandoned || !ending.abandoned)) return;
+    await this.log.append({ type: 'close', attempt: this.state.record.id, ...ending });
   }
 
   certificate(): Certificate {
-    const { sequence, labels, dataset } = this;
+    const { sequence, labels, dataset, log, source } = this;
     const { record, verdict, drawn } = sequence;
     const { rule, predictions } = sequence.chosen;
-    const skips = [...this.settled, ...drawn].filter((row) => labels.get(row) === undefined).length;
-    const respelt = this.respelt(new Set([...this.settled, ...drawn]));
-    const majorityShare = record.isTable ? 0 : this.majorityShare();
+    const [rows, answers] = [[...this.settled, ...drawn], log.answersOf(source)];
+    const skips = rows.filter((row) => labels.get(row) === undefined).length;
+    const spellings = new Set(rows.flatMap((row) => log.labelOf(answers.get(row) as Entry, this.state.at) ?? []));
+    const respelt = [...spellings].filter((spelling) => this.names.nameOf(spelling) !== spelling).sort();
+    const [majorityShare, consistency] = [this.majorityShare(), consistencyOf(log, source)];
     return {
       ...(verdict && { verdict }),
       confidence: record.confidence,
@@ -157,73 +147,77 @@ export class Attempt {
       ...(respelt.length > 0 && { respelt }),
       ...(record.abstain && { coverage: this.order.rows.filter(predictions.keeps).length / dataset.rowCount }),
       ...(majorityShare > 0 && { majorityShare }),
+      ...(consistency.rows > 0 && { consistency }),
       ruleHash: hashOfRule(rule),
     };
   }
 
-  private respelt(drawn: ReadonlySet<number>): string[] {
-    const { source } = this.state.record;
-    const spellings = this.log.entries.flatMap(({ row, record }) =>
-      drawn.has(row) && record.source === source ? (record.label ?? []) : [],
-    );
-    return [...new Set(spellings)].filter((spelling) => this.names.nameOf(spelling) !== spelling).sort();
+  /** The settled rows count once each, and the drawn ones stand for their whole frame. It is 0 unless accuracy is measured. */
+  private majorityShare(): number {
+    const { sequence, labels, settled } = this;
+    const test = sequence.chosen.tests.find(({ setup }) => setup.target.metric === 'accuracy');
+    if (test === undefined) return 0;
+    const { rows, weightOf } = test.setup.frame;
+    const scale = rows.length / test.weights.reduce((total, weight) => total + 1 / weight, 0);
+    const counts = new Map<string | undefined, number>();
+    const count = (row: number, amount: number): unknown =>
+      counts.set(labels.get(row), (counts.get(labels.get(row)) ?? 0) + amount);
+    for (const row of settled) count(row, 1);
+    for (const row of test.drawn) count(row, scale / weightOf(row));
+    const total = settled.length + (test.drawn.length > 0 ? rows.length : 0);
+    counts.delete(undefined);
+    return Number((Math.max(0, ...counts.values()) / Math.max(1, total)).toFixed(4));
   }
 
-  /** 0 unless accuracy is measured. */
-  private majorityShare(): number {
-    const { sequence, labels, order } = this;
-    const counts = new Map<string | undefined, number>();
-    let total = 0;
-    for (const row of sequence.chosen.tests.find(({ aim }) => aim.metric === 'accuracy')?.drawn ?? []) {
-      counts.set(labels.get(row), (counts.get(labels.get(row)) ?? 0) + 1 / order.weightOf(row));
-      total += 1 / order.weightOf(row);
-    }
-    counts.delete(undefined);
-    return Number((Math.max(0, ...counts.values()) / Math.max(total, Number.MIN_VALUE)).toFixed(4));
+  /** The place of the first renaming since the freeze. No answer after it counts. */
+  private get renamedAt(): number {
+    return this.log.renamings.find(({ at }) => at > this.state.at)?.at ?? Infinity;
   }
 
   /**
    * Only this attempt's source counts, and only for the very row that it answered. A fresh sample may hold a row just
    * like one of another table, so for a population the answer must also have been given for this table.
    */
-  private labelsIn(entries: readonly Entry[]): Map<number, string | undefined> {
-    const { source, scope, tableHash } = this.state.record;
+  private answersIn(entries: readonly Entry[], until: number): Map<number, Entry> {
+    const { scope, tableHash } = this.state.record;
     const since =
       scope === 'file' ? 0 : (this.log.attempts.find(({ record }) => record.tableHash === tableHash)?.at ?? 0);
-    const labels = new Map<number, string | undefined>();
-    for (const { row, record, at } of entries) {
-      if (record.source === source && at > since)
-        labels.set(row, record.label === null ? undefined : this.names.nameOf(record.label));
-    }
-    return labels;
+    return this.log.answersOf(
+      this.source,
+      entries.filter(({ at }) => at > since && at < until),
+    );
   }
 
-  private refresh(): View {
-    const { entries, revision } = this.log;
-    if (this.view?.entries === entries) return this.view;
-    const view = this.view?.revision === revision ? this.view : this.freshView();
-    // While nothing is revised, an answer can only add a row, so a long audit never reads its history again.
-    for (const [row, label] of this.labelsIn(entries.filter(({ at }) => at >= view.readTo))) {
-      view.now.set(row, label);
-      if (!view.final.has(row)) view.counted.set(row, label);
-    }
-    view.sequence.advance(view.counted);
-    this.view = { ...view, entries, readTo: this.log.length };
-    return this.view;
+  /** An answer that was given after a renaming is translated back, so that a correction can still be held against a pass. */
+  private frozenLabel(entry: Entry): string | undefined {
+    const { log, names, state } = this;
+    const label = log.labelOf(entry, state.at);
+    if (label === undefined || entry.at < this.renamedAt) return label && names.nameOf(label);
+    const current = classKey(log.labelOf(entry) as string);
+    return names.all.find((name) => classKey(log.renamed(name, state.at)) === current) ?? `not ${names.all.join()}`;
   }
 
-  private freshView(): View {
-    const { closings, record } = this.state;
-    const final = new Map(closings.toReversed().flatMap((settled) => [...this.labelsIn(settled)]));
-    const sequence = new CandidateSequence(record, this.order, this.predict, this.settled);
-    return {
-      sequence,
-      final,
-      counted: new Map(final),
-      now: new Map(),
-      entries: [],
-      readTo: 0,
-      revision: this.log.revision,
-    };
+  /** While nothing is revised, an answer can only add a row, so a long audit never reads its history again. */
+  private refresh(): Replay {
+    const { log, renamedAt } = this;
+    if (this.replay?.revision !== log.revision) {
+      const final = this.state.closings.toReversed().flatMap((closing) => [...this.answersIn(closing, renamedAt)]);
+      this.replay = {
+        sequence: new CandidateSequence(this.state.record, this.order, this.predict, this.settled),
+        counted: new Map(final.map(([row, entry]) => [row, this.frozenLabel(entry)])),
+        now: new Map(),
+        revision: log.revision,
+        readTo: 0,
+      };
+    }
+    const { replay } = this;
+    if (replay.readTo === log.records.length) return replay;
+    const unread = log.entries.filter(({ at }) => at >= replay.readTo);
+    for (const [row, entry] of this.answersIn(unread, Infinity)) replay.now.set(row, this.frozenLabel(entry));
+    for (const [row, entry] of this.answersIn(unread, renamedAt))
+      if (!replay.counted.has(row)) replay.counted.set(row, this.frozenLabel(entry));
+    replay.sequence.advance(replay.counted);
+    replay.readTo = log.records.length;
+    return replay;
   }
 }

@@ -22,10 +22,21 @@ export function drawOrder(
   weightOf: (row: number) => number,
 ): Int32Array {
   const [highs, lows, copies] = [identities.highs.view(), identities.lows.view(), identities.copies];
-  const { seed, id, number, rule, settings, aims, source, tableHash } = attempt;
-  const targets = aims.map((aim) => [aim.metric, aim.class, aim.target]);
+  const { seed, id, number, rule, settings, aims, source, tableHash, salt } = attempt;
+  const targets = aims.map((one) => [one.metric, one.class, one.target]);
   const key = new Hasher().text(
-    JSON.stringify(['draws', seed, id, number, hashOfRule(rule), settings, targets, source, tableHash]),
+    JSON.stringify([
+      'draws',
+      seed,
+      id,
+      number,
+      hashOfRule(rule),
+      settings,
+      targets,
+      source,
+      tableHash,
+      ...(salt ? [salt] : []),
+    ]),
   );
   const { high: keyHigh, low: keyLow } = key;
   const [drawHighs, drawLows] = [new Int32Array(highs.length), new Int32Array(highs.length)];

@@ -1,20 +1,24 @@
 // What a closed attempt shows beside its certificate.
 
-import { listed, quoted } from '../common/wording.ts';
+import { listed, percent, quoted } from '../common/wording.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import type { Contradiction } from '../dataset/pool-predictions.ts';
+import type { Certificate } from '../rule/certificate.ts';
 import { classesOf } from '../rule/kinds.ts';
 import type { Attempt } from './attempt.ts';
+import { levelOf } from './metrics.ts';
 
 export function mistakesOf({ sequence, labels }: Attempt, dataset: Dataset): Contradiction[] {
-  const { tests } = sequence.chosen;
+  const { classOf } = sequence.chosen.predictions;
   return sequence.drawn
-    .flatMap((index) => {
-      const [label, prediction] = [labels.get(index), tests[0].predictionOf(index)];
-      if (label === undefined || label === prediction) return [];
-      return [{ index, cells: dataset.inputCellsOf(index), label, prediction }];
-    })
-    .sort((a, b) => a.index - b.index);
+    .filter((row) => (labels.get(row) ?? classOf(row)) !== classOf(row))
+    .sort((a, b) => a - b)
+    .map((index) => ({
+      index,
+      cells: dataset.inputCellsOf(index),
+      label: labels.get(index) as string,
+      prediction: classOf(index),
+    }));
 }
 
 export function labelWarnings({ sequence, labels }: Attempt): string[] {
@@ -24,6 +28,15 @@ export function labelWarnings({ sequence, labels }: Attempt): string[] {
   if (strange.length === 0) return [];
   return [
     `The labels hold ${listed(strange, 4)}, which the rule never predicts. Its classes are ${listed(known.map(quoted))}.`,
+  ];
+}
+
+/** A source that changes its mind more often than the target allows errors would not bear the claim out a second time. */
+export function consistencyWarnings({ consistency, claims }: Certificate): string[] {
+  const agreement = consistency ? consistency.agreed / consistency.rows : 1;
+  if (!claims.some((claim) => claim.target !== undefined && agreement < levelOf(claim))) return [];
+  return [
+    `The source agrees with itself on only about ${percent(agreement)} of rows, which is under the target. Do not expect a second pass by it to bear this certificate out.`,
   ];
 }
 
@@ -48,7 +61,7 @@ export function classFindings({ sequence, labels }: Attempt): ClassFinding[] {
   const drawn = new Map(sequence.drawn.map((row) => [row, labels.get(row)]));
   const isUniform = sequence.record.aims.some(({ metric }) => metric !== 'precision');
   const measure = (metric: 'recall' | 'precision', name: string): Measure => {
-    const test = sequence.testOf({ metric, class: name }, predictions, 1 - sequence.record.confidence);
+    const test = sequence.measure({ metric, class: name }, 1 - sequence.record.confidence);
     if (isUniform || metric === 'precision') test.advance(drawn);
     const rows = test.drawn.filter((row) => metric === 'precision' || drawn.get(row) === name);
     const right = rows.filter((row) => drawn.get(row) === predictions.classOf(row)).length;

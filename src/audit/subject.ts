@@ -28,14 +28,14 @@ export function fileSubject(dataset: Dataset, source: string, rule?: Rule): Full
 /** A sample speaks for its population only if the rule owes nothing to it. Throws an InputError otherwise. */
 export function populationSubject(dataset: Dataset, source: string, rule: Rule, log: AnswerLog): FullSubject {
   const subject = fileSubject(dataset, source, rule);
-  const debt = debtTo(dataset, rule, log, subject);
-  if (debt === undefined) return { ...subject, scope: 'population', ...(rule.seen && { isFresh: true }) };
+  const overlap = whyNotFresh(dataset, rule, log, subject);
+  if (overlap === undefined) return { ...subject, scope: 'population', ...(rule.seen && { isFresh: true }) };
   throw new InputError(
-    `${option('population')} needs a fresh sample, but ${debt}. Draw a new sample, or leave out ${option('population')}.`,
+    `${option('population')} needs a fresh sample, but ${overlap}. Draw a new sample, or leave out ${option('population')}.`,
   );
 }
 
-function debtTo(
+function whyNotFresh(
   dataset: Dataset,
   rule: Rule,
   log: AnswerLog,
@@ -49,15 +49,17 @@ function debtTo(
   const audited = [...others, ...(certificate && certificate.ruleHash !== ruleHash ? [certificate] : [])];
   if (audited.some((other) => other.inputsHash === inputsHash || other.tableHash === tableHash))
     return 'another version of the rule was audited on this table, so this one may owe something to it';
-  const isMostlyHere = (attempt: number | undefined): boolean => {
-    const rows = log.entries.filter(({ record }) => record.attempt === attempt && record.reason !== 'correction');
-    // Rows with twins, such as round scores, recur by chance in any sample.
-    const here = rows.filter(({ row }) => row < dataset.rowCount && !dataset.identities.hasTwin(row));
-    return here.length > Math.max(2, (2 * rows.length) / 3);
-  };
-  if ([undefined, ...others.map(({ id }) => id)].some(isMostlyHere))
+  if ([undefined, ...others.map(({ id }) => id)].some((attempt) => holdsMostRowsOf(attempt, dataset, log)))
     return "the journal's answers to this table's rows may have shaped the rule";
   return undefined;
+}
+
+/** Whether the table holds most of the rows that an attempt drew or, with no attempt, that were asked while learning. */
+export function holdsMostRowsOf(attempt: number | undefined, { identities }: Dataset, log: AnswerLog): boolean {
+  const rows = log.entries.filter(({ record }) => record.attempt === attempt && record.reason !== 'correction');
+  // Rows with twins, such as round scores, recur by chance in any sample.
+  const here = rows.filter(({ row }) => log.isInTable(row) && !identities.hasTwin(row));
+  return here.length > Math.max(2, (2 * rows.length) / 3);
 }
 
 /** The subject alone, out of a record that holds it. */

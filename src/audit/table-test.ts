@@ -1,106 +1,78 @@
-// One metric of a labelled table: the source's answers where there are any, and frozen predictions elsewhere.
+// One metric of a labelled table, which holds the source's answers where there are any and frozen predictions elsewhere.
 // docs/guarantees.md gives the argument.
 
-import type { Aim, Claim, Verdict } from '../rule/certificate.ts';
-import type { Frame, Labels, Test } from './aim-test.ts';
+import type { Claim, Target } from '../rule/certificate.ts';
 import { lowerBound, type Outcome, ShareTest, type TestDesign } from './betting.ts';
-import { asShare, isInFrame, outcomeRange } from './metrics.ts';
+import type { TestSetup } from './claims.ts';
+import { type Labels, MetricTest } from './metric-test.ts';
+import { claimBetween, isInFrame, levelOf, outcomeRange } from './metrics.ts';
 
 /** What a row that was put to the source counts as. It holds the source's answer, unless that was a skip. */
-export function answeredOutcome(aim: Aim, prediction: string | undefined, label: string | undefined): Outcome {
+export function answeredOutcome(target: Target, prediction: string | undefined, label: string | undefined): Outcome {
   const written = label ?? prediction;
-  return isInFrame(aim, written) ? outcomeRange(aim, written, label)[0] : 'neutral';
+  return isInFrame(target, written) ? outcomeRange(target, written, label)[0] : 'neutral';
 }
 
-export class TableTest implements Test {
-  private readonly outcomes: Outcome[] = [];
-  private readonly weights: number[] = [];
-  /** Among the settled rows, and what putting the drawn rows right has changed. */
+export class TableTest extends MetricTest {
+  /** The outcomes of the settled rows. */
   private atFreeze: TestDesign['known'];
+  /** What putting the drawn rows right has changed. */
   private readonly mended = { hit: 0, miss: 0, neutral: 0 };
-  private test: ShareTest | undefined;
 
   /** `settled` are the rows that were answered before the freeze. The frame holds none of them. */
   constructor(
-    readonly aim: Aim,
-    private readonly frame: Frame,
-    readonly predictionOf: (row: number) => string | undefined,
-    private readonly design: TestDesign,
+    setup: TestSetup,
     private readonly settled: readonly number[],
-  ) {}
-
-  get verdict(): Verdict {
-    return this.test?.passed ? 'met' : 'undecided';
+  ) {
+    super(setup, false);
   }
 
-  get drawn(): Int32Array {
-    return this.frame.rows.subarray(0, this.outcomes.length);
-  }
-
-  get waiting(): Int32Array {
-    return this.frame.rows.subarray(this.test?.passed ? this.frame.rows.length : this.outcomes.length);
-  }
-
-  /** How much evidence is still lacking, in nats. */
-  get natsToGo(): number {
-    return this.test?.passed ? 0 : -Math.log(this.design.delta * (this.test?.wealth ?? 1));
-  }
-
-  /** The drawn rows that the frozen predictions had wrong. */
-  get misses(): number {
-    return this.outcomes.filter((outcome) => outcome === 'miss').length;
-  }
-
-  advance(labels: Labels): void {
-    const { aim, outcomes, mended, predictionOf } = this;
-    const { rows, weightOf } = this.frame;
-    if (this.test === undefined) {
-      const known = this.settled.map((row) => answeredOutcome(aim, predictionOf(row), labels.get(row)));
+  override advance(labels: Labels): void {
+    if (this.atFreeze === undefined) {
+      const known = this.settled.map((row) => this.writtenOutcome(row, labels));
       const [hits, misses] = ['hit', 'miss'].map((kind) => known.filter((outcome) => outcome === kind).length);
       this.atFreeze = { hits, misses };
-      this.test = this.replay();
+      this.replay();
     }
-    while (!this.test.passed && outcomes.length < rows.length && labels.has(rows[outcomes.length])) {
-      const row = rows[outcomes.length];
-      const [frozen] = outcomeRange(aim, predictionOf(row), labels.get(row));
-      const written = answeredOutcome(aim, predictionOf(row), labels.get(row));
-      outcomes.push(frozen);
-      this.weights.push(weightOf(row));
-      mended[frozen]--;
-      mended[written]++;
-      // A mended row lets the frozen predictions be worse, and all the draws speak to that weaker claim.
-      if (written === frozen) this.test.add(frozen, weightOf(row));
-      else this.test = this.replay();
-    }
+    super.advance(labels);
   }
 
-  isChanged(counted: Labels, now: Labels): boolean {
-    return [...this.settled, ...this.drawn].some((row) => counted.get(row) !== now.get(row));
+  override isChanged(counted: Labels, now: Labels): boolean {
+    return super.isChanged(counted, now) || this.settled.some((row) => counted.get(row) !== now.get(row));
   }
 
   /** A pass stands only if the labels as they now are give one too. */
-  isUndermined(counted: Labels, now: Labels): boolean {
+  override isUndermined(counted: Labels, now: Labels): boolean {
     if (!this.isChanged(counted, now)) return false;
-    const afresh = new TableTest(this.aim, this.frame, this.predictionOf, this.design, this.settled);
+    const afresh = new TableTest(this.setup, this.settled);
     afresh.advance(now);
     return afresh.verdict !== 'met';
   }
 
   /** A pass shows the target and no more. Otherwise the bound is for the table as it was frozen, which mending only improves. */
-  claim(): Claim {
-    const { aim, outcomes, weights } = this;
-    const least = this.test?.passed
-      ? this.test.target
-      : lowerBound(outcomes, { ...this.design, known: this.atFreeze }, weights);
-    const bounds = [asShare(aim, least), asShare(aim, 1)];
-    return { ...aim, lower: Math.min(...bounds), upper: Math.max(...bounds) };
+  override claim(): Claim {
+    const { target, design } = this.setup;
+    if (this.verdict === 'met') return claimBetween(target, levelOf(target), 1);
+    return claimBetween(target, lowerBound(this.outcomes, { ...design, known: this.atFreeze }, this.weights), 1);
   }
 
-  private replay(): ShareTest {
-    const { aim, mended, atFreeze = { hits: 0, misses: 0 } } = this;
+  protected override bet(frozen: Outcome, weight: number, row: number, labels: Labels): void {
+    const written = this.writtenOutcome(row, labels);
+    this.mended[frozen]--;
+    this.mended[written]++;
+    // A mended row lets the frozen predictions be worse, and all the draws speak to that weaker claim.
+    if (written === frozen) this.met?.add(frozen, weight);
+    else this.replay();
+  }
+
+  private writtenOutcome(row: number, labels: Labels): Outcome {
+    return answeredOutcome(this.setup.target, this.setup.predictionOf(row), labels.get(row));
+  }
+
+  private replay(): void {
+    const { setup, mended, atFreeze = { hits: 0, misses: 0 } } = this;
     const known = { hits: atFreeze.hits + mended.hit, misses: atFreeze.misses + mended.miss };
-    const test = new ShareTest(asShare(aim, aim.target ?? 0), { ...this.design, known });
-    for (const [at, outcome] of this.outcomes.entries()) test.add(outcome, this.weights[at]);
-    return test;
+    this.met = new ShareTest(levelOf(setup.target), { ...setup.design, known });
+    for (const [at, outcome] of this.outcomes.entries()) this.met.add(outcome, this.weights[at]);
   }
 }

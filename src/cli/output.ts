@@ -1,20 +1,24 @@
 // Results go to standard output; progress and warnings go to standard error.
 
+import { once } from 'node:events';
+import { spell, withSpeltWarnings } from '../common/option-names.ts';
 import { printable } from '../common/wording.ts';
-import { withFlagNames } from './flag-names.ts';
+import { FLAG_SPELLING } from './flag-spelling.ts';
 
 /** A terminal's line is redrawn often; a log gets a new line now and then. */
 const PROGRESS_INTERVAL_MS = process.stderr.isTTY ? 200 : 5000;
 let lastProgress = Date.now();
 let isProgressShown = false;
+let isTableOnScreen = false;
 
-export function clearProgress(): void {
+function clearProgress(): void {
   if (isProgressShown) process.stderr.write('\r\x1b[K');
   isProgressShown = false;
 }
 
 /** Says nothing about work that is over quickly. With `now`, a terminal shows it at once, before work that blocks. */
 export function showProgress(message: string | (() => string), now: boolean = false): void {
+  if (isTableOnScreen) return;
   if (Date.now() - lastProgress < PROGRESS_INTERVAL_MS && !(now && process.stderr.isTTY)) return;
   lastProgress = Date.now();
   clearProgress();
@@ -24,14 +28,15 @@ export function showProgress(message: string | (() => string), now: boolean = fa
 
 export function tell(message: string): void {
   clearProgress();
-  process.stderr.write(`${withFlagNames(message).split('\n').map(printable).join('\n')}\n`);
+  process.stderr.write(`${spell(message, FLAG_SPELLING).split('\n').map(printable).join('\n')}\n`);
 }
 
 const warned = new Set<string>();
 
 /** Each warning is given once in a run. */
 export function warn(warnings: readonly string[]): void {
-  for (const warning of warnings) if (warned.size < warned.add(warning).size) tell(`Warning: ${warning}`);
+  for (const warning of warnings.map((one) => spell(one, FLAG_SPELLING)))
+    if (warned.size < warned.add(warning).size) tell(`Warning: ${warning}`);
 }
 
 export function print(text: string): void {
@@ -41,7 +46,15 @@ export function print(text: string): void {
 
 /** JSON leaves some control characters as they are, and a terminal would act on them. */
 export function printJson(value: object): void {
-  const warnings = 'warnings' in value && { warnings: (value.warnings as string[]).map(withFlagNames) };
   const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  print(JSON.stringify({ ...value, ...warnings }).replace(/\p{Cc}/gu, escaped));
+  print(JSON.stringify(withSpeltWarnings(value, FLAG_SPELLING)).replace(/\p{Cc}/gu, escaped));
+}
+
+export async function printTable(pieces: AsyncIterable<string>): Promise<void> {
+  clearProgress();
+  isTableOnScreen = process.stdout.isTTY;
+  for await (const piece of pieces) {
+    if (!process.stdout.write(isTableOnScreen ? piece.split('\n').map(printable).join('\n') : piece))
+      await once(process.stdout, 'drain');
+  }
 }

@@ -1,5 +1,5 @@
-// A message is written once for every interface, and each interface spells an option in its own way: `maxTokens` in the
-// library is --max-tokens at the command line. So a message holds placeholders, which the interface fills in.
+// A message is written once for every interface, and each interface spells an option in its own way, such as in camel
+// case or as a flag. So a message holds placeholders, which the interface fills in.
 
 /** An option, with the value that it should be given if the message suggests one. */
 export interface OptionMention {

@@ -37,6 +37,12 @@ export function rowsAndShare(rows: number, of: number): string {
   return `${counted(rows, 'row')} (${percent(of === 0 ? 0 : rows / of)})`;
 }
 
+/** `rowNumbers([4, 0])` is "2 rows: 1 and 5". */
+export function rowNumbers(indices: readonly number[]): string {
+  const numbers = indices.toSorted((a, b) => a - b).map((index) => String(index + 1));
+  return `${counted(indices.length, 'row')}: ${listed(numbers, 8)}`;
+}
+
 /** "a, b and c", or the first few and how many more. */
 export function listed(items: readonly string[], most: number = 12): string {
   if (items.length > most) return `${items.slice(0, most).join(', ')} and ${wholeNumber(items.length - most)} more`;

@@ -27,7 +27,7 @@ export interface DatasetPlan {
   readonly classes: readonly string[];
   readonly unlabelled?: readonly string[];
   readonly journal: readonly JournalRecord[];
-  /** Questions need every row at hand. Without them, only the labelled rows are kept. */
+  /** Questions need every row's cells and identity. Without them, only the labelled rows' cells are kept. */
   readonly forQuestions: boolean;
   /** Names an encoder that will be asked for vectors. */
   readonly encoder?: string;
@@ -45,9 +45,23 @@ export interface Dataset extends JournalledTable {
   /** The labels that came with the table, by row. */
   readonly given: ReadonlyMap<number, string>;
   readonly identities: RowIdentities;
+  /** Set if the journal has answers, and none of them is for a row of this table. */
+  readonly isForeignJournal: boolean;
   readonly vectors?: Vectors;
   readonly warnings: readonly string[];
   cellsOf(row: number): readonly string[];
+}
+
+/** A builder for rows that are input cells alone, with no labels and no journal. */
+export function plainBuilder(input: Input, extras: Partial<DatasetPlan> = {}): DatasetBuilder {
+  return new DatasetBuilder({
+    columns: inputColumns(input),
+    input,
+    classes: [],
+    journal: [],
+    forQuestions: false,
+    ...extras,
+  });
 }
 
 /** Takes a table row by row, so that a file never has to be in memory as a whole. */
@@ -142,6 +156,7 @@ export class DatasetBuilder {
       rowOfRecord,
       identities: this.identities,
       declaredClasses: classesKeptApart(this.plan.classes, latest?.declaredClasses),
+      isForeignJournal: isForeign,
       warnings,
       cellsOf: (row) => store.cellsOf(row),
       inputCellsOf: (row) => labelledInputs.get(row) ?? this.inputsAmong(store.cellsOf(row)),
@@ -168,7 +183,7 @@ export class DatasetBuilder {
     let row = this.rowCount;
     for (const [id, records] of recordsById) {
       const answers = records.filter((record) => record.type === 'answer');
-      if (answers.length <= records.length - answers.length) continue;
+      if (answers.length === 0 || 2 * records.filter(({ type }) => type === 'undo').length >= records.length) continue;
       locating(
         () => `The journal's row ${id}`,
         () => this.pool.add(answers[0].cells),

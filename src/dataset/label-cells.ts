@@ -66,19 +66,14 @@ export class LabelColumn {
   /** Throws if the labels cannot be classes. */
   warnings(): string[] {
     this.refuseNonClasses();
-    const { classes = [], unlabelled = [] } = this.reading;
+    const { classes = [] } = this.reading;
     const warnings: string[] = [];
     const lists = [...this.cells].filter(([cell, { label }]) => label !== undefined && label !== cell.trim());
     if (lists.length > 0)
       warnings.push(
         `Read a list of one, such as ${quoted(lists[0][0])}, as that class. If the list itself is a class, name it in ${option('classes')}.`,
       );
-    for (const [cell, { label, rows }] of this.cells) {
-      if (label === undefined && cell.trim() !== '' && labelInCell(cell, { classes: [cell], unlabelled }) !== undefined)
-        warnings.push(
-          `${quoted(cell)} was read as no label, in ${counted(rows, 'row')}. If it is a class, name it in ${option('classes')}.`,
-        );
-    }
+    warnings.push(...this.gapWarnings());
     const counts = this.counts();
     const undeclared = [...counts.keys()].filter((key) => !classes.some((name) => classKey(name) === key));
     const several = undeclared.filter((key) => {
@@ -95,6 +90,19 @@ export class LabelColumn {
         `The commonest label is -1, which often means "unlabelled". If so, add ${option('unlabelled', '-1')}. If it is a class, name it in ${option('classes')}.`,
       );
     return warnings;
+  }
+
+  /** Names each cell, such as NA, that was read as no label and could have been a class. */
+  gapWarnings(): string[] {
+    const { unlabelled } = this.reading;
+    return [...this.cells]
+      .filter(
+        ([cell, { label }]) => label === undefined && labelInCell(cell, { classes: [cell], unlabelled }) !== undefined,
+      )
+      .map(
+        ([cell, { rows }]) =>
+          `${quoted(cell)} was read as no label, in ${counted(rows, 'row')}. If it is a class, name it in ${option('classes')}.`,
+      );
   }
 
   private counts(): Map<string, number> {

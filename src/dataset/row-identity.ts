@@ -1,5 +1,5 @@
 import { RowHasher } from '../journal/row-hash.ts';
-import { BagHasher, Hasher, hexOf } from '../math/hash.ts';
+import { BagHasher, Hasher, hexOf, scramble } from '../math/hash.ts';
 import { IntList } from '../math/int-list.ts';
 import { orderByKey } from '../math/order.ts';
 import { PairTable } from '../math/pair-table.ts';
@@ -48,6 +48,14 @@ export class RowIdentities {
   private hashAll(): string {
     const bag = new BagHasher();
     for (let row = 0; row < this.highs.length; row++) bag.add(this.highs.items[row], this.lows.items[row]);
+    return bag.hex;
+  }
+
+  /** A hash of every row's cell in the answer column, whatever the order of the rows. */
+  answersHash(): string {
+    const bag = new BagHasher();
+    for (let row = 0; row < this.highs.length; row++)
+      bag.add(scramble(this.highs.items[row] ^ this.twinKeys.items[row]), this.twinKeys.items[row]);
     return bag.hex;
   }
 

@@ -26,7 +26,7 @@ const decoded = (text: string): Set<number> =>
   new Set((text.match(/.{8}/g) ?? []).map((digits) => Number.parseInt(digits, 16) | 0));
 
 /** The least hashes are kept, so the sketch is a fair sample that changes little when a few rows do. */
-export function sketchOf({ pool, rowCount }: Dataset, labelledRows: readonly number[]): Sketch {
+export function sketchOf({ pool, rowCount }: Dataset, labelledRows: readonly number[] = []): Sketch {
   const labelled = new Set(
     [labelledRows.filter((row) => row < rowCount), labelledRows.filter((row) => row >= rowCount)].flatMap((rows) =>
       [...new Set(rows.flatMap((row) => pool.hashOfInput(row) ?? []))].sort(ascending).slice(0, KEPT),

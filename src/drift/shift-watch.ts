@@ -1,9 +1,9 @@
 import { InputError } from '../common/input-error.ts';
-import { DatasetBuilder } from '../dataset/dataset.ts';
+import { plainBuilder } from '../dataset/dataset.ts';
 import { randomStream } from '../math/random.ts';
 import { Reservoir } from '../math/reservoir.ts';
 import { inputOf } from '../rule/kinds.ts';
-import { inputColumns, type Rule, type TableProfile } from '../rule/rule.ts';
+import type { Rule, TableProfile } from '../rule/rule.ts';
 import { surveyOf } from './profile.ts';
 import { type ShiftReport, shiftsFrom } from './shift.ts';
 
@@ -39,14 +39,7 @@ export class ShiftWatch {
   result(): CheckResult {
     const { rule, rows } = this;
     if (rows === 0) throw new InputError('The table has no rows to check.');
-    const input = inputOf(rule);
-    const builder = new DatasetBuilder({
-      columns: inputColumns(input),
-      input,
-      classes: [],
-      journal: [],
-      forQuestions: false,
-    });
+    const builder = plainBuilder(inputOf(rule));
     for (const cells of this.sample.kept) builder.add(JSON.parse(cells));
     return { ...shiftsFrom(this.profile, rule, surveyOf(rule, builder.build())), rows };
   }

@@ -4,6 +4,7 @@ import type { Dataset } from '../dataset/dataset.ts';
 import type { Contradiction, PoolPredictions } from '../dataset/pool-predictions.ts';
 import { predictPool } from '../dataset/pool-predictions.ts';
 import { classesSeen, type Evidence, type LabelledAnswer, type Learned, labelled } from '../learner/learner.ts';
+import type { Offer } from '../planning/offer.ts';
 import type { Certificate } from '../rule/certificate.ts';
 import type { Coverage } from '../rule/coverage.ts';
 import type { Rule } from '../rule/rule.ts';
@@ -46,6 +47,8 @@ export interface Result<Kind extends Rule = Rule> {
   readonly byClass?: readonly ClassFinding[];
   /** With a `met` certificate about one class: the learner's estimates for it. They are no guarantee. */
   readonly believed?: { readonly class: string; readonly recall: number; readonly precision: number };
+  /** What more labels could buy, if the run stopped short of that. It is a forecast and no guarantee. */
+  readonly offer?: Offer;
   readonly coverage: Coverage;
   /** For a cut-off: where the best one lies, with about 90% belief. This is no guarantee. */
   readonly plausibleRange?: readonly [low: number, high: number];

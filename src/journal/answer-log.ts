@@ -1,26 +1,30 @@
-import type { Input } from '../rule/rule.ts';
-import { formatFor, tokenKey } from '../rule/rule.ts';
+import { formatFor, type Input, type Rule } from '../rule/rule.ts';
+import { type Source, sourceNamed } from '../rule/source.ts';
+import { classKey } from './class-names.ts';
 import type {
   AnswerRecord,
   AttemptRecord,
   CloseRecord,
-  ColumnsRecord,
   HintRecord,
   JournalRecord,
+  PinRecord,
+  RecheckRecord,
   RenameRecord,
+  RunRecord,
 } from './record.ts';
 
-/** An answer that stands, with its row in the pool. */
-export interface Entry {
-  readonly row: number;
-  readonly record: AnswerRecord;
-  /** The place of its record in the journal. */
+/** A record, with its place in the journal. */
+export interface Placed<Record> {
+  readonly record: Record;
   readonly at: number;
 }
 
-export interface AttemptState {
-  readonly record: AttemptRecord;
-  readonly at: number;
+/** An answer that stands, with its row in the pool. */
+export interface Entry<Record = AnswerRecord> extends Placed<Record> {
+  readonly row: number;
+}
+
+export interface AttemptState extends Placed<AttemptRecord> {
   /** The answers that stood each time it closed. What they say is final for this attempt. */
   readonly closings: (readonly Entry[])[];
   closedAt?: number;
@@ -44,30 +48,30 @@ export interface JournalledTable {
 
 export type SaveRecord = (record: JournalRecord) => void | Promise<void>;
 
-/** The journal, replayed. A change takes effect only once its record has been saved. */
+/**
+ * The journal, replayed. It alone says which answer a row has, and what a class is called at each time. A change takes
+ * effect only once its record has been saved.
+ */
 export class AnswerLog {
   readonly attempts: AttemptState[] = [];
-  /** The latest record for each token, by its key. */
-  readonly hints = new Map<string, HintRecord>();
-  /** Goes up when an answer is taken back or corrected, as against added. */
+  readonly rechecks: Entry<RecheckRecord>[] = [];
+  readonly hints: Placed<HintRecord>[] = [];
+  readonly pins: Placed<PinRecord>[] = [];
+  /** The renamings that have not been taken back. */
+  readonly renamings: Placed<RenameRecord>[] = [];
+  /** The places of the records that edit a rule: pins, renamings and their undoing. A saved rule counts those that it reflects. */
+  readonly editPlaces: number[] = [];
+  readonly records: { readonly record: JournalRecord; readonly row: number | undefined }[] = [];
+  /** What this run says of itself before the first record that it writes. */
+  run: Pick<RunRecord, 'classes' | 'output' | 'program'> = {};
+  /** It goes up at each change that does more than add an answer. */
   revision = 0;
-  /** The records so far. */
-  length = 0;
-  /** Every class that an answer or a hint has named, in order of first mention. A renamed one keeps its place. */
-  readonly mentioned: string[] = [];
-  /** The renamings in force, in order, each with the answers and hints that it changed. */
-  private readonly renamings: {
-    readonly record: RenameRecord;
-    readonly answers: Map<number, Entry>;
-    readonly hints: Map<string, HintRecord>;
-    readonly mentioned: readonly string[];
-  }[] = [];
   private standing: Entry[] = [];
   /** Whether anyone else holds that list, so that it must be copied before a change. */
   private isShared = false;
   /** How many answers stand for each row and source. */
   private readonly counts = new Map<string, number>();
-  private latestColumns: ColumnsRecord | undefined;
+  private latestRun: RunRecord | undefined;
 
   constructor(
     private readonly table: JournalledTable,
@@ -76,15 +80,90 @@ export class AnswerLog {
     for (const record of table.journal) this.replay(record, table.rowOfRecord.get(record));
   }
 
-  /** In the order asked. The list is replaced, never changed, so it can key a cache. */
+  /** The log as it stood before a place. It saves nothing. */
+  before(place: number): AnswerLog {
+    const earlier = new AnswerLog({ ...this.table, journal: [] });
+    for (const { record, row } of this.records.slice(0, place)) earlier.replay(record, row);
+    earlier.run = this.run;
+    return earlier;
+  }
+
+  /** The answers in the order asked. The list is replaced at each change, so it can key a cache. */
   get entries(): readonly Entry[] {
     this.isShared = true;
     return this.standing;
   }
 
+  get input(): Input {
+    return this.table.input;
+  }
+
   /** The rows that were put to a source, skips included. A correction costs nothing more. */
   get spent(): number {
     return this.counts.size;
+  }
+
+  /** A row that has left the table still teaches, and counts for nothing else. */
+  isInTable(row: number): boolean {
+    return row < this.table.rowCount;
+  }
+
+  /** One source's latest answer for each row of the table, in the order in which it first answered them. */
+  answersOf({ name }: Pick<Source, 'name'>, entries: readonly Entry[] = this.standing): Map<number, Entry> {
+    const latest = new Map<number, Entry>();
+    for (const entry of entries)
+      if (entry.record.source === name && this.isInTable(entry.row)) latest.set(entry.row, entry);
+    return latest;
+  }
+
+  /**
+   * Each source's latest answer for each row, with the one that counts first. A person comes before the run's own source,
+   * that before a column, and a column before any other program. Of two columns the earlier stands, and of two
+   * programs the later, which is likely to be a mended one. A skip comes last.
+   */
+  rankedAnswers(entries: readonly Entry[], own: Source | undefined): Map<number, Entry[]> {
+    const rankOf = ({ record: { source, label }, at }: Entry): [tier: number, order: number] => {
+      const { kind } = sourceNamed(source);
+      if (label === null) return [4, 0];
+      if (kind === 'person') return [0, source === own?.name ? -Infinity : -at];
+      return source === own?.name ? [1, 0] : kind === 'column' ? [2, at] : [3, -at];
+    };
+    const byRank = (left: Entry, right: Entry): number =>
+      rankOf(left)[0] - rankOf(right)[0] || rankOf(left)[1] - rankOf(right)[1];
+    const ranked = new Map<number, Entry[]>();
+    for (const entry of entries) {
+      const others = ranked.get(entry.row)?.filter(({ record }) => record.source !== entry.record.source);
+      ranked.set(entry.row, others ? [...others, entry].sort(byRank) : [entry]);
+    }
+    return ranked;
+  }
+
+  /** What a class that had this name at the place `since` is called at the place `until`. */
+  renamed(name: string, since: number = -1, until: number = Infinity): string {
+    return this.renamings.reduce(
+      (current, { record, at }) => (at > since && at < until && record.from.includes(current) ? record.to : current),
+      name,
+    );
+  }
+
+  /** Whether a class that had this name at a place has since been merged with one of `others`, or with any that was answered. */
+  isMerged(name: string, since: number, others: readonly string[]): boolean {
+    const first = this.renamings.find(({ at }) => at > since)?.at;
+    if (first === undefined) return false;
+    const answered = this.standing.flatMap((entry) => (entry.at < first ? (this.labelOf(entry, since) ?? []) : []));
+    const isJoined = (other: string): boolean =>
+      classKey(other) !== classKey(name) && this.renamed(other, since) === this.renamed(name, since);
+    return [...new Set([...others, ...answered])].some(isJoined);
+  }
+
+  /** The class of an answer, hint or pin, by the name that it has at a place. It is undefined for a skip. */
+  labelOf({ record, at }: Placed<{ readonly label: string | null }>, until?: number): string | undefined {
+    return record.label === null ? undefined : this.renamed(record.label, at, until);
+  }
+
+  /** The place up to which a saved rule reflects this journal's pins and renamings. */
+  placeOf(rule: Rule | undefined): number {
+    return this.editPlaces[(rule?.journalEdits ?? 0) - 1] ?? -1;
   }
 
   /** Whether an answer belongs to an attempt that has not closed since, and so must not be judged in view of the source. */
@@ -93,39 +172,33 @@ export class AnswerLog {
     return at > (this.attempts.find((attempt) => attempt.record.id === record.attempt)?.closedAt ?? 0);
   }
 
-  /** What a class that the table or the options name is now called. */
-  renamed(label: string): string {
-    return this.renamings.reduce((name, { record }) => (record.from.includes(name) ? record.to : name), label);
-  }
-
   async add(row: number, answer: Omit<AnswerRecord, 'type' | 'row' | 'cells'>): Promise<void> {
-    await this.append({ type: 'answer', row: this.idOf(row), ...answer, cells: this.table.inputCellsOf(row) }, row);
+    const { identities, inputCellsOf } = this.table;
+    await this.append({ type: 'answer', row: identities.idOf(row), ...answer, cells: inputCellsOf(row) }, row);
   }
 
-  async takeBack({ row, record }: Entry): Promise<void> {
-    await this.append({ type: 'undo', row: this.idOf(row), source: record.source }, row);
+  async addRecheck(row: number, label: string | null, { name: source }: Source): Promise<void> {
+    await this.append({ type: 'recheck', row: this.table.identities.idOf(row), label, source }, row);
+  }
+
+  async takeBack({ row, record }: Entry<AnswerRecord | RecheckRecord>): Promise<void> {
+    await this.append({ type: 'undo', row: this.table.identities.idOf(row), source: record.source }, row);
   }
 
   async append(record: JournalRecord, row?: number): Promise<void> {
     const { input, identities, declaredClasses, encoder } = this.table;
-    if (this.length === 0)
+    if (this.records.length === 0)
       await this.commit({ type: 'header', format: encoder === undefined ? formatFor(input) : 2, input });
-    const { columns } = identities;
-    const keyOf = (some?: Omit<ColumnsRecord, 'type'>): string =>
-      JSON.stringify([some?.columns, some?.declaredClasses, some?.encoder]);
-    if (keyOf(this.latestColumns) !== keyOf({ columns, declaredClasses, encoder }))
-      await this.commit({
-        type: 'columns',
-        columns,
-        ...(declaredClasses && { declaredClasses }),
-        ...(encoder && { encoder }),
-      });
+    const run: RunRecord = {
+      type: 'columns',
+      columns: identities.columns,
+      ...(declaredClasses && { declaredClasses }),
+      ...(encoder && { encoder }),
+      ...this.run,
+    };
+    const keyOf = (some: object = {}): string => JSON.stringify(Object.entries(some).sort());
+    if (keyOf(this.latestRun) !== keyOf(run)) await this.commit(run);
     await this.commit(record, row);
-  }
-
-  private idOf(row: number): string {
-    const earlier = row < this.table.rowCount ? undefined : this.standing.find((entry) => entry.row === row);
-    return earlier?.record.row ?? this.table.identities.idOf(row);
   }
 
   private async commit(record: JournalRecord, row?: number): Promise<void> {
@@ -134,58 +207,27 @@ export class AnswerLog {
   }
 
   private replay(record: JournalRecord, row: number | undefined): void {
-    const at = this.length++;
-    if (record.type === 'columns') this.latestColumns = record;
+    const at = this.records.push({ record, row }) - 1;
+    if (record.type === 'columns') this.latestRun = record;
     if (record.type === 'attempt') this.attempts.push({ record, at, closings: [], isAbandoned: false });
-    if (record.type === 'hint') this.noteHint(record);
-    if (record.type === 'rename') this.rename(record);
-    if (record.type === 'undo-rename') this.undoRenaming();
     if (record.type === 'close') this.close(record, at);
     if (record.type === 'answer' && row !== undefined) this.insert({ row, record, at });
+    if (record.type === 'recheck' && row !== undefined) this.rechecks.push({ row, record, at });
     if (record.type === 'undo' && row !== undefined) this.remove(row, record.source);
-  }
-
-  private noteHint(record: HintRecord): void {
-    this.hints.set(tokenKey(record.token), record);
-    // What was cached for the old list of answers no longer holds.
+    if (record.type === 'hint') this.hints.push({ record, at });
+    if (record.type === 'pin') this.pins.push({ record, at });
+    if (record.type === 'rename') this.renamings.push({ record, at });
+    if (record.type === 'undo-rename') this.renamings.pop();
+    if (!['hint', 'pin', 'rename', 'undo-rename'].includes(record.type)) return;
+    if (record.type !== 'hint') this.editPlaces.push(at);
+    this.revision++;
     this.ownList();
-    this.mention(record.label);
   }
 
   private ownList(): Entry[] {
     if (this.isShared) this.standing = [...this.standing];
     this.isShared = false;
     return this.standing;
-  }
-
-  private mention(label: string | null): void {
-    if (label !== null && !this.mentioned.includes(label)) this.mentioned.push(label);
-  }
-
-  /** To an audit, this is a correction of each answer that it changes. */
-  private rename(record: RenameRecord): void {
-    const { from, to } = record;
-    const isRenamed = (label: string | null): boolean => label !== null && from.includes(label);
-    const answers = new Map(
-      this.standing.filter((entry) => isRenamed(entry.record.label)).map((entry) => [entry.at, entry]),
-    );
-    const hints = new Map([...this.hints].filter(([, hint]) => isRenamed(hint.label)));
-    this.renamings.push({ record, answers, hints, mentioned: [...this.mentioned] });
-    this.standing = this.standing.map((entry) =>
-      answers.has(entry.at) ? { ...entry, record: { ...entry.record, label: to } } : entry,
-    );
-    for (const [key, hint] of hints) this.hints.set(key, { ...hint, label: to });
-    const place = this.mentioned.findIndex(isRenamed);
-    if (place >= 0 && !this.mentioned.includes(to)) this.mentioned[place] = to;
-    this.revision++;
-  }
-
-  private undoRenaming(): void {
-    const { answers, hints = [], mentioned = [] } = this.renamings.pop() ?? {};
-    this.standing = this.standing.map((entry) => answers?.get(entry.at) ?? entry);
-    for (const [key, hint] of hints) this.hints.set(key, hint);
-    this.mentioned.splice(0, mentioned.length, ...mentioned);
-    this.revision++;
   }
 
   /** The mistakes that one attempt shows may be another's too, so closing one makes the answers of all final. */
@@ -211,13 +253,18 @@ export class AnswerLog {
     let place = this.standing.length;
     while (place > 0 && isAskedLater(this.standing[place - 1])) place--;
     this.ownList().splice(place, 0, entry);
-    this.mention(entry.record.label);
     this.count(entry.row, source, 1);
   }
 
   private remove(row: number, source: string): void {
-    const place = this.standing.findLastIndex((entry) => entry.row === row && entry.record.source === source);
+    const isNamed = (entry: Entry<AnswerRecord | RecheckRecord>): boolean =>
+      entry.row === row && entry.record.source === source;
+    const [place, recheck] = [this.standing.findLastIndex(isNamed), this.rechecks.findLastIndex(isNamed)];
     if (place < 0) return;
+    if (recheck >= 0 && this.rechecks[recheck].at > this.standing[place].at) {
+      this.rechecks.splice(recheck, 1);
+      return;
+    }
     this.ownList().splice(place, 1);
     this.count(row, source, -1);
   }

@@ -61,6 +61,11 @@ export class ClassNames {
   }
 }
 
+/** The declared class that some text spells. It is undefined if the text spells none. */
+export function declaredClass(classes: readonly string[], text: string): string | undefined {
+  return classes.find((name) => name === text) ?? classes.find((name) => classKey(name) === classKey(text));
+}
+
 /** What a picker offers for some typed text. With `preferNew`, the text itself comes first, though it may begin a known name. */
 export function classChoices(classes: readonly string[], query: string, preferNew: boolean): string[] {
   const typed = query.trim();

@@ -1,5 +1,5 @@
-import type { Aim, Subject } from '../rule/certificate.ts';
-import type { Input, Rule, TermToken } from '../rule/rule.ts';
+import type { Subject, Target } from '../rule/certificate.ts';
+import type { Input, Rule, Sketch, TermToken, Token } from '../rule/rule.ts';
 
 /** The first record of every journal. */
 export interface HeaderRecord {
@@ -8,14 +8,29 @@ export interface HeaderRecord {
   readonly input: Input;
 }
 
-/** The columns whose cells identify a row, in the records that follow. */
-export interface ColumnsRecord {
+/** Describes the run that wrote the records which follow. */
+export interface RunRecord {
   readonly type: 'columns';
+  /** The columns whose cells identify a row. */
   readonly columns: readonly string[];
   /** The classes as they were declared, if some would otherwise pass for spellings of one. */
   readonly declaredClasses?: readonly string[];
   /** The encoder that the questions were chosen with. The answers do not depend on it. */
   readonly encoder?: string;
+  /** The classes that the run declared, if it declared any. */
+  readonly classes?: readonly string[];
+  /** The path of the labelled table that the run writes, from the journal's folder. It is null if it writes none. */
+  readonly output?: string | null;
+  /** The program that answers, with a hash of each thing that it is known to depend on. */
+  readonly program?: { readonly name: string; readonly fingerprint: Readonly<Record<string, string>> };
+}
+
+/** A second answer for a row. It shows how well the source agrees with itself, and changes nothing. */
+export interface RecheckRecord {
+  readonly type: 'recheck';
+  readonly row: string;
+  readonly label: string | null;
+  readonly source: string;
 }
 
 /** A later answer for the same row corrects an earlier one. */
@@ -53,6 +68,14 @@ export interface HintRecord {
   readonly forgotten?: boolean;
 }
 
+/** Fixes a token's class and points in the rule, or frees the token if `label` is null. */
+export interface PinRecord {
+  readonly type: 'pin';
+  readonly token: Token;
+  readonly label: string | null;
+  readonly points: number;
+}
+
 /** Renames a class, under each of its spellings, in all that came before. If `to` is a class too, the two are merged. */
 export interface RenameRecord {
   readonly type: 'rename';
@@ -68,7 +91,8 @@ export interface AttemptRecord extends Subject {
   /** Counts those that share its account, and so fixes `delta`. */
   readonly number: number;
   readonly delta: number;
-  readonly aims: readonly Aim[];
+  /** The targets. */
+  readonly aims: readonly Target[];
   readonly confidence: number;
   readonly abstain: boolean;
   readonly inputsHash: string;
@@ -80,6 +104,14 @@ export interface AttemptRecord extends Subject {
   readonly bets: readonly (readonly [fraction: number, weight: number])[];
   /** Rows with a margin of at most `margin` are `weight` times as likely to be drawn next, and count that much less. */
   readonly closeCalls?: { readonly margin: number; readonly weight: number };
+  /** The classes that were declared, if any. */
+  readonly classes?: readonly string[];
+  /** A hash of the hints, pins and limit that the rule was learned under. */
+  readonly constraints?: string;
+  /** A hash of what the source reads its answers from, so that changing those changes the draw. */
+  readonly salt?: string;
+  /** Tells whether a later table holds these rows too. */
+  readonly sketch?: Sketch;
 }
 
 /** Makes the answers so far final for an attempt, so that its mistakes may be shown. It may still draw more. */
@@ -88,14 +120,16 @@ export interface CloseRecord {
   readonly attempt: number;
   /** It failed, and `ask` went back to learning. */
   readonly abandoned?: boolean;
-  /** For an abandoned table: its errors as a multiple of those that the learner expected. */
+  /** For an abandoned attempt: its errors as a multiple of those that the learner expected. */
   readonly surprise?: number;
 }
 
 /** One line of a journal. Store records as they come and hand them back in order; later versions may add types. */
 export type JournalRecord =
   | HeaderRecord
-  | ColumnsRecord
+  | RunRecord
+  | RecheckRecord
+  | PinRecord
   | AnswerRecord
   | UndoRecord
   | HintRecord

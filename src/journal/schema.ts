@@ -4,7 +4,15 @@ import { option } from '../common/option-names.ts';
 import { checkFormat, validate } from '../common/validate.ts';
 import { listed, quoted } from '../common/wording.ts';
 import { type Input, inputColumns, tokenInput } from '../rule/rule.ts';
-import { aimFields, declaredClasses, ruleSchema, subjectFields, tokenSchema } from '../rule/schema.ts';
+import {
+  anyTokenSchema,
+  declaredClasses,
+  ruleSchema,
+  sketchSchema,
+  subjectFields,
+  targetFields,
+  tokenSchema,
+} from '../rule/schema.ts';
 import type { JournalRecord } from './record.ts';
 
 export const DAMAGED_RECORD_REMEDY = 'Mend or delete that line; the other answers are intact.';
@@ -22,7 +30,17 @@ const header = z.object({
 });
 
 const laterRecord = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('columns'), columns: names, declaredClasses, encoder: z.optional(z.string()) }),
+  z.object({
+    type: z.literal('columns'),
+    columns: names,
+    declaredClasses,
+    encoder: z.optional(z.string()),
+    classes: z.optional(names),
+    output: z.nullish(z.string()),
+    program: z.optional(z.object({ name: z.string(), fingerprint: z.record(z.string(), z.string()) })),
+  }),
+  z.object({ type: z.literal('recheck'), row, label: z.nullable(z.string()), source: z.string() }),
+  z.object({ type: z.literal('pin'), token: anyTokenSchema, label: z.nullable(z.string()), points: z.int() }),
   z.object({
     type: z.literal('answer'),
     row,
@@ -48,7 +66,7 @@ const laterRecord = z.discriminatedUnion('type', [
     id: z.int(),
     number: z.int(),
     delta: z.number().check(z.gt(0), z.lt(1)),
-    aims: z.array(z.object(aimFields)).check(z.minLength(1)),
+    aims: z.array(z.object(targetFields)).check(z.minLength(1)),
     confidence: z.number(),
     ...subjectFields,
     abstain: z.boolean(),
@@ -59,6 +77,10 @@ const laterRecord = z.discriminatedUnion('type', [
     settings: z.optional(z.array(z.number()).check(z.minLength(1))),
     bets: z.array(z.tuple([z.number(), z.number()])).check(z.minLength(1)),
     closeCalls: z.optional(z.object({ margin: z.number(), weight: z.int().check(z.gte(1), z.lte(100)) })),
+    classes: z.optional(names),
+    constraints: z.optional(z.string()),
+    salt: z.optional(z.string()),
+    sketch: z.optional(sketchSchema),
   }),
   z.object({
     type: z.literal('close'),
@@ -78,6 +100,10 @@ export function checkRecord(value: unknown, first: JournalRecord | undefined): J
       `A journal starts with its header. Restore that line, or name another with ${option('journal')}.`,
     );
   }
+  if (Reflect.get(Object(value), 'type') === 'header')
+    throw new InputError(
+      'A second journal starts here. Two journals cannot be joined, since their audits would be confused. Move this line and those after it to a file of their own.',
+    );
   const record = validate(laterRecord, value, DAMAGED_RECORD_REMEDY);
   if (record.type === 'answer' && record.cells.length !== inputColumns(first.input).length) {
     throw new InputError(`The answer does not hold one cell for each input column. ${DAMAGED_RECORD_REMEDY}`);

@@ -1,7 +1,8 @@
 import type { VectorRequest, Vectors } from '../dataset/vectors.ts';
-import type { Rule, TermToken } from '../rule/rule.ts';
-import type { Pin } from '../rule/tokens/edits.ts';
-import type { Outlook } from './outlook.ts';
+import type { ClaimKind } from '../rule/certificate.ts';
+import type { Rule } from '../rule/rule.ts';
+import type { Hint, Pin } from '../rule/tokens/edits.ts';
+import type { Beliefs } from './beliefs.ts';
 
 /** What the source said about one row of the pool. */
 export interface Answer {
@@ -10,14 +11,6 @@ export interface Answer {
   readonly label: string | undefined;
   /** Why the row was asked, as the learner put it; `given` for a label that came with the table. */
   readonly reason: string;
-}
-
-/** What a person said about a token. */
-export interface Hint {
-  /** Spelt as a rule would spell it. The pool need not hold it. */
-  readonly token: TermToken;
-  /** The class that it speaks for; undefined if it is banned from the rule. */
-  readonly label: string | undefined;
 }
 
 /** All that is known about the classes. */
@@ -32,10 +25,12 @@ export interface Evidence {
 }
 
 /** A row that a learner wants labelled. */
-export interface Request {
+export interface RowRequest {
   readonly row: number;
   /** One word for the journal, such as `explore` or `boundary`. */
   readonly reason: string;
+  /** The attempt that drew the row, if one did. */
+  readonly attempt?: number;
 }
 
 /** A label that may be a slip. */
@@ -67,14 +62,16 @@ export interface Learned {
  * so resuming, undoing and correcting need no support. A learner may cache, but no cache may change a result.
  */
 export interface Learner {
+  /** Set if a few dozen labels settle its rule, and its own questions then say little about that rule's error. */
+  readonly convergesEarly?: boolean;
   /** Up to `count` different rows, none of them answered or skipped before. None when there is nothing left to ask. */
-  next(evidence: Evidence, count: number): Request[];
+  next(evidence: Evidence, count: number): RowRequest[];
   /** Needs at least one label, or a hint that names a class. */
   rule(evidence: Evidence): Learned;
   /** The vectors that it reads for this evidence, if it was given any to read. */
   vectorsWanted?(evidence: Evidence): VectorRequest;
   /** Needs two classes, `positive` among them. A learner with no beliefs is audited when it has nothing left to ask. */
-  outlook?(evidence: Evidence, positive: string | undefined): Outlook | undefined;
+  beliefs?(evidence: Evidence, positive: string | undefined): Beliefs | undefined;
 }
 
 export interface LearnerOptions {
@@ -82,8 +79,8 @@ export interface LearnerOptions {
   /** The most tokens that a token rule may list, over all classes. */
   readonly maxTokens?: number;
   readonly vectors?: Vectors;
-  /** What the rules of its outlook are for, if not a plain audit: to label a table unread, or to abstain on close calls. */
-  readonly outlookFor?: 'table' | 'band';
+  /** The kind of claim that the rules of its beliefs are for. */
+  readonly beliefsFor?: ClaimKind;
 }
 
 export type LabelledAnswer = Answer & { readonly label: string };

@@ -11,7 +11,7 @@ import {
   type Learned,
   type Learner,
   type LearnerOptions,
-  type Request,
+  type RowRequest,
 } from './learner.ts';
 
 export interface PaperOptions extends LearnerOptions {
@@ -58,7 +58,7 @@ export function negativeAndPositive({ answers, classes }: Evidence, positive: st
 }
 
 /** Yields each question, and is resumed with the next answer, which may be about another row. */
-export type Dialogue<Outcome = void> = Generator<Request, Outcome, Answer>;
+export type Dialogue<Outcome = void> = Generator<RowRequest, Outcome, Answer>;
 
 /** One run of an active algorithm, written as the paper writes it: a loop that asks. */
 export interface Script {
@@ -69,7 +69,7 @@ export interface Script {
 
 /** Makes a learner of a script, by replaying the answers. `start` gets the labels that came with the table. */
 export function scriptedLearner(start: (given: readonly Answer[]) => Script): Learner {
-  let run: { script: Script; step: IteratorResult<Request, void>; fed: readonly Answer[] } | undefined;
+  let run: { script: Script; step: IteratorResult<RowRequest, void>; fed: readonly Answer[] } | undefined;
 
   function advance({ answers }: Evidence): NonNullable<typeof run> {
     const isFed = ({ row, label }: Answer, at: number): boolean =>

@@ -1,8 +1,8 @@
 export const METRICS = ['accuracy', 'precision', 'recall', 'false-positive-rate'] as const;
 export type Metric = (typeof METRICS)[number];
 
-/** What an audit is to find out. */
-export interface Aim {
+/** A metric that an audit measures, with the level that it should reach if there is one. */
+export interface Target {
   readonly metric: Metric;
   /** The positive class; none for accuracy. */
   readonly class?: string;
@@ -11,12 +11,18 @@ export interface Aim {
 }
 
 /** `lower` and `upper` are one-sided bounds, each at the certificate's confidence. */
-export interface Claim extends Aim {
+export interface Claim extends Target {
   readonly lower: number;
   readonly upper: number;
 }
 
 export type Verdict = 'met' | 'missed' | 'undecided';
+
+/**
+ * What is certified: one given rule, the best of a sequence of operating points, the narrowest of a sequence of bands
+ * in which to abstain, or a labelled table.
+ */
+export type ClaimKind = 'rule' | 'operating-point' | 'band' | 'table';
 
 /** `file`: the audited rows only. `population`: the whole that they were sampled from. */
 export type Scope = 'file' | 'population';
@@ -59,5 +65,9 @@ export interface Certificate extends Subject {
   readonly coverage?: number;
   /** Beside accuracy: the commonest class's share, estimated from the drawn rows. */
   readonly majorityShare?: number;
+  /** Beside `coverage`: how many of the covered rows had labels that taught the rule. */
+  readonly taught?: number;
+  /** How many answered rows were put to the source again, and for how many it gave the same answer. */
+  readonly consistency?: { readonly rows: number; readonly agreed: number };
   readonly ruleHash: string;
 }

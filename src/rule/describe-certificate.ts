@@ -1,21 +1,26 @@
 import { counted, listed, percent, printable, quoted, wholeNumber } from '../common/wording.ts';
-import type { Aim, Certificate, Claim } from './certificate.ts';
+import type { Certificate, Claim, Target } from './certificate.ts';
 import { hashOfRule } from './kinds.ts';
 import type { Rule } from './rule.ts';
+import { describeSource, sourceNamed } from './source.ts';
 
 /** Exact, since rounding could overstate a bound. */
 export function exactPercent(share: number): string {
   return `${Number((100 * share).toPrecision(12))}%`;
 }
 
-function nameOf({ metric, class: positive }: Aim): string {
+function nameOf({ metric, class: positive }: Target): string {
   const name = metric === 'false-positive-rate' ? 'false-positive rate' : metric;
   return positive === undefined ? name : `${name} for ${quoted(positive)}`;
 }
 
 /** Such as: precision for "spam" of at least 95%. With `verb`, a clause. */
-export function describeTarget(aim: Aim, verb: string = 'of'): string {
-  return `${nameOf(aim)} ${verb} ${aim.metric === 'false-positive-rate' ? 'at most' : 'at least'} ${exactPercent(aim.target ?? 0)}`;
+function describeTarget(target: Target, verb: string = 'of'): string {
+  return `${nameOf(target)} ${verb} ${target.metric === 'false-positive-rate' ? 'at most' : 'at least'} ${exactPercent(target.target ?? 0)}`;
+}
+
+export function describeTargets(targets: readonly Target[], verb?: string): string {
+  return listed(targets.map((target) => describeTarget(target, verb)));
 }
 
 export function describeBounds(claim: Claim): string {
@@ -24,24 +29,13 @@ export function describeBounds(claim: Claim): string {
   return `${nameOf(claim)} is ${lower === 0 && upper === 1 ? 'unknown' : range}`;
 }
 
-function describeSource(source: string): string {
-  const [kind] = source.split(':');
-  const detail = source.slice(kind.length + 1);
-  if (source === 'person') return 'a person';
-  if (kind === 'column') return `the column ${quoted(detail)}`;
-  if (kind === 'function') return 'an unnamed function';
-  if (kind === 'command') return 'a command';
-  if (kind === 'llm')
-    return `the model ${quoted(detail.replace(/:[0-9a-f]{16}$/, ''))} with its prompt (so this is agreement with that model)`;
-  return quoted(source);
-}
-
 /** A sentence that a person could put in a review, and any caveats. */
 export function describeCertificate(certificate: Certificate): string {
   return printable([claimSentence(certificate), ...caveats(certificate)].join(' '));
 }
 
-function caveats({ scope, isFresh, declaredClasses, respelt, skips, isTable }: Certificate): string[] {
+function caveats(certificate: Certificate): string[] {
+  const { scope, isFresh, declaredClasses, respelt, skips, isTable, taught, consistency } = certificate;
   const freshness = isFresh
     ? "The rule's sketch of the rows that taught it shows no overlap with this sample."
     : 'This holds only if the sample had no part in making the rule, which could not be checked: the rule has no sketch of the rows that taught it.';
@@ -52,46 +46,44 @@ function caveats({ scope, isFresh, declaredClasses, respelt, skips, isTable }: C
       `It takes ${listed(respelt.map(quoted), 4)} for other spellings of the rule's classes, and fails if they are not.`,
     skips &&
       `The source skipped ${counted(skips, isTable ? 'row' : 'drawn row')}, and a skip counts as an error wherever it could be one.`,
+    taught &&
+      `The covered rows include ${wholeNumber(taught)} whose labels taught the rule, so it may do worse on rows that come later.`,
+    consistency &&
+      `The claim is about the answers that the source gave. Asked again about ${counted(consistency.rows, 'row')}, it gave the same answer for ${wholeNumber(consistency.agreed)}.`,
   ].filter((sentence) => typeof sentence === 'string');
 }
 
-function tableSentence({
-  verdict,
-  confidence,
-  claims,
-  attempt,
-  draws,
-  rows,
-  answered = 0,
-  source,
-}: Certificate): string {
-  const where = `in this table of ${counted(rows, 'row')}, as labelled by ${describeSource(source)}`;
-  const drawn = `${wholeNumber(draws)} of them drawn at random${attempt ? `; attempt ${attempt}` : ''}`;
-  const how = `with ${exactPercent(confidence)} confidence (the source answered ${wholeNumber(answered)}, ${drawn})`;
-  const targets = (verb?: string): string => listed(claims.map((claim) => describeTarget(claim, verb)));
-  if (verdict === 'met') return `Certified: ${where}, the labels' ${targets('is')}, ${how}.`;
-  return `Not certified, since the target of ${targets()} is undecided: ${where}, the labels' ${listed(claims.map(describeBounds))}, ${how}.`;
+function claimSentence(certificate: Certificate): string {
+  const { verdict, confidence, claims, attempt, draws, source, majorityShare, isTable, answered = 0 } = certificate;
+  const where = `${describeRows(certificate)}, as labelled by ${describeSource(sourceNamed(source))}`;
+  const whose = isTable ? "the labels'" : "this rule's";
+  const details = [
+    isTable
+      ? `the source answered ${wholeNumber(answered)}, ${wholeNumber(draws)} of them drawn at random`
+      : `${counted(draws, 'row')} drawn at random`,
+    attempt && `attempt ${attempt}`,
+    majorityShare && `they put the commonest class at about ${percent(majorityShare)}`,
+  ];
+  const how = `with ${exactPercent(confidence)} confidence${verdict === 'met' ? '' : ' for each bound'} (${details.filter(Boolean).join('; ')})`;
+  if (verdict === 'met') return `Certified: ${where}, ${whose} ${describeTargets(claims, 'is')}, ${how}.`;
+  const found = `${where}, ${whose} ${listed(claims.map(describeBounds))}, ${how}.`;
+  if (verdict === undefined) return `Audited: ${found}`;
+  const outcome = verdict === 'missed' ? 'was missed' : 'is undecided';
+  return `Not certified, since the target of ${describeTargets(claims)} ${outcome}: ${found}`;
 }
 
-function claimSentence(certificate: Certificate): string {
-  if (certificate.isTable) return tableSentence(certificate);
-  const { verdict, confidence, scope, claims, attempt, draws, rows, source, coverage, majorityShare } = certificate;
+function describeRows({ isTable, scope, rows, coverage }: Certificate): string {
+  if (isTable) return `in this table of ${counted(rows, 'row')}`;
   const table = `the ${counted(rows, 'row')} of the audited file`;
   const whole =
     scope === 'file' ? `on ${table} only` : `on the whole population that ${table} were sampled from at random`;
-  const covered =
-    coverage === undefined ? '' : `, counting only the ${percent(coverage)} on which the rule does not abstain`;
-  const where = `${whole}${covered}, as labelled by ${describeSource(source)}`;
-  const details = [`${counted(draws, 'row')} drawn at random`, attempt && `attempt ${attempt}`];
-  if (majorityShare !== undefined) details.push(`they put the commonest class at about ${percent(majorityShare)}`);
-  const how = `with ${exactPercent(confidence)} confidence${verdict === 'met' ? '' : ' for each bound'} (${details.filter(Boolean).join('; ')})`;
-  if (verdict === 'met')
-    return `Certified: ${where}, this rule's ${listed(claims.map((claim) => describeTarget(claim, 'is')))}, ${how}.`;
-  const found = `${where}, this rule's ${listed(claims.map(describeBounds))}, ${how}.`;
-  if (verdict === undefined) return `Audited: ${found}`;
-  const outcome = verdict === 'missed' ? 'was missed' : 'is undecided';
-  return `Not certified, since the target of ${listed(claims.map((claim) => describeTarget(claim)))} ${outcome}: ${found}`;
+  return coverage === undefined
+    ? whole
+    : `${whole}, counting only the ${percent(coverage)} on which the rule does not abstain`;
 }
+
+export const WITHDRAWN =
+  'An answer was corrected against the rule, so its certificate is withdrawn. Undo the correction to restore it.';
 
 export function isEditedSinceAudit(rule: Rule): boolean {
   return rule.certificate !== undefined && rule.certificate.ruleHash !== hashOfRule(rule);

@@ -28,7 +28,7 @@ function parseJson(text: string): unknown {
 
 /** The rule as JSON with one token a line, so that it reads and diffs well. Its profile is for no reader, and takes one line. */
 export function formatRule(rule: Rule): string {
-  return `${layOut(rule, '', true)}\n`;
+  return `${layOut({ ...rule, ...parseRule(rule) }, '', true)}\n`;
 }
 
 function layOut(value: unknown, indent: string, spread: boolean = false): string {

@@ -41,7 +41,7 @@ const token = z.union([
 
 const share = z.number().check(z.gte(0), z.lte(1));
 
-export const aimFields = { metric: z.enum(METRICS), class: z.optional(name), target: z.optional(share) };
+export const targetFields = { metric: z.enum(METRICS), class: z.optional(name), target: z.optional(share) };
 export const declaredClasses = z.optional(z.array(name));
 
 export const subjectFields = {
@@ -58,7 +58,7 @@ const certificate = z.object({
   verdict: z.optional(z.enum(['met', 'missed', 'undecided'])),
   confidence: share,
   ...subjectFields,
-  claims: z.array(z.object({ ...aimFields, lower: share, upper: share })),
+  claims: z.array(z.object({ ...targetFields, lower: share, upper: share })),
   attempt: z.optional(z.int()),
   draws: z.int(),
   rows: z.int(),
@@ -67,6 +67,8 @@ const certificate = z.object({
   respelt: z.optional(z.array(name)),
   coverage: z.optional(share),
   majorityShare: z.optional(share),
+  taught: z.optional(z.int()),
+  consistency: z.optional(z.object({ rows: z.int(), agreed: z.int() })),
   ruleHash: z.string(),
 });
 

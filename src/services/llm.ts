@@ -3,7 +3,7 @@ import { Failure, InputError } from '../common/input-error.ts';
 import { option } from '../common/option-names.ts';
 import { quoted } from '../common/wording.ts';
 import { Skip } from '../interview/skip.ts';
-import { ClassNames } from '../journal/class-names.ts';
+import { declaredClass } from '../journal/class-names.ts';
 import { isTooLarge, ReplyFault, Service, ServiceError } from './service.ts';
 
 export interface LlmSettings {
@@ -136,10 +136,9 @@ export class Llm {
   /** Only a reply that is a class's name, give or take its wrapping. Finding a name in a sentence would be a guess. */
   private classIn(reply: string): string | undefined {
     const { classes } = this.settings;
-    const names = new ClassNames(classes, []);
     // Some models think aloud first. The opening tag may be in their template, and so not in the reply.
     const unwrapped = reply.replace(/^.*<\/think>/s, '').replace(/^["'`*\s]+|["'`*.\s]+$/g, '');
-    return [reply.trim(), unwrapped].map((text) => names.nameOf(text)).find((name) => classes.includes(name));
+    return declaredClass(classes, reply.trim()) ?? declaredClass(classes, unwrapped);
   }
 }
 

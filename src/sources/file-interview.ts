@@ -1,10 +1,9 @@
 import type { EncoderOptions, LearnOptions } from '../api/options.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import type { AuditResult } from '../interview/agendas/audit.ts';
-import type { LabelResult } from '../interview/agendas/label.ts';
-import type { AgendaInterview, Question } from '../interview/interview.ts';
+import type { Interview, Question } from '../interview/interview.ts';
+import type { Learning } from '../interview/learning.ts';
 import type { Result } from '../interview/result.ts';
-import type { Evidence } from '../learner/learner.ts';
 import type { Row } from '../rule/rule.ts';
 import type { Preview } from './preview/preview.ts';
 import { Previewer } from './preview/previewer.ts';
@@ -12,8 +11,9 @@ import { Previewer } from './preview/previewer.ts';
 export interface FileSetting {
   readonly dataset: Dataset;
   readonly shownColumns: readonly string[];
-  /** How the rule is learned; undefined in an audit of a given rule. */
-  readonly learning?: LearnOptions & EncoderOptions;
+  /** The learner, and the options that it was made from. Both are undefined in an audit of a given rule. */
+  readonly learning?: Learning;
+  readonly learnerOptions?: LearnOptions & EncoderOptions;
   /** Whether an audit is or may become part of it. */
   readonly mayAudit: boolean;
   rowAt(index: number): Row;
@@ -30,7 +30,7 @@ export class FileInterview {
   private previewer: Previewer | undefined;
 
   constructor(
-    readonly interview: AgendaInterview<Row, Result | AuditResult | LabelResult>,
+    readonly interview: Interview<Row, Result | AuditResult>,
     readonly plan: FileSetting,
   ) {}
 
@@ -47,8 +47,8 @@ export class FileInterview {
   async preview(): Promise<Preview | undefined> {
     const { interview, plan } = this;
     if (plan.learning === undefined || interview.progress().isAuditing) return undefined;
-    this.previewer ??= new Previewer(plan.dataset, plan.learning);
-    const preview = await this.previewer.preview(() => interview.evidence as Evidence);
+    this.previewer ??= new Previewer(plan.learning, plan.learnerOptions ?? {});
+    const preview = await this.previewer.preview();
     return interview.progress().isAuditing || preview?.coverage.classes.length === 0
       ? undefined
       : preview && { ...preview, warnings: preview.warnings.map(plan.phrase) };

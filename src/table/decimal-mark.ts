@@ -24,8 +24,6 @@ class NumberReader {
     /** Spreadsheets separate by semicolons where the comma is the decimal mark. */
     private readonly delimiter: string | undefined,
   ) {
-    if (named !== undefined && !Object.hasOwn(WRITTEN_WITH, named))
-      throw new InputError(`${option('decimal')} is "," or ".".`);
     this.mark = named;
   }
 

@@ -1,4 +1,4 @@
-import type { LabelResult } from '../interview/agendas/label.ts';
+import type { LabelResult } from '../interview/agendas/labelled-table.ts';
 import type { Batch, Table } from './table.ts';
 import type { WriteOptions } from './write-table.ts';
 import { LABELLED_BY, type OutputFormat, type TableWriter, writerFor } from './write-table.ts';
@@ -17,6 +17,7 @@ export class KeptTable {
   /** Refuses a clash of columns before any question is asked. */
   watch(table: Table): (batch: Batch) => void {
     const { format, options } = this;
+    this.batches.length = 0;
     this.writer = writerFor(table, format, [options.column, LABELLED_BY], options);
     return ({ rows, jsonOf }) => {
       const typed = format === 'jsonl' && jsonOf ? rows.map((_, at) => jsonOf(at)) : [];

@@ -17,6 +17,8 @@ export interface ApplyOptions extends WriteOptions {
   readonly abstain?: boolean;
   /** The source's answers, by row, to be written in place of predictions. */
   readonly answers?: ReadonlyMap<number, string>;
+  /** What the journal now calls each of the rule's classes. */
+  readonly renamed?: ReadonlyMap<string | undefined, string>;
   readonly decimal?: DecimalMark;
 }
 
@@ -63,7 +65,9 @@ export async function* predictedText(
       tally.watch?.add(inputCells);
       const isCovered = predictor.isCovered();
       const answer = answers?.get(tally.rows);
-      const prediction = answer ?? (options.abstain && predictor.abstains() ? undefined : predicted);
+      const prediction =
+        answer ??
+        (options.abstain && predictor.abstains() ? undefined : (options.renamed?.get(predicted) ?? predicted));
       tally.rows++;
       if (!isCovered && answer === undefined) tally.uncovered++;
       else if (prediction === undefined) tally.inBand++;

@@ -2,8 +2,8 @@
 import type { TokenPool } from '../dataset/token-pool.ts';
 import { type Evidence, type Learned, type Learner, type LearnerOptions, labelled } from '../learner/learner.ts';
 import type { TokenRule } from '../rule/rule.ts';
+import { tokenBeliefs } from './beliefs.ts';
 import { createGraphLearner } from './graph/learner.ts';
-import { tokenOutlook } from './outlook.ts';
 import { partQuestions, partsRule } from './parts/learner.ts';
 
 /** Hands over to the parts where a table comes apart and the labels bear that out. */
@@ -11,7 +11,7 @@ export function createTokenLearner(pool: TokenPool, options: LearnerOptions): Le
   const graph = createGraphLearner(pool, options, 'short');
   // An audit pays in labels for every error that a shorter rule would add.
   const forAudit =
-    options.outlookFor === 'table'
+    options.beliefsFor === 'table'
       ? createGraphLearner(pool, { ...options, maxTokens: undefined }, 'fine')
       : createGraphLearner(pool, options, 'full');
 
@@ -35,7 +35,7 @@ export function createTokenLearner(pool: TokenPool, options: LearnerOptions): Le
     },
     rule: (evidence) => ruleBy(graph, evidence),
     vectorsWanted: graph.vectorsWanted,
-    outlook(evidence, positive) {
+    beliefs(evidence, positive) {
       const labels = labelled(evidence.answers);
       // Rows that an audit drew teach little, so the earlier rule goes without half of the chosen ones.
       const chosen = labels.filter(({ reason }) => reason !== 'audit');
@@ -43,7 +43,7 @@ export function createTokenLearner(pool: TokenPool, options: LearnerOptions): Le
       const [now, before] = [labels, earlier].map(
         (answers) => ruleBy(forAudit, { ...evidence, answers }).rule as TokenRule,
       );
-      return tokenOutlook(pool, now, before, positive);
+      return tokenBeliefs(pool, now, before, positive);
     },
   };
 }

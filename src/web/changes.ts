@@ -49,16 +49,17 @@ export class Changes {
       ? [anyTokenFrom(change.token, input)]
       : tokensFrom(change.token, input);
     const restorers = tokens.map((token) => this.restorerOf(token));
-    const pinsBefore = JSON.stringify(interview.evidence?.pins);
+    const pinsBefore = JSON.stringify(interview.progress().pins);
     if (change.action === 'teach') await interview.teach(change.token, change.label);
     else if (change.action === 'pin') await interview.pin(change.token, change.label, change.points);
     else await interview[change.action](change.token);
-    const changesPins = JSON.stringify(interview.evidence?.pins) !== pinsBefore;
-    // A pin is kept in the rule's file alone.
-    if (changesPins) await plan.save();
+    const changesPins = JSON.stringify(interview.progress().pins) !== pinsBefore;
+    // The journal has the pin. The rule is saved too, since its file is where a person looks for pins and edits them.
+    const save = (): Promise<unknown> => interview.finish().then(plan.save);
+    if (changesPins) await save();
     return async () => {
       for (const restore of restorers) await restore();
-      if (changesPins) await plan.save();
+      if (changesPins) await save();
       return `Took back the change to ${tokens.map(describeToken).join(', ')}.`;
     };
   }
@@ -68,9 +69,9 @@ export class Changes {
     const { interview } = this.fileInterview;
     const own = <Item extends { token: Token }>(items: readonly Item[] = []): Item | undefined =>
       items.find((item) => tokenKey(item.token) === tokenKey(token));
-    const [hint, pin] = [own(interview.evidence?.hints), own(interview.evidence?.pins)];
+    const [hint, pin] = [own(interview.progress().hints), own(interview.progress().pins)];
     return async () => {
-      if (JSON.stringify(own(interview.evidence?.hints)) !== JSON.stringify(hint))
+      if (JSON.stringify(own(interview.progress().hints)) !== JSON.stringify(hint))
         await (hint === undefined
           ? interview.forget(token)
           : hint.label === undefined

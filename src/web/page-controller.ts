@@ -1,13 +1,13 @@
 import { describeBelieved, describeClassFindings } from '../api/describe-result.ts';
-import { InputError } from '../common/input-error.ts';
+import { InputError, templateOf } from '../common/input-error.ts';
 import { SerialQueue } from '../common/serial-queue.ts';
 import { placeOfNumber } from '../dataset/number-places.ts';
 import type { AuditResult } from '../interview/agendas/audit.ts';
-import { describeAuditProgress, WITHDRAWN } from '../interview/agendas/audit-progress.ts';
+import { describeAuditProgress } from '../interview/agendas/audit-progress.ts';
 import type { Question } from '../interview/interview.ts';
 import type { Result } from '../interview/result.ts';
 import type { Certificate } from '../rule/certificate.ts';
-import { describeCertificate } from '../rule/describe-certificate.ts';
+import { describeCertificate, WITHDRAWN } from '../rule/describe-certificate.ts';
 import { inputColumns, isNumberToken, type Rule, type Token, tokenRule } from '../rule/rule.ts';
 import { TokenMatcher } from '../rule/tokens/token-matcher.ts';
 import { tokenFrom } from '../rule/tokens/written-token.ts';
@@ -53,7 +53,7 @@ export class PageController {
       // A correction can reopen the interview, and withdraw the certificate that was saved.
       if (this.question === undefined || wasOver) await plan.save();
     } catch (error) {
-      this.fault = plan.phrase((error as Error).message);
+      this.fault = plan.phrase(templateOf(error));
     }
     this.version++;
   }
@@ -70,8 +70,8 @@ export class PageController {
         return { state: this.currentState(), refusal: 'Another tab moved on, so that was not saved.' };
       const outcome = await this.changes.make(change).then(
         (remark) => ({ remark }),
-        ({ message }: Error) => ({
-          refusal: `${change.action === 'undo' ? '' : 'Not saved. '}${this.fileInterview.plan.phrase(message)}`,
+        (error) => ({
+          refusal: `${change.action === 'undo' ? '' : 'Not saved. '}${this.fileInterview.plan.phrase(templateOf(error))}`,
         }),
       );
       if ('remark' in outcome) await this.refresh();
@@ -87,7 +87,7 @@ export class PageController {
         await interview.finish();
         await plan.save();
       } catch (error) {
-        return { message: `No rule was saved. ${plan.phrase((error as Error).message)}` };
+        return { message: `No rule was saved. ${plan.phrase(templateOf(error))}` };
       }
       if (plan.learning === undefined && this.outcome === undefined)
         return { message: 'The audit is unfinished. Your answers are saved: run the same command to go on.' };
@@ -97,7 +97,7 @@ export class PageController {
 
   async preview(): Promise<Preview | undefined> {
     const { fileInterview, outcome } = this;
-    const evidence = fileInterview.interview.evidence ?? { answers: [], classes: [] };
+    const evidence = fileInterview.plan.learning?.evidence ?? { answers: [], classes: [] };
     if (outcome === undefined) return fileInterview.preview();
     const plausibleRange = 'plausibleRange' in outcome ? outcome.plausibleRange : undefined;
     const preview = previewOf(
@@ -142,8 +142,7 @@ export class PageController {
   examples(token: Token): RowList {
     this.refuseDuringAudit();
     const { pool, input, rowCount } = this.fileInterview.plan.dataset;
-    if (pool.kind !== 'tokens') throw new InputError('A cut-off has no tokens.');
-    const rule = tokenRule(pool.input, 'sum', [
+    const rule = tokenRule(pool.vocabulary.input, 'sum', [
       { name: 'any', start: 0, tokens: [{ ...(isNumberToken(token) ? token : tokenFrom(token, input)), points: 1 }] },
     ]);
     const matcher = new TokenMatcher(rule, pool.vocabulary);
@@ -157,10 +156,9 @@ export class PageController {
 
   private currentState(): PageState {
     const { version, question, outcome, fault, fileInterview } = this;
-    const { asked, budget, isAuditing, target, withdrawn } = fileInterview.interview.progress();
+    const { asked, budget, isAuditing, target, withdrawn, keys, hints, pins } = fileInterview.interview.progress();
     const isCertified = outcome !== undefined && certificateOf(outcome)?.verdict === 'met';
     const { learning, dataset } = fileInterview.plan;
-    const keys = fileInterview.interview.keyedClasses();
     return {
       version,
       question: question && this.view(question.index),
@@ -169,16 +167,16 @@ export class PageController {
       classes: keys.filter((name) => name !== null),
       keys,
       warnings: dataset.warnings.map(fileInterview.plan.phrase),
-      pins: isAuditing ? [] : (fileInterview.interview.evidence?.pins ?? []),
+      pins: isAuditing ? [] : pins,
       asked,
       budget,
       isAuditing,
       isLearning: learning !== undefined,
-      canTeach: learning !== undefined && dataset.pool.kind === 'tokens' && learning.method !== 'bisect',
+      canTeach: learning?.setup.method.takesHints === true,
       target,
       auditStatus: isAuditing && target ? describeAuditProgress(target) : undefined,
       alert: withdrawn.length > 0 && !isCertified ? WITHDRAWN : undefined,
-      hints: isAuditing ? [] : (fileInterview.interview.evidence?.hints ?? []),
+      hints: isAuditing ? [] : hints,
     };
   }
 
@@ -194,7 +192,7 @@ export class PageController {
       details: [
         ...(certificate ? [describeCertificate(certificate)] : []),
         ...(believed ? [describeBelieved(believed)] : []),
-        ...warnings.map(this.fileInterview.plan.phrase),
+        ...warnings,
       ],
       byClass: outcome.byClass?.length && !believed ? describeClassFindings(outcome.byClass) : undefined,
       mistakes: mistakes.map(({ index = 0, label, prediction }) => ({ ...this.view(index), label, prediction })),

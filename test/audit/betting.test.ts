@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { attemptDelta } from '../../src/audit/account.ts';
-import { BOLD_BETS, fewestDraws, lowerBound, patientBets, ShareTest, STEADY_BETS } from '../../src/audit/betting.ts';
+import { fewestDraws, lowerBound, ShareTest } from '../../src/audit/betting.ts';
+import { BOLD_BETS, patientBets, STEADY_BETS } from '../../src/planning/bets.ts';
 
 const first = { delta: attemptDelta(1, 0.95), bets: BOLD_BETS, rows: Infinity };
 

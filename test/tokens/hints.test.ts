@@ -1,8 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { TokenPoolBuilder } from '../../src/dataset/token-pool.ts';
-import type { Answer, Hint } from '../../src/learner/learner.ts';
+import type { Answer } from '../../src/learner/learner.ts';
 import { createPredictor } from '../../src/rule/predictor.ts';
 import type { TokenRule } from '../../src/rule/rule.ts';
+import type { Hint } from '../../src/rule/tokens/edits.ts';
 import { createTokenLearner } from '../../src/tokens/default-learner.ts';
 
 /** Text, shop, label. The one rare row differs from the fruit by a single word. */
@@ -35,10 +36,10 @@ function learn(hints: Hint[], answers: Answer[] = [], maxTokens?: number) {
 describe('a hint that names a class', () => {
   const pair = [hint('peara1', 'fruit'), hint('sawa2', 'tool')];
 
-  test('gives a rule and an outlook with no label, which reach rows without the token', () => {
+  test('gives a rule and an beliefs with no label, which reach rows without the token', () => {
     expect(learn(pair).wrong).toBeLessThan(5);
     const learner = learnerOf();
-    expect(learner.outlook?.(evidenceOf(pair), 'tool')?.rule).toEqual(learner.rule(evidenceOf(pair)).rule);
+    expect(learner.beliefs?.(evidenceOf(pair), 'tool')?.rule).toEqual(learner.rule(evidenceOf(pair)).rule);
   });
 
   test.each([undefined, 4])('is listed, of whatever kind, in the pool or not (limit %s)', (limit) => {

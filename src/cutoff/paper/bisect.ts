@@ -1,7 +1,7 @@
 // Noise-free bisection: the two ends give the direction, and each further label halves the rows in doubt.
 
 import type { ScorePool } from '../../dataset/score-pool.ts';
-import type { Answer, Learner, LearnerOptions, Request } from '../../learner/learner.ts';
+import type { Answer, Learner, LearnerOptions, RowRequest } from '../../learner/learner.ts';
 import { STOPPING_RULE } from '../../learner/paper-method.ts';
 import { randomIndex, randomStream } from '../../math/random.ts';
 import { byScore, findGap } from './gap.ts';
@@ -25,7 +25,7 @@ export function createScoreBisectLearner(pool: ScorePool, { seed }: LearnerOptio
     return undefined;
   }
 
-  function next(answers: readonly Answer[]): Request[] {
+  function next(answers: readonly Answer[]): RowRequest[] {
     const points = byScore(pool, answers);
     const gap = findGap(points);
     if (gap) {

@@ -2,6 +2,7 @@
 
 import { InputError } from '../../common/input-error.ts';
 import type { ScorePool } from '../../dataset/score-pool.ts';
+import type { Beliefs } from '../../learner/beliefs.ts';
 import type { DoubtedLabel } from '../../learner/learner.ts';
 import {
   classesSeen,
@@ -11,12 +12,12 @@ import {
   type Learner,
   type LearnerOptions,
   labelled,
-  type Request,
+  type RowRequest,
 } from '../../learner/learner.ts';
-import type { Outlook } from '../../learner/outlook.ts';
 import { randomStream } from '../../math/random.ts';
 import { type CutoffRule, cutoffRule } from '../../rule/rule.ts';
 import { readableCutoff } from '../readable-cutoff.ts';
+import { cutoffBeliefs } from './beliefs.ts';
 import { bestSplit } from './best-split.ts';
 import { classAtBothEnds } from './both-ends.ts';
 import { cleanGap } from './clean-gap.ts';
@@ -24,7 +25,6 @@ import type { Observation } from './curve.ts';
 import { settleOnKnownRows } from './known-rows.ts';
 import { withLocalFit } from './local-fit.ts';
 import { OpenRows } from './open-rows.ts';
-import { cutoffOutlook } from './outlook.ts';
 import { type Posterior, Prior } from './posterior.ts';
 import { questions } from './questions.ts';
 import { tiesAt } from './ranks.ts';
@@ -50,7 +50,7 @@ export function createPosteriorLearner(pool: ScorePool, { seed }: LearnerOptions
       .map(({ row, label }) => ({ rank: pool.countBelow(scores[row]), yes: label === yes }))
       .sort((one, other) => one.rank - other.rank);
 
-  function next(evidence: Evidence, count: number): Request[] {
+  function next(evidence: Evidence, count: number): RowRequest[] {
     const open = new OpenRows(pool);
     for (const { row } of evidence.answers) open.close(row);
     if (open.count === 0) return [];
@@ -109,7 +109,7 @@ export function createPosteriorLearner(pool: ScorePool, { seed }: LearnerOptions
     };
   }
 
-  function outlook(evidence: Evidence, positive: string | undefined): Outlook | undefined {
+  function beliefs(evidence: Evidence, positive: string | undefined): Beliefs | undefined {
     const labels = usableLabels(evidence);
     const classes = classesSeen(labels);
     if (classes.length < 2) return undefined;
@@ -117,7 +117,7 @@ export function createPosteriorLearner(pool: ScorePool, { seed }: LearnerOptions
     prior ??= new Prior(pool);
     const observations = observe(labels, yes);
     const posterior = withLocalFit(prior.given(observations), observations, pool);
-    return cutoffOutlook(pool, rule(evidence).rule as CutoffRule, [yes, no], (rank) => posterior.chanceAt(rank));
+    return cutoffBeliefs(pool, rule(evidence).rule as CutoffRule, [yes, no], (rank) => posterior.chanceAt(rank));
   }
 
   /** Among the labels that the rule contradicts, those where such a label is rare. */
@@ -159,5 +159,5 @@ export function createPosteriorLearner(pool: ScorePool, { seed }: LearnerOptions
     return [cutoffAt(low), cutoffAt(high)];
   }
 
-  return { next, rule, outlook };
+  return { convergesEarly: true, next, rule, beliefs };
 }

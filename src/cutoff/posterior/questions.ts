@@ -1,4 +1,4 @@
-import type { Request } from '../../learner/learner.ts';
+import type { RowRequest } from '../../learner/learner.ts';
 import type { Random } from '../../math/random.ts';
 import { uncheckedEnd } from './both-ends.ts';
 import { cleanGap } from './clean-gap.ts';
@@ -31,10 +31,10 @@ export function questions(
   open: OpenRows,
   count: number,
   random: Random,
-): Request[] {
+): RowRequest[] {
   const posterior = prior.given(observations);
   const reason = observations.some(({ yes }) => yes !== observations[0].yes) ? 'boundary' : 'explore';
-  const requests: Request[] = [];
+  const requests: RowRequest[] = [];
   const ask = (rank: number | undefined, why: string): void => {
     if (rank === undefined || requests.length >= count || open.count === 0) return;
     const wanted = open.nearest(Math.min(rank, prior.size - 1));

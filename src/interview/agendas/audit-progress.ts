@@ -1,54 +1,53 @@
 // What a person may be told while an attempt is open.
 
 import type { Attempt } from '../../audit/attempt.ts';
-import { counted, listed, wholeNumber } from '../../common/wording.ts';
-import { describeTarget } from '../../rule/describe-certificate.ts';
+import { positiveOf } from '../../audit/metrics.ts';
+import { counted, wholeNumber } from '../../common/wording.ts';
+import { drawsToGo } from '../../planning/cost.ts';
+import { PLANNING } from '../../planning/settings.ts';
+import { describeTargets } from '../../rule/describe-certificate.ts';
 import type { TargetProgress } from './agenda.ts';
 
-export const WITHDRAWN =
-  'An answer was corrected against the rule, so its certificate is withdrawn. Undo the correction to restore it.';
+/** An early mistake or two should not read as a lost cause, so the misses are discounted by this many standard errors. */
+const SHOWN_OPTIMISM = 0.5;
 
-/** A forecast that moved with each answer would tell whether that one agreed with the rule. */
-const FORECAST_EVERY = 20;
-/** In standard errors, since an early mistake or two should not read as a lost cause. */
-const FORECAST_OPTIMISM = 0.5;
+const estimates = new WeakMap<Attempt, { readonly at: number; readonly draws: number }>();
 
-const forecasts = new WeakMap<Attempt, { readonly at: number; readonly more: number }>();
+/** It rests on the attempt's last check, and so neither gives the latest prediction away nor changes at a restart. */
+export function likelyDraws(attempt: Attempt): number | undefined {
+  const drawn = attempt.ownEntries.length;
+  const at = drawn - (drawn % PLANNING.checkEvery);
+  if (estimates.get(attempt)?.at !== at)
+    estimates.set(attempt, { at, draws: drawsToGo(attempt.sequenceAfter(at), SHOWN_OPTIMISM) });
+  const more = Math.max(1, Math.ceil(at + (estimates.get(attempt)?.draws ?? 0) - drawn));
+  return Number.isFinite(more) ? more : undefined;
+}
 
+/** `spare` is how many more labels may go on a better candidate. */
 export function auditProgress(
   attempt: Attempt,
-  budgetLeft: number,
+  spare: number,
 ): Pick<TargetProgress, 'drawn' | 'likelyMore' | 'ifStopped'> {
-  const { sequence, asked: drawn } = attempt;
-  let forecast = forecasts.get(attempt);
-  if (forecast === undefined || drawn >= forecast.at + Math.min(FORECAST_EVERY, forecast.more)) {
-    forecast = { at: drawn, more: Math.max(FORECAST_EVERY / 2, sequence.drawsToGo(FORECAST_OPTIMISM)) };
-    forecasts.set(attempt, forecast);
-  }
-  const { aims } = sequence.record;
-  if (!attempt.isMet) {
-    const more = Math.ceil(forecast.at + forecast.more - drawn);
-    const likelyMore = Number.isFinite(more) ? more : undefined;
-    return { drawn, likelyMore, ifStopped: 'Stopping now gives no certificate. The audit can go on later.' };
-  }
-  const { coverage } = sequence.chosen.predictions;
-  const called = coverage.classes.find(({ name }) => aims.some((aim) => aim.class === name));
+  const { record, chosen } = attempt.sequence;
+  const drawn = attempt.ownEntries.length;
+  if (!attempt.isMet)
+    return {
+      drawn,
+      likelyMore: likelyDraws(attempt),
+      ifStopped: 'Stopping now gives no certificate. The audit can go on later.',
+    };
+  const called = chosen.predictions.coverage.classes.find(({ name }) => name === positiveOf(record.aims));
   const reach = called
     ? `, for a rule that calls ${counted(called.rows, 'row')} positive. More answers may improve on that`
     : '';
   return {
     drawn,
-    likelyMore: Number.isFinite(budgetLeft) ? budgetLeft : 0,
-    ifStopped: `Stopping now certifies ${listed(aims.map((aim) => describeTarget(aim)))}${reach}.`,
+    likelyMore: Math.max(0, spare),
+    ifStopped: `Stopping now certifies ${describeTargets(record.aims)}${reach}.`,
   };
 }
 
 export function describeAuditProgress({ drawn, likelyMore, ifStopped }: TargetProgress): string {
-  const ahead =
-    likelyMore === undefined
-      ? ', and it looks unlikely to pass'
-      : likelyMore > 0
-        ? `, and about ${wholeNumber(likelyMore)} more are likely`
-        : '';
-  return `${counted(drawn, 'row')} drawn${ahead}. ${ifStopped}`;
+  const likely = likelyMore ? `, and about ${wholeNumber(likelyMore)} more are likely` : '';
+  return `${counted(drawn, 'row')} drawn${likelyMore === undefined ? ', and it looks unlikely to pass' : likely}. ${ifStopped}`;
 }

@@ -1,23 +1,24 @@
 import type { Attempt } from '../../audit/attempt.ts';
-import { AttemptRegister, type Terms } from '../../audit/attempt-register.ts';
-import { BOLD_BETS } from '../../audit/betting.ts';
-import { type Cost, costOf } from '../../audit/cost.ts';
-import type { ClassFinding } from '../../audit/findings.ts';
-import { classFindings, labelWarnings, mistakesOf } from '../../audit/findings.ts';
-import { isInFrame } from '../../audit/metrics.ts';
-import { InputError } from '../../common/input-error.ts';
-import { option } from '../../common/option-names.ts';
-import type { Dataset } from '../../dataset/dataset.ts';
-import type { Contradiction } from '../../dataset/pool-predictions.ts';
-import { predictPool } from '../../dataset/pool-predictions.ts';
-import type { AnswerLog, Entry } from '../../journal/answer-log.ts';
-import { ClassNames } from '../../journal/class-names.ts';
+import type { AttemptRegister, Goal } from '../../audit/attempt-register.ts';
+import {
+  type ClassFinding,
+  classFindings,
+  consistencyWarnings,
+  labelWarnings,
+  mistakesOf,
+} from '../../audit/findings.ts';
+import { isInFrame, positiveOf } from '../../audit/metrics.ts';
+import { type Contradiction, predictPool } from '../../dataset/pool-predictions.ts';
+import type { RowRequest } from '../../learner/learner.ts';
+import { BOLD_BETS } from '../../planning/bets.ts';
+import { type Cost, leastCostOf, refuseBudget } from '../../planning/least-cost.ts';
 import type { Certificate } from '../../rule/certificate.ts';
-import { classesOf, hashOfRule, metCertificate, withoutCertificate } from '../../rule/kinds.ts';
+import { WITHDRAWN } from '../../rule/describe-certificate.ts';
+import { hashOfRule, metCertificate, withoutCertificate } from '../../rule/kinds.ts';
 import type { Rule } from '../../rule/rule.ts';
 import type { OneOf } from '../result.ts';
-import type { Agenda, RowRequest, TargetProgress } from './agenda.ts';
-import { auditProgress, WITHDRAWN } from './audit-progress.ts';
+import type { Agenda, AgendaProgress } from './agenda.ts';
+import { auditProgress } from './audit-progress.ts';
 
 export interface AuditResult {
   /**
@@ -36,142 +37,61 @@ export interface AuditResult {
   readonly warnings: readonly string[];
 }
 
-export interface AuditPlan {
-  readonly terms: Terms;
-  readonly seed: number;
-  /** The classes that a source may give, beside the rule's. */
-  readonly classes: readonly string[];
-  readonly budget: number | undefined;
-}
-
 /** Without a target nothing else ends an audit. */
 const UNTARGETED_BUDGET = 200;
 
 const SPOILED = 'Answers were corrected after the last attempt closed, so this is a new attempt.';
 const KEPT = 'The rule keeps the certificate that it had. This audit had no target, so it does not replace it.';
 
-export function refuseBudget(budget: number, { sentence }: Cost, needed: number): never {
-  throw new InputError(
-    `${sentence} A budget of ${budget} cannot reach it: raise ${option('budget')} to ${needed} or more, or lower the target.`,
-  );
-}
-
 /** Audits one given rule. */
 export class AuditAgenda implements Agenda<AuditResult> {
-  readonly budget: number | undefined;
+  private readonly budget: number | undefined;
   private readonly cost: Cost | undefined;
-  private readonly register: AttemptRegister;
-  private readonly terms: Terms;
   private readonly ruleHash: string;
   private wasSpoiled = false;
 
   constructor(
     private readonly rule: Rule,
-    private readonly dataset: Dataset,
-    private readonly log: AnswerLog,
-    private readonly plan: AuditPlan,
+    private readonly goal: Goal,
+    private readonly register: AttemptRegister,
+    budget: number | undefined,
   ) {
-    this.terms = plan.terms;
-    const hasTarget = plan.terms.aims.some(({ target }) => target !== undefined);
-    this.register = new AttemptRegister(dataset, log);
+    const hasTarget = goal.aims.some(({ target }) => target !== undefined);
     this.ruleHash = hashOfRule(rule);
-    this.budget = plan.budget ?? (hasTarget ? undefined : UNTARGETED_BUDGET);
+    this.budget = budget ?? (hasTarget ? undefined : UNTARGETED_BUDGET);
     this.cost = hasTarget ? this.checkCost() : undefined;
   }
 
-  get asked(): number {
-    return this.attempt?.asked ?? 0;
-  }
-
-  get target(): TargetProgress | undefined {
-    const { cost, attempt, budgetLeft } = this;
-    const progress = attempt
-      ? auditProgress(attempt, budgetLeft)
-      : { drawn: 0, ifStopped: 'Stopping now gives no certificate.' };
-    return cost && { cost: cost.sentence, fewestLabels: cost.fewestLabels, ...progress };
-  }
-
-  get withdrawn(): Certificate[] {
-    return this.register.withdrawn();
-  }
-
-  get labelsKnown(): number {
-    return this.log.entries.filter(({ record }) => record.label !== null && record.source === this.terms.source).length;
-  }
-
-  get fixedClasses(): string[] {
-    const { plan, rule, terms } = this;
-    return [
-      ...new Set([
-        ...plan.classes,
-        ...classesOf(rule).sort(),
-        ...(terms.declaredClasses ?? []),
-        ...terms.aims.flatMap((aim) => aim.class ?? []),
-      ]),
-    ];
-  }
-
-  get classNames(): ClassNames {
-    return new ClassNames(
-      this.fixedClasses,
-      this.log.entries.map(({ record }) => record.label ?? undefined),
-    );
-  }
-
-  get isAuditing(): boolean {
-    const { attempt } = this;
-    return !attempt?.isClosed || attempt.nextDraws(Math.min(1, this.budgetLeft)).length > 0;
-  }
-
-  private get latest(): Attempt | undefined {
-    return this.register.current(this.terms, ({ settings, rule }) => !settings && hashOfRule(rule) === this.ruleHash);
-  }
-
-  private get attempt(): Attempt | undefined {
-    const { latest } = this;
-    return latest?.isAlive ? latest : undefined;
-  }
-
-  private get budgetLeft(): number {
-    return (this.budget ?? Infinity) - this.asked;
-  }
-
-  async requests(count: number): Promise<RowRequest[]> {
-    const { terms, rule, latest } = this;
+  async next(count: number): Promise<RowRequest[]> {
+    const { goal, rule, latest } = this;
     if (latest?.isAlive === false && !latest.isWithdrawn) this.wasSpoiled = true;
-    const attempt =
-      this.attempt ?? (await this.register.open(terms, { by: 'audit', seed: this.plan.seed, rule, bets: BOLD_BETS }));
-    const requests = attempt.isMet ? [] : attempt.nextDraws(Math.min(count, this.budgetLeft));
+    const attempt = this.attempt ?? (await this.register.open(goal, { by: 'audit', rule, bets: BOLD_BETS }));
+    const requests = attempt.nextDraws(Math.min(count, this.budgetLeft));
     if (requests.length === 0) await attempt.close();
     return requests;
   }
 
-  requestsAfter(entries: readonly Entry[], count: number): RowRequest[] {
-    return this.attempt?.drawsAfter(entries, count) ?? [];
-  }
-
-  checkLabel(): void {}
-
-  mayUndo(entry: Entry): boolean {
-    const { attempt, reason } = entry.record;
-    return reason === 'correction' || (attempt === this.attempt?.state.record.id && this.log.isSecret(entry));
+  progress(): AgendaProgress {
+    const { cost, attempt, asked, budget, budgetLeft } = this;
+    const progress = attempt
+      ? auditProgress(attempt, 0)
+      : { drawn: 0, ifStopped: 'Stopping now gives no certificate.' };
+    return {
+      asked,
+      budget,
+      isAuditing: !attempt?.isClosed || attempt.nextDraws(Math.min(1, budgetLeft)).length > 0,
+      target: cost && { cost: cost.sentence, fewestLabels: cost.fewestLabels, ...progress },
+    };
   }
 
   outcome(): AuditResult {
-    const { attempt, rule, asked: labelsUsed } = this;
-    const isWithdrawn = this.withdrawn.some(({ ruleHash }) => ruleHash === this.ruleHash);
-    const notes = [...(isWithdrawn ? [WITHDRAWN] : []), ...(this.wasSpoiled ? [SPOILED] : [])];
+    const { attempt, rule, register, asked: labelsUsed } = this;
+    const isWithdrawn = register.withdrawn().some(({ ruleHash }) => ruleHash === this.ruleHash);
+    const warnings = [...(isWithdrawn ? [WITHDRAWN] : []), ...(this.wasSpoiled ? [SPOILED] : [])];
     if (!attempt?.isClosed) {
-      const certificate = this.register.blankCertificate(rule, this.terms);
+      const certificate = register.blankCertificate(rule, this.goal);
       const hidden = { mistakes: [], byClass: [] };
-      return {
-        rule: withoutCertificate(rule),
-        certificate,
-        labelsUsed,
-        stopReason: 'stopped',
-        ...hidden,
-        warnings: notes,
-      };
+      return { rule: withoutCertificate(rule), certificate, labelsUsed, stopReason: 'stopped', ...hidden, warnings };
     }
     const certificate = attempt.certificate();
     const { verdict } = certificate;
@@ -185,40 +105,61 @@ export class AuditAgenda implements Agenda<AuditResult> {
       certificate,
       labelsUsed,
       stopReason: verdict === 'met' || verdict === 'missed' ? `target-${verdict}` : unfinished,
-      mistakes: mistakesOf(attempt, this.dataset),
+      mistakes: mistakesOf(attempt, register.dataset),
       byClass: classFindings(attempt),
-      warnings: [...notes, ...labelWarnings(attempt), ...(keepsEarlier ? [KEPT] : [])],
+      warnings: [
+        ...warnings,
+        ...labelWarnings(attempt),
+        ...consistencyWarnings(certificate),
+        ...(keepsEarlier ? [KEPT] : []),
+      ],
     };
   }
 
+  private get latest(): Attempt | undefined {
+    return this.register.current(
+      this.goal,
+      ({ record }) => !record.settings && hashOfRule(record.rule) === this.ruleHash,
+    );
+  }
+
+  private get attempt(): Attempt | undefined {
+    const { latest } = this;
+    return latest?.isAlive ? latest : undefined;
+  }
+
+  private get asked(): number {
+    return this.attempt?.ownEntries.length ?? 0;
+  }
+
+  private get budgetLeft(): number {
+    return (this.budget ?? Infinity) - this.asked;
+  }
+
   private checkCost(): Cost {
-    const { terms, dataset, attempt, budget } = this;
+    const { goal, register, attempt, budget } = this;
+    const { dataset, log } = register;
     const { classOf, keeps } = predictPool(this.rule, dataset);
     const countRows = (holds: (row: number) => boolean): number => {
       let count = 0;
-      for (let row = 0; row < dataset.rowCount; row++) if ((!terms.abstain || keeps(row)) && holds(row)) count++;
+      for (let row = 0; row < dataset.rowCount; row++) if ((!goal.abstain || keeps(row)) && holds(row)) count++;
       return count;
     };
-    const positive = terms.aims.find((aim) => aim.class !== undefined)?.class;
-    const cost = costOf(terms.aims, {
-      confidence: terms.confidence,
-      delta: (attempt?.state.record ?? this.register.nextShare(terms)).delta,
-      rowsFor: (aim) => (terms.scope === 'file' ? countRows((row) => isInFrame(aim, classOf(row))) : Infinity),
+    const positive = positiveOf(goal.aims);
+    const cost = leastCostOf(goal.aims, {
+      confidence: goal.confidence,
+      delta: (attempt?.state.record ?? register.nextShare(goal)).delta,
+      rowsFor: (target) => (goal.scope === 'file' ? countRows((row) => isInFrame(target, classOf(row))) : Infinity),
       prevalence: countRows((row) => classOf(row) === positive) / countRows(() => true),
     });
-    // Answers that are already known may all be drawn, at no charge.
-    const known = this.log.entries.filter(
-      ({ row, record }) => row < dataset.rowCount && record.source === terms.source,
-    ).length;
-    const free = known - this.asked;
-    const isHopeless =
-      budget !== undefined && budget + Math.floor((free * cost.fewestLabels) / dataset.rowCount) < cost.fewestLabels;
-    // A withdrawal has to be reported, whatever the budget.
-    if (isHopeless && attempt === undefined && this.withdrawn.length === 0)
-      refuseBudget(budget, cost, cost.fewestLabels);
+    // Answers that are already known may be drawn at no charge, and a withdrawal has to be reported whatever the budget.
+    const free = Math.floor((log.answersOf({ name: goal.source }).size * cost.fewestLabels) / dataset.rowCount);
+    const isHopeless = budget !== undefined && budget + free < cost.fewestLabels;
+    if (isHopeless && attempt === undefined && register.withdrawn().length === 0) refuseBudget(budget, cost);
     return cost;
   }
 }
+
 /** Whether new bounds rule out a target that was met. */
 function refutes({ claims }: Certificate, met: Certificate): boolean {
   return met.claims.some(({ metric, class: name, target = 0 }) => {

@@ -7,6 +7,7 @@ import {
   numberColumns,
   type Rule,
   type ScoredToken,
+  type TermToken,
   type Token,
   type TokenInput,
   type TokenRule,
@@ -21,6 +22,14 @@ export interface Pin {
   readonly token: Token;
   readonly label: string;
   readonly points: number;
+}
+
+/** What a person said about a token. */
+export interface Hint {
+  /** Spelt as a rule would spell it. The pool need not hold it. */
+  readonly token: TermToken;
+  /** The class that it speaks for; undefined if it is banned from the rule. */
+  readonly label: string | undefined;
 }
 
 /** The token alone, spelt as a learner would spell it. */
@@ -59,6 +68,37 @@ export function withPins(rule: TokenRule, pins: readonly Pin[]): TokenRule {
     return { name, start, tokens: [...own, ...tokens.filter((token) => !keys.has(tokenKey(token)))] };
   });
   return { ...rule, format: 2, classes };
+}
+
+/** What a person has asked of the next rule. */
+export interface Constraints {
+  readonly hints: readonly Hint[];
+  readonly pins: readonly Pin[];
+  readonly maxTokens?: number;
+}
+
+/** Whether a rule is within the limit, and lists each hint and pin and no banned token. */
+export function obeys(rule: Rule, { hints, pins, maxTokens = Infinity }: Constraints): boolean {
+  const listings = listingsOf(rule);
+  const isFollowed = ({ token, label, points }: Partial<Pin> & Pick<Pin, 'token'>): boolean => {
+    const owners = listings.filter(({ key }) => key === tokenKey(token));
+    if (label === undefined) return owners.length === 0;
+    return owners.some((owner) => owner.label === label && (points ?? owner.scored.points) === owner.scored.points);
+  };
+  return listings.length <= maxTokens && [...hints, ...pins].every(isFollowed);
+}
+
+/** The same predictions, with exactly these tokens marked as pinned. */
+export function withPinMarks(rule: Rule, pins: readonly Pin[]): Rule {
+  if (rule.kind !== 'tokens') return rule;
+  const keys = new Set(pins.map(({ token }) => tokenKey(token)));
+  const marked = ({ pinned, ...token }: ScoredToken): ScoredToken =>
+    keys.has(tokenKey(token)) ? { ...token, pinned: true } : token;
+  return {
+    ...rule,
+    format: keys.size > 0 ? 2 : rule.format,
+    classes: rule.classes.map((one) => ({ ...one, tokens: one.tokens.map(marked) })),
+  };
 }
 
 /** The rule with the earlier one's own fields, and its notes on the tokens that are still there. */

@@ -1,12 +1,9 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import { vectorSupplier } from '../../api/encoding.ts';
-import { chooseMethod } from '../../api/methods.ts';
 import type { EncoderOptions, LearnOptions } from '../../api/options.ts';
-import type { Dataset } from '../../dataset/dataset.ts';
 import { SuppliedVectors } from '../../dataset/vectors.ts';
-import type { LearnPlan } from '../../interview/agendas/learn.ts';
-import type { Evidence, Learner } from '../../learner/learner.ts';
+import type { Learning } from '../../interview/learning.ts';
+import type { Evidence } from '../../learner/learner.ts';
 import type { Input } from '../../rule/rule.ts';
 import type { Preview } from './preview.ts';
 
@@ -30,16 +27,12 @@ export class Previewer {
   private last: { evidence: Evidence; preview: Promise<Preview | undefined>; isDone: boolean } | undefined;
 
   private readonly sent = new SuppliedVectors();
-  private readonly learner: Learner;
-  private readonly supplyVectors: LearnPlan['supplyVectors'];
 
   constructor(
-    private readonly dataset: Dataset,
+    private readonly learning: Learning,
     { embed, ...options }: LearnOptions & EncoderOptions,
   ) {
-    const { input, rowCount, pool, vectors, inputCellsOf } = dataset;
-    this.learner = chooseMethod(dataset, 'ask', options).learner;
-    this.supplyVectors = vectorSupplier(dataset, embed);
+    const { input, rowCount, pool, vectors, inputCellsOf } = learning.dataset;
     const workerData: PreviewSetup = { input, rowCount, options, hasVectors: vectors !== undefined };
     // The build puts the worker beside this code.
     this.worker = new Worker(new URL('./preview-worker.js', import.meta.url), { workerData });
@@ -51,9 +44,9 @@ export class Previewer {
   }
 
   /** For the evidence as it stands once the thread is free. Evidence that has been overtaken by then is never learned. */
-  async preview(currentEvidence: () => Evidence): Promise<Preview | undefined> {
+  async preview(): Promise<Preview | undefined> {
     while (this.last?.isDone === false) await this.last.preview;
-    const evidence = currentEvidence();
+    const { evidence } = this.learning;
     if (this.last?.evidence === evidence) return this.last.preview;
     // The interview meets the same fault when it needs the rule, and reports it there.
     const reply = this.learn(evidence).catch(() => undefined);
@@ -64,11 +57,14 @@ export class Previewer {
 
   private async learn(evidence: Evidence): Promise<Preview | undefined> {
     const {
-      learner,
       sent,
-      dataset: { vectors },
+      learning: {
+        dataset: { vectors },
+        setup,
+      },
     } = this;
-    await this.supplyVectors(learner, evidence);
+    const { learner } = setup.method;
+    await setup.supplyVectors(learner, evidence);
     const lacking = sent.lacking((vectors && learner.vectorsWanted?.(evidence)) ?? { groups: [], names: [] });
     const request: PreviewRequest = {
       evidence,

@@ -2,21 +2,14 @@
 
 import { parentPort, workerData } from 'node:worker_threads';
 import { chooseMethod } from '../../api/methods.ts';
-import { type Dataset, DatasetBuilder } from '../../dataset/dataset.ts';
+import { type Dataset, plainBuilder } from '../../dataset/dataset.ts';
 import { SuppliedVectors } from '../../dataset/vectors.ts';
 import type { Learner } from '../../learner/learner.ts';
-import { inputColumns } from '../../rule/rule.ts';
 import { previewOf } from './preview.ts';
 import type { PreviewRequest, PreviewSetup } from './previewer.ts';
 
 const { input, rowCount, options, hasVectors } = workerData as PreviewSetup;
-const builder = new DatasetBuilder({
-  columns: inputColumns(input),
-  input,
-  classes: [],
-  journal: [],
-  forQuestions: true,
-});
+const builder = plainBuilder(input, { forQuestions: true });
 const vectors = hasVectors ? new SuppliedVectors() : undefined;
 let ready: { dataset: Dataset; learner: Learner } | undefined;
 

@@ -1,9 +1,10 @@
 import type { WriteStream } from 'node:tty';
 import { styleText } from 'node:util';
 import { clipped, printable } from '../../common/wording.ts';
-import { describeAuditProgress, WITHDRAWN } from '../../interview/agendas/audit-progress.ts';
+import { describeAuditProgress } from '../../interview/agendas/audit-progress.ts';
 import type { Progress, Question } from '../../interview/interview.ts';
 import type { Assessment } from '../../interview/result.ts';
+import { WITHDRAWN } from '../../rule/describe-certificate.ts';
 import { kindOf } from '../../rule/kinds.ts';
 
 /** Classes beyond this many have no key of their own. */

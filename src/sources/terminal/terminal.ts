@@ -1,4 +1,4 @@
-import { InputError } from '../../common/input-error.ts';
+import { InputError, templateOf } from '../../common/input-error.ts';
 import type { Question } from '../../interview/interview.ts';
 import type { FileInterview } from '../file-interview.ts';
 import { Keyboard } from './keys.ts';
@@ -20,7 +20,7 @@ export async function askAtTerminal(fileInterview: FileInterview): Promise<void>
 class Terminal {
   private readonly keyboard = new Keyboard(process.stdin);
   private readonly screen = new Screen(process.stderr);
-  private classes: (string | null)[] = [];
+  private classes: readonly (string | null)[] = [];
   private ruleLines: string[] = [];
   private notice: string;
   private redraw = (): void => {};
@@ -32,7 +32,7 @@ class Terminal {
   async run(): Promise<void> {
     const { interview } = this.fileInterview;
     for (let question = await interview.next(); question !== undefined; question = await interview.next()) {
-      this.classes = interview.keyedClasses();
+      this.classes = interview.progress().keys;
       this.refreshRule();
       const action = await this.readAction(question);
       if (action === 'quit') return;
@@ -62,7 +62,7 @@ class Terminal {
       await this.fileInterview.interview.answer(question, label);
       return label === undefined ? 'Skipped.' : `Saved: ${label}.`;
     } catch (error) {
-      if (error instanceof InputError) return `Not saved. ${this.fileInterview.plan.phrase(error.message)}`;
+      if (error instanceof InputError) return `Not saved. ${this.fileInterview.plan.phrase(templateOf(error))}`;
       throw error;
     }
   }

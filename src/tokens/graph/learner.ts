@@ -38,12 +38,12 @@ export function spaceOf(pool: TokenPool, vectors: Vectors | undefined): FeatureS
 /** Places the rows by the tokens that they share, teaches a model there, and distils it into a rule. */
 export function createGraphLearner(
   pool: TokenPool,
-  { seed, maxTokens, vectors, outlookFor }: LearnerOptions,
+  { seed, maxTokens, vectors, beliefsFor }: LearnerOptions,
   length: Sizing['length'],
 ): Learner {
   const isCard = pool.input.text.length === 0 && numberColumns(pool.input).length > 0;
   // A band is only as good as the margins, so a rule that is to abstain copies the teacher's doubts too.
-  const sharpness = outlookFor === 'band' && length === 'full' ? 1 : RULE.sharpness;
+  const sharpness = beliefsFor === 'band' && length === 'full' ? 1 : RULE.sharpness;
   const { shortLength } = isCard ? NUMBERS : RULE;
 
   function learnClasses(

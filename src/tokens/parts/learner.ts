@@ -1,7 +1,7 @@
 // The learner for tables that come apart, as tables of identifiers do. It declines any other.
 
 import type { TokenPool } from '../../dataset/token-pool.ts';
-import { classesSeen, type Evidence, labelled, type Request } from '../../learner/learner.ts';
+import { classesSeen, type Evidence, labelled, type RowRequest } from '../../learner/learner.ts';
 import { argMax, sum } from '../../math/dense.ts';
 import { randomIndex, randomStream } from '../../math/random.ts';
 import { numberColumns, type TokenRule, tokenRule } from '../../rule/rule.ts';
@@ -27,13 +27,13 @@ function labelledPartsOf(pool: TokenPool, { answers }: Evidence): LabelledParts 
 }
 
 /** Up to `count` questions; none once the parts have nothing to ask. */
-export function partQuestions(pool: TokenPool, evidence: Evidence, count: number, seed: number): Request[] {
+export function partQuestions(pool: TokenPool, evidence: Evidence, count: number, seed: number): RowRequest[] {
   const parts = labelledPartsOf(pool, evidence);
   if (parts === undefined) return [];
   const random = randomStream(seed, 'parts', evidence.answers.length);
   const asked = new Set(evidence.answers.map(({ row }) => pool.groupOfRow[row]));
   const questions = new PartQuestions(parts, asked, random);
-  const requests: Request[] = [];
+  const requests: RowRequest[] = [];
   while (requests.length < count) {
     const question = questions.next();
     if (question === undefined) break;

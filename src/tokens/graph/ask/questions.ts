@@ -1,4 +1,4 @@
-import { classesSeen, type Evidence, type Request } from '../../../learner/learner.ts';
+import { classesSeen, type Evidence, type RowRequest } from '../../../learner/learner.ts';
 import { type Random, randomIndex } from '../../../math/random.ts';
 import { QUESTIONS } from '../../settings.ts';
 import { weighHints } from '../hints/hints.ts';
@@ -8,7 +8,7 @@ import { type Doubt, findDoubts, mostTypicalDoubt } from './boundary.ts';
 import { leastReached } from './exploration.ts';
 import { holdingHints } from './hinted-rows.ts';
 
-export function chooseQuestions(space: FeatureSpace, evidence: Evidence, count: number, random: Random): Request[] {
+export function chooseQuestions(space: FeatureSpace, evidence: Evidence, count: number, random: Random): RowRequest[] {
   const { pool, groups } = space.graph;
   const asked = new Asked(space, evidence.answers, weighHints(pool, evidence));
   const { classes, taught } = asked.examples;
@@ -35,7 +35,7 @@ export function chooseQuestions(space: FeatureSpace, evidence: Evidence, count: 
     return { group, reason: doubted === undefined ? 'explore' : 'boundary' };
   }
 
-  const requests: Request[] = [];
+  const requests: RowRequest[] = [];
   while (requests.length < count) {
     const { group, reason } = choose();
     if (group === undefined) break;

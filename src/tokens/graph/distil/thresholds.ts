@@ -74,6 +74,9 @@ function cutsAmong(numbers: Float64Array, masses: Float64Array): number[] {
     ];
     // By rank, since a far mark would draw the cut out to where no rows are.
     const reach = (to - from) >> 2;
-    return readableCutoff(ascending[from + reach - 1], ascending[to - reach]);
+    const above = ascending[to - reach];
+    // Equal numbers, or two roundings of one fraction, leave no room for a short decimal, so the cut goes below them all.
+    const clearlyLess = firstAtLeast(ascending, above - Math.abs(above) * 1e-12);
+    return readableCutoff(ascending[Math.min(from + reach, clearlyLess || from) - 1], above);
   });
 }

@@ -1,0 +1,44 @@
+// Turns the options that name columns into what a dataset needs.
+
+import { InputError } from '../common/input-error.ts';
+import { option } from '../common/option-names.ts';
+import { quoted } from '../common/wording.ts';
+import type { DatasetPlan } from '../dataset/dataset.ts';
+import { type Input, inputColumns, numberColumns, tokenInput } from '../rule/rule.ts';
+import type { EncoderOptions, InputOptions } from './options.ts';
+
+export function inputFrom({ score, text = [], categories = [], numbers = [] }: InputOptions): Input {
+  const tokens = tokenInput({ text: [text].flat(), categories: [categories].flat(), numbers: [numbers].flat() });
+  const columns = inputColumns(tokens);
+  if (score !== undefined && columns.length > 0) {
+    throw new InputError(
+      `A rule reads either a score or tokens. Give ${option('score')} alone, or name it among ${option('numbers')}.`,
+    );
+  }
+  if (score !== undefined) return { score };
+  if (columns.length === 0)
+    throw new InputError(
+      `Name the input columns: ${option('score')}, or any of ${option('text')}, ${option('categories')} and ${option('numbers')}.`,
+    );
+  for (const list of [tokens.text, [...tokens.categories, ...numberColumns(tokens)]]) {
+    const repeated = list.find((column, index) => list.indexOf(column) !== index);
+    if (repeated !== undefined) throw new InputError(`The column ${quoted(repeated)} is named twice. Name it once.`);
+  }
+  return tokens;
+}
+
+/** What a dataset needs to know of where vectors come from. */
+export function encoderPlan({
+  embed,
+  encoder,
+  vectors,
+  text,
+}: InputOptions & EncoderOptions): Pick<DatasetPlan, 'encoder' | 'vectorColumn'> {
+  if (embed === undefined) return { vectorColumn: vectors };
+  if (vectors !== undefined) throw new InputError(`Give ${option('embed')} or ${option('vectors')}, not both.`);
+  if (!text?.length)
+    throw new InputError(
+      `An encoder reads text. Name its columns with ${option('text')}, or leave out ${option('embed')}.`,
+    );
+  return { encoder: encoder || 'function' };
+}

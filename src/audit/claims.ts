@@ -1,0 +1,79 @@
+// The kinds of claim. Each builds its own candidates and tests from what an attempt froze.
+
+import type { Dataset } from '../dataset/dataset.ts';
+import { type PoolPredictions, predictPool } from '../dataset/pool-predictions.ts';
+import type { AttemptRecord } from '../journal/record.ts';
+import type { ClaimKind, Target } from '../rule/certificate.ts';
+import { classesOf, kindOf, withBand } from '../rule/kinds.ts';
+import type { Rule } from '../rule/rule.ts';
+import type { TestDesign } from './betting.ts';
+import { type Frame, MetricTest } from './metric-test.ts';
+import { positiveOf } from './metrics.ts';
+import { TableTest } from './table-test.ts';
+
+/** What a test needs, whatever its kind. */
+export interface TestSetup {
+  readonly target: Target;
+  readonly frame: Frame;
+  readonly predictionOf: (row: number) => string | undefined;
+  readonly design: TestDesign;
+}
+
+interface ClaimVariant {
+  /** The candidate for one of the record's `settings`. */
+  candidate(record: AttemptRecord, setting: number): Rule;
+  /** The classes and margins that are frozen. The audit sees nothing else of a rule. */
+  predict(rule: Rule, targets: readonly Target[], dataset: Dataset): PoolPredictions;
+  /** Whether the source's answers are part of what is certified, so that the rows which it has answered are not drawn. */
+  readonly holdsAnswers: boolean;
+  test(setup: TestSetup, record: AttemptRecord, settled: readonly number[]): MetricTest;
+}
+
+const RULE_CLAIM: ClaimVariant = {
+  candidate: ({ rule }) => rule,
+  predict: (rule, _, dataset) => predictPool(rule, dataset),
+  holdsAnswers: false,
+  // Two early mistakes can pass for a miss. That would end a sequence which had the budget to recover.
+  test: (setup, { settings = [] }) => new MetricTest(setup, settings.length < 2),
+};
+
+export const CLAIMS: Record<ClaimKind, ClaimVariant> = {
+  rule: RULE_CLAIM,
+  'operating-point': {
+    ...RULE_CLAIM,
+    candidate: ({ rule, aims }, point) => kindOf(rule).withOperatingPoint(rule, positiveOf(aims), point),
+  },
+  band: { ...RULE_CLAIM, candidate: ({ rule }, margin) => withBand(rule, margin) },
+  table: {
+    ...RULE_CLAIM,
+    predict: tablePredictions,
+    holdsAnswers: true,
+    // Which target is false can change as rows are mended, so the targets share δ.
+    test: ({ design, ...setup }, { aims }, settled) =>
+      new TableTest({ ...setup, design: { ...design, delta: design.delta / aims.length } }, settled),
+  },
+};
+
+export function claimKindOf({ isTable, settings, abstain }: AttemptRecord): ClaimKind {
+  return isTable ? 'table' : settings === undefined ? 'rule' : abstain ? 'band' : 'operating-point';
+}
+
+export function isScreening(targets: readonly Target[]): boolean {
+  return targets.length === 1 && targets[0].metric === 'recall';
+}
+
+/**
+ * What a labelled table holds in the rows that the source has not answered. Calling them all positive would meet any
+ * recall. So where that is the only target, none is, and those that the rule would call positive count as its closest calls.
+ */
+function tablePredictions(rule: Rule, targets: readonly Target[], dataset: Dataset): PoolPredictions {
+  const plain = predictPool(rule, dataset);
+  if (!isScreening(targets)) return plain;
+  const positive = positiveOf(targets) as string;
+  const hasOther = classesOf(rule).some((name) => name !== positive);
+  return {
+    ...plain,
+    classOf: hasOther ? predictPool(kindOf(rule).withoutClass(rule, positive), dataset).classOf : () => undefined,
+    marginOf: (row) => (plain.classOf(row) === positive ? 0 : plain.marginOf(row)),
+  };
+}

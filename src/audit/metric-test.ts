@@ -1,0 +1,95 @@
+import type { Claim, Verdict } from '../rule/certificate.ts';
+import { lowerBound, type Outcome, ShareTest } from './betting.ts';
+import type { TestSetup } from './claims.ts';
+import { claimBetween, complement, isWorse, levelOf, mirrored, outcomeRange } from './metrics.ts';
+
+/** What the attempt's source has said, by row. A skip is there, with no label. */
+export type Labels = ReadonlyMap<number, string | undefined>;
+
+/** The rows that a test draws from, in the order of the draw, and how much likelier each was to come early. */
+export interface Frame {
+  readonly rows: Int32Array;
+  weightOf(row: number): number;
+}
+
+/** One metric of a rule, tested on its frame's rows in the order of the draw. */
+export class MetricTest {
+  /** What each row that has counted came to at worst, and its weight. */
+  readonly outcomes: Outcome[] = [];
+  readonly weights: number[] = [];
+  /** The test of the target. There is none if the metric is only measured. */
+  met: ShareTest | undefined;
+  private readonly missed: ShareTest | undefined;
+  private readonly mirroredBest: Outcome[] = [];
+
+  constructor(
+    readonly setup: TestSetup,
+    mayMiss: boolean,
+  ) {
+    const { target, design } = setup;
+    if (target.target === undefined) return;
+    this.met = new ShareTest(levelOf(target), design);
+    if (mayMiss) this.missed = new ShareTest(complement(levelOf(target)), design, true);
+  }
+
+  get verdict(): Verdict {
+    return this.met?.passed ? 'met' : this.missed?.passed ? 'missed' : 'undecided';
+  }
+
+  get drawn(): Int32Array {
+    return this.setup.frame.rows.subarray(0, this.outcomes.length);
+  }
+
+  /** The rows that would count next. */
+  get waiting(): Int32Array {
+    const { rows } = this.setup.frame;
+    return rows.subarray(this.verdict === 'undecided' ? this.outcomes.length : rows.length);
+  }
+
+  /** Takes in answers in the order of the draw. A row that has none yet holds back those after it. */
+  advance(labels: Labels): void {
+    const { outcomes } = this;
+    const { target, frame, predictionOf } = this.setup;
+    while (this.verdict === 'undecided' && labels.has(frame.rows[outcomes.length])) {
+      const row = frame.rows[outcomes.length];
+      const [worst, best] = outcomeRange(target, predictionOf(row), labels.get(row));
+      const weight = frame.weightOf(row);
+      outcomes.push(worst);
+      this.weights.push(weight);
+      this.mirroredBest.push(mirrored(best));
+      this.missed?.add(mirrored(best), weight);
+      this.bet(worst, weight, row, labels);
+    }
+  }
+
+  /** Whether a row that has counted now has another label. */
+  isChanged(counted: Labels, now: Labels): boolean {
+    return this.drawn.some((row) => counted.get(row) !== now.get(row));
+  }
+
+  /** Whether such a change goes against a pass. */
+  isUndermined(counted: Labels, now: Labels): boolean {
+    const { target, predictionOf } = this.setup;
+    const worstBy = (labels: Labels, row: number): Outcome =>
+      outcomeRange(target, predictionOf(row), labels.get(row))[0];
+    return this.drawn.some((row) => isWorse(worstBy(now, row), worstBy(counted, row)));
+  }
+
+  claim(): Claim {
+    const { verdict, weights } = this;
+    const { target, design } = this.setup;
+    const level = this.met?.target ?? 0;
+    const lower = Math.max(lowerBound(this.outcomes, design, weights), verdict === 'met' ? level : 0);
+    const upper = Math.min(
+      complement(lowerBound(this.mirroredBest, design, weights)),
+      verdict === 'missed' ? level : 1,
+    );
+    // The bounds cross only if one of them is wrong, and then neither is known to be the right one.
+    const [low, high] = lower <= upper ? [lower, upper] : verdict === 'met' ? [lower, 1] : [upper, lower];
+    return claimBetween(target, low, high);
+  }
+
+  protected bet(outcome: Outcome, weight: number, _row: number, _labels: Labels): void {
+    this.met?.add(outcome, weight);
+  }
+}

@@ -1,0 +1,38 @@
+// Only the command line knows what an option's flag is, and how its value is written.
+
+import type { Schema } from '../api/option-schema.ts';
+import type { Spelling } from '../common/option-names.ts';
+import { printable } from '../common/wording.ts';
+import { JOBS, type JobName } from '../jobs/schemas.ts';
+
+const forShell = (word: string): string =>
+  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+const joined = (items: readonly string[]): string => items.map((item) => item.replaceAll(',', '\\,')).join(',');
+
+/** Each use of the flag for `hints` gives one, so it is singular. */
+export function flagOf(name: string, isOff: boolean = false): string {
+  return `--${isOff ? 'no-' : ''}${name === 'hints' ? 'hint' : name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+}
+
+function wordsOf(name: string, value: unknown): string[] {
+  if (value === undefined || typeof value === 'boolean') return [flagOf(name, value === false)];
+  if (typeof value !== 'object' || Array.isArray(value))
+    return [flagOf(name), Array.isArray(value) ? joined(value) : String(value)];
+  return Object.entries(value as Record<string, string[]>).flatMap(([label, words]) => [
+    flagOf(name),
+    `${label}=${joined(words)}`,
+  ]);
+}
+
+export const FLAG_SPELLING: Spelling = {
+  option: ({ name, value }) => wordsOf(name, value).map(forShell).join(' '),
+  job({ job, options }) {
+    const schema: Schema = JOBS[job as JobName].options;
+    const words = Object.entries(schema).flatMap(([name, { form }]) => {
+      const value = Reflect.get(options, name);
+      if (value === undefined || value.length === 0 || value === (form === 'off-switch')) return [];
+      return form === 'argument' ? value : wordsOf(name, value);
+    });
+    return printable(['fewlabel', job, ...words].map(forShell).join(' '));
+  },
+};

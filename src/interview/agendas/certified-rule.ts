@@ -1,0 +1,92 @@
+// What a run that certifies a rule gives and says.
+
+import type { Attempt } from '../../audit/attempt.ts';
+import { consistencyWarnings, labelWarnings } from '../../audit/findings.ts';
+import { positiveOf } from '../../audit/metrics.ts';
+import { option } from '../../common/option-names.ts';
+import { counted } from '../../common/wording.ts';
+import type { Beliefs, ExpectedCounts } from '../../learner/beliefs.ts';
+import { labelled } from '../../learner/learner.ts';
+import { searchAllowance } from '../../planning/decide.ts';
+import { lowerTargets } from '../../planning/offer.ts';
+import { expectedShare } from '../../planning/sequences.ts';
+import { ALLOWANCE } from '../../planning/settings.ts';
+import type { ClassCoverage } from '../../rule/coverage.ts';
+import { describeTargets, WITHDRAWN } from '../../rule/describe-certificate.ts';
+import { resultOf, resultOfAnswers } from '../learned-result.ts';
+import type { Result } from '../result.ts';
+import { auditProgress } from './audit-progress.ts';
+import type { CertifyAgenda, Product } from './certify.ts';
+
+const NO_GUARANTEE = 'This is the best rule so far, and it has no guarantee.';
+
+export const CERTIFIED_RULE: Product<Result> = {
+  progress({ certification, planner }) {
+    const { running, learning } = certification;
+    const { sentence, fewestLabels } = certification.leastCost(running?.state.record.delta);
+    const spare = Math.min(searchAllowance(planner.funds), learning.dataset.rowCount) - learning.log.spent;
+    const progress = running
+      ? auditProgress(running, spare)
+      : { drawn: 0, ifStopped: 'Stopping now saves the best rule so far, with no certificate.' };
+    return { cost: `${sentence} Learning comes on top.`, fewestLabels, ...progress };
+  },
+  outcome(run) {
+    const { running } = run.certification;
+    return running?.isMet && running.isClosed ? certified(run, running) : uncertified(run);
+  },
+};
+
+function certified({ certification, planner }: CertifyAgenda<Result>, attempt: Attempt): Result {
+  const { learning, goal } = certification;
+  const { rule, byClass, certificate: plain } = certification.findingsOf(attempt);
+  const { keeps } = attempt.sequence.chosen.predictions;
+  const before = learning.knowledge(learning.log.entries.filter(({ at }) => at < attempt.state.at)).evidence;
+  const taught = labelled(before.answers).filter(
+    ({ row }) => goal.abstain && learning.log.isInTable(row) && keeps(row),
+  ).length;
+  const certificate = { ...plain, ...(taught > 0 && { taught }) };
+  const later = `This certifies the rows of this table. For rows that come later, audit a fresh sample of them with ${option('population')} and ${option('abstain')}.`;
+  const warnings = [...labelWarnings(attempt), ...consistencyWarnings(certificate), ...(taught > 0 ? [later] : [])];
+  const result = resultOf(learning, { rule: { ...rule, certificate }, warnings }, 'target-met');
+  const called = result.coverage.classes.find(({ name }) => name === positiveOf(goal.aims));
+  const beliefs = called && (planner.reviewAt(learning.log.entries.length)?.beliefs as Beliefs | undefined);
+  return {
+    ...result,
+    certificate,
+    byClass,
+    believed: beliefs && believedTradeOff(called, beliefs),
+    ...(attempt.nextDraws(1).length > 0 && { offer: { labels: ALLOWANCE.labelsOncePassed } }),
+  };
+}
+
+function uncertified({ certification, planner, ending, stopReason }: CertifyAgenda<Result>): Result {
+  const { learning, register, goal, latest } = certification;
+  const result = resultOfAnswers(learning, stopReason);
+  const beliefs = ending === 'out-of-reach' ? (planner.review?.beliefs as Beliefs) : undefined;
+  const offer = beliefs && lowerTargets(beliefs, goal.aims, learning.dataset, register.nextShare(goal).delta);
+  const instead = offer?.targets
+    ? `Up to ${counted(offer.labels, 'more label')} could certify ${describeTargets(offer.targets)}.`
+    : 'No lower target looks both affordable and better than always naming one class.';
+  const why = beliefs
+    ? `No rule was certified: on the answers so far, ${describeTargets(goal.aims)} is out of reach. ${instead} To try on regardless, give ${option('more')}.`
+    : `No rule was certified for ${describeTargets(goal.aims)}, after ${counted(latest?.state.record.number ?? 0, 'attempt')}.`;
+  return {
+    ...result,
+    certificate: register.blankCertificate(result.rule, goal),
+    ...(offer && { offer }),
+    warnings: [...result.warnings, ...(register.withdrawn().length > 0 ? [WITHDRAWN] : []), `${why} ${NO_GUARANTEE}`],
+  };
+}
+
+/** What the learner believes of the positive class, for a rule that calls so many rows positive. */
+function believedTradeOff({ name, rows: called }: ClassCoverage, beliefs: Beliefs): Result['believed'] {
+  const distance = ({ predictedPositive }: ExpectedCounts): number => Math.abs(predictedPositive - called);
+  const point = beliefs.operatingPoints.reduce(
+    (best, other) => (distance(other) < distance(best) ? other : best),
+    beliefs.expected,
+  );
+  const [recall, precision] = (['recall', 'precision'] as const).map(
+    (metric) => expectedShare({ metric }, point, beliefs)[0],
+  );
+  return { class: name, recall, precision };
+}

@@ -1,0 +1,117 @@
+// What a run that labels a table gives and says.
+
+import { consistencyWarnings } from '../../audit/findings.ts';
+import type { Labels } from '../../audit/metric-test.ts';
+import { option } from '../../common/option-names.ts';
+import { counted, percent, rowNumbers, wholeNumber } from '../../common/wording.ts';
+import { predictPool } from '../../dataset/pool-predictions.ts';
+import type { Certificate } from '../../rule/certificate.ts';
+import { describeTargets, WITHDRAWN } from '../../rule/describe-certificate.ts';
+import { resultOfAnswers } from '../learned-result.ts';
+import type { Learning } from '../learning.ts';
+import type { Result } from '../result.ts';
+import type { TargetProgress } from './agenda.ts';
+import { likelyDraws } from './audit-progress.ts';
+import type { CertifyAgenda, Product } from './certify.ts';
+
+export interface LabelResult extends Result {
+  /** It is about `predictions`. The rule, which is learned from all the answers, does not carry it. */
+  readonly certificate: Certificate;
+  /** Each row's label. It is undefined for a row with no score that was not asked. */
+  readonly predictions: readonly (string | undefined)[];
+  readonly labelledBy: readonly ('source' | 'fewlabel')[];
+  /** Without a certificate: about how many more labels one would take. */
+  readonly likelyMore?: number;
+}
+
+const TOO_MANY_SKIPS =
+  'The source skipped more rows than the target allows, and a skip counts as an error. Have it answer those, or lower the target.';
+
+export const LABELLED_TABLE: Product<LabelResult> = { progress, outcome };
+
+function progress({ certification, planner: { lastForecast } }: CertifyAgenda<LabelResult>): TargetProgress {
+  const { running, goal, learning, setup } = certification;
+  const [rows, answers] = [learning.dataset.rowCount, learning.log.answersOf(setup.source).size];
+  const job = `Labelling ${counted(rows, 'row')} with ${describeTargets(goal.aims)}`;
+  const standing = {
+    fewestLabels: 0,
+    drawn: running?.ownEntries.length ?? 0,
+    ifStopped: 'Stopping now writes the table with no certificate. The run can go on later.',
+  };
+  const likely = running
+    ? answers + (likelyDraws(running) ?? rows)
+    : lastForecast && lastForecast.answers + lastForecast.labels;
+  if (likely === undefined) return { ...standing, cost: `${job}. An estimate of the cost follows after some answers.` };
+  const total = Math.max(answers + 1, Math.min(rows, Math.round(Number(likely.toPrecision(2)))));
+  const cost = `${job} is likely to take about ${wholeNumber(total)} answers in all, ${percent(Math.min(1, total / rows))} of the table.`;
+  return { ...standing, cost, likelyMore: total - answers };
+}
+
+function outcome(run: CertifyAgenda<LabelResult>): LabelResult {
+  const { certification, planner } = run;
+  const { running, learning, register, goal } = certification;
+  const { dataset, log } = learning;
+  const { classNames } = learning.knowledge();
+  const closed = running?.isClosed ? running : undefined;
+  const isMet = closed?.isMet === true;
+  const result = resultOfAnswers(learning, isMet ? 'target-met' : run.stopReason);
+  const { classOf } =
+    closed?.sequence.chosen.predictions ??
+    predictPool(planner.reviewAt(log.entries.length)?.rule ?? result.rule, dataset);
+  const answers = certification.answers();
+  const predictions = Array.from({ length: dataset.rowCount }, (_, row) => {
+    const predicted = classOf(row);
+    return answers.get(row) ?? (predicted && classNames.nameOf(log.renamed(predicted, closed?.state.at ?? Infinity)));
+  });
+  const labelledBy = predictions.map((_, row) => (answers.get(row) === undefined ? 'fewlabel' : 'source'));
+  const answered = labelledBy.filter((by) => by === 'source').length;
+  const findings = closed && certification.findingsOf(closed);
+  const certificate = {
+    ...(findings?.certificate ?? boundsOfAnswers(register.blankCertificate(result.rule, goal), answered)),
+    answered,
+  };
+  const warnings = [
+    run.ending === 'too-many-skips' && TOO_MANY_SKIPS,
+    !isMet && register.withdrawn().length > 0 && WITHDRAWN,
+    ...(isMet ? [majorityWarning(certificate), ...consistencyWarnings(certificate)] : []),
+    givenLabelsWarning(learning, predictions, answers),
+  ];
+  return {
+    ...result,
+    ...(isMet
+      ? { byClass: findings?.byClass }
+      : result.stopReason !== 'out-of-reach' && { likelyMore: progress(run).likelyMore }),
+    certificate,
+    predictions,
+    labelledBy,
+    warnings: [...result.warnings, ...warnings.filter((warning) => warning !== false)],
+  };
+}
+
+/** With no audit, only the answered rows are known to be right. */
+function boundsOfAnswers(blank: Certificate, answered: number): Certificate {
+  const lower = Math.floor((10_000 * answered) / blank.rows) / 10_000;
+  return { ...blank, claims: blank.claims.map((claim) => (claim.metric === 'accuracy' ? { ...claim, lower } : claim)) };
+}
+
+function majorityWarning({ claims, majorityShare = 0, rows, answered }: Certificate): string | false {
+  const isFlattering = claims.length === 1 && majorityShare >= (claims[0].target ?? 1) && answered !== rows;
+  return (
+    isFlattering &&
+    `The commonest class holds about ${percent(majorityShare)} of the rows, so the table could meet this target and still miss most rows of the other classes. To find those, give ${option('recall')} with ${option('positive')}.`
+  );
+}
+
+function givenLabelsWarning(
+  { evidence }: Learning,
+  predictions: LabelResult['predictions'],
+  answers: Labels,
+): string | false {
+  const given = evidence.answers.filter(({ reason }) => reason === 'given');
+  const rows = given.filter(({ row, label }) => predictions[row] !== label).map(({ row }) => row);
+  const answered = rows.filter((row) => answers.get(row) !== undefined).length;
+  return (
+    rows.length > 0 &&
+    `The table contradicts the label column in ${rowNumbers(rows)}. That column only teaches, since the certificate is about the source: ${wholeNumber(answered)} of those rows hold the source's own answer, and the rest a prediction. To change such an answer, correct it at the source.`
+  );
+}

@@ -1,0 +1,140 @@
+import type { Attempt } from '../audit/attempt.ts';
+import type { AttemptRegister, Frozen, Goal } from '../audit/attempt-register.ts';
+import { CLAIMS } from '../audit/claims.ts';
+import { type ClassFinding, classFindings } from '../audit/findings.ts';
+import type { Labels } from '../audit/metric-test.ts';
+import { withRenamedClasses } from '../audit/metrics.ts';
+import { fileSubject } from '../audit/subject.ts';
+import type { AttemptState, Entry } from '../journal/answer-log.ts';
+import type { AttemptRecord } from '../journal/record.ts';
+import { Hasher } from '../math/hash.ts';
+import { type Cost, leastCostOf } from '../planning/least-cost.ts';
+import type { Certificate, ClaimKind, Target } from '../rule/certificate.ts';
+import { classesOf, hashOfRule, kindOf } from '../rule/kinds.ts';
+import type { Rule } from '../rule/rule.ts';
+import type { Source } from '../rule/source.ts';
+import { type Constraints, obeys, withPinMarks } from '../rule/tokens/edits.ts';
+import type { Learning } from './learning.ts';
+
+export interface CertificationSetup {
+  readonly kind: ClaimKind;
+  readonly targets: readonly Target[];
+  readonly confidence: number;
+  readonly source: Source;
+  readonly maxTokens: number | undefined;
+}
+
+/** What a run that learns and audits by turns is to certify, and which of the journal's attempts are at that. */
+export class Certification {
+  /** Whether the claim is about a labelled table. */
+  readonly holdsAnswers: boolean;
+
+  constructor(
+    readonly learning: Learning,
+    readonly register: AttemptRegister,
+    readonly setup: CertificationSetup,
+  ) {
+    this.holdsAnswers = CLAIMS[setup.kind].holdsAnswers;
+  }
+
+  get goal(): Goal {
+    const { learning, setup } = this;
+    const { dataset, log } = learning;
+    const { classNames } = learning.knowledge();
+    const classes = log.run.classes?.map((name) => log.renamed(name));
+    return {
+      aims: withRenamedClasses(setup.targets, (name) => classNames.nameOf(log.renamed(name))),
+      confidence: setup.confidence,
+      abstain: setup.kind === 'band',
+      ...fileSubject(dataset, setup.source.name),
+      ...(this.holdsAnswers && { isTable: true }),
+      ...(classes && { classes }),
+    };
+  }
+
+  /** The latest attempt whose rule is still one that the run could give. */
+  get latest(): Attempt | undefined {
+    return this.register.current(this.goal, (state) => state.record.by === this.by && this.isUpToDate(state));
+  }
+
+  /** The attempt that has passed or may yet. */
+  get running(): Attempt | undefined {
+    const { latest } = this;
+    return latest && !latest.state.isAbandoned && latest.isAlive ? latest : undefined;
+  }
+
+  /** What the present attempt takes at least, or else the next. */
+  leastCost(delta: number = this.register.nextShare(this.goal).delta): Cost {
+    const { aims, confidence } = this.goal;
+    return leastCostOf(aims, { confidence, delta, rowsFor: () => this.learning.dataset.rowCount });
+  }
+
+  /** The source's answers for the table's rows, by the names that the classes now have. */
+  answers(entries?: readonly Entry[]): Labels {
+    const { log } = this.learning;
+    const { classNames } = this.learning.knowledge();
+    const labels = Array.from(
+      log.answersOf(this.setup.source, entries),
+      ([row, entry]) => [row, log.labelOf(entry)] as const,
+    );
+    return new Map(labels.map(([row, label]) => [row, label && classNames.nameOf(label)]));
+  }
+
+  async open({ rule, ...rest }: Omit<Frozen, 'by' | 'constraints'>): Promise<void> {
+    const { learning, holdsAnswers } = this;
+    const { classNames } = learning.knowledge();
+    // The commonest spelling of a class may have changed since the rule was learned, and the targets have the new one.
+    const spelt = kindOf(rule).withClassNames(rule, (name) => classNames.nameOf(name));
+    await this.register.open(this.goal, {
+      by: this.by,
+      rule: holdsAnswers ? spelt : learning.withProvenance(spelt),
+      constraints: hashOf(this.constraints),
+      ...rest,
+    });
+  }
+
+  /** A closed attempt's rule, certificate and findings, by the names that the classes now have. */
+  findingsOf(attempt: Attempt): { rule: Rule; certificate: Certificate; byClass: ClassFinding[] } {
+    const renamed = (name: string): string => this.learning.log.renamed(name, attempt.state.at);
+    const [{ rule: frozen }, certificate] = [attempt.sequence.chosen, attempt.certificate()];
+    const rule = withPinMarks(kindOf(frozen).withClassNames(frozen, renamed), this.constraints.pins);
+    return {
+      rule,
+      certificate: {
+        ...certificate,
+        claims: withRenamedClasses(certificate.claims, renamed),
+        ruleHash: hashOfRule(rule),
+      },
+      byClass: classFindings(attempt).map((finding) => ({ ...finding, name: renamed(finding.name) })),
+    };
+  }
+
+  private get by(): AttemptRecord['by'] {
+    return this.holdsAnswers ? 'label' : 'ask';
+  }
+
+  /** The limit on tokens is for a rule that is read, so a table's predictions are free of it. */
+  private get constraints(): Constraints {
+    const { hints, pins } = this.learning.evidence;
+    return { hints, pins, maxTokens: this.holdsAnswers ? undefined : this.setup.maxTokens };
+  }
+
+  /**
+   * A merge of classes only adds hits to a table, unless it changes the class that a target is about. A rule cannot be
+   * merged at all, since two classes' points do not add up to one's.
+   */
+  private isUpToDate({ record, at }: AttemptState): boolean {
+    const { log } = this.learning;
+    const renamed = (name: string): string => log.renamed(name, at);
+    const guarded = this.holdsAnswers ? record.aims.flatMap((target) => target.class ?? []) : classesOf(record.rule);
+    if (guarded.some((name) => log.isMerged(name, at, [...classesOf(record.rule), ...(record.classes ?? [])])))
+      return false;
+    const { constraints } = this;
+    return (
+      record.constraints === hashOf(constraints) ||
+      obeys(kindOf(record.rule).withClassNames(record.rule, renamed), constraints)
+    );
+  }
+}
+
+const hashOf = (constraints: Constraints): string => new Hasher().text(JSON.stringify(constraints)).hex;

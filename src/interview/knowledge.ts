@@ -1,0 +1,182 @@
+// What is known of the classes, as a pure function of the journal and of what the run was given.
+
+import { option } from '../common/option-names.ts';
+import { counted, listed, quoted, rowNumbers, wholeNumber } from '../common/wording.ts';
+import type { Dataset } from '../dataset/dataset.ts';
+import type { AnswerLog, Entry } from '../journal/answer-log.ts';
+import { ClassNames, classKey } from '../journal/class-names.ts';
+import type { Answer, Evidence } from '../learner/learner.ts';
+import { randomStream, shuffle } from '../math/random.ts';
+import { columnRoles, type Rule, tokenKey } from '../rule/rule.ts';
+import { describeSource, type Source, sourceNamed } from '../rule/source.ts';
+import { canRead, type Hint, type Pin, pinsOf } from '../rule/tokens/edits.ts';
+
+/** What a run knows apart from its journal. */
+export interface Given {
+  readonly source: Source | undefined;
+  /** The labels that came with the table. */
+  readonly answers: readonly Answer[];
+  /** The declared classes, as they should be spelt. */
+  readonly classes: readonly string[];
+  /** The place in the journal from which renamings apply to those. */
+  readonly namedAt: number;
+  /** A class that the learner must go looking for. */
+  readonly sought?: string;
+  /** It is undefined if the method takes no hints or pins. */
+  readonly hints?: readonly Hint[];
+  /** The rule whose pins are kept. */
+  readonly keep?: Rule;
+}
+
+export interface Knowledge {
+  /** It holds one answer for each row, with one spelling for each class. A correction keeps the place of the first answer. */
+  readonly evidence: Required<Evidence>;
+  readonly classNames: ClassNames;
+  readonly warnings: readonly string[];
+  /** Those of the warnings that are about sources which disagree. */
+  readonly disagreements: readonly string[];
+}
+
+/** The table's own labels in seeded random order, which is the same however the file is sorted. */
+export function givenAnswers({ given, pool }: Dataset, seed: number): Answer[] {
+  const keyOf = (row: number): number =>
+    pool.kind === 'tokens' ? pool.groupOfRow[row] : Number.isNaN(pool.scores[row]) ? Infinity : pool.scores[row];
+  const answers = Array.from(given, ([row, label]) => ({ row, label, reason: 'given' }));
+  answers.sort((a, b) => keyOf(a.row) - keyOf(b.row) || Number(a.label > b.label) - Number(a.label < b.label));
+  return shuffle(answers, randomStream(seed, 'given'));
+}
+
+/** Gives the knowledge after a list of answers, and works it out once for each list. */
+export function knowledgeReader(log: AnswerLog, given: Given): (entries?: readonly Entry[]) => Knowledge {
+  const known = new WeakMap<readonly Entry[], Knowledge>();
+  return (entries = log.entries) => {
+    if (!known.has(entries)) known.set(entries, knowledgeOf(log, entries, given));
+    return known.get(entries) as Knowledge;
+  };
+}
+
+function knowledgeOf(log: AnswerLog, entries: readonly Entry[], given: Given): Knowledge {
+  const renamed = (name: string): string => log.renamed(name, given.namedAt);
+  const ranked = log.rankedAnswers(entries, given.source);
+  const reasons = new Map(entries.toReversed().map(({ row, record }) => [row, record.reason]));
+  const asked = Array.from(ranked, ([row, [best]]) => ({
+    row,
+    label: log.labelOf(best),
+    reason: reasons.get(row) as string,
+  }));
+  const fromTable = given.answers.map((answer) => ({ ...answer, label: answer.label && renamed(answer.label) }));
+  const [hints, pins] = given.hints ? [hintsAfter(log, given.hints), pinsAfter(log, given.keep)] : [[], []];
+  const declared = [...new Set(given.classes.map(renamed))];
+  const classNames = new ClassNames(
+    declared,
+    [...fromTable, ...asked, ...hints].map(({ label }) => label),
+  );
+  const spelt = <Item extends { readonly label: string | undefined }>(item: Item): Item =>
+    item.label === undefined || classNames.nameOf(item.label) === item.label
+      ? item
+      : { ...item, label: classNames.nameOf(item.label) };
+
+  const open = new Map(asked.map((answer) => [answer.row, spelt(answer)]));
+  const answers = fromTable.map(spelt);
+  const overruled = answers.filter(({ row, label }) => (open.get(row)?.label ?? label) !== label).map(({ row }) => row);
+  for (const { row } of answers) open.delete(row);
+  const sought = given.sought === undefined ? [] : [classNames.nameOf(renamed(given.sought))];
+  const disagreements = disagreementWarnings(ranked, (entry) => classNames.nameOf(log.labelOf(entry) ?? ''));
+  return {
+    disagreements,
+    evidence: {
+      answers: answers.concat([...open.values()]),
+      classes: [...new Set([...declared, ...sought])],
+      hints: hints.map(spelt),
+      pins: pins.map(spelt),
+    },
+    classNames,
+    warnings: [
+      ...spellingWarnings(classNames, declared),
+      ...disagreements,
+      ...(overruled.length > 0
+        ? [`For learning, the label column overrules the journal in ${rowNumbers(overruled)}.`]
+        : []),
+    ],
+  };
+}
+
+/** What the journal says of a token replaces what the options do. */
+function hintsAfter(log: AnswerLog, given: readonly Hint[]): Hint[] {
+  const hints = new Map(
+    given.map(({ token, label }) => [tokenKey(token), { token, label: label && log.renamed(label) }]),
+  );
+  for (const placed of log.hints) {
+    const { token, forgotten } = placed.record;
+    if (forgotten) hints.delete(tokenKey(token));
+    else hints.set(tokenKey(token), { token, label: log.labelOf(placed) });
+  }
+  return [...hints.values()];
+}
+
+/** A person may edit the pins in a saved rule, so that rule stands for all that the journal held when it was saved. */
+function pinsAfter(log: AnswerLog, keep: Rule | undefined): Pin[] {
+  const savedAt = log.placeOf(keep);
+  const pins = new Map(
+    pinsOf(keep).map((pin) => [tokenKey(pin.token), { ...pin, label: log.renamed(pin.label, savedAt) }]),
+  );
+  for (const placed of log.pins.filter(({ at }) => at > savedAt)) {
+    const [{ token, points }, label] = [placed.record, log.labelOf(placed)];
+    pins.delete(tokenKey(token));
+    if (label !== undefined) pins.set(tokenKey(token), { token, label, points });
+  }
+  return [...pins.values()].filter(({ token }) => canRead(columnRoles(log.input), token));
+}
+
+function spellingWarnings({ merged, all }: ClassNames, declared: readonly string[]): string[] {
+  const merges = merged.map(([spelling, name]) => `${quoted(spelling)} as ${quoted(name)}`);
+  const undeclared = declared.length > 1 ? all.filter((name) => !declared.includes(name)) : [];
+  return [
+    merges.length > 0 && `Read ${listed(merges, 4)}. If they are different classes, name each in ${option('classes')}.`,
+    undeclared.length > 0 &&
+      `The labels hold ${listed(undeclared.map(quoted), 4)}, which ${option('classes')} does not name.`,
+  ].filter((warning) => warning !== false);
+}
+
+function disagreementWarnings(ranked: ReadonlyMap<number, Entry[]>, classOf: (entry: Entry) => string): string[] {
+  const pairs = new Map<string, { sources: string[]; shared: number; differing: number }>();
+  for (const [best, ...others] of ranked.values()) {
+    for (const other of others.filter(({ record }) => record.label !== null)) {
+      const sources = [best.record.source, other.record.source];
+      const pair = pairs.get(String(sources)) ?? { sources, shared: 0, differing: 0 };
+      pairs.set(String(sources), pair);
+      pair.shared++;
+      if (classOf(best) !== classOf(other)) pair.differing++;
+    }
+  }
+  return [...pairs.values()].flatMap(({ sources, shared, differing }) => {
+    const [taken, other] = sources.map((name) => describeSource(sourceNamed(name)));
+    if (differing === 0) return [];
+    return `Two sources disagree on ${wholeNumber(differing)} of the ${counted(shared, 'row')} that both answered. The answers of ${taken} are taken over those of ${taken === other ? 'an earlier one' : other}.`;
+  });
+}
+
+/** The classes in the order of their keys. One that is gone leaves a gap, so that no key changes its meaning. */
+export function classKeys(log: AnswerLog, given: Given, classNames: ClassNames): (string | null)[] {
+  const fixed = new ClassNames(
+    given.classes,
+    [...given.answers, ...(given.hints ?? [])].map(({ label }) => label),
+  );
+  const slots: (string | null)[] = fixed.all;
+  const renamings = new Set(log.renamings.filter(({ at }) => at > given.namedAt).map(({ record }) => record));
+  const isKeyed = (name: string): boolean =>
+    slots.includes(name) || slots.some((slot) => classKey(slot ?? '') === classKey(name));
+  for (const { record } of log.records) {
+    if ((record.type === 'answer' || record.type === 'hint') && record.label !== null && !isKeyed(record.label))
+      slots.push(record.label);
+    if (record.type !== 'rename' || !renamings.has(record)) continue;
+    for (const [at, slot] of slots.entries())
+      if (slot !== null && record.from.includes(slot)) slots[at] = slots.includes(record.to) ? null : record.to;
+  }
+  const unkeyed = new Set(classNames.all);
+  const keys = slots
+    .map((slot) => slot && classNames.nameOf(slot))
+    .map((name) => (unkeyed.delete(name as string) ? name : null));
+  keys.push(...unkeyed);
+  return keys.slice(0, 1 + keys.findLastIndex((name) => name !== null));
+}

@@ -1,0 +1,56 @@
+import { InputError } from '../common/input-error.ts';
+import { option } from '../common/option-names.ts';
+import { counted, wholeNumber } from '../common/wording.ts';
+import { predictPool } from '../dataset/pool-predictions.ts';
+import { profileOf, surveyOf } from '../drift/profile.ts';
+import type { Learned } from '../learner/learner.ts';
+import { withNotes } from '../rule/tokens/edits.ts';
+import type { Learning } from './learning.ts';
+import { assess, type Result } from './result.ts';
+
+const NO_LABELS = `No row has a label. Fill in a few and name their column with ${option('label')}, or let fewlabel ask pick the rows to label.`;
+const NO_ANSWERS = 'No row has a label yet, so there is no rule. Answer at least one question.';
+const ALL_SKIPPED = `Every row that was asked was skipped, so there is no rule. Check the source, and ask for more with ${option('more')}.`;
+
+/** The result of learning from the labels that are there, with no question asked. */
+export function resultOfLabels(learning: Learning): Result {
+  const learned = learnedOrRefusal(learning, NO_LABELS);
+  const result = resultOf(learning, learned, 'labels-read');
+  return { ...result, labelsUsed: learned.labelsRead ?? result.labelsKnown };
+}
+
+/** The result of an interview so far. */
+export function resultOfAnswers(learning: Learning, stopReason: Result['stopReason']): Result {
+  return resultOf(learning, learnedOrRefusal(learning, learning.log.spent > 0 ? ALL_SKIPPED : NO_ANSWERS), stopReason);
+}
+
+function learnedOrRefusal(learning: Learning, refusal: string): Learned {
+  const { answers, hints } = learning.evidence;
+  if ([...answers, ...hints].every(({ label }) => label === undefined)) throw new InputError(refusal);
+  return learning.learned();
+}
+
+export function resultOf(learning: Learning, learned: Learned, stopReason: Result['stopReason']): Result {
+  const { dataset, log, setup } = learning;
+  const { evidence, warnings } = learning.knowledge();
+  const { rule } = learned;
+  const secret = new Set(log.entries.filter((entry) => log.isSecret(entry)).map(({ row }) => row));
+  const predictions = predictPool(rule, dataset);
+  const assessment = assess(learned, dataset, evidence, secret, predictions);
+  const skips = evidence.answers.length - assessment.labelsKnown;
+  const manySkips = `The source skipped ${wholeNumber(skips)} of the ${counted(log.spent, 'row')} that it was asked. The rule knows little of rows like those.`;
+  return {
+    method: setup.method.name,
+    labelsUsed: log.spent,
+    stopReason: learned.stopReason ?? stopReason,
+    labelsLacking: learned.labelsLacking,
+    ...(skips > 0 && { skips }),
+    ...assessment,
+    rule: {
+      ...withNotes(rule, setup.given.keep),
+      ...(log.editPlaces.length > 0 && { journalEdits: log.editPlaces.length }),
+      tableProfile: profileOf(rule, surveyOf(rule, dataset, predictions)),
+    },
+    warnings: [...warnings, ...(2 * skips > log.spent ? [manySkips] : []), ...assessment.warnings],
+  };
+}

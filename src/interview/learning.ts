@@ -1,0 +1,115 @@
+import { InputError } from '../common/input-error.ts';
+import { option } from '../common/option-names.ts';
+import { listed, quoted } from '../common/wording.ts';
+import type { Dataset } from '../dataset/dataset.ts';
+import { checkClassCount } from '../dataset/label-cells.ts';
+import { sketchOf } from '../dataset/sketch.ts';
+import type { AnswerLog, Entry } from '../journal/answer-log.ts';
+import type { Answer, Evidence, Learned, Learner, RowRequest } from '../learner/learner.ts';
+import type { Rule } from '../rule/rule.ts';
+import { explainingAssumptions } from './broken-assumption.ts';
+import { type Given, type Knowledge, knowledgeReader } from './knowledge.ts';
+import type { Result } from './result.ts';
+
+export type Command = 'learn' | 'ask';
+
+export interface ChosenMethod {
+  readonly name: Result['method'];
+  readonly learner: Learner;
+  readonly takesHints: boolean;
+  /** What limits the rule to two classes, if anything does. */
+  readonly twoClassesOnly: string | undefined;
+}
+
+export interface LearningSetup {
+  readonly method: ChosenMethod;
+  readonly given: Given;
+  supplyVectors(learner: Learner, evidence: Evidence): Promise<void>;
+}
+
+/** A learner, joined to a table and to what its journal says. */
+export class Learning {
+  readonly knowledge: (entries?: readonly Entry[]) => Knowledge;
+
+  constructor(
+    readonly dataset: Dataset,
+    readonly log: AnswerLog,
+    readonly setup: LearningSetup,
+  ) {
+    this.knowledge = knowledgeReader(log, setup.given);
+    refuseThirdClass(this.knowledge().classNames.all, setup.method.twoClassesOnly, this.evidence.answers);
+  }
+
+  get evidence(): Knowledge['evidence'] {
+    return this.knowledge().evidence;
+  }
+
+  /** Fetches the vectors that the learner lacks for the answers so far. */
+  async fetchVectors(): Promise<void> {
+    if (this.dataset.vectors) await this.setup.supplyVectors(this.setup.method.learner, this.evidence);
+  }
+
+  consult<Value>(entries: readonly Entry[], work: (learner: Learner, evidence: Evidence) => Value): Value {
+    const { name, learner } = this.setup.method;
+    const { evidence } = this.knowledge(entries);
+    return explainingAssumptions(name, this.dataset, evidence, () => work(learner, evidence));
+  }
+
+  questions(count: number, entries: readonly Entry[] = this.log.entries): RowRequest[] {
+    return this.consult(entries, (learner, evidence) => learner.next(evidence, count));
+  }
+
+  learned(): Learned {
+    const learned = this.consult(this.log.entries, (learner, evidence) => learner.rule(evidence));
+    return { ...learned, rule: this.withProvenance(learned.rule) };
+  }
+
+  /** Adds what a later audit needs to know of how the rule came about. */
+  withProvenance(rule: Rule): Rule {
+    const { dataset, log } = this;
+    const { declaredClasses, inputsHash } = dataset;
+    const audited = new Set(log.attempts.map(({ record }) => record.inputsHash).filter((hash) => hash !== inputsHash));
+    const sketch = sketchOf(
+      dataset,
+      this.evidence.answers.map(({ row }) => row),
+    );
+    const seen = audited.size > 0 ? { ...sketch, tables: [...audited].join(' ') } : sketch;
+    return { ...rule, ...(declaredClasses && { declaredClasses }), learnedOn: inputsHash, seen };
+  }
+
+  /** Throws an InputError for a label that would be one class too many. */
+  checkLabel(label: string): void {
+    const { classNames } = this.knowledge();
+    const classes = [...new Set([...classNames.all, classNames.nameOf(label)])];
+    checkClassCount(classes.length);
+    refuseThirdClass(classes, this.setup.method.twoClassesOnly);
+  }
+
+  /** Once a two-class rule has met two others, the class of its target can never turn up. */
+  checkSought(): void {
+    const { classNames, evidence } = this.knowledge();
+    const { all } = classNames;
+    const lacking = evidence.classes.find((name) => !all.includes(name));
+    if (lacking === undefined || all.length < 2 || !this.setup.method.twoClassesOnly) return;
+    throw new InputError(
+      `${option('positive')} names ${quoted(lacking)}, but the classes are ${listed(all.map(quoted))}. Name one of them.`,
+    );
+  }
+}
+
+/** `limited` names what can take only two classes, if anything can. */
+export function refuseThirdClass(
+  classes: readonly string[],
+  limited: string | undefined,
+  answers: readonly Answer[] = [],
+): void {
+  if (classes.length <= 2 || limited === undefined) return;
+  const [rarest] = classes
+    .map((name) => answers.filter(({ label }) => label === name))
+    .filter(({ length }) => length > 0)
+    .sort((a, b) => a.length - b.length);
+  const where = rarest ? ` The rarest, ${quoted(rarest[0].label ?? '')}, is in row ${rarest[0].row + 1}.` : '';
+  throw new InputError(
+    `${limited} separates two classes, but there are ${classes.length}: ${listed(classes.map(quoted), 6)}.${where} Correct the labels, or merge them into two. If earlier answers are to blame, start afresh with another ${option('journal')}.`,
+  );
+}

@@ -1,0 +1,281 @@
+import type { AttemptRegister } from '../audit/attempt-register.ts';
+import { InputError } from '../common/input-error.ts';
+import { type Spelling, withSpeltWarnings } from '../common/option-names.ts';
+import { SerialQueue } from '../common/serial-queue.ts';
+import { quoted, wholeNumber } from '../common/wording.ts';
+import type { AnswerLog, Entry } from '../journal/answer-log.ts';
+import { dueRechecks } from '../journal/rechecks.ts';
+import type { AnswerRecord, HintRecord, RecheckRecord } from '../journal/record.ts';
+import type { RowRequest } from '../learner/learner.ts';
+import { cellText } from '../rule/cells.ts';
+import { type Token, tokenKey } from '../rule/rule.ts';
+import { MAX_POINTS } from '../rule/schema.ts';
+import { type Source, sourceNamed } from '../rule/source.ts';
+import { anyTokenFrom, tokensFrom } from '../rule/tokens/written-token.ts';
+import type { Agenda } from './agendas/agenda.ts';
+import type { Interview, Label, PastAnswer, Progress, Question } from './interview.ts';
+import { classKeys, type Given, type Knowledge, knowledgeReader } from './knowledge.ts';
+import type { Learning } from './learning.ts';
+import { Skip } from './skip.ts';
+
+/** The parts of one interview. */
+export interface Run<Of, Outcome> {
+  readonly register: AttemptRegister;
+  readonly source: Source;
+  readonly given: Given;
+  /** It is undefined in an audit of a given rule. */
+  readonly learning?: Learning;
+  readonly agenda: Agenda<Outcome>;
+  /** How many answered rows to put to the source again. */
+  readonly rechecks: number;
+  /** What to warn of in the options. */
+  readonly warnings: readonly string[];
+  rowAt(index: number): Of;
+  /** The same agenda on the journal as it stood before a place. */
+  agendaBefore(place: number): Agenda<Outcome>;
+}
+
+interface OpenQuestion extends RowRequest {
+  readonly batch?: AnswerRecord['batch'];
+  readonly isRecheck?: boolean;
+}
+
+/** The one implementation of `Interview`. `spelling` is how its warnings name options. */
+export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly string[] }>
+  implements Interview<Of, Outcome>
+{
+  private open: OpenQuestion[] = [];
+  private hasStarted = false;
+  /** Saving is asynchronous, so a second call must not start while the first is half done. */
+  private readonly queue = new SerialQueue();
+  private readonly log: AnswerLog;
+  private readonly knowledge: () => Knowledge;
+
+  constructor(
+    private readonly run: Run<Of, Outcome>,
+    private readonly spelling?: Spelling,
+  ) {
+    this.log = run.register.log;
+    this.knowledge = run.learning?.knowledge ?? knowledgeReader(this.log, run.given);
+  }
+
+  async next(): Promise<Question<Of> | undefined> {
+    return (await this.nextBatch(1))[0];
+  }
+
+  nextBatch(count: number): Promise<Question<Of>[]> {
+    return this.queue.run(async () => {
+      if (!(count >= 1)) return [];
+      await this.run.learning?.fetchVectors();
+      if (!this.hasStarted) this.open = await this.restOfLastBatch();
+      this.hasStarted = true;
+      if (this.open.length === 0) this.open = await this.newQuestions(Math.floor(count));
+      return this.open.slice(0, count).map(({ row, reason }) => ({ index: row, row: this.run.rowAt(row), reason }));
+    });
+  }
+
+  answer({ index }: Pick<Question, 'index'>, label: Label | Skip): Promise<void> {
+    return this.queue.run(async () => {
+      const { source } = this.run;
+      const question = this.open.find(({ row }) => row === index);
+      if (question === undefined)
+        throw new InputError(`Row ${index + 1} is not being asked. Answer the question that next() gives.`);
+      const { row, isRecheck, ...why } = question;
+      if (isRecheck) await this.log.addRecheck(row, this.checked(label).label, source);
+      else await this.log.add(row, { ...this.checked(label), source: source.name, ...why });
+      this.open = this.open.filter((other) => other !== question);
+    });
+  }
+
+  /** An answer that an attempt has seen can be corrected, but not taken back. A correction can. */
+  undo(): Promise<boolean> {
+    return this.queue.run(async () => {
+      const { log } = this;
+      const isOwn = ({ row, record }: Entry<AnswerRecord | RecheckRecord>): boolean =>
+        record.source === this.run.source.name && log.isInTable(row);
+      const [answer, recheck] = [log.entries.findLast(isOwn), log.rechecks.findLast(isOwn)];
+      if (answer === undefined) return false;
+      const latest = recheck && recheck.at > answer.at ? recheck : answer;
+      const isFinal = log.attempts.some(({ at, closedAt = at }) => latest.at < closedAt);
+      if (isFinal && !(latest === answer && answer.record.reason === 'correction')) return false;
+      await log.takeBack(latest);
+      this.open = [];
+      return true;
+    });
+  }
+
+  label(index: number, label: Label | Skip): Promise<void> {
+    return this.queue.run(async () => {
+      const { source, agenda } = this.run;
+      if (!(Number.isInteger(index) && index >= 0 && this.log.isInTable(index)))
+        throw new InputError(`The table has no row at index ${index}.`);
+      const isCorrection = this.log.answersOf(source).has(index);
+      const { asked, budget = Infinity } = isCorrection ? { asked: 0 } : agenda.progress();
+      if (asked >= budget) throw new InputError('The budget is spent. Raise it to label more rows.');
+      await this.log.add(index, {
+        ...this.checked(label),
+        source: source.name,
+        reason: isCorrection ? 'correction' : 'picked',
+      });
+      this.open = [];
+    });
+  }
+
+  async teach(token: string | Token, label: string): Promise<void> {
+    if (label.trim() === '') throw new InputError('A hint needs a class. Name one.');
+    await this.hint(token, { label: label.trim() });
+  }
+
+  ban(token: string | Token): Promise<void> {
+    return this.hint(token, { label: null });
+  }
+
+  forget(token: string | Token): Promise<void> {
+    return this.hint(token, { label: null, forgotten: true });
+  }
+
+  async pin(token: string | Token, label: string, points: number): Promise<void> {
+    if (label.trim() === '') throw new InputError('A pin needs a class. Name one.');
+    if (!(Number.isInteger(points) && Math.abs(points) <= MAX_POINTS))
+      throw new InputError(`Points are whole numbers within ±${wholeNumber(MAX_POINTS)}, not ${points}.`);
+    await this.editTokens(() =>
+      this.log.append({ type: 'pin', token: anyTokenFrom(token, this.log.input), label: label.trim(), points }),
+    );
+  }
+
+  unpin(token: string | Token): Promise<void> {
+    return this.editTokens(() => this.free(anyTokenFrom(token, this.log.input)));
+  }
+
+  rename(from: string, to: string): Promise<void> {
+    return this.editClasses(async () => {
+      const { classNames } = this.knowledge();
+      if (!classNames.all.includes(from)) throw new InputError(`There is no class ${quoted(from)}.`);
+      if (to.trim() === '') throw new InputError('A class needs a name.');
+      const written = [...this.log.entries, ...this.log.pins].flatMap((placed) => this.log.labelOf(placed) ?? []);
+      const spellings = new Set([from, ...written, ...classNames.merged.map(([spelling]) => spelling)]);
+      const existing = classNames.nameOf(to.trim());
+      await this.log.append({
+        type: 'rename',
+        from: [...spellings].filter((name) => classNames.nameOf(name) === from),
+        to: existing === from ? to.trim() : existing,
+      });
+    });
+  }
+
+  undoRename(): Promise<void> {
+    return this.editClasses(async () => {
+      if (this.log.renamings.length > 0) await this.log.append({ type: 'undo-rename' });
+    });
+  }
+
+  history(): PastAnswer<Of>[] {
+    const { rowAt, source } = this.run;
+    // A row is fetched only when it is looked at, since a history can be long.
+    return Array.from(this.log.answersOf(source), ([index, entry]) => ({
+      index,
+      label: this.log.labelOf(entry),
+      get row(): Of {
+        return rowAt(index);
+      },
+    }));
+  }
+
+  progress(): Progress {
+    const { agenda, register, given, learning } = this.run;
+    const { evidence, classNames } = this.knowledge();
+    return {
+      ...agenda.progress(),
+      labelsKnown: (learning ? evidence.answers : this.history()).filter(({ label }) => label !== undefined).length,
+      classes: classNames.all,
+      keys: classKeys(this.log, given, classNames),
+      hints: evidence.hints,
+      pins: evidence.pins,
+      withdrawn: register.withdrawn(),
+    };
+  }
+
+  finish(): Promise<void> {
+    return this.queue.run(async () => {
+      await this.run.agenda.finish?.();
+      await this.run.learning?.fetchVectors();
+    });
+  }
+
+  result(): Outcome {
+    const outcome = this.run.agenda.outcome();
+    return withSpeltWarnings({ ...outcome, warnings: [...this.run.warnings, ...outcome.warnings] }, this.spelling);
+  }
+
+  /** A recheck takes the reason of the question that follows it, so that nothing marks it out. */
+  private async newQuestions(count: number): Promise<OpenQuestion[]> {
+    const { agenda, source, rechecks } = this.run;
+    const questions = inBatch(await agenda.next(count), this.log.entries.length);
+    const again = questions.length > 0 ? dueRechecks(this.log, source, rechecks) : [];
+    return [...again.map((row) => ({ row, reason: questions[0].reason, isRecheck: true })), ...questions];
+  }
+
+  /** A run that was killed in the middle of a batch finishes that batch, as an unbroken run would have. */
+  private async restOfLastBatch(): Promise<OpenQuestion[]> {
+    const { entries } = this.log;
+    const { batch, source = '' } = entries.at(-1)?.record ?? {};
+    const isSameAsker =
+      source === this.run.source.name ||
+      [sourceNamed(source), this.run.source].every(({ kind }) => kind === 'function');
+    if (batch === undefined || !isSameAsker || entries.length >= batch.after + batch.size) return [];
+    const begun = entries.slice(batch.after);
+    const whole = await this.run.agendaBefore(Math.min(...begun.map(({ at }) => at))).next(batch.size);
+    const { asked, budget = Infinity } = this.run.agenda.progress();
+    // Another run's options may make that agenda open an attempt, which was never saved and so must not be drawn for.
+    const isOpen = ({ row, attempt }: RowRequest): boolean =>
+      attempt === begun[0].record.attempt && !begun.some((entry) => entry.row === row);
+    return inBatch(whole, batch.after)
+      .filter(isOpen)
+      .slice(0, Math.max(0, Math.min(batch.size - begun.length, budget - asked)));
+  }
+
+  private hint(written: string | Token, hint: Pick<HintRecord, 'label' | 'forgotten'>): Promise<void> {
+    return this.editTokens(async () => {
+      for (const token of tokensFrom(written, this.log.input)) {
+        await this.log.append({ type: 'hint', token, ...hint });
+        if (!hint.forgotten) await this.free(token);
+      }
+    });
+  }
+
+  private async free(token: Token): Promise<void> {
+    const isPinned = this.knowledge().evidence.pins.some((pin) => tokenKey(pin.token) === tokenKey(token));
+    if (isPinned) await this.log.append({ type: 'pin', token, label: null, points: 0 });
+  }
+
+  /** The open question stays, since a person may be half-way through reading it. */
+  private editTokens(work: () => Promise<void>): Promise<void> {
+    return this.queue.run(async () => {
+      if (this.run.given.hints === undefined || this.run.agenda.progress().isAuditing)
+        throw new InputError('Hints and pins are for the default token method, while it is learning.');
+      await work();
+    });
+  }
+
+  private editClasses(work: () => Promise<void>): Promise<void> {
+    return this.queue.run(async () => {
+      if (this.run.learning === undefined || this.run.agenda.progress().isAuditing)
+        throw new InputError('Classes cannot be renamed during an audit.');
+      await work();
+    });
+  }
+
+  private checked(label: Label | Skip): Pick<AnswerRecord, 'label' | 'skip'> {
+    if (label instanceof Skip) return { label: null, skip: { ...label } };
+    const text = cellText(label).trim();
+    if (text === '') return { label: null };
+    this.run.learning?.checkLabel(text);
+    return { label: text };
+  }
+}
+
+function inBatch(requests: readonly RowRequest[], after: number): OpenQuestion[] {
+  return requests.map((request, slot) =>
+    requests.length > 1 ? { ...request, batch: { after, size: requests.length, slot } } : request,
+  );
+}

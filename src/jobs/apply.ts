@@ -1,0 +1,98 @@
+import { jobCall, option } from '../common/option-names.ts';
+import { counted, listed, quoted, rowsAndShare, wholeNumber } from '../common/wording.ts';
+import { describeShift } from '../drift/shift.ts';
+import { ShiftWatch } from '../drift/shift-watch.ts';
+import { checkOutput } from '../files/paths.ts';
+import { readRule } from '../files/rule-file.ts';
+import { classesOf, inputOf, kindOf, metCertificate } from '../rule/kinds.ts';
+import { inputColumns, type Rule } from '../rule/rule.ts';
+import { openTable } from '../table/open-table.ts';
+import { predictedText, type Tally } from '../table/predicted-text.ts';
+import { outputFormatOf, withoutFormula } from '../table/write-table.ts';
+import { type Host, noteOnTable, type Report, writeTable } from './host.ts';
+import { knownAnswers } from './known-answers.ts';
+import type { JobOptions } from './schemas.ts';
+
+export interface ApplyResult extends Pick<Tally, 'rows' | 'uncovered' | 'inBand'> {
+  readonly classes: readonly { readonly name: string; readonly rows: number }[];
+  readonly out: string | undefined;
+}
+
+export async function run(job: JobOptions<'apply'>, host: Host): Promise<Report<ApplyResult>> {
+  const { file, out, journal, abstain, column = 'prediction' } = job;
+  if (out !== undefined) checkOutput('out', out, { 'input table': file, rule: job.rule });
+  const format = outputFormatOf(out);
+  const rule = await readRule(job.rule);
+  const known = journal === undefined ? undefined : await knownAnswers(rule, journal, job, host);
+  const table = await openTable(file, inputColumns(inputOf(rule)), job);
+  const tally: Tally = {
+    rows: 0,
+    uncovered: 0,
+    inBand: 0,
+    classes: new Map(),
+    watch: rule.tableProfile && new ShiftWatch(rule),
+  };
+  async function* withProgress(): AsyncGenerator<string> {
+    for await (const piece of predictedText(rule, table, format, { ...job, column, ...known }, tally)) {
+      host.progress(`Predicting: ${counted(tally.rows, 'row')}`);
+      yield piece;
+    }
+  }
+  await writeTable(withProgress(), out, host);
+  noteOnTable(table, host);
+  const { rows, uncovered, inBand } = tally;
+  const classes = Array.from(tally.classes, ([name, count]) => ({ name, rows: count })).sort((a, b) => b.rows - a.rows);
+  const counts = listed(
+    classes.map((one) => `${one.name} ${wholeNumber(one.rows)}`),
+    8,
+  );
+  host.note(`${counted(rows, 'row')}${counts && `: ${counts}`}.${uncoveredNote(rule, tally, abstain)}`);
+  if (inBand > 0) host.note(`Left blank as close calls: ${rowsAndShare(inBand, rows)}.`);
+  if (known) host.note(`The journal has the source's answer for ${counted(known.answers.size, 'row')}.`);
+
+  const guarded = format === 'jsonl' ? [] : classesOf(rule).filter((name) => withoutFormula(name) !== name);
+  const [shift] = rows > 0 ? (tally.watch?.result().shifts ?? []) : [];
+  const warnings = [
+    guarded.length > 0 &&
+      `A spreadsheet would run ${listed(guarded.map(quoted))} as a formula, so it is written after an apostrophe. JSON Lines keeps it as it is.`,
+    shift &&
+      `This table has moved from the one that the rule was learned on (${describeShift(shift)}). fewlabel check says more.`,
+    ...bandWarnings(rule, job, rows),
+  ];
+  return {
+    result: { rows, uncovered, inBand, classes, out },
+    warnings: warnings.filter((warning) => typeof warning === 'string'),
+  };
+}
+
+function uncoveredNote(rule: Rule, { rows, uncovered, classes }: Tally, abstain: boolean | undefined): string {
+  const { evidence } = kindOf(rule);
+  if (uncovered === 0) return ` Every row had a ${evidence} to go on.`;
+  const isEveryRowLabelled = [...classes.values()].reduce((total, count) => total + count, 0) === rows;
+  const given =
+    isEveryRowLabelled && !abstain ? `the fallback class; ${option('abstain')} leaves them blank` : 'no prediction';
+  return ` ${rowsAndShare(uncovered, rows)} had no ${evidence} to go on, and got ${given}.`;
+}
+
+function bandWarnings(
+  rule: Rule,
+  { rule: path, file, abstain }: JobOptions<'apply'>,
+  rows: number,
+): (string | false)[] {
+  const certificate = metCertificate(rule);
+  const isForOtherRows = certificate?.taught !== undefined && certificate.rows !== rows;
+  const audit = jobCall('audit', {
+    rule: path,
+    file,
+    accuracy: certificate?.claims[0].target,
+    population: true,
+    abstain: true,
+  });
+  return [
+    !abstain &&
+      (rule.abstainBelow ?? 0) > 0 &&
+      `The rule has a band of close calls, which were labelled too${certificate ? ', though its certificate leaves them out' : ''}. With ${option('abstain')}, ${kindOf(rule).describeBand(rule)} gets no prediction.`,
+    isForOtherRows &&
+      `The certificate is for the table that the rule was learned on, and the rule may do worse on this one. To find out: ${audit}`,
+  ];
+}

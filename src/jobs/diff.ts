@@ -1,0 +1,14 @@
+import { readRule } from '../files/rule-file.ts';
+import { describeDiff } from '../rule/describe-diff.ts';
+import { diffRules, RowComparison, type RuleDiff } from '../rule/diff.ts';
+import type { Host, Report } from './host.ts';
+import type { JobOptions } from './schemas.ts';
+import { streamInputs } from './stream-inputs.ts';
+
+export async function run({ file, ...job }: JobOptions<'diff'>, host: Host): Promise<Report<RuleDiff>> {
+  const rules = [await readRule(job.old), await readRule(job.new)] as const;
+  const comparison = new RowComparison(...rules, job.abstain);
+  if (file !== undefined) await streamInputs(rules, { ...job, file }, host, (cells) => comparison.add(cells));
+  const result = file === undefined ? diffRules(...rules) : comparison.result();
+  return { result, prose: describeDiff(result) };
+}

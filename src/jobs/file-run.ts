@@ -1,0 +1,79 @@
+// The steps that every job with an interview shares.
+
+import type { EncoderOptions, LearnOptions } from '../api/options.ts';
+import type { RunInputs } from '../api/start.ts';
+import { spell } from '../common/option-names.ts';
+import { counted } from '../common/wording.ts';
+import { RuleSaver } from '../files/rule-saver.ts';
+import type { AuditResult } from '../interview/agendas/audit.ts';
+import type { Interview } from '../interview/interview.ts';
+import { QuestionLoop, type Run } from '../interview/question-loop.ts';
+import type { Result } from '../interview/result.ts';
+import type { Certificate } from '../rule/certificate.ts';
+import type { Row } from '../rule/rule.ts';
+import type { LlmUsage } from '../services/llm.ts';
+import { FileInterview, type FileSetting } from '../sources/file-interview.ts';
+import { type Host, noteOnTable } from './host.ts';
+import type { FoundJournal } from './journal-choice.ts';
+import type { AnswerSource } from './sources/source.ts';
+
+export const REISSUED =
+  'This certificate was earned in an earlier run, and is given again from the journal. If the question or the source has changed since, start another journal.';
+
+export interface FileRun<Outcome> {
+  readonly interview: Interview<Row, Outcome>;
+  readonly saver: RuleSaver;
+  /** Puts the questions to the source. It resolves to any fields that the run adds to its result. */
+  conduct(
+    hooks: Pick<FileSetting, 'save' | 'onQuestion'>,
+  ): Promise<{ readonly isReissued?: true; readonly llm?: LlmUsage }>;
+}
+
+export interface RunSetup<Outcome> {
+  readonly found: FoundJournal;
+  readonly source: AnswerSource;
+  /** Whether an audit is or may become part of it. */
+  readonly mayAudit: boolean;
+  /** How the rule is learned. It is undefined in an audit of a given rule. */
+  readonly learnerOptions?: LearnOptions & EncoderOptions;
+  readonly saveTo: string;
+  start(inputs: RunInputs<Row>): Run<Row, Outcome>;
+}
+
+export async function startFileRun<Outcome extends Result | AuditResult>(
+  setup: RunSetup<Outcome>,
+  host: Host,
+): Promise<FileRun<Outcome>> {
+  const { found, source, mayAudit, learnerOptions } = setup;
+  const { dataset, log, rowAt, shownColumns } = found;
+  noteOnTable(found.table, host);
+  const identity = await source.identify(found, mayAudit);
+  const run = setup.start({ dataset, log, rowAt, warnings: [], ...identity });
+  const interview = new QuestionLoop(run, host.spelling);
+  const { learning } = run;
+  if (learning) host.warn(dataset.warnings);
+  if (learning && log.spent > 0) host.note(`Going on from ${counted(log.spent, 'answer')} in ${found.journalPath}.`);
+  const { target } = interview.progress();
+  if (target !== undefined) host.note(target.cost);
+  await learning?.fetchVectors();
+  const phrase = (message: string): string => spell(message, host.spelling);
+  return {
+    interview,
+    saver: new RuleSaver(setup.saveTo, () => run.register.withdrawn()),
+    async conduct(hooks) {
+      const [before, wasClosed] = [log.records.length, log.attempts.some(({ closedAt }) => closedAt !== undefined)];
+      const setting = { dataset, shownColumns, rowAt, phrase, mayAudit, learning, learnerOptions, ...hooks };
+      const extras = await source.answer(new FileInterview(interview, setting), run);
+      await interview.finish();
+      return { ...extras, ...(mayAudit && wasClosed && log.records.length === before && { isReissued: true }) };
+    },
+  };
+}
+
+/** Only a certificate can be reissued. */
+export function withReissue<Extras extends { readonly isReissued?: true }>(
+  extras: Extras,
+  certificate: Certificate | undefined,
+): Extras {
+  return certificate?.verdict === 'met' ? extras : { ...extras, isReissued: undefined };
+}

@@ -1,0 +1,91 @@
+// A journal that nobody named may hold another job's answers. So a folder can have several, and a run finds its own.
+import { existsSync } from 'node:fs';
+import { dirname, relative } from 'node:path';
+import { InputError } from '../common/input-error.ts';
+import { option } from '../common/option-names.ts';
+import { openJournal } from '../files/journal-file.ts';
+import { ruleAt } from '../files/rule-saver.ts';
+import { AnswerLog } from '../journal/answer-log.ts';
+import { isAboutOtherClasses, isForOtherOutput } from '../journal/job-match.ts';
+import type { JournalRecord } from '../journal/record.ts';
+import type { Rule } from '../rule/rule.ts';
+import { STANDARD_INPUT } from '../table/bytes.ts';
+import type { Host } from './host.ts';
+import type { Loaded } from './load.ts';
+import type { JobOptions } from './schemas.ts';
+
+export interface JournalSearch {
+  /** The rule and the journal that a run would use first, second, and so on. */
+  pathsAt(number: number): { readonly rule: string; readonly journal: string };
+  /** Set if the run starts a journal of its own when none is for its job. Otherwise it takes the first. */
+  readonly startsAfresh: boolean;
+  /** The labelled table that the run writes, if it writes one. */
+  readonly output?: string;
+  load(journal: readonly JournalRecord[], paths: { readonly rule: string; readonly journal: string }): Promise<Loaded>;
+}
+
+export interface FoundJournal extends Loaded {
+  readonly rulePath: string;
+  readonly journalPath: string;
+  readonly log: AnswerLog;
+  /** Whether the rule's path is shared with another job's journal. */
+  readonly sharesRule: boolean;
+}
+
+export function defaultJournalPath(rulePath: string, tag: string = ''): string {
+  return `${rulePath.replace(/\.json$/i, '')}${tag}.labels.jsonl`;
+}
+
+/** The journals of a rule whose path is fixed: rule.labels.jsonl, rule.2.labels.jsonl, and so on. */
+export function journalsOf(rule: string): JournalSearch['pathsAt'] {
+  return (number) => ({ rule, journal: defaultJournalPath(rule, number > 1 ? `.${number}` : '') });
+}
+
+export async function findJournal(
+  search: JournalSearch,
+  { file, journal: named, classes }: Pick<JobOptions<'ask'>, 'file' | 'journal' | 'classes'>,
+  host: Host,
+): Promise<FoundJournal> {
+  const { pathsAt, startsAfresh, load } = search;
+  let first: FoundJournal | undefined;
+  let passedOver: string | undefined;
+  for (let number = 1; ; number++) {
+    const paths = { ...pathsAt(number), ...(named !== undefined && { journal: named }) };
+    const isNew = !existsSync(paths.journal);
+    if (first && isNew && !startsAfresh) return first;
+    const { journal, onRecord } = await openJournal(paths.journal);
+    const output = search.output === undefined ? null : relative(dirname(paths.journal), search.output);
+    const isJudged = named === undefined && startsAfresh;
+    if (isJudged && ((output !== null && isForOtherOutput(journal, output)) || isAboutOtherClasses(journal, classes))) {
+      passedOver ??= isAboutOtherClasses(journal, classes) ? 'is about other classes' : 'was begun for another output';
+      continue;
+    }
+    if (first && file === STANDARD_INPUT)
+      throw new InputError(
+        `${first.journalPath} has no answer for any row of this table. Name a journal with ${option('journal')}.`,
+      );
+    const loaded = await load(journal, paths);
+    const log = new AnswerLog(loaded.dataset, onRecord);
+    log.run = { output };
+    const sharesRule =
+      named === undefined && pathsAt(2).rule === paths.rule && (number > 1 || existsSync(pathsAt(2).journal));
+    const found = { ...loaded, rulePath: paths.rule, journalPath: paths.journal, log, sharesRule };
+    if (named === undefined && loaded.dataset.isForeignJournal) {
+      first ??= found;
+      passedOver ??= 'has no answer for any row of this table';
+      continue;
+    }
+    const usual = pathsAt(1).journal;
+    if (passedOver && isNew)
+      host.warn([
+        `${usual} ${passedOver}, so this job starts afresh, with its answers in ${paths.journal} and its rule in ${paths.rule}. If it asks the same question and should use those answers, add ${option('journal', usual)}.`,
+      ]);
+    return found;
+  }
+}
+
+/** The rule whose pins and notes a run keeps. Where two jobs save to one path, the rule there may be the other's. */
+export async function ruleToKeep({ rulePath, sharesRule, dataset }: FoundJournal): Promise<Rule | undefined> {
+  const rule = await ruleAt(rulePath);
+  return sharesRule && rule?.learnedOn !== dataset.inputsHash ? undefined : rule;
+}

@@ -1,0 +1,43 @@
+import { existsSync } from 'node:fs';
+import { InputError } from '../common/input-error.ts';
+import { option } from '../common/option-names.ts';
+import { openJournal } from '../files/journal-file.ts';
+import { knowledgeReader } from '../interview/knowledge.ts';
+import { AnswerLog } from '../journal/answer-log.ts';
+import { labelled } from '../learner/learner.ts';
+import { classesOf, inputOf } from '../rule/kinds.ts';
+import type { Rule } from '../rule/rule.ts';
+import { sourceOf } from '../rule/source.ts';
+import { STANDARD_INPUT } from '../table/bytes.ts';
+import { openTable } from '../table/open-table.ts';
+import type { Host } from './host.ts';
+import { loadDataset } from './load.ts';
+import type { TableOptions } from './schemas.ts';
+
+/** A journal's answer for each row of a file, and what it now calls each of the rule's classes. */
+export async function knownAnswers(
+  rule: Rule,
+  journalPath: string,
+  options: TableOptions,
+  host: Host,
+): Promise<{ answers: Map<number, string>; renamed: Map<string, string> }> {
+  if (!existsSync(journalPath)) throw new InputError(`There is no journal ${journalPath}. Check the path.`);
+  if (options.file === STANDARD_INPUT)
+    throw new InputError(`${option('journal')} reads the table twice. Name a file, not standard input.`);
+  const { journal } = await openJournal(journalPath);
+  // Identical rows were told apart by the column that answered, if one did.
+  const source = journal.findLast((record) => record.type === 'answer')?.source;
+  const { columns } = await openTable(options.file, [], options);
+  const answersFrom = columns.find((column) => source === sourceOf('column', column).name);
+  const { dataset } = await loadDataset(inputOf(rule), { ...options, answersFrom }, host, { journal });
+  const log = new AnswerLog(dataset);
+  const [classes, namedAt] = [[...classesOf(rule), ...(dataset.declaredClasses ?? [])], log.placeOf(rule)];
+  const { evidence, disagreements } = knowledgeReader(log, { source: undefined, answers: [], classes, namedAt })();
+  host.warn(disagreements);
+  return {
+    answers: new Map(
+      labelled(evidence.answers).flatMap(({ row, label }) => (log.isInTable(row) ? [[row, label]] : [])),
+    ),
+    renamed: new Map(classesOf(rule).map((name) => [name, log.renamed(name, namedAt)])),
+  };
+}

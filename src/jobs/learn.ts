@@ -1,0 +1,41 @@
+import { existsSync } from 'node:fs';
+import { encoderPlan } from '../api/inputs.ts';
+import { learningFrom } from '../api/start.ts';
+import { InputError } from '../common/input-error.ts';
+import { option } from '../common/option-names.ts';
+import { RuleSaver, ruleAt } from '../files/rule-saver.ts';
+import { resultOfLabels } from '../interview/learned-result.ts';
+import type { JournalRecord } from '../journal/record.ts';
+import { withEncoder } from './encoder.ts';
+import { type Host, noteOnTable, type Report } from './host.ts';
+import { defaultJournalPath, findJournal, journalsOf, ruleToKeep } from './journal-choice.ts';
+import { type Loaded, loadDataset } from './load.ts';
+import { checkRuleFiles, DEFAULT_RULE_PATH, type SavedResult, savedRuleReport } from './rule-report.ts';
+import type { JobOptions } from './schemas.ts';
+import { inputOrSuggestion } from './suggest-input.ts';
+
+export async function run(job: JobOptions<'learn'>, host: Host): Promise<Report<SavedResult>> {
+  const { file, label, out = DEFAULT_RULE_PATH } = job;
+  const options = await withEncoder(job, host);
+  const input = await inputOrSuggestion('learn', job);
+  if (job.journal !== undefined && !existsSync(job.journal))
+    throw new InputError(`There is no journal ${job.journal}. Check the path, or start one with fewlabel ask.`);
+  // With a label column, a journal is read only if it is named: one left by another table must not slip in.
+  const [usual, readsJournal] = [defaultJournalPath(out), job.journal !== undefined || label === undefined];
+  if (!readsJournal && existsSync(usual))
+    host.note(`The answers in ${usual} are left out. Add ${option('journal', usual)} to learn from them too.`);
+  const load = (journal: readonly JournalRecord[], paths: { rule: string; journal?: string }): Promise<Loaded> => {
+    checkRuleFiles(file, { rule: paths.rule }, job.doubts, paths.journal);
+    return loadDataset(input, job, host, { journal, ...encoderPlan(options) });
+  };
+  const found = readsJournal
+    ? await findJournal({ pathsAt: journalsOf(out), startsAfresh: false, load }, job, host)
+    : undefined;
+  const { dataset, table } = found ?? (await load([], { rule: out }));
+  noteOnTable(table, host);
+  const learning = learningFrom(dataset, { ...options, keep: await (found ? ruleToKeep(found) : ruleAt(out)) });
+  await learning.fetchVectors();
+  host.progress('Learning…', true);
+  const journal = found && existsSync(found.journalPath) ? found.journalPath : undefined;
+  return savedRuleReport(resultOfLabels(learning), { ...job, journal }, new RuleSaver(out), host);
+}

@@ -1,0 +1,140 @@
+import { InputError, locating } from '../common/input-error.ts';
+import { option } from '../common/option-names.ts';
+import { counted, quoted } from '../common/wording.ts';
+import type { DatasetPlan } from '../dataset/dataset.ts';
+import { type Dataset, DatasetBuilder } from '../dataset/dataset.ts';
+import { headerKey } from '../dataset/find-column.ts';
+import { labelInCell } from '../dataset/label-cells.ts';
+import { randomStream } from '../math/random.ts';
+import type { Scope } from '../rule/certificate.ts';
+import { type Input, inputColumns, numberColumns, type Row } from '../rule/rule.ts';
+import { NumberColumns } from '../table/decimal-mark.ts';
+import { openTable } from '../table/open-table.ts';
+import { rowFrom } from '../table/read-rows.ts';
+import { sampled } from '../table/sample.ts';
+import type { Batch } from '../table/table.ts';
+import { distinctNames, positionOf, type Table, visitRows } from '../table/table.ts';
+import type { Host } from './host.ts';
+import type { TableOptions } from './schemas.ts';
+
+export interface Purpose extends Partial<Pick<DatasetPlan, 'journal' | 'forQuestions' | 'encoder' | 'vectorColumn'>> {
+  /** The scope of the certificate, if there is to be one. */
+  readonly claim?: Scope;
+  /** Sees the table before it is read, and gives a function that sees each batch as the file has it. */
+  watch?(table: Table): (batch: Batch) => void;
+}
+
+export interface Loaded {
+  readonly dataset: Dataset;
+  /** It has been read, and holds the notes on what was left out or assumed. */
+  readonly table: Table;
+  /** What a person or a program is shown of a row. */
+  readonly shownColumns: readonly string[];
+  rowAt(index: number): Row;
+}
+
+const NEVER_SHOWN = ['', 'prediction', 'prediction_reason', 'labelled_by'];
+
+/** Streams a file into a dataset. Columns take the names that the options gave them, though the header's case may differ. */
+export async function loadDataset(
+  input: Input,
+  options: TableOptions,
+  host: Host,
+  purpose: Purpose = {},
+): Promise<Loaded> {
+  const { label: labelColumn, answersFrom: answerColumn, classes = [], show } = options;
+  const { journal = [], forQuestions = false, encoder, vectorColumn } = purpose;
+  const named = [...inputColumns(input), labelColumn, answerColumn, options.vectors].filter(
+    (name) => name !== undefined,
+  );
+  const table = withSample(await openTable(options.file, named, options), options, purpose, host);
+  const columns = distinctNames(table.columns);
+  for (const name of named) columns[positionOf(table, name)] = name;
+  for (const name of inputColumns(input)) {
+    const header = table.columns[positionOf(table, name)];
+    if (header !== name)
+      table.notes.say(
+        `Read the column ${quoted(header)} as ${quoted(name)}. An exported rule needs the table's exact spelling.`,
+      );
+  }
+  const twice = named.find((name) => !columns.includes(name));
+  if (twice !== undefined)
+    throw new InputError(`The column ${quoted(twice)} is named in two ways. Spell it the same each time.`);
+  const isShown = (column: string, position: number): boolean =>
+    ![labelColumn, answerColumn, options.vectors].includes(column) &&
+    !NEVER_SHOWN.includes(headerKey(table.columns[position]));
+  const shownColumns = show?.map((name) => columns[positionOf(table, name)]) ?? columns.filter(isShown);
+
+  const builder = new DatasetBuilder({
+    columns,
+    input,
+    labelColumn,
+    answerColumn,
+    classes,
+    unlabelled: options.unlabelled,
+    journal,
+    forQuestions,
+    encoder,
+    vectorColumn,
+  });
+  await readInto(
+    table,
+    builder,
+    numberColumns(input).map((name) => columns.indexOf(name)),
+    options,
+    host,
+    purpose.watch?.(table),
+  );
+  const dataset = locating(
+    () => table.name,
+    () => builder.build(),
+  );
+  return { dataset, table, shownColumns, rowAt: (index) => rowFrom(columns, dataset.cellsOf(index)) };
+}
+
+function withSample(
+  table: Table,
+  { sample: size, seed = 0, label, classes, unlabelled }: TableOptions,
+  { claim }: Purpose,
+  host: Host,
+): Table {
+  if (size === undefined) return table;
+  if (claim === 'file') {
+    table.notes.say(
+      `A certificate is about the whole file, so every row is read and ${option('sample')} has no effect.`,
+    );
+    return table;
+  }
+  const position = label === undefined ? undefined : positionOf(table, label);
+  return sampled(table, {
+    size,
+    // An audit's sample must owe nothing to the one that the rule was learned on, whatever the seeds.
+    random: randomStream(seed, claim ? 'audit sample' : 'sample'),
+    isPrecious: (cells) =>
+      position !== undefined && labelInCell(cells[position], { classes, unlabelled }) !== undefined,
+    onProgress: (rows) => host.progress(`Sampling ${table.name}: ${counted(rows, 'row')}`),
+  });
+}
+
+async function readInto(
+  table: Table,
+  builder: DatasetBuilder,
+  numberPositions: readonly number[],
+  { decimal }: TableOptions,
+  host: Host,
+  onBatch?: (batch: Batch) => void,
+): Promise<void> {
+  const numbers = new NumberColumns(table, numberPositions, decimal);
+  let rowCount = 0;
+  for await (const batch of table.batches) {
+    onBatch?.(batch);
+    numbers.study(batch.rows);
+    visitRows(table, batch, (cells) => {
+      for (let at = 0; at < numberPositions.length; at++) cells[numberPositions[at]] = numbers.plain(cells, at);
+      builder.add(cells);
+    });
+    rowCount += batch.rows.length;
+    host.progress(`Reading ${table.name}: ${counted(rowCount, 'row')}`);
+  }
+  if (rowCount === 0) throw new InputError(`${table.name} has a header but no rows. Add a line for each row.`);
+}

@@ -1,0 +1,225 @@
+// The schema of each job. The command line's grammar and help are made from these, in this order.
+
+import {
+  countFrom,
+  list,
+  numberWhere,
+  type Option,
+  type OptionsOf,
+  offToggle,
+  oneOf,
+  positional,
+  required,
+  section,
+  text,
+  toggle,
+} from '../api/option-schema.ts';
+import {
+  AUDIT,
+  BAND,
+  BUDGET,
+  CONCURRENCY,
+  INPUT,
+  LEARNING,
+  METHOD,
+  PLAN,
+  SEED,
+  SOURCE,
+  TARGETS,
+} from '../api/options.ts';
+import type { ExportOptions } from '../export/export-rule.ts';
+
+const FILE = { file: required(positional('the table')) };
+const RULE = { rule: required(positional('the rule file')) };
+
+const READING = section(
+  'Reading the table (CSV, TSV, JSON, JSON Lines, Parquet or xlsx; gzipped or not; - is standard input)',
+  {
+    encoding: text('name', 'such as windows-1252 (default: UTF-8)'),
+    delimiter: text('character', 'the separator, or "tab" (default: whichever gives the named columns)'),
+    decimal: oneOf(',', '.')('mark', 'the decimal mark of numbers, "," or "." (default: what its cells show)'),
+    quotes: offToggle('quotes are ordinary characters'),
+    backslash: toggle('a quote inside a quoted cell is written \\", as Spark does'),
+    footer: countFrom(0)('count', 'leave out this many rows at the end, such as a total'),
+    header: offToggle('the first line is a row; name columns by number, from 1'),
+    rowNames: toggle('each row starts with a name that the header lacks'),
+    sheet: text('name', "a workbook's sheet (default: the one with the named columns)"),
+  },
+);
+const SAMPLED_READING = section(READING.sheet.heading as string, {
+  ...READING,
+  sample: countFrom(1)('count', 'use a seeded uniform sample of this many rows'),
+});
+
+const EMBEDDING = section('A pretrained teacher, which the rule does not need', {
+  embed: text('model', 'a sentence encoder, by hub name or folder, such as Xenova/all-MiniLM-L6-v2'),
+  embedUrl: text('url', 'send the texts to this OpenAI-compatible service, and run no model here'),
+});
+
+const ANSWERING = section('Who answers (default: you, at the terminal)', {
+  answersFrom: text('column', 'a column stands in for a person; only the asked cells are read'),
+  web: toggle('label in a page on this machine'),
+  port: numberWhere((port) => Number.isInteger(port) && port >= 0 && port < 65_536, 'a whole number up to 65535')(
+    'number',
+    "the page's port (default: any that is free)",
+  ),
+  answersCmd: text('command', 'run for each row, with the row as JSON on standard input; it prints the class'),
+  llm: text('model', 'a model at OPENAI_BASE_URL, with OPENAI_API_KEY; it needs a prompt, classes and a budget'),
+  prompt: text('text', 'tells the model how to label a row'),
+  ...CONCURRENCY,
+  timeout: numberWhere((seconds) => seconds > 0 && seconds <= 86_400, 'in seconds, over 0 and up to 86400')(
+    'seconds',
+    'how long a command or a model may take (default: 60)',
+  ),
+  show: list('columns', 'the columns to show (default: all but labels and predictions)'),
+  ...SOURCE,
+});
+
+const JOURNAL = { journal: text('file', 'the file of answers (default: named after the rule, as rule.labels.jsonl)') };
+const RULE_OUTPUT = section('Output', {
+  out: text('file', 'where to save the rule (default: rule.json)'),
+  ...JOURNAL,
+  doubts: text('file', 'write the labels that look like slips here, as a table'),
+});
+const TABLE_OUT = text('file', 'write here instead of printing; the extension picks the format');
+const NEW_COLUMN = {
+  column: text('name', 'the name of the new column (default: prediction)'),
+  overwrite: toggle('replace a column of that name'),
+};
+const LEAVE_BLANK = "a row with none of the rule's tokens, or in its band";
+
+export const JOBS = {
+  learn: {
+    summary: 'learn a rule from the labels that a table already has',
+    options: { ...FILE, ...INPUT, ...EMBEDDING, ...LEARNING, ...METHOD, ...RULE_OUTPUT, ...SAMPLED_READING },
+  },
+  ask: {
+    summary: 'pick the rows worth labelling, ask for their labels, and learn a rule',
+    options: {
+      ...FILE,
+      ...INPUT,
+      ...EMBEDDING,
+      ...ANSWERING,
+      ...BUDGET,
+      ...LEARNING,
+      ...TARGETS,
+      ...BAND,
+      ...METHOD,
+      ...RULE_OUTPUT,
+      ...SAMPLED_READING,
+    },
+  },
+  label: {
+    summary: 'label every row at a certified accuracy, asking for as few as it takes',
+    options: {
+      ...FILE,
+      ...INPUT,
+      ...EMBEDDING,
+      ...ANSWERING,
+      ...BUDGET,
+      ...LEARNING,
+      ...TARGETS,
+      ...section('Output', {
+        out: required(text('file', 'where to write the table; the extension picks the format')),
+        ...NEW_COLUMN,
+        rule: text('file', 'where to save a rule for later rows (default: rule.json, beside the table)'),
+        ...JOURNAL,
+      }),
+      ...READING,
+    },
+  },
+  audit: {
+    summary: 'measure a rule on rows drawn at random, and certify it',
+    options: {
+      ...RULE,
+      ...FILE,
+      ...ANSWERING,
+      ...TARGETS,
+      ...AUDIT,
+      ...section('Output', {
+        out: text('file', 'save the rule with its certificate here (default: in place)'),
+        ...JOURNAL,
+      }),
+      ...SAMPLED_READING,
+    },
+  },
+  apply: {
+    summary: 'add a prediction column to a table',
+    options: {
+      ...RULE,
+      ...FILE,
+      explain: toggle('add a column with the tokens that decided'),
+      margin: toggle('add a column with the lead in points, or the distance from the cut-off'),
+      abstain: toggle(`leave the prediction blank for ${LEAVE_BLANK}`),
+      journal: text('file', 'put these answers in place of predictions, and add labelled_by'),
+      ...NEW_COLUMN,
+      out: TABLE_OUT,
+      ...READING,
+    },
+  },
+  show: {
+    summary: 'print a rule for a person',
+    options: { ...RULE, file: positional('a table, to count the rows that each part of the rule covers'), ...READING },
+  },
+  check: {
+    summary: 'say whether a table has moved from the one that a rule was learned on',
+    options: { ...RULE, file: required(positional('the table; it needs no labels')), ...READING },
+  },
+  diff: {
+    summary: 'show what differs between two rules',
+    options: {
+      old: required(positional('a rule file')),
+      new: required(positional('another')),
+      file: positional('a table, to count the predictions that change'),
+      abstain: toggle('compare the predictions that they make when abstaining'),
+      ...READING,
+    },
+  },
+  export: {
+    summary: 'print a rule as a function or a query',
+    options: {
+      ...RULE,
+      to: required(text('language', 'js, python, duckdb, postgres or spark') as Option<ExportOptions['to']>),
+      table: text('name', 'the table that a query reads (default: data)'),
+      column: text('name', 'the column that a query adds (default: prediction)'),
+      abstain: toggle(`give null for ${LEAVE_BLANK}`),
+      out: text('file', 'write here instead of printing'),
+    },
+  },
+  simulate: {
+    summary: 'replay a fully labelled table, to see what each label buys',
+    options: {
+      ...FILE,
+      ...INPUT,
+      ...EMBEDDING,
+      ...LEARNING,
+      ...METHOD,
+      ...section('The simulation', {
+        budget: countFrom(1)('count', 'the most labels (default: 200)'),
+        runs: countFrom(1)('count', 'how many seeds to average over (default: 5)'),
+        report: text('file', 'also write an HTML page with the plot'),
+      }),
+      ...SAMPLED_READING,
+    },
+  },
+  sample: {
+    summary: 'write a seeded uniform sample of a table',
+    options: { ...FILE, sample: required(countFrom(1)('count', 'how many rows')), ...SEED, out: TABLE_OUT, ...READING },
+  },
+  plan: { summary: 'work out how many labels a goal needs', options: PLAN },
+  reproduce: {
+    summary: "simulate the papers' results beside their formulas",
+    options: { report: text('file', 'also write an HTML page of plots'), ...SEED },
+  },
+};
+
+export type JobName = keyof typeof JOBS;
+export type JobOptions<Name extends JobName> = OptionsOf<(typeof JOBS)[Name]['options']>;
+export type AnsweringOptions = OptionsOf<
+  typeof ANSWERING & typeof BUDGET & Pick<typeof LEARNING, 'label' | 'classes' | 'unlabelled'>
+>;
+export type EmbeddingOptions = OptionsOf<typeof EMBEDDING & Pick<typeof ANSWERING, 'timeout'>>;
+export type TableOptions = OptionsOf<
+  typeof FILE & typeof SAMPLED_READING & typeof SEED & Pick<typeof INPUT, 'vectors'>
+> &
+  AnsweringOptions;

@@ -1,0 +1,32 @@
+import { predictPool } from '../dataset/pool-predictions.ts';
+import { readRule } from '../files/rule-file.ts';
+import type { Coverage } from '../rule/coverage.ts';
+import { describeRule } from '../rule/describe.ts';
+import { isEditedSinceAudit, otherTableNote } from '../rule/describe-certificate.ts';
+import { inputOf } from '../rule/kinds.ts';
+import type { Rule } from '../rule/rule.ts';
+import { type Host, noteOnTable, type Report } from './host.ts';
+import { loadDataset } from './load.ts';
+import type { JobOptions } from './schemas.ts';
+
+export interface ShowResult {
+  readonly rule: Rule;
+  readonly coverage: Coverage | undefined;
+  readonly editedSinceAudit: boolean;
+  readonly warnings: readonly string[];
+}
+
+export async function run({ file, ...job }: JobOptions<'show'>, host: Host): Promise<Report<ShowResult>> {
+  const rule = await readRule(job.rule);
+  const loaded = file === undefined ? undefined : await loadDataset(inputOf(rule), { ...job, file }, host);
+  if (loaded) noteOnTable(loaded.table, host);
+  const coverage = loaded && predictPool(rule, loaded.dataset).coverage;
+  const editedSinceAudit = isEditedSinceAudit(rule);
+  const note =
+    loaded && rule.certificate && !editedSinceAudit ? otherTableNote(rule.certificate, loaded.dataset) : undefined;
+  const warnings = note ? [note] : [];
+  return {
+    result: { rule, coverage, editedSinceAudit, warnings },
+    prose: [describeRule(rule, { coverage, width: host.width }), ...warnings].join('\n'),
+  };
+}

@@ -1,0 +1,100 @@
+// A certificate is about one source's answers, so a program that has changed must not pass for the one that gave them.
+import { createHash } from 'node:crypto';
+import { readFileSync, statSync } from 'node:fs';
+import { option } from '../../common/option-names.ts';
+import { counted } from '../../common/wording.ts';
+import type { AnswerLog } from '../../journal/answer-log.ts';
+import { classKey } from '../../journal/class-names.ts';
+import { consistencyOf, rowsToRecheck } from '../../journal/rechecks.ts';
+import type { RunRecord } from '../../journal/record.ts';
+import { binomialAtLeast } from '../../math/binomial.ts';
+import { isVersionOf, type Source, sourceNamed, sourceVersion } from '../../rule/source.ts';
+import type { Host } from '../host.ts';
+
+type Fingerprint = NonNullable<RunRecord['program']>['fingerprint'];
+
+/** A larger file is an interpreter or a model, and its size stands for its content. */
+const MOST_HASHED_BYTES = 16_000_000;
+
+/** So many known rows are asked again, and up to the second number if any answer differs. */
+const ON_RESUMING = { rows: 12, mostRows: 40, significance: 0.01 };
+
+export const shortHash = (content: string | Uint8Array): string =>
+  createHash('sha256').update(content).digest('hex').slice(0, 16);
+
+/** A hash of each file that a command names, except as the place to redirect its output to. The keys are hashes too, since a word may be a secret. */
+export function filesNamedBy(command: string): Fingerprint {
+  const words = Array.from(command.matchAll(/(>\s*)?(?:"([^"]*)"|'([^']*)'|([^\s"'<>|;&()=]+))/g)).flatMap(
+    ([, redirection, double, single, bare]) => (redirection ? [] : (double ?? single ?? bare)),
+  );
+  const hashes = words.flatMap((word) => {
+    try {
+      const file = statSync(word);
+      return file.isFile()
+        ? [[shortHash(word), shortHash(file.size > MOST_HASHED_BYTES ? String(file.size) : readFileSync(word))]]
+        : [];
+    } catch {
+      return [];
+    }
+  });
+  return Object.fromEntries(hashes);
+}
+
+/**
+ * The version of a program that the journal knows by this fingerprint, or else a new one. `ask` puts a row to the program.
+ * It is left out if the run makes no claim, and so need not spend calls on a check.
+ */
+export async function currentVersion(
+  base: Source,
+  fingerprint: Fingerprint,
+  log: AnswerLog,
+  host: Host,
+  ask?: (row: number) => Promise<string | undefined>,
+): Promise<Source> {
+  const earlier = log.records.flatMap(({ record }) =>
+    record.type === 'columns' && record.program && isVersionOf(record.program.name, base) ? record.program : [],
+  );
+  // A file that the command has since created, such as a log, was no part of the first fingerprint and is never compared.
+  const known = earlier.findLast((program) =>
+    Object.entries(program.fingerprint).every(([key, hash]) => fingerprint[key] === hash),
+  );
+  const presumed = known ? sourceNamed(known.name) : earlier.length === 0 || 'name' in fingerprint ? base : undefined;
+  const change = presumed
+    ? ask && (await changeInAnswers(presumed, log, ask))
+    : 'Its files or its address have changed';
+  const source =
+    presumed && !change
+      ? presumed
+      : sourceVersion(base, 1 + new Set([base.name, ...earlier.map(({ name }) => name)]).size);
+  const last = presumed?.name ?? earlier.at(-1)?.name;
+  if (change)
+    host.warn([
+      `The source is not the one that gave the journal's answers. ${change}, so those answers still teach, but count for no certificate. If it answers as it did, add ${option('source', last)}${presumed ? ` ${option('recheck', 0)}` : ''}.`,
+    ]);
+  log.run = { ...log.run, program: { name: source.name, fingerprint: known?.fingerprint ?? fingerprint } };
+  return source;
+}
+
+/** Some programs do not always agree with themselves, so the test is against the rate that this one has shown so far. */
+async function changeInAnswers(
+  source: Source,
+  log: AnswerLog,
+  ask: (row: number) => Promise<string | undefined>,
+): Promise<string | undefined> {
+  const [answers, before] = [log.answersOf(source), consistencyOf(log, source)];
+  const replies = new Map<number, string>();
+  let differing = 0;
+  for (const row of rowsToRecheck(log, source, ON_RESUMING.mostRows)) {
+    if (replies.size === ON_RESUMING.rows && differing === 0) break;
+    const reply = await ask(row);
+    if (reply === undefined) continue;
+    replies.set(row, reply);
+    if (classKey(reply) !== classKey(answers.get(row)?.record.label ?? '')) differing++;
+  }
+  // Before any recheck, a program is taken to differ from itself on one row in fifty.
+  const rate = (before.rows - before.agreed + 0.5) / (before.rows + 25);
+  if (binomialAtLeast(differing, replies.size, rate) < ON_RESUMING.significance)
+    return `Asked again about ${counted(replies.size, 'row')}, it gave another answer for ${differing}`;
+  if (differing > 0) for (const [row, reply] of replies) await log.addRecheck(row, reply, source);
+  return undefined;
+}

@@ -1,0 +1,127 @@
+import { Failure, InputError, templateOf } from '../../common/input-error.ts';
+import { option } from '../../common/option-names.ts';
+import { counted, quoted, wholeNumber } from '../../common/wording.ts';
+import type { Label } from '../../interview/interview.ts';
+import { Skip } from '../../interview/skip.ts';
+import { declaredClass } from '../../journal/class-names.ts';
+import { Hasher } from '../../math/hash.ts';
+import { inputColumns, type Row } from '../../rule/rule.ts';
+import { type Source, sourceNamed, sourceOf } from '../../rule/source.ts';
+import { askCommand } from '../../services/command.ts';
+import type { Host } from '../host.ts';
+import type { AnsweringOptions } from '../schemas.ts';
+import { currentVersion, filesNamedBy, shortHash } from './program-version.ts';
+import { type AnswerSource, answerAll, type Labeller } from './source.ts';
+
+const DEFAULT_TIMEOUT_SECONDS = 60;
+
+/** So many rechecks show a program that differs from itself on a tenth of the rows, 19 times in 20. */
+const RECHECKS = 30;
+
+interface Program {
+  readonly base: Source;
+  readonly fingerprint: Readonly<Record<string, string>>;
+  /** Whether it is given the shown columns, beside the inputs. */
+  readonly seesShownColumns: boolean;
+  label(row: Row): Promise<string | Skip | undefined>;
+}
+
+function programSource(program: Program, options: AnsweringOptions, host: Host): AnswerSource {
+  let columns: readonly string[] = [];
+  const labeller: Labeller = async (row, { index }) => {
+    const answer = await program
+      .label(Object.fromEntries(columns.map((column) => [column, row[column]])))
+      .catch((error) => {
+        throw new Failure(
+          `Row ${index + 1}: ${templateOf(error)}\nThe answers so far are saved. Run the same command to go on.`,
+        );
+      });
+    if (answer instanceof Skip)
+      host.note(`Skipped row ${index + 1}${answer.mayPass ? ' until the next run' : ''}, since ${answer.why}`);
+    return answer;
+  };
+  return {
+    rechecks: RECHECKS,
+    async identify({ dataset, log, shownColumns, rowAt }, mayAudit) {
+      columns = [...new Set([...inputColumns(dataset.input), ...(program.seesShownColumns ? shownColumns : [])])];
+      const ask = (index: number): Promise<string | undefined> =>
+        labeller(rowAt(index), { index }).then((answer) => (answer instanceof Skip ? undefined : answer));
+      // Whoever names the source vouches for it, whatever its files.
+      const { source: name, recheck } = options;
+      const [base, fingerprint] =
+        name === undefined ? [program.base, program.fingerprint] : [sourceNamed(name), { name }];
+      const source = await currentVersion(base, fingerprint, log, host, mayAudit && recheck !== 0 ? ask : undefined);
+      return { source, salt: shortHash(JSON.stringify(program.fingerprint)) };
+    },
+    async answer(fileInterview, { source, register: { log } }) {
+      for (const [index, { record }] of log.answersOf(source)) {
+        if (!record.skip?.mayPass) continue;
+        const answer = await labeller(fileInterview.plan.rowAt(index), { index });
+        if (!(answer instanceof Skip && answer.mayPass)) await fileInterview.interview.label(index, answer as Label);
+      }
+      await answerAll(fileInterview, labeller, options.concurrency, host);
+      return undefined;
+    },
+  };
+}
+
+export function commandSource(command: string, options: AnsweringOptions, host: Host): AnswerSource {
+  const { classes, show, timeout = DEFAULT_TIMEOUT_SECONDS } = options;
+  async function label(row: Row): Promise<string | undefined> {
+    const printed = await askCommand(command, row, timeout);
+    if (printed === undefined || classes === undefined || declaredClass(classes, printed) !== undefined) return printed;
+    throw new Failure(`The command printed ${quoted(printed)}, which ${option('classes')} does not name.`);
+  }
+  // Only a hash is kept, since a command line may hold a secret. Shown other columns, it is another source.
+  const base = sourceOf('command', new Hasher().text([command, ...(show?.toSorted() ?? [])].join('\0')).hex);
+  return programSource({ base, fingerprint: filesNamedBy(command), seesShownColumns: true, label }, options, host);
+}
+
+export async function llmSource(
+  model: string,
+  classes: readonly string[],
+  options: AnsweringOptions,
+  host: Host,
+): Promise<AnswerSource> {
+  const { prompt, show, timeout: timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = options;
+  if (!prompt?.trim())
+    throw new InputError(`${option('llm')} needs ${option('prompt', 'TEXT')}, which says how to label a row.`);
+  if (classes.length < 2)
+    throw new InputError(
+      `${option('llm')} needs the classes to choose from. Name at least two with ${option('classes', ['A', 'B'])}.`,
+    );
+  if (options.budget === undefined && options.more === undefined)
+    throw new InputError(`${option('llm')} costs money for each row, so it needs ${option('budget', 'N')}.`);
+  const { Llm } = await import('../../services/llm.ts');
+  const llm = new Llm({
+    model,
+    prompt,
+    classes: classes.map((name) => name.trim()),
+    timeoutSeconds,
+    onNote: host.note,
+  });
+  const base = sourceOf(
+    'llm',
+    `${model}:${new Hasher().text(JSON.stringify([prompt, classes.toSorted(), show?.toSorted()])).hex}`,
+  );
+  const fingerprint = { address: shortHash((process.env.OPENAI_BASE_URL ?? '').replace(/\/+$/, '')) };
+  const source = programSource(
+    { base, fingerprint, seesShownColumns: show !== undefined, label: (row) => llm.label(row) },
+    options,
+    host,
+  );
+  return {
+    ...source,
+    async answer(fileInterview, run) {
+      try {
+        await source.answer(fileInterview, run);
+        return { llm: llm.usage };
+      } finally {
+        const { calls, promptTokens, completionTokens } = llm.usage;
+        host.note(
+          `The LLM took ${counted(calls, 'call')}: ${wholeNumber(promptTokens)} prompt and ${wholeNumber(completionTokens)} completion tokens.`,
+        );
+      }
+    },
+  };
+}

@@ -1,0 +1,32 @@
+// The bets that an attempt places. Any whose weights sum to 1 are valid, so the choice affects only the cost.
+
+import type { Bets } from '../audit/betting.ts';
+
+/** Staking everything makes a flawless rule cheap to certify, and the smaller stakes survive its mistakes. */
+export const BOLD_BETS: Bets = [
+  [1, 0.42],
+  [0.85, 0.13],
+  [0.58, 0.29],
+  [0.35, 0.11],
+  [0.15, 0.04],
+  [0.05, 0.01],
+];
+
+/** An audit that follows learning starts as soon as it pays, and so with a few mistakes left. Its close calls count less. */
+export const STEADY_BETS: Bets = [
+  [0.92, 0.4],
+  [0.7, 0.4],
+  [0.4, 0.15],
+  [0.15, 0.05],
+];
+
+/** In a sequence of candidates, the one that matters is only just good enough to pass in so many draws. */
+export function patientBets(target: number, delta: number, draws: number): Bets {
+  const best = Math.min(0.7, Math.sqrt((2 * Math.log(1 / delta) * target) / (draws * (1 - target))));
+  const rounded = (fraction: number): number => Number(fraction.toPrecision(3));
+  return [
+    [1, 0.05],
+    [rounded(Math.min(0.9, 1.5 * best)), 0.25],
+    [rounded(best), 0.7],
+  ];
+}

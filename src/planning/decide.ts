@@ -1,0 +1,102 @@
+// The one decision of a run with a target: to learn on, to audit, or to stop. It affects the cost and never the validity.
+
+import type { Forecast } from './forecast.ts';
+import { ALLOWANCE, PLANNING } from './settings.ts';
+
+export interface Funds {
+  /** Both are Infinity if there is no limit. */
+  readonly budget: number;
+  readonly budgetLeft: number;
+  /** What the next attempt takes if the rule is flawless. */
+  readonly leastCost: number;
+  /** Set if the run should go on however costly the target looks. */
+  readonly insists: boolean;
+}
+
+export interface LearningState extends Funds {
+  readonly phase: 'learning';
+  /** All the labels that the learner has. */
+  readonly labels: number;
+  readonly isFirstAttempt: boolean;
+  /** It is false until there are two classes, and from a failed attempt until the next review. */
+  readonly mayAudit: boolean;
+  /** The questions from the last review to the next, and how many of them are still to come. */
+  readonly reviewGap: number;
+  readonly untilReview: number;
+  /** What the last review found, if there has been one. */
+  readonly review?: Pick<Forecast, 'drawsNow' | 'questions'> & {
+    readonly gainsFromLabels: boolean;
+    /** The labels that are still to come, on a hopeful view. */
+    hopefulCost(): number;
+  };
+}
+
+export interface AuditingState extends Funds {
+  readonly phase: 'auditing';
+  /** The questions that this attempt has asked, and those of the whole run. */
+  readonly drawn: number;
+  readonly asked: number;
+  readonly canDraw: boolean;
+  /** Whether a candidate has passed, so that further draws can only find a better one. */
+  readonly hasPassed: boolean;
+  drawsToGo(optimism: number): number;
+  /** The labels that it would take to learn on and start another attempt. */
+  restartCost(): number;
+}
+
+export type Decision =
+  | { readonly action: 'learn' | 'draw'; readonly count: number }
+  | { readonly action: 'audit' | 'abandon' | 'give-up' | 'stop' };
+
+export function decide(state: LearningState | AuditingState): Decision {
+  return state.phase === 'learning' ? whileLearning(state) : whileAuditing(state);
+}
+
+const allowance = (labels: number, { leastCost }: Funds): number =>
+  Math.max(labels, ALLOWANCE.timesLeastCost * leastCost);
+
+/** The labels in all that the search for a better candidate may take. */
+export function searchAllowance(funds: Funds): number {
+  return funds.insists && Number.isFinite(funds.budget)
+    ? funds.budget
+    : Math.min(funds.budget, allowance(ALLOWANCE.labelsOncePassed, funds));
+}
+
+/** The labels that may still go on earning a certificate. */
+function affordable(funds: Funds): number {
+  return Number.isFinite(funds.budget) || funds.insists ? funds.budgetLeft : allowance(ALLOWANCE.labels, funds);
+}
+
+function whileLearning(state: LearningState): Decision {
+  const { labels, budget, budgetLeft, leastCost, isFirstAttempt, mayAudit, reviewGap, untilReview, review } = state;
+  const mayGiveUp = review !== undefined && !state.insists && labels >= PLANNING.labelsBeforeGivingUp;
+  if (mayGiveUp && review.hopefulCost() > Math.max(ALLOWANCE.labels, affordable(state))) return { action: 'give-up' };
+
+  const drawsNow = review?.drawsNow ?? leastCost;
+  const hasLearnedEnough =
+    review !== undefined &&
+    2 * review.questions <= reviewGap &&
+    !(review.gainsFromLabels && labels + reviewGap / 2 <= PLANNING.learningShare * searchAllowance(state));
+  // Some of the budget is kept for an audit, but never more than half of what a flawless rule would leave to spare.
+  const reserve = Math.ceil(Math.min(PLANNING.reserve * Math.max(leastCost, drawsNow), (budget + leastCost) / 2));
+  const isLastChance = Number.isFinite(budget) && budgetLeft <= reserve;
+  // Beliefs can be wrong, so a first attempt is worth its last chance if even a flawless rule could pass.
+  const needed = isLastChance && isFirstAttempt ? Math.min(leastCost, drawsNow) : drawsNow;
+  if (mayAudit && (hasLearnedEnough || isLastChance) && needed <= affordable(state)) return { action: 'audit' };
+  return { action: 'learn', count: budgetLeft > reserve ? Math.min(untilReview, budgetLeft - reserve) : untilReview };
+}
+
+function whileAuditing(state: AuditingState): Decision {
+  const { drawn, asked, canDraw, hasPassed, budgetLeft, leastCost } = state;
+  const leave: Decision = { action: hasPassed ? 'stop' : 'abandon' };
+  const spare = hasPassed ? searchAllowance(state) - asked : affordable(state);
+  if (!canDraw) return leave;
+  if (spare <= 0) return { action: 'stop' };
+  const sinceCheck = drawn % PLANNING.checkEvery;
+  if (drawn > 0 && sinceCheck === 0) {
+    if (state.drawsToGo(PLANNING.giveUpOptimism) > spare) return leave;
+    const toGo = state.drawsToGo(PLANNING.restartOptimism);
+    if (!hasPassed && toGo > leastCost && state.restartCost() < Math.min(toGo, budgetLeft)) return leave;
+  }
+  return { action: 'draw', count: Math.min(spare, PLANNING.checkEvery - sinceCheck) };
+}

@@ -1,0 +1,59 @@
+/**
+ * Every tuned number of the planner. They affect what a certificate costs, and never whether it is true.
+ * docs/planner.md gives the measured worth of each, and `npm run bench:planner` measures it again.
+ */
+export const PLANNING = {
+  /** The labels before the first review of the rule, and before it for a learner that converges early. */
+  firstReview: 30,
+  earlyFirstReview: 20,
+  /** A review refits the rule, so the next one waits until the answers have grown by this factor. */
+  reviewGrowth: 1.2,
+  /** An attempt is judged after every so many draws. A forecast that moved with each answer would give its prediction away. */
+  checkEvery: 20,
+
+  /** A rule's errors are taken to fall as this power of its labels. */
+  learningRate: 0.35,
+  /** The multiple of a learner's believed errors to plan for, in a rule and in a labelled table. */
+  ruleErrorFactor: 0.7,
+  tableErrorFactor: 1.2,
+  /** Beliefs miss some errors altogether, so this share of them is taken to lie anywhere. */
+  unforeseenShare: 0.2,
+  /** How many times likelier a close call is to be drawn. */
+  closeCallWeight: 3,
+
+  /** The standard errors by which a count of misses is discounted before starting again, and before giving up. */
+  restartOptimism: 1,
+  giveUpOptimism: 2,
+  /** The labels before a target may be called out of reach. */
+  labelsBeforeGivingUp: 90,
+  /** The budget that is kept for an audit, as a multiple of its forecast. */
+  reserve: 1.5,
+
+  /** A labelled table's learner picks every row until so many answers. After that it picks a few at each review. */
+  taughtAnswers: 190,
+  taughtPerReview: 20,
+  /** The chance of a miss that is added for an input with no answer yet, since a learner can be sure of one and wrong. */
+  untriedRisk: 0.01,
+
+  /** The most of the budget that goes on learning before a sequence is tested, since a better rule ends further along it. */
+  learningShare: 0.3,
+  /** One early failure ends a sequence, so it starts where the believed errors are at most this share of those allowed. */
+  safePrecisionLoad: 0.85,
+  safeLoad: 0.1,
+  /** For precision, the first candidate calls between these shares of the positive rows. The very top of a score is often odd. */
+  leastOpeningRecall: 0.2,
+  mostOpeningRecall: 0.5,
+
+  /** An offer of a lower target plans for this multiple of the believed errors. */
+  offerErrorFactor: 1.3,
+};
+
+/** What a run is taken to afford if it names no budget. These are choices about the user's time, and are not tuned. */
+export const ALLOWANCE = {
+  /** A target that would take more labels than this is out of reach. */
+  labels: 2000,
+  /** Once a certificate is in hand, a better operating point is sought only up to so many labels in all. */
+  labelsOncePassed: 400,
+  /** Both grow to this multiple of what a flawless rule takes, for a target that is very strict. */
+  timesLeastCost: 6,
+};

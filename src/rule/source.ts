@@ -1,0 +1,46 @@
+// Journals and certificates hold a source as one name, such as `column:topic`. Only this file reads that name apart.
+
+import { quoted } from '../common/wording.ts';
+
+const KINDS = ['person', 'column', 'command', 'llm', 'function'] as const;
+
+/** Who or what answers. Two sources are the same if their names are. */
+export interface Source {
+  /** It is `named` for a name of the user's own. */
+  readonly kind: (typeof KINDS)[number] | 'named';
+  readonly name: string;
+}
+
+export function sourceOf(kind: (typeof KINDS)[number], detail?: string): Source {
+  return { kind, name: detail === undefined ? kind : `${kind}:${detail}` };
+}
+
+export function sourceNamed(name: string): Source {
+  return { kind: KINDS.find((kind) => name === kind || name.startsWith(`${kind}:`)) ?? 'named', name };
+}
+
+/** What tells a source from others of its kind, such as a column's name. */
+export function detailOf({ kind, name }: Source): string {
+  return kind === 'named' ? name : name.slice(kind.length + 1);
+}
+
+/** A program that has changed is another source. Its first version has no number. */
+export function sourceVersion({ kind, name }: Source, version: number): Source {
+  return { kind, name: version === 1 ? name : `${name}@${version}` };
+}
+
+export function describeSource(source: Source): string {
+  const detail = detailOf(source);
+  return {
+    person: detail === '' ? 'a person' : `the person ${quoted(detail)}`,
+    column: `the column ${quoted(detail)}`,
+    command: 'a command',
+    llm: `the model ${quoted(detail.replace(/:[0-9a-f]{16}(?:@\d+)?$/, ''))} with its prompt (so this is agreement with that model)`,
+    function: 'an unnamed function',
+    named: quoted(detail),
+  }[source.kind];
+}
+
+export function isVersionOf(name: string, source: Source): boolean {
+  return name === source.name || name.replace(/@\d+$/, '') === source.name;
+}
