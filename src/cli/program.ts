@@ -25,15 +25,17 @@ function parseHint(written: string, earlier: Record<string, string[]> = {}): Rec
   return { ...earlier, [name]: parseList(words, Object.hasOwn(earlier, name) ? earlier[name] : []) };
 }
 
+type Parser = (written: string, earlier: never, flag: string) => unknown;
+
 /** Of two different values for one flag, one would be lost without a word. */
-function once<Value>(parse: (written: string) => Value): (written: string, earlier: Value | undefined) => Value {
-  return (written, earlier) => {
+function once<Value>(parse: (written: string) => Value): Parser {
+  return (written, earlier, flag) => {
     if ((earlier ?? parse(written)) === parse(written)) return parse(written);
-    throw new InvalidArgumentError('That flag is given twice, with different values. Keep one.');
+    throw new InvalidArgumentError(`${flag} is given twice, with different values. Keep one.`);
   };
 }
 
-const PARSERS: Partial<Record<Option['form'], (written: string, earlier: never) => unknown>> = {
+const PARSERS: Partial<Record<Option['form'], Parser>> = {
   text: once(String),
   number: once(parseNumber),
   list: parseList,
@@ -57,7 +59,7 @@ export function createProgram(run: (job: JobName, options: object, json: boolean
         new Flag(`${flagOf(name, form === 'off-switch')}${argument && ` <${argument}>`}`, help),
         PARSERS[form],
       ];
-      if (parse) flag.argParser(parse as (written: string, earlier: unknown) => unknown);
+      if (parse) flag.argParser((written, earlier) => parse(written, earlier as never, flagOf(name)));
       command.addOption(flag.makeOptionMandatory(isRequired).helpGroup(`${heading ?? 'Options'}:`));
     }
     if (!WITHOUT_JSON.includes(job)) command.option('--json', 'print one JSON object instead of prose');

@@ -38,6 +38,8 @@ export function resultOf(learning: Learning, learned: Learned, stopReason: Resul
   const predictions = predictPool(rule, dataset);
   const assessment = assess(learned, dataset, evidence, secret, predictions);
   const skips = evidence.answers.length - assessment.labelsKnown;
+  // A run that reads no journal leaves the count as it was, so that a later run does not replay pins over a person's edits.
+  const journalEdits = log.records.length > 0 ? log.editPlaces.length : setup.given.keep?.journalEdits;
   const manySkips = `The source skipped ${wholeNumber(skips)} of the ${counted(log.spent, 'row')} that it was asked. The rule knows little of rows like those.`;
   return {
     method: setup.method.name,
@@ -48,7 +50,7 @@ export function resultOf(learning: Learning, learned: Learned, stopReason: Resul
     ...assessment,
     rule: {
       ...withNotes(rule, setup.given.keep),
-      ...(log.editPlaces.length > 0 && { journalEdits: log.editPlaces.length }),
+      ...(journalEdits && { journalEdits }),
       tableProfile: profileOf(rule, surveyOf(rule, dataset, predictions)),
     },
     warnings: [...warnings, ...(2 * skips > log.spent ? [manySkips] : []), ...assessment.warnings],

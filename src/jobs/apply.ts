@@ -66,12 +66,12 @@ export async function run(job: JobOptions<'apply'>, host: Host): Promise<Report<
 }
 
 function uncoveredNote(rule: Rule, { rows, uncovered, classes }: Tally, abstain: boolean | undefined): string {
-  const { evidence } = kindOf(rule);
-  if (uncovered === 0) return ` Every row had a ${evidence} to go on.`;
+  const { noun, verb } = kindOf(rule).evidence;
+  if (uncovered === 0) return ` Every row ${verb} a ${noun}.`;
   const isEveryRowLabelled = [...classes.values()].reduce((total, count) => total + count, 0) === rows;
   const given =
     isEveryRowLabelled && !abstain ? `the fallback class; ${option('abstain')} leaves them blank` : 'no prediction';
-  return ` ${rowsAndShare(uncovered, rows)} had no ${evidence} to go on, and got ${given}.`;
+  return ` ${rowsAndShare(uncovered, rows)} ${verb} no ${noun} and got ${given}.`;
 }
 
 function bandWarnings(

@@ -28,13 +28,13 @@ export async function run(job: JobOptions<'ask'>, host: Host): Promise<Report<Sa
   const input = await inputOrSuggestion('ask', job);
   const hasTarget = targetsFrom(job).length > 0;
   const source = await chooseSource(job, host);
-  const load: JournalSearch['load'] = (journal, paths) => {
-    checkRuleFiles(file, paths, job.doubts);
+  const check: JournalSearch['check'] = (paths) => checkRuleFiles(file, paths, job.doubts);
+  const load: JournalSearch['load'] = (journal) => {
     const claim = hasTarget ? 'file' : undefined;
     return loadDataset(input, job, host, { journal, forQuestions: true, claim, ...encoderPlan(options) });
   };
   // Asking for more is asking to go on with the journal, even on another table.
-  const found = await findJournal({ pathsAt: journalsOf(out), startsAfresh: job.more === undefined, load }, job, host);
+  const found = await findJournal({ pathsAt: journalsOf(out), startsAfresh: job.more === undefined, check, load }, job);
   const keep = await ruleToKeep(found);
   const isEndless = !source.isPerson && job.budget === undefined && job.more === undefined && job.method !== 'bisect';
   const budget = isEndless ? UNATTENDED_BUDGET[hasTarget ? 'withTarget' : 'learning'] : job.budget;

@@ -28,15 +28,15 @@ export async function run(
   targetsFrom(job);
   const rule = await readRule(rulePath);
   const source = await chooseSource(job, host, [...new Set([...classesOf(rule), ...(rule.declaredClasses ?? [])])]);
-  const load: JournalSearch['load'] = (journal, paths) => {
-    checkRuleFiles(file, { ...paths, rule: out });
+  const check: JournalSearch['check'] = (paths) => checkRuleFiles(file, { ...paths, rule: out });
+  const load: JournalSearch['load'] = (journal) => {
     return loadDataset(inputOf(rule), job, host, {
       journal,
       forQuestions: true,
       claim: job.population ? 'population' : 'file',
     });
   };
-  const found = await findJournal({ pathsAt: journalsOf(rulePath), startsAfresh: false, load }, job, host);
+  const found = await findJournal({ pathsAt: journalsOf(rulePath), startsAfresh: false, check, load }, job);
   const start = (inputs: RunInputs<Row>): Run<Row, AuditResult> =>
     auditRun(rule, inputs, { recheck: source.rechecks, ...options });
   const { interview, saver, conduct } = await startFileRun({ found, source, mayAudit: true, saveTo: out, start }, host);

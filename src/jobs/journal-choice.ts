@@ -10,7 +10,6 @@ import { isAboutOtherClasses, isForOtherOutput } from '../journal/job-match.ts';
 import type { JournalRecord } from '../journal/record.ts';
 import type { Rule } from '../rule/rule.ts';
 import { STANDARD_INPUT } from '../table/bytes.ts';
-import type { Host } from './host.ts';
 import type { Loaded } from './load.ts';
 import type { JobOptions } from './schemas.ts';
 
@@ -19,9 +18,12 @@ export interface JournalSearch {
   pathsAt(number: number): { readonly rule: string; readonly journal: string };
   /** Set if the run starts a journal of its own when none is for its job. Otherwise it takes the first. */
   readonly startsAfresh: boolean;
-  /** The labelled table that the run writes, if it writes one. */
+  /** The labelled table that the run writes, if it writes one, and whether a person answers for it. */
   readonly output?: string;
-  load(journal: readonly JournalRecord[], paths: { readonly rule: string; readonly journal: string }): Promise<Loaded>;
+  readonly isPerson?: boolean;
+  /** Throws an InputError if the run must not write to these paths. */
+  check(paths: { readonly rule: string; readonly journal: string }): void;
+  load(journal: readonly JournalRecord[]): Promise<Loaded>;
 }
 
 export interface FoundJournal extends Loaded {
@@ -44,7 +46,6 @@ export function journalsOf(rule: string): JournalSearch['pathsAt'] {
 export async function findJournal(
   search: JournalSearch,
   { file, journal: named, classes }: Pick<JobOptions<'ask'>, 'file' | 'journal' | 'classes'>,
-  host: Host,
 ): Promise<FoundJournal> {
   const { pathsAt, startsAfresh, load } = search;
   let first: FoundJournal | undefined;
@@ -53,10 +54,15 @@ export async function findJournal(
     const paths = { ...pathsAt(number), ...(named !== undefined && { journal: named }) };
     const isNew = !existsSync(paths.journal);
     if (first && isNew && !startsAfresh) return first;
+    search.check(paths);
     const { journal, onRecord } = await openJournal(paths.journal);
     const output = search.output === undefined ? null : relative(dirname(paths.journal), search.output);
     const isJudged = named === undefined && startsAfresh;
-    if (isJudged && ((output !== null && isForOtherOutput(journal, output)) || isAboutOtherClasses(journal, classes))) {
+    if (
+      isJudged &&
+      ((output !== null && isForOtherOutput(journal, output, search.isPerson === true)) ||
+        isAboutOtherClasses(journal, classes))
+    ) {
       passedOver ??= isAboutOtherClasses(journal, classes) ? 'is about other classes' : 'was begun for another output';
       continue;
     }
@@ -64,7 +70,7 @@ export async function findJournal(
       throw new InputError(
         `${first.journalPath} has no answer for any row of this table. Name a journal with ${option('journal')}.`,
       );
-    const loaded = await load(journal, paths);
+    const loaded = await load(journal);
     const log = new AnswerLog(loaded.dataset, onRecord);
     log.run = { output };
     const sharesRule =
@@ -76,11 +82,9 @@ export async function findJournal(
       continue;
     }
     const usual = pathsAt(1).journal;
-    if (passedOver && isNew)
-      host.warn([
-        `${usual} ${passedOver}, so this job starts afresh, with its answers in ${paths.journal} and its rule in ${paths.rule}. If it asks the same question and should use those answers, add ${option('journal', usual)}.`,
-      ]);
-    return found;
+    if (!passedOver || !isNew) return found;
+    const warning = `${usual} ${passedOver}, so this job starts afresh, with its answers in ${paths.journal} and its rule in ${paths.rule}. If it asks the same question and should use those answers, add ${option('journal', usual)}.`;
+    return { ...found, dataset: { ...found.dataset, warnings: [warning, ...found.dataset.warnings] } };
   }
 }
 

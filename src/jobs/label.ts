@@ -40,10 +40,12 @@ export async function run(job: JobOptions<'label'>, host: Host): Promise<Report<
     const rule = join(dirname(out), number > 1 ? `rule-${number}.json` : DEFAULT_RULE_PATH);
     return { rule, journal: defaultJournalPath(rule) };
   };
-  const load: JournalSearch['load'] = (journal, paths) => {
+  const check: JournalSearch['check'] = (paths) => {
     checkOutput('out', out, { 'input table': file, ...paths });
     checkRuleOutput(paths.rule, { 'input table': file, journal: paths.journal }, 'rule');
     checkOutput('journal', paths.journal, { 'input table': file });
+  };
+  const load: JournalSearch['load'] = (journal) => {
     const watch = (table: Table): ((batch: Batch) => void) => kept.watch(table);
     return loadDataset(input, job, host, {
       journal,
@@ -54,7 +56,10 @@ export async function run(job: JobOptions<'label'>, host: Host): Promise<Report<
     });
   };
   const pathsAt = job.rule === undefined ? numbered : journalsOf(job.rule);
-  const found = await findJournal({ pathsAt, startsAfresh: true, output: out, load }, job, host);
+  const found = await findJournal(
+    { pathsAt, startsAfresh: true, output: out, isPerson: source.isPerson, check, load },
+    job,
+  );
   const { rulePath, journalPath } = found;
   const keep = await ruleToKeep(found);
   const start = (inputs: RunInputs<Row>): Run<Row, LabelResult> =>

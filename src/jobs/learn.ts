@@ -5,11 +5,10 @@ import { InputError } from '../common/input-error.ts';
 import { option } from '../common/option-names.ts';
 import { RuleSaver, ruleAt } from '../files/rule-saver.ts';
 import { resultOfLabels } from '../interview/learned-result.ts';
-import type { JournalRecord } from '../journal/record.ts';
 import { withEncoder } from './encoder.ts';
 import { type Host, noteOnTable, type Report } from './host.ts';
-import { defaultJournalPath, findJournal, journalsOf, ruleToKeep } from './journal-choice.ts';
-import { type Loaded, loadDataset } from './load.ts';
+import { defaultJournalPath, findJournal, type JournalSearch, journalsOf, ruleToKeep } from './journal-choice.ts';
+import { loadDataset } from './load.ts';
 import { checkRuleFiles, DEFAULT_RULE_PATH, type SavedResult, savedRuleReport } from './rule-report.ts';
 import type { JobOptions } from './schemas.ts';
 import { inputOrSuggestion } from './suggest-input.ts';
@@ -24,14 +23,13 @@ export async function run(job: JobOptions<'learn'>, host: Host): Promise<Report<
   const [usual, readsJournal] = [defaultJournalPath(out), job.journal !== undefined || label === undefined];
   if (!readsJournal && existsSync(usual))
     host.note(`The answers in ${usual} are left out. Add ${option('journal', usual)} to learn from them too.`);
-  const load = (journal: readonly JournalRecord[], paths: { rule: string; journal?: string }): Promise<Loaded> => {
-    checkRuleFiles(file, { rule: paths.rule }, job.doubts, paths.journal);
-    return loadDataset(input, job, host, { journal, ...encoderPlan(options) });
-  };
+  const check = ({ journal }: { journal?: string }): void => checkRuleFiles(file, { rule: out }, job.doubts, journal);
+  const load: JournalSearch['load'] = (journal) => loadDataset(input, job, host, { journal, ...encoderPlan(options) });
+  check({});
   const found = readsJournal
-    ? await findJournal({ pathsAt: journalsOf(out), startsAfresh: false, load }, job, host)
+    ? await findJournal({ pathsAt: journalsOf(out), startsAfresh: false, check, load }, job)
     : undefined;
-  const { dataset, table } = found ?? (await load([], { rule: out }));
+  const { dataset, table } = found ?? (await load([]));
   noteOnTable(table, host);
   const learning = learningFrom(dataset, { ...options, keep: await (found ? ruleToKeep(found) : ruleAt(out)) });
   await learning.fetchVectors();

@@ -93,10 +93,9 @@ function whileAuditing(state: AuditingState): Decision {
   if (!canDraw) return leave;
   if (spare <= 0) return { action: 'stop' };
   const sinceCheck = drawn % PLANNING.checkEvery;
-  if (drawn > 0 && sinceCheck === 0) {
-    if (state.drawsToGo(PLANNING.giveUpOptimism) > spare) return leave;
-    const toGo = state.drawsToGo(PLANNING.restartOptimism);
-    if (!hasPassed && toGo > leastCost && state.restartCost() < Math.min(toGo, budgetLeft)) return leave;
-  }
+  const isCheck = drawn > 0 && sinceCheck === 0;
+  if ((isCheck || hasPassed) && state.drawsToGo(PLANNING.giveUpOptimism) > spare) return leave;
+  const toGo = isCheck && !hasPassed ? state.drawsToGo(PLANNING.restartOptimism) : 0;
+  if (toGo > leastCost && state.restartCost() < Math.min(toGo, budgetLeft)) return leave;
   return { action: 'draw', count: Math.min(spare, PLANNING.checkEvery - sinceCheck) };
 }

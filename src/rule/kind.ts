@@ -48,8 +48,8 @@ export interface RuleKind<Of extends Rule> {
   summarise(rule: Of, coverage: Coverage): string[];
   /** Completes the sentence "When abstaining, … gets no prediction". */
   describeBand(rule: Of): string;
-  /** What a row lacks if it is not covered. */
-  readonly evidence: string;
+  /** What a row lacks if it is not covered, and the verb for having it. */
+  readonly evidence: { readonly noun: string; readonly verb: string };
   /** The named values that a comparison of two rules lists, apart from their tokens. */
   settings(rule: Of): [name: string, value: unknown][];
 }

@@ -89,7 +89,7 @@ async function* predictingHere(predictor: Predictor, { batches }: Table): AsyncG
 }
 
 function explanation(rule: Rule, predictor: Predictor, prediction: string | undefined): string {
-  if (!predictor.isCovered()) return `no ${kindOf(rule).evidence}`;
+  if (!predictor.isCovered()) return `no ${kindOf(rule).evidence.noun}`;
   return prediction === undefined ? 'close call' : predictor.explanation();
 }
 

@@ -1,3 +1,4 @@
+import { spell } from '../common/option-names.ts';
 import { openTable } from './open-table.ts';
 import { distinctNames, positionOf, type ReadOptions } from './table.ts';
 
@@ -20,6 +21,6 @@ export async function readRows(path: string, options: ReadRowsOptions = {}): Pro
   for (const name of wanted) columns[positionOf(table, name)] = name;
   const rows: Record<string, string>[] = [];
   for await (const batch of table.batches) for (const cells of batch.rows) rows.push(rowFrom(columns, cells));
-  for (const sentence of table.notes.sentences) onNote?.(sentence);
+  for (const sentence of table.notes.sentences) onNote?.(spell(sentence));
   return rows;
 }

@@ -116,7 +116,7 @@ describe('text', () => {
         { text: 'text', label: 'label' },
       ).warnings.join();
     expect([warningsFor('<p>cr&egrave;me</p>'), warningsFor('R&D; 3 < 4')]).toEqual([
-      expect.stringContaining('ignore: "p,egrave"'),
+      expect.stringContaining('ignore: ["p","egrave"]'),
       '',
     ]);
   });

@@ -157,7 +157,7 @@ describe.skipIf(BROWSER_PATH === undefined)('in a browser', () => {
     await server.ended;
     space.succeed('ask in.csv --text message --answers-from topic --budget 3');
     space.write('in.csv', [{ id: 'x', message: 'something else', topic: '' }]);
-    await (await open((await serve(space, ASK)).address)).shows('If this is another job');
+    await (await open((await serve(space, ASK)).address)).shows('so this job starts afresh');
   });
 
   test('a whole table is labelled by touch at the width of a phone', async () => {

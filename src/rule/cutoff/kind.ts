@@ -16,7 +16,7 @@ export const CUTOFF_KIND: RuleKind<CutoffRule> = {
   describe,
   summarise: (rule, coverage) => describe(rule, { coverage }).slice(rule.above === rule.below ? 0 : 2, 4),
   describeBand: (rule) => `a score between ${bandEdges(rule).join(' and ')}`,
-  evidence: 'score',
+  evidence: { noun: 'score', verb: 'had' },
   settings: ({ column, cutoff, above, below }) => [
     ['score', column],
     ['cut-off', cutoff],

@@ -45,7 +45,7 @@ export const TOKEN_KIND: RuleKind<TokenRule> = {
     return others > 0 ? [...lines, `  and ${counted(others, 'more class', 'more classes')}`] : lines;
   },
   describeBand: ({ abstainBelow = 0 }) => `a row whose class leads by under ${counted(abstainBelow, 'point')}`,
-  evidence: 'token',
+  evidence: { noun: 'token', verb: 'matched' },
   settings: ({ text, categories, numbers, combine, classes }) => [
     ['text', text],
     ['categories', categories],

@@ -26,7 +26,9 @@ class Terminal {
   private redraw = (): void => {};
 
   constructor(private readonly fileInterview: FileInterview) {
-    this.notice = fileInterview.interview.progress().target?.cost ?? '';
+    // The questions are on a screen of their own, which hides what was printed before.
+    const { interview, plan } = fileInterview;
+    this.notice = [...plan.dataset.warnings.map(plan.phrase), interview.progress().target?.cost ?? ''].join(' ');
   }
 
   async run(): Promise<void> {

@@ -1,0 +1,115 @@
+// The planner's settings are compared on recordings of the token learner, which makes a run a hundred times quicker.
+// A recording holds the questions of a run that never audits, and the learner's beliefs at many counts of answers.
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { deserialize, serialize } from 'node:v8';
+import type { InterviewOptions } from '../../src/api/options.ts';
+import { askRun, labelRun } from '../../src/api/start.ts';
+import type { Dataset } from '../../src/dataset/dataset.ts';
+import { QuestionLoop, type Run } from '../../src/interview/question-loop.ts';
+import type { Result } from '../../src/interview/result.ts';
+import { AnswerLog } from '../../src/journal/answer-log.ts';
+import type { Beliefs } from '../../src/learner/beliefs.ts';
+import { classesSeen, type Learner, type RowRequest } from '../../src/learner/learner.ts';
+import { PLANNING } from '../../src/planning/settings.ts';
+import { sourceOf } from '../../src/rule/source.ts';
+
+export interface Recording {
+  readonly rows: number[];
+  readonly stages: (Omit<Beliefs, 'chancesOf'> & { answers: number; chances: Float32Array[] })[];
+}
+
+export interface LoadedTask {
+  readonly dataset: Dataset;
+  readonly labels: readonly string[];
+  /** The rarest class, which the targets for one class are about. */
+  readonly positive: string;
+}
+
+export function startRun(
+  { dataset }: LoadedTask,
+  job: 'ask' | 'label',
+  options: InterviewOptions,
+): Run<number, Result> {
+  const inputs = {
+    dataset,
+    log: new AnswerLog(dataset),
+    source: sourceOf('person'),
+    warnings: [],
+    rowAt: (row: number) => row,
+  };
+  return job === 'ask' ? askRun(inputs, options) : labelRun(inputs, options);
+}
+
+export async function withSettings<Value>(
+  changes: Partial<typeof PLANNING>,
+  work: () => Promise<Value>,
+): Promise<Value> {
+  const before = { ...PLANNING };
+  Object.assign(PLANNING, changes);
+  return work().finally(() => Object.assign(PLANNING, before));
+}
+
+const NEVER_AUDIT = {
+  ruleErrorFactor: 1e9,
+  tableErrorFactor: 1e9,
+  labelsBeforeGivingUp: Infinity,
+  firstReview: 15,
+  reviewGrowth: 1.15,
+};
+const ANSWERS = { ask: 420, label: 800 };
+
+export async function recordingOf(
+  task: LoadedTask,
+  job: 'ask' | 'label',
+  seed: number,
+  path: string,
+): Promise<Recording> {
+  if (existsSync(path)) return deserialize(readFileSync(path));
+  const recording: Recording = { rows: [], stages: [] };
+  const run = startRun(task, job, { accuracy: 0.999, seed });
+  const learner = run.learning?.setup.method.learner as Required<Learner>;
+  const { beliefs } = learner;
+  learner.beliefs = (evidence) => {
+    const found = beliefs(
+      evidence,
+      classesSeen(evidence.answers).find((name) => name === task.positive),
+    ) as Beliefs;
+    const { chancesOf, ...plain } = found;
+    const chances = task.labels.map((_, row) => Float32Array.from(chancesOf(row)));
+    recording.stages.push({ ...plain, answers: evidence.answers.length, chances });
+    return found;
+  };
+  await withSettings(NEVER_AUDIT, async () => {
+    const interview = new QuestionLoop(run);
+    for (
+      let question = await interview.next();
+      question?.reason !== 'audit' && question;
+      question = await interview.next()
+    ) {
+      await interview.answer(question, task.labels[question.index]);
+      if (recording.rows.push(question.index) === ANSWERS[job]) return;
+    }
+  });
+  writeFileSync(path, serialize(recording));
+  return recording;
+}
+
+/** Makes a run's learner play a recording back. Rows that an audit drew teach it nothing, and nor do any past the recording's end. */
+export function playBack({ learning }: Run<number, Result>, { rows, stages }: Recording, rowCount: number): void {
+  const learner = learning?.setup.method.learner as Required<Learner>;
+  const order = [...new Set([...rows, ...Array(rowCount).keys()])];
+  learner.next = ({ answers }, count) => {
+    const taken = new Set(answers.map(({ row }) => row));
+    const requests: RowRequest[] = [];
+    for (let at = 0; at < order.length && requests.length < count; at++)
+      if (!taken.has(order[at])) requests.push({ row: order[at], reason: 'recorded' });
+    return requests;
+  };
+  learner.beliefs = ({ answers }) => {
+    const taught = answers.filter(({ reason }) => reason !== 'audit').length;
+    const stage = stages.reduce((best, one) =>
+      Math.abs(one.answers - taught) < Math.abs(best.answers - taught) ? one : best,
+    );
+    return { ...stage, chancesOf: (row) => stage.chances[row] };
+  };
+}
