@@ -2,25 +2,38 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { conduct } from '../src/api/conduct.ts';
 import { plainBuilder } from '../src/dataset/dataset.ts';
 import type { CertifyAgenda } from '../src/interview/agendas/certify.ts';
 import { QuestionLoop } from '../src/interview/question-loop.ts';
 import type { Result } from '../src/interview/result.ts';
+import type { AnswerLog, AttemptState } from '../src/journal/answer-log.ts';
 import { readTask } from './labels/tasks.ts';
-import { type LoadedTask, playBack, type Recording, recordingOf, startRun, withSettings } from './planner/recording.ts';
+import {
+  keepPredictions,
+  type LoadedTask,
+  playBack,
+  type Recording,
+  recordingOf,
+  startRun,
+  withSettings,
+} from './planner/recording.ts';
 import { SUITES, type Suite } from './planner/suites.ts';
 
 const list = { type: 'string', multiple: true } as const;
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { suite: list, set: list, runs: { type: 'string', default: '16' } },
+  options: { suite: list, set: list, runs: { type: 'string', default: '16' }, trace: { type: 'boolean' } },
 });
 const [folder, cache] = positionals;
 if (cache === undefined) {
-  console.error('Usage: npm run bench:planner -- DIR CACHE_DIR [--suite NAME]… [--set SETTING=VALUE,…]… [--runs N]');
+  console.error(
+    'Usage: npm run bench:planner -- DIR CACHE_DIR [--suite NAME]… [--set SETTING=VALUE,…]… [--runs N] [--trace]',
+  );
   process.exit(2);
 }
 mkdirSync(cache, { recursive: true });
+keepPredictions();
 
 const [MOST_ROWS, RECORDINGS] = [6000, 2];
 
@@ -40,6 +53,14 @@ function loadTask(suite: Suite, name: string): LoadedTask {
   return { dataset: builder.build(), labels, positive: suite.folder === 'scores' ? '1' : rarest };
 }
 
+function describeAttempt({ at, record, surprise }: AttemptState, log: AnswerLog): string {
+  const [before, own] = [
+    log.entries.filter((entry) => entry.at < at),
+    log.entries.filter((entry) => entry.record.attempt === record.id),
+  ];
+  return `after ${before.length}, ${own.length} draws${surprise ? `, surprise ${surprise.toFixed(1)}` : ''}`;
+}
+
 async function figureOf(
   suite: Suite,
   task: LoadedTask,
@@ -49,9 +70,12 @@ async function figureOf(
   const run = startRun(task, suite.job, { ...suite.options(task), seed });
   if (recording) playBack(run, recording, task.labels.length);
   const interview = new QuestionLoop(run);
-  for (let batch = await interview.next(); batch; batch = await interview.next())
-    await interview.answer(batch, task.labels[batch.index]);
+  await conduct(interview, (row) => task.labels[row], { concurrency: recording ? 5 : 1 });
   const { running } = (run.agenda as CertifyAgenda<Result>).certification;
+  if (values.trace)
+    console.log(
+      `    ${run.register.log.spent}: ${run.register.log.attempts.map((state) => describeAttempt(state, run.register.log)).join('; ')}`,
+    );
   const certified = running?.isMet ? running.sequence.chosen.predictions : undefined;
   return suite.figure({ labels: run.register.log.spent, certified }, task);
 }

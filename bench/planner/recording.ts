@@ -4,13 +4,17 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { deserialize, serialize } from 'node:v8';
 import type { InterviewOptions } from '../../src/api/options.ts';
 import { askRun, labelRun } from '../../src/api/start.ts';
+import { CLAIMS } from '../../src/audit/claims.ts';
 import type { Dataset } from '../../src/dataset/dataset.ts';
+import type { PoolPredictions } from '../../src/dataset/pool-predictions.ts';
+import type { CertifyAgenda } from '../../src/interview/agendas/certify.ts';
 import { QuestionLoop, type Run } from '../../src/interview/question-loop.ts';
 import type { Result } from '../../src/interview/result.ts';
 import { AnswerLog } from '../../src/journal/answer-log.ts';
 import type { Beliefs } from '../../src/learner/beliefs.ts';
 import { classesSeen, type Learner, type RowRequest } from '../../src/learner/learner.ts';
 import { PLANNING } from '../../src/planning/settings.ts';
+import { hashOfRule } from '../../src/rule/kinds.ts';
 import { sourceOf } from '../../src/rule/source.ts';
 
 export interface Recording {
@@ -49,13 +53,7 @@ export async function withSettings<Value>(
   return work().finally(() => Object.assign(PLANNING, before));
 }
 
-const NEVER_AUDIT = {
-  ruleErrorFactor: 1e9,
-  tableErrorFactor: 1e9,
-  labelsBeforeGivingUp: Infinity,
-  firstReview: 15,
-  reviewGrowth: 1.15,
-};
+const FREQUENT_REVIEWS = { firstReview: 15, reviewGrowth: 1.15 };
 const ANSWERS = { ask: 420, label: 800 };
 
 export async function recordingOf(
@@ -66,9 +64,11 @@ export async function recordingOf(
 ): Promise<Recording> {
   if (existsSync(path)) return deserialize(readFileSync(path));
   const recording: Recording = { rows: [], stages: [] };
-  const run = startRun(task, job, { accuracy: 0.999, seed });
+  const run = startRun(task, job, { accuracy: 0.95, seed });
   const learner = run.learning?.setup.method.learner as Required<Learner>;
-  const { beliefs } = learner;
+  const { planner } = run.agenda as CertifyAgenda<Result>;
+  const [{ beliefs }, learningState] = [learner, planner.learningState.bind(planner)];
+  planner.learningState = () => ({ ...learningState(), mayAudit: false, insists: true });
   learner.beliefs = (evidence) => {
     const found = beliefs(
       evidence,
@@ -79,19 +79,32 @@ export async function recordingOf(
     recording.stages.push({ ...plain, answers: evidence.answers.length, chances });
     return found;
   };
-  await withSettings(NEVER_AUDIT, async () => {
+  await withSettings(FREQUENT_REVIEWS, async () => {
     const interview = new QuestionLoop(run);
-    for (
-      let question = await interview.next();
-      question?.reason !== 'audit' && question;
-      question = await interview.next()
-    ) {
+    for (let question = await interview.next(); question; question = await interview.next()) {
       await interview.answer(question, task.labels[question.index]);
       if (recording.rows.push(question.index) === ANSWERS[job]) return;
     }
   });
   writeFileSync(path, serialize(recording));
   return recording;
+}
+
+/** Runs on one recording meet the same rules again and again, so their predictions are kept. */
+export function keepPredictions(): void {
+  const kept = new WeakMap<Dataset, Map<string, PoolPredictions>>();
+  for (const variant of Object.values(CLAIMS)) {
+    const { predict } = variant;
+    variant.predict = (rule, targets, dataset) => {
+      const [known, key] = [kept.get(dataset) ?? new Map<string, PoolPredictions>(), hashOfRule(rule)];
+      if (!known.has(key)) {
+        const predictions = predict(rule, targets, dataset);
+        const margins = new Float64Array(dataset.rowCount).map((_, row) => predictions.marginOf(row));
+        kept.set(dataset, known.set(key, { ...predictions, marginOf: (row) => margins[row] }));
+      }
+      return known.get(key) as PoolPredictions;
+    };
+  }
 }
 
 /** Makes a run's learner play a recording back. Rows that an audit drew teach it nothing, and nor do any past the recording's end. */

@@ -28,6 +28,7 @@ export interface CertificationSetup {
 export class Certification {
   /** Whether the claim is about a labelled table. */
   readonly holdsAnswers: boolean;
+  private standing: { readonly records: number; readonly goal: Goal; readonly latest: Attempt | undefined } | undefined;
 
   constructor(
     readonly learning: Learning,
@@ -38,23 +39,12 @@ export class Certification {
   }
 
   get goal(): Goal {
-    const { learning, setup } = this;
-    const { dataset, log } = learning;
-    const { classNames } = learning.knowledge();
-    const classes = log.run.classes?.map((name) => log.renamed(name));
-    return {
-      aims: withRenamedClasses(setup.targets, (name) => classNames.nameOf(log.renamed(name))),
-      confidence: setup.confidence,
-      abstain: setup.kind === 'band',
-      ...fileSubject(dataset, setup.source.name),
-      ...(this.holdsAnswers && { isTable: true }),
-      ...(classes && { classes }),
-    };
+    return this.refresh().goal;
   }
 
   /** The latest attempt whose rule is still one that the run could give. */
   get latest(): Attempt | undefined {
-    return this.register.current(this.goal, (state) => state.record.by === this.by && this.isUpToDate(state));
+    return this.refresh().latest;
   }
 
   /** The attempt that has passed or may yet. */
@@ -107,6 +97,25 @@ export class Certification {
       },
       byClass: classFindings(attempt).map((finding) => ({ ...finding, name: renamed(finding.name) })),
     };
+  }
+
+  /** The goal follows the classes' names, so it is worked out again after each record. */
+  private refresh(): NonNullable<Certification['standing']> {
+    const { learning, setup, register } = this;
+    const { dataset, log } = learning;
+    if (this.standing?.records === log.records.length) return this.standing;
+    const { classNames } = learning.knowledge();
+    const goal: Goal = {
+      aims: withRenamedClasses(setup.targets, (name) => classNames.nameOf(log.renamed(name))),
+      confidence: setup.confidence,
+      abstain: setup.kind === 'band',
+      ...fileSubject(dataset, setup.source.name),
+      ...(this.holdsAnswers && { isTable: true }),
+      ...(log.run.classes && { classes: log.run.classes.map((name) => log.renamed(name)) }),
+    };
+    const latest = register.current(goal, (state) => state.record.by === this.by && this.isUpToDate(state));
+    this.standing = { records: log.records.length, goal, latest };
+    return this.standing;
   }
 
   private get by(): AttemptRecord['by'] {

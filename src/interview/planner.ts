@@ -7,7 +7,7 @@ import { classesSeen, type Evidence, type Learner, labelled, type RowRequest } f
 import { BOLD_BETS, patientBets, STEADY_BETS } from '../planning/bets.ts';
 import { discount, drawsToGo } from '../planning/cost.ts';
 import { type AuditingState, type Funds, type LearningState, searchAllowance } from '../planning/decide.ts';
-import { type Assumptions, closeCallsOf, type Forecast, type RiskProfile } from '../planning/forecast.ts';
+import { type Assumptions, closeCallsOf, type Forecast } from '../planning/forecast.ts';
 import { withRandomRows } from '../planning/random-rows.ts';
 import { Review, reviewsAround } from '../planning/review.ts';
 import { type RowBeliefs, withUnseenClass } from '../planning/row-risks.ts';
@@ -62,7 +62,6 @@ export class Planner {
     const labels = labelled(this.learning.evidence.answers).length;
     const forecast = review && this.forecastAt(last);
     if (forecast) this.lastForecast = { answers: review.answered.size, labels: forecast.labels };
-    const believedMisses = (last + this.learning.dataset.given.size) * missRate(forecast?.profile);
     return {
       phase: 'learning',
       ...this.funds,
@@ -74,7 +73,11 @@ export class Planner {
       review: forecast && {
         ...forecast,
         gainsFromLabels: review.sequence?.gainsFromLabels === true && !this.learner.convergesEarly,
-        hopefulCost: () => this.forecastAt(last, discount(believedMisses, PLANNING.giveUpOptimism))?.labels ?? 0,
+        hopefulCost: () =>
+          this.forecastAt(
+            last,
+            discount((last + this.learning.dataset.given.size) * forecast.missRate, PLANNING.optimism),
+          )?.labels ?? 0,
       },
     };
   }
@@ -87,7 +90,7 @@ export class Planner {
       asked: this.log.spent,
       canDraw: attempt.nextDraws(1).length > 0,
       hasPassed: attempt.isMet,
-      drawsToGo: (optimism) => drawsToGo(attempt.sequence, optimism),
+      hopefulDraws: () => drawsToGo(attempt.sequence, PLANNING.optimism),
       restartCost: () => {
         const review = this.reviewBehind(attempt);
         const assumptions = review && this.assumptions(this.log.entries.length, review.surpriseOf(attempt.sequence));
@@ -232,9 +235,4 @@ export class Planner {
     const sofar = beliefs ?? { rule: this.learner.rule(evidence).rule, classes: seen, chancesOf: () => [1] };
     return withUnseenClass(sofar, known === positive ? '' : (positive as string), labelled(evidence.answers).length);
   }
-}
-
-function missRate(profile: RiskProfile | undefined): number {
-  const sum = (part: 'hit' | 'miss'): number => profile?.risks.reduce((total, risk) => total + risk[part], 0) ?? 0;
-  return sum('miss') / (sum('hit') + sum('miss')) || 0;
 }

@@ -39,7 +39,8 @@ export interface AuditingState extends Funds {
   readonly canDraw: boolean;
   /** Whether a candidate has passed, so that further draws can only find a better one. */
   readonly hasPassed: boolean;
-  drawsToGo(optimism: number): number;
+  /** The draws that the candidate under test still needs, on a hopeful view. */
+  hopefulDraws(): number;
   /** The labels that it would take to learn on and start another attempt. */
   restartCost(): number;
 }
@@ -87,15 +88,14 @@ function whileLearning(state: LearningState): Decision {
 }
 
 function whileAuditing(state: AuditingState): Decision {
-  const { drawn, asked, canDraw, hasPassed, budgetLeft, leastCost } = state;
+  const { drawn, asked, canDraw, hasPassed, leastCost } = state;
   const leave: Decision = { action: hasPassed ? 'stop' : 'abandon' };
   const spare = hasPassed ? searchAllowance(state) - asked : affordable(state);
   if (!canDraw) return leave;
   if (spare <= 0) return { action: 'stop' };
   const sinceCheck = drawn % PLANNING.checkEvery;
-  const isCheck = drawn > 0 && sinceCheck === 0;
-  if ((isCheck || hasPassed) && state.drawsToGo(PLANNING.giveUpOptimism) > spare) return leave;
-  const toGo = isCheck && !hasPassed ? state.drawsToGo(PLANNING.restartOptimism) : 0;
-  if (toGo > leastCost && state.restartCost() < Math.min(toGo, budgetLeft)) return leave;
+  const toGo = hasPassed || (drawn > 0 && sinceCheck === 0) ? state.hopefulDraws() : 0;
+  if (toGo > spare) return leave;
+  if (!hasPassed && toGo > leastCost && state.restartCost() < toGo) return leave;
   return { action: 'draw', count: Math.min(spare, PLANNING.checkEvery - sinceCheck) };
 }

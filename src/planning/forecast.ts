@@ -35,6 +35,8 @@ export interface Assumptions {
 
 export interface Forecast {
   readonly profile: RiskProfile;
+  /** The believed share of misses among the rows that count. */
+  readonly missRate: number;
   /** For an audit that starts now: its draws, and how many of the risks should be drawn more often. */
   readonly drawsNow: number;
   readonly closeCalls: number;
@@ -64,7 +66,8 @@ function forecastOne(profile: RiskProfile, { delta, labels, errorFactor }: Assum
         : auditAfter(Math.min(risks.length, Math.round(questions / scale)), learned);
     if (questions + draws < best.labels) best = { questions, labels: questions + draws };
   }
-  return { profile, drawsNow, closeCalls, ...best };
+  const [hits, misses] = (['hit', 'miss'] as const).map((part) => risks.reduce((total, risk) => total + risk[part], 0));
+  return { profile, missRate: misses / (hits + misses) || 0, drawsNow, closeCalls, ...best };
 }
 
 /** The draws that an audit takes once the first `answered` risks are settled, if the rest have `learned` times their errors. */

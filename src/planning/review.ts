@@ -75,12 +75,12 @@ export class Review {
     return CLAIMS[this.kind].holdsAnswers && this.targets.some(isLost);
   }
 
-  /** An attempt's misses as a multiple of those that were believed. One is added to each, since a few draws say little. */
+  /** An attempt's misses as a multiple of those that were believed. It is at least 1, and one is added to each since a few draws say little. */
   surpriseOf({ current: { tests } }: CandidateSequence): number {
     const ratios = tests.map(({ outcomes, drawn, setup: { target } }) => {
       const believed = drawn.reduce((total, row) => total + this.risks.riskOf(target, row).miss, 0);
       return (outcomes.filter((outcome) => outcome === 'miss').length + 1) / (believed + 1);
     });
-    return Math.max(...ratios);
+    return Math.max(1, ...ratios);
   }
 }

@@ -21,9 +21,8 @@ export const PLANNING = {
   /** How many times likelier a close call is to be drawn. */
   closeCallWeight: 3,
 
-  /** The standard errors by which a count of misses is discounted before starting again, and before giving up. */
-  restartOptimism: 1,
-  giveUpOptimism: 2,
+  /** The standard errors by which a count of misses is discounted before an attempt or a target is given up. */
+  optimism: 2,
   /** The labels before a target may be called out of reach. */
   labelsBeforeGivingUp: 90,
   /** The budget that is kept for an audit, as a multiple of its forecast. */
