@@ -13,9 +13,12 @@ import { RowIdentities, twinKey } from './row-identity.ts';
 import { RowStore } from './row-store.ts';
 import { type ScorePool, ScorePoolBuilder } from './score-pool.ts';
 import { type TokenPool, TokenPoolBuilder } from './token-pool.ts';
-import type { Vectors } from './vectors.ts';
-import { ColumnVectors, SuppliedVectors } from './vectors.ts';
+import { ColumnVectors, SuppliedVectors, type Vectors } from './vectors.ts';
 
+/**
+ * All rows' inputs, encoded. A *group* is a set of rows whose equal inputs are stored once. Code outside the learners
+ * needs only what the two kinds share.
+ */
 export type Pool = ScorePool | TokenPool;
 
 export interface DatasetPlan {
@@ -110,12 +113,13 @@ export class DatasetBuilder {
     if (row < ROWS_INSPECTED) this.firstRows.push(inputCells);
     const key = this.answerPosition === undefined ? 0 : twinKey(cells[this.answerPosition]);
     this.matcher.look(row, cells, key);
-    const isGiven = this.labelPosition !== undefined && this.takeLabel(row, cells[this.labelPosition]);
+    const label = this.labelPosition === undefined ? undefined : this.labels?.read(cells[this.labelPosition]);
+    if (label !== undefined) this.given.set(row, label);
     this.columnVectors?.add(cells[this.vectorPosition]);
     if (this.plan.forQuestions) this.identities.add(cells, key);
     if (this.plan.forQuestions || this.plan.encoder !== undefined)
       this.store.add(this.columnVectors ? cells.with(this.vectorPosition, '') : cells);
-    else if (isGiven) this.labelledInputs.set(row, inputCells);
+    else if (label !== undefined) this.labelledInputs.set(row, inputCells);
   }
 
   build(): Dataset {
@@ -165,12 +169,6 @@ export class DatasetBuilder {
 
   private inputsAmong(cells: readonly string[]): string[] {
     return this.inputPositions.map((position) => cells[position]);
-  }
-
-  private takeLabel(row: number, cell: string): boolean {
-    const label = this.labels?.read(cell);
-    if (label !== undefined) this.given.set(row, label);
-    return label !== undefined;
   }
 
   /** Gives each journal row that the table lacks a place in the pool, unless its answers were all taken back. */

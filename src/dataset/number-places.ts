@@ -1,3 +1,4 @@
+import { memoised } from '../math/memoised.ts';
 import { countAtMost, firstAtLeast } from '../math/order.ts';
 import { numberColumns } from '../rule/rule.ts';
 import type { Pool } from './dataset.ts';
@@ -6,24 +7,18 @@ import type { TokenPool } from './token-pool.ts';
 /** Enough to place a number within a percent. */
 const SAMPLED_ROWS = 10_000;
 
-const sortedColumns = new WeakMap<TokenPool, Float64Array[]>();
-
 /** For each number column, an even sample of the numbers that its rows hold, ascending. The file's order does not matter. */
-export function sortedNumbers(pool: TokenPool): Float64Array[] {
-  const known = sortedColumns.get(pool);
-  if (known) return known;
+export const sortedNumbers = memoised((pool: TokenPool): Float64Array[] => {
   const count = Math.min(SAMPLED_ROWS, pool.rowCount);
   const rows = Array.from({ length: count }, (_, at) =>
     pool.numbersOf(pool.groupOfRow[pool.rowAt(Math.floor((at * pool.rowCount) / count))]),
   );
-  const columns = numberColumns(pool.input).map((_, column) =>
+  return numberColumns(pool.input).map((_, column) =>
     Float64Array.from(rows, (numbers) => numbers[column])
       .filter((number) => !Number.isNaN(number))
       .sort(),
   );
-  sortedColumns.set(pool, columns);
-  return columns;
-}
+});
 
 /** The share of `sorted` that is less than a number, with equal ones counted half. */
 export function placeAmong(sorted: Float64Array, number: number): number {

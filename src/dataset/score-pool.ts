@@ -1,14 +1,13 @@
 import { BagHasher, Hasher } from '../math/hash.ts';
-import { firstAtLeast, firstWhere } from '../math/order.ts';
+import { countAtMost, firstAtLeast } from '../math/order.ts';
 import { readScore } from '../rule/cells.ts';
 import { columnRoles } from '../rule/rule.ts';
 import { Vocabulary } from '../rule/vocabulary.ts';
-import type { EncodedRows } from './pool.ts';
 
 const NO_TERMS = new Int32Array();
 
 /** The scores of a table, by row and in ascending order. A row with no score has no rank and is never asked. */
-export class ScorePool implements EncodedRows {
+export class ScorePool {
   readonly kind = 'cutoff';
   /** Ascending, ties included. The two ends may be infinite. */
   readonly sorted: Float64Array;
@@ -36,15 +35,16 @@ export class ScorePool implements EncodedRows {
     return this.scores.length;
   }
 
+  /** How many rows have an input. */
   get usableCount(): number {
     return this.sorted.length;
   }
 
   /** A score takes no more room than a reference to it, so each row is a group of its own. */
   readonly groupOf = (row: number): number => row;
-  readonly sizeOf = (): number => 1;
+  readonly sizeOf = (_group: number): number => 1;
   readonly rowsOf = (group: number): number[] => [group];
-  readonly termsOf = (): Int32Array => NO_TERMS;
+  readonly termsOf = (_group: number): Int32Array => NO_TERMS;
 
   /** The result is overwritten by the next call. */
   numbersOf(group: number): Float64Array {
@@ -56,6 +56,7 @@ export class ScorePool implements EncodedRows {
     return Number.isNaN(this.scores[row]) ? undefined : hashOfScore(this.scores[row]).high;
   }
 
+  /** Visits each different input, with the number of rows that hold it. */
   forEachInput(visit: (hash: number, rows: number) => void): void {
     const { sorted } = this;
     for (let start = 0, end = 0; start < sorted.length; start = end) {
@@ -70,7 +71,7 @@ export class ScorePool implements EncodedRows {
   }
 
   countAtMost(score: number): number {
-    return firstWhere(this.sorted.length, (rank) => this.sorted[rank] > score);
+    return countAtMost(this.sorted, score);
   }
 
   /** The row whose score is `sorted[rank]`. Ties are in file order, so pick among them at random. */

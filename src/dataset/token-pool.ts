@@ -2,22 +2,21 @@ import { BagHasher, Hasher } from '../math/hash.ts';
 import { IntList } from '../math/int-list.ts';
 import { orderByKey } from '../math/order.ts';
 import { PairTable } from '../math/pair-table.ts';
+import { columnsOf, type SparseRows, transpose } from '../math/sparse.ts';
 import { readNumbers } from '../rule/cells.ts';
-import type { TokenInput } from '../rule/rule.ts';
-import { numberColumns } from '../rule/rule.ts';
+import { numberColumns, type TokenInput } from '../rule/rule.ts';
 import { Vocabulary } from '../rule/vocabulary.ts';
 import { NumberRows } from './number-rows.ts';
-import type { EncodedRows } from './pool.ts';
 
 /**
  * The rows of a table as sequences of terms, and numbers. Rows that are equal in both form a *group*, which is stored once.
  * Groups are numbered by a hash of their content: the order is as good as random, and the same for a re-sorted file.
  * Term numbers do depend on the order of the rows, so no result may.
  */
-export class TokenPool implements EncodedRows {
+export class TokenPool {
   readonly kind = 'tokens';
-  private readonly memberStarts: Int32Array;
-  private readonly members: Int32Array;
+  /** The rows of each group. */
+  private readonly members: SparseRows;
 
   constructor(
     readonly vocabulary: Vocabulary,
@@ -30,12 +29,8 @@ export class TokenPool implements EncodedRows {
     private readonly numbers: NumberRows,
     private readonly numberRowOfGroup: Int32Array,
   ) {
-    this.memberStarts = new Int32Array(this.groupCount + 1);
-    for (const group of groupOfRow) this.memberStarts[group + 1]++;
-    for (let group = 0; group < this.groupCount; group++) this.memberStarts[group + 1] += this.memberStarts[group];
-    this.members = new Int32Array(groupOfRow.length);
-    const filled = this.memberStarts.slice();
-    for (let row = 0; row < groupOfRow.length; row++) this.members[filled[groupOfRow[row]]++] = row;
+    const starts = new Int32Array(this.rowCount + 1).map((_, row) => row);
+    this.members = transpose({ rowCount: this.rowCount, columnCount: this.groupCount, starts, columns: groupOfRow });
   }
 
   get input(): TokenInput {
@@ -78,16 +73,16 @@ export class TokenPool implements EncodedRows {
 
   /** In file order, so pick among them at random. */
   rowsOf(group: number): Int32Array {
-    return this.members.subarray(this.memberStarts[group], this.memberStarts[group + 1]);
+    return columnsOf(this.members, group);
   }
 
   /** The row at a position in the list of all rows, group by group. */
   rowAt(position: number): number {
-    return this.members[position];
+    return this.members.columns[position];
   }
 
   sizeOf(group: number): number {
-    return this.memberStarts[group + 1] - this.memberStarts[group];
+    return this.members.starts[group + 1] - this.members.starts[group];
   }
 }
 

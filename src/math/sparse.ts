@@ -8,25 +8,13 @@ export interface SparseRows {
   readonly columns: Int32Array;
 }
 
-export class SparseRowsBuilder {
-  private readonly starts = new IntList();
-  private readonly columns = new IntList();
-
-  constructor() {
-    this.starts.push(0);
-  }
-
-  add(column: number): void {
-    this.columns.push(column);
-  }
-
-  endRow(): void {
-    this.starts.push(this.columns.length);
-  }
-
-  build(columnCount: number): SparseRows {
-    return { rowCount: this.starts.length - 1, columnCount, starts: this.starts.view(), columns: this.columns.view() };
-  }
+export function sparseRows(rows: readonly Iterable<number>[], columnCount: number): SparseRows {
+  const [starts, columns] = [new Int32Array(rows.length + 1), new IntList()];
+  rows.forEach((held, row) => {
+    for (const column of held) columns.push(column);
+    starts[row + 1] = columns.length;
+  });
+  return { rowCount: rows.length, columnCount, starts, columns: columns.view() };
 }
 
 export function columnsOf({ starts, columns }: SparseRows, row: number): Int32Array {

@@ -1,9 +1,12 @@
-/** A simulated figure beside the formula that should predict it. */
-export interface Check {
-  readonly name: string;
+export interface Estimate {
   readonly simulated: number;
   /** 0 for a figure that is computed exactly. */
   readonly standardError: number;
+}
+
+/** A simulated figure beside the formula that should predict it. */
+export interface Check extends Estimate {
+  readonly name: string;
   readonly relation: 'equals' | 'at most' | 'at least';
   readonly formula: number;
 }
@@ -32,12 +35,17 @@ export interface Chart {
 
 export interface Findings {
   readonly checks: readonly Check[];
-  readonly charts: readonly Chart[];
+  readonly chart?: Chart;
 }
 
 export interface Experiment {
   readonly title: string;
   run(seed: number): Findings;
+}
+
+/** A plain number is a figure that was computed exactly. */
+export function check(name: string, found: Estimate | number, relation: Check['relation'], formula: number): Check {
+  return { name, ...(typeof found === 'number' ? { simulated: found, standardError: 0 } : found), relation, formula };
 }
 
 /** With some hundred checks, chance alone fails fewer than one run in a hundred. */
@@ -51,7 +59,7 @@ export function agrees({ simulated, standardError, relation, formula }: Check): 
 }
 
 /** The mean of `runs` draws, with its standard error. */
-export function estimate(runs: number, draw: (run: number) => number): Pick<Check, 'simulated' | 'standardError'> {
+export function estimate(runs: number, draw: (run: number) => number): Estimate {
   let mean = 0;
   let squares = 0;
   for (let run = 0; run < runs; run++) {

@@ -152,7 +152,7 @@ export const PARTS = {
   sparseOverlap: 0.03,
   /** A part is long if it is more rows deep than this. Chance links make compact parts. */
   longDepth: 12,
-  /** A set of rows is knit once its tokens close so many cycles, which chance links seldom do. */
+  /** A set of rows counts as well connected once its tokens close so many cycles, which chance links seldom do. */
   cycles: 3,
   /** A hub is this many times as common as the tokens of a set that it joins. A link in a chain is not. */
   hubRatio: 2,

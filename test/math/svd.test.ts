@@ -1,16 +1,14 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { randomStream } from '../../src/math/random.ts';
-import { multiplySparse, SparseRowsBuilder, transpose } from '../../src/math/sparse.ts';
+import { multiplySparse, sparseRows, transpose } from '../../src/math/sparse.ts';
 import { leadingSpectrum } from '../../src/math/svd.ts';
 
 function sparseOf(rows: boolean[][]) {
-  const builder = new SparseRowsBuilder();
-  for (const row of rows) {
-    for (const [column, isOne] of row.entries()) if (isOne) builder.add(column);
-    builder.endRow();
-  }
-  return builder.build(rows[0].length);
+  return sparseRows(
+    rows.map((row) => [...row.keys()].filter((column) => row[column])),
+    rows[0].length,
+  );
 }
 
 test('a sparse product equals the product written out', () => {

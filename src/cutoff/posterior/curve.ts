@@ -14,7 +14,6 @@ export interface Levels {
 }
 
 export interface Curve {
-  readonly levels: Levels;
   /** How many rows lie before the curve crosses ½. */
   readonly cut: number;
   chanceAt(rank: number): number;

@@ -3,9 +3,9 @@
 import { InputError } from '../../common/input-error.ts';
 import type { ScorePool } from '../../dataset/score-pool.ts';
 import type { Beliefs } from '../../learner/beliefs.ts';
-import type { DoubtedLabel } from '../../learner/learner.ts';
 import {
   classesSeen,
+  type DoubtedLabel,
   type Evidence,
   type LabelledAnswer,
   type Learned,
@@ -28,8 +28,7 @@ import { OpenRows } from './open-rows.ts';
 import { type Posterior, Prior } from './posterior.ts';
 import { questions } from './questions.ts';
 import { tiesAt } from './ranks.ts';
-import type { SkippedBand } from './skipped-band.ts';
-import { bandWarnings, skippedBands } from './skipped-band.ts';
+import { bandWarnings, type SkippedBand, skippedBands } from './skipped-band.ts';
 
 /** The plausible range leaves out this many of so many curves at each end. */
 const RANGE_CURVES = 400;
@@ -69,10 +68,15 @@ export function createPosteriorLearner(pool: ScorePool, { seed }: LearnerOptions
   }
 
   function rule(evidence: Evidence): Learned {
-    const learned = bestRule(evidence);
     const labels = usableLabels(evidence);
+    if (labels.length === 0) {
+      throw new InputError(
+        `No labelled row has a score in the column ${JSON.stringify(column)}. Label some rows that have one.`,
+      );
+    }
     const [no, yes] = classesSeen(labels);
     const observations = observe(labels, yes);
+    const learned = bestRule(labels, observations, [no, yes]);
     const warnings = [...learned.warnings, ...bandWarnings(pool, bandsIn(evidence, observations))];
     const outer = classAtBothEnds(observations);
     if (outer === undefined) return { ...learned, warnings };
@@ -83,17 +87,9 @@ export function createPosteriorLearner(pool: ScorePool, { seed }: LearnerOptions
     return { ...learned, warnings: [...warnings, warning], doubted: [] };
   }
 
-  function bestRule(evidence: Evidence): Learned {
-    const labels = usableLabels(evidence);
-    if (labels.length === 0) {
-      throw new InputError(
-        `No labelled row has a score in the column ${JSON.stringify(column)}. Label some rows that have one.`,
-      );
-    }
-    const [no, yes] = classesSeen(labels);
+  function bestRule(labels: readonly LabelledAnswer[], observations: Observation[], [no, yes]: string[]): Learned {
     if (yes === undefined) return { rule: cutoffRule(column, 0, no, no), warnings: [] };
     prior ??= new Prior(pool);
-    const observations = observe(labels, yes);
     const posterior = withLocalFit(prior.given(observations), observations, pool);
     const gap = cleanGap(pool, observations);
     const likeliest = bestSplit(prior, posterior, gap);

@@ -7,8 +7,7 @@ import { mostUsefulRank, spreadCuts } from './most-useful.ts';
 import type { OpenRows } from './open-rows.ts';
 import type { Posterior, Prior } from './posterior.ts';
 import { tiesAt } from './ranks.ts';
-import type { SkippedBand } from './skipped-band.ts';
-import { avoiding } from './skipped-band.ts';
+import { avoiding, type SkippedBand } from './skipped-band.ts';
 
 /** With n labels, no stretch of the pool larger than this share over √n is left without one. */
 const UNSEEN_SHARE = 1.8;

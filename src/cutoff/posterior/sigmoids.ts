@@ -140,12 +140,10 @@ export class Sigmoids {
     };
   }
 
-  private curve(centre: number, width: number, levels: Levels): Curve {
-    const { low, high } = levels;
+  private curve(centre: number, width: number, { low, high }: Levels): Curve {
     const climb = Math.min(1, Math.max(0, (0.5 - low) / (high - low)));
     const crossing = centre + width * Math.log(climb / (1 - climb));
     return {
-      levels,
       cut: firstRankWhere(0, this.size, (rank) => this.scale.placeOf(rank) >= crossing),
       chanceAt: (rank) => low + (high - low) * sigmoid((this.scale.placeOf(rank) - centre) / width),
     };

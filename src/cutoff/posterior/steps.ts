@@ -69,9 +69,8 @@ function meansAtEdges({ shares }: Weights): Float64Array {
   return means;
 }
 
-function step(jump: number, levels: Levels, size: number): Curve {
-  const { low, high } = levels;
+function step(jump: number, { low, high }: Levels, size: number): Curve {
   const crosses = low < 0.5 !== high < 0.5;
   const nearerEnd = Math.abs(low - 0.5) < Math.abs(high - 0.5) ? 0 : size;
-  return { levels, cut: crosses ? jump : nearerEnd, chanceAt: (rank) => (rank < jump ? low : high) };
+  return { cut: crosses ? jump : nearerEnd, chanceAt: (rank) => (rank < jump ? low : high) };
 }

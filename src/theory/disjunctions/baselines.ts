@@ -38,7 +38,7 @@ const winnow: Baseline = (rows, tokenCount) => {
 const naive: Baseline = (rows, tokenCount) => {
   const { graph, examples } = graphOf(rows, tokenCount);
   const { marks, seenWithBoth } = marksFrom(graph, examples);
-  for (const token of seenWithBoth) graph.dead[token] = 1;
+  graph.kill(seenWithBoth);
   const components = graph.components();
   const leads = new Int32Array(graph.tokenCount);
   marks.forEach((mark, token) => {

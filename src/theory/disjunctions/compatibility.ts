@@ -54,8 +54,8 @@ function countInComponent(rows: readonly TokenSet[], members: readonly number[])
   );
   let count = 0n;
   for (let removed = 0; removed < 2 ** members.length; removed++) {
-    for (let token = 0; token < members.length; token++) graph.dead[token] = (removed >> token) & 1;
-    if (graph.emptiedRow(members.keys()) !== undefined) continue;
+    const doomed = [...members.keys()].filter((token) => (removed >> token) & 1);
+    if (graph.reset().kill(doomed) !== undefined) continue;
     count += 1n << BigInt(graph.components().filter((root, token) => root === token && graph.dead[token] === 0).length);
   }
   return count;

@@ -4,7 +4,15 @@ import { disjunction } from '../../tokens/paper/hypothesis.ts';
 import { learnByNeighbour, warmUpLength } from '../../tokens/paper/neighbour.ts';
 import { learnByNoisyCover } from '../../tokens/paper/noisy-cover.ts';
 import { learnByNoisyNeighbour } from '../../tokens/paper/noisy-neighbour.ts';
-import { type Check, type Experiment, estimate, type Findings, type Series } from '../experiment.ts';
+import {
+  type Check,
+  check,
+  type Estimate,
+  type Experiment,
+  estimate,
+  type Findings,
+  type Series,
+} from '../experiment.ts';
 import { disjunctionBaselines } from './baselines.ts';
 import { bisectLabels, coverLabels, coverPoolSize, neighbourLabels } from './bounds.ts';
 import { components, countCompatible, margin } from './compatibility.ts';
@@ -15,13 +23,6 @@ import { hardFormula, isSatisfiable, reduceSat } from './sat.ts';
 
 const RUNS = 5;
 
-const exact = (name: string, simulated: number, relation: Check['relation'], formula: number): Check => ({
-  name,
-  simulated,
-  standardError: 0,
-  relation,
-  formula,
-});
 const median = (values: readonly number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
 const trialsOf = (setting: PlantedSetting, poolSize: number, seed: number): PlantedTrial[] =>
   Array.from({ length: RUNS }, (_, run) => new PlantedTrial(setting, poolSize, seed, run));
@@ -43,33 +44,21 @@ function theorems(seed: number): Findings {
     const trials = trialsOf(PLANTED[name], 20_000, seed);
     const active = trials.map((trial) => trial.bisect());
     const passive = trials.map(({ graph, examples }) => learnByNeighbour(graph, examples, { ...ACCURACY, warmUp }));
-    const errors = estimate(RUNS, (run) => trials[run].errorOf(passive[run].hypothesis));
+    const passiveError = estimate(RUNS, (run) => trials[run].errorOf(passive[run].hypothesis));
+    const activeError = estimate(RUNS, (run) => active[run].error);
+    const bounded = (theorem: number, what: string, found: Estimate | number, bound: number): Check =>
+      check(`Theorem ${theorem}, setting ${name}: ${what}`, found, 'at most', bound);
     return [
-      exact(
-        `Theorem 2, setting ${name}: median mistakes`,
+      bounded(
+        2,
+        'median mistakes',
         median(passive.map(({ mistakes }) => mistakes)),
-        'at most',
         goal.nonIndicators + goal.components / 2,
       ),
-      exact(
-        `Theorem 2, setting ${name}: median labels`,
-        median(passive.map(({ labelsRead }) => labelsRead)),
-        'at most',
-        neighbourLabels(goal),
-      ),
-      { name: `Theorem 2, setting ${name}: error`, ...errors, relation: 'at most', formula: goal.epsilon },
-      exact(
-        `Theorem 3, setting ${name}: most labels`,
-        Math.max(...active.map(({ stop }) => stop)),
-        'at most',
-        bisectLabels(goal),
-      ),
-      {
-        name: `Theorem 3, setting ${name}: error`,
-        ...estimate(RUNS, (run) => active[run].error),
-        relation: 'at most',
-        formula: goal.epsilon,
-      },
+      bounded(2, 'median labels', median(passive.map(({ labelsRead }) => labelsRead)), neighbourLabels(goal)),
+      bounded(2, 'error', passiveError, goal.epsilon),
+      bounded(3, 'most labels', Math.max(...active.map(({ stop }) => stop)), bisectLabels(goal)),
+      bounded(3, 'error', activeError, goal.epsilon),
     ];
   });
   const goal = goalFor(PLANTED.B);
@@ -77,10 +66,7 @@ function theorems(seed: number): Findings {
     const result = findCover(trial.graph, trial.examples.slice(0, coverLabels(goal)), { nodeLimit: 500 });
     return result.outcome === 'found' ? trial.errorOf(disjunction(result.signs)) : 1;
   });
-  return {
-    checks: [exact('Theorem 1, setting B: median error', median(errors), 'at most', goal.epsilon), ...checks],
-    charts: [],
-  };
+  return { checks: [check('Theorem 1, setting B: median error', median(errors), 'at most', goal.epsilon), ...checks] };
 }
 
 function labelsAgainstTokens(seed: number): Findings {
@@ -95,19 +81,16 @@ function labelsAgainstTokens(seed: number): Findings {
       bisect: trial.bisect(true).first,
     })),
   );
-  const caption =
-    'Without unlabeled rows the labels grow with the vocabulary. With them they do not. Four groups and four non-indicators; medians of five runs.';
   return {
     checks: [],
-    charts: [
-      {
-        title: 'Labels against tokens',
-        caption,
-        x: { label: 'tokens n', log: true },
-        y: { label: 'labels until the error is 5%', log: true },
-        series,
-      },
-    ],
+    chart: {
+      title: 'Labels against tokens',
+      caption:
+        'Without unlabeled rows the labels grow with the vocabulary. With them they do not. Four groups and four non-indicators; medians of five runs.',
+      x: { label: 'tokens n', log: true },
+      y: { label: 'labels until the error is 5%', log: true },
+      series,
+    },
   };
 }
 
@@ -121,19 +104,16 @@ function labelsAgainstNonIndicators(seed: number): Findings {
       bisect: trial.bisect().stop,
     }));
   });
-  const caption =
-    'The bounds pay for a whole test after each correction, but a wrong hypothesis usually fails at once. 800 indicators; medians of five runs.';
   return {
     checks: [],
-    charts: [
-      {
-        title: 'Labels against non-indicators',
-        caption,
-        x: { label: 'non-indicators k' },
-        y: { label: 'labels until the stopping rule passes', log: true },
-        series,
-      },
-    ],
+    chart: {
+      title: 'Labels against non-indicators',
+      caption:
+        'The bounds pay for a whole test after each correction, but a wrong hypothesis usually fails at once. 800 indicators; medians of five runs.',
+      x: { label: 'non-indicators k' },
+      y: { label: 'labels until the stopping rule passes', log: true },
+      series,
+    },
   };
 }
 
@@ -159,14 +139,8 @@ function labelsAgainstNoise(seed: number): Findings {
       };
     });
     for (const method of noise === PLANTED.noisy.noise ? (['cover', 'neighbour', 'bisect'] as const) : []) {
-      checks.push(
-        exact(
-          `${method}, 10% of labels flipped: median error`,
-          median(runs.map((run) => run[method].error)),
-          'at most',
-          ACCURACY.epsilon,
-        ),
-      );
+      const error = median(runs.map((run) => run[method].error));
+      checks.push(check(`${method}, 10% of labels flipped: median error`, error, 'at most', ACCURACY.epsilon));
     }
     return runs.map(({ cover, neighbour, bisect }) => ({
       cover: cover.stop,
@@ -174,19 +148,16 @@ function labelsAgainstNoise(seed: number): Findings {
       bisect: bisect.stop,
     }));
   });
-  const caption =
-    'Each decision becomes a vote, whose size grows as 1/(1 − 2α)². 200 indicators and four non-indicators; medians of five runs.';
   return {
     checks,
-    charts: [
-      {
-        title: 'Labels against noise',
-        caption,
-        x: { label: 'share of labels flipped, α' },
-        y: { label: 'labels until the stopping rule passes', log: true },
-        series,
-      },
-    ],
+    chart: {
+      title: 'Labels against noise',
+      caption:
+        'Each decision becomes a vote, whose size grows as 1/(1 − 2α)². 200 indicators and four non-indicators; medians of five runs.',
+      x: { label: 'share of labels flipped, α' },
+      y: { label: 'labels until the stopping rule passes', log: true },
+      series,
+    },
   };
 }
 
@@ -201,19 +172,16 @@ function hardness(seed: number): Findings {
       return { 'Algorithm 1': nodes, '2^k bound': 2 ** (2 * variables) };
     }),
   );
-  const caption =
-    'A formula of v variables becomes a table with k = 2v non-indicators. The effort grows exponentially, though far below the worst case. Medians of seven formulas.';
   return {
-    checks: [exact('SAT reduction: verdicts that differ from brute force, of 42', wrong, 'equals', 0)],
-    charts: [
-      {
-        title: 'Search effort on SAT instances',
-        caption,
-        x: { label: 'variables v' },
-        y: { label: 'search nodes', log: true },
-        series,
-      },
-    ],
+    checks: [check('SAT reduction: verdicts that differ from brute force, of 42', wrong, 'equals', 0)],
+    chart: {
+      title: 'Search effort on SAT instances',
+      caption:
+        'A formula of v variables becomes a table with k = 2v non-indicators. The effort grows exponentially, though far below the worst case. Medians of seven formulas.',
+      x: { label: 'variables v' },
+      y: { label: 'search nodes', log: true },
+      series,
+    },
   };
 }
 
@@ -229,22 +197,21 @@ function countingAndMargin(seed: number): Findings {
   );
   return {
     checks: [
-      exact('Hypotheses compatible with a path of 12 tokens', Number(countCompatible(path)), 'equals', 3 * 2 ** 11),
-      exact(
+      check('Hypotheses compatible with a path of 12 tokens', Number(countCompatible(path)), 'equals', 3 * 2 ** 11),
+      check(
         'Hypotheses compatible with one row of 12 tokens',
         Number(countCompatible([{ tokens: [...Array(12).keys()] }])),
         'equals',
         2 * (2 ** 12 - 1),
       ),
-      exact(
+      check(
         'Lemma 1: components, against log2 of that count',
         components(small, [12]).length,
         'at most',
         Math.log2(Number(countCompatible(small))),
       ),
-      exact('Least margin with k = 3', Math.min(...rows.map((row) => margin(target, row))), 'equals', 1 / 4),
+      check('Least margin with k = 3', Math.min(...rows.map((row) => margin(target, row))), 'equals', 1 / 4),
     ],
-    charts: [],
   };
 }
 

@@ -9,7 +9,7 @@ export type Conflict = readonly [positive: number, negative: number];
 export function indicatorGraph(rows: readonly TokenSet[]): Conflict[] {
   const { graph, examples } = graphOf(rows);
   const { marks, seenWithBoth } = marksFrom(graph, examples);
-  for (const token of seenWithBoth) graph.dead[token] = 1;
+  graph.kill(seenWithBoth);
   return tokensWhere(marks, (mark) => mark > 0).flatMap((positive) =>
     conflictsOf(graph, marks, positive).map((negative): Conflict => [positive, negative]),
   );

@@ -1,6 +1,6 @@
 import { type Random, randomStream } from '../../math/random.ts';
-import { type ActiveRun, Bisection } from '../../tokens/paper/bisect.ts';
-import { type Example, type Hypothesis, hypothesisSoFar, signOfRow } from '../../tokens/paper/hypothesis.ts';
+import { Bisection } from '../../tokens/paper/bisect.ts';
+import { type Example, type Hypothesis, signOfRow } from '../../tokens/paper/hypothesis.ts';
 import type { Accuracy } from '../../tokens/paper/neighbour.ts';
 import { NoisyBisection } from '../../tokens/paper/noisy-bisect.ts';
 import { RowGraph } from '../../tokens/paper/row-graph.ts';
@@ -69,10 +69,10 @@ export class PlantedTrial {
   bisect(findFirst: boolean = false): { first: number; stop: number; error: number } {
     const { graph, random, setting } = this;
     const { noise } = setting;
-    const run: ActiveRun = noise
+    const run = noise
       ? new NoisyBisection(graph, { ...ACCURACY, random, noise })
       : new Bisection(graph, { ...ACCURACY, random });
-    const error = (): number => this.errorOf(hypothesisSoFar(graph, run.marks()));
+    const error = (): number => this.errorOf(run.hypothesis());
     let first = Infinity;
     let stop = 0;
     for (let step = run.asking.next(); !step.done; ) {

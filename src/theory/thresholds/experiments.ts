@@ -1,5 +1,5 @@
 import { type Random, randomIndex, randomStream } from '../../math/random.ts';
-import { type Check, type Experiment, estimate, type Findings, type Series } from '../experiment.ts';
+import { check, type Estimate, type Experiment, estimate, type Findings, type Series } from '../experiment.ts';
 import {
   closureError,
   massMidpointError,
@@ -42,28 +42,23 @@ export interface Simulation {
   readonly runs: number;
 }
 
+type Learn = (sample: LabelledPoint[], pool: number[], random: Random) => ThresholdPredictor;
+
 const TEST_POINTS = 40;
 
 /** The expected error of a rule, from fresh samples and fresh test points. */
 export function simulateError(
   { source, threshold, labels, unlabeled = 0, noise = 0, runs }: Simulation,
   random: Random,
-  learn: (sample: LabelledPoint[], pool: number[]) => ThresholdPredictor,
-): ReturnType<typeof estimate> {
+  learn: Learn,
+): Estimate {
   const draws = (count: number): number[] => Array.from({ length: count }, () => source.draw(random));
   return estimate(runs, () => {
     const sample = draws(labels).map((x) => ({ x, positive: x <= threshold !== random() < noise }));
-    const predict = learn(sample, draws(unlabeled));
+    const predict = learn(sample, draws(unlabeled), random);
     return draws(TEST_POINTS).filter((x) => predict(x) !== x <= threshold).length / TEST_POINTS;
   });
 }
-
-const equals = (name: string, found: ReturnType<typeof estimate>, formula: number): Check => ({
-  name,
-  ...found,
-  relation: 'equals',
-  formula,
-});
 
 function limits(seed: number): Findings {
   const random = randomStream(seed, 'limits');
@@ -97,32 +92,22 @@ function limits(seed: number): Findings {
   ].map((one) => ({ ...one, found: sizes.map(one.simulate) }));
   const fine = [2, 3, 4, 5, 7, 10, 14, 20, 30, 50, 70, 100, 200, 500];
   const series = cases.flatMap(({ name, limit, formula, found }): Series[] => [
-    {
-      name,
-      style: 'dashed',
-      points: [
-        [2, limit],
-        [500, limit],
-      ],
-    },
+    { name, style: 'dashed', points: [2, 500].map((m) => [m, limit]) },
     { name, style: 'line', points: fine.map((m) => [m, m * formula(m)]) },
     { name, style: 'dots', points: sizes.map((m, at) => [m, m * found[at].simulated]) },
   ]);
-  const caption =
-    'Each rule on its hard case. Lines are exact, dots are simulated, and the dashed limits are 1/2, 1/√e and 1.';
   return {
     checks: cases.flatMap(({ theorem, formula, found }) =>
-      sizes.map((m, at) => equals(`${theorem}, m = ${m}`, found[at], formula(m))),
+      sizes.map((m, at) => check(`${theorem}, m = ${m}`, found[at], 'equals', formula(m))),
     ),
-    charts: [
-      {
-        title: 'What knowing the distribution is worth',
-        caption,
-        x: { label: 'labels m', log: true },
-        y: { label: 'm × error' },
-        series,
-      },
-    ],
+    chart: {
+      title: 'What knowing the distribution is worth',
+      caption:
+        'Each rule on its hard case. Lines are exact, dots are simulated, and the dashed limits are 1/2, 1/√e and 1.',
+      x: { label: 'labels m', log: true },
+      y: { label: 'm × error' },
+      series,
+    },
   };
 }
 
@@ -131,9 +116,7 @@ function poolSize(seed: number): Findings {
   const labels = 10;
   const pools = [1, 3, 10, 30, 100];
   const found = pools.map((unlabeled) =>
-    simulateError({ source: UNIFORM, threshold: 0.5, labels, unlabeled, runs: 10_000 }, random, (sample, pool) =>
-      rankMidpoint(sample, pool, random),
-    ),
+    simulateError({ source: UNIFORM, threshold: 0.5, labels, unlabeled, runs: 10_000 }, random, rankMidpoint),
   );
   const fine = [1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 100, 200, 500];
   const series: Series[] = [
@@ -142,21 +125,18 @@ function poolSize(seed: number): Findings {
     { name: 'rank midpoint', style: 'line', points: fine.map((u) => [u, rankMidpointBound(labels, u)]) },
     { name: 'rank midpoint', style: 'dots', points: pools.map((u, at) => [u, found[at].simulated]) },
   ];
-  const caption =
-    'With ten labels. The line is the bound W(m, u) and the dots are simulated. A pool ten times the labels earns nearly all of the factor 2.';
   return {
     checks: pools.map((u, at) =>
-      equals(`Rank midpoint, m = 10, u = ${u}`, found[at], rankMidpointError(labels, u, 0.5)),
+      check(`Rank midpoint, m = 10, u = ${u}`, found[at], 'equals', rankMidpointError(labels, u, 0.5)),
     ),
-    charts: [
-      {
-        title: 'Error against pool size',
-        caption,
-        x: { label: 'unlabeled points u', log: true },
-        y: { label: 'error' },
-        series,
-      },
-    ],
+    chart: {
+      title: 'Error against pool size',
+      caption:
+        'With ten labels. The line is the bound W(m, u) and the dots are simulated. A pool ten times the labels earns nearly all of the factor 2.',
+      x: { label: 'unlabeled points u', log: true },
+      y: { label: 'error' },
+      series,
+    },
   };
 }
 
@@ -167,62 +147,41 @@ function variants(seed: number): Findings {
   const tied = { source: atoms(6), threshold: 3, labels: 10, runs };
   const closedTargets = estimate(runs, () => openClosedTrial(20, random, { closedTargets: true }));
   const noisy = { source: UNIFORM, threshold: 0.5, labels: 50, unlabeled: 200, runs: 1500 };
-  const median = (noise: number): ReturnType<typeof estimate> =>
+  const median = (noise: number): Estimate =>
     simulateError({ ...noisy, noise }, random, (sample, pool) => posteriorMedian(sample, pool, noise, random));
-  const checks: Check[] = [
-    equals('Closure, m = 10, t = 0.1', simulateError(smooth, random, closure), closureError(10, 0.1)),
-    equals(
-      'Coin in the gap, m = 10, t = 0.1',
-      simulateError(smooth, random, (sample) => rankMidpoint(sample, [], random)),
-      rankMidpointError(10, 0, 0.1),
-    ),
-    equals(
-      'Mass midpoint, m = 10, t = 0.1',
-      simulateError(smooth, random, (sample) => massMidpoint(sample, UNIFORM, random)),
-      massMidpointError(10, 0.1),
-    ),
-    equals(
-      'Mass midpoint on six atoms',
-      simulateError(tied, random, (sample) => massMidpoint(sample, tied.source, random)),
-      massMidpointError(10, 0.5),
-    ),
-    {
-      name: 'Mean-key midpoint on six atoms',
-      ...simulateError(tied, random, (sample) => meanKeyMidpoint(sample, tied.source, random)),
-      relation: 'at most',
-      formula: 1 / 22,
-    },
-    equals(
+  const errorOf = (simulation: Simulation, rule: typeof massMidpoint): Estimate =>
+    simulateError(simulation, random, (sample) => rule(sample, simulation.source, random));
+  const byRank = (simulation: Simulation): Estimate => simulateError(simulation, random, rankMidpoint);
+  const noiseFree = rankMidpointError(50, 200, 0.5);
+  const checks = [
+    check('Closure, m = 10, t = 0.1', errorOf(smooth, closure), 'equals', closureError(10, 0.1)),
+    check('Coin in the gap, m = 10, t = 0.1', byRank(smooth), 'equals', rankMidpointError(10, 0, 0.1)),
+    check('Mass midpoint, m = 10, t = 0.1', errorOf(smooth, massMidpoint), 'equals', massMidpointError(10, 0.1)),
+    check('Mass midpoint on six atoms', errorOf(tied, massMidpoint), 'equals', massMidpointError(10, 0.5)),
+    check('Mean-key midpoint on six atoms', errorOf(tied, meanKeyMidpoint), 'at most', 1 / 22),
+    check(
       'Rank midpoint on six atoms, u = 10',
-      simulateError({ ...tied, unlabeled: 10 }, random, (sample, pool) => rankMidpoint(sample, pool, random)),
+      byRank({ ...tied, unlabeled: 10 }),
+      'equals',
       rankMidpointError(10, 10, 0.5),
     ),
-    equals(
+    check(
       'Geometric midpoint for open/closed, m = 10',
       estimate(runs, () => openClosedTrial(10, random, { rule: 'midpoint' })),
+      'equals',
       openClosedMidpointError(10),
     ),
-    {
-      name: 'Lemma 4, closed targets only, m = 20',
-      ...closedTargets,
-      relation: 'at least',
-      formula: openClosedBayesError(20) - 21 / 20 ** 3,
-    },
-    {
-      name: 'Geometric midpoint on a two-sided cluster, m = 10, against 1.4/(m + 1)',
-      ...estimate(runs, () => twoSidedClusterTrial(10, 300, random)),
-      relation: 'at least',
-      formula: 1.4 / 11,
-    },
-    equals('Posterior median without noise, m = 50, u = 200', median(0), rankMidpointError(50, 200, 0.5)),
-    {
-      name: 'Posterior median with 10% flipped, against no noise',
-      ...median(0.1),
-      relation: 'at least',
-      formula: rankMidpointError(50, 200, 0.5),
-    },
+    check('Lemma 4, closed targets only, m = 20', closedTargets, 'at least', openClosedBayesError(20) - 21 / 20 ** 3),
+    check(
+      'Geometric midpoint on a two-sided cluster, m = 10, against 1.4/(m + 1)',
+      estimate(runs, () => twoSidedClusterTrial(10, 300, random)),
+      'at least',
+      1.4 / 11,
+    ),
+    check('Posterior median without noise, m = 50, u = 200', median(0), 'equals', noiseFree),
+    check('Posterior median with 10% flipped, against no noise', median(0.1), 'at least', noiseFree),
   ];
-  return { checks, charts: [] };
+  return { checks };
 }
 
 export const THRESHOLD_EXPERIMENTS: readonly Experiment[] = [

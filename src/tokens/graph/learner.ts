@@ -1,33 +1,25 @@
 import type { TokenPool } from '../../dataset/token-pool.ts';
 import type { Vectors } from '../../dataset/vectors.ts';
 import type { DoubtedLabel, Evidence, Learner, LearnerOptions } from '../../learner/learner.ts';
+import { memoised } from '../../math/memoised.ts';
 import { randomStream } from '../../math/random.ts';
-import type { TermToken } from '../../rule/rule.ts';
-import { numberColumns, type RuleClass, type TokenRule, tokenRule } from '../../rule/rule.ts';
+import { numberColumns, type RuleClass, type TermToken, type TokenRule, tokenRule } from '../../rule/rule.ts';
 import { withPins } from '../../rule/tokens/edits.ts';
 import { BREAK } from '../../rule/vocabulary.ts';
 import { NUMBERS, RULE } from '../settings.ts';
 import { chooseQuestions } from './ask/questions.ts';
-import type { Sizing } from './distil/distil.ts';
-import { distil } from './distil/distil.ts';
+import { distil, type Sizing } from './distil/distil.ts';
 import { trainingRowsOf } from './distil/training-rows.ts';
 import { type ClassHint, type Hints, leftOut, weighHints } from './hints/hints.ts';
 import { FeatureSpace } from './space/features.ts';
-import type { Graph } from './space/graph.ts';
 import { buildGraph } from './space/graph.ts';
 import { classesKnown, collectExamples, labelledGroups } from './teach/examples.ts';
 import { labelPool } from './teach/pool-labels.ts';
 import { doubtedLabels } from './teach/slips.ts';
 
 /** The graph depends on the pool alone and the space on its vectors too, so learners share them. Nothing else is kept. */
-const graphs = new WeakMap<TokenPool, Graph>();
+const graphOf = memoised(buildGraph);
 const spaces = new WeakMap<TokenPool | Vectors, FeatureSpace>();
-
-function graphOf(pool: TokenPool): Graph {
-  const graph = graphs.get(pool) ?? buildGraph(pool);
-  graphs.set(pool, graph);
-  return graph;
-}
 
 export function spaceOf(pool: TokenPool, vectors: Vectors | undefined): FeatureSpace {
   const space = spaces.get(vectors ?? pool) ?? new FeatureSpace(graphOf(pool), vectors);

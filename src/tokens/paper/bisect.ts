@@ -4,9 +4,9 @@ import { streakLength } from '../../math/streak.ts';
 import {
   conflictPath,
   disjunction,
-  emptiedRowProof,
   type Hypothesis,
   hypothesisSoFar,
+  killSeenWithBoth,
   marksFrom,
   type Sign,
   type Signs,
@@ -24,24 +24,19 @@ export interface ActiveOptions extends Accuracy {
   readonly known?: readonly Reply[];
 }
 
-/** An active algorithm under way. */
-export interface ActiveRun {
-  /** Ends when the stopping rule passes, or when no row is left to test on. */
-  readonly asking: Asking;
-  readonly passed: boolean;
-  /** The marks so far, from which `hypothesisSoFar` makes a hypothesis. */
-  marks(): Signs;
-}
+export type TestOutcome = 'passed' | 'mistake' | 'no-rows';
 
-export class Bisection implements ActiveRun {
+/** The algorithm under way. `NoisyBisection` keeps its loop, and replaces each of the protected steps. */
+export class Bisection<Options extends ActiveOptions = ActiveOptions> {
+  /** Ends when the stopping rule passes, or when no row is left to test on. */
   readonly asking: Asking = this.run();
   passed = false;
   rounds = 0;
-  private readonly oracle: Oracle;
+  protected readonly oracle: Oracle;
 
   constructor(
-    private readonly graph: RowGraph,
-    private readonly options: ActiveOptions,
+    protected readonly graph: RowGraph,
+    protected readonly options: Options,
   ) {
     this.oracle = new Oracle(graph.reset(), options.known ?? []);
   }
@@ -56,8 +51,7 @@ export class Bisection implements ActiveRun {
 
   private *run(): Asking {
     while (!this.passed) {
-      const hypothesis = disjunction(yield* this.settle());
-      const outcome = yield* this.test(hypothesis, ++this.rounds);
+      const outcome = yield* this.test(yield* this.settle(), ++this.rounds);
       if (outcome === 'no-rows') return;
       this.passed = outcome === 'passed';
     }
@@ -65,34 +59,32 @@ export class Bisection implements ActiveRun {
 
   /** Asks until every component with rows has one sign. */
   private *settle(): Asking<Signs> {
-    const { graph, oracle } = this;
+    const { graph } = this;
     for (;;) {
-      const marks = this.killSeenWithBoth();
+      const marks = this.updateMarks();
       const components = graph.components();
       const signs = spreadOverComponents(graph, marks, components);
       if (signs === undefined) {
-        yield* this.bisectConflict(marks);
+        yield* this.resolveConflict(marks);
         continue;
       }
       const unasked = unsignedComponents(graph, components, signs);
       if (unasked.length === 0) return signs;
-      for (const rows of unasked) yield* oracle.ask(rows[randomIndex(this.options.random, rows.length)], 'component');
+      for (const rows of unasked) yield* this.signComponentOf(rows[randomIndex(this.options.random, rows.length)]);
     }
   }
 
   /** This is the only way in which a token dies, so only true non-indicators do. */
-  private killSeenWithBoth(): Signs {
-    const { graph, oracle } = this;
-    const { marks, seenWithBoth } = marksFrom(graph, oracle.examples);
-    const doomed = seenWithBoth.filter((token) => graph.dead[token] === 0);
-    for (const token of doomed) graph.dead[token] = 1;
-    const emptied = graph.emptiedRow(doomed);
-    if (emptied !== undefined) throw emptiedRowProof(graph, emptied, oracle.examples);
-    return marks;
+  protected updateMarks(): Signs {
+    return killSeenWithBoth(this.graph, this.oracle.examples);
+  }
+
+  protected signComponentOf(row: number): Asking<unknown> {
+    return this.oracle.ask(row, 'component');
   }
 
   /** Bisects over rows, not tokens: one label for each token cannot tell which of two neighbours is to blame. */
-  private *bisectConflict(marks: Signs): Asking {
+  protected *resolveConflict(marks: Signs): Asking {
     const { graph, oracle } = this;
     const { tokens, rows } = conflictPath(graph, marks) as NonNullable<ReturnType<typeof conflictPath>>;
     const answeredWith = (token: number, sign: Sign): number[] =>
@@ -105,7 +97,7 @@ export class Bisection implements ActiveRun {
     yield* bisectPath(chain, (row) => oracle.ask(row, 'bisect'));
   }
 
-  private *test(hypothesis: Hypothesis, round: number): Asking<'passed' | 'mistake' | 'no-rows'> {
+  protected *test(signs: Signs, round: number): Asking<TestOutcome> {
     const { graph, oracle } = this;
     const { epsilon, delta, random, drawRow = () => randomIndex(random, graph.rowCount) } = this.options;
     for (let streak = 0; streak < streakLength(round, epsilon, delta); ) {
@@ -113,7 +105,7 @@ export class Bisection implements ActiveRun {
       const sign = yield* oracle.ask(row, 'test');
       if (sign === undefined && oracle.examples.length === 0 && !graph.setAside.includes(0)) return 'no-rows';
       if (sign === undefined) continue;
-      if (sign !== signOfRow(hypothesis, graph.tokensOf(row))) return 'mistake';
+      if (sign !== signOfRow(disjunction(signs), graph.tokensOf(row))) return 'mistake';
       streak++;
     }
     return 'passed';

@@ -84,8 +84,7 @@ export class CoverSearch {
       : [[positive], conflictsOf(graph, marks, positive)];
     for (const doomed of branches) {
       if (doomed.some((token) => this.options.protectedTokens?.[token])) continue;
-      for (const token of doomed) graph.dead[token] = 1;
-      const emptied = graph.emptiedRow(doomed);
+      const emptied = graph.kill(doomed);
       if (emptied !== undefined) this.obstacles.add(emptied);
       else if (doomed.length > budget) this.wasCut = true;
       else this.visit(budget - doomed.length, found, all);
@@ -113,8 +112,7 @@ export type CoverResult = { readonly nodes: number } & (
 /** Finds the hypothesis with the fewest non-indicators. */
 export function findCover(graph: RowGraph, examples: readonly Example[], options: SearchOptions): CoverResult {
   const { marks, seenWithBoth } = marksFrom(graph.reset(), examples);
-  for (const token of seenWithBoth) graph.dead[token] = 1;
-  const emptied = graph.emptiedRow(seenWithBoth);
+  const emptied = graph.kill(seenWithBoth);
   if (emptied !== undefined)
     return { outcome: 'none', nodes: 0, proof: emptiedRowProof(graph, emptied, examples).rows };
   const search = new CoverSearch(graph, marks, options);

@@ -13,7 +13,7 @@ export class Flood {
 
   /** A token for which `isWall` holds is reached but not passed through, unless it is a source. */
   constructor(graph: RowGraph, sources: Iterable<number>, isWall: (token: number) => boolean = () => false) {
-    const { starts, tokens, dead, tokenCount } = graph;
+    const [{ starts, columns: tokens }, { dead, tokenCount }] = [graph.links, graph];
     this.depths = new Int32Array(tokenCount);
     this.sources = new Int32Array(tokenCount);
     this.parents = new Int32Array(tokenCount);

@@ -50,6 +50,14 @@ export function marksFrom(graph: RowGraph, examples: readonly Example[]): { mark
   return { marks, seenWithBoth: tokensWhere(seen, (signs) => signs === 3) };
 }
 
+/** Kills the tokens that were seen with both signs, and returns the marks. Throws if that empties a row. */
+export function killSeenWithBoth(graph: RowGraph, examples: readonly Example[]): Signs {
+  const { marks, seenWithBoth } = marksFrom(graph, examples);
+  const emptied = graph.kill(seenWithBoth.filter((token) => graph.dead[token] === 0));
+  if (emptied !== undefined) throw emptiedRowProof(graph, emptied, examples);
+  return marks;
+}
+
 export interface NearestMark extends Hypothesis {
   /** The marked token that a row takes its sign from. Predicting and blaming must use this same one. */
   witnessOf(row: number): number | undefined;

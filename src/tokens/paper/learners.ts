@@ -13,7 +13,7 @@ import {
   scriptedLearner,
 } from '../../learner/paper-method.ts';
 import { randomStream } from '../../math/random.ts';
-import { type ActiveRun, Bisection } from './bisect.ts';
+import { Bisection } from './bisect.ts';
 import { findCover } from './cover.ts';
 import {
   BrokenPromise,
@@ -93,7 +93,7 @@ function passiveLearner(pool: TokenPool, options: PaperOptions, algorithm: Passi
 
 export function createCoverLearner(pool: TokenPool, options: PaperOptions): Learner {
   return passiveLearner(pool, options, (graph, examples) => {
-    const { noise, searchLimit: nodeLimit = Math.ceil(SEARCH_WORK / (graph.tokens.length + 1000)) } = options;
+    const { noise, searchLimit: nodeLimit = Math.ceil(SEARCH_WORK / (graph.links.columns.length + 1000)) } = options;
     const gaveUp = new Error(
       `The search gave up at its limit of ${wholeNumber(nodeLimit)} nodes. A rule may still exist: ` +
         `add labels, raise ${option('searchLimit')}, or leave out ${option('method')} to use the default.`,
@@ -139,7 +139,7 @@ export function createBisectLearner(pool: TokenPool, options: PaperOptions): Lea
     };
     const random = randomStream(seed, 'bisect');
     const settings = { ...options, random, drawRow: () => view.drawNode(random), known: given.map(replyFrom) };
-    const run: ActiveRun =
+    const run =
       noise === undefined
         ? new Bisection(view.graph, settings)
         : new NoisyBisection(view.graph, { ...settings, noise });

@@ -2,9 +2,8 @@
 import { streakLength } from '../../math/streak.ts';
 import {
   type Example,
-  emptiedRowProof,
   type Hypothesis,
-  marksFrom,
+  killSeenWithBoth,
   type NearestMark,
   nearestMark,
   signOfRow,
@@ -38,13 +37,8 @@ export function learnByNeighbour(
   let restarts = 0;
 
   function hypothesisAfter(count: number): NearestMark {
-    const read = examples.slice(0, count);
-    const { marks, seenWithBoth } = marksFrom(graph.reset(), read);
-    for (const token of seenWithBoth) graph.dead[token] = 1;
-    const emptied = graph.emptiedRow(seenWithBoth);
-    if (emptied !== undefined) throw emptiedRowProof(graph, emptied, read);
-    for (const token of blamed) graph.dead[token] = 1;
-    if (graph.emptiedRow(blamed) === undefined) return nearestMark(graph, marks);
+    const marks = killSeenWithBoth(graph.reset(), examples.slice(0, count));
+    if (graph.kill(blamed) === undefined) return nearestMark(graph, marks);
     blamed = [];
     restarts++;
     return hypothesisAfter(count);

@@ -1,9 +1,9 @@
 // Algorithm 3 under label noise: every question becomes a vote, and bisection runs over tokens and their pairs.
 import { randomIndex } from '../../math/random.ts';
 import { streakLength } from '../../math/streak.ts';
-import type { ActiveOptions, ActiveRun } from './bisect.ts';
-import { BrokenPromise, conflictPath, type Sign, type Signs, spreadOverComponents } from './hypothesis.ts';
-import { type Asking, bisectPath, Oracle, unsignedComponents } from './oracle.ts';
+import { type ActiveOptions, Bisection, type TestOutcome } from './bisect.ts';
+import { BrokenPromise, conflictPath, type Sign, type Signs } from './hypothesis.ts';
+import { type Asking, bisectPath } from './oracle.ts';
 import type { RowGraph } from './row-graph.ts';
 import { signOfLead, voteSize } from './votes.ts';
 
@@ -16,34 +16,22 @@ export function planVotes(tokenCount: number, noise: number, delta: number): { s
   };
 }
 
-export class NoisyBisection implements ActiveRun {
-  readonly asking: Asking = this.run();
-  passed = false;
-  readonly vote: { size: number; lead: number };
-  private readonly oracle: Oracle;
+/** An upper bound on the noise is enough. */
+type NoisyOptions = ActiveOptions & { readonly noise: number };
+
+export class NoisyBisection extends Bisection<NoisyOptions> {
+  private readonly vote: { size: number; lead: number };
   private readonly tokenVotes: Signs;
 
-  /** An upper bound on the noise is enough. */
-  constructor(
-    private readonly graph: RowGraph,
-    private readonly options: ActiveOptions & { readonly noise: number },
-  ) {
-    this.oracle = new Oracle(graph.reset(), options.known ?? []);
+  constructor(graph: RowGraph, options: NoisyOptions) {
+    super(graph, options);
     this.vote = planVotes(graph.tokenCount, options.noise, options.delta);
     this.tokenVotes = new Int8Array(graph.tokenCount);
     for (let token = 0; token < graph.tokenCount; token++) this.setAsideIfFew(graph.rowsOf(token));
   }
 
-  marks(): Signs {
+  override marks(): Signs {
     return this.tokenVotes;
-  }
-
-  private *run(): Asking {
-    for (let round = 1; !this.passed; round++) {
-      const signs = yield* this.settle();
-      if (!this.graph.setAside.includes(0)) return;
-      this.passed = yield* this.test(signs, round);
-    }
   }
 
   /** Rows that are too few to vote on give no adjacency and are not tested. The error bound grows by their share. */
@@ -71,58 +59,47 @@ export class NoisyBisection implements ActiveRun {
     return (this.tokenVotes[token] || undefined) as Sign | undefined;
   }
 
-  private *settle(): Asking<Signs> {
-    const { graph } = this;
-    for (;;) {
-      const components = graph.components();
-      const signs = spreadOverComponents(graph, this.tokenVotes, components);
-      if (signs === undefined) {
-        yield* this.resolveConflict();
-        continue;
-      }
-      const unvoted = unsignedComponents(graph, components, signs);
-      if (unvoted.length === 0) return signs;
-      for (const rows of unvoted) {
-        yield* this.voteOnToken(graph.firstLiveToken(rows[randomIndex(this.options.random, rows.length)]) as number);
-      }
-    }
+  protected override updateMarks(): Signs {
+    return this.tokenVotes;
   }
 
-  private *resolveConflict(): Asking {
+  protected override signComponentOf(row: number): Asking<unknown> {
+    return this.voteOnToken(this.graph.firstLiveToken(row) as number);
+  }
+
+  protected override *resolveConflict(marks: Signs): Asking {
     const { graph } = this;
-    const pair = yield* bisectPath(conflictPath(graph, this.tokenVotes)?.tokens ?? [], (token) =>
-      this.voteOnToken(token),
-    );
+    const pair = yield* bisectPath(conflictPath(graph, marks)?.tokens ?? [], (token) => this.voteOnToken(token));
     if (pair === undefined) return;
     const [positive, negative] = pair;
     const shared = graph.rowsOf(positive).filter((row) => graph.tokensOf(row).includes(negative));
     const sign = this.setAsideIfFew(shared) ? undefined : yield* this.voteOn(shared);
     if (sign === undefined) return;
     const doomed = sign > 0 ? negative : positive;
-    graph.dead[doomed] = 1;
-    const emptied = graph.emptiedRow([doomed]);
+    const emptied = graph.kill([doomed]);
     if (emptied === undefined) return;
     const voters = this.oracle.examples.filter(({ row }) => graph.tokensOf(row).includes(doomed));
     throw new BrokenPromise([emptied, ...voters.map(({ row }) => row)]);
   }
 
   /** A label that differs may be noise, and one that was seen before is no fresh draw, so both go to a vote. */
-  private *test(signs: Signs, round: number): Asking<boolean> {
+  protected override *test(signs: Signs, round: number): Asking<TestOutcome> {
     const { graph, oracle } = this;
     const { epsilon, delta, noise, random } = this.options;
+    if (!graph.setAside.includes(0)) return 'no-rows';
     for (let streak = 0; streak < streakLength(round, epsilon * (1 - noise), delta); ) {
       const row = randomIndex(random, graph.rowCount);
       if (graph.setAside[row] === 1) continue;
-      const tokens = graph.liveTokensOf(row);
+      const tokens = graph.tokensOf(row).filter((token) => graph.dead[token] === 0);
       const isFresh = !oracle.wasAsked(row);
       const sign = yield* oracle.ask(row, 'test');
-      if (sign === undefined && !graph.setAside.includes(0)) return false;
+      if (sign === undefined && !graph.setAside.includes(0)) return 'no-rows';
       if (sign === undefined) continue;
       if (!isFresh || sign !== signs[tokens[0]]) {
-        for (const token of tokens) if ((yield* this.voteOnToken(token)) !== signs[token]) return false;
+        for (const token of tokens) if ((yield* this.voteOnToken(token)) !== signs[token]) return 'mistake';
       }
       streak++;
     }
-    return true;
+    return 'passed';
   }
 }

@@ -39,8 +39,8 @@ export function learnByNoisyNeighbour(
     if (chanceOfSoFewDisagreements(wrong.length, batch.length, options) <= delta)
       return { hypothesis, labelsRead, labelsLacking: 0 };
     const beta = delta / graph.tokenCount;
-    const killed = convictWitnesses(graph, hypothesis, batch, wrong, options.noise, beta);
-    const emptied = graph.emptiedRow(killed);
+    const killed = convictWitnesses(hypothesis, batch, wrong, options.noise, beta);
+    const emptied = graph.kill(killed);
     if (emptied !== undefined) {
       const against = wrong.filter(({ row }) =>
         graph.tokensOf(emptied).some((token) => token === hypothesis.witnessOf(row)),
@@ -55,9 +55,8 @@ export function learnByNoisyNeighbour(
   }
 }
 
-/** Kills the witnesses that disagree too often, and returns them. */
+/** The witnesses that disagree too often. */
 function convictWitnesses(
-  graph: RowGraph,
   { witnessOf }: NearestMark,
   batch: readonly Example[],
   wrong: readonly Example[],
@@ -72,11 +71,9 @@ function convictWitnesses(
     return counts;
   };
   const witnessed = tally(batch);
-  const convicted = [...tally(wrong)]
+  return [...tally(wrong)]
     .filter(([witness, errors]) => binomialAtLeast(errors, witnessed.get(witness) ?? 0, noise) <= beta)
     .map(([witness]) => witness);
-  for (const token of convicted) graph.dead[token] = 1;
-  return convicted;
 }
 
 /** Marks each component that has no mark and enough rows for a vote. Returns whether there was one. */

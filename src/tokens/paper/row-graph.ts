@@ -1,4 +1,4 @@
-import { IntList } from '../../math/int-list.ts';
+import { columnsOf, type SparseRows, sparseRows, transpose } from '../../math/sparse.ts';
 import { UnionFind } from '../../math/union-find.ts';
 
 /**
@@ -10,63 +10,42 @@ export class RowGraph {
   readonly dead: Uint8Array;
   /** 1 for a row that gives no adjacency. */
   readonly setAside: Uint8Array;
-  private readonly holderStarts: Int32Array;
-  private readonly holders: Int32Array;
+  readonly rowCount: number;
+  readonly tokenCount: number;
+  private readonly holders: SparseRows;
 
-  /** Row r holds `tokens[starts[r]]` up to `tokens[starts[r + 1]]`, each once. */
-  constructor(
-    readonly starts: Int32Array,
-    readonly tokens: Int32Array,
-    readonly tokenCount: number,
-  ) {
-    this.dead = new Uint8Array(tokenCount);
+  /** `links` has a row's tokens as its columns, each once. */
+  constructor(readonly links: SparseRows) {
+    this.rowCount = links.rowCount;
+    this.tokenCount = links.columnCount;
+    this.dead = new Uint8Array(this.tokenCount);
     this.setAside = new Uint8Array(this.rowCount);
-    this.holderStarts = new Int32Array(tokenCount + 1);
-    for (let at = 0; at < tokens.length; at++) this.holderStarts[tokens[at] + 1]++;
-    for (let token = 0; token < tokenCount; token++) this.holderStarts[token + 1] += this.holderStarts[token];
-    this.holders = new Int32Array(tokens.length);
-    const filled = this.holderStarts.slice();
-    for (let row = 0; row < this.rowCount; row++) {
-      for (let at = starts[row]; at < starts[row + 1]; at++) this.holders[filled[tokens[at]]++] = row;
-    }
+    this.holders = transpose(links);
   }
 
   static of(rows: readonly (readonly number[])[], tokenCount: number): RowGraph {
-    const [starts, tokens] = [new IntList(), new IntList()];
-    starts.push(0);
-    for (const row of rows) {
-      for (const token of new Set(row)) tokens.push(token);
-      starts.push(tokens.length);
-    }
-    return new RowGraph(starts.view(), tokens.view(), tokenCount);
-  }
-
-  get rowCount(): number {
-    return this.starts.length - 1;
+    const distinct = rows.map((tokens) => new Set(tokens));
+    return new RowGraph(sparseRows(distinct, tokenCount));
   }
 
   tokensOf(row: number): Int32Array {
-    return this.tokens.subarray(this.starts[row], this.starts[row + 1]);
-  }
-
-  liveTokensOf(row: number): number[] {
-    return Array.from(this.tokensOf(row)).filter((token) => this.dead[token] === 0);
+    return columnsOf(this.links, row);
   }
 
   firstLiveToken(row: number): number | undefined {
-    for (let at = this.starts[row]; at < this.starts[row + 1]; at++) {
-      if (this.dead[this.tokens[at]] === 0) return this.tokens[at];
-    }
+    const { starts, columns } = this.links;
+    for (let at = starts[row]; at < starts[row + 1]; at++) if (this.dead[columns[at]] === 0) return columns[at];
     return undefined;
   }
 
   /** Ascending, and with the rows that are set aside. */
   rowsOf(token: number): Int32Array {
-    return this.holders.subarray(this.holderStarts[token], this.holderStarts[token + 1]);
+    return columnsOf(this.holders, token);
   }
 
-  /** A row that holds one of these tokens and has no live token left. */
-  emptiedRow(tokens: Iterable<number>): number | undefined {
+  /** Removes tokens as non-indicators. Returns a row that this leaves with no live token, if there is one. */
+  kill(tokens: readonly number[]): number | undefined {
+    for (const token of tokens) this.dead[token] = 1;
     for (const token of tokens) {
       for (const row of this.rowsOf(token)) if (this.firstLiveToken(row) === undefined) return row;
     }
@@ -85,7 +64,7 @@ export class RowGraph {
    * It is found afresh in one pass over the rows, since union-find cannot undo a merge when a token dies.
    */
   components(isApart: ArrayLike<number> = this.dead): Int32Array {
-    const { starts, tokens, setAside } = this;
+    const [{ starts, columns: tokens }, { setAside }] = [this.links, this];
     const sets = new UnionFind(this.tokenCount);
     for (let row = 0; row < setAside.length; row++) {
       if (setAside[row] === 1) continue;

@@ -20,7 +20,7 @@ export function findGaps(labelledParts: LabelledParts, asked: ReadonlySet<number
   const mayCut = (idleCuts - 1) * PARTS.penalty < PARTS.credit;
   if (![...labelledParts.labelsIn].some(([part, { isMixed }]) => skeleton.inLongPart[part] || (isMixed && mayCut)))
     return [];
-  const { starts, tokens, tokenCount } = graph;
+  const { starts, columns: tokens, columnCount: tokenCount } = graph.links;
   const { depths, sources } = labelledParts.flood;
   const classes = new Int32Array(tokenCount);
   for (const token of labelledParts.flood.reached) classes[token] = marks.get(sources[token]) as number;

@@ -2,7 +2,7 @@ import { Flood } from '../paper/flood.ts';
 import type { RowGraph } from '../paper/row-graph.ts';
 import { PARTS } from '../settings.ts';
 import { agreement, hubRivalry } from './credit.ts';
-import { type Skeleton, weighParts } from './skeleton.ts';
+import type { Skeleton } from './skeleton.ts';
 
 interface PartLabels {
   readonly labels: number[];
@@ -73,10 +73,6 @@ export class LabelledParts {
   get flood(): Flood {
     this.flooded ??= new Flood(this.graph, this.marks.keys());
     return this.flooded;
-  }
-
-  weighParts(): Float64Array {
-    return weighParts(this.skeleton.pool, this.graph, this.parts);
   }
 
   /** A token has the class of its part if the labels there agree, or else in a long part that of the nearest mark. */

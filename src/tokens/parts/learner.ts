@@ -3,11 +3,11 @@
 import type { TokenPool } from '../../dataset/token-pool.ts';
 import { classesSeen, type Evidence, labelled, type RowRequest } from '../../learner/learner.ts';
 import { argMax, sum } from '../../math/dense.ts';
-import { randomIndex, randomStream } from '../../math/random.ts';
+import { randomStream } from '../../math/random.ts';
 import { numberColumns, type TokenRule, tokenRule } from '../../rule/rule.ts';
 import { PARTS, POSITION } from '../settings.ts';
 import { LabelledParts } from './labelled-parts.ts';
-import { PartQuestions } from './questions.ts';
+import { chooseInParts } from './questions.ts';
 import { skeletonOf } from './skeleton.ts';
 
 /** Enough that a row with a few of its part's tokens reads as a sure one. */
@@ -32,16 +32,7 @@ export function partQuestions(pool: TokenPool, evidence: Evidence, count: number
   if (parts === undefined) return [];
   const random = randomStream(seed, 'parts', evidence.answers.length);
   const asked = new Set(evidence.answers.map(({ row }) => pool.groupOfRow[row]));
-  const questions = new PartQuestions(parts, asked, random);
-  const requests: RowRequest[] = [];
-  while (requests.length < count) {
-    const question = questions.next();
-    if (question === undefined) break;
-    asked.add(question.group);
-    const rows = pool.rowsOf(question.group);
-    requests.push({ row: rows[randomIndex(random, rows.length)], reason: question.reason });
-  }
-  return requests;
+  return chooseInParts(parts, asked, count, random);
 }
 
 /**

@@ -5,14 +5,14 @@ import { closeness } from '../space/features.ts';
 import { Teacher } from '../teach/teacher.ts';
 import type { Asked } from './asked.ts';
 
-export interface Doubt {
+export interface CloseCall {
   readonly node: number;
   /** The odds of the node's second class against its first. */
   readonly odds: number;
 }
 
 /** A sample of the open nodes, those where the teacher's first class has the narrowest lead first. */
-export function findDoubts(asked: Asked, random: Random): Doubt[] {
+export function findCloseCalls(asked: Asked, random: Random): CloseCall[] {
   const teacher = new Teacher(asked.examples);
   const logits = new Float64Array(asked.examples.classes.length);
   const doubts = asked.openNodes(Math.max(QUESTIONS.searched, QUESTIONS.scored / logits.length), random).map((node) => {
@@ -26,7 +26,7 @@ export function findDoubts(asked: Asked, random: Random): Doubt[] {
 }
 
 /** Of the nodes that are both doubted and unlike any that was asked, the one that is most like the others. */
-export function mostTypicalDoubt(asked: Asked, doubts: readonly Doubt[]): number | undefined {
+export function mostTypicalCloseCall(asked: Asked, doubts: readonly CloseCall[]): number | undefined {
   const [{ graph }, { nodes }] = [asked.space, asked.examples];
   const best: { node: number; worth: number }[] = [];
   for (const { node, odds } of doubts) {

@@ -4,7 +4,7 @@ import { QUESTIONS } from '../../settings.ts';
 import { weighHints } from '../hints/hints.ts';
 import type { FeatureSpace } from '../space/features.ts';
 import { Asked } from './asked.ts';
-import { type Doubt, findDoubts, mostTypicalDoubt } from './boundary.ts';
+import { type CloseCall, findCloseCalls, mostTypicalCloseCall } from './boundary.ts';
 import { leastReached } from './exploration.ts';
 import { holdingHints } from './hinted-rows.ts';
 
@@ -15,15 +15,15 @@ export function chooseQuestions(space: FeatureSpace, evidence: Evidence, count: 
   const seen = classesSeen(evidence.answers);
   const unmet = taught.filter(({ label }) => !seen.includes(label));
   const classIsMissing = [...evidence.classes, ...classes].some((name) => !seen.includes(name));
-  let doubts: Doubt[] | undefined;
+  let doubts: CloseCall[] | undefined;
 
   function onBoundary(): number | undefined {
     const turn = asked.groups.size;
     // While classes have under two labels each, there are probably more to find.
     if (classes.length < 2 || turn < Math.max(QUESTIONS.opening, 2 * classes.length)) return undefined;
     if (turn % (classIsMissing ? 2 : QUESTIONS.exploreEvery) === 0) return undefined;
-    doubts ??= findDoubts(asked, random);
-    return mostTypicalDoubt(asked, doubts);
+    doubts ??= findCloseCalls(asked, random);
+    return mostTypicalCloseCall(asked, doubts);
   }
 
   function choose(): { group: number | undefined; reason: string } {

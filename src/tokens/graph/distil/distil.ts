@@ -1,7 +1,7 @@
 import { argMax, sum } from '../../../math/dense.ts';
 import type { RuleClass } from '../../../rule/rule.ts';
 import { MEANING, RULE } from '../../settings.ts';
-import { type Entry, Scorecard } from './scorecard.ts';
+import { type CardEntry, Scorecard } from './scorecard.ts';
 import type { TrainingRows } from './training-rows.ts';
 
 export interface Sizing {
@@ -37,8 +37,8 @@ function teacherErrors({ weights, beliefs, classes }: TrainingRows): number {
 }
 
 /** Each round admits tokens that gain half of what the last one asked, so the most useful come first. */
-function grow(card: Scorecard, { given, classes, isPinned }: TrainingRows, price: number, limit: number): Entry[] {
-  let entries: Entry[] = Array.from(given, ([token, owner]) => ({ token, owner, points: 0, hinted: true })).filter(
+function grow(card: Scorecard, { given, classes, isPinned }: TrainingRows, price: number, limit: number): CardEntry[] {
+  let entries: CardEntry[] = Array.from(given, ([token, owner]) => ({ token, owner, points: 0, hinted: true })).filter(
     ({ token }) => !isPinned(token),
   );
   for (const entry of entries) card.setPoints(entry, 1);
@@ -65,7 +65,7 @@ function grow(card: Scorecard, { given, classes, isPinned }: TrainingRows, price
 }
 
 /** Gives each entry its best points, and drops those that no longer earn their price. */
-function adjust(card: Scorecard, entries: Entry[], price: number): Entry[] {
+function adjust(card: Scorecard, entries: CardEntry[], price: number): CardEntry[] {
   card.refitStarts();
   for (const entry of entries) {
     card.setPoints(entry, card.bestPoints(entry).points);
@@ -76,7 +76,7 @@ function adjust(card: Scorecard, entries: Entry[], price: number): Entry[] {
 }
 
 /** Drops the least useful entries in steps, since two may each look idle only because of the other. */
-function cutBack(card: Scorecard, entries: Entry[], limit: number): Entry[] {
+function cutBack(card: Scorecard, entries: CardEntry[], limit: number): CardEntry[] {
   let kept = entries;
   while (kept.length > limit) {
     const ranked = mostUsefulFirst(card, kept);
@@ -88,7 +88,7 @@ function cutBack(card: Scorecard, entries: Entry[], limit: number): Entry[] {
 }
 
 /** Hinted entries come before all others, so they are the last to be cut. */
-function mostUsefulFirst(card: Scorecard, entries: readonly Entry[]): Entry[] {
+function mostUsefulFirst(card: Scorecard, entries: readonly CardEntry[]): CardEntry[] {
   return entries
     .map((entry) => ({ entry, worth: -card.gain(entry, 0) }))
     .sort(
@@ -99,7 +99,7 @@ function mostUsefulFirst(card: Scorecard, entries: readonly Entry[]): Entry[] {
 }
 
 /** Ties go to the class listed first, so listing classes by the fraction cut from their start changes no decision. */
-function writeClasses(training: TrainingRows, card: Scorecard, entries: readonly Entry[]): RuleClass[] {
+function writeClasses(training: TrainingRows, card: Scorecard, entries: readonly CardEntry[]): RuleClass[] {
   const ranked = mostUsefulFirst(card, entries);
   const least = card.starts.reduce((lowest, start) => Math.min(lowest, start));
   return training.classes

@@ -1,6 +1,6 @@
 import { UnionFind } from '../../../math/union-find.ts';
 import { numberColumns } from '../../../rule/rule.ts';
-import { forEachToken, type Graph } from '../space/graph.ts';
+import { type Graph, tokensOfGroup } from '../space/graph.ts';
 import type { Examples } from '../teach/examples.ts';
 
 /**
@@ -13,9 +13,9 @@ export function reachedNodes({ pool, tokens, tokensOfNode }: Graph, { groups, hi
   if (numberColumns(pool.input).length > 0) return nodes;
   const known = tokens.size;
   const sets = new UnionFind(known + 1);
-  const note = (first: number, second: number): void => void sets.join(known, tokens.find(first, second) ?? known);
-  for (const group of groups) forEachToken(pool, group, note);
-  for (const { first, second } of hints.classHints) note(first, second);
+  const find = (first: number, second: number): number => tokens.find(first, second) ?? known;
+  for (const group of groups) for (const token of tokensOfGroup(pool, group, find)) sets.join(known, token);
+  for (const { first, second } of hints.classHints) sets.join(known, find(first, second));
   for (let node = 0; node < rowCount; node++) {
     for (let at = starts[node] + 1; at < starts[node + 1]; at++) sets.join(columns[at - 1], columns[at]);
   }

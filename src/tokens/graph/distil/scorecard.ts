@@ -5,10 +5,10 @@ import { pointPrices } from './point-prices.ts';
 import type { TrainingRows } from './training-rows.ts';
 
 /** One digit, for the reader. */
-const MAX_POINTS = 9;
+const MOST_FITTED_POINTS = 9;
 
 /** The points that one class gives to one token. */
-export interface Entry {
+export interface CardEntry {
   readonly token: number;
   readonly owner: number;
   points: number;
@@ -61,7 +61,7 @@ export class Scorecard {
   }
 
   /** The exact gain of giving an entry other points. */
-  gain({ token, owner, points }: Entry, newPoints: number): number {
+  gain({ token, owner, points }: CardEntry, newPoints: number): number {
     const { weights, totalOdds } = this;
     const { starts, columns } = this.rowsOfToken;
     const odds = this.odds[owner];
@@ -77,11 +77,11 @@ export class Scorecard {
   }
 
   /** The best points for an entry, and their gain. The loss is convex, so a walk finds them. */
-  bestPoints(entry: Entry): { points: number; gain: number } {
+  bestPoints(entry: CardEntry): { points: number; gain: number } {
     let { points } = entry;
     let gain = 0;
     for (const step of [1, -1]) {
-      while (points + step >= (entry.hinted ? 1 : 0) && points + step <= MAX_POINTS) {
+      while (points + step >= (entry.hinted ? 1 : 0) && points + step <= MOST_FITTED_POINTS) {
         const next = this.gain(entry, points + step);
         if (next <= gain) break;
         points += step;
@@ -92,7 +92,7 @@ export class Scorecard {
     return { points, gain };
   }
 
-  setPoints(entry: Entry, points: number): void {
+  setPoints(entry: CardEntry, points: number): void {
     if (points === entry.points) return;
     const { starts, columns } = this.rowsOfToken;
     const odds = this.odds[entry.owner];
@@ -149,7 +149,7 @@ export class Scorecard {
       for (let token = 0; token < gains.length; token++) {
         const slope = ofTokens[2 * token];
         const price = this.prices[owner][token];
-        if (slope * MAX_POINTS <= gains[token] || price === Infinity) continue;
+        if (slope * MOST_FITTED_POINTS <= gains[token] || price === Infinity) continue;
         // The curvature is taken to grow with the shift, as it does for a class that is still unlikely.
         const curvature = ofTokens[2 * token + 1] + price;
         const gain = (slope + curvature) * Math.log(1 + slope / curvature) - slope;

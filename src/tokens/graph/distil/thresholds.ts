@@ -1,6 +1,6 @@
 import { readableCutoff } from '../../../cutoff/readable-cutoff.ts';
 import { argMax, sum } from '../../../math/dense.ts';
-import { firstAtLeast, firstWhere } from '../../../math/order.ts';
+import { countAtMost, firstAtLeast } from '../../../math/order.ts';
 import { type NumberToken, numberColumns } from '../../../rule/rule.ts';
 import { NUMBERS } from '../../settings.ts';
 import type { Graph } from '../space/graph.ts';
@@ -37,15 +37,17 @@ export class Thresholds {
     });
   }
 
-  /** Visits the indices of the tokens that a row's numbers hold. */
-  forEachHeld(numbers: Float64Array, visit: (token: number) => void): void {
-    let token = 0;
+  /** The indices of the tokens that a row's numbers hold, counted from `first`. */
+  heldBy(numbers: Float64Array, first: number): number[] {
+    const held: number[] = [];
+    let token = first;
     this.cuts.forEach((cuts, column) => {
       const number = numbers[column];
-      if (Number.isNaN(number)) visit(token);
-      else for (let at = 0; at < cuts.length; at++) visit(token + 1 + 2 * at + Number(number < cuts[at]));
+      if (Number.isNaN(number)) held.push(token);
+      else for (let at = 0; at < cuts.length; at++) held.push(token + 1 + 2 * at + Number(number < cuts[at]));
       token += 1 + 2 * cuts.length;
     });
+    return held;
   }
 }
 
@@ -68,10 +70,7 @@ function cutsAmong(numbers: Float64Array, masses: Float64Array): number[] {
   const sorted = [...marks].sort((left, right) => left - right);
   const ascending = Float64Array.from(order, (node) => numbers[node]);
   return sorted.slice(1).map((upper, at) => {
-    const [from, to] = [
-      firstWhere(ascending.length, (rank) => ascending[rank] > sorted[at]),
-      firstAtLeast(ascending, upper),
-    ];
+    const [from, to] = [countAtMost(ascending, sorted[at]), firstAtLeast(ascending, upper)];
     // By rank, since a far mark would draw the cut out to where no rows are.
     const reach = (to - from) >> 2;
     const above = ascending[to - reach];

@@ -1,14 +1,13 @@
 import { softmaxRows } from '../../../math/dense.ts';
 import { scramble } from '../../../math/hash.ts';
 import { PairTable } from '../../../math/pair-table.ts';
-import { columnsOf, type SparseRows, SparseRowsBuilder } from '../../../math/sparse.ts';
-import type { Token } from '../../../rule/rule.ts';
-import { tokenKey } from '../../../rule/rule.ts';
+import { columnsOf, type SparseRows, sparseRows } from '../../../math/sparse.ts';
+import { type Token, tokenKey } from '../../../rule/rule.ts';
 import type { Pin } from '../../../rule/tokens/edits.ts';
 import { BREAK } from '../../../rule/vocabulary.ts';
 import { RULE } from '../../settings.ts';
 import { isBanned } from '../hints/hints.ts';
-import { forEachToken, type Graph, nodeOf } from '../space/graph.ts';
+import { type Graph, nodeOf, tokensOfGroup } from '../space/graph.ts';
 import type { Examples } from '../teach/examples.ts';
 import type { PoolLabels } from '../teach/pool-labels.ts';
 import { pinnedPoints } from './pinned-points.ts';
@@ -70,10 +69,9 @@ export function trainingRowsOf(
   );
 
   const rows = examples.groups.map((group, example): TrainingRow => {
-    const columns = new Set<number>();
-    forEachToken(pool, group, (first, second) => {
-      if (!isBanned(hints.bans, first, second)) columns.add(columnOf(first, second));
-    });
+    const columns = tokensOfGroup(pool, group, (first, second) =>
+      isBanned(hints.bans, first, second) ? undefined : columnOf(first, second),
+    );
     const [target, node] = [rowOf(examples.shares, example), nodeOf(graph, group)];
     if (node !== undefined) targets.set(target, node * width);
     const weight = Math.max(examples.counts[example], pool.sizeOf(group) * graph.rate);
@@ -138,13 +136,10 @@ export function trainingRowsOf(
     const second = table.seconds.items[at];
     return pool.vocabulary.token(table.firsts.items[at], second === BREAK ? undefined : second);
   }
-  const labelledCount = examples.groups.length;
-  const builder = new SparseRowsBuilder();
-  for (const { numbers, columns } of rows) {
-    for (const column of columns) builder.add(column);
-    if (numbers) thresholds.forEachHeld(numbers, (token) => builder.add(tokens.size + token));
-    builder.endRow();
-  }
+  const held = rows.map(({ numbers, columns }) => [
+    ...columns,
+    ...(numbers ? thresholds.heldBy(numbers, tokens.size) : []),
+  ]);
   const stacked = (field: 'target' | 'belief'): Float64Array => {
     const matrix = new Float64Array(rows.length * width);
     for (const [at, row] of rows.entries()) matrix.set(row[field], at * width);
@@ -155,8 +150,8 @@ export function trainingRowsOf(
     classes,
     pinnedPoints: pinnedPoints(pool, classes, pins, rows),
     isPinned: (column) => pinned.size > 0 && pinned.has(tokenKey(tokenOf(column))),
-    rows: builder.build(firstExtra + extraTokens.size),
-    labelledCount,
+    rows: sparseRows(held, firstExtra + extraTokens.size),
+    labelledCount: examples.groups.length,
     weights: Float64Array.from(rows, ({ weight }) => weight),
     targets: stacked('target'),
     beliefs: stacked('belief'),

@@ -1,5 +1,5 @@
 import { randomIndex, randomStream } from '../../../math/random.ts';
-import { columnsOf, SparseRowsBuilder } from '../../../math/sparse.ts';
+import { columnsOf, sparseRows } from '../../../math/sparse.ts';
 import { NUMBERS, RULE } from '../../settings.ts';
 import type { FeatureSpace, Features } from './features.ts';
 
@@ -14,20 +14,18 @@ export function blendsOf(space: FeatureSpace): { blends: Blend[]; features: Feat
   const { pool, groups, tokensOfNode } = space.graph;
   const count = space.numbers.width > 0 ? Math.min(NUMBERS.rows - groups.length, RULE.mostCopies * groups.length) : 0;
   const random = randomStream('blends');
-  const tokens = new SparseRowsBuilder();
   const blends = Array.from({ length: Math.max(0, count) }, (_, at) => {
     const node = at % groups.length;
     const [other, share] = [pool.numbersOf(groups[randomIndex(random, groups.length)]), random() / 2];
-    for (const token of columnsOf(tokensOfNode, node)) tokens.add(token);
-    tokens.endRow();
     const numbers = pool.numbersOf(groups[node]).map((own, column) => {
       const blended = own + share * (other[column] - own);
       return Number.isFinite(blended) ? blended : own;
     });
     return { node, numbers };
   });
+  const held = blends.map(({ node }) => columnsOf(tokensOfNode, node));
   const features = space.featuresOf(
-    tokens.build(tokensOfNode.columnCount),
+    sparseRows(held, tokensOfNode.columnCount),
     blends.map(({ node }) => groups[node]),
   );
   for (const [at, { numbers }] of blends.entries()) {

@@ -2,7 +2,7 @@ import type { TokenPool } from '../../../dataset/token-pool.ts';
 import { IntList } from '../../../math/int-list.ts';
 import { firstAtLeast } from '../../../math/order.ts';
 import { PairTable } from '../../../math/pair-table.ts';
-import { multiplySparse, type SparseRows, SparseRowsBuilder, transpose } from '../../../math/sparse.ts';
+import { multiplySparse, type SparseRows, sparseRows, transpose } from '../../../math/sparse.ts';
 import { numberColumns } from '../../../rule/rule.ts';
 import { BREAK } from '../../../rule/vocabulary.ts';
 import { NUMBERS, SAMPLE } from '../../settings.ts';
@@ -32,37 +32,18 @@ export interface Graph {
 export function buildGraph(pool: TokenPool): Graph {
   const { groups, weights, rate } = sampleGroups(pool);
   const seen = new PairTable();
-  const nodeCounts = new IntList();
-  const lastNode = new IntList();
-  const held = new SparseRowsBuilder();
-  groups.forEach((group, node) => {
-    forEachToken(pool, group, (first, second) => {
-      const token = seen.add(first, second);
-      if (token === lastNode.length) {
-        lastNode.push(node);
-        nodeCounts.push(0);
-      } else if (lastNode.items[token] === node) return;
-      lastNode.items[token] = node;
-      nodeCounts.items[token]++;
-      held.add(token);
-    });
-    held.endRow();
-  });
+  const held = Array.from(groups, (group) => tokensOfGroup(pool, group, (first, second) => seen.add(first, second)));
+  const nodeCounts = new Int32Array(seen.size);
+  for (const ofNode of held) for (const token of ofNode) nodeCounts[token]++;
 
-  const { starts, columns } = held.build(seen.size);
+  const [firsts, seconds] = [seen.firsts.items, seen.seconds.items];
+  const recurs = (token: number, node: number): boolean =>
+    seconds[token] === BREAK ? nodeCounts[token] > 1 || weights[node] > 1 : nodeCounts[token] >= SAMPLE.phraseRows;
   const tokens = new PairTable();
-  const kept = new SparseRowsBuilder();
-  for (let node = 0; node < groups.length; node++) {
-    for (let at = starts[node]; at < starts[node + 1]; at++) {
-      const token = columns[at];
-      const second = seen.seconds.items[token];
-      const count = nodeCounts.items[token];
-      const recurs = second === BREAK ? count > 1 || weights[node] > 1 : count >= SAMPLE.phraseRows;
-      if (recurs) kept.add(tokens.add(seen.firsts.items[token], second));
-    }
-    kept.endRow();
-  }
-  const tokensOfNode = kept.build(tokens.size);
+  const kept = held.map((ofNode, node) =>
+    ofNode.filter((token) => recurs(token, node)).map((token) => tokens.add(firsts[token], seconds[token])),
+  );
+  const tokensOfNode = sparseRows(kept, tokens.size);
   const nodesOfToken = transpose(tokensOfNode);
   const degrees = multiplySparse(nodesOfToken, new Float64Array(groups.length).fill(1), 1);
   const values = degrees.map((_, token) => {
@@ -79,17 +60,23 @@ export function nodeOf({ groups }: Graph, group: number): number | undefined {
   return groups[node] === group ? node : undefined;
 }
 
-/** Visits the words, values, number shapes and phrases of a group, repeats included. */
-export function forEachToken(pool: TokenPool, group: number, visit: (first: number, second: number) => void): void {
+/** The words, values, number shapes and phrases of a group, each once, less those to which `numberOf` gives no number. */
+export function tokensOfGroup(
+  pool: TokenPool,
+  group: number,
+  numberOf: (first: number, second: number) => number | undefined,
+): number[] {
   const terms = pool.termsOf(group);
+  const tokens = new Set<number | undefined>();
   for (let at = 0; at < terms.length - 1; at++) {
     const term = terms[at];
     if (term === BREAK) continue;
     const digits = pool.vocabulary.digitsTerm(term);
-    if (digits !== BREAK) visit(digits, BREAK);
-    visit(term, BREAK);
-    if (terms[at + 1] !== BREAK) visit(term, terms[at + 1]);
+    if (digits !== BREAK) tokens.add(numberOf(digits, BREAK));
+    tokens.add(numberOf(term, BREAK));
+    if (terms[at + 1] !== BREAK) tokens.add(numberOf(term, terms[at + 1]));
   }
+  return [...tokens].filter((token) => token !== undefined);
 }
 
 /** Takes groups with a chance in proportion to their size, so a text that fills much of the table is never missed. */

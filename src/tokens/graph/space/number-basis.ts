@@ -6,7 +6,7 @@ import { NUMBERS } from '../../settings.ts';
 /** In standard deviations, so that one wild value cannot outweigh the rest. */
 const FARTHEST = 5;
 /** A column's entries: its value, its rank, whether it is missing, what the other columns say of it, and the waves. */
-const [VALUE, RANK, MISSING, COMPANY, WAVES] = [0, 1, 2, 3, 4];
+const [VALUE, RANK, MISSING, FROM_OTHERS, WAVES] = [0, 1, 2, 3, 4];
 
 /** Some neighbouring entries, which the labels weigh as one. */
 export interface Block {
@@ -58,7 +58,7 @@ export class NumberBasis {
     const ranks = numbers.map((number, column) => this.rankOf(number, column));
     for (let column = 0, at = to; column < numbers.length; column++, at += this.stride) {
       const others = this.correlations[column];
-      entries[at + COMPANY] = dot(others, 0, ranks, 0, ranks.length) / (1 + sum(others.map(Math.abs)));
+      entries[at + FROM_OTHERS] = dot(others, 0, ranks, 0, ranks.length) / (1 + sum(others.map(Math.abs)));
       if (Number.isNaN(numbers[column])) {
         entries[at + MISSING] = 1;
         continue;

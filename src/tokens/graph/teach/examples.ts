@@ -1,12 +1,11 @@
 import type { TokenPool } from '../../../dataset/token-pool.ts';
 import { type Answer, classesSeen, labelled } from '../../../learner/learner.ts';
-import { SparseRowsBuilder } from '../../../math/sparse.ts';
+import { sparseRows } from '../../../math/sparse.ts';
 import { SAMPLE } from '../../settings.ts';
 import { type ClassHint, type Hints, isBanned } from '../hints/hints.ts';
 import { holdersOf } from '../hints/holders.ts';
-import type { FeatureSpace, Features } from '../space/features.ts';
-import { lengthsOf } from '../space/features.ts';
-import { forEachToken, type Graph, nodeOf } from '../space/graph.ts';
+import { type FeatureSpace, type Features, lengthsOf } from '../space/features.ts';
+import { nodeOf, tokensOfGroup } from '../space/graph.ts';
 import { weighNumbers } from './number-weights.ts';
 
 /** Of more labelled groups than the graph's sample could hold, a sample is used. */
@@ -94,20 +93,18 @@ function featuresOf(
   banned: Uint8Array,
 ): Features {
   const { graph, meaning } = space;
-  const held = tokensOfGroups(graph, groups, banned);
-  for (const { first, second } of taught) {
-    const token = graph.tokens.find(first, second);
-    if (token !== undefined) held.add(token);
-    held.endRow();
-  }
-  for (const _ of named) held.endRow();
-  const features = space.featuresOf(held.build(graph.tokens.size), groups);
+  const { pool, tokens } = graph;
+  const tokensOf = (group: number): number[] =>
+    tokensOfGroup(pool, group, (first, second) => tokens.find(first, second)).filter((token) => !banned[token]);
+  const hinted = taught.map(({ first, second }) => [tokens.find(first, second)].filter((token) => token !== undefined));
+  const held = [...groups.map(tokensOf), ...hinted, ...named.map(() => [])];
+  const features = space.featuresOf(sparseRows(held, tokens.size), groups);
   const { width } = features;
   taught.forEach((classHint, at) => {
     // Only the sample is sure to have vectors.
-    const holders = holdersOf(graph.pool, classHint);
+    const holders = holdersOf(pool, classHint);
     const encoded = meaning ? holders.filter((group) => nodeOf(graph, group) !== undefined) : holders;
-    const { positions } = space.featuresOf(tokensOfGroups(graph, encoded, banned).build(graph.tokens.size), encoded);
+    const { positions } = space.featuresOf(sparseRows(encoded.map(tokensOf), tokens.size), encoded);
     const row = groups.length + at;
     const middle = features.positions.subarray(row * width, (row + 1) * width).fill(0);
     for (let cell = 0; cell < positions.length; cell++) {
@@ -119,19 +116,4 @@ function featuresOf(
     meaning?.write(meaning.vectors.ofName(name), features.positions, end - meaning.width);
   });
   return { ...features, lengths: features.lengths && lengthsOf(features.positions, width) };
-}
-
-function tokensOfGroups({ pool, tokens }: Graph, groups: readonly number[], banned: Uint8Array): SparseRowsBuilder {
-  const held = new SparseRowsBuilder();
-  const lastHolder = new Int32Array(tokens.size);
-  groups.forEach((group, at) => {
-    forEachToken(pool, group, (first, second) => {
-      const token = tokens.find(first, second);
-      if (token === undefined || banned[token] || lastHolder[token] === at + 1) return;
-      lastHolder[token] = at + 1;
-      held.add(token);
-    });
-    held.endRow();
-  });
-  return held;
 }
