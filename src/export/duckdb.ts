@@ -1,21 +1,12 @@
 // DuckDB searches a constant list or map item by item, so a row's tokens are joined to a table of the rule's.
 
 import { code, commaList, HIDDEN, hex, KEPT_LINE_END } from './layout.ts';
-import {
-  categoryToken,
-  cellText,
-  composed,
-  type Dialect,
-  fallbackOf,
-  folded,
-  JOIN_ACCENT,
-  type Target,
-  wordRegex,
-} from './sql-dialect.ts';
+import { categoryTokens, type Dialect, folded, type Target, textCells, wordsIn } from './sql-dialect.ts';
 import { numberTokens } from './sql-numbers.ts';
 import { keysByPoints, TOKEN_LEGEND, type TokenPlan } from './token-plan.ts';
 
 export const DUCKDB: Dialect = {
+  row: 'cells',
   textType: 'VARCHAR',
   doubleType: 'DOUBLE',
   exactCollation: ' COLLATE "binary"',
@@ -29,6 +20,10 @@ export const DUCKDB: Dialect = {
   pattern: (source) => `'${source}'`,
   escaped: (point) => `\\x{${hex(point, 1)}}`,
   matches: (text, pattern) => `regexp_matches(${text}, ${pattern})`,
+  allMatches: (text, pattern) => code`regexp_extract_all(
+  ${text},
+  ${pattern}
+)`,
   without: (text, pattern) => `regexp_replace(${text}, ${pattern}, '', 'g')`,
   array: (items) => `[${items}]`,
   isFloat: (cell) => `typeof(${cell}) IN ('FLOAT', 'DOUBLE')`,
@@ -38,19 +33,15 @@ list_transform(
   [${value}],
   lambda ${name}: ${body}
 )[1]`,
+  accentLoop: (accents, step) => `list_reduce([folded, ${accents}], lambda joined, accent: ${step})`,
   tokenQuery,
 };
 
-function cellOf(column: string): string {
-  return DUCKDB.name('cells', column);
-}
-
 function wordSteps(plan: TokenPlan): string {
-  const loop = (accents: string): string => `list_reduce([folded, ${accents}], lambda joined, accent: ${JOIN_ACCENT})`;
   return code`
 texts AS (
   SELECT place, unnest([
-    ${plan.text.map((column) => cellText(DUCKDB, cellOf(column))).join(',\n')}
+    ${textCells(DUCKDB, plan)}
   ]) AS cell
   FROM source
 ),
@@ -60,10 +51,7 @@ folded_texts AS (
   FROM texts
 ),
 split_texts AS (
-  SELECT place, regexp_extract_all(
-    ${composed(DUCKDB, plan, loop)},
-    ${wordRegex(DUCKDB)}
-  ) AS words
+  SELECT place, ${wordsIn(DUCKDB, plan)} AS words
   FROM folded_texts
 ),
 word_pairs AS (SELECT place, unnest(words) AS word, unnest(words[2:]) AS next_word FROM split_texts),
@@ -76,16 +64,12 @@ function rowTokens(plan: TokenPlan): string[] {
   if (plan.hasDigits) ofWord.push("CASE WHEN regexp_full_match(word, '[0-9]+') THEN '#' || length(word) END");
   return [
     ...(plan.text.length > 0 ? [`SELECT place, unnest([${commaList(ofWord)}]) AS token FROM word_pairs`] : []),
-    ...plan.categories.map(
-      ({ column, prefix }) => `SELECT place, ${categoryToken(DUCKDB, cellOf(column), prefix)} AS token FROM source`,
-    ),
-    ...plan.numbers.map(
-      (number) => `SELECT place, unnest(${numberTokens(DUCKDB, cellOf(number.column), number)}) AS token FROM source`,
-    ),
+    ...categoryTokens(DUCKDB, plan).map((token) => `SELECT place, ${token} AS token FROM source`),
+    ...plan.numbers.map((number) => `SELECT place, unnest(${numberTokens(DUCKDB, number)}) AS token FROM source`),
   ];
 }
 
-function tokenQuery(plan: TokenPlan, { table, column }: Target): string {
+function tokenQuery(plan: TokenPlan, { table, column, fallback }: Target): string {
   const { string } = DUCKDB;
   const listings = plan.classes.flatMap((owner) =>
     keysByPoints(owner).map(([points, keys]) => `(${string(owner.name)}, ${points}, [${commaList(keys.map(string))}])`),
@@ -121,7 +105,7 @@ scored AS (
 SELECT
   cells.*,
   CASE
-    WHEN scored.totals IS NULL THEN ${fallbackOf(DUCKDB, plan)}${plan.leastLead > 0 ? band : ''}
+    WHEN scored.totals IS NULL THEN ${fallback}${plan.leastLead > 0 ? band : ''}
     ELSE [${commaList(plan.classes.map(({ name }) => string(name)))}][list_position(scored.totals, list_max(scored.totals))]
   END AS ${column}
 FROM source LEFT JOIN scored USING (place)

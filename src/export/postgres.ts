@@ -1,22 +1,12 @@
 // PostgreSQL finds a key of a jsonb constant by binary search, so each row costs little however long the rule is.
 
 import { code, commaList, escapeHidden, HIDDEN, hex, literal } from './layout.ts';
-import {
-  categoryToken,
-  cellText,
-  composed,
-  type Dialect,
-  fallbackOf,
-  folded,
-  JOIN_ACCENT,
-  selectAdding,
-  type Target,
-  wordRegex,
-} from './sql-dialect.ts';
+import { categoryTokens, type Dialect, folded, selectAdding, type Target, textCells, wordsIn } from './sql-dialect.ts';
 import { numberTokens } from './sql-numbers.ts';
 import { TOKEN_LEGEND, type TokenPlan } from './token-plan.ts';
 
 export const POSTGRES: Dialect = {
+  row: 'source',
   textType: 'text',
   doubleType: 'double precision',
   exactCollation: ' COLLATE "C"',
@@ -26,6 +16,11 @@ export const POSTGRES: Dialect = {
   pattern: (source) => POSTGRES.string(source),
   escaped: (point) => (point > 0xffff ? `\\U${hex(point, 8)}` : `\\u${hex(point)}`),
   matches: (text, pattern) => `${text} ~ ${pattern}`,
+  allMatches: (text, pattern) => code`ARRAY(SELECT (regexp_matches(
+  ${text},
+  ${pattern},
+  'g'
+))[1])`,
   without: (text, pattern) => `regexp_replace(${text} COLLATE "C", ${pattern}, '', 'g')`,
   array: (items) => `ARRAY[${items}]`,
   isFloat: (cell) => `pg_typeof(${cell}) IN ('real', 'double precision')`,
@@ -36,6 +31,7 @@ export const POSTGRES: Dialect = {
   SELECT ${body}
   FROM (SELECT ${value} OFFSET 0) AS bound (${name})
 )`,
+  accentLoop,
   tokenQuery,
 };
 
@@ -50,10 +46,6 @@ function quotedName(name: string): string {
   return `U&${plain.replaceAll('\\', '\\\\').replace(HIDDEN, (character) => `\\${hex(character.charCodeAt(0))}`)}`;
 }
 
-function cellOf(column: string): string {
-  return POSTGRES.name('source', column);
-}
-
 function pointsByToken({ classes }: TokenPlan): string {
   const listings = new Map<string, string[]>();
   for (const { name, tokens } of classes) {
@@ -64,7 +56,7 @@ function pointsByToken({ classes }: TokenPlan): string {
   return `CAST(${quotedString(`{${commaList(entries)}}`.replaceAll('\\', '\\\\'))} AS jsonb)`;
 }
 
-function accentLoop(accents: string): string {
+function accentLoop(accents: string, step: string): string {
   return code`
 (
   WITH RECURSIVE steps (joined, pending) AS (
@@ -74,7 +66,7 @@ function accentLoop(accents: string): string {
       ORDER BY turn
     )
     UNION ALL
-    SELECT ${JOIN_ACCENT}, pending[2:]
+    SELECT ${step}, pending[2:]
     FROM steps, unnest(pending[1:1]) AS accent
   )
   SELECT joined FROM steps WHERE cardinality(pending) = 0
@@ -85,19 +77,13 @@ function wordTokens(plan: TokenPlan): string {
   const ofWord = ['words[place]'];
   if (plan.hasPhrases) ofWord.push("words[place] || ' ' || words[place + 1]");
   if (plan.hasDigits) ofWord.push("CASE WHEN words[place] ~ '^[0-9]+$' THEN '#' || length(words[place]) END");
-  const words = code`
-ARRAY(SELECT (regexp_matches(
-  ${composed(POSTGRES, plan, accentLoop)},
-  ${wordRegex(POSTGRES)},
-  'g'
-))[1])`;
   return code`
 SELECT unnest(ARRAY[${commaList(ofWord)}])
 FROM (
   -- Only the case folds and accents that can matter to the tokens above.
-  SELECT ${POSTGRES.bind('folded', folded(POSTGRES, 'cell', plan), words)}
+  SELECT ${POSTGRES.bind('folded', folded(POSTGRES, 'cell', plan), wordsIn(POSTGRES, plan))}
   FROM unnest(ARRAY[
-    ${plan.text.map((column) => cellText(POSTGRES, cellOf(column))).join(',\n')}
+    ${textCells(POSTGRES, plan)}
   ]) AS cell
   OFFSET 0
 ) AS texts (words), generate_subscripts(words, 1) AS place`;
@@ -106,15 +92,15 @@ FROM (
 function tokenQuery(plan: TokenPlan, target: Target): string {
   const rowTokens = [
     ...(plan.text.length > 0 ? [wordTokens(plan)] : []),
-    ...plan.categories.map(({ column, prefix }) => `SELECT ${categoryToken(POSTGRES, cellOf(column), prefix)}`),
-    ...plan.numbers.map((number) => `SELECT unnest(${numberTokens(POSTGRES, cellOf(number.column), number)})`),
+    ...categoryTokens(POSTGRES, plan).map((token) => `SELECT ${token}`),
+    ...plan.numbers.map((number) => `SELECT unnest(${numberTokens(POSTGRES, number)})`),
   ];
   const classes = plan.classes.map(({ name, start }, at) => `(${at + 1}, ${POSTGRES.string(name)}, ${start})`);
   const [combine, total] = plan.combine === 'sum' ? ['sum', 'start + coalesce(points, 0)'] : ['max', 'points'];
   const band = ` AND ${total} - lead(${total}) OVER (ORDER BY ${total} DESC, place) >= ${plan.leastLead}`;
   const prediction = code`
 (
-  SELECT CASE WHEN count(points) OVER () > 0${plan.leastLead > 0 ? band : ''} THEN class ELSE ${fallbackOf(POSTGRES, plan)} END
+  SELECT CASE WHEN count(points) OVER () > 0${plan.leastLead > 0 ? band : ''} THEN class ELSE ${target.fallback} END
   FROM (VALUES ${commaList(classes)}) AS classes (place, class, start)
   LEFT JOIN (
     SELECT class, ${combine}(CAST(points AS integer)) AS points

@@ -2,22 +2,12 @@
 // rule cannot pass the size limit of generated code. Spark turns a long IN list into a hash set.
 
 import { code, commaList, escapeHidden, hex, KEPT_LINE_END } from './layout.ts';
-import {
-  categoryToken,
-  cellText,
-  composed,
-  type Dialect,
-  fallbackOf,
-  folded,
-  JOIN_ACCENT,
-  selectAdding,
-  type Target,
-  wordRegex,
-} from './sql-dialect.ts';
+import { categoryTokens, type Dialect, folded, selectAdding, type Target, textCells, wordsIn } from './sql-dialect.ts';
 import { numberTokens } from './sql-numbers.ts';
 import { keysByPoints, type PlannedClass, TOKEN_LEGEND, type TokenPlan } from './token-plan.ts';
 
 export const SPARK: Dialect = {
+  row: 'source',
   textType: 'STRING',
   doubleType: 'DOUBLE',
   // The cast to STRING has done so.
@@ -32,6 +22,11 @@ export const SPARK: Dialect = {
   pattern: (source) => `r'${source}'`,
   escaped: (point) => `\\x{${hex(point, 1)}}`,
   matches: (text, pattern) => `${text} RLIKE ${pattern}`,
+  allMatches: (text, pattern) => code`regexp_extract_all(
+  ${text},
+  ${pattern},
+  0
+)`,
   without: (text, pattern) => `regexp_replace(${text}, ${pattern}, '')`,
   array: (items) => `array(${items})`,
   isFloat: (cell) => `typeof(${cell}) IN ('float', 'double')`,
@@ -41,21 +36,11 @@ transform(
   array(${value}),
   ${name} -> ${body}
 )[0]`,
+  accentLoop: (accents, step) => `aggregate(array(${accents}), folded, (joined, accent) -> ${step})`,
   tokenQuery,
 };
 
-function cellOf(column: string): string {
-  return SPARK.name('source', column);
-}
-
 function wordTokens(plan: TokenPlan): string {
-  const loop = (accents: string): string => `aggregate(array(${accents}), folded, (joined, accent) -> ${JOIN_ACCENT})`;
-  const words = code`
-regexp_extract_all(
-  ${composed(SPARK, plan, loop)},
-  ${wordRegex(SPARK)},
-  0
-)`;
   const kinds = ['words'];
   if (plan.hasPhrases) kinds.push("transform(words, (word, place) -> concat(word, ' ', get(words, place + 1)))");
   if (plan.hasDigits)
@@ -63,12 +48,12 @@ regexp_extract_all(
   return code`
 flatten(transform(
   transform(
-    array(${plan.text.map((column) => cellText(SPARK, cellOf(column))).join(',\n')}),
+    array(${textCells(SPARK, plan)}),
     cell -> CASE
       -- A short cut for ASCII.
       WHEN octet_length(cell) = length(cell) THEN regexp_extract_all(lower(cell), '[0-9a-z]+|[$]', 0)
       -- Only the case folds and accents that can matter to the rule's tokens.
-      ELSE ${SPARK.bind('folded', folded(SPARK, 'cell', plan), words)}
+      ELSE ${SPARK.bind('folded', folded(SPARK, 'cell', plan), wordsIn(SPARK, plan))}
     END
   ),
   words -> concat(${commaList(kinds)})
@@ -101,8 +86,8 @@ END)`;
 function tokenQuery(plan: TokenPlan, target: Target): string {
   const rowTokens = [
     ...(plan.text.length > 0 ? [wordTokens(plan)] : []),
-    ...plan.categories.map(({ column, prefix }) => `array(${categoryToken(SPARK, cellOf(column), prefix)})`),
-    ...plan.numbers.map((number) => numberTokens(SPARK, cellOf(number.column), number)),
+    ...categoryTokens(SPARK, plan).map((token) => `array(${token})`),
+    ...plan.numbers.map((number) => numberTokens(SPARK, number)),
   ];
   const found = code`
 array_distinct(filter(
@@ -125,6 +110,6 @@ array(
   const best =
     plan.leastLead > 0 ? SPARK.bind('ranked', `sort_array(${all}, false)`, unlessClose) : `array_max(${all}).class`;
   const winner = code`
-CASE WHEN size(found) = 0 THEN ${fallbackOf(SPARK, plan)} ELSE ${best} END`;
+CASE WHEN size(found) = 0 THEN ${target.fallback} ELSE ${best} END`;
   return selectAdding(SPARK.bind('found', found, winner), target);
 }

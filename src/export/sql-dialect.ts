@@ -1,15 +1,18 @@
-// What differs between the SQL engines, and the expressions that they share. The user's table is always `source`.
+// What differs between the SQL engines, and the expressions that they share.
 import { PADDING } from '../rule/cells.ts';
 import { code, commaList, wrapped } from './layout.ts';
 import { type TokenPlan, wordPattern } from './token-plan.ts';
 
-/** Quoted names. */
+/** Quoted names, and the class of a row with no token. */
 export interface Target {
   readonly table: string;
   readonly column: string;
+  readonly fallback: string;
 }
 
 export interface Dialect {
+  /** What a query for a token rule calls the user's row. */
+  readonly row: string;
   readonly textType: string;
   readonly doubleType: string;
   /** Sets aside a column's own collation, which may ignore case or accents. */
@@ -24,6 +27,8 @@ export interface Dialect {
   /** A character inside a regular expression. */
   escaped(code: number): string;
   matches(text: string, pattern: string): string;
+  /** An array of every match. */
+  allMatches(text: string, pattern: string): string;
   /** Removes every match. */
   without(text: string, pattern: string): string;
   array(items: string): string;
@@ -32,6 +37,8 @@ export interface Dialect {
   fail(message: string): string;
   /** The value of `body`, in which `name` stands for `value`, worked out once. */
   bind(name: string, value: string, body: string): string;
+  /** Starts `joined` as `folded`, and replaces it by `step` for each `accent` of `accents`. */
+  accentLoop(accents: string, step: string): string;
   /** For a rule that has a token. */
   tokenQuery(plan: TokenPlan, target: Target): string;
 }
@@ -44,12 +51,12 @@ SELECT
 FROM ${table} AS source`;
 }
 
-export function fallbackOf(sql: Dialect, { fallback }: TokenPlan): string {
-  return fallback === undefined ? `CAST(NULL AS ${sql.textType})` : sql.string(fallback);
+export function textCells(sql: Dialect, { text }: TokenPlan): string {
+  return text.map((column) => cellText(sql, sql.name(sql.row, column))).join(',\n');
 }
 
 /** Engines turn to exponents at different sizes, so a float goes through a decimal wherever one holds all its digits. */
-export function cellText(sql: Dialect, cell: string): string {
+function cellText(sql: Dialect, cell: string): string {
   const text = `CAST(${cell} AS ${sql.textType})`;
   const size = `abs(CAST(${text} AS ${sql.doubleType}))`;
   const decimal = `CAST(CAST(${text} AS DECIMAL(38, 22)) AS ${sql.textType})`;
@@ -70,7 +77,7 @@ export function trimmed(sql: Dialect, text: string, padding: readonly number[]):
   return sql.without(text, longPattern(sql, [`^${spaces}`, `|${spaces}${sql.endOfText}`]));
 }
 
-export function categoryToken(sql: Dialect, cell: string, prefix: string): string {
+export function categoryTokens(sql: Dialect, { categories }: TokenPlan): string[] {
   const padding = Array.from(PADDING, (character) => character.charCodeAt(0));
   const value = code`
 CASE
@@ -78,15 +85,19 @@ CASE
   WHEN ${sql.matches('cell', sql.pattern(`^-?[0-9]+[.]0+${sql.endOfText}`))} THEN split_part(cell, '.', 1)
   ELSE cell
 END`;
-  return `${sql.string(prefix)} || ${sql.bind('cell', trimmed(sql, cellText(sql, cell), padding), value)}`;
+  return categories.map(({ column, prefix }) => {
+    const cell = trimmed(sql, cellText(sql, sql.name(sql.row, column)), padding);
+    return `${sql.string(prefix)} || ${sql.bind('cell', cell, value)}`;
+  });
 }
 
 function longPattern(sql: Dialect, pieces: readonly string[]): string {
   return wrapped(pieces, '').map(sql.pattern).join('\n  || ');
 }
 
-export function wordRegex(sql: Dialect): string {
-  return longPattern(sql, wordPattern(sql.escaped));
+/** An array of the words in the variable `folded`. */
+export function wordsIn(sql: Dialect, plan: TokenPlan): string {
+  return sql.allMatches(composed(sql, plan), longPattern(sql, wordPattern(sql.escaped)));
 }
 
 export function folded(sql: Dialect, text: string, { foldFrom, foldTo }: TokenPlan): string {
@@ -101,14 +112,11 @@ translate(
 }
 
 /** The variable `folded` with its accents joined, by a loop that is skipped for a text with none of their marks. */
-export function composed(sql: Dialect, { accents }: TokenPlan, loop: (accents: string) => string): string {
+function composed(sql: Dialect, { accents }: TokenPlan): string {
   if (accents.length === 0) return 'folded';
   const marks = [...new Set(accents.map((accent) => sql.escaped(accent.charCodeAt(1))))];
   return code`
 CASE WHEN ${sql.matches('folded', sql.pattern(`[${marks.join('')}]`))} THEN
-  ${loop(commaList(accents.map(sql.string)))}
+  ${sql.accentLoop(commaList(accents.map(sql.string)), 'replace(joined, left(accent, 2), right(accent, 1))')}
 ELSE folded END`;
 }
-
-/** One step of that loop. */
-export const JOIN_ACCENT = 'replace(joined, left(accent, 2), right(accent, 1))';

@@ -26,10 +26,10 @@ END`;
 }
 
 /** An array of the tokens that a cell's number holds, with NULL for the others. */
-export function numberTokens(sql: Dialect, cell: string, { tests }: PlannedNumber): string {
+export function numberTokens(sql: Dialect, { column, tests }: PlannedNumber): string {
   const items = tests.map(({ key, sign, cut }) => {
     const test = sign === 'missing' ? 'IS NULL' : `${sign} ${double(sql, `'${cut}'`)}`;
     return `CASE WHEN number ${test} THEN ${sql.string(key)} END`;
   });
-  return sql.bind('number', numberIn(sql, cell), sql.array(`\n  ${items.join(',\n  ')}\n`));
+  return sql.bind('number', numberIn(sql, sql.name(sql.row, column)), sql.array(`\n  ${items.join(',\n  ')}\n`));
 }

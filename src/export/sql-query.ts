@@ -4,7 +4,7 @@ import { bandEdges } from '../rule/cutoff/band.ts';
 import { classesOf, inputOf } from '../rule/kinds.ts';
 import { type CutoffRule, inputColumns, type Rule } from '../rule/rule.ts';
 import { code, KEPT_LINE_END } from './layout.ts';
-import { type Dialect, fallbackOf, selectAdding } from './sql-dialect.ts';
+import { type Dialect, selectAdding } from './sql-dialect.ts';
 import { double, numberIn } from './sql-numbers.ts';
 import { planTokens } from './token-plan.ts';
 
@@ -21,12 +21,13 @@ export function sqlQuery(sql: Dialect, rule: Rule, options: QueryOptions): strin
 }
 
 function queryOf(sql: Dialect, rule: Rule, { table, column, abstain }: QueryOptions): string {
-  const target = { table: sql.name(...table.split('.')), column: sql.name(column) };
+  const plan = rule.kind === 'tokens' ? planTokens(rule, abstain) : undefined;
+  const fallback = plan?.fallback === undefined ? `CAST(NULL AS ${sql.textType})` : sql.string(plan.fallback);
+  const target = { table: sql.name(...table.split('.')), column: sql.name(column), fallback };
   if (rule.kind === 'cutoff')
     return selectAdding(abstain && rule.abstainBelow ? classOutsideBand(sql, rule) : classOfScore(sql, rule), target);
-  const plan = planTokens(rule, abstain);
-  const hasTokens = plan.classes.some(({ tokens }) => tokens.length > 0);
-  return hasTokens ? sql.tokenQuery(plan, target) : selectAdding(fallbackOf(sql, plan), target);
+  const hasTokens = plan?.classes.some(({ tokens }) => tokens.length > 0);
+  return plan && hasTokens ? sql.tokenQuery(plan, target) : selectAdding(fallback, target);
 }
 
 function checkText(rule: Rule, { table, column }: QueryOptions): void {
