@@ -4,7 +4,7 @@ import { option } from '../common/option-names.ts';
 import { quoted } from '../common/wording.ts';
 import { Skip } from '../interview/skip.ts';
 import { declaredClass } from '../journal/class-names.ts';
-import { isTooLarge, ReplyFault, Service, ServiceError } from './service.ts';
+import { isTooLarge, Service, ServiceError } from './service.ts';
 
 export interface LlmSettings {
   readonly model: string;
@@ -142,16 +142,21 @@ export class Llm {
   }
 }
 
-/** Throws a ReplyFault for a reply that came as a success and is none. */
+/** Throws for a reply that came as a success and is none. A `code` that is a number is the status that it should have had. */
 function textOf(completion: Partial<OpenAI.ChatCompletion> | undefined): string {
   const choice = completion?.choices?.[0];
   const error = Reflect.get(Object(completion), 'error') ?? Reflect.get(Object(choice), 'error');
-  if (error) throw new ReplyFault(String(error.message ?? error), error.code);
-  if (!choice?.message) throw new ReplyFault('The reply is no chat completion. The address usually ends in /v1.');
+  if (error)
+    throw new ServiceError(
+      String(error.message ?? error),
+      typeof error.code === 'number' ? error.code : undefined,
+      error.code,
+    );
+  if (!choice?.message) throw new ServiceError('The reply is no chat completion. The address usually ends in /v1.');
   const reason: string = choice.finish_reason;
-  if (reason === 'content_filter') throw new ServiceError('The content filter stopped the reply.');
-  if (reason === 'error') throw new ReplyFault('The reply broke off with an error.');
-  if (reason === 'length') throw new ReplyFault("The reply was cut off at the server's limit on output.");
+  if (reason === 'content_filter') throw new ServiceError('The content filter stopped the reply.', 400);
+  if (reason === 'error') throw new ServiceError('The reply broke off with an error.');
+  if (reason === 'length') throw new ServiceError("The reply was cut off at the server's limit on output.");
   const { content, refusal } = choice.message;
   if (refusal) return refusal;
   const parts: { type?: string; text?: unknown }[] = Array.isArray(content)

@@ -14,21 +14,11 @@ export interface ServiceSettings {
   readonly onNote: (sentence: string) => void;
 }
 
-/** A request that failed for good, with a message that is safe to print. */
+/** A request that failed. Once it leaves `Service.call`, that is for good, and its message is safe to print. */
 export class ServiceError extends Error {
   constructor(
     message: string,
     readonly status?: number,
-    readonly code?: unknown,
-  ) {
-    super(message);
-  }
-}
-
-/** A fault in a reply that came with status 200. A `code` that is a number is the status that it should have had. */
-export class ReplyFault extends Error {
-  constructor(
-    message: string,
     readonly code?: unknown,
   ) {
     super(message);
@@ -95,14 +85,9 @@ export class Service {
   }
 
   private failureOf(error: unknown): ServiceError {
-    if (error instanceof OpenAI.APIError) return new ServiceError(this.safe(error.message), error.status, error.code);
     if (error instanceof SyntaxError) return new ServiceError('The reply is not valid JSON.');
-    if (!(error instanceof ReplyFault)) throw error;
-    return new ServiceError(
-      this.safe(error.message),
-      typeof error.code === 'number' ? error.code : undefined,
-      error.code,
-    );
+    if (!(error instanceof OpenAI.APIError || error instanceof ServiceError)) throw error;
+    return new ServiceError(this.safe(error.message), error.status, error.code);
   }
 
   /** Some servers repeat the key in their errors, whole or masked. */

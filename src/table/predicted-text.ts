@@ -4,10 +4,9 @@ import { createPredictor, type Predictor } from '../rule/predictor.ts';
 import { numberColumns, type Rule } from '../rule/rule.ts';
 import type { DecimalMark } from './decimal-mark.ts';
 import { InputCells } from './input-cells.ts';
-import { predictingAhead, type ReadyBatch } from './predictor-thread.ts';
+import { predictingAhead } from './predictor-thread.ts';
 import { type Table, visitRows } from './table.ts';
-import type { AddedCell, WriteOptions } from './write-table.ts';
-import { LABELLED_BY, type OutputFormat, writerFor } from './write-table.ts';
+import { type AddedCell, LABELLED_BY, type OutputFormat, type WriteOptions, writerFor } from './write-table.ts';
 
 export interface ApplyOptions extends WriteOptions {
   /** The name of the new column. */
@@ -41,19 +40,14 @@ export async function* predictedText(
 ): AsyncGenerator<string> {
   const inputs = new InputCells(rule, table, options.decimal);
   const { column, explain, margin, answers } = options;
-  const names = [column, explain && `${column}_reason`, margin && 'margin', answers && LABELLED_BY];
-  const writer = writerFor(
-    table,
-    format,
-    names.filter((name) => typeof name === 'string'),
-    options,
+  const names = [column, explain && `${column}_reason`, margin && 'margin', answers && LABELLED_BY].filter(
+    (name) => typeof name === 'string',
   );
+  const writer = writerFor(table, format, names, options);
   const own = createPredictor(rule);
   // A cell that is no number must be reported with its line, which only this thread knows.
-  const batches =
-    !explain && !margin && numberColumns(inputOf(rule)).length === 0
-      ? predictingAhead(rule, table.batches, inputs.positions)
-      : predictingHere(own, table);
+  const mayUseThread = !explain && !margin && numberColumns(inputOf(rule)).length === 0;
+  const batches = predictingAhead(rule, own, table.batches, mayUseThread ? inputs.positions : undefined);
   const added: AddedCell[] = [];
   let text = writer.header;
   for await (const { batch, predictor } of batches) {
@@ -82,10 +76,6 @@ export async function* predictedText(
     yield text;
     text = '';
   }
-}
-
-async function* predictingHere(predictor: Predictor, { batches }: Table): AsyncGenerator<ReadyBatch> {
-  for await (const batch of batches) yield { batch, predictor };
 }
 
 function explanation(rule: Rule, predictor: Predictor, prediction: string | undefined): string {

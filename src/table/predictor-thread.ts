@@ -2,7 +2,7 @@ import { on } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { classesOf } from '../rule/kinds.ts';
-import { createPredictor, type Predictor } from '../rule/predictor.ts';
+import type { Predictor } from '../rule/predictor.ts';
 import type { Rule } from '../rule/rule.ts';
 import type { Batch } from './table.ts';
 
@@ -25,35 +25,42 @@ export interface Verdicts {
 }
 
 /** A batch, and a predictor to which its rows must be given once each, in order. */
-export interface ReadyBatch {
+interface ReadyBatch {
   readonly batch: Batch;
   readonly predictor: Pick<Predictor, 'predict' | 'isCovered' | 'abstains'>;
 }
 
-/** Runs a rule on another thread, while this one reads and writes. */
+/** Runs a rule on another thread, while this one reads and writes. With no `positions`, `predictor` does all the work. */
 export async function* predictingAhead(
   rule: Rule,
+  predictor: Predictor,
   batches: AsyncIterable<Batch>,
-  positions: readonly number[],
+  positions: readonly number[] | undefined,
 ): AsyncGenerator<ReadyBatch> {
-  const predictor = createPredictor(rule);
   const waiting: Batch[] = [];
-  let thread: PredictorThread | undefined;
+  let worker: Worker | undefined;
+  let replies: AsyncIterator<Verdicts[]> | undefined;
   let rowCount = 0;
+  const receive = async (): Promise<ReadyBatch> => ({
+    batch: waiting.shift() as Batch,
+    predictor: replaying((await replies?.next())?.value[0], classesOf(rule)),
+  });
   try {
     for await (const batch of batches) {
       rowCount += batch.rows.length;
-      if (rowCount <= ROWS_BEFORE_THREAD || availableParallelism() < 2) {
+      if (positions === undefined || rowCount <= ROWS_BEFORE_THREAD || availableParallelism() < 2) {
         yield { batch, predictor };
         continue;
       }
-      thread ??= new PredictorThread(rule);
-      thread.send(packed(batch, positions));
-      if (waiting.push(batch) > BACKLOG) yield await thread.receive(waiting.shift() as Batch);
+      // The build puts the worker beside this code.
+      worker ??= new Worker(new URL('./predictor-worker.js', import.meta.url), { workerData: rule });
+      replies ??= on(worker, 'message');
+      worker.postMessage(packed(batch, positions));
+      if (waiting.push(batch) > BACKLOG) yield await receive();
     }
-    if (thread) for (const batch of waiting) yield await thread.receive(batch);
+    while (waiting.length > 0) yield await receive();
   } finally {
-    await thread?.worker.terminate();
+    await worker?.terminate();
   }
 }
 
@@ -70,31 +77,11 @@ function packed({ rows }: Batch, positions: readonly number[]): PackedCells {
   return { text: cells.join(''), ends };
 }
 
-class PredictorThread {
-  readonly worker: Worker;
-  private readonly replies: AsyncIterator<Verdicts[]>;
-
-  constructor(private readonly rule: Rule) {
-    // The build puts the worker beside this code.
-    this.worker = new Worker(new URL('./predictor-worker.js', import.meta.url), { workerData: rule });
-    this.replies = on(this.worker, 'message');
-  }
-
-  send(cells: PackedCells): void {
-    this.worker.postMessage(cells);
-  }
-
-  async receive(batch: Batch): Promise<ReadyBatch> {
-    const [{ classes, covered, abstains }]: Verdicts[] = (await this.replies.next()).value;
-    const names = classesOf(this.rule);
-    let row = -1;
-    return {
-      batch,
-      predictor: {
-        predict: () => names[classes[++row]],
-        isCovered: () => covered[row] === 1,
-        abstains: () => abstains[row] === 1,
-      },
-    };
-  }
+function replaying({ classes, covered, abstains }: Verdicts, names: readonly string[]): ReadyBatch['predictor'] {
+  let row = -1;
+  return {
+    predict: () => names[classes[++row]],
+    isCovered: () => covered[row] === 1,
+    abstains: () => abstains[row] === 1,
+  };
 }

@@ -1,7 +1,9 @@
 // What the page and its server say to each other. Fields and actions may be added, and none taken away.
 
+import * as z from 'zod/mini';
 import type { TargetProgress } from '../interview/agendas/agenda.ts';
 import type { Token } from '../rule/rule.ts';
+import { anyTokenSchema } from '../rule/schema.ts';
 import type { Pin } from '../rule/tokens/edits.ts';
 import type { Preview } from '../sources/preview/preview.ts';
 
@@ -56,13 +58,18 @@ export interface PageState {
   readonly hints: readonly { readonly token: Token; readonly label?: string }[];
 }
 
-export type Change =
-  | { readonly action: 'answer' | 'label'; readonly index: number; readonly label: string | null }
-  | { readonly action: 'undo' }
-  | { readonly action: 'teach'; readonly token: Token | string; readonly label: string }
-  | { readonly action: 'ban' | 'forget' | 'unpin'; readonly token: Token | string }
-  | { readonly action: 'pin'; readonly token: Token | string; readonly label: string; readonly points: number }
-  | { readonly action: 'rename'; readonly from: string; readonly to: string };
+const written = z.union([z.string(), anyTokenSchema]);
+
+export const changeSchema = z.discriminatedUnion('action', [
+  z.object({ action: z.enum(['answer', 'label']), index: z.int(), label: z.nullable(z.string()) }),
+  z.object({ action: z.literal('undo') }),
+  z.object({ action: z.literal('teach'), token: written, label: z.string() }),
+  z.object({ action: z.enum(['ban', 'forget', 'unpin']), token: written }),
+  z.object({ action: z.literal('pin'), token: written, label: z.string(), points: z.number() }),
+  z.object({ action: z.literal('rename'), from: z.string(), to: z.string() }),
+]);
+
+export type Change = z.output<typeof changeSchema>;
 
 export interface Changed {
   readonly state: PageState;

@@ -14,6 +14,7 @@ import { formatRule } from '../rule/rule-json.ts';
 import { anyTokenSchema } from '../rule/schema.ts';
 import type { FileInterview } from '../sources/file-interview.ts';
 import { PageController } from './page-controller.ts';
+import { changeSchema } from './protocol.ts';
 
 const HOST = '127.0.0.1';
 
@@ -31,18 +32,7 @@ const FILES = {
   'page.css': ['page.css', 'text/css'],
 };
 
-const written = z.union([z.string(), anyTokenSchema]);
-const changeRequest = z.object({
-  version: z.int(),
-  change: z.discriminatedUnion('action', [
-    z.object({ action: z.enum(['answer', 'label']), index: z.int(), label: z.nullable(z.string()) }),
-    z.object({ action: z.literal('undo') }),
-    z.object({ action: z.literal('teach'), token: written, label: z.string() }),
-    z.object({ action: z.enum(['ban', 'forget', 'unpin']), token: written }),
-    z.object({ action: z.literal('pin'), token: written, label: z.string(), points: z.number() }),
-    z.object({ action: z.literal('rename'), from: z.string(), to: z.string() }),
-  ]),
-});
+const changeRequest = z.object({ version: z.int(), change: changeSchema });
 
 export interface ServeOptions {
   /** Default: any that is free. */

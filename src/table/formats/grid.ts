@@ -91,11 +91,13 @@ export async function gridTable(all: AsyncGenerator<Batch>, reading: Reading, de
   const hasUnits = options.header !== false && below[0] === opening[header.index + 1] && isUnitsRow(below);
   if (hasUnits)
     notes.say(`Left out the row under the header, which gives units: ${quoted(below[0].join(' ').trim())}.`);
-  const shaper = new Shaper(columns, header.index + 1 + Number(hasUnits), reading, header.width);
-  async function* batches(): AsyncGenerator<Batch> {
-    for await (const batch of startingWith(opened, records)) yield shaper.shape(batch);
-    shaper.finish();
-  }
+  const batches = shaped(
+    startingWith(opened, records),
+    columns,
+    header.index + 1 + Number(hasUnits),
+    header.width,
+    reading,
+  );
   const hints = [
     columns.length === 1 && delimiter !== undefined && `name its separator with ${option('delimiter')}`,
     options.header !== false && `add ${option('header', false)} if it has none, and name columns by number`,
@@ -103,68 +105,28 @@ export async function gridTable(all: AsyncGenerator<Batch>, reading: Reading, de
   const advice = hints.some(Boolean)
     ? `If that is not the file's header, ${hints.filter(Boolean).join(', or ')}.`
     : undefined;
-  return { name, columns, batches: batches(), notes, delimiter, advice };
+  return { name, columns, batches, notes, delimiter, advice };
 }
 
-/** Gives every row the header's width, where that loses and invents nothing. */
-class Shaper {
+/** Gives every row after the first `skipped` the header's width, where that loses and invents nothing. */
+async function* shaped(
+  records: AsyncIterable<Batch>,
+  columns: readonly string[],
+  skipped: number,
+  usualWidth: number,
+  { name, notes, options }: Reading,
+): AsyncGenerator<Batch> {
   /** The header's width without any unnamed columns at its end. */
-  private readonly namedWidth: number;
-  /** In a table of one column a blank line is a blank cell, unless only blank lines follow. */
-  private blanksWaiting = 0;
-  private lastRows: string[][] = [];
-
-  constructor(
-    private readonly columns: readonly string[],
-    private toSkip: number,
-    private readonly reading: Reading,
-    private readonly usualWidth: number,
-  ) {
-    this.namedWidth = 1 + columns.findLastIndex((name) => !isBlank(name));
-  }
-
-  shape(batch: Batch): Batch {
-    const { columns, reading } = this;
-    const rows: string[][] = [];
-    const origins: number[] = [];
-    const start = Math.min(this.toSkip, batch.rows.length);
-    this.toSkip -= start;
-    for (let index = start; index < batch.rows.length; index++) {
-      const cells = batch.rows[index];
-      if (isEmpty(cells)) {
-        if (columns.length === 1) this.blanksWaiting++;
-        else reading.notes.leaveOut('empty row');
-      } else if (this.repeatsHeader(cells)) {
-        reading.notes.leaveOut('repeated header line');
-      } else {
-        for (; this.blanksWaiting > 0; this.blanksWaiting--) origins[rows.push(['']) - 1] = index;
-        rows.push(cells.length === columns.length ? cells : this.fitted(cells, batch.placeOf, index));
-        origins.push(index);
-      }
-    }
-    if (rows.length > 0) this.lastRows = [...this.lastRows, ...rows.slice(-2)].slice(-2);
-    return { rows, placeOf: (index) => batch.placeOf(origins[index]) };
-  }
-
-  finish(): void {
-    this.reading.notes.leaveOut('empty row', this.blanksWaiting);
-    const [before, last] = this.lastRows;
-    if (last && isTotalRow(last) && !isTotalRow(before))
-      this.reading.notes.say(
-        `Warning: The last row looks like a total, and was read as data. To leave it out, add ${option('footer', 1)}.`,
-      );
-  }
+  const namedWidth = 1 + columns.findLastIndex((column) => !isBlank(column));
 
   /** As when files are joined end to end. */
-  private repeatsHeader(cells: readonly string[]): boolean {
-    const { columns, namedWidth, reading } = this;
+  function repeatsHeader(cells: readonly string[]): boolean {
     const last = namedWidth - 1;
-    if (last < 1 || cells[last] !== columns[last] || reading.options.header === false) return false;
-    return columns.every((name, position) => name.trim() === cells[position]?.trim());
+    if (last < 1 || cells[last] !== columns[last] || options.header === false) return false;
+    return columns.every((column, position) => column.trim() === cells[position]?.trim());
   }
 
-  private fitted(cells: string[], placeOf: Batch['placeOf'], index: number): string[] {
-    const { columns, namedWidth, reading, usualWidth } = this;
+  function fitted(cells: string[], placeOf: Batch['placeOf'], index: number): string[] {
     if (cells.length >= namedWidth && isEmpty(cells.slice(columns.length)))
       return columns.map((_, position) => cells[position] ?? '');
     const isSystematic = cells.length === usualWidth && usualWidth === columns.length + 1;
@@ -172,9 +134,38 @@ class Shaper {
       cells.length < columns.length
         ? 'Give every row all its separators, put quotes round a cell that spans lines, and delete any note below the table.'
         : `Put quotes round any cell that holds the separator${isSystematic ? `, or add ${option('rowNames')} if each row starts with its name` : `, or name another with ${option('delimiter')}`}.`;
-    const standard = reading.options.header === false ? 'the others have' : 'the header has';
+    const standard = options.header === false ? 'the others have' : 'the header has';
     throw new InputError(
-      `${reading.name}, ${placeOf(index)}: the row has ${counted(cells.length, 'cell')}, but ${standard} ${columns.length}. ${remedy}`,
+      `${name}, ${placeOf(index)}: the row has ${counted(cells.length, 'cell')}, but ${standard} ${columns.length}. ${remedy}`,
     );
   }
+
+  let toSkip = skipped;
+  // In a table of one column a blank line is a blank cell, unless only blank lines follow.
+  let blanksWaiting = 0;
+  let lastRows: string[][] = [];
+  for await (const batch of records) {
+    const rows: string[][] = [];
+    const origins: number[] = [];
+    batch.rows.forEach((cells, index) => {
+      if (toSkip > 0) toSkip--;
+      else if (isEmpty(cells)) {
+        if (columns.length === 1) blanksWaiting++;
+        else notes.leaveOut('empty row');
+      } else if (repeatsHeader(cells)) notes.leaveOut('repeated header line');
+      else {
+        for (; blanksWaiting > 0; blanksWaiting--) origins[rows.push(['']) - 1] = index;
+        rows.push(cells.length === columns.length ? cells : fitted(cells, batch.placeOf, index));
+        origins.push(index);
+      }
+    });
+    lastRows = [...lastRows, ...rows.slice(-2)].slice(-2);
+    yield { rows, placeOf: (index) => batch.placeOf(origins[index]) };
+  }
+  notes.leaveOut('empty row', blanksWaiting);
+  const [before, last] = lastRows;
+  if (last && isTotalRow(last) && !isTotalRow(before))
+    notes.say(
+      `Warning: The last row looks like a total, and was read as data. To leave it out, add ${option('footer', 1)}.`,
+    );
 }

@@ -19,18 +19,58 @@ const QUOTE_REMEDY = `Close the quote and double each quote inside the cell. Add
 export async function* delimitedRecords(
   chunks: AsyncIterable<string>,
   delimiter: string,
-  reading: Reading,
+  { name, notes, options }: Reading,
 ): AsyncGenerator<Batch> {
-  const parser = new RecordParser(delimiter, reading);
-  let heldBack = '';
-  for await (const chunk of reading.options.backslash ? withDoubledQuotes(chunks) : chunks) {
-    const text = heldBack + chunk;
-    // A line feed may follow in the next chunk.
-    heldBack = /\r+$/.exec(text.slice(-4))?.[0] ?? '';
-    const batch = parser.feed(text.slice(0, text.length - heldBack.length));
-    if (batch) yield batch;
+  const parser = new Papa.Parser({ delimiter, newline: '\n', fastMode: options.quotes === false });
+  let [unparsed, heldBack] = ['', ''];
+  let line = 1;
+  let hasLoneReturns = false;
+
+  function parse(isLast: boolean): Batch {
+    const text = isLast && unparsed !== '' && !unparsed.endsWith('\n') ? `${unparsed}\n` : unparsed;
+    const { data: rows, errors, meta }: Papa.ParseResult<string[]> = parser.parse(text, 0, true);
+    const firstLine = line;
+    const lineCount = countLineEnds(text, meta.cursor);
+    const spans = lineCount > rows.length ? rows.map((cells) => 1 + countLineEnds(cells.join(''))) : undefined;
+    const placeOf = (index: number): string =>
+      `line ${spans?.slice(0, index).reduce((sum, span) => sum + span, firstLine) ?? firstLine + index}`;
+    const faultAt =
+      errors.find(({ row = 0 }) => row < rows.length)?.row ??
+      (isLast && meta.cursor < text.length ? rows.length : undefined);
+    if (faultAt !== undefined)
+      throw new InputError(`${name}, ${placeOf(faultAt)}: a quoted cell is not closed properly. ${QUOTE_REMEDY}`);
+    if (text.length > MOST_CELL_CHARACTERS) checkCellSizes({ rows, placeOf }, name);
+    if (text.includes('\r')) for (const cells of rows) tidyReturns(cells, hasLoneReturns);
+    const swallowing = spans?.findIndex((span, index) => span > 1 && looksLikeRows(rows[index], delimiter)) ?? -1;
+    if (swallowing >= 0)
+      notes.say(
+        `A quoted cell at ${placeOf(swallowing)} spans lines that look like rows. If they are, add ${option('quotes', false)}.`,
+      );
+    line += lineCount;
+    unparsed = text.slice(meta.cursor);
+    return { rows, placeOf };
   }
-  yield parser.parse(true);
+
+  // A record that spans many chunks is tried again only when it has doubled, which keeps the time linear.
+  let retryAt = 0;
+  for await (const chunk of options.backslash ? withDoubledQuotes(chunks) : chunks) {
+    const whole = heldBack + chunk;
+    // A line feed may follow in the next chunk.
+    heldBack = /\r+$/.exec(whole.slice(-4))?.[0] ?? '';
+    const text = whole.slice(0, whole.length - heldBack.length);
+    const marked = text.includes('\r') ? text.replace(LONE_RETURN, `\r${ADDED_LINE_END}`) : text;
+    hasLoneReturns ||= marked.length > text.length;
+    unparsed += marked;
+    if (unparsed.length < retryAt) continue;
+    const batch = parse(false);
+    if (unparsed.length > MOST_ROW_CHARACTERS)
+      throw new InputError(
+        `${name}, line ${line}: the row runs on for more than the limit of ${wholeNumber(MOST_ROW_CHARACTERS)} characters, so a quote is probably not closed. ${QUOTE_REMEDY}`,
+      );
+    retryAt = Math.min(2 * unparsed.length, MOST_ROW_CHARACTERS + 1);
+    yield batch;
+  }
+  yield parse(true);
 }
 
 /** Rewrites the backslash escapes inside quoted cells as standard CSV has them. */
@@ -49,83 +89,22 @@ async function* withDoubledQuotes(chunks: AsyncIterable<string>): AsyncGenerator
   yield heldBack;
 }
 
-class RecordParser {
-  private readonly parser: Papa.Parser;
-  private unparsed = '';
-  /** A record that spans many chunks is tried again only when it has doubled, which keeps the time linear. */
-  private retryAt = 0;
-  private line = 1;
-  private hasLoneReturns = false;
+function tidyReturns(cells: string[], hasLoneReturns: boolean): void {
+  const last = cells.length - 1;
+  if (/[\r\ufeff]/.test(cells[last].slice(-1))) cells[last] = cells[last].replace(/\r+\ufeff?$/, '');
+  if (!hasLoneReturns) return;
+  for (let position = 0; position <= last; position++)
+    cells[position] = cells[position].replaceAll(`\r${ADDED_LINE_END}`, '\r');
+}
 
-  constructor(
-    private readonly delimiter: string,
-    private readonly reading: Reading,
-  ) {
-    this.parser = new Papa.Parser({ delimiter, newline: '\n', fastMode: reading.options.quotes === false });
-  }
-
-  feed(text: string): Batch | undefined {
-    const marked = text.includes('\r') ? text.replace(LONE_RETURN, `\r${ADDED_LINE_END}`) : text;
-    this.hasLoneReturns ||= marked.length > text.length;
-    this.unparsed += marked;
-    if (this.unparsed.length < this.retryAt) return undefined;
-    const batch = this.parse(false);
-    if (this.unparsed.length > MOST_ROW_CHARACTERS) {
-      throw this.fault(
-        `line ${this.line}`,
-        `the row runs on for more than the limit of ${wholeNumber(MOST_ROW_CHARACTERS)} characters, so a quote is probably not closed. ${QUOTE_REMEDY}`,
-      );
-    }
-    this.retryAt = Math.min(2 * this.unparsed.length, MOST_ROW_CHARACTERS + 1);
-    return batch;
-  }
-
-  parse(isLast: boolean): Batch {
-    const text = isLast && this.unparsed !== '' && !this.unparsed.endsWith('\n') ? `${this.unparsed}\n` : this.unparsed;
-    const { data: rows, errors, meta }: Papa.ParseResult<string[]> = this.parser.parse(text, 0, true);
-    const firstLine = this.line;
-    const lineCount = countLineEnds(text, meta.cursor);
-    const spans = lineCount > rows.length ? rows.map((cells) => 1 + countLineEnds(cells.join(''))) : undefined;
-    const placeOf = (index: number): string =>
-      `line ${spans?.slice(0, index).reduce((sum, span) => sum + span, firstLine) ?? firstLine + index}`;
-    const faultAt =
-      errors.find(({ row = 0 }) => row < rows.length)?.row ??
-      (isLast && meta.cursor < text.length ? rows.length : undefined);
-    if (faultAt !== undefined)
-      throw this.fault(placeOf(faultAt), `a quoted cell is not closed properly. ${QUOTE_REMEDY}`);
-    if (text.length > MOST_CELL_CHARACTERS) checkCellSizes({ rows, placeOf }, this.reading.name);
-    if (text.includes('\r')) for (const cells of rows) this.tidyReturns(cells);
-    const swallowing = spans?.findIndex((span, index) => span > 1 && this.looksLikeRows(rows[index])) ?? -1;
-    if (swallowing >= 0)
-      this.reading.notes.say(
-        `A quoted cell at ${placeOf(swallowing)} spans lines that look like rows. If they are, add ${option('quotes', false)}.`,
-      );
-    this.line += lineCount;
-    this.unparsed = text.slice(meta.cursor);
-    return { rows, placeOf };
-  }
-
-  private tidyReturns(cells: string[]): void {
-    const last = cells.length - 1;
-    if (/[\r\ufeff]/.test(cells[last].slice(-1))) cells[last] = cells[last].replace(/\r+\ufeff?$/, '');
-    if (!this.hasLoneReturns) return;
-    for (let position = 0; position <= last; position++)
-      cells[position] = cells[position].replaceAll(`\r${ADDED_LINE_END}`, '\r');
-  }
-
-  /** Two stray quotes make one valid cell of the rows between them. Commas are common in prose, so they need more lines. */
-  private looksLikeRows(cells: readonly string[]): boolean {
-    const lines = cells.join(this.delimiter).split('\n');
-    return (
-      cells.length > 1 &&
-      lines.length > (this.delimiter === ',' ? 2 : 1) &&
-      lines.every((line) => line.split(this.delimiter).length === cells.length)
-    );
-  }
-
-  private fault(place: string, what: string): InputError {
-    return new InputError(`${this.reading.name}, ${place}: ${what}`);
-  }
+/** Two stray quotes make one valid cell of the rows between them. Commas are common in prose, so they need more lines. */
+function looksLikeRows(cells: readonly string[], delimiter: string): boolean {
+  const lines = cells.join(delimiter).split('\n');
+  return (
+    cells.length > 1 &&
+    lines.length > (delimiter === ',' ? 2 : 1) &&
+    lines.every((line) => line.split(delimiter).length === cells.length)
+  );
 }
 
 export function checkCellSizes({ rows, placeOf }: Batch, name: string): void {
