@@ -1,7 +1,10 @@
 import { expect, test } from 'vitest';
 import { attemptDelta } from '../../src/audit/account.ts';
 import { fewestDraws, lowerBound, ShareTest } from '../../src/audit/betting.ts';
-import { BOLD_BETS, patientBets, STEADY_BETS } from '../../src/planning/bets.ts';
+import { randomStream } from '../../src/math/random.ts';
+import * as betTables from '../../src/planning/bets.ts';
+
+const { BOLD_BETS, patientBets } = betTables;
 
 const first = { delta: attemptDelta(1, 0.95), bets: BOLD_BETS, rows: Infinity };
 
@@ -56,7 +59,8 @@ test.each([0, 1, 2, 3])(
       ['hit', 1, 5 + heavy],
     ];
     const chance = chanceToPass(rows, 0.73, { delta: 0.3, bets: BOLD_BETS, rows: 11, weight: 20 });
-    expect([chance > 0, chance <= 0.3]).toEqual([true, true]);
+    expect(chance).toBeGreaterThan(0);
+    expect(chance).toBeLessThanOrEqual(0.3);
   },
 );
 
@@ -93,9 +97,91 @@ test('a 98% rule passes 95% within 500 labels with chance over 0.8', () => {
   expect(1 - waiting.reduce((a, b) => a + b)).toBeGreaterThan(0.8);
 });
 
-test('the weights of the bets, and of the attempts, sum to at most 1', () => {
-  for (const bets of [BOLD_BETS, STEADY_BETS, patientBets(0.9, 0.09, 380)])
-    expect(bets.reduce((sum, [, weight]) => sum + weight, 0)).toBeCloseTo(1, 12);
+/** Every table that is exported, so that a new one cannot be left out. One that is made to measure is tried at its extremes. */
+const ALL_BETS = Object.entries(betTables).flatMap(([name, bets]) =>
+  typeof bets === 'function'
+    ? [
+        [0.9, 0.09, 380],
+        [0.999, 1e-6, 1],
+        [0.5, 0.4, 1e6],
+      ].map((given) => [`${name}(${given})`, bets(...given)])
+    : [[name, bets]],
+);
+
+test.each(ALL_BETS)('%s has weights that sum to 1, and stakes no more than it has', (_, bets) => {
+  expect(bets.reduce((sum, [, weight]) => sum + weight, 0)).toBeCloseTo(1, 12);
+  expect(Math.min(...bets.flat())).toBeGreaterThan(0);
+  expect(Math.max(...bets.flat())).toBeLessThanOrEqual(1);
+});
+
+/**
+ * The exact chance that draws from a population, whose share is right on the target, ever pass. The wealth depends only on
+ * the counts, so one test stands for all the orders with so many misses.
+ */
+function chanceOnTarget(target, design, draws) {
+  let [waiting, passed] = [new Map([[0, { shareTest: new ShareTest(target, design), chance: 1 }]]), 0];
+  for (let draw = 0; draw < draws; draw++) {
+    const next = new Map();
+    for (const { shareTest: before, chance } of waiting.values()) {
+      for (const [outcome, share] of Object.entries({ hit: target, miss: 1 - target })) {
+        const shareTest = Object.assign(new ShareTest(target, design), before, { stakes: [...before.stakes] });
+        shareTest.add(outcome);
+        const { misses } = shareTest;
+        if (shareTest.passed) passed += chance * share;
+        else if (chance > 1e-12)
+          next.set(misses, { shareTest, chance: chance * share + (next.get(misses)?.chance ?? 0) });
+      }
+    }
+    waiting = next;
+  }
+  return passed;
+}
+
+test.each(
+  ALL_BETS.filter(([, bets]) => bets === BOLD_BETS || bets === betTables.STEADY_BETS).concat([
+    ['patientBets', patientBets(0.95, 0.05, 200)],
+  ]),
+)('with %s, the exact chance of a false pass is within δ, and would not be if δ were a third too large', (_, bets) => {
+  const chanceAt = (delta) => chanceOnTarget(0.95, { delta, bets, rows: Infinity }, 1000);
+  expect(chanceAt(0.05)).toBeLessThanOrEqual(0.05);
+  expect(chanceAt((0.05 * 4) / 3)).toBeGreaterThan(0.05);
+});
+
+/** Whether each target from 0.01% up passes. */
+function scan(outcomes, design, weights) {
+  return Array.from({ length: 10_000 }, (_, step) => {
+    const shareTest = new ShareTest((step + 1) / 10_000, design);
+    for (const [at, outcome] of outcomes.entries()) shareTest.add(outcome, weights[at]);
+    return shareTest.passed;
+  });
+}
+
+test.each([
+  ['weights and neutral rows', 8, 0.6],
+  ['weights', 8, 0],
+  ['neutral rows', 1, 0.6],
+])('with %s, the lower bound is where a scan of every target first fails', (_, heavy, neutralShare) => {
+  for (let seed = 0; seed < 12; seed++) {
+    const random = randomStream(seed, 'bounds');
+    const weights = Array.from({ length: 25 }, () => (random() < 0.6 ? heavy : 1));
+    const outcomes = weights.map(() => (random() < neutralShare ? 'neutral' : random() < 0.85 ? 'hit' : 'miss'));
+    const weight = heavy > 1 ? weights.reduce((a, b) => a + b) + 15 + 5 * heavy : undefined;
+    const design = { delta: 0.3, bets: BOLD_BETS, rows: 45, weight };
+    expect(lowerBound(outcomes, design, weights)).toBe(scan(outcomes, design, weights).indexOf(false) / 10_000);
+  }
+});
+
+test('a lower bound stops at the first target that fails, though higher ones pass', () => {
+  const outcomes = Array.from('hnnnhhhhnhnnnhhhhnn', (letter) => (letter === 'h' ? 'hit' : 'neutral'));
+  const weights = Array.from('1113331133113111313', Number);
+  const design = { delta: 0.5, bets: BOLD_BETS, rows: 93, weight: 215 };
+  const passing = scan(outcomes, design, weights);
+  expect(passing.lastIndexOf(true)).toBeGreaterThan(5000);
+  expect(passing.indexOf(false)).toBeLessThan(2000);
+  expect(lowerBound(outcomes, design, weights)).toBe(passing.indexOf(false) / 10_000);
+});
+
+test('the shares of all attempts sum to δ', () => {
   const spent = Array.from({ length: 10_000 }, (_, at) => attemptDelta(at + 1, 0.95)).reduce((a, b) => a + b);
   expect(spent).toBeLessThanOrEqual(0.05);
   expect(spent).toBeCloseTo(0.05, 5);

@@ -33,13 +33,14 @@ describe('the rows', () => {
   test.each(['audit rule.json in.csv', 'ask in.csv --score score'])(
     '%s with --sample speaks for the whole file, on its one account',
     (command) => {
-      const { run, records } = workspace({ 'in.csv': scored(3000, 7), 'rule.json': RULE });
-      for (const seed of [0, 1]) {
-        const flags = `--answers-from truth --sample 100 --accuracy 0.9${5 + seed} --budget 400 --seed ${seed} --json`;
-        const { certificate } = JSON.parse(run(`${command} ${flags}`).stdout);
-        expect([certificate.rows, certificate.verdict === 'met']).toEqual([3000, false]);
-      }
+      // Both targets are within reach, so that each run makes an attempt.
+      const { json, records } = workspace({ 'in.csv': scored(3000, 2), 'rule.json': RULE });
+      const certificates = [0, 1].map(
+        (seed) => json(`${command} --answers-from truth --sample 100 --accuracy 0.8${seed} --seed ${seed}`).certificate,
+      );
+      expect(certificates.map(({ rows }) => rows)).toEqual([3000, 3000]);
       const numbers = records().flatMap(({ type, number }) => (type === 'attempt' ? [number] : []));
+      expect(numbers.length).toBeGreaterThanOrEqual(2);
       expect(numbers).toEqual(numbers.map((_, at) => at + 1));
     },
   );
@@ -91,7 +92,8 @@ describe('the source', () => {
     await ask(rows, { score: 'score', budget: 80, ...kept }, (row) => predict(RULE, row));
     await audit(RULE, rows, { budget: 80, ...kept }, (row) => predict(RULE, row));
     const { certificate, labelsUsed } = await audit(RULE, rows, { accuracy: 0.9, ...kept }, truthOf);
-    expect([certificate.verdict, labelsUsed > 0]).toEqual(['missed', true]);
+    expect(certificate.verdict).toBe('missed');
+    expect(labelsUsed).toBeGreaterThan(0);
   });
 
   test('a command that is shown other columns is another source', () => {

@@ -15,7 +15,9 @@ test.each([
     const { child, ended } = start(command);
     await vi.waitUntil(() => answers().length >= enough, { interval: 1, timeout: 60_000 });
     child.kill('SIGKILL');
-    await ended;
+    // A run that had already ended would have a status.
+    expect((await ended).status).toBeNull();
+    expect(answers().length).toBeLessThan(150);
   }
   const saved = answers();
   succeed(command);

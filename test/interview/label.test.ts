@@ -50,13 +50,21 @@ describe('label', () => {
   });
 
   test('targets combine', async () => {
-    const table = joined(
-      await label(
-        ROWS,
-        { score: 'score', recall: 0.95, precision: 0.95, falsePositiveRate: 0.05, positive: 'yes' },
-        truthOf,
+    const targets = { recall: 0.95, precision: 0.95, falsePositiveRate: 0.02, positive: 'yes' };
+    const result = await label(ROWS, { score: 'score', ...targets }, truthOf);
+    const table = joined(result);
+    expect(result.certificate.verdict).toBe('met');
+    expect(result.certificate.claims.map(({ metric }) => metric).sort()).toEqual([
+      'false-positive-rate',
+      'precision',
+      'recall',
+    ]);
+    expect(
+      share(
+        table.filter(({ truth }) => truth === 'no'),
+        ({ prediction }) => prediction === 'yes',
       ),
-    );
+    ).toBeLessThanOrEqual(0.02);
     const isRight = ({ prediction, truth }) => prediction === truth;
     for (const field of ['truth', 'prediction'])
       expect(
@@ -89,7 +97,8 @@ describe('label', () => {
     const skipping = await label(ROWS, { score: 'score', accuracy: 0.95 }, (row) =>
       row.id % 3 ? row.truth : undefined,
     );
-    expect([skipping.stopReason, skipping.labelsUsed < 500]).toEqual(['out-of-reach', true]);
+    expect(skipping.stopReason).toBe('out-of-reach');
+    expect(skipping.labelsUsed).toBeLessThan(500);
   });
 
   test.each([1, 4])(
@@ -119,11 +128,9 @@ describe('label', () => {
       answer,
     );
     const attempts = kept.journal.filter(({ type }) => type === 'attempt');
-    expect([
-      positives > 50,
-      attempts.map(({ rule, aims }) => rule.above === aims[0].class),
-      new Set(predictions).size,
-    ]).toEqual([true, [true], 2]);
+    expect(positives).toBeGreaterThan(50);
+    expect(attempts.map(({ rule }) => rule.above)).toEqual([attempts[0].aims[0].class]);
+    expect(new Set(predictions).size).toBe(2);
   });
 
   test('a correction is written, and one that the pass rested on withdraws it', async () => {

@@ -23,13 +23,36 @@ describe.skipIf(BROWSER_PATH === undefined)('in a browser', () => {
   }
   const labelsIn = (space) => space.answers().map(({ label }) => label);
 
+  /** A page sends a change within the event that caused it, so this count shows at once that an event sent none. */
+  async function countChanges(page) {
+    await page.evaluate(() => {
+      const real = fetch;
+      window.changes = 0;
+      window.fetch = (path, ...rest) => {
+        if (String(path).includes('change')) window.changes++;
+        return real(path, ...rest);
+      };
+    });
+    return () => page.evaluate(() => window.changes);
+  }
+
   test('a double click answers one row, and Space afterwards answers none', async () => {
     const { space, page, shows } = await start(ASK);
+    const changes = await countChanges(page);
+    // The second click comes as soon as the next row does, however slow the machine is.
+    await page.evaluate(() => {
+      const observer = new MutationObserver(() => {
+        observer.disconnect();
+        document.querySelector('.choice').dispatchEvent(new MouseEvent('click', { bubbles: true, detail: 2 }));
+        window.hasClickedAgain = true;
+      });
+      observer.observe(document.querySelector('.notice'), { childList: true, characterData: true, subtree: true });
+    });
     await page.locator('.choice').first().click();
     await shows('Saved: billing');
-    await page.locator('.choice').first().dispatchEvent('click', { detail: 2 });
     await page.keyboard.press('Space');
-    await pause(500);
+    expect(await page.evaluate(() => window.hasClickedAgain)).toBe(true);
+    expect(await changes()).toBe(1);
     expect(labelsIn(space)).toEqual(['billing']);
   });
 
@@ -65,8 +88,12 @@ describe.skipIf(BROWSER_PATH === undefined)('in a browser', () => {
   test('a row that another tab brought up is announced, and not answered at once', async () => {
     const { space, server, press } = await start(ASK);
     const other = await open(server.address);
+    const changes = await countChanges(other.page);
     await other.page.evaluate(() => {
-      const press = () => document.body.dispatchEvent(new KeyboardEvent('keydown', { key: '2', bubbles: true }));
+      const press = () => {
+        document.body.dispatchEvent(new KeyboardEvent('keydown', { key: '2', bubbles: true }));
+        window.hasPressed = true;
+      };
       new MutationObserver(press).observe(document.querySelector('.notice'), {
         childList: true,
         characterData: true,
@@ -75,7 +102,8 @@ describe.skipIf(BROWSER_PATH === undefined)('in a browser', () => {
     });
     await press('1');
     await other.shows('this is a new row');
-    await pause(300);
+    expect(await other.page.evaluate(() => window.hasPressed)).toBe(true);
+    expect(await changes()).toBe(0);
     expect(labelsIn(space)).toEqual(['billing']);
   });
 
