@@ -1,0 +1,188 @@
+// A job is run again after something has changed. test/validity counts the false certificates that this could give.
+import { describe, expect, test, vi } from 'vitest';
+import { memoryJournal, RULE } from '../../bench/validity/tables.ts';
+import { tickets } from '../../examples/tables.mjs';
+import { audit, createInterview, label } from '../../src/index.ts';
+import { openJournal } from '../../src/node.ts';
+import { answerUntil, jobspace, scoredRows } from '../support/jobs.ts';
+import { send, serve } from '../support/mock-service.ts';
+
+const ROWS = scoredRows(200);
+const truthOf = (row) => row.truth;
+const LABEL = { file: 'in.csv', score: 'score', answersFrom: 'truth', accuracy: 0.8, out: 'first.csv' };
+
+describe('the journal of a job', () => {
+  test('another output starts afresh and says so, and each job then finds its own journal', async () => {
+    const { job, read } = jobspace({ 'in.csv': ROWS });
+    const first = await job('label', LABEL);
+    const saved = [read('rule.json'), read('rule.labels.jsonl')];
+    const second = await job('label', { ...LABEL, out: 'second.csv' });
+    expect(second).toMatchObject({ rulePath: 'rule-2.json' });
+    expect(second.isReissued).toBeUndefined();
+    expect(second.notes).toContain('was begun for another output');
+    expect([read('rule.json'), read('rule.labels.jsonl')]).toEqual(saved);
+    for (const [out, { journal }] of [
+      ['first.csv', first],
+      ['second.csv', second],
+    ])
+      expect(await job('label', { ...LABEL, out })).toMatchObject({ journal, isReissued: true });
+  });
+
+  test("another table takes none of the first job's classes", async () => {
+    const others = ROWS.map(({ score, truth }) => ({ score: score + 1, truth: truth === 'yes' ? 'late' : 'early' }));
+    const { job, read } = jobspace({ 'in.csv': ROWS, 'other.csv': others });
+    await job('label', LABEL);
+    const rule = read('rule.json');
+    const second = await job('label', { ...LABEL, file: 'other.csv' });
+    expect(second.notes).toContain('has no answer for any row of this table');
+    expect(second.rule).toMatchObject({ above: 'late', below: 'early' });
+    expect(read('rule.json')).toBe(rule);
+  });
+
+  test('other declared classes start afresh, and are refused if the journal is named', async () => {
+    const rows = ROWS.map((row) => ({ ...row, speed: row.score < 0.3 ? 'slow' : 'fast' }));
+    const { job } = jobspace({ 'in.csv': rows });
+    await job('label', { ...LABEL, source: 'me', classes: ['yes', 'no'] });
+    const other = { ...LABEL, source: 'me', answersFrom: 'speed', classes: ['slow', 'fast'] };
+    await expect(job('label', { ...other, journal: 'rule.labels.jsonl' })).rejects.toThrow('to another question');
+    expect((await job('label', other)).notes).toContain('is about other classes');
+  });
+
+  test('a certificate is not given again once another class is declared', async () => {
+    const [rows, classes] = [tickets(200), ['billing', 'delivery', 'login']];
+    const options = { text: 'message', accuracy: 0.8, ...memoryJournal() };
+    const answerer = vi.fn((row) => row.topic);
+    const first = await label(rows, { ...options, classes }, answerer);
+    answerer.mockClear();
+    const second = await label(rows, { ...options, classes: [...classes, 'legal'] }, answerer);
+    expect(answerer).toHaveBeenCalled();
+    expect(second.certificate.attempt).toBeGreaterThan(first.certificate.attempt);
+  });
+
+  test.each(['label in.csv --score score --out out.csv', 'ask in.csv --score score', 'audit given.json in.csv'])(
+    '%s says when its certificate comes from an earlier run',
+    (command) => {
+      const { succeed } = jobspace({ 'in.csv': ROWS, 'given.json': RULE });
+      const printed = () => succeed(`${command} --answers-from truth --accuracy 0.8`).stdout;
+      expect(printed()).not.toContain('earlier run');
+      expect(printed()).toMatch(/Certified.*earned in an earlier run/s);
+    },
+  );
+
+  test('two journals in one file are named as that', async () => {
+    const { job, read, write } = jobspace({ 'in.csv': ROWS });
+    const options = { file: 'in.csv', score: 'score' };
+    await job('ask', { ...options, answersFrom: 'truth', budget: 5 });
+    const journal = read('rule.labels.jsonl');
+    write('rule.labels.jsonl', journal + journal);
+    await expect(job('learn', options)).rejects.toThrow(
+      `line ${journal.split('\n').length}: A second journal starts here`,
+    );
+  });
+});
+
+describe('a source that has changed', () => {
+  const JUDGE = `read -r row; case $row in *'"truth":"yes"'*) echo yes;; *) echo no;; esac`;
+  const AUDIT = { rule: 'rule.json', file: 'in.csv', accuracy: 0.7 };
+
+  test('an edited script is another source, unless it is given the name that the warning offers', async () => {
+    const { job, write } = jobspace({ 'in.csv': ROWS, 'rule.json': RULE, 'judge.sh': JUDGE });
+    const options = { ...AUDIT, answersCmd: 'sh judge.sh' };
+    const { certificate } = await job('audit', options);
+    expect(await job('audit', options)).toMatchObject({ certificate, isReissued: true });
+    write('judge.sh', `# It answers as it did.\n${JUDGE}`);
+    const edited = await job('audit', options);
+    expect(edited.certificate.source).not.toBe(certificate.source);
+    expect(edited.certificate.attempt).toBe(2);
+    const [, source] = /not the one that gave.*add `source: "(.*?)"`/.exec(edited.notes);
+    expect((await job('audit', { ...options, source })).certificate).toEqual(certificate);
+  });
+
+  test('a model of the same name at another address is another source', async () => {
+    const { start } = jobspace({ 'in.csv': ROWS, 'rule.json': RULE });
+    const auditBy = async (classOf) => {
+      const address = await serve(({ messages }, response) => {
+        const content = classOf(Number(/\b[01]\.\d+/.exec(messages.at(-1).content)));
+        send(response, 200, {
+          choices: [{ index: 0, finish_reason: 'stop', message: { role: 'assistant', content } }],
+        });
+      });
+      const flags = '--llm judge --prompt Judge --budget 40 --accuracy 0.7 --recheck 0 --json';
+      const env = { PATH: process.env.PATH, OPENAI_BASE_URL: address, OPENAI_API_KEY: 'test' };
+      return JSON.parse((await start(`audit rule.json in.csv ${flags}`, { env }).ended).stdout).certificate.verdict;
+    };
+    expect(await auditBy((score) => (score >= 0.5 ? 'yes' : 'no'))).toBe('met');
+    expect(await auditBy((score) => (score >= 0.5 ? 'no' : 'yes'))).toBe('missed');
+  });
+});
+
+test('a table that loses a row between audits stays on one account', async () => {
+  const [rows, kept, numbers] = [scoredRows(300, { flipped: 0.5 }), memoryJournal(), []];
+  for (let lost = 0; lost < 5; lost++)
+    numbers.push((await audit(RULE, rows.slice(lost), { accuracy: 0.95, ...kept }, truthOf)).certificate.attempt);
+  expect(numbers).toEqual([1, 2, 3, 4, 5]);
+});
+
+describe('what a person asks of the rule', () => {
+  const TICKETS = tickets(200);
+  const ASK = { file: 'in.csv', text: 'message', answersFrom: 'topic', accuracy: 0.7 };
+  const tokensOf = (rule) => rule.classes.flatMap(({ name, tokens }) => tokens.map((token) => ({ name, ...token })));
+  const pinsOf = (rule) => tokensOf(rule).filter(({ pinned }) => pinned);
+
+  async function certified() {
+    const space = jobspace({ 'in.csv': TICKETS });
+    const { rule, certificate } = await space.job('ask', ASK);
+    expect(certificate.verdict).toBe('met');
+    const askAgain = async (options) => {
+      const again = await space.job('ask', { ...ASK, ...options });
+      expect(again.certificate.verdict).toBe('met');
+      expect(again.certificate.attempt).toBeGreaterThan(certificate.attempt);
+      return again.rule;
+    };
+    return { ...space, rule, askAgain };
+  }
+
+  test('a limit on tokens after a pass gives a shorter rule, audited afresh', async () => {
+    const { rule, read, askAgain } = await certified();
+    const maxTokens = tokensOf(rule).length - 3;
+    expect(tokensOf(await askAgain({ maxTokens })).length).toBeLessThanOrEqual(maxTokens);
+    expect(JSON.parse(read('rule.certified.json')).certificate).toEqual(rule.certificate);
+  });
+
+  test('a word that is banned after a pass leaves the rule, which is audited afresh', async () => {
+    const { rule, askAgain } = await certified();
+    const [{ text }] = tokensOf(rule);
+    expect(tokensOf(await askAgain({ ignore: [text] })).map((token) => token.text)).not.toContain(text);
+  });
+
+  test('a pin that is added after a pass is kept, and the rule is audited afresh', async () => {
+    const { rule, write, askAgain } = await certified();
+    rule.classes[0].tokens.push({ text: 'voucher', points: 7, pinned: true });
+    write('rule.json', { ...rule, format: 2 });
+    expect(pinsOf(await askAgain())).toEqual([
+      { name: rule.classes[0].name, text: 'voucher', points: 7, pinned: true },
+    ]);
+  });
+
+  test('pins are replayed from the journal, and whichever of a pin and an edit came later wins', async () => {
+    const { job, path, write } = jobspace({ 'in.csv': TICKETS });
+    const interview = async () =>
+      createInterview(TICKETS, { text: 'message', budget: 12, ...(await openJournal(path('rule.labels.jsonl'))) });
+    const learn = async () => (await job('learn', { file: 'in.csv', text: 'message' })).rule;
+    const first = await interview();
+    await answerUntil(first, (row) => row.topic);
+    await first.pin('voucher', 'billing', 7);
+    const rule = await learn();
+    expect(pinsOf(rule)).toMatchObject([{ name: 'billing', text: 'voucher', points: 7 }]);
+
+    write('rule.json', JSON.stringify(rule).replace('"points":7,"pinned":true', '"points":9,"pinned":true'));
+    for (const _ of ['at once', 'and in the next run']) expect(pinsOf(await learn())).toMatchObject([{ points: 9 }]);
+
+    await (await interview()).pin('voucher', 'login', 4);
+    const repinned = await learn();
+    expect(pinsOf(repinned)).toMatchObject([{ name: 'login', points: 4 }]);
+
+    write('rule.json', JSON.stringify(repinned).replace(',"pinned":true', ''));
+    expect(pinsOf(await learn())).toEqual([]);
+  });
+});
