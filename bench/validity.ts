@@ -1,6 +1,7 @@
 // Counts false certificates. Exits with 1 if any case has more than chance explains, or if its broken control has not.
 import { parseArgs } from 'node:util';
-import { falseCount, METRIC_CASES, mostAllowed, PROVOCATIONS } from './validity/cases.ts';
+import { BAND_CASES, falseCount, METRIC_CASES, mostAllowed, PROVOCATIONS, RETRY_CASE } from './validity/cases.ts';
+import { JOB_CASES } from './validity/job-cases.ts';
 import { TABLE_CASES } from './validity/table-cases.ts';
 
 const { values } = parseArgs({
@@ -13,9 +14,9 @@ const { values } = parseArgs({
 });
 const [runs, confidence] = [Number(values.runs), Number(values.confidence)];
 
-for (const oneCase of [...METRIC_CASES, ...PROVOCATIONS, ...TABLE_CASES].filter(({ name }) =>
-  name.startsWith(values.only),
-)) {
+const cases = [...METRIC_CASES, ...BAND_CASES, ...PROVOCATIONS, ...TABLE_CASES, ...JOB_CASES, RETRY_CASE];
+
+for (const oneCase of cases.filter(({ name }) => name.startsWith(values.only))) {
   const count = await falseCount(oneCase, runs, confidence, values.broken);
   const isAsExpected = count <= mostAllowed(runs, confidence) !== values.broken;
   console.log(

@@ -8,7 +8,7 @@ import { randomStream, shuffle } from '../../src/math/random.ts';
 import { BOLD_BETS } from '../../src/planning/bets.ts';
 import { METRICS } from '../../src/rule/certificate.ts';
 import { type CutoffRule, tokenRule } from '../../src/rule/rule.ts';
-import { answeredRowsFirst, type Fault, lenientWealth, skipsAgree } from './faults.ts';
+import { answeredRowsFirst, type Fault, freshAccounts, lenientWealth, skipsAgree } from './faults.ts';
 import {
   type Item,
   isFalse,
@@ -65,6 +65,36 @@ export const METRIC_CASES: readonly Case[] = METRICS.flatMap((metric): Case[] =>
     },
   },
 ]);
+
+/** The rows on which a rule does not abstain. In `justShort`, every band leaves them short of the target. */
+const covered = <One extends Item>(rule: Rule, items: readonly One[]): One[] =>
+  items.filter((item) => predict(rule, item, { abstain: true }) !== undefined);
+
+export const BAND_CASES: readonly Case[] = [
+  {
+    name: 'audit --abstain',
+    fault: lenientWealth,
+    async run(trial) {
+      const banded: Rule = { ...RULE, format: 2, abstainBelow: 0.2 };
+      // The close calls are all right, so the rule would meet its target if they counted.
+      const items = justShort(trial.seed).map((item) =>
+        Math.abs(item.score - RULE.cutoff) < 0.2 ? { ...item, truth: predict(RULE, item) as string } : item,
+      );
+      const options = { ...accuracy, ...trial, abstain: true, budget: 200 };
+      return isFalse(await audit(banded, items, options, truthOf), covered(banded, items));
+    },
+  },
+  {
+    name: 'ask --abstain',
+    fault: lenientWealth,
+    async run(trial) {
+      const items = misleading(trial.seed, (score) => Math.round(4 * score + 0.5) / 4 - 0.125);
+      const options = { score: 'score', label: 'given', ...accuracy, ...trial, abstain: true, budget: 60 };
+      const result = await ask(items, options, truthOf);
+      return isFalse(result, covered(result.rule, items));
+    },
+  },
+];
 
 /** Says "no" of every row but the ones listed. */
 const remembering = (ids: readonly string[]): Rule =>
@@ -252,16 +282,38 @@ export const PROVOCATIONS: readonly Case[] = [
   },
 ];
 
+export const RETRY_CASE: Case = {
+  name: 'again: five audits, with one row deleted after each',
+  fault: freshAccounts,
+  async run(trial) {
+    const [items, kept] = [justShort(trial.seed), memoryJournal()];
+    for (let attempt = 0; attempt < 5; attempt++) {
+      if (isFalse(await audit(RULE, items, { ...accuracy, ...trial, budget: 60, ...kept }, truthOf), items))
+        return true;
+      items.splice(
+        items.findIndex((item) => !isMistake(item)),
+        1,
+      );
+    }
+    return false;
+  },
+};
+
+/** With a `limit`, it stops as soon as the remaining runs could not change which side of that the count is on. */
 export async function falseCount(
   { run, fault }: Case,
   runs: number,
   confidence: number,
   isBroken: boolean = false,
+  limit?: number,
 ): Promise<number> {
   const mend = isBroken ? fault?.() : undefined;
   try {
     let count = 0;
-    for (let seed = 0; seed < runs; seed++) if (await run({ seed, confidence }, isBroken)) count++;
+    for (let seed = 0; seed < runs; seed++) {
+      if (limit !== undefined && (count > limit || count + runs - seed <= limit)) break;
+      if (await run({ seed, confidence }, isBroken)) count++;
+    }
     return count;
   } finally {
     mend?.();

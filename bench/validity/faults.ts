@@ -1,8 +1,11 @@
 // Deliberate faults. A case that cannot tell its fault from the real code proves nothing.
 
+import { attemptDelta } from '../../src/audit/account.ts';
+import { AttemptRegister, type Goal } from '../../src/audit/attempt-register.ts';
 import { ShareTest } from '../../src/audit/betting.ts';
 import type { TestSetup } from '../../src/audit/claims.ts';
 import { type Labels, MetricTest } from '../../src/audit/metric-test.ts';
+import { RowIdentities } from '../../src/dataset/row-identity.ts';
 
 /** Puts the fault into the audit's code, and returns what takes it out again. */
 export type Fault = () => () => void;
@@ -14,12 +17,26 @@ function replacing(owner: object, name: string, replace: (real: PropertyDescript
   return () => Object.defineProperty(owner, name, real);
 }
 
+/** The test passes as if δ were so many times larger. */
+export function inflatedDelta(factor: number): Fault {
+  return () =>
+    replacing(ShareTest.prototype, 'wealth', (real) => ({
+      get(): number {
+        return factor * real.get?.call(this);
+      },
+    }));
+}
+
 /** The test passes at half the wealth that it should. */
-export const lenientWealth: Fault = () =>
-  replacing(ShareTest.prototype, 'wealth', (real) => ({
-    get(): number {
-      return 2 * real.get?.call(this);
-    },
+export const lenientWealth: Fault = inflatedDelta(2);
+
+/** The draw stays the same when cells of the answer column change. */
+export const unsaltedDraw: Fault = () => replacing(RowIdentities.prototype, 'answersHash', () => ({ value: () => '' }));
+
+/** Every attempt spends as much of δ as a first one. */
+export const freshAccounts: Fault = () =>
+  replacing(AttemptRegister.prototype, 'nextShare', () => ({
+    value: ({ confidence }: Goal) => ({ number: 1, delta: attemptDelta(1, confidence) }),
   }));
 
 /** Changes the labels that the tests of rules and of tables take in. */

@@ -16,7 +16,7 @@ const SHAPES = { accuracy: [500, 103, 500, 103], precision: [1000, 206, 100, 0],
  * Given labels promise a flawless cut-off, so that an audit soon starts. But the table that it gives is short of the
  * target by a few rows, which leaves it short when an early pass has mended one or two.
  */
-function justUnder(metric: TableMetric, seed: number): GivenItem[] {
+export function justUnder(metric: TableMetric, seed: number): GivenItem[] {
   const [high, wrongHigh, low, wrongLow] = SHAPES[metric];
   const side = (score: number, rows: number, wrong: number): GivenItem[] =>
     Array.from({ length: rows }, (_, at) => {

@@ -35,8 +35,11 @@ export function justShort(seed: number, rows: number = 600): Item[] {
  * Forty rows with a `given` label promise a flawless cut-off, so that `ask` soon audits one. But on each side of it, a
  * fifth of the rows and one more are of the other class, and no cut-off does better. Scores repeat, so none is a close call.
  */
-export function misleading(seed: number): (Item & { given: string })[] {
-  const items = justShort(seed, 1000).map((item) => ({ ...item, score: Math.round(item.score), given: '' }));
+export function misleading(
+  seed: number,
+  coarsen: (score: number) => number = Math.round,
+): (Item & { given: string })[] {
+  const items = justShort(seed, 1000).map((item) => ({ ...item, score: coarsen(item.score), given: '' }));
   for (const item of items.filter((one) => !isMistake(one)).slice(0, 40)) item.given = item.truth;
   return items;
 }

@@ -1,0 +1,40 @@
+// Counting false certificates shows a δ that is twice too large, but not one that is a third too large. So these tests
+// check exactly which δ each kind of claim gives the betting test, and test/audit/betting.test.ts that the test keeps to it.
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { memoryJournal, RULE, truthOf } from '../../bench/validity/tables.ts';
+import { MetricTest } from '../../src/audit/metric-test.ts';
+import { ask, audit, label } from '../../src/index.ts';
+import { scoredRows } from '../support/jobs.ts';
+
+const ROWS = scoredRows(1000, { flipped: 0.02 });
+
+const TARGET = 0.8;
+const accuracy = { accuracy: TARGET };
+const precision = { precision: TARGET, positive: 'yes' };
+const both = { ...precision, recall: TARGET };
+
+const auditing = (options) => audit({ ...RULE, format: 2, abstainBelow: 0.1 }, ROWS, options, truthOf);
+const asking = (options) => ask(ROWS, { score: 'score', budget: 150, ...options }, truthOf);
+const labelling = (options) => label(ROWS, { score: 'score', ...options }, truthOf);
+
+test.each([
+  ['audit', auditing, accuracy, 1],
+  ['audit of a population', auditing, { ...accuracy, population: true }, 1],
+  ['audit with a band', auditing, { ...accuracy, abstain: true }, 1],
+  ['audit of two targets', auditing, both, 1],
+  ['ask', asking, accuracy, 1],
+  ['ask for an operating point', asking, precision, 1],
+  ['ask for a band', asking, { ...accuracy, abstain: true }, 1],
+  ['label', labelling, accuracy, 1],
+  ['label with two targets, which share it', labelling, both, 2],
+])('a pass rests on the δ of its attempt: %s', async (_, run, options, sharers) => {
+  const advance = vi.spyOn(MetricTest.prototype, 'advance');
+  onTestFinished(() => advance.mockRestore());
+  const kept = memoryJournal();
+  const { certificate } = await run({ ...options, ...kept });
+  expect(certificate).toMatchObject({ verdict: 'met', attempt: 1 });
+  const passed = [...new Set(advance.mock.contexts)].flatMap(({ met }) => (met?.passed ? [met] : []));
+  expect(passed.length).toBeGreaterThan(0);
+  expect(kept.journal.find(({ type }) => type === 'attempt').delta).toBeCloseTo(0.045, 12);
+  for (const { design } of passed) expect(design.delta).toBeLessThanOrEqual(0.045 / sharers + 1e-12);
+});
