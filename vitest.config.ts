@@ -1,5 +1,29 @@
 import { defineConfig } from 'vitest/config';
 
+/** These simulate many runs, drive a browser or another engine, or start many processes. A new file is quick unless it is listed. */
+const SLOW = [
+  'test/docs.test.ts',
+  'test/audit/{audit,keeping,subject}.test.ts',
+  'test/cli/{journal,main-job,upkeep}.test.ts',
+  'test/export/*.test.ts',
+  'test/interview/{label,situations}.test.ts',
+  'test/jobs/{disclosures,run-job,running-again}.test.ts',
+  'test/sources/*.test.ts',
+  'test/table/{peoples-files,writing}.test.ts',
+  'test/theory/*.test.ts',
+  'test/tokens/{graph,numbers}.test.ts',
+  'test/validity/{jobs,provocations,rules,tables}.test.ts',
+  'test/web/*.test.ts',
+];
+
 export default defineConfig({
-  test: { include: ['test/**/*.test.ts'], setupFiles: ['test/support/setup.ts'], testTimeout: 120_000, maxWorkers: 2 },
+  test: {
+    setupFiles: ['test/support/setup.ts'],
+    testTimeout: 120_000,
+    maxWorkers: 2,
+    projects: [
+      { extends: true, test: { name: 'quick', include: ['test/**/*.test.ts'], exclude: SLOW } },
+      { extends: true, test: { name: 'slow', include: SLOW } },
+    ],
+  },
 });
