@@ -15,7 +15,6 @@ import {
   parseRule,
   predict,
 } from '../../src/index.ts';
-import { randomStream } from '../../src/math/random.ts';
 import { openJournal } from '../../src/node.ts';
 import { answerUntil, jobspace, scoredRows } from '../support/jobs.ts';
 import { parseCsv } from '../support/workspace.ts';
@@ -141,12 +140,10 @@ describe('what is printed', () => {
     expect(stderr).toContain('"call `readFile`"');
   });
 
-  test('a card has short cuts, even where a fraction was rounded in two ways', () => {
-    const random = randomStream('fractions');
-    const rows = Array.from({ length: 600 }, () => {
-      const count = Math.floor(22 * random());
-      const overlap = random() < 0.5 ? count / 21 : 1 - (21 - count) / 21;
-      return { overlap, truth: random() < (count / 21) ** 2 ? 'match' : 'other' };
+  test.each([13, 8])('a card has short cuts and none twice, where %i/21 was rounded in two ways', (edge) => {
+    const rows = Array.from({ length: 210 }, (_, id) => {
+      const overlap = ((id % 21) / 21) * (Math.floor(id / 21) % 2 ? 1 + Number.EPSILON : 1);
+      return { overlap, truth: overlap > edge / 21 ? 'match' : 'other' };
     });
     const card = describeRule(learn(rows, { numbers: 'overlap', label: 'truth' }).rule);
     expect(card).toMatch(/0\.\d+ or more/);
