@@ -49,7 +49,7 @@ test("only the command line knows a flag's name", () => {
   // `plan` has always listed its noise-tolerant methods under names such as "cover --noise", which programs may match.
   const withoutMethodNames = (text) => text.replace(/method: '\w+ --noise'/g, '');
   const naming = sources.filter(
-    ({ folder, text }) => folder !== 'cli' && /['"` (]--(?!this)[a-z]{2}/.test(withoutMethodNames(text)),
+    ({ folder, text }) => folder !== 'cli' && /['"`]--[a-z]{2}|[a-z,] --[a-z]{2}/.test(withoutMethodNames(text)),
   );
   expect(naming.map(({ path }) => path)).toEqual([]);
 });

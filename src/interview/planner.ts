@@ -62,6 +62,8 @@ export class Planner {
     const labels = labelled(this.learning.evidence.answers).length;
     const forecast = review && this.forecastAt(last);
     if (forecast) this.lastForecast = { answers: review.answered.size, labels: forecast.labels };
+    const { given, rowCount } = this.learning.dataset;
+    const mostCost = this.learner.convergesEarly ? Infinity : rowCount;
     return {
       phase: 'learning',
       ...this.funds,
@@ -73,11 +75,17 @@ export class Planner {
       review: forecast && {
         ...forecast,
         gainsFromLabels: review.sequence?.gainsFromLabels === true && !this.learner.convergesEarly,
+        // A cut-off's questions lie at its boundary, and a sequence for precision starts far from there.
+        isUninformed:
+          this.learner.convergesEarly === true &&
+          certification.goal.aims.every(({ metric }) => metric === 'precision') &&
+          labels >= PLANNING.firstReview,
+        // With every row labelled, a rule that keeps learning can fit a small table.
         hopefulCost: () =>
-          this.forecastAt(
-            last,
-            discount((last + this.learning.dataset.given.size) * forecast.missRate, PLANNING.optimism),
-          )?.labels ?? 0,
+          Math.min(
+            mostCost,
+            this.forecastAt(last, discount((last + given.size) * forecast.missRate, PLANNING.optimism))?.labels ?? 0,
+          ),
       },
     };
   }

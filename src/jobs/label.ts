@@ -71,7 +71,7 @@ export async function run(job: JobOptions<'label'>, host: Host): Promise<Report<
 
   let told = { asked: 0, total: 0 };
   function onQuestion(): void {
-    const { asked, target } = interview.progress();
+    const [asked, { target }] = [interview.history().length, interview.progress()];
     if (target?.likelyMore === undefined) return;
     const total = asked + target.likelyMore;
     const hasMoved = Math.max(total / told.total, told.total / total) >= RETELL.factor;

@@ -26,6 +26,8 @@ export interface LearningState extends Funds {
   /** What the last review found, if there has been one. */
   readonly review?: Pick<Forecast, 'drawsNow' | 'questions'> & {
     readonly gainsFromLabels: boolean;
+    /** Set if further questions would say little about the rows that the first candidate is tested on. */
+    readonly isUninformed: boolean;
     /** The labels that are still to come, on a hopeful view. */
     hopefulCost(): number;
   };
@@ -81,8 +83,8 @@ function whileLearning(state: LearningState): Decision {
   // Some of the budget is kept for an audit, but never more than half of what a flawless rule would leave to spare.
   const reserve = Math.ceil(Math.min(PLANNING.reserve * Math.max(leastCost, drawsNow), (budget + leastCost) / 2));
   const isLastChance = Number.isFinite(budget) && budgetLeft <= reserve;
-  // Beliefs can be wrong, so a first attempt is worth its last chance if even a flawless rule could pass.
-  const needed = isLastChance && isFirstAttempt ? Math.min(leastCost, drawsNow) : drawsNow;
+  // Beliefs can be wrong, so a first attempt is made against them if it is the last chance, or they will get no better.
+  const needed = isFirstAttempt && (isLastChance || review?.isUninformed) ? Math.min(leastCost, drawsNow) : drawsNow;
   if (mayAudit && (hasLearnedEnough || isLastChance) && needed <= affordable(state)) return { action: 'audit' };
   return { action: 'learn', count: budgetLeft > reserve ? Math.min(untilReview, budgetLeft - reserve) : untilReview };
 }

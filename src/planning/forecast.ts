@@ -45,6 +45,9 @@ export interface Forecast {
   readonly labels: number;
 }
 
+/** The search for the cheapest course has to end somewhere, even if no audit could pass. */
+const MOST_QUESTIONS = 100_000;
+
 /** The forecast for the target that costs most, which decides what is asked. */
 export function forecastOf(profiles: readonly RiskProfile[], assumptions: Assumptions): Forecast {
   const forecasts = profiles.map((profile) => forecastOne(profile, assumptions));
@@ -53,17 +56,16 @@ export function forecastOf(profiles: readonly RiskProfile[], assumptions: Assump
 
 function forecastOne(profile: RiskProfile, { delta, labels, errorFactor }: Assumptions): Forecast {
   const { risks, scale, surplus } = profile;
-  const rows = risks.length * scale;
   const auditAfter = auditCosts(profile, delta, errorFactor);
   const { draws: drawsNow, closeCalls } = auditAfter(0, 1);
   let best = { questions: 0, labels: drawsNow };
-  for (let questions = 5; questions < Math.min(best.labels, 1.1 * rows); questions = Math.ceil(1.1 * questions)) {
+  for (let questions = 5; questions < Math.min(best.labels, MOST_QUESTIONS); questions = Math.ceil(1.1 * questions)) {
     const learned = labels === undefined ? 1 : (1 + questions / labels) ** -PLANNING.learningRate;
-    // A table takes the answers to its likeliest misses as they are. A rule that is still learning comes to fit the rows that it is taught.
-    const { draws } =
-      surplus === undefined
-        ? auditAfter(0, labels === undefined ? 1 : learned * Math.max(0, 1 - questions / rows))
-        : auditAfter(Math.min(risks.length, Math.round(questions / scale)), learned);
+    // A table also takes the answers to its likeliest misses as they are.
+    const { draws } = auditAfter(
+      surplus === undefined ? 0 : Math.min(risks.length, Math.round(questions / scale)),
+      learned,
+    );
     if (questions + draws < best.labels) best = { questions, labels: questions + draws };
   }
   const [hits, misses] = (['hit', 'miss'] as const).map((part) => risks.reduce((total, risk) => total + risk[part], 0));
@@ -77,11 +79,14 @@ function auditCosts(
   errorFactor: number,
 ): (answered: number, learned: number) => { draws: number; closeCalls: number } {
   const [level, count] = [levelOf(target), risks.length];
-  const { closeCallWeight: weight, unforeseenShare } = PLANNING;
+  const { closeCallWeight: weight, unforeseenShare, mostCloseCalls } = PLANNING;
   const [missesFrom, neutralsFrom] = [new Float64Array(count + 1), new Float64Array(count + 1)];
+  // Errors beyond those that are believed lie anywhere, and so does some share of those.
+  const foreseen = Math.min(1, errorFactor) * (1 - unforeseenShare);
+  const anywhere = ((errorFactor - foreseen) * risks.reduce((total, { miss }) => total + miss, 0)) / count;
   for (let at = count - 1; at >= 0; at--) {
     const { hit, miss } = risks[at];
-    const likely = Math.min(hit > 0 ? hit + miss : 1, errorFactor * miss);
+    const likely = Math.min(hit > 0 ? hit + miss : 1, foreseen * miss + anywhere);
     missesFrom[at] = missesFrom[at + 1] + scale * likely;
     neutralsFrom[at] = neutralsFrom[at + 1] + scale * (1 - (hit > 0 ? hit + miss : likely));
   }
@@ -95,9 +100,8 @@ function auditCosts(
     const leaving = target.metric === 'precision' ? missesFrom[0] - missesFrom[answered] : neutralsFrom[0] - neutrals;
     const allowed = (surplus ?? 0) + (1 - level) * (count * scale - leaving);
     let best = { draws: surplus === undefined ? Infinity : rows, closeCalls: 0 };
-    for (let close = 0; close < (count - answered) / 2; close = Math.ceil(1.5 * close + count / 100)) {
-      const foreseen = learned * (missesFrom[answered] - missesFrom[answered + close]);
-      const closeMisses = foreseen + unforeseenShare * ((misses * close * scale) / rows - foreseen);
+    for (let close = 0; close < (count - answered) * mostCloseCalls; close = Math.ceil(1.5 * close + count / 100)) {
+      const closeMisses = misses * (1 - missesFrom[answered + close] / missesFrom[answered] || 0);
       const total = rows + (weight - 1) * close * scale;
       const shortfalls = [
         [(misses - closeMisses) / total, scoreOf('miss', level, 1)],

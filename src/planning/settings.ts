@@ -12,7 +12,7 @@ export const PLANNING = {
   checkEvery: 20,
 
   /** A rule's errors are taken to fall as this power of its labels. */
-  learningRate: 0.35,
+  learningRate: 0.3,
   /** The multiple of a learner's believed errors to plan for, in a rule and in a labelled table. */
   ruleErrorFactor: 0.7,
   tableErrorFactor: 1.2,
@@ -20,9 +20,11 @@ export const PLANNING = {
   unforeseenShare: 0.2,
   /** How many times likelier a close call is to be drawn. */
   closeCallWeight: 3,
+  /** The largest share of the rows that count as close calls. */
+  mostCloseCalls: 0.15,
 
   /** The standard errors by which a count of misses is discounted before an attempt or a target is given up. */
-  optimism: 2,
+  optimism: 2.5,
   /** The labels before a target may be called out of reach. */
   labelsBeforeGivingUp: 90,
   /** The budget that is kept for an audit, as a multiple of its forecast. */

@@ -16,8 +16,14 @@ type Fingerprint = NonNullable<RunRecord['program']>['fingerprint'];
 /** A larger file is an interpreter or a model, and its size stands for its content. */
 const MOST_HASHED_BYTES = 16_000_000;
 
-/** So many known rows are asked again, and up to the second number if any answer differs. */
-const ON_RESUMING = { rows: 12, mostRows: 40, significance: 0.01 };
+/** A program has changed if it would differ from itself so often with less than this chance. */
+const SIGNIFICANCE = 0.02;
+
+/** How many known rows to put to a program again, and how. */
+export interface Probe {
+  readonly rows: number;
+  ask(row: number): Promise<string | undefined>;
+}
 
 export const shortHash = (content: string | Uint8Array): string =>
   createHash('sha256').update(content).digest('hex').slice(0, 16);
@@ -40,16 +46,13 @@ export function filesNamedBy(command: string): Fingerprint {
   return Object.fromEntries(hashes);
 }
 
-/**
- * The version of a program that the journal knows by this fingerprint, or else a new one. `ask` puts a row to the program.
- * It is left out if the run makes no claim, and so need not spend calls on a check.
- */
+/** The version of a program that the journal knows by this fingerprint, if it still answers as it did, or else a new one. */
 export async function currentVersion(
   base: Source,
   fingerprint: Fingerprint,
   log: AnswerLog,
   host: Host,
-  ask?: (row: number) => Promise<string | undefined>,
+  probe: Probe,
 ): Promise<Source> {
   const earlier = log.records.flatMap(({ record }) =>
     record.type === 'columns' && record.program && isVersionOf(record.program.name, base) ? record.program : [],
@@ -59,9 +62,7 @@ export async function currentVersion(
     Object.entries(program.fingerprint).every(([key, hash]) => fingerprint[key] === hash),
   );
   const presumed = known ? sourceNamed(known.name) : earlier.length === 0 || 'name' in fingerprint ? base : undefined;
-  const change = presumed
-    ? ask && (await changeInAnswers(presumed, log, ask))
-    : 'Its files or its address have changed';
+  const change = presumed ? await changeInAnswers(presumed, log, probe) : 'Its files or its address have changed';
   const source =
     presumed && !change
       ? presumed
@@ -76,16 +77,13 @@ export async function currentVersion(
 }
 
 /** Some programs do not always agree with themselves, so the test is against the rate that this one has shown so far. */
-async function changeInAnswers(
-  source: Source,
-  log: AnswerLog,
-  ask: (row: number) => Promise<string | undefined>,
-): Promise<string | undefined> {
+async function changeInAnswers(source: Source, log: AnswerLog, { rows, ask }: Probe): Promise<string | undefined> {
   const [answers, before] = [log.answersOf(source), consistencyOf(log, source)];
   const replies = new Map<number, string>();
   let differing = 0;
-  for (const row of rowsToRecheck(log, source, ON_RESUMING.mostRows)) {
-    if (replies.size === ON_RESUMING.rows && differing === 0) break;
+  for (const row of rowsToRecheck(log, source, 2 * rows)) {
+    // The second half is asked only to tell a slip from a change.
+    if (replies.size === rows && differing === 0) break;
     const reply = await ask(row);
     if (reply === undefined) continue;
     replies.set(row, reply);
@@ -93,8 +91,8 @@ async function changeInAnswers(
   }
   // Before any recheck, a program is taken to differ from itself on one row in fifty.
   const rate = (before.rows - before.agreed + 0.5) / (before.rows + 25);
-  if (binomialAtLeast(differing, replies.size, rate) < ON_RESUMING.significance)
+  if (binomialAtLeast(differing, replies.size, rate) < SIGNIFICANCE)
     return `Asked again about ${counted(replies.size, 'row')}, it gave another answer for ${differing}`;
-  if (differing > 0) for (const [row, reply] of replies) await log.addRecheck(row, reply, source);
+  for (const [row, reply] of replies) await log.addRecheck(row, reply, source);
   return undefined;
 }

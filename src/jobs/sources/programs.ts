@@ -47,10 +47,10 @@ function programSource(program: Program, options: AnsweringOptions, host: Host):
       const ask = (index: number): Promise<string | undefined> =>
         labeller(rowAt(index), { index }).then((answer) => (answer instanceof Skip ? undefined : answer));
       // Whoever names the source vouches for it, whatever its files.
-      const { source: name, recheck } = options;
+      const { source: name, recheck = RECHECKS } = options;
       const [base, fingerprint] =
         name === undefined ? [program.base, program.fingerprint] : [sourceNamed(name), { name }];
-      const source = await currentVersion(base, fingerprint, log, host, mayAudit && recheck !== 0 ? ask : undefined);
+      const source = await currentVersion(base, fingerprint, log, host, { rows: mayAudit ? recheck : 0, ask });
       return { source, salt: shortHash(JSON.stringify(program.fingerprint)) };
     },
     async answer(fileInterview, { source, register: { log } }) {

@@ -69,7 +69,7 @@ function cutsAmong(numbers: Float64Array, masses: Float64Array): number[] {
   if (order.length > 0) marks.add(numbers[order[0]]).add(numbers[order[order.length - 1]]);
   const sorted = [...marks].sort((left, right) => left - right);
   const ascending = Float64Array.from(order, (node) => numbers[node]);
-  return sorted.slice(1).map((upper, at) => {
+  const cuts = sorted.slice(1).map((upper, at) => {
     const [from, to] = [countAtMost(ascending, sorted[at]), firstAtLeast(ascending, upper)];
     // By rank, since a far mark would draw the cut out to where no rows are.
     const reach = (to - from) >> 2;
@@ -78,4 +78,5 @@ function cutsAmong(numbers: Float64Array, masses: Float64Array): number[] {
     const clearlyLess = firstAtLeast(ascending, above - Math.abs(above) * 1e-12);
     return readableCutoff(ascending[Math.min(from + reach, clearlyLess || from) - 1], above);
   });
+  return [...new Set(cuts)];
 }
