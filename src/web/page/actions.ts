@@ -1,3 +1,5 @@
+import { createContext } from 'preact';
+import { useContext } from 'preact/hooks';
 import type { PageState } from '../protocol.ts';
 import type { Connection } from './connection.ts';
 
@@ -8,10 +10,15 @@ export interface Actions {
   undo(): void;
 }
 
-export interface PanelProps {
+/** What every part of the page may read and do. */
+interface Page {
   readonly state: PageState;
   readonly actions: Actions;
 }
+
+export const PageContext = createContext<Page | undefined>(undefined);
+
+export const usePage = (): Page => useContext(PageContext) as Page;
 
 const COLOURS = 8;
 

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { colourOf, type PanelProps } from './actions.ts';
+import { colourOf, usePage } from './actions.ts';
 import { ClassList } from './class-list.tsx';
 import type { Answer } from './use-answering.ts';
 import { useKeys } from './use-keys.ts';
@@ -8,7 +8,8 @@ import { useKeys } from './use-keys.ts';
 /** With more classes than number keys, all are found by name. */
 const KEYED_CLASSES = 9;
 
-export function AnswerBar({ state, actions, answer }: PanelProps & { answer: Answer }): JSX.Element {
+export function AnswerBar({ answer }: { answer: Answer }): JSX.Element {
+  const { state, actions } = usePage();
   const { classes, keys, question } = state;
   const isMany = classes.length > KEYED_CLASSES;
   const input = useRef<HTMLInputElement>(null);

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import type { PageState, Preview } from '../protocol.ts';
-import type { Actions } from './actions.ts';
+import { type Actions, PageContext } from './actions.ts';
 import { AnswerBar } from './answer-bar.tsx';
 import { ClassPanel } from './class-panel.tsx';
 import { type Connection, useConnection, useReply } from './connection.ts';
@@ -36,7 +36,7 @@ export function App(): JSX.Element {
 
 function Workbench({ state, connection }: { state: PageState; connection: Connection }): JSX.Element {
   const { notice, finish } = connection;
-  const { question, ending, classes, isAuditing, target } = state;
+  const { question, ending, isAuditing, target } = state;
   const [chosenTab, setTab] = useState<Tab>('r');
   const [picking, setPicking] = useState<Picking>();
   const tabs: Tab[] = state.isLearning && !isAuditing ? (Object.keys(TABS) as Tab[]) : ['r', 'a'];
@@ -61,9 +61,8 @@ function Workbench({ state, connection }: { state: PageState; connection: Connec
     return true;
   });
 
-  const panel = { state, actions };
   return (
-    <>
+    <PageContext.Provider value={{ state, actions }}>
       <header>
         <h1>fewlabel</h1>
         <ProgressBar state={state} />
@@ -91,9 +90,9 @@ function Workbench({ state, connection }: { state: PageState; connection: Connec
               {warning}
             </p>
           ))}
-          {question && <QuestionCard key={question.index} state={state} question={question} />}
-          {question && <AnswerBar {...panel} answer={answer} />}
-          {ending && <EndingCard {...panel} ending={ending} />}
+          {question && <QuestionCard key={question.index} question={question} />}
+          {question && <AnswerBar answer={answer} />}
+          {ending && <EndingCard ending={ending} />}
           {state.fault && (
             <p class="card fault" role="alert">
               {state.fault}
@@ -115,15 +114,15 @@ function Workbench({ state, connection }: { state: PageState; connection: Connec
           </nav>
           {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and the keyboard must reach it. */}
           <div class="panel" key={tab} tabIndex={0}>
-            {tab === 'r' && <RulePanel {...panel} preview={preview} isStale={isStale} />}
-            {tab === 'a' && <AnswerList {...panel} key={isAuditing} />}
-            {tab === 'd' && <DoubtList {...panel} doubts={preview?.doubts ?? []} isStale={isStale} />}
-            {tab === 'f' && <RowSearch {...panel} />}
-            {tab === 'c' && <ClassPanel {...panel} />}
+            {tab === 'r' && <RulePanel preview={preview} isStale={isStale} />}
+            {tab === 'a' && <AnswerList key={isAuditing} />}
+            {tab === 'd' && <DoubtList doubts={preview?.doubts ?? []} isStale={isStale} />}
+            {tab === 'f' && <RowSearch />}
+            {tab === 'c' && <ClassPanel />}
           </div>
         </aside>
       </div>
-      {picking && <Picker classes={classes} picking={picking} onClose={() => setPicking(undefined)} />}
-    </>
+      {picking && <Picker picking={picking} onClose={() => setPicking(undefined)} />}
+    </PageContext.Provider>
   );
 }

@@ -1,9 +1,10 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { classKey } from '../../journal/class-names.ts';
-import { colourOf, type PanelProps } from './actions.ts';
+import { colourOf, usePage } from './actions.ts';
 
-export function ClassPanel({ state, actions }: PanelProps): JSX.Element {
+export function ClassPanel(): JSX.Element {
+  const { state } = usePage();
   return (
     <section aria-label="Classes">
       <p class="quiet">
@@ -11,13 +12,14 @@ export function ClassPanel({ state, actions }: PanelProps): JSX.Element {
         takes either back.
       </p>
       {state.classes.map((name) => (
-        <ClassForm key={name} name={name} state={state} actions={actions} />
+        <ClassForm key={name} name={name} />
       ))}
     </section>
   );
 }
 
-function ClassForm({ name, state, actions }: PanelProps & { name: string }): JSX.Element {
+function ClassForm({ name }: { name: string }): JSX.Element {
+  const { state, actions } = usePage();
   const [typed, setTyped] = useState(name);
   const to = typed.trim();
   const other = state.classes.find((one) => one !== name && classKey(one) === classKey(to));

@@ -3,22 +3,15 @@ import { rowsAndShare } from '../../common/wording.ts';
 import type { CutoffRule } from '../../rule/rule.ts';
 import type { Histogram } from '../../sources/preview/preview.ts';
 import type { Preview } from '../protocol.ts';
-import { colourOf } from './actions.ts';
+import { colourOf, usePage } from './actions.ts';
 
 const WIDTH = 480;
 const MARGIN = 8;
 const BARS_HEIGHT = 130;
 const LANE_HEIGHT = 18;
 
-export function CutoffView({
-  rule,
-  preview,
-  classes,
-}: {
-  rule: CutoffRule;
-  preview: Preview;
-  classes: readonly (string | null)[];
-}): JSX.Element {
+export function CutoffView({ rule, preview }: { rule: CutoffRule; preview: Preview }): JSX.Element {
+  const classes = usePage().state.keys;
   const { coverage, plausibleRange, histogram } = preview;
   const isConstant = rule.above === rule.below;
   return (

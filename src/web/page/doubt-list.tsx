@@ -2,17 +2,13 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { counted } from '../../common/wording.ts';
 import type { Preview } from '../protocol.ts';
-import { colourOf, type PanelProps } from './actions.ts';
+import { colourOf, usePage } from './actions.ts';
 import { RowText } from './row-lists.tsx';
 
 const DOUBTS_SHOWN = 20;
 
-export function DoubtList({
-  doubts,
-  isStale,
-  state,
-  actions,
-}: PanelProps & { doubts: Preview['doubts']; isStale: boolean }): JSX.Element {
+export function DoubtList({ doubts, isStale }: { doubts: Preview['doubts']; isStale: boolean }): JSX.Element {
+  const { state, actions } = usePage();
   const [settled, setSettled] = useState<readonly number[]>([]);
   const open = doubts.flatMap(({ index, ...doubt }) =>
     index === undefined || settled.includes(index) ? [] : { index, ...doubt },

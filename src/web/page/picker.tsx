@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import { usePage } from './actions.ts';
 import { ClassList } from './class-list.tsx';
 
 export interface Picking {
@@ -8,15 +9,8 @@ export interface Picking {
 }
 
 /** Asks for the class of a token or of a listed row. */
-export function Picker({
-  classes,
-  picking,
-  onClose,
-}: {
-  classes: readonly string[];
-  picking: Picking;
-  onClose(): void;
-}): JSX.Element {
+export function Picker({ picking, onClose }: { picking: Picking; onClose(): void }): JSX.Element {
+  const { classes } = usePage().state;
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
 

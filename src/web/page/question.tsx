@@ -1,12 +1,13 @@
 import type { JSX } from 'preact';
 import type { Ending, RowView } from '../protocol.ts';
-import type { PanelProps } from './actions.ts';
+import { usePage } from './actions.ts';
 import { RowItems } from './row-lists.tsx';
 
 /** With more inputs than this, none is set large. */
 const MOST_FEATURED = 3;
 
-export function QuestionCard({ question, state }: Pick<PanelProps, 'state'> & { question: RowView }): JSX.Element {
+export function QuestionCard({ question }: { question: RowView }): JSX.Element {
+  const { state } = usePage();
   const inputs = question.cells.filter(({ isInput, place }) => isInput && place === undefined);
   const featured = inputs.length <= MOST_FEATURED ? inputs : [];
   const context = question.cells.filter((cell) => !featured.includes(cell));
@@ -53,7 +54,7 @@ function Place({ place }: { place: readonly [number, number] }): JSX.Element {
   );
 }
 
-export function EndingCard({ ending, state, actions }: PanelProps & { ending: Ending }): JSX.Element {
+export function EndingCard({ ending }: { ending: Ending }): JSX.Element {
   return (
     <section class={ending.isCertified ? 'card ending certified' : 'card ending'} aria-live="polite">
       <h2>{ending.headline}</h2>
@@ -66,7 +67,7 @@ export function EndingCard({ ending, state, actions }: PanelProps & { ending: En
         server.
       </p>
       {ending.mistakes.length > 0 && <h3>Where the rule was wrong</h3>}
-      <RowItems rows={ending.mistakes} state={state} actions={actions} />
+      <RowItems rows={ending.mistakes} />
     </section>
   );
 }

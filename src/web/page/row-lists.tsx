@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { clipped, counted } from '../../common/wording.ts';
 import type { RowList, RowView } from '../protocol.ts';
-import { colourOf, type PanelProps } from './actions.ts';
+import { colourOf, usePage } from './actions.ts';
 import { useReply } from './connection.ts';
 
 /** Inputs first, since they are what the rule reads. */
@@ -29,11 +29,8 @@ export function RowText({ text }: { text: string }): JSX.Element {
 }
 
 /** Rows, each with a button that labels it or corrects its label. */
-export function RowItems({
-  rows,
-  state,
-  actions,
-}: PanelProps & { rows: readonly (RowView & { prediction?: string })[] }): JSX.Element {
+export function RowItems({ rows }: { rows: readonly (RowView & { prediction?: string })[] }): JSX.Element {
+  const { state, actions } = usePage();
   const relabel = (row: RowView) => (): void =>
     actions.pick(`The class of: ${clipped(summaryOf(row), 80)}`, (label) =>
       actions.send({ action: 'label', index: row.index, label }, `Row ${row.index + 1} is now ${label}.`),
@@ -60,7 +57,8 @@ export function RowItems({
   );
 }
 
-export function AnswerList({ state, actions }: PanelProps): JSX.Element {
+export function AnswerList(): JSX.Element {
+  const { state } = usePage();
   const [starts, setStarts] = useState([0]);
   const [start] = starts;
   const { rows = [], total = 0 } = useReply<RowList>(`history?start=${start}`, state.version).reply ?? {};
@@ -71,7 +69,7 @@ export function AnswerList({ state, actions }: PanelProps): JSX.Element {
           ? 'Your answers will be listed here.'
           : `${counted(total, 'answer')}, newest first. Choose a label to correct it.`}
       </p>
-      <RowItems rows={rows} state={state} actions={actions} />
+      <RowItems rows={rows} />
       <div class="choices">
         {start > 0 && (
           <button type="button" onClick={() => setStarts(starts.slice(1))}>
@@ -88,7 +86,8 @@ export function AnswerList({ state, actions }: PanelProps): JSX.Element {
   );
 }
 
-export function RowSearch({ state, actions }: PanelProps): JSX.Element {
+export function RowSearch(): JSX.Element {
+  const { state } = usePage();
   const [query, setQuery] = useState('');
   const { reply: found } = useReply<RowList>(
     query.trim() === '' ? undefined : `search?query=${encodeURIComponent(query)}`,
@@ -107,7 +106,7 @@ export function RowSearch({ state, actions }: PanelProps): JSX.Element {
           ? `${counted(found.total, 'row')} found${found.total > found.rows.length ? `; these are the first ${found.rows.length}` : ''}.`
           : 'Labelling a few rows that you find here is the quickest way to start a rare class.'}
       </p>
-      <RowItems rows={found?.rows ?? []} state={state} actions={actions} />
+      <RowItems rows={found?.rows ?? []} />
     </section>
   );
 }

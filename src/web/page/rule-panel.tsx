@@ -1,17 +1,13 @@
 import type { JSX } from 'preact';
 import { counted } from '../../common/wording.ts';
 import type { Preview } from '../protocol.ts';
-import type { PanelProps } from './actions.ts';
+import { usePage } from './actions.ts';
 import { CutoffView } from './cutoff-view.tsx';
 import { TeachForm } from './teach-form.tsx';
 import { TokenView } from './token-view.tsx';
 
-export function RulePanel({
-  state,
-  actions,
-  preview,
-  isStale,
-}: PanelProps & { preview?: Preview; isStale: boolean }): JSX.Element {
+export function RulePanel({ preview, isStale }: { preview?: Preview; isStale: boolean }): JSX.Element {
+  const { state } = usePage();
   if (state.isAuditing)
     return (
       <p class="quiet">
@@ -21,7 +17,7 @@ export function RulePanel({
   const { rule, contradictions = [] } = preview ?? {};
   return (
     <section aria-label="The rule so far">
-      {state.canTeach && <TeachForm state={state} actions={actions} />}
+      {state.canTeach && <TeachForm />}
       {preview && (
         <p class="quiet">
           {isStale
@@ -30,10 +26,8 @@ export function RulePanel({
         </p>
       )}
       {preview === undefined && <p class="quiet">The rule will appear here after your first answers.</p>}
-      {preview && rule?.kind === 'cutoff' && <CutoffView rule={rule} preview={preview} classes={state.keys} />}
-      {preview && rule?.kind === 'tokens' && (
-        <TokenView rule={rule} coverage={preview.coverage} state={state} actions={actions} />
-      )}
+      {preview && rule?.kind === 'cutoff' && <CutoffView rule={rule} preview={preview} />}
+      {preview && rule?.kind === 'tokens' && <TokenView rule={rule} coverage={preview.coverage} />}
       {contradictions.length > 0 && <p class="quiet">It contradicts {counted(contradictions.length, 'answer')}.</p>}
       {preview?.warnings
         .filter((warning) => !state.warnings.includes(warning))

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 import type { Token } from '../../rule/rule.ts';
 import { describeToken } from '../../rule/tokens/describe.ts';
-import { type Actions, colourOf, type PanelProps } from './actions.ts';
+import { type Actions, colourOf, usePage } from './actions.ts';
 
 const nameOf = (token: Token | string): string => (typeof token === 'string' ? token : describeToken(token));
 
@@ -16,7 +16,8 @@ export async function ban({ send }: Actions, token: Token | string, onSaved: () 
   if (await send({ action: 'ban', token }, `Banned ${nameOf(token)}.`)) onSaved();
 }
 
-export function TeachForm({ state, actions }: PanelProps): JSX.Element {
+export function TeachForm(): JSX.Element {
+  const { state, actions } = usePage();
   const input = useRef<HTMLInputElement>(null);
   const withWord =
     (act: (actions: Actions, token: string, onSaved: () => void) => void) =>

@@ -5,7 +5,7 @@ import type { Coverage } from '../../rule/coverage.ts';
 import { isNumberToken, type Token, type TokenRule, tokenKey } from '../../rule/rule.ts';
 import { describeToken } from '../../rule/tokens/describe.ts';
 import type { RowList } from '../protocol.ts';
-import { colourOf, type PanelProps } from './actions.ts';
+import { colourOf, usePage } from './actions.ts';
 import { useReply } from './connection.ts';
 import { RowItems } from './row-lists.tsx';
 import { ban, giveToClass } from './teach-form.tsx';
@@ -17,12 +17,8 @@ const TOKENS_IN_ALL = 100;
 const FEWEST_SHOWN = 3;
 const MORE_TOKENS = 100;
 
-export function TokenView({
-  rule,
-  coverage,
-  state,
-  actions,
-}: PanelProps & { rule: TokenRule; coverage: Coverage }): JSX.Element {
+export function TokenView({ rule, coverage }: { rule: TokenRule; coverage: Coverage }): JSX.Element {
+  const { state } = usePage();
   const [opened, setOpened] = useState<{ owner: string; token: Token; points: number }>();
   const [lengths, setLengths] = useState(new Map<string, number>());
   // The rule's own order of classes changes as it learns, and the page should hold still.
@@ -73,13 +69,7 @@ export function TokenView({
               )}
             </div>
             {opened?.owner === name && (
-              <TokenExamples
-                {...opened}
-                key={describeToken(opened.token)}
-                onDone={() => setOpened(undefined)}
-                state={state}
-                actions={actions}
-              />
+              <TokenExamples {...opened} key={describeToken(opened.token)} onDone={() => setOpened(undefined)} />
             )}
           </section>
         );
@@ -97,9 +87,13 @@ function TokenExamples({
   owner,
   points,
   onDone,
-  state,
-  actions,
-}: PanelProps & { token: Token; owner: string; points: number; onDone(): void }): JSX.Element {
+}: {
+  token: Token;
+  owner: string;
+  points: number;
+  onDone(): void;
+}): JSX.Element {
+  const { state, actions } = usePage();
   const { reply: examples } = useReply<RowList>(
     `examples?token=${encodeURIComponent(JSON.stringify(token))}`,
     state.version,
@@ -146,7 +140,7 @@ function TokenExamples({
           )}
         </form>
       )}
-      <RowItems rows={examples?.rows ?? []} state={state} actions={actions} />
+      <RowItems rows={examples?.rows ?? []} />
     </div>
   );
 }
