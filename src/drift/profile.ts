@@ -4,7 +4,6 @@ import type { Dataset } from '../dataset/dataset.ts';
 import { evenRows } from '../dataset/even-rows.ts';
 import { type PoolPredictions, predictPool } from '../dataset/pool-predictions.ts';
 import { Hasher } from '../math/hash.ts';
-import { IntList } from '../math/int-list.ts';
 import { countAtMost } from '../math/order.ts';
 import { PairTable } from '../math/pair-table.ts';
 import { hashOfRule, inputOf } from '../rule/kinds.ts';
@@ -70,24 +69,20 @@ export function surveyOf(
   if (pool.kind === 'cutoff') return { ...survey, uncovered: 0, margins: new Float64Array(), words: [] };
 
   const { vocabulary } = pool;
-  const [tokens, holding, lastRow] = [new PairTable(), new IntList(), new IntList()];
+  const [tokens, holding] = [new PairTable(), [] as number[]];
   for (const row of rows) {
-    const note = (first: number, second: number): void => {
-      const token = tokens.add(first, second);
-      if (token === holding.length) for (const list of [holding, lastRow]) list.push(0);
-      if (lastRow.items[token] !== row + 1) holding.items[token]++;
-      lastRow.items[token] = row + 1;
-    };
+    const held = new Set<number>();
     let [column, before] = [0, BREAK];
     for (const term of pool.termsOf(pool.groupOfRow[row])) {
       if (term === BREAK) ofTerms[column++].blank += Number(before === BREAK);
-      else note(term, BREAK);
-      if (term !== BREAK && before !== BREAK) note(before, term);
+      else held.add(tokens.add(term, BREAK));
+      if (term !== BREAK && before !== BREAK) held.add(tokens.add(before, term));
       before = term;
     }
+    for (const token of held) holding[token] = (holding[token] ?? 0) + 1;
   }
   const words: Survey['words'][number][] = [];
-  for (const [at, count] of holding.view().entries()) {
+  for (const [at, count] of holding.entries()) {
     if (count < Math.max(2, RARE_SHARE * rows.length)) continue;
     const token = vocabulary.token(tokens.firsts.items[at], tokens.seconds.items[at] || undefined);
     // Dates and counters move every month, and mean nothing by it.

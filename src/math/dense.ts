@@ -36,7 +36,7 @@ export function softmaxRows(matrix: Float64Array, width: number): Float64Array {
   return matrix;
 }
 
-export function sum(values: Float64Array): number {
+export function sum(values: ArrayLike<number>): number {
   let total = 0;
   for (let at = 0; at < values.length; at++) total += values[at];
   return total;

@@ -2,6 +2,7 @@
 
 import type { ScorePool } from '../../dataset/score-pool.ts';
 import type { Learned } from '../../learner/learner.ts';
+import { sum } from '../../math/dense.ts';
 import { cutoffRule } from '../../rule/rule.ts';
 import { cutoffAtRank, type ScoredAnswer } from './gap.ts';
 
@@ -43,7 +44,6 @@ export function posteriorMedianRule(pool: ScorePool, points: readonly ScoredAnsw
   const [forward, backward] = [0, stretches.length].map((start) =>
     stretches.map(({ cuts }, at) => cuts * both[start + at]),
   );
-  const sum = (masses: number[]): number => masses.reduce((a, b) => a + b);
   const [masses, below, above] =
     sum(forward) >= sum(backward) ? [forward, classes[0], classes[1]] : [backward, classes[1], classes[0]];
 

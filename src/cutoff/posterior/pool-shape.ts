@@ -1,5 +1,7 @@
 // What the unlabeled scores say about where a cut-off lies: between two groups, and where rows are sparse.
 
+import { sum } from '../../math/dense.ts';
+
 export interface PoolShape {
   /** The prior belief that the cut-off lies in each bin. */
   readonly beliefs: readonly number[];
@@ -18,8 +20,6 @@ const EMPTY_DENSITY = 0.05;
 const SMOOTHING_REACH = 6;
 /** The share of the belief that is spread evenly, whatever the shape. */
 const EVEN_SHARE = 0.08;
-
-const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
 /** `shares` is a histogram with equal bins, summing to 1. */
 export function poolShape(shares: readonly number[]): PoolShape {

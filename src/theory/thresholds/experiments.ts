@@ -22,19 +22,19 @@ import {
   type ThresholdPredictor,
 } from './predictors.ts';
 
-export interface Source extends Distribution {
+export interface Sampler extends Distribution {
   draw(random: Random): number;
 }
 
-export const UNIFORM: Source = { draw: (random) => random(), atMost: (x) => x };
+export const UNIFORM: Sampler = { draw: (random) => random(), atMost: (x) => x };
 
 /** Equal masses on 1 to `count`. */
-export function atoms(count: number): Source {
+export function atoms(count: number): Sampler {
   return { draw: (random) => 1 + randomIndex(random, count), atMost: (x) => x / count, below: (x) => (x - 1) / count };
 }
 
-export interface Simulation {
-  readonly source: Source;
+export interface ErrorTrial {
+  readonly source: Sampler;
   readonly threshold: number;
   readonly labels: number;
   readonly unlabeled?: number;
@@ -48,7 +48,7 @@ const TEST_POINTS = 40;
 
 /** The expected error of a rule, from fresh samples and fresh test points. */
 export function simulateError(
-  { source, threshold, labels, unlabeled = 0, noise = 0, runs }: Simulation,
+  { source, threshold, labels, unlabeled = 0, noise = 0, runs }: ErrorTrial,
   random: Random,
   learn: Learn,
 ): Estimate {
@@ -149,9 +149,9 @@ function variants(seed: number): Findings {
   const noisy = { source: UNIFORM, threshold: 0.5, labels: 50, unlabeled: 200, runs: 1500 };
   const median = (noise: number): Estimate =>
     simulateError({ ...noisy, noise }, random, (sample, pool) => posteriorMedian(sample, pool, noise, random));
-  const errorOf = (simulation: Simulation, rule: typeof massMidpoint): Estimate =>
-    simulateError(simulation, random, (sample) => rule(sample, simulation.source, random));
-  const byRank = (simulation: Simulation): Estimate => simulateError(simulation, random, rankMidpoint);
+  const errorOf = (trial: ErrorTrial, rule: typeof massMidpoint): Estimate =>
+    simulateError(trial, random, (sample) => rule(sample, trial.source, random));
+  const byRank = (trial: ErrorTrial): Estimate => simulateError(trial, random, rankMidpoint);
   const noiseFree = rankMidpointError(50, 200, 0.5);
   const checks = [
     check('Closure, m = 10, t = 0.1', errorOf(smooth, closure), 'equals', closureError(10, 0.1)),

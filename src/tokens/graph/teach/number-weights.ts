@@ -31,7 +31,7 @@ export function weighNumbers(
 }
 
 function normalised(weights: readonly number[]): Float64Array {
-  const total = sum(Float64Array.from(weights));
+  const total = sum(weights);
   return Float64Array.from(weights, (weight) => (NUMBERS.weight * weight) / total);
 }
 
