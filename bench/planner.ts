@@ -23,12 +23,18 @@ import { SUITES, type Suite } from './planner/suites.ts';
 const list = { type: 'string', multiple: true } as const;
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { suite: list, set: list, runs: { type: 'string', default: '16' }, trace: { type: 'boolean' } },
+  options: {
+    suite: list,
+    set: list,
+    runs: { type: 'string', default: '16' },
+    trace: { type: 'boolean' },
+    live: { type: 'boolean' },
+  },
 });
 const [folder, cache] = positionals;
 if (cache === undefined) {
   console.error(
-    'Usage: npm run bench:planner -- DIR CACHE_DIR [--suite NAME]… [--set SETTING=VALUE,…]… [--runs N] [--trace]',
+    'Usage: npm run bench:planner -- DIR CACHE_DIR [--suite NAME]… [--set SETTING=VALUE,…]… [--runs N] [--live] [--trace]',
   );
   process.exit(2);
 }
@@ -87,7 +93,7 @@ for (const name of values.suite ?? Object.keys(SUITES)) {
   const tasks: { task: LoadedTask; recordings: Recording[] }[] = [];
   for (const taskName of suite.tasks) {
     const [task, recordings] = [loadTask(suite, taskName), [] as Recording[]];
-    for (let seed = 0; suite.folder === 'tokens' && seed < RECORDINGS; seed++)
+    for (let seed = 0; suite.folder === 'tokens' && !values.live && seed < RECORDINGS; seed++)
       recordings.push(await recordingOf(task, suite.job, seed, join(cache, `${taskName}.${suite.job}.${seed}`)));
     tasks.push({ task, recordings });
   }

@@ -5,7 +5,7 @@ export { ask, audit, createAudit, createInterview, createLabelling, label, learn
 export type { AskOptions, AuditOptions, InterviewOptions, LabelOptions, LearnOptions } from './api/options.ts';
 export { check, diff } from './api/upkeep.ts';
 export type { ClassFinding } from './audit/findings.ts';
-export { InputError } from './common/input-error.ts';
+export { InputError } from './common/messages.ts';
 export type { Contradiction } from './dataset/pool-predictions.ts';
 export type { CheckResult } from './drift/shift-watch.ts';
 export { type ExportOptions, exportRule } from './export/export-rule.ts';

@@ -1,7 +1,6 @@
 // Fetches the vectors that a learner wants, so that the learner itself never waits for anything.
 
-import { InputError } from '../common/input-error.ts';
-import { option } from '../common/option-names.ts';
+import { InputError, option } from '../common/messages.ts';
 import { clipped, counted, quoted } from '../common/wording.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import type { TokenPool } from '../dataset/token-pool.ts';

@@ -1,8 +1,7 @@
 // The library's entry points, for tables that are lists of objects.
 
-import { InputError, locating } from '../common/input-error.ts';
+import { InputError, locating, withSpeltWarnings } from '../common/messages.ts';
 import { valueAt } from '../common/nested.ts';
-import { withSpeltWarnings } from '../common/option-names.ts';
 import { type Dataset, DatasetBuilder } from '../dataset/dataset.ts';
 import { missingColumn } from '../dataset/find-column.ts';
 import type { AuditResult } from '../interview/agendas/audit.ts';
@@ -16,20 +15,20 @@ import type { JournalRecord } from '../journal/record.ts';
 import { checkRecord } from '../journal/schema.ts';
 import { cellText } from '../rule/cells.ts';
 import { inputOf } from '../rule/kinds.ts';
-import type { CutoffRule, TokenRule } from '../rule/rule.ts';
-import { type Input, inputColumns, type Rule } from '../rule/rule.ts';
+import { type CutoffRule, type Input, inputColumns, type Rule, type TokenRule } from '../rule/rule.ts';
 import { parseRule } from '../rule/rule-json.ts';
 import { sourceNamed, sourceOf } from '../rule/source.ts';
 import { type Answerer, conduct } from './conduct.ts';
 import type { Embed } from './encoding.ts';
 import { encoderPlan, inputFrom } from './inputs.ts';
 import { checkOptions } from './option-schema.ts';
-import type { EncoderOptions, LabelOptions } from './options.ts';
 import {
   type AskOptions,
   type AuditOptions,
   type ConductOptions,
+  type EncoderOptions,
   type InterviewOptions,
+  type LabelOptions,
   type LearnOptions,
   LIBRARY_SCHEMAS,
 } from './options.ts';

@@ -1,8 +1,6 @@
-import { InputError } from '../common/input-error.ts';
-import { option } from '../common/option-names.ts';
+import { InputError, option } from '../common/messages.ts';
 import { quoted } from '../common/wording.ts';
-import type { Input } from '../rule/rule.ts';
-import { tokenKey } from '../rule/rule.ts';
+import { type Input, tokenKey } from '../rule/rule.ts';
 import type { Hint } from '../rule/tokens/edits.ts';
 import { tokensFrom } from '../rule/tokens/written-token.ts';
 import type { LearnOptions } from './options.ts';

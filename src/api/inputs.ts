@@ -1,7 +1,6 @@
 // Turns the options that name columns into what a dataset needs.
 
-import { InputError } from '../common/input-error.ts';
-import { option } from '../common/option-names.ts';
+import { InputError, option } from '../common/messages.ts';
 import { quoted } from '../common/wording.ts';
 import type { DatasetPlan } from '../dataset/dataset.ts';
 import { type Input, inputColumns, numberColumns, tokenInput } from '../rule/rule.ts';

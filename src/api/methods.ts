@@ -1,5 +1,4 @@
-import { InputError } from '../common/input-error.ts';
-import { option } from '../common/option-names.ts';
+import { InputError, option } from '../common/messages.ts';
 import { quoted } from '../common/wording.ts';
 import { createScoreBisectLearner } from '../cutoff/paper/bisect.ts';
 import { createMidpointLearner, createRankMidpointLearner } from '../cutoff/paper/midpoints.ts';
@@ -13,8 +12,7 @@ import type { PaperOptions } from '../learner/paper-method.ts';
 import { numberColumns } from '../rule/rule.ts';
 import { createTokenLearner } from '../tokens/default-learner.ts';
 import { createBisectLearner, createCoverLearner, createNeighbourLearner } from '../tokens/paper/learners.ts';
-import type { EncoderOptions } from './options.ts';
-import { type LearnOptions, PAPER_DEFAULTS } from './options.ts';
+import { type EncoderOptions, type LearnOptions, PAPER_DEFAULTS } from './options.ts';
 
 /** The options that only some methods have a use for. Giving one to another method is an error, not a silent no-op. */
 const SPECIAL = [

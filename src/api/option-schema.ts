@@ -1,7 +1,6 @@
 // An option is declared once. Its type, its checks, its flag and its help all follow from that declaration.
 import * as z from 'zod/mini';
-import { InputError } from '../common/input-error.ts';
-import { option } from '../common/option-names.ts';
+import { InputError, option } from '../common/messages.ts';
 import { validate } from '../common/validate.ts';
 import { listed, quoted } from '../common/wording.ts';
 

@@ -1,6 +1,6 @@
 // Replays a fully labelled table, to show what asking and the unlabeled rows are worth on it.
 
-import { InputError } from '../common/input-error.ts';
+import { InputError } from '../common/messages.ts';
 import { type Dataset, plainBuilder } from '../dataset/dataset.ts';
 import { explainingAssumptions } from '../interview/broken-assumption.ts';
 import { type Command, refuseThirdClass } from '../interview/learning.ts';

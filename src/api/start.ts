@@ -3,8 +3,7 @@
 import { AttemptRegister } from '../audit/attempt-register.ts';
 import { positiveOf } from '../audit/metrics.ts';
 import { fileSubject, populationSubject } from '../audit/subject.ts';
-import { InputError } from '../common/input-error.ts';
-import { option } from '../common/option-names.ts';
+import { InputError, option } from '../common/messages.ts';
 import { listed, quoted } from '../common/wording.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import type { Agenda } from '../interview/agendas/agenda.ts';

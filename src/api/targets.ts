@@ -1,9 +1,7 @@
 import { classNamesFor } from '../audit/subject.ts';
-import { InputError } from '../common/input-error.ts';
-import { option } from '../common/option-names.ts';
+import { InputError, option } from '../common/messages.ts';
 import { listed, quoted } from '../common/wording.ts';
-import type { Subject, Target } from '../rule/certificate.ts';
-import { METRICS } from '../rule/certificate.ts';
+import { METRICS, type Subject, type Target } from '../rule/certificate.ts';
 import { classesOf } from '../rule/kinds.ts';
 import type { Rule } from '../rule/rule.ts';
 import type { TargetOptions } from './options.ts';

@@ -1,6 +1,6 @@
 // The library's entry points for a rule that is already in use.
 
-import { locating } from '../common/input-error.ts';
+import { locating } from '../common/messages.ts';
 import { type CheckResult, ShiftWatch } from '../drift/shift-watch.ts';
 import { diffRules, RowComparison, type RuleDiff } from '../rule/diff.ts';
 import { inputCellsIn } from '../rule/predict.ts';

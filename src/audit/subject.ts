@@ -1,7 +1,6 @@
 // The one place that works out what a claim is about: which rows, whose labels, which classes, and what the rule has seen.
 
-import { InputError } from '../common/input-error.ts';
-import { option } from '../common/option-names.ts';
+import { InputError, option } from '../common/messages.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import { overlaps } from '../dataset/sketch.ts';
 import type { AnswerLog } from '../journal/answer-log.ts';

@@ -1,7 +1,7 @@
 // Only the command line knows what an option's flag is, and how its value is written.
 
 import type { Schema } from '../api/option-schema.ts';
-import type { Spelling } from '../common/option-names.ts';
+import type { Spelling } from '../common/messages.ts';
 import { printable } from '../common/wording.ts';
 import { JOBS, type JobName } from '../jobs/schemas.ts';
 

@@ -1,7 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
-import { InputError, templateOf } from '../common/input-error.ts';
-import { spell } from '../common/option-names.ts';
+import { InputError, spell, templateOf } from '../common/messages.ts';
 import type { Host } from '../jobs/host.ts';
 import { execute } from '../jobs/run-job.ts';
 import type { JobName } from '../jobs/schemas.ts';

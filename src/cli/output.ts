@@ -1,7 +1,7 @@
 // Results go to standard output; progress and warnings go to standard error.
 
 import { once } from 'node:events';
-import { spell, withSpeltWarnings } from '../common/option-names.ts';
+import { spell, withSpeltWarnings } from '../common/messages.ts';
 import { printable } from '../common/wording.ts';
 import { FLAG_SPELLING } from './flag-spelling.ts';
 

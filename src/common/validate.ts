@@ -1,6 +1,6 @@
 import type * as z from 'zod/mini';
 import english from 'zod/v4/locales/en.js';
-import { InputError } from './input-error.ts';
+import { InputError } from './messages.ts';
 import { printable } from './wording.ts';
 
 const { localeError } = english();

@@ -1,5 +1,4 @@
-import { InputError, locating } from '../common/input-error.ts';
-import { option } from '../common/option-names.ts';
+import { InputError, locating, option } from '../common/messages.ts';
 import { counted, quoted } from '../common/wording.ts';
 import type { JournalledTable } from '../journal/answer-log.ts';
 import { classesKeptApart } from '../journal/class-names.ts';

@@ -1,4 +1,4 @@
-import { InputError } from '../common/input-error.ts';
+import { InputError } from '../common/messages.ts';
 import { listed, quoted } from '../common/wording.ts';
 
 /** Equal for headers that differ only in case or spacing. */

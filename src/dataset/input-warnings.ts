@@ -1,7 +1,7 @@
 // Input columns that hold something other than their role suggests.
 
+import { option } from '../common/messages.ts';
 import { pathsIn, structureIn } from '../common/nested.ts';
-import { option } from '../common/option-names.ts';
 import { listed, quoted } from '../common/wording.ts';
 import { isMissingNumber, isNumber } from '../rule/cells.ts';
 import type { TokenInput } from '../rule/rule.ts';

@@ -1,7 +1,6 @@
 // What a cell of a label column says, in the ways that spreadsheets, data frames and labelling tools write it.
 
-import { InputError } from '../common/input-error.ts';
-import { option } from '../common/option-names.ts';
+import { InputError, option } from '../common/messages.ts';
 import { counted, listed, quoted, wholeNumber } from '../common/wording.ts';
 import { classKey } from '../journal/class-names.ts';
 import { isNumber, MISSING_SCORES } from '../rule/cells.ts';

@@ -1,4 +1,4 @@
-import { InputError } from '../common/input-error.ts';
+import { InputError } from '../common/messages.ts';
 import { plainBuilder } from '../dataset/dataset.ts';
 import { randomStream } from '../math/random.ts';
 import { Reservoir } from '../math/reservoir.ts';

@@ -1,5 +1,4 @@
-import { InputError } from '../common/input-error.ts';
-import { option } from '../common/option-names.ts';
+import { InputError, option } from '../common/messages.ts';
 import { printable, quoted } from '../common/wording.ts';
 
 import { certificateNote } from '../rule/describe-certificate.ts';

@@ -2,8 +2,14 @@ import { MISSING_SCORES, PADDING } from '../rule/cells.ts';
 import { bandEdges } from '../rule/cutoff/band.ts';
 import type { CutoffRule, Rule } from '../rule/rule.ts';
 import { code, commaList, hex, literal, wrapped } from './layout.ts';
-import type { PlannedNumber } from './token-plan.ts';
-import { type PlannedClass, planTokens, TOKEN_LEGEND, type TokenPlan, wordPattern } from './token-plan.ts';
+import {
+  type PlannedClass,
+  type PlannedNumber,
+  planTokens,
+  TOKEN_LEGEND,
+  type TokenPlan,
+  wordPattern,
+} from './token-plan.ts';
 
 const PREDICT = code`
 /**

@@ -3,8 +3,14 @@ import { bandEdges } from '../rule/cutoff/band.ts';
 import type { CutoffRule, Rule } from '../rule/rule.ts';
 import { code, commaList, hex, literal, wrapped } from './layout.ts';
 import { SCORE_PADDING, SCORE_PATTERN } from './score-text.ts';
-import type { PlannedNumber } from './token-plan.ts';
-import { type PlannedClass, planTokens, TOKEN_LEGEND, type TokenPlan, wordPattern } from './token-plan.ts';
+import {
+  type PlannedClass,
+  type PlannedNumber,
+  planTokens,
+  TOKEN_LEGEND,
+  type TokenPlan,
+  wordPattern,
+} from './token-plan.ts';
 
 const IMPORTS = 'import json\nimport re\nimport unicodedata\nfrom decimal import Decimal';
 

@@ -1,4 +1,4 @@
-import { InputError } from '../common/input-error.ts';
+import { InputError } from '../common/messages.ts';
 import { quoted } from '../common/wording.ts';
 import { bandEdges } from '../rule/cutoff/band.ts';
 import { classesOf, inputOf } from '../rule/kinds.ts';

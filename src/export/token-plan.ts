@@ -1,8 +1,7 @@
 // What every export of a token rule needs: one string for each token, and the part of the tokeniser that they use.
 
 import { categoryValue } from '../rule/cells.ts';
-import type { Token, TokenRule } from '../rule/rule.ts';
-import { comparisonOf, isNumberToken, numberColumns } from '../rule/rule.ts';
+import { comparisonOf, isNumberToken, numberColumns, type Token, type TokenRule } from '../rule/rule.ts';
 import { isSolo, splitWords } from '../rule/tokeniser.ts';
 import {
   type CodeRange,

@@ -1,4 +1,4 @@
-import { InputError } from '../common/input-error.ts';
+import { InputError } from '../common/messages.ts';
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'there is no such file or folder. Check the path',

@@ -1,8 +1,7 @@
 import { closeSync, fstatSync, fsyncSync, openSync, truncateSync, writeFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { InputError, locating } from '../common/input-error.ts';
-import { option } from '../common/option-names.ts';
+import { InputError, locating, option } from '../common/messages.ts';
 import type { JournalRecord } from '../journal/record.ts';
 import { checkRecord, DAMAGED_RECORD_REMEDY } from '../journal/schema.ts';
 import { fileError } from './file-errors.ts';

@@ -1,7 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { InputError, locating } from '../common/input-error.ts';
 import { MOST_RULE_BYTES } from '../common/limits.ts';
+import { InputError, locating } from '../common/messages.ts';
 import type { Rule } from '../rule/rule.ts';
 import { formatRule, parseRule } from '../rule/rule-json.ts';
 import { writeAtomically } from './atomic-file.ts';

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
 import { isSameAttempt } from '../audit/attempt-register.ts';
-import { templateOf } from '../common/input-error.ts';
+import { templateOf } from '../common/messages.ts';
 import { readRule, writeRule } from '../files/rule-file.ts';
 import type { Certificate } from '../rule/certificate.ts';
 import { WITHDRAWN } from '../rule/describe-certificate.ts';

@@ -1,5 +1,4 @@
-import { InputError } from '../common/input-error.ts';
-import { option } from '../common/option-names.ts';
+import { InputError, option } from '../common/messages.ts';
 import { clipped, printable, wholeNumber } from '../common/wording.ts';
 import type { Dataset, Pool } from '../dataset/dataset.ts';
 import type { Evidence } from '../learner/learner.ts';

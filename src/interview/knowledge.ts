@@ -1,6 +1,6 @@
 // What is known of the classes, as a pure function of the journal and of what the run was given.
 
-import { option } from '../common/option-names.ts';
+import { option } from '../common/messages.ts';
 import { counted, listed, quoted, rowNumbers, wholeNumber } from '../common/wording.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import type { AnswerLog, Entry } from '../journal/answer-log.ts';

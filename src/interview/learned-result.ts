@@ -1,5 +1,4 @@
-import { InputError } from '../common/input-error.ts';
-import { option } from '../common/option-names.ts';
+import { InputError, option } from '../common/messages.ts';
 import { counted, wholeNumber } from '../common/wording.ts';
 import { predictPool } from '../dataset/pool-predictions.ts';
 import { profileOf, surveyOf } from '../drift/profile.ts';

@@ -1,5 +1,4 @@
-import { InputError } from '../common/input-error.ts';
-import { option } from '../common/option-names.ts';
+import { InputError, option } from '../common/messages.ts';
 import { listed, quoted } from '../common/wording.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import { checkClassCount } from '../dataset/label-cells.ts';

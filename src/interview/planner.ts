@@ -77,9 +77,7 @@ export class Planner {
         gainsFromLabels: review.sequence?.gainsFromLabels === true && !this.learner.convergesEarly,
         // A cut-off's questions lie at its boundary, and a sequence for precision starts far from there.
         isUninformed:
-          this.learner.convergesEarly === true &&
-          certification.goal.aims.every(({ metric }) => metric === 'precision') &&
-          labels >= PLANNING.firstReview,
+          this.learner.convergesEarly === true && certification.goal.aims.every(({ metric }) => metric === 'precision'),
         // With every row labelled, a rule that keeps learning can fit a small table.
         hopefulCost: () =>
           Math.min(
@@ -144,7 +142,7 @@ export class Planner {
     const taught = isTeaching ? learning.questions(count) : [];
     if (taught.length === 0 && certification.holdsAnswers) return this.unanswered(review, count, isSoonTaught);
     const { answers } = learning.evidence;
-    if (!(learner.convergesEarly || kind === 'band') || !learner.beliefs || answers.length < this.firstReview)
+    if (!(learner.convergesEarly || kind === 'band') || !learner.beliefs || answers.length < PLANNING.firstReview)
       return taught;
     return withRandomRows(
       taught,
@@ -182,10 +180,6 @@ export class Planner {
     return requests;
   }
 
-  private get firstReview(): number {
-    return this.learner.convergesEarly ? PLANNING.earlyFirstReview : PLANNING.firstReview;
-  }
-
   /** The count of answers at which the last attempt was given up, if it was. */
   private get abandonedAfter(): number | undefined {
     const state = this.certification.latest?.state;
@@ -193,7 +187,7 @@ export class Planner {
   }
 
   private get reviews(): [last: number, next: number] {
-    const first = this.abandonedAfter ?? Math.max(0, this.firstReview - this.learning.dataset.given.size);
+    const first = this.abandonedAfter ?? Math.max(0, PLANNING.firstReview - this.learning.dataset.given.size);
     return reviewsAround(this.log.entries.length, first);
   }
 

@@ -1,6 +1,5 @@
 import type { AttemptRegister } from '../audit/attempt-register.ts';
-import { InputError } from '../common/input-error.ts';
-import { type Spelling, withSpeltWarnings } from '../common/option-names.ts';
+import { InputError, type Spelling, withSpeltWarnings } from '../common/messages.ts';
 import { SerialQueue } from '../common/serial-queue.ts';
 import { quoted, wholeNumber } from '../common/wording.ts';
 import type { AnswerLog, Entry } from '../journal/answer-log.ts';

@@ -1,8 +1,7 @@
 import type { ClassFinding } from '../audit/findings.ts';
 import { listed, quoted } from '../common/wording.ts';
 import type { Dataset } from '../dataset/dataset.ts';
-import type { Contradiction, PoolPredictions } from '../dataset/pool-predictions.ts';
-import { predictPool } from '../dataset/pool-predictions.ts';
+import { type Contradiction, type PoolPredictions, predictPool } from '../dataset/pool-predictions.ts';
 import { classesSeen, type Evidence, type LabelledAnswer, type Learned, labelled } from '../learner/learner.ts';
 import type { Offer } from '../planning/offer.ts';
 import type { Certificate } from '../rule/certificate.ts';

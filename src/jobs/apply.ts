@@ -1,4 +1,4 @@
-import { jobCall, option } from '../common/option-names.ts';
+import { jobCall, option } from '../common/messages.ts';
 import { counted, listed, quoted, rowsAndShare, wholeNumber } from '../common/wording.ts';
 import { describeShift } from '../drift/shift.ts';
 import { ShiftWatch } from '../drift/shift-watch.ts';

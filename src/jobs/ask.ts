@@ -1,7 +1,7 @@
 import { encoderPlan } from '../api/inputs.ts';
 import { askRun, type RunInputs } from '../api/start.ts';
 import { OPTION_OF_METRIC, targetsFrom } from '../api/targets.ts';
-import { jobCall, option } from '../common/option-names.ts';
+import { jobCall, option } from '../common/messages.ts';
 import { counted } from '../common/wording.ts';
 import type { Run } from '../interview/question-loop.ts';
 import type { Result } from '../interview/result.ts';

@@ -1,5 +1,4 @@
-import { locating } from '../common/input-error.ts';
-import { jobCall } from '../common/option-names.ts';
+import { jobCall, locating } from '../common/messages.ts';
 import { counted, printable, wholeNumber } from '../common/wording.ts';
 import { describeShift } from '../drift/shift.ts';
 import { type CheckResult, ShiftWatch } from '../drift/shift-watch.ts';

@@ -1,6 +1,5 @@
 import type { EncoderOptions } from '../api/options.ts';
-import { InputError } from '../common/input-error.ts';
-import { option } from '../common/option-names.ts';
+import { InputError, option } from '../common/messages.ts';
 import { wholeNumber } from '../common/wording.ts';
 import type { Host } from './host.ts';
 import type { EmbeddingOptions } from './schemas.ts';

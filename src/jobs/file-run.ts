@@ -2,7 +2,7 @@
 
 import type { EncoderOptions, LearnOptions } from '../api/options.ts';
 import type { RunInputs } from '../api/start.ts';
-import { spell } from '../common/option-names.ts';
+import { spell } from '../common/messages.ts';
 import { counted } from '../common/wording.ts';
 import { RuleSaver } from '../files/rule-saver.ts';
 import type { AuditResult } from '../interview/agendas/audit.ts';

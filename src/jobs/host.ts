@@ -1,6 +1,6 @@
 import { pipeline, Readable } from 'node:stream';
 import { createGzip } from 'node:zlib';
-import type { Spelling } from '../common/option-names.ts';
+import type { Spelling } from '../common/messages.ts';
 import { writeAtomically } from '../files/atomic-file.ts';
 import type { Certificate } from '../rule/certificate.ts';
 import type { Table } from '../table/table.ts';

@@ -1,8 +1,7 @@
 // A journal that nobody named may hold another job's answers. So a folder can have several, and a run finds its own.
 import { existsSync } from 'node:fs';
 import { dirname, relative } from 'node:path';
-import { InputError } from '../common/input-error.ts';
-import { option } from '../common/option-names.ts';
+import { InputError, option } from '../common/messages.ts';
 import { openJournal } from '../files/journal-file.ts';
 import { ruleAt } from '../files/rule-saver.ts';
 import { AnswerLog } from '../journal/answer-log.ts';

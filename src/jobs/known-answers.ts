@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
-import { InputError } from '../common/input-error.ts';
-import { option } from '../common/option-names.ts';
+import { InputError, option } from '../common/messages.ts';
 import { openJournal } from '../files/journal-file.ts';
 import { knowledgeReader } from '../interview/knowledge.ts';
 import { AnswerLog } from '../journal/answer-log.ts';

@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import { encoderPlan } from '../api/inputs.ts';
 import { learningFrom } from '../api/start.ts';
-import { InputError } from '../common/input-error.ts';
-import { option } from '../common/option-names.ts';
+import { InputError, option } from '../common/messages.ts';
 import { RuleSaver, ruleAt } from '../files/rule-saver.ts';
 import { resultOfLabels } from '../interview/learned-result.ts';
 import { withEncoder } from './encoder.ts';

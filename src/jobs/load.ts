@@ -1,8 +1,6 @@
-import { InputError, locating } from '../common/input-error.ts';
-import { option } from '../common/option-names.ts';
+import { InputError, locating, option } from '../common/messages.ts';
 import { counted, quoted } from '../common/wording.ts';
-import type { DatasetPlan } from '../dataset/dataset.ts';
-import { type Dataset, DatasetBuilder } from '../dataset/dataset.ts';
+import { type Dataset, DatasetBuilder, type DatasetPlan } from '../dataset/dataset.ts';
 import { headerKey } from '../dataset/find-column.ts';
 import { labelInCell } from '../dataset/label-cells.ts';
 import { randomStream } from '../math/random.ts';
@@ -12,8 +10,7 @@ import { NumberColumns } from '../table/decimal-mark.ts';
 import { openTable } from '../table/open-table.ts';
 import { rowFrom } from '../table/read-rows.ts';
 import { sampled } from '../table/sample.ts';
-import type { Batch } from '../table/table.ts';
-import { distinctNames, positionOf, type Table, visitRows } from '../table/table.ts';
+import { type Batch, distinctNames, positionOf, type Table, visitRows } from '../table/table.ts';
 import type { Host } from './host.ts';
 import type { TableOptions } from './schemas.ts';
 

@@ -1,5 +1,5 @@
 import { describeResult } from '../api/describe-result.ts';
-import { jobCall, option } from '../common/option-names.ts';
+import { jobCall, option } from '../common/messages.ts';
 import { counted } from '../common/wording.ts';
 import { checkOutput, checkRuleOutput } from '../files/paths.ts';
 import type { RuleSaver } from '../files/rule-saver.ts';

@@ -1,6 +1,5 @@
 import { checkOptions } from '../api/option-schema.ts';
-import { InputError } from '../common/input-error.ts';
-import { option, spell, withSpeltWarnings } from '../common/option-names.ts';
+import { InputError, option, spell, withSpeltWarnings } from '../common/messages.ts';
 import { listed, quoted } from '../common/wording.ts';
 import type { Host, Report } from './host.ts';
 import { JOBS, type JobName, type JobOptions } from './schemas.ts';

@@ -1,8 +1,7 @@
 import { basename } from 'node:path';
 import { encoderPlan } from '../api/inputs.ts';
 import { simulate as replay, type Simulation } from '../api/simulation.ts';
-import { InputError } from '../common/input-error.ts';
-import { option } from '../common/option-names.ts';
+import { InputError, option } from '../common/messages.ts';
 import { textTable } from '../common/text-table.ts';
 import { counted } from '../common/wording.ts';
 import { writeAtomically } from '../files/atomic-file.ts';

@@ -3,8 +3,7 @@
 
 import { inputFrom } from '../api/inputs.ts';
 import type { InputOptions } from '../api/options.ts';
-import { InputError } from '../common/input-error.ts';
-import { jobCall, option } from '../common/option-names.ts';
+import { InputError, jobCall, option } from '../common/messages.ts';
 import { textTable } from '../common/text-table.ts';
 import { clipped, listed, printable } from '../common/wording.ts';
 import { headerKey } from '../dataset/find-column.ts';

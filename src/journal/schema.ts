@@ -1,6 +1,5 @@
 import * as z from 'zod/mini';
-import { InputError } from '../common/input-error.ts';
-import { option } from '../common/option-names.ts';
+import { InputError, option } from '../common/messages.ts';
 import { checkFormat, validate } from '../common/validate.ts';
 import { listed, quoted } from '../common/wording.ts';
 import { type Input, inputColumns, tokenInput } from '../rule/rule.ts';

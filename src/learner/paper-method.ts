@@ -1,7 +1,6 @@
 // What the papers' methods share.
 
-import { InputError } from '../common/input-error.ts';
-import { option } from '../common/option-names.ts';
+import { InputError, option } from '../common/messages.ts';
 import { listed, quoted } from '../common/wording.ts';
 import { classKey } from '../journal/class-names.ts';
 import {

@@ -1,7 +1,6 @@
 import { fewestDraws } from '../audit/betting.ts';
 import { asShare } from '../audit/metrics.ts';
-import { InputError } from '../common/input-error.ts';
-import { option } from '../common/option-names.ts';
+import { InputError, option } from '../common/messages.ts';
 import { counted, percent, wholeNumber } from '../common/wording.ts';
 import type { Target } from '../rule/certificate.ts';
 import { describeTargets, exactPercent } from '../rule/describe-certificate.ts';

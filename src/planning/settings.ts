@@ -3,16 +3,15 @@
  * docs/planner.md gives the measured worth of each, and `npm run bench:planner` measures it again.
  */
 export const PLANNING = {
-  /** The labels before the first review of the rule, and before it for a learner that converges early. */
+  /** The labels before the first review of the rule. */
   firstReview: 30,
-  earlyFirstReview: 20,
   /** A review refits the rule, so the next one waits until the answers have grown by this factor. */
   reviewGrowth: 1.2,
   /** An attempt is judged after every so many draws. A forecast that moved with each answer would give its prediction away. */
   checkEvery: 20,
 
   /** A rule's errors are taken to fall as this power of its labels. */
-  learningRate: 0.3,
+  learningRate: 0.4,
   /** The multiple of a learner's believed errors to plan for, in a rule and in a labelled table. */
   ruleErrorFactor: 0.7,
   tableErrorFactor: 1.2,

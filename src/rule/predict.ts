@@ -1,4 +1,4 @@
-import { InputError } from '../common/input-error.ts';
+import { InputError } from '../common/messages.ts';
 import { valueAt } from '../common/nested.ts';
 import { quoted } from '../common/wording.ts';
 import { cellText } from './cells.ts';

@@ -1,4 +1,4 @@
-import { InputError } from '../common/input-error.ts';
+import { InputError } from '../common/messages.ts';
 import { checkFormat, validate } from '../common/validate.ts';
 import { printable } from '../common/wording.ts';
 import { kindOf } from './kinds.ts';

@@ -1,6 +1,5 @@
 import { spawn, spawnSync } from 'node:child_process';
-import { Failure } from '../common/input-error.ts';
-import { option } from '../common/option-names.ts';
+import { Failure, option } from '../common/messages.ts';
 import { clipped, quoted } from '../common/wording.ts';
 
 /** Far more than any class name. A command that prints more has gone wrong. */

@@ -1,6 +1,5 @@
 import type OpenAI from 'openai';
-import { Failure, InputError } from '../common/input-error.ts';
-import { option } from '../common/option-names.ts';
+import { Failure, InputError, option } from '../common/messages.ts';
 import { quoted } from '../common/wording.ts';
 import { Skip } from '../interview/skip.ts';
 import { declaredClass } from '../journal/class-names.ts';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { pipeline as pipe, Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
-import { InputError } from '../common/input-error.ts';
+import { InputError } from '../common/messages.ts';
 import { fileError } from '../files/file-errors.ts';
 import { startingWith } from './table.ts';
 

@@ -3,8 +3,7 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join, sep } from 'node:path';
 import { unescape as unescaped } from 'node:querystring';
-import { InputError } from '../common/input-error.ts';
-import { option } from '../common/option-names.ts';
+import { InputError, option } from '../common/messages.ts';
 import type { Batch, Reading, Table } from './table.ts';
 
 const PART = /^(?:part|data)[-_.\d]|\.parquet$/i;

@@ -1,7 +1,6 @@
 import type { LabelResult } from '../interview/agendas/labelled-table.ts';
 import type { Batch, Table } from './table.ts';
-import type { WriteOptions } from './write-table.ts';
-import { LABELLED_BY, type OutputFormat, type TableWriter, writerFor } from './write-table.ts';
+import { LABELLED_BY, type OutputFormat, type TableWriter, type WriteOptions, writerFor } from './write-table.ts';
 
 /** A table as its file had it, to be written with labels. A run can take days, so the file is not read again. */
 export class KeptTable {

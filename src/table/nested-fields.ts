@@ -1,4 +1,4 @@
-import { InputError } from '../common/input-error.ts';
+import { InputError } from '../common/messages.ts';
 import { pathsIn, structureIn, valueAt } from '../common/nested.ts';
 import { listed, quoted } from '../common/wording.ts';
 import { headerKey } from '../dataset/find-column.ts';

@@ -1,7 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { getBOMEncoding } from '@exodus/bytes/encoding.js';
-import { InputError } from '../common/input-error.ts';
-import { option } from '../common/option-names.ts';
+import { InputError, option } from '../common/messages.ts';
 import { type Bytes, openBytes, STANDARD_INPUT, spool } from './bytes.ts';
 import { readFolder } from './folder.ts';
 import { readDelimited } from './formats/delimited.ts';

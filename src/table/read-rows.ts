@@ -1,4 +1,4 @@
-import { spell } from '../common/option-names.ts';
+import { spell } from '../common/messages.ts';
 import { openTable } from './open-table.ts';
 import { distinctNames, positionOf, type ReadOptions } from './table.ts';
 

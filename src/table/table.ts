@@ -1,5 +1,5 @@
-import { InputError, locating } from '../common/input-error.ts';
 import { MOST_COLUMNS } from '../common/limits.ts';
+import { InputError, locating } from '../common/messages.ts';
 import { counted, wholeNumber } from '../common/wording.ts';
 import { findColumn } from '../dataset/find-column.ts';
 

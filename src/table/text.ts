@@ -1,6 +1,5 @@
 import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
-import { InputError } from '../common/input-error.ts';
-import { option } from '../common/option-names.ts';
+import { InputError, option } from '../common/messages.ts';
 import { quoted } from '../common/wording.ts';
 import type { Bytes } from './bytes.ts';
 import type { Reading } from './table.ts';

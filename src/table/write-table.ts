@@ -1,9 +1,7 @@
-import { InputError } from '../common/input-error.ts';
-import { option } from '../common/option-names.ts';
+import { InputError, option } from '../common/messages.ts';
 import { quoted } from '../common/wording.ts';
 import { headerKey } from '../dataset/find-column.ts';
-import type { Table } from './table.ts';
-import { distinctNames } from './table.ts';
+import { distinctNames, type Table } from './table.ts';
 
 export type OutputFormat = 'csv' | 'tsv' | 'jsonl';
 

@@ -1,6 +1,6 @@
 // Makes the page's changes, and takes them back in the opposite order, whatever their kind.
 
-import { InputError } from '../common/input-error.ts';
+import { InputError } from '../common/messages.ts';
 import { type Token, tokenKey } from '../rule/rule.ts';
 import { describeToken } from '../rule/tokens/describe.ts';
 import { anyTokenFrom, tokensFrom } from '../rule/tokens/written-token.ts';

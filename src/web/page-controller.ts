@@ -1,5 +1,5 @@
 import { describeBelieved, describeClassFindings } from '../api/describe-result.ts';
-import { InputError, templateOf } from '../common/input-error.ts';
+import { InputError, templateOf } from '../common/messages.ts';
 import { SerialQueue } from '../common/serial-queue.ts';
 import { placeOfNumber } from '../dataset/number-places.ts';
 import type { AuditResult } from '../interview/agendas/audit.ts';
@@ -12,8 +12,7 @@ import { inputColumns, isNumberToken, type Rule, type Token, tokenRule } from '.
 import { TokenMatcher } from '../rule/tokens/token-matcher.ts';
 import { tokenFrom } from '../rule/tokens/written-token.ts';
 import type { FileInterview } from '../sources/file-interview.ts';
-import type { Preview } from '../sources/preview/preview.ts';
-import { previewOf } from '../sources/preview/preview.ts';
+import { type Preview, previewOf } from '../sources/preview/preview.ts';
 import { Changes } from './changes.ts';
 import type { Change, Changed, Ending, Finished, PageState, RowList, RowView } from './protocol.ts';
 

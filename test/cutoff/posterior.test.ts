@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { InputError } from '../../src/common/input-error.ts';
+import { InputError } from '../../src/common/messages.ts';
 import { createPosteriorLearner } from '../../src/cutoff/posterior/learner.ts';
 import { withLocalFit } from '../../src/cutoff/posterior/local-fit.ts';
 import { Prior } from '../../src/cutoff/posterior/posterior.ts';

@@ -1,4 +1,4 @@
-import { InputError } from '../../common/input-error.ts';
+import { InputError } from '../../common/messages.ts';
 import type { ScorePool } from '../../dataset/score-pool.ts';
 import { type Answer, type LabelledAnswer, labelled } from '../../learner/learner.ts';
 import { BrokenAssumption } from '../../learner/paper-method.ts';

@@ -1,6 +1,6 @@
 // The default cut-off learner. docs/cutoff-learner.md explains the method.
 
-import { InputError } from '../../common/input-error.ts';
+import { InputError } from '../../common/messages.ts';
 import type { ScorePool } from '../../dataset/score-pool.ts';
 import type { Beliefs } from '../../learner/beliefs.ts';
 import {

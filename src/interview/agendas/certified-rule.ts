@@ -3,7 +3,7 @@
 import type { Attempt } from '../../audit/attempt.ts';
 import { consistencyWarnings, labelWarnings } from '../../audit/findings.ts';
 import { positiveOf } from '../../audit/metrics.ts';
-import { option } from '../../common/option-names.ts';
+import { option } from '../../common/messages.ts';
 import { counted } from '../../common/wording.ts';
 import type { Beliefs, ExpectedCounts } from '../../learner/beliefs.ts';
 import { labelled } from '../../learner/learner.ts';

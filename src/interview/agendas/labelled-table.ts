@@ -2,7 +2,7 @@
 
 import { consistencyWarnings } from '../../audit/findings.ts';
 import type { Labels } from '../../audit/metric-test.ts';
-import { option } from '../../common/option-names.ts';
+import { option } from '../../common/messages.ts';
 import { counted, percent, rowNumbers, wholeNumber } from '../../common/wording.ts';
 import { predictPool } from '../../dataset/pool-predictions.ts';
 import type { Certificate } from '../../rule/certificate.ts';

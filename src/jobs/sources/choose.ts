@@ -1,5 +1,4 @@
-import { InputError } from '../../common/input-error.ts';
-import { option } from '../../common/option-names.ts';
+import { InputError, option } from '../../common/messages.ts';
 import type { Host } from '../host.ts';
 import type { AnsweringOptions } from '../schemas.ts';
 import { columnSource } from './column.ts';

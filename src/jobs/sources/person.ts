@@ -1,5 +1,4 @@
-import { InputError } from '../../common/input-error.ts';
-import { option } from '../../common/option-names.ts';
+import { InputError, option } from '../../common/messages.ts';
 import { sourceOf } from '../../rule/source.ts';
 import type { FileInterview } from '../../sources/file-interview.ts';
 import { askAtTerminal } from '../../sources/terminal/terminal.ts';

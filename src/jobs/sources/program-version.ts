@@ -1,7 +1,7 @@
 // A certificate is about one source's answers, so a program that has changed must not pass for the one that gave them.
 import { createHash } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
-import { option } from '../../common/option-names.ts';
+import { option } from '../../common/messages.ts';
 import { counted } from '../../common/wording.ts';
 import type { AnswerLog } from '../../journal/answer-log.ts';
 import { classKey } from '../../journal/class-names.ts';

@@ -1,5 +1,4 @@
-import { Failure, InputError, templateOf } from '../../common/input-error.ts';
-import { option } from '../../common/option-names.ts';
+import { Failure, InputError, option, templateOf } from '../../common/messages.ts';
 import { counted, quoted, wholeNumber } from '../../common/wording.ts';
 import type { Label } from '../../interview/interview.ts';
 import { Skip } from '../../interview/skip.ts';

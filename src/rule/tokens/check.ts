@@ -1,4 +1,4 @@
-import { InputError } from '../../common/input-error.ts';
+import { InputError } from '../../common/messages.ts';
 import { quoted } from '../../common/wording.ts';
 import { categoryValue } from '../cells.ts';
 import { formatFor, inputColumns, isNumberToken, numberColumns, type Token, type TokenRule } from '../rule.ts';

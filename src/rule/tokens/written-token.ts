@@ -1,5 +1,4 @@
-import { InputError } from '../../common/input-error.ts';
-import { option } from '../../common/option-names.ts';
+import { InputError, option } from '../../common/messages.ts';
 import { quoted } from '../../common/wording.ts';
 import { categoryValue } from '../cells.ts';
 import { type Input, isNumberToken, type TermToken, type Token } from '../rule.ts';

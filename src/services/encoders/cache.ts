@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { mkdir, readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { InputError } from '../../common/input-error.ts';
+import { InputError } from '../../common/messages.ts';
 import { writeAtomically } from '../../files/atomic-file.ts';
 import { fileError } from '../../files/file-errors.ts';
 

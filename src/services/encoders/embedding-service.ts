@@ -1,6 +1,5 @@
 import type { Embed } from '../../api/encoding.ts';
-import { Failure, InputError } from '../../common/input-error.ts';
-import { option } from '../../common/option-names.ts';
+import { Failure, InputError, option } from '../../common/messages.ts';
 import { clipped, counted, quoted } from '../../common/wording.ts';
 import { isTooLarge, Service, ServiceError } from '../service.ts';
 

@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Embed } from '../../api/encoding.ts';
-import { InputError } from '../../common/input-error.ts';
-import { option } from '../../common/option-names.ts';
+import { InputError, option } from '../../common/messages.ts';
 import { clipped, quoted } from '../../common/wording.ts';
 
 const PACKAGE = '@huggingface/transformers';

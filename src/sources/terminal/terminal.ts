@@ -1,4 +1,4 @@
-import { InputError, templateOf } from '../../common/input-error.ts';
+import { InputError, templateOf } from '../../common/messages.ts';
 import type { Question } from '../../interview/interview.ts';
 import type { FileInterview } from '../file-interview.ts';
 import { Keyboard } from './keys.ts';

@@ -1,6 +1,5 @@
 import Papa from 'papaparse';
-import { InputError } from '../../common/input-error.ts';
-import { option } from '../../common/option-names.ts';
+import { InputError, option } from '../../common/messages.ts';
 import { quoted } from '../../common/wording.ts';
 import { type Reading, startingWith, type Table } from '../table.ts';
 import { countLineEnds } from '../text.ts';

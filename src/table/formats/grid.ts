@@ -1,7 +1,6 @@
 // From records of cells, as a text file or a sheet holds them, to a table: find the header, and check each row against it.
 
-import { InputError } from '../../common/input-error.ts';
-import { option } from '../../common/option-names.ts';
+import { InputError, option } from '../../common/messages.ts';
 import { counted, quoted } from '../../common/wording.ts';
 import { headerKey } from '../../dataset/find-column.ts';
 import { type Batch, checkWidth, type Reading, startingWith, type Table } from '../table.ts';

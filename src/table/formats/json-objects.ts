@@ -1,5 +1,5 @@
-import { InputError } from '../../common/input-error.ts';
 import { MOST_NESTING, MOST_ROW_CHARACTERS } from '../../common/limits.ts';
+import { InputError } from '../../common/messages.ts';
 import { wholeNumber } from '../../common/wording.ts';
 
 export interface JsonText {

@@ -1,10 +1,9 @@
-import { InputError } from '../../common/input-error.ts';
 import { SPARSE_KEYS } from '../../common/limits.ts';
+import { InputError } from '../../common/messages.ts';
 import { printable, wholeNumber } from '../../common/wording.ts';
 import { headerKey } from '../../dataset/find-column.ts';
 import { cellText } from '../../rule/cells.ts';
-import type { Batch, Reading, Table } from '../table.ts';
-import { checkWidth } from '../table.ts';
+import { type Batch, checkWidth, type Reading, type Table } from '../table.ts';
 import { type JsonText, jsonObjects } from './json-objects.ts';
 import { checkCellSizes } from './records.ts';
 

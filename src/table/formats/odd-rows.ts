@@ -1,7 +1,6 @@
 // Rows that people put round a table, and that are no data.
 
-import { InputError } from '../../common/input-error.ts';
-import { option } from '../../common/option-names.ts';
+import { InputError, option } from '../../common/messages.ts';
 import { isMissingNumber } from '../../rule/cells.ts';
 import type { Batch, Reading } from '../table.ts';
 

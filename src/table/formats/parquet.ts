@@ -1,6 +1,6 @@
 import { asyncBufferFromFile, parquetMetadataAsync, parquetReadObjects, parquetSchema } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
-import { InputError } from '../../common/input-error.ts';
+import { InputError } from '../../common/messages.ts';
 import { cellText } from '../../rule/cells.ts';
 import type { Batch, Reading, Table } from '../table.ts';
 import { PARSERS, spellingOf } from './parquet-values.ts';

@@ -1,7 +1,6 @@
 import Papa from 'papaparse';
-import { InputError } from '../../common/input-error.ts';
 import { MOST_CELL_CHARACTERS, MOST_ROW_CHARACTERS } from '../../common/limits.ts';
-import { option } from '../../common/option-names.ts';
+import { InputError, option } from '../../common/messages.ts';
 import { wholeNumber } from '../../common/wording.ts';
 import type { Batch, Reading } from '../table.ts';
 import { countLineEnds } from '../text.ts';

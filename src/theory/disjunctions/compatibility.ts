@@ -1,5 +1,5 @@
 // A hypothesis gives each token 1 or −1 (an indicator) or 0 (a non-indicator).
-import { InputError } from '../../common/input-error.ts';
+import { InputError } from '../../common/messages.ts';
 import { graphOf, type TokenSet } from './instance.ts';
 
 /** Whether a row holds indicators of exactly one sign, and that sign is its label if it has one. */

@@ -1,4 +1,4 @@
-import { InputError } from '../../common/input-error.ts';
+import { InputError } from '../../common/messages.ts';
 import { type Random, randomIndex, randomStream } from '../../math/random.ts';
 import type { Sign } from '../../tokens/paper/hypothesis.ts';
 

@@ -1,6 +1,6 @@
 // The rules that Helmbold and Long (2012) analyse. As in the paper, a point is positive if it is at most the threshold.
 
-import { InputError } from '../../common/input-error.ts';
+import { InputError } from '../../common/messages.ts';
 import { cutWeights } from '../../cutoff/paper/posterior-median.ts';
 import { firstWhere } from '../../math/order.ts';
 import type { Random } from '../../math/random.ts';

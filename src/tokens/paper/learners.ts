@@ -1,6 +1,6 @@
 // The paper's algorithms as learners: from a pool and class names to a graph and signs, and back.
 
-import { option } from '../../common/option-names.ts';
+import { option } from '../../common/messages.ts';
 import { counted, percent, wholeNumber } from '../../common/wording.ts';
 import type { TokenPool } from '../../dataset/token-pool.ts';
 import { type Answer, type Evidence, type Learned, type Learner, labelled } from '../../learner/learner.ts';

@@ -1,7 +1,7 @@
 import { unzipSync } from 'fflate';
 import { SaxesParser } from 'saxes';
-import { InputError } from '../../../common/input-error.ts';
 import { MOST_UNPACKED_WORKBOOK_BYTES } from '../../../common/limits.ts';
+import { InputError } from '../../../common/messages.ts';
 import { wholeNumber } from '../../../common/wording.ts';
 
 /** Tags and attributes come without their prefixes, which differ from writer to writer. */

@@ -1,7 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
-import { InputError } from '../../../common/input-error.ts';
 import { MOST_SHEET_CELLS, MOST_UNPACKED_WORKBOOK_BYTES } from '../../../common/limits.ts';
-import { option } from '../../../common/option-names.ts';
+import { InputError, option } from '../../../common/messages.ts';
 import { counted, listed, quoted, wholeNumber } from '../../../common/wording.ts';
 import { headerKey } from '../../../dataset/find-column.ts';
 import type { Batch, Reading, Table } from '../../table.ts';

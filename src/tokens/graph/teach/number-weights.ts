@@ -1,7 +1,6 @@
 import { sum } from '../../../math/dense.ts';
 import { NUMBERS } from '../../settings.ts';
-import type { FeatureSpace, Features } from '../space/features.ts';
-import { lengthsOf } from '../space/features.ts';
+import { type FeatureSpace, type Features, lengthsOf } from '../space/features.ts';
 import type { Block } from '../space/number-basis.ts';
 import type { Examples } from './examples.ts';
 import { Teacher } from './teacher.ts';

@@ -1,14 +1,12 @@
 import { softmaxRows, sum } from '../../../math/dense.ts';
 import type { SparseRows } from '../../../math/sparse.ts';
 import { SCARCITY, TEACHER, VOTES } from '../../settings.ts';
-import type { Blend } from '../space/blends.ts';
-import { blendsOf } from '../space/blends.ts';
+import { type Blend, blendsOf } from '../space/blends.ts';
 import type { FeatureSpace, Features } from '../space/features.ts';
 import type { Graph } from '../space/graph.ts';
 import { NaiveBayes } from '../space/naive-bayes.ts';
 import type { Examples } from './examples.ts';
-import type { Slips } from './slips.ts';
-import { allowForSlips, areFoldsTrusted, slipsByPanels, suitsPanels } from './slips.ts';
+import { allowForSlips, areFoldsTrusted, type Slips, slipsByPanels, suitsPanels } from './slips.ts';
 import { slipsByFolds } from './slips-by-folds.ts';
 import { Teacher } from './teacher.ts';
 

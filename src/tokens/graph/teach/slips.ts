@@ -1,6 +1,5 @@
 import type { TokenPool } from '../../../dataset/token-pool.ts';
-import type { DoubtedLabel } from '../../../learner/learner.ts';
-import { type Answer, labelled } from '../../../learner/learner.ts';
+import { type Answer, type DoubtedLabel, labelled } from '../../../learner/learner.ts';
 import { argMax, dot } from '../../../math/dense.ts';
 import { flipChances, logEvidence, type ProbitProcess } from '../../../math/probit.ts';
 import { columnsOf } from '../../../math/sparse.ts';
