@@ -19,7 +19,7 @@ import type { PlannerSetup } from '../interview/planner.ts';
 import type { Run } from '../interview/question-loop.ts';
 import type { Result } from '../interview/result.ts';
 import { AnswerLog } from '../journal/answer-log.ts';
-import { isAboutOtherClasses } from '../journal/job-match.ts';
+import { classChange } from '../journal/job-match.ts';
 import type { LearnerOptions } from '../learner/learner.ts';
 import type { ClaimKind } from '../rule/certificate.ts';
 import { classesOf } from '../rule/kinds.ts';
@@ -105,7 +105,7 @@ function learningRun<Of, Outcome>(
   if (options.budget !== undefined && more !== undefined)
     throw new InputError(`Give ${option('budget')} or ${option('more')}, not both.`);
   const targets = targetsFrom(options);
-  if (targets.length > 0 && log.answersOf(source).size > 0 && isAboutOtherClasses(dataset.journal, classes))
+  if (targets.length > 0 && log.answersOf(source).size > 0 && classChange(dataset.journal, classes) === 'unrelated')
     throw new InputError(
       `The journal's answers are about other classes than ${listed(trimmed(classes).map(quoted))}, so they are to another question. Start another journal with ${option('journal')}.`,
     );

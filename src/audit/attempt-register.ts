@@ -94,8 +94,12 @@ export class AttemptRegister {
     };
   }
 
-  /** A run that declares no classes goes on with those of the attempt. One that declares others asks another question. */
+  /**
+   * A run that declares no classes goes on with those of the attempt. One that declares others asks another question, and
+   * so does one whose source now holds other answers, even if only in rows that were never drawn.
+   */
   private hasGoal(state: AttemptState, goal: Goal): boolean {
+    if (state.record.salt && this.draw.salt && state.record.salt !== this.draw.salt) return false;
     // A rule that was given to audit keeps its own names, whatever the journal has renamed since.
     const earlier = state.record.by === 'audit' ? state.record : this.renamedGoal(state);
     const keysOf = (names: readonly string[]): string => JSON.stringify([...new Set(names.map(classKey))].sort());

@@ -94,6 +94,9 @@ function knowledgeOf(log: AnswerLog, entries: readonly Entry[], given: Given): K
     warnings: [
       ...spellingWarnings(classNames, declared),
       ...disagreements,
+      ...(given.sought === undefined || renamed(given.sought) === given.sought
+        ? []
+        : [`The journal renames ${quoted(given.sought)}, so ${option('positive')} is read as ${quoted(sought[0])}.`]),
       ...(overruled.length > 0
         ? [`For learning, the label column overrules the journal in ${rowNumbers(overruled)}.`]
         : []),

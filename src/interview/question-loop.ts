@@ -164,7 +164,11 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
 
   undoRename(): Promise<void> {
     return this.editClasses(async () => {
-      if (this.log.renamings.length > 0) await this.log.append({ type: 'undo-rename' });
+      const { renamings, attempts } = this.log;
+      if (renamings.length === 0) return;
+      if (attempts.some(({ at }) => at > renamings[renamings.length - 1].at))
+        throw new InputError('An audit has used the new name, so the renaming stands. Rename the class back instead.');
+      await this.log.append({ type: 'undo-rename' });
     });
   }
 
@@ -221,8 +225,8 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
     const isSameAsker =
       source === this.run.source.name ||
       [sourceNamed(source), this.run.source].every(({ kind }) => kind === 'function');
-    if (batch === undefined || !isSameAsker || entries.length >= batch.after + batch.size) return [];
-    const begun = entries.slice(batch.after);
+    const begun = entries.slice(batch?.after);
+    if (batch === undefined || !isSameAsker || begun.length === 0 || begun.length >= batch.size) return [];
     const whole = await this.run.agendaBefore(Math.min(...begun.map(({ at }) => at))).next(batch.size);
     const { asked, budget = Infinity } = this.run.agenda.progress();
     // Another run's options may make that agenda open an attempt, which was never saved and so must not be drawn for.

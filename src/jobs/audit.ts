@@ -36,7 +36,10 @@ export async function run(
       claim: job.population ? 'population' : 'file',
     });
   };
-  const found = await findJournal({ pathsAt: journalsOf(rulePath), startsAfresh: false, check, load }, job);
+  const found = await findJournal(
+    { pathsAt: journalsOf(rulePath), startsAfresh: false, check, load },
+    { ...job, classes: job.classes ?? classesOf(rule) },
+  );
   const start = (inputs: RunInputs<Row>): Run<Row, AuditResult> =>
     auditRun(rule, inputs, { recheck: source.rechecks, ...options });
   const { interview, saver, conduct } = await startFileRun({ found, source, mayAudit: true, saveTo: out, start }, host);

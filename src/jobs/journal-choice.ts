@@ -5,7 +5,7 @@ import { InputError, option } from '../common/messages.ts';
 import { openJournal } from '../files/journal-file.ts';
 import { ruleAt } from '../files/rule-saver.ts';
 import { AnswerLog } from '../journal/answer-log.ts';
-import { isAboutOtherClasses, isForOtherOutput } from '../journal/job-match.ts';
+import { classChange, isForOtherOutput } from '../journal/job-match.ts';
 import type { JournalRecord } from '../journal/record.ts';
 import type { Rule } from '../rule/rule.ts';
 import { STANDARD_INPUT } from '../table/bytes.ts';
@@ -15,7 +15,7 @@ import type { JobOptions } from './schemas.ts';
 export interface JournalSearch {
   /** The rule and the journal that a run would use first, second, and so on. */
   pathsAt(number: number): { readonly rule: string; readonly journal: string };
-  /** Set if the run starts a journal of its own when none is for its job. Otherwise it takes the first. */
+  /** Set if the run starts a journal of its own when none knows its table. Otherwise it takes the first. */
   readonly startsAfresh: boolean;
   /** The labelled table that the run writes, if it writes one, and whether a person answers for it. */
   readonly output?: string;
@@ -48,7 +48,7 @@ export async function findJournal(
 ): Promise<FoundJournal> {
   const { pathsAt, startsAfresh, load } = search;
   let first: FoundJournal | undefined;
-  let passedOver: string | undefined;
+  let passedOver: { why: string; mayUse: boolean } | undefined;
   for (let number = 1; ; number++) {
     const paths = { ...pathsAt(number), ...(named !== undefined && { journal: named }) };
     const isNew = !existsSync(paths.journal);
@@ -56,13 +56,12 @@ export async function findJournal(
     search.check(paths);
     const { journal, onRecord } = await openJournal(paths.journal);
     const output = search.output === undefined ? null : relative(dirname(paths.journal), search.output);
-    const isJudged = named === undefined && startsAfresh;
-    if (
-      isJudged &&
-      ((output !== null && isForOtherOutput(journal, output, search.isPerson === true)) ||
-        isAboutOtherClasses(journal, classes))
-    ) {
-      passedOver ??= isAboutOtherClasses(journal, classes) ? 'is about other classes' : 'was begun for another output';
+    const change = named === undefined ? classChange(journal, classes) : undefined;
+    if (change || (named === undefined && output !== null && isForOtherOutput(journal, output, !!search.isPerson))) {
+      passedOver ??= {
+        why: change ? 'is about other classes' : 'was begun for another output',
+        mayUse: change !== 'unrelated',
+      };
       continue;
     }
     if (first && file === STANDARD_INPUT)
@@ -77,12 +76,13 @@ export async function findJournal(
     const found = { ...loaded, rulePath: paths.rule, journalPath: paths.journal, log, sharesRule };
     if (named === undefined && loaded.dataset.isForeignJournal) {
       first ??= found;
-      passedOver ??= 'has no answer for any row of this table';
+      passedOver ??= { why: 'has no answer for any row of this table', mayUse: true };
       continue;
     }
     const usual = pathsAt(1).journal;
     if (!passedOver || !isNew) return found;
-    const warning = `${usual} ${passedOver}, so this job starts afresh, with its answers in ${paths.journal} and its rule in ${paths.rule}. If it asks the same question and should use those answers, add ${option('journal', usual)}.`;
+    const remedy = ` If it asks the same question and should use those answers, add ${option('journal', usual)}.`;
+    const warning = `${usual} ${passedOver.why}, so this job starts afresh, with its answers in ${paths.journal} and its rule in ${paths.rule}.${passedOver.mayUse ? remedy : ''}`;
     return { ...found, dataset: { ...found.dataset, warnings: [warning, ...found.dataset.warnings] } };
   }
 }

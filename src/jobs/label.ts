@@ -56,10 +56,9 @@ export async function run(job: JobOptions<'label'>, host: Host): Promise<Report<
     });
   };
   const pathsAt = job.rule === undefined ? numbered : journalsOf(job.rule);
-  const found = await findJournal(
-    { pathsAt, startsAfresh: true, output: out, isPerson: source.isPerson, check, load },
-    job,
-  );
+  // Two columns of one file are two outputs.
+  const output = column === 'prediction' ? out : `${out}#${column}`;
+  const found = await findJournal({ pathsAt, startsAfresh: true, output, isPerson: source.isPerson, check, load }, job);
   const { rulePath, journalPath } = found;
   const keep = await ruleToKeep(found);
   const start = (inputs: RunInputs<Row>): Run<Row, LabelResult> =>
@@ -125,7 +124,7 @@ function describeLabelling(result: LabelJobResult, predictions: LabelResult['pre
       draws > 0 &&
       describeClassFindings(byClass, 'The predictions by class, on the rows that were drawn to test them.'),
     goOn[stopReason],
-    `Wrote ${out}. The answers are in ${journal}, and a rule for later rows, with no certificate, in ${rulePath}.`,
+    `Wrote ${out}. The answers are in ${journal}, and a rule for later rows in ${rulePath}. The certificate is about the table, and not that rule.`,
   ]
     .filter(Boolean)
     .join('\n\n');

@@ -1,6 +1,6 @@
 import { formatFor, type Input, type Rule } from '../rule/rule.ts';
 import { type Source, sourceNamed } from '../rule/source.ts';
-import { classKey } from './class-names.ts';
+import { ClassNames } from './class-names.ts';
 import type {
   AnswerRecord,
   AttemptRecord,
@@ -151,8 +151,9 @@ export class AnswerLog {
     const first = this.renamings.find(({ at }) => at > since)?.at;
     if (first === undefined) return false;
     const answered = this.standing.flatMap((entry) => (entry.at < first ? (this.labelOf(entry, since) ?? []) : []));
+    const names = new ClassNames(this.table.declaredClasses ?? [], [name]);
     const isJoined = (other: string): boolean =>
-      classKey(other) !== classKey(name) && this.renamed(other, since) === this.renamed(name, since);
+      names.nameOf(other) !== names.nameOf(name) && this.renamed(other, since) === this.renamed(name, since);
     return [...new Set([...others, ...answered])].some(isJoined);
   }
 

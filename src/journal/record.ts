@@ -108,7 +108,7 @@ export interface AttemptRecord extends Subject {
   readonly classes?: readonly string[];
   /** A hash of the hints, pins and limit that the rule was learned under. */
   readonly constraints?: string;
-  /** A hash of what the source reads its answers from, so that changing those changes the draw. */
+  /** A hash of what the source reads its answers from, so that changing those ends the attempt and changes the draw. */
   readonly salt?: string;
   /** Tells whether a later table holds these rows too. */
   readonly sketch?: Sketch;

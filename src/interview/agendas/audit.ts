@@ -8,13 +8,15 @@ import {
   mistakesOf,
 } from '../../audit/findings.ts';
 import { isInFrame, positiveOf } from '../../audit/metrics.ts';
+import { InputError, option } from '../../common/messages.ts';
+import { quoted } from '../../common/wording.ts';
 import { type Contradiction, predictPool } from '../../dataset/pool-predictions.ts';
 import type { RowRequest } from '../../learner/learner.ts';
 import { BOLD_BETS } from '../../planning/bets.ts';
 import { type Cost, leastCostOf, refuseBudget } from '../../planning/least-cost.ts';
 import type { Certificate } from '../../rule/certificate.ts';
 import { WITHDRAWN } from '../../rule/describe-certificate.ts';
-import { hashOfRule, metCertificate, withoutCertificate } from '../../rule/kinds.ts';
+import { classesOf, hashOfRule, metCertificate, withoutCertificate } from '../../rule/kinds.ts';
 import type { Rule } from '../../rule/rule.ts';
 import type { OneOf } from '../result.ts';
 import type { Agenda, AgendaProgress } from './agenda.ts';
@@ -60,6 +62,12 @@ export class AuditAgenda implements Agenda<AuditResult> {
     this.ruleHash = hashOfRule(rule);
     this.budget = budget ?? (hasTarget ? undefined : UNTARGETED_BUDGET);
     this.cost = hasTarget ? this.checkCost() : undefined;
+    const { log } = register;
+    const outdated = classesOf(rule).find((name) => log.renamed(name, log.placeOf(rule)) !== name);
+    if (outdated !== undefined && this.attempt === undefined)
+      throw new InputError(
+        `The journal has renamed the class ${quoted(outdated)} since this rule was saved. Learn the rule again, or name another ${option('journal')}.`,
+      );
   }
 
   async next(count: number): Promise<RowRequest[]> {

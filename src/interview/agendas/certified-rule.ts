@@ -69,7 +69,7 @@ function uncertified({ certification, planner, ending, stopReason }: CertifyAgen
     : 'No lower target looks both affordable and better than always naming one class.';
   const why = beliefs
     ? `No rule was certified: on the answers so far, ${describeTargets(goal.aims)} is out of reach. ${instead} To try on regardless, give ${option('more')}.`
-    : `No rule was certified for ${describeTargets(goal.aims)}, after ${counted(latest?.state.record.number ?? 0, 'attempt')}.`;
+    : `No rule was certified for ${describeTargets(goal.aims)}${latest ? `, after ${counted(latest.state.record.number, 'attempt')}` : ''}.`;
   return {
     ...result,
     certificate: register.blankCertificate(result.rule, goal),

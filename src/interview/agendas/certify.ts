@@ -1,7 +1,7 @@
 import type { Attempt } from '../../audit/attempt.ts';
 import type { Entry } from '../../journal/answer-log.ts';
 import type { RowRequest } from '../../learner/learner.ts';
-import { decide } from '../../planning/decide.ts';
+import { type Decision, decide } from '../../planning/decide.ts';
 import { refuseBudget } from '../../planning/least-cost.ts';
 import { hashOfRule } from '../../rule/kinds.ts';
 import type { Rule } from '../../rule/rule.ts';
@@ -71,7 +71,7 @@ export class CertifyAgenda<Outcome> implements Agenda<Outcome> {
 
   progress(): AgendaProgress {
     const { running, learning } = this.certification;
-    const isAuditing = running !== undefined && this.ended === undefined;
+    const isAuditing = running !== undefined && (!running.isClosed || this.decideOn(running).action === 'draw');
     return { asked: learning.log.spent, budget: this.setup.budget, isAuditing, target: this.product.progress(this) };
   }
 
@@ -79,11 +79,15 @@ export class CertifyAgenda<Outcome> implements Agenda<Outcome> {
     return this.product.outcome(this);
   }
 
+  private decideOn(attempt: Attempt): Decision {
+    const decision = decide(this.planner.auditingState(attempt));
+    return decision.action === 'draw' && this.budgetLeft === 0 ? { action: 'stop' } : decision;
+  }
+
   /** Each step gives questions or an ending. It gives neither if it has opened or abandoned an attempt. */
   private async audit(attempt: Attempt, count: number): Promise<RowRequest[] | Ending | undefined> {
-    const decision = decide(this.planner.auditingState(attempt));
-    if (decision.action === 'draw' && this.budgetLeft > 0)
-      return attempt.nextDraws(Math.min(count, decision.count, this.budgetLeft));
+    const decision = this.decideOn(attempt);
+    if (decision.action === 'draw') return attempt.nextDraws(Math.min(count, decision.count, this.budgetLeft));
     if (decision.action !== 'abandon') return attempt.close().then(() => 'attempt-closed');
     const surprise = this.planner.reviewBehind(attempt)?.surpriseOf(attempt.sequence);
     await attempt.close({ abandoned: true, ...(surprise && { surprise }) });

@@ -46,7 +46,7 @@ export function filesNamedBy(command: string): Fingerprint {
   return Object.fromEntries(hashes);
 }
 
-/** The version of a program that the journal knows by this fingerprint, if it still answers as it did, or else a new one. */
+/** The latest version of a program that has this fingerprint and still answers as it did, or else a new one. */
 export async function currentVersion(
   base: Source,
   fingerprint: Fingerprint,
@@ -58,21 +58,22 @@ export async function currentVersion(
     record.type === 'columns' && record.program && isVersionOf(record.program.name, base) ? record.program : [],
   );
   // A file that the command has since created, such as a log, was no part of the first fingerprint and is never compared.
-  const known = earlier.findLast((program) =>
-    Object.entries(program.fingerprint).every(([key, hash]) => fingerprint[key] === hash),
+  const alike = earlier.filter((one) =>
+    Object.entries(one.fingerprint).every(([key, hash]) => fingerprint[key] === hash),
   );
-  const presumed = known ? sourceNamed(known.name) : earlier.length === 0 || 'name' in fingerprint ? base : undefined;
-  const change = presumed ? await changeInAnswers(presumed, log, probe) : 'Its files or its address have changed';
-  const source =
-    presumed && !change
-      ? presumed
-      : sourceVersion(base, 1 + new Set([base.name, ...earlier.map(({ name }) => name)]).size);
-  const last = presumed?.name ?? earlier.at(-1)?.name;
-  if (change)
-    host.warn([
-      `The source is not the one that gave the journal's answers. ${change}, so those answers still teach, but count for no certificate. If it answers as it did, add ${option('source', last)}${presumed ? ` ${option('recheck', 0)}` : ''}.`,
-    ]);
-  log.run = { ...log.run, program: { name: source.name, fingerprint: known?.fingerprint ?? fingerprint } };
+  if (earlier.length === 0 || 'name' in fingerprint) alike.unshift({ name: base.name, fingerprint });
+  let change = `Its files or its address have changed. If it answers as it did, add ${option('source', earlier.at(-1)?.name)}`;
+  for (const program of new Map(alike.reverse().map((one) => [one.name, one])).values()) {
+    log.run = { ...log.run, program };
+    const found = await changeInAnswers(sourceNamed(program.name), log, probe);
+    if (found === undefined) return sourceNamed(program.name);
+    change = found;
+  }
+  host.warn([
+    `The source is not the one that gave the journal's answers, so those still teach, but count for no certificate. ${change}.`,
+  ]);
+  const source = sourceVersion(base, 1 + new Set([base.name, ...earlier.map(({ name }) => name)]).size);
+  log.run = { ...log.run, program: { name: source.name, fingerprint } };
   return source;
 }
 

@@ -50,7 +50,9 @@ function programSource(program: Program, options: AnsweringOptions, host: Host):
       const [base, fingerprint] =
         name === undefined ? [program.base, program.fingerprint] : [sourceNamed(name), { name }];
       const source = await currentVersion(base, fingerprint, log, host, { rows: mayAudit ? recheck : 0, ask });
-      return { source, salt: shortHash(JSON.stringify(program.fingerprint)) };
+      // The files key the first draw only. From then on the journal tells the program's versions apart.
+      const isFirst = log.attempts.every(({ record }) => record.source !== source.name);
+      return { source, salt: isFirst ? shortHash(JSON.stringify(program.fingerprint)) : undefined };
     },
     async answer(fileInterview, { source, register: { log } }) {
       for (const [index, { record }] of log.answersOf(source)) {
