@@ -48,6 +48,28 @@ describe('the journal of a job', () => {
     expect((await job('label', other)).notes).toContain('is about other classes');
   });
 
+  test('a class that gives way to another starts afresh, for an audit too', async () => {
+    const rows = ROWS.map((row) => ({ ...row, urgency: row.score < 0.3 ? 'no' : 'urgent' }));
+    const { job, write } = jobspace({ 'in.csv': rows });
+    const ask = { file: 'in.csv', score: 'score', source: 'me', budget: 10 };
+    await job('ask', { ...ask, answersFrom: 'truth', classes: ['yes', 'no'] });
+    const second = await job('ask', { ...ask, answersFrom: 'urgency', classes: ['urgent', 'no'] });
+    expect(second).toMatchObject({ journal: 'rule.2.labels.jsonl', rule: { above: 'urgent', below: 'no' } });
+    write('rule.json', { ...RULE, above: 'late', below: 'early' });
+    write(
+      'in.csv',
+      rows.map((row) => ({ ...row, time: row.truth === 'yes' ? 'late' : 'early' })),
+    );
+    const audited = await job('audit', { rule: 'rule.json', file: 'in.csv', answersFrom: 'time', source: 'me' });
+    expect(audited).toMatchObject({ journal: 'rule.3.labels.jsonl', mistakes: [] });
+  });
+
+  test('another column of the same file is another output', async () => {
+    const { job } = jobspace({ 'in.csv': ROWS });
+    await job('label', LABEL);
+    expect(await job('label', { ...LABEL, column: 'urgent' })).toMatchObject({ rulePath: 'rule-2.json' });
+  });
+
   test('a certificate is not given again once another class is declared', async () => {
     const [rows, classes] = [tickets(200), ['billing', 'delivery', 'login']];
     const options = { text: 'message', accuracy: 0.8, ...memoryJournal() };
@@ -95,7 +117,31 @@ describe('a source that has changed', () => {
     expect(edited.certificate.source).not.toBe(certificate.source);
     expect(edited.certificate.attempt).toBe(2);
     const [, source] = /not the one that gave.*add `source: "(.*?)"`/.exec(edited.notes);
-    expect((await job('audit', { ...options, source })).certificate).toEqual(certificate);
+    expect((await job('audit', { ...options, source })).certificate).toMatchObject(certificate);
+  });
+
+  test('a script that is put back is the first source again', async () => {
+    const { job, write } = jobspace({ 'in.csv': ROWS, 'rule.json': RULE, 'judge.sh': '. ./rules', rules: JUDGE });
+    const options = { ...AUDIT, answersCmd: 'sh judge.sh' };
+    const { certificate } = await job('audit', options);
+    write('rules', 'echo yes');
+    expect((await job('audit', options)).certificate.source).not.toBe(certificate.source);
+    write('rules', JUDGE);
+    expect((await job('audit', options)).certificate).toMatchObject(certificate);
+  });
+
+  test('an answer column that is edited in rows that were never drawn loses its certificate', async () => {
+    const { job, read, write } = jobspace({ 'in.csv': ROWS, 'rule.json': RULE });
+    const options = { ...AUDIT, answersFrom: 'truth' };
+    expect((await job('audit', options)).certificate.verdict).toBe('met');
+    const records = read('rule.labels.jsonl').trim().split('\n').map(JSON.parse);
+    const drawn = new Set(records.filter(({ type }) => type === 'answer').map(({ cells }) => Number(cells[0])));
+    expect(drawn.size).toBeGreaterThan(5);
+    write(
+      'in.csv',
+      ROWS.map((row) => (drawn.has(row.score) ? row : { ...row, truth: row.truth === 'yes' ? 'no' : 'yes' })),
+    );
+    expect((await job('audit', options)).certificate).toMatchObject({ verdict: 'missed', attempt: 2 });
   });
 
   test('a model of the same name at another address is another source', async () => {
@@ -114,6 +160,20 @@ describe('a source that has changed', () => {
     expect(await auditBy((score) => (score >= 0.5 ? 'yes' : 'no'))).toBe('met');
     expect(await auditBy((score) => (score >= 0.5 ? 'no' : 'yes'))).toBe('missed');
   });
+});
+
+test('a renaming that an audit has used cannot be undone, and a rule from before it is not audited', async () => {
+  const [rows, kept] = [tickets(200), memoryJournal()];
+  const early = createInterview(rows, { text: 'message', budget: 15, ...kept });
+  await answerUntil(early, (row) => row.topic);
+  const { rule } = early.result();
+  await early.rename('login', 'accounts');
+  await expect(audit(rule, rows, { accuracy: 0.7, ...kept }, (row) => row.topic)).rejects.toThrow(
+    'has renamed the class "login"',
+  );
+  const later = createInterview(rows, { text: 'message', accuracy: 0.7, ...kept });
+  await answerUntil(later, (row) => (row.topic === 'login' ? 'accounts' : row.topic));
+  await expect(later.undoRename()).rejects.toThrow('the renaming stands');
 });
 
 test('a table that loses a row between audits stays on one account', async () => {
