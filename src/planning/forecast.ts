@@ -79,10 +79,10 @@ function auditCosts(
   errorFactor: number,
 ): (answered: number, learned: number) => { draws: number; closeCalls: number } {
   const [level, count] = [levelOf(target), risks.length];
-  const { closeCallWeight: weight, unforeseenShare, mostCloseCalls } = PLANNING;
+  const { closeCallWeight: weight, mostCloseCalls } = PLANNING;
   const [missesFrom, neutralsFrom] = [new Float64Array(count + 1), new Float64Array(count + 1)];
-  // Errors beyond those that are believed lie anywhere, and so does some share of those.
-  const foreseen = Math.min(1, errorFactor) * (1 - unforeseenShare);
+  // Errors beyond those that are believed may lie anywhere.
+  const foreseen = Math.min(1, errorFactor);
   const anywhere = ((errorFactor - foreseen) * risks.reduce((total, { miss }) => total + miss, 0)) / count;
   for (let at = count - 1; at >= 0; at--) {
     const { hit, miss } = risks[at];

@@ -53,8 +53,7 @@ export class Review {
       const profiles =
         sequence?.profiles ?? targets.map((one) => risks.profile(one, holdsAnswers ? answered : undefined));
       // A learner that converges early is a posterior, whose beliefs need no correction.
-      const bias =
-        labels === undefined || sequence ? 1 : holdsAnswers ? PLANNING.tableErrorFactor : PLANNING.ruleErrorFactor;
+      const bias = labels === undefined || sequence || holdsAnswers ? 1 : PLANNING.ruleErrorFactor;
       forecasts.set(
         key,
         forecastOf(profiles, {

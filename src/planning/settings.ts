@@ -12,11 +12,8 @@ export const PLANNING = {
 
   /** A rule's errors are taken to fall as this power of its labels. */
   learningRate: 0.4,
-  /** The multiple of a learner's believed errors to plan for, in a rule and in a labelled table. */
+  /** The multiple of a token learner's believed errors to plan for in a rule's audit, since it doubts more than it errs. */
   ruleErrorFactor: 0.7,
-  tableErrorFactor: 1.2,
-  /** Beliefs miss some errors altogether, so this share of them is taken to lie anywhere. */
-  unforeseenShare: 0.2,
   /** How many times likelier a close call is to be drawn. */
   closeCallWeight: 3,
   /** The largest share of the rows that count as close calls. */

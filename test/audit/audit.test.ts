@@ -193,8 +193,9 @@ describe('ask with a target', () => {
     expect([unbroken.certificate.verdict, unbroken.rule.certificate, unbroken.stopReason]).toEqual([
       'undecided',
       undefined,
-      'out-of-reach',
+      'budget',
     ]);
+    expect(unbroken.labelsUsed).toBe(160);
     for (let done = false; !done; ) {
       const interview = createInterview(items, { ...options, ...parts, journal: [...parts.journal] });
       for (let turn = 0; turn < 7 && !done; turn++) {

@@ -1,18 +1,22 @@
 import type { ScorePool } from '../../dataset/score-pool.ts';
 import type { Beliefs, OperatingPoint } from '../../learner/beliefs.ts';
+import { sum } from '../../math/dense.ts';
 import { type CutoffRule, cutoffRule } from '../../rule/rule.ts';
 import { readableCutoff } from '../readable-cutoff.ts';
+import type { Posterior } from './posterior.ts';
 import { tiesAt } from './ranks.ts';
 
 /** Each operating point calls this many times more rows positive than the one before. */
 const GROWTH = 1.02;
 
-/** `chanceAt` gives the chance that the row at a rank is of the first of `classes`, the positive one. */
+const MEDIAN_CURVES = 41;
+
+/** The posterior is about the first of the two classes, which is the positive one. */
 export function cutoffBeliefs(
   pool: ScorePool,
   rule: CutoffRule,
   [positive, negative]: readonly [string, string],
-  chanceAt: (rank: number) => number,
+  { chanceAt, curves }: Posterior,
 ): Beliefs {
   const { sorted, column } = pool;
   const size = sorted.length;
@@ -49,6 +53,17 @@ export function cutoffBeliefs(
     positives,
     adjustable: cutoffRule(column, rule.cutoff, isAbove ? positive : negative, isAbove ? negative : positive),
     operatingPoints,
+    // A few unlikely curves put many positive rows where no label lies, and they would drag a mean far down.
+    medianRecall(called) {
+      const recalls = curves(MEDIAN_CURVES, 0.5).map((curve) => {
+        const found = steps.map(({ count }, at) => {
+          const start = steps[at - 1]?.count ?? 0;
+          return (count - start) * curve.chanceAt(rankOf((start + count) >>> 1));
+        });
+        return sum(found.filter((_, at) => steps[at].count <= called)) / sum(found);
+      });
+      return recalls.sort((left, right) => left - right)[MEDIAN_CURVES >> 1];
+    },
     classes: [positive, negative],
     chancesOf(row) {
       const score = pool.scores[row];

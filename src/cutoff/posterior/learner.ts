@@ -113,7 +113,7 @@ export function createPosteriorLearner(pool: ScorePool, { seed }: LearnerOptions
     prior ??= new Prior(pool);
     const observations = observe(labels, yes);
     const posterior = withLocalFit(prior.given(observations), observations, pool);
-    return cutoffBeliefs(pool, rule(evidence).rule as CutoffRule, [yes, no], (rank) => posterior.chanceAt(rank));
+    return cutoffBeliefs(pool, rule(evidence).rule as CutoffRule, [yes, no], posterior);
   }
 
   /** Among the labels that the rule contradicts, those where such a label is rare. */

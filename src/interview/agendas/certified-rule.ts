@@ -88,5 +88,5 @@ function believedTradeOff({ name, rows: called }: ClassCoverage, beliefs: Belief
   const [recall, precision] = (['recall', 'precision'] as const).map(
     (metric) => expectedShare({ metric }, point, beliefs)[0],
   );
-  return { class: name, recall, precision };
+  return { class: name, recall: beliefs.medianRecall?.(called) ?? recall, precision };
 }
