@@ -1,4 +1,4 @@
-import type { ClassFinding, Measure } from '../audit/findings.ts';
+import type { ClassFinding, ShareFinding } from '../audit/findings.ts';
 import { textTable } from '../common/text-table.ts';
 import { clipped, counted, printable, quoted, wholeNumber } from '../common/wording.ts';
 import type { Contradiction } from '../dataset/pool-predictions.ts';
@@ -40,7 +40,7 @@ export function listContradictions(
 }
 
 /** Bounds are rounded outward. */
-function describeMeasure({ right, rows, lower, upper }: Measure): string[] {
+function describeShare({ right, rows, lower, upper }: ShareFinding): string[] {
   if (rows === 0) return ['no row', 'unknown'];
   return [`${right} of ${rows}`, `${Math.floor(100 * lower + 1e-9)}% to ${Math.ceil(100 * upper - 1e-9)}%`];
 }
@@ -51,8 +51,8 @@ export function describeClassFindings(
 ): string {
   const rows = findings.map(({ name, recall, precision }) => [
     printable(name),
-    ...describeMeasure(recall),
-    ...describeMeasure(precision),
+    ...describeShare(recall),
+    ...describeShare(precision),
   ]);
   const table = textTable([['class', 'found', 'recall', 'right', 'precision'], ...rows], [1, 2, 3, 4]);
   return `${heading}\nA wide range means that few were drawn:\n${table}`;

@@ -41,7 +41,7 @@ export function consistencyWarnings({ consistency, claims }: Certificate): strin
 }
 
 /** So many `right` of so many drawn `rows`, with one-sided bounds on the true share. */
-export interface Measure {
+export interface ShareFinding {
   readonly right: number;
   readonly rows: number;
   readonly lower: number;
@@ -51,8 +51,8 @@ export interface Measure {
 /** What the drawn rows say of one class. It is not part of the certificate. */
 export interface ClassFinding {
   readonly name: string;
-  readonly recall: Measure;
-  readonly precision: Measure;
+  readonly recall: ShareFinding;
+  readonly precision: ShareFinding;
 }
 
 /** A measure reads only as far into its own frame as the attempt's draws reach, so one that they do not sample stays unknown. */
@@ -60,7 +60,7 @@ export function classFindings({ sequence, labels }: Attempt): ClassFinding[] {
   const { rule, predictions } = sequence.chosen;
   const drawn = new Map(sequence.drawn.map((row) => [row, labels.get(row)]));
   const isUniform = sequence.record.aims.some(({ metric }) => metric !== 'precision');
-  const measure = (metric: 'recall' | 'precision', name: string): Measure => {
+  const measure = (metric: 'recall' | 'precision', name: string): ShareFinding => {
     const test = sequence.measure({ metric, class: name }, 1 - sequence.record.confidence);
     if (isUniform || metric === 'precision') test.advance(drawn);
     const rows = test.drawn.filter((row) => metric === 'precision' || drawn.get(row) === name);

@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import { chmod, open, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { chmod, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { fileError } from './file-errors.ts';
 
 /** Replaces a file whole or not at all: a crash leaves the old content. */
@@ -15,13 +15,7 @@ export async function writeAtomically(
   try {
     // A device or a pipe, such as /dev/null, has to be written in place.
     if (existing && !existing.isFile()) return await writeFile(path, content);
-    const file = await open(draft, 'w');
-    try {
-      await writeFile(file, content);
-      await file.sync();
-    } finally {
-      await file.close();
-    }
+    await writeFile(draft, content, { flush: true });
     if (existing) await chmod(draft, existing.mode);
     await rename(draft, target);
   } catch (error) {

@@ -28,7 +28,7 @@ export interface CertificationSetup {
 export class Certification {
   /** Whether the claim is about a labelled table. */
   readonly holdsAnswers: boolean;
-  private standing: { readonly records: number; readonly goal: Goal; readonly latest: Attempt | undefined } | undefined;
+  private cached: { readonly records: number; readonly goal: Goal; readonly latest: Attempt | undefined } | undefined;
 
   constructor(
     readonly learning: Learning,
@@ -100,10 +100,10 @@ export class Certification {
   }
 
   /** The goal follows the classes' names, so it is worked out again after each record. */
-  private refresh(): NonNullable<Certification['standing']> {
+  private refresh(): NonNullable<Certification['cached']> {
     const { learning, setup, register } = this;
     const { dataset, log } = learning;
-    if (this.standing?.records === log.records.length) return this.standing;
+    if (this.cached?.records === log.records.length) return this.cached;
     const { classNames } = learning.knowledge();
     const goal: Goal = {
       aims: withRenamedClasses(setup.targets, (name) => classNames.nameOf(log.renamed(name))),
@@ -114,8 +114,8 @@ export class Certification {
       ...(log.run.classes && { classes: log.run.classes.map((name) => log.renamed(name)) }),
     };
     const latest = register.current(goal, (state) => state.record.by === this.by && this.isUpToDate(state));
-    this.standing = { records: log.records.length, goal, latest };
-    return this.standing;
+    this.cached = { records: log.records.length, goal, latest };
+    return this.cached;
   }
 
   private get by(): AttemptRecord['by'] {

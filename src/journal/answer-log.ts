@@ -66,7 +66,7 @@ export class AnswerLog {
   run: Pick<RunRecord, 'classes' | 'output' | 'program'> = {};
   /** It goes up at each change that does more than add an answer. */
   revision = 0;
-  private standing: Entry[] = [];
+  private liveEntries: Entry[] = [];
   /** Whether anyone else holds that list, so that it must be copied before a change. */
   private isShared = false;
   /** How many answers stand for each row and source. */
@@ -91,7 +91,7 @@ export class AnswerLog {
   /** The answers in the order asked. The list is replaced at each change, so it can key a cache. */
   get entries(): readonly Entry[] {
     this.isShared = true;
-    return this.standing;
+    return this.liveEntries;
   }
 
   get input(): Input {
@@ -109,7 +109,7 @@ export class AnswerLog {
   }
 
   /** One source's latest answer for each row of the table, in the order in which it first answered them. */
-  answersOf({ name }: Pick<Source, 'name'>, entries: readonly Entry[] = this.standing): Map<number, Entry> {
+  answersOf({ name }: Pick<Source, 'name'>, entries: readonly Entry[] = this.liveEntries): Map<number, Entry> {
     const latest = new Map<number, Entry>();
     for (const entry of entries)
       if (entry.record.source === name && this.isInTable(entry.row)) latest.set(entry.row, entry);
@@ -150,7 +150,7 @@ export class AnswerLog {
   isMerged(name: string, since: number, others: readonly string[]): boolean {
     const first = this.renamings.find(({ at }) => at > since)?.at;
     if (first === undefined) return false;
-    const answered = this.standing.flatMap((entry) => (entry.at < first ? (this.labelOf(entry, since) ?? []) : []));
+    const answered = this.liveEntries.flatMap((entry) => (entry.at < first ? (this.labelOf(entry, since) ?? []) : []));
     const names = new ClassNames(this.table.declaredClasses ?? [], [name]);
     const isJoined = (other: string): boolean =>
       names.nameOf(other) !== names.nameOf(name) && this.renamed(other, since) === this.renamed(name, since);
@@ -226,16 +226,16 @@ export class AnswerLog {
   }
 
   private ownList(): Entry[] {
-    if (this.isShared) this.standing = [...this.standing];
+    if (this.isShared) this.liveEntries = [...this.liveEntries];
     this.isShared = false;
-    return this.standing;
+    return this.liveEntries;
   }
 
   /** The mistakes that one attempt shows may be another's too, so closing one makes the answers of all final. */
   private close({ attempt: id, abandoned = false, surprise }: CloseRecord, at: number): void {
     for (const attempt of this.attempts) {
       const isOwn = attempt.record.id === id;
-      const hasSecrets = this.standing.some(
+      const hasSecrets = this.liveEntries.some(
         (entry) => entry.record.attempt === attempt.record.id && this.isSecret(entry),
       );
       if (!isOwn && !hasSecrets && attempt.closedAt !== undefined) continue;
@@ -251,8 +251,8 @@ export class AnswerLog {
     const { batch, source } = entry.record;
     const isAskedLater = ({ record }: Entry): boolean =>
       batch !== undefined && record.batch?.after === batch.after && record.batch.slot > batch.slot;
-    let place = this.standing.length;
-    while (place > 0 && isAskedLater(this.standing[place - 1])) place--;
+    let place = this.liveEntries.length;
+    while (place > 0 && isAskedLater(this.liveEntries[place - 1])) place--;
     this.ownList().splice(place, 0, entry);
     this.count(entry.row, source, 1);
   }
@@ -260,9 +260,9 @@ export class AnswerLog {
   private remove(row: number, source: string): void {
     const isNamed = (entry: Entry<AnswerRecord | RecheckRecord>): boolean =>
       entry.row === row && entry.record.source === source;
-    const [place, recheck] = [this.standing.findLastIndex(isNamed), this.rechecks.findLastIndex(isNamed)];
+    const [place, recheck] = [this.liveEntries.findLastIndex(isNamed), this.rechecks.findLastIndex(isNamed)];
     if (place < 0) return;
-    if (recheck >= 0 && this.rechecks[recheck].at > this.standing[place].at) {
+    if (recheck >= 0 && this.rechecks[recheck].at > this.liveEntries[place].at) {
       this.rechecks.splice(recheck, 1);
       return;
     }

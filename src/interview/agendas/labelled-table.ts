@@ -33,7 +33,7 @@ function progress({ certification, planner: { lastForecast } }: CertifyAgenda<La
   const { running, goal, learning, setup } = certification;
   const [rows, answers] = [learning.dataset.rowCount, learning.log.answersOf(setup.source).size];
   const job = `Labelling ${counted(rows, 'row')} with ${describeTargets(goal.aims)}`;
-  const standing = {
+  const soFar = {
     fewestLabels: 0,
     drawn: running?.ownEntries.length ?? 0,
     ifStopped: 'Stopping now writes the table with no certificate. The run can go on later.',
@@ -41,10 +41,10 @@ function progress({ certification, planner: { lastForecast } }: CertifyAgenda<La
   const likely = running
     ? answers + (likelyDraws(running) ?? rows)
     : lastForecast && lastForecast.answers + lastForecast.labels;
-  if (likely === undefined) return { ...standing, cost: `${job}. An estimate of the cost follows after some answers.` };
+  if (likely === undefined) return { ...soFar, cost: `${job}. An estimate of the cost follows after some answers.` };
   const total = Math.max(answers + 1, Math.min(rows, Math.round(Number(likely.toPrecision(2)))));
   const cost = `${job} is likely to take about ${wholeNumber(total)} answers in all, ${percent(Math.min(1, total / rows))} of the table.`;
-  return { ...standing, cost, likelyMore: total - answers };
+  return { ...soFar, cost, likelyMore: total - answers };
 }
 
 function outcome(run: CertifyAgenda<LabelResult>): LabelResult {

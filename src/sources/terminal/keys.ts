@@ -1,3 +1,4 @@
+import { on } from 'node:events';
 import { emitKeypressEvents } from 'node:readline';
 import type { ReadStream } from 'node:tty';
 
@@ -9,45 +10,29 @@ export interface Key {
   readonly isPasted?: boolean;
 }
 
+type Press = [text: string | undefined, key: { name?: string; ctrl?: boolean }];
+
 /** Queues key presses, so that none is lost while an answer is being saved. */
 export class Keyboard {
-  private readonly pressed: Key[] = [];
+  private readonly presses: AsyncIterator<unknown[]>;
   private isPasting = false;
-  private wake: (() => void) | undefined;
 
   constructor(private readonly input: ReadStream) {
     emitKeypressEvents(input);
-    input.setRawMode(true);
-    input.on('keypress', this.onPress).on('end', this.onEnd).resume();
+    this.presses = on(input, 'keypress', { close: ['end'] });
+    input.setRawMode(true).resume();
   }
 
   async read(): Promise<Key> {
-    while (this.pressed.length === 0) {
-      await new Promise<void>((resolve) => {
-        this.wake = resolve;
-      });
-    }
-    return this.pressed.shift() as Key;
+    const { done, value = [] } = await this.presses.next();
+    const [text = '', { name, ctrl } = {}] = value as Press;
+    if (name === 'paste-start' || name === 'paste-end') this.isPasting = name === 'paste-start';
+    const isQuit = done || (ctrl && (name === 'c' || name === 'd'));
+    return { name: isQuit ? 'quit' : name, text: /\p{Cc}/u.test(text) ? '' : text, isPasted: this.isPasting };
   }
 
   close(): void {
-    this.input.off('keypress', this.onPress).off('end', this.onEnd).setRawMode(false).pause();
-  }
-
-  private readonly onPress = (text: string | undefined, { name, ctrl }: { name?: string; ctrl?: boolean }): void => {
-    if (name === 'paste-start' || name === 'paste-end') this.isPasting = name === 'paste-start';
-    const isQuit = ctrl && (name === 'c' || name === 'd');
-    this.push({
-      name: isQuit ? 'quit' : name,
-      text: text === undefined || /\p{Cc}/u.test(text) ? '' : text,
-      isPasted: this.isPasting,
-    });
-  };
-
-  private readonly onEnd = (): void => this.push({ name: 'quit', text: '' });
-
-  private push(key: Key): void {
-    this.pressed.push(key);
-    this.wake?.();
+    void this.presses.return?.();
+    this.input.setRawMode(false).pause();
   }
 }

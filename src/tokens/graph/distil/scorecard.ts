@@ -76,7 +76,7 @@ export class Scorecard {
     return gain;
   }
 
-  /** The best points for an entry, and their gain. The loss is convex, so a walk finds them. */
+  /** The best points for an entry, and their gain. The loss is convex, so single steps find them. */
   bestPoints(entry: CardEntry): { points: number; gain: number } {
     let { points } = entry;
     let gain = 0;
