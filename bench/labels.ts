@@ -7,10 +7,10 @@ import { chartFigure } from '../src/report/chart.ts';
 import { htmlPage } from '../src/report/html.ts';
 import { openEncoder } from '../src/services/encoders/encoder.ts';
 import type { Series } from '../src/theory/experiment.ts';
+import * as SETTINGS from '../src/tokens/settings.ts';
 import { median } from './command.ts';
-import { encodedTrial } from './labels/encoded.ts';
-import type { Measurement } from './labels/measure.ts';
-import { constantError, measure, scoreTrial, tokenTrial } from './labels/measure.ts';
+import type { Form, Measurement } from './labels/measure.ts';
+import { constantError, encodedTrial, measure, scoreTrial, tokenTrial } from './labels/measure.ts';
 import {
   type Kind,
   type Mode,
@@ -36,6 +36,10 @@ const { values, positionals } = parseArgs({
     peer: text,
     'peer-in': text,
     embed: text,
+    form: { ...text, multiple: true, default: ['rule'] },
+    names: { type: 'boolean' },
+    budgets: text,
+    set: { ...text, multiple: true, default: [] },
   },
 });
 if (positionals.length === 0) {
@@ -43,7 +47,9 @@ if (positionals.length === 0) {
     'Usage: npm run bench:labels -- DIR… [--kind tokens|tables|scores] [--mode active|passive] [--only A,B]',
   );
   console.error('       [--runs N] [--max-tokens N] [--report FILE.html] [--idle noise|row-number] [--peer NAME]');
-  console.error('       [--peer-in DIR] [--embed MODEL]');
+  console.error(
+    '       [--peer-in DIR] [--embed MODEL] [--form rule|model]… [--names] [--budgets 25,100] [--set VOTES.trust=0]…',
+  );
   process.exit(2);
 }
 
@@ -52,10 +58,19 @@ const percents = (shares: number[]): string => shares.map((share) => (100 * shar
 
 const maxTokens = values['max-tokens'] === undefined ? undefined : Number(values['max-tokens']);
 
+const forms = values.form as Form[];
+for (const change of values.set) {
+  const [group, name, value] = change.split(/[.=](?=\D)|=/);
+  if (!(name in Reflect.get(SETTINGS, group))) throw new Error(`There is no setting ${group}.${name}.`);
+  Reflect.get(SETTINGS, group)[name] = Number(value);
+}
+const budgetsOf = (kind: Kind): readonly number[] => values.budgets?.split(',').map(Number) ?? PROTOCOLS[kind].budgets;
+
 const encoder = values.embed === undefined ? undefined : await openEncoder(values.embed);
 
 interface Outcome extends Measurement {
   readonly name: string;
+  readonly form: Form;
   readonly theirs: number[] | undefined;
 }
 
@@ -72,29 +87,45 @@ function describe(kind: Kind, outcomes: Outcome[]): string {
       outcomes.flatMap(({ theirs }) => theirs ?? []),
     );
   const length = median(outcomes.flatMap(({ lengths }) => lengths));
-  const kept = median(outcomes.flatMap((outcome) => (outcome.kept.length > 0 ? [mean(outcome.kept)] : [])));
-  const rule = kind !== 'scores' ? `  tokens ${length}  kept ${kept?.toFixed(2)}` : '';
-  return `${ours.length > 0 ? `ratio ${ratio.toFixed(3)}` : 'no peer'}${rule}`;
+  const estimates = outcomes.flatMap((outcome) => outcome.estimates);
+  const holding = estimates.filter(({ lower, upper, truth }) => lower <= truth && truth <= upper).length;
+  const [width, bias] = [
+    median(estimates.map(({ lower, upper }) => upper - lower)),
+    mean(estimates.map(({ accuracy, truth }) => accuracy - truth)),
+  ];
+  return [
+    ours.length > 0 ? `ratio ${ratio.toFixed(3)}` : 'no peer',
+    length > 0 && `tokens ${length}`,
+    estimates.length > 0 &&
+      `estimate holds ${holding}/${estimates.length}, width ${(100 * width).toFixed(1)}, bias ${(100 * bias).toFixed(1)}`,
+  ]
+    .filter(Boolean)
+    .join('  ');
 }
 
-async function run(folder: string, name: string, kind: Kind, mode: Mode): Promise<Outcome> {
+async function run(folder: string, name: string, kind: Kind, mode: Mode): Promise<Outcome[]> {
   const plain = readTask(join(folder, kind, `${name}.csv`));
   const task = values.idle ? withIdleColumns(plain, values.idle as 'noise' | 'row-number') : plain;
-  const trial =
+  const bare =
     kind === 'scores'
       ? scoreTrial(task)
       : encoder
-        ? await encodedTrial(tokenTrial(task), task, encoder.embed)
+        ? await encodedTrial(task, encoder.embed)
         : tokenTrial(task, kind === 'tables');
-  const runs = Number(values.runs ?? PROTOCOLS[kind].runs);
-  const theirs = readPeerResults(values['peer-in'] ?? folder, kind, mode, values.peer).get(name);
-  const outcome = { name, theirs, ...measure(task, trial, { kind, mode, runs, maxTokens }) };
+  const trial = { ...bare, classes: values.names ? [...new Set(task.labels)].sort() : [] };
+  const [runs, budgets] = [Number(values.runs ?? PROTOCOLS[kind].runs), budgetsOf(kind)];
+  const all = readPeerResults(values['peer-in'] ?? folder, kind, mode, values.peer).get(name);
+  const theirs = all && budgets.map((budget) => all[PROTOCOLS[kind].budgets.findIndex((one) => one === budget)]);
   const constant = kind !== 'scores' ? constantError(task, trial) : undefined;
-  const excess = Math.max(...outcome.losses) - (constant ?? 1);
-  const note = excess > 0 ? `  ${(100 * excess).toFixed(2)} points over the common class` : '';
-  console.log(`${mode.padEnd(8)}${name.padEnd(22)}${percents(outcome.losses)}  ${describe(kind, [outcome])}${note}`);
-  if (encoder) console.log(`${'  its teacher'.padEnd(30)}${percents(outcome.teacherLosses)}`);
-  return outcome;
+  return measure(task, trial, { kind, mode, runs, budgets, forms, maxTokens }).map((measurement, at) => {
+    const outcome = { name, theirs, form: forms[at], ...measurement };
+    const excess = Math.max(...outcome.losses) - (constant ?? 1);
+    const note = excess > 0 ? `  ${(100 * excess).toFixed(2)} points over the common class` : '';
+    console.log(
+      `${mode.padEnd(8)}${forms[at].padEnd(6)}${name.padEnd(22)}${percents(outcome.losses)}  ${describe(kind, [outcome])}${note}`,
+    );
+    return outcome;
+  });
 }
 
 /** Prints a line for each task, and returns the typical curves: ours and the peer's. */
@@ -102,15 +133,17 @@ async function compare(kind: Kind, mode: Mode): Promise<Series[]> {
   const outcomes: Outcome[] = [];
   for (const folder of positionals) {
     for (const name of taskNames(folder, kind))
-      if (values.only?.split(',').includes(name) ?? true) outcomes.push(await run(folder, name, kind, mode));
+      if (values.only?.split(',').includes(name) ?? true) outcomes.push(...(await run(folder, name, kind, mode)));
   }
-  for (const wasTuned of [true, false]) {
-    const some = outcomes.filter(({ name }) => wasTunedOn(name) === wasTuned);
-    const which = `${some.length} ${wasTuned ? 'tuned on' : 'left out of tuning'}`;
-    if (some.length > 0) console.log(`${kind}, ${mode}, ${which}: ${describe(kind, some)}`);
+  for (const form of forms) {
+    for (const wasTuned of [true, false]) {
+      const some = outcomes.filter((outcome) => outcome.form === form && wasTunedOn(outcome.name) === wasTuned);
+      const which = `${some.length} ${wasTuned ? 'tuned on' : 'left out of tuning'}`;
+      if (some.length > 0) console.log(`${kind}, ${mode}, ${form}, ${which}: ${describe(kind, some)}`);
+    }
   }
-  const pairs = outcomes.flatMap(({ losses, theirs }) => (theirs ? [[losses, theirs]] : []));
-  const { budgets, cushion } = PROTOCOLS[kind];
+  const pairs = outcomes.flatMap(({ losses, theirs, form }) => (theirs && form === forms[0] ? [[losses, theirs]] : []));
+  const [budgets, { cushion }] = [budgetsOf(kind), PROTOCOLS[kind]];
   return (pairs.length > 0 ? ['fewlabel', 'scikit-learn'] : []).map((name, side) => ({
     name: `${name}, ${mode === 'active' ? 'asking' : 'given labels'}`,
     style: 'joined-dots',

@@ -2,7 +2,7 @@
 
 import { writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { textToEncode } from '../src/api/encoding.ts';
+import { textToEncode } from '../src/dataset/vectors.ts';
 import { openEncoder } from '../src/services/encoders/encoder.ts';
 import { readTask } from './labels/tasks.ts';
 

@@ -1,27 +1,57 @@
+import { type Embed, vectorSupplier } from '../../src/api/encoding.ts';
 import { createPosteriorLearner } from '../../src/cutoff/posterior/learner.ts';
+import { type Dataset, plainBuilder } from '../../src/dataset/dataset.ts';
 import { ScorePoolBuilder } from '../../src/dataset/score-pool.ts';
 import { type TokenPool, TokenPoolBuilder } from '../../src/dataset/token-pool.ts';
+import { PROBE, textsOfClass, type Vectors } from '../../src/dataset/vectors.ts';
+import type { Estimate } from '../../src/learner/estimate.ts';
 import type { Answer, Learner, LearnerOptions } from '../../src/learner/learner.ts';
+import { memoised } from '../../src/math/memoised.ts';
+import { encoderOf } from '../../src/rule/kinds.ts';
 import { createPredictor } from '../../src/rule/predictor.ts';
 import type { Rule } from '../../src/rule/rule.ts';
 import { inputColumns } from '../../src/rule/rule.ts';
-import { describeToken } from '../../src/rule/tokens/describe.ts';
+import { listingsOf } from '../../src/rule/tokens/edits.ts';
 import { createTokenLearner } from '../../src/tokens/default-learner.ts';
 import { type Kind, type Mode, PROTOCOLS, type Task } from './tasks.ts';
 
 export interface Trial {
   readonly poolSize: number;
+  /** The classes that the learner is told of. */
+  readonly classes?: readonly string[];
   createLearner(options: LearnerOptions): Learner;
   /** Error on held-out rows for tokens; regret on the pool for scores. */
   loss(rule: Rule): number;
-  teacherLoss?(answers: readonly Answer[]): number;
+  accuracy(rule: Rule): number;
 }
 
-function errorFrom(start: number, rule: Rule, { cells, labels }: Task): number {
+function errorFrom(start: number, rule: Rule, { cells, labels }: Task, vectors?: Vectors): number {
   const predictor = createPredictor(rule);
   let wrong = 0;
-  for (let row = start; row < cells.length; row++) if (predictor.predict(cells[row]) !== labels[row]) wrong++;
+  for (let row = start; row < cells.length; row++)
+    if (predictor.predict(cells[row], encoderOf(rule) && vectors?.ofRow(row)) !== labels[row]) wrong++;
   return wrong / (cells.length - start);
+}
+
+/** A text task's trial with an encoder. */
+export async function encodedTrial(task: Task, embed: Embed): Promise<Trial> {
+  const poolSize = Math.floor((task.cells.length * 3) / 4);
+  const texts = [PROBE.text, ...[...new Set(task.labels)].flatMap((name) => textsOfClass(name, undefined))];
+  async function encoded(rows: number): Promise<Dataset> {
+    const builder = plainBuilder({ text: task.columns, categories: [] }, { encoder: 'encoder' });
+    for (const cells of task.cells.slice(0, rows)) builder.add(cells);
+    const dataset = builder.build();
+    await vectorSupplier(dataset, embed)({ groups: [...Array(dataset.pool.groupCount).keys()], rows: 'all', texts });
+    return dataset;
+  }
+  const [{ pool, vectors }, whole] = [await encoded(poolSize), await encoded(task.cells.length)];
+  const loss = memoised((rule: Rule) => errorFrom(poolSize, rule, task, whole.vectors));
+  return {
+    poolSize,
+    createLearner: (options) => createTokenLearner(pool as TokenPool, { ...options, vectors }),
+    loss,
+    accuracy: (rule) => 1 - loss(rule),
+  };
 }
 
 /** A column called `text` is text. In a `mixed` table, one that holds only numbers is numbers. The rest are categories. */
@@ -37,11 +67,13 @@ export function tokenTrial(given: Task, mixed: boolean = false): Trial & { pool:
   const builder = new TokenPoolBuilder(input);
   for (const cells of task.cells.slice(0, poolSize)) builder.add(cells);
   const pool = builder.build();
+  const loss = memoised((rule: Rule) => errorFrom(poolSize, rule, task));
   return {
     pool,
     poolSize,
     createLearner: (options) => createTokenLearner(pool, options),
-    loss: (rule) => errorFrom(poolSize, rule, task),
+    loss,
+    accuracy: (rule) => 1 - loss(rule),
   };
 }
 
@@ -65,71 +97,66 @@ export function scoreTrial(task: Task): Trial {
     (least, cut) => Math.min(least, errorAt(cut, true, false), errorAt(cut, false, true)),
     1,
   );
+  const errorOf = (rule: Rule): number =>
+    rule.kind === 'cutoff' ? errorAt(rule.cutoff, rule.above === first, rule.below === first) : 1;
   return {
     poolSize: rows,
     createLearner: (options) => createPosteriorLearner(pool, options),
-    loss: (rule) =>
-      rule.kind === 'cutoff' ? errorAt(rule.cutoff, rule.above === first, rule.below === first) - best : 1,
+    loss: (rule) => errorOf(rule) - best,
+    accuracy: (rule) => 1 - errorOf(rule),
   };
 }
+
+export type Form = 'rule' | 'model';
 
 export interface Settings {
   readonly kind: Kind;
   readonly mode: Mode;
   readonly runs: number;
+  readonly budgets: readonly number[];
+  readonly forms: readonly Form[];
   readonly maxTokens?: number;
 }
 
 export interface Measurement {
   /** The mean loss at each budget. */
   readonly losses: number[];
-  readonly teacherLosses: number[];
   /** The tokens in each rule. */
   readonly lengths: number[];
-  /** For each run, the share of the tokens at 100 labels that are still there at 110. */
-  readonly kept: number[];
+  /** For each run, the estimate at about 100 labels, and the true accuracy. */
+  readonly estimates: (Estimate & { readonly truth: number })[];
 }
 
-const STEADINESS = { from: 100, to: 110 };
+const ESTIMATED_AT = [80, 100];
 
-const tokensOf = (rule: Rule): string[] =>
-  rule.kind === 'tokens'
-    ? rule.classes.flatMap(({ name, tokens }) => tokens.map((token) => `${name} ${describeToken(token)}`))
-    : [];
-
-/** One run serves every budget, since questions do not depend on the budget. */
-export function measure(task: Task, trial: Trial, { kind, mode, runs, maxTokens }: Settings): Measurement {
-  const { budgets, stride } = PROTOCOLS[kind];
-  const result: Measurement = {
-    losses: budgets.map(() => 0),
-    teacherLosses: budgets.map(() => 0),
-    lengths: [],
-    kept: [],
-  };
+/** One run serves every budget and both forms, since questions depend on neither. */
+export function measure(
+  task: Task,
+  trial: Trial,
+  { kind, mode, runs, budgets, forms, maxTokens }: Settings,
+): Measurement[] {
+  const results = forms.map((): Measurement => ({ losses: budgets.map(() => 0), lengths: [], estimates: [] }));
+  const { classes = [] } = trial;
   for (let run = 0; run < runs; run++) {
-    const learner = trial.createLearner({ seed: run, maxTokens });
+    const learners = forms.map((form) => trial.createLearner({ seed: run, maxTokens, form }));
     let answers: Answer[] = [];
-    const ruleAt = (budget: number): Rule => {
+    budgets.forEach((budget, at) => {
       while (answers.length < budget) {
-        const given = { row: (run * stride + answers.length) % trial.poolSize, reason: 'given' };
-        const [request] = mode === 'passive' ? [given] : learner.next({ answers, classes: [] }, 1);
+        const given = { row: (run * PROTOCOLS[kind].stride + answers.length) % trial.poolSize, reason: 'given' };
+        const [request] = mode === 'passive' ? [given] : learners[0].next({ answers, classes }, 1);
         if (request === undefined) break;
         answers = [...answers, { ...request, label: task.labels[request.row] }];
       }
-      return learner.rule({ answers, classes: [] }).rule;
-    };
-    budgets.forEach((budget, at) => {
-      const rule = ruleAt(budget);
-      const tokens = tokensOf(rule);
-      result.losses[at] += trial.loss(rule) / runs;
-      result.teacherLosses[at] += (trial.teacherLoss?.(answers) ?? 0) / runs;
-      result.lengths.push(tokens.length);
-      if (budget !== STEADINESS.from || tokens.length === 0) return;
-      const later = new Set(tokensOf(ruleAt(STEADINESS.to)));
-      result.kept.push(tokens.filter((token) => later.has(token)).length / tokens.length);
+      results.forEach(({ losses, lengths, estimates }, form) => {
+        const learned = learners[form].rule({ answers, classes });
+        losses[at] += trial.loss(learned.rule) / runs;
+        lengths.push(listingsOf(learned.rule).length);
+        const estimate = ESTIMATED_AT.includes(budget) ? learned.estimate?.() : undefined;
+        if (estimate) estimates.push({ ...estimate, truth: trial.accuracy(learned.rule) });
+      });
     });
   }
-  return result;
+  return results;
 }
 
 /** The test error of always answering the pool's commonest class; undefined unless there are two. */

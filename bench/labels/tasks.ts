@@ -53,7 +53,8 @@ const TUNED_ON = `banking77 bgl_logs card_fuel card_ids clickbait clinc_banking 
   news_sports phishing_sites polblogs_links product_titles sms_spam snips_intents trec_questions user_agents youtube_spam
   hotel_reviews_zh medical_abstracts movie_reviews reuters_grain search_snippets tweets_es url_categories
   dblp_acm_match face_distance gpt4_mmlu_confidence imagenet_hummingbird mrpc_overlap nab_anomaly occupancy_light
-  ontonotes_relation wdbc_perimeter adult_income dblp_acm_pairs diamond_cut occupancy wdbc`.split(/\s+/);
+  ontonotes_relation wdbc_perimeter adult_income dblp_acm_pairs diamond_cut occupancy wdbc abalone electricity htru2 pendigits
+  phone_churn rice segment`.split(/\s+/);
 
 /** A derived task, such as sms_spam.thin5, counts as its table does. */
 export const wasTunedOn = (name: string): boolean => TUNED_ON.includes(name.split('.')[0]);
@@ -74,5 +75,7 @@ export function readPeerResults(
   // On scores the peer's questions can be worse than random rows, and it is given the better of the two.
   const best = (results: PeerResults): number[] =>
     results[mode][peer].map((value, at) => (kind === 'scores' ? Math.min(value, results.passive[peer][at]) : value));
-  return new Map(Object.entries(tasks).map(([name, results]) => [name, best(results)]));
+  return new Map(
+    Object.entries(tasks).flatMap(([name, results]) => (results[mode]?.[peer] ? [[name, best(results)]] : [])),
+  );
 }

@@ -1,27 +1,67 @@
 import type { ClassFinding, ShareFinding } from '../audit/findings.ts';
+import { option, spell } from '../common/messages.ts';
 import { textTable } from '../common/text-table.ts';
 import { clipped, counted, printable, quoted, wholeNumber } from '../common/wording.ts';
 import type { Contradiction } from '../dataset/pool-predictions.ts';
 import type { Result } from '../interview/result.ts';
+import type { Estimate } from '../learner/estimate.ts';
 import { describeRule } from '../rule/describe.ts';
 import type { DescribeOptions } from '../rule/kind.ts';
+import { kindOf } from '../rule/kinds.ts';
 
 const CONTRADICTIONS_SHOWN = 10;
 const DOUBTS_SHOWN = 5;
 
 /** The rule with what it covers, and the answers that it contradicts. Warnings are left to the caller. */
 export function describeResult(result: Result, options: Omit<DescribeOptions, 'coverage'> = {}): string {
+  return spell(resultTemplate(result, options));
+}
+
+/** The same, with placeholders for the options that it names. */
+export function resultTemplate(result: Result, options: Omit<DescribeOptions, 'coverage'>): string {
   const { rule, coverage, plausibleRange, contradictions, doubts, labelsKnown, byClass, believed } = result;
   const parts = [describeRule(rule, { ...options, coverage })];
   if (believed) parts.push(describeBelieved(believed));
   if (byClass && !believed) parts.push(describeClassFindings(byClass));
   if (plausibleRange) parts.push(`Plausible range for the cut-off: ${plausibleRange[0]} to ${plausibleRange[1]}.`);
+  if (labelsKnown === 0) return [...parts, 'No row has a label, so nothing says how often this is right.'].join('\n\n');
+  if (result.estimate) parts.push(describeEstimate(result.estimate));
   const labels = counted(labelsKnown, 'label');
-  const heading = `The rule contradicts ${contradictions.length > 0 ? wholeNumber(contradictions.length) : 'none'} of the ${labels}`;
+  const heading = `The ${kindOf(rule).noun} contradicts ${contradictions.length > 0 ? wholeNumber(contradictions.length) : 'none'} of the ${labels}`;
   parts.push(listContradictions(heading + (contradictions.length > 0 ? ':' : '.'), contradictions));
   if (doubts.length > 0)
     parts.push(listContradictions('The labels that look most like slips, worth a second look:', doubts, DOUBTS_SHOWN));
   return parts.join('\n\n');
+}
+
+/** In points of accuracy: a smaller lead is within the error of an estimate. */
+const NOTICEABLE = 1;
+
+export function describeEstimate({
+  accuracy,
+  lower,
+  upper,
+  commonestShare,
+  gainsFromLabels,
+  modelAccuracy,
+}: Estimate): string {
+  const [own, commonest, ofModel] = [accuracy, commonestShare, modelAccuracy ?? 0].map((share) =>
+    Math.round(100 * share),
+  );
+  const range = `${Math.floor(100 * lower)}% to ${Math.ceil(100 * upper)}%`;
+  const isNoBetter = 100 * (accuracy - commonestShare) < Math.min(NOTICEABLE, 25 * (1 - commonestShare));
+  const ofForms =
+    100 * ((modelAccuracy ?? 0) - accuracy) >= NOTICEABLE
+      ? `To be readable, the rule gives up about ${counted(ofModel - own, 'point')}: ${option('form', 'model')} would be about ${ofModel}% right.`
+      : 'The rule gives up under a point against the model that it was made from.';
+  return [
+    `Estimated accuracy, which is not certified: about ${Math.min(own, 99)}% (${range}).`,
+    isNoBetter
+      ? `That is no better than always naming the commonest class, which would be ${commonest}% right.`
+      : `Always naming the commonest class would be ${commonest}% right.`,
+    gainsFromLabels ? 'More labels are likely to help.' : 'More labels are unlikely to change much.',
+    ...(modelAccuracy === undefined ? [] : [ofForms]),
+  ].join('\n');
 }
 
 export function listContradictions(

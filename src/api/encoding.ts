@@ -1,60 +1,64 @@
-// Fetches the vectors that a learner wants, so that the learner itself never waits for anything.
+// Fetches the vectors that are wanted, so that learners and models never wait for anything.
 
 import { InputError, option } from '../common/messages.ts';
-import { clipped, counted, quoted } from '../common/wording.ts';
+import { counted, quoted } from '../common/wording.ts';
 import type { Dataset } from '../dataset/dataset.ts';
-import type { TokenPool } from '../dataset/token-pool.ts';
-import { SuppliedVectors, VectorCheck } from '../dataset/vectors.ts';
-import type { Evidence, Learner } from '../learner/learner.ts';
+import { SuppliedVectors } from '../dataset/supplied-vectors.ts';
+import { PROBE, probeOf, textToEncode, VectorCheck, type VectorRequest } from '../dataset/vectors.ts';
+import { dot, unit } from '../math/dense.ts';
+import type { Model, ModelEncoder } from '../rule/rule.ts';
 
 /** Gives a vector for each text, in order. No text is blank or longer than 1,000 characters. */
 export type Embed = (texts: string[]) => Promise<readonly ArrayLike<number>[]>;
 
-/** Sentence encoders are trained on about this much, and their time grows faster than a text's length. */
-const LONGEST_TEXT = 1000;
+const REMEDY = `Check the encoder, or name another with ${option('embed')}.`;
 
-type Table = Pick<Dataset, 'pool' | 'vectors' | 'inputCellsOf'>;
+async function encode(embed: Embed, texts: readonly string[], check: VectorCheck): Promise<Map<string, Float32Array>> {
+  const replies = texts.length > 0 ? await embed([...texts]) : [];
+  if (replies?.length !== texts.length)
+    throw new InputError(`The encoder got ${counted(texts.length, 'text')}, and must give a vector for each.`);
+  return new Map(texts.map((text, at) => [text, check.checked(replies[at], () => `for ${quoted(text)}`, REMEDY)]));
+}
 
-/** A function that supplies whatever the learner lacks for some evidence. It does nothing unless there is an encoder. */
+/** A function that supplies whatever a dataset lacks for a request. It does nothing unless there is an encoder. */
 export function vectorSupplier(
-  { pool, vectors, inputCellsOf }: Table,
+  { vectors }: Pick<Dataset, 'vectors'>,
   embed: Embed | undefined,
-): (learner: Learner, evidence: Evidence) => Promise<void> {
+): (request: VectorRequest) => Promise<void> {
   const check = new VectorCheck();
-  return async (learner, evidence) => {
-    if (!embed || !learner.vectorsWanted || pool.kind !== 'tokens' || !(vectors instanceof SuppliedVectors)) return;
-    const { groups, names } = vectors.lacking(learner.vectorsWanted(evidence));
-    const [ofGroups, ofNames] = [textsOf(groups, pool, inputCellsOf), names.map(textOfName)];
-    const texts = [...new Set([...ofGroups.values(), ...ofNames])].filter((text) => text !== '').sort();
-    const replies = texts.length > 0 ? await embed([...texts]) : [];
-    if (replies?.length !== texts.length)
-      throw new InputError(`The encoder got ${counted(texts.length, 'text')}, and must give a vector for each.`);
-    const remedy = `Check the encoder, or name another with ${option('embed')}.`;
-    const byText = new Map(
-      texts.map((text, at) => [text, check.checked(replies[at], () => `for ${quoted(text)}`, remedy)]),
-    );
-    for (const [group, text] of ofGroups) vectors.groups.set(group, byText.get(text));
-    for (const [at, name] of names.entries()) vectors.names.set(name, byText.get(ofNames[at]));
+  return async (request) => {
+    if (!embed || !(vectors instanceof SuppliedVectors)) return;
+    for (let texts = vectors.lacking(request); texts.length > 0; texts = vectors.lacking(request))
+      vectors.add(await encode(embed, texts, check));
   };
 }
 
-export function textToEncode(textCells: readonly string[]): string {
-  return clipped(textCells.join('\n').trim(), LONGEST_TEXT).replace(/\p{Cs}/gu, '\ufffd');
+/** Two copies of one encoder agree far more closely than this, even if one has been quantised. */
+const LEAST_LIKENESS = 0.9;
+
+/** Throws an InputError unless `embed` gives the vectors that a model was learned on. */
+export async function checkEncoder(
+  { name = '', width, probe = [] }: ModelEncoder,
+  embed: Embed | undefined,
+): Promise<Embed> {
+  const own = `The model was learned with the encoder ${quoted(name)}`;
+  if (embed === undefined) throw new InputError(`${own}, and needs it to run. Give it with ${option('embed')}.`);
+  const [vector] = (await encode(embed, [PROBE.text], new VectorCheck())).values();
+  const [now, before] = [probeOf(vector), probe].map((entries) => unit(Float64Array.from(entries)));
+  const isSame = dot(now, 0, before, 0, now.length) >= LEAST_LIKENESS || String(probeOf(vector)) === String(probe);
+  if (vector.length === width && isSame) return embed;
+  const fault =
+    vector.length === width ? 'other vectors' : `vectors of ${counted(vector.length, 'number')}, not ${width}`;
+  throw new InputError(`${own}, but this one gives ${fault}. Give the model's own encoder with ${option('embed')}.`);
 }
 
-/** A group's rows may differ in case and punctuation. The least text stands for it, whatever the order of the file. */
-function textsOf(groups: readonly number[], pool: TokenPool, inputCellsOf: Table['inputCellsOf']): Map<number, string> {
-  const texts = new Map<number, string>();
-  for (const row of Int32Array.from(groups.flatMap((group) => Array.from(pool.rowsOf(group)))).sort()) {
-    const text = textToEncode(inputCellsOf(row).slice(0, pool.input.text.length));
-    const known = texts.get(pool.groupOfRow[row]);
-    if (known === undefined || text < known) texts.set(pool.groupOfRow[row], text);
-  }
-  return texts;
-}
-
-/** `card_arrival` and `PlayMusic` as words. A name with no word in it, such as 1, says nothing. */
-function textOfName(name: string): string {
-  const words = name.replace(/(?<=\p{Ll})(?=\p{Lu})|[_-]+/gu, ' ').trim();
-  return /\p{L}/u.test(words) ? clipped(words, LONGEST_TEXT) : '';
+/** The vector for each row of input cells. A row with no text has none. */
+export async function encodeRows(
+  model: Model,
+  embed: Embed,
+  rows: readonly (readonly string[])[],
+): Promise<(Float32Array | undefined)[]> {
+  const texts = rows.map((cells) => textToEncode(cells.slice(0, model.text.length)));
+  const vectors = await encode(embed, [...new Set(texts.filter(Boolean))], new VectorCheck(model.encoder?.width));
+  return texts.map((text) => vectors.get(text));
 }

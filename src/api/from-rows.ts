@@ -13,14 +13,14 @@ import type { Known, Result } from '../interview/result.ts';
 import { AnswerLog } from '../journal/answer-log.ts';
 import type { JournalRecord } from '../journal/record.ts';
 import { checkRecord } from '../journal/schema.ts';
-import { cellText } from '../rule/cells.ts';
+import { cellText, vectorText } from '../rule/cells.ts';
 import { inputOf } from '../rule/kinds.ts';
-import { type CutoffRule, type Input, inputColumns, type Rule, type TokenRule } from '../rule/rule.ts';
+import { type CutoffRule, type Input, inputColumns, type Model, type Rule, type TokenRule } from '../rule/rule.ts';
 import { parseRule } from '../rule/rule-json.ts';
 import { sourceNamed, sourceOf } from '../rule/source.ts';
 import { type Answerer, conduct } from './conduct.ts';
 import type { Embed } from './encoding.ts';
-import { encoderPlan, inputFrom } from './inputs.ts';
+import { encoderPlan, inputFrom, planFor } from './inputs.ts';
 import { checkOptions } from './option-schema.ts';
 import {
   type AskOptions,
@@ -48,12 +48,13 @@ function datasetFrom(
   input: Input,
   options: LearnOptions & EncoderOptions,
   forQuestions: boolean,
+  vectorPlan: ReturnType<typeof planFor> = encoderPlan(options),
 ): Dataset {
   if (rows.length === 0) throw new InputError('The table has no rows. Pass at least one.');
   const names = new Set<string>();
   for (const row of rows) for (const name of Object.keys(row)) names.add(name);
   const columns = [...names];
-  for (const name of [...inputColumns(input), options.label, options.vectors]) {
+  for (const name of [...inputColumns(input), options.label, vectorPlan.vectorColumn]) {
     if (name === undefined || names.has(name)) continue;
     if (!rows.some((row) => valueAt(row, name) !== undefined)) throw missingColumn(columns, name);
     names.add(name);
@@ -69,13 +70,12 @@ function datasetFrom(
     unlabelled,
     journal,
     forQuestions,
-    ...encoderPlan(options),
+    ...vectorPlan,
   });
   rows.forEach((row, index) => {
-    const cells = columns.map((column) => {
-      const cell = valueAt(row, column);
-      return column === options.vectors && ArrayBuffer.isView(cell) ? `[${cell}]` : cellText(cell);
-    });
+    const cells = columns.map((column) =>
+      (column === vectorPlan.vectorColumn ? vectorText : cellText)(valueAt(row, column)),
+    );
     locating(
       () => `Row ${index + 1}`,
       () => builder.add(cells),
@@ -93,7 +93,14 @@ type ByTokens = { readonly score?: undefined } & (
   | { readonly numbers: Columns }
 );
 
+type AsModel = { readonly form: 'model' };
+
 /** With an encoder, it has to wait for the vectors. */
+export function learn(
+  rows: readonly object[],
+  options: LearnOptions & EncoderOptions & AsModel & { readonly embed: Embed },
+): Promise<Result<Model>>;
+export function learn(rows: readonly object[], options: LearnOptions & AsModel): Result<Model>;
 export function learn(
   rows: readonly object[],
   options: LearnOptions & EncoderOptions & { readonly embed: Embed },
@@ -128,7 +135,7 @@ function interviewOf<Of extends object, Outcome extends Result | AuditResult>(
   rule?: Rule,
 ): Interview<Of, Outcome> {
   const { options, warnings } = checkedFor(entry, given);
-  const dataset = datasetFrom(rows, rule ? inputOf(rule) : inputFrom(options), options, true);
+  const dataset = datasetFrom(rows, rule ? inputOf(rule) : inputFrom(options), options, true, rule && planFor(rule));
   const unnamed = entry.startsWith('create')
     ? sourceOf('person')
     : sourceOf('function', String(dataset.journal.length));
@@ -151,6 +158,11 @@ export function createInterview<Of extends object>(rows: readonly Of[], options:
   return interviewOf('createInterview', rows, options, askRun);
 }
 
+export function ask<Of extends object>(
+  rows: readonly Of[],
+  options: AskOptions & AsModel,
+  answerer: Answerer<Of>,
+): Promise<Result<Model>>;
 export function ask<Of extends object>(
   rows: readonly Of[],
   options: AskOptions & ByScore,

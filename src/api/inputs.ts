@@ -3,7 +3,8 @@
 import { InputError, option } from '../common/messages.ts';
 import { quoted } from '../common/wording.ts';
 import type { DatasetPlan } from '../dataset/dataset.ts';
-import { type Input, inputColumns, numberColumns, tokenInput } from '../rule/rule.ts';
+import { encoderOf } from '../rule/kinds.ts';
+import { type Input, inputColumns, numberColumns, type Rule, tokenInput } from '../rule/rule.ts';
 import type { EncoderOptions, InputOptions } from './options.ts';
 
 export function inputFrom({ score, text = [], categories = [], numbers = [] }: InputOptions): Input {
@@ -40,4 +41,10 @@ export function encoderPlan({
       `An encoder reads text. Name its columns with ${option('text')}, or leave out ${option('embed')}.`,
     );
   return { encoder: encoder || 'function' };
+}
+
+/** What a dataset needs if a saved rule is to be run on it. */
+export function planFor(rule: Rule): Pick<DatasetPlan, 'encoder' | 'vectorColumn' | 'vectorWidth'> {
+  const { name, column, width } = encoderOf(rule) ?? {};
+  return { encoder: name, vectorColumn: column, vectorWidth: width };
 }

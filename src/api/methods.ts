@@ -60,7 +60,7 @@ const TOKEN_METHODS: readonly Method<TokenPool>[] = [
 ];
 
 export function chooseMethod(
-  { pool, vectors }: Pick<Dataset, 'pool' | 'vectors'>,
+  { pool, vectors, rowCount }: Pick<Dataset, 'pool' | 'vectors' | 'rowCount'>,
   command: Command,
   options: LearnOptions & EncoderOptions,
 ): ChosenMethod {
@@ -69,11 +69,13 @@ export function chooseMethod(
   const settings = {
     ...options,
     vectors,
+    rowCount,
     seed,
     epsilon,
     delta,
     noise: pool.kind === 'tokens' ? options.noise || undefined : options.noise,
   };
+  if (options.form === 'model') checkModelOptions(pool, options);
   if (pool.kind === 'cutoff') {
     const { name, create } = findMethod(CUTOFF_METHODS, command, options, 'a score');
     return { name, learner: create(pool, settings), takesHints: false, twoClassesOnly: 'A cut-off' };
@@ -83,6 +85,16 @@ export function chooseMethod(
     throw new InputError(`The method ${name} reads no numbers. Leave out ${option('method')} or ${option('numbers')}.`);
   const twoClassesOnly = name === TOKEN_METHODS[0].name ? undefined : `The method ${name}, unlike the default,`;
   return { name, learner: create(pool, settings), takesHints: takes.includes('hints'), twoClassesOnly };
+}
+
+function checkModelOptions(pool: Pool, { method = TOKEN_METHODS[0].name, maxTokens }: LearnOptions): void {
+  const model = option('form', 'model');
+  if (pool.kind === 'cutoff')
+    throw new InputError(`One score gives a cut-off. Leave out ${model}, or name the column in ${option('numbers')}.`);
+  if (method !== TOKEN_METHODS[0].name)
+    throw new InputError(`Only the default method makes a model. Leave out ${option('method')} or ${model}.`);
+  if (maxTokens !== undefined)
+    throw new InputError(`${option('maxTokens')} shortens a rule. Leave it out, or leave out ${model}.`);
 }
 
 /** `ask`, unless the method can only learn from given labels. */

@@ -13,6 +13,7 @@ import {
   list,
   numberWhere,
   type OptionsOf,
+  oneOf,
   section,
   share,
   text,
@@ -40,6 +41,7 @@ export const LEARNING = section('Learning', {
   maxTokens: countFrom(1)('count', 'list at most this many tokens in the rule'),
   hints: hintTable('class=words', 'words that speak for a class, as spam=free,claim; may be repeated'),
   ignore: list('words', 'words to keep out of the rule'),
+  form: oneOf('rule', 'model')('form', '"rule", which a person can read (the default), or "model", which errs less'),
   ...SEED,
   ...POSITIVE,
 });
@@ -134,10 +136,32 @@ const CONDUCT = {
   signal: code<AbortSignal>('a signal that ends the interview with the outcome so far'),
 };
 
-const LEARN = { ...INPUT, ...LEARNING, ...METHOD, ...JOURNAL, ...KEEP };
-const LABELLING = { ...INPUT, ...LEARNING, ...JOURNAL, ...KEEP, ...ENCODER, ...SOURCE, ...TARGETS, ...BUDGET };
+const isTable = (holds: (value: unknown) => boolean) => (table: unknown) =>
+  typeof table === 'object' && table !== null && Object.values(table).every(holds);
+const isText = (value: unknown): boolean => typeof value === 'string';
+
+const DESCRIBED = {
+  descriptions: code<Readonly<Record<string, string>>>('a sentence for each class, by its name', isTable(isText)),
+  examples: code<Readonly<Record<string, readonly string[]>>>(
+    'a list of typical texts for each class, by its name',
+    isTable((texts) => Array.isArray(texts) && texts.every(isText)),
+  ),
+};
+
+const LEARN = { ...INPUT, ...LEARNING, ...DESCRIBED, ...METHOD, ...JOURNAL, ...KEEP };
+const LABELLING = {
+  ...INPUT,
+  ...LEARNING,
+  ...DESCRIBED,
+  ...JOURNAL,
+  ...KEEP,
+  ...ENCODER,
+  ...SOURCE,
+  ...TARGETS,
+  ...BUDGET,
+};
 const INTERVIEW = { ...LABELLING, ...METHOD, ...BAND };
-const AUDITING = { ...JOURNAL, ...SOURCE, ...TARGETS, ...AUDIT };
+const AUDITING = { ...JOURNAL, ...ENCODER, descriptions: DESCRIBED.descriptions, ...SOURCE, ...TARGETS, ...AUDIT };
 
 export const LIBRARY_SCHEMAS = {
   learn: { ...LEARN, ...ENCODER },

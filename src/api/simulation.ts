@@ -14,6 +14,7 @@ import { hintsFrom } from './hints.ts';
 import { encoderPlan } from './inputs.ts';
 import { chooseMethod, commandOf } from './methods.ts';
 import type { EncoderOptions, LearnOptions } from './options.ts';
+import { columnReader, type RowVector, rowEncoder } from './row-vectors.ts';
 
 export interface LabelledRow {
   readonly cells: readonly string[];
@@ -101,6 +102,8 @@ function curveOf(name: string, runs: readonly number[][]): Curve {
 
 /** One split into a pool, in random order, and held-out rows. */
 class Trial {
+  private encoded: RowVector[] | undefined;
+
   constructor(
     private readonly input: Input,
     private readonly pool: readonly LabelledRow[],
@@ -112,7 +115,7 @@ class Trial {
   async errors(options: SimulationOptions): Promise<Map<string, number[]>> {
     const whole = this.datasetOf(this.pool, options);
     const command = commandOf(whole.pool, options.method);
-    const plain = { seed: options.seed, maxTokens: options.maxTokens };
+    const plain = { seed: options.seed, maxTokens: options.maxTokens, form: options.form };
     const { name } = chooseMethod(whole, command, options);
     const alone: number[] = [];
     for (const count of this.counts)
@@ -122,7 +125,21 @@ class Trial {
         command === 'ask' ? `asking (${name})` : `${name}, random rows`,
         await this.replay(whole, command, options, this.counts),
       ],
-      ['random rows', await this.replay(whole, 'learn', { ...plain, embed: options.embed }, this.counts)],
+      [
+        'random rows',
+        await this.replay(
+          whole,
+          'learn',
+          {
+            ...plain,
+            embed: options.embed,
+            classes: options.classes,
+            descriptions: options.descriptions,
+            examples: options.examples,
+          },
+          this.counts,
+        ),
+      ],
       ['no unlabeled data', alone],
     ]);
   }
@@ -145,9 +162,18 @@ class Trial {
     refuseThirdClass(this.classes, twoClassesOnly);
     const hints = hintsFrom(options, this.input);
     const supplyVectors = vectorSupplier(dataset, options.embed);
-    let evidence: Evidence = { answers: [], classes: options.classes ?? [], hints };
+    const { classes = [] } = options;
+    const descriptions = new Map(
+      classes.map((name) => [
+        name,
+        [options.descriptions, options.examples].flatMap((table = {}) =>
+          Object.hasOwn(table, name) ? table[name] : [],
+        ),
+      ]),
+    );
+    let evidence: Evidence = { answers: [], classes, descriptions, hints };
     async function consult<Value>(work: () => Value): Promise<Value> {
-      await supplyVectors(learner, evidence);
+      await supplyVectors((dataset.vectors && learner.vectorsWanted?.(evidence)) ?? {});
       return explainingAssumptions(name, dataset, evidence, work);
     }
     const errors: number[] = [];
@@ -161,13 +187,19 @@ class Trial {
         const answer: Answer = { ...request, label: this.pool[request.row].label };
         evidence = { ...evidence, answers: [...evidence.answers, answer] };
       }
-      errors.push(this.errorOf((await consult(() => learner.rule(evidence))).rule));
+      errors.push(await this.errorOf((await consult(() => learner.rule(evidence))).rule, options));
     }
     return errors;
   }
 
-  private errorOf(rule: Rule): number {
-    const predictor = createPredictor(rule);
-    return this.heldOut.filter(({ cells, label }) => predictor.predict(cells) !== label).length / this.heldOut.length;
+  private async errorOf(rule: Rule, { embed }: SimulationOptions): Promise<number> {
+    const [heldOut, predictor, read] = [this.heldOut, createPredictor(rule), columnReader(rule)];
+    const encode = await rowEncoder(rule, embed);
+    if (encode) this.encoded ??= await encode(heldOut.map(({ cells }) => cells));
+    const wrong = heldOut.filter(
+      ({ cells, label, vector = '' }, row) =>
+        predictor.predict(cells, encode ? this.encoded?.[row] : read?.(vector)) !== label,
+    );
+    return wrong.length / heldOut.length;
   }
 }

@@ -22,10 +22,10 @@ import { AnswerLog } from '../journal/answer-log.ts';
 import { classChange } from '../journal/job-match.ts';
 import type { LearnerOptions } from '../learner/learner.ts';
 import type { ClaimKind } from '../rule/certificate.ts';
-import { classesOf } from '../rule/kinds.ts';
+import { classesOf, encoderOf } from '../rule/kinds.ts';
 import type { Rule } from '../rule/rule.ts';
 import { parseRule } from '../rule/rule-json.ts';
-import { vectorSupplier } from './encoding.ts';
+import { checkEncoder, vectorSupplier } from './encoding.ts';
 import { hintsFrom } from './hints.ts';
 import { chooseMethod } from './methods.ts';
 import {
@@ -48,6 +48,14 @@ export interface RunInputs<Of> extends Pick<Run<Of, unknown>, 'source' | 'warnin
 
 const trimmed = (names: readonly string[] = []): string[] => names.map((name) => name.trim());
 
+/** A class is declared by being described, too. */
+function describedClasses({ classes, descriptions = {}, examples = {} }: LearnOptions): string[] {
+  const names = trimmed([...Object.keys(descriptions), ...Object.keys(examples)]);
+  const stray = classes && names.find((name) => !trimmed(classes).includes(name));
+  if (stray === undefined) return names;
+  throw new InputError(`${quoted(stray)} is described, but ${option('classes')} does not name it. Check its spelling.`);
+}
+
 function learningSetup(
   dataset: Dataset,
   command: Command,
@@ -61,7 +69,11 @@ function learningSetup(
     given: {
       ...known,
       answers: givenAnswers(dataset, options.seed ?? 0),
-      classes: [...new Set([...trimmed(options.classes), ...(dataset.declaredClasses ?? [])])],
+      classes: [
+        ...new Set([...trimmed(options.classes), ...describedClasses(options), ...(dataset.declaredClasses ?? [])]),
+      ],
+      descriptions: options.descriptions,
+      examples: options.examples,
       namedAt: -1,
       hints: method.takesHints ? hintsFrom(options, dataset.input) : undefined,
       keep: options.keep && parseRule(options.keep),
@@ -77,7 +89,7 @@ export function learningFrom(dataset: Dataset, options: LearnOptions & EncoderOp
 function runOf<Of, Outcome>(
   { dataset, log, salt, ...inputs }: RunInputs<Of>,
   options: AuditOptions,
-  partsOn: (register: AttemptRegister) => Pick<Run<Of, Outcome>, 'agenda' | 'given' | 'learning'>,
+  partsOn: (register: AttemptRegister) => Pick<Run<Of, Outcome>, 'agenda' | 'given' | 'learning' | 'fetchVectors'>,
 ): Run<Of, Outcome> {
   const { seed = 0, recheck = 0, classes = [] } = options;
   if (classes.length > 1) log.run = { ...log.run, classes: trimmed(classes) };
@@ -101,7 +113,7 @@ function learningRun<Of, Outcome>(
   agendaOf: (certification: Certification, setup: PlannerSetup) => Agenda<Outcome>,
 ): Run<Of, Outcome> {
   const { dataset, log, source } = inputs;
-  const { seed = 0, confidence = DEFAULT_CONFIDENCE, maxTokens, more, classes } = options;
+  const { seed = 0, confidence = DEFAULT_CONFIDENCE, maxTokens, more, classes, form = 'rule' } = options;
   if (options.budget !== undefined && more !== undefined)
     throw new InputError(`Give ${option('budget')} or ${option('more')}, not both.`);
   const targets = targetsFrom(options);
@@ -113,14 +125,15 @@ function learningRun<Of, Outcome>(
   const setup = learningSetup(
     dataset,
     'ask',
-    { ...options, beliefsFor: kind },
+    { ...options, beliefsFor: targets.length > 0 ? kind : undefined },
     { source, sought: positiveOf(targets) },
   );
   return runOf(inputs, options, (register) => {
     const learning = new Learning(dataset, register.log, setup);
-    const certification = new Certification(learning, register, { kind, targets, confidence, source, maxTokens });
+    const certification = new Certification(learning, register, { kind, targets, confidence, source, maxTokens, form });
     return {
       learning,
+      fetchVectors: () => learning.fetchVectors(),
       given: setup.given,
       agenda: agendaOf(certification, { seed, budget, insists: more !== undefined }),
     };
@@ -168,8 +181,21 @@ export function auditRun<Of>(rule: Rule, inputs: RunInputs<Of>, options: AuditOp
     ...(subject.declaredClasses ?? []),
     ...aims.flatMap((one) => one.class ?? []),
   ];
+  const encoder = encoderOf(rule);
+  let supply: ReturnType<typeof vectorSupplier> | undefined;
+  async function fetchVectors(): Promise<void> {
+    if (encoder?.name !== undefined) supply ??= vectorSupplier(dataset, await checkEncoder(encoder, options.embed));
+    await supply?.({ rows: 'all' });
+  }
   return runOf(inputs, options, (register) => ({
-    given: { source, answers: [], classes: [...new Set(classes)], namedAt: Infinity },
+    fetchVectors,
+    given: {
+      source,
+      answers: [],
+      classes: [...new Set(classes)],
+      descriptions: options.descriptions,
+      namedAt: Infinity,
+    },
     agenda: new AuditAgenda(
       rule,
       { aims, confidence, abstain, ...subject, ...(log.run.classes && { classes: log.run.classes }) },

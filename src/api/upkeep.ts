@@ -3,18 +3,17 @@
 import { locating } from '../common/messages.ts';
 import { type CheckResult, ShiftWatch } from '../drift/shift-watch.ts';
 import { diffRules, RowComparison, type RuleDiff } from '../rule/diff.ts';
-import { inputCellsIn } from '../rule/predict.ts';
 import type { Rule } from '../rule/rule.ts';
 import { parseRule } from '../rule/rule-json.ts';
+import type { Embed } from './encoding.ts';
+import { inputCellsIn, vectorReader } from './predict.ts';
+import { type RowVector, refuseWithoutEncoder, rowEncoder } from './row-vectors.ts';
 
-function visit(rows: Iterable<object>, work: (row: object) => void): void {
+function visit(rows: Iterable<object>, work: (row: object, index: number) => void): void {
   let count = 0;
   const place = (): string => `Row ${count}`;
   locating(place, () => {
-    for (const row of rows) {
-      count++;
-      work(row);
-    }
+    for (const row of rows) work(row, count++);
   });
 }
 
@@ -26,11 +25,39 @@ export function check(rule: Rule, rows: Iterable<object>): CheckResult {
   return watch.result();
 }
 
+/** With `embed`, which a model that was learned with an encoder needs, it has to wait for the vectors. */
+export function diff(
+  old: Rule,
+  next: Rule,
+  rows: Iterable<object>,
+  options: { readonly embed: Embed },
+): Promise<RuleDiff>;
 /** What differs between two rules and, given rows, which predictions change. */
-export function diff(old: Rule, next: Rule, rows?: Iterable<object>): RuleDiff {
+export function diff(old: Rule, next: Rule, rows?: Iterable<object>): RuleDiff;
+export function diff(
+  old: Rule,
+  next: Rule,
+  rows?: Iterable<object>,
+  options?: { readonly embed: Embed },
+): RuleDiff | Promise<RuleDiff> {
   const rules = [parseRule(old), parseRule(next)] as const;
   if (rows === undefined) return diffRules(...rules);
-  const comparison = new RowComparison(...rules);
-  visit(rows, (row) => comparison.add(rules.map((rule) => inputCellsIn(rule, row))));
-  return comparison.result();
+  function compare(some: Iterable<object>, encoded: (RowVector[] | undefined)[]): RuleDiff {
+    const [comparison, readers] = [new RowComparison(...rules), rules.map(vectorReader)];
+    visit(some, (row, index) =>
+      comparison.add(
+        rules.map((rule) => inputCellsIn(rule, row)),
+        readers.map((read, side) => encoded[side]?.[index] ?? read(row)),
+      ),
+    );
+    return comparison.result();
+  }
+  if (!options?.embed) {
+    for (const rule of rules) refuseWithoutEncoder(rule);
+    return compare(rows, []);
+  }
+  const all = [...rows];
+  const encode = async (rule: Rule): Promise<RowVector[] | undefined> =>
+    (await rowEncoder(rule, options.embed))?.(all.map((row) => inputCellsIn(rule, row)));
+  return Promise.all(rules.map(encode)).then((encoded) => compare(all, encoded));
 }

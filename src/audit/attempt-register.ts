@@ -4,7 +4,7 @@ import type { AnswerLog, AttemptState } from '../journal/answer-log.ts';
 import { classKey } from '../journal/class-names.ts';
 import type { AttemptRecord } from '../journal/record.ts';
 import type { Certificate } from '../rule/certificate.ts';
-import { hashOfRule, withoutCertificate } from '../rule/kinds.ts';
+import { encoderOf, hashOfRule, withoutCertificate } from '../rule/kinds.ts';
 import type { Rule } from '../rule/rule.ts';
 import { attemptDelta, isAboutSameRows, shareAccount } from './account.ts';
 import { Attempt } from './attempt.ts';
@@ -41,7 +41,9 @@ export class AttemptRegister {
    * correction restores the certificate that it withdrew.
    */
   current(goal: Goal, suits: (state: AttemptState) => boolean): Attempt | undefined {
-    const states = this.log.attempts.filter((state) => this.hasGoal(state, goal) && suits(state));
+    const states = this.log.attempts.filter(
+      (state) => this.hasVectorsOf(state) && this.hasGoal(state, goal) && suits(state),
+    );
     const passed = states.findLast((state) => !state.isAbandoned && this.attemptFor(state).isMet);
     const state = passed ?? states.at(-1);
     return state && this.attemptFor(state);
@@ -52,7 +54,7 @@ export class AttemptRegister {
     if (this.log.revision === 0) return [];
     const tableHash = this.dataset.identities.tableHash();
     return this.log.attempts
-      .filter(({ record, closings }) => record.tableHash === tableHash && closings.length > 0)
+      .filter((state) => state.record.tableHash === tableHash && state.closings.length > 0 && this.hasVectorsOf(state))
       .map((state) => this.attemptFor(state))
       .filter((attempt) => attempt.isWithdrawn)
       .map((attempt) => attempt.certificate());
@@ -76,8 +78,18 @@ export class AttemptRegister {
     const { log, dataset, draw } = this;
     const id = 1 + (log.attempts.at(-1)?.record.id ?? 0);
     const rule = withoutCertificate(frozen.rule);
-    const sketch = sketchOf(dataset);
-    await log.append({ type: 'attempt', id, ...this.nextShare(goal), ...goal, ...draw, ...frozen, rule, sketch });
+    const [sketch, vectorsHash] = [sketchOf(dataset), encoderOf(rule) && dataset.vectors?.hash()];
+    await log.append({
+      type: 'attempt',
+      id,
+      ...this.nextShare(goal),
+      ...goal,
+      ...draw,
+      ...frozen,
+      rule,
+      sketch,
+      ...(vectorsHash && { vectorsHash }),
+    });
     return this.attemptFor(log.attempts[log.attempts.length - 1]);
   }
 
@@ -105,6 +117,11 @@ export class AttemptRegister {
     const keysOf = (names: readonly string[]): string => JSON.stringify([...new Set(names.map(classKey))].sort());
     const hasSameClasses = !earlier.classes || !goal.classes || keysOf(earlier.classes) === keysOf(goal.classes);
     return hasSameClasses && keyOf(earlier) === keyOf(goal);
+  }
+
+  /** With other vectors a model predicts otherwise, and those predictions were never frozen. */
+  private hasVectorsOf({ record: { rule, vectorsHash } }: AttemptState): boolean {
+    return encoderOf(rule) === undefined || (vectorsHash !== undefined && vectorsHash === this.dataset.vectors?.hash());
   }
 
   private renamedGoal({ record, at }: AttemptState): Goal {

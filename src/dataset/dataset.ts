@@ -6,13 +6,15 @@ import { JournalMatcher } from '../journal/matcher.ts';
 import type { JournalRecord } from '../journal/record.ts';
 import { journalInput } from '../journal/schema.ts';
 import { type Input, inputColumns } from '../rule/rule.ts';
+import { ColumnVectors } from './column-vectors.ts';
 import { markupWarnings, numbersAsCategories, ROWS_INSPECTED } from './input-warnings.ts';
 import { LabelColumn } from './label-cells.ts';
 import { RowIdentities, twinKey } from './row-identity.ts';
 import { RowStore } from './row-store.ts';
 import { type ScorePool, ScorePoolBuilder } from './score-pool.ts';
+import { SuppliedVectors } from './supplied-vectors.ts';
 import { type TokenPool, TokenPoolBuilder } from './token-pool.ts';
-import { ColumnVectors, SuppliedVectors, type Vectors } from './vectors.ts';
+import type { Vectors } from './vectors.ts';
 
 /**
  * All rows' inputs, encoded. A *group* is a set of rows whose equal inputs are stored once. Code outside the learners
@@ -35,6 +37,8 @@ export interface DatasetPlan {
   readonly encoder?: string;
   /** The column that holds each row's vector. It is neither kept nor part of a row's identity. */
   readonly vectorColumn?: string;
+  /** The width that a model needs them to have. */
+  readonly vectorWidth?: number;
 }
 
 /** A table as the interview needs it. */
@@ -94,7 +98,7 @@ export class DatasetBuilder {
     if ([...inputColumns(this.input), labelColumn, answerColumn].some((column) => column && column === vectorColumn))
       throw new InputError(`The column that ${option('vectors')} names can have no other role. Name it once.`);
     this.vectorPosition = vectorColumn === undefined ? -1 : columns.indexOf(vectorColumn);
-    this.columnVectors = vectorColumn === undefined ? undefined : new ColumnVectors(vectorColumn);
+    this.columnVectors = vectorColumn === undefined ? undefined : new ColumnVectors(vectorColumn, plan.vectorWidth);
     this.inputPositions = inputColumns(this.input).map((column) => columns.indexOf(column));
     this.labelPosition = labelColumn === undefined ? undefined : columns.indexOf(labelColumn);
     this.labels = labelColumn === undefined ? undefined : new LabelColumn(labelColumn, plan);
@@ -145,10 +149,15 @@ export class DatasetBuilder {
     const latest = this.plan.journal.findLast((record) => record.type === 'columns');
     if (latest?.encoder !== undefined && encoder === undefined)
       warnings.push(`The journal's last run had the encoder ${quoted(latest.encoder)}, and this one has none.`);
-    const fromColumn = pool.kind === 'tokens' ? this.columnVectors?.build(pool) : undefined;
+    const inputCellsOf = (row: number): readonly string[] =>
+      labelledInputs.get(row) ?? this.inputsAmong(store.cellsOf(row));
+    const vectorsOf = (pool: TokenPool): Vectors | undefined =>
+      named === undefined
+        ? this.columnVectors?.build(pool)
+        : new SuppliedVectors(named, { pool, rowCount: this.rowCount, inputCellsOf });
     return {
       encoder,
-      vectors: named === undefined ? fromColumn : new SuppliedVectors(),
+      vectors: pool.kind === 'tokens' ? vectorsOf(pool) : undefined,
       columns: this.plan.columns,
       input: this.input,
       pool,
@@ -162,7 +171,7 @@ export class DatasetBuilder {
       isForeignJournal: isForeign,
       warnings,
       cellsOf: (row) => store.cellsOf(row),
-      inputCellsOf: (row) => labelledInputs.get(row) ?? this.inputsAmong(store.cellsOf(row)),
+      inputCellsOf,
     };
   }
 

@@ -1,9 +1,11 @@
 import type { Coverage } from '../rule/coverage.ts';
-import { classesOf, kindOf } from '../rule/kinds.ts';
+import { classesOf, encoderOf, kindOf } from '../rule/kinds.ts';
 import { abstainsOn } from '../rule/predictor.ts';
 import type { Rule } from '../rule/rule.ts';
 import { listingsOf } from '../rule/tokens/edits.ts';
 import type { Dataset } from './dataset.ts';
+import { evenRows } from './even-rows.ts';
+import type { Vectors } from './vectors.ts';
 
 /** A rule, run once over a whole pool. */
 export interface PoolPredictions {
@@ -29,37 +31,58 @@ export interface Contradiction {
 
 const [COVERED, KEPT, SCORED] = [1, 2, 4];
 
-export function predictPool(rule: Rule, { pool, rowCount }: Pick<Dataset, 'pool' | 'rowCount'>): PoolPredictions {
+/**
+ * Equal inputs are scored once. A model that reads vectors scores each row by itself, and only when it is asked about, since
+ * a long table may not have been encoded whole. Its coverage is counted on an even sample.
+ */
+export function predictPool(rule: Rule, table: Pick<Dataset, 'pool' | 'rowCount' | 'vectors'>): PoolPredictions {
+  const { pool, rowCount } = table;
+  const vectors = encoderOf(rule) && (table.vectors as Vectors);
   const scorer = kindOf(rule).scorer(rule, pool.vocabulary);
-  const score = (group: number): number | undefined => scorer.score(pool.termsOf(group), pool.numbersOf(group));
-  const names = classesOf(rule);
-  const listings = listingsOf(rule);
-  const [classRows, listingRows] = [new Int32Array(names.length), new Int32Array(listings.length)];
+  const [names, listings] = [classesOf(rule), listingsOf(rule)];
+  const [classRows, listingRows] = [new Float64Array(names.length), new Float64Array(listings.length)];
+  const size = vectors ? pool.rowCount : pool.groupCount;
   // A row with no class points past the end of the names.
-  const [winners, flags] = [new Int32Array(pool.groupCount), new Uint8Array(pool.groupCount)];
+  const [winners, flags] = [new Int32Array(size), new Uint8Array(size)];
+  const placeOf = (row: number): number => (vectors ? row : pool.groupOf(row));
+  const score = (row: number): number | undefined =>
+    scorer.score(pool.termsOf(pool.groupOf(row)), pool.numbersOf(pool.groupOf(row)), undefined, vectors?.ofRow(row));
   let uncovered = 0;
-  const count = (group: number, rows: number): void => {
-    winners[group] = score(group) ?? names.length;
-    flags[group] = SCORED | (scorer.isCovered() ? COVERED : 0) | (abstainsOn(scorer) ? 0 : KEPT);
-    classRows[winners[group]] += rows;
+
+  function count(row: number, rows: number): void {
+    const place = placeOf(row);
+    winners[place] = score(row) ?? names.length;
+    flags[place] = SCORED | (scorer.isCovered() ? COVERED : 0) | (abstainsOn(scorer) ? 0 : KEPT);
+    classRows[winners[place]] += rows;
     if (!scorer.isCovered()) uncovered += rows;
     for (let at = 0; at < scorer.matched.length; at++) listingRows[scorer.matched.items[at]] += rows;
-  };
+  }
+  function scored(row: number): number {
+    if (flags[placeOf(row)] === 0) count(row, 0);
+    return placeOf(row);
+  }
+
+  const sample = vectors ? evenRows(table) : [];
+  for (const row of sample) count(row, rowCount / sample.length);
   // Groups are visited in the order of the rows, since that is how their terms lie in memory.
-  for (let row = 0; row < pool.rowCount; row++)
-    if (flags[pool.groupOf(row)] === 0) count(pool.groupOf(row), pool.sizeOf(pool.groupOf(row)));
-  // Rows that only the journal holds are no part of the table's coverage.
-  for (let row = rowCount; row < pool.rowCount; row++) count(pool.groupOf(row), -1);
+  for (let row = 0; !vectors && row < pool.rowCount; row++) {
+    if (flags[placeOf(row)] === 0) count(row, pool.sizeOf(pool.groupOf(row)));
+    // Rows that only the journal holds are no part of the table's coverage.
+    if (row >= rowCount) count(row, -1);
+  }
   const classes = names.map((name, at) => ({
     name,
-    rows: classRows[at],
-    tokenRows: Array.from(listingRows.filter((_, listing) => listings[listing].label === name)),
+    rows: Math.round(classRows[at]),
+    tokenRows: Array.from(
+      listingRows.filter((_, listing) => listings[listing].label === name),
+      Math.round,
+    ),
   }));
   return {
-    coverage: { rows: rowCount, uncovered, classes },
-    classOf: (row) => names[winners[pool.groupOf(row)]],
-    covers: (row) => (flags[pool.groupOf(row)] & COVERED) !== 0,
-    keeps: (row) => (flags[pool.groupOf(row)] & KEPT) !== 0,
-    marginOf: (row) => (score(pool.groupOf(row)) === undefined ? 0 : (scorer.margin() as number)),
+    coverage: { rows: rowCount, uncovered: Math.round(uncovered), classes },
+    classOf: (row) => names[winners[scored(row)]],
+    covers: (row) => (flags[scored(row)] & COVERED) !== 0,
+    keeps: (row) => (flags[scored(row)] & KEPT) !== 0,
+    marginOf: (row) => (score(row) === undefined ? 0 : (scorer.margin() as number)),
   };
 }

@@ -1,22 +1,57 @@
-import { InputError, option } from '../common/messages.ts';
-import { counted, quoted } from '../common/wording.ts';
+import { InputError } from '../common/messages.ts';
+import { clipped, counted } from '../common/wording.ts';
+import { unit } from '../math/dense.ts';
+import { BagHasher, Hasher } from '../math/hash.ts';
+import type { ModelEncoder } from '../rule/rule.ts';
 import type { TokenPool } from './token-pool.ts';
 
-/** What an encoder makes of a pool's groups and of the classes' names. Undefined where it has nothing to go on. */
+/** What an encoder makes of a pool's rows and of other texts. A vector is undefined where it has nothing to go on. */
 export interface Vectors {
+  ofRow(row: number): Float32Array | undefined;
+  /** A group's rows may differ in case and punctuation, and this does not depend on their order. */
   ofGroup(group: number): Float32Array | undefined;
-  ofName(name: string): Float32Array | undefined;
+  ofText(text: string): Float32Array | undefined;
+  /** What a model must know to get such vectors again. */
+  encoder(): ModelEncoder;
+  /** A hash of all the table's vectors, whatever the order of its rows. It is undefined until every row has been encoded. */
+  hash(): string | undefined;
 }
 
-/** The groups and names whose vectors a learner reads. */
+/** The vectors that some work reads. */
 export interface VectorRequest {
-  readonly groups: readonly number[];
-  readonly names: readonly string[];
+  readonly groups?: readonly number[];
+  readonly rows?: readonly number[] | 'all';
+  readonly texts?: readonly string[];
+}
+
+/** A model keeps the start of its encoder's vector for this sentence. */
+export const PROBE = { text: 'A short sentence that tells one encoder from another.', length: 32 };
+
+/** Sentence encoders are trained on about this much, and their time grows faster than a text's length. */
+const LONGEST_TEXT = 1000;
+
+export function textToEncode(textCells: readonly string[]): string {
+  return clipped(textCells.join('\n').trim(), LONGEST_TEXT).replace(/\p{Cs}/gu, '\ufffd');
+}
+
+export function hashOfVectors(rowCount: number, vectorOf: Vectors['ofRow'], pool: TokenPool): string {
+  const [all, hasher] = [new BagHasher(), new Hasher()];
+  for (let row = 0; row < rowCount; row++) {
+    hasher.reset().word(pool.hashOfInput(row));
+    for (const word of new Int32Array(vectorOf(row)?.buffer ?? new ArrayBuffer(0))) hasher.word(word);
+    all.add(hasher.high, hasher.low);
+  }
+  return all.hex;
 }
 
 /** Holds all the vectors of a run to one width, and to finite numbers. */
 export class VectorCheck {
   private width: number | undefined;
+
+  /** `modelWidth` is that of the model which is to read them, if there is one. */
+  constructor(private readonly modelWidth?: number) {
+    this.width = modelWidth;
+  }
 
   /** `origin` completes "The vector …", and `remedy` is a sentence. */
   checked(value: unknown, origin: () => string, remedy: string): Float32Array {
@@ -28,77 +63,21 @@ export class VectorCheck {
     if (at >= 0) throw refuse(`has no finite number at place ${at + 1}`);
     this.width ??= vector.length;
     if (vector.length !== this.width)
-      throw refuse(`has ${counted(vector.length, 'number')}, but earlier ones have ${this.width}`);
+      throw refuse(
+        `has ${counted(vector.length, 'number')}, but ${this.modelWidth ? "the model's" : 'earlier ones'} have ${this.width}`,
+      );
     return vector;
   }
 }
 
-/** Vectors that are handed in as they are needed. */
-export class SuppliedVectors implements Vectors {
-  readonly groups = new Map<number, Float32Array | undefined>();
-  readonly names = new Map<string, Float32Array | undefined>();
-
-  add({ groups, names }: Pick<SuppliedVectors, 'groups' | 'names'>): void {
-    for (const [group, vector] of groups) this.groups.set(group, vector);
-    for (const [name, vector] of names) this.names.set(name, vector);
-  }
-
-  lacking({ groups, names }: VectorRequest): VectorRequest {
-    return {
-      groups: [...new Set(groups.filter((group) => !this.groups.has(group)))],
-      names: [...new Set(names.filter((name) => !this.names.has(name)))],
-    };
-  }
-
-  ofGroup(group: number): Float32Array | undefined {
-    return supplied(this.groups, group);
-  }
-
-  ofName(name: string): Float32Array | undefined {
-    return supplied(this.names, name);
-  }
+export function probeOf(vector: Float32Array): number[] {
+  return Array.from(unit(Float64Array.from(vector)).subarray(0, PROBE.length), (entry) => Number(entry.toFixed(3)) + 0);
 }
 
-function supplied<Key>(vectors: Map<Key, Float32Array | undefined>, key: Key): Float32Array | undefined {
-  if (vectors.has(key)) return vectors.get(key);
-  throw new InputError('The encoder has not caught up with the answers. Await next() or finish() first.');
-}
-
-/** The vectors of a table's column. Only their directions are kept, in a byte for each number. */
-export class ColumnVectors {
-  private readonly rows: (Int8Array | undefined)[] = [];
-  private readonly check = new VectorCheck();
-
-  constructor(private readonly column: string) {}
-
-  add(cell: string): void {
-    const origin = (): string => `in the column ${quoted(this.column)}`;
-    const remedy = 'Give each row a JSON array of the same length, or leave the cell blank.';
-    const vector = cell.trim() === '' ? undefined : this.check.checked(parsed(cell), origin, remedy);
-    const scale = 127 / (vector?.reduce((most, entry) => Math.max(most, Math.abs(entry)), 0) || 1);
-    this.rows.push(vector && Int8Array.from(vector, (entry) => Math.round(entry * scale)));
-  }
-
-  /** A group's vector is the sum of its rows', which is exact and so the same in any order. */
-  build(pool: TokenPool): Vectors {
-    if (this.rows.every((row) => row === undefined))
-      throw new InputError(
-        `The column ${quoted(this.column)} holds no vector. Name another with ${option('vectors')}.`,
-      );
-    return {
-      ofGroup: (group) => {
-        const rows = Array.from(pool.rowsOf(group), (row) => this.rows[row]).filter((row) => row !== undefined);
-        return rows[0] && Float32Array.from(rows[0], (_, at) => rows.reduce((total, row) => total + row[at], 0));
-      },
-      ofName: () => undefined,
-    };
-  }
-}
-
-function parsed(cell: string): unknown {
-  try {
-    return JSON.parse(cell.replace(/-?\b(?:nan|inf|infinity)\b/gi, 'null'));
-  } catch {
-    return undefined;
-  }
+/** `card_arrival` and `PlayMusic` as words, and then the class's other texts. A text with no letter, such as 1, says nothing. */
+export function textsOfClass(name: string, descriptions: ReadonlyMap<string, readonly string[]> | undefined): string[] {
+  const words = name.replace(/(?<=\p{Ll})(?=\p{Lu})|[_-]+/gu, ' ');
+  return [words, ...(descriptions?.get(name) ?? [])]
+    .filter((text) => /\p{L}/u.test(text))
+    .map((text) => textToEncode([text]));
 }

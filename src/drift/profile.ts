@@ -6,7 +6,7 @@ import { type PoolPredictions, predictPool } from '../dataset/pool-predictions.t
 import { Hasher } from '../math/hash.ts';
 import { countAtMost } from '../math/order.ts';
 import { PairTable } from '../math/pair-table.ts';
-import { hashOfRule, inputOf } from '../rule/kinds.ts';
+import { encoderOf, hashOfRule, inputOf } from '../rule/kinds.ts';
 import {
   inputColumns,
   numberColumns,
@@ -46,15 +46,13 @@ export function wordKey(token: TermToken): string {
   return new Hasher().text(tokenKey(token)).hex.slice(0, 8);
 }
 
-export function surveyOf(
-  rule: Rule,
-  table: Pick<Dataset, 'pool' | 'rowCount'>,
-  predictions: PoolPredictions = predictPool(rule, table),
-): Survey {
+export function surveyOf(rule: Rule, table: Pick<Dataset, 'pool' | 'rowCount'>, known?: PoolPredictions): Survey {
+  // A check must not need an encoder, so of a model that reads vectors only the columns and words are compared.
+  const predictions = encoderOf(rule) ? undefined : (known ?? predictPool(rule, table));
   const { pool } = table;
   const rows = evenRows(table);
   const classes = new Map<string, number>();
-  for (const name of rows.map(predictions.classOf))
+  for (const name of predictions ? rows.map(predictions.classOf) : [])
     if (name !== undefined) classes.set(name, (classes.get(name) ?? 0) + 1);
   const numberNames = numberColumns(inputOf(rule));
   const ofNumbers = numberNames.map((name, at) => {
@@ -89,8 +87,9 @@ export function surveyOf(
     if (!('text' in token && /\d/.test(token.text))) words.push({ token, key: wordKey(token), rows: count });
   }
   words.sort((left, right) => right.rows - left.rows || (left.key < right.key ? -1 : 1));
-  const uncovered = rows.filter((row) => !predictions.covers(row)).length;
-  return { ...survey, uncovered, margins: Float64Array.from(rows, predictions.marginOf).sort(), words };
+  const uncovered = rows.filter((row) => predictions?.covers(row) === false).length;
+  const margins = Float64Array.from(predictions ? rows.map(predictions.marginOf) : []).sort();
+  return { ...survey, uncovered, margins, words };
 }
 
 const rounded = (share: number): number => Number(share.toFixed(4));

@@ -34,6 +34,10 @@ export function exportRule(rule: Rule, options: ExportOptions): string {
     throw new InputError(`Cannot export to ${quoted(String(to))}. Choose js, python, duckdb, postgres or spark.`);
   }
   const checked = parseRule(rule);
+  if (checked.kind === 'model')
+    throw new InputError(
+      `A model cannot be exported, but a rule can. Run the command that learned it again with ${option('form', 'rule')}. The journal has the answers, so nothing is asked twice.`,
+    );
   if (to === 'js' || to === 'python') {
     if (options.table !== undefined || options.column !== undefined) {
       throw new InputError(`A table and a column are named only for SQL. Leave them out for ${to}.`);

@@ -1,6 +1,6 @@
 import { MISSING_SCORES, PADDING } from '../rule/cells.ts';
 import { bandEdges } from '../rule/cutoff/band.ts';
-import type { CutoffRule, Rule } from '../rule/rule.ts';
+import type { CutoffRule, TokenRule } from '../rule/rule.ts';
 import { code, commaList, hex, literal, wrapped } from './layout.ts';
 import {
   type PlannedClass,
@@ -48,7 +48,7 @@ function readScore(cell) {
   throw new Error("The score " + JSON.stringify(cell) + " is not a number.");
 }`;
 
-export function javascriptModule(rule: Rule, abstain: boolean): string {
+export function javascriptModule(rule: CutoffRule | TokenRule, abstain: boolean): string {
   return `${rule.kind === 'cutoff' ? cutoffCode(rule, abstain) : tokenCode(planTokens(rule, abstain))}\n\n${CELL_TEXT}`;
 }
 

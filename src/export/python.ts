@@ -1,6 +1,6 @@
 import { MISSING_SCORES, PADDING } from '../rule/cells.ts';
 import { bandEdges } from '../rule/cutoff/band.ts';
-import type { CutoffRule, Rule } from '../rule/rule.ts';
+import type { CutoffRule, TokenRule } from '../rule/rule.ts';
 import { code, commaList, hex, literal, wrapped } from './layout.ts';
 import { SCORE_PADDING, SCORE_PATTERN } from './score-text.ts';
 import {
@@ -59,7 +59,7 @@ def _read_score(cell):
         return float(text)
     raise ValueError(f"The score {cell!r} is not a number.")`;
 
-export function pythonModule(rule: Rule, abstain: boolean): string {
+export function pythonModule(rule: CutoffRule | TokenRule, abstain: boolean): string {
   const body = rule.kind === 'cutoff' ? cutoffCode(rule, abstain) : tokenCode(planTokens(rule, abstain));
   return `${IMPORTS}\n\n${body}\n\n\n${CELL_TEXT}`;
 }

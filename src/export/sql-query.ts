@@ -2,7 +2,7 @@ import { InputError } from '../common/messages.ts';
 import { quoted } from '../common/wording.ts';
 import { bandEdges } from '../rule/cutoff/band.ts';
 import { classesOf, inputOf } from '../rule/kinds.ts';
-import { type CutoffRule, inputColumns, type Rule } from '../rule/rule.ts';
+import { type CutoffRule, inputColumns, type TokenRule } from '../rule/rule.ts';
 import { code, KEPT_LINE_END } from './layout.ts';
 import { type Dialect, selectAdding } from './sql-dialect.ts';
 import { double, numberIn } from './sql-numbers.ts';
@@ -15,12 +15,12 @@ interface QueryOptions {
 }
 
 /** With no final semicolon, so that it can stand inside another statement. */
-export function sqlQuery(sql: Dialect, rule: Rule, options: QueryOptions): string {
+export function sqlQuery(sql: Dialect, rule: CutoffRule | TokenRule, options: QueryOptions): string {
   checkText(rule, options);
   return queryOf(sql, rule, options).replaceAll(KEPT_LINE_END, '\n');
 }
 
-function queryOf(sql: Dialect, rule: Rule, { table, column, abstain }: QueryOptions): string {
+function queryOf(sql: Dialect, rule: CutoffRule | TokenRule, { table, column, abstain }: QueryOptions): string {
   const plan = rule.kind === 'tokens' ? planTokens(rule, abstain) : undefined;
   const fallback = plan?.fallback === undefined ? `CAST(NULL AS ${sql.textType})` : sql.string(plan.fallback);
   const target = { table: sql.name(...table.split('.')), column: sql.name(column), fallback };
@@ -30,7 +30,7 @@ function queryOf(sql: Dialect, rule: Rule, { table, column, abstain }: QueryOpti
   return plan && hasTokens ? sql.tokenQuery(plan, target) : selectAdding(fallback, target);
 }
 
-function checkText(rule: Rule, { table, column }: QueryOptions): void {
+function checkText(rule: CutoffRule | TokenRule, { table, column }: QueryOptions): void {
   const tokens = rule.kind === 'tokens' ? rule.classes.flatMap((owner) => owner.tokens) : [];
   const values = tokens.flatMap((token) => ('value' in token ? (token.value ?? []) : []));
   const texts = [table, column, ...inputColumns(inputOf(rule)), ...classesOf(rule), ...values];

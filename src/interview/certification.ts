@@ -22,13 +22,14 @@ export interface CertificationSetup {
   readonly confidence: number;
   readonly source: Source;
   readonly maxTokens: number | undefined;
+  readonly form: 'rule' | 'model';
 }
 
 /** What a run that learns and audits by turns is to certify, and which of the journal's attempts are at that. */
 export class Certification {
   /** Whether the claim is about a labelled table. */
   readonly holdsAnswers: boolean;
-  private cached: { readonly records: number; readonly goal: Goal; readonly latest: Attempt | undefined } | undefined;
+  private cached: { readonly key: string; readonly goal: Goal; readonly latest: Attempt | undefined } | undefined;
 
   constructor(
     readonly learning: Learning,
@@ -103,7 +104,8 @@ export class Certification {
   private refresh(): NonNullable<Certification['cached']> {
     const { learning, setup, register } = this;
     const { dataset, log } = learning;
-    if (this.cached?.records === log.records.length) return this.cached;
+    const key = String([log.records.length, dataset.vectors?.hash()]);
+    if (this.cached?.key === key) return this.cached;
     const { classNames } = learning.knowledge();
     const goal: Goal = {
       aims: withRenamedClasses(setup.targets, (name) => classNames.nameOf(log.renamed(name))),
@@ -114,7 +116,7 @@ export class Certification {
       ...(log.run.classes && { classes: log.run.classes.map((name) => log.renamed(name)) }),
     };
     const latest = register.current(goal, (state) => state.record.by === this.by && this.isUpToDate(state));
-    this.cached = { records: log.records.length, goal, latest };
+    this.cached = { key, goal, latest };
     return this.cached;
   }
 
@@ -138,6 +140,8 @@ export class Certification {
     const guarded = this.holdsAnswers ? record.aims.flatMap((target) => target.class ?? []) : classesOf(record.rule);
     if (guarded.some((name) => log.isMerged(name, at, [...classesOf(record.rule), ...(record.classes ?? [])])))
       return false;
+    // A rule's certificate is none for a model, nor a model's for a rule.
+    if (!this.holdsAnswers && kindOf(record.rule).noun !== this.setup.form) return false;
     const { constraints } = this;
     return (
       record.constraints === hashOf(constraints) ||

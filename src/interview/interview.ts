@@ -19,6 +19,8 @@ export interface Progress extends AgendaProgress {
   readonly labelsKnown: number;
   /** The declared classes, then those that the answers show. */
   readonly classes: readonly string[];
+  /** What the classes mean, where that was given. */
+  readonly descriptions: Readonly<Record<string, string>>;
   /** The classes in an order that suits number keys: it never changes, and one that is gone leaves null. */
   readonly keys: readonly (string | null)[];
   /** The tokens that were given to a class or banned, and those that are pinned. */

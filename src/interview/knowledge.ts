@@ -20,6 +20,9 @@ export interface Given {
   readonly classes: readonly string[];
   /** The place in the journal from which renamings apply to those. */
   readonly namedAt: number;
+  /** What some of them mean, and rows that are typical of them. */
+  readonly descriptions?: Readonly<Record<string, string>>;
+  readonly examples?: Readonly<Record<string, readonly string[]>>;
   /** A class that the learner must go looking for. */
   readonly sought?: string;
   /** It is undefined if the method takes no hints or pins. */
@@ -32,6 +35,7 @@ export interface Knowledge {
   /** It holds one answer for each row, with one spelling for each class. A correction keeps the place of the first answer. */
   readonly evidence: Required<Evidence>;
   readonly classNames: ClassNames;
+  readonly descriptions: ReadonlyMap<string, string>;
   readonly warnings: readonly string[];
   /** Those of the warnings that are about sources which disagree. */
   readonly disagreements: readonly string[];
@@ -82,11 +86,18 @@ function knowledgeOf(log: AnswerLog, entries: readonly Entry[], given: Given): K
   for (const { row } of answers) open.delete(row);
   const sought = given.sought === undefined ? [] : [classNames.nameOf(renamed(given.sought))];
   const disagreements = disagreementWarnings(ranked, (entry) => classNames.nameOf(log.labelOf(entry) ?? ''));
+  const byClass = <Value>(table: Readonly<Record<string, Value>> = {}): Map<string, Value> =>
+    new Map(Object.entries(table).map(([name, value]) => [classNames.nameOf(renamed(name.trim())), value]));
+  const [descriptions, examples] = [byClass(given.descriptions), byClass(given.examples)];
   return {
     disagreements,
+    descriptions,
     evidence: {
       answers: answers.concat([...open.values()]),
       classes: [...new Set([...declared, ...sought])],
+      descriptions: new Map(
+        declared.map((name) => [name, [descriptions.get(name) ?? [], examples.get(name) ?? []].flat()]),
+      ),
       hints: hints.map(spelt),
       pins: pins.map(spelt),
     },

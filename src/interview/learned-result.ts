@@ -8,6 +8,7 @@ import type { Learning } from './learning.ts';
 import { assess, type Result } from './result.ts';
 
 const NO_LABELS = `No row has a label. Fill in a few and name their column with ${option('label')}, or let fewlabel ask pick the rows to label.`;
+const NO_MATCH = `The classes' names share no word with the table. To start from them, describe them or add ${option('embed')}.`;
 const NO_ANSWERS = 'No row has a label yet, so there is no rule. Answer at least one question.';
 const ALL_SKIPPED = `Every row that was asked was skipped, so there is no rule. Check the source, and ask for more with ${option('more')}.`;
 
@@ -24,9 +25,12 @@ export function resultOfAnswers(learning: Learning, stopReason: Result['stopReas
 }
 
 function learnedOrRefusal(learning: Learning, refusal: string): Learned {
-  const { answers, hints } = learning.evidence;
-  if ([...answers, ...hints].every(({ label }) => label === undefined)) throw new InputError(refusal);
-  return learning.learned();
+  const { evidence, setup } = learning;
+  const hasLabel = [...evidence.answers, ...evidence.hints].some(({ label }) => label !== undefined);
+  if (hasLabel || (evidence.classes.length > 1 && setup.method.learner.canStartFrom?.(evidence)))
+    return learning.learned();
+  const couldStart = evidence.classes.length > 1 && setup.method.takesHints;
+  throw new InputError(couldStart ? `${refusal} ${NO_MATCH}` : refusal);
 }
 
 export function resultOf(learning: Learning, learned: Learned, stopReason: Result['stopReason']): Result {
@@ -36,6 +40,7 @@ export function resultOf(learning: Learning, learned: Learned, stopReason: Resul
   const secret = new Set(log.entries.filter((entry) => log.isSecret(entry)).map(({ row }) => row));
   const predictions = predictPool(rule, dataset);
   const assessment = assess(learned, dataset, evidence, secret, predictions);
+  const estimate = learned.estimate?.();
   const skips = evidence.answers.length - assessment.labelsKnown;
   // A run that reads no journal leaves the count as it was, so that a later run does not replay pins over a person's edits.
   const journalEdits = log.records.length > 0 ? log.editPlaces.length : setup.given.keep?.journalEdits;
@@ -47,6 +52,7 @@ export function resultOf(learning: Learning, learned: Learned, stopReason: Resul
     labelsLacking: learned.labelsLacking,
     ...(skips > 0 && { skips }),
     ...assessment,
+    ...(estimate && { estimate }),
     rule: {
       ...withNotes(rule, setup.given.keep),
       ...(journalEdits && { journalEdits }),

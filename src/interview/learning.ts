@@ -3,6 +3,7 @@ import { listed, quoted } from '../common/wording.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import { checkClassCount } from '../dataset/label-cells.ts';
 import { sketchOf } from '../dataset/sketch.ts';
+import type { VectorRequest } from '../dataset/vectors.ts';
 import type { AnswerLog, Entry } from '../journal/answer-log.ts';
 import type { Answer, Evidence, Learned, Learner, RowRequest } from '../learner/learner.ts';
 import type { Rule } from '../rule/rule.ts';
@@ -23,7 +24,7 @@ export interface ChosenMethod {
 export interface LearningSetup {
   readonly method: ChosenMethod;
   readonly given: Given;
-  supplyVectors(learner: Learner, evidence: Evidence): Promise<void>;
+  supplyVectors(request: VectorRequest): Promise<void>;
 }
 
 /** A learner, joined to a table and to what its journal says. */
@@ -45,7 +46,8 @@ export class Learning {
 
   /** Fetches the vectors that the learner lacks for the answers so far. */
   async fetchVectors(): Promise<void> {
-    if (this.dataset.vectors) await this.setup.supplyVectors(this.setup.method.learner, this.evidence);
+    const request = this.dataset.vectors && this.setup.method.learner.vectorsWanted?.(this.evidence);
+    if (request) await this.setup.supplyVectors(request);
   }
 
   consult<Value>(entries: readonly Entry[], work: (learner: Learner, evidence: Evidence) => Value): Value {

@@ -30,6 +30,8 @@ export interface Run<Of, Outcome> {
   /** What to warn of in the options. */
   readonly warnings: readonly string[];
   rowAt(index: number): Of;
+  /** Fetches the vectors that the learner or the audited model lacks. */
+  fetchVectors(): Promise<void>;
   /** The same agenda on the journal as it stood before a place. */
   agendaBefore(place: number): Agenda<Outcome>;
 }
@@ -65,7 +67,7 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
   nextBatch(count: number): Promise<Question<Of>[]> {
     return this.queue.run(async () => {
       if (!(count >= 1)) return [];
-      await this.run.learning?.fetchVectors();
+      await this.run.fetchVectors();
       if (!this.hasStarted) this.open = await this.restOfLastBatch();
       this.hasStarted = true;
       if (this.open.length === 0) this.open = await this.newQuestions(Math.floor(count));
@@ -186,12 +188,13 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
 
   progress(): Progress {
     const { agenda, register, given, learning } = this.run;
-    const { evidence, classNames } = this.knowledge();
+    const { evidence, classNames, descriptions } = this.knowledge();
     return {
       ...agenda.progress(),
       labelsKnown: (learning ? evidence.answers : this.history()).filter(({ label }) => label !== undefined).length,
       classes: classNames.all,
       keys: classKeys(this.log, given, classNames),
+      descriptions: Object.fromEntries(descriptions),
       hints: evidence.hints,
       pins: evidence.pins,
       withdrawn: register.withdrawn(),
@@ -201,7 +204,7 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
   finish(): Promise<void> {
     return this.queue.run(async () => {
       await this.run.agenda.finish?.();
-      await this.run.learning?.fetchVectors();
+      await this.run.fetchVectors();
     });
   }
 

@@ -2,10 +2,12 @@ import type { ClassFinding } from '../audit/findings.ts';
 import { listed, quoted } from '../common/wording.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import { type Contradiction, type PoolPredictions, predictPool } from '../dataset/pool-predictions.ts';
+import type { Estimate } from '../learner/estimate.ts';
 import { classesSeen, type Evidence, type LabelledAnswer, type Learned, labelled } from '../learner/learner.ts';
 import type { Offer } from '../planning/offer.ts';
 import type { Certificate } from '../rule/certificate.ts';
 import type { Coverage } from '../rule/coverage.ts';
+import { classesOf } from '../rule/kinds.ts';
 import type { Rule } from '../rule/rule.ts';
 import { overruledHints } from './overruled-hints.ts';
 
@@ -48,6 +50,8 @@ export interface Result<Kind extends Rule = Rule> {
   readonly believed?: { readonly class: string; readonly recall: number; readonly precision: number };
   /** What more labels could buy, if the run stopped short of that. It is a forecast and no guarantee. */
   readonly offer?: Offer;
+  /** How good the rule is believed to be. A certified rule has none, and nor has one with under ten labels. */
+  readonly estimate?: Estimate;
   readonly coverage: Coverage;
   /** For a cut-off: where the best one lies, with about 90% belief. This is no guarantee. */
   readonly plausibleRange?: readonly [low: number, high: number];
@@ -89,7 +93,7 @@ export function assess(
       .map(({ row, ...doubt }) => ({ ...judged(answerOf.get(row) as LabelledAnswer), ...doubt })),
     warnings: [
       ...dataset.warnings,
-      ...classWarnings(evidence),
+      ...classWarnings(evidence, rule),
       ...conflictWarnings(answers, dataset),
       ...overruledHints(rule, dataset, evidence, classOf),
       ...warnings,
@@ -97,19 +101,23 @@ export function assess(
   };
 }
 
-function classWarnings({ answers, classes, hints = [] }: Evidence): string[] {
+function classWarnings({ answers, classes, hints = [] }: Evidence, rule: Rule): string[] {
   const seen = [...new Set([...classesSeen(answers), ...hints.flatMap(({ label }) => label ?? [])])];
-  if (seen.length === 1) {
+  const named = classes.filter((name) => !seen.includes(name) && classesOf(rule).includes(name));
+  if (seen.length === 1 && named.length === 0) {
     return [
       `Every label is ${quoted(seen[0])}, so this rule separates nothing. ` +
         'Label a row of another class, or let fewlabel ask look for one.',
     ];
   }
-  const unseen = classes.filter((name) => !seen.includes(name));
+  const unseen = classes.filter((name) => !seen.includes(name) && !named.includes(name));
   const labelledClasses = classesSeen(answers);
   const hintedOnly = labelledClasses.length > 1 ? seen.filter((name) => !labelledClasses.includes(name)) : [];
   return [
     ...(unseen.length > 0 ? [`No label shows ${listed(unseen.map(quoted))}, so the rule never predicts it.`] : []),
+    ...(named.length > 0 && seen.length > 0
+      ? [`No label shows ${listed(named.map(quoted), 6)}, which the learner knows only by name or description.`]
+      : []),
     ...(hintedOnly.length > 0
       ? [`Only hints name ${listed(hintedOnly.map(quoted))}, and no label does. Check the spelling.`]
       : []),

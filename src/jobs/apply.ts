@@ -1,14 +1,16 @@
-import { jobCall, option } from '../common/messages.ts';
+import { InputError, jobCall, option } from '../common/messages.ts';
 import { counted, listed, quoted, rowsAndShare, wholeNumber } from '../common/wording.ts';
 import { describeShift } from '../drift/shift.ts';
 import { ShiftWatch } from '../drift/shift-watch.ts';
 import { checkOutput } from '../files/paths.ts';
 import { readRule } from '../files/rule-file.ts';
-import { classesOf, inputOf, kindOf, metCertificate } from '../rule/kinds.ts';
-import { inputColumns, type Rule } from '../rule/rule.ts';
+import { classesOf, kindOf, metCertificate } from '../rule/kinds.ts';
+import type { Rule } from '../rule/rule.ts';
+import { columnsRead } from '../table/batch-vectors.ts';
 import { openTable } from '../table/open-table.ts';
 import { predictedText, type Tally } from '../table/predicted-text.ts';
 import { outputFormatOf, withoutFormula } from '../table/write-table.ts';
+import { encoderFor } from './encoder.ts';
 import { type Host, noteOnTable, type Report, writeTable } from './host.ts';
 import { knownAnswers } from './known-answers.ts';
 import type { JobOptions } from './schemas.ts';
@@ -23,8 +25,13 @@ export async function run(job: JobOptions<'apply'>, host: Host): Promise<Report<
   if (out !== undefined) checkOutput('out', out, { 'input table': file, rule: job.rule });
   const format = outputFormatOf(out);
   const rule = await readRule(job.rule);
+  if (job.probability && kindOf(rule).noun !== 'model')
+    throw new InputError(
+      `A rule's points are no chances. For ${option('probability')}, learn it with ${option('form', 'model')}; or use ${option('margin')}.`,
+    );
+  const { embed } = await encoderFor(rule, job, host);
   const known = journal === undefined ? undefined : await knownAnswers(rule, journal, job, host);
-  const table = await openTable(file, inputColumns(inputOf(rule)), job);
+  const table = await openTable(file, columnsRead(rule), job);
   const tally: Tally = {
     rows: 0,
     uncovered: 0,
@@ -33,7 +40,7 @@ export async function run(job: JobOptions<'apply'>, host: Host): Promise<Report<
     watch: rule.tableProfile && new ShiftWatch(rule),
   };
   async function* withProgress(): AsyncGenerator<string> {
-    for await (const piece of predictedText(rule, table, format, { ...job, column, ...known }, tally)) {
+    for await (const piece of predictedText(rule, table, format, { ...job, embed, column, ...known }, tally)) {
       host.progress(`Predicting: ${counted(tally.rows, 'row')}`);
       yield piece;
     }
@@ -67,7 +74,7 @@ export async function run(job: JobOptions<'apply'>, host: Host): Promise<Report<
 
 function uncoveredNote(rule: Rule, { rows, uncovered, classes }: Tally, abstain: boolean | undefined): string {
   const { noun, verb } = kindOf(rule).evidence;
-  if (uncovered === 0) return ` Every row ${verb} a ${noun}.`;
+  if (uncovered === 0) return kindOf(rule).noun === 'model' ? '' : ` Every row ${verb} a ${noun}.`;
   const isEveryRowLabelled = [...classes.values()].reduce((total, count) => total + count, 0) === rows;
   const given =
     isEveryRowLabelled && !abstain ? `the fallback class; ${option('abstain')} leaves them blank` : 'no prediction';

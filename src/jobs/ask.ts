@@ -57,7 +57,12 @@ export async function run(job: JobOptions<'ask'>, host: Host): Promise<Report<Sa
 
 function describeOffer({ labels, targets }: Offer, { budget, ...job }: JobOptions<'ask'>): string {
   const levels = targets?.map(({ metric, target }) => [OPTION_OF_METRIC[metric], target]);
-  const command = jobCall('ask', { ...job, ...Object.fromEntries(levels ?? []), more: labels });
+  const command = jobCall('ask', {
+    ...job,
+    ...(job.classesFile && { classes: undefined }),
+    ...Object.fromEntries(levels ?? []),
+    more: labels,
+  });
   const aim = targets ? `try for ${describeTargets(targets)}` : 'look for a better rule that meets the same target';
   return `To ${aim}, with up to ${counted(labels, 'more answer')}:\n\n  ${command}`;
 }

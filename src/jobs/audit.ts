@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { describeClassFindings, listContradictions } from '../api/describe-result.ts';
+import { planFor } from '../api/inputs.ts';
 import { auditRun, type RunInputs } from '../api/start.ts';
 import { targetsFrom } from '../api/targets.ts';
 import { counted, listed, printable } from '../common/wording.ts';
@@ -10,6 +11,7 @@ import type { Run } from '../interview/question-loop.ts';
 import { describeBounds, describeCertificate } from '../rule/describe-certificate.ts';
 import { classesOf, inputOf } from '../rule/kinds.ts';
 import type { Row } from '../rule/rule.ts';
+import { encoderFor } from './encoder.ts';
 import { REISSUED, startFileRun, withReissue } from './file-run.ts';
 import { type Host, type Report, statusOf } from './host.ts';
 import { findJournal, type JournalSearch, journalsOf } from './journal-choice.ts';
@@ -24,15 +26,17 @@ export async function run(
   job: JobOptions<'audit'>,
   host: Host,
 ): Promise<Report<AuditResult & Pick<SavedResult, 'out' | 'journal' | 'isReissued'>>> {
-  const { file, rule: rulePath, out = rulePath, journal: _, ...options } = job;
+  const { file, rule: rulePath, out = rulePath, journal: _, embed: __, ...options } = job;
   targetsFrom(job);
   const rule = await readRule(rulePath);
+  const encoder = await encoderFor(rule, job, host);
   const source = await chooseSource(job, host, [...new Set([...classesOf(rule), ...(rule.declaredClasses ?? [])])]);
   const check: JournalSearch['check'] = (paths) => checkRuleFiles(file, { ...paths, rule: out });
   const load: JournalSearch['load'] = (journal) => {
     return loadDataset(inputOf(rule), job, host, {
       journal,
       forQuestions: true,
+      ...planFor(rule),
       claim: job.population ? 'population' : 'file',
     });
   };
@@ -41,7 +45,7 @@ export async function run(
     { ...job, classes: job.classes ?? classesOf(rule) },
   );
   const start = (inputs: RunInputs<Row>): Run<Row, AuditResult> =>
-    auditRun(rule, inputs, { recheck: source.rechecks, ...options });
+    auditRun(rule, inputs, { recheck: source.rechecks, ...options, ...encoder });
   const { interview, saver, conduct } = await startFileRun({ found, source, mayAudit: true, saveTo: out, start }, host);
   async function save(): Promise<void> {
     const { rule: audited } = interview.result();

@@ -1,8 +1,9 @@
 import type { Dataset } from '../dataset/dataset.ts';
+import { evenRows } from '../dataset/even-rows.ts';
 import { predictPool } from '../dataset/pool-predictions.ts';
 import { summariseDiff } from '../rule/describe-diff.ts';
 import { diffRules } from '../rule/diff.ts';
-import { inputOf } from '../rule/kinds.ts';
+import { encoderOf, inputOf } from '../rule/kinds.ts';
 import type { Rule } from '../rule/rule.ts';
 
 /** How a new rule differs from the one that it replaces. Undefined if that read other columns. */
@@ -12,6 +13,10 @@ export function changesOn(
   next: Rule,
 ): { changedRows: number; summary: string } | undefined {
   if (old === undefined || JSON.stringify(inputOf(old)) !== JSON.stringify(inputOf(next))) return undefined;
+  // The run may lack the vectors that an old model reads.
+  if (encoderOf(old) && JSON.stringify(encoderOf(old)) !== JSON.stringify(encoderOf(next))) return undefined;
+  if (encoderOf(next) && dataset.vectors?.hash() === undefined && evenRows(dataset).length < dataset.rowCount)
+    return undefined;
   const [before, after] = [old, next].map((rule) => predictPool(rule, dataset).classOf);
   const moves = new Map<string, { from: string | undefined; to: string | undefined; rows: number }>();
   let changedRows = 0;

@@ -51,6 +51,6 @@ function describeCheck(
       '\n',
     ),
     ...(unknownWords.length > 0 ? [printable(`Common now, and not in the rule: ${unknownWords.join(', ')}.`)] : []),
-    `${isBroken ? 'First see whether a column was lost or rescaled on the way here. ' : ''}To teach the rule the new rows:\n\n  ${jobCall('ask', { ...reading, ...inputOf(rule), more: 30, out })}`,
+    `${isBroken ? 'First see whether a column was lost or rescaled on the way here. ' : ''}To teach the rule the new rows:\n\n  ${jobCall('ask', { ...reading, ...inputOf(rule), ...(rule.kind === 'model' && { form: 'model', embed: rule.encoder?.name, vectors: rule.encoder?.column }), more: 30, out })}`,
   ].join('\n\n');
 }

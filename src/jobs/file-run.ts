@@ -4,6 +4,7 @@ import type { EncoderOptions, LearnOptions } from '../api/options.ts';
 import type { RunInputs } from '../api/start.ts';
 import { spell } from '../common/messages.ts';
 import { counted } from '../common/wording.ts';
+import { SuppliedVectors } from '../dataset/supplied-vectors.ts';
 import { RuleSaver } from '../files/rule-saver.ts';
 import type { AuditResult } from '../interview/agendas/audit.ts';
 import type { Interview } from '../interview/interview.ts';
@@ -53,9 +54,14 @@ export async function startFileRun<Outcome extends Result | AuditResult>(
   const { learning } = run;
   if (learning) host.warn(dataset.warnings);
   if (learning && log.spent > 0) host.note(`Going on from ${counted(log.spent, 'answer')} in ${found.journalPath}.`);
+  const wanted = learning ? learning.setup.method.learner.vectorsWanted : undefined;
+  const isAllEncoded =
+    dataset.vectors instanceof SuppliedVectors && (!learning || wanted?.(learning.evidence).rows === 'all');
+  if (isAllEncoded)
+    host.note(`The model reads every row's vector, so all ${counted(dataset.rowCount, 'row')} are encoded first.`);
+  await run.fetchVectors();
   const { target } = interview.progress();
   if (target !== undefined) host.note(target.cost);
-  await learning?.fetchVectors();
   const phrase = (message: string): string => spell(message, host.spelling);
   return {
     interview,

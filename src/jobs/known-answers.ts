@@ -4,7 +4,7 @@ import { openJournal } from '../files/journal-file.ts';
 import { knowledgeReader } from '../interview/knowledge.ts';
 import { AnswerLog } from '../journal/answer-log.ts';
 import { labelled } from '../learner/learner.ts';
-import { classesOf, inputOf } from '../rule/kinds.ts';
+import { classesOf, encoderOf, inputOf } from '../rule/kinds.ts';
 import type { Rule } from '../rule/rule.ts';
 import { sourceOf } from '../rule/source.ts';
 import { STANDARD_INPUT } from '../table/bytes.ts';
@@ -28,7 +28,10 @@ export async function knownAnswers(
   const source = journal.findLast((record) => record.type === 'answer')?.source;
   const { columns } = await openTable(options.file, [], options);
   const answersFrom = columns.find((column) => source === sourceOf('column', column).name);
-  const { dataset } = await loadDataset(inputOf(rule), { ...options, answersFrom }, host, { journal });
+  const { dataset } = await loadDataset(inputOf(rule), { ...options, answersFrom }, host, {
+    journal,
+    vectorColumn: encoderOf(rule)?.column,
+  });
   const log = new AnswerLog(dataset);
   const [classes, namedAt] = [[...classesOf(rule), ...(dataset.declaredClasses ?? [])], log.placeOf(rule)];
   const { evidence, disagreements } = knowledgeReader(log, { source: undefined, answers: [], classes, namedAt })();

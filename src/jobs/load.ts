@@ -14,7 +14,8 @@ import { type Batch, distinctNames, positionOf, type Table, visitRows } from '..
 import type { Host } from './host.ts';
 import type { TableOptions } from './schemas.ts';
 
-export interface Purpose extends Partial<Pick<DatasetPlan, 'journal' | 'forQuestions' | 'encoder' | 'vectorColumn'>> {
+export interface Purpose
+  extends Partial<Pick<DatasetPlan, 'journal' | 'forQuestions' | 'encoder' | 'vectorColumn' | 'vectorWidth'>> {
   /** The scope of the certificate, if there is to be one. */
   readonly claim?: Scope;
   /** Sees the table before it is read, and gives a function that sees each batch as the file has it. */
@@ -40,10 +41,8 @@ export async function loadDataset(
   purpose: Purpose = {},
 ): Promise<Loaded> {
   const { label: labelColumn, answersFrom: answerColumn, classes = [], show } = options;
-  const { journal = [], forQuestions = false, encoder, vectorColumn } = purpose;
-  const named = [...inputColumns(input), labelColumn, answerColumn, options.vectors].filter(
-    (name) => name !== undefined,
-  );
+  const { journal = [], forQuestions = false, encoder, vectorColumn, vectorWidth } = purpose;
+  const named = [...inputColumns(input), labelColumn, answerColumn, vectorColumn].filter((name) => name !== undefined);
   const table = withSample(await openTable(options.file, named, options), options, purpose, host);
   const columns = distinctNames(table.columns);
   for (const name of named) columns[positionOf(table, name)] = name;
@@ -58,7 +57,7 @@ export async function loadDataset(
   if (twice !== undefined)
     throw new InputError(`The column ${quoted(twice)} is named in two ways. Spell it the same each time.`);
   const isShown = (column: string, position: number): boolean =>
-    ![labelColumn, answerColumn, options.vectors].includes(column) &&
+    ![labelColumn, answerColumn, vectorColumn].includes(column) &&
     !NEVER_SHOWN.includes(headerKey(table.columns[position]));
   const shownColumns = show?.map((name) => columns[positionOf(table, name)]) ?? columns.filter(isShown);
 
@@ -73,6 +72,7 @@ export async function loadDataset(
     forQuestions,
     encoder,
     vectorColumn,
+    vectorWidth,
   });
   await readInto(
     table,

@@ -1,9 +1,10 @@
-import { describeResult } from '../api/describe-result.ts';
+import { resultTemplate } from '../api/describe-result.ts';
 import { jobCall, option } from '../common/messages.ts';
 import { counted } from '../common/wording.ts';
 import { checkOutput, checkRuleOutput } from '../files/paths.ts';
 import type { RuleSaver } from '../files/rule-saver.ts';
 import type { Result } from '../interview/result.ts';
+import { kindOf } from '../rule/kinds.ts';
 import { outputFormatOf } from '../table/write-table.ts';
 import type { changesOn } from './changes.ts';
 import { doubtsTable } from './doubts-file.ts';
@@ -65,7 +66,7 @@ export async function savedRuleReport(
       stopReason !== 'labels-read' &&
       `Of the ${counted(labelsUsed, 'row')} asked, ${counted(skips, 'was', 'were')} skipped.`,
     result.isReissued && REISSUED,
-    `Saved the rule in ${out}.${journal ? ` The answers are in ${journal}.` : ''}`,
+    `Saved the ${kindOf(rule).noun} in ${out}.${journal ? ` The answers are in ${journal}.` : ''}`,
     coverage.classes.some(({ tokenRows }) => tokenRows.length > tokensPerClass) &&
       `${jobCall('show', { rule: out })} lists every token.`,
     doubts && `Wrote ${counted(result.doubts.length, 'doubted label')} to ${doubts}.`,
@@ -80,7 +81,7 @@ export async function savedRuleReport(
       out,
       journal,
     },
-    prose: `${describeResult(result, { tokensPerClass, width: host.width })}\n\n${lines.filter(Boolean).join('\n')}`,
+    prose: `${resultTemplate(result, { tokensPerClass, width: host.width })}\n\n${lines.filter(Boolean).join('\n')}`,
     warnings,
     status: statusOf(result.certificate),
   };

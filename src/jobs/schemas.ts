@@ -21,6 +21,7 @@ import {
   CONCURRENCY,
   INPUT,
   LEARNING,
+  type LearnOptions,
   METHOD,
   PLAN,
   SEED,
@@ -30,7 +31,7 @@ import {
 import type { ExportOptions } from '../export/export-rule.ts';
 
 const FILE = { file: required(positional('the table')) };
-const RULE = { rule: required(positional('the rule file')) };
+const RULE = { rule: required(positional('the file of a rule or a model')) };
 
 const READING = section(
   'Reading the table (CSV, TSV, JSON, JSON Lines, Parquet or xlsx; gzipped or not; - is standard input)',
@@ -51,9 +52,13 @@ const SAMPLED_READING = section(READING.sheet.heading as string, {
   sample: countFrom(1)('count', 'use a seeded uniform sample of this many rows'),
 });
 
-const EMBEDDING = section('A pretrained teacher, which the rule does not need', {
+const EMBEDDING = section('A pretrained encoder, which a rule needs only to be learned and a model also to run', {
   embed: text('model', 'a sentence encoder, by hub name or folder, such as Xenova/all-MiniLM-L6-v2'),
   embedUrl: text('url', 'send the texts to this OpenAI-compatible service, and run no model here'),
+});
+
+const CLASSES_FILE = section('Learning', {
+  classesFile: text('file', 'a table of the classes, with the columns name and, if you like, description and example'),
 });
 
 const ANSWERING = section('Who answers (default: you, at the terminal)', {
@@ -91,7 +96,16 @@ const LEAVE_BLANK = "a row with none of the rule's tokens, or in its band";
 export const JOBS = {
   learn: {
     summary: 'learn a rule from the labels that a table already has',
-    options: { ...FILE, ...INPUT, ...EMBEDDING, ...LEARNING, ...METHOD, ...RULE_OUTPUT, ...SAMPLED_READING },
+    options: {
+      ...FILE,
+      ...INPUT,
+      ...EMBEDDING,
+      ...LEARNING,
+      ...CLASSES_FILE,
+      ...METHOD,
+      ...RULE_OUTPUT,
+      ...SAMPLED_READING,
+    },
   },
   ask: {
     summary: 'pick the rows worth labelling, ask for their labels, and learn a rule',
@@ -102,6 +116,7 @@ export const JOBS = {
       ...ANSWERING,
       ...BUDGET,
       ...LEARNING,
+      ...CLASSES_FILE,
       ...TARGETS,
       ...BAND,
       ...METHOD,
@@ -118,6 +133,7 @@ export const JOBS = {
       ...ANSWERING,
       ...BUDGET,
       ...LEARNING,
+      ...CLASSES_FILE,
       ...TARGETS,
       ...section('Output', {
         out: required(text('file', 'where to write the table; the extension picks the format')),
@@ -136,6 +152,8 @@ export const JOBS = {
       ...ANSWERING,
       ...TARGETS,
       ...AUDIT,
+      ...section('The audit', CLASSES_FILE),
+      ...EMBEDDING,
       ...section('Output', {
         out: text('file', 'save the rule with its certificate here (default: in place)'),
         ...JOURNAL,
@@ -150,16 +168,23 @@ export const JOBS = {
       ...FILE,
       explain: toggle('add a column with the tokens that decided'),
       margin: toggle('add a column with the lead in points, or the distance from the cut-off'),
+      probability: toggle('add a column with the chance that the prediction is right; it needs a model'),
       abstain: toggle(`leave the prediction blank for ${LEAVE_BLANK}`),
       journal: text('file', 'put these answers in place of predictions, and add labelled_by'),
       ...NEW_COLUMN,
       out: TABLE_OUT,
+      ...EMBEDDING,
       ...READING,
     },
   },
   show: {
     summary: 'print a rule for a person',
-    options: { ...RULE, file: positional('a table, to count the rows that each part of the rule covers'), ...READING },
+    options: {
+      ...RULE,
+      file: positional('a table, to count the rows that each part of the rule covers'),
+      ...EMBEDDING,
+      ...READING,
+    },
   },
   check: {
     summary: 'say whether a table has moved from the one that a rule was learned on',
@@ -172,6 +197,7 @@ export const JOBS = {
       new: required(positional('another')),
       file: positional('a table, to count the predictions that change'),
       abstain: toggle('compare the predictions that they make when abstaining'),
+      ...EMBEDDING,
       ...READING,
     },
   },
@@ -193,6 +219,7 @@ export const JOBS = {
       ...INPUT,
       ...EMBEDDING,
       ...LEARNING,
+      ...CLASSES_FILE,
       ...METHOD,
       ...section('The simulation', {
         budget: countFrom(1)('count', 'the most labels (default: 200)'),
@@ -215,11 +242,11 @@ export const JOBS = {
 
 export type JobName = keyof typeof JOBS;
 export type JobOptions<Name extends JobName> = OptionsOf<(typeof JOBS)[Name]['options']>;
+/** What a file of classes adds to a job's options, beside `classes`. */
+export type Described = Pick<LearnOptions, 'descriptions' | 'examples'>;
 export type AnsweringOptions = OptionsOf<
   typeof ANSWERING & typeof BUDGET & Pick<typeof LEARNING, 'label' | 'classes' | 'unlabelled'>
->;
-export type EmbeddingOptions = OptionsOf<typeof EMBEDDING & Pick<typeof ANSWERING, 'timeout'>>;
-export type TableOptions = OptionsOf<
-  typeof FILE & typeof SAMPLED_READING & typeof SEED & Pick<typeof INPUT, 'vectors'>
 > &
-  AnsweringOptions;
+  Described;
+export type EmbeddingOptions = OptionsOf<typeof EMBEDDING & Pick<typeof ANSWERING, 'timeout'>>;
+export type TableOptions = OptionsOf<typeof FILE & typeof SAMPLED_READING & typeof SEED> & AnsweringOptions;

@@ -1,3 +1,6 @@
+import { vectorSupplier } from '../api/encoding.ts';
+import { planFor } from '../api/inputs.ts';
+import { evenRows } from '../dataset/even-rows.ts';
 import { predictPool } from '../dataset/pool-predictions.ts';
 import { readRule } from '../files/rule-file.ts';
 import type { Coverage } from '../rule/coverage.ts';
@@ -5,6 +8,7 @@ import { describeRule } from '../rule/describe.ts';
 import { isEditedSinceAudit, otherTableNote } from '../rule/describe-certificate.ts';
 import { inputOf } from '../rule/kinds.ts';
 import type { Rule } from '../rule/rule.ts';
+import { encoderFor } from './encoder.ts';
 import { type Host, noteOnTable, type Report } from './host.ts';
 import { loadDataset } from './load.ts';
 import type { JobOptions } from './schemas.ts';
@@ -18,7 +22,10 @@ export interface ShowResult {
 
 export async function run({ file, ...job }: JobOptions<'show'>, host: Host): Promise<Report<ShowResult>> {
   const rule = await readRule(job.rule);
-  const loaded = file === undefined ? undefined : await loadDataset(inputOf(rule), { ...job, file }, host);
+  const { embed } = file === undefined ? {} : await encoderFor(rule, job, host);
+  const loaded =
+    file === undefined ? undefined : await loadDataset(inputOf(rule), { ...job, file }, host, planFor(rule));
+  if (loaded) await vectorSupplier(loaded.dataset, embed)({ rows: evenRows(loaded.dataset) });
   if (loaded) noteOnTable(loaded.table, host);
   const coverage = loaded && predictPool(rule, loaded.dataset).coverage;
   const editedSinceAudit = isEditedSinceAudit(rule);

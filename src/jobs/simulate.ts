@@ -24,7 +24,7 @@ export async function run(job: JobOptions<'simulate'>, host: Host): Promise<Repo
   noteOnTable(table, host);
   const { pool, given, rowCount, vectors } = dataset;
   const vectorOf = (row: number): string | undefined => {
-    const vector = vectors?.ofGroup(pool.groupOf(row));
+    const vector = vectors?.ofRow(row);
     return vector && `[${vector.join()}]`;
   };
   const rows = [...given]

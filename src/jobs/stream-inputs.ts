@@ -1,29 +1,40 @@
+import type { EncoderOptions } from '../api/options.ts';
+import type { RowVector } from '../api/row-vectors.ts';
 import { counted } from '../common/wording.ts';
 import { inputOf } from '../rule/kinds.ts';
 import { inputColumns, type Rule } from '../rule/rule.ts';
+import { batchVectors, columnsRead } from '../table/batch-vectors.ts';
 import { InputCells } from '../table/input-cells.ts';
 import { openTable } from '../table/open-table.ts';
 import { visitRows } from '../table/table.ts';
 import { type Host, noteOnTable } from './host.ts';
 import type { TableOptions } from './schemas.ts';
 
-/** Streams a file, and hands over each row's input cells for each of some rules. */
+/** Streams a file, and hands over each row's input cells for each of some rules, and its vector for those that have `encoders`. */
 export async function streamInputs(
   rules: readonly Rule[],
   options: TableOptions,
   host: Host,
-  visit: (cells: (readonly string[])[]) => void,
+  visit: (cells: (readonly string[])[], vectors: RowVector[]) => void,
+  encoders: readonly EncoderOptions[] = [],
 ): Promise<void> {
   const table = await openTable(
     options.file,
-    [...new Set(rules.flatMap((rule) => inputColumns(inputOf(rule))))],
+    [...new Set(rules.flatMap((rule, at) => (encoders[at] ? columnsRead(rule) : inputColumns(inputOf(rule)))))],
     options,
   );
   const inputs = rules.map((rule) => new InputCells(rule, table, options.decimal));
+  const readers = await Promise.all(encoders.map(({ embed }, at) => batchVectors(rules[at], table, embed)));
   let rows = 0;
   for await (const batch of table.batches) {
     for (const input of inputs) input.study(batch);
-    visitRows(table, batch, (cells) => visit(inputs.map((input) => input.of(cells))));
+    const vectors = await Promise.all(readers.map((read) => read?.(batch)));
+    visitRows(table, batch, (cells, index) =>
+      visit(
+        inputs.map((input) => input.of(cells)),
+        vectors.map((ofRule) => ofRule?.[index]),
+      ),
+    );
     rows += batch.rows.length;
     host.progress(`Reading ${table.name}: ${counted(rows, 'row')}`);
   }

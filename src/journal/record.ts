@@ -102,6 +102,8 @@ export interface AttemptRecord extends Subject {
   /** The cut-offs, head starts or, when abstaining, bands to test, in order. Without them the rule is tested as it is. */
   readonly settings?: readonly number[];
   readonly bets: readonly (readonly [fraction: number, weight: number])[];
+  /** A hash of the table's vectors, if the rule is a model that reads them. */
+  readonly vectorsHash?: string;
   /** Rows with a margin of at most `margin` are `weight` times as likely to be drawn next, and count that much less. */
   readonly closeCalls?: { readonly margin: number; readonly weight: number };
   /** The classes that were declared, if any. */

@@ -75,6 +75,7 @@ const laterRecord = z.discriminatedUnion('type', [
     rule: ruleSchema,
     settings: z.optional(z.array(z.number()).check(z.minLength(1))),
     bets: z.array(z.tuple([z.number(), z.number()])).check(z.minLength(1)),
+    vectorsHash: z.optional(z.string()),
     closeCalls: z.optional(z.object({ margin: z.number(), weight: z.int().check(z.gte(1), z.lte(100)) })),
     classes: z.optional(names),
     constraints: z.optional(z.string()),

@@ -3,6 +3,7 @@ import type { ClaimKind } from '../rule/certificate.ts';
 import type { Rule } from '../rule/rule.ts';
 import type { Hint, Pin } from '../rule/tokens/edits.ts';
 import type { Beliefs } from './beliefs.ts';
+import type { Estimate } from './estimate.ts';
 
 /** What the source said about one row of the pool. */
 export interface Answer {
@@ -19,6 +20,8 @@ export interface Evidence {
   readonly answers: readonly Answer[];
   /** Classes that are known to exist, though no answer may show them yet. */
   readonly classes: readonly string[];
+  /** Texts that describe some of those classes, or are examples of them. */
+  readonly descriptions?: ReadonlyMap<string, readonly string[]>;
   /** At most one for each token. */
   readonly hints?: readonly Hint[];
   readonly pins?: readonly Pin[];
@@ -49,6 +52,8 @@ export interface Learned {
   readonly plausibleRange?: readonly [low: number, high: number];
   /** The most doubtful first. */
   readonly doubted?: readonly DoubtedLabel[];
+  /** It is worked out on demand, since that takes further fits. */
+  estimate?(): Estimate | undefined;
   /** Set by a method that has a stopping rule of its own. */
   readonly stopReason?: string;
   /** Set by a method that stopped before it had read every label. */
@@ -66,8 +71,10 @@ export interface Learner {
   readonly convergesEarly?: boolean;
   /** Up to `count` different rows, none of them answered or skipped before. None when there is nothing left to ask. */
   next(evidence: Evidence, count: number): RowRequest[];
-  /** Needs at least one label, or a hint that names a class. */
+  /** Needs at least one label, a hint that names a class, or declared classes that it can start from. */
   rule(evidence: Evidence): Learned;
+  /** Whether the texts of the declared classes are enough for a first rule. */
+  canStartFrom?(evidence: Evidence): boolean;
   /** The vectors that it reads for this evidence, if it was given any to read. */
   vectorsWanted?(evidence: Evidence): VectorRequest;
   /** Needs two classes, `positive` among them. A learner with no beliefs is audited when it has nothing left to ask. */
@@ -78,8 +85,11 @@ export interface LearnerOptions {
   readonly seed: number;
   /** The most tokens that a token rule may list, over all classes. */
   readonly maxTokens?: number;
+  readonly form?: 'rule' | 'model';
   readonly vectors?: Vectors;
-  /** The kind of claim that the rules of its beliefs are for. */
+  /** The table's own rows, which come first in the pool. */
+  readonly rowCount?: number;
+  /** The kind of claim that the rules of its beliefs are for, if there is a target. */
   readonly beliefsFor?: ClaimKind;
 }
 

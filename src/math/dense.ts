@@ -12,6 +12,12 @@ export function dot(left: Float64Array, from: number, right: Float64Array, to: n
   return at < length ? even + odd + left[from + at] * right[to + at] : even + odd;
 }
 
+/** A copy with length 1, unless it has none. */
+export function unit(vector: Float64Array): Float64Array {
+  const length = Math.sqrt(dot(vector, 0, vector, 0, vector.length)) || 1;
+  return vector.map((entry) => entry / length);
+}
+
 /** Multiplies each row by its factor, in place. */
 export function scaleRows(matrix: Float64Array, width: number, factors: Float64Array): Float64Array {
   for (let row = 0; row < factors.length; row++) {

@@ -9,6 +9,9 @@ export function cellText(cell: unknown): string {
   return JSON.stringify(cell, (_, value) => (typeof value === 'bigint' ? String(value) : value));
 }
 
+/** A vector as the JSON that a file would hold. */
+export const vectorText = (cell: unknown): string => (ArrayBuffer.isView(cell) ? `[${cell}]` : cellText(cell));
+
 /** The characters that are trimmed from a category value: few enough to list in SQL. */
 export const PADDING = ' \t\n\r\u00a0';
 

@@ -39,6 +39,8 @@ export interface RuleDiff {
 const EXAMPLES = 3;
 
 export function diffRules(old: Rule, next: Rule): RuleDiff {
+  // A model lists only its pins, so against a rule every token would seem to be added or dropped.
+  const areAlike = kindOf(old).noun === kindOf(next).noun;
   const changes = new Map<string, { token: Token; before: Points[number][]; after: Points[number][] }>();
   for (const [rule, side] of [
     [old, 'before'],
@@ -60,7 +62,7 @@ export function diffRules(old: Rule, next: Rule): RuleDiff {
   const settings = [...new Set([...was.keys(), ...is.keys()])].flatMap((name) =>
     was.get(name) === is.get(name) ? [] : `${name}: ${was.get(name) ?? 'none'} → ${is.get(name) ?? 'none'}`,
   );
-  return { settings, tokens: tokens.sort((left, right) => size(right) - size(left)) };
+  return { settings, tokens: areAlike ? tokens.sort((left, right) => size(right) - size(left)) : [] };
 }
 
 function settingsOf(rule: Rule): Map<string, string | undefined> {
@@ -97,14 +99,14 @@ export class RowComparison {
     });
   }
 
-  /** Takes a row's input cells for the old rule and for the new. */
-  add(cells: readonly (readonly string[])[]): void {
+  /** Takes a row's input cells and its vector, for the old rule and for the new. */
+  add(cells: readonly (readonly string[])[], vectors: readonly (Float32Array | undefined)[]): void {
     const index = this.rows++;
     const [from, to] = this.predictors.map((predictor, side) => {
       const finder = this.finders[side];
       finder?.predict(cells[side]);
       for (const { points } of finder?.reasons() ?? []) this.holders[points]++;
-      const prediction = predictor.predict(cells[side]);
+      const prediction = predictor.predict(cells[side], vectors[side]);
       return this.abstain && predictor.abstains() ? undefined : prediction;
     });
     if (from === to) return;

@@ -1,7 +1,7 @@
 import type { IntList } from '../math/int-list.ts';
 import type { Coverage } from './coverage.ts';
 import type { Input, Rule, ScoredToken } from './rule.ts';
-import type { Vocabulary } from './vocabulary.ts';
+import type { Vocabulary, WordReader } from './vocabulary.ts';
 
 export interface DescribeOptions {
   /** Adds the rows that each part of the rule covers. */
@@ -15,7 +15,13 @@ export interface DescribeOptions {
 /** A rule made ready to run on rows that a vocabulary has encoded. Its other methods describe the row that was scored last. */
 export interface Scorer {
   /** The place of the row's class among the rule's classes. It is undefined if the rule gives the row none. */
-  score(terms: Int32Array, numbers: Float64Array, termCount?: number): number | undefined;
+  score(terms: Int32Array, numbers: Float64Array, termCount?: number, vector?: Float32Array): number | undefined;
+  /** It is set if the rule reads the spelling of words that the vocabulary lacks. It takes them before their row is scored. */
+  readonly readUnknownWord?: WordReader;
+  /** The row's points for each class, if the rule gives points. */
+  readonly totals?: Float64Array;
+  /** The chance that the row's class is right, if the rule can tell. */
+  probability?(): number;
   /** Whether the rule had anything to go on: a score, or one of its tokens. */
   isCovered(): boolean;
   isInBand(): boolean;
@@ -31,6 +37,8 @@ export interface Scorer {
 
 /** Everything that differs between the kinds of rule. Each kind has a folder, and `kinds.ts` lists them. */
 export interface RuleKind<Of extends Rule> {
+  /** What a message calls it. */
+  readonly noun: string;
   input(rule: Of): Input;
   classes(rule: Of): string[];
   /** The values that decide a prediction. Certificates store their hash, so they must never change. */

@@ -4,21 +4,26 @@ import { Hasher } from '../math/hash.ts';
 import type { Certificate } from './certificate.ts';
 import { CUTOFF_KIND } from './cutoff/kind.ts';
 import type { RuleKind } from './kind.ts';
-import type { Input, Rule } from './rule.ts';
+import { MODEL_KIND } from './model/kind.ts';
+import { type Input, type ModelEncoder, type Rule, withFormat2 } from './rule.ts';
 import { TOKEN_KIND } from './tokens/kind.ts';
 
 const KINDS: { [Name in Rule['kind']]: RuleKind<Extract<Rule, { kind: Name }>> } = {
   cutoff: CUTOFF_KIND,
   tokens: TOKEN_KIND,
+  model: MODEL_KIND,
 };
 
 export const kindOf = (rule: Rule): RuleKind<Rule> => KINDS[rule.kind];
 export const inputOf = (rule: Rule): Input => kindOf(rule).input(rule);
 export const classesOf = (rule: Rule): string[] => kindOf(rule).classes(rule);
 
+/** Where a model's vectors come from, if it reads any. */
+export const encoderOf = (rule: Rule): ModelEncoder | undefined => (rule.kind === 'model' ? rule.encoder : undefined);
+
 /** A margin of 0 is no band. */
 export function withBand(rule: Rule, abstainBelow: number): Rule {
-  return abstainBelow > 0 ? { ...rule, format: 2, abstainBelow } : rule;
+  return abstainBelow > 0 ? withFormat2({ ...rule, abstainBelow }) : rule;
 }
 
 /** The hash covers all that decides a prediction, and neither layout nor notes. */

@@ -6,9 +6,9 @@ import { columnRoles, numberColumns, type Rule } from './rule.ts';
 import { Vocabulary } from './vocabulary.ts';
 
 /** A rule made ready for rows of cells. Its other methods describe the row that was predicted last. */
-export interface Predictor extends Pick<Scorer, 'isCovered' | 'margin' | 'reasons' | 'explanation'> {
+export interface Predictor extends Pick<Scorer, 'isCovered' | 'margin' | 'reasons' | 'explanation' | 'probability'> {
   /** The class for a row's input cells. It is undefined if the row has no score. */
-  predict(cells: readonly string[]): string | undefined;
+  predict(cells: readonly string[], vector?: Float32Array): string | undefined;
   abstains(): boolean;
 }
 
@@ -21,11 +21,11 @@ export function createPredictor(rule: Rule): Predictor {
   const [terms, numbers] = [new IntList(), new Float64Array(columns.length)];
   return {
     ...scorer,
-    predict(cells) {
+    predict(cells, vector) {
       terms.length = 0;
-      vocabulary.encodeKnown(cells, terms);
+      vocabulary.encodeKnown(cells, terms, scorer.readUnknownWord);
       readNumbers(cells, columns, numbers);
-      const place = scorer.score(terms.items, numbers, terms.length);
+      const place = scorer.score(terms.items, numbers, terms.length, vector);
       return place === undefined ? undefined : classes[place];
     },
     abstains: () => abstainsOn(scorer),

@@ -26,7 +26,7 @@ function parseJson(text: string): unknown {
   }
 }
 
-/** The rule as JSON with one token a line, so that it reads and diffs well. Its profile is for no reader, and takes one line. */
+/** The rule as JSON with one token a line, so that it reads and diffs well. The fields that are for no reader take one line each. */
 export function formatRule(rule: Rule): string {
   return `${layOut({ ...rule, ...parseRule(rule) }, '', true)}\n`;
 }
@@ -38,7 +38,9 @@ function layOut(value: unknown, indent: string, spread: boolean = false): string
   const parts = fields.map(
     ([key, field]) =>
       (Array.isArray(value) ? '' : `${JSON.stringify(key)}: `) +
-      (spread && key === 'tableProfile' ? JSON.stringify(field) : layOut(field, `${indent}  `)),
+      (spread && ['tableProfile', 'features', 'encoder'].includes(key) && typeof field === 'object'
+        ? JSON.stringify(field)
+        : layOut(field, `${indent}  `)),
   );
   if (!spread && fields.every(([, field]) => typeof field !== 'object')) {
     return `${open}${gap}${parts.join(', ')}${gap}${close}`;

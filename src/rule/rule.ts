@@ -107,7 +107,57 @@ export interface TokenRule extends Provenance {
   readonly abstainBelow?: number;
 }
 
-export type Rule = CutoffRule | TokenRule;
+/** How a number column is standardised, and how much it counts in the distance between two rows. */
+export interface NumberScale {
+  readonly mean: number;
+  readonly spread: number;
+  /** An even sample of the column's numbers, ascending. */
+  readonly quantiles: readonly number[];
+  readonly weight: number;
+}
+
+/** What a model reads in a row. Each class has a weight for each of these, in this order, and then for the vector. */
+export interface ModelFeatures {
+  /** A string is a word or a phrase. */
+  readonly tokens: readonly (string | TermToken)[];
+  /** The hashes of runs of letters, which stand in for the words that are not among the tokens. */
+  readonly pieces: readonly number[];
+  readonly scales: readonly NumberScale[];
+  /** Labelled rows that a row's numbers are compared with, as coordinates, one row after another. */
+  readonly centres: readonly number[];
+  /** A hash of the other fields, which shows damage. */
+  readonly checksum: string;
+}
+
+/** Where the vectors come from: an encoder, or a column of the table. */
+export interface ModelEncoder {
+  readonly name?: string;
+  readonly column?: string;
+  readonly width: number;
+  /** The start of the encoder's vector for a fixed sentence, by which it is known again under any name. */
+  readonly probe?: readonly number[];
+}
+
+export interface ModelClass extends RuleClass {
+  /** The packed weights. The intercept is the last. */
+  readonly weights: string;
+}
+
+/** A token rule with real weights beside it. Its classes list only the tokens that a person has pinned. */
+export interface Model extends Omit<TokenRule, 'format' | 'kind' | 'classes'> {
+  readonly format: 3;
+  readonly kind: 'model';
+  readonly encoder?: ModelEncoder;
+  readonly classes: readonly ModelClass[];
+  readonly features: ModelFeatures;
+}
+
+export type Rule = CutoffRule | TokenRule | Model;
+
+/** The rule with a format that can hold a band, a pin or a note. */
+export function withFormat2<Of extends Rule>(rule: Of): Of {
+  return { ...rule, format: Math.max(2, rule.format) };
+}
 
 export type TokenInput = Pick<TokenRule, 'text' | 'categories' | 'numbers'>;
 

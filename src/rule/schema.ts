@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { METRICS } from './certificate.ts';
+import type { Rule } from './rule.ts';
 import { MAX_DIGITS } from './vocabulary.ts';
 
 /** Far above any useful weight, and low enough that a row's total is exact in every engine. */
@@ -106,6 +107,29 @@ const provenance = {
   tableProfile: z.optional(tableProfile),
 };
 
+const tokenFields = {
+  tokeniser: z.literal(1),
+  text: z._default(z.array(name), []),
+  categories: z._default(z.array(name), []),
+  numbers: z.optional(z.array(name)),
+};
+
+const numbers = z.array(z.number());
+const weights = z.string().check(z.regex(/^[0-9a-f]{16}:-?\d+:[A-Za-z0-9+/]*={0,2}$/, 'expected packed weights'));
+const encoder = z.object({
+  name: z.optional(name),
+  column: z.optional(name),
+  width: z.int().check(z.gte(1)),
+  probe: z.optional(numbers),
+});
+const features = z.object({
+  tokens: z.array(z.union([name, z.object(digits), z.object(category)])),
+  pieces: numbers,
+  scales: z.array(z.object({ mean: z.number(), spread: z.number(), quantiles: numbers, weight: z.number() })),
+  centres: numbers,
+  checksum: z.string(),
+});
+
 // Unknown fields are allowed at the top, as a place for people's notes.
 export const ruleSchema = z.discriminatedUnion('kind', [
   z.looseObject({
@@ -120,17 +144,28 @@ export const ruleSchema = z.discriminatedUnion('kind', [
   z.looseObject({
     ...common,
     kind: z.literal('tokens'),
-    tokeniser: z.literal(1),
-    text: z._default(z.array(name), []),
-    categories: z._default(z.array(name), []),
-    numbers: z.optional(z.array(name)),
+    ...tokenFields,
     combine: z.enum(['sum', 'strongest']),
     classes: z.array(z.strictObject({ name, start: points, tokens: z.array(token) })).check(z.minLength(1)),
     ...provenance,
   }),
+  z.looseObject({
+    ...common,
+    format: z.literal(3),
+    kind: z.literal('model'),
+    ...tokenFields,
+    combine: z.literal('sum'),
+    encoder: z.optional(encoder),
+    classes: z
+      .array(z.strictObject({ name, start: z.number(), tokens: z.array(token), weights }))
+      .check(z.minLength(1)),
+    ...provenance,
+    features,
+  }),
 ]);
 
-/** The fields that are fewlabel's. Any other is a person's. */
-export const RULE_FIELDS: ReadonlySet<string> = new Set(
-  ruleSchema.def.options.flatMap(({ shape }) => Object.keys(shape)).filter((field) => field !== '$schema'),
-);
+/** The fields that are a person's. A name that only another kind of rule uses is theirs too. */
+export function personalFields(rule: Rule): [field: string, value: unknown][] {
+  const own = ruleSchema.def.options.find(({ shape }) => shape.kind.def.values[0] === rule.kind)?.shape ?? {};
+  return Object.entries(rule).filter(([field]) => field === '$schema' || !Object.hasOwn(own, field));
+}

@@ -2,13 +2,16 @@ import { Hasher, scramble } from '../math/hash.ts';
 import { IntList } from '../math/int-list.ts';
 import { categoryValue } from './cells.ts';
 import type { TermToken, TokenInput } from './rule.ts';
-import { joinWords, splitWords, textOf, WordScanner } from './tokeniser.ts';
+import { joinWords, textOf, WordScanner } from './tokeniser.ts';
 
 /** Stands between two terms that form no phrase: the end of a cell, or a word that the vocabulary lacks. */
 export const BREAK = 0;
 
 /** The longest number that has a `digits` token. */
 export const MAX_DIGITS = 20;
+
+/** Takes a word as a stretch of code points. */
+export type WordReader = (codes: Int32Array, start: number, end: number) => void;
 
 /** The column of a word, since text columns share one vocabulary. */
 const TEXT = -1;
@@ -28,6 +31,7 @@ const FREE = 0;
  */
 export class Vocabulary {
   private readonly scanner = new WordScanner();
+  private readonly tokenTerms = new IntList();
   /** An entry for each term, end to end, so that a look-up reads one place. */
   private readonly entries = new IntList();
   private readonly entryOfTerm = new IntList();
@@ -51,14 +55,18 @@ export class Vocabulary {
   }
 
   /** As `encode`, but an unknown term is a BREAK, or its `digits` term if it is a number. */
-  encodeKnown(cells: readonly string[], terms: IntList): void {
-    this.encodeCells(cells, terms, false);
+  encodeKnown(cells: readonly string[], terms: IntList, onUnknown?: WordReader): void {
+    this.encodeCells(cells, terms, false, onUnknown);
   }
 
   /** The term of a token, or the two of a phrase, adding those that are new. */
   termsOf(token: TermToken): number[] {
     if ('digits' in token) return [token.digits];
-    if ('text' in token) return splitWords(token.text).map((word) => this.termOfString(word, TEXT, true));
+    if ('text' in token) {
+      this.tokenTerms.length = 0;
+      this.encodeText(token.text, this.tokenTerms, true);
+      return Array.from(this.tokenTerms.view());
+    }
     return [this.termOfString(categoryValue(token.value), this.input.categories.indexOf(token.column), true)];
   }
 
@@ -82,6 +90,12 @@ export class Vocabulary {
     return column === TEXT ? undefined : column;
   }
 
+  /** Hands a word's letters to `read`, and does nothing for a category value. */
+  spellWord(term: number, read: WordReader): void {
+    const [entries, entry] = [this.entries.items, this.entryOfTerm.items[term]];
+    if (entries[entry + COLUMN] === TEXT) read(entries, entry + CODES, entry + CODES + entries[entry + LENGTH]);
+  }
+
   /** Feeds a hasher the term's spelling and column, since its number depends on the order of the rows. */
   hashInto(hasher: Hasher, term: number): void {
     hasher.word(this.hashes.items[2 * term]).word(this.hashes.items[2 * term + 1]);
@@ -92,10 +106,10 @@ export class Vocabulary {
     return textOf(entries.subarray(entry + CODES, entry + CODES + entries[entry + LENGTH]));
   }
 
-  private encodeCells(cells: readonly string[], terms: IntList, grow: boolean): void {
+  private encodeCells(cells: readonly string[], terms: IntList, grow: boolean, onUnknown?: WordReader): void {
     const textCount = this.input.text.length;
     for (let column = 0; column < textCount; column++) {
-      this.encodeText(cells[column], terms, grow);
+      this.encodeText(cells[column], terms, grow, onUnknown);
       terms.push(BREAK);
     }
     for (let column = textCount; column < textCount + this.input.categories.length; column++) {
@@ -105,14 +119,16 @@ export class Vocabulary {
     }
   }
 
-  private encodeText(text: string, terms: IntList, grow: boolean): void {
+  private encodeText(text: string, terms: IntList, grow: boolean, onUnknown?: WordReader): void {
     this.scanner.scan(text);
     const { wordCount } = this.scanner;
     const codes = this.scanner.codes.items;
     const bounds = this.scanner.bounds.items;
     const written = terms.reserve(wordCount);
     for (let word = 0; word < wordCount; word++) {
-      written[terms.length + word] = this.termOf(codes, bounds[word], bounds[word + 1], TEXT, grow);
+      const term = this.termOf(codes, bounds[word], bounds[word + 1], TEXT, grow);
+      written[terms.length + word] = term;
+      if (onUnknown !== undefined && term === BREAK) onUnknown(codes, bounds[word], bounds[word + 1]);
     }
     terms.length += wordCount;
   }

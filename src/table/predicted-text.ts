@@ -1,7 +1,9 @@
+import type { Embed } from '../api/encoding.ts';
 import type { ShiftWatch } from '../drift/shift-watch.ts';
 import { inputOf, kindOf } from '../rule/kinds.ts';
 import { createPredictor, type Predictor } from '../rule/predictor.ts';
 import { numberColumns, type Rule } from '../rule/rule.ts';
+import { batchVectors } from './batch-vectors.ts';
 import type { DecimalMark } from './decimal-mark.ts';
 import { InputCells } from './input-cells.ts';
 import { predictingAhead } from './predictor-thread.ts';
@@ -13,6 +15,8 @@ export interface ApplyOptions extends WriteOptions {
   readonly column: string;
   readonly explain?: boolean;
   readonly margin?: boolean;
+  readonly probability?: boolean;
+  readonly embed?: Embed;
   readonly abstain?: boolean;
   /** The source's answers, by row, to be written in place of predictions. */
   readonly answers?: ReadonlyMap<number, string>;
@@ -39,23 +43,29 @@ export async function* predictedText(
   tally: Tally,
 ): AsyncGenerator<string> {
   const inputs = new InputCells(rule, table, options.decimal);
-  const { column, explain, margin, answers } = options;
-  const names = [column, explain && `${column}_reason`, margin && 'margin', answers && LABELLED_BY].filter(
-    (name) => typeof name === 'string',
-  );
+  const { column, explain, margin, probability, answers } = options;
+  const names = [
+    column,
+    explain && `${column}_reason`,
+    margin && 'margin',
+    probability && 'probability',
+    answers && LABELLED_BY,
+  ].filter((name) => typeof name === 'string');
   const writer = writerFor(table, format, names, options);
   const own = createPredictor(rule);
+  const vectorsOf = await batchVectors(rule, table, options.embed);
   // A cell that is no number must be reported with its line, which only this thread knows.
-  const mayUseThread = !explain && !margin && numberColumns(inputOf(rule)).length === 0;
+  const mayUseThread = !explain && !margin && !probability && !vectorsOf && numberColumns(inputOf(rule)).length === 0;
   const batches = predictingAhead(rule, own, table.batches, mayUseThread ? inputs.positions : undefined);
   const added: AddedCell[] = [];
   let text = writer.header;
   for await (const { batch, predictor } of batches) {
     const jsonOf = format === 'jsonl' ? batch.jsonOf : undefined;
+    const vectors = await vectorsOf?.(batch);
     inputs.study(batch);
     visitRows(table, batch, (cells, index) => {
       const inputCells = inputs.of(cells);
-      const predicted = predictor.predict(inputCells);
+      const predicted = predictor.predict(inputCells, vectors?.[index]);
       tally.watch?.add(inputCells);
       const isCovered = predictor.isCovered();
       const answer = answers?.get(tally.rows);
@@ -70,6 +80,9 @@ export async function* predictedText(
       added[at++] = prediction;
       if (explain) added[at++] = answer === undefined ? explanation(rule, own, prediction) : 'answered';
       if (margin) added[at++] = tidyMargin(own.margin());
+      if (probability)
+        added[at++] =
+          answer === undefined && prediction !== undefined ? Number(own.probability?.().toFixed(4)) : undefined;
       if (answers) added[at++] = answer === undefined ? 'fewlabel' : 'source';
       text += writer.line(cells, added, jsonOf?.(index));
     });

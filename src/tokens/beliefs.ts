@@ -1,9 +1,19 @@
 import type { TokenPool } from '../dataset/token-pool.ts';
+import type { Vectors } from '../dataset/vectors.ts';
 import type { Beliefs, OperatingPoint } from '../learner/beliefs.ts';
 import { softmaxRows } from '../math/dense.ts';
-import type { TokenRule } from '../rule/rule.ts';
-import { TokenMatcher } from '../rule/tokens/token-matcher.ts';
+import { encoderOf, kindOf } from '../rule/kinds.ts';
+import type { Model, TokenRule } from '../rule/rule.ts';
 import { RULE } from './settings.ts';
+
+/** A rule or a model, and what one of its points is worth. */
+export interface Scaled<Of extends TokenRule | Model> {
+  readonly rule: Of;
+  readonly logitsPerPoint: number;
+}
+
+/** The steps between the head starts that are offered. A rule's points are whole. */
+const START_STEPS = { tokens: 1, model: 1 / 8 };
 
 type Sums = { -readonly [Field in keyof Beliefs['expected']]: number };
 const emptySums = (): Sums => ({ correct: 0, predictedPositive: 0, truePositive: 0 });
@@ -14,25 +24,43 @@ const emptySums = (): Sums => ({ correct: 0, predictedPositive: 0, truePositive:
  */
 export function tokenBeliefs(
   pool: TokenPool,
-  rule: TokenRule,
-  earlier: TokenRule,
+  vectors: Vectors | undefined,
+  now: Scaled<TokenRule | Model>,
+  earlier: Scaled<TokenRule | Model>,
   positive: string | undefined,
 ): Beliefs {
-  const [matcher, earlierMatcher] = [rule, earlier].map((one) => new TokenMatcher(one, pool.vocabulary));
+  const { rule } = now;
   const names = rule.classes.map(({ name }) => name);
-  const earlierIndex = names.map((name) => earlier.classes.findIndex((one) => one.name === name));
-  const chancesBy = ({ totals }: TokenMatcher): Float64Array =>
-    softmaxRows(
-      totals.map((total) => total * RULE.logitsPerPoint),
-      totals.length,
-    );
-  /** It leaves the group matched in `matcher`. */
-  function judge(group: number): { winner: number; chances: Float64Array } {
-    const winner = matcher.match(pool.termsOf(group), pool.numbersOf(group));
-    earlierMatcher.match(pool.termsOf(group), pool.numbersOf(group));
-    const before = chancesBy(earlierMatcher);
-    return { winner, chances: chancesBy(matcher).map((now, index) => (now + (before[earlierIndex[index]] ?? 0)) / 2) };
+  const earlierIndex = names.map((name) => earlier.rule.classes.findIndex((one) => one.name === name));
+  const [scoreNow, scoreEarlier] = [now, earlier].map(({ rule: one, logitsPerPoint }) => {
+    const scorer = kindOf(one).scorer(one, pool.vocabulary);
+    const totals = scorer.totals as Float64Array;
+    return (row: number) => {
+      const group = pool.groupOf(row);
+      const winner = scorer.score(
+        pool.termsOf(group),
+        pool.numbersOf(group),
+        undefined,
+        encoderOf(one) && vectors?.ofRow(row),
+      );
+      return {
+        winner: winner as number,
+        totals,
+        chances: softmaxRows(
+          totals.map((total) => total * logitsPerPoint),
+          totals.length,
+        ),
+      };
+    };
+  });
+  function judge(row: number): ReturnType<typeof scoreNow> {
+    const [scored, before] = [scoreNow(row), scoreEarlier(row).chances];
+    return {
+      ...scored,
+      chances: scored.chances.map((chance, index) => (chance + (before[earlierIndex[index]] ?? 0)) / 2),
+    };
   }
+  const step = START_STEPS[rule.kind];
   const focus = positive === undefined ? undefined : names.indexOf(positive);
   const groups = Math.min(pool.groupCount, RULE.rows);
   let sampledRows = 0;
@@ -45,16 +73,16 @@ export function tokenBeliefs(
   let positives = 0;
   for (let group = 0; group < groups; group++) {
     const rows = (pool.sizeOf(group) * pool.rowCount) / sampledRows;
-    const { winner, chances } = judge(group);
+    const { winner, totals, chances } = judge(pool.rowsOf(group)[0]);
     const rowsOfClass = (index: number): number => rows * chances[index];
     expected.correct += rowsOfClass(winner);
     if (focus === undefined) continue;
-    const { totals } = matcher;
     const rival = totals.reduce(
       (best, total, index) => (index !== focus && total > totals[best] ? index : best),
       focus === 0 ? 1 : 0,
     );
-    const needed = rule.classes[focus].start + totals[rival] - totals[focus] + (rival < focus ? 1 : 0);
+    const steps = (rule.classes[focus].start + totals[rival] - totals[focus]) / step;
+    const needed = step * (rival < focus ? Math.floor(steps) + 1 : Math.ceil(steps) + 0);
     const gain = gains.get(needed) ?? emptySums();
     gains.set(needed, gain);
     for (const sums of winner === focus ? [gain, expected] : [gain]) {
@@ -76,7 +104,7 @@ export function tokenBeliefs(
       truePositive: last.truePositive + gain.truePositive,
     });
   }
-  const chancesOf = (row: number): Float64Array => judge(pool.groupOfRow[row]).chances;
+  const chancesOf = (row: number): Float64Array => judge(row).chances;
   return {
     rule,
     expected,

@@ -1,49 +1,149 @@
-// The default token learner. docs/token-learner.md explains it.
+// The default token learner, in three stages: features, teacher and student. docs/token-learner.md explains it.
+
+import { evenRows } from '../dataset/even-rows.ts';
 import type { TokenPool } from '../dataset/token-pool.ts';
-import { type Evidence, type Learned, type Learner, type LearnerOptions, labelled } from '../learner/learner.ts';
-import type { TokenRule } from '../rule/rule.ts';
-import { tokenBeliefs } from './beliefs.ts';
-import { createGraphLearner } from './graph/learner.ts';
+import { PROBE, textsOfClass, type Vectors } from '../dataset/vectors.ts';
+import type { Estimate } from '../learner/estimate.ts';
+import {
+  classesSeen,
+  type Evidence,
+  type Learned,
+  type Learner,
+  type LearnerOptions,
+  labelled,
+} from '../learner/learner.ts';
+import { memoised } from '../math/memoised.ts';
+import { randomStream } from '../math/random.ts';
+import type { ClaimKind } from '../rule/certificate.ts';
+import type { Model, TokenRule } from '../rule/rule.ts';
+import { withPins } from '../rule/tokens/edits.ts';
+import { TokenMatcher } from '../rule/tokens/token-matcher.ts';
+import { type Scaled, tokenBeliefs } from './beliefs.ts';
+import { buildGraph } from './features/graph.ts';
+import { FeatureSpace } from './features/space.ts';
+import { weighHints } from './hints/hints.ts';
 import { partQuestions, partsRule } from './parts/learner.ts';
+import { chooseQuestions } from './questions/questions.ts';
+import { MODEL, RULE } from './settings.ts';
+import { ruleOf } from './student/student.ts';
+import { type Calibration, calibrate } from './teacher/calibration.ts';
+import { classesKnown, collectExamples, labelledGroups } from './teacher/examples.ts';
+import { modelOf } from './teacher/model.ts';
+import { doubtedLabels } from './teacher/slips.ts';
+import { type Teacher, teach } from './teacher/teacher.ts';
 
-/** Hands over to the parts where a table comes apart and the labels bear that out. */
+/** The graph depends on the pool alone and the space on its vectors too, so learners share them. Nothing else is kept. */
+const graphOf = memoised(buildGraph);
+const spaces = new WeakMap<TokenPool | Vectors, FeatureSpace>();
+
 export function createTokenLearner(pool: TokenPool, options: LearnerOptions): Learner {
-  const graph = createGraphLearner(pool, options, 'short');
-  // An audit pays in labels for every error that a shorter rule would add.
-  const forAudit =
-    options.beliefsFor === 'table'
-      ? createGraphLearner(pool, { ...options, maxTokens: undefined }, 'fine')
-      : createGraphLearner(pool, options, 'full');
+  const { seed, maxTokens, vectors, form = 'rule', beliefsFor = 'rule' } = options;
 
-  function ruleBy(learner: Learner, evidence: Evidence): Learned {
-    const byParts =
-      options.maxTokens === undefined && !evidence.hints?.length && !evidence.pins?.length
-        ? partsRule(pool, evidence)
-        : undefined;
-    return byParts ? { rule: byParts, warnings: [] } : learner.rule(evidence);
+  function space(): FeatureSpace {
+    if (!spaces.has(vectors ?? pool)) spaces.set(vectors ?? pool, new FeatureSpace(graphOf(pool), vectors));
+    return spaces.get(vectors ?? pool) as FeatureSpace;
+  }
+  const teachOn = (evidence: Evidence): Teacher =>
+    teach(space(), collectExamples(space(), evidence, weighHints(pool, evidence)));
+
+  /** Where a table comes apart and the labels bear that out, the parts give the rule. */
+  function ruleByParts(evidence: Evidence): TokenRule | undefined {
+    const isFree = form === 'rule' && maxTokens === undefined && !evidence.hints?.length && !evidence.pins?.length;
+    return isFree ? partsRule(pool, evidence) : undefined;
+  }
+
+  function modelFor({ pins = [] }: Evidence, teacher: Teacher, calibration?: Calibration): Scaled<Model> {
+    const { model, scale } = modelOf(
+      space(),
+      teacher,
+      calibration,
+      pins.map(({ label }) => label),
+    );
+    return { rule: withPins(model, pins), logitsPerPoint: MODEL.beliefs / scale };
+  }
+
+  function estimateOf(rule: TokenRule, calibration: Calibration): Estimate {
+    const matcher = new TokenMatcher(rule, pool.vocabulary);
+    const groups = calibration.nodes.map((node) => graphOf(pool).groups[node]);
+    const predictions = groups.map(
+      (group) => rule.classes[matcher.match(pool.termsOf(group), pool.numbersOf(group))].name,
+    );
+    return { ...calibration.estimate(predictions), modelAccuracy: calibration.estimate().accuracy };
+  }
+
+  function learn(evidence: Evidence): Learned {
+    const byParts = ruleByParts(evidence);
+    if (byParts) return { rule: byParts, warnings: [] };
+    const teacher = teachOn(evidence);
+    const { examples } = teacher;
+    const doubted = examples.classes.length > 1 ? doubtedLabels(pool, evidence.answers, examples, teacher.slips()) : [];
+    const calibrated = (): Calibration | undefined => calibrate(space(), evidence, teacher, teachOn);
+    if (form === 'model') {
+      const calibration = calibrated();
+      const { rule } = modelFor(evidence, teacher, calibration);
+      return { rule, warnings: examples.hints.warnings, doubted, estimate: () => calibration?.estimate() };
+    }
+    const { rule, warnings } = ruleOf(space(), teacher, { pins: evidence.pins ?? [], maxTokens });
+    function estimate(): Estimate | undefined {
+      const calibration = calibrated();
+      return calibration && estimateOf(rule, calibration);
+    }
+    return { rule, warnings: [...examples.hints.warnings, ...warnings], doubted, estimate };
+  }
+
+  /** A table is labelled by the model, since nobody reads what predicts its rows. Only a model that is saved needs calibrating. */
+  function candidate(evidence: Evidence, claim: ClaimKind, isSaved: boolean): Scaled<TokenRule | Model> {
+    const byParts = ruleByParts(evidence);
+    if (byParts) return { rule: byParts, logitsPerPoint: RULE.logitsPerPoint };
+    const teacher = teachOn(evidence);
+    if (claim === 'table' || form === 'model')
+      return modelFor(evidence, teacher, isSaved ? calibrate(space(), evidence, teacher, teachOn) : undefined);
+    return {
+      ...ruleOf(space(), teacher, { pins: evidence.pins ?? [], maxTokens, claim }),
+      logitsPerPoint: RULE.logitsPerPoint,
+    };
   }
 
   return {
     next(evidence, count) {
-      const requests = evidence.hints?.some(({ label }) => label)
-        ? []
-        : partQuestions(pool, evidence, count, options.seed);
+      const requests = evidence.hints?.some(({ label }) => label) ? [] : partQuestions(pool, evidence, count, seed);
       if (requests.length === count) return requests;
-      // To the graph, a row that is already in the batch is like one that was skipped.
+      // A row that is already in the batch is like one that was skipped.
       const answers = [...evidence.answers, ...requests.map((request) => ({ ...request, label: undefined }))];
-      return [...requests, ...graph.next({ ...evidence, answers }, count - requests.length)];
+      const random = randomStream(seed, 'graph', answers.length);
+      return [...requests, ...chooseQuestions(space(), { ...evidence, answers }, count - requests.length, random)];
     },
-    rule: (evidence) => ruleBy(graph, evidence),
-    vectorsWanted: graph.vectorsWanted,
+    rule: learn,
+    canStartFrom: (evidence) => classesKnown(space(), evidence, weighHints(pool, evidence)).length > 1,
+    vectorsWanted(evidence) {
+      const classes = [...evidence.classes, ...classesSeen(evidence.answers), ...weighHints(pool, evidence).classes];
+      const isModelAudited = options.beliefsFor !== undefined && (form === 'model' || beliefsFor === 'table');
+      const shown = (): number[] => [
+        ...evenRows({ pool, rowCount: options.rowCount ?? pool.rowCount }),
+        ...evidence.answers.map(({ row }) => row),
+      ];
+      return {
+        groups: [...graphOf(pool).groups, ...labelledGroups(pool, evidence.answers)],
+        rows: isModelAudited ? 'all' : form === 'model' ? shown() : [],
+        texts: [
+          ...classes.flatMap((name) => textsOfClass(name, evidence.descriptions)),
+          ...(isModelAudited || form === 'model' ? [PROBE.text] : []),
+        ],
+      };
+    },
     beliefs(evidence, positive) {
       const labels = labelled(evidence.answers);
       // Rows that an audit drew teach little, so the earlier rule goes without half of the chosen ones.
       const chosen = labels.filter(({ reason }) => reason !== 'audit');
       const earlier = labels.slice(0, 1 + Math.max(0, labels.indexOf(chosen[(chosen.length - 1) >> 1])));
-      const [now, before] = [labels, earlier].map(
-        (answers) => ruleBy(forAudit, { ...evidence, answers }).rule as TokenRule,
+      const now = candidate({ ...evidence, answers: labels }, beliefsFor, beliefsFor !== 'table');
+      return tokenBeliefs(
+        pool,
+        vectors,
+        now,
+        candidate({ ...evidence, answers: earlier }, beliefsFor, false),
+        positive,
       );
-      return tokenBeliefs(pool, now, before, positive);
     },
   };
 }

@@ -9,13 +9,11 @@ export const SAMPLE = {
   fewestRows: 200,
   /** The rows that stand for a hinted token, or for all the answers, so that the wait does not grow with them. */
   standIns: 400,
-  /** The rows that a phrase needs, since most phrases add nothing to their words. */
+  /** The rows that a phrase or a piece of a word needs, since most add nothing to the words. */
   phraseRows: 3,
-  /** What a phrase or a number counts for beside a word, since its words or its shape have said much of it. */
-  echoValue: 0.5,
   /** Rows added to a token's count, so that a few rare tokens do not pass for a cluster. */
   cushion: 5,
-} as const;
+};
 
 export const POSITION = {
   /** The singular vectors that are kept: a few alone, so that coarse structure counts most, and then all. */
@@ -23,52 +21,41 @@ export const POSITION = {
   fine: 64,
   /** Rounds of the search for them. With fewer, tables of many small clusters have not settled. */
   rounds: 2,
-} as const;
+};
 
 export const VOTES = {
   /** Rounds of EM. More change little. */
   rounds: 8,
   /** Multiplies the votes in each round, or the clusters would blur into one. */
   sharpness: 2,
-  /** Their weight beside the teacher. More would pull a rare class towards an even share. */
-  trust: 0.5,
-} as const;
+  /** Their weight beside the regression. */
+  trust: 1,
+  /** The weight of a row's nearness to a class's centre, with an encoder. */
+  meaning: 2,
+};
 
 export const TEACHER = {
-  /** Prior variances in logits: of the tokens and the intercept, and of the position, which few labels pin down sooner. */
+  /** Prior variances in logits. The position's is the greatest, since a few labels pin it down sooner. */
   tokenVariance: 30,
   positionVariance: 45,
+  interceptVariance: 15,
   /** Passes over the labels, enough for the fit to settle. */
   passes: 15,
   /** Rows times classes that one fit may visit, so that many labels or classes stay quick. */
   work: 600_000,
-} as const;
-
-export const SCARCITY = {
-  /** With fewer labels than about this, a rare class must not be spread by the votes. */
-  labels: 5,
-  /** In logits: the lead that it then needs, since most rows near its few labels are of the common class. */
-  handicap: 2.5,
-} as const;
+};
 
 export const SLIPS = {
-  /** The labels choose between careful answers and careless ones. */
-  rates: [0.005, 0.1],
-  /** They also choose whether to shrink the teacher's variances by this, which suits classes that overlap. */
-  shrinking: 0.25,
   /** A label is listed from this chance on, since a second look costs little. */
   doubted: 0.2,
-  /** Less by trusted folds, which take slips to be spread evenly and so think little of one between two classes that are often confused. */
-  doubtedByFolds: 0.04,
-  /** The work grows as the cube of the labels, so they are judged in panels, and by folds past so many. */
-  panel: 250,
-  mostLabels: 1000,
+  /** With many classes it is less, since slips are taken to be spread evenly, and one between two similar classes looks unlikely. */
+  doubtedAmongMany: 0.04,
   folds: 8,
-  /** Scales the positions in the folds, whose teachers judge a label better when they lean on its own tokens. */
-  position: 0.5,
+  /** Scales the variance of the positions in the folds, which judge a label better when they lean on its own tokens. */
+  position: 0.25,
   /** The labels for each class from which the folds also mend the rule. With fewer, a hard row passes for a slip. */
   trustedFrom: 70,
-} as const;
+};
 
 export const RULE = {
   /** Multiplies the teacher's logits, since the rule should copy its decisions more than its doubts. */
@@ -85,30 +72,37 @@ export const RULE = {
   /** What a person will read. A longer rule is cut to this, unless that adds over about `tolerance` to its expected errors. */
   shortLength: 100,
   tolerance: 0.35,
-} as const;
+};
 
 export const QUESTIONS = {
   /** The first questions only explore, since a teacher with fewer labels doubts the wrong rows. */
   opening: 6,
   /** So does one in so many after that, since a teacher can be sure of a region that it has wrong. */
   exploreEvery: 6,
+  /** One in so many looks for a class that is described and has no label. */
+  seekEvery: 2,
   /** Rows that are searched for a region with no label, and rows times classes that the teacher scores. Both bound the wait. */
   searched: 1500,
   scored: 12_000,
   /** The doubts that are compared with each other to find a typical one. Exploring compares twice as many rows. */
   shortlist: 60,
-} as const;
+};
 
 export const NUMBERS = {
   /** What a number costs in the sample, in terms, since each row holds many thresholds on it. */
   cost: 10,
-  /** The squared length of a row's numbers, beside 1 for the position of its tokens. */
-  weight: 1,
-  /** The waves that let a column's effect bend, and their starting weight beside its slope. */
-  waves: 6,
-  bending: 0.5,
-  /** The starting weight of a column that moves with no other, which noise and row numbers do not. */
-  lone: 0.2,
+  /** Prior variances in logits: of the columns' own slopes, of the slopes that correlated columns share, and of the bends. */
+  slopeVariance: 1.5,
+  sharedVariance: 2,
+  kernelVariance: 30,
+  /** How fast two rows' likeness falls with their distance in standard deviations. */
+  decay: 0.7,
+  /** The labelled rows that others are compared with, which bound the time. */
+  centres: 400,
+  /** Multiplies the variances of categories in a table of numbers. */
+  categoryShare: 0.1,
+  /** A question settles a smaller region than the kernel reaches, so their likeness is raised to this power. */
+  closenessPower: 3,
   /** Rounds in which the labels move weight to the columns that they use. */
   rounds: 3,
   /** A smaller table is filled up to so many rows with blends. */
@@ -117,7 +111,7 @@ export const NUMBERS = {
   cuts: 24,
   /** What a person will read of a rule with no words in it. */
   shortLength: 40,
-} as const;
+};
 
 export const MEANING = {
   /** The directions of an encoder's vectors that are kept, and the rows that they are found from. */
@@ -130,12 +124,46 @@ export const MEANING = {
   /** Multiply the prices of tokens and of points. What an encoder adds lies in many rare words, which a short rule drops. */
   tokenDiscount: 0.05,
   pointDiscount: 0.3,
-} as const;
+};
+
+export const NAMES = {
+  /** In logits: what a row gains for lying in the direction of a class's texts, and for each nat of a word that they share. */
+  meaning: 4.5,
+  word: 0.4,
+};
+
+export const MODEL = {
+  /** Multiplies the teacher's logits, since the model should copy its decisions more than its doubts. */
+  sharpness: 2,
+  /** The prior variances of its weights, and the passes over the sample. */
+  tokenVariance: 30,
+  meaningVariance: 3,
+  interceptVariance: 3,
+  passes: 4,
+  /** Multiplies its logits for the planner, which plans better on doubts than on calibrated chances. */
+  beliefs: 1,
+};
+
+export const ESTIMATE = {
+  fewestLabels: 10,
+  /** The rows that a teacher is tested or averaged on, which bound the time. */
+  rows: 2000,
+  /** The prior for the factor that calibrates a teacher's logits, whose logarithm is normal. */
+  usualSharpness: 1,
+  sharpnessSpread: 0.6,
+  /** The prior for a share of noise falls as this power of it. */
+  noisePrior: 0.5,
+  /** The range reaches so many standard deviations each way, and allows this much for a poor fit. */
+  deviations: 1.645,
+  misfit: 0.08,
+  /** More labels are likely to help while the latter half of them changed this share of the predictions. */
+  unsettled: 0.02,
+};
 
 export const HINTS = {
   /** The labels of other classes that overrule a hint, and again for each that agrees. Their square while its class has none. */
   contradictions: 3,
-} as const;
+};
 
 export const PARTS = {
   /** The skeleton has no positions, so it affords more links than the sample. A tenth of them turn prose away. */
@@ -166,4 +194,4 @@ export const PARTS = {
   leastShare: 0.2,
   /** A gap between two classes is halved before a gap within one that is up to this many times as wide. */
   borderUrgency: 4,
-} as const;
+};

@@ -1,4 +1,4 @@
-import { describeBelieved, describeClassFindings } from '../api/describe-result.ts';
+import { describeBelieved, describeClassFindings, describeEstimate } from '../api/describe-result.ts';
 import { InputError, templateOf } from '../common/messages.ts';
 import { SerialQueue } from '../common/serial-queue.ts';
 import { placeOfNumber } from '../dataset/number-places.ts';
@@ -155,7 +155,8 @@ export class PageController {
 
   private currentState(): PageState {
     const { version, question, outcome, fault, fileInterview } = this;
-    const { asked, budget, isAuditing, target, withdrawn, keys, hints, pins } = fileInterview.interview.progress();
+    const { asked, budget, isAuditing, target, withdrawn, keys, hints, pins, descriptions } =
+      fileInterview.interview.progress();
     const isCertified = outcome !== undefined && certificateOf(outcome)?.verdict === 'met';
     const { learning, dataset } = fileInterview.plan;
     return {
@@ -165,6 +166,7 @@ export class PageController {
       fault,
       classes: keys.filter((name) => name !== null),
       keys,
+      descriptions,
       warnings: dataset.warnings.map(fileInterview.plan.phrase),
       pins: isAuditing ? [] : pins,
       asked,
@@ -183,6 +185,7 @@ export class PageController {
     const { stopReason, warnings } = outcome;
     const certificate = certificateOf(outcome);
     const believed = 'believed' in outcome ? outcome.believed : undefined;
+    const estimate = 'estimate' in outcome && !certificate?.isTable ? outcome.estimate : undefined;
     const mistakes = 'mistakes' in outcome ? outcome.mistakes.slice(0, ROWS_LISTED) : [];
     return {
       isCertified: certificate?.verdict === 'met',
@@ -191,6 +194,7 @@ export class PageController {
       details: [
         ...(certificate ? [describeCertificate(certificate)] : []),
         ...(believed ? [describeBelieved(believed)] : []),
+        ...(estimate ? [this.fileInterview.plan.phrase(describeEstimate(estimate))] : []),
         ...warnings,
       ],
       byClass: outcome.byClass?.length && !believed ? describeClassFindings(outcome.byClass) : undefined,

@@ -40,6 +40,8 @@ export interface PageState {
   /** Why no question can be put, if something has gone wrong. */
   readonly fault?: string;
   readonly classes: readonly string[];
+  /** What the classes mean, where that was given. */
+  readonly descriptions: Readonly<Record<string, string>>;
   /** The class of each number key and colour; null where one is gone. */
   readonly keys: readonly (string | null)[];
   /** What a person should know of the table and the journal before answering. */

@@ -1,8 +1,9 @@
 // The rules and tables that every engine is given. The library's own `predict` supplies the answers.
+
+import { predict } from '../../src/api/predict.ts';
 import { randomIndex, randomStream } from '../../src/math/random.ts';
 import { categoryValue } from '../../src/rule/cells.ts';
 import { hashOfRule, withBand } from '../../src/rule/kinds.ts';
-import { predict } from '../../src/rule/predict.ts';
 import { cutoffRule, tokenRule } from '../../src/rule/rule.ts';
 import { splitWords } from '../../src/rule/tokeniser.ts';
 import { caseFolds, compositions, SOLO_RANGES, WORD_RANGES } from '../../src/rule/unicode-tables.ts';

@@ -1,38 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { TokenPoolBuilder } from '../../src/dataset/token-pool.ts';
-import { flipChances, logEvidence } from '../../src/math/probit.ts';
 import { randomIndex, randomStream } from '../../src/math/random.ts';
 import { createPredictor } from '../../src/rule/predictor.ts';
 import { createTokenLearner } from '../../src/tokens/default-learner.ts';
-
-describe('the probit process', () => {
-  test('matches the closed form for unrelated examples', () => {
-    // Each mean is one standard deviation above 0, noise included.
-    const agreement = 0.841344746;
-    const process = {
-      covariance: Float64Array.of(3, 0, 0, 3),
-      means: Float64Array.of(2, 2),
-      signs: Float64Array.of(1, -1),
-      flipRate: 0.1,
-    };
-    const positive = 0.9 * agreement + 0.1 * (1 - agreement);
-    expect(logEvidence(process)).toBeCloseTo(Math.log(positive * (1 - positive)), 5);
-    const [first, second] = flipChances(process, 3);
-    expect(first).toBeCloseTo((0.1 * (1 - agreement)) / positive, 5);
-    expect(second).toBeCloseTo((0.1 * agreement) / (1 - positive), 5);
-  });
-
-  test('is near the exact chance that two related labels agree', () => {
-    const process = {
-      covariance: Float64Array.of(3, 2, 2, 3),
-      means: new Float64Array(2),
-      signs: Float64Array.of(1, 1),
-      flipRate: 0.1,
-    };
-    // Sheppard's formula, for a correlation of 2 / (3 + 1).
-    expect(Math.exp(logEvidence(process))).toBeCloseTo(0.25 + (0.8 ** 2 * Math.asin(0.5)) / (2 * Math.PI), 2);
-  });
-});
 
 describe('slips', () => {
   const random = randomStream('slips');

@@ -3,6 +3,7 @@
 import { InputError } from '../../common/messages.ts';
 import type { ScorePool } from '../../dataset/score-pool.ts';
 import type { Beliefs } from '../../learner/beliefs.ts';
+import type { Estimate } from '../../learner/estimate.ts';
 import {
   classesSeen,
   type DoubtedLabel,
@@ -22,6 +23,7 @@ import { bestSplit } from './best-split.ts';
 import { classAtBothEnds } from './both-ends.ts';
 import { cleanGap } from './clean-gap.ts';
 import type { Observation } from './curve.ts';
+import { cutoffEstimate } from './estimate.ts';
 import { settleOnKnownRows } from './known-rows.ts';
 import { withLocalFit } from './local-fit.ts';
 import { OpenRows } from './open-rows.ts';
@@ -95,13 +97,16 @@ export function createPosteriorLearner(pool: ScorePool, { seed }: LearnerOptions
     const likeliest = bestSplit(prior, posterior, gap);
     const { cut, yesAbove } = gap ? likeliest : settleOnKnownRows(likeliest, posterior, observations, pool);
     const [above, below] = yesAbove ? [yes, no] : [no, yes];
-    if (cut === 0) return constantDespite(above, below);
-    if (cut === sorted.length) return constantDespite(below, above);
+    const saysYes = (rank: number): boolean => rank >= cut === yesAbove;
+    const estimate = (): Estimate => cutoffEstimate(pool, posterior, saysYes);
+    if (cut === 0) return { ...constantDespite(above, below), estimate };
+    if (cut === sorted.length) return { ...constantDespite(below, above), estimate };
     return {
+      estimate,
       rule: cutoffRule(column, cutoffAt(cut), above, below),
       warnings: [],
       plausibleRange: plausibleRange(posterior, cut),
-      doubted: doubted(posterior, labels, [yes, no], (rank) => rank >= cut === yesAbove),
+      doubted: doubted(posterior, labels, [yes, no], saysYes),
     };
   }
 

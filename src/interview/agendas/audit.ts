@@ -16,7 +16,7 @@ import { BOLD_BETS } from '../../planning/bets.ts';
 import { type Cost, leastCostOf, refuseBudget } from '../../planning/least-cost.ts';
 import type { Certificate } from '../../rule/certificate.ts';
 import { WITHDRAWN } from '../../rule/describe-certificate.ts';
-import { classesOf, hashOfRule, metCertificate, withoutCertificate } from '../../rule/kinds.ts';
+import { classesOf, encoderOf, hashOfRule, metCertificate, withoutCertificate } from '../../rule/kinds.ts';
 import type { Rule } from '../../rule/rule.ts';
 import type { OneOf } from '../result.ts';
 import type { Agenda, AgendaProgress } from './agenda.ts';
@@ -48,7 +48,8 @@ const KEPT = 'The rule keeps the certificate that it had. This audit had no targ
 /** Audits one given rule. */
 export class AuditAgenda implements Agenda<AuditResult> {
   private readonly budget: number | undefined;
-  private readonly cost: Cost | undefined;
+  private readonly hasTarget: boolean;
+  private checkedCost: Cost | undefined;
   private readonly ruleHash: string;
   private wasSpoiled = false;
 
@@ -61,7 +62,8 @@ export class AuditAgenda implements Agenda<AuditResult> {
     const hasTarget = goal.aims.some(({ target }) => target !== undefined);
     this.ruleHash = hashOfRule(rule);
     this.budget = budget ?? (hasTarget ? undefined : UNTARGETED_BUDGET);
-    this.cost = hasTarget ? this.checkCost() : undefined;
+    this.hasTarget = hasTarget;
+    this.cost();
     const { log } = register;
     const outdated = classesOf(rule).find((name) => log.renamed(name, log.placeOf(rule)) !== name);
     if (outdated !== undefined && this.attempt === undefined)
@@ -72,6 +74,7 @@ export class AuditAgenda implements Agenda<AuditResult> {
 
   async next(count: number): Promise<RowRequest[]> {
     const { goal, rule, latest } = this;
+    this.cost();
     if (latest?.isAlive === false && !latest.isWithdrawn) this.wasSpoiled = true;
     const attempt = this.attempt ?? (await this.register.open(goal, { by: 'audit', rule, bets: BOLD_BETS }));
     const requests = attempt.nextDraws(Math.min(count, this.budgetLeft));
@@ -80,7 +83,7 @@ export class AuditAgenda implements Agenda<AuditResult> {
   }
 
   progress(): AgendaProgress {
-    const { cost, attempt, asked, budget, budgetLeft } = this;
+    const [{ attempt, asked, budget, budgetLeft }, cost] = [this, this.cost()];
     const progress = attempt
       ? auditProgress(attempt, 0)
       : { drawn: 0, ifStopped: 'Stopping now gives no certificate.' };
@@ -142,6 +145,13 @@ export class AuditAgenda implements Agenda<AuditResult> {
 
   private get budgetLeft(): number {
     return (this.budget ?? Infinity) - this.asked;
+  }
+
+  /** It refuses a budget that is too small as soon as the rule can be run, which for a model may take its vectors. */
+  private cost(): Cost | undefined {
+    const canRun = encoderOf(this.rule) === undefined || this.register.dataset.vectors?.hash() !== undefined;
+    if (this.hasTarget && canRun) this.checkedCost ??= this.checkCost();
+    return this.checkedCost;
   }
 
   private checkCost(): Cost {

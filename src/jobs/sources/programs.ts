@@ -84,7 +84,7 @@ export async function llmSource(
   options: AnsweringOptions,
   host: Host,
 ): Promise<AnswerSource> {
-  const { prompt, show, timeout: timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = options;
+  const { prompt, show, descriptions = {}, timeout: timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = options;
   if (!prompt?.trim())
     throw new InputError(`${option('llm')} needs ${option('prompt', 'TEXT')}, which says how to label a row.`);
   if (classes.length < 2)
@@ -98,12 +98,14 @@ export async function llmSource(
     model,
     prompt,
     classes: classes.map((name) => name.trim()),
+    descriptions,
     timeoutSeconds,
     onNote: host.note,
   });
+  const described = Object.entries(descriptions).sort();
   const base = sourceOf(
     'llm',
-    `${model}:${new Hasher().text(JSON.stringify([prompt, classes.toSorted(), show?.toSorted()])).hex}`,
+    `${model}:${new Hasher().text(JSON.stringify([prompt, classes.toSorted(), show?.toSorted(), ...described])).hex}`,
   );
   const fingerprint = { address: shortHash((process.env.OPENAI_BASE_URL ?? '').replace(/\/+$/, '')) };
   const source = programSource(

@@ -5,6 +5,7 @@ import type { CutoffRule } from '../rule.ts';
 import { bandEdges } from './band.ts';
 
 export const CUTOFF_KIND: RuleKind<CutoffRule> = {
+  noun: 'rule',
   input: ({ column }) => ({ score: column }),
   classes: ({ above, below }) => [...new Set([above, below])],
   decisiveValues: ({ column, cutoff, above, below }) => [column, cutoff, above, below],

@@ -4,6 +4,7 @@ import { categoryValue } from '../cells.ts';
 import { hashOfRule } from '../kinds.ts';
 import {
   isNumberToken,
+  type Model,
   numberColumns,
   type Rule,
   type ScoredToken,
@@ -12,8 +13,9 @@ import {
   type TokenInput,
   type TokenRule,
   tokenKey,
+  withFormat2,
 } from '../rule.ts';
-import { RULE_FIELDS } from '../schema.ts';
+import { personalFields } from '../schema.ts';
 import { joinWords, splitWords } from '../tokeniser.ts';
 
 /** A token whose class and points a person has fixed. */
@@ -39,9 +41,14 @@ export function bareToken({ points, pinned, note, ...token }: ScoredToken): Toke
 }
 
 export function listingsOf(rule: Rule | undefined): { label: string; scored: ScoredToken; key: string }[] {
-  return (rule?.kind === 'tokens' ? rule.classes : []).flatMap(({ name, tokens }) =>
+  return (rule === undefined || rule.kind === 'cutoff' ? [] : rule.classes).flatMap(({ name, tokens }) =>
     tokens.map((scored) => ({ label: name, scored, key: tokenKey(bareToken(scored)) })),
   );
+}
+
+function withTokens(rule: Rule, change: (tokens: readonly ScoredToken[]) => ScoredToken[]): Rule {
+  if (rule.kind === 'cutoff') return rule;
+  return { ...rule, classes: rule.classes.map((one) => ({ ...one, tokens: change(one.tokens) })) } as Rule;
 }
 
 export function pinsOf(rule: Rule | undefined): Pin[] {
@@ -56,7 +63,7 @@ export function canRead(input: TokenInput, token: Token): boolean {
 }
 
 /** The pins lead their classes, and no other class lists their tokens. A class that only a pin names comes last. */
-export function withPins(rule: TokenRule, pins: readonly Pin[]): TokenRule {
+export function withPins<Of extends TokenRule | Model>(rule: Of, pins: readonly Pin[]): Of {
   if (pins.length === 0) return rule;
   const keys = new Set(pins.map(({ token }) => tokenKey(token)));
   const names = new Set([...rule.classes.map(({ name }) => name), ...pins.map(({ label }) => label)]);
@@ -65,9 +72,14 @@ export function withPins(rule: TokenRule, pins: readonly Pin[]): TokenRule {
     const own = pins
       .filter(({ label }) => label === name)
       .map(({ token, points }) => ({ ...token, points, pinned: true }));
-    return { name, start, tokens: [...own, ...tokens.filter((token) => !keys.has(tokenKey(token)))] };
+    return {
+      ...rule.classes[at],
+      name,
+      start,
+      tokens: [...own, ...tokens.filter((token) => !keys.has(tokenKey(token)))],
+    };
   });
-  return { ...rule, format: 2, classes };
+  return withFormat2({ ...rule, classes });
 }
 
 /** What a person has asked of the next rule. */
@@ -79,6 +91,8 @@ export interface Constraints {
 
 /** Whether a rule is within the limit, and lists each hint and pin and no banned token. */
 export function obeys(rule: Rule, { hints, pins, maxTokens = Infinity }: Constraints): boolean {
+  // A model lists no token but its pins, so nothing shows whether it heeded a hint.
+  if (rule.kind === 'model' && hints.length > 0) return false;
   const listings = listingsOf(rule);
   const isFollowed = ({ token, label, points }: Partial<Pin> & Pick<Pin, 'token'>): boolean => {
     const owners = listings.filter(({ key }) => key === tokenKey(token));
@@ -90,29 +104,24 @@ export function obeys(rule: Rule, { hints, pins, maxTokens = Infinity }: Constra
 
 /** The same predictions, with exactly these tokens marked as pinned. */
 export function withPinMarks(rule: Rule, pins: readonly Pin[]): Rule {
-  if (rule.kind !== 'tokens') return rule;
   const keys = new Set(pins.map(({ token }) => tokenKey(token)));
   const marked = ({ pinned, ...token }: ScoredToken): ScoredToken =>
     keys.has(tokenKey(token)) ? { ...token, pinned: true } : token;
-  return {
-    ...rule,
-    format: keys.size > 0 ? 2 : rule.format,
-    classes: rule.classes.map((one) => ({ ...one, tokens: one.tokens.map(marked) })),
-  };
+  return withTokens(keys.size > 0 ? withFormat2(rule) : rule, (tokens) => tokens.map(marked));
 }
 
 /** The rule with the earlier one's own fields, and its notes on the tokens that are still there. */
 export function withNotes(rule: Rule, earlier: Rule | undefined): Rule {
   if (earlier === undefined) return rule;
-  const own = Object.fromEntries(Object.entries(earlier).filter(([field]) => !RULE_FIELDS.has(field)));
+  const own = Object.fromEntries(personalFields(earlier));
   const noted = { ...{ format: rule.format, kind: rule.kind }, ...own, ...rule } as Rule;
   const notes = new Map(
     listingsOf(earlier).flatMap(({ key, scored: { note } }) => (note === undefined ? [] : [[key, note]])),
   );
-  if (noted.kind === 'cutoff' || !listingsOf(noted).some(({ key }) => notes.has(key))) return noted;
+  if (!listingsOf(noted).some(({ key }) => notes.has(key))) return noted;
   const annotated = (token: ScoredToken): ScoredToken =>
     notes.has(tokenKey(token)) ? { ...token, note: notes.get(tokenKey(token)) } : token;
-  return { ...noted, format: 2, classes: noted.classes.map((one) => ({ ...one, tokens: one.tokens.map(annotated) })) };
+  return withTokens(withFormat2(noted), (tokens) => tokens.map(annotated));
 }
 
 /** Whether saving `next` over `present` might lose something that a person wrote. Where that cannot be told, it might. */
@@ -122,19 +131,10 @@ export function mightLoseEdits(present: Rule, next: Rule): boolean {
     (scored.note !== undefined && !after.some((other) => other.key === key && other.scored.note === scored.note)) ||
     (scored.pinned === true &&
       !after.some((other) => other.key === key && other.label === label && other.scored.points === scored.points));
-  const fields = Object.keys(present).filter((field) => !RULE_FIELDS.has(field));
-  if (
-    before.some(isLost) ||
-    fields.some((field) => JSON.stringify(Reflect.get(present, field)) !== JSON.stringify(Reflect.get(next, field)))
-  )
-    return true;
-  const unpinned: Rule =
-    present.kind === 'cutoff'
-      ? present
-      : {
-          ...present,
-          classes: present.classes.map((one) => ({ ...one, tokens: one.tokens.filter(({ pinned }) => !pinned) })),
-        };
+  const isChanged = ([field, value]: [string, unknown]): boolean =>
+    JSON.stringify(value) !== JSON.stringify(Reflect.get(next, field));
+  if (before.some(isLost) || personalFields(present).some(isChanged)) return true;
+  const unpinned = withTokens(present, (tokens) => tokens.filter(({ pinned }) => !pinned));
   const untouched = [present.tableProfile?.ruleHash, hashOfRule(next)];
   return !untouched.includes(hashOfRule(present)) && !untouched.includes(hashOfRule(unpinned));
 }

@@ -9,6 +9,7 @@ import { TokenMatcher } from './token-matcher.ts';
 const SUMMARY = { classes: 4, tokens: 20 };
 
 export const TOKEN_KIND: RuleKind<TokenRule> = {
+  noun: 'rule',
   input: tokenInput,
   classes: ({ classes }) => classes.map(({ name }) => name),
   decisiveValues: ({ tokeniser, text, categories, combine, classes, numbers }) => [
@@ -76,6 +77,7 @@ function scorer(rule: TokenRule, vocabulary: Vocabulary): Scorer {
     isCovered: () => matcher.matched.length > 0,
     isInBand: () => abstainBelow > 0 && matcher.margin() < abstainBelow,
     margin: () => matcher.margin(),
+    totals: matcher.totals,
     matched: matcher.matched,
     reasons,
     explanation: () => reasons().map(withPoints).join('; ') || 'head start',

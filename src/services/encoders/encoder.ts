@@ -31,16 +31,38 @@ export interface Encoder {
 const BATCH_SIZE = 128;
 
 /** An encoder whose vectors are kept on disk. `model` is a hub name, a folder, or the name that a service knows. */
-export async function openEncoder(model: string, options: OpenEncoderOptions = {}): Promise<Encoder> {
+export function openEncoder(model: string, options: OpenEncoderOptions = {}): Promise<Encoder> {
+  return encoderAt(model, options, undefined);
+}
+
+/**
+ * The encoder of a hub name, if it has already been downloaded. The name may come from a stranger's file, so it is never
+ * taken for a path, and nothing is fetched.
+ */
+export async function keptEncoder(
+  model: string,
+  options: Omit<OpenEncoderOptions, 'url'>,
+): Promise<Encoder | undefined> {
+  const folder = join(cacheRoot(), 'models', model);
+  const isKept = /^\w[\w.-]*(?:\/\w[\w.-]*)?$/.test(model) && existsSync(join(folder, 'onnx', 'model.onnx'));
+  return isKept ? encoderAt(model, options, folder) : undefined;
+}
+
+function cacheRoot(): string {
+  const { FEWLABEL_CACHE, XDG_CACHE_HOME } = process.env;
+  return resolve(FEWLABEL_CACHE || join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'fewlabel'));
+}
+
+/** `kept` is the folder of a hub model's copy. */
+async function encoderAt(model: string, options: OpenEncoderOptions, kept: string | undefined): Promise<Encoder> {
   const { url, timeoutSeconds = 60, onProgress, onNote = () => {} } = options;
   if (model.trim() === '')
     throw new InputError(`${option('embed')} names no model. Give one, such as Xenova/all-MiniLM-L6-v2.`);
-  const { FEWLABEL_CACHE, XDG_CACHE_HOME } = process.env;
-  const root = resolve(FEWLABEL_CACHE || join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'fewlabel'));
-  const isFolder = url === undefined && existsSync(model);
+  const root = cacheRoot();
+  const isFolder = url === undefined && !kept && existsSync(model);
   const encode =
     url === undefined
-      ? localModel(isFolder ? resolve(model) : model, root, onNote)
+      ? localModel(kept ?? (isFolder ? resolve(model) : model), root, onNote)
       : (await import('./embedding-service.ts')).embeddingService(model, url, timeoutSeconds, onNote);
   // A folder's weights can be replaced under the same name.
   const weights = isFolder && statSync(resolve(model, 'onnx', 'model.onnx'), { throwIfNoEntry: false });

@@ -46,7 +46,7 @@ async function load(model: string, models: string, onNote: (sentence: string) =>
   const wasKept = existsSync(join(kept, 'onnx', 'model.onnx'));
   if (!wasKept && !isFolder) onNote(`Downloading ${model} from ${env.remoteHost} to ${models}.`);
   // Quantised weights would make a text's vector depend on the others in its pass.
-  return pipeline('feature-extraction', model, { dtype: 'fp32' }).catch((error: Error) => {
+  return pipeline('feature-extraction', model, { dtype: 'fp32', local_files_only: isFolder }).catch((error: Error) => {
     const remedy = isFolder
       ? 'The folder needs whole copies of config.json, tokenizer.json, tokenizer_config.json and onnx/model.onnx.'
       : error.message === 'fetch failed'

@@ -1,7 +1,10 @@
 import type { Dataset } from '../../dataset/dataset.ts';
+import { predictPool } from '../../dataset/pool-predictions.ts';
 import type { ScorePool } from '../../dataset/score-pool.ts';
 import { type Assessment, assess } from '../../interview/result.ts';
 import { type Evidence, type Learned, labelled } from '../../learner/learner.ts';
+import { leadingTokens } from '../../rule/model/describe.ts';
+import type { Model } from '../../rule/rule.ts';
 
 export interface Histogram {
   readonly from: number;
@@ -14,6 +17,8 @@ export interface Histogram {
 /** The rule so far, for a person to watch. */
 export interface Preview extends Assessment {
   readonly histogram?: Histogram;
+  /** Set if a model is being learned. `rule` then lists only the tokens that weigh most in it. */
+  readonly isModel?: true;
 }
 
 const BINS = 48;
@@ -29,10 +34,18 @@ export function previewOf(learned: Learned, dataset: Dataset, evidence: Evidence
   const { pool } = dataset;
   return {
     ...assessment,
+    ...(learned.rule.kind === 'model' && sketchOfModel(learned.rule, assessment, dataset)),
     contradictions: assessment.contradictions.slice(0, MOST_LISTED),
     doubts: assessment.doubts.slice(0, MOST_LISTED),
     histogram: pool.kind === 'cutoff' ? histogramOf(pool, evidence, learned) : undefined,
   };
+}
+
+function sketchOfModel(model: Model, { coverage }: Assessment, dataset: Dataset): Partial<Preview> {
+  const rule = leadingTokens(model);
+  const listed = predictPool(rule, dataset).coverage.classes;
+  const classes = coverage.classes.map((one, at) => ({ ...one, tokenRows: listed[at].tokenRows }));
+  return { rule, coverage: { ...coverage, classes }, isModel: true };
 }
 
 function histogramOf(pool: ScorePool, { answers }: Evidence, { rule, plausibleRange }: Learned): Histogram {

@@ -1,9 +1,11 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
+import { encoderPlan } from '../../api/inputs.ts';
 import type { EncoderOptions, LearnOptions } from '../../api/options.ts';
-import { SuppliedVectors } from '../../dataset/vectors.ts';
+import { SuppliedVectors } from '../../dataset/supplied-vectors.ts';
 import type { Learning } from '../../interview/learning.ts';
 import type { Evidence } from '../../learner/learner.ts';
+import { vectorText } from '../../rule/cells.ts';
 import type { Input } from '../../rule/rule.ts';
 import type { Preview } from './preview.ts';
 
@@ -11,12 +13,14 @@ export interface PreviewSetup {
   readonly input: Input;
   readonly rowCount: number;
   readonly options: LearnOptions;
-  readonly hasVectors: boolean;
+  readonly encoder?: string;
+  readonly vectorColumn?: string;
 }
 
 /** Evidence to learn from, with the vectors that the thread lacks for it. */
-export interface PreviewRequest extends Pick<SuppliedVectors, 'groups' | 'names'> {
+export interface PreviewRequest {
   readonly evidence: Evidence;
+  readonly vectors: ReadonlyMap<string, Float32Array | undefined>;
 }
 
 const ROWS_PER_MESSAGE = 20_000;
@@ -26,20 +30,25 @@ export class Previewer {
   private readonly worker: Worker;
   private last: { evidence: Evidence; preview: Promise<Preview | undefined>; isDone: boolean } | undefined;
 
-  private readonly sent = new SuppliedVectors();
+  private readonly sent = new Set<string>();
 
   constructor(
     private readonly learning: Learning,
     { embed, ...options }: LearnOptions & EncoderOptions,
   ) {
     const { input, rowCount, pool, vectors, inputCellsOf } = learning.dataset;
-    const workerData: PreviewSetup = { input, rowCount, options, hasVectors: vectors !== undefined };
+    const isInColumn = options.vectors !== undefined;
+    const workerData: PreviewSetup = { input, rowCount, options, ...encoderPlan({ ...options, embed }) };
+    const cellsOf = (row: number): string[] => [
+      ...inputCellsOf(row),
+      ...(isInColumn ? [vectorText(vectors?.ofRow(row))] : []),
+    ];
     // The build puts the worker beside this code.
     this.worker = new Worker(new URL('./preview-worker.js', import.meta.url), { workerData });
     this.worker.on('error', () => {}).unref();
     for (let start = 0; start < pool.rowCount; start += ROWS_PER_MESSAGE) {
       const length = Math.min(ROWS_PER_MESSAGE, pool.rowCount - start);
-      this.worker.postMessage(JSON.stringify(Array.from({ length }, (_, at) => inputCellsOf(start + at))));
+      this.worker.postMessage(JSON.stringify(Array.from({ length }, (_, at) => cellsOf(start + at))));
     }
   }
 
@@ -56,22 +65,12 @@ export class Previewer {
   }
 
   private async learn(evidence: Evidence): Promise<Preview | undefined> {
-    const {
-      sent,
-      learning: {
-        dataset: { vectors },
-        setup,
-      },
-    } = this;
-    const { learner } = setup.method;
-    await setup.supplyVectors(learner, evidence);
-    const lacking = sent.lacking((vectors && learner.vectorsWanted?.(evidence)) ?? { groups: [], names: [] });
-    const request: PreviewRequest = {
-      evidence,
-      groups: new Map(lacking.groups.map((group) => [group, vectors?.ofGroup(group)])),
-      names: new Map(lacking.names.map((name) => [name, vectors?.ofName(name)])),
-    };
-    sent.add(request);
+    await this.learning.fetchVectors();
+    const { vectors } = this.learning.dataset;
+    const unsent =
+      vectors instanceof SuppliedVectors ? [...vectors.known].filter(([text]) => !this.sent.has(text)) : [];
+    for (const [text] of unsent) this.sent.add(text);
+    const request: PreviewRequest = { evidence, vectors: new Map(unsent) };
     this.worker.postMessage(request);
     return (await once(this.worker, 'message'))[0];
   }

@@ -3,14 +3,15 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { chooseMethod } from '../../api/methods.ts';
 import { type Dataset, plainBuilder } from '../../dataset/dataset.ts';
-import { SuppliedVectors } from '../../dataset/vectors.ts';
+import { SuppliedVectors } from '../../dataset/supplied-vectors.ts';
 import type { Learner } from '../../learner/learner.ts';
+import { inputColumns } from '../../rule/rule.ts';
 import { previewOf } from './preview.ts';
 import type { PreviewRequest, PreviewSetup } from './previewer.ts';
 
-const { input, rowCount, options, hasVectors } = workerData as PreviewSetup;
-const builder = plainBuilder(input, { forQuestions: true });
-const vectors = hasVectors ? new SuppliedVectors() : undefined;
+const { input, rowCount, options, ...vectorPlan } = workerData as PreviewSetup;
+const columns = [...inputColumns(input), vectorPlan.vectorColumn ?? []].flat();
+const builder = plainBuilder(input, { columns, forQuestions: true, ...vectorPlan });
 let ready: { dataset: Dataset; learner: Learner } | undefined;
 
 parentPort?.on('message', (message: string | PreviewRequest) => {
@@ -19,11 +20,15 @@ parentPort?.on('message', (message: string | PreviewRequest) => {
     return;
   }
   if (ready === undefined) {
-    const dataset = { ...builder.build(), rowCount, vectors };
+    const dataset = { ...builder.build(), rowCount };
     ready = { dataset, learner: chooseMethod(dataset, 'ask', options).learner };
   }
-  vectors?.add(message);
   try {
+    const { vectors } = ready.dataset;
+    if (vectors instanceof SuppliedVectors) {
+      vectors.add(message.vectors);
+      vectors.lacking(ready.learner.vectorsWanted?.(message.evidence) ?? {});
+    }
     parentPort?.postMessage(previewOf(ready.learner.rule(message.evidence), ready.dataset, message.evidence));
   } catch {
     // The interview meets the same fault when it needs the rule, and reports it there.

@@ -12,6 +12,7 @@ export class Picker {
   constructor(
     private readonly classes: readonly string[],
     private readonly preferNew: boolean,
+    private readonly lineOf: (name: string) => string,
   ) {}
 
   /** The class that the key chose, if it chose one. */
@@ -33,7 +34,7 @@ export class Picker {
       .slice(first, first + CHOICES_SHOWN)
       .map((name, index) => {
         const pointer = first + index === this.selected ? '›' : ' ';
-        return `${pointer} ${printable(name)}${this.classes.includes(name) ? '' : '  (new class)'}`;
+        return `${pointer} ${this.lineOf(name)}${this.classes.includes(name) ? '' : '  (new class)'}`;
       });
     return [`Class: ${printable(this.query)}▏`, ...choices, 'Type a name   ↑↓ move   Enter choose   Esc back'];
   }

@@ -66,14 +66,24 @@ function cellLines(cell: unknown): string {
   return String(cell).split(/\r?\n/).map(printable).join('\n  ');
 }
 
-export function keyLines(classes: readonly (string | null)[], width: number): string[] {
+/** A class's name, with its description if it has one. */
+export function classLine(name: string, descriptions: Progress['descriptions']): string {
+  return printable(Object.hasOwn(descriptions, name) ? `${name}: ${descriptions[name]}` : name);
+}
+
+export function keyLines(
+  classes: readonly (string | null)[],
+  descriptions: Progress['descriptions'],
+  width: number,
+): string[] {
+  const isDescribed = Object.keys(descriptions).length > 0;
   const keyed = classes
     .slice(0, KEYED_CLASSES)
-    .flatMap((name, index) => (name === null ? [] : `[${index + 1}] ${printable(name)}`));
+    .flatMap((name, index) => (name === null ? [] : `[${index + 1}] ${classLine(name, descriptions)}`));
   if (classes.length > KEYED_CLASSES) keyed.push(`[/] search all ${classes.filter(Boolean).length} classes`);
   const lines = classes.length === 0 ? ["No classes yet: press n and type this row's class."] : [];
   for (const entry of keyed) {
-    const fits = lines.length > 0 && lines[lines.length - 1].length + entry.length + 3 < width;
+    const fits = !isDescribed && lines.length > 0 && lines[lines.length - 1].length + entry.length + 3 < width;
     lines.push(fits ? `${lines.pop()}   ${entry}` : entry);
   }
   return [...lines, '[n] new class   [s] skip   [u] undo   [q] save and quit'];

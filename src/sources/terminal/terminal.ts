@@ -1,9 +1,9 @@
 import { InputError, templateOf } from '../../common/messages.ts';
-import type { Question } from '../../interview/interview.ts';
+import type { Progress, Question } from '../../interview/interview.ts';
 import type { FileInterview } from '../file-interview.ts';
 import { Keyboard } from './keys.ts';
 import { Picker } from './picker.ts';
-import { keyLines, Screen, sketchRule } from './screen.ts';
+import { classLine, keyLines, Screen, sketchRule } from './screen.ts';
 
 type Action = { readonly label: string | undefined } | 'undo' | 'quit';
 
@@ -21,6 +21,7 @@ class Terminal {
   private readonly keyboard = new Keyboard(process.stdin);
   private readonly screen = new Screen(process.stderr);
   private classes: readonly (string | null)[] = [];
+  private descriptions: Progress['descriptions'] = {};
   private ruleLines: string[] = [];
   private notice: string;
   private redraw = (): void => {};
@@ -34,7 +35,7 @@ class Terminal {
   async run(): Promise<void> {
     const { interview } = this.fileInterview;
     for (let question = await interview.next(); question !== undefined; question = await interview.next()) {
-      this.classes = interview.progress().keys;
+      ({ keys: this.classes, descriptions: this.descriptions } = interview.progress());
       this.refreshRule();
       const action = await this.readAction(question);
       if (action === 'quit') return;
@@ -71,7 +72,7 @@ class Terminal {
 
   private async readAction(question: Question): Promise<Action> {
     for (;;) {
-      this.draw(question, keyLines(this.classes, this.screen.width));
+      this.draw(question, keyLines(this.classes, this.descriptions, this.screen.width));
       const { name, text, isPasted } = await this.keyboard.read();
       // A paste would answer rows that nobody has seen.
       const key = isPasted ? '' : text.toLowerCase();
@@ -89,6 +90,7 @@ class Terminal {
     const picker = new Picker(
       this.classes.filter((name) => name !== null),
       preferNew,
+      (name) => classLine(name, this.descriptions),
     );
     for (;;) {
       this.draw(question, picker.lines());

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { colourOf, usePage } from './actions.ts';
-import { ClassList } from './class-list.tsx';
+import { ClassList, Description } from './class-list.tsx';
 import type { Answer } from './use-answering.ts';
 import { useKeys } from './use-keys.ts';
 
@@ -51,6 +51,7 @@ export function AnswerBar({ answer }: { answer: Answer }): JSX.Element {
                 onClick={(event) => choose(name, event)}
               >
                 {at < KEYED_CLASSES && <kbd>{at + 1}</kbd>} {name}
+                <Description name={name} />
               </button>
             ),
         )}

@@ -1,6 +1,7 @@
 import type { JSX, RefObject } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { classChoices } from '../../journal/class-names.ts';
+import { usePage } from './actions.ts';
 
 interface ClassListProps {
   readonly classes: readonly string[];
@@ -73,9 +74,19 @@ export function ClassList({ classes, label, preferNew, listsAll, input, choose }
             onClick={(event) => choose(name, event)}
           >
             {name} {!classes.includes(name) && <span class="quiet">(new class)</span>}
+            <Description name={name} />
           </button>
         ))}
       </div>
     </div>
   );
+}
+
+export function Description({ name }: { name: string }): JSX.Element | null {
+  const { descriptions } = usePage().state;
+  return Object.hasOwn(descriptions, name) ? (
+    <small class="description" dir="auto">
+      {descriptions[name]}
+    </small>
+  ) : null;
 }

@@ -127,7 +127,7 @@ function TokenExamples({
       {state.canTeach && (
         <form class="teach" onSubmit={pin}>
           <label>
-            Points for {owner} <input type="number" name="points" step={1} required defaultValue={points} />
+            Points for {owner} <input type="number" name="points" step={1} required defaultValue={Math.round(points)} />
           </label>
           <button type="submit">Pin</button>
           {state.pins.some((one) => tokenKey(one.token) === tokenKey(token)) && (

@@ -1,0 +1,32 @@
+import { argMax, dot, softmaxRows } from '../../math/dense.ts';
+import { randomIndex, randomStream } from '../../math/random.ts';
+import { POSITION, VOTES } from '../settings.ts';
+import type { Graph } from './graph.ts';
+import { NaiveBayes } from './naive-bayes.ts';
+
+/** No one size fits all classes. Each starts from twice as many coordinates as it has clusters, from the coarse to the fine. */
+export const MIXTURE_SIZES: readonly number[] = Array.from(
+  { length: Math.log2(POSITION.fine / POSITION.coarse) + 1 },
+  (_, step) => (POSITION.coarse / 2) << step,
+);
+
+/**
+ * Clusters the nodes by EM, with no label. Singular vectors change smoothly from one topic to the next, and clusters
+ * change where rows are sparse. Each starts from the nodes whose first `coordinates` point most nearly its way.
+ */
+export function fitMixture(graph: Graph, coordinates: Float64Array, size: number): NaiveBayes {
+  const nodeCount = graph.groups.length;
+  const random = randomStream('mixture', size);
+  const seeds = Array.from({ length: size }, () => randomIndex(random, nodeCount) * POSITION.fine);
+  const lengths = seeds.map((seed) => Math.sqrt(dot(coordinates, seed, coordinates, seed, 2 * size)) || 1);
+  let beliefs: Float64Array = new Float64Array(nodeCount * size);
+  const cosines = new Float64Array(size);
+  for (let node = 0; node < nodeCount; node++) {
+    for (let k = 0; k < size; k++)
+      cosines[k] = dot(coordinates, seeds[k], coordinates, node * POSITION.fine, 2 * size) / lengths[k];
+    beliefs[node * size + argMax(cosines)] = 1;
+  }
+  for (let round = 1; round < VOTES.rounds; round++)
+    beliefs = softmaxRows(new NaiveBayes(graph, beliefs, size).votesOn(graph.wordsOfNode, VOTES.sharpness), size);
+  return new NaiveBayes(graph, beliefs, size);
+}

@@ -1,0 +1,34 @@
+import { sum } from '../../math/dense.ts';
+import { columnsOf, multiplySparse, type SparseRows } from '../../math/sparse.ts';
+import type { TrainingRows } from './training-rows.ts';
+
+/**
+ * Class by class, what each token's squared points cost, in nats. The less a token says for a class on its own, the dearer
+ * they are. They cannot be had if it says nothing, or if every labelled row that holds it is of another class.
+ */
+export function pointPrices(
+  training: TrainingRows,
+  rowsOfToken: SparseRows,
+  wanted: Float64Array[],
+  price: number,
+): Float64Array[] {
+  const { rows, weights, targets, labelledCount, given } = training;
+  const total = sum(weights);
+  const holding = multiplySparse(rowsOfToken, weights, 1);
+  return wanted.map((ofClass, owner) => {
+    const share = (sum(ofClass) + 0.5) / (total + 1);
+    const prices = multiplySparse(rowsOfToken, ofClass, 1).map((mass, token) => {
+      const evidence = Math.log(((mass + share) / (holding[token] - mass + 1 - share)) * (1 / share - 1));
+      return evidence > 0 ? (price * total) / evidence ** 2 : Infinity;
+    });
+    const isWitnessed = new Map<number, boolean>();
+    for (let row = 0; row < labelledCount; row++) {
+      const isOfClass = targets[row * wanted.length + owner] >= 1 / wanted.length;
+      for (const token of columnsOf(rows, row)) isWitnessed.set(token, isOfClass || (isWitnessed.get(token) ?? false));
+    }
+    for (const [token, isSo] of isWitnessed) if (!isSo) prices[token] = Infinity;
+    for (const [token, hinted] of given)
+      prices[token] = hinted === owner ? Math.min(prices[token], price * total) : Infinity;
+    return prices;
+  });
+}

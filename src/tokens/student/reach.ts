@@ -1,0 +1,25 @@
+import { UnionFind } from '../../math/union-find.ts';
+import { numberColumns } from '../../rule/rule.ts';
+import { type Graph, tokensOfGroup } from '../features/graph.ts';
+import type { Examples } from '../teacher/examples.ts';
+
+/**
+ * The nodes that a chain of shared tokens joins to a label or a hint. Nothing is known about the others, so their tokens
+ * stay out of the rule, and their rows count as uncovered. Numbers join all rows.
+ */
+export function reachedNodes({ pool, tokens, wordsOfNode }: Graph, { groups, hints }: Examples): number[] {
+  const { rowCount, starts, columns } = wordsOfNode;
+  const nodes = Array.from({ length: rowCount }, (_, node) => node);
+  if (numberColumns(pool.input).length > 0) return nodes;
+  const known = tokens.size;
+  const sets = new UnionFind(known + 1);
+  const find = (first: number, second: number): number => tokens.find(first, second) ?? known;
+  for (const group of groups) for (const token of tokensOfGroup(pool, group, find)) sets.join(known, token);
+  for (const { first, second } of hints.classHints) sets.join(known, find(first, second));
+  for (let node = 0; node < rowCount; node++) {
+    for (let at = starts[node] + 1; at < starts[node + 1]; at++) sets.join(columns[at - 1], columns[at]);
+  }
+  return nodes.filter(
+    (node) => starts[node] < starts[node + 1] && sets.rootOf(columns[starts[node]]) === sets.rootOf(known),
+  );
+}

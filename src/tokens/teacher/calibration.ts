@@ -1,0 +1,144 @@
+// How far a teacher's chances can be believed. Chosen rows are the hard ones, so cross-validation would be biased. But a
+// row is chosen before its label is known, so a teacher that was fitted to the earlier labels is tested fairly on it.
+
+import { type Estimate, thousandths } from '../../learner/estimate.ts';
+import { classesSeen, type Evidence, labelled } from '../../learner/learner.ts';
+import { argMax, softmaxRows, sum } from '../../math/dense.ts';
+import { sparseRows } from '../../math/sparse.ts';
+import { graphTokensOf } from '../features/graph.ts';
+import type { FeatureSpace } from '../features/space.ts';
+import { ESTIMATE } from '../settings.ts';
+import type { Teacher } from './teacher.ts';
+
+/** A label is drawn from the teacher's logits times `sharpness`, except for a share `noise` that follow the classes' sizes alone. */
+const ACCOUNTS = [0.2, 0.3, 0.45, 0.7, 1, 1.5, 2.2, 3.3].flatMap((sharpness) =>
+  [0.005, 0.02, 0.05, 0.1, 0.2, 0.4, 0.7, 1].map((noise) => ({ sharpness, noise })),
+);
+
+/** The shares of the labels that the earlier teachers get. Each is tested on the labels up to the next one's share. */
+const STAGES = [0.5, 0.75, 1];
+
+/** Some rows' logits. */
+interface Judged {
+  readonly classes: readonly string[];
+  readonly logits: Float64Array;
+}
+
+/** What the held-out labels say of a teacher, on some nodes that have no label. */
+export interface Calibration {
+  readonly nodes: readonly number[];
+  /** For a rule that gives these nodes these classes. The default is the teacher's own. */
+  estimate(predictions?: readonly (string | undefined)[]): Estimate;
+}
+
+/** It is undefined if there are too few labels to say anything. */
+export function calibrate(
+  space: FeatureSpace,
+  evidence: Evidence,
+  teacher: Teacher,
+  teachOn: (earlier: Evidence) => Teacher,
+): Calibration | undefined {
+  const { graph } = space;
+  const groupOf = ({ row }: { row: number }): number => graph.pool.groupOf(row);
+  const all = labelled(evidence.answers);
+  // Groups are in an order as good as random, and the same for any seed.
+  const given = all
+    .filter(({ reason }) => reason === 'given')
+    .sort((a, b) => groupOf(a) - groupOf(b) || (a.label < b.label ? -1 : 1));
+  const labels = [...given, ...all.filter(({ reason }) => reason !== 'given')];
+  if (labels.length < ESTIMATE.fewestLabels || classesSeen(labels).length < 2) return undefined;
+
+  const [from, ...ends] = STAGES.map((share) => Math.round(share * labels.length));
+  const stages = ends.map((end, stage) => {
+    const start = ends[stage - 1] ?? from;
+    const earlier = teachOn({ ...evidence, answers: labels.slice(0, start) });
+    const tested = labels.slice(start, Math.min(end, start + ESTIMATE.rows));
+    const groups = tested.map(groupOf);
+    const rows = space.featuresOf(
+      sparseRows(
+        groups.map((group) => graphTokensOf(graph, group)),
+        graph.tokens.size,
+      ),
+      groups,
+    );
+    return { earlier, tested, classes: earlier.examples.classes, logits: earlier.logitsOf(rows) };
+  });
+
+  const answered = new Set(teacher.examples.groups);
+  const open = [...graph.groups.keys()].filter((node) => !answered.has(graph.groups[node])).slice(0, ESTIMATE.rows);
+  // A teacher is too sure of the rows that it was taught. If hardly any others are left, the last held-out rows stand in.
+  const nodes = open.length >= stages[1].tested.length ? open : [];
+  const onNodes = ({ examples: { classes }, nodeLogits }: Teacher): Judged => ({
+    classes,
+    logits: Float64Array.from(
+      nodes.flatMap((node) => [...nodeLogits().subarray(node * classes.length, (node + 1) * classes.length)]),
+    ),
+  });
+  const now = nodes.length > 0 ? onNodes(teacher) : stages[1];
+  const weights = nodes.length > 0 ? nodes.map((node) => graph.weights[node]) : stages[1].tested.map(() => 1);
+  const [width, total] = [now.classes.length, sum(weights)];
+  const chancesAt = ({ logits, classes }: Judged, sharpness: number): Float64Array =>
+    softmaxRows(
+      logits.map((logit) => sharpness * logit),
+      classes.length,
+    );
+  const meanOf = (valueAt: (row: number) => number): number =>
+    weights.reduce((mean, weight, row) => mean + (weight * valueAt(row)) / total, 0);
+  const bySharpness = new Map(
+    [...new Set(ACCOUNTS.map(({ sharpness }) => sharpness))].map((one) => [one, chancesAt(now, one)]),
+  );
+  const sizes = now.classes.map((_, k) => meanOf((row) => (bySharpness.get(1) as Float64Array)[row * width + k]));
+
+  const logChances = ACCOUNTS.map(({ sharpness, noise }) => {
+    let logChance =
+      -((Math.log(sharpness / ESTIMATE.usualSharpness) / ESTIMATE.sharpnessSpread) ** 2) / 2 -
+      ESTIMATE.noisePrior * Math.log(noise);
+    for (const stage of stages) {
+      const chances = chancesAt(stage, sharpness);
+      stage.tested.forEach(({ label }, row) => {
+        const k = stage.classes.indexOf(label);
+        const foreseen = k < 0 ? 0 : chances[row * stage.classes.length + k];
+        logChance += Math.log((1 - noise) * foreseen + noise * (sizes[now.classes.indexOf(label)] ?? 1 / width) + 1e-9);
+      });
+    }
+    return logChance;
+  });
+  const posterior = softmaxRows(Float64Array.from(logChances), ACCOUNTS.length);
+  const leadersOf = ({ logits, classes }: Judged): string[] =>
+    weights.map((_, row) => classes[argMax(logits.subarray(row * classes.length, (row + 1) * classes.length))]);
+  const leaders = leadersOf(now);
+  const before = nodes.length > 0 ? leadersOf(onNodes(stages[0].earlier)) : leaders;
+  const changed = meanOf((row) => Number(before[row] !== leaders[row]));
+
+  function accuracyOf(predictions: readonly (string | undefined)[]): { mean: number; variance: number } {
+    const places = predictions.map((name) => now.classes.indexOf(name as string));
+    const byChance = meanOf((row) => sizes[places[row]] ?? 0);
+    const right = new Map(
+      Array.from(bySharpness, ([one, chances]) => [
+        one,
+        meanOf((row) => (places[row] < 0 ? 0 : chances[row * width + places[row]])),
+      ]),
+    );
+    const values = ACCOUNTS.map(
+      ({ sharpness, noise }) => (1 - noise) * (right.get(sharpness) as number) + noise * byChance,
+    );
+    const mean = sum(posterior.map((share, at) => share * values[at]));
+    return { mean, variance: sum(posterior.map((share, at) => share * (values[at] - mean) ** 2)) };
+  }
+
+  return {
+    nodes,
+    estimate(predictions = []) {
+      const { mean, variance } = accuracyOf(predictions.length > 0 ? predictions : leaders);
+      // The accounts are all a little wrong, and more so where errors are common.
+      const reach = ESTIMATE.deviations * Math.sqrt(variance + ESTIMATE.misfit ** 2 * mean * (1 - mean));
+      return {
+        accuracy: thousandths(mean),
+        lower: thousandths(Math.max(0, mean - reach)),
+        upper: thousandths(Math.min(1, mean + reach)),
+        commonestShare: thousandths(Math.max(...sizes)),
+        gainsFromLabels: nodes.length > 0 && changed >= ESTIMATE.unsettled,
+      };
+    },
+  };
+}

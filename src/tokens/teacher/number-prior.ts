@@ -1,0 +1,85 @@
+// The prior for the effect of numbers: a straight part, and a Gaussian process for bends and interactions.
+
+import { choleskySolver } from '../../math/cholesky.ts';
+import { dot, sum } from '../../math/dense.ts';
+import {
+  coordinatesOf,
+  ENTRIES,
+  expandNumbers,
+  likeness,
+  type NumberFeatures,
+  numberFeatureCount,
+  VALUE,
+} from '../../rule/model/numbers.ts';
+import type { NumberColumns } from '../features/numbers.ts';
+import { NUMBERS } from '../settings.ts';
+import { type NumberPrior, Regression, type Taught } from './regression.ts';
+
+/** It keeps the kernel's matrix invertible when two centres coincide. */
+const JITTER = 1e-4;
+
+/** Most tables have a few columns that matter. So weight moves, round by round, to those that a straight fit relies on. */
+export function numberPrior(
+  columns: NumberColumns,
+  examples: Omit<Taught, 'numbers'>,
+  centreCount: number,
+): NumberPrior {
+  const { scales, width } = columns;
+  let weights: Float64Array = new Float64Array(scales.length).fill(1 / scales.length);
+  for (let round = 0; round < NUMBERS.rounds && width > 0 && examples.classes.length > 1; round++) {
+    const { numberWeights } = new Regression({ ...examples, numbers: priorWith(columns, weights, examples, 0) });
+    const effects = weights.map((_, column) => {
+      let squares = 0;
+      for (let from = column * ENTRIES; from < numberWeights.length; from += width)
+        squares += dot(numberWeights, from, numberWeights, from, ENTRIES);
+      return Math.sqrt(squares) + Number.EPSILON;
+    });
+    const total = sum(effects);
+    weights = effects.map((effect) => effect / total);
+  }
+  return priorWith(columns, weights, examples, Math.min(centreCount, NUMBERS.centres));
+}
+
+/** With no centre, only the straight part is there. Examples beyond the centres get the Nyström approximation. */
+function priorWith(
+  { scales: plain, width, covariances }: NumberColumns,
+  weights: Float64Array,
+  { features: { numbers, rowScales } }: Pick<Taught, 'features'>,
+  centreCount: number,
+): NumberPrior {
+  const count = width > 0 ? centreCount : 0;
+  const scales = plain.map((scale, at) => ({ ...scale, weight: NUMBERS.decay * weights[at] }));
+  const places = Array.from({ length: count }, (_, row) => coordinatesOf(scales, numbers, row * width).map(rounded));
+  const features: NumberFeatures = { scales, centres: places.flatMap((place) => Array.from(place)) };
+  const kernel = new Float64Array(count * count).map((_, at) => {
+    const [i, j] = [Math.floor(at / count), at % count];
+    return j > i ? 0 : likeness(places[i], places[j], 0) + JITTER * Number(i === j);
+  });
+  const solve = choleskySolver(kernel, count);
+  const shared = sharedSlopes(covariances, weights, count > 0 ? NUMBERS.sharedVariance : 0);
+  const size = numberFeatureCount(features);
+  const [values, directions] = [0, 1].map(() => new Float64Array(rowScales.length * size));
+  for (let row = 0; row < rowScales.length && size > 0; row++) {
+    const [own, direction] = [values, directions].map((matrix) => matrix.subarray(row * size, (row + 1) * size));
+    expandNumbers(features, numbers, row * width, own);
+    for (let at = 0; at < size; at++)
+      direction[at] =
+        own[at] * (at < width ? NUMBERS.slopeVariance * weights[Math.floor(at / ENTRIES)] : NUMBERS.kernelVariance);
+    for (let i = 0; i < weights.length; i++)
+      for (let j = 0; j < weights.length; j++)
+        direction[i * ENTRIES + VALUE] += shared[i * weights.length + j] * own[j * ENTRIES + VALUE];
+    solve(direction.subarray(width));
+  }
+  return { features, size, values, directions };
+}
+
+/** It keeps a saved model short. */
+const rounded = (coordinate: number): number => Number(coordinate.toPrecision(5));
+
+/** Columns that move together in the table are taken to have like slopes. */
+function sharedSlopes(covariances: Float64Array, weights: Float64Array, variance: number): Float64Array {
+  const count = weights.length;
+  const products = covariances.map((_, at) => weights[at % count] * weights[Math.floor(at / count)]);
+  const total = sum(covariances.map((covariance, at) => covariance ** 2 * products[at])) || 1;
+  return covariances.map((covariance, at) => (variance * covariance * products[at]) / total);
+}
