@@ -115,7 +115,7 @@ async function run(folder: string, name: string, kind: Kind, mode: Mode): Promis
   const trial = { ...bare, classes: values.names ? [...new Set(task.labels)].sort() : [] };
   const [runs, budgets] = [Number(values.runs ?? PROTOCOLS[kind].runs), budgetsOf(kind)];
   const all = readPeerResults(values['peer-in'] ?? folder, kind, mode, values.peer).get(name);
-  const theirs = all && budgets.map((budget) => all[PROTOCOLS[kind].budgets.findIndex((one) => one === budget)]);
+  const theirs = all && budgets.map((budget) => all[(PROTOCOLS[kind].budgets as readonly number[]).indexOf(budget)]);
   const constant = kind !== 'scores' ? constantError(task, trial) : undefined;
   return measure(task, trial, { kind, mode, runs, budgets, forms, maxTokens }).map((measurement, at) => {
     const outcome = { name, theirs, form: forms[at], ...measurement };

@@ -22,7 +22,8 @@ export interface Trial {
   createLearner(options: LearnerOptions): Learner;
   /** Error on held-out rows for tokens; regret on the pool for scores. */
   loss(rule: Rule): number;
-  accuracy(rule: Rule): number;
+  /** The default is 1 less the loss. */
+  accuracy?(rule: Rule): number;
 }
 
 function errorFrom(start: number, rule: Rule, { cells, labels }: Task, vectors?: Vectors): number {
@@ -50,7 +51,6 @@ export async function encodedTrial(task: Task, embed: Embed): Promise<Trial> {
     poolSize,
     createLearner: (options) => createTokenLearner(pool as TokenPool, { ...options, vectors }),
     loss,
-    accuracy: (rule) => 1 - loss(rule),
   };
 }
 
@@ -73,7 +73,6 @@ export function tokenTrial(given: Task, mixed: boolean = false): Trial & { pool:
     poolSize,
     createLearner: (options) => createTokenLearner(pool, options),
     loss,
-    accuracy: (rule) => 1 - loss(rule),
   };
 }
 
@@ -152,7 +151,8 @@ export function measure(
         losses[at] += trial.loss(learned.rule) / runs;
         lengths.push(listingsOf(learned.rule).length);
         const estimate = ESTIMATED_AT.includes(budget) ? learned.estimate?.() : undefined;
-        if (estimate) estimates.push({ ...estimate, truth: trial.accuracy(learned.rule) });
+        if (estimate)
+          estimates.push({ ...estimate, truth: trial.accuracy?.(learned.rule) ?? 1 - trial.loss(learned.rule) });
       });
     });
   }

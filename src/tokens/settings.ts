@@ -39,6 +39,8 @@ export const TEACHER = {
   tokenVariance: 30,
   positionVariance: 45,
   interceptVariance: 15,
+  /** The labels at which a rare class's handicap has halved. */
+  caution: 4,
   /** Passes over the labels, enough for the fit to settle. */
   passes: 15,
   /** Rows times classes that one fit may visit, so that many labels or classes stay quick. */
@@ -51,10 +53,10 @@ export const SLIPS = {
   /** With many classes it is less, since slips are taken to be spread evenly, and one between two similar classes looks unlikely. */
   doubtedAmongMany: 0.04,
   folds: 8,
-  /** Scales the variance of the positions in the folds, which judge a label better when they lean on its own tokens. */
-  position: 0.25,
+  /** Multiplies the variances in the folds, which judge a label better when the other slips bend them less. */
+  shrinking: 0.1,
   /** The labels for each class from which the folds also mend the rule. With fewer, a hard row passes for a slip. */
-  trustedFrom: 70,
+  trustedFrom: 25,
 };
 
 export const RULE = {
@@ -145,17 +147,12 @@ export const MODEL = {
 };
 
 export const ESTIMATE = {
-  fewestLabels: 10,
   /** The rows that a teacher is tested or averaged on, which bound the time. */
   rows: 2000,
-  /** The prior for the factor that calibrates a teacher's logits, whose logarithm is normal. */
-  usualSharpness: 1,
+  /** The factor that calibrates a teacher's logits has a normal logarithm, with this spread about 0. */
   sharpnessSpread: 0.6,
-  /** The prior for a share of noise falls as this power of it. */
-  noisePrior: 0.5,
-  /** The range reaches so many standard deviations each way, and allows this much for a poor fit. */
-  deviations: 1.645,
-  misfit: 0.08,
+  /** The prior for a share of noise falls as this power of it, since chosen rows look noisier than the rest. */
+  noisePrior: 1.4,
   /** More labels are likely to help while the latter half of them changed this share of the predictions. */
   unsettled: 0.02,
 };

@@ -24,7 +24,11 @@ test.each([
   const result = json(['ask', ...flags.split(' ')].concat(command, '--out', `${name}.json`));
   expect(result).toMatchObject({ stopReason: 'target-met', isReissued: true, certificate: saved.certificate });
   expect(JSON.parse(read(`${name}.json`))).toMatchObject(saved);
-  expect(read(`${name}.labels.jsonl`)).toBe(journal);
+  const after = read(`${name}.labels.jsonl`);
+  expect(after.slice(0, journal.length)).toBe(journal);
+  // A program may have been edited, so it is asked about some rows again before its certificate is given again.
+  const added = Array.from(after.slice(journal.length).matchAll(/^\{"type":"(\w+)"/gm), ([, type]) => type);
+  expect(added).toEqual(command.length > 0 ? ['columns', ...Array(30).fill('recheck')] : []);
 });
 
 test('a labelled table is written again as it was, with its certificate', () => {

@@ -139,7 +139,8 @@ describe('the questions', () => {
     for (const evidence of [answers, answers.slice(0, 13), corrected].map((list) => evidenceOf(list))) {
       const fresh = learnerOf(table);
       expect(stepped.next(evidence, 3)).toEqual(fresh.next(evidence, 3));
-      expect(stepped.rule(evidence)).toEqual(fresh.rule(evidence));
+      const [one, other] = [stepped, fresh].map((learner) => learner.rule(evidence));
+      expect({ ...one, estimate: one.estimate() }).toEqual({ ...other, estimate: other.estimate() });
     }
   });
 

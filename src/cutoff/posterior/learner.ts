@@ -3,7 +3,7 @@
 import { InputError } from '../../common/messages.ts';
 import type { ScorePool } from '../../dataset/score-pool.ts';
 import type { Beliefs } from '../../learner/beliefs.ts';
-import type { Estimate } from '../../learner/estimate.ts';
+import { type Estimate, FEWEST_LABELS } from '../../learner/estimate.ts';
 import {
   classesSeen,
   type DoubtedLabel,
@@ -98,7 +98,8 @@ export function createPosteriorLearner(pool: ScorePool, { seed }: LearnerOptions
     const { cut, yesAbove } = gap ? likeliest : settleOnKnownRows(likeliest, posterior, observations, pool);
     const [above, below] = yesAbove ? [yes, no] : [no, yes];
     const saysYes = (rank: number): boolean => rank >= cut === yesAbove;
-    const estimate = (): Estimate => cutoffEstimate(pool, posterior, saysYes);
+    const estimate = (): Estimate | undefined =>
+      labels.length < FEWEST_LABELS ? undefined : cutoffEstimate(pool, posterior, labels.length, saysYes);
     if (cut === 0) return { ...constantDespite(above, below), estimate };
     if (cut === sorted.length) return { ...constantDespite(below, above), estimate };
     return {

@@ -1,7 +1,7 @@
 // How far a teacher's chances can be believed. Chosen rows are the hard ones, so cross-validation would be biased. But a
 // row is chosen before its label is known, so a teacher that was fitted to the earlier labels is tested fairly on it.
 
-import { type Estimate, thousandths } from '../../learner/estimate.ts';
+import { type Estimate, FEWEST_LABELS, thousandths, withRange } from '../../learner/estimate.ts';
 import { classesSeen, type Evidence, labelled } from '../../learner/learner.ts';
 import { argMax, softmaxRows, sum } from '../../math/dense.ts';
 import { sparseRows } from '../../math/sparse.ts';
@@ -46,7 +46,7 @@ export function calibrate(
     .filter(({ reason }) => reason === 'given')
     .sort((a, b) => groupOf(a) - groupOf(b) || (a.label < b.label ? -1 : 1));
   const labels = [...given, ...all.filter(({ reason }) => reason !== 'given')];
-  if (labels.length < ESTIMATE.fewestLabels || classesSeen(labels).length < 2) return undefined;
+  if (labels.length < FEWEST_LABELS || classesSeen(labels).length < 2) return undefined;
 
   const [from, ...ends] = STAGES.map((share) => Math.round(share * labels.length));
   const stages = ends.map((end, stage) => {
@@ -91,8 +91,7 @@ export function calibrate(
 
   const logChances = ACCOUNTS.map(({ sharpness, noise }) => {
     let logChance =
-      -((Math.log(sharpness / ESTIMATE.usualSharpness) / ESTIMATE.sharpnessSpread) ** 2) / 2 -
-      ESTIMATE.noisePrior * Math.log(noise);
+      -((Math.log(sharpness) / ESTIMATE.sharpnessSpread) ** 2) / 2 - ESTIMATE.noisePrior * Math.log(noise);
     for (const stage of stages) {
       const chances = chancesAt(stage, sharpness);
       stage.tested.forEach(({ label }, row) => {
@@ -110,7 +109,7 @@ export function calibrate(
   const before = nodes.length > 0 ? leadersOf(onNodes(stages[0].earlier)) : leaders;
   const changed = meanOf((row) => Number(before[row] !== leaders[row]));
 
-  function accuracyOf(predictions: readonly (string | undefined)[]): { mean: number; variance: number } {
+  function accuracyOf(predictions: readonly (string | undefined)[]): number {
     const places = predictions.map((name) => now.classes.indexOf(name as string));
     const byChance = meanOf((row) => sizes[places[row]] ?? 0);
     const right = new Map(
@@ -119,26 +118,20 @@ export function calibrate(
         meanOf((row) => (places[row] < 0 ? 0 : chances[row * width + places[row]])),
       ]),
     );
-    const values = ACCOUNTS.map(
-      ({ sharpness, noise }) => (1 - noise) * (right.get(sharpness) as number) + noise * byChance,
+    return sum(
+      ACCOUNTS.map(
+        ({ sharpness, noise }, at) =>
+          posterior[at] * ((1 - noise) * (right.get(sharpness) as number) + noise * byChance),
+      ),
     );
-    const mean = sum(posterior.map((share, at) => share * values[at]));
-    return { mean, variance: sum(posterior.map((share, at) => share * (values[at] - mean) ** 2)) };
   }
 
   return {
     nodes,
-    estimate(predictions = []) {
-      const { mean, variance } = accuracyOf(predictions.length > 0 ? predictions : leaders);
-      // The accounts are all a little wrong, and more so where errors are common.
-      const reach = ESTIMATE.deviations * Math.sqrt(variance + ESTIMATE.misfit ** 2 * mean * (1 - mean));
-      return {
-        accuracy: thousandths(mean),
-        lower: thousandths(Math.max(0, mean - reach)),
-        upper: thousandths(Math.min(1, mean + reach)),
-        commonestShare: thousandths(Math.max(...sizes)),
-        gainsFromLabels: nodes.length > 0 && changed >= ESTIMATE.unsettled,
-      };
-    },
+    estimate: (predictions = []) => ({
+      ...withRange(accuracyOf(predictions.length > 0 ? predictions : leaders), labels.length),
+      commonestShare: thousandths(Math.max(...sizes)),
+      gainsFromLabels: nodes.length > 0 && changed >= ESTIMATE.unsettled,
+    }),
   };
 }

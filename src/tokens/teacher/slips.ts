@@ -19,7 +19,7 @@ export interface Slips {
 const ROUNDS = 2;
 
 /** The labels choose among these: how sure the teachers should be, and how often a label slips. */
-const SHARPNESSES = [0.35, 0.5, 0.7, 1, 1.4, 2, 3];
+const SHARPNESSES = [0.5, 0.7, 1, 1.4, 2, 3, 4.5, 7];
 const RATES = [0.02, 0.05, 0.1, 0.2];
 
 export function areSlipsTrusted({ classes, groups }: Examples): boolean {
@@ -27,8 +27,11 @@ export function areSlipsTrusted({ classes, groups }: Examples): boolean {
 }
 
 export function findSlips(examples: Examples): Slips {
-  const { variances } = examples;
-  const judged = { ...examples, variances: { ...variances, position: SLIPS.position * variances.position } };
+  const { token, position, intercept } = examples.variances;
+  const judged = {
+    ...examples,
+    variances: { token: SLIPS.shrinking * token, position: SLIPS.shrinking * position, intercept },
+  };
   let slips = judge(examples, heldOutLogits(judged));
   for (let round = 1; round < ROUNDS; round++) slips = judge(examples, heldOutLogits(allowForSlips(judged, slips)));
   return slips;

@@ -1,6 +1,7 @@
+import { sum } from '../../math/dense.ts';
 import { memoised } from '../../math/memoised.ts';
 import type { FeatureSpace, Features } from '../features/space.ts';
-import { VOTES } from '../settings.ts';
+import { TEACHER, VOTES } from '../settings.ts';
 import type { Examples } from './examples.ts';
 import { matchAll } from './names.ts';
 import { Regression } from './regression.ts';
@@ -23,20 +24,33 @@ const added = (left: Float64Array, right: Float64Array): Float64Array => left.ma
 /** The regression is fitted on top of the votes, so that it learns what they miss and undoes where they mislead. */
 export function teach(space: FeatureSpace, given: Examples): Teacher {
   const width = given.classes.length;
-  const slips = areSlipsTrusted(given) ? findSlips(given) : undefined;
-  const examples = slips ? allowForSlips(given, slips) : given;
-  const matchesOf = (rows: Features): Float64Array => matchAll(examples.matchNames, rows, width);
-  const anchors = added(new Regression(examples).scoreAll(space.nodes), matchesOf(space.nodes));
-  const votesOn = spreadLabels(space, anchors, width, examples.banned);
+  const matchesOf = (rows: Features): Float64Array => matchAll(given.matchNames, rows, width);
+  const anchors = added(new Regression(given).scoreAll(space.nodes), matchesOf(space.nodes));
+  const votesOn = spreadLabels(space, anchors, width, given.banned);
   const headStartsOf = (rows: Features): Float64Array => added(votesOn(rows, VOTES.trust), matchesOf(rows));
-  const regression = new Regression({ ...examples, headStarts: headStartsOf(examples.features) });
-  const logitsOf = (rows: Features): Float64Array => added(regression.scoreAll(rows), headStartsOf(rows));
+  const voted = { ...given, headStarts: headStartsOf(given.features) };
+  const slips = areSlipsTrusted(given) ? findSlips(voted) : undefined;
+  const examples = slips ? allowForSlips(voted, slips) : voted;
+  const regression = new Regression(examples);
+  const handicaps = handicapsOf(given);
+  const logitsOf = (rows: Features): Float64Array =>
+    added(regression.scoreAll(rows), headStartsOf(rows)).map((logit, at) => logit - handicaps[at % width]);
   const logitsOfKept = memoised(logitsOf);
   return {
     examples,
     regression,
     logitsOf,
     nodeLogits: () => logitsOfKept(space.nodes),
-    slips: () => slips ?? findSlips(given),
+    slips: () => slips ?? findSlips(voted),
   };
+}
+
+/** Most rows near a rare class's first few labels are of the dominant class. So it needs a lead, which shrinks as its labels grow. */
+function handicapsOf({ classes, shares }: Examples): Float64Array {
+  const counts = new Float64Array(classes.length);
+  for (let at = 0; at < shares.length; at++) counts[at % classes.length] += shares[at];
+  const [most, total] = [Math.max(...counts), sum(counts) + 1];
+  return counts.map(
+    (count) => ((most / total) * Math.log((most + 1) / (count + 1)) * TEACHER.caution) / (TEACHER.caution + count) || 0,
+  );
 }
