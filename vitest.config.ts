@@ -4,14 +4,14 @@ import { defineConfig } from 'vitest/config';
 const SLOW = [
   'test/docs.test.ts',
   'test/audit/{audit,keeping,subject}.test.ts',
-  'test/cli/{journal,main-job,upkeep}.test.ts',
+  'test/cli/{journal,main-job,models,upkeep}.test.ts',
   'test/export/*.test.ts',
   'test/interview/{label,situations}.test.ts',
   'test/jobs/{disclosures,run-job,running-again}.test.ts',
   'test/sources/*.test.ts',
   'test/table/{peoples-files,writing}.test.ts',
   'test/theory/*.test.ts',
-  'test/tokens/{graph,numbers}.test.ts',
+  'test/tokens/{graph,model,names,numbers}.test.ts',
   'test/validity/{jobs,provocations,rules,tables}.test.ts',
   'test/web/*.test.ts',
 ];

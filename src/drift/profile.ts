@@ -88,7 +88,9 @@ export function surveyOf(rule: Rule, table: Pick<Dataset, 'pool' | 'rowCount'>, 
   }
   words.sort((left, right) => right.rows - left.rows || (left.key < right.key ? -1 : 1));
   const uncovered = rows.filter((row) => predictions?.covers(row) === false).length;
-  const margins = Float64Array.from(predictions ? rows.map(predictions.marginOf) : []).sort();
+  const margins = Float64Array.from(
+    predictions ? rows.map((row) => Math.round(100 * predictions.marginOf(row)) / 100) : [],
+  ).sort();
   return { ...survey, uncovered, margins, words };
 }
 

@@ -37,8 +37,7 @@ export const PLANNING = {
   /** One early failure ends a sequence, so it starts where the believed errors are at most this share of those allowed. */
   safePrecisionLoad: 0.85,
   safeLoad: 0.1,
-  /** For precision, the first candidate calls between these shares of the positive rows. The very top of a score is often odd. */
-  leastOpeningRecall: 0.2,
+  /** For precision, the first candidate calls at most this share of the positive rows. */
   mostOpeningRecall: 0.5,
 
   /** An offer of a lower target plans for this multiple of the believed errors. */

@@ -24,7 +24,7 @@ import { FeatureSpace } from './features/space.ts';
 import { weighHints } from './hints/hints.ts';
 import { partQuestions, partsRule } from './parts/learner.ts';
 import { chooseQuestions } from './questions/questions.ts';
-import { MODEL, RULE } from './settings.ts';
+import { RULE } from './settings.ts';
 import { ruleOf } from './student/student.ts';
 import { type Calibration, calibrate } from './teacher/calibration.ts';
 import { classesKnown, collectExamples, labelledGroups } from './teacher/examples.ts';
@@ -59,7 +59,7 @@ export function createTokenLearner(pool: TokenPool, options: LearnerOptions): Le
       calibration,
       pins.map(({ label }) => label),
     );
-    return { rule: withPins(model, pins), logitsPerPoint: MODEL.beliefs / scale };
+    return { rule: withPins(model, pins), logitsPerPoint: 1 / scale };
   }
 
   function estimateOf(rule: TokenRule, calibration: Calibration): Estimate {

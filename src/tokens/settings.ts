@@ -142,8 +142,6 @@ export const MODEL = {
   meaningVariance: 3,
   interceptVariance: 3,
   passes: 4,
-  /** Multiplies its logits for the planner, which plans better on doubts than on calibrated chances. */
-  beliefs: 1,
 };
 
 export const ESTIMATE = {

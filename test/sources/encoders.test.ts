@@ -2,39 +2,11 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { ask, createInterview, learn, predict } from '../../src/index.ts';
-import { randomIndex, randomStream } from '../../src/math/random.ts';
+import { embed, things, vectorOf } from '../support/meanings.ts';
 import { send, serve } from '../support/mock-service.ts';
 import { ROOT, workspace } from '../support/workspace.ts';
 
-const WORDS = {
-  animal:
-    'cat dog horse cow sheep goat rabbit lion tiger wolf fox bear deer mouse zebra monkey camel otter donkey pig'.split(
-      ' ',
-    ),
-  fruit:
-    'apple pear plum peach cherry grape lemon lime mango melon banana apricot fig papaya orange berry guava quince pineapple nectarine'.split(
-      ' ',
-    ),
-};
-const FILLERS = 'the a one my your that this our some every'.split(' ');
-
-/** One telling word a row, so the words' company says nothing and only their meaning can. */
-function things(count = 400) {
-  const random = randomStream('things');
-  const pick = (list) => list[randomIndex(random, list.length)];
-  return Array.from({ length: count }, (_, id) => {
-    const kind = id % 2 ? 'animal' : 'fruit';
-    return { id, text: `${pick(FILLERS)} ${pick(WORDS[kind])}`, kind, given: id < 8 ? kind : '' };
-  });
-}
 const ROWS = things();
-
-function vectorOf(text) {
-  const random = randomStream(text);
-  const isOf = (kind) => text.split(' ').some((word) => word === kind || WORDS[kind].includes(word));
-  return [Number(isOf('animal')), Number(isOf('fruit')), ...Array.from({ length: 6 }, () => 0.2 * random())];
-}
-const embed = async (texts) => texts.map(vectorOf);
 const errorOf = (rule) => ROWS.filter((row) => predict(rule, row) !== row.kind).length / ROWS.length;
 
 describe('in the library', () => {
