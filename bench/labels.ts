@@ -9,7 +9,7 @@ import { openEncoder } from '../src/services/encoders/encoder.ts';
 import type { Series } from '../src/theory/experiment.ts';
 import * as SETTINGS from '../src/tokens/settings.ts';
 import { median } from './command.ts';
-import type { Form, Measurement } from './labels/measure.ts';
+import type { Form, Measurement, Trial } from './labels/measure.ts';
 import { constantError, encodedTrial, measure, scoreTrial, tokenTrial } from './labels/measure.ts';
 import {
   type Kind,
@@ -59,18 +59,14 @@ const percents = (shares: number[]): string => shares.map((share) => (100 * shar
 const maxTokens = values['max-tokens'] === undefined ? undefined : Number(values['max-tokens']);
 
 const forms = values.form as Form[];
-for (const change of values.set) {
-  const [group, name, value] = change.split(/[.=](?=\D)|=/);
-  if (!(name in Reflect.get(SETTINGS, group))) throw new Error(`There is no setting ${group}.${name}.`);
-  Reflect.get(SETTINGS, group)[name] = Number(value);
-}
 const budgetsOf = (kind: Kind): readonly number[] => values.budgets?.split(',').map(Number) ?? PROTOCOLS[kind].budgets;
 
 const encoder = values.embed === undefined ? undefined : await openEncoder(values.embed);
 
 interface Outcome extends Measurement {
   readonly name: string;
-  readonly form: Form;
+  /** The form, and any settings that were changed. */
+  readonly variant: string;
   readonly theirs: number[] | undefined;
 }
 
@@ -106,26 +102,45 @@ function describe(kind: Kind, outcomes: Outcome[]): string {
 async function run(folder: string, name: string, kind: Kind, mode: Mode): Promise<Outcome[]> {
   const plain = readTask(join(folder, kind, `${name}.csv`));
   const task = values.idle ? withIdleColumns(plain, values.idle as 'noise' | 'row-number') : plain;
-  const bare =
-    kind === 'scores'
-      ? scoreTrial(task)
-      : encoder
-        ? await encodedTrial(task, encoder.embed)
-        : tokenTrial(task, kind === 'tables');
-  const trial = { ...bare, classes: values.names ? [...new Set(task.labels)].sort() : [] };
+  async function newTrial(): Promise<Trial> {
+    if (kind === 'scores') return scoreTrial(task);
+    const bare = encoder ? await encodedTrial(task, encoder.embed) : tokenTrial(task, kind === 'tables');
+    return { ...bare, classes: values.names ? [...new Set(task.labels)].sort() : [] };
+  }
+  const trial = await newTrial();
   const [runs, budgets] = [Number(values.runs ?? PROTOCOLS[kind].runs), budgetsOf(kind)];
   const all = readPeerResults(values['peer-in'] ?? folder, kind, mode, values.peer).get(name);
-  const theirs = all && budgets.map((budget) => all[(PROTOCOLS[kind].budgets as readonly number[]).indexOf(budget)]);
+  const places = budgets.map((budget) => (PROTOCOLS[kind].budgets as readonly number[]).indexOf(budget));
+  const theirs = all && !places.includes(-1) ? places.map((place) => all[place]) : undefined;
   const constant = kind !== 'scores' ? constantError(task, trial) : undefined;
-  return measure(task, trial, { kind, mode, runs, budgets, forms, maxTokens }).map((measurement, at) => {
-    const outcome = { name, theirs, form: forms[at], ...measurement };
-    const excess = Math.max(...outcome.losses) - (constant ?? 1);
-    const note = excess > 0 ? `  ${(100 * excess).toFixed(2)} points over the common class` : '';
-    console.log(
-      `${mode.padEnd(8)}${forms[at].padEnd(6)}${name.padEnd(22)}${percents(outcome.losses)}  ${describe(kind, [outcome])}${note}`,
-    );
-    return outcome;
-  });
+  const outcomes: Outcome[] = [];
+  for (const change of ['', ...values.set]) {
+    const restore = changeSetting(change);
+    // A trial keeps its features, so a change to those needs a new one.
+    const own = /^(?:SAMPLE|POSITION|MEANING)/.test(change) ? await newTrial() : trial;
+    measure(task, own, { kind, mode, runs, budgets, forms, maxTokens }).forEach((measurement, at) => {
+      const outcome = { name, theirs, variant: `${forms[at]} ${change}`.trim(), ...measurement };
+      const excess = Math.max(...outcome.losses) - (constant ?? 1);
+      const note = excess > 0 ? `  ${(100 * excess).toFixed(2)} points over the common class` : '';
+      console.log(
+        `${mode.padEnd(8)}${name.padEnd(22)}${percents(outcome.losses)}  ${outcome.variant}: ${describe(kind, [outcome])}${note}`,
+      );
+      outcomes.push(outcome);
+    });
+    restore();
+  }
+  return outcomes;
+}
+
+/** Takes a change such as VOTES.trust=0, and gives a function that undoes it. */
+function changeSetting(change: string): () => void {
+  if (change === '') return () => {};
+  const [, groupName, name, value] = /^(\w+)\.(\w+)=(.+)$/.exec(change) ?? [];
+  const group = Reflect.get(SETTINGS, groupName);
+  if (group?.[name] === undefined) throw new Error(`There is no setting for ${change}.`);
+  const before = { ...group };
+  group[name] = Number(value);
+  return () => Object.assign(group, before);
 }
 
 /** Prints a line for each task, and returns the typical curves: ours and the peer's. */
@@ -135,14 +150,16 @@ async function compare(kind: Kind, mode: Mode): Promise<Series[]> {
     for (const name of taskNames(folder, kind))
       if (values.only?.split(',').includes(name) ?? true) outcomes.push(...(await run(folder, name, kind, mode)));
   }
-  for (const form of forms) {
+  for (const variant of new Set(outcomes.map((outcome) => outcome.variant))) {
     for (const wasTuned of [true, false]) {
-      const some = outcomes.filter((outcome) => outcome.form === form && wasTunedOn(outcome.name) === wasTuned);
+      const some = outcomes.filter((outcome) => outcome.variant === variant && wasTunedOn(outcome.name) === wasTuned);
       const which = `${some.length} ${wasTuned ? 'tuned on' : 'left out of tuning'}`;
-      if (some.length > 0) console.log(`${kind}, ${mode}, ${form}, ${which}: ${describe(kind, some)}`);
+      if (some.length > 0) console.log(`${kind}, ${mode}, ${variant}, ${which}: ${describe(kind, some)}`);
     }
   }
-  const pairs = outcomes.flatMap(({ losses, theirs, form }) => (theirs && form === forms[0] ? [[losses, theirs]] : []));
+  const pairs = outcomes.flatMap(({ losses, theirs, variant }) =>
+    theirs && variant === forms[0] ? [[losses, theirs]] : [],
+  );
   const [budgets, { cushion }] = [budgetsOf(kind), PROTOCOLS[kind]];
   return (pairs.length > 0 ? ['fewlabel', 'scikit-learn'] : []).map((name, side) => ({
     name: `${name}, ${mode === 'active' ? 'asking' : 'given labels'}`,

@@ -88,9 +88,8 @@ export function surveyOf(rule: Rule, table: Pick<Dataset, 'pool' | 'rowCount'>, 
   }
   words.sort((left, right) => right.rows - left.rows || (left.key < right.key ? -1 : 1));
   const uncovered = rows.filter((row) => predictions?.covers(row) === false).length;
-  const margins = Float64Array.from(
-    predictions ? rows.map((row) => Math.round(100 * predictions.marginOf(row)) / 100) : [],
-  ).sort();
+  // A model has a weight for nearly every word of its own table, so its margins on any other are smaller.
+  const margins = Float64Array.from(predictions && rule.kind !== 'model' ? rows.map(predictions.marginOf) : []).sort();
   return { ...survey, uncovered, margins, words };
 }
 

@@ -30,8 +30,8 @@ export interface ShiftReport {
 /** The least move that matters, as Cohen's h. 0.2 is from 0% to 1%, from 10% to 17%, or from 50% to 60%; 0.12 from 50% to 56%. */
 const LEAST_EFFECT = { input: 0.2, prediction: 0.12 };
 
-/** A rule treats the rows that it was fitted to a little differently. That allows this much more, for each token per row. */
-const FITTING = 3;
+/** A rule treats the rows that it was fitted to a little differently, most of all in their margins. That allows this much more, for each token per row. */
+const FITTING: Partial<Record<Shift['kind'], number>> = { class: 3, uncovered: 3, margin: 5 };
 
 /** The chance of a false alarm that the words may spend, and that all else may. */
 const FALSE_ALARMS = { words: 0.04, others: 0.01 };
@@ -61,12 +61,8 @@ function chanceOf({ before, now, rowsBefore, rowsNow }: Comparison): number {
 function matters(shift: Shift, tokensPerRow: number): boolean {
   const { kind, before, now } = shift;
   if (kind === 'word' && now >= Math.max(NEW_WORD.share, NEW_WORD.growth * before)) return true;
-  return (
-    effectOf(shift) >=
-    (['class', 'uncovered', 'margin'].includes(kind)
-      ? LEAST_EFFECT.prediction + FITTING * tokensPerRow
-      : LEAST_EFFECT.input)
-  );
+  const fitting = FITTING[kind];
+  return effectOf(shift) >= (fitting ? LEAST_EFFECT.prediction + fitting * tokensPerRow : LEAST_EFFECT.input);
 }
 
 function moved(comparisons: readonly Comparison[], falseAlarms: number, tokensPerRow: number = 0): Comparison[] {

@@ -99,6 +99,8 @@ export class Planner {
       hopefulDraws: () => drawsToGo(attempt.sequence, PLANNING.optimism),
       restartCost: () => {
         const review = this.reviewBehind(attempt);
+        // No draw can make up for those, so the run may as well stop now.
+        if (review?.hasTooManySkips(this.certification.answers())) return 0;
         const assumptions = review && this.assumptions(this.log.entries.length, review.surpriseOf(attempt.sequence));
         return assumptions ? review.forecast(assumptions, this.certification.answers()).labels : Infinity;
       },

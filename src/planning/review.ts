@@ -67,10 +67,10 @@ export class Review {
   }
 
   /** Whether the skips in a table are by themselves more than a target allows. */
-  get hasTooManySkips(): boolean {
-    const unanswered = this.risks.predictions.coverage.rows - this.answered.size;
+  hasTooManySkips(answered: Labels = this.answered): boolean {
+    const unanswered = this.risks.predictions.coverage.rows - answered.size;
     const isLost = (target: Target): boolean =>
-      this.risks.surplus(target, this.answered) + (1 - levelOf(target)) * unanswered < -1e-9;
+      this.risks.surplus(target, answered) + (1 - levelOf(target)) * unanswered < -1e-9;
     return CLAIMS[this.kind].holdsAnswers && this.targets.some(isLost);
   }
 

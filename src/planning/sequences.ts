@@ -61,7 +61,8 @@ export function operatingPointSequence(beliefs: Beliefs, targets: readonly Targe
   // The points run from the safest for the targets to the best for the opposite metric.
   const points = wantsFew ? operatingPoints : operatingPoints.toReversed();
   const isOneSided = wantsFew !== wants('recall') && !wants('accuracy');
-  const isCautious = ({ predictedPositive }: OperatingPoint): boolean => predictedPositive <= PLANNING.mostOpeningRecall * positives;
+  const isCautious = ({ predictedPositive }: OperatingPoint): boolean =>
+    predictedPositive <= PLANNING.mostOpeningRecall * positives;
   const cautious = wants('precision') && isOneSided ? points.filter(isCautious) : [];
   const openings = cautious.length > 0 ? cautious : points;
   const safeLoad = !isOneSided ? 0 : wants('precision') ? PLANNING.safePrecisionLoad : PLANNING.safeLoad;

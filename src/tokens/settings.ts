@@ -11,6 +11,7 @@ export const SAMPLE = {
   standIns: 400,
   /** The rows that a phrase or a piece of a word needs, since most add nothing to the words. */
   phraseRows: 3,
+  pieceRows: 3,
   /** Rows added to a token's count, so that a few rare tokens do not pass for a cluster. */
   cushion: 5,
 };

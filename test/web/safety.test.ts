@@ -179,7 +179,7 @@ describe.skipIf(BROWSER_PATH === undefined)('in a browser', () => {
   });
 
   test('Finish says so when no rule was saved, and a journal of another table is pointed out', async () => {
-    const { page, shows, space, server } = await start(ASK);
+    const { page, shows, space, server } = await start(BARE);
     await page.getByText('Finish', { exact: true }).click();
     await shows('No rule was saved');
     await server.ended;

@@ -97,7 +97,7 @@ export class CertifyAgenda<Outcome> implements Agenda<Outcome> {
   private async learn(count: number): Promise<RowRequest[] | Ending | undefined> {
     const { planner, certification, budgetLeft } = this;
     certification.learning.checkSought();
-    if (planner.review?.hasTooManySkips) return 'too-many-skips';
+    if (planner.review?.hasTooManySkips()) return 'too-many-skips';
     const decision = decide(planner.learningState());
     if (decision.action === 'give-up') return 'out-of-reach';
     const requests =

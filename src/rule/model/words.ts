@@ -6,7 +6,7 @@ import { BREAK, type Vocabulary } from '../vocabulary.ts';
 /** A token is a pair of terms. A piece of a word is its hash, paired with this. */
 export const PIECE = -1;
 
-export const WORDS = {
+const WORDS = {
   /** What a phrase or a number counts for beside a word, since its words or its shape have said much of it. */
   echoValue: 0.5,
   pieceValue: 0.25,

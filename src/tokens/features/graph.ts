@@ -47,7 +47,7 @@ export function buildGraph(pool: TokenPool): Graph {
   const spelt = Array.from(groups, (group) =>
     piecesOfGroup(pool, group, tokens, (hash) => seenPieces.add(hash, PIECE)),
   );
-  const pieces = recurring(spelt, (_, count) => count >= SAMPLE.phraseRows);
+  const pieces = recurring(spelt, (_, count) => count >= SAMPLE.pieceRows);
   const all = words.map((ofNode, node) => [
     ...ofNode,
     ...pieces[node].map((piece) => tokens.add(seenPieces.firsts.items[piece], PIECE)),
