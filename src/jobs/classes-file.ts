@@ -1,20 +1,24 @@
 import { InputError, option } from '../common/messages.ts';
 import { quoted } from '../common/wording.ts';
 import { headerKey } from '../dataset/find-column.ts';
+import { checkOutput } from '../files/paths.ts';
 import { classKey } from '../journal/class-names.ts';
 import { readRows } from '../table/read-rows.ts';
 import type { Host } from './host.ts';
-import type { Described } from './schemas.ts';
+import type { Described, JobOptions } from './schemas.ts';
 
 const COLUMNS = ['name', 'description', 'example'];
 
 /** The options that a file of classes stands for. A class may have several rows, one for each example. */
 export async function readClassesFile(
-  path: string,
-  declared: unknown,
+  job: JobOptions<'learn'> & { classesFile: string },
   host: Host,
 ): Promise<Described & { classes: string[] }> {
-  if (declared !== undefined) throw new InputError(`Give ${option('classes')} or ${option('classesFile')}, not both.`);
+  const { classesFile: path, out, doubts } = job;
+  if (job.classes !== undefined)
+    throw new InputError(`Give ${option('classes')} or ${option('classesFile')}, not both.`);
+  for (const [name, written] of Object.entries({ out, doubts }))
+    if (written !== undefined) checkOutput(name, written, { 'file of classes': path });
   const rows = await readRows(path, { columns: ['name'], onNote: (sentence) => host.note(`${path}: ${sentence}`) });
   const headers = Object.keys(rows[0] ?? {});
   for (const other of headers.filter((header) => !COLUMNS.includes(headerKey(header))))

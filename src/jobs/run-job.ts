@@ -30,10 +30,8 @@ export async function execute(name: JobName, given: object, host: Host): Promise
   if (!Object.hasOwn(JOBS, name))
     throw new InputError(`There is no job ${quoted(name)}. The jobs are ${listed(Object.keys(JOBS), Infinity)}.`);
   const { options } = checkOptions(JOBS[name].options, given);
-  const { classes, classesFile } = options as JobOptions<'learn'>;
   const described =
-    classesFile !== undefined &&
-    (await (await import('./classes-file.ts')).readClassesFile(classesFile, classes, host));
+    'classesFile' in options && (await (await import('./classes-file.ts')).readClassesFile(options as never, host));
   return (await LOADERS[name]()).run({ ...options, ...described } as never, host);
 }
 

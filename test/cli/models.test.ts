@@ -1,10 +1,11 @@
-import { copyFileSync, mkdirSync } from 'node:fs';
+import { copyFileSync, cpSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { tickets } from '../../examples/tables.mjs';
 import { predict } from '../../src/index.ts';
 import { things, vectorOf } from '../support/meanings.ts';
 import { send, serve } from '../support/mock-service.ts';
-import { parseCsv, workspace } from '../support/workspace.ts';
+import { parseCsv, ROOT, workspace } from '../support/workspace.ts';
 
 const CLASSES = `Name,Description,Example
 billing,"Charges, invoices and refunds",my card was declined
@@ -37,6 +38,17 @@ test('a file of classes starts a model, which runs from another folder with chan
     rule: { kind: 'tokens' },
   });
   expect(run('apply rule.json in.csv --probability').stderr).toContain('--form model');
+});
+
+test('a certified model and its journal, as they were saved in format 3, need no new answer', () => {
+  const { json, read, folder } = workspace();
+  cpSync(join(ROOT, 'test/fixtures/format-3'), folder, { recursive: true });
+  const [{ classes, certificate }, journal] = [JSON.parse(read('certified.json')), read('certified.labels.jsonl')];
+  const again = json(
+    'ask tickets.csv --text message --answers-from topic --form model --accuracy 0.85 --out certified.json',
+  );
+  expect(again).toMatchObject({ isReissued: true, certificate, rule: { classes } });
+  expect(read('certified.labels.jsonl')).toBe(journal);
 });
 
 test.each([

@@ -4,7 +4,15 @@ import { counted, listed, printable, quoted, rowsAndShare } from '../../common/w
 import { argMax } from '../../math/dense.ts';
 import type { DescribeOptions } from '../kind.ts';
 import type { Model } from '../rule.ts';
-import { inputColumns, numberColumns, type ScoredToken, type TermToken, type TokenRule, tokenRule } from '../rule.ts';
+import {
+  inputColumns,
+  numberColumns,
+  type ScoredToken,
+  type TermToken,
+  type TokenRule,
+  tokenKey,
+  tokenRule,
+} from '../rule.ts';
 import { describeToken } from '../tokens/describe.ts';
 import type { TokenMatcher } from '../tokens/token-matcher.ts';
 import { type WeightedSum, weightCount, weightMatrix } from './weighted-sum.ts';
@@ -24,7 +32,11 @@ export function leadingTokens(model: Model): TokenRule {
     const leading = places
       .slice(0, SHOWN.tokens)
       .map((at) => ({ ...tokenAt(model, at), points: tenths(weights[at * width + k]) }));
-    return { name, start, tokens: [...pins, ...leading] };
+    return {
+      name,
+      start,
+      tokens: [...pins, ...leading.filter((token) => !pins.some((pin) => tokenKey(pin) === tokenKey(token)))],
+    };
   });
   return tokenRule(model, 'sum', classes);
 }

@@ -7,7 +7,10 @@ import type { Examples } from '../teacher/examples.ts';
  * The nodes that a chain of shared tokens joins to a label or a hint. Nothing is known about the others, so their tokens
  * stay out of the rule, and their rows count as uncovered. Numbers join all rows, and so does a class that is known by its name alone.
  */
-export function reachedNodes({ pool, tokens, wordsOfNode }: Graph, { groups, hints, taught, features }: Examples): number[] {
+export function reachedNodes(
+  { pool, tokens, wordsOfNode }: Graph,
+  { groups, hints, taught, features }: Examples,
+): number[] {
   const { rowCount, starts, columns } = wordsOfNode;
   const nodes = Array.from({ length: rowCount }, (_, node) => node);
   const hasNamedClass = features.tokens.rowCount > groups.length + taught.length;
