@@ -20,7 +20,8 @@ export default defineConfig({
   test: {
     setupFiles: ['test/support/setup.ts'],
     testTimeout: 120_000,
-    maxWorkers: 2,
+    // Many tests wait on a server or a browser, so a third worker keeps two cores busy.
+    maxWorkers: 3,
     projects: [
       { extends: true, test: { name: 'quick', include: ['test/**/*.test.ts'], exclude: SLOW } },
       { extends: true, test: { name: 'slow', include: SLOW } },

@@ -8,7 +8,14 @@ import { randomStream, shuffle } from '../../src/math/random.ts';
 import { BOLD_BETS } from '../../src/planning/bets.ts';
 import { METRICS } from '../../src/rule/certificate.ts';
 import { type CutoffRule, tokenRule } from '../../src/rule/rule.ts';
-import { answeredRowsFirst, type Fault, freshAccounts, lenientWealth, skipsAgree } from './faults.ts';
+import {
+  answeredRowsFirst,
+  type Fault,
+  freshAccounts,
+  lenientWealth,
+  skipsAgree,
+  weightedCloseCalls,
+} from './faults.ts';
 import {
   type Item,
   isFalse,
@@ -276,7 +283,9 @@ export const PROVOCATIONS: readonly Case[] = [
       }
       const kept = memoryJournal();
       const options = { score: 'score', label: 'given', ...accuracy, ...trial, budget: 60, ...kept };
-      const result = await ask(items, options, truthOf);
+      // The planner would see no gain in weights here, since its beliefs miss these mistakes.
+      const restore = weightedCloseCalls();
+      const result = await ask(items, options, truthOf).finally(restore);
       return kept.journal.some((record) => record.type === 'attempt' && record.closeCalls) && isFalse(result, items);
     },
   },

@@ -30,6 +30,16 @@ export function inflatedDelta(factor: number): Fault {
 /** The test passes at half the wealth that it should. */
 export const lenientWealth: Fault = inflatedDelta(2);
 
+/** This is no fault: every attempt draws the scores near its cut-off more often, whatever the planner chose. */
+export function weightedCloseCalls(): () => void {
+  const { open } = AttemptRegister.prototype;
+  return replacing(AttemptRegister.prototype, 'open', () => ({
+    value(this: AttemptRegister, ...[goal, frozen]: Parameters<typeof open>) {
+      return open.call(this, goal, { ...frozen, closeCalls: { margin: 0.13, weight: 3 } });
+    },
+  }));
+}
+
 /** The draw stays the same when cells of the answer column change. */
 export const unsaltedDraw: Fault = () => replacing(RowIdentities.prototype, 'answersHash', () => ({ value: () => '' }));
 

@@ -35,6 +35,8 @@ function humps(size, seed) {
   return { scores, labels };
 }
 
+const withEstimate = (learned) => ({ ...learned, estimate: learned.estimate?.() });
+
 describe('the rule', () => {
   test.each([1, 2, 3, 4, 5, 6])(
     'gives the same classes for s, 1 − s and −100·s, and for any names (table %d)',
@@ -56,9 +58,10 @@ describe('the rule', () => {
     const order = shuffle([...scores.keys()], randomStream('order'));
     const answers = order.flatMap((old, row) => (old < 60 ? [{ row, label: labels[old], reason: 'given' }] : []));
     const resorted = learnerOf(order.map((old) => scores[old])).rule(evidence(answers));
-    expect({ ...resorted, doubted: resorted.doubted.map((doubt) => ({ ...doubt, row: order[doubt.row] })) }).toEqual(
-      learnerOf(scores).rule(given(labels.slice(0, 60))),
-    );
+    expect({
+      ...withEstimate(resorted),
+      doubted: resorted.doubted.map((doubt) => ({ ...doubt, row: order[doubt.row] })),
+    }).toEqual(withEstimate(learnerOf(scores).rule(given(labels.slice(0, 60)))));
   });
 
   test('is constant when one class is seen', () => {
@@ -191,7 +194,7 @@ test('a learner that has been used answers like a fresh one, also after undoing 
   const corrected = (at) => answers.with(at, { ...answers[at], label: answers[at].label === 'yes' ? 'no' : 'yes' });
   for (const state of [answers, answers.slice(0, 25), corrected(12), corrected(0), answers.slice(0, 1), answers]) {
     expect(used.next(evidence(state), 8)).toEqual(learnerOf(scores, 4).next(evidence(state), 8));
-    expect(used.rule(evidence(state))).toEqual(learnerOf(scores, 4).rule(evidence(state)));
+    expect(withEstimate(used.rule(evidence(state)))).toEqual(withEstimate(learnerOf(scores, 4).rule(evidence(state))));
   }
 });
 

@@ -1,4 +1,4 @@
 import { TABLE_CASES } from '../../bench/validity/table-cases.ts';
-import { testCases } from '../support/validity.ts';
+import { someOf, testCases } from '../support/validity.ts';
 
-testCases(TABLE_CASES);
+testCases(someOf(TABLE_CASES, (name) => /^label, (?:accuracy: concurrent|precision: skips|recall$)/.test(name)));

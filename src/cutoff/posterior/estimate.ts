@@ -4,7 +4,7 @@ import { sum } from '../../math/dense.ts';
 import type { Posterior } from './posterior.ts';
 
 /** The accuracy is averaged over so many evenly spread rows, under each of so many curves. */
-const [RANKS, CURVES] = [400, 60];
+const [RANKS, CURVES] = [400, 20];
 /** More labels are likely to help while a better cut-off is expected to gain this much. */
 const LEAST_REGRET = 0.005;
 
@@ -16,17 +16,18 @@ export function cutoffEstimate(
   saysYes: (rank: number) => boolean,
 ): Estimate {
   const ranks = Array.from({ length: RANKS }, (_, at) => Math.floor(((at + 0.5) * sorted.length) / RANKS));
-  const meanOf = (valueAt: (rank: number) => number): number => sum(ranks.map(valueAt)) / RANKS;
-  const accuracyUnder = (curve: Pick<Posterior, 'chanceAt'>): number =>
-    meanOf((rank) => (saysYes(rank) ? curve.chanceAt(rank) : 1 - curve.chanceAt(rank)));
-  const curves = posterior.curves(CURVES, 0.5);
-  const [accuracy, yesShare] = [accuracyUnder(posterior), meanOf(posterior.chanceAt)];
-  const regrets = curves.map(
-    (curve) => meanOf((rank) => 0.5 + Math.abs(curve.chanceAt(rank) - 0.5)) - accuracyUnder(curve),
-  );
+  const meanOf = (values: readonly number[]): number => sum(values) / values.length;
+  const accuracyOf = (chances: readonly number[]): number =>
+    meanOf(chances.map((chance, at) => (saysYes(ranks[at]) ? chance : 1 - chance)));
+  const chances = ranks.map((rank) => posterior.chanceAt(rank));
+  const regrets = posterior.curves(CURVES, 0.5).map((curve) => {
+    const own = ranks.map((rank) => curve.chanceAt(rank));
+    return meanOf(own.map((chance) => Math.max(chance, 1 - chance))) - accuracyOf(own);
+  });
+  const [accuracy, yesShare] = [accuracyOf(chances), meanOf(chances)];
   return {
     ...withRange(accuracy, labels),
     commonestShare: thousandths(Math.max(yesShare, 1 - yesShare)),
-    gainsFromLabels: sum(regrets) / CURVES >= LEAST_REGRET,
+    gainsFromLabels: meanOf(regrets) >= LEAST_REGRET,
   };
 }

@@ -134,7 +134,8 @@ export class Sigmoids {
         // Centres are evenly spaced, so the odds against the climb grow by a fixed factor from one to the next.
         const factor = Math.exp(1 / count / WIDTHS[at]);
         let odds = Math.exp((0.5 / count - place) / WIDTHS[at]);
-        for (let step = 0; step < count; step++, odds *= factor) chance += rises[shape++] / (1 + odds);
+        for (let step = 0; step < count; step++, shape++, odds *= factor)
+          if (rises[shape] !== 0) chance += rises[shape] / (1 + odds);
       }
       return chance;
     };
