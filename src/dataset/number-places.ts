@@ -20,11 +20,6 @@ export const sortedNumbers = memoised((pool: TokenPool): Float64Array[] => {
   );
 });
 
-/** The share of `sorted` that is less than a number, with equal ones counted half. */
-export function placeAmong(sorted: Float64Array, number: number): number {
-  return (firstAtLeast(sorted, number) + countAtMost(sorted, number) + 1) / (2 * sorted.length + 2);
-}
-
 /** The shares of the rows whose number is less, and is at most this row's. Undefined unless the row has a number in that column, and the rule reads it as one of its `numbers`. */
 export function placeOfNumber(pool: Pool, row: number, name: string): [number, number] | undefined {
   if (pool.kind !== 'tokens') return undefined;

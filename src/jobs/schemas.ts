@@ -92,17 +92,13 @@ const NEW_COLUMN = {
   overwrite: toggle('replace a column of that name'),
 };
 const LEAVE_BLANK = "a row with none of the rule's tokens, or in its band";
+const LEARNING_FROM_TABLE = { ...FILE, ...INPUT, ...EMBEDDING, ...LEARNING, ...CLASSES_FILE, ...METHOD };
 
 export const JOBS = {
   learn: {
     summary: 'learn a rule from the labels that a table already has',
     options: {
-      ...FILE,
-      ...INPUT,
-      ...EMBEDDING,
-      ...LEARNING,
-      ...CLASSES_FILE,
-      ...METHOD,
+      ...LEARNING_FROM_TABLE,
       ...RULE_OUTPUT,
       ...SAMPLED_READING,
     },
@@ -215,12 +211,7 @@ export const JOBS = {
   simulate: {
     summary: 'replay a fully labelled table, to see what each label buys',
     options: {
-      ...FILE,
-      ...INPUT,
-      ...EMBEDDING,
-      ...LEARNING,
-      ...CLASSES_FILE,
-      ...METHOD,
+      ...LEARNING_FROM_TABLE,
       ...section('The simulation', {
         budget: countFrom(1)('count', 'the most labels (default: 200)'),
         runs: countFrom(1)('count', 'how many seeds to average over (default: 5)'),
