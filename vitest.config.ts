@@ -22,6 +22,9 @@ export default defineConfig({
     testTimeout: 120_000,
     // Many tests wait on a server or a browser, so a third worker keeps two cores busy.
     maxWorkers: 3,
+    // The cores are busy already, so more threads for compiling and collecting garbage only add work.
+    execArgv: ['--v8-pool-size=1'],
+    env: { NODE_OPTIONS: '--v8-pool-size=1' },
     projects: [
       { extends: true, test: { name: 'quick', include: ['test/**/*.test.ts'], exclude: SLOW } },
       { extends: true, test: { name: 'slow', include: SLOW } },

@@ -9,8 +9,7 @@ export class SuppliedVectors implements Vectors {
   readonly known = new Map<string, Float32Array | undefined>([['', undefined]]);
   private readonly rowTexts: string[] = [];
   private readonly groupTexts = new Map<number, string>();
-  /** The table's first rows, which are known to have their vectors. */
-  private encodedRows = 0;
+  private hasAllRows = false;
   private hashed: string | undefined;
 
   constructor(
@@ -27,17 +26,16 @@ export class SuppliedVectors implements Vectors {
       const [text, least] = [this.textOf(row), this.groupTexts.get(pool.groupOf(row))];
       if (least === undefined || text < least) this.groupTexts.set(pool.groupOf(row), text);
     }
-    const first = this.encodedRows;
     const wanted = [
       ...groups.map((group) => this.groupTexts.get(group) as string),
       ...(rows === 'all'
-        ? Int32Array.from({ length: pool.rowCount - first }, (_, at) => first + at)
+        ? Int32Array.from({ length: this.hasAllRows ? 0 : pool.rowCount }, (_, row) => row)
         : Int32Array.from(rows).sort()
       ).values(),
       ...texts,
     ].map((item) => (typeof item === 'number' ? this.textOf(item) : item));
     const lacking = [...new Set(wanted.filter((text) => !this.known.has(text)))].sort();
-    if (rows === 'all' && lacking.length === 0) this.encodedRows = pool.rowCount;
+    if (rows === 'all' && lacking.length === 0) this.hasAllRows = true;
     return lacking;
   }
 
@@ -65,7 +63,7 @@ export class SuppliedVectors implements Vectors {
 
   hash(): string | undefined {
     const { pool, rowCount } = this.table;
-    if (this.encodedRows > 0) this.hashed ??= hashOfVectors(rowCount, (row) => this.ofRow(row), pool);
+    if (this.hasAllRows) this.hashed ??= hashOfVectors(rowCount, (row) => this.ofRow(row), pool);
     return this.hashed;
   }
 

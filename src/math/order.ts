@@ -33,6 +33,6 @@ export function firstAtLeast(ascending: ArrayLike<number>, value: number): numbe
   return firstWhere(ascending.length, (index) => ascending[index] >= value);
 }
 
-export function countAtMost(ascending: Float64Array, edge: number): number {
+export function countAtMost(ascending: ArrayLike<number>, edge: number): number {
   return firstWhere(ascending.length, (at) => ascending[at] > edge);
 }

@@ -67,24 +67,52 @@ function orthonormalise(basis: Float64Array, width: number): Float64Array {
   return combine(basis, scaled, width);
 }
 
-/** Column j of the result mixes the columns of `basis` by row j of `mixes`. */
+/** Column j of the result mixes the columns of `basis` by row j of `mixes`. Four columns at a time share their reads. */
 function combine(basis: Float64Array, mixes: Float64Array, width: number): Float64Array {
   const result = new Float64Array(basis.length);
   for (let start = 0; start < basis.length; start += width) {
-    for (let j = 0; j < width; j++) result[start + j] = dot(basis, start, mixes, j * width, width);
+    let j = 0;
+    for (; j + 3 < width; j += 4) {
+      let a = 0;
+      let b = 0;
+      let c = 0;
+      let d = 0;
+      for (let i = 0, at = j * width; i < width; i++, at++) {
+        const entry = basis[start + i];
+        a += entry * mixes[at];
+        b += entry * mixes[at + width];
+        c += entry * mixes[at + 2 * width];
+        d += entry * mixes[at + 3 * width];
+      }
+      result[start + j] = a;
+      result[start + j + 1] = b;
+      result[start + j + 2] = c;
+      result[start + j + 3] = d;
+    }
+    for (; j < width; j++) result[start + j] = dot(basis, start, mixes, j * width, width);
   }
   return result;
 }
 
-/** Leftᵀ·right, where that is known to be symmetric. */
+/** Leftᵀ·right, where that is known to be symmetric. Four rows at a time save most of the writes. */
 function symmetricProduct(left: Float64Array, right: Float64Array, width: number): Float64Array {
   const product = new Float64Array(width * width);
-  for (let start = 0; start < left.length; start += width) {
+  let first = 0;
+  for (; first + 3 * width < left.length; first += 4 * width) {
+    const [second, third, fourth] = [first + width, first + 2 * width, first + 3 * width];
     for (let i = 0; i < width; i++) {
-      const factor = left[start + i];
-      if (factor !== 0) for (let j = 0; j <= i; j++) product[i * width + j] += factor * right[start + j];
+      const a = left[first + i];
+      const b = left[second + i];
+      const c = left[third + i];
+      const d = left[fourth + i];
+      for (let j = 0; j <= i; j++)
+        product[i * width + j] +=
+          a * right[first + j] + b * right[second + j] + c * right[third + j] + d * right[fourth + j];
     }
   }
+  for (; first < left.length; first += width)
+    for (let i = 0; i < width; i++)
+      for (let j = 0; j <= i; j++) product[i * width + j] += left[first + i] * right[first + j];
   for (let i = 0; i < width; i++) for (let j = 0; j < i; j++) product[j * width + i] = product[i * width + j];
   return product;
 }

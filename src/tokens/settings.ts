@@ -10,8 +10,7 @@ export const SAMPLE = {
   /** The rows that stand for a hinted token, or for all the answers, so that the wait does not grow with them. */
   standIns: 400,
   /** The rows that a phrase or a piece of a word needs, since most add nothing to the words. */
-  phraseRows: 3,
-  pieceRows: 3,
+  leastRows: 3,
   /** Rows added to a token's count, so that a few rare tokens do not pass for a cluster. */
   cushion: 5,
 };
@@ -29,8 +28,6 @@ export const VOTES = {
   rounds: 8,
   /** Multiplies the votes in each round, or the clusters would blur into one. */
   sharpness: 2,
-  /** Their weight beside the regression. */
-  trust: 1,
   /** The weight of a row's nearness to a class's centre, with an encoder. */
   meaning: 2,
 };
@@ -71,22 +68,22 @@ export const RULE = {
   /** In nats a row, for the square of a token's points over its own evidence. It favours tokens that speak for one class. */
   pointPrice: 1e-4,
   /** What a token must gain, as a share of the errors that the teacher expects of itself. Few labels give a short rule. */
-  tokenPrice: 0.002,
+  shortPrice: 0.004,
+  /** The same for a card or a rule that is audited, where each error costs more, and for a rule that an encoder taught. */
+  fullPrice: 0.002,
+  finePrice: 1e-4,
   /** What a person will read. A longer rule is cut to this, unless that adds over about `tolerance` to its expected errors. */
   shortLength: 100,
   tolerance: 0.35,
 };
 
 export const QUESTIONS = {
-  /** The first questions only explore, since a teacher with fewer labels doubts the wrong rows. */
-  opening: 6,
-  /** So does one in so many after that, since a teacher can be sure of a region that it has wrong. */
+  /** The first so many questions explore, and one in so many after that, since a teacher can be sure of a region that it has wrong. */
   exploreEvery: 6,
   /** One in so many looks for a class that is described and has no label. */
   seekEvery: 2,
-  /** Rows that are searched for a region with no label, and rows times classes that the teacher scores. Both bound the wait. */
+  /** The rows that are searched for each question, which bound the wait. */
   searched: 1500,
-  scored: 12_000,
   /** The doubts that are compared with each other to find a typical one. Exploring compares twice as many rows. */
   shortlist: 60,
 };
@@ -94,9 +91,8 @@ export const QUESTIONS = {
 export const NUMBERS = {
   /** What a number costs in the sample, in terms, since each row holds many thresholds on it. */
   cost: 10,
-  /** Prior variances in logits: of the columns' own slopes, of the slopes that correlated columns share, and of the bends. */
+  /** Prior variances in logits: of the columns' own slopes, and of the bends. */
   slopeVariance: 1.5,
-  sharedVariance: 2,
   kernelVariance: 30,
   /** How fast two rows' likeness falls with their distance in standard deviations. */
   decay: 0.7,
@@ -106,10 +102,8 @@ export const NUMBERS = {
   categoryShare: 0.1,
   /** A question settles a smaller region than the kernel reaches, so their likeness is raised to this power. */
   closenessPower: 3,
-  /** Rounds in which the labels move weight to the columns that they use. */
-  rounds: 3,
-  /** A smaller table is filled up to so many rows with blends. */
-  rows: 3000,
+  /** In nats: a threshold is priced as if it said this much on its own, since a slanted boundary needs some that say nothing alone. */
+  leastEvidence: 1.5,
   /** The thresholds that are tried on a column. */
   cuts: 24,
   /** What a person will read of a rule with no words in it. */
@@ -124,8 +118,7 @@ export const MEANING = {
   emphasis: 0.25,
   /** The squared length of a row's vector, beside 1 for the position of its tokens. */
   weight: 2,
-  /** Multiply the prices of tokens and of points. What an encoder adds lies in many rare words, which a short rule drops. */
-  tokenDiscount: 0.05,
+  /** Multiplies the price of points. What an encoder adds lies in many rare words, which a short rule drops. */
   pointDiscount: 0.3,
 };
 
@@ -136,10 +129,7 @@ export const NAMES = {
 };
 
 export const MODEL = {
-  /** Multiplies the teacher's logits, since the model should copy its decisions more than its doubts. */
-  sharpness: 2,
   /** The prior variances of its weights, and the passes over the sample. */
-  tokenVariance: 30,
   meaningVariance: 3,
   interceptVariance: 3,
   passes: 4,
@@ -148,8 +138,11 @@ export const MODEL = {
 export const ESTIMATE = {
   /** The rows that a teacher is tested or averaged on, which bound the time. */
   rows: 2000,
-  /** The factor that calibrates a teacher's logits has a normal logarithm, with this spread about 0. */
+  /** The factor that calibrates a teacher's logits has a normal logarithm, with this mean and spread. */
+  sharpnessMean: -0.3,
   sharpnessSpread: 0.6,
+  /** What the label of a close call counts for. A teacher is less to be believed on those than its chances say, and on other rows more. */
+  closeCallWeight: 0.15,
   /** The prior for a share of noise falls as this power of it, since chosen rows look noisier than the rest. */
   noisePrior: 1.4,
   /** More labels are likely to help while the latter half of them changed this share of the predictions. */

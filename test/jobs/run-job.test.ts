@@ -30,10 +30,12 @@ const EXAMPLES = {
   simulate: { ...TABLE, label: 'truth', budget: 10, runs: 1 },
   sample: { file: 'in.csv', sample: 10, seed: 1, out: 'out.csv' },
   plan: { accuracy: 0.9 },
-  reproduce: { seed: 1 },
 };
 
-test.each(Object.keys(JOBS))('%s gives a program what it prints as JSON, and writes the same files', async (name) => {
+// A test of its own runs `reproduce`, which is too slow to run twice more.
+const NAMES = Object.keys(JOBS).filter((name) => name !== 'reproduce');
+
+test.each(NAMES)('%s gives a program what it prints as JSON, and writes the same files', async (name) => {
   const [inProcess, atTerminal] = [jobspace(FILES), workspace(FILES)];
   const [, ...words] = FLAG_SPELLING.job({ job: name, options: EXAMPLES[name] }).split(' ');
   // These two make a file and nothing else, so they have no flag for JSON.

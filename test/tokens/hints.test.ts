@@ -36,10 +36,10 @@ function learn(hints: Hint[], answers: Answer[] = [], maxTokens?: number) {
 describe('a hint that names a class', () => {
   const pair = [hint('peara1', 'fruit'), hint('sawa2', 'tool')];
 
-  test('gives a rule and an beliefs with no label, which reach rows without the token', () => {
+  test('gives a rule and beliefs with no label, which reach rows without the token', () => {
     expect(learn(pair).wrong).toBeLessThan(5);
-    const learner = learnerOf();
-    expect(learner.beliefs?.(evidenceOf(pair), 'tool')?.rule).toEqual(learner.rule(evidenceOf(pair)).rule);
+    const believed = createPredictor(learnerOf().beliefs(evidenceOf(pair), 'tool').rule);
+    expect(table.filter((row) => believed.predict(row.slice(0, -1)) !== row[2]).length).toBeLessThan(5);
   });
 
   test.each([undefined, 4])('is listed, of whatever kind, in the pool or not (limit %s)', (limit) => {

@@ -10,6 +10,7 @@ import { tiesAt } from './ranks.ts';
 const GROWTH = 1.02;
 
 const MEDIAN_CURVES = 41;
+const MOST_KEPT = 20_000;
 
 /** The posterior is about the first of the two classes, which is the positive one. */
 export function cutoffBeliefs(
@@ -46,6 +47,8 @@ export function cutoffBeliefs(
   });
   const below = pool.countBelow(rule.cutoff);
   const called = isConstant ? (rule.above === positive ? size : 0) : isAbove ? size - below : below;
+  // Scores are often tied, and a chance is a sum over hundreds of curves.
+  const chances = new Map<number, number>();
   return {
     rule,
     expected: expect(steps.findLast(({ count }) => count <= called) ?? { count: 0, truePositive: 0 }),
@@ -67,7 +70,8 @@ export function cutoffBeliefs(
     classes: [positive, negative],
     chancesOf(row) {
       const score = pool.scores[row];
-      const chance = Number.isNaN(score) ? positives / size : chanceAt(pool.countBelow(score));
+      const chance = chances.get(score) ?? (Number.isNaN(score) ? positives / size : chanceAt(pool.countBelow(score)));
+      if (chances.size < MOST_KEPT) chances.set(score, chance);
       return [chance, 1 - chance];
     },
   };

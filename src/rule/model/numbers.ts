@@ -1,6 +1,6 @@
 // How a model reads numbers. Saved models depend on all of this, so it must never change.
 
-import { firstWhere } from '../../math/order.ts';
+import { countAtMost, firstAtLeast } from '../../math/order.ts';
 import type { ModelFeatures, NumberScale } from '../rule.ts';
 
 /** A column's standardised entries: its value, its rank, and 1 if it is missing. */
@@ -21,7 +21,7 @@ export function standardise(
   scales.forEach(({ mean, spread, quantiles }, column) => {
     const [number, at, count] = [numbers[column], to + column * ENTRIES, quantiles.length];
     const isMissing = Number.isNaN(number);
-    const ranks = firstWhere(count, (k) => quantiles[k] >= number) + firstWhere(count, (k) => quantiles[k] > number);
+    const ranks = firstAtLeast(quantiles, number) + countAtMost(quantiles, number);
     entries[at + VALUE] = Math.max(-FARTHEST, Math.min(FARTHEST, (number - mean) / spread || 0));
     entries[at + RANK] = isMissing ? 0 : Math.sqrt(12) * ((ranks + 1) / (2 * count + 2) - 0.5);
     entries[at + MISSING] = Number(isMissing);

@@ -2,13 +2,19 @@ import { argMax } from '../../math/dense.ts';
 import { IntList } from '../../math/int-list.ts';
 import { memoised } from '../../math/memoised.ts';
 import { PairTable } from '../../math/pair-table.ts';
-import type { Model, ModelFeatures } from '../rule.ts';
+import type { Model, ModelEncoder, ModelFeatures } from '../rule.ts';
 import { BREAK, type Vocabulary } from '../vocabulary.ts';
 import { ENTRIES, expandNumbers, numberFeatureCount, standardise } from './numbers.ts';
 import { checksumIn, unpacked } from './packing.ts';
 import { forEachPiece, PIECE, valueOfToken } from './words.ts';
 
-export function weightCount({ features, encoder }: Model): number {
+export function weightCount({
+  features,
+  encoder,
+}: {
+  features: Omit<ModelFeatures, 'checksum'>;
+  encoder?: ModelEncoder;
+}): number {
   return features.tokens.length + features.pieces.length + numberFeatureCount(features) + (encoder?.width ?? 0) + 1;
 }
 

@@ -39,7 +39,7 @@ export function buildGraph(pool: TokenPool): Graph {
   const [firsts, seconds] = [seen.firsts.items, seen.seconds.items];
   const tokens = new PairTable();
   const words = recurring(held, (token, count, node) =>
-    seconds[token] === BREAK ? count > 1 || weights[node] > 1 : count >= SAMPLE.phraseRows,
+    seconds[token] === BREAK ? count > 1 || weights[node] > 1 : count >= SAMPLE.leastRows,
   ).map((ofNode) => ofNode.map((token) => tokens.add(firsts[token], seconds[token])));
   const wordsOfNode = sparseRows(words, tokens.size);
 
@@ -47,7 +47,7 @@ export function buildGraph(pool: TokenPool): Graph {
   const spelt = Array.from(groups, (group) =>
     piecesOfGroup(pool, group, tokens, (hash) => seenPieces.add(hash, PIECE)),
   );
-  const pieces = recurring(spelt, (_, count) => count >= SAMPLE.pieceRows);
+  const pieces = recurring(spelt, (_, count) => count >= SAMPLE.leastRows);
   const all = words.map((ofNode, node) => [
     ...ofNode,
     ...pieces[node].map((piece) => tokens.add(seenPieces.firsts.items[piece], PIECE)),

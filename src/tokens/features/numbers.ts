@@ -1,7 +1,7 @@
 import { sortedNumbers } from '../../dataset/number-places.ts';
 import type { TokenPool } from '../../dataset/token-pool.ts';
 import { sum } from '../../math/dense.ts';
-import { ENTRIES, standardise, VALUE } from '../../rule/model/numbers.ts';
+import { ENTRIES, standardise } from '../../rule/model/numbers.ts';
 import type { NumberScale } from '../../rule/rule.ts';
 
 /** They place a number within half a percent. */
@@ -12,23 +12,10 @@ export class NumberColumns {
   readonly scales: readonly Omit<NumberScale, 'weight'>[];
   /** The entries of a row. */
   readonly width: number;
-  /** Between the columns' standardised values, as a square matrix. */
-  readonly covariances: Float64Array;
 
-  constructor(
-    private readonly pool: TokenPool,
-    groups: Int32Array,
-  ) {
+  constructor(private readonly pool: TokenPool) {
     this.scales = sortedNumbers(pool).map(scaleOf);
-    const count = this.scales.length;
-    this.width = count * ENTRIES;
-    this.covariances = new Float64Array(count * count);
-    const entries = this.entriesOf(groups, groups.length);
-    for (let from = VALUE; from < entries.length; from += this.width)
-      for (let i = 0; i < count; i++)
-        for (let j = 0; j < count; j++)
-          this.covariances[i * count + j] +=
-            (entries[from + i * ENTRIES] * entries[from + j * ENTRIES]) / groups.length;
+    this.width = this.scales.length * ENTRIES;
   }
 
   /** The standardised entries of some groups. The rows after those lie at the mean. */

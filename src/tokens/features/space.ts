@@ -48,7 +48,7 @@ export class FeatureSpace {
     const ofNodes = multiplySparse(graph.wordsOfNode, this.coordinates, POSITION.fine);
     this.mixtures = MIXTURE_SIZES.map((size) => fitMixture(graph, ofNodes, size));
     this.squaredValues = graph.values.map((value) => value * value);
-    this.numbers = new NumberColumns(graph.pool, graph.groups);
+    this.numbers = new NumberColumns(graph.pool);
     this.nodes = this.featuresOf(graph.tokensOfNode, graph.groups);
   }
 

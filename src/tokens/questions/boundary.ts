@@ -18,8 +18,7 @@ export function findCloseCalls(asked: Asked, random: Random): CloseCall[] {
   const regression = new Regression(examples);
   const width = examples.classes.length;
   const [logits, matches] = [new Float64Array(width), new Float64Array(width)];
-  const sampled = Math.max(QUESTIONS.searched, space.numbers.width > 0 ? 0 : QUESTIONS.scored / width);
-  const calls = asked.openNodes(sampled, random).map((node) => {
+  const calls = asked.openNodes(QUESTIONS.searched, random).map((node) => {
     regression.score(space.nodes, node, logits);
     examples.matchNames(space.nodes, node, matches);
     for (let k = 0; k < width; k++) logits[k] += matches[k];

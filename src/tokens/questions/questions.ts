@@ -17,7 +17,7 @@ export function chooseQuestions(space: FeatureSpace, evidence: Evidence, count: 
   const isLocated = (name: string): boolean => seen.includes(name) || asked.examples.described.includes(name);
   const classIsLost = ![...evidence.classes, ...classes].every(isLocated);
   // While classes have under two labels each, there are probably more to find, unless all have been declared.
-  const opening = Math.max(QUESTIONS.opening, evidence.classes.length > 1 && !classIsLost ? 0 : 2 * seen.length);
+  const opening = Math.max(QUESTIONS.exploreEvery, evidence.classes.length > 1 && !classIsLost ? 0 : 2 * seen.length);
   let calls: CloseCall[] | undefined;
 
   function onBoundary(): number | undefined {

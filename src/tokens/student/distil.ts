@@ -1,24 +1,26 @@
 import { argMax, sum } from '../../math/dense.ts';
 import type { RuleClass } from '../../rule/rule.ts';
-import { MEANING, RULE } from '../settings.ts';
+import { MEANING, NUMBERS, RULE } from '../settings.ts';
 import { type CardEntry, Scorecard } from './scorecard.ts';
 import type { TrainingRows } from './training-rows.ts';
 
 export interface Sizing {
   readonly maxTokens: number | undefined;
-  readonly shortLength: number;
+  readonly isCard: boolean;
   /** Without `maxTokens`: a `short` rule is cut back where that costs little, a `full` one never, and a `fine` one also pays less for a token. */
   readonly length: 'short' | 'full' | 'fine';
 }
 
 /** Fits whole points to the training rows by adding, adjusting and dropping tokens. */
-export function distil(training: TrainingRows, { maxTokens, shortLength, length }: Sizing): RuleClass[] {
+export function distil(training: TrainingRows, { maxTokens, isCard, length }: Sizing): RuleClass[] {
   const isFine = length === 'fine' && maxTokens === undefined;
   const card = new Scorecard(training, RULE.pointPrice * (isFine ? MEANING.pointDiscount : 1));
   const doubt = teacherErrors(training);
+  const { shortLength } = isCard ? NUMBERS : RULE;
   // A limit over the short length asks for a longer rule.
-  const discount = isFine ? MEANING.tokenDiscount : Math.min(1, shortLength / (maxTokens ?? shortLength));
-  const price = RULE.tokenPrice * doubt * discount;
+  const discount = Math.min(1, shortLength / (maxTokens ?? shortLength));
+  const isShort = length === 'short' && maxTokens === undefined && !isCard;
+  const price = doubt * (isFine ? RULE.finePrice : isShort ? RULE.shortPrice : RULE.fullPrice * discount);
   const entries = grow(card, training, price, maxTokens === undefined ? Infinity : 2 * maxTokens);
   const [long, errors] = [writeClasses(training, card, entries), card.expectedErrors()];
   if (maxTokens === undefined && length !== 'short') return long;

@@ -11,7 +11,7 @@ export function pinnedPoints(
   pool: TokenPool,
   classes: readonly string[],
   pins: readonly Pin[],
-  rows: readonly { readonly group?: number; readonly numbers?: Float64Array }[],
+  rows: readonly { readonly group?: number }[],
 ): Float64Array {
   const points = new Float64Array(rows.length * classes.length);
   if (pins.length === 0) return points;
@@ -21,9 +21,9 @@ export function pinnedPoints(
     classes.map((name) => ({ name, start: 0, tokens: [] })),
   );
   const matcher = new TokenMatcher(withPins(bare, pins), pool.vocabulary);
-  rows.forEach(({ group, numbers }, row) => {
-    if (group === undefined || numbers === undefined) return;
-    matcher.match(pool.termsOf(group), numbers);
+  rows.forEach(({ group }, row) => {
+    if (group === undefined) return;
+    matcher.match(pool.termsOf(group), pool.numbersOf(group));
     for (let k = 0; k < classes.length; k++)
       points[row * classes.length + k] = Math.max(-DECISIVE_POINTS, Math.min(DECISIVE_POINTS, matcher.totals[k]));
   });

@@ -1,10 +1,11 @@
 import { sum } from '../../math/dense.ts';
 import { columnsOf, multiplySparse, type SparseRows } from '../../math/sparse.ts';
+import { NUMBERS } from '../settings.ts';
 import type { TrainingRows } from './training-rows.ts';
 
 /**
  * Class by class, what each token's squared points cost, in nats. The less a token says for a class on its own, the dearer
- * they are. They cannot be had if it says nothing, or if every labelled row that holds it is of another class.
+ * they are. They cannot be had if a word says nothing, or if every labelled row that holds it is of another class.
  */
 export function pointPrices(
   training: TrainingRows,
@@ -19,7 +20,8 @@ export function pointPrices(
     const share = (sum(ofClass) + 0.5) / (total + 1);
     const prices = multiplySparse(rowsOfToken, ofClass, 1).map((mass, token) => {
       const evidence = Math.log(((mass + share) / (holding[token] - mass + 1 - share)) * (1 / share - 1));
-      return evidence > 0 ? (price * total) / evidence ** 2 : Infinity;
+      const counted = training.isThreshold(token) ? Math.max(NUMBERS.leastEvidence, evidence) : evidence;
+      return counted > 0 ? (price * total) / counted ** 2 : Infinity;
     });
     const isWitnessed = new Map<number, boolean>();
     for (let row = 0; row < labelledCount; row++) {

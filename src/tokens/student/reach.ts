@@ -4,17 +4,15 @@ import { type Graph, tokensOfGroup } from '../features/graph.ts';
 import type { Examples } from '../teacher/examples.ts';
 
 /**
- * The nodes that a chain of shared tokens joins to a label or a hint. Nothing is known about the others, so their tokens
+ * Whether a chain of shared tokens joins a node to a label or a hint. Nothing is known about the others, so their tokens
  * stay out of the rule, and their rows count as uncovered. Numbers join all rows, and so does a class that is known by its name alone.
  */
-export function reachedNodes(
+export function reachOf(
   { pool, tokens, wordsOfNode }: Graph,
-  { groups, hints, taught, features }: Examples,
-): number[] {
+  { groups, hints, namedOnly }: Examples,
+): (node: number) => boolean {
   const { rowCount, starts, columns } = wordsOfNode;
-  const nodes = Array.from({ length: rowCount }, (_, node) => node);
-  const hasNamedClass = features.tokens.rowCount > groups.length + taught.length;
-  if (hasNamedClass || numberColumns(pool.input).length > 0) return nodes;
+  if (namedOnly.length > 0 || numberColumns(pool.input).length > 0) return () => true;
   const known = tokens.size;
   const sets = new UnionFind(known + 1);
   const find = (first: number, second: number): number => tokens.find(first, second) ?? known;
@@ -23,7 +21,5 @@ export function reachedNodes(
   for (let node = 0; node < rowCount; node++) {
     for (let at = starts[node] + 1; at < starts[node + 1]; at++) sets.join(columns[at - 1], columns[at]);
   }
-  return nodes.filter(
-    (node) => starts[node] < starts[node + 1] && sets.rootOf(columns[starts[node]]) === sets.rootOf(known),
-  );
+  return (node) => starts[node] < starts[node + 1] && sets.rootOf(columns[starts[node]]) === sets.rootOf(known);
 }

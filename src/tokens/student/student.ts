@@ -6,7 +6,7 @@ import { type Pin, withPins } from '../../rule/tokens/edits.ts';
 import { BREAK } from '../../rule/vocabulary.ts';
 import type { FeatureSpace } from '../features/space.ts';
 import { type ClassHint, leftOut } from '../hints/hints.ts';
-import { NUMBERS, RULE } from '../settings.ts';
+import { RULE } from '../settings.ts';
 import type { Teacher } from '../teacher/teacher.ts';
 import { distil } from './distil.ts';
 import { trainingRowsOf } from './training-rows.ts';
@@ -32,7 +32,7 @@ export function ruleOf(
     // A band is only as good as the margins, so a rule that is to abstain copies the teacher's doubts too.
     return distil(trainingRowsOf(space, teacher, pins, claim === 'band' ? 1 : RULE.sharpness), {
       maxTokens: maxTokens && Math.max(0, maxTokens - pins.length),
-      shortLength: (isCard ? NUMBERS : RULE).shortLength,
+      isCard,
       length: space.meaning ? 'fine' : claim ? 'full' : 'short',
     });
   }

@@ -10,9 +10,8 @@ import type { FeatureSpace } from '../features/space.ts';
 import { isBanned } from '../hints/hints.ts';
 import { RULE } from '../settings.ts';
 import type { Teacher } from '../teacher/teacher.ts';
-import { blendsOf } from './blends.ts';
 import { pinnedPoints } from './pinned-points.ts';
-import { reachedNodes } from './reach.ts';
+import { reachOf } from './reach.ts';
 import { Thresholds } from './thresholds.ts';
 
 /** What a rule is fitted to: rows of tokens, each with a weight and a wanted chance for each class. */
@@ -30,12 +29,12 @@ export interface TrainingRows {
   /** For each row and class, the points that pinned tokens give. */
   readonly pinnedPoints: Float64Array;
   isPinned(column: number): boolean;
+  isThreshold(column: number): boolean;
   tokenOf(column: number): Token;
 }
 
 interface TrainingRow {
   readonly group?: number;
-  readonly numbers?: Float64Array;
   readonly columns: Iterable<number>;
   readonly weight: number;
   readonly target: Float64Array;
@@ -44,11 +43,12 @@ interface TrainingRow {
 
 /**
  * The examples with their labels and all their tokens, the other nodes as the teacher labels them, thinned copies of the
- * nodes, made-up rows, and each hinted token alone. No row holds a banned token.
+ * nodes, and each hinted token alone. No row holds a banned token. A node that no label reaches holds none at all, and so
+ * counts only for the class that a row with no token gets.
  */
 export function trainingRowsOf(
   space: FeatureSpace,
-  { examples, nodeLogits, logitsOf }: Teacher,
+  { examples, nodeLogits }: Teacher,
   pins: readonly Pin[],
   sharpness: number,
 ): TrainingRows {
@@ -78,7 +78,6 @@ export function trainingRowsOf(
     const weight = Math.max(examples.counts[example], pool.sizeOf(group) * graph.rate);
     return {
       group,
-      numbers: pool.numbersOf(group),
       columns,
       weight,
       target,
@@ -89,10 +88,10 @@ export function trainingRowsOf(
   const answered = new Set(examples.groups);
   const room = pool.input.text.length > 0 ? Math.floor(RULE.rows / graph.groups.length) : 0;
   const copies = Math.max(1, Math.min(RULE.mostCopies, room));
-  for (const node of reachedNodes(graph, examples)) {
+  const isReached = reachOf(graph, examples);
+  for (let node = 0; node < graph.groups.length; node++) {
     const row = {
       group: graph.groups[node],
-      numbers: pool.numbersOf(graph.groups[node]),
       weight: graph.weights[node],
       target: rowOf(targets, node),
       belief: rowOf(beliefs, node),
@@ -103,28 +102,11 @@ export function trainingRowsOf(
         copy === 0 ||
         pool.vocabulary.categoryOf(tokens.firsts.items[token]) !== undefined ||
         scramble(scramble(node * copies + copy) + token) < 0;
-      const columns = columnsOf(graph.wordsOfNode, node).filter((token) => !banned[token] && isKept(token));
+      const columns = columnsOf(graph.wordsOfNode, node).filter(
+        (token) => isReached(node) && !banned[token] && isKept(token),
+      );
       rows.push({ ...row, columns });
     }
-  }
-
-  const { blends, features } = blendsOf(space);
-  const ofBlends = logitsOf(features);
-  for (const [at, { node, numbers }] of blends.entries()) {
-    const logits = rowOf(ofBlends, at);
-    const columns = columnsOf(graph.wordsOfNode, node).filter((token) => !banned[token]);
-    const target = softmaxRows(
-      logits.map((logit) => logit * sharpness),
-      width,
-    );
-    rows.push({
-      group: graph.groups[node],
-      numbers,
-      columns,
-      weight: graph.weights[node],
-      target,
-      belief: softmaxRows(logits.slice(), width),
-    });
   }
 
   const given = new Map<number, number>();
@@ -134,15 +116,16 @@ export function trainingRowsOf(
     rows.push({ columns: [columnOf(first, second)], weight: copies, target, belief: target });
   }
 
+  const isThreshold = (column: number): boolean => column >= tokens.size && column < firstExtra;
   function tokenOf(column: number): Token {
-    if (column >= tokens.size && column < firstExtra) return thresholds.tokens[column - tokens.size];
+    if (isThreshold(column)) return thresholds.tokens[column - tokens.size];
     const [table, at] = column < tokens.size ? [tokens, column] : [extraTokens, column - firstExtra];
     const second = table.seconds.items[at];
     return pool.vocabulary.token(table.firsts.items[at], second === BREAK ? undefined : second);
   }
-  const held = rows.map(({ numbers, columns }) => [
+  const held = rows.map(({ group, columns }) => [
     ...columns,
-    ...(numbers ? thresholds.heldBy(numbers, tokens.size) : []),
+    ...(group === undefined ? [] : thresholds.heldBy(pool.numbersOf(group), tokens.size)),
   ]);
   const stacked = (field: 'target' | 'belief'): Float64Array => {
     const matrix = new Float64Array(rows.length * width);
@@ -160,6 +143,7 @@ export function trainingRowsOf(
     targets: stacked('target'),
     beliefs: stacked('belief'),
     given,
+    isThreshold,
     tokenOf,
   };
 }

@@ -11,9 +11,11 @@ import { ESTIMATE } from '../settings.ts';
 import type { Teacher } from './teacher.ts';
 
 /** A label is drawn from the teacher's logits times `sharpness`, except for a share `noise` that follow the classes' sizes alone. */
-const ACCOUNTS = [0.2, 0.3, 0.45, 0.7, 1, 1.5, 2.2, 3.3].flatMap((sharpness) =>
-  [0.005, 0.02, 0.05, 0.1, 0.2, 0.4, 0.7, 1].map((noise) => ({ sharpness, noise })),
-);
+const SHARPNESSES = [0.2, 0.3, 0.45, 0.7, 1, 1.5, 2.2, 3.3];
+const NOISES = [0.005, 0.02, 0.05, 0.1, 0.2, 0.4, 0.7, 1];
+
+/** The reasons for which a row is asked because its class is in doubt. */
+const CLOSE_CALLS = ['boundary', 'close-call'];
 
 /** The shares of the labels that the earlier teachers get. Each is tested on the labels up to the next one's share. */
 const STAGES = [0.5, 0.75, 1];
@@ -84,25 +86,32 @@ export function calibrate(
     );
   const meanOf = (valueAt: (row: number) => number): number =>
     weights.reduce((mean, weight, row) => mean + (weight * valueAt(row)) / total, 0);
-  const bySharpness = new Map(
-    [...new Set(ACCOUNTS.map(({ sharpness }) => sharpness))].map((one) => [one, chancesAt(now, one)]),
-  );
-  const sizes = now.classes.map((_, k) => meanOf((row) => (bySharpness.get(1) as Float64Array)[row * width + k]));
+  const bySharpness = SHARPNESSES.map((sharpness) => chancesAt(now, sharpness));
+  const sizes = now.classes.map((_, k) => meanOf((row) => bySharpness[SHARPNESSES.indexOf(1)][row * width + k]));
 
-  const logChances = ACCOUNTS.map(({ sharpness, noise }) => {
-    let logChance =
-      -((Math.log(sharpness) / ESTIMATE.sharpnessSpread) ** 2) / 2 - ESTIMATE.noisePrior * Math.log(noise);
-    for (const stage of stages) {
+  const logChances = SHARPNESSES.flatMap((sharpness) => {
+    // A label of a class that the teacher had not met says nothing of its chances for the others.
+    const outcomes = stages.flatMap((stage) => {
       const chances = chancesAt(stage, sharpness);
-      stage.tested.forEach(({ label }, row) => {
+      return stage.tested.flatMap(({ label, reason }, row) => {
         const k = stage.classes.indexOf(label);
-        const foreseen = k < 0 ? 0 : chances[row * stage.classes.length + k];
-        logChance += Math.log((1 - noise) * foreseen + noise * (sizes[now.classes.indexOf(label)] ?? 1 / width) + 1e-9);
+        const weight = CLOSE_CALLS.includes(reason) ? ESTIMATE.closeCallWeight : 1;
+        const size = sizes[now.classes.indexOf(label)] ?? 1 / width;
+        return k < 0 ? [] : { foreseen: chances[row * stage.classes.length + k], size, weight };
       });
-    }
-    return logChance;
+    });
+    const prior = -(((Math.log(sharpness) - ESTIMATE.sharpnessMean) / ESTIMATE.sharpnessSpread) ** 2) / 2;
+    return NOISES.map((noise) =>
+      outcomes.reduce(
+        (total, { foreseen, size, weight }) => total + weight * Math.log((1 - noise) * foreseen + noise * size + 1e-9),
+        prior - ESTIMATE.noisePrior * Math.log(noise),
+      ),
+    );
   });
-  const posterior = softmaxRows(Float64Array.from(logChances), ACCOUNTS.length);
+  const posterior = softmaxRows(Float64Array.from(logChances), logChances.length);
+  // The rows of classes that no label shows are about as common as new classes were among the last labels.
+  const { tested: last, classes: met } = stages[1];
+  const unmetShare = new Set(last.map(({ label }) => label).filter((label) => !met.includes(label))).size / last.length;
   const leadersOf = ({ logits, classes }: Judged): string[] =>
     weights.map((_, row) => classes[argMax(logits.subarray(row * classes.length, (row + 1) * classes.length))]);
   const leaders = leadersOf(now);
@@ -112,18 +121,11 @@ export function calibrate(
   function accuracyOf(predictions: readonly (string | undefined)[]): number {
     const places = predictions.map((name) => now.classes.indexOf(name as string));
     const byChance = meanOf((row) => sizes[places[row]] ?? 0);
-    const right = new Map(
-      Array.from(bySharpness, ([one, chances]) => [
-        one,
-        meanOf((row) => (places[row] < 0 ? 0 : chances[row * width + places[row]])),
-      ]),
-    );
-    return sum(
-      ACCOUNTS.map(
-        ({ sharpness, noise }, at) =>
-          posterior[at] * ((1 - noise) * (right.get(sharpness) as number) + noise * byChance),
-      ),
-    );
+    const accuracies = bySharpness.flatMap((chances) => {
+      const right = meanOf((row) => (places[row] < 0 ? 0 : chances[row * width + places[row]]));
+      return NOISES.map((noise) => (1 - noise) * right + noise * byChance);
+    });
+    return (1 - unmetShare) * sum(accuracies.map((accuracy, at) => posterior[at] * accuracy));
   }
 
   return {

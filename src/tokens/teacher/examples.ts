@@ -28,6 +28,8 @@ export interface Examples extends Required<Taught> {
   readonly taught: readonly ClassHint[];
   /** The classes whose texts say where their rows lie. */
   readonly described: readonly string[];
+  /** Those of them that have no label. */
+  readonly namedOnly: readonly string[];
   /** Gives any row the head starts that the examples have. */
   readonly matchNames: NameMatcher;
 }
@@ -84,6 +86,7 @@ export function collectExamples(space: FeatureSpace, evidence: Evidence, hints: 
     hints,
     taught,
     described: classes.filter((_, k) => profiles[k]),
+    namedOnly: named.map(({ label }) => label),
     matchNames(rows, row, logits) {
       match(rows, row, logits);
       for (let k = 0; k < logits.length; k++) logits[k] *= trust;

@@ -3,12 +3,12 @@
 
 import { softmaxRows, sum } from '../../math/dense.ts';
 import { firstWhere } from '../../math/order.ts';
-import { checksumOf, packed, unpacked } from '../../rule/model/packing.ts';
-import { PIECE } from '../../rule/model/words.ts';
+import { checksumOf, packed } from '../../rule/model/packing.ts';
+import { weightCount } from '../../rule/model/weighted-sum.ts';
 import { type Model, tokenInput } from '../../rule/rule.ts';
 import { BREAK } from '../../rule/vocabulary.ts';
 import { type FeatureSpace, type Features, lengthsOf } from '../features/space.ts';
-import { MODEL } from '../settings.ts';
+import { MODEL, TEACHER } from '../settings.ts';
 import type { Calibration } from './calibration.ts';
 import { Regression } from './regression.ts';
 import type { Teacher } from './teacher.ts';
@@ -27,34 +27,28 @@ export function modelOf(
   const { examples, regression } = teacher;
   const { classes, numbers } = examples;
   const { folded, logitsOf } = fold(space, teacher);
-  const scale = calibration?.nodes.length ? scaleFor(calibration, logitsOf, graph.weights) : 1 / MODEL.sharpness;
+  const scale = calibration?.nodes.length ? scaleFor(calibration, logitsOf, graph.weights) : 1;
   const [firsts, seconds] = [graph.tokens.firsts.view(), graph.tokens.seconds.view()];
-  const [words, pieces] = [false, true].map((isPiece) =>
-    [...firsts.keys()].filter((token) => (seconds[token] === PIECE) === isPiece),
-  );
-  const tokens = words.map((word) => {
-    const token = graph.pool.vocabulary.token(firsts[word], seconds[word] === BREAK ? undefined : seconds[word]);
+  const [tokenCount, wordCount] = [graph.tokens.size, graph.wordsOfNode.columnCount];
+  const tokens = Array.from(firsts.subarray(0, wordCount), (first, word) => {
+    const token = graph.pool.vocabulary.token(first, seconds[word] === BREAK ? undefined : seconds[word]);
     return 'text' in token ? token.text : token;
   });
-  const features = { tokens, pieces: pieces.map((piece) => firsts[piece]), ...numbers.features };
-  const order = [...words, ...pieces];
+  const features = { tokens, pieces: Array.from(firsts.subarray(wordCount)), ...numbers.features };
+  const encoder = meaning?.vectors.encoder();
+  const size = weightCount({ features, encoder });
   function weightsOf(k: number): string {
     const ofVector = meaning?.unprojected(
       folded.positionWeights.subarray(k * meaning.width, (k + 1) * meaning.width),
     ) ?? [0];
-    const weights = new Float64Array(order.length + numbers.size + ofVector.length);
-    for (const [at, token] of order.entries()) weights[at] = graph.values[token] * folded.tokenWeight(token, k);
-    weights.set(
-      regression.numberWeights
-        .subarray(k * numbers.size, (k + 1) * numbers.size)
-        .map((weight) => MODEL.sharpness * weight),
-      order.length,
-    );
-    weights.set(ofVector, order.length + numbers.size);
+    const weights = new Float64Array(size);
+    for (let token = 0; token < tokenCount; token++)
+      weights[token] = graph.values[token] * folded.tokenWeight(token, k);
+    weights.set(regression.numberWeights.subarray(k * numbers.size, (k + 1) * numbers.size), tokenCount);
+    weights.set(ofVector, tokenCount + numbers.size);
     weights[weights.length - 1] += folded.intercepts[k];
     return packed(weights.map((weight) => scale * weight));
   }
-  const weightless = (): string => packed(new Float64Array(unpacked(weightsOf(0)).length));
   const names = [...new Set([...classes, ...otherClasses])];
   const model: Model = {
     format: 3,
@@ -62,12 +56,12 @@ export function modelOf(
     tokeniser: 1,
     ...tokenInput(graph.pool.input),
     combine: 'sum',
-    ...(meaning && { encoder: meaning.vectors.encoder() }),
+    ...(encoder && { encoder }),
     classes: names.map((name, k) => ({
       name,
       start: 0,
       tokens: [],
-      weights: k < classes.length ? weightsOf(k) : weightless(),
+      weights: k < classes.length ? weightsOf(k) : packed(new Float64Array(size)),
     })),
     features: { ...features, checksum: checksumOf(features) },
   };
@@ -104,18 +98,18 @@ function fold(
   const { classes, banned } = examples;
   const [rowCount, width] = [nodes.tokens.rowCount, meaning?.width ?? 0];
   const positions = new Float64Array(rowCount * width);
-  const byNumbers = new Float64Array(rowCount * classes.length);
+  const headStarts = new Float64Array(rowCount * classes.length);
   for (let row = 0; row < rowCount; row++) {
     positions.set(nodes.positions.subarray(row * nodes.width, row * nodes.width + width), row * width);
-    regression.addNumbers(nodes, row, byNumbers.subarray(row * classes.length, (row + 1) * classes.length));
+    regression.addNumbers(nodes, row, headStarts.subarray(row * classes.length, (row + 1) * classes.length));
   }
   const features: Features = { ...nodes, positions, width, lengths: lengthsOf(positions, rowCount) };
-  const shares = softmaxRows(
-    nodeLogits().map((logit) => MODEL.sharpness * logit),
-    classes.length,
-  );
-  const variances = { token: MODEL.tokenVariance, position: MODEL.meaningVariance, intercept: MODEL.interceptVariance };
-  const headStarts = byNumbers.map((logit) => MODEL.sharpness * logit);
+  const shares = softmaxRows(nodeLogits().slice(), classes.length);
+  const variances = {
+    token: TEACHER.tokenVariance,
+    position: MODEL.meaningVariance,
+    intercept: MODEL.interceptVariance,
+  };
   const folded = new Regression({ classes, features, shares, variances, banned, headStarts }, undefined, MODEL.passes);
   function logitsOf(node: number): Float64Array {
     const logits = new Float64Array(classes.length);

@@ -2,7 +2,7 @@
 
 import { textsOfClass } from '../../dataset/vectors.ts';
 import type { Evidence } from '../../learner/learner.ts';
-import { dot, sum, unit } from '../../math/dense.ts';
+import { dot, softmaxRows, sum, unit } from '../../math/dense.ts';
 import { splitWords } from '../../rule/tokeniser.ts';
 import { BREAK } from '../../rule/vocabulary.ts';
 import type { FeatureSpace, Features } from '../features/space.ts';
@@ -67,7 +67,7 @@ export function matchAll(match: NameMatcher, features: Features, classCount: num
 }
 
 /** The multiples of the matches that the labels choose among. Names can mean nothing, so 0 is one of them. */
-const TRUSTS = [0, 0.25, 0.5, 1, 1.5];
+const TRUSTS = Float64Array.of(0, 0.25, 0.5, 1, 1.5);
 
 /** The posterior mean of the multiple, where each label is foretold from the matches and the earlier labels' counts. */
 export function trustInNames(matches: Float64Array, shares: Float64Array, classCount: number): number {
@@ -81,6 +81,5 @@ export function trustInNames(matches: Float64Array, shares: Float64Array, classC
     }
     return total;
   });
-  const weights = logChances.map((logChance) => Math.exp(logChance - Math.max(...logChances)));
-  return sum(weights.map((weight, at) => weight * TRUSTS[at])) / sum(weights);
+  return dot(softmaxRows(logChances, TRUSTS.length), 0, TRUSTS, 0, TRUSTS.length);
 }

@@ -9,7 +9,6 @@ import {
   likeness,
   type NumberFeatures,
   numberFeatureCount,
-  VALUE,
 } from '../../rule/model/numbers.ts';
 import type { NumberColumns } from '../features/numbers.ts';
 import { NUMBERS } from '../settings.ts';
@@ -18,31 +17,35 @@ import { type NumberPrior, Regression, type Taught } from './regression.ts';
 /** It keeps the kernel's matrix invertible when two centres coincide. */
 const JITTER = 1e-4;
 
-/** Most tables have a few columns that matter. So weight moves, round by round, to those that a straight fit relies on. */
+/** Most tables have a few columns that matter. So each counts for as much as a straight fit relies on it. */
 export function numberPrior(
   columns: NumberColumns,
   examples: Omit<Taught, 'numbers'>,
   centreCount: number,
 ): NumberPrior {
   const { scales, width } = columns;
-  let weights: Float64Array = new Float64Array(scales.length).fill(1 / scales.length);
-  for (let round = 0; round < NUMBERS.rounds && width > 0 && examples.classes.length > 1; round++) {
-    const { numberWeights } = new Regression({ ...examples, numbers: priorWith(columns, weights, examples, 0) });
-    const effects = weights.map((_, column) => {
-      let squares = 0;
-      for (let from = column * ENTRIES; from < numberWeights.length; from += width)
-        squares += dot(numberWeights, from, numberWeights, from, ENTRIES);
-      return Math.sqrt(squares) + Number.EPSILON;
-    });
-    const total = sum(effects);
-    weights = effects.map((effect) => effect / total);
-  }
-  return priorWith(columns, weights, examples, Math.min(centreCount, NUMBERS.centres));
+  const even = new Float64Array(scales.length).fill(1 / scales.length);
+  const centres = Math.min(centreCount, NUMBERS.centres);
+  if (width === 0 || examples.classes.length < 2) return priorWith(columns, even, examples, centres);
+  const { numberWeights } = new Regression({ ...examples, numbers: priorWith(columns, even, examples, 0) });
+  const effects = even.map((_, column) => {
+    let squares = 0;
+    for (let from = column * ENTRIES; from < numberWeights.length; from += width)
+      squares += dot(numberWeights, from, numberWeights, from, ENTRIES);
+    return Math.sqrt(squares) + Number.EPSILON;
+  });
+  const total = sum(effects);
+  return priorWith(
+    columns,
+    effects.map((effect) => effect / total),
+    examples,
+    centres,
+  );
 }
 
 /** With no centre, only the straight part is there. Examples beyond the centres get the Nyström approximation. */
 function priorWith(
-  { scales: plain, width, covariances }: NumberColumns,
+  { scales: plain, width }: NumberColumns,
   weights: Float64Array,
   { features: { numbers, rowScales } }: Pick<Taught, 'features'>,
   centreCount: number,
@@ -56,7 +59,6 @@ function priorWith(
     return j > i ? 0 : likeness(places[i], places[j], 0) + JITTER * Number(i === j);
   });
   const solve = choleskySolver(kernel, count);
-  const shared = sharedSlopes(covariances, weights, count > 0 ? NUMBERS.sharedVariance : 0);
   const size = numberFeatureCount(features);
   const [values, directions] = [0, 1].map(() => new Float64Array(rowScales.length * size));
   for (let row = 0; row < rowScales.length && size > 0; row++) {
@@ -65,9 +67,6 @@ function priorWith(
     for (let at = 0; at < size; at++)
       direction[at] =
         own[at] * (at < width ? NUMBERS.slopeVariance * weights[Math.floor(at / ENTRIES)] : NUMBERS.kernelVariance);
-    for (let i = 0; i < weights.length; i++)
-      for (let j = 0; j < weights.length; j++)
-        direction[i * ENTRIES + VALUE] += shared[i * weights.length + j] * own[j * ENTRIES + VALUE];
     solve(direction.subarray(width));
   }
   return { features, size, values, directions };
@@ -75,11 +74,3 @@ function priorWith(
 
 /** It keeps a saved model short. */
 const rounded = (coordinate: number): number => Number(coordinate.toPrecision(5));
-
-/** Columns that move together in the table are taken to have like slopes. */
-function sharedSlopes(covariances: Float64Array, weights: Float64Array, variance: number): Float64Array {
-  const count = weights.length;
-  const products = covariances.map((_, at) => weights[at % count] * weights[Math.floor(at / count)]);
-  const total = sum(covariances.map((covariance, at) => covariance ** 2 * products[at])) || 1;
-  return covariances.map((covariance, at) => (variance * covariance * products[at]) / total);
-}

@@ -1,7 +1,7 @@
 import { sum } from '../../math/dense.ts';
 import { memoised } from '../../math/memoised.ts';
 import type { FeatureSpace, Features } from '../features/space.ts';
-import { TEACHER, VOTES } from '../settings.ts';
+import { TEACHER } from '../settings.ts';
 import type { Examples } from './examples.ts';
 import { matchAll } from './names.ts';
 import { Regression } from './regression.ts';
@@ -27,7 +27,7 @@ export function teach(space: FeatureSpace, given: Examples): Teacher {
   const matchesOf = (rows: Features): Float64Array => matchAll(given.matchNames, rows, width);
   const anchors = added(new Regression(given).scoreAll(space.nodes), matchesOf(space.nodes));
   const votesOn = spreadLabels(space, anchors, width, given.banned);
-  const headStartsOf = (rows: Features): Float64Array => added(votesOn(rows, VOTES.trust), matchesOf(rows));
+  const headStartsOf = (rows: Features): Float64Array => added(votesOn(rows, 1), matchesOf(rows));
   const voted = { ...given, headStarts: headStartsOf(given.features) };
   const slips = areSlipsTrusted(given) ? findSlips(voted) : undefined;
   const examples = slips ? allowForSlips(voted, slips) : voted;
