@@ -138,11 +138,10 @@ export const MODEL = {
 export const ESTIMATE = {
   /** The rows that a teacher is tested or averaged on, which bound the time. */
   rows: 2000,
-  /** The factor that calibrates a teacher's logits has a normal logarithm, with this mean and spread. */
-  sharpnessMean: -0.3,
+  /** The factor that calibrates a teacher's logits has a normal logarithm, with this spread about 0. */
   sharpnessSpread: 0.6,
   /** What the label of a close call counts for. A teacher is less to be believed on those than its chances say, and on other rows more. */
-  closeCallWeight: 0.15,
+  closeCallWeight: 0.3,
   /** The prior for a share of noise falls as this power of it, since chosen rows look noisier than the rest. */
   noisePrior: 1.4,
   /** More labels are likely to help while the latter half of them changed this share of the predictions. */

@@ -63,20 +63,20 @@ export function calibrate(
       ),
       groups,
     );
-    return { earlier, tested, classes: earlier.examples.classes, logits: earlier.logitsOf(rows) };
+    return { earlier, tested, classes: earlier.examples.classes, logits: earlier.cautiousLogitsOf(rows) };
   });
 
   const answered = new Set(teacher.examples.groups);
   const open = [...graph.groups.keys()].filter((node) => !answered.has(graph.groups[node])).slice(0, ESTIMATE.rows);
   // A teacher is too sure of the rows that it was taught. If hardly any others are left, the last held-out rows stand in.
   const nodes = open.length >= stages[1].tested.length ? open : [];
-  const onNodes = ({ examples: { classes }, nodeLogits }: Teacher): Judged => ({
+  const onNodes = ({ examples: { classes } }: Teacher, all: Float64Array): Judged => ({
     classes,
     logits: Float64Array.from(
-      nodes.flatMap((node) => [...nodeLogits().subarray(node * classes.length, (node + 1) * classes.length)]),
+      nodes.flatMap((node) => [...all.subarray(node * classes.length, (node + 1) * classes.length)]),
     ),
   });
-  const now = nodes.length > 0 ? onNodes(teacher) : stages[1];
+  const now = nodes.length > 0 ? onNodes(teacher, teacher.cautiousLogitsOf(space.nodes)) : stages[1];
   const weights = nodes.length > 0 ? nodes.map((node) => graph.weights[node]) : stages[1].tested.map(() => 1);
   const [width, total] = [now.classes.length, sum(weights)];
   const chancesAt = ({ logits, classes }: Judged, sharpness: number): Float64Array =>
@@ -100,7 +100,7 @@ export function calibrate(
         return k < 0 ? [] : { foreseen: chances[row * stage.classes.length + k], size, weight };
       });
     });
-    const prior = -(((Math.log(sharpness) - ESTIMATE.sharpnessMean) / ESTIMATE.sharpnessSpread) ** 2) / 2;
+    const prior = -((Math.log(sharpness) / ESTIMATE.sharpnessSpread) ** 2) / 2;
     return NOISES.map((noise) =>
       outcomes.reduce(
         (total, { foreseen, size, weight }) => total + weight * Math.log((1 - noise) * foreseen + noise * size + 1e-9),
@@ -114,8 +114,9 @@ export function calibrate(
   const unmetShare = new Set(last.map(({ label }) => label).filter((label) => !met.includes(label))).size / last.length;
   const leadersOf = ({ logits, classes }: Judged): string[] =>
     weights.map((_, row) => classes[argMax(logits.subarray(row * classes.length, (row + 1) * classes.length))]);
-  const leaders = leadersOf(now);
-  const before = nodes.length > 0 ? leadersOf(onNodes(stages[0].earlier)) : leaders;
+  const [leaders, before] = [teacher, stages[0].earlier].map((one) =>
+    leadersOf(nodes.length > 0 ? onNodes(one, one.nodeLogits()) : now),
+  );
   const changed = meanOf((row) => Number(before[row] !== leaders[row]));
 
   function accuracyOf(predictions: readonly (string | undefined)[]): number {

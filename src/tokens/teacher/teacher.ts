@@ -15,6 +15,8 @@ export interface Teacher {
   /** For each row, a logit for each class. */
   logitsOf(rows: Features): Float64Array;
   nodeLogits(): Float64Array;
+  /** The mean of its logits and those of a regression without the votes, which are too sure where they have spread a mistake. */
+  cautiousLogitsOf(rows: Features): Float64Array;
   /** They are worked out on demand, where the teacher does not depend on them. */
   slips(): Slips;
 }
@@ -25,7 +27,9 @@ const added = (left: Float64Array, right: Float64Array): Float64Array => left.ma
 export function teach(space: FeatureSpace, given: Examples): Teacher {
   const width = given.classes.length;
   const matchesOf = (rows: Features): Float64Array => matchAll(given.matchNames, rows, width);
-  const anchors = added(new Regression(given).scoreAll(space.nodes), matchesOf(space.nodes));
+  const plain = new Regression(given);
+  const plainLogitsOf = (rows: Features): Float64Array => added(plain.scoreAll(rows), matchesOf(rows));
+  const anchors = plainLogitsOf(space.nodes);
   const votesOn = spreadLabels(space, anchors, width, given.banned);
   const headStartsOf = (rows: Features): Float64Array => added(votesOn(rows, 1), matchesOf(rows));
   const voted = { ...given, headStarts: headStartsOf(given.features) };
@@ -41,6 +45,8 @@ export function teach(space: FeatureSpace, given: Examples): Teacher {
     regression,
     logitsOf,
     nodeLogits: () => logitsOfKept(space.nodes),
+    cautiousLogitsOf: (rows) =>
+      added(logitsOfKept(rows), rows === space.nodes ? anchors : plainLogitsOf(rows)).map((logit) => logit / 2),
     slips: () => slips ?? findSlips(voted),
   };
 }
