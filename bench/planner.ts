@@ -80,10 +80,10 @@ async function figureOf(
   const { running } = (run.agenda as CertifyAgenda<Result>).certification;
   if (values.trace)
     console.log(
-      `    ${run.register.log.spent}: ${run.register.log.attempts.map((state) => describeAttempt(state, run.register.log)).join('; ')}`,
+      `    ${run.register.log.entries.length}: ${run.register.log.attempts.map((state) => describeAttempt(state, run.register.log)).join('; ')}`,
     );
   const certified = running?.isMet ? running.sequence.chosen.predictions : undefined;
-  return suite.figure({ labels: run.register.log.spent, certified }, task);
+  return suite.figure({ labels: run.register.log.entries.length, certified }, task);
 }
 
 const mean = (numbers: readonly number[]): number => numbers.reduce((a, b) => a + b) / numbers.length;

@@ -12,6 +12,7 @@ const PURE = [
   'dataset',
   'drift',
   'learner',
+  'guesses',
   'cutoff',
   'tokens',
   'audit',

@@ -17,6 +17,7 @@ export const TARGETS = {
   accuracy: { accuracy: TARGET },
   precision: { precision: TARGET, positive: 'yes' },
   recall: { recall: TARGET, positive: 'yes' },
+  f1: { f1: TARGET, positive: 'yes' },
   'false-positive-rate': { falsePositiveRate: 0.2, positive: 'yes' },
 } as const;
 

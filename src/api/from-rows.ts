@@ -20,7 +20,7 @@ import { parseRule } from '../rule/rule-json.ts';
 import { sourceNamed, sourceOf } from '../rule/source.ts';
 import { type Answerer, conduct } from './conduct.ts';
 import type { Embed } from './encoding.ts';
-import { encoderPlan, inputFrom, planFor } from './inputs.ts';
+import { encoderPlan, guessPlan, impliedInput, inputFrom, namesInput, planFor } from './inputs.ts';
 import { checkOptions } from './option-schema.ts';
 import {
   type AskOptions,
@@ -54,7 +54,9 @@ function datasetFrom(
   const names = new Set<string>();
   for (const row of rows) for (const name of Object.keys(row)) names.add(name);
   const columns = [...names];
-  for (const name of [...inputColumns(input), options.label, vectorPlan.vectorColumn]) {
+  const guesses = guessPlan(options);
+  const guessed = [...(guesses.guess ?? []), guesses.guessConfidence];
+  for (const name of [...inputColumns(input), options.label, vectorPlan.vectorColumn, ...guessed]) {
     if (name === undefined || names.has(name)) continue;
     if (!rows.some((row) => valueAt(row, name) !== undefined)) throw missingColumn(columns, name);
     names.add(name);
@@ -71,6 +73,7 @@ function datasetFrom(
     journal,
     forQuestions,
     ...vectorPlan,
+    ...guesses,
   });
   rows.forEach((row, index) => {
     const cells = columns.map((column) =>
@@ -135,7 +138,13 @@ function interviewOf<Of extends object, Outcome extends Result | AuditResult>(
   rule?: Rule,
 ): Interview<Of, Outcome> {
   const { options, warnings } = checkedFor(entry, given);
-  const dataset = datasetFrom(rows, rule ? inputOf(rule) : inputFrom(options), options, true, rule && planFor(rule));
+  const dataset = datasetFrom(
+    rows,
+    rule ? inputOf(rule) : options.guess && !namesInput(options) ? impliedInput(options.journal) : inputFrom(options),
+    options,
+    true,
+    rule && planFor(rule),
+  );
   const unnamed = entry.startsWith('create')
     ? sourceOf('person')
     : sourceOf('function', String(dataset.journal.length));

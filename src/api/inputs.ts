@@ -3,9 +3,23 @@
 import { InputError, option } from '../common/messages.ts';
 import { quoted } from '../common/wording.ts';
 import type { DatasetPlan } from '../dataset/dataset.ts';
+import type { GuessPlan } from '../dataset/guess-columns.ts';
+import type { JournalRecord } from '../journal/record.ts';
+import { inputOfJournal } from '../journal/schema.ts';
 import { encoderOf } from '../rule/kinds.ts';
-import { type Input, inputColumns, numberColumns, type Rule, tokenInput } from '../rule/rule.ts';
-import type { EncoderOptions, InputOptions } from './options.ts';
+import { type Input, inputColumns, NO_INPUT, numberColumns, type Rule, tokenInput } from '../rule/rule.ts';
+import type { EncoderOptions, GuessOptions, InputOptions } from './options.ts';
+
+export function namesInput({ score, text, categories, numbers }: InputOptions): boolean {
+  return [score, text, categories, numbers].some((named) => named !== undefined);
+}
+
+/** A job that needs no input reads the journal's, if that has any, since each answer must hold those cells. */
+export const impliedInput = (journal: readonly JournalRecord[] = []): Input => inputOfJournal(journal) ?? NO_INPUT;
+
+export function guessPlan({ guess, guessConfidence }: GuessOptions): GuessPlan {
+  return { guess: guess?.length ? [guess].flat() : undefined, guessConfidence };
+}
 
 export function inputFrom({ score, text = [], categories = [], numbers = [] }: InputOptions): Input {
   const tokens = tokenInput({ text: [text].flat(), categories: [categories].flat(), numbers: [numbers].flat() });

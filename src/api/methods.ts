@@ -1,3 +1,4 @@
+import { identityOrder } from '../audit/frozen-rows.ts';
 import { InputError, option } from '../common/messages.ts';
 import { quoted } from '../common/wording.ts';
 import { createScoreBisectLearner } from '../cutoff/paper/bisect.ts';
@@ -6,10 +7,11 @@ import { createPosteriorLearner } from '../cutoff/posterior/learner.ts';
 import type { Dataset, Pool } from '../dataset/dataset.ts';
 import type { ScorePool } from '../dataset/score-pool.ts';
 import type { TokenPool } from '../dataset/token-pool.ts';
+import { createBlindLearner, startingFromGuesses } from '../guesses/learners.ts';
 import type { ChosenMethod, Command } from '../interview/learning.ts';
 import type { Learner } from '../learner/learner.ts';
 import type { PaperOptions } from '../learner/paper-method.ts';
-import { numberColumns } from '../rule/rule.ts';
+import { hasColumns, numberColumns } from '../rule/rule.ts';
 import { createTokenLearner } from '../tokens/default-learner.ts';
 import { createBisectLearner, createCoverLearner, createNeighbourLearner } from '../tokens/paper/learners.ts';
 import { type EncoderOptions, type LearnOptions, PAPER_DEFAULTS } from './options.ts';
@@ -21,6 +23,7 @@ const SPECIAL = [
   'ignore',
   'embed',
   'vectors',
+  'guess',
   'epsilon',
   'delta',
   'noise',
@@ -42,13 +45,18 @@ const WARM_UP = ['nonIndicators', 'rarestShare'] as const;
 
 // The first of each list is the default, and the rest are from the papers.
 const CUTOFF_METHODS: readonly Method<ScorePool>[] = [
-  { name: 'posterior', takes: [], create: createPosteriorLearner },
+  {
+    name: 'posterior',
+    takes: ['guess'],
+    create: (pool, options) =>
+      startingFromGuesses(createPosteriorLearner(pool, options), pool.usableCount, (rank) => pool.rowAt(rank)),
+  },
   { name: 'rank-midpoint', command: 'learn', takes: [...ACCURACY, 'noise'], create: createRankMidpointLearner },
   { name: 'midpoint', command: 'learn', takes: ACCURACY, create: createMidpointLearner },
   { name: 'bisect', command: 'ask', takes: ACCURACY, create: createScoreBisectLearner },
 ];
 const TOKEN_METHODS: readonly Method<TokenPool>[] = [
-  { name: 'graph', takes: ['maxTokens', 'hints', 'ignore', 'embed', 'vectors'], create: createTokenLearner },
+  { name: 'graph', takes: ['maxTokens', 'hints', 'ignore', 'embed', 'vectors', 'guess'], create: createTokenLearner },
   {
     name: 'cover',
     command: 'learn',
@@ -59,8 +67,10 @@ const TOKEN_METHODS: readonly Method<TokenPool>[] = [
   { name: 'bisect', command: 'ask', takes: [...ACCURACY, 'noise'], create: createBisectLearner },
 ];
 
+const BLIND_METHOD: Omit<Method<never>, 'create'> = { name: 'guesses', takes: ['guess'] };
+
 export function chooseMethod(
-  { pool, vectors, rowCount }: Pick<Dataset, 'pool' | 'vectors' | 'rowCount'>,
+  { pool, vectors, rowCount, identities }: Pick<Dataset, 'pool' | 'vectors' | 'rowCount' | 'identities'>,
   command: Command,
   options: LearnOptions & EncoderOptions,
 ): ChosenMethod {
@@ -77,14 +87,31 @@ export function chooseMethod(
   };
   if (options.form === 'model') checkModelOptions(pool, options);
   if (pool.kind === 'cutoff') {
-    const { name, create } = findMethod(CUTOFF_METHODS, command, options, 'a score');
-    return { name, learner: create(pool, settings), takesHints: false, twoClassesOnly: 'A cut-off' };
+    const { name, create, takes } = findMethod(CUTOFF_METHODS, command, options, 'a score');
+    return {
+      name,
+      learner: create(pool, settings),
+      takesHints: false,
+      takesGuesses: takes.includes('guess'),
+      twoClassesOnly: 'A cut-off',
+    };
+  }
+  if (!hasColumns(pool.input)) {
+    findMethod([BLIND_METHOD], command, options, 'a table with no input column');
+    const learner = createBlindLearner(() => identityOrder(identities), settings);
+    return { name: BLIND_METHOD.name, learner, takesHints: false, takesGuesses: true, twoClassesOnly: undefined };
   }
   const { name, create, takes } = findMethod(TOKEN_METHODS, command, options, 'tokens');
   if (name !== TOKEN_METHODS[0].name && numberColumns(pool.input).length > 0)
     throw new InputError(`The method ${name} reads no numbers. Leave out ${option('method')} or ${option('numbers')}.`);
   const twoClassesOnly = name === TOKEN_METHODS[0].name ? undefined : `The method ${name}, unlike the default,`;
-  return { name, learner: create(pool, settings), takesHints: takes.includes('hints'), twoClassesOnly };
+  return {
+    name,
+    learner: create(pool, settings),
+    takesHints: takes.includes('hints'),
+    takesGuesses: takes.includes('guess'),
+    twoClassesOnly,
+  };
 }
 
 function checkModelOptions(pool: Pool, { method = TOKEN_METHODS[0].name, maxTokens }: LearnOptions): void {
@@ -104,12 +131,12 @@ export function commandOf(pool: Pool, method: string | undefined): Command {
   );
 }
 
-function findMethod<OfPool>(
-  methods: readonly Method<OfPool>[],
+function findMethod<One extends Omit<Method<never>, 'create'>>(
+  methods: readonly One[],
   command: Command,
   options: LearnOptions & EncoderOptions,
   input: string,
-): Method<OfPool> {
+): One {
   const { method: wanted = methods[0].name } = options;
   const offered = methods.filter((method) => (method.command ?? command) === command);
   const method = offered.find(({ name }) => name === wanted);

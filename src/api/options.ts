@@ -31,6 +31,11 @@ export const INPUT = section('Input (a score, or text, categories and numbers)',
   vectors: text('column', "a column that holds each row's vector, which teaches as an encoder does"),
 });
 
+export const GUESS = section("Guesses (another model's labels, which teach and never count in a certificate)", {
+  guess: columnList('columns', 'the columns that hold guesses; a blank is none'),
+  guessConfidence: text('column', 'how sure each guess is, on any scale'),
+});
+
 export const SEED = { seed: countFrom(0)('number', 'fixes every random choice (default: 0)') };
 const POSITIVE = { positive: text('class', "the class that a target is about, or that a disjunction's tokens prove") };
 
@@ -69,13 +74,16 @@ export const METHOD = section("The papers' methods", {
   searchLimit: countFrom(1)('nodes', 'the most nodes that cover may search'),
 });
 
+const CONFIDENCE = { confidence: share('chance', 'how sure the certificate is (default: 0.95)') };
+
 export const TARGETS = section('Targets to certify', {
   accuracy: share('share', 'at least this share of all rows is right, such as 0.95'),
   precision: share('share', 'at least this share of the rows called positive is right'),
   recall: share('share', 'at least this share of the positive rows is found'),
   falsePositiveRate: share('share', 'at most this share of the other rows is called positive'),
+  f1: share('share', 'the harmonic mean of precision and recall is at least this'),
   ...POSITIVE,
-  confidence: share('chance', 'how sure the certificate is (default: 0.95)'),
+  ...CONFIDENCE,
 });
 
 export const BAND = section('Targets to certify', {
@@ -95,7 +103,26 @@ export const AUDIT = section('The audit', {
   seed: countFrom(0)('number', 'fixes the draw of a new attempt (default: 0)'),
 });
 
+export const COUNT = section('When to stop', {
+  ...BUDGET,
+  within: share(
+    'share',
+    'stop once every range reaches no further than this to either side of its middle, such as 0.02',
+  ),
+  confidence: share('chance', 'how sure each range is (default: 0.95)'),
+});
+
+export const COMPARISON = section('With a source: which is better?', {
+  budget: countFrom(1)('count', 'ask at most this many rows (default: 200)'),
+  confidence: share('chance', 'how sure the verdict is (default: 0.95)'),
+  classes: AUDIT.classes,
+  seed: AUDIT.seed,
+});
+
 export const SOURCE = {
+  askOnce: toggle(
+    'the source always answers equal inputs alike, so ask each once; a certificate names this assumption',
+  ),
   source: text('name', 'names who or what answers; an audit reuses only the answers given under the same name'),
   recheck: countFrom(0)(
     'count',
@@ -148,9 +175,10 @@ const DESCRIBED = {
   ),
 };
 
-const LEARN = { ...INPUT, ...LEARNING, ...DESCRIBED, ...METHOD, ...JOURNAL, ...KEEP };
+const LEARN = { ...INPUT, ...GUESS, ...LEARNING, ...DESCRIBED, ...METHOD, ...JOURNAL, ...KEEP };
 const LABELLING = {
   ...INPUT,
+  ...GUESS,
   ...LEARNING,
   ...DESCRIBED,
   ...JOURNAL,
@@ -162,6 +190,19 @@ const LABELLING = {
 };
 const INTERVIEW = { ...LABELLING, ...METHOD, ...BAND };
 const AUDITING = { ...JOURNAL, ...ENCODER, descriptions: DESCRIBED.descriptions, ...SOURCE, ...TARGETS, ...AUDIT };
+const { label, unlabelled, classes, hints, ignore, seed } = LEARNING;
+export const LEARNING_TO_COUNT = { label, unlabelled, classes, hints, ignore, seed };
+const COUNTING = {
+  ...INPUT,
+  ...GUESS,
+  ...LEARNING_TO_COUNT,
+  ...DESCRIBED,
+  ...JOURNAL,
+  ...ENCODER,
+  ...SOURCE,
+  ...COUNT,
+};
+const COMPARING = { ...JOURNAL, ...ENCODER, ...SOURCE, ...COMPARISON, abstain: AUDIT.abstain };
 
 export const LIBRARY_SCHEMAS = {
   learn: { ...LEARN, ...ENCODER },
@@ -171,9 +212,14 @@ export const LIBRARY_SCHEMAS = {
   label: { ...LABELLING, ...CONDUCT },
   createAudit: AUDITING,
   audit: { ...AUDITING, ...CONDUCT },
+  count: { ...COUNTING, ...CONDUCT },
+  compare: { ...COMPARING, ...CONDUCT },
 };
 
 export interface InputOptions extends OptionsOf<typeof INPUT> {}
+export interface GuessOptions extends OptionsOf<typeof GUESS> {}
+export interface CountOptions extends OptionsOf<typeof COUNTING> {}
+export interface CompareOptions extends OptionsOf<typeof COMPARING> {}
 export interface TargetOptions extends OptionsOf<typeof TARGETS> {}
 export interface EncoderOptions extends OptionsOf<typeof ENCODER> {}
 export interface ConductOptions extends OptionsOf<typeof CONDUCT> {}

@@ -13,6 +13,7 @@ import { CertifyAgenda } from '../interview/agendas/certify.ts';
 import { LABELLED_TABLE, type LabelResult } from '../interview/agendas/labelled-table.ts';
 import { learnAgenda } from '../interview/agendas/learn.ts';
 import { Certification } from '../interview/certification.ts';
+import { spentBy } from '../interview/guess-knowledge.ts';
 import { type Given, givenAnswers } from '../interview/knowledge.ts';
 import { type Command, Learning, type LearningSetup } from '../interview/learning.ts';
 import type { PlannerSetup } from '../interview/planner.ts';
@@ -76,6 +77,9 @@ function learningSetup(
       examples: options.examples,
       namedAt: -1,
       hints: method.takesHints ? hintsFrom(options, dataset.input) : undefined,
+      guessing: method.takesGuesses
+        ? { cells: dataset.guesses, mostClasses: method.twoClassesOnly ? 2 : Infinity }
+        : undefined,
       keep: options.keep && parseRule(options.keep),
     },
   };
@@ -113,7 +117,7 @@ function learningRun<Of, Outcome>(
   agendaOf: (certification: Certification, setup: PlannerSetup) => Agenda<Outcome>,
 ): Run<Of, Outcome> {
   const { dataset, log, source } = inputs;
-  const { seed = 0, confidence = DEFAULT_CONFIDENCE, maxTokens, more, classes, form = 'rule' } = options;
+  const { seed = 0, confidence = DEFAULT_CONFIDENCE, maxTokens, more, classes, form = 'rule', askOnce } = options;
   if (options.budget !== undefined && more !== undefined)
     throw new InputError(`Give ${option('budget')} or ${option('more')}, not both.`);
   const targets = targetsFrom(options);
@@ -121,7 +125,7 @@ function learningRun<Of, Outcome>(
     throw new InputError(
       `The journal's answers are about other classes than ${listed(trimmed(classes).map(quoted))}, so they are to another question. Start another journal with ${option('journal')}.`,
     );
-  const budget = more === undefined ? options.budget : log.spent + more;
+  const budget = more === undefined ? options.budget : spentBy(log, source) + more;
   const setup = learningSetup(
     dataset,
     'ask',
@@ -130,7 +134,15 @@ function learningRun<Of, Outcome>(
   );
   return runOf(inputs, options, (register) => {
     const learning = new Learning(dataset, register.log, setup);
-    const certification = new Certification(learning, register, { kind, targets, confidence, source, maxTokens, form });
+    const certification = new Certification(learning, register, {
+      kind,
+      targets,
+      confidence,
+      source,
+      maxTokens,
+      form,
+      askOnce,
+    });
     return {
       learning,
       fetchVectors: () => learning.fetchVectors(),

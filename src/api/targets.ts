@@ -14,6 +14,7 @@ export const OPTION_OF_METRIC = {
   precision: 'precision',
   recall: 'recall',
   'false-positive-rate': 'falsePositiveRate',
+  f1: 'f1',
 } as const;
 
 /** The targets that the options set. Several are certified together or not at all. */
@@ -30,12 +31,14 @@ export function targetsFrom(options: TargetOptions): Target[] {
   });
 }
 
-/** The targets of an audit. Without any, it measures every metric that it can. */
+const MEASURED = ['accuracy', 'precision', 'recall', 'false-positive-rate'] as const;
+
+/** The targets of an audit. Without any, it only measures. */
 export function auditTargets(rule: Rule, subject: Subject, options: TargetOptions): Target[] {
   const positive = options.positive === undefined ? undefined : classOfRule(rule, subject, options.positive);
   const targets = targetsFrom({ ...options, positive });
   if (targets.length > 0) return targets;
-  return METRICS.flatMap((metric): Target[] =>
+  return MEASURED.flatMap((metric): Target[] =>
     metric === 'accuracy' ? [{ metric }] : positive === undefined ? [] : [{ metric, class: positive }],
   );
 }

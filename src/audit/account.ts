@@ -21,15 +21,20 @@ export function attemptDelta(number: number, confidence: number): number {
  * overlap that chance cannot explain is enough.
  */
 export function isAboutSameRows({ id, inputsHash, sketch }: AttemptRecord, dataset: Dataset, log: AnswerLog): boolean {
-  if (inputsHash === dataset.inputsHash) return true;
+  // With no input to tell tables apart by, all that one journal serves count as one.
+  if (inputsHash === dataset.inputsHash || !log.holdsCells) return true;
   return (sketch !== undefined && overlaps(sketch, dataset)) || holdsMostRowsOf(id, dataset, log);
 }
 
 /**
  * Whether two attempts pay from one account, if they are about the same rows: they share a metric, under any spelling of its
- * class. Claims about a labelled table and about a rule have an account each.
+ * class. Claims about a labelled table, a rule, the classes' shares and a comparison have an account each.
  */
-export function shareAccount(one: Pick<Goal, 'aims' | 'isTable'>, other: Goal): boolean {
+export function shareAccount(one: Pick<Goal, 'aims' | 'isTable' | 'measures'>, other: Goal): boolean {
   const keyOf = ({ metric, class: positive = '' }: Target): string => `${metric} ${classKey(positive)}`;
-  return one.isTable === other.isTable && one.aims.some((target) => other.aims.map(keyOf).includes(keyOf(target)));
+  return (
+    one.isTable === other.isTable &&
+    one.measures === other.measures &&
+    one.aims.some((target) => other.aims.map(keyOf).includes(keyOf(target)))
+  );
 }

@@ -12,16 +12,16 @@ import { withRenamedClasses } from './metrics.ts';
 import { type FullSubject, subjectIn } from './subject.ts';
 
 /** What is to be certified. One attempt goes on as another only if they have the same goal, which the seed is no part of. */
-export type Goal = FullSubject & Pick<AttemptRecord, 'aims' | 'confidence' | 'abstain' | 'classes'>;
+export type Goal = FullSubject & Pick<AttemptRecord, 'aims' | 'confidence' | 'abstain' | 'classes' | 'measures'>;
 
 /** What an attempt freezes beside its goal. */
-export type Frozen = Pick<AttemptRecord, 'by' | 'rule' | 'settings' | 'bets' | 'closeCalls' | 'constraints'>;
+export type Frozen = Pick<AttemptRecord, 'by' | 'rule' | 'settings' | 'bets' | 'rows' | 'plainDraws' | 'constraints'>;
 
 function keyOf(goal: Goal): string {
   const { aims, confidence, abstain, declaredClasses } = goal;
   const spelt = (name: string = ''): string => (declaredClasses ? name : classKey(name));
   const targets = aims.map(({ metric, class: name, target }) => [metric, spelt(name), target]);
-  return JSON.stringify([subjectIn(goal), targets, confidence, abstain]);
+  return JSON.stringify([subjectIn(goal), targets, confidence, abstain, goal.measures]);
 }
 
 /** Finds the journal's attempts, and pays for new ones. */

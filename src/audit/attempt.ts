@@ -1,5 +1,6 @@
 import type { Dataset } from '../dataset/dataset.ts';
-import type { PoolPredictions } from '../dataset/pool-predictions.ts';
+import { withEqualInputs } from '../dataset/equal-inputs.ts';
+import { givenPredictions, type PoolPredictions } from '../dataset/pool-predictions.ts';
 import type { AnswerLog, AttemptState, Entry } from '../journal/answer-log.ts';
 import { type ClassNames, classKey } from '../journal/class-names.ts';
 import { consistencyOf } from '../journal/rechecks.ts';
@@ -12,6 +13,7 @@ import { type Source, sourceNamed } from '../rule/source.ts';
 import { CandidateSequence } from './candidate-sequence.ts';
 import { CLAIMS, claimKindOf } from './claims.ts';
 import { drawOrder } from './draw-order.ts';
+import { type ClassOf, readFrozenRows } from './frozen-rows.ts';
 import type { Frame, Labels } from './metric-test.ts';
 import { classNamesFor, subjectIn } from './subject.ts';
 
@@ -32,34 +34,34 @@ export class Attempt {
   private readonly order: Frame;
   private readonly names: ClassNames;
   /** The rows of a labelled table that its source had answered before the freeze. */
-  private readonly settled: readonly number[];
+  readonly settled: readonly number[];
+  /** In a comparison: what the other rule predicts. */
+  readonly rivalOf: ClassOf | undefined;
   private readonly predict: (rule: Rule) => PoolPredictions;
   private replay: Replay | undefined;
 
   constructor(
     readonly state: AttemptState,
-    private readonly dataset: Dataset,
+    readonly dataset: Dataset,
     private readonly log: AnswerLog,
   ) {
     const { record, at } = state;
     const { rule, closeCalls, aims, declaredClasses = [] } = record;
     const variant = CLAIMS[claimKindOf(record)];
-    const frozen = variant.predict(rule, aims, dataset);
+    const { classOf, rivalOf, weightOf } = readFrozenRows(dataset.identities, record.rows);
+    const frozen = classOf ? givenPredictions(classOf, dataset.rowCount) : variant.predict(rule, aims, dataset);
     this.source = sourceNamed(record.source);
+    this.rivalOf = rivalOf;
     this.predict = (candidate) => (candidate === rule ? frozen : variant.predict(candidate, aims, dataset));
-    const weights =
+    const byMargin =
       closeCalls &&
       new Uint8Array(dataset.rowCount).map((_, row) =>
         frozen.marginOf(row) <= closeCalls.margin ? closeCalls.weight : 1,
       );
-    const weightOf = (row: number): number => weights?.[row] ?? 1;
-    const settled = log.answersOf(
-      this.source,
-      variant.holdsAnswers ? log.entries.filter((entry) => entry.at < at) : [],
-    );
-    const rows = drawOrder(record, dataset.identities, weightOf);
+    const settled = this.answersAmong(variant.holdsAnswers ? log.entries.filter((entry) => entry.at < at) : []);
+    const order = drawOrder(record, dataset.identities, weightOf ?? ((row) => byMargin?.[row] ?? 1));
     this.settled = [...settled.keys()];
-    this.order = { rows: settled.size > 0 ? rows.filter((row) => !settled.has(row)) : rows, weightOf };
+    this.order = settled.size > 0 ? { ...order, rows: order.rows.filter((row) => !settled.has(row)) } : order;
     this.names = classNamesFor(rule, {
       declaredClasses: [...declaredClasses, ...aims.flatMap((one) => one.class ?? [])],
     });
@@ -103,7 +105,7 @@ export class Attempt {
   get isClosed(): boolean {
     const closing = this.state.closings.at(-1);
     if (closing === undefined || this.ownEntries.some((entry) => this.log.isSecret(entry))) return false;
-    const final = this.log.answersOf(this.source, closing);
+    const final = this.answersAmong(closing);
     return this.sequence.drawn.every((row) => final.has(row));
   }
 
@@ -114,7 +116,7 @@ export class Attempt {
 
   /** The tests as they stood after the attempt's first so many questions. */
   sequenceAfter(questions: number): CandidateSequence {
-    const later = new Set(this.ownEntries.slice(questions).map(({ row }) => row));
+    const later = this.answersAmong(this.ownEntries.slice(questions));
     if (later.size === 0) return this.sequence;
     const sequence = new CandidateSequence(this.state.record, this.order, this.predict, this.settled);
     sequence.advance(new Map([...this.labels].filter(([row]) => !later.has(row))));
@@ -130,7 +132,7 @@ export class Attempt {
     const { sequence, labels, dataset, log, source } = this;
     const { record, verdict, drawn } = sequence;
     const { rule, predictions } = sequence.chosen;
-    const [rows, answers] = [[...this.settled, ...drawn], log.answersOf(source)];
+    const [rows, answers] = [[...this.settled, ...drawn], this.answersAmong(log.entries)];
     const skips = rows.filter((row) => labels.get(row) === undefined).length;
     const spellings = new Set(rows.flatMap((row) => log.labelOf(answers.get(row) as Entry, this.state.at) ?? []));
     const respelt = [...spellings].filter((spelling) => this.names.nameOf(spelling) !== spelling).sort();
@@ -182,10 +184,12 @@ export class Attempt {
     const { scope, tableHash } = this.state.record;
     const since =
       scope === 'file' ? 0 : (this.log.attempts.find(({ record }) => record.tableHash === tableHash)?.at ?? 0);
-    return this.log.answersOf(
-      this.source,
-      entries.filter(({ at }) => at > since && at < until),
-    );
+    return this.answersAmong(entries.filter(({ at }) => at > since && at < until));
+  }
+
+  private answersAmong(entries: readonly Entry[]): Map<number, Entry> {
+    const answers = this.log.answersOf(this.source, entries);
+    return this.state.record.askOnce ? withEqualInputs(answers, this.dataset) : answers;
   }
 
   /** An answer that was given after a renaming is translated back, so that a correction can still be held against a pass. */
@@ -201,7 +205,9 @@ export class Attempt {
   private refresh(): Replay {
     const { log, renamedAt } = this;
     if (this.replay?.revision !== log.revision) {
-      const final = this.state.closings.toReversed().flatMap((closing) => [...this.answersIn(closing, renamedAt)]);
+      // A measurement shows no prediction, so nothing can have swayed a correction, and it takes the latest answers.
+      const closings = this.state.record.measures ? [] : this.state.closings;
+      const final = closings.toReversed().flatMap((closing) => [...this.answersIn(closing, renamedAt)]);
       this.replay = {
         sequence: new CandidateSequence(this.state.record, this.order, this.predict, this.settled),
         counted: new Map(final.map(([row, entry]) => [row, this.frozenLabel(entry)])),

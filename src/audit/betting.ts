@@ -14,13 +14,17 @@ export interface TestDesign {
   readonly rows: number;
   /** If rows are drawn in proportion to weights of 1 or more: the sum of those. */
   readonly weight?: number;
+  /** So many draws come first, with equal chances and a weight of 1. */
+  readonly plainDraws?: number;
+  /** The score that a weight leaves as it is, which should be the commonest. The default is a hit's. */
+  readonly anchor?: number;
   /** Hits and misses that are known apart from the draws. A drawn miss that was put right is a hit, and minus one miss. */
   readonly known?: { readonly hits: number; readonly misses: number };
 }
 
-/** A row that was `weight` times as likely to be drawn falls short of a full score by that many times less. */
-export function scoreOf(outcome: Outcome, target: number, weight: number): number {
-  return 1 - (outcome === 'hit' ? 0 : outcome === 'miss' ? 1 : 1 - target) / weight;
+/** A row that was `weight` times as likely to be drawn differs from the anchor by that many times less. */
+export function scoreOf(outcome: Outcome, target: number, weight: number, anchor: number = 1): number {
+  return anchor - (anchor - (outcome === 'hit' ? 1 : outcome === 'miss' ? 0 : target)) / weight;
 }
 
 /** Allows for a target such as 0.9 having no exact binary form. */
@@ -53,17 +57,23 @@ export class ShareTest {
     return this.stakes.reduce((sum, stake) => sum + stake);
   }
 
+  /** The mean weight of the rows that the next draw is among. */
+  get meanWeight(): number {
+    const { weight, plainDraws = 0, rows } = this.design;
+    return weight === undefined || this.draws < plainDraws ? 1 : (weight - this.drawnWeight) / (rows - this.draws);
+  }
+
   /** The mean score of the next draw, if the share were exactly the target. */
   get nullMean(): number {
     const { target, design } = this;
-    const rowsLeft = design.rows - this.draws;
-    const meanWeight = design.weight === undefined ? 1 : (design.weight - this.drawnWeight) / rowsLeft;
-    return 1 - (1 - target - (target * (this.hits + this.misses) - this.hits) / rowsLeft) / meanWeight;
+    const { anchor = 1, rows } = design;
+    const lacking = (target * (this.hits + this.misses) - this.hits) / (rows - this.draws);
+    return anchor - (anchor - target - lacking) / this.meanWeight;
   }
 
   add(outcome: Outcome, weight: number = 1): void {
     const { stakes, design, nullMean: mean } = this;
-    const score = scoreOf(outcome, this.target, weight);
+    const score = scoreOf(outcome, this.target, weight, design.anchor);
     if (mean > ROUNDING) {
       for (let bet = 0; bet < stakes.length; bet++) stakes[bet] *= 1 + design.bets[bet][0] * (score / mean - 1);
     }
@@ -83,22 +93,25 @@ export class ShareTest {
   }
 }
 
-const BOUND_STEPS = 10_000;
+const BOUND_STEPS = { bisected: 10_000, tried: 200 };
 
 /**
  * The greatest share, in steps of 0.01%, that passes the test along with every share below it. A lower target gains at least
- * as much on each draw, so bisection finds it, unless there are both weights and neutral rows. Each step is then tried in turn.
+ * as much on each draw, so bisection finds it, unless there are both weights and neutral rows. Steps of 0.5% are then tried in turn.
  */
 export function lowerBound(outcomes: readonly Outcome[], design: TestDesign, weights: readonly number[] = []): number {
-  const fails = (step: number): boolean => {
-    const test = new ShareTest((step + 1) / BOUND_STEPS, design);
-    for (let at = 0; at < outcomes.length && !test.passed; at++) test.add(outcomes[at], weights[at]);
-    return !test.passed;
-  };
-  if (design.weight === undefined || !outcomes.includes('neutral')) return firstWhere(BOUND_STEPS, fails) / BOUND_STEPS;
+  const isMonotone = design.weight === undefined || !outcomes.includes('neutral');
+  const steps = isMonotone ? BOUND_STEPS.bisected : BOUND_STEPS.tried;
+  const fails = (step: number): boolean => !passes(new ShareTest((step + 1) / steps, design), outcomes, weights);
+  if (isMonotone) return firstWhere(steps, fails) / steps;
   let step = 0;
-  while (step < BOUND_STEPS && !fails(step)) step++;
-  return step / BOUND_STEPS;
+  while (step < steps && !fails(step)) step++;
+  return step / steps;
+}
+
+export function passes(test: ShareTest, outcomes: readonly Outcome[], weights: readonly number[]): boolean {
+  for (let at = 0; at < outcomes.length && !test.passed; at++) test.add(outcomes[at], weights[at]);
+  return test.passed;
 }
 
 /** The draws that pass the test when every one is a hit. */

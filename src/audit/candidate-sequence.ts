@@ -107,19 +107,25 @@ export class CandidateSequence {
   }
 
   private setupOf(target: Target, { classOf, keeps }: PoolPredictions, delta: number): TestSetup {
-    const { bets, scope, abstain, closeCalls } = this.record;
+    const { bets, scope, abstain, closeCalls, rows: frozen, plainDraws = 0 } = this.record;
     const { rows: all, weightOf } = this.order;
     const isWhole = target.metric !== 'precision' && !abstain;
-    const rows = isWhole ? all : all.filter((row) => (!abstain || keeps(row)) && isInFrame(target, classOf(row)));
-    const weight = closeCalls && rows.reduce((total, row) => total + weightOf(row), 0);
-    const design = { delta, bets, rows: scope === 'file' ? rows.length : Infinity, weight };
+    const isDrawn = (row: number): boolean => (!abstain || keeps(row)) && isInFrame(target, classOf(row));
+    const rows = isWhole ? all : all.filter(isDrawn);
+    const design = {
+      delta,
+      bets,
+      rows: scope === 'file' ? rows.length : Infinity,
+      weight: closeCalls || frozen?.weights ? rows.reduce((total, row) => total + weightOf(row), 0) : undefined,
+      plainDraws: all.subarray(0, plainDraws).filter(isDrawn).length,
+    };
     return { target, frame: { rows, weightOf }, predictionOf: classOf, design };
   }
 
   private positionOf(row: number): number {
     if (this.positions === undefined) {
       const { rows } = this.order;
-      this.positions = new Int32Array(rows.length + this.settled.length);
+      this.positions = new Int32Array(1 + rows.reduce((most, row) => Math.max(most, row), 0));
       for (let position = 0; position < rows.length; position++) this.positions[rows[position]] = position;
     }
     return this.positions[row];

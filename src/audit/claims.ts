@@ -52,9 +52,12 @@ export const CLAIMS: Record<ClaimKind, ClaimVariant> = {
     test: ({ design, ...setup }, { aims }, settled) =>
       new TableTest({ ...setup, design: { ...design, delta: design.delta / aims.length } }, settled),
   },
+  shares: { ...RULE_CLAIM, holdsAnswers: true },
+  gain: RULE_CLAIM,
 };
 
-export function claimKindOf({ isTable, settings, abstain }: AttemptRecord): ClaimKind {
+export function claimKindOf({ isTable, settings, abstain, measures }: AttemptRecord): ClaimKind {
+  if (measures) return measures;
   return isTable ? 'table' : settings === undefined ? 'rule' : abstain ? 'band' : 'operating-point';
 }
 

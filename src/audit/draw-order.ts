@@ -4,6 +4,7 @@ import { Hasher } from '../math/hash.ts';
 import type { IntList } from '../math/int-list.ts';
 import { orderByKey } from '../math/order.ts';
 import { hashOfRule } from '../rule/kinds.ts';
+import type { Frame } from './metric-test.ts';
 
 /** For each row: the halves of its hash, and its number among identical rows. */
 export interface Identities {
@@ -16,17 +17,35 @@ export interface Identities {
  * The rows in the attempt's random order. It is keyed by all that the attempt froze, so nothing that came before can
  * have seen it, and it follows the rows' identities, so re-sorting the file does not change it.
  */
-export function drawOrder(
+export function drawOrder(attempt: AttemptRecord, identities: Identities, weightOf: (row: number) => number): Frame {
+  const drawable = (rows: Int32Array): Int32Array =>
+    attempt.rows?.weights ? rows.filter((row) => weightOf(row) > 0) : rows;
+  const weighted = drawable(randomOrder('draws', attempt, identities, weightOf));
+  if (!attempt.plainDraws) return { rows: weighted, weightOf };
+  const plain = new Set(
+    drawable(randomOrder('plain draws', attempt, identities, () => 1)).subarray(0, attempt.plainDraws),
+  );
+  const rows = new Int32Array(weighted.length);
+  rows.set([...plain]);
+  rows.set(
+    weighted.filter((row) => !plain.has(row)),
+    plain.size,
+  );
+  return { rows, weightOf: (row) => (plain.has(row) ? 1 : weightOf(row)) };
+}
+
+function randomOrder(
+  stream: string,
   attempt: AttemptRecord,
   identities: Identities,
   weightOf: (row: number) => number,
 ): Int32Array {
   const [highs, lows, copies] = [identities.highs.view(), identities.lows.view(), identities.copies];
-  const { seed, id, number, rule, settings, aims, source, tableHash, salt } = attempt;
+  const { seed, id, number, rule, settings, aims, source, tableHash, salt, rows } = attempt;
   const targets = aims.map((one) => [one.metric, one.class, one.target]);
   const key = new Hasher().text(
     JSON.stringify([
-      'draws',
+      stream,
       seed,
       id,
       number,
@@ -36,6 +55,7 @@ export function drawOrder(
       source,
       tableHash,
       ...(salt ? [salt] : []),
+      ...(rows ? [rows.predictions, rows.rivals, rows.weights] : []),
     ]),
   );
   const { high: keyHigh, low: keyLow } = key;

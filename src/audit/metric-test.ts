@@ -50,7 +50,7 @@ export class MetricTest {
   advance(labels: Labels): void {
     const { outcomes } = this;
     const { target, frame, predictionOf } = this.setup;
-    while (this.verdict === 'undecided' && labels.has(frame.rows[outcomes.length])) {
+    while (this.takesMore && labels.has(frame.rows[outcomes.length])) {
       const row = frame.rows[outcomes.length];
       const [worst, best] = outcomeRange(target, predictionOf(row), labels.get(row));
       const weight = frame.weightOf(row);
@@ -58,7 +58,7 @@ export class MetricTest {
       this.weights.push(weight);
       this.mirroredBest.push(mirrored(best));
       this.missed?.add(mirrored(best), weight);
-      this.bet(worst, weight, row, labels);
+      this.met?.add(worst, weight);
     }
   }
 
@@ -89,7 +89,7 @@ export class MetricTest {
     return claimBetween(target, low, high);
   }
 
-  protected bet(outcome: Outcome, weight: number, _row: number, _labels: Labels): void {
-    this.met?.add(outcome, weight);
+  protected get takesMore(): boolean {
+    return this.verdict === 'undecided';
   }
 }

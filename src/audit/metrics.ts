@@ -1,4 +1,5 @@
-// Every metric as a share that is to be high: the false-positive rate becomes the recall of the other classes.
+// Every metric as a share that is to be high: the false-positive rate becomes the recall of the other classes,
+// and F1 becomes the share of true positives among the rows that are positive or are called so, which is F1/(2 − F1).
 import type { Claim, Target } from '../rule/certificate.ts';
 import type { Outcome } from './betting.ts';
 
@@ -7,9 +8,14 @@ export function complement(share: number): number {
   return Number((1 - share).toFixed(15));
 }
 
-/** The share that a target asks for. It also turns a share back into the metric. */
-export function asShare({ metric }: Target, value: number): number {
-  return metric === 'false-positive-rate' ? complement(value) : value;
+function asShare({ metric }: Target, value: number): number {
+  return metric === 'false-positive-rate' ? complement(value) : metric === 'f1' ? value / (2 - value) : value;
+}
+
+/** The value of a metric that has this share. */
+export function fromShare({ metric }: Target, share: number): number {
+  if (metric === 'f1') return Number(((2 * share) / (1 + share)).toFixed(12));
+  return metric === 'false-positive-rate' ? complement(share) : share;
 }
 
 /** Whether a row is among those that are drawn. This never depends on its label, so their number is known. */
@@ -19,7 +25,8 @@ export function isInFrame({ metric, class: positive }: Target, prediction: strin
 
 export function outcomeOf({ metric, class: positive }: Target, prediction: string | undefined, label: string): Outcome {
   if (metric === 'accuracy' || metric === 'precision') return prediction === label ? 'hit' : 'miss';
-  if ((label === positive) !== (metric === 'recall')) return 'neutral';
+  if (metric === 'f1' ? label !== positive && prediction !== positive : (label === positive) !== (metric === 'recall'))
+    return 'neutral';
   return (prediction === positive) === (label === positive) ? 'hit' : 'miss';
 }
 
@@ -35,6 +42,7 @@ export function outcomeRange(
   }
   if (target.metric === 'accuracy' || target.metric === 'precision')
     return ['miss', prediction === undefined ? 'miss' : 'hit'];
+  if (target.metric === 'f1') return ['miss', prediction === target.class ? 'hit' : 'neutral'];
   const canMiss = (prediction === target.class) !== (target.metric === 'recall');
   return canMiss ? ['miss', 'neutral'] : ['neutral', 'hit'];
 }
@@ -52,10 +60,15 @@ export function levelOf(target: Target): number {
   return asShare(target, target.target ?? 0);
 }
 
-/** Turns bounds on the share back into bounds on the metric. */
+/** Turns bounds on the share back into bounds on the metric. They are rounded outward, unless they are the target itself. */
 export function claimBetween(target: Target, low: number, high: number): Claim {
-  const bounds = [asShare(target, low), asShare(target, high)];
-  return { ...target, lower: Math.min(...bounds), upper: Math.max(...bounds) };
+  const [lower, upper] = [fromShare(target, low), fromShare(target, high)].sort((left, right) => left - right);
+  const rounded = lower === target.target ? lower : Math.floor(10_000 * lower + 1e-7) / 10_000;
+  return {
+    ...target,
+    lower: rounded,
+    upper: upper === target.target ? upper : Math.ceil(10_000 * upper - 1e-7) / 10_000 + 0,
+  };
 }
 
 export function positiveOf(targets: readonly Target[]): string | undefined {

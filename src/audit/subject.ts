@@ -70,6 +70,8 @@ export function subjectIn({
   declaredClasses,
   isFresh,
   isTable,
+  guess,
+  askOnce,
 }: FullSubject): FullSubject {
   return {
     scope,
@@ -79,6 +81,8 @@ export function subjectIn({
     ...(declaredClasses && { declaredClasses }),
     ...(isFresh && { isFresh }),
     ...(isTable && { isTable }),
+    ...(guess && { guess }),
+    ...(askOnce && { askOnce }),
   };
 }
 

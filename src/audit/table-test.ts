@@ -14,10 +14,11 @@ export function answeredOutcome(target: Target, prediction: string | undefined, 
 }
 
 export class TableTest extends MetricTest {
-  /** The outcomes of the settled rows. */
-  private atFreeze: TestDesign['known'];
-  /** What putting the drawn rows right has changed. */
+  /** The outcomes of the settled rows, and what putting other rows right has changed since the freeze. */
+  private readonly atFreeze = { hit: 0, miss: 0, neutral: 0 };
   private readonly mended = { hit: 0, miss: 0, neutral: 0 };
+  private readonly isSettled: ReadonlySet<number>;
+  private labelsRead = 0;
 
   /** `settled` are the rows that were answered before the freeze. The frame holds none of them. */
   constructor(
@@ -25,20 +26,40 @@ export class TableTest extends MetricTest {
     private readonly settled: readonly number[],
   ) {
     super(setup, false);
+    this.isSettled = new Set(settled);
   }
 
+  /** Every answer mends its row, whether it was drawn or not. */
   override advance(labels: Labels): void {
-    if (this.atFreeze === undefined) {
-      const known = this.settled.map((row) => this.writtenOutcome(row, labels));
-      const [hits, misses] = ['hit', 'miss'].map((kind) => known.filter((outcome) => outcome === kind).length);
-      this.atFreeze = { hits, misses };
-      this.replay();
+    const { target, predictionOf } = this.setup;
+    const before = JSON.stringify(this.known);
+    for (const [row, label] of [...labels].slice(this.labelsRead)) {
+      const prediction = predictionOf(row);
+      const counts = this.isSettled.has(row) ? this.atFreeze : this.mended;
+      counts[answeredOutcome(target, prediction, label)]++;
+      if (counts === this.mended)
+        counts[isInFrame(target, prediction) ? outcomeRange(target, prediction, label)[0] : 'neutral']--;
     }
+    // A mended row lets the frozen predictions be worse, and all the draws speak to that weaker claim.
+    if (this.labelsRead === 0 || JSON.stringify(this.known) !== before) this.met = this.afterMending(0);
+    this.labelsRead = labels.size;
     super.advance(labels);
   }
 
+  /** The test as it would stand if so many more misses had been put right. */
+  afterMending(misses: number): ShareTest {
+    const { setup, known } = this;
+    const hits = known.hits + (setup.target.metric === 'precision' ? 0 : misses);
+    const test = new ShareTest(levelOf(setup.target), {
+      ...setup.design,
+      known: { hits, misses: known.misses - misses },
+    });
+    for (const [at, outcome] of this.outcomes.entries()) test.add(outcome, this.weights[at]);
+    return test;
+  }
+
   override isChanged(counted: Labels, now: Labels): boolean {
-    return super.isChanged(counted, now) || this.settled.some((row) => counted.get(row) !== now.get(row));
+    return [...counted].some(([row, label]) => label !== now.get(row));
   }
 
   /** A pass stands only if the labels as they now are give one too. */
@@ -53,26 +74,17 @@ export class TableTest extends MetricTest {
   override claim(): Claim {
     const { target, design } = this.setup;
     if (this.verdict === 'met') return claimBetween(target, levelOf(target), 1);
-    return claimBetween(target, lowerBound(this.outcomes, { ...design, known: this.atFreeze }, this.weights), 1);
+    const known = { hits: this.atFreeze.hit, misses: this.atFreeze.miss };
+    return claimBetween(target, lowerBound(this.outcomes, { ...design, known }, this.weights), 1);
   }
 
-  protected override bet(frozen: Outcome, weight: number, row: number, labels: Labels): void {
-    const written = this.writtenOutcome(row, labels);
-    this.mended[frozen]--;
-    this.mended[written]++;
-    // A mended row lets the frozen predictions be worse, and all the draws speak to that weaker claim.
-    if (written === frozen) this.met?.add(frozen, weight);
-    else this.replay();
+  /** Later mends can move a pass to an earlier draw. So all the answered draws count, and the outcome follows from the answers alone. */
+  protected override get takesMore(): boolean {
+    return true;
   }
 
-  private writtenOutcome(row: number, labels: Labels): Outcome {
-    return answeredOutcome(this.setup.target, this.setup.predictionOf(row), labels.get(row));
-  }
-
-  private replay(): void {
-    const { setup, mended, atFreeze = { hits: 0, misses: 0 } } = this;
-    const known = { hits: atFreeze.hits + mended.hit, misses: atFreeze.misses + mended.miss };
-    this.met = new ShareTest(levelOf(setup.target), { ...setup.design, known });
-    for (const [at, outcome] of this.outcomes.entries()) this.met.add(outcome, this.weights[at]);
+  private get known(): NonNullable<TestDesign['known']> {
+    const { atFreeze, mended } = this;
+    return { hits: atFreeze.hit + mended.hit, misses: atFreeze.miss + mended.miss };
   }
 }

@@ -3,10 +3,11 @@ import { counted, quoted } from '../common/wording.ts';
 import type { JournalledTable } from '../journal/answer-log.ts';
 import { classesKeptApart } from '../journal/class-names.ts';
 import { JournalMatcher } from '../journal/matcher.ts';
-import type { JournalRecord } from '../journal/record.ts';
-import { journalInput } from '../journal/schema.ts';
-import { type Input, inputColumns } from '../rule/rule.ts';
+import type { AnswerRecord, JournalRecord } from '../journal/record.ts';
+import { inputOfJournal, journalInput } from '../journal/schema.ts';
+import { hasColumns, type Input, inputColumns } from '../rule/rule.ts';
 import { ColumnVectors } from './column-vectors.ts';
+import { type GuessCells, GuessColumns, type GuessPlan } from './guess-columns.ts';
 import { markupWarnings, numbersAsCategories, ROWS_INSPECTED } from './input-warnings.ts';
 import { LabelColumn } from './label-cells.ts';
 import { RowIdentities, twinKey } from './row-identity.ts';
@@ -22,7 +23,7 @@ import type { Vectors } from './vectors.ts';
  */
 export type Pool = ScorePool | TokenPool;
 
-export interface DatasetPlan {
+export interface DatasetPlan extends GuessPlan {
   readonly columns: readonly string[];
   readonly input: Input;
   readonly labelColumn?: string;
@@ -50,6 +51,7 @@ export interface Dataset extends JournalledTable {
   readonly inputsHash: string;
   /** The labels that came with the table, by row. */
   readonly given: ReadonlyMap<number, string>;
+  readonly guesses?: GuessCells;
   readonly identities: RowIdentities;
   /** Set if the journal has answers, and none of them is for a row of this table. */
   readonly isForeignJournal: boolean;
@@ -70,6 +72,24 @@ export function plainBuilder(input: Input, extras: Partial<DatasetPlan> = {}): D
   });
 }
 
+function checkGuessColumns({
+  guess = [],
+  guessConfidence,
+  input,
+  labelColumn,
+  answerColumn,
+  vectorColumn,
+}: DatasetPlan): void {
+  if (guessConfidence !== undefined && guess.length === 0)
+    throw new InputError(
+      `${option('guessConfidence')} goes with the guesses that it is about. Name those with ${option('guess')}.`,
+    );
+  const others = [...inputColumns(input), labelColumn, answerColumn, vectorColumn, guessConfidence];
+  const twice = guess.find((column, at) => others.includes(column) || guess.indexOf(column) !== at);
+  if (twice !== undefined)
+    throw new InputError(`The column ${quoted(twice)} holds guesses, so it can have no other role. Name it once.`);
+}
+
 /** Takes a table row by row, so that a file never has to be in memory as a whole. */
 export class DatasetBuilder {
   private readonly input: Input;
@@ -85,18 +105,23 @@ export class DatasetBuilder {
   private readonly labelledInputs = new Map<number, readonly string[]>();
   private readonly given = new Map<number, string>();
   private readonly labels: LabelColumn | undefined;
+  private readonly guesses: GuessColumns | undefined;
   private readonly firstRows: (readonly string[])[] = [];
+  private readonly journalHasCells: boolean;
   private rowCount = 0;
 
   constructor(private readonly plan: DatasetPlan) {
     const { columns, labelColumn, answerColumn, vectorColumn, journal } = plan;
     this.input = journalInput(journal, plan.input);
+    this.journalHasCells = hasColumns(inputOfJournal(journal) ?? this.input);
     const leak = inputColumns(this.input).find((column) => column === labelColumn || column === answerColumn);
     if (leak !== undefined) {
       throw new InputError(`The column ${quoted(leak)} holds the labels, so it cannot be an input too. Leave it out.`);
     }
     if ([...inputColumns(this.input), labelColumn, answerColumn].some((column) => column && column === vectorColumn))
       throw new InputError(`The column that ${option('vectors')} names can have no other role. Name it once.`);
+    checkGuessColumns(plan);
+    this.guesses = plan.guess && new GuessColumns(columns, { ...plan, guess: plan.guess });
     this.vectorPosition = vectorColumn === undefined ? -1 : columns.indexOf(vectorColumn);
     this.columnVectors = vectorColumn === undefined ? undefined : new ColumnVectors(vectorColumn, plan.vectorWidth);
     this.inputPositions = inputColumns(this.input).map((column) => columns.indexOf(column));
@@ -116,11 +141,12 @@ export class DatasetBuilder {
     if (row < ROWS_INSPECTED) this.firstRows.push(inputCells);
     const key = this.answerPosition === undefined ? 0 : twinKey(cells[this.answerPosition]);
     this.matcher.look(row, cells, key);
-    const label = this.labelPosition === undefined ? undefined : this.labels?.read(cells[this.labelPosition]);
+    const label = this.labelPosition === undefined ? undefined : this.labels?.readChecked(cells[this.labelPosition]);
     if (label !== undefined) this.given.set(row, label);
+    this.guesses?.add(cells);
     this.columnVectors?.add(cells[this.vectorPosition]);
     if (this.plan.forQuestions) this.identities.add(cells, key);
-    if (this.plan.forQuestions || this.plan.encoder !== undefined)
+    if (this.plan.forQuestions || this.plan.encoder !== undefined || !this.journalHasCells)
       this.store.add(this.columnVectors ? cells.with(this.vectorPosition, '') : cells);
     else if (label !== undefined) this.labelledInputs.set(row, inputCells);
   }
@@ -130,8 +156,11 @@ export class DatasetBuilder {
     const inputsHash = this.pool.inputs.hex;
     const rowOfRecord = this.matcher.rowsOfRecords();
     const departed = this.addDepartedRows(rowOfRecord);
-    for (const [record, row] of rowOfRecord) if (record.type === 'answer') labelledInputs.set(row, record.cells);
-    const warnings = this.labels?.warnings() ?? [];
+    for (const [record, row] of rowOfRecord)
+      if (record.type === 'answer' && (this.journalHasCells || row >= this.rowCount))
+        labelledInputs.set(row, this.cellsIn(record));
+    const guesses = this.guesses?.build();
+    const warnings = [...(this.labels?.warnings() ?? []), ...(guesses?.warnings ?? [])];
     const isForeign = departed > 0 && ![...rowOfRecord.values()].some((row) => row < this.rowCount);
     if (departed > 0) {
       const advice = isForeign
@@ -164,6 +193,7 @@ export class DatasetBuilder {
       rowCount: this.rowCount,
       inputsHash,
       given: this.given,
+      guesses,
       journal: this.plan.journal,
       rowOfRecord,
       identities: this.identities,
@@ -173,6 +203,10 @@ export class DatasetBuilder {
       cellsOf: (row) => store.cellsOf(row),
       inputCellsOf,
     };
+  }
+
+  private cellsIn({ cells }: AnswerRecord): readonly string[] {
+    return this.journalHasCells ? cells : this.inputPositions.map(() => '');
   }
 
   private inputsAmong(cells: readonly string[]): string[] {
@@ -192,7 +226,7 @@ export class DatasetBuilder {
       if (answers.length === 0 || 2 * records.filter(({ type }) => type === 'undo').length >= records.length) continue;
       locating(
         () => `The journal's row ${id}`,
-        () => this.pool.add(answers[0].cells),
+        () => this.pool.add(this.cellsIn(answers[0])),
       );
       for (const record of records) rowOfRecord.set(record, row);
       row++;

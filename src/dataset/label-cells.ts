@@ -53,12 +53,18 @@ export class LabelColumn {
     private readonly reading: LabelReading,
   ) {}
 
+  /** Reads a cell of a whole column that is to be learned from, and so must hold classes. */
+  readChecked(cell: string): string | undefined {
+    const [known, label] = [this.cells.size, this.read(cell)];
+    // Several spellings may be one class, so the count is taken only now and then.
+    if (this.cells.size > known && this.cells.size % (2 * MOST_CLASSES) === 0) this.refuseNonClasses();
+    return label;
+  }
+
   read(cell: string): string | undefined {
     if (cell === '') return undefined;
     const known = this.cells.get(cell) ?? { label: labelInCell(cell, this.reading), rows: 0 };
     if (known.rows++ === 0) this.cells.set(cell, known);
-    // Several spellings may be one class, so the count is taken only now and then.
-    if (known.rows === 1 && this.cells.size % (2 * MOST_CLASSES) === 0) this.refuseNonClasses();
     return known.label;
   }
 

@@ -29,6 +29,22 @@ export interface Contradiction {
   readonly prediction: string | undefined;
 }
 
+/** Predictions that no rule gives. They have no margins. */
+export function givenPredictions(nameOf: PoolPredictions['classOf'], rowCount: number): PoolPredictions {
+  const names = Array.from({ length: rowCount }, (_, row) => nameOf(row));
+  const counts = new Map<string | undefined, number>();
+  for (const name of names) counts.set(name, (counts.get(name) ?? 0) + 1);
+  const classes = [...counts].flatMap(([name, rows]) => (name === undefined ? [] : { name, rows, tokenRows: [] }));
+  const covers = (row: number): boolean => names[row] !== undefined;
+  return {
+    coverage: { rows: rowCount, uncovered: counts.get(undefined) ?? 0, classes },
+    classOf: (row) => names[row],
+    covers,
+    keeps: covers,
+    marginOf: () => 0,
+  };
+}
+
 const [COVERED, KEPT, SCORED] = [1, 2, 4];
 
 /**

@@ -2,12 +2,16 @@ import type { Attempt } from '../audit/attempt.ts';
 import type { AttemptRegister, Frozen, Goal } from '../audit/attempt-register.ts';
 import { CLAIMS } from '../audit/claims.ts';
 import { type ClassFinding, classFindings } from '../audit/findings.ts';
+import { freezeRows, type RowValues } from '../audit/frozen-rows.ts';
 import type { Labels } from '../audit/metric-test.ts';
 import { withRenamedClasses } from '../audit/metrics.ts';
 import { fileSubject } from '../audit/subject.ts';
+import { withEqualInputs } from '../dataset/equal-inputs.ts';
 import type { AttemptState, Entry } from '../journal/answer-log.ts';
+import type { ClassNames } from '../journal/class-names.ts';
 import type { AttemptRecord } from '../journal/record.ts';
 import { Hasher } from '../math/hash.ts';
+import { memoised } from '../math/memoised.ts';
 import { type Cost, leastCostOf } from '../planning/least-cost.ts';
 import type { Certificate, ClaimKind, Target } from '../rule/certificate.ts';
 import { classesOf, hashOfRule, kindOf } from '../rule/kinds.ts';
@@ -23,13 +27,19 @@ export interface CertificationSetup {
   readonly source: Source;
   readonly maxTokens: number | undefined;
   readonly form: 'rule' | 'model';
+  readonly askOnce?: boolean;
 }
+
+/** What to freeze. With `classOf`, the rule only names the classes. */
+export type Proposal = Pick<Frozen, 'rule' | 'settings' | 'bets'> & Pick<RowValues, 'classOf' | 'weightOf'>;
 
 /** What a run that learns and audits by turns is to certify, and which of the journal's attempts are at that. */
 export class Certification {
-  /** Whether the claim is about a labelled table. */
+  /** Whether the claim is about a labelled table or the classes' shares, in which the source's answers count as they are. */
   readonly holdsAnswers: boolean;
   private cached: { readonly key: string; readonly goal: Goal; readonly latest: Attempt | undefined } | undefined;
+  /** Any change to the hints or pins gives the classes' names anew, so they need not be read again for each answer. */
+  private readonly editsUnder = memoised((_: ClassNames) => this.learning.evidence);
 
   constructor(
     readonly learning: Learning,
@@ -62,23 +72,30 @@ export class Certification {
 
   /** The source's answers for the table's rows, by the names that the classes now have. */
   answers(entries?: readonly Entry[]): Labels {
-    const { log } = this.learning;
-    const { classNames } = this.learning.knowledge();
+    const { log, classNames, dataset } = this.learning;
     const labels = Array.from(
       log.answersOf(this.setup.source, entries),
       ([row, entry]) => [row, log.labelOf(entry)] as const,
     );
-    return new Map(labels.map(([row, label]) => [row, label && classNames.nameOf(label)]));
+    const answers = new Map(labels.map(([row, label]) => [row, label && classNames.nameOf(label)]));
+    return this.setup.askOnce ? withEqualInputs(answers, dataset) : answers;
   }
 
-  async open({ rule, ...rest }: Omit<Frozen, 'by' | 'constraints'>): Promise<void> {
+  async open({ rule, classOf, weightOf, ...rest }: Proposal): Promise<void> {
     const { learning, holdsAnswers } = this;
-    const { classNames } = learning.knowledge();
+    const { classNames } = learning;
     // The commonest spelling of a class may have changed since the rule was learned, and the targets have the new one.
     const spelt = kindOf(rule).withClassNames(rule, (name) => classNames.nameOf(name));
+    const nameOf = (row: number): string | undefined => {
+      const name = classOf?.(row);
+      return name && classNames.nameOf(name);
+    };
     await this.register.open(this.goal, {
       by: this.by,
       rule: holdsAnswers ? spelt : learning.withProvenance(spelt),
+      ...((classOf || weightOf) && {
+        rows: freezeRows(learning.dataset.identities, { classOf: classOf && nameOf, weightOf }),
+      }),
       constraints: hashOf(this.constraints),
       ...rest,
     });
@@ -106,13 +123,15 @@ export class Certification {
     const { dataset, log } = learning;
     const key = String([log.records.length, dataset.vectors?.hash()]);
     if (this.cached?.key === key) return this.cached;
-    const { classNames } = learning.knowledge();
+    const { classNames } = learning;
     const goal: Goal = {
       aims: withRenamedClasses(setup.targets, (name) => classNames.nameOf(log.renamed(name))),
       confidence: setup.confidence,
       abstain: setup.kind === 'band',
       ...fileSubject(dataset, setup.source.name),
-      ...(this.holdsAnswers && { isTable: true }),
+      ...(setup.kind === 'table' && { isTable: true }),
+      ...(setup.kind === 'shares' && { measures: 'shares' }),
+      ...(setup.askOnce && { askOnce: true }),
       ...(log.run.classes && { classes: log.run.classes.map((name) => log.renamed(name)) }),
     };
     const latest = register.current(goal, (state) => state.record.by === this.by && this.isUpToDate(state));
@@ -121,12 +140,12 @@ export class Certification {
   }
 
   private get by(): AttemptRecord['by'] {
-    return this.holdsAnswers ? 'label' : 'ask';
+    return this.setup.kind === 'shares' ? 'count' : this.holdsAnswers ? 'label' : 'ask';
   }
 
   /** The limit on tokens is for a rule that is read, so a table's predictions are free of it. */
   private get constraints(): Constraints {
-    const { hints, pins } = this.learning.evidence;
+    const { hints, pins } = this.editsUnder(this.learning.classNames);
     return { hints, pins, maxTokens: this.holdsAnswers ? undefined : this.setup.maxTokens };
   }
 

@@ -3,13 +3,22 @@
 import { option } from '../common/messages.ts';
 import { counted, listed, quoted, rowNumbers, wholeNumber } from '../common/wording.ts';
 import type { Dataset } from '../dataset/dataset.ts';
+import type { GuessCells } from '../dataset/guess-columns.ts';
 import type { AnswerLog, Entry } from '../journal/answer-log.ts';
 import { ClassNames, classKey } from '../journal/class-names.ts';
-import type { Answer, Evidence } from '../learner/learner.ts';
+import type { Answer, Evidence, Guesses } from '../learner/learner.ts';
 import { randomStream, shuffle } from '../math/random.ts';
 import { columnRoles, type Rule, tokenKey } from '../rule/rule.ts';
 import { describeSource, type Source, sourceNamed } from '../rule/source.ts';
 import { canRead, type Hint, type Pin, pinsOf } from '../rule/tokens/edits.ts';
+import {
+  guessedClasses,
+  guesserTest,
+  guessWarnings,
+  namedGuesses,
+  type Spelt,
+  speltGuesses,
+} from './guess-knowledge.ts';
 
 /** What a run knows apart from its journal. */
 export interface Given {
@@ -27,13 +36,15 @@ export interface Given {
   readonly sought?: string;
   /** It is undefined if the method takes no hints or pins. */
   readonly hints?: readonly Hint[];
+  /** It is undefined if the method takes no guesses, so that other sources' answers count as its own. */
+  readonly guessing?: { readonly cells: GuessCells | undefined; readonly mostClasses: number };
   /** The rule whose pins are kept. */
   readonly keep?: Rule;
 }
 
 export interface Knowledge {
   /** It holds one answer for each row, with one spelling for each class. A correction keeps the place of the first answer. */
-  readonly evidence: Required<Evidence>;
+  readonly evidence: Evidence & Required<Omit<Evidence, 'guesses'>>;
   readonly classNames: ClassNames;
   readonly descriptions: ReadonlyMap<string, string>;
   readonly warnings: readonly string[];
@@ -50,17 +61,56 @@ export function givenAnswers({ given, pool }: Dataset, seed: number): Answer[] {
   return shuffle(answers, randomStream(seed, 'given'));
 }
 
-/** Gives the knowledge after a list of answers, and works it out once for each list. */
+/** The journal's answers that are no guesses, in the order asked. */
+export function ownEntries(
+  log: AnswerLog,
+  { guessing, source }: Given,
+  entries: readonly Entry[] = log.entries,
+): readonly Entry[] {
+  const guessers = guessing ? log.sourceNames.filter(guesserTest(log, source)) : [];
+  return guessers.length > 0 ? entries.filter(({ record }) => !guessers.includes(record.source)) : entries;
+}
+
+/** The guesses under some names for the classes. Learners keep much for one set of guesses, so it is made anew only when it changes. */
+interface GuessReader {
+  spelt(): Spelt | undefined;
+  named(classNames: ClassNames): Guesses;
+}
+
+function guessReader(log: AnswerLog, { guessing, source }: Given): GuessReader {
+  let read: { key: string; spelt: Spelt | undefined } | undefined;
+  const named = new Map<string, Guesses>();
+  return {
+    spelt() {
+      const guessers = guessing ? log.sourceNames.filter(guesserTest(log, source)) : [];
+      const key = JSON.stringify([guessers.map((name) => log.spentBy(name)), log.renamings]);
+      if (read?.key === key) return read.spelt;
+      named.clear();
+      const entries = log.entries.filter(({ record }) => guessers.includes(record.source));
+      read = { key, spelt: speltGuesses(log, guessing?.cells, entries) };
+      return read.spelt;
+    },
+    named(classNames) {
+      const guesses = namedGuesses(read?.spelt as Spelt, classNames);
+      const key = JSON.stringify(guesses.names);
+      if (!named.has(key)) named.clear();
+      return named.get(key) ?? (named.set(key, guesses).get(key) as Guesses);
+    },
+  };
+}
+
+/** Gives the knowledge after a list of answers, and works it out once for each list. The guesses are always all that there are. */
 export function knowledgeReader(log: AnswerLog, given: Given): (entries?: readonly Entry[]) => Knowledge {
-  const known = new WeakMap<readonly Entry[], Knowledge>();
+  const [known, guesses] = [new WeakMap<readonly Entry[], Knowledge>(), guessReader(log, given)];
   return (entries = log.entries) => {
-    if (!known.has(entries)) known.set(entries, knowledgeOf(log, entries, given));
+    if (!known.has(entries)) known.set(entries, knowledgeOf(log, entries, given, guesses));
     return known.get(entries) as Knowledge;
   };
 }
 
-function knowledgeOf(log: AnswerLog, entries: readonly Entry[], given: Given): Knowledge {
+function knowledgeOf(log: AnswerLog, all: readonly Entry[], given: Given, guessReader: GuessReader): Knowledge {
   const renamed = (name: string): string => log.renamed(name, given.namedAt);
+  const entries = ownEntries(log, given, all);
   const ranked = log.rankedAnswers(entries, given.source);
   const reasons = new Map(entries.toReversed().map(({ row, record }) => [row, record.reason]));
   const asked = Array.from(ranked, ([row, [best]]) => ({
@@ -71,10 +121,13 @@ function knowledgeOf(log: AnswerLog, entries: readonly Entry[], given: Given): K
   const fromTable = given.answers.map((answer) => ({ ...answer, label: answer.label && renamed(answer.label) }));
   const [hints, pins] = given.hints ? [hintsAfter(log, given.hints), pinsAfter(log, given.keep)] : [[], []];
   const declared = [...new Set(given.classes.map(renamed))];
-  const classNames = new ClassNames(
-    declared,
-    [...fromTable, ...asked, ...hints].map(({ label }) => label),
-  );
+  const labels = [...fromTable, ...asked, ...hints].map(({ label }) => label);
+  const [answeredNames, asSpelt] = [new ClassNames(declared, labels), guessReader.spelt()];
+  const guessed = asSpelt
+    ? guessedClasses(asSpelt, answeredNames, declared.length > 1, given.guessing?.mostClasses ?? 0)
+    : [];
+  const classNames = guessed.length > 0 ? new ClassNames(declared, [...labels, ...guessed]) : answeredNames;
+  const guesses = asSpelt && guessReader.named(classNames);
   const spelt = <Item extends { readonly label: string | undefined }>(item: Item): Item =>
     item.label === undefined || classNames.nameOf(item.label) === item.label
       ? item
@@ -85,7 +138,9 @@ function knowledgeOf(log: AnswerLog, entries: readonly Entry[], given: Given): K
   const overruled = answers.filter(({ row, label }) => (open.get(row)?.label ?? label) !== label).map(({ row }) => row);
   for (const { row } of answers) open.delete(row);
   const sought = given.sought === undefined ? [] : [classNames.nameOf(renamed(given.sought))];
-  const disagreements = disagreementWarnings(ranked, (entry) => classNames.nameOf(log.labelOf(entry) ?? ''));
+  const disagreements = disagreementWarnings(entries === all ? ranked : log.rankedAnswers(all, given.source), (entry) =>
+    classNames.nameOf(log.labelOf(entry) ?? ''),
+  );
   const byClass = <Value>(table: Readonly<Record<string, Value>> = {}): Map<string, Value> =>
     new Map(Object.entries(table).map(([name, value]) => [classNames.nameOf(renamed(name.trim())), value]));
   const [descriptions, examples] = [byClass(given.descriptions), byClass(given.examples)];
@@ -100,11 +155,19 @@ function knowledgeOf(log: AnswerLog, entries: readonly Entry[], given: Given): K
       ),
       hints: hints.map(spelt),
       pins: pins.map(spelt),
+      ...(guesses && { guesses }),
     },
     classNames,
     warnings: [
       ...spellingWarnings(classNames, declared),
       ...disagreements,
+      ...(guesses
+        ? guessWarnings(
+            asSpelt,
+            guesses,
+            labels.flatMap((label) => (label === undefined ? [] : classNames.nameOf(label))),
+          )
+        : []),
       ...(given.sought === undefined || renamed(given.sought) === given.sought
         ? []
         : [`The journal renames ${quoted(given.sought)}, so ${option('positive')} is read as ${quoted(sought[0])}.`]),
@@ -172,10 +235,14 @@ function disagreementWarnings(ranked: ReadonlyMap<number, Entry[]>, classOf: (en
 
 /** The classes in the order of their keys. One that is gone leaves a gap, so that no key changes its meaning. */
 export function classKeys(log: AnswerLog, given: Given, classNames: ClassNames): (string | null)[] {
-  const fixed = new ClassNames(
-    given.classes,
-    [...given.answers, ...(given.hints ?? [])].map(({ label }) => label),
-  );
+  const { cells, mostClasses = 0 } = given.guessing ?? {};
+  const guessed = cells
+    ? guessedClasses(cells, new ClassNames(given.classes, []), given.classes.length > 1, mostClasses)
+    : [];
+  const fixed = new ClassNames(given.classes, [
+    ...[...given.answers, ...(given.hints ?? [])].map(({ label }) => label),
+    ...guessed,
+  ]);
   const slots: (string | null)[] = fixed.all;
   const renamings = new Set(log.renamings.filter(({ at }) => at > given.namedAt).map(({ record }) => record));
   const isKeyed = (name: string): boolean =>

@@ -2,7 +2,10 @@ import { InputError, option } from '../common/messages.ts';
 import { counted, wholeNumber } from '../common/wording.ts';
 import { predictPool } from '../dataset/pool-predictions.ts';
 import { profileOf, surveyOf } from '../drift/profile.ts';
-import type { Learned } from '../learner/learner.ts';
+import { informativeGuesses } from '../guesses/guess-model.ts';
+import { leadsOf } from '../guesses/leads.ts';
+import { type Evidence, type Guesses, type Learned, labelled } from '../learner/learner.ts';
+import { sum } from '../math/dense.ts';
 import { withNotes } from '../rule/tokens/edits.ts';
 import type { Learning } from './learning.ts';
 import { assess, type Result } from './result.ts';
@@ -21,16 +24,23 @@ export function resultOfLabels(learning: Learning): Result {
 
 /** The result of an interview so far. */
 export function resultOfAnswers(learning: Learning, stopReason: Result['stopReason']): Result {
-  return resultOf(learning, learnedOrRefusal(learning, learning.log.spent > 0 ? ALL_SKIPPED : NO_ANSWERS), stopReason);
+  return resultOf(learning, learnedOrRefusal(learning, learning.spent > 0 ? ALL_SKIPPED : NO_ANSWERS), stopReason);
 }
 
 function learnedOrRefusal(learning: Learning, refusal: string): Learned {
   const { evidence, setup } = learning;
   const hasLabel = [...evidence.answers, ...evidence.hints].some(({ label }) => label !== undefined);
-  if (hasLabel || (evidence.classes.length > 1 && setup.method.learner.canStartFrom?.(evidence)))
+  if (hasLabel || ((evidence.classes.length > 1 || evidence.guesses) && setup.method.learner.canStartFrom?.(evidence)))
     return learning.learned();
   const couldStart = evidence.classes.length > 1 && setup.method.takesHints;
   throw new InputError(couldStart ? `${refusal} ${NO_MATCH}` : refusal);
+}
+
+function guessFindings(evidence: Evidence, guesses: Guesses, secret: ReadonlySet<number>): Result['guesses'] {
+  const { counts, classOf } = leadsOf(guesses);
+  const checked = labelled(evidence.answers).filter(({ row }) => classOf(row) !== undefined && !secret.has(row));
+  const agreed = checked.filter(({ row, label }) => classOf(row) === label).length;
+  return { rows: sum(counts), checked: checked.length, agreed, areUsed: informativeGuesses(evidence) !== undefined };
 }
 
 export function resultOf(learning: Learning, learned: Learned, stopReason: Result['stopReason']): Result {
@@ -44,20 +54,21 @@ export function resultOf(learning: Learning, learned: Learned, stopReason: Resul
   const skips = evidence.answers.length - assessment.labelsKnown;
   // A run that reads no journal leaves the count as it was, so that a later run does not replay pins over a person's edits.
   const journalEdits = log.records.length > 0 ? log.editPlaces.length : setup.given.keep?.journalEdits;
-  const manySkips = `The source skipped ${wholeNumber(skips)} of the ${counted(log.spent, 'row')} that it was asked. The rule knows little of rows like those.`;
+  const manySkips = `The source skipped ${wholeNumber(skips)} of the ${counted(learning.spent, 'row')} that it was asked. The rule knows little of rows like those.`;
   return {
     method: setup.method.name,
-    labelsUsed: log.spent,
+    labelsUsed: learning.spent,
     stopReason: learned.stopReason ?? stopReason,
     labelsLacking: learned.labelsLacking,
     ...(skips > 0 && { skips }),
     ...assessment,
     ...(estimate && { estimate }),
+    ...(evidence.guesses && { guesses: guessFindings(evidence, evidence.guesses, secret) }),
     rule: {
       ...withNotes(rule, setup.given.keep),
       ...(journalEdits && { journalEdits }),
       tableProfile: profileOf(rule, surveyOf(rule, dataset, predictions)),
     },
-    warnings: [...warnings, ...(2 * skips > log.spent ? [manySkips] : []), ...assessment.warnings],
+    warnings: [...warnings, ...(2 * skips > learning.spent ? [manySkips] : []), ...assessment.warnings],
   };
 }

@@ -5,10 +5,12 @@ import { checkClassCount } from '../dataset/label-cells.ts';
 import { sketchOf } from '../dataset/sketch.ts';
 import type { VectorRequest } from '../dataset/vectors.ts';
 import type { AnswerLog, Entry } from '../journal/answer-log.ts';
+import type { ClassNames } from '../journal/class-names.ts';
 import type { Answer, Evidence, Learned, Learner, RowRequest } from '../learner/learner.ts';
-import type { Rule } from '../rule/rule.ts';
+import { hasColumns, type Rule } from '../rule/rule.ts';
 import { explainingAssumptions } from './broken-assumption.ts';
-import { type Given, type Knowledge, knowledgeReader } from './knowledge.ts';
+import { spentBy } from './guess-knowledge.ts';
+import { type Given, type Knowledge, knowledgeReader, ownEntries } from './knowledge.ts';
 import type { Result } from './result.ts';
 
 export type Command = 'learn' | 'ask';
@@ -17,6 +19,7 @@ export interface ChosenMethod {
   readonly name: Result['method'];
   readonly learner: Learner;
   readonly takesHints: boolean;
+  readonly takesGuesses: boolean;
   /** What limits the rule to two classes, if anything does. */
   readonly twoClassesOnly: string | undefined;
 }
@@ -31,17 +34,46 @@ export interface LearningSetup {
 export class Learning {
   readonly knowledge: (entries?: readonly Entry[]) => Knowledge;
 
+  private named:
+    | { readonly classNames: ClassNames; readonly all: ReadonlySet<string>; readonly revision: number; readTo: number }
+    | undefined;
+
   constructor(
     readonly dataset: Dataset,
     readonly log: AnswerLog,
     readonly setup: LearningSetup,
   ) {
     this.knowledge = knowledgeReader(log, setup.given);
-    refuseThirdClass(this.knowledge().classNames.all, setup.method.twoClassesOnly, this.evidence.answers);
+    if (hasColumns(dataset.input) && this.evidence.guesses) checkClassCount(this.classNames.all.length);
+    refuseThirdClass(this.classNames.all, setup.method.twoClassesOnly, this.evidence.answers);
   }
 
   get evidence(): Knowledge['evidence'] {
     return this.knowledge().evidence;
+  }
+
+  /** The answers that are no guesses, in the order asked. */
+  get entries(): readonly Entry[] {
+    return ownEntries(this.log, this.setup.given);
+  }
+
+  /** The rows that count against the budget. */
+  get spent(): number {
+    return spentBy(this.log, this.setup.given.source);
+  }
+
+  /** An answer that repeats a class's name changes no name, so a long run need not read its history again for each. */
+  get classNames(): ClassNames {
+    const { log, named } = this;
+    const changesNone = ({ record }: AnswerLog['records'][number]): boolean =>
+      record.type !== 'answer' || record.label === null || (named?.all.has(record.label) as boolean);
+    if (named?.revision === log.revision && log.records.slice(named.readTo).every(changesNone)) {
+      named.readTo = log.records.length;
+      return named.classNames;
+    }
+    const { classNames } = this.knowledge();
+    this.named = { classNames, all: new Set(classNames.all), revision: log.revision, readTo: log.records.length };
+    return classNames;
   }
 
   /** Fetches the vectors that the learner lacks for the answers so far. */
@@ -80,7 +112,8 @@ export class Learning {
 
   /** Throws an InputError for a label that would be one class too many. */
   checkLabel(label: string): void {
-    const { classNames } = this.knowledge();
+    if (!hasColumns(this.dataset.input)) return;
+    const { classNames } = this;
     const classes = [...new Set([...classNames.all, classNames.nameOf(label)])];
     checkClassCount(classes.length);
     refuseThirdClass(classes, this.setup.method.twoClassesOnly);
@@ -88,10 +121,11 @@ export class Learning {
 
   /** Once a two-class rule has met two others, the class of its target can never turn up. */
   checkSought(): void {
+    if (!this.setup.method.twoClassesOnly) return;
     const { classNames, evidence } = this.knowledge();
     const { all } = classNames;
     const lacking = evidence.classes.find((name) => !all.includes(name));
-    if (lacking === undefined || all.length < 2 || !this.setup.method.twoClassesOnly) return;
+    if (lacking === undefined || all.length < 2) return;
     throw new InputError(
       `${option('positive')} names ${quoted(lacking)}, but the classes are ${listed(all.map(quoted))}. Name one of them.`,
     );

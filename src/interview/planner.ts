@@ -1,19 +1,23 @@
 import type { Attempt } from '../audit/attempt.ts';
-import type { Frozen } from '../audit/attempt-register.ts';
 import { isScreening } from '../audit/claims.ts';
-import { levelOf, positiveOf } from '../audit/metrics.ts';
-import type { AnswerLog } from '../journal/answer-log.ts';
-import { classesSeen, type Evidence, type Learner, labelled, type RowRequest } from '../learner/learner.ts';
-import { BOLD_BETS, patientBets, STEADY_BETS } from '../planning/bets.ts';
-import { discount, drawsToGo } from '../planning/cost.ts';
+import { levelOf, outcomeRange, positiveOf } from '../audit/metrics.ts';
+import { TableTest } from '../audit/table-test.ts';
+import { informativeGuesses } from '../guesses/guess-model.ts';
+import { type Learner, labelled, type RowRequest } from '../learner/learner.ts';
+import { sum } from '../math/dense.ts';
+import { BOLD_BETS, patientBets } from '../planning/bets.ts';
+import { discount, drawsToGo, finishOf } from '../planning/cost.ts';
 import { type AuditingState, type Funds, type LearningState, searchAllowance } from '../planning/decide.ts';
-import { type Assumptions, closeCallsOf, type Forecast } from '../planning/forecast.ts';
-import { withRandomRows } from '../planning/random-rows.ts';
-import { Review, reviewsAround } from '../planning/review.ts';
-import { type RowBeliefs, withUnseenClass } from '../planning/row-risks.ts';
+import type { Assumptions, Forecast, Risk } from '../planning/forecast.ts';
+import { randomRows, withRandomRows } from '../planning/random-rows.ts';
+import { type Review, reviewsAround } from '../planning/review.ts';
 import { PLANNING } from '../planning/settings.ts';
-import type { Certification } from './certification.ts';
+import { weigher } from '../planning/weights.ts';
+import { classesOf } from '../rule/kinds.ts';
+import { emptyRule, hasColumns } from '../rule/rule.ts';
+import type { Certification, Proposal } from './certification.ts';
 import type { Learning } from './learning.ts';
+import { Reviews } from './reviews.ts';
 
 export interface PlannerSetup {
   readonly seed: number;
@@ -22,13 +26,18 @@ export interface PlannerSetup {
   readonly insists: boolean;
 }
 
+/** An attempt may read so many of a table's likeliest misses, or as many as were answered before it. */
+const MOST_READ = 5000;
+
 /** Works out the state that `decide` needs from the journal alone, so that a resumed run decides as an unbroken one. */
 export class Planner {
   /** The forecast of the last review that was consulted, and the source's answers before it. */
   lastForecast: { readonly answers: number; readonly labels: number } | undefined;
-  private cached: { readonly key: string; readonly review: Review | undefined; queue?: RowRequest[] } | undefined;
+  readonly reviews: Reviews;
+  /** For a table: the rows to ask after a review, and those to read during an attempt that came from it. */
+  private readonly queues = new WeakMap<Review, RowRequest[]>();
+  private readonly readings = new WeakMap<Review, Map<TableTest['setup']['target'], Risk[]>>();
   private readonly learning: Learning;
-  private readonly log: AnswerLog;
   private readonly learner: Learner;
 
   constructor(
@@ -36,7 +45,7 @@ export class Planner {
     private readonly setup: PlannerSetup,
   ) {
     this.learning = certification.learning;
-    this.log = this.learning.log;
+    this.reviews = new Reviews(certification);
     this.learner = this.learning.setup.method.learner;
   }
 
@@ -47,18 +56,18 @@ export class Planner {
     // A band that keeps few rows is of little use, so its search goes on for as long as the budget does.
     const insists = this.setup.insists || holdsAnswers || setup.kind === 'band';
     const leastCost = this.certification.leastCost().fewestLabels;
-    return { budget, budgetLeft: Math.max(0, budget - this.log.spent), leastCost, insists };
+    return { budget, budgetLeft: Math.max(0, budget - this.learning.spent), leastCost, insists };
   }
 
   /** The review that stands for the answers so far. */
   get review(): Review | undefined {
-    const [last, next] = this.reviews;
-    return last < next ? this.reviewAt(last) : undefined;
+    const [last, next] = this.schedule;
+    return last < next ? this.reviews.at(last) : undefined;
   }
 
   learningState(): LearningState {
-    const { log, review, certification } = this;
-    const [last, next] = this.reviews;
+    const { review, certification } = this;
+    const [last, next] = this.schedule;
     const labels = labelled(this.learning.evidence.answers).length;
     const forecast = review && this.forecastAt(last);
     if (forecast) this.lastForecast = { answers: review.answered.size, labels: forecast.labels };
@@ -71,9 +80,10 @@ export class Planner {
       isFirstAttempt: certification.latest === undefined,
       mayAudit: this.canPropose && last !== this.abandonedAfter,
       reviewGap: next - last,
-      untilReview: next - log.entries.length,
+      untilReview: next - this.learning.entries.length,
       review: forecast && {
         ...forecast,
+        lead: certification.holdsAnswers ? PLANNING.tableLead * last : 0,
         gainsFromLabels: review.sequence?.gainsFromLabels === true && !this.learner.convergesEarly,
         // A cut-off's questions lie at its boundary, and a sequence for precision starts far from there.
         isUninformed:
@@ -93,30 +103,87 @@ export class Planner {
       phase: 'auditing',
       ...this.funds,
       drawn: attempt.ownEntries.length,
-      asked: this.log.spent,
+      asked: this.learning.spent,
       canDraw: attempt.nextDraws(1).length > 0,
       hasPassed: attempt.isMet,
-      hopefulDraws: () => drawsToGo(attempt.sequence, PLANNING.optimism),
+      hopefulDraws: () => {
+        const finish = this.finishOf(attempt, PLANNING.optimism);
+        return finish ? finish.reads + finish.draws : drawsToGo(attempt.sequence, PLANNING.optimism);
+      },
+      readsAhead: () => {
+        const own = attempt.ownEntries;
+        const sinceCheck = own.length % PLANNING.checkEvery;
+        if (sinceCheck > 0)
+          return own[own.length - sinceCheck].record.reason !== 'audit' && this.reads(attempt, 1).length > 0;
+        const finish = own.length > 0 ? this.finishOf(attempt, 0) : undefined;
+        // Draws come first, since they also show how much there is to mend.
+        return finish !== undefined && finish.reads > 0 && finish.draws <= PLANNING.checkEvery;
+      },
       restartCost: () => {
         const review = this.reviewBehind(attempt);
         // No draw can make up for those, so the run may as well stop now.
         if (review?.hasTooManySkips(this.certification.answers())) return 0;
-        const assumptions = review && this.assumptions(this.log.entries.length, review.surpriseOf(attempt.sequence));
+        const assumptions =
+          review && this.assumptions(this.learning.entries.length, review.surpriseOf(attempt.sequence));
         return assumptions ? review.forecast(assumptions, this.certification.answers()).labels : Infinity;
       },
     };
   }
 
+  /** A table's likeliest misses that are still unanswered, for an attempt that is under way. */
+  reads(attempt: Attempt, count: number): RowRequest[] {
+    const rows = this.unread(attempt)?.risks.slice(0, count) ?? [];
+    return rows.map(({ row }) => ({ row, reason: 'close-call', attempt: attempt.state.record.id }));
+  }
+
+  private unread(attempt: Attempt): { test: TableTest; risks: Risk[]; review: Review } | undefined {
+    const test = attempt.sequence.current.tests.find(({ verdict }) => verdict === 'undecided');
+    const review = test instanceof TableTest ? this.reviewBehind(attempt) : undefined;
+    if (review === undefined || !(test instanceof TableTest)) return undefined;
+    const [{ target }, { labels }] = [test.setup, attempt];
+    const byTarget = this.readings.get(review) ?? new Map();
+    const rows = (): number[] =>
+      review.risks.riskiest(target, review.answered, Math.max(MOST_READ, review.answered.size));
+    const risks: Risk[] = byTarget.get(target) ?? rows().map((row) => review.risks.riskOf(target, row));
+    this.readings.set(review, byTarget.set(target, risks));
+    return { test, review, risks: risks.filter(({ row }) => !labels.has(row)) };
+  }
+
+  private finishOf(attempt: Attempt, optimism: number): ReturnType<typeof finishOf> | undefined {
+    const unread = this.unread(attempt);
+    if (unread === undefined) return undefined;
+    const { test, risks, review } = unread;
+    const { target, predictionOf } = test.setup;
+    // The rows that are next to be read are most like the likeliest misses that have been answered lately.
+    const least = (risks[Math.min(risks.length - 1, 2 * PLANNING.yieldRows)]?.miss ?? 0) / 2;
+    const recent = attempt.ownEntries
+      .slice(-4 * PLANNING.yieldRows)
+      .map(({ row }) => review.risks.riskOf(target, row))
+      .filter(({ miss }) => miss >= least)
+      .slice(-PLANNING.yieldRows);
+    const found = recent.filter(
+      ({ row }) => outcomeRange(target, predictionOf(row), attempt.labels.get(row))[0] === 'miss',
+    ).length;
+    const ratio = (found + 2) / (sum(recent.map(({ miss }) => miss)) + 2);
+    return finishOf(
+      test,
+      risks.map(({ miss }) => Math.min(1, ratio * miss)),
+      optimism,
+    );
+  }
+
   /** The review that an attempt came from. A sequence has none, since its later candidates were never forecast. */
   reviewBehind({ state }: Attempt): Review | undefined {
-    return state.record.settings ? undefined : this.reviewAt(this.log.entries.filter(({ at }) => at < state.at).length);
+    return state.record.settings
+      ? undefined
+      : this.reviews.at(this.learning.entries.filter(({ at }) => at < state.at).length);
   }
 
   /** What to freeze now. It is undefined if there is no rule worth a test. */
-  proposal(): Omit<Frozen, 'by' | 'constraints'> | undefined {
-    const { log, funds, certification } = this;
+  proposal(): Proposal | undefined {
+    const { funds, certification } = this;
     if (!this.canPropose) return undefined;
-    const review = this.reviewAt(log.entries.length);
+    const review = this.reviews.at(this.learning.entries.length);
     if (review === undefined) return { rule: this.learning.learned().rule, bets: BOLD_BETS };
     const { rule, sequence: { settings } = {} } = review;
     // Any but the boldest bets raise the least cost, which a tight budget cannot afford.
@@ -130,17 +197,24 @@ export class Planner {
         bets: patientBets(Math.max(...goal.aims.map(levelOf)), register.nextShare(goal).delta, draws),
       };
     }
-    const closeCalls = closeCallsOf(this.forecastAt(log.entries.length) as Forecast, review.risks.predictions.marginOf);
-    return { rule, settings, bets: closeCalls ? STEADY_BETS : BOLD_BETS, closeCalls };
+    const { weighting, bets, profile } = this.forecastAt(this.learning.entries.length) as Forecast;
+    const [{ risks }, weightFor] = [review, weigher(weighting)];
+    const weightOf = (row: number): number => weightFor(risks.riskOf(profile.target, row).miss);
+    const drawing =
+      weighting.unit < Infinity ? { bets, weightOf } : { bets: certification.holdsAnswers ? bets : BOLD_BETS };
+    if (!certification.holdsAnswers) return { rule, settings, ...drawing };
+    const classes = new Set([...classesOf(rule), ...review.beliefs.classes.filter(Boolean)]);
+    return { rule: emptyRule([...classes]), classOf: risks.predictions.classOf, ...drawing };
   }
 
   /** The next rows to put to the source outside an attempt. */
   questions(count: number): RowRequest[] {
-    const { log, learning, learner, certification } = this;
+    const { learning, learner, certification } = this;
     const { kind, targets } = certification.setup;
-    const isSoonTaught = learner.convergesEarly || isScreening(targets);
     const review = certification.holdsAnswers ? this.review : undefined;
-    const isTeaching = review === undefined || this.reviews[0] < PLANNING.taughtAnswers / (isSoonTaught ? 2 : 1);
+    const isSoonTaught = learner.convergesEarly || isScreening(targets) || review?.beliefs.classOf !== undefined;
+    const taughtUpTo = hasColumns(learning.dataset.input) ? PLANNING.taughtAnswers / (isSoonTaught ? 2 : 1) : 0;
+    const isTeaching = review === undefined || this.schedule[0] < taughtUpTo;
     const taught = isTeaching ? learning.questions(count) : [];
     if (taught.length === 0 && certification.holdsAnswers) return this.unanswered(review, count, isSoonTaught);
     const { answers } = learning.evidence;
@@ -149,30 +223,37 @@ export class Planner {
     return withRandomRows(
       taught,
       new Set(answers.map(({ row }) => row)),
-      log.entries.length,
+      this.learning.entries.length,
       learning.dataset,
       this.setup.seed,
     );
   }
 
+  /** Whether `questions` gives rows that were settled at the last review, so that the answers in between change none of them. */
+  get isReading(): boolean {
+    const { review } = this;
+    return review !== undefined && this.queues.has(review);
+  }
+
   /** A table's likeliest misses, which an answer mends, and after them any rows at all. */
   private unanswered(review: Review | undefined, count: number, isTaught: boolean): RowRequest[] {
-    const { log, learning, cached } = this;
-    const [last, next] = this.reviews;
-    if (review && cached && !cached.queue) {
-      const taught = isTaught ? [] : learning.questions(PLANNING.taughtPerReview, log.entries.slice(0, last));
+    const { learning, queues } = this;
+    const [last, next] = this.schedule;
+    if (review && !queues.has(review)) {
+      const taught = isTaught ? [] : learning.questions(PLANNING.taughtPerReview, this.learning.entries.slice(0, last));
       const riskiest = review.risks.riskiest(
         (this.forecastAt(last) as Forecast).profile.target,
         review.answered,
         next - last,
       );
-      const others = riskiest.filter((row) => !taught.some((request) => request.row === row));
-      cached.queue = [...taught, ...others.map((row) => ({ row, reason: 'close-call' }))];
+      const randomCount = review.beliefs.classOf ? Math.round((next - last) / PLANNING.randomEvery) : 0;
+      const random = randomRows(learning.dataset, randomCount, this.setup.seed, last);
+      const first = [...taught, ...random.filter(({ row }) => !taught.some((request) => request.row === row))];
+      const others = riskiest.filter((row) => !first.some((request) => request.row === row));
+      queues.set(review, [...first, ...others.map((row) => ({ row, reason: 'close-call' }))]);
     }
-    const answered = log.answersOf(this.certification.setup.source);
-    const requests = (review && cached?.queue ? cached.queue : [])
-      .filter(({ row }) => !answered.has(row))
-      .slice(0, count);
+    const answered = this.certification.answers();
+    const requests = ((review && queues.get(review)) ?? []).filter(({ row }) => !answered.has(row)).slice(0, count);
     for (
       let row = 0, wanted = requests.length > 0 ? 0 : count;
       row < learning.dataset.rowCount && requests.length < wanted;
@@ -185,28 +266,39 @@ export class Planner {
   /** The count of answers at which the last attempt was given up, if it was. */
   private get abandonedAfter(): number | undefined {
     const state = this.certification.latest?.state;
-    return state?.isAbandoned ? state.closings.at(-1)?.length : undefined;
+    return state?.isAbandoned
+      ? this.learning.entries.filter(({ at }) => at < (state.closedAt as number)).length
+      : undefined;
   }
 
-  private get reviews(): [last: number, next: number] {
-    const first = this.abandonedAfter ?? Math.max(0, PLANNING.firstReview - this.learning.dataset.given.size);
-    return reviewsAround(this.log.entries.length, first);
+  private get schedule(): [last: number, next: number] {
+    const first = this.abandonedAfter ?? this.reviews.first;
+    return reviewsAround(this.learning.entries.length, first);
   }
 
   /** A rule that has met one class only is no success, however well it would score. A table of one class is. */
   private get canPropose(): boolean {
-    const seen = this.classesIn(this.learning.evidence);
+    const seen = this.reviews.classesIn(this.learning.evidence);
     const positive = positiveOf(this.certification.goal.aims);
     return this.certification.holdsAnswers ? seen.length > 0 : seen.length > 1 && seen.includes(positive ?? seen[0]);
   }
 
-  private classesIn({ answers }: Evidence): string[] {
-    return classesSeen(answers.filter(({ row }) => this.learning.dataset.pool.hashOfInput(row) !== undefined));
+  /** The guesses that teach. Each makes a further answer worth less to the learner. */
+  private guessesAt(answers: number): number {
+    const { learning } = this;
+    const hasGuesses = learning.evidence.guesses !== undefined;
+    return sum(
+      (hasGuesses &&
+        informativeGuesses(learning.knowledge(learning.entries.slice(0, answers)).evidence)?.leads.counts) ||
+        [],
+    );
   }
 
   private assumptions(answers: number, errorFactor: number): Assumptions {
     const { goal, register } = this.certification;
-    const labels = this.learner.convergesEarly ? undefined : answers + this.learning.dataset.given.size;
+    const labels = this.learner.convergesEarly
+      ? undefined
+      : answers + this.learning.dataset.given.size + this.guessesAt(answers);
     return { delta: register.nextShare(goal).delta, labels, errorFactor };
   }
 
@@ -214,29 +306,6 @@ export class Planner {
   private forecastAt(answers: number, hope: number = 1): Forecast | undefined {
     const surprise =
       (this.certification.latest?.state.surprise ?? 1) ** Math.min(1, (this.abandonedAfter ?? 0) / (answers || 1));
-    return this.reviewAt(answers)?.forecast(this.assumptions(answers, hope * surprise));
-  }
-
-  reviewAt(answers: number): Review | undefined {
-    const { log, certification } = this;
-    const key = String([answers, log.revision]);
-    if (this.cached?.key === key) return this.cached.review;
-    const entries = log.entries.slice(0, answers);
-    const beliefs = this.learning.consult(entries, (_, evidence) => this.beliefsIn(evidence));
-    const { setup, goal, learning } = certification;
-    const review =
-      beliefs && new Review(setup.kind, beliefs, goal.aims, learning.dataset, certification.answers(entries));
-    this.cached = { key, review };
-    return review;
-  }
-
-  private beliefsIn(evidence: Evidence): RowBeliefs | undefined {
-    const [seen, positive] = [this.classesIn(evidence), positiveOf(this.certification.goal.aims)];
-    const known = seen.find((name) => name === positive);
-    const beliefs = seen.length > 1 ? this.learner.beliefs?.(evidence, known) : undefined;
-    if (beliefs && known === positive) return beliefs;
-    if (seen.length === 0 || !this.certification.holdsAnswers) return undefined;
-    const sofar = beliefs ?? { rule: this.learner.rule(evidence).rule, classes: seen, chancesOf: () => [1] };
-    return withUnseenClass(sofar, known === positive ? '' : (positive as string), labelled(evidence.answers).length);
+    return this.reviews.at(answers)?.forecast(this.assumptions(answers, hope * surprise));
   }
 }

@@ -2,6 +2,7 @@ import type { AttemptRegister } from '../audit/attempt-register.ts';
 import { InputError, type Spelling, withSpeltWarnings } from '../common/messages.ts';
 import { SerialQueue } from '../common/serial-queue.ts';
 import { quoted, wholeNumber } from '../common/wording.ts';
+import { equalInputs } from '../dataset/equal-inputs.ts';
 import type { AnswerLog, Entry } from '../journal/answer-log.ts';
 import { dueRechecks } from '../journal/rechecks.ts';
 import type { AnswerRecord, HintRecord, RecheckRecord } from '../journal/record.ts';
@@ -27,6 +28,8 @@ export interface Run<Of, Outcome> {
   readonly agenda: Agenda<Outcome>;
   /** How many answered rows to put to the source again. */
   readonly rechecks: number;
+  /** Set if one answer stands for all the rows with equal inputs. */
+  readonly askOnce?: boolean;
   /** What to warn of in the options. */
   readonly warnings: readonly string[];
   rowAt(index: number): Of;
@@ -216,9 +219,16 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
   /** A recheck takes the reason of the question that follows it, so that nothing marks it out. */
   private async newQuestions(count: number): Promise<OpenQuestion[]> {
     const { agenda, source, rechecks } = this.run;
-    const questions = inBatch(await agenda.next(count), this.log.entries.length);
+    const questions = inBatch(this.onceEach(await agenda.next(count)), this.log.entries.length);
     const again = questions.length > 0 ? dueRechecks(this.log, source, rechecks) : [];
     return [...again.map((row) => ({ row, reason: questions[0].reason, isRecheck: true })), ...questions];
+  }
+
+  private onceEach(requests: readonly RowRequest[]): readonly RowRequest[] {
+    if (!this.run.askOnce) return requests;
+    const equals = equalInputs(this.run.register.dataset);
+    const firstOf = ({ row }: RowRequest): number => equals.get(row)?.[0] ?? row;
+    return requests.filter((request, at) => requests.findIndex((other) => firstOf(other) === firstOf(request)) === at);
   }
 
   /** A run that was killed in the middle of a batch finishes that batch, as an unbroken run would have. */
@@ -235,7 +245,7 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
     // Another run's options may make that agenda open an attempt, which was never saved and so must not be drawn for.
     const isOpen = ({ row, attempt }: RowRequest): boolean =>
       attempt === begun[0].record.attempt && !begun.some((entry) => entry.row === row);
-    return inBatch(whole, batch.after)
+    return inBatch(this.onceEach(whole), batch.after)
       .filter(isOpen)
       .slice(0, Math.max(0, Math.min(batch.size - begun.length, budget - asked)));
   }

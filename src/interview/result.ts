@@ -2,13 +2,14 @@ import type { ClassFinding } from '../audit/findings.ts';
 import { listed, quoted } from '../common/wording.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import { type Contradiction, type PoolPredictions, predictPool } from '../dataset/pool-predictions.ts';
+import { informativeGuesses } from '../guesses/guess-model.ts';
 import type { Estimate } from '../learner/estimate.ts';
 import { classesSeen, type Evidence, type LabelledAnswer, type Learned, labelled } from '../learner/learner.ts';
 import type { Offer } from '../planning/offer.ts';
 import type { Certificate } from '../rule/certificate.ts';
 import type { Coverage } from '../rule/coverage.ts';
 import { classesOf } from '../rule/kinds.ts';
-import type { Rule } from '../rule/rule.ts';
+import { hasColumns, type Rule } from '../rule/rule.ts';
 import { overruledHints } from './overruled-hints.ts';
 
 /** A label that may be a slip. */
@@ -34,6 +35,16 @@ export interface Result<Kind extends Rule = Rule> {
   readonly labelsUsed: number;
   /** All the labels that the rule was learned from, wherever they came from. */
   readonly labelsKnown: number;
+  /**
+   * If there were guesses: the rows that have one, how many of those were answered, and for how many the two agree. `areUsed` is
+   * false if the answers showed the guesses to say nothing.
+   */
+  readonly guesses?: {
+    readonly rows: number;
+    readonly checked: number;
+    readonly agreed: number;
+    readonly areUsed: boolean;
+  };
   /** The rows that the source skipped, if any. */
   readonly skips?: number;
   /** `stopping-rule` is for a paper's method. */
@@ -72,6 +83,8 @@ export function assess(
   { coverage, classOf }: PoolPredictions = predictPool(rule, dataset),
 ): Assessment {
   const answers = labelled(evidence.answers).sort((a, b) => a.row - b.row);
+  if (!hasColumns(dataset.input))
+    return { rule, labelsKnown: answers.length, coverage, contradictions: [], doubts: [], warnings: dataset.warnings };
   const judged = ({ row, label }: LabelledAnswer): Contradiction => ({
     index: row < dataset.rowCount ? row : undefined,
     cells: dataset.inputCellsOf(row),
@@ -101,8 +114,10 @@ export function assess(
   };
 }
 
-function classWarnings({ answers, classes, hints = [] }: Evidence, rule: Rule): string[] {
-  const seen = [...new Set([...classesSeen(answers), ...hints.flatMap(({ label }) => label ?? [])])];
+function classWarnings(evidence: Evidence, rule: Rule): string[] {
+  const { answers, classes, hints = [] } = evidence;
+  const labelledClasses = informativeGuesses(evidence)?.classes ?? classesSeen(answers);
+  const seen = [...new Set([...labelledClasses, ...hints.flatMap(({ label }) => label ?? [])])];
   const named = classes.filter((name) => !seen.includes(name) && classesOf(rule).includes(name));
   if (seen.length === 1 && named.length === 0) {
     return [
@@ -111,7 +126,6 @@ function classWarnings({ answers, classes, hints = [] }: Evidence, rule: Rule): 
     ];
   }
   const unseen = classes.filter((name) => !seen.includes(name) && !named.includes(name));
-  const labelledClasses = classesSeen(answers);
   const hintedOnly = labelledClasses.length > 1 ? seen.filter((name) => !labelledClasses.includes(name)) : [];
   return [
     ...(unseen.length > 0 ? [`No label shows ${listed(unseen.map(quoted))}, so the rule never predicts it.`] : []),

@@ -10,6 +10,7 @@ import type { AuditResult } from '../interview/agendas/audit.ts';
 import type { Interview } from '../interview/interview.ts';
 import { QuestionLoop, type Run } from '../interview/question-loop.ts';
 import type { Result } from '../interview/result.ts';
+import { sum } from '../math/dense.ts';
 import type { Certificate } from '../rule/certificate.ts';
 import type { Row } from '../rule/rule.ts';
 import type { LlmUsage } from '../services/llm.ts';
@@ -53,7 +54,10 @@ export async function startFileRun<Outcome extends Result | AuditResult>(
   const interview = new QuestionLoop(run, host.spelling);
   const { learning } = run;
   if (learning) host.warn(dataset.warnings);
-  if (learning && log.spent > 0) host.note(`Going on from ${counted(log.spent, 'answer')} in ${found.journalPath}.`);
+  if (learning && log.entries.length > 0)
+    host.note(
+      `Going on from ${counted(sum(log.sourceNames.map((name) => log.spentBy(name))), 'answer')} in ${found.journalPath}.`,
+    );
   const wanted = learning ? learning.setup.method.learner.vectorsWanted : undefined;
   const isAllEncoded =
     dataset.vectors instanceof SuppliedVectors && (!learning || wanted?.(learning.evidence).rows === 'all');

@@ -1,4 +1,4 @@
-import { formatFor, type Input, type Rule } from '../rule/rule.ts';
+import { formatFor, hasColumns, type Input, type Rule } from '../rule/rule.ts';
 import { type Source, sourceNamed } from '../rule/source.ts';
 import { ClassNames } from './class-names.ts';
 import type {
@@ -69,8 +69,8 @@ export class AnswerLog {
   private liveEntries: Entry[] = [];
   /** Whether anyone else holds that list, so that it must be copied before a change. */
   private isShared = false;
-  /** How many answers stand for each row and source. */
-  private readonly counts = new Map<string, number>();
+  /** How many answers stand for each source and row. */
+  private readonly rowsBySource = new Map<string, Map<number, number>>();
   private latestRun: RunRecord | undefined;
 
   constructor(
@@ -98,9 +98,20 @@ export class AnswerLog {
     return this.table.input;
   }
 
+  /** Whether its answers hold their rows' input cells. They do not in a journal that was begun with no input. */
+  get holdsCells(): boolean {
+    const first = this.records[0]?.record;
+    return hasColumns(first?.type === 'header' ? first.input : this.input);
+  }
+
+  /** The sources that have an answer. */
+  get sourceNames(): string[] {
+    return [...this.rowsBySource.keys()].filter((name) => this.spentBy(name) > 0);
+  }
+
   /** The rows that were put to a source, skips included. A correction costs nothing more. */
-  get spent(): number {
-    return this.counts.size;
+  spentBy(name: string): number {
+    return this.rowsBySource.get(name)?.size ?? 0;
   }
 
   /** A row that has left the table still teaches, and counts for nothing else. */
@@ -175,7 +186,8 @@ export class AnswerLog {
 
   async add(row: number, answer: Omit<AnswerRecord, 'type' | 'row' | 'cells'>): Promise<void> {
     const { identities, inputCellsOf } = this.table;
-    await this.append({ type: 'answer', row: identities.idOf(row), ...answer, cells: inputCellsOf(row) }, row);
+    const cells = this.holdsCells ? inputCellsOf(row) : [];
+    await this.append({ type: 'answer', row: identities.idOf(row), ...answer, cells }, row);
   }
 
   async addRecheck(row: number, label: string | null, { name: source }: Source): Promise<void> {
@@ -271,10 +283,11 @@ export class AnswerLog {
   }
 
   private count(row: number, source: string, change: number): void {
-    const key = `${row} ${source}`;
-    const before = this.counts.get(key) ?? 0;
+    const counts = this.rowsBySource.get(source) ?? new Map<number, number>();
+    const before = counts.get(row) ?? 0;
+    this.rowsBySource.set(source, counts);
     if (before > 0) this.revision++;
-    if (before + change > 0) this.counts.set(key, before + change);
-    else this.counts.delete(key);
+    if (before + change > 0) counts.set(row, before + change);
+    else counts.delete(row);
   }
 }

@@ -83,6 +83,16 @@ export interface RenameRecord {
   readonly to: string;
 }
 
+/** What an attempt froze for each row. Each list is packed, with the rows in the order of their identities. */
+export interface FrozenRows {
+  readonly classes?: readonly string[];
+  /** These take the place of the rule's predictions. In a comparison, `rivals` are those of the other rule. */
+  readonly predictions?: string;
+  readonly rivals?: string;
+  /** A row is so many times as likely to be drawn next, and counts that much less. One of weight 0 is never drawn. */
+  readonly weights?: string;
+}
+
 /** Freezes an audit, before its first draw. */
 export interface AttemptRecord extends Subject {
   readonly type: 'attempt';
@@ -96,7 +106,9 @@ export interface AttemptRecord extends Subject {
   readonly confidence: number;
   readonly abstain: boolean;
   readonly inputsHash: string;
-  readonly by: 'audit' | 'ask' | 'label';
+  readonly by: 'audit' | 'ask' | 'label' | 'count' | 'diff';
+  /** Set if it measures the classes' shares or one rule's gain over another, and tests no target. */
+  readonly measures?: 'shares' | 'gain';
   readonly seed: number;
   readonly rule: Rule;
   /** The cut-offs, head starts or, when abstaining, bands to test, in order. Without them the rule is tested as it is. */
@@ -104,7 +116,10 @@ export interface AttemptRecord extends Subject {
   readonly bets: readonly (readonly [fraction: number, weight: number])[];
   /** A hash of the table's vectors, if the rule is a model that reads them. */
   readonly vectorsHash?: string;
-  /** Rows with a margin of at most `margin` are `weight` times as likely to be drawn next, and count that much less. */
+  readonly rows?: FrozenRows;
+  /** So many rows are drawn with equal chances before the weights apply. */
+  readonly plainDraws?: number;
+  /** How earlier versions froze weights: rows with a margin of at most `margin` have `weight`, and the others 1. */
   readonly closeCalls?: { readonly margin: number; readonly weight: number };
   /** The classes that were declared, if any. */
   readonly classes?: readonly string[];

@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { InputError, option } from '../common/messages.ts';
 import { checkFormat, validate } from '../common/validate.ts';
 import { listed, quoted } from '../common/wording.ts';
-import { type Input, inputColumns, tokenInput } from '../rule/rule.ts';
+import { hasColumns, type Input, inputColumns, tokenInput } from '../rule/rule.ts';
 import {
   anyTokenSchema,
   declaredClasses,
@@ -70,12 +70,17 @@ const laterRecord = z.discriminatedUnion('type', [
     ...subjectFields,
     abstain: z.boolean(),
     inputsHash: z.string(),
-    by: z.enum(['audit', 'ask', 'label']),
+    by: z.enum(['audit', 'ask', 'label', 'count', 'diff']),
+    measures: z.optional(z.enum(['shares', 'gain'])),
     seed: z.int(),
     rule: ruleSchema,
     settings: z.optional(z.array(z.number()).check(z.minLength(1))),
     bets: z.array(z.tuple([z.number(), z.number()])).check(z.minLength(1)),
     vectorsHash: z.optional(z.string()),
+    rows: z.optional(
+      z.partial(z.object({ classes: names, predictions: z.base64(), rivals: z.base64(), weights: z.base64() })),
+    ),
+    plainDraws: z.optional(z.int().check(z.gte(0))),
     closeCalls: z.optional(z.object({ margin: z.number(), weight: z.int().check(z.gte(1), z.lte(100)) })),
     classes: z.optional(names),
     constraints: z.optional(z.string()),
@@ -117,17 +122,21 @@ function describeInput(input: Input): string {
   return kinds.map(([kind, list]) => `the ${kind} ${listed(list.map(quoted))}`).join(' with ');
 }
 
-/** The input as the journal orders it. Throws if the journal was made for other columns. */
+/** The columns whose cells the journal's answers hold. It is undefined for a journal that has not begun. */
+export const inputOfJournal = ([first]: readonly JournalRecord[]): Input | undefined =>
+  first?.type === 'header' ? first.input : undefined;
+
+/** The input as the journal orders it. Throws if the journal was made for other columns. One that was begun with none serves any. */
 export function journalInput(records: readonly JournalRecord[], input: Input): Input {
-  const [first] = records;
-  if (first?.type !== 'header') return input;
+  const own = inputOfJournal(records);
+  if (own === undefined || !hasColumns(own)) return input;
   const keyOf = (columns: Input): string =>
     JSON.stringify(
       'score' in columns ? columns.score : Object.values(tokenInput(columns)).map((list) => list.toSorted()),
     );
-  if (keyOf(first.input) === keyOf(input)) return first.input;
+  if (keyOf(own) === keyOf(input)) return own;
   throw new InputError(
-    `The journal holds answers about ${describeInput(first.input)}, but this run reads ${describeInput(input)}. ` +
+    `The journal holds answers about ${describeInput(own)}, but this run reads ${describeInput(input)}. ` +
       `Use the same columns, or start another journal with ${option('journal')}.`,
   );
 }

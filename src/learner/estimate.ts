@@ -19,7 +19,7 @@ export const thousandths = (share: number): number => Math.round(1000 * share) /
 
 /** The variance of an estimate's error on the arcsine scale, as it was measured: this much over the labels, and a floor. */
 const VARIANCE = { perLabel: 0.5, least: 0.0004 };
-const DEVIATIONS = 1.5;
+const DEVIATIONS = 1.65;
 
 /** On the arcsine scale, the error of a share is about the same whatever the share. */
 export function withRange(accuracy: number, labels: number): Pick<Estimate, 'accuracy' | 'lower' | 'upper'> {

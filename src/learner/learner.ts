@@ -14,6 +14,16 @@ export interface Answer {
   readonly reason: string;
 }
 
+/** Labels from something other than the source. They teach as far as the answers bear them out. */
+export interface Guesses {
+  /** The class of each spelling. It is undefined for one that is no class. */
+  readonly names: readonly (string | undefined)[];
+  /** For each guesser and row: one more than the place of its spelling, or 0 if it made no guess. */
+  readonly picks: readonly Int32Array[];
+  /** For each row, the share of the confidences that are lower. It is NaN if the row has none. */
+  readonly ranks?: Float32Array;
+}
+
 /** All that is known about the classes. */
 export interface Evidence {
   /** In order, at most one for each row. */
@@ -25,6 +35,7 @@ export interface Evidence {
   /** At most one for each token. */
   readonly hints?: readonly Hint[];
   readonly pins?: readonly Pin[];
+  readonly guesses?: Guesses;
 }
 
 /** A row that a learner wants labelled. */

@@ -20,10 +20,21 @@ export const STEADY_BETS: Bets = [
   [0.15, 0.05],
 ];
 
+const rounded = (fraction: number): number => Math.round(1000 * fraction) / 1000;
+
+/** A table is mended until its test passes, so it ends about as far over its target as was planned, and one fraction suits. */
+export function betsAround(fraction: number): Bets {
+  const best = Math.max(0.05, Math.min(0.75, fraction));
+  return [
+    [rounded(Math.min(0.93, 2 * best)), 0.2],
+    [rounded(best), 0.7],
+    [rounded(best / 2), 0.1],
+  ];
+}
+
 /** In a sequence of candidates, the one that matters is only just good enough to pass in so many draws. */
 export function patientBets(target: number, delta: number, draws: number): Bets {
   const best = Math.min(0.7, Math.sqrt((2 * Math.log(1 / delta) * target) / (draws * (1 - target))));
-  const rounded = (fraction: number): number => Number(fraction.toPrecision(3));
   return [
     [1, 0.05],
     [rounded(Math.min(0.9, 1.5 * best)), 0.25],

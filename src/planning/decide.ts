@@ -25,6 +25,8 @@ export interface LearningState extends Funds {
   readonly untilReview: number;
   /** What the last review found, if there has been one. */
   readonly review?: Pick<Forecast, 'drawsNow' | 'questions'> & {
+    /** So many of those questions can wait for the attempt, since a table's rows can still be read then but none unread. */
+    readonly lead?: number;
     readonly gainsFromLabels: boolean;
     /** Set if further questions would say little about the rows that the first candidate is tested on. */
     readonly isUninformed: boolean;
@@ -43,12 +45,14 @@ export interface AuditingState extends Funds {
   readonly hasPassed: boolean;
   /** The draws that the candidate under test still needs, on a hopeful view. */
   hopefulDraws(): number;
+  /** Whether the next questions should be a table's likeliest misses, since those now mend more than draws would show. */
+  readsAhead(): boolean;
   /** The labels that it would take to learn on and start another attempt. */
   restartCost(): number;
 }
 
 export type Decision =
-  | { readonly action: 'learn' | 'draw'; readonly count: number }
+  | { readonly action: 'learn' | 'draw' | 'read'; readonly count: number }
   | { readonly action: 'audit' | 'abandon' | 'give-up' | 'stop' };
 
 export function decide(state: LearningState | AuditingState): Decision {
@@ -78,7 +82,7 @@ function whileLearning(state: LearningState): Decision {
   const drawsNow = review?.drawsNow ?? leastCost;
   const hasLearnedEnough =
     review !== undefined &&
-    2 * review.questions <= reviewGap &&
+    review.questions <= Math.max(reviewGap / 2, review.lead ?? 0) &&
     !(review.gainsFromLabels && labels + reviewGap / 2 <= PLANNING.learningShare * searchAllowance(state));
   // Some of the budget is kept for an audit, but never more than half of what a flawless rule would leave to spare.
   const reserve = Math.ceil(Math.min(PLANNING.reserve * Math.max(leastCost, drawsNow), (budget + leastCost) / 2));
@@ -99,5 +103,5 @@ function whileAuditing(state: AuditingState): Decision {
   const toGo = hasPassed || (drawn > 0 && sinceCheck === 0) ? state.hopefulDraws() : 0;
   if (toGo > spare) return leave;
   if (!hasPassed && toGo > leastCost && state.restartCost() < toGo) return leave;
-  return { action: 'draw', count: Math.min(spare, PLANNING.checkEvery - sinceCheck) };
+  return { action: state.readsAhead() ? 'read' : 'draw', count: Math.min(spare, PLANNING.checkEvery - sinceCheck) };
 }

@@ -1,12 +1,13 @@
 // The cheapest mix of further learning and auditing, on a learner's beliefs.
 
-import { scoreOf } from '../audit/betting.ts';
+import type { Bets } from '../audit/betting.ts';
 import { levelOf } from '../audit/metrics.ts';
-import type { AttemptRecord } from '../journal/record.ts';
+import { firstWhere } from '../math/order.ts';
 import type { Target } from '../rule/certificate.ts';
-import { STEADY_BETS } from './bets.ts';
-import { drawsToPass } from './cost.ts';
+import { BOLD_BETS, betsAround, STEADY_BETS } from './bets.ts';
+import { auditCost, type Stratum } from './cost.ts';
 import { PLANNING } from './settings.ts';
+import { leastMissFor, WEIGHTS, type Weighting } from './weights.ts';
 
 /** A row, with its chances of counting for and against a target. */
 export interface Risk {
@@ -37,16 +38,21 @@ export interface Forecast {
   readonly profile: RiskProfile;
   /** The believed share of misses among the rows that count. */
   readonly missRate: number;
-  /** For an audit that starts now: its draws, and how many of the risks should be drawn more often. */
+  /** The draws of an audit that starts now. */
   readonly drawsNow: number;
-  readonly closeCalls: number;
   /** The cheapest course is to ask so many more questions first, and then takes so many labels in all. */
   readonly questions: number;
   readonly labels: number;
+  /** How an audit that starts now should draw and bet. */
+  readonly weighting: Weighting;
+  readonly bets: Bets;
 }
 
 /** The search for the cheapest course has to end somewhere, even if no audit could pass. */
 const MOST_QUESTIONS = 100_000;
+
+/** The units of weight that are tried, as multiples of the mean chance of a miss. */
+const UNITS = [Infinity, 4, 2.8, 2, 1.4, 1, 0.7, 0.5, 0.35, 0.25];
 
 /** The forecast for the target that costs most, which decides what is asked. */
 export function forecastOf(profiles: readonly RiskProfile[], assumptions: Assumptions): Forecast {
@@ -57,9 +63,9 @@ export function forecastOf(profiles: readonly RiskProfile[], assumptions: Assump
 function forecastOne(profile: RiskProfile, { delta, labels, errorFactor }: Assumptions): Forecast {
   const { risks, scale, surplus } = profile;
   const auditAfter = auditCosts(profile, delta, errorFactor);
-  const { draws: drawsNow, closeCalls } = auditAfter(0, 1);
+  const { draws: drawsNow, ...now } = auditAfter(0, 1);
   let best = { questions: 0, labels: drawsNow };
-  for (let questions = 5; questions < Math.min(best.labels, MOST_QUESTIONS); questions = Math.ceil(1.1 * questions)) {
+  for (let questions = 5; questions < Math.min(best.labels, MOST_QUESTIONS); questions = Math.ceil(1.2 * questions)) {
     const learned = labels === undefined ? 1 : (1 + questions / labels) ** -PLANNING.learningRate;
     // A table also takes the answers to its likeliest misses as they are.
     const { draws } = auditAfter(
@@ -69,7 +75,7 @@ function forecastOne(profile: RiskProfile, { delta, labels, errorFactor }: Assum
     if (questions + draws < best.labels) best = { questions, labels: questions + draws };
   }
   const [hits, misses] = (['hit', 'miss'] as const).map((part) => risks.reduce((total, risk) => total + risk[part], 0));
-  return { profile, missRate: misses / (hits + misses) || 0, drawsNow, closeCalls, ...best };
+  return { profile, missRate: misses / (hits + misses) || 0, drawsNow, ...now, ...best };
 }
 
 /** The draws that an audit takes once the first `answered` risks are settled, if the rest have `learned` times their errors. */
@@ -77,9 +83,8 @@ function auditCosts(
   { target, risks, scale, surplus }: RiskProfile,
   delta: number,
   errorFactor: number,
-): (answered: number, learned: number) => { draws: number; closeCalls: number } {
+): (answered: number, learned: number) => Pick<Forecast, 'weighting' | 'bets'> & { draws: number } {
   const [level, count] = [levelOf(target), risks.length];
-  const { closeCallWeight: weight, mostCloseCalls } = PLANNING;
   const [missesFrom, neutralsFrom] = [new Float64Array(count + 1), new Float64Array(count + 1)];
   // Errors beyond those that are believed may lie anywhere.
   const foreseen = Math.min(1, errorFactor);
@@ -99,29 +104,36 @@ function auditCosts(
     // A settled row is a hit unless it is neutral. For precision, a miss that is put right leaves the metric too.
     const leaving = target.metric === 'precision' ? missesFrom[0] - missesFrom[answered] : neutralsFrom[0] - neutrals;
     const allowed = (surplus ?? 0) + (1 - level) * (count * scale - leaving);
-    let best = { draws: surplus === undefined ? Infinity : rows, closeCalls: 0 };
-    for (let close = 0; close < (count - answered) * mostCloseCalls; close = Math.ceil(1.5 * close + count / 100)) {
-      const closeMisses = misses * (1 - missesFrom[answered + close] / missesFrom[answered] || 0);
-      const total = rows + (weight - 1) * close * scale;
-      const shortfalls = [
-        [(misses - closeMisses) / total, scoreOf('miss', level, 1)],
-        [(weight * closeMisses) / total, scoreOf('miss', level, weight)],
-        [neutrals / total, scoreOf('neutral', level, 1)],
-      ] as const;
-      const draws = drawsToPass({ bets: STEADY_BETS, delta, nullMean: 1 - allowed / total, shortfalls, rows });
-      if (draws < best.draws) best = { draws, closeCalls: close };
+    const [mends, slack] = [surplus !== undefined, allowed - misses - (1 - level) * neutrals];
+    function strataUnder(weighting: Weighting): Stratum[] {
+      let from = answered;
+      return WEIGHTS.flatMap((weight) => {
+        const [start, least] = [from, leastMissFor(weight, weighting)];
+        from = Math.max(
+          start,
+          firstWhere(count, (at) => risks[at].miss < least),
+        );
+        const [misses, neutrals] = [
+          learned * (missesFrom[start] - missesFrom[from]),
+          neutralsFrom[start] - neutralsFrom[from],
+        ];
+        return from > start ? { weight, rows: (from - start) * scale, misses, neutrals } : [];
+      });
+    }
+    const power = mends ? PLANNING.tableWeightPower : 1;
+    let best = { draws: mends ? rows : Infinity, weighting: { unit: Infinity, power }, bets: BOLD_BETS };
+    for (const multiple of rows > 0 ? UNITS : []) {
+      const weighting = { unit: (multiple * missesFrom[answered]) / errorFactor / rows || Infinity, power };
+      const cost = auditCost({
+        bets: mends ? betsAround : STEADY_BETS,
+        delta,
+        level,
+        strata: strataUnder(weighting),
+        slack,
+        mends,
+      });
+      if (cost.draws < best.draws) best = { ...cost, weighting };
     }
     return best;
   };
-}
-
-/** The margin up to which rows count as close calls. Rows that tie at the edge come in unless they would double the number. */
-export function closeCallsOf(
-  { profile, closeCalls }: Forecast,
-  marginOf: (row: number) => number,
-): AttemptRecord['closeCalls'] {
-  if (closeCalls === 0) return undefined;
-  const margins = Float64Array.from(profile.risks, ({ row }) => marginOf(row)).sort();
-  const margin = margins.findLast((one) => one <= margins[closeCalls - 1] && one < margins[2 * closeCalls]);
-  return margin === undefined ? undefined : { margin, weight: PLANNING.closeCallWeight };
 }

@@ -1,5 +1,5 @@
 import { fewestDraws } from '../audit/betting.ts';
-import { asShare } from '../audit/metrics.ts';
+import { levelOf } from '../audit/metrics.ts';
 import { InputError, option } from '../common/messages.ts';
 import { counted, percent, wholeNumber } from '../common/wording.ts';
 import type { Target } from '../rule/certificate.ts';
@@ -23,15 +23,13 @@ export interface CostFacts {
 }
 
 export function leastCostOf(targets: readonly Target[], { confidence, delta, rowsFor, prevalence }: CostFacts): Cost {
-  const costs = targets.map((one) =>
-    fewestDraws(asShare(one, one.target ?? 0), { delta, bets: BOLD_BETS, rows: rowsFor(one) }),
-  );
+  const costs = targets.map((one) => fewestDraws(levelOf(one), { delta, bets: BOLD_BETS, rows: rowsFor(one) }));
   const fewestLabels = Math.max(...costs);
   const notes = targets.flatMap((one, at) => {
     if (one.metric === 'precision' && prevalence === undefined)
       return ['(A rule that calls fewer rows than that positive can have them all checked.)'];
-    if (one.metric !== 'recall' && one.metric !== 'false-positive-rate') return [];
-    const kind = one.metric === 'recall' ? 'positive' : 'negative';
+    if (one.metric === 'accuracy' || one.metric === 'precision') return [];
+    const kind = one.metric === 'false-positive-rate' ? 'negative' : 'positive';
     const share = prevalence ? (kind === 'positive' ? prevalence : 1 - prevalence) : 0;
     if (share === 0) return [`Only ${kind} rows count for that, so a rare class takes many times more.`];
     const draws = Math.ceil(1 / (share / costs[at] + 1 / rowsFor(one)));

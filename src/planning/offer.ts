@@ -1,4 +1,4 @@
-import { asShare, levelOf } from '../audit/metrics.ts';
+import { fromShare, levelOf } from '../audit/metrics.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import { evenRows } from '../dataset/even-rows.ts';
 import type { Beliefs } from '../learner/beliefs.ts';
@@ -18,6 +18,11 @@ export interface Offer {
 /** An offer allows this multiple of its forecast, so that an unlucky draw does not break it. */
 const LEEWAY = 2;
 
+function lowered(target: Target, percent: number): number {
+  if (target.metric === 'f1') return Math.min(percent / 100, target.target ?? 0);
+  return fromShare(target, Math.min(percent / 100, levelOf(target)));
+}
+
 /** The strictest targets, in whole percents, that are cheap to certify and that always naming one class would not meet. */
 export function lowerTargets(
   beliefs: Beliefs,
@@ -29,9 +34,10 @@ export function lowerTargets(
   const totals = new Float64Array(beliefs.classes.length);
   for (const chances of sample.map(beliefs.chancesOf))
     for (let at = 0; at < totals.length; at++) totals[at] += chances[at];
-  const trivial = { accuracy: Math.max(...totals) / sample.length, precision: beliefs.positives / beliefs.rows };
+  const prevalence = beliefs.positives / beliefs.rows;
+  const trivial = { accuracy: Math.max(...totals) / sample.length, precision: prevalence, f1: prevalence };
   for (let percent = 99; percent >= 50; percent--) {
-    const targets = wanted.map((one) => ({ ...one, target: asShare(one, Math.min(percent / 100, levelOf(one))) }));
+    const targets = wanted.map((one) => ({ ...one, target: lowered(one, percent) }));
     if (targets.some((one) => levelOf(one) <= (Reflect.get(trivial, one.metric) ?? 0))) return undefined;
     const { profiles } = operatingPointSequence(beliefs, targets);
     const { drawsNow } = forecastOf(profiles, { delta, labels: undefined, errorFactor: PLANNING.offerErrorFactor });

@@ -1,13 +1,15 @@
 import type { CandidateSequence } from '../audit/candidate-sequence.ts';
-import { CLAIMS } from '../audit/claims.ts';
+import { CLAIMS, isScreening } from '../audit/claims.ts';
 import type { Labels } from '../audit/metric-test.ts';
-import { levelOf } from '../audit/metrics.ts';
+import { levelOf, positiveOf } from '../audit/metrics.ts';
 import type { Dataset } from '../dataset/dataset.ts';
+import { givenPredictions } from '../dataset/pool-predictions.ts';
 import type { Beliefs } from '../learner/beliefs.ts';
 import type { ClaimKind, Target } from '../rule/certificate.ts';
 import type { Rule } from '../rule/rule.ts';
 import { type Assumptions, type Forecast, forecastOf } from './forecast.ts';
-import { type RowBeliefs, RowRisks } from './row-risks.ts';
+import type { RowBeliefs } from './row-beliefs.ts';
+import { RowRisks } from './row-risks.ts';
 import { bandSequence, operatingPointSequence, type Sequence } from './sequences.ts';
 import { PLANNING } from './settings.ts';
 
@@ -17,6 +19,11 @@ export function reviewsAround(answers: number, first: number): [last: number, ne
   while (next <= answers) [last, next] = [next, Math.max(next + 5, Math.round(next * PLANNING.reviewGrowth))];
   return [last, next];
 }
+
+const SEQUENCES: Partial<Record<ClaimKind, typeof bandSequence>> = {
+  band: bandSequence,
+  'operating-point': operatingPointSequence,
+};
 
 /** What would be audited after some answers, and how it is believed to fare. */
 export class Review {
@@ -33,15 +40,18 @@ export class Review {
     dataset: Dataset,
     readonly answered: Labels,
   ) {
-    const chooseSequence = {
-      rule: undefined,
-      table: undefined,
-      band: bandSequence,
-      'operating-point': operatingPointSequence,
-    }[kind];
-    this.sequence = chooseSequence?.(beliefs as Beliefs, targets, dataset);
+    this.sequence = SEQUENCES[kind]?.(this.ofRule, targets, dataset);
     this.rule = this.sequence?.rule ?? beliefs.rule;
-    this.risks = new RowRisks(beliefs, CLAIMS[kind].predict(beliefs.rule, targets, dataset), dataset, answered);
+    const [{ classOf }, except] = [beliefs, isScreening(targets) ? positiveOf(targets) : undefined];
+    const predictions = classOf
+      ? givenPredictions((row) => classOf(row, except), dataset.rowCount)
+      : CLAIMS[kind].predict(beliefs.rule, targets, dataset);
+    this.risks = new RowRisks(beliefs, predictions, dataset, answered);
+  }
+
+  /** A claim about a rule rests on a learner's own beliefs, which hold its operating points too. */
+  get ofRule(): Beliefs {
+    return this.beliefs as RowBeliefs & Beliefs;
   }
 
   /** `answered` holds the source's answers, if there have been more since the review. */

@@ -4,22 +4,11 @@ import { answeredOutcome } from '../audit/table-test.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import { evenRows } from '../dataset/even-rows.ts';
 import type { PoolPredictions } from '../dataset/pool-predictions.ts';
-import type { Beliefs } from '../learner/beliefs.ts';
 import type { Target } from '../rule/certificate.ts';
+import { hasColumns } from '../rule/rule.ts';
 import type { Risk, RiskProfile } from './forecast.ts';
+import type { RowBeliefs } from './row-beliefs.ts';
 import { PLANNING } from './settings.ts';
-
-export type RowBeliefs = Pick<Beliefs, 'rule' | 'classes' | 'chancesOf'>;
-
-/** While the labels show one class, or lack the one that is sought, a row is of another by Laplace's rule of succession. */
-export function withUnseenClass({ rule, classes, chancesOf }: RowBeliefs, name: string, labels: number): RowBeliefs {
-  const unseen = 1 / (labels + 2);
-  return {
-    rule,
-    classes: [...classes, name],
-    chancesOf: (row) => [...Array.from(chancesOf(row), (chance) => chance * (1 - unseen)), unseen],
-  };
-}
 
 /** How some predictions would fare on each row, in a learner's view. */
 export class RowRisks {
@@ -33,7 +22,7 @@ export class RowRisks {
     private readonly dataset: Dataset,
     answered: Labels,
   ) {
-    for (const [row, label] of answered) {
+    for (const [row, label] of hasColumns(dataset.input) ? answered : []) {
       if (label === undefined) continue;
       const tally = this.tallies.get(dataset.pool.groupOf(row)) ?? new Map<string, number>();
       this.tallies.set(dataset.pool.groupOf(row), tally.set(label, (tally.get(label) ?? 0) + 1));
@@ -42,10 +31,11 @@ export class RowRisks {
 
   riskOf({ metric, class: positive }: Target, row: number): Risk {
     const prediction = this.predictions.classOf(row);
-    if (metric === 'accuracy' || metric === 'precision') {
+    if (metric === 'accuracy' || metric === 'precision' || (metric === 'f1' && prediction === positive)) {
       const hit = this.chanceOf(row, prediction);
       return { row, hit, miss: 1 - hit };
     }
+    if (metric === 'f1') return { row, hit: 0, miss: this.chanceOf(row, positive) };
     const counts = metric === 'recall' ? this.chanceOf(row, positive) : 1 - this.chanceOf(row, positive);
     const isHit = (prediction === positive) === (metric === 'recall');
     return isHit ? { row, hit: counts, miss: 0 } : { row, hit: 0, miss: counts };
@@ -88,9 +78,9 @@ export class RowRisks {
   }
 
   /** The learner's belief counts as one more answer for the row's input, so an input with mixed answers is known for what it is. */
-  private chanceOf(row: number, name: string | undefined): number {
+  chanceOf(row: number, name: string | undefined): number {
     if (name === undefined) return 0;
-    const believed = this.beliefs.chancesOf(row)[this.beliefs.classes.indexOf(name)] ?? 0;
+    const believed = this.beliefs.chanceOf(row, name);
     const tally = this.tallies.get(this.dataset.pool.groupOf(row));
     if (tally === undefined) return believed;
     return (believed + (tally.get(name) ?? 0)) / [...tally.values()].reduce((total, count) => total + count, 1);
@@ -98,9 +88,9 @@ export class RowRisks {
 
   /** The first answer for a repeated input speaks for all its rows, and the others can wait for it. */
   private worthOf(target: Target, row: number): number {
-    const { pool } = this.dataset;
+    const { pool, input } = this.dataset;
     const { miss } = this.riskOf(target, row);
-    if (this.tallies.has(pool.groupOf(row))) return miss;
+    if (!hasColumns(input) || this.tallies.has(pool.groupOf(row))) return miss;
     const rows = pool.rowsOf(pool.groupOf(row));
     return rows[0] === row ? miss + (miss + PLANNING.untriedRisk) * (rows.length - 1) : miss / rows.length;
   }

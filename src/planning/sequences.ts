@@ -30,6 +30,8 @@ export function expectedShare(
   if (metric === 'accuracy') return [correct / rows, rows, rows];
   if (metric === 'precision') return [truePositive / predictedPositive, predictedPositive, predictedPositive];
   if (metric === 'recall') return [truePositive / positives, rows, positives];
+  const either = positives + predictedPositive - truePositive;
+  if (metric === 'f1') return [truePositive / either, rows, either];
   return [1 - (predictedPositive - truePositive) / (rows - positives), rows, rows - positives];
 }
 
@@ -55,12 +57,12 @@ export function operatingPointSequence(beliefs: Beliefs, targets: readonly Targe
     Math.max(...targets.map((target) => (1 - expectedShare(target, point, beliefs)[0]) / (1 - levelOf(target))));
   const wants = (metric: Metric): boolean => targets.some((target) => target.metric === metric);
   const wantsFew = wants('precision') || wants('false-positive-rate');
-  if (operatingPoints.length === 0 || !(wantsFew || wants('recall')))
+  if (operatingPoints.length === 0 || !(wantsFew || wants('recall') || wants('f1')))
     return { rule, profiles: profilesOf(expected), gainsFromLabels: false };
 
   // The points run from the safest for the targets to the best for the opposite metric.
   const points = wantsFew ? operatingPoints : operatingPoints.toReversed();
-  const isOneSided = wantsFew !== wants('recall') && !wants('accuracy');
+  const isOneSided = wantsFew !== wants('recall') && !wants('accuracy') && !wants('f1');
   const isCautious = ({ predictedPositive }: OperatingPoint): boolean =>
     predictedPositive <= PLANNING.mostOpeningRecall * positives;
   const cautious = wants('precision') && isOneSided ? points.filter(isCautious) : [];
@@ -68,7 +70,7 @@ export function operatingPointSequence(beliefs: Beliefs, targets: readonly Targe
   const safeLoad = !isOneSided ? 0 : wants('precision') ? PLANNING.safePrecisionLoad : PLANNING.safeLoad;
   const allowedLoad = Math.max(safeLoad, Math.min(...openings.map(loadOf)));
   const first = openings.findLast((point) => loadOf(point) <= allowedLoad) ?? openings[0];
-  const rest = wantsFew && wants('recall') ? [first] : points.slice(points.indexOf(first));
+  const rest = wants('f1') || (wantsFew && wants('recall')) ? [first] : points.slice(points.indexOf(first));
   const opposite = (point: OperatingPoint): number =>
     point.truePositive / (wantsFew ? positives : point.predictedPositive);
   const best = Math.max(...rest.map(opposite));

@@ -14,10 +14,17 @@ export const PLANNING = {
   learningRate: 0.4,
   /** The multiple of a token learner's believed errors to plan for in a rule's audit, since it doubts more than it errs. */
   ruleErrorFactor: 0.7,
-  /** How many times likelier a close call is to be drawn. */
-  closeCallWeight: 3,
-  /** The largest share of the rows that count as close calls. */
-  mostCloseCalls: 0.15,
+  /** In the audit of a given rule: the weight of its closest calls, and their number as a multiple of the errors that are allowed. */
+  closestWeight: 8,
+  closestShare: 1,
+  /** A table is frozen when the questions that the forecast still wants are under this share of those so far. */
+  tableLead: 0.3,
+  /** A table's weights grow as this power of the chance of a miss, since each miss that is drawn is also put right. */
+  tableWeightPower: 2,
+  /** With guesses, one in so many of a table's questions is a random row, to show how often the unsuspected ones are wrong. */
+  randomEvery: 10,
+  /** The latest answers from which an attempt judges how many misses further reading would find. */
+  yieldRows: 100,
 
   /** The standard errors by which a count of misses is discounted before an attempt or a target is given up. */
   optimism: 2.5,

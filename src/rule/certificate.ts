@@ -1,4 +1,4 @@
-export const METRICS = ['accuracy', 'precision', 'recall', 'false-positive-rate'] as const;
+export const METRICS = ['accuracy', 'precision', 'recall', 'false-positive-rate', 'f1'] as const;
 export type Metric = (typeof METRICS)[number];
 
 /** A metric that an audit measures, with the level that it should reach if there is one. */
@@ -20,9 +20,9 @@ export type Verdict = 'met' | 'missed' | 'undecided';
 
 /**
  * What is certified: one given rule, the best of a sequence of operating points, the narrowest of a sequence of bands
- * in which to abstain, or a labelled table.
+ * in which to abstain, or a labelled table. The classes' shares and one rule's gain over another are only measured.
  */
-export type ClaimKind = 'rule' | 'operating-point' | 'band' | 'table';
+export type ClaimKind = 'rule' | 'operating-point' | 'band' | 'table' | 'shares' | 'gain';
 
 /** `file`: the audited rows only. `population`: the whole that they were sampled from. */
 export type Scope = 'file' | 'population';
@@ -42,6 +42,10 @@ export interface Subject {
   readonly isFresh?: true;
   /** Set if the claim is about a labelled table: the source's answers where there are any, and a rule's elsewhere. */
   readonly isTable?: true;
+  /** Set if the claim is about the guesses in these columns, and not about a rule. */
+  readonly guess?: readonly string[];
+  /** Set if it assumes that the source always answers equal inputs alike. */
+  readonly askOnce?: true;
 }
 
 /** The outcome of an audit. */

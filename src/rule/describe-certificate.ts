@@ -10,7 +10,7 @@ export function exactPercent(share: number): string {
 }
 
 function nameOf({ metric, class: positive }: Target): string {
-  const name = metric === 'false-positive-rate' ? 'false-positive rate' : metric;
+  const name = metric === 'false-positive-rate' ? 'false-positive rate' : metric === 'f1' ? 'F1' : metric;
   return positive === undefined ? name : `${name} for ${quoted(positive)}`;
 }
 
@@ -35,12 +35,13 @@ export function describeCertificate(certificate: Certificate): string {
 }
 
 function caveats(certificate: Certificate): string[] {
-  const { scope, isFresh, declaredClasses, respelt, skips, isTable, taught, consistency } = certificate;
+  const { scope, isFresh, declaredClasses, respelt, skips, isTable, taught, consistency, guess, askOnce } = certificate;
   const freshness = isFresh
     ? "The rule's sketch of the rows that taught it shows no overlap with this sample."
     : 'This holds only if the sample had no part in making the rule, which could not be checked: the rule has no sketch of the rows that taught it.';
   return [
-    scope === 'population' && freshness,
+    scope === 'population' && (guess ? 'This holds only if the sample had no part in shaping the guesser.' : freshness),
+    askOnce && 'It assumes that the source always answers equal inputs alike, and takes one answer for all such rows.',
     declaredClasses && `It counts ${listed(declaredClasses.map(quoted))} as different classes.`,
     respelt &&
       `It takes ${listed(respelt.map(quoted), 4)} for other spellings of the rule's classes, and fails if they are not.`,
@@ -54,9 +55,21 @@ function caveats(certificate: Certificate): string[] {
 }
 
 function claimSentence(certificate: Certificate): string {
-  const { verdict, confidence, claims, attempt, draws, source, majorityShare, isTable, answered = 0 } = certificate;
+  const {
+    verdict,
+    confidence,
+    claims,
+    attempt,
+    draws,
+    source,
+    majorityShare,
+    isTable,
+    guess,
+    answered = 0,
+  } = certificate;
   const where = `${describeRows(certificate)}, as labelled by ${describeSource(sourceNamed(source))}`;
-  const whose = isTable ? "the labels'" : "this rule's";
+  const ofGuesses = guess && `the guesses' (${listed(guess.map(quoted))})`;
+  const whose = ofGuesses ?? (isTable ? "the labels'" : "this rule's");
   const details = [
     isTable
       ? `the source answered ${wholeNumber(answered)}, ${wholeNumber(draws)} of them drawn at random`

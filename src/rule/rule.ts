@@ -190,6 +190,20 @@ export function inputColumns(input: Input): string[] {
   return [...text, ...categories, ...numbers];
 }
 
+/** The input of a job that reads only guesses. */
+export const NO_INPUT: TokenInput = { text: [], categories: [] };
+
+export const hasColumns = (input: Input): boolean => inputColumns(input).length > 0;
+
+/** It names the classes and reads nothing. It stands in for a rule where the predictions come from elsewhere. */
+export function emptyRule(classes: readonly string[]): TokenRule {
+  return tokenRule(
+    NO_INPUT,
+    'sum',
+    classes.map((name) => ({ name, start: 0, tokens: [] })),
+  );
+}
+
 export function cutoffRule(column: string, cutoff: number, above: string, below: string): CutoffRule {
   return { format: 1, kind: 'cutoff', column, cutoff, above, below };
 }

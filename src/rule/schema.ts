@@ -53,6 +53,8 @@ export const subjectFields = {
   declaredClasses,
   isFresh: z.optional(z.literal(true)),
   isTable: z.optional(z.literal(true)),
+  guess: z.optional(z.array(name)),
+  askOnce: z.optional(z.literal(true)),
 };
 
 const certificate = z.object({

@@ -3,6 +3,8 @@
 import { evenRows } from '../dataset/even-rows.ts';
 import type { TokenPool } from '../dataset/token-pool.ts';
 import { PROBE, textsOfClass, type Vectors } from '../dataset/vectors.ts';
+import { informativeGuesses } from '../guesses/guess-model.ts';
+import { leadsOf } from '../guesses/leads.ts';
 import type { Estimate } from '../learner/estimate.ts';
 import {
   classesSeen,
@@ -28,6 +30,7 @@ import { RULE } from './settings.ts';
 import { ruleOf } from './student/student.ts';
 import { type Calibration, calibrate } from './teacher/calibration.ts';
 import { classesKnown, collectExamples, labelledGroups } from './teacher/examples.ts';
+import { guessedRows } from './teacher/guessed.ts';
 import { modelOf } from './teacher/model.ts';
 import { doubtedLabels } from './teacher/slips.ts';
 import { type Teacher, teach } from './teacher/teacher.ts';
@@ -49,7 +52,7 @@ export function createTokenLearner(pool: TokenPool, options: LearnerOptions): Le
   /** Where a table comes apart and the labels bear that out, the parts give the rule. */
   function ruleByParts(evidence: Evidence): TokenRule | undefined {
     const isFree = form === 'rule' && maxTokens === undefined && !evidence.hints?.length && !evidence.pins?.length;
-    return isFree ? partsRule(pool, evidence) : undefined;
+    return isFree && !informativeGuesses(evidence) ? partsRule(pool, evidence) : undefined;
   }
 
   function modelFor({ pins = [] }: Evidence, teacher: Teacher, calibration?: Calibration): Scaled<Model> {
@@ -116,14 +119,24 @@ export function createTokenLearner(pool: TokenPool, options: LearnerOptions): Le
     rule: learn,
     canStartFrom: (evidence) => classesKnown(space(), evidence, weighHints(pool, evidence)).length > 1,
     vectorsWanted(evidence) {
-      const classes = [...evidence.classes, ...classesSeen(evidence.answers), ...weighHints(pool, evidence).classes];
+      const guessed = evidence.guesses ? leadsOf(evidence.guesses).classes : [];
+      const classes = [
+        ...evidence.classes,
+        ...classesSeen(evidence.answers),
+        ...guessed,
+        ...weighHints(pool, evidence).classes,
+      ];
       const isModelAudited = options.beliefsFor !== undefined && (form === 'model' || beliefsFor === 'table');
       const shown = (): number[] => [
         ...evenRows({ pool, rowCount: options.rowCount ?? pool.rowCount }),
         ...evidence.answers.map(({ row }) => row),
       ];
       return {
-        groups: [...graphOf(pool).groups, ...labelledGroups(pool, evidence.answers)],
+        groups: [
+          ...graphOf(pool).groups,
+          ...labelledGroups(pool, evidence.answers),
+          ...guessedRows(pool, evidence.guesses).map((row) => pool.groupOf(row)),
+        ],
         rows: isModelAudited ? 'all' : form === 'model' ? shown() : [],
         texts: [
           ...classes.flatMap((name) => textsOfClass(name, evidence.descriptions)),

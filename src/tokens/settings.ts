@@ -39,6 +39,9 @@ export const TEACHER = {
   interceptVariance: 15,
   /** The labels at which a rare class's handicap has halved. */
   caution: 4,
+  /** What a guess counts for beside an answer, and how many are learned from. */
+  guessWeight: 0.1,
+  guesses: 4000,
   /** Passes over the labels, enough for the fit to settle. */
   passes: 15,
   /** Rows times classes that one fit may visit, so that many labels or classes stay quick. */

@@ -24,7 +24,7 @@ export const CERTIFIED_RULE: Product<Result> = {
   progress({ certification, planner }) {
     const { running, learning } = certification;
     const { sentence, fewestLabels } = certification.leastCost(running?.state.record.delta);
-    const spare = Math.min(searchAllowance(planner.funds), learning.dataset.rowCount) - learning.log.spent;
+    const spare = Math.min(searchAllowance(planner.funds), learning.dataset.rowCount) - learning.spent;
     const progress = running
       ? auditProgress(running, spare)
       : { drawn: 0, ifStopped: 'Stopping now saves the best rule so far, with no certificate.' };
@@ -49,7 +49,7 @@ function certified({ certification, planner }: CertifyAgenda<Result>, attempt: A
   const warnings = [...labelWarnings(attempt), ...consistencyWarnings(certificate), ...(taught > 0 ? [later] : [])];
   const result = resultOf(learning, { rule: { ...rule, certificate }, warnings }, 'target-met');
   const called = result.coverage.classes.find(({ name }) => name === positiveOf(goal.aims));
-  const beliefs = called && (planner.reviewAt(learning.log.entries.length)?.beliefs as Beliefs | undefined);
+  const beliefs = called && planner.reviews.at(learning.entries.length)?.ofRule;
   return {
     ...result,
     certificate,
@@ -62,7 +62,7 @@ function certified({ certification, planner }: CertifyAgenda<Result>, attempt: A
 function uncertified({ certification, planner, ending, stopReason }: CertifyAgenda<Result>): Result {
   const { learning, register, goal, latest } = certification;
   const result = resultOfAnswers(learning, stopReason);
-  const beliefs = ending === 'out-of-reach' ? (planner.review?.beliefs as Beliefs) : undefined;
+  const beliefs = ending === 'out-of-reach' ? planner.review?.ofRule : undefined;
   const offer = beliefs && lowerTargets(beliefs, goal.aims, learning.dataset, register.nextShare(goal).delta);
   const instead = offer?.targets
     ? `Up to ${counted(offer.labels, 'more label')} could certify ${describeTargets(offer.targets)}.`

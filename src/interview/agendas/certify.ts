@@ -9,6 +9,7 @@ import type { Certification } from '../certification.ts';
 import { Planner, type PlannerSetup } from '../planner.ts';
 import type { Result } from '../result.ts';
 import type { Agenda, AgendaProgress, TargetProgress } from './agenda.ts';
+import { RowsAhead } from './rows-ahead.ts';
 
 /** Why a run with a target has no more to ask, where that is not the budget. */
 export type Ending = 'pool-exhausted' | 'out-of-reach' | 'too-many-skips' | 'attempt-closed';
@@ -22,6 +23,7 @@ export interface Product<Outcome> {
 /** Learns, audits when that is cheaper than learning on, and goes back if the audit fails, all on one budget and one δ. */
 export class CertifyAgenda<Outcome> implements Agenda<Outcome> {
   readonly planner: Planner;
+  private ahead: RowsAhead | undefined;
   private ended: { readonly entries: readonly Entry[]; readonly why: Ending } | undefined;
 
   constructor(
@@ -36,7 +38,7 @@ export class CertifyAgenda<Outcome> implements Agenda<Outcome> {
   }
 
   get budgetLeft(): number {
-    return Math.max(0, (this.setup.budget ?? Infinity) - this.certification.learning.log.spent);
+    return Math.max(0, (this.setup.budget ?? Infinity) - this.certification.learning.spent);
   }
 
   get ending(): Ending | undefined {
@@ -53,6 +55,9 @@ export class CertifyAgenda<Outcome> implements Agenda<Outcome> {
   async next(count: number): Promise<RowRequest[]> {
     const { certification } = this;
     this.ended = undefined;
+    const ahead = this.ahead?.next(count) ?? [];
+    if (ahead.length > 0) return ahead;
+    this.ahead = undefined;
     for (;;) {
       const { running } = certification;
       const step = await (running ? this.audit(running, count) : this.learn(count));
@@ -71,8 +76,8 @@ export class CertifyAgenda<Outcome> implements Agenda<Outcome> {
 
   progress(): AgendaProgress {
     const { running, learning } = this.certification;
-    const isAuditing = running !== undefined && (!running.isClosed || this.decideOn(running).action === 'draw');
-    return { asked: learning.log.spent, budget: this.setup.budget, isAuditing, target: this.product.progress(this) };
+    const isAuditing = running !== undefined && (!running.isClosed || 'count' in this.decideOn(running));
+    return { asked: learning.spent, budget: this.setup.budget, isAuditing, target: this.product.progress(this) };
   }
 
   outcome(): Outcome {
@@ -81,13 +86,15 @@ export class CertifyAgenda<Outcome> implements Agenda<Outcome> {
 
   private decideOn(attempt: Attempt): Decision {
     const decision = decide(this.planner.auditingState(attempt));
-    return decision.action === 'draw' && this.budgetLeft === 0 ? { action: 'stop' } : decision;
+    return 'count' in decision && this.budgetLeft === 0 ? { action: 'stop' } : decision;
   }
 
   /** Each step gives questions or an ending. It gives neither if it has opened or abandoned an attempt. */
   private async audit(attempt: Attempt, count: number): Promise<RowRequest[] | Ending | undefined> {
     const decision = this.decideOn(attempt);
     if (decision.action === 'draw') return attempt.nextDraws(Math.min(count, decision.count, this.budgetLeft));
+    if (decision.action === 'read')
+      return this.planner.reads(attempt, Math.min(count, decision.count, this.budgetLeft));
     if (decision.action !== 'abandon') return attempt.close().then(() => 'attempt-closed');
     const surprise = this.planner.reviewBehind(attempt)?.surpriseOf(attempt.sequence);
     await attempt.close({ abandoned: true, ...(surprise && { surprise }) });
@@ -102,6 +109,8 @@ export class CertifyAgenda<Outcome> implements Agenda<Outcome> {
     if (decision.action === 'give-up') return 'out-of-reach';
     const requests =
       decision.action === 'learn' ? planner.questions(Math.max(1, Math.min(count, decision.count, budgetLeft))) : [];
+    if (decision.action === 'learn' && requests.length > 0 && planner.isReading && !certification.setup.askOnce)
+      this.ahead = new RowsAhead(certification.learning.log, planner.questions(Math.min(decision.count, budgetLeft)));
     if (requests.length > 0) return budgetLeft > 0 ? requests : [];
     // With nothing left to ask, the rule is tried whatever is believed of it, unless it has just failed.
     const proposal = planner.proposal();

@@ -2,9 +2,12 @@
 
 import { consistencyWarnings } from '../../audit/findings.ts';
 import type { Labels } from '../../audit/metric-test.ts';
+import { type Share, sharesOf } from '../../audit/shares.ts';
 import { option } from '../../common/messages.ts';
 import { counted, percent, rowNumbers, wholeNumber } from '../../common/wording.ts';
+import type { Dataset } from '../../dataset/dataset.ts';
 import { predictPool } from '../../dataset/pool-predictions.ts';
+import type { Review } from '../../planning/review.ts';
 import type { Certificate } from '../../rule/certificate.ts';
 import { describeTargets, WITHDRAWN } from '../../rule/describe-certificate.ts';
 import { resultOfAnswers } from '../learned-result.ts';
@@ -20,6 +23,11 @@ export interface LabelResult extends Result {
   /** Each row's label. It is undefined for a row with no score that was not asked. */
   readonly predictions: readonly (string | undefined)[];
   readonly labelledBy: readonly ('source' | 'fewlabel')[];
+  /** For each row: the believed chance that its label is right, and the class that fewlabel would now give it unasked. Neither is certified. */
+  readonly probabilities: readonly (number | undefined)[];
+  readonly suggestions: readonly (string | undefined)[];
+  /** Each class's true share of the table, if there were draws from all of it. */
+  readonly shares?: readonly Share[];
   /** Without a certificate: about how many more labels one would take. */
   readonly likelyMore?: number;
 }
@@ -51,19 +59,25 @@ function outcome(run: CertifyAgenda<LabelResult>): LabelResult {
   const { certification, planner } = run;
   const { running, learning, register, goal } = certification;
   const { dataset, log } = learning;
-  const { classNames } = learning.knowledge();
+  const { classNames } = learning;
   const closed = running?.isClosed ? running : undefined;
   const isMet = closed?.isMet === true;
   const result = resultOfAnswers(learning, isMet ? 'target-met' : run.stopReason);
-  const { classOf } =
-    closed?.sequence.chosen.predictions ??
-    predictPool(planner.reviewAt(log.entries.length)?.rule ?? result.rule, dataset);
+  const review = planner.reviews.at(learning.entries.length);
+  const latest = review?.risks.predictions ?? predictPool(result.rule, dataset);
+  const { classOf } = closed?.sequence.chosen.predictions ?? latest;
+  const nameOf = (name: string): string => classNames.nameOf(log.renamed(name, closed?.state.at ?? Infinity));
   const answers = certification.answers();
   const predictions = Array.from({ length: dataset.rowCount }, (_, row) => {
     const predicted = classOf(row);
-    return answers.get(row) ?? (predicted && classNames.nameOf(log.renamed(predicted, closed?.state.at ?? Infinity)));
+    return answers.get(row) ?? (predicted && nameOf(predicted));
   });
   const labelledBy = predictions.map((_, row) => (answers.get(row) === undefined ? 'fewlabel' : 'source'));
+  const probabilities = predictions.map((name, row) =>
+    labelledBy[row] === 'source' ? 1 : name && review ? Number(review.risks.chanceOf(row, name).toFixed(4)) : undefined,
+  );
+  const suggested = review ? suggestionsOf(review, dataset) : latest.classOf;
+  const suggestions = predictions.map((_, row) => suggested(row));
   const answered = labelledBy.filter((by) => by === 'source').length;
   const findings = closed && certification.findingsOf(closed);
   const certificate = {
@@ -84,8 +98,17 @@ function outcome(run: CertifyAgenda<LabelResult>): LabelResult {
     certificate,
     predictions,
     labelledBy,
+    probabilities,
+    suggestions,
+    shares: closed && closed.sequence.drawn.length > 0 ? sharesOf(closed, nameOf) : undefined,
     warnings: [...result.warnings, ...warnings.filter((warning) => warning !== false)],
   };
+}
+
+/** In screening the predictions call no row positive, so they are not what is believed. */
+function suggestionsOf({ beliefs }: Review, dataset: Dataset): (row: number) => string | undefined {
+  const { classOf } = beliefs;
+  return classOf ? (row) => classOf(row) : predictPool(beliefs.rule, dataset).classOf;
 }
 
 /** With no audit, only the answered rows are known to be right. */

@@ -7,7 +7,7 @@ import type { Agenda } from './agenda.ts';
 /** Asks what the learner wants to know, until the budget or the pool runs out. */
 export function learnAgenda(learning: Learning, budget: number | undefined): Agenda<Result> {
   const { log } = learning;
-  const budgetLeft = (): number => Math.max(0, (budget ?? Infinity) - log.spent);
+  const budgetLeft = (): number => Math.max(0, (budget ?? Infinity) - learning.spent);
   let exhaustedAt: readonly Entry[] | undefined;
   return {
     async next(count) {
@@ -15,7 +15,7 @@ export function learnAgenda(learning: Learning, budget: number | undefined): Age
       if (requests.length === 0) exhaustedAt = log.entries;
       return requests;
     },
-    progress: () => ({ asked: log.spent, budget, isAuditing: false }),
+    progress: () => ({ asked: learning.spent, budget, isAuditing: false }),
     outcome: () =>
       resultOfAnswers(
         learning,

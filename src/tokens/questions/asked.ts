@@ -21,7 +21,7 @@ export class Asked {
     evidence: Evidence,
     hints: Hints,
   ) {
-    this.examples = collectExamples(space, evidence, hints);
+    this.examples = collectExamples(space, evidence, hints, SAMPLE.standIns);
     for (const group of this.examples.groups) this.groups.add(group);
     for (const { row } of evidence.answers) this.add(space.graph.pool.groupOfRow[row]);
   }
@@ -69,8 +69,8 @@ export class Asked {
 
   /** A node's closeness to the nearest one that was asked. The search stops once that is known to be `enough`. */
   reachOf(node: number, enough: number = 1): number {
-    const { features } = this.examples;
-    const compared = Math.min(features.tokens.rowCount, SAMPLE.standIns);
+    const { features, guessed } = this.examples;
+    const compared = Math.min(guessed.to > guessed.from ? guessed.from : features.tokens.rowCount, SAMPLE.standIns);
     let reach = 0;
     for (const other of this.unlabelledNodes) reach = Math.max(reach, this.closeness(node, other));
     for (let at = 0; at < compared && reach < enough; at++) reach = Math.max(reach, this.closeness(node, at, features));

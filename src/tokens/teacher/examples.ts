@@ -1,4 +1,5 @@
 import type { TokenPool } from '../../dataset/token-pool.ts';
+import { informativeGuesses } from '../../guesses/guess-model.ts';
 import { type Answer, classesSeen, type Evidence, labelled } from '../../learner/learner.ts';
 import { sparseRows } from '../../math/sparse.ts';
 import { PIECE } from '../../rule/model/words.ts';
@@ -7,6 +8,7 @@ import { type FeatureSpace, type Features, lengthsOf } from '../features/space.t
 import { type ClassHint, type Hints, isBanned } from '../hints/hints.ts';
 import { holdersOf } from '../hints/holders.ts';
 import { NUMBERS, SAMPLE, TEACHER } from '../settings.ts';
+import { guessedRows, likelihoodsOf } from './guessed.ts';
 import { matchAll, type NameMatcher, nameMatcher, type Profile, profileOf, trustInNames } from './names.ts';
 import { numberPrior } from './number-prior.ts';
 import type { Taught } from './regression.ts';
@@ -16,7 +18,7 @@ const MAX_EXAMPLES = Math.floor(SAMPLE.terms / SAMPLE.rowCost);
 
 /**
  * The labelled groups, in group order, so that the order of the answers does not matter. In `shares` and `features`
- * they are followed by a made-up row for each of `taught`: its token alone, at the mean position of the rows that hold it.
+ * they are followed by some rows that have only a guess, and by a made-up row for each of `taught`: its token alone, at the mean position of the rows that hold it.
  * A described class that has no label gets one too, at the place of its description, or the labels would all count against it.
  */
 export interface Examples extends Required<Taught> {
@@ -30,11 +32,17 @@ export interface Examples extends Required<Taught> {
   readonly described: readonly string[];
   /** Those of them that have no label. */
   readonly namedOnly: readonly string[];
+  readonly guessedGroups: readonly number[];
   /** Gives any row the head starts that the examples have. */
   readonly matchNames: NameMatcher;
 }
 
-export function collectExamples(space: FeatureSpace, evidence: Evidence, hints: Hints): Examples {
+export function collectExamples(
+  space: FeatureSpace,
+  evidence: Evidence,
+  hints: Hints,
+  mostGuesses: number = Infinity,
+): Examples {
   const { pool, tokens } = space.graph;
   const { answers } = evidence;
   const classes = classesKnown(space, evidence, hints);
@@ -48,10 +56,19 @@ export function collectExamples(space: FeatureSpace, evidence: Evidence, hints: 
   const groups = labelledGroups(pool, answers);
   const taught = hints.classHints.filter((classHint) => holdersOf(pool, classHint).length > 0);
   const profiles = classes.map((name) => profileOf(space, evidence, name));
-  const seen = classesSeen(answers);
-  const named = classes.flatMap((label, k) => (profiles[k] && !seen.includes(label) ? { label, ...profiles[k] } : []));
+  const [seen, model] = [classesSeen(answers), informativeGuesses(evidence)];
+  const named = classes.flatMap((label, k) =>
+    profiles[k] && !seen.includes(label) && !model?.classes.includes(label) ? { label, ...profiles[k] } : [],
+  );
 
-  const shares = new Float64Array((groups.length + taught.length + named.length) * classes.length);
+  const guessed = guessedRows(pool, model && evidence.guesses)
+    .filter((row) => !labelsOfGroup.has(pool.groupOf(row)))
+    .slice(0, mostGuesses);
+  const guessedGroups = guessed.map((row) => pool.groupOf(row));
+  const realCount = groups.length + guessed.length;
+
+  const shares = new Float64Array((realCount + taught.length + named.length) * classes.length);
+  if (model) shares.set(likelihoodsOf(model, guessed, classes), groups.length * classes.length);
   const counts = new Float64Array(groups.length);
   groups.forEach((group, example) => {
     const labels = labelsOfGroup.get(group) as number[];
@@ -59,14 +76,14 @@ export function collectExamples(space: FeatureSpace, evidence: Evidence, hints: 
     for (const label of labels) shares[example * classes.length + label] += 1 / labels.length;
   });
   [...taught, ...named].forEach(({ label }, at) => {
-    shares[(groups.length + at) * classes.length + (indexOfClass.get(label) as number)] = 1;
+    shares[(realCount + at) * classes.length + (indexOfClass.get(label) as number)] = 1;
   });
   const banned = new Uint8Array(tokens.size);
   for (let token = 0; hints.bans.length > 0 && token < tokens.size; token++) {
     const [first, second] = [tokens.firsts.items[token], tokens.seconds.items[token]];
     banned[token] = Number(second !== PIECE && isBanned(hints.bans, first, second));
   }
-  const features = featuresOf(space, groups, taught, named, banned);
+  const features = featuresOf(space, [...groups, ...guessedGroups], taught, named, banned);
   const match = nameMatcher(space, profiles, banned);
   const matches = matchAll(match, features, classes.length);
   const trust = trustInNames(matches, shares.subarray(0, groups.length * classes.length), classes.length);
@@ -77,11 +94,21 @@ export function collectExamples(space: FeatureSpace, evidence: Evidence, hints: 
     position: share * TEACHER.positionVariance,
     intercept: TEACHER.interceptVariance,
   };
-  const plain = { classes, features, shares, variances, banned, headStarts: matches.map((logit) => trust * logit) };
+  const headStarts = matches.map((logit) => trust * logit);
+  const plain = {
+    classes,
+    features,
+    shares,
+    variances,
+    banned,
+    headStarts,
+    guessed: { from: groups.length, to: realCount },
+  };
   return {
     ...plain,
-    numbers: numberPrior(space.numbers, plain, groups.length),
+    numbers: numberPrior(space.numbers, plain, realCount),
     groups,
+    guessedGroups,
     counts,
     hints,
     taught,
@@ -99,9 +126,9 @@ export function labelledGroups(pool: TokenPool, answers: readonly Answer[]): num
   return [...groups].sort((left, right) => left - right).slice(0, MAX_EXAMPLES);
 }
 
-/** The classes that a label or a hint shows, and the declared ones if any of their texts bears on the table. They are sorted. */
+/** The classes that a label, a guess or a hint shows, and the declared ones if any of their texts bears on the table. They are sorted. */
 export function classesKnown(space: FeatureSpace, evidence: Evidence, hints: Hints): string[] {
-  const shown = [...classesSeen(evidence.answers), ...hints.classes];
+  const shown = [...classesSeen(evidence.answers), ...(informativeGuesses(evidence)?.classes ?? []), ...hints.classes];
   const described = evidence.classes.filter((name) => profileOf(space, evidence, name));
   const declared = shown.length === 0 && described.length > 0 ? evidence.classes : described;
   return [...new Set([...shown, ...declared])].sort();

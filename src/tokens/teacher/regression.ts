@@ -18,6 +18,8 @@ export interface Taught {
   readonly features: Features;
   /** For each example, the share of its labels that each class has. */
   readonly shares: Float64Array;
+  /** The examples from `from` up to `to` are guesses. Their `shares` are the likelihoods of the guess under each class. */
+  readonly guessed?: { readonly from: number; readonly to: number };
   /** The prior variances of the weights, in logits. */
   readonly variances: { readonly token: number; readonly position: number; readonly intercept: number };
   readonly numbers?: NumberPrior;
@@ -105,7 +107,7 @@ export class Regression {
 
   private fit(order: Int32Array, passes: number): void {
     const { classCount } = this;
-    const { features, shares, headStarts, variances, numbers } = this.taught;
+    const { features, shares, headStarts, variances, numbers, guessed = { from: 0, to: 0 } } = this.taught;
     const ownVariances = features.lengths.map((length, example) => {
       const { size = 0, values = shares, directions = shares } = numbers ?? {};
       const ofNumbers = dot(values, example * size, directions, example * size, size);
@@ -118,16 +120,22 @@ export class Regression {
     const random = randomStream('teacher');
     for (let pass = 0; pass < passes; pass++) {
       for (const example of shuffle(order, random)) {
+        const isGuess = example >= guessed.from && example < guessed.to;
+        // A guess pulls weakly, and so settles in a third of the passes.
+        if (isGuess && pass % 3 > 0 && passes > 6) continue;
         this.score(features, example, chances);
         const start = example * classCount;
         if (headStarts) for (let k = 0; k < classCount; k++) chances[k] += headStarts[start + k];
         softmaxRows(chances, classCount);
         // A Newton step for each class, with the curvature at its worst on the way, shifted so that the steps sum to 0.
-        const variance = ownVariances[example];
+        const weight = isGuess ? TEACHER.guessWeight : 1;
+        const variance = weight * ownVariances[example];
+        // A guess asks for the chances that the row has in view of it, so one that says nothing pulls nowhere.
+        const mass = isGuess ? dot(chances, 0, shares, start, classCount) : 0;
         let totalStep = 0;
         let totalRate = 0;
         for (let k = 0; k < classCount; k++) {
-          const implied = shares[start + k] - pulls[start + k];
+          const implied = shares[start + k] * (isGuess ? chances[k] / mass : 1) - pulls[start + k];
           const curvature = Math.max(1e-9, Math.min(0.5, Math.max(implied, chances[k])));
           rates[k] = curvature / (1 + variance * curvature);
           chances[k] = (implied - chances[k]) / (1 + variance * curvature);
@@ -138,7 +146,7 @@ export class Regression {
           const step = chances[k] - (totalStep * rates[k]) / totalRate;
           if (Math.abs(step) < NEGLIGIBLE_STEP) continue;
           pulls[start + k] += step;
-          this.pull(example, k, step);
+          this.pull(example, k, weight * step);
         }
       }
     }

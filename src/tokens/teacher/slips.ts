@@ -22,8 +22,9 @@ const ROUNDS = 2;
 const SHARPNESSES = [0.5, 0.7, 1, 1.4, 2, 3, 4.5, 7];
 const RATES = [0.02, 0.05, 0.1, 0.2];
 
-export function areSlipsTrusted({ classes, groups }: Examples): boolean {
-  return groups.length >= SLIPS.trustedFrom * classes.length;
+/** Guesses would outvote the very answers that put them right. */
+export function areSlipsTrusted({ classes, groups, guessedGroups }: Examples): boolean {
+  return guessedGroups.length === 0 && groups.length >= SLIPS.trustedFrom * classes.length;
 }
 
 export function findSlips(examples: Examples): Slips {
@@ -67,13 +68,13 @@ export function doubtedLabels(
 }
 
 function heldOutLogits(examples: Examples): Float64Array {
-  const { groups, classes, features, headStarts } = examples;
+  const { groups, classes, features, headStarts, guessed } = examples;
   const logits = new Float64Array(groups.length * classes.length);
   for (let fold = 0; fold < SLIPS.folds; fold++) {
     // Groups are in an order as good as random.
     const regression = new Regression(
       examples,
-      (example) => example >= groups.length || example % SLIPS.folds !== fold,
+      (example) => example >= guessed.to || (example < groups.length && example % SLIPS.folds !== fold),
     );
     for (let example = fold; example < groups.length; example += SLIPS.folds)
       regression.score(features, example, logits.subarray(example * classes.length, (example + 1) * classes.length));

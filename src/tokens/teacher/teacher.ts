@@ -51,8 +51,9 @@ export function teach(space: FeatureSpace, given: Examples): Teacher {
   };
 }
 
-/** Most rows near a rare class's first few labels are of the dominant class. So it needs a lead, which shrinks as its labels grow. */
-function handicapsOf({ classes, shares }: Examples): Float64Array {
+/** Most rows near a rare class's first few labels are of the dominant class. So it needs a lead, which shrinks as its labels grow. Guesses show how far it reaches. */
+function handicapsOf({ classes, shares, guessed }: Examples): Float64Array {
+  if (guessed.to > guessed.from) return new Float64Array(classes.length);
   const counts = new Float64Array(classes.length);
   for (let at = 0; at < shares.length; at++) counts[at % classes.length] += shares[at];
   const [most, total] = [Math.max(...counts), sum(counts) + 1];

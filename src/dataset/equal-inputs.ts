@@ -1,0 +1,28 @@
+// Rows whose input cells are the same to the letter. A group of the pool is wider, since it ignores case and punctuation.
+
+import { memoised } from '../math/memoised.ts';
+import type { Dataset } from './dataset.ts';
+
+/** For each row of the table that has equals, the list of them all. */
+export const equalInputs = memoised(
+  ({ pool, rowCount, inputCellsOf }: Dataset): ReadonlyMap<number, readonly number[]> => {
+    const [byCells, byRow] = [new Map<string, number[]>(), new Map<number, number[]>()];
+    for (let row = 0; row < rowCount; row++) {
+      if (pool.sizeOf(pool.groupOf(row)) < 2) continue;
+      const key = JSON.stringify(inputCellsOf(row));
+      const rows = byCells.get(key) ?? [];
+      byCells.set(key, rows);
+      rows.push(row);
+      byRow.set(row, rows);
+    }
+    return byRow;
+  },
+);
+
+/** Gives each answer to the unanswered rows with the same inputs too. */
+export function withEqualInputs<Answer>(answers: ReadonlyMap<number, Answer>, dataset: Dataset): Map<number, Answer> {
+  const [all, equals] = [new Map(answers), equalInputs(dataset)];
+  for (const [row, answer] of answers)
+    for (const other of equals.get(row) ?? []) if (!all.has(other)) all.set(other, answer);
+  return all;
+}

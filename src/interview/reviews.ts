@@ -1,0 +1,105 @@
+// What a run believes after each count of answers. It all follows from the journal, so a resumed run believes as an unbroken one.
+
+import { positiveOf } from '../audit/metrics.ts';
+import { guessModelOf } from '../guesses/guess-model.ts';
+import type { Checked } from '../guesses/trust.ts';
+import { classesSeen, type Evidence, labelled } from '../learner/learner.ts';
+import { beliefsBesideGuesses, beliefsFromGuesses } from '../planning/guess-beliefs.ts';
+import { Review, reviewsAround } from '../planning/review.ts';
+import { type RowBeliefs, rowBeliefsOf, withUnseenClass } from '../planning/row-beliefs.ts';
+import { PLANNING } from '../planning/settings.ts';
+import { hasColumns } from '../rule/rule.ts';
+import type { Certification } from './certification.ts';
+
+export class Reviews {
+  private revision = -1;
+  private last: { readonly answers: number; readonly review: Review | undefined } | undefined;
+  /** The learner's own beliefs at some counts of answers, and what it believed of each later answer's guess. */
+  private readonly learned = new Map<number, RowBeliefs | undefined>();
+  private readonly believed = new Map<number, number | undefined>();
+
+  constructor(private readonly certification: Certification) {}
+
+  /** The count of answers at the first review. */
+  get first(): number {
+    return Math.max(0, PLANNING.firstReview - this.certification.learning.dataset.given.size);
+  }
+
+  at(answers: number): Review | undefined {
+    const { setup, goal, learning } = this.certification;
+    if (this.revision !== learning.log.revision) {
+      [this.revision, this.last] = [learning.log.revision, undefined];
+      for (const cache of [this.learned, this.believed]) cache.clear();
+    }
+    if (this.last?.answers === answers) return this.last.review;
+    const entries = learning.entries.slice(0, answers);
+    const beliefs = this.beliefsAt(answers, learning.knowledge(entries).evidence);
+    const review =
+      beliefs && new Review(setup.kind, beliefs, goal.aims, learning.dataset, this.certification.answers(entries));
+    this.last = { answers, review };
+    return review;
+  }
+
+  /** The classes of the answers for rows that have an input. */
+  classesIn({ answers }: Evidence): string[] {
+    return classesSeen(
+      answers.filter(({ row }) => this.certification.learning.dataset.pool.hashOfInput(row) !== undefined),
+    );
+  }
+
+  private beliefsAt(answers: number, evidence: Evidence): RowBeliefs | undefined {
+    const { holdsAnswers, goal, learning } = this.certification;
+    const [seen, positive] = [this.classesIn(evidence), positiveOf(goal.aims)];
+    const model = holdsAnswers ? guessModelOf(evidence) : undefined;
+    if (model && evidence.guesses && (model.isInformative || !hasColumns(learning.dataset.input))) {
+      const checked = this.checkedAmong(answers, evidence);
+      const own = this.learnedAt(answers);
+      const beliefs = own ? beliefsBesideGuesses(own, model, evidence.guesses, checked) : beliefsFromGuesses(model);
+      if (beliefs.classes.length > 0) return beliefs;
+    }
+    const isKnown = positive === undefined || seen.includes(positive);
+    const beliefs = this.learnedAt(answers);
+    if (beliefs && isKnown) return beliefs;
+    if (seen.length === 0 || !holdsAnswers) return undefined;
+    const sofar = beliefs ?? {
+      rule: learning.setup.method.learner.rule(evidence).rule,
+      classes: seen,
+      chanceOf: (_: number, name: string) => Number(seen.includes(name)) / seen.length,
+    };
+    return withUnseenClass(sofar, isKnown ? '' : positive, labelled(evidence.answers).length);
+  }
+
+  private learnedAt(answers: number): RowBeliefs | undefined {
+    const { learning, goal } = this.certification;
+    if (!this.learned.has(answers)) {
+      const beliefs = learning.consult(learning.entries.slice(0, answers), (learner, evidence) => {
+        const seen = this.classesIn(evidence);
+        return seen.length > 1
+          ? learner.beliefs?.(
+              evidence,
+              seen.find((name) => name === positiveOf(goal.aims)),
+            )
+          : undefined;
+      });
+      // A learner's beliefs are large, and only the latest two are asked for again.
+      for (const earlier of [...this.learned.keys()].slice(0, -1)) this.learned.delete(earlier);
+      this.learned.set(answers, beliefs && rowBeliefsOf(beliefs));
+    }
+    return this.learned.get(answers);
+  }
+
+  /** A learner agrees with the answers that taught it. So each answer is set beside the beliefs of the last review before it. */
+  private checkedAmong(answers: number, evidence: Evidence): Checked[] {
+    const { leads } = guessModelOf(evidence) as NonNullable<ReturnType<typeof guessModelOf>>;
+    const { first, believed } = this;
+    this.certification.learning.entries.slice(0, answers).forEach(({ row }, at) => {
+      const lead = leads.classOf(row);
+      if (at >= first && lead !== undefined && !believed.has(row))
+        believed.set(row, this.learnedAt(reviewsAround(at, first)[0])?.chanceOf(row, lead));
+    });
+    const guessed = labelled(evidence.answers).filter(({ row }) => leads.classOf(row) !== undefined);
+    return guessed.flatMap(({ row, label }) =>
+      believed.get(row) === undefined ? [] : { row, label, believed: believed.get(row) },
+    );
+  }
+}

@@ -1,0 +1,36 @@
+import type { TokenPool } from '../../dataset/token-pool.ts';
+import type { GuessModel } from '../../guesses/guess-model.ts';
+import { leadsOf } from '../../guesses/leads.ts';
+import type { Guesses } from '../../learner/learner.ts';
+import { memoised } from '../../math/memoised.ts';
+import { TEACHER } from '../settings.ts';
+
+const samples = memoised((_: TokenPool) => new WeakMap<Guesses, number[]>());
+
+/** A row with a guess from each of some groups. Groups are in an order as good as random, so the first are a fair sample. */
+export function guessedRows(pool: TokenPool, guesses: Guesses | undefined): number[] {
+  if (guesses === undefined) return [];
+  if (!samples(pool).has(guesses)) {
+    const { ofRow } = leadsOf(guesses);
+    const rankOf = (row: number): number => guesses.ranks?.[row] || 0;
+    const rows: number[] = [];
+    for (let group = 0; group < pool.groupCount && rows.length < TEACHER.guesses; group++) {
+      // The median does not depend on the order of the file.
+      const sorted = pool
+        .rowsOf(group)
+        .filter((row) => ofRow[row] > 0)
+        .sort((a, b) => ofRow[a] - ofRow[b] || rankOf(a) - rankOf(b));
+      if (sorted.length > 0) rows.push(sorted[sorted.length >> 1]);
+    }
+    samples(pool).set(guesses, rows);
+  }
+  return samples(pool).get(guesses) as number[];
+}
+
+/** For each row and class, the likelihood of the row's guesses. They are scaled by the rows' own mean, so a constant guess favours no class. */
+export function likelihoodsOf(model: GuessModel, rows: readonly number[], classes: readonly string[]): Float64Array {
+  const chances = Float64Array.from(rows.flatMap((row) => classes.map((name) => model.chanceOf(row, name) + 1e-9)));
+  const totals = new Float64Array(classes.length);
+  for (let at = 0; at < chances.length; at++) totals[at % classes.length] += chances[at];
+  return chances.map((chance, at) => (chance * rows.length) / totals[at % classes.length]);
+}
