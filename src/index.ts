@@ -1,16 +1,37 @@
 export type { Answerer } from './api/conduct.ts';
 export { describeResult } from './api/describe-result.ts';
 export type { Embed } from './api/encoding.ts';
-export { ask, audit, createAudit, createInterview, createLabelling, label, learn } from './api/from-rows.ts';
-export type { AskOptions, AuditOptions, InterviewOptions, LabelOptions, LearnOptions } from './api/options.ts';
+export {
+  ask,
+  audit,
+  compare,
+  count,
+  createAudit,
+  createInterview,
+  createLabelling,
+  label,
+  learn,
+} from './api/from-rows.ts';
+export type {
+  AskOptions,
+  AuditOptions,
+  CompareOptions,
+  CountOptions,
+  InterviewOptions,
+  LabelOptions,
+  LearnOptions,
+} from './api/options.ts';
 export { type Explanation, predict } from './api/predict.ts';
 export { check, diff } from './api/upkeep.ts';
 export type { ClassFinding } from './audit/findings.ts';
+export type { Share } from './audit/shares.ts';
 export { InputError } from './common/messages.ts';
 export type { Contradiction } from './dataset/pool-predictions.ts';
 export type { CheckResult } from './drift/shift-watch.ts';
 export { type ExportOptions, exportRule } from './export/export-rule.ts';
 export type { AuditResult } from './interview/agendas/audit.ts';
+export type { Comparison } from './interview/agendas/comparison.ts';
+export type { CountResult } from './interview/agendas/count.ts';
 export type { LabelResult } from './interview/agendas/labelled-table.ts';
 export type { Interview, Label, Progress, Question } from './interview/interview.ts';
 export type { Doubt, Result } from './interview/result.ts';

@@ -11,6 +11,7 @@ import { kindOf } from '../rule/kinds.ts';
 
 const CONTRADICTIONS_SHOWN = 10;
 const DOUBTS_SHOWN = 5;
+const CLASSES_SHOWN = 100;
 
 /** The rule with what it covers, and the answers that it contradicts. Warnings are left to the caller. */
 export function describeResult(result: Result, options: Omit<DescribeOptions, 'coverage'> = {}): string {
@@ -24,6 +25,7 @@ export function resultTemplate(result: Result, options: Omit<DescribeOptions, 'c
   if (believed) parts.push(describeBelieved(believed));
   if (byClass && !believed) parts.push(describeClassFindings(byClass));
   if (plausibleRange) parts.push(`Plausible range for the cut-off: ${plausibleRange[0]} to ${plausibleRange[1]}.`);
+  if (result.guesses) parts.push(describeGuesses(result.guesses));
   if (labelsKnown === 0) return [...parts, 'No row has a label, so nothing says how often this is right.'].join('\n\n');
   if (result.estimate) parts.push(describeEstimate(result.estimate));
   const labels = counted(labelsKnown, 'label');
@@ -32,6 +34,14 @@ export function resultTemplate(result: Result, options: Omit<DescribeOptions, 'c
   if (doubts.length > 0)
     parts.push(listContradictions('The labels that look most like slips, worth a second look:', doubts, DOUBTS_SHOWN));
   return parts.join('\n\n');
+}
+
+export function describeGuesses({ rows, checked, agreed, areUsed }: NonNullable<Result['guesses']>): string {
+  const found =
+    checked > 0
+      ? `They agree with ${wholeNumber(agreed)} of the ${counted(checked, 'answer')} for those rows, which is no measure of their accuracy if the rows were chosen.`
+      : 'No answer checks them.';
+  return `There are guesses for ${counted(rows, 'row')}. ${found}${areUsed ? '' : ' They say nothing of the answers, so they did not teach.'}`;
 }
 
 /** In points of accuracy: a smaller lead is within the error of an estimate. */
@@ -68,11 +78,12 @@ export function listContradictions(
   heading: string,
   all: readonly (Contradiction & { readonly likelier?: string })[],
   most: number = CONTRADICTIONS_SHOWN,
+  predictor: string = 'rule',
 ): string {
   const lines = all.slice(0, most).map(({ index, cells, label, prediction, likelier }) => {
     const place = index === undefined ? 'journal' : `row ${index + 1}`;
     return printable(
-      `  ${place}: labelled ${label}, ${likelier === undefined ? `rule says ${prediction ?? 'nothing'}` : `perhaps ${likelier}`}: ${clipped(cells.join(' | '), 70)}`,
+      `  ${place}: labelled ${label}, ${likelier === undefined ? `${predictor} says ${prediction ?? 'nothing'}` : `perhaps ${likelier}`}${cells.length > 0 ? `: ${clipped(cells.join(' | '), 70)}` : ''}`,
     );
   });
   if (all.length > most) lines.push(`  and ${wholeNumber(all.length - most)} more`);
@@ -89,13 +100,18 @@ export function describeClassFindings(
   findings: readonly ClassFinding[],
   heading: string = 'By class, on the drawn rows.',
 ): string {
-  const rows = findings.map(({ name, recall, precision }) => [
+  const shown =
+    findings.length > CLASSES_SHOWN
+      ? findings.toSorted((a, b) => b.recall.rows - a.recall.rows).slice(0, CLASSES_SHOWN)
+      : findings;
+  const more = findings.length > shown.length ? `\n  and ${wholeNumber(findings.length - shown.length)} more` : '';
+  const rows = shown.map(({ name, recall, precision }) => [
     printable(name),
     ...describeShare(recall),
     ...describeShare(precision),
   ]);
   const table = textTable([['class', 'found', 'recall', 'right', 'precision'], ...rows], [1, 2, 3, 4]);
-  return `${heading}\nA wide range means that few were drawn:\n${table}`;
+  return `${heading}\nA wide range means that few were drawn:\n${table}${more}`;
 }
 
 export function describeBelieved(believed: NonNullable<Result['believed']>): string {

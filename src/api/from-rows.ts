@@ -5,6 +5,8 @@ import { valueAt } from '../common/nested.ts';
 import { type Dataset, DatasetBuilder } from '../dataset/dataset.ts';
 import { missingColumn } from '../dataset/find-column.ts';
 import type { AuditResult } from '../interview/agendas/audit.ts';
+import type { Comparison } from '../interview/agendas/comparison.ts';
+import type { CountResult } from '../interview/agendas/count.ts';
 import type { LabelResult } from '../interview/agendas/labelled-table.ts';
 import type { Interview } from '../interview/interview.ts';
 import { resultOfLabels } from '../interview/learned-result.ts';
@@ -14,7 +16,7 @@ import { AnswerLog } from '../journal/answer-log.ts';
 import type { JournalRecord } from '../journal/record.ts';
 import { checkRecord } from '../journal/schema.ts';
 import { cellText, vectorText } from '../rule/cells.ts';
-import { inputOf } from '../rule/kinds.ts';
+import { encoderOf, inputOf } from '../rule/kinds.ts';
 import { type CutoffRule, type Input, inputColumns, type Model, type Rule, type TokenRule } from '../rule/rule.ts';
 import { parseRule } from '../rule/rule-json.ts';
 import { sourceNamed, sourceOf } from '../rule/source.ts';
@@ -25,14 +27,19 @@ import { checkOptions } from './option-schema.ts';
 import {
   type AskOptions,
   type AuditOptions,
+  type CompareOptions,
   type ConductOptions,
+  type CountOptions,
   type EncoderOptions,
+  type GuessOptions,
   type InterviewOptions,
   type LabelOptions,
   type LearnOptions,
   LIBRARY_SCHEMAS,
 } from './options.ts';
-import { askRun, auditRun, labelRun, learningFrom, type RunInputs } from './start.ts';
+import { askRun, countRun, labelRun, learningFrom, type RunInputs } from './start.ts';
+import { auditRun, comparisonRun, guessAuditRun } from './start-audit.ts';
+import { compareEncoded } from './upkeep.ts';
 
 function checkedJournal(records: readonly unknown[]): JournalRecord[] {
   const journal: JournalRecord[] = [];
@@ -129,22 +136,29 @@ function checkedFor<Options extends object>(
   return checkOptions(LIBRARY_SCHEMAS[entry], options, Object.values(LIBRARY_SCHEMAS));
 }
 
+/** What a job reads of a table, beside the columns that its options name. */
+interface Reading extends GuessOptions {
+  readonly input: Input;
+  readonly vectors?: ReturnType<typeof planFor>;
+}
+
+const namedOrImplied = (options: InterviewOptions): Reading => ({
+  input: namesInput(options) ? inputFrom(options) : impliedInput(options.journal),
+});
+const toLabel = (options: InterviewOptions): Reading =>
+  options.guess ? namedOrImplied(options) : { input: inputFrom(options) };
+
 /** Nothing says that two unnamed functions agree, so each call's is a source of its own. */
-function interviewOf<Of extends object, Outcome extends Result | AuditResult>(
+function interviewOf<Of extends object, Outcome extends { readonly warnings: readonly string[] }>(
   entry: EntryPoint,
   rows: readonly Of[],
   given: InterviewOptions & AuditOptions,
   start: (inputs: RunInputs<Of>, options: InterviewOptions & AuditOptions) => Run<Of, Outcome>,
-  rule?: Rule,
+  reads: (options: InterviewOptions) => Reading = (options) => ({ input: inputFrom(options) }),
 ): Interview<Of, Outcome> {
   const { options, warnings } = checkedFor(entry, given);
-  const dataset = datasetFrom(
-    rows,
-    rule ? inputOf(rule) : options.guess && !namesInput(options) ? impliedInput(options.journal) : inputFrom(options),
-    options,
-    true,
-    rule && planFor(rule),
-  );
+  const { input, vectors, ...columns } = reads(options);
+  const dataset = datasetFrom(rows, input, { ...options, ...columns }, true, vectors);
   const unnamed = entry.startsWith('create')
     ? sourceOf('person')
     : sourceOf('function', String(dataset.journal.length));
@@ -201,7 +215,7 @@ export function createLabelling<Of extends object>(
   rows: readonly Of[],
   options: LabelOptions,
 ): Interview<Of, LabelResult> {
-  return interviewOf('createLabelling', rows, options, labelRun);
+  return interviewOf('createLabelling', rows, options, labelRun, toLabel);
 }
 
 /** Labels every row, and has `answerer` label as few as it takes to certify the targets for the whole. */
@@ -210,34 +224,102 @@ export async function label<Of extends object>(
   options: LabelOptions & ConductOptions,
   answerer: Answerer<Of>,
 ): Promise<LabelResult> {
-  return conducted(interviewOf('label', rows, options, labelRun), options, answerer);
+  return conducted(interviewOf('label', rows, options, labelRun, toLabel), options, answerer);
 }
 
+/** Names the columns of guesses to audit in place of a rule. */
+export interface GuessColumns {
+  readonly guess: Columns;
+}
+
+/** An audit of guesses has no rule. */
+export type GuessAuditResult = Omit<AuditResult, 'rule'>;
+
+export function createAudit<Of extends object>(
+  guesses: GuessColumns & { readonly kind?: undefined },
+  rows: readonly Of[],
+  options?: AuditOptions,
+): Interview<Of, GuessAuditResult>;
 /** An audit for your own interface to drive. */
 export function createAudit<Of extends object>(
   rule: Rule,
   rows: readonly Of[],
+  options?: AuditOptions,
+): Interview<Of, AuditResult>;
+export function createAudit<Of extends object>(
+  audited: Rule | GuessColumns,
+  rows: readonly Of[],
   options: AuditOptions = {},
 ): Interview<Of, AuditResult> {
-  return auditOf('createAudit', rule, rows, options);
+  return auditOf('createAudit', audited, rows, options);
 }
 
 function auditOf<Of extends object>(
   entry: EntryPoint,
-  given: Rule,
+  audited: Rule | GuessColumns,
   rows: readonly Of[],
   options: AuditOptions,
 ): Interview<Of, AuditResult> {
-  const rule = parseRule(given);
-  return interviewOf(entry, rows, options, (inputs, checked) => auditRun(rule, inputs, checked), rule);
+  const { guess, kind } = Object(audited);
+  if (guess?.length > 0 && kind === undefined)
+    return interviewOf(entry, rows, options, guessAuditRun, ({ journal }) => ({ input: impliedInput(journal), guess }));
+  const rule = parseRule(audited);
+  const reading = { input: inputOf(rule), vectors: planFor(rule) };
+  return interviewOf(
+    entry,
+    rows,
+    options,
+    (inputs, checked) => auditRun(rule, inputs, checked),
+    () => reading,
+  );
 }
 
+export function audit<Of extends object>(
+  guesses: GuessColumns & { readonly kind?: undefined },
+  rows: readonly Of[],
+  options: AuditOptions & ConductOptions,
+  answerer: Answerer<Of>,
+): Promise<GuessAuditResult>;
 /** Has `answerer` label rows drawn at random, until the targets are met or missed or the budget ends. */
-export async function audit<Of extends object>(
+export function audit<Of extends object>(
   rule: Rule,
   rows: readonly Of[],
   options: AuditOptions & ConductOptions,
   answerer: Answerer<Of>,
+): Promise<AuditResult>;
+export async function audit<Of extends object>(
+  audited: Rule | GuessColumns,
+  rows: readonly Of[],
+  options: AuditOptions & ConductOptions,
+  answerer: Answerer<Of>,
 ): Promise<AuditResult> {
-  return conducted(auditOf('audit', rule, rows, options), options, answerer);
+  return conducted(auditOf('audit', audited, rows, options), options, answerer);
+}
+
+/** Gives each class's share of the rows, with a range that holds however wrong the learner or the guesses are. */
+export async function count<Of extends object>(
+  rows: readonly Of[],
+  options: CountOptions & ConductOptions,
+  answerer: Answerer<Of>,
+): Promise<CountResult> {
+  return conducted(interviewOf('count', rows, options, countRun, namedOrImplied), options, answerer);
+}
+
+/** Has `answerer` label rows on which two rules differ, until one is shown to be better or the budget ends. */
+export async function compare<Of extends object>(
+  old: Rule,
+  next: Rule,
+  rows: readonly Of[],
+  options: CompareOptions & ConductOptions,
+  answerer: Answerer<Of>,
+): Promise<Comparison> {
+  const rules = [parseRule(old), parseRule(next)] as const;
+  const { predictions } = await compareEncoded(rules, rows, options);
+  const start = (inputs: RunInputs<Of>, checked: CompareOptions): Run<Of, Comparison> =>
+    comparisonRun(rules, predictions, inputs, checked);
+  const reads = ({ journal = [] }: InterviewOptions): Reading => ({
+    input: journal.length > 0 ? impliedInput(journal) : inputOf(rules[1]),
+    vectors: { vectorColumn: encoderOf(rules[1])?.column },
+  });
+  return conducted(interviewOf('compare', rows, options, start, reads), options, answerer);
 }

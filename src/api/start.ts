@@ -1,15 +1,15 @@
-// Puts the parts of an interview together, for a dataset from any source. The options have been checked by their schema.
+// Puts together the parts of an interview that learns, for a dataset from any source. The options have been checked by their schema.
 
 import { AttemptRegister } from '../audit/attempt-register.ts';
 import { positiveOf } from '../audit/metrics.ts';
-import { fileSubject, populationSubject } from '../audit/subject.ts';
 import { InputError, option } from '../common/messages.ts';
-import { listed, quoted } from '../common/wording.ts';
+import { listed, quoted, rowNumbers } from '../common/wording.ts';
 import type { Dataset } from '../dataset/dataset.ts';
+import { repeatedAnswers } from '../dataset/equal-inputs.ts';
 import type { Agenda } from '../interview/agendas/agenda.ts';
-import { AuditAgenda, type AuditResult } from '../interview/agendas/audit.ts';
 import { CERTIFIED_RULE } from '../interview/agendas/certified-rule.ts';
 import { CertifyAgenda } from '../interview/agendas/certify.ts';
+import { CountAgenda, type CountResult } from '../interview/agendas/count.ts';
 import { LABELLED_TABLE, type LabelResult } from '../interview/agendas/labelled-table.ts';
 import { learnAgenda } from '../interview/agendas/learn.ts';
 import { Certification } from '../interview/certification.ts';
@@ -22,22 +22,23 @@ import type { Result } from '../interview/result.ts';
 import { AnswerLog } from '../journal/answer-log.ts';
 import { classChange } from '../journal/job-match.ts';
 import type { LearnerOptions } from '../learner/learner.ts';
-import type { ClaimKind } from '../rule/certificate.ts';
-import { classesOf, encoderOf } from '../rule/kinds.ts';
-import type { Rule } from '../rule/rule.ts';
+import type { ClaimKind, Target } from '../rule/certificate.ts';
+import { hasColumns } from '../rule/rule.ts';
 import { parseRule } from '../rule/rule-json.ts';
-import { checkEncoder, vectorSupplier } from './encoding.ts';
+import type { Source } from '../rule/source.ts';
+import { vectorSupplier } from './encoding.ts';
 import { hintsFrom } from './hints.ts';
 import { chooseMethod } from './methods.ts';
 import {
   type AuditOptions,
+  type CountOptions,
   DEFAULT_CONFIDENCE,
   type EncoderOptions,
   type InterviewOptions,
   type LabelOptions,
   type LearnOptions,
 } from './options.ts';
-import { auditTargets, targetsFrom } from './targets.ts';
+import { targetsFrom } from './targets.ts';
 
 /** What every interview is given, whatever it is for. */
 export interface RunInputs<Of> extends Pick<Run<Of, unknown>, 'source' | 'warnings' | 'rowAt'> {
@@ -47,7 +48,7 @@ export interface RunInputs<Of> extends Pick<Run<Of, unknown>, 'source' | 'warnin
   readonly salt?: string;
 }
 
-const trimmed = (names: readonly string[] = []): string[] => names.map((name) => name.trim());
+export const trimmed = (names: readonly string[] = []): string[] => names.map((name) => name.trim());
 
 /** A class is declared by being described, too. */
 function describedClasses({ classes, descriptions = {}, examples = {} }: LearnOptions): string[] {
@@ -90,12 +91,26 @@ export function learningFrom(dataset: Dataset, options: LearnOptions & EncoderOp
   return new Learning(dataset, new AnswerLog(dataset), learningSetup(dataset, 'learn', options, { source: undefined }));
 }
 
-function runOf<Of, Outcome>(
+function checkAskOnce(dataset: Dataset, log: AnswerLog, source: Source): void {
+  if (dataset.pool.kind === 'cutoff' || !hasColumns(dataset.input))
+    throw new InputError(
+      `${option('askOnce')} is for rows with equal text, categories or numbers, and this job reads none. Leave it out.`,
+    );
+  const { conflict } = repeatedAnswers(log.answersOf(source), dataset, log);
+  if (conflict)
+    throw new InputError(
+      `The source has answered equal inputs differently, in ${rowNumbers(conflict)}. Correct one of them, or leave out ${option('askOnce')}.`,
+    );
+}
+
+export function runOf<Of, Outcome>(
   { dataset, log, salt, ...inputs }: RunInputs<Of>,
   options: AuditOptions,
+  makesClaim: boolean,
   partsOn: (register: AttemptRegister) => Pick<Run<Of, Outcome>, 'agenda' | 'given' | 'learning' | 'fetchVectors'>,
 ): Run<Of, Outcome> {
-  const { seed = 0, recheck = 0, classes = [] } = options;
+  const { seed = 0, recheck = 0, classes = [], askOnce } = options;
+  if (askOnce) checkAskOnce(dataset, log, inputs.source);
   if (classes.length > 1) log.run = { ...log.run, classes: trimmed(classes) };
   const registerOn = (some: AnswerLog): AttemptRegister =>
     new AttemptRegister(dataset, some, { seed, ...(salt && { salt }) });
@@ -104,7 +119,8 @@ function runOf<Of, Outcome>(
     ...inputs,
     ...partsOn(register),
     register,
-    rechecks: targetsFrom(options).length > 0 ? recheck : 0,
+    askOnce,
+    rechecks: makesClaim ? recheck : 0,
     agendaBefore: (place) => partsOn(registerOn(log.before(place))).agenda,
   };
 }
@@ -120,7 +136,7 @@ function learningRun<Of, Outcome>(
   const { seed = 0, confidence = DEFAULT_CONFIDENCE, maxTokens, more, classes, form = 'rule', askOnce } = options;
   if (options.budget !== undefined && more !== undefined)
     throw new InputError(`Give ${option('budget')} or ${option('more')}, not both.`);
-  const targets = targetsFrom(options);
+  const targets: Target[] = kind === 'shares' ? [{ metric: 'accuracy' }] : targetsFrom(options);
   if (targets.length > 0 && log.answersOf(source).size > 0 && classChange(dataset.journal, classes) === 'unrelated')
     throw new InputError(
       `The journal's answers are about other classes than ${listed(trimmed(classes).map(quoted))}, so they are to another question. Start another journal with ${option('journal')}.`,
@@ -129,10 +145,10 @@ function learningRun<Of, Outcome>(
   const setup = learningSetup(
     dataset,
     'ask',
-    { ...options, beliefsFor: targets.length > 0 ? kind : undefined },
+    { ...options, beliefsFor: kind === 'shares' ? 'table' : targets.length > 0 ? kind : undefined },
     { source, sought: positiveOf(targets) },
   );
-  return runOf(inputs, options, (register) => {
+  return runOf(inputs, options, targets.length > 0, (register) => {
     const learning = new Learning(dataset, register.log, setup);
     const certification = new Certification(learning, register, {
       kind,
@@ -180,39 +196,11 @@ export function labelRun<Of>(inputs: RunInputs<Of>, options: LabelOptions): Run<
   );
 }
 
-export function auditRun<Of>(rule: Rule, inputs: RunInputs<Of>, options: AuditOptions): Run<Of, AuditResult> {
-  const { dataset, log, source } = inputs;
-  const { confidence = DEFAULT_CONFIDENCE, abstain = false, budget } = options;
-  const subject = options.population
-    ? populationSubject(dataset, source.name, rule, log)
-    : fileSubject(dataset, source.name, rule);
-  const aims = auditTargets(rule, subject, options);
-  const classes = [
-    ...trimmed(options.classes),
-    ...classesOf(rule).sort(),
-    ...(subject.declaredClasses ?? []),
-    ...aims.flatMap((one) => one.class ?? []),
-  ];
-  const encoder = encoderOf(rule);
-  let supply: ReturnType<typeof vectorSupplier> | undefined;
-  async function fetchVectors(): Promise<void> {
-    if (encoder?.name !== undefined) supply ??= vectorSupplier(dataset, await checkEncoder(encoder, options.embed));
-    await supply?.({ rows: 'all' });
-  }
-  return runOf(inputs, options, (register) => ({
-    fetchVectors,
-    given: {
-      source,
-      answers: [],
-      classes: [...new Set(classes)],
-      descriptions: options.descriptions,
-      namedAt: Infinity,
-    },
-    agenda: new AuditAgenda(
-      rule,
-      { aims, confidence, abstain, ...subject, ...(log.run.classes && { classes: log.run.classes }) },
-      register,
-      budget,
-    ),
-  }));
+export function countRun<Of>(inputs: RunInputs<Of>, options: CountOptions): Run<Of, CountResult> {
+  return learningRun(
+    inputs,
+    options,
+    'shares',
+    (certification, { budget }) => new CountAgenda(certification, budget, options.within),
+  );
 }

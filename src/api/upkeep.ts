@@ -42,22 +42,41 @@ export function diff(
 ): RuleDiff | Promise<RuleDiff> {
   const rules = [parseRule(old), parseRule(next)] as const;
   if (rows === undefined) return diffRules(...rules);
-  function compare(some: Iterable<object>, encoded: (RowVector[] | undefined)[]): RuleDiff {
-    const [comparison, readers] = [new RowComparison(...rules), rules.map(vectorReader)];
-    visit(some, (row, index) =>
-      comparison.add(
-        rules.map((rule) => inputCellsIn(rule, row)),
-        readers.map((read, side) => encoded[side]?.[index] ?? read(row)),
-      ),
-    );
-    return comparison.result();
-  }
   if (!options?.embed) {
     for (const rule of rules) refuseWithoutEncoder(rule);
-    return compare(rows, []);
+    return compareRows(rules, rows, []).diff;
   }
-  const all = [...rows];
+  return compareEncoded(rules, [...rows], options).then(({ diff }) => diff);
+}
+
+interface Compared {
+  readonly diff: RuleDiff;
+  /** Each row's class under the old rule, and under the new. */
+  readonly predictions: (string | undefined)[][];
+}
+
+function compareRows(
+  rules: readonly [Rule, Rule],
+  rows: Iterable<object>,
+  encoded: (RowVector[] | undefined)[],
+  abstain?: boolean,
+): Compared {
+  const [comparison, readers] = [new RowComparison(...rules, abstain), rules.map(vectorReader)];
+  const predictions: Compared['predictions'] = [[], []];
+  visit(rows, (row, index) => {
+    const cells = rules.map((rule) => inputCellsIn(rule, row));
+    const vectors = readers.map((read, side) => encoded[side]?.[index] ?? read(row));
+    for (const [side, name] of comparison.add(cells, vectors).entries()) predictions[side].push(name);
+  });
+  return { diff: comparison.result(), predictions };
+}
+
+export async function compareEncoded(
+  rules: readonly [Rule, Rule],
+  rows: readonly object[],
+  { embed, abstain }: { readonly embed?: Embed; readonly abstain?: boolean },
+): Promise<Compared> {
   const encode = async (rule: Rule): Promise<RowVector[] | undefined> =>
-    (await rowEncoder(rule, options.embed))?.(all.map((row) => inputCellsIn(rule, row)));
-  return Promise.all(rules.map(encode)).then((encoded) => compare(all, encoded));
+    (await rowEncoder(rule, embed))?.(rows.map((row) => inputCellsIn(rule, row)));
+  return compareRows(rules, rows, await Promise.all(rules.map(encode)), abstain);
 }

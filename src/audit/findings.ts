@@ -26,9 +26,8 @@ export function labelWarnings({ sequence, labels }: Attempt): string[] {
   const drawn = new Set(sequence.drawn.flatMap((row) => labels.get(row) ?? []));
   const strange = [...drawn].filter((label) => !known.includes(label)).map(quoted);
   if (strange.length === 0) return [];
-  return [
-    `The labels hold ${listed(strange, 4)}, which the rule never predicts. Its classes are ${listed(known.map(quoted))}.`,
-  ];
+  const never = sequence.record.guess ? 'no guess names. The classes' : 'the rule never predicts. Its classes';
+  return [`The labels hold ${listed(strange, 4)}, which ${never} are ${listed(known.map(quoted))}.`];
 }
 
 /** A source that changes its mind more often than the target allows errors would not bear the claim out a second time. */

@@ -1,5 +1,5 @@
 import type { Claim, Verdict } from '../rule/certificate.ts';
-import { lowerBound, type Outcome, ShareTest } from './betting.ts';
+import { lowerBound, type Outcome, ShareTest, type TestDesign } from './betting.ts';
 import type { TestSetup } from './claims.ts';
 import { claimBetween, complement, isWorse, levelOf, mirrored, outcomeRange } from './metrics.ts';
 
@@ -11,6 +11,9 @@ export interface Frame {
   readonly rows: Int32Array;
   weightOf(row: number): number;
 }
+
+/** In the mirror most rows are misses, so that is the score which weights should leave as it is. */
+const mirroredDesign = (design: TestDesign): TestDesign => ({ ...design, anchor: 0 });
 
 /** One metric of a rule, tested on its frame's rows in the order of the draw. */
 export class MetricTest {
@@ -29,7 +32,7 @@ export class MetricTest {
     const { target, design } = setup;
     if (target.target === undefined) return;
     this.met = new ShareTest(levelOf(target), design);
-    if (mayMiss) this.missed = new ShareTest(complement(levelOf(target)), design, true);
+    if (mayMiss) this.missed = new ShareTest(complement(levelOf(target)), mirroredDesign(design), true);
   }
 
   get verdict(): Verdict {
@@ -81,7 +84,7 @@ export class MetricTest {
     const level = this.met?.target ?? 0;
     const lower = Math.max(lowerBound(this.outcomes, design, weights), verdict === 'met' ? level : 0);
     const upper = Math.min(
-      complement(lowerBound(this.mirroredBest, design, weights)),
+      complement(lowerBound(this.mirroredBest, mirroredDesign(design), weights)),
       verdict === 'missed' ? level : 1,
     );
     // The bounds cross only if one of them is wrong, and then neither is known to be the right one.

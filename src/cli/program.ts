@@ -50,9 +50,12 @@ export function createProgram(run: (job: JobName, options: object, json: boolean
     .exitOverride();
   for (const [job, { summary, options }] of Object.entries(JOBS)) {
     const command = program.command(job).description(summary);
+    const [first, second] = Object.values(options as Schema).filter(({ form }) => form === 'argument');
+    // Commander fills arguments from the left, so where the first may be left out, the job checks them itself.
+    const isFirstOptional = second?.isRequired && !first.isRequired;
     for (const [name, { form, argument, help, heading, isRequired = false }] of Object.entries(options as Schema)) {
       if (form === 'argument') {
-        command.argument(isRequired ? `<${name}>` : `[${name}]`, help);
+        command.argument(isRequired && !isFirstOptional ? `<${name}>` : `[${name}]`, help);
         continue;
       }
       const [flag, parse] = [
@@ -65,7 +68,8 @@ export function createProgram(run: (job: JobName, options: object, json: boolean
     if (!WITHOUT_JSON.includes(job)) command.option('--json', 'print one JSON object instead of prose');
     command.action(() => {
       const { json = false, hint: hints, ...flags } = command.opts();
-      const named = command.registeredArguments.map((one, at) => [one.name(), command.processedArgs[at]]);
+      const values = isFirstOptional && command.args.length < 2 ? [undefined, ...command.args] : command.processedArgs;
+      const named = command.registeredArguments.map((one, at) => [one.name(), values[at]]);
       return run(job as JobName, { ...Object.fromEntries(named), ...flags, hints }, json);
     });
   }

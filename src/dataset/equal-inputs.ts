@@ -1,5 +1,7 @@
 // Rows whose input cells are the same to the letter. A group of the pool is wider, since it ignores case and punctuation.
 
+import type { AnswerLog, Entry } from '../journal/answer-log.ts';
+import { classKey } from '../journal/class-names.ts';
 import { memoised } from '../math/memoised.ts';
 import type { Dataset } from './dataset.ts';
 
@@ -18,6 +20,26 @@ export const equalInputs = memoised(
     return byRow;
   },
 );
+
+/** How many of a source's labels are for an input that it had already labelled, and the first two rows that it labelled apart. */
+export function repeatedAnswers(
+  answers: ReadonlyMap<number, Entry>,
+  dataset: Dataset,
+  log: Pick<AnswerLog, 'labelOf'>,
+): { repeats: number; conflict?: readonly number[] } {
+  const firsts = new Map<readonly number[], Entry>();
+  let repeats = 0;
+  for (const [row, entry] of answers) {
+    const equals = equalInputs(dataset).get(row);
+    if (equals === undefined || entry.record.label === null) continue;
+    const first = firsts.get(equals) ?? entry;
+    firsts.set(equals, first);
+    if (first !== entry) repeats++;
+    if (classKey(log.labelOf(first) ?? '') !== classKey(log.labelOf(entry) ?? ''))
+      return { repeats, conflict: [first.row, row] };
+  }
+  return { repeats };
+}
 
 /** Gives each answer to the unanswered rows with the same inputs too. */
 export function withEqualInputs<Answer>(answers: ReadonlyMap<number, Answer>, dataset: Dataset): Map<number, Answer> {

@@ -50,6 +50,8 @@ export interface Knowledge {
   readonly warnings: readonly string[];
   /** Those of the warnings that are about sources which disagree. */
   readonly disagreements: readonly string[];
+  /** And those about guesses that are spelt otherwise than the classes, or name none. */
+  readonly guessWarnings: readonly string[];
 }
 
 /** The table's own labels in seeded random order, which is the same however the file is sorted. */
@@ -144,8 +146,16 @@ function knowledgeOf(log: AnswerLog, all: readonly Entry[], given: Given, guessR
   const byClass = <Value>(table: Readonly<Record<string, Value>> = {}): Map<string, Value> =>
     new Map(Object.entries(table).map(([name, value]) => [classNames.nameOf(renamed(name.trim())), value]));
   const [descriptions, examples] = [byClass(given.descriptions), byClass(given.examples)];
+  const aboutGuesses = guesses
+    ? guessWarnings(
+        asSpelt,
+        guesses,
+        [...answers, ...open.values()].flatMap(({ label }) => label ?? []),
+      )
+    : [];
   return {
     disagreements,
+    guessWarnings: aboutGuesses,
     descriptions,
     evidence: {
       answers: answers.concat([...open.values()]),
@@ -161,13 +171,7 @@ function knowledgeOf(log: AnswerLog, all: readonly Entry[], given: Given, guessR
     warnings: [
       ...spellingWarnings(classNames, declared),
       ...disagreements,
-      ...(guesses
-        ? guessWarnings(
-            asSpelt,
-            guesses,
-            labels.flatMap((label) => (label === undefined ? [] : classNames.nameOf(label))),
-          )
-        : []),
+      ...aboutGuesses,
       ...(given.sought === undefined || renamed(given.sought) === given.sought
         ? []
         : [`The journal renames ${quoted(given.sought)}, so ${option('positive')} is read as ${quoted(sought[0])}.`]),

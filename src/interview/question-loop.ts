@@ -1,5 +1,5 @@
 import type { AttemptRegister } from '../audit/attempt-register.ts';
-import { InputError, type Spelling, withSpeltWarnings } from '../common/messages.ts';
+import { InputError, type Spelling, spell, withSpeltWarnings } from '../common/messages.ts';
 import { SerialQueue } from '../common/serial-queue.ts';
 import { quoted, wholeNumber } from '../common/wording.ts';
 import { equalInputs } from '../dataset/equal-inputs.ts';
@@ -113,7 +113,17 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
       const { source, agenda } = this.run;
       if (!(Number.isInteger(index) && index >= 0 && this.log.isInTable(index)))
         throw new InputError(`The table has no row at index ${index}.`);
-      const isCorrection = this.log.answersOf(source).has(index);
+      const answers = this.log.answersOf(source);
+      const equal =
+        this.run.askOnce &&
+        equalInputs(this.run.register.dataset)
+          .get(index)
+          ?.find((row) => row !== index && answers.has(row));
+      const isCorrection = answers.has(index);
+      if (typeof equal === 'number' && !isCorrection)
+        throw new InputError(
+          `Row ${index + 1} has the same inputs as row ${equal + 1}, whose answer stands for both. Correct that one.`,
+        );
       const { asked, budget = Infinity } = isCorrection ? { asked: 0 } : agenda.progress();
       if (asked >= budget) throw new InputError('The budget is spent. Raise it to label more rows.');
       await this.log.add(index, {
@@ -192,8 +202,13 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
   progress(): Progress {
     const { agenda, register, given, learning } = this.run;
     const { evidence, classNames, descriptions } = this.knowledge();
+    const progress = agenda.progress();
+    const { target } = progress;
     return {
-      ...agenda.progress(),
+      ...progress,
+      ...(target?.advice && {
+        target: { ...target, advice: target.advice.map((sentence) => spell(sentence, this.spelling)) },
+      }),
       labelsKnown: (learning ? evidence.answers : this.history()).filter(({ label }) => label !== undefined).length,
       classes: classNames.all,
       keys: classKeys(this.log, given, classNames),

@@ -42,10 +42,11 @@ export async function run(job: JobOptions<'ask'>, host: Host): Promise<Report<Sa
 
   const start = (inputs: RunInputs<Row>): Run<Row, Result> =>
     askRun(inputs, { recheck: source.rechecks, ...options, keep, budget });
-  const { interview, saver, conduct } = await startFileRun(
-    { found, source, mayAudit: hasTarget, learnerOptions: options, saveTo: out, start },
+  const { interview, saverTo, conduct } = await startFileRun(
+    { found, source, mayAudit: hasTarget, learnerOptions: options, start },
     host,
   );
+  const saver = saverTo(out);
   const extras = await conduct({ save: () => saver.save(interview.result().rule) });
   host.progress('Learning…', true);
   const result = interview.result();

@@ -1,9 +1,12 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { describeShares } from '../api/describe-measures.ts';
 import { describeClassFindings, listContradictions } from '../api/describe-result.ts';
-import { planFor } from '../api/inputs.ts';
-import { auditRun, type RunInputs } from '../api/start.ts';
+import { impliedInput, planFor } from '../api/inputs.ts';
+import type { RunInputs } from '../api/start.ts';
+import { auditRun, guessAuditRun } from '../api/start-audit.ts';
 import { targetsFrom } from '../api/targets.ts';
+import { InputError, option } from '../common/messages.ts';
 import { counted, listed, printable } from '../common/wording.ts';
 import { readRule } from '../files/rule-file.ts';
 import type { AuditResult } from '../interview/agendas/audit.ts';
@@ -13,6 +16,7 @@ import { classesOf, inputOf } from '../rule/kinds.ts';
 import type { Row } from '../rule/rule.ts';
 import { encoderFor } from './encoder.ts';
 import { REISSUED, startFileRun, withReissue } from './file-run.ts';
+import { findOwnJournal } from './findings-journal.ts';
 import { type Host, type Report, statusOf } from './host.ts';
 import { findJournal, type JournalSearch, journalsOf } from './journal-choice.ts';
 import { loadDataset } from './load.ts';
@@ -22,12 +26,57 @@ import { chooseSource } from './sources/choose.ts';
 
 const MISTAKES_SHOWN = 25;
 
-export async function run(
-  job: JobOptions<'audit'>,
-  host: Host,
-): Promise<Report<AuditResult & Pick<SavedResult, 'out' | 'journal' | 'isReissued'>>> {
-  const { file, rule: rulePath, out = rulePath, journal: _, embed: __, ...options } = job;
+type AuditReport = Report<AuditResult & Pick<SavedResult, 'out' | 'journal' | 'isReissued'>>;
+
+export async function run(job: JobOptions<'audit'>, host: Host): Promise<AuditReport> {
   targetsFrom(job);
+  if ((job.rule === undefined) === (job.guess === undefined))
+    throw new InputError(
+      `Audit either a rule or guesses: name the rule's file and then the table, or the table alone with ${option('guess', 'COL')}.`,
+    );
+  return job.rule === undefined ? auditGuesses(job, host) : auditRule(job.rule, job, host);
+}
+
+/** Nothing is saved but the answers, so the result has no `rule` and no `out`. */
+async function auditGuesses(job: JobOptions<'audit'>, host: Host): Promise<AuditReport> {
+  const { journal: _, embed, out, ...options } = job;
+  const stray = out === undefined ? embed && 'embed' : 'out';
+  if (stray) throw new InputError(`An audit of guesses has no rule, and so no use for ${option(stray)}. Leave it out.`);
+  const source = await chooseSource(job, host);
+  const load: JournalSearch['load'] = (journal) =>
+    loadDataset(impliedInput(journal), job, host, {
+      journal,
+      forQuestions: true,
+      claim: job.population ? 'population' : 'file',
+    });
+  // Other columns of guesses may be about another question.
+  const found = await findOwnJournal(
+    'guesses',
+    { load, output: source.isPerson ? `#${job.guess}` : undefined, isPerson: source.isPerson },
+    job,
+  );
+  const start = (inputs: RunInputs<Row>): Run<Row, AuditResult> =>
+    guessAuditRun(inputs, { recheck: source.rechecks, ...options });
+  const { interview, conduct } = await startFileRun({ found, source, mayAudit: true, start }, host);
+  const extras = await conduct({ save: async () => {}, product: 'findings' });
+  const { rule, ...audited } = interview.result();
+  const result = {
+    ...audited,
+    ...withReissue(extras, audited.certificate),
+    journal: found.journalPath,
+  } as AuditReport['result'];
+  return reportOf(result, rule.certificate !== undefined, '');
+}
+
+function reportOf(result: AuditReport['result'], isFinished: boolean, saved: string): AuditReport {
+  const prose = isFinished
+    ? `${describeAudit(result)}\n\n${result.isReissued ? `${REISSUED}\n` : ''}${saved}The answers are in ${result.journal}.`
+    : `The audit is unfinished after ${counted(result.labelsUsed, 'answer')}. Run the same command to go on.`;
+  return { result, prose, warnings: result.warnings, status: statusOf(result.certificate) };
+}
+
+async function auditRule(rulePath: string, job: JobOptions<'audit'>, host: Host): Promise<AuditReport> {
+  const { file, out = rulePath, journal: _, embed: __, ...options } = job;
   const rule = await readRule(rulePath);
   const encoder = await encoderFor(rule, job, host);
   const source = await chooseSource(job, host, [...new Set([...classesOf(rule), ...(rule.declaredClasses ?? [])])]);
@@ -46,7 +95,8 @@ export async function run(
   );
   const start = (inputs: RunInputs<Row>): Run<Row, AuditResult> =>
     auditRun(rule, inputs, { recheck: source.rechecks, ...options, ...encoder });
-  const { interview, saver, conduct } = await startFileRun({ found, source, mayAudit: true, saveTo: out, start }, host);
+  const { interview, saverTo, conduct } = await startFileRun({ found, source, mayAudit: true, start }, host);
+  const saver = saverTo(out);
   async function save(): Promise<void> {
     const { rule: audited } = interview.result();
     if (resolve(out) === resolve(rulePath)) await saver.saveCertificateOf(audited);
@@ -65,21 +115,20 @@ export async function run(
     journal: found.journalPath,
   };
   const saved = audited.rule.certificate === audited.certificate ? `Saved the certificate in ${saver.path}. ` : '';
-  const prose = isFinished
-    ? `${describeAudit(result)}\n\n${result.isReissued ? `${REISSUED}\n` : ''}${saved}The answers are in ${result.journal}.`
-    : `The audit is unfinished after ${counted(result.labelsUsed, 'answer')}. Run the same command to go on.`;
-  return { result, prose, warnings, status: statusOf(result.certificate) };
+  return reportOf(result, isFinished, saved);
 }
 
-function describeAudit({ certificate, mistakes, stopReason, byClass }: AuditResult): string {
+function describeAudit({ certificate, mistakes, stopReason, byClass, shares }: AuditResult): string {
   const parts = [describeCertificate(certificate)];
   if (certificate.verdict === 'met')
     parts.push(printable(`At the same confidence for each bound, ${listed(certificate.claims.map(describeBounds))}.`));
   if (stopReason === 'budget') parts.push('The budget is spent. Run it again with a larger one to go on from here.');
-  const heading = `The rule is wrong on ${mistakes.length} of the ${counted(certificate.draws, 'drawn row')}`;
+  const predictor = certificate.guess ? 'guess' : 'rule';
+  const heading = `The ${predictor} is wrong on ${mistakes.length} of the ${counted(certificate.draws, 'drawn row')}`;
   parts.push(
     describeClassFindings(byClass),
-    listContradictions(heading + (mistakes.length > 0 ? ':' : '.'), mistakes, MISTAKES_SHOWN),
+    ...(shares ? [describeShares(shares, certificate.rows)] : []),
+    listContradictions(heading + (mistakes.length > 0 ? ':' : '.'), mistakes, MISTAKES_SHOWN, predictor),
   );
   return parts.join('\n\n');
 }

@@ -6,15 +6,13 @@ import { spell } from '../common/messages.ts';
 import { counted } from '../common/wording.ts';
 import { SuppliedVectors } from '../dataset/supplied-vectors.ts';
 import { RuleSaver } from '../files/rule-saver.ts';
-import type { AuditResult } from '../interview/agendas/audit.ts';
 import type { Interview } from '../interview/interview.ts';
 import { QuestionLoop, type Run } from '../interview/question-loop.ts';
-import type { Result } from '../interview/result.ts';
 import { sum } from '../math/dense.ts';
 import type { Certificate } from '../rule/certificate.ts';
 import type { Row } from '../rule/rule.ts';
 import type { LlmUsage } from '../services/llm.ts';
-import { FileInterview, type FileSetting } from '../sources/file-interview.ts';
+import { type AnyOutcome, FileInterview, type FileSetting } from '../sources/file-interview.ts';
 import { type Host, noteOnTable } from './host.ts';
 import type { FoundJournal } from './journal-choice.ts';
 import type { AnswerSource } from './sources/source.ts';
@@ -24,10 +22,11 @@ export const REISSUED =
 
 export interface FileRun<Outcome> {
   readonly interview: Interview<Row, Outcome>;
-  readonly saver: RuleSaver;
+  /** Gives what saves the rule to a path. */
+  saverTo(path: string): RuleSaver;
   /** Puts the questions to the source. It resolves to any fields that the run adds to its result. */
   conduct(
-    hooks: Pick<FileSetting, 'save' | 'onQuestion'>,
+    hooks: Pick<FileSetting, 'save' | 'onQuestion' | 'product'>,
   ): Promise<{ readonly isReissued?: true; readonly llm?: LlmUsage }>;
 }
 
@@ -38,11 +37,10 @@ export interface RunSetup<Outcome> {
   readonly mayAudit: boolean;
   /** How the rule is learned. It is undefined in an audit of a given rule. */
   readonly learnerOptions?: LearnOptions & EncoderOptions;
-  readonly saveTo: string;
   start(inputs: RunInputs<Row>): Run<Row, Outcome>;
 }
 
-export async function startFileRun<Outcome extends Result | AuditResult>(
+export async function startFileRun<Outcome extends AnyOutcome>(
   setup: RunSetup<Outcome>,
   host: Host,
 ): Promise<FileRun<Outcome>> {
@@ -53,7 +51,8 @@ export async function startFileRun<Outcome extends Result | AuditResult>(
   const run = setup.start({ dataset, log, rowAt, warnings: [], ...identity });
   const interview = new QuestionLoop(run, host.spelling);
   const { learning } = run;
-  if (learning) host.warn(dataset.warnings);
+  const warnings = [...dataset.warnings, ...(learning?.knowledge().guessWarnings ?? run.warnings)];
+  host.warn(learning ? warnings : run.warnings);
   if (learning && log.entries.length > 0)
     host.note(
       `Going on from ${counted(sum(log.sourceNames.map((name) => log.spentBy(name))), 'answer')} in ${found.journalPath}.`,
@@ -69,10 +68,10 @@ export async function startFileRun<Outcome extends Result | AuditResult>(
   const phrase = (message: string): string => spell(message, host.spelling);
   return {
     interview,
-    saver: new RuleSaver(setup.saveTo, () => run.register.withdrawn()),
+    saverTo: (path) => new RuleSaver(path, () => run.register.withdrawn()),
     async conduct(hooks) {
       const [before, wasClosed] = [log.records.length, log.attempts.some(({ closedAt }) => closedAt !== undefined)];
-      const setting = { dataset, shownColumns, rowAt, phrase, mayAudit, learning, learnerOptions, ...hooks };
+      const setting = { dataset, shownColumns, rowAt, phrase, mayAudit, learning, learnerOptions, warnings, ...hooks };
       const extras = await source.answer(new FileInterview(interview, setting), run);
       await interview.finish();
       return { ...extras, ...(mayAudit && wasClosed && log.records.length === before && { isReissued: true }) };

@@ -82,7 +82,7 @@ export async function findJournal(
     const usual = pathsAt(1).journal;
     if (!passedOver || !isNew) return found;
     const remedy = ` If it asks the same question and should use those answers, add ${option('journal', usual)}.`;
-    const warning = `${usual} ${passedOver.why}, so this job starts afresh, with its answers in ${paths.journal} and its rule in ${paths.rule}.${passedOver.mayUse ? remedy : ''}`;
+    const warning = `${usual} ${passedOver.why}, so this job starts afresh, with its answers in ${paths.journal}${paths.rule && ` and its rule in ${paths.rule}`}.${passedOver.mayUse ? remedy : ''}`;
     return { ...found, dataset: { ...found.dataset, warnings: [warning, ...found.dataset.warnings] } };
   }
 }

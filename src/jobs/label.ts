@@ -1,28 +1,35 @@
 import { dirname, join } from 'node:path';
-import { describeClassFindings } from '../api/describe-result.ts';
-import { encoderPlan } from '../api/inputs.ts';
+import { describeShares } from '../api/describe-measures.ts';
+import { describeClassFindings, describeGuesses } from '../api/describe-result.ts';
+import { encoderPlan, impliedInput, namesInput } from '../api/inputs.ts';
 import { labelRun, type RunInputs } from '../api/start.ts';
-import { counted, listed, percent, printable, wholeNumber } from '../common/wording.ts';
+import { isScreening } from '../audit/claims.ts';
+import type { Share } from '../audit/shares.ts';
+import { counted, listed, percent, printable, quoted, wholeNumber } from '../common/wording.ts';
 import { checkOutput, checkRuleOutput } from '../files/paths.ts';
 import type { LabelResult } from '../interview/agendas/labelled-table.ts';
 import type { Run } from '../interview/question-loop.ts';
 import type { Certificate } from '../rule/certificate.ts';
 import { describeCertificate } from '../rule/describe-certificate.ts';
-import type { Row } from '../rule/rule.ts';
+import { inputOf } from '../rule/kinds.ts';
+import { hasColumns, type Row } from '../rule/rule.ts';
 import { KeptTable } from '../table/kept-table.ts';
 import type { Batch, Table } from '../table/table.ts';
 import { outputFormatOf } from '../table/write-table.ts';
+import { doubtsTable } from './doubts-file.ts';
 import { withEncoder } from './encoder.ts';
 import { REISSUED, startFileRun, withReissue } from './file-run.ts';
 import { type Host, type Report, statusOf, writeTable } from './host.ts';
 import { defaultJournalPath, findJournal, type JournalSearch, journalsOf, ruleToKeep } from './journal-choice.ts';
 import { loadDataset } from './load.ts';
-import { DEFAULT_RULE_PATH, DOUBTS_IN_RESULT, type SavedResult } from './rule-report.ts';
+import { checkRuleFiles, DEFAULT_RULE_PATH, DOUBTS_IN_RESULT, type SavedResult } from './rule-report.ts';
 import type { JobOptions } from './schemas.ts';
 import { chooseSource } from './sources/choose.ts';
 import { inputOrSuggestion } from './suggest-input.ts';
 
-export interface LabelJobResult extends Omit<LabelResult, 'predictions' | 'labelledBy'>, SavedResult {
+export interface LabelJobResult
+  extends Omit<LabelResult, 'predictions' | 'labelledBy' | 'probabilities' | 'suggestions'>,
+    SavedResult {
   readonly certificate: Certificate;
   readonly rulePath: string;
 }
@@ -31,9 +38,9 @@ export interface LabelJobResult extends Omit<LabelResult, 'predictions' | 'label
 const RETELL = { factor: 1.5, answers: 100 };
 
 export async function run(job: JobOptions<'label'>, host: Host): Promise<Report<LabelJobResult>> {
-  const { file, out, column = 'prediction' } = job;
+  const { file, out, column = 'prediction', doubts: doubtsPath } = job;
   const options = await withEncoder(job, host);
-  const input = await inputOrSuggestion('label', job);
+  const input = job.guess && !namesInput(job) ? undefined : await inputOrSuggestion('label', job);
   const source = await chooseSource(job, host);
   const kept = new KeptTable(outputFormatOf(out), { ...job, column });
   const numbered = (number: number): { rule: string; journal: string } => {
@@ -43,11 +50,12 @@ export async function run(job: JobOptions<'label'>, host: Host): Promise<Report<
   const check: JournalSearch['check'] = (paths) => {
     checkOutput('out', out, { 'input table': file, ...paths });
     checkRuleOutput(paths.rule, { 'input table': file, journal: paths.journal }, 'rule');
-    checkOutput('journal', paths.journal, { 'input table': file });
+    checkRuleFiles(file, paths, doubtsPath);
+    if (doubtsPath !== undefined) checkOutput('doubts', doubtsPath, { 'labelled table': out });
   };
   const load: JournalSearch['load'] = (journal) => {
     const watch = (table: Table): ((batch: Batch) => void) => kept.watch(table);
-    return loadDataset(input, job, host, {
+    return loadDataset(input ?? impliedInput(journal), job, host, {
       journal,
       forQuestions: true,
       claim: 'file',
@@ -63,14 +71,19 @@ export async function run(job: JobOptions<'label'>, host: Host): Promise<Report<
   const keep = await ruleToKeep(found);
   const start = (inputs: RunInputs<Row>): Run<Row, LabelResult> =>
     labelRun(inputs, { recheck: source.rechecks, ...options, keep });
-  const { interview, saver, conduct } = await startFileRun(
-    { found, source, mayAudit: true, learnerOptions: options, saveTo: rulePath, start },
+  const { interview, saverTo, conduct } = await startFileRun(
+    { found, source, mayAudit: true, learnerOptions: options, start },
     host,
   );
 
-  let told = { asked: 0, total: 0 };
+  const [saver, hasRule] = [saverTo(rulePath), hasColumns(found.dataset.input)];
+  let [told, questions, due] = [{ asked: 0, total: 0 }, 0, 0];
   function onQuestion(): void {
+    if (questions++ < due) return;
     const [asked, { target }] = [interview.history().length, interview.progress()];
+    // Taking stock reads every answer, so a long run does it less often.
+    due = questions + (asked > RETELL.answers ? asked / 50 : 0);
+    host.warn(target?.advice ?? []);
     if (target?.likelyMore === undefined) return;
     const total = asked + target.likelyMore;
     const hasMoved = Math.max(total / told.total, told.total / total) >= RETELL.factor;
@@ -81,12 +94,14 @@ export async function run(job: JobOptions<'label'>, host: Host): Promise<Report<
   async function save(): Promise<LabelResult> {
     const result = interview.result();
     await writeTable(kept.text(result), out, host);
-    await saver.save(result.rule);
+    if (hasRule) await saver.save(result.rule);
     return result;
   }
-  const extras = await conduct({ save, onQuestion });
+  const extras = await conduct({ save, onQuestion, product: 'table' });
   host.progress('Writing the table…', true);
-  const { predictions, labelledBy, ...labelled } = await save();
+  const { predictions, labelledBy, probabilities, suggestions, ...labelled } = await save();
+  if (doubtsPath !== undefined)
+    await writeTable(doubtsTable(doubtsPath, labelled.rule, labelled.doubts), doubtsPath, host);
   const warnings = [...new Set([...labelled.warnings, ...saver.warnings])];
   const doubts = labelled.doubts.slice(0, DOUBTS_IN_RESULT);
   const result = {
@@ -98,12 +113,38 @@ export async function run(job: JobOptions<'label'>, host: Host): Promise<Report<
     rulePath,
     journal: journalPath,
   };
-  return { result, prose: describeLabelling(result, predictions), warnings, status: statusOf(result.certificate) };
+  return {
+    result,
+    prose: describeLabelling(
+      result,
+      predictions,
+      doubtsPath && `Wrote ${counted(labelled.doubts.length, 'doubted label')} to ${doubtsPath}.`,
+    ),
+    warnings,
+    status: statusOf(result.certificate),
+  };
 }
 
-function describeLabelling(result: LabelJobResult, predictions: LabelResult['predictions']): string {
-  const { certificate, stopReason, likelyMore, byClass, isReissued, out, journal, rulePath } = result;
-  const { rows, answered = 0, draws } = certificate;
+function describeUnread(
+  shares: readonly Share[],
+  positive: string | undefined,
+  counts: ReadonlyMap<string | undefined, number>,
+  rows: number,
+): string | undefined {
+  const share = shares.find((one) => one.class === positive);
+  if (share === undefined) return undefined;
+  const left = (count: number): string => wholeNumber(Math.max(0, count - (counts.get(positive) ?? 0)));
+  const range = `${left(Math.floor(share.lower * rows))} to ${left(Math.ceil(share.upper * rows))}`;
+  return `The unread rows hold about ${left(Math.round(share.estimate * rows))} more of ${quoted(share.class)} (${range}). To read on, sort them by the column "probability", lowest first.`;
+}
+
+function describeLabelling(
+  result: LabelJobResult,
+  predictions: LabelResult['predictions'],
+  aboutDoubts: string | undefined,
+): string {
+  const { certificate, stopReason, likelyMore, byClass, shares, guesses, isReissued, out, journal, rulePath } = result;
+  const { rows, answered = 0, draws, claims } = certificate;
   const counts = new Map<string | undefined, number>();
   for (const name of predictions) counts.set(name, (counts.get(name) ?? 0) + 1);
   const classes = [...counts]
@@ -123,8 +164,14 @@ function describeLabelling(result: LabelJobResult, predictions: LabelResult['pre
     byClass &&
       draws > 0 &&
       describeClassFindings(byClass, 'The predictions by class, on the rows that were drawn to test them.'),
+    shares && describeShares(shares, rows),
+    shares && isScreening(claims) && describeUnread(shares, claims[0].class, counts, rows),
+    guesses && describeGuesses(guesses),
     goOn[stopReason],
-    `Wrote ${out}. The answers are in ${journal}, and a rule for later rows in ${rulePath}. The certificate is about the table, and not that rule.`,
+    hasColumns(inputOf(result.rule))
+      ? `Wrote ${out}. The answers are in ${journal}, and a rule for later rows in ${rulePath}. The certificate is about the table, and not that rule.`
+      : `Wrote ${out}. The answers are in ${journal}.`,
+    aboutDoubts,
   ]
     .filter(Boolean)
     .join('\n\n');

@@ -1,3 +1,4 @@
+import { guessPlan } from '../api/inputs.ts';
 import { InputError, locating, option } from '../common/messages.ts';
 import { counted, quoted } from '../common/wording.ts';
 import { type Dataset, DatasetBuilder, type DatasetPlan } from '../dataset/dataset.ts';
@@ -11,6 +12,7 @@ import { openTable } from '../table/open-table.ts';
 import { rowFrom } from '../table/read-rows.ts';
 import { sampled } from '../table/sample.ts';
 import { type Batch, distinctNames, positionOf, type Table, visitRows } from '../table/table.ts';
+import { BESIDE_LABELS, LABELLED_BY } from '../table/write-table.ts';
 import type { Host } from './host.ts';
 import type { TableOptions } from './schemas.ts';
 
@@ -42,7 +44,11 @@ export async function loadDataset(
 ): Promise<Loaded> {
   const { label: labelColumn, answersFrom: answerColumn, classes = [], show } = options;
   const { journal = [], forQuestions = false, encoder, vectorColumn, vectorWidth } = purpose;
-  const named = [...inputColumns(input), labelColumn, answerColumn, vectorColumn].filter((name) => name !== undefined);
+  const guesses = guessPlan(options);
+  const guessed = [...(guesses.guess ?? []), guesses.guessConfidence];
+  const named = [...inputColumns(input), labelColumn, answerColumn, vectorColumn, ...guessed].filter(
+    (name) => name !== undefined,
+  );
   const table = withSample(await openTable(options.file, named, options), options, purpose, host);
   const columns = distinctNames(table.columns);
   for (const name of named) columns[positionOf(table, name)] = name;
@@ -56,10 +62,16 @@ export async function loadDataset(
   const twice = named.find((name) => !columns.includes(name));
   if (twice !== undefined)
     throw new InputError(`The column ${quoted(twice)} is named in two ways. Spell it the same each time.`);
+  const hidden = [...NEVER_SHOWN, ...(table.columns.includes(LABELLED_BY) ? BESIDE_LABELS : [])];
   const isShown = (column: string, position: number): boolean =>
-    ![labelColumn, answerColumn, vectorColumn].includes(column) &&
-    !NEVER_SHOWN.includes(headerKey(table.columns[position]));
+    ![labelColumn, answerColumn, vectorColumn, ...guessed].includes(column) &&
+    !hidden.includes(headerKey(table.columns[position]));
   const shownColumns = show?.map((name) => columns[positionOf(table, name)]) ?? columns.filter(isShown);
+  const swaying = purpose.claim && shownColumns.find((column) => guessed.includes(column));
+  if (swaying)
+    throw new InputError(
+      `A guess would sway the answers that it is judged by. Leave ${quoted(swaying)} out of ${option('show')}.`,
+    );
 
   const builder = new DatasetBuilder({
     columns,
@@ -73,11 +85,12 @@ export async function loadDataset(
     encoder,
     vectorColumn,
     vectorWidth,
+    ...guesses,
   });
   await readInto(
     table,
     builder,
-    numberColumns(input).map((name) => columns.indexOf(name)),
+    [...numberColumns(input), guesses.guessConfidence ?? []].flat().map((name) => columns.indexOf(name)),
     options,
     host,
     purpose.watch?.(table),

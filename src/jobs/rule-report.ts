@@ -61,7 +61,7 @@ export async function savedRuleReport(
   const [out, warnings] = [saver.path, [...new Set([...result.warnings, ...saver.warnings])]];
   const tokensPerClass = Math.max(8, Math.floor(TOKENS_PRINTED / coverage.classes.length));
   const lines = [
-    `Learned from ${counted(labelsKnown, 'label')} and ${counted(coverage.rows, 'row')}. ${STOPS[stopReason] ?? ''}`.trim(),
+    `Learned from ${counted(labelsKnown, 'label')}${result.guesses?.areUsed ? `, ${counted(result.guesses.rows, 'guess', 'guesses')}` : ''} and ${counted(coverage.rows, 'row')}. ${STOPS[stopReason] ?? ''}`.trim(),
     skips &&
       stopReason !== 'labels-read' &&
       `Of the ${counted(labelsUsed, 'row')} asked, ${counted(skips, 'was', 'were')} skipped.`,

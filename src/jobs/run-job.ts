@@ -10,6 +10,7 @@ const LOADERS = {
   ask: () => import('./ask.ts'),
   label: () => import('./label.ts'),
   audit: () => import('./audit.ts'),
+  count: () => import('./count.ts'),
   apply: () => import('./apply.ts'),
   show: () => import('./show.ts'),
   check: () => import('./check.ts'),

@@ -18,9 +18,13 @@ import {
   AUDIT,
   BAND,
   BUDGET,
+  COMPARISON,
   CONCURRENCY,
+  COUNT,
+  GUESS,
   INPUT,
   LEARNING,
+  LEARNING_TO_COUNT,
   type LearnOptions,
   METHOD,
   PLAN,
@@ -76,7 +80,7 @@ const ANSWERING = section('Who answers (default: you, at the terminal)', {
     'seconds',
     'how long a command or a model may take (default: 60)',
   ),
-  show: list('columns', 'the columns to show (default: all but labels and predictions)'),
+  show: list('columns', 'the columns to show (default: all but labels, guesses and predictions)'),
   ...SOURCE,
 });
 
@@ -99,6 +103,7 @@ export const JOBS = {
     summary: 'learn a rule from the labels that a table already has',
     options: {
       ...LEARNING_FROM_TABLE,
+      ...GUESS,
       ...RULE_OUTPUT,
       ...SAMPLED_READING,
     },
@@ -108,6 +113,7 @@ export const JOBS = {
     options: {
       ...FILE,
       ...INPUT,
+      ...GUESS,
       ...EMBEDDING,
       ...ANSWERING,
       ...BUDGET,
@@ -125,6 +131,7 @@ export const JOBS = {
     options: {
       ...FILE,
       ...INPUT,
+      ...GUESS,
       ...EMBEDDING,
       ...ANSWERING,
       ...BUDGET,
@@ -136,15 +143,17 @@ export const JOBS = {
         ...NEW_COLUMN,
         rule: text('file', 'where to save a rule for later rows (default: rule.json, beside the table)'),
         ...JOURNAL,
+        doubts: RULE_OUTPUT.doubts,
       }),
       ...READING,
     },
   },
   audit: {
-    summary: 'measure a rule on rows drawn at random, and certify it',
+    summary: 'measure a rule or a column of guesses on rows drawn at random, and certify it',
     options: {
-      ...RULE,
+      rule: positional('the file of a rule or a model; leave it out to audit guesses'),
       ...FILE,
+      ...section('The audit', { guess: GUESS.guess }),
       ...ANSWERING,
       ...TARGETS,
       ...AUDIT,
@@ -155,6 +164,24 @@ export const JOBS = {
         ...JOURNAL,
       }),
       ...SAMPLED_READING,
+    },
+  },
+  count: {
+    summary: "estimate each class's share of a table, with a range that holds",
+    options: {
+      ...FILE,
+      ...INPUT,
+      ...GUESS,
+      ...EMBEDDING,
+      ...ANSWERING,
+      ...COUNT,
+      ...LEARNING_TO_COUNT,
+      ...CLASSES_FILE,
+      ...section('Output', {
+        report: text('file', 'also write an HTML page with a chart'),
+        journal: text('file', 'the file of answers (default: count.labels.jsonl)'),
+      }),
+      ...READING,
     },
   },
   apply: {
@@ -187,12 +214,18 @@ export const JOBS = {
     options: { ...RULE, file: required(positional('the table; it needs no labels')), ...READING },
   },
   diff: {
-    summary: 'show what differs between two rules',
+    summary: 'show what differs between two rules and, with a source, which is better',
     options: {
       old: required(positional('a rule file')),
       new: required(positional('another')),
       file: positional('a table, to count the predictions that change'),
       abstain: toggle('compare the predictions that they make when abstaining'),
+      ...section(COMPARISON.budget.heading as string, {
+        terminal: toggle('answer at the terminal'),
+        ...ANSWERING,
+        ...COMPARISON,
+        journal: text('file', "the file of answers (default: the new rule's)"),
+      }),
       ...EMBEDDING,
       ...READING,
     },
@@ -240,4 +273,5 @@ export type AnsweringOptions = OptionsOf<
 > &
   Described;
 export type EmbeddingOptions = OptionsOf<typeof EMBEDDING & Pick<typeof ANSWERING, 'timeout'>>;
-export type TableOptions = OptionsOf<typeof FILE & typeof SAMPLED_READING & typeof SEED> & AnsweringOptions;
+export type TableOptions = OptionsOf<typeof FILE & typeof SAMPLED_READING & typeof SEED & typeof GUESS> &
+  AnsweringOptions;

@@ -1,7 +1,7 @@
 // With no input option, the columns are listed with the role that suits each. It never goes ahead on a guess, since an id or
 // a leaked answer would get in.
 
-import { inputFrom } from '../api/inputs.ts';
+import { inputFrom, namesInput } from '../api/inputs.ts';
 import type { InputOptions } from '../api/options.ts';
 import { InputError, jobCall, option } from '../common/messages.ts';
 import { textTable } from '../common/text-table.ts';
@@ -19,9 +19,10 @@ const ROLES = ['text', 'categories', 'numbers'] as const;
 
 /** The input that the options name. If they name none, the error has a command to paste. */
 export async function inputOrSuggestion(job: JobName, options: InputOptions & TableOptions): Promise<Input> {
-  if ([options.score, ...ROLES.map((role) => options[role])].some((named) => named !== undefined))
-    return inputFrom(options);
-  const answers = [options.label, options.answersFrom].filter((name) => name !== undefined);
+  if (namesInput(options)) return inputFrom(options);
+  const answers = [options.label, options.answersFrom, options.guess ?? [], options.guessConfidence]
+    .flat()
+    .filter((name) => name !== undefined);
   const table = await openTable(options.file, answers, options);
   let rows: string[][] = [];
   for await (const batch of table.batches) {

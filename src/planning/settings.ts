@@ -47,6 +47,9 @@ export const PLANNING = {
   /** For precision, the first candidate calls at most this share of the positive rows. */
   mostOpeningRecall: 0.5,
 
+  /** In a count, the chance of a miss up to which a row has a weight of 1, as a multiple of the mean. */
+  countingUnit: 0.25,
+
   /** An offer of a lower target plans for this multiple of the believed errors. */
   offerErrorFactor: 1.3,
 };

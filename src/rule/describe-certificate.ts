@@ -34,6 +34,9 @@ export function describeCertificate(certificate: Certificate): string {
   return printable([claimSentence(certificate), ...caveats(certificate)].join(' '));
 }
 
+export const ASKED_ONCE =
+  'It assumes that the source always answers equal inputs alike, and takes one answer for all such rows.';
+
 function caveats(certificate: Certificate): string[] {
   const { scope, isFresh, declaredClasses, respelt, skips, isTable, taught, consistency, guess, askOnce } = certificate;
   const freshness = isFresh
@@ -41,7 +44,7 @@ function caveats(certificate: Certificate): string[] {
     : 'This holds only if the sample had no part in making the rule, which could not be checked: the rule has no sketch of the rows that taught it.';
   return [
     scope === 'population' && (guess ? 'This holds only if the sample had no part in shaping the guesser.' : freshness),
-    askOnce && 'It assumes that the source always answers equal inputs alike, and takes one answer for all such rows.',
+    askOnce && ASKED_ONCE,
     declaredClasses && `It counts ${listed(declaredClasses.map(quoted))} as different classes.`,
     respelt &&
       `It takes ${listed(respelt.map(quoted), 4)} for other spellings of the rule's classes, and fails if they are not.`,
@@ -68,7 +71,9 @@ function claimSentence(certificate: Certificate): string {
     answered = 0,
   } = certificate;
   const where = `${describeRows(certificate)}, as labelled by ${describeSource(sourceNamed(source))}`;
-  const ofGuesses = guess && `the guesses' (${listed(guess.map(quoted))})`;
+  const ofGuesses =
+    guess &&
+    `${guess.length > 1 ? 'the vote of the columns' : 'the column'} ${listed(guess.map(quoted))} is measured, and its`;
   const whose = ofGuesses ?? (isTable ? "the labels'" : "this rule's");
   const details = [
     isTable

@@ -99,8 +99,8 @@ export class RowComparison {
     });
   }
 
-  /** Takes a row's input cells and its vector, for the old rule and for the new. */
-  add(cells: readonly (readonly string[])[], vectors: readonly (Float32Array | undefined)[]): void {
+  /** Takes a row's input cells and its vector, for the old rule and for the new, and gives their predictions. */
+  add(cells: readonly (readonly string[])[], vectors: readonly (Float32Array | undefined)[]): (string | undefined)[] {
     const index = this.rows++;
     const [from, to] = this.predictors.map((predictor, side) => {
       const finder = this.finders[side];
@@ -109,11 +109,12 @@ export class RowComparison {
       const prediction = predictor.predict(cells[side], vectors[side]);
       return this.abstain && predictor.abstains() ? undefined : prediction;
     });
-    if (from === to) return;
+    if (from === to) return [from, to];
     const key = JSON.stringify([from, to]);
     const change = this.changes.get(key) ?? { from, to, rows: 0, examples: [] };
     this.changes.set(key, change);
     if (change.rows++ < EXAMPLES) change.examples.push({ index, cells: [...cells[1]] });
+    return [from, to];
   }
 
   result(): RuleDiff {

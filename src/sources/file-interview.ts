@@ -1,14 +1,22 @@
 import type { EncoderOptions, LearnOptions } from '../api/options.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import type { AuditResult } from '../interview/agendas/audit.ts';
+import type { Comparison } from '../interview/agendas/comparison.ts';
+import type { CountResult } from '../interview/agendas/count.ts';
 import type { Interview, Question } from '../interview/interview.ts';
 import type { Learning } from '../interview/learning.ts';
 import type { Result } from '../interview/result.ts';
-import type { Row } from '../rule/rule.ts';
+import { hasColumns, type Row } from '../rule/rule.ts';
 import type { Preview } from './preview/preview.ts';
 import { Previewer } from './preview/previewer.ts';
 
+export type AnyOutcome = Result | AuditResult | CountResult | Comparison;
+
 export interface FileSetting {
+  /** What the job makes. The default is a rule. */
+  readonly product?: 'rule' | 'table' | 'findings';
+  /** What a person should know of the table before answering. */
+  readonly warnings: readonly string[];
   readonly dataset: Dataset;
   readonly shownColumns: readonly string[];
   /** The learner, and the options that it was made from. Both are undefined in an audit of a given rule. */
@@ -30,9 +38,13 @@ export class FileInterview {
   private previewer: Previewer | undefined;
 
   constructor(
-    readonly interview: Interview<Row, Result | AuditResult>,
+    readonly interview: Interview<Row, AnyOutcome>,
     readonly plan: FileSetting,
   ) {}
+
+  get hasRule(): boolean {
+    return this.plan.product !== 'findings' && hasColumns(this.plan.dataset.input);
+  }
 
   /** A score would give the prediction away, so an audit hides it. */
   columnsFor({ reason }: Pick<Question, 'reason'>): readonly string[] {
@@ -46,7 +58,7 @@ export class FileInterview {
   /** The rule that is being learned, unless there is none yet or it has to stay hidden. */
   async preview(): Promise<Preview | undefined> {
     const { interview, plan } = this;
-    if (plan.learning === undefined || interview.progress().isAuditing) return undefined;
+    if (plan.learning === undefined || !this.hasRule || interview.progress().isAuditing) return undefined;
     this.previewer ??= new Previewer(plan.learning, plan.learnerOptions ?? {});
     const preview = await this.previewer.preview();
     return interview.progress().isAuditing || preview?.coverage.classes.length === 0

@@ -47,6 +47,9 @@ export type AddedCell = string | number | undefined;
 /** The column that tells the source's answers from predictions. */
 export const LABELLED_BY = 'labelled_by';
 
+/** The columns that a labelled table gains after that one. */
+export const BESIDE_LABELS = ['probability', 'suggestion'];
+
 /** Finds places for new columns. One that the table already has is refused, unless it may be overwritten. */
 function addedColumns(
   { name: file, columns }: Pick<Table, 'name' | 'columns'>,

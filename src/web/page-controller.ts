@@ -1,38 +1,26 @@
-import { describeBelieved, describeClassFindings, describeEstimate } from '../api/describe-result.ts';
 import { InputError, templateOf } from '../common/messages.ts';
 import { SerialQueue } from '../common/serial-queue.ts';
 import { placeOfNumber } from '../dataset/number-places.ts';
-import type { AuditResult } from '../interview/agendas/audit.ts';
 import { describeAuditProgress } from '../interview/agendas/audit-progress.ts';
 import type { Question } from '../interview/interview.ts';
-import type { Result } from '../interview/result.ts';
-import type { Certificate } from '../rule/certificate.ts';
-import { describeCertificate, WITHDRAWN } from '../rule/describe-certificate.ts';
+import { WITHDRAWN } from '../rule/describe-certificate.ts';
 import { inputColumns, isNumberToken, type Rule, type Token, tokenRule } from '../rule/rule.ts';
 import { TokenMatcher } from '../rule/tokens/token-matcher.ts';
 import { tokenFrom } from '../rule/tokens/written-token.ts';
-import type { FileInterview } from '../sources/file-interview.ts';
+import type { AnyOutcome, FileInterview } from '../sources/file-interview.ts';
 import { type Preview, previewOf } from '../sources/preview/preview.ts';
 import { Changes } from './changes.ts';
-import type { Change, Changed, Ending, Finished, PageState, RowList, RowView } from './protocol.ts';
+import { endingOf } from './ending.ts';
+import type { Change, Changed, Finished, PageState, RowList, RowView } from './protocol.ts';
 
 const ROWS_LISTED = 40;
 const EXAMPLES_LISTED = 6;
-
-const HEADLINES: Record<string, string> = {
-  'target-met': 'The target is met.',
-  'target-missed': 'The target is missed.',
-  'out-of-reach': 'The target is out of reach.',
-  budget: 'The budget is spent.',
-  'pool-exhausted': 'No row is left to ask.',
-  'stopping-rule': "The method's stopping rule passed.",
-};
 
 /** One interview as the page sees it, shared by all tabs. While an audit is open it gives nothing of the rule away. */
 export class PageController {
   private version = 0;
   private question: Question | undefined;
-  private outcome: Result | AuditResult | undefined;
+  private outcome: AnyOutcome | undefined;
   private fault: string | undefined;
   private readonly changes: Changes;
   private readonly queue = new SerialQueue();
@@ -86,7 +74,9 @@ export class PageController {
         await interview.finish();
         await plan.save();
       } catch (error) {
-        return { message: `No rule was saved. ${plan.phrase(templateOf(error))}` };
+        return {
+          message: `${plan.product === 'findings' ? 'Your answers are saved, and nothing else' : 'No rule was saved'}. ${plan.phrase(templateOf(error))}`,
+        };
       }
       if (plan.learning === undefined && this.outcome === undefined)
         return { message: 'The audit is unfinished. Your answers are saved: run the same command to go on.' };
@@ -98,6 +88,7 @@ export class PageController {
     const { fileInterview, outcome } = this;
     const evidence = fileInterview.plan.learning?.evidence ?? { answers: [], classes: [] };
     if (outcome === undefined) return fileInterview.preview();
+    if (!fileInterview.hasRule || !('rule' in outcome)) return undefined;
     const plausibleRange = 'plausibleRange' in outcome ? outcome.plausibleRange : undefined;
     const preview = previewOf(
       { rule: outcome.rule, warnings: [], plausibleRange },
@@ -109,7 +100,9 @@ export class PageController {
 
   rule(): Rule {
     this.refuseDuringAudit();
-    return (this.outcome ?? this.fileInterview.interview.result()).rule;
+    const outcome = this.outcome ?? this.fileInterview.interview.result();
+    if (!this.fileInterview.hasRule || !('rule' in outcome)) throw new InputError('This job makes no rule.');
+    return outcome.rule;
   }
 
   /** The newest first, from `start` on. */
@@ -157,17 +150,19 @@ export class PageController {
     const { version, question, outcome, fault, fileInterview } = this;
     const { asked, budget, isAuditing, target, withdrawn, keys, hints, pins, descriptions } =
       fileInterview.interview.progress();
-    const isCertified = outcome !== undefined && certificateOf(outcome)?.verdict === 'met';
-    const { learning, dataset } = fileInterview.plan;
+    const { learning, warnings, phrase, product = 'rule' } = fileInterview.plan;
+    const ending = outcome && endingOf(outcome, phrase, (index) => this.view(index));
     return {
       version,
       question: question && this.view(question.index),
-      ending: outcome && this.endingOf(outcome),
+      ending,
+      product,
+      hasRule: fileInterview.hasRule,
       fault,
       classes: keys.filter((name) => name !== null),
       keys,
       descriptions,
-      warnings: dataset.warnings.map(fileInterview.plan.phrase),
+      warnings: [...warnings.map(phrase), ...(target?.advice ?? [])],
       pins: isAuditing ? [] : pins,
       asked,
       budget,
@@ -176,29 +171,8 @@ export class PageController {
       canTeach: learning?.setup.method.takesHints === true,
       target,
       auditStatus: isAuditing && target ? describeAuditProgress(target) : undefined,
-      alert: withdrawn.length > 0 && !isCertified ? WITHDRAWN : undefined,
+      alert: withdrawn.length > 0 && !ending?.isCertified ? WITHDRAWN : undefined,
       hints: isAuditing ? [] : hints,
-    };
-  }
-
-  private endingOf(outcome: Result | AuditResult): Ending {
-    const { stopReason, warnings } = outcome;
-    const certificate = certificateOf(outcome);
-    const believed = 'believed' in outcome ? outcome.believed : undefined;
-    const estimate = 'estimate' in outcome && !certificate?.isTable ? outcome.estimate : undefined;
-    const mistakes = 'mistakes' in outcome ? outcome.mistakes.slice(0, ROWS_LISTED) : [];
-    return {
-      isCertified: certificate?.verdict === 'met',
-      isTable: certificate?.isTable === true,
-      headline: HEADLINES[stopReason] ?? 'Done.',
-      details: [
-        ...(certificate ? [describeCertificate(certificate)] : []),
-        ...(believed ? [describeBelieved(believed)] : []),
-        ...(estimate ? [this.fileInterview.plan.phrase(describeEstimate(estimate))] : []),
-        ...warnings,
-      ],
-      byClass: outcome.byClass?.length && !believed ? describeClassFindings(outcome.byClass) : undefined,
-      mistakes: mistakes.map(({ index = 0, label, prediction }) => ({ ...this.view(index), label, prediction })),
     };
   }
 
@@ -227,9 +201,4 @@ export class PageController {
     if (this.fileInterview.interview.progress().isAuditing)
       throw new InputError('That is hidden until the audit ends.');
   }
-}
-
-/** A labelled table's certificate, or the one that the rule carries. */
-function certificateOf({ rule, certificate }: Result | AuditResult): Certificate | undefined {
-  return certificate?.isTable || rule.certificate ? certificate : undefined;
 }

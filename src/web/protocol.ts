@@ -49,6 +49,9 @@ export interface PageState {
   readonly pins: readonly Pin[];
   readonly asked: number;
   readonly budget?: number;
+  readonly product: 'rule' | 'table' | 'findings';
+  /** It is false for a count, a comparison, and a job that reads only guesses. */
+  readonly hasRule: boolean;
   readonly isAuditing: boolean;
   readonly isLearning: boolean;
   readonly canTeach: boolean;

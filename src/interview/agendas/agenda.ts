@@ -10,6 +10,8 @@ export interface TargetProgress {
   readonly likelyMore?: number;
   /** What stopping now would give, as a sentence. */
   readonly ifStopped: string;
+  /** Ways to spend fewer answers, or to spend them better. */
+  readonly advice?: readonly string[];
 }
 
 export interface AgendaProgress {

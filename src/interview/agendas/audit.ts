@@ -1,5 +1,5 @@
 import type { Attempt } from '../../audit/attempt.ts';
-import type { AttemptRegister, Goal } from '../../audit/attempt-register.ts';
+import type { AttemptRegister, Frozen, Goal } from '../../audit/attempt-register.ts';
 import {
   type ClassFinding,
   classFindings,
@@ -7,13 +7,17 @@ import {
   labelWarnings,
   mistakesOf,
 } from '../../audit/findings.ts';
-import { isInFrame, positiveOf } from '../../audit/metrics.ts';
+import { freezeRows } from '../../audit/frozen-rows.ts';
+import { isInFrame, levelOf, positiveOf } from '../../audit/metrics.ts';
+import { type Share, sharesOf } from '../../audit/shares.ts';
 import { InputError, option } from '../../common/messages.ts';
 import { quoted } from '../../common/wording.ts';
-import { type Contradiction, predictPool } from '../../dataset/pool-predictions.ts';
+import { evenRows } from '../../dataset/even-rows.ts';
+import type { Contradiction, PoolPredictions } from '../../dataset/pool-predictions.ts';
 import type { RowRequest } from '../../learner/learner.ts';
 import { BOLD_BETS } from '../../planning/bets.ts';
 import { type Cost, leastCostOf, refuseBudget } from '../../planning/least-cost.ts';
+import { weightsByMargin } from '../../planning/weights.ts';
 import type { Certificate } from '../../rule/certificate.ts';
 import { WITHDRAWN } from '../../rule/describe-certificate.ts';
 import { classesOf, encoderOf, hashOfRule, metCertificate, withoutCertificate } from '../../rule/kinds.ts';
@@ -36,7 +40,15 @@ export interface AuditResult {
   readonly mistakes: readonly Contradiction[];
   /** Recall and precision for each class. They are kept back too. */
   readonly byClass: readonly ClassFinding[];
+  /** Each class's true share of the table, if the draws were from all of it. */
+  readonly shares?: readonly Share[];
   readonly warnings: readonly string[];
+}
+
+/** What is audited: a rule, or a table's guesses with a rule that only names their classes. */
+export interface Audited {
+  readonly rule: Rule;
+  predict(): PoolPredictions;
 }
 
 /** Without a target nothing else ends an audit. */
@@ -45,24 +57,24 @@ const UNTARGETED_BUDGET = 200;
 const SPOILED = 'Answers were corrected after the last attempt closed, so this is a new attempt.';
 const KEPT = 'The rule keeps the certificate that it had. This audit had no target, so it does not replace it.';
 
-/** Audits one given rule. */
+/** Audits one given rule, or one set of guesses. */
 export class AuditAgenda implements Agenda<AuditResult> {
   private readonly budget: number | undefined;
-  private readonly hasTarget: boolean;
+  private readonly rule: Rule;
   private checkedCost: Cost | undefined;
   private readonly ruleHash: string;
   private wasSpoiled = false;
 
   constructor(
-    private readonly rule: Rule,
+    private readonly audited: Audited,
     private readonly goal: Goal,
     private readonly register: AttemptRegister,
     budget: number | undefined,
   ) {
-    const hasTarget = goal.aims.some(({ target }) => target !== undefined);
+    const { rule } = audited;
+    this.rule = rule;
     this.ruleHash = hashOfRule(rule);
-    this.budget = budget ?? (hasTarget ? undefined : UNTARGETED_BUDGET);
-    this.hasTarget = hasTarget;
+    this.budget = budget ?? (this.hasTarget ? undefined : UNTARGETED_BUDGET);
     this.cost();
     const { log } = register;
     const outdated = classesOf(rule).find((name) => log.renamed(name, log.placeOf(rule)) !== name);
@@ -76,7 +88,8 @@ export class AuditAgenda implements Agenda<AuditResult> {
     const { goal, rule, latest } = this;
     this.cost();
     if (latest?.isAlive === false && !latest.isWithdrawn) this.wasSpoiled = true;
-    const attempt = this.attempt ?? (await this.register.open(goal, { by: 'audit', rule, bets: BOLD_BETS }));
+    const attempt =
+      this.attempt ?? (await this.register.open(goal, { by: 'audit', rule, bets: BOLD_BETS, ...this.frozenRows() }));
     const requests = attempt.nextDraws(Math.min(count, this.budgetLeft));
     if (requests.length === 0) await attempt.close();
     return requests;
@@ -118,6 +131,7 @@ export class AuditAgenda implements Agenda<AuditResult> {
       stopReason: verdict === 'met' || verdict === 'missed' ? `target-${verdict}` : unfinished,
       mistakes: mistakesOf(attempt, register.dataset),
       byClass: classFindings(attempt),
+      shares: sharesOf(attempt),
       warnings: [
         ...warnings,
         ...labelWarnings(attempt),
@@ -125,6 +139,26 @@ export class AuditAgenda implements Agenda<AuditResult> {
         ...(keepsEarlier ? [KEPT] : []),
       ],
     };
+  }
+
+  private get hasTarget(): boolean {
+    return this.goal.aims.some(({ target }) => target !== undefined);
+  }
+
+  /** The first draws are uniform, so a flawless rule pays nothing for the weights that help one near its target. */
+  private frozenRows(): Pick<Frozen, 'rows' | 'plainDraws'> {
+    const { aims, abstain, scope, guess } = this.goal;
+    const { dataset } = this.register;
+    if (guess) return { rows: freezeRows(dataset.identities, { classOf: this.audited.predict().classOf }) };
+    const [target, ...others] = aims;
+    if (!this.hasTarget || others.length > 0 || scope !== 'file' || !['accuracy', 'precision'].includes(target.metric))
+      return {};
+    const { classOf, keeps, marginOf } = this.audited.predict();
+    const isDrawn = (row: number): boolean => (!abstain || keeps(row)) && isInFrame(target, classOf(row));
+    const weightAt = weightsByMargin(Float64Array.from(evenRows(dataset).filter(isDrawn), marginOf), levelOf(target));
+    if (weightAt === undefined) return {};
+    const weightOf = (row: number): number => (isDrawn(row) ? weightAt(marginOf(row)) : 0);
+    return { rows: freezeRows(dataset.identities, { weightOf }), plainDraws: this.checkCost().fewestLabels };
   }
 
   private get latest(): Attempt | undefined {
@@ -157,7 +191,7 @@ export class AuditAgenda implements Agenda<AuditResult> {
   private checkCost(): Cost {
     const { goal, register, attempt, budget } = this;
     const { dataset, log } = register;
-    const { classOf, keeps } = predictPool(this.rule, dataset);
+    const { classOf, keeps } = this.audited.predict();
     const countRows = (holds: (row: number) => boolean): number => {
       let count = 0;
       for (let row = 0; row < dataset.rowCount; row++) if ((!goal.abstain || keeps(row)) && holds(row)) count++;

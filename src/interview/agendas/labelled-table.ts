@@ -13,6 +13,7 @@ import { describeTargets, WITHDRAWN } from '../../rule/describe-certificate.ts';
 import { resultOfAnswers } from '../learned-result.ts';
 import type { Learning } from '../learning.ts';
 import type { Result } from '../result.ts';
+import { adviceFor } from './advice.ts';
 import type { TargetProgress } from './agenda.ts';
 import { likelyDraws } from './audit-progress.ts';
 import type { CertifyAgenda, Product } from './certify.ts';
@@ -52,7 +53,7 @@ function progress({ certification, planner: { lastForecast } }: CertifyAgenda<La
   if (likely === undefined) return { ...soFar, cost: `${job}. An estimate of the cost follows after some answers.` };
   const total = Math.max(answers + 1, Math.min(rows, Math.round(Number(likely.toPrecision(2)))));
   const cost = `${job} is likely to take about ${wholeNumber(total)} answers in all, ${percent(Math.min(1, total / rows))} of the table.`;
-  return { ...soFar, cost, likelyMore: total - answers };
+  return { ...soFar, cost, likelyMore: total - answers, advice: adviceFor(certification, total) };
 }
 
 function outcome(run: CertifyAgenda<LabelResult>): LabelResult {
@@ -89,6 +90,7 @@ function outcome(run: CertifyAgenda<LabelResult>): LabelResult {
     !isMet && register.withdrawn().length > 0 && WITHDRAWN,
     ...(isMet ? [majorityWarning(certificate), ...consistencyWarnings(certificate)] : []),
     givenLabelsWarning(learning, predictions, answers),
+    ...adviceFor(certification, isMet ? learning.spent : planner.lastForecast?.labels),
   ];
   return {
     ...result,

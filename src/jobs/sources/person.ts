@@ -36,7 +36,7 @@ export function personSource({ web, port, source }: AnsweringOptions, host: Host
     async answer(fileInterview) {
       if (fileInterview.plan.mayAudit && fileInterview.columnsFor({ reason: 'audit' }).length === 0)
         throw new InputError(
-          `An audit hides the score, which leaves nothing to judge a row by. Add other columns to the table or to ${option('show')}.`,
+          `An audit hides ${fileInterview.plan.dataset.guesses ? 'the guesses' : 'the score'}, which leaves nothing to judge a row by. Add other columns to the table or to ${option('show')}.`,
         );
       await askPerson(fileInterview).finally(() => fileInterview.close());
       return undefined;

@@ -29,7 +29,7 @@ class Terminal {
   constructor(private readonly fileInterview: FileInterview) {
     // The questions are on a screen of their own, which hides what was printed before.
     const { interview, plan } = fileInterview;
-    this.notice = [...plan.dataset.warnings.map(plan.phrase), interview.progress().target?.cost ?? ''].join(' ');
+    this.notice = [...plan.warnings.map(plan.phrase), interview.progress().target?.cost ?? ''].join(' ');
   }
 
   async run(): Promise<void> {
@@ -106,9 +106,7 @@ class Terminal {
     const { fileInterview, notice } = this;
     this.redraw = () => this.draw(question, controls);
     const progress = fileInterview.interview.progress();
-    const ruleLines = progress.isAuditing
-      ? ['Audit: this row was drawn at random, and the rule stays hidden until it ends.']
-      : this.ruleLines;
+    const ruleLines = progress.isAuditing ? ['Audit: the predictions stay hidden until it ends.'] : this.ruleLines;
     this.screen.draw({
       question,
       shownColumns: fileInterview.columnsFor(question),

@@ -39,8 +39,9 @@ function Workbench({ state, connection }: { state: PageState; connection: Connec
   const { question, ending, isAuditing, target } = state;
   const [chosenTab, setTab] = useState<Tab>('r');
   const [picking, setPicking] = useState<Picking>();
-  const tabs: Tab[] = state.isLearning && !isAuditing ? (Object.keys(TABS) as Tab[]) : ['r', 'a'];
-  const tab = tabs.includes(chosenTab) ? chosenTab : 'r';
+  const offered: Tab[] = state.isLearning && !isAuditing ? (Object.keys(TABS) as Tab[]) : ['r', 'a'];
+  const tabs = state.hasRule ? offered : offered.filter((key) => key !== 'r' && key !== 'd');
+  const tab = tabs.includes(chosenTab) ? chosenTab : tabs[0];
   const { reply: preview, isStale } = useReply<Preview>(isAuditing ? undefined : 'preview', state.version);
   const answer = useAnswering(state, connection);
   // A dialog's choice comes later, and must go with the state as it is then.
@@ -66,7 +67,7 @@ function Workbench({ state, connection }: { state: PageState; connection: Connec
       <header>
         <h1>fewlabel</h1>
         <ProgressBar state={state} />
-        {!isAuditing && (state.asked > 0 || ending) && (
+        {state.hasRule && !isAuditing && (state.asked > 0 || ending) && (
           <a class="button" href="rule.json" download>
             Download rule
           </a>

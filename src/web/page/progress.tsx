@@ -14,7 +14,7 @@ export function ProgressBar({ state }: { state: PageState }): JSX.Element {
     : isAuditing
       ? 'Auditing'
       : target
-        ? 'Learning, then an audit'
+        ? `Learning, then ${state.product === 'findings' ? 'a count' : 'an audit'}`
         : 'Learning';
   const audit = isAuditing && target;
   // With no end in sight, the bar has no value.

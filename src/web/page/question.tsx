@@ -5,10 +5,15 @@ import { RowItems } from './row-lists.tsx';
 
 /** With more inputs than this, none is set large. */
 const MOST_FEATURED = 3;
+const LONG = 30;
 
 export function QuestionCard({ question }: { question: RowView }): JSX.Element {
   const { state } = usePage();
-  const inputs = question.cells.filter(({ isInput, place }) => isInput && place === undefined);
+  const hasInput = question.cells.some(({ isInput }) => isInput);
+  // With no input column, the long cells are what there is to read.
+  const inputs = question.cells.filter(({ isInput, place, value }) =>
+    hasInput ? isInput && place === undefined : value.length > LONG,
+  );
   const featured = inputs.length <= MOST_FEATURED ? inputs : [];
   const context = question.cells.filter((cell) => !featured.includes(cell));
   return (
@@ -16,7 +21,7 @@ export function QuestionCard({ question }: { question: RowView }): JSX.Element {
     <section class="card question" aria-label="The row to label" tabIndex={0} data-row={question.index}>
       <p class="quiet">
         Row {question.index + 1}
-        {state.isAuditing && ', drawn at random'}
+        {state.isAuditing && state.product !== 'table' && ', drawn at random'}
       </p>
       {featured.map(({ column, value }) => (
         <div key={column}>
@@ -28,7 +33,7 @@ export function QuestionCard({ question }: { question: RowView }): JSX.Element {
       ))}
       <dl>
         {context.map(({ column, value, place }) => (
-          <div key={column} class={value.length > 30 ? 'wide' : ''}>
+          <div key={column} class={value.length > LONG ? 'wide' : ''}>
             <dt class="column">{column}</dt>
             <dd dir="auto">
               {value}
@@ -55,6 +60,7 @@ function Place({ place }: { place: readonly [number, number] }): JSX.Element {
 }
 
 export function EndingCard({ ending }: { ending: Ending }): JSX.Element {
+  const { product, hasRule } = usePage().state;
   return (
     <section class={ending.isCertified ? 'card ending certified' : 'card ending'} aria-live="polite">
       <h2>{ending.headline}</h2>
@@ -63,10 +69,10 @@ export function EndingCard({ ending }: { ending: Ending }): JSX.Element {
       ))}
       {ending.byClass && <pre>{ending.byClass}</pre>}
       <p class="quiet">
-        The {ending.isTable ? 'table' : 'rule'} is saved. You can still review your answers; Finish closes this page's
-        server.
+        {product === 'findings' ? 'Your answers are' : `The ${product} is`} saved. You can still review your answers;
+        Finish closes this page's server.
       </p>
-      {ending.mistakes.length > 0 && <h3>Where the rule was wrong</h3>}
+      {ending.mistakes.length > 0 && <h3>Where the {hasRule ? 'rule' : 'guess'} was wrong</h3>}
       <RowItems rows={ending.mistakes} />
     </section>
   );

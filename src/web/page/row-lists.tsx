@@ -41,7 +41,7 @@ export function RowItems({ rows }: { rows: readonly (RowView & { prediction?: st
         <li key={row.index}>
           <div>
             <RowText text={summaryOf(row)} />{' '}
-            {row.prediction !== undefined && <span class="quiet">(the rule says {row.prediction})</span>}
+            {row.prediction !== undefined && <span class="quiet">(predicted: {row.prediction})</span>}
           </div>
           <button
             type="button"
