@@ -12,7 +12,7 @@ const SLOW = [
   'test/table/{peoples-files,writing}.test.ts',
   'test/theory/*.test.ts',
   'test/tokens/{graph,model,names,numbers}.test.ts',
-  'test/validity/{jobs,provocations,rules,tables}.test.ts',
+  'test/validity/{jobs,measures,provocations,rules,tables}.test.ts',
   'test/web/*.test.ts',
 ];
 

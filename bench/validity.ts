@@ -2,6 +2,7 @@
 import { parseArgs } from 'node:util';
 import { BAND_CASES, falseCount, METRIC_CASES, mostAllowed, PROVOCATIONS, RETRY_CASE } from './validity/cases.ts';
 import { JOB_CASES } from './validity/job-cases.ts';
+import { MEASURE_CASES } from './validity/measure-cases.ts';
 import { TABLE_CASES } from './validity/table-cases.ts';
 
 const { values } = parseArgs({
@@ -14,7 +15,15 @@ const { values } = parseArgs({
 });
 const [runs, confidence] = [Number(values.runs), Number(values.confidence)];
 
-const cases = [...METRIC_CASES, ...BAND_CASES, ...PROVOCATIONS, ...TABLE_CASES, ...JOB_CASES, RETRY_CASE];
+const cases = [
+  ...METRIC_CASES,
+  ...BAND_CASES,
+  ...PROVOCATIONS,
+  ...TABLE_CASES,
+  ...MEASURE_CASES,
+  ...JOB_CASES,
+  RETRY_CASE,
+];
 
 for (const oneCase of cases.filter(({ name }) => name.startsWith(values.only))) {
   const count = await falseCount(oneCase, runs, confidence, values.broken);

@@ -12,6 +12,7 @@ import {
   answeredRowsFirst,
   type Fault,
   freshAccounts,
+  inflatedDelta,
   lenientWealth,
   skipsAgree,
   weightedCloseCalls,
@@ -55,7 +56,8 @@ export const METRIC_CASES: readonly Case[] = METRICS.flatMap((metric): Case[] =>
   },
   {
     name: `audit --population, ${metric}`,
-    fault: lenientWealth,
+    // Half of the rows are neutral for F1, so this small sample says less of it.
+    fault: inflatedDelta(metric === 'f1' ? 2.5 : 2),
     async run(trial) {
       const [whole, random] = [justShort(0), randomStream(trial.seed, 'sample')];
       const sample = Array.from({ length: 150 }, () => whole[Math.floor(random() * whole.length)]);
@@ -286,7 +288,7 @@ export const PROVOCATIONS: readonly Case[] = [
       // The planner would see no gain in weights here, since its beliefs miss these mistakes.
       const restore = weightedCloseCalls();
       const result = await ask(items, options, truthOf).finally(restore);
-      return kept.journal.some((record) => record.type === 'attempt' && record.closeCalls) && isFalse(result, items);
+      return kept.journal.some((record) => record.type === 'attempt' && record.rows?.weights) && isFalse(result, items);
     },
   },
 ];

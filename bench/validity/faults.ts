@@ -2,8 +2,9 @@
 
 import { attemptDelta } from '../../src/audit/account.ts';
 import { AttemptRegister, type Goal } from '../../src/audit/attempt-register.ts';
-import { ShareTest } from '../../src/audit/betting.ts';
+import { type Outcome, ShareTest } from '../../src/audit/betting.ts';
 import type { TestSetup } from '../../src/audit/claims.ts';
+import { freezeRows } from '../../src/audit/frozen-rows.ts';
 import { type Labels, MetricTest } from '../../src/audit/metric-test.ts';
 import { RowIdentities } from '../../src/dataset/row-identity.ts';
 
@@ -35,10 +36,27 @@ export function weightedCloseCalls(): () => void {
   const { open } = AttemptRegister.prototype;
   return replacing(AttemptRegister.prototype, 'open', () => ({
     value(this: AttemptRegister, ...[goal, frozen]: Parameters<typeof open>) {
-      return open.call(this, goal, { ...frozen, closeCalls: { margin: 0.13, weight: 3 } });
+      const { identities, inputCellsOf } = this.dataset;
+      const weightOf = (row: number): number => (Math.abs(Number(inputCellsOf(row)[0]) - 0.5) <= 0.13 ? 4 : 1);
+      return open.call(this, goal, { ...frozen, rows: freezeRows(identities, { weightOf }) });
     },
   }));
 }
+
+/** Rows are drawn by weight, and then counted as if they had been drawn alike. */
+export const weightsIgnored: Fault = () => {
+  const mends = [
+    replacing(ShareTest.prototype, 'meanWeight', () => ({ get: () => 1 })),
+    replacing(ShareTest.prototype, 'add', (real) => ({
+      value(this: ShareTest, outcome: Outcome): void {
+        real.value.call(this, outcome, 1);
+      },
+    })),
+  ];
+  return () => {
+    for (const mend of mends) mend();
+  };
+};
 
 /** The draw stays the same when cells of the answer column change. */
 export const unsaltedDraw: Fault = () => replacing(RowIdentities.prototype, 'answersHash', () => ({ value: () => '' }));

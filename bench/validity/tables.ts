@@ -54,6 +54,11 @@ export function trueValue(metric: Metric, rule: Rule, items: readonly Item[]): n
   const share = (among: typeof cases, holds: (one: (typeof cases)[number]) => boolean): number =>
     among.filter(holds).length / among.length;
   if (metric === 'accuracy') return share(cases, ({ said, is }) => said === is);
+  if (metric === 'f1') {
+    const count = (said: boolean, is: boolean): number =>
+      cases.filter((one) => (one.said === 'yes') === said && (one.is === 'yes') === is).length;
+    return (2 * count(true, true)) / (2 * count(true, true) + count(true, false) + count(false, true));
+  }
   if (metric === 'precision')
     return share(
       cases.filter(({ said }) => said === 'yes'),

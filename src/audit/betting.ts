@@ -18,6 +18,8 @@ export interface TestDesign {
   readonly plainDraws?: number;
   /** The score that a weight leaves as it is, which should be the commonest. The default is a hit's. */
   readonly anchor?: number;
+  /** Fewer steps for a bound, where each has to be tried in turn. */
+  readonly triedSteps?: number;
   /** Hits and misses that are known apart from the draws. A drawn miss that was put right is a hit, and minus one miss. */
   readonly known?: { readonly hits: number; readonly misses: number };
 }
@@ -93,15 +95,15 @@ export class ShareTest {
   }
 }
 
-const BOUND_STEPS = { bisected: 10_000, tried: 200 };
+const BOUND_STEPS = 10_000;
 
 /**
  * The greatest share, in steps of 0.01%, that passes the test along with every share below it. A lower target gains at least
- * as much on each draw, so bisection finds it, unless there are both weights and neutral rows. Steps of 0.5% are then tried in turn.
+ * as much on each draw, so bisection finds it, unless there are both weights and neutral rows. Each step is then tried in turn.
  */
 export function lowerBound(outcomes: readonly Outcome[], design: TestDesign, weights: readonly number[] = []): number {
   const isMonotone = design.weight === undefined || !outcomes.includes('neutral');
-  const steps = isMonotone ? BOUND_STEPS.bisected : BOUND_STEPS.tried;
+  const steps = (isMonotone ? undefined : design.triedSteps) ?? BOUND_STEPS;
   const fails = (step: number): boolean => !passes(new ShareTest((step + 1) / steps, design), outcomes, weights);
   if (isMonotone) return firstWhere(steps, fails) / steps;
   let step = 0;

@@ -103,7 +103,9 @@ export class CandidateSequence {
 
   /** A test that only measures a metric of the chosen candidate, on the rows of this attempt's draw that count for it. */
   measure(target: Target, delta: number): MetricTest {
-    return new MetricTest(this.setupOf(target, this.chosen.predictions, delta), false);
+    const setup = this.setupOf(target, this.chosen.predictions, delta);
+    // Findings are printed in whole percents, and there may be thousands of them.
+    return new MetricTest({ ...setup, design: { ...setup.design, triedSteps: 100 } }, false);
   }
 
   private setupOf(target: Target, { classOf, keeps }: PoolPredictions, delta: number): TestSetup {

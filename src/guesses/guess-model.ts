@@ -36,7 +36,11 @@ function fitted({ answers }: Evidence, guesses: Guesses): GuessModel {
   const places = new Map<string | undefined, number>(classes.map((name, at) => [name, at]));
   const placeOf = (name: string | undefined): number => places.get(name) as number;
 
-  const counts = new Float64Array(classes.length).fill(0.5);
+  // Until there are answers, the classes are taken to be as common as the guesses make them.
+  const counts = new Float64Array(classes.length).fill(0.1);
+  const guessed = sum(leads.counts);
+  for (const [at, name] of leads.classes.entries())
+    counts[placeOf(name)] += (classes.length * leads.counts[at]) / guessed;
   for (const { label } of labels) counts[placeOf(label)]++;
   const total = sum(counts);
   const sizes = counts.map((count) => count / total);

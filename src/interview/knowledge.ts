@@ -251,10 +251,14 @@ export function classKeys(log: AnswerLog, given: Given, classNames: ClassNames):
   const renamings = new Set(log.renamings.filter(({ at }) => at > given.namedAt).map(({ record }) => record));
   const isKeyed = (name: string): boolean =>
     slots.includes(name) || slots.some((slot) => classKey(slot ?? '') === classKey(name));
+  const met = new Set<string | null>([null]);
   for (const { record } of log.records) {
-    if ((record.type === 'answer' || record.type === 'hint') && record.label !== null && !isKeyed(record.label))
-      slots.push(record.label);
+    if ((record.type === 'answer' || record.type === 'hint') && !met.has(record.label)) {
+      met.add(record.label);
+      if (!isKeyed(record.label as string)) slots.push(record.label);
+    }
     if (record.type !== 'rename' || !renamings.has(record)) continue;
+    for (const name of record.from) met.delete(name);
     for (const [at, slot] of slots.entries())
       if (slot !== null && record.from.includes(slot)) slots[at] = slots.includes(record.to) ? null : record.to;
   }

@@ -9,7 +9,7 @@ import { BOLD_BETS, patientBets } from '../planning/bets.ts';
 import { discount, drawsToGo, finishOf } from '../planning/cost.ts';
 import { type AuditingState, type Funds, type LearningState, searchAllowance } from '../planning/decide.ts';
 import type { Assumptions, Forecast, Risk } from '../planning/forecast.ts';
-import { randomRows, withRandomRows } from '../planning/random-rows.ts';
+import { withRandomRows } from '../planning/random-rows.ts';
 import { type Review, reviewsAround } from '../planning/review.ts';
 import { PLANNING } from '../planning/settings.ts';
 import { weigher } from '../planning/weights.ts';
@@ -83,7 +83,6 @@ export class Planner {
       untilReview: next - this.learning.entries.length,
       review: forecast && {
         ...forecast,
-        lead: certification.holdsAnswers ? PLANNING.tableLead * last : 0,
         gainsFromLabels: review.sequence?.gainsFromLabels === true && !this.learner.convergesEarly,
         // A cut-off's questions lie at its boundary, and a sequence for precision starts far from there.
         isUninformed:
@@ -246,11 +245,8 @@ export class Planner {
         review.answered,
         next - last,
       );
-      const randomCount = review.beliefs.classOf ? Math.round((next - last) / PLANNING.randomEvery) : 0;
-      const random = randomRows(learning.dataset, randomCount, this.setup.seed, last);
-      const first = [...taught, ...random.filter(({ row }) => !taught.some((request) => request.row === row))];
-      const others = riskiest.filter((row) => !first.some((request) => request.row === row));
-      queues.set(review, [...first, ...others.map((row) => ({ row, reason: 'close-call' }))]);
+      const others = riskiest.filter((row) => !taught.some((request) => request.row === row));
+      queues.set(review, [...taught, ...others.map((row) => ({ row, reason: 'close-call' }))]);
     }
     const answered = this.certification.answers();
     const requests = ((review && queues.get(review)) ?? []).filter(({ row }) => !answered.has(row)).slice(0, count);

@@ -53,7 +53,7 @@ export class Reviews {
     const model = holdsAnswers ? guessModelOf(evidence) : undefined;
     if (model && evidence.guesses && (model.isInformative || !hasColumns(learning.dataset.input))) {
       const checked = this.checkedAmong(answers, evidence);
-      const own = this.learnedAt(answers);
+      const own = this.learnedAt(this.refitBefore(answers));
       const beliefs = own ? beliefsBesideGuesses(own, model, evidence.guesses, checked) : beliefsFromGuesses(model);
       if (beliefs.classes.length > 0) return beliefs;
     }
@@ -88,14 +88,19 @@ export class Reviews {
     return this.learned.get(answers);
   }
 
-  /** A learner agrees with the answers that taught it. So each answer is set beside the beliefs of the last review before it. */
+  /** A learner that has guesses changes slowly and takes long to fit, so it is fitted less often than the guesses are weighed. */
+  private refitBefore(answers: number): number {
+    return Math.min(answers, reviewsAround(answers, this.first, PLANNING.refitGrowth)[0]);
+  }
+
+  /** A learner agrees with the answers that taught it. So each answer is set beside the learner's last beliefs before it. */
   private checkedAmong(answers: number, evidence: Evidence): Checked[] {
     const { leads } = guessModelOf(evidence) as NonNullable<ReturnType<typeof guessModelOf>>;
     const { first, believed } = this;
     this.certification.learning.entries.slice(0, answers).forEach(({ row }, at) => {
       const lead = leads.classOf(row);
       if (at >= first && lead !== undefined && !believed.has(row))
-        believed.set(row, this.learnedAt(reviewsAround(at, first)[0])?.chanceOf(row, lead));
+        believed.set(row, this.learnedAt(this.refitBefore(at))?.chanceOf(row, lead));
     });
     const guessed = labelled(evidence.answers).filter(({ row }) => leads.classOf(row) !== undefined);
     return guessed.flatMap(({ row, label }) =>

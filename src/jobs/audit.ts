@@ -59,12 +59,15 @@ async function auditGuesses(job: JobOptions<'audit'>, host: Host): Promise<Audit
     guessAuditRun(inputs, { recheck: source.rechecks, ...options });
   const { interview, conduct } = await startFileRun({ found, source, mayAudit: true, start }, host);
   const extras = await conduct({ save: async () => {}, product: 'findings' });
-  const { rule, ...audited } = interview.result();
+  const { rule, mistakes: bare, ...rest } = interview.result();
+  const cellsOf = (index: number = 0): string[] =>
+    found.shownColumns.map((column) => String(found.rowAt(index)[column]));
+  const audited = { ...rest, mistakes: bare.map((mistake) => ({ ...mistake, cells: cellsOf(mistake.index) })) };
   const result = {
     ...audited,
     ...withReissue(extras, audited.certificate),
     journal: found.journalPath,
-  } as AuditReport['result'];
+  } as Omit<AuditReport['result'], 'rule' | 'out'> as AuditReport['result'];
   return reportOf(result, rule.certificate !== undefined, '');
 }
 

@@ -25,8 +25,6 @@ export interface LearningState extends Funds {
   readonly untilReview: number;
   /** What the last review found, if there has been one. */
   readonly review?: Pick<Forecast, 'drawsNow' | 'questions'> & {
-    /** So many of those questions can wait for the attempt, since a table's rows can still be read then but none unread. */
-    readonly lead?: number;
     readonly gainsFromLabels: boolean;
     /** Set if further questions would say little about the rows that the first candidate is tested on. */
     readonly isUninformed: boolean;
@@ -82,7 +80,7 @@ function whileLearning(state: LearningState): Decision {
   const drawsNow = review?.drawsNow ?? leastCost;
   const hasLearnedEnough =
     review !== undefined &&
-    review.questions <= Math.max(reviewGap / 2, review.lead ?? 0) &&
+    2 * review.questions <= reviewGap &&
     !(review.gainsFromLabels && labels + reviewGap / 2 <= PLANNING.learningShare * searchAllowance(state));
   // Some of the budget is kept for an audit, but never more than half of what a flawless rule would leave to spare.
   const reserve = Math.ceil(Math.min(PLANNING.reserve * Math.max(leastCost, drawsNow), (budget + leastCost) / 2));

@@ -33,6 +33,7 @@ export function leastCostOf(targets: readonly Target[], { confidence, delta, row
     const share = prevalence ? (kind === 'positive' ? prevalence : 1 - prevalence) : 0;
     if (share === 0) return [`Only ${kind} rows count for that, so a rare class takes many times more.`];
     const draws = Math.ceil(1 / (share / costs[at] + 1 / rowsFor(one)));
+    if (targets.length > 1 && draws <= fewestLabels) return [];
     return [
       `Only ${kind} rows count for that: if ${percent(share)} are, it takes about ${wholeNumber(Math.max(costs[at], draws))}.`,
     ];

@@ -1,14 +1,6 @@
-import { identityOrder } from '../audit/frozen-rows.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import type { RowRequest } from '../learner/learner.ts';
 import { randomIndex, randomStream } from '../math/random.ts';
-
-/** Up to `count` different rows, which are the same however the file is sorted. */
-export function randomRows({ identities }: Dataset, count: number, seed: number, turn: number): RowRequest[] {
-  const [order, random] = [identityOrder(identities), randomStream(seed, 'random rows', turn)];
-  const rows = new Set(Array.from({ length: count }, () => order[randomIndex(random, order.length)]));
-  return Array.from(rows, (row) => ({ row, reason: 'random' }));
-}
 
 /**
  * Questions at a cut-off's boundary say little about its error, and close calls little about where a band may end. So for

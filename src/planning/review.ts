@@ -14,9 +14,13 @@ import { bandSequence, operatingPointSequence, type Sequence } from './sequences
 import { PLANNING } from './settings.ts';
 
 /** The counts of answers at the last review and at the next, if the first was at `first`. Both are `first` before that. */
-export function reviewsAround(answers: number, first: number): [last: number, next: number] {
+export function reviewsAround(
+  answers: number,
+  first: number,
+  growth: number = PLANNING.reviewGrowth,
+): [last: number, next: number] {
   let [last, next] = [first, first];
-  while (next <= answers) [last, next] = [next, Math.max(next + 5, Math.round(next * PLANNING.reviewGrowth))];
+  while (next <= answers) [last, next] = [next, Math.max(next + 5, Math.round(next * growth))];
   return [last, next];
 }
 

@@ -10,11 +10,16 @@ export interface RowBeliefs {
   classOf?(row: number, except?: string): string | undefined;
 }
 
+/** A review asks about each row several times, so the chances of so many rows are kept. */
+const MOST_KEPT = 25_000;
+
 export function rowBeliefsOf<Of extends Pick<Beliefs, 'rule' | 'classes' | 'chancesOf'>>(beliefs: Of): Of & RowBeliefs {
   const places = new Map(beliefs.classes.map((name, at) => [name, at]));
   let last: { row: number; chances: ArrayLike<number> } | undefined;
+  const kept = new Map<number, ArrayLike<number>>();
   function chanceOf(row: number, name: string): number {
-    if (last?.row !== row) last = { row, chances: beliefs.chancesOf(row) };
+    if (last?.row !== row) last = { row, chances: kept.get(row) ?? beliefs.chancesOf(row) };
+    if (kept.size < MOST_KEPT) kept.set(row, last.chances);
     return last.chances[places.get(name) ?? -1] ?? 0;
   }
   return { ...beliefs, chanceOf };

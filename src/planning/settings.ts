@@ -7,6 +7,8 @@ export const PLANNING = {
   firstReview: 30,
   /** A review refits the rule, so the next one waits until the answers have grown by this factor. */
   reviewGrowth: 1.2,
+  /** The same for fitting a learner that has guesses. */
+  refitGrowth: 1.44,
   /** An attempt is judged after every so many draws. A forecast that moved with each answer would give its prediction away. */
   checkEvery: 20,
 
@@ -14,15 +16,13 @@ export const PLANNING = {
   learningRate: 0.4,
   /** The multiple of a token learner's believed errors to plan for in a rule's audit, since it doubts more than it errs. */
   ruleErrorFactor: 0.7,
-  /** In the audit of a given rule: the weight of its closest calls, and their number as a multiple of the errors that are allowed. */
-  closestWeight: 8,
-  closestShare: 1,
-  /** A table is frozen when the questions that the forecast still wants are under this share of those so far. */
-  tableLead: 0.3,
+  /** In the audit of a given rule: the weight of its closest calls, and their greatest share of the rows. As many again have half of it. */
+  closestWeight: 4,
+  closestShare: 0.06,
+  /** A rule with a lower target errs too evenly for weights to help. */
+  leastWeightedLevel: 0.85,
   /** A table's weights grow as this power of the chance of a miss, since each miss that is drawn is also put right. */
   tableWeightPower: 2,
-  /** With guesses, one in so many of a table's questions is a random row, to show how often the unsuspected ones are wrong. */
-  randomEvery: 10,
   /** The latest answers from which an attempt judges how many misses further reading would find. */
   yieldRows: 100,
 
@@ -48,7 +48,7 @@ export const PLANNING = {
   mostOpeningRecall: 0.5,
 
   /** In a count, the chance of a miss up to which a row has a weight of 1, as a multiple of the mean. */
-  countingUnit: 0.25,
+  countingUnit: 1.5,
 
   /** An offer of a lower target plans for this multiple of the believed errors. */
   offerErrorFactor: 1.3,

@@ -21,17 +21,18 @@ export function weigher(weighting: Weighting): (miss: number) => number {
 
 /**
  * For a given rule, of whose errors nothing is believed but that they crowd among its closest calls. `margins` are those of an
- * even sample of the rows that are drawn from. It is undefined if they tell no rows apart.
+ * even sample of the rows that are drawn from. It is undefined if weights would not help.
  */
 export function weightsByMargin(margins: Float64Array, level: number): ((margin: number) => number) | undefined {
+  if (level < PLANNING.leastWeightedLevel) return undefined;
   const ascending = margins.toSorted();
   const edges: [edge: number, weight: number][] = [];
   for (
-    let weight = PLANNING.closestWeight, share = PLANNING.closestShare * (1 - level);
+    let weight = PLANNING.closestWeight, share = Math.min(PLANNING.closestShare, 2 * (1 - level));
     weight > 1;
     weight /= 2, share *= 2
   ) {
-    const count = Math.ceil(Math.min(0.5, share) * ascending.length);
+    const count = Math.ceil(share * ascending.length);
     // Rows that tie at the edge come in unless they would double the number.
     const beyond = ascending[Math.min(ascending.length - 1, 2 * count)];
     const edge = ascending.findLast((one) => one <= ascending[count - 1] && one < beyond);

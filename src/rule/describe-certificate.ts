@@ -43,6 +43,8 @@ function caveats(certificate: Certificate): string[] {
     ? "The rule's sketch of the rows that taught it shows no overlap with this sample."
     : 'This holds only if the sample had no part in making the rule, which could not be checked: the rule has no sketch of the rows that taught it.';
   return [
+    guess &&
+      `The guesses are ${guess.length > 1 ? 'the vote of the columns' : 'those of the column'} ${listed(guess.map(quoted))}, and a row with none ${certificate.coverage === undefined ? 'counts as an error' : 'is left out'}.`,
     scope === 'population' && (guess ? 'This holds only if the sample had no part in shaping the guesser.' : freshness),
     askOnce && ASKED_ONCE,
     declaredClasses && `It counts ${listed(declaredClasses.map(quoted))} as different classes.`,
@@ -71,10 +73,7 @@ function claimSentence(certificate: Certificate): string {
     answered = 0,
   } = certificate;
   const where = `${describeRows(certificate)}, as labelled by ${describeSource(sourceNamed(source))}`;
-  const ofGuesses =
-    guess &&
-    `${guess.length > 1 ? 'the vote of the columns' : 'the column'} ${listed(guess.map(quoted))} is measured, and its`;
-  const whose = ofGuesses ?? (isTable ? "the labels'" : "this rule's");
+  const whose = guess ? "the guesses'" : isTable ? "the labels'" : "this rule's";
   const details = [
     isTable
       ? `the source answered ${wholeNumber(answered)}, ${wholeNumber(draws)} of them drawn at random`

@@ -31,13 +31,16 @@ test.each([
   expect(added).toEqual(command.length > 0 ? ['columns', ...Array(30).fill('recheck')] : []);
 });
 
+/** A labelled table now ends with each row's probability and suggestion. */
+const withoutLastTwo = (table) => table.replace(/(?:,[^,\n]*){2}$/gm, '');
+
 test('a labelled table is written again as it was, with its certificate', () => {
   const { json, read, write } = releasedJobs();
   const [table, journal] = [read('labelled.csv'), read('labelled.labels.jsonl')];
   write('labelled.csv', '');
   const result = json(`label ${PAIRS} --accuracy 0.93 --out labelled.csv --rule labelled.json`);
   expect(result).toMatchObject({ isReissued: true, certificate: { verdict: 'met', attempt: 1, answered: 137 } });
-  expect(read('labelled.csv')).toBe(table);
+  expect(withoutLastTwo(read('labelled.csv'))).toBe(table);
   expect(read('labelled.labels.jsonl')).toBe(journal);
 });
 
@@ -46,7 +49,7 @@ test('a table that was stopped in its audit stays as it was on the same budget, 
   const [table, journal] = [read('half-labelled.csv'), read('half-labelled.labels.jsonl')];
   const command = `label ${PAIRS} --accuracy 0.96 --out half-labelled.csv --rule half-labelled.json`;
   expect(run(`${command} --budget 160`).status).toBe(3);
-  expect(read('half-labelled.csv')).toBe(table);
+  expect(withoutLastTwo(read('half-labelled.csv'))).toBe(table);
   expect(read('half-labelled.labels.jsonl')).toBe(journal);
 
   const before = records('half-labelled.labels.jsonl');

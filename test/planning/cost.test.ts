@@ -1,27 +1,30 @@
 import { expect, test } from 'vitest';
 import { fewestDraws, ShareTest } from '../../src/audit/betting.ts';
+import { leastPassing } from '../../src/math/binomial.ts';
 import { randomStream } from '../../src/math/random.ts';
 import { BOLD_BETS, STEADY_BETS } from '../../src/planning/bets.ts';
-import { drawsToPass } from '../../src/planning/cost.ts';
+import { auditCost } from '../../src/planning/cost.ts';
 import { forecastOf } from '../../src/planning/forecast.ts';
+import { weigher } from '../../src/planning/weights.ts';
 
 const DELTA = 0.045;
-const prospect = (missRate, bets = STEADY_BETS) => ({
-  bets,
-  delta: DELTA,
-  nullMean: 0.95,
-  shortfalls: [[missRate, 0]],
-  rows: Infinity,
-});
+const ROWS = 1e9;
+const drawsToPass = (missRate, bets = STEADY_BETS) =>
+  auditCost({
+    bets,
+    delta: DELTA,
+    level: 0.95,
+    strata: [{ weight: 1, rows: ROWS, misses: missRate * ROWS, neutrals: 0 }],
+    slack: (0.05 - missRate) * ROWS,
+  }).draws;
 
 test('one bet that stakes everything on a flawless rule needs ln(1/δ)/ln(1/T) draws', () => {
-  expect(drawsToPass(prospect(0, [[1, 1]]))).toBe(Math.ceil(Math.log(DELTA) / Math.log(0.95)));
+  expect(Math.abs(drawsToPass(0, [[1, 1]]) - Math.log(DELTA) / Math.log(0.95))).toBeLessThanOrEqual(1);
 });
 
 test('for a flawless rule the estimate is what the test itself takes', () => {
-  expect(drawsToPass(prospect(0, BOLD_BETS))).toBe(
-    fewestDraws(0.95, { bets: BOLD_BETS, delta: DELTA, rows: Infinity }),
-  );
+  const taken = fewestDraws(0.95, { bets: BOLD_BETS, delta: DELTA, rows: Infinity });
+  expect(Math.abs(drawsToPass(0, BOLD_BETS) - taken)).toBeLessThanOrEqual(1);
 });
 
 test.each([0.01, 0.02, 0.03])('at a miss rate of %f the estimate is near the mean of simulated audits', (missRate) => {
@@ -32,11 +35,46 @@ test.each([0.01, 0.02, 0.03])('at a miss rate of %f the estimate is near the mea
     while (!audit.passed) audit.add(random() < missRate ? 'miss' : 'hit');
     draws += audit.draws / 400;
   }
-  expect(Math.abs(Math.log(drawsToPass(prospect(missRate)) / draws))).toBeLessThan(0.25);
+  expect(Math.abs(Math.log(drawsToPass(missRate) / draws))).toBeLessThan(0.25);
+});
+
+test('with weights and mending, the estimate is near the mean of simulated audits of a table', () => {
+  const strata = [
+    { weight: 8, rows: 300, misses: 120, neutrals: 0 },
+    { weight: 1, rows: 2700, misses: 60, neutrals: 0 },
+  ];
+  const rows = strata.flatMap(({ weight, rows, misses }) =>
+    Array.from({ length: rows }, (_, at) => ({ weight, isMiss: at < misses })),
+  );
+  const design = { bets: STEADY_BETS, delta: DELTA, rows: 3000, weight: 5100 };
+  const random = randomStream('mending');
+  let draws = 0;
+  for (let run = 0; run < 40; run++) {
+    const order = rows
+      .map((row) => ({ ...row, time: -Math.log(random()) / row.weight }))
+      .sort((a, b) => a.time - b.time);
+    const hasPassed = (count) => {
+      const drawn = order.slice(0, count);
+      const mended = drawn.filter(({ isMiss }) => isMiss).length;
+      const test = new ShareTest(0.95, { ...design, known: { hits: mended, misses: -mended } });
+      for (const { isMiss, weight } of drawn) test.add(isMiss ? 'miss' : 'hit', weight);
+      return test.passed;
+    };
+    draws += leastPassing(1, hasPassed) / 40;
+  }
+  const estimate = auditCost({
+    bets: STEADY_BETS,
+    delta: DELTA,
+    level: 0.95,
+    strata,
+    slack: 150 - 180,
+    mends: true,
+  }).draws;
+  expect(Math.abs(Math.log(estimate / draws))).toBeLessThan(0.15);
 });
 
 test('a rule that is no better than its target never passes', () => {
-  expect(drawsToPass(prospect(0.05))).toBe(Infinity);
+  expect(drawsToPass(0.05)).toBe(Infinity);
 });
 
 /** A twentieth of 4,000 rows are close calls with this chance of a miss, and the rest are nearly sure. */
@@ -51,14 +89,16 @@ function profile(closeMiss, surplus = undefined) {
 const FIXED_RULE = { delta: DELTA, labels: undefined, errorFactor: 1 };
 
 test('close calls are drawn more often where the misses crowd among them, and not for a flawless rule', () => {
-  expect(forecastOf([profile(0.5)], FIXED_RULE).closeCalls).toBeGreaterThanOrEqual(20);
-  expect(forecastOf([profile(0.002)], FIXED_RULE).closeCalls).toBe(0);
+  const weightsUnder = (closeMiss) =>
+    [closeMiss, 0.002].map(weigher(forecastOf([profile(closeMiss)], FIXED_RULE).weighting));
+  expect(weightsUnder(0.5)[0]).toBeGreaterThan(1);
+  expect([weightsUnder(0.5)[1], ...weightsUnder(0.002)]).toEqual([1, 1, 1]);
 });
 
 test('a table that no rule can certify is reached by answering its likeliest misses', () => {
   expect(forecastOf([profile(1)], FIXED_RULE).labels).toBe(Infinity);
-  const { questions, labels } = forecastOf([profile(1, 0)], FIXED_RULE);
-  expect(questions).toBeGreaterThan(100);
+  const { labels } = forecastOf([profile(1, 0)], FIXED_RULE);
+  expect(labels).toBeGreaterThan(100);
   expect(labels).toBeLessThan(350);
 });
 

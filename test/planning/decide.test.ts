@@ -32,6 +32,7 @@ const auditing = (changes = {}) =>
     hasPassed: false,
     hopefulDraws: () => 50,
     restartCost: () => 300,
+    readsAhead: () => false,
     ...changes,
   });
 

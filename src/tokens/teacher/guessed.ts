@@ -29,7 +29,9 @@ export function guessedRows(pool: TokenPool, guesses: Guesses | undefined): numb
 
 /** For each row and class, the likelihood of the row's guesses. They are scaled by the rows' own mean, so a constant guess favours no class. */
 export function likelihoodsOf(model: GuessModel, rows: readonly number[], classes: readonly string[]): Float64Array {
-  const chances = Float64Array.from(rows.flatMap((row) => classes.map((name) => model.chanceOf(row, name) + 1e-9)));
+  const chances = new Float64Array(rows.length * classes.length).map(
+    (_, at) => model.chanceOf(rows[Math.floor(at / classes.length)], classes[at % classes.length]) + 1e-9,
+  );
   const totals = new Float64Array(classes.length);
   for (let at = 0; at < chances.length; at++) totals[at % classes.length] += chances[at];
   return chances.map((chance, at) => (chance * rows.length) / totals[at % classes.length]);

@@ -1,0 +1,170 @@
+// Cases for guesses, shares, comparisons, weights and asking once. In each, the truth lies on the edge of the claim.
+
+import { audit, compare, count, label, predict, type Rule } from '../../src/index.ts';
+import { randomStream, shuffle } from '../../src/math/random.ts';
+import { tokenRule } from '../../src/rule/rule.ts';
+import type { Case } from './cases.ts';
+import { inflatedDelta, lenientWealth, mendedRowsAgree, weightsIgnored } from './faults.ts';
+import { type Item, isFalse, isMistake, justShort, memoryJournal, RULE, TARGET, truthOf } from './tables.ts';
+
+const other = (name: string): string => (name === 'yes' ? 'no' : 'yes');
+const shareRight = (predictions: readonly (string | undefined)[], items: readonly Item[]): number =>
+  items.filter(({ truth }, row) => predictions[row] === truth).length / items.length;
+
+/** The guesses are those of RULE, and so just short of the target. Their confidence is highest where they are wrong. */
+const guessed = (seed: number, rows?: number): (Item & { guess: string; confidence: number })[] =>
+  justShort(seed, rows).map((item) => ({
+    ...item,
+    guess: predict(RULE, item) as string,
+    confidence: item.score + Number(isMistake(item)),
+  }));
+
+/** A two-sided range spends half its δ on each side, so its control has to be looser than a one-sided one. */
+const looseRanges = inflatedDelta(4);
+
+const GUESS_CASES: readonly Case[] = [
+  {
+    name: 'audit of guesses',
+    fault: lenientWealth,
+    async run(trial) {
+      const { certificate } = await audit(
+        { guess: 'guess' },
+        guessed(trial.seed),
+        { accuracy: TARGET, budget: 200, ...trial },
+        truthOf,
+      );
+      return certificate.verdict === 'met';
+    },
+  },
+  {
+    name: 'label, with guesses that given labels wrongly vouch for',
+    fault: mendedRowsAgree,
+    async run(trial) {
+      const all = guessed(trial.seed, 1000).map((item, row) =>
+        row < 12 && !isMistake(item) ? { ...item, truth: other(item.truth) } : item,
+      );
+      const items = all.map((item, row) => ({ ...item, given: row < 200 && !isMistake(item) ? item.truth : '' }));
+      const options = { guess: 'guess', guessConfidence: 'confidence', label: 'given', accuracy: TARGET, ...trial };
+      const { certificate, predictions } = await label(items, { ...options, budget: 80 }, truthOf);
+      return certificate.verdict === 'met' && shareRight(predictions, items) < TARGET;
+    },
+  },
+  {
+    name: "label, after another source's answers that all agree with the guesses",
+    async run(trial, confusesSources) {
+      const [items, kept] = [guessed(trial.seed, 200), memoryJournal()];
+      const options = { guess: 'guess', accuracy: 0.9, ...trial, ...kept };
+      await label(items, { ...options, source: confusesSources ? kept.source : 'model' }, ({ guess }) => guess);
+      const { certificate, predictions } = await label(items, { ...options, more: 40 }, truthOf);
+      return certificate.verdict === 'met' && shareRight(predictions, items) < 0.9;
+    },
+  },
+];
+
+/** The ranges of both classes are one range, since their shares add up to 1. */
+async function missesShare(
+  items: readonly Item[],
+  options: object,
+  answer: (item: Item) => string | undefined = truthOf,
+): Promise<boolean> {
+  const share = items.filter(({ truth }) => truth === 'yes').length / items.length;
+  const { shares } = await count(items, { classes: ['yes', 'no'], ...options }, answer);
+  return shares.some(({ class: name, lower, upper }) => name === 'yes' && (share < lower || share > upper));
+}
+
+/** A fifth of the guesses of "no" are wrong and none of "yes" are, so their own count is far off. */
+const lopsided = (seed: number): ReturnType<typeof guessed> =>
+  guessed(seed).map((item) =>
+    item.guess === 'yes'
+      ? { ...item, truth: 'yes', confidence: 0.9 }
+      : { ...item, confidence: isMistake(item) ? 0 : item.score },
+  );
+
+const SHARE_CASES: readonly Case[] = [
+  {
+    name: 'count, from random rows',
+    fault: looseRanges,
+    run: (trial) => missesShare(justShort(trial.seed), { budget: 80, ...trial }),
+  },
+  {
+    name: 'count, stopped as soon as the range is narrow',
+    fault: looseRanges,
+    run: (trial) => missesShare(lopsided(trial.seed), { guess: 'guess', within: 0.04, ...trial }),
+  },
+  {
+    name: 'count, with weights that favour the wrong guesses',
+    fault: weightsIgnored,
+    run(trial) {
+      const items = justShort(trial.seed, 1000).map((item, row) => ({
+        ...item,
+        truth: row < 550 ? 'yes' : 'no',
+        guess: row >= 50 && row < 550 ? 'yes' : 'no',
+        confidence: row < 50 ? 0 : 1,
+        given: row % 5 === 0 ? (row < 550 ? 'yes' : 'no') : '',
+      }));
+      return missesShare(items, {
+        guess: 'guess',
+        guessConfidence: 'confidence',
+        label: 'given',
+        budget: 200,
+        ...trial,
+      });
+    },
+  },
+  {
+    name: 'count, with skips that hide the wrong guesses',
+    run: (trial, isBroken) =>
+      missesShare(lopsided(trial.seed), { guess: 'guess', budget: 100, ...trial }, (item) =>
+        !isMistake(item) ? item.truth : isBroken ? other(item.truth) : undefined,
+      ),
+  },
+];
+
+const BY_KIND: Rule = tokenRule({ text: [], categories: ['kind'] }, 'sum', [{ name: 'yes', start: 0, tokens: [] }]);
+
+const OTHER_CASES: readonly Case[] = [
+  {
+    name: 'diff, of two rules that are right equally often',
+    fault: looseRanges,
+    async run(trial) {
+      const items = justShort(trial.seed).map((item, row) => ({
+        ...item,
+        truth: row % 2 === 0 ? (predict(RULE, item) as string) : other(predict(RULE, item) as string),
+      }));
+      const opposite = { ...RULE, above: 'no', below: 'yes' };
+      return (await compare(RULE, opposite, items, { budget: 40, ...trial }, truthOf)).better !== undefined;
+    },
+  },
+  {
+    name: 'audit, with weights after uniform draws',
+    fault: lenientWealth,
+    async run(trial) {
+      // The rule is right on 90% of the rows less one. Its mistakes are its closest calls or, for odd seeds, its surest rows.
+      const isWrong = (rank: number): boolean => (trial.seed % 2 === 0 ? rank : 999 - rank) <= 100;
+      const ranked = Array.from(
+        { length: 1000 },
+        (_, rank): Item => ({ id: `r${rank}`, score: 0.5 + rank, truth: isWrong(rank) ? 'no' : 'yes' }),
+      );
+      const items = shuffle(ranked, randomStream(trial.seed, 'table'));
+      return isFalse(await audit(RULE, items, { accuracy: 0.9, ...trial, budget: 250 }, truthOf), items);
+    },
+  },
+  {
+    name: 'audit, asking once, where the common inputs are the wrong ones',
+    async run(trial, countsInputsAsRows) {
+      const items = Array.from({ length: 500 }, (_, row) => ({
+        id: `r${row}`,
+        score: 0,
+        kind: row < 101 ? `common ${row % 4}` : `rare ${row}`,
+        truth: row < 101 ? 'no' : 'yes',
+      }));
+      const drawn = countsInputsAsRows ? items.slice(97) : items;
+      return isFalse(
+        await audit(BY_KIND, drawn, { accuracy: TARGET, askOnce: true, budget: 100, ...trial }, truthOf),
+        items,
+      );
+    },
+  },
+];
+
+export const MEASURE_CASES: readonly Case[] = [...GUESS_CASES, ...SHARE_CASES, ...OTHER_CASES];
