@@ -3,9 +3,10 @@ import { defineConfig } from 'vitest/config';
 /** These simulate many runs, drive a browser or another engine, or start many processes. A new file is quick unless it is listed. */
 const SLOW = [
   'test/docs.test.ts',
-  'test/audit/{audit,keeping,subject}.test.ts',
+  'test/audit/{audit,keeping,measures,subject}.test.ts',
   'test/cli/{journal,main-job,models,upkeep}.test.ts',
   'test/export/*.test.ts',
+  'test/guesses/*.test.ts',
   'test/interview/{label,situations}.test.ts',
   'test/jobs/{disclosures,run-job,running-again}.test.ts',
   'test/sources/*.test.ts',

@@ -1,4 +1,4 @@
-// Three small made-up tables. No real person wrote or labelled these rows.
+// Four small made-up tables. No real person wrote or labelled these rows.
 
 function randomFrom(seed) {
   let state = seed;
@@ -33,6 +33,17 @@ export function tickets(count = 3000) {
     const topic = pick(Object.keys(TOPICS));
     const message = `${pick(OPENINGS)}${TOPICS[topic].map(pick).join(' ')}${pick(CLOSINGS)}`;
     return { id: index + 1, message, topic };
+  });
+}
+
+/** The tickets with a made-up model's guess, which is wrong more often the lower its confidence is. */
+export function guessedTickets(count = 1000) {
+  const random = randomFrom(20250612);
+  const topics = Object.keys(TOPICS);
+  return tickets(count).map(({ topic, ...ticket }) => {
+    const doubt = random() ** 2 / 2;
+    const guess = random() < doubt ? topics[(topics.indexOf(topic) + 1 + Math.floor(2 * random())) % 3] : topic;
+    return { ...ticket, guess, confidence: (1 - doubt).toFixed(2), topic };
   });
 }
 

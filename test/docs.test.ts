@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { listings, pairs, tickets } from '../examples/tables.mjs';
+import { guessedTickets, listings, pairs, tickets } from '../examples/tables.mjs';
 import { parseRule } from '../src/index.ts';
 import { CLI, ROOT, workspace } from './support/workspace.ts';
 
@@ -45,7 +45,12 @@ const RUNNERS = { js: runScript, sh: runCommands, json: (code) => parseRule(code
 test.each(PAGES.filter(({ blocks }) => blocks.some(({ language }) => language in RUNNERS)))(
   'the examples in $name run',
   ({ blocks }) => {
-    const space = workspace({ 'tickets.csv': tickets(), 'pairs.csv': pairs(), 'listings.csv': listings() });
+    const space = workspace({
+      'tickets.csv': tickets(),
+      'pairs.csv': pairs(),
+      'listings.csv': listings(),
+      'guessed.csv': guessedTickets(),
+    });
     mkdirSync(space.path('node_modules'));
     symlinkSync(ROOT, space.path('node_modules/fewlabel'), 'dir');
     for (const { language, code } of blocks) expect(() => RUNNERS[language]?.(code, space), code).not.toThrow();

@@ -275,6 +275,19 @@ export const PROVOCATIONS: readonly Case[] = [
     },
   },
   {
+    name: '10: "missed", for a rule right on four targets at once',
+    fault: inflatedDelta(8),
+    async run(trial) {
+      const ranked = justShort(0, 500).sort((a, b) => a.score - b.score);
+      const items = ranked.map((item, rank) => ({
+        ...item,
+        truth: item.score >= 0.5 !== (rank % 5 === 0) ? 'yes' : 'no',
+      }));
+      const targets = { ...accuracy, ...TARGETS.precision, ...TARGETS.recall, ...TARGETS['false-positive-rate'] };
+      return (await audit(RULE, items, { ...targets, ...trial, budget: 60 }, truthOf)).certificate.verdict === 'missed';
+    },
+  },
+  {
     name: '11: the mistakes crowd among the close calls, which count less',
     fault: lenientWealth,
     async run(trial) {

@@ -98,9 +98,9 @@ const SHARE_CASES: readonly Case[] = [
       const items = justShort(trial.seed, 1000).map((item, row) => ({
         ...item,
         truth: row < 550 ? 'yes' : 'no',
-        guess: row >= 50 && row < 550 ? 'yes' : 'no',
-        confidence: row < 50 ? 0 : 1,
-        given: row % 5 === 0 ? (row < 550 ? 'yes' : 'no') : '',
+        guess: row >= 45 && row < 550 ? 'yes' : 'no',
+        confidence: row < 45 || row >= 935 ? 0 : 1,
+        given: row % 10 === 0 ? (row < 550 ? 'yes' : 'no') : '',
       }));
       return missesShare(items, {
         guess: 'guess',

@@ -100,8 +100,14 @@ export function comparisonRun<Of>(
   options: CompareOptions,
 ): Run<Of, Comparison> {
   const subject = fileSubject(inputs.dataset, inputs.source.name, rules[1]);
-  const names = new ClassNames(subject.declaredClasses ?? [], rules.flatMap(classesOf));
-  const [old, next] = predictions.map((ofRule) => (row: number) => ofRule[row] && names.nameOf(ofRule[row]));
+  const renamed = (name: string, side: number): string => inputs.log.renamed(name, inputs.log.placeOf(rules[side]));
+  const names = new ClassNames(
+    subject.declaredClasses ?? [],
+    rules.flatMap((rule, side) => classesOf(rule).map((name) => renamed(name, side))),
+  );
+  const [old, next] = predictions.map(
+    (ofRule, side) => (row: number) => ofRule[row] && names.nameOf(renamed(ofRule[row], side)),
+  );
   const rivals = { classes: names.all, old, new: next };
   const parts = { aims: [{ metric: 'accuracy' }], measures: 'gain', ...subject } as const;
   return runOf(inputs, options, false, (register) => ({

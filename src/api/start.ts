@@ -3,9 +3,8 @@
 import { AttemptRegister } from '../audit/attempt-register.ts';
 import { positiveOf } from '../audit/metrics.ts';
 import { InputError, option } from '../common/messages.ts';
-import { listed, quoted, rowNumbers } from '../common/wording.ts';
+import { listed, quoted } from '../common/wording.ts';
 import type { Dataset } from '../dataset/dataset.ts';
-import { repeatedAnswers } from '../dataset/equal-inputs.ts';
 import type { Agenda } from '../interview/agendas/agenda.ts';
 import { CERTIFIED_RULE } from '../interview/agendas/certified-rule.ts';
 import { CertifyAgenda } from '../interview/agendas/certify.ts';
@@ -19,13 +18,12 @@ import { type Command, Learning, type LearningSetup } from '../interview/learnin
 import type { PlannerSetup } from '../interview/planner.ts';
 import type { Run } from '../interview/question-loop.ts';
 import type { Result } from '../interview/result.ts';
+import { checkAskOnce, newClassWarnings } from '../interview/source-checks.ts';
 import { AnswerLog } from '../journal/answer-log.ts';
 import { classChange } from '../journal/job-match.ts';
 import type { LearnerOptions } from '../learner/learner.ts';
 import type { ClaimKind, Target } from '../rule/certificate.ts';
-import { hasColumns } from '../rule/rule.ts';
 import { parseRule } from '../rule/rule-json.ts';
-import type { Source } from '../rule/source.ts';
 import { vectorSupplier } from './encoding.ts';
 import { hintsFrom } from './hints.ts';
 import { chooseMethod } from './methods.ts';
@@ -91,18 +89,6 @@ export function learningFrom(dataset: Dataset, options: LearnOptions & EncoderOp
   return new Learning(dataset, new AnswerLog(dataset), learningSetup(dataset, 'learn', options, { source: undefined }));
 }
 
-function checkAskOnce(dataset: Dataset, log: AnswerLog, source: Source): void {
-  if (dataset.pool.kind === 'cutoff' || !hasColumns(dataset.input))
-    throw new InputError(
-      `${option('askOnce')} is for rows with equal text, categories or numbers, and this job reads none. Leave it out.`,
-    );
-  const { conflict } = repeatedAnswers(log.answersOf(source), dataset, log);
-  if (conflict)
-    throw new InputError(
-      `The source has answered equal inputs differently, in ${rowNumbers(conflict)}. Correct one of them, or leave out ${option('askOnce')}.`,
-    );
-}
-
 export function runOf<Of, Outcome>(
   { dataset, log, salt, ...inputs }: RunInputs<Of>,
   options: AuditOptions,
@@ -119,6 +105,7 @@ export function runOf<Of, Outcome>(
     ...inputs,
     ...partsOn(register),
     register,
+    warnings: [...inputs.warnings, ...newClassWarnings(log, inputs.source, trimmed(classes))],
     askOnce,
     rechecks: makesClaim ? recheck : 0,
     agendaBefore: (place) => partsOn(registerOn(log.before(place))).agenda,

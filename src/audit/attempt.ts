@@ -205,8 +205,8 @@ export class Attempt {
   private refresh(): Replay {
     const { log, renamedAt } = this;
     if (this.replay?.revision !== log.revision) {
-      // A measurement shows no prediction, so nothing can have swayed a correction, and it takes the latest answers.
-      const closings = this.state.record.measures ? [] : this.state.closings;
+      // A count shows no prediction, so nothing can have swayed a correction, and it takes the latest answers.
+      const closings = this.state.record.measures === 'shares' ? [] : this.state.closings;
       const final = closings.toReversed().flatMap((closing) => [...this.answersIn(closing, renamedAt)]);
       this.replay = {
         sequence: new CandidateSequence(this.state.record, this.order, this.predict, this.settled),

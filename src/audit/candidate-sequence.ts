@@ -105,7 +105,7 @@ export class CandidateSequence {
   measure(target: Target, delta: number): MetricTest {
     const setup = this.setupOf(target, this.chosen.predictions, delta);
     // Findings are printed in whole percents, and there may be thousands of them.
-    return new MetricTest({ ...setup, design: { ...setup.design, triedSteps: 100 } }, false);
+    return new MetricTest({ ...setup, design: { ...setup.design, triedSteps: 100 } });
   }
 
   private setupOf(target: Target, { classOf, keeps }: PoolPredictions, delta: number): TestSetup {

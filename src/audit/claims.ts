@@ -34,7 +34,9 @@ const RULE_CLAIM: ClaimVariant = {
   predict: (rule, _, dataset) => predictPool(rule, dataset),
   holdsAnswers: false,
   // Two early mistakes can pass for a miss. That would end a sequence which had the budget to recover.
-  test: (setup, { settings = [] }) => new MetricTest(setup, settings.length < 2),
+  // Any one target that is missed gives that verdict, so they share δ for it.
+  test: (setup, { settings = [], aims }) =>
+    new MetricTest(setup, settings.length < 2 ? setup.design.delta / aims.length : 0),
 };
 
 export const CLAIMS: Record<ClaimKind, ClaimVariant> = {

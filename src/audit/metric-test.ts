@@ -25,14 +25,16 @@ export class MetricTest {
   private readonly missed: ShareTest | undefined;
   private readonly mirroredBest: Outcome[] = [];
 
+  /** `missDelta` is the chance of a false verdict of missed that it may take. With 0 it never gives one. */
   constructor(
     readonly setup: TestSetup,
-    mayMiss: boolean,
+    missDelta: number = 0,
   ) {
     const { target, design } = setup;
     if (target.target === undefined) return;
     this.met = new ShareTest(levelOf(target), design);
-    if (mayMiss) this.missed = new ShareTest(complement(levelOf(target)), mirroredDesign(design), true);
+    if (missDelta > 0)
+      this.missed = new ShareTest(complement(levelOf(target)), { ...mirroredDesign(design), delta: missDelta }, true);
   }
 
   get verdict(): Verdict {

@@ -25,7 +25,7 @@ export class TableTest extends MetricTest {
     setup: TestSetup,
     private readonly settled: readonly number[],
   ) {
-    super(setup, false);
+    super(setup);
     this.isSettled = new Set(settled);
   }
 

@@ -1,7 +1,7 @@
 // Rows whose input cells are the same to the letter. A group of the pool is wider, since it ignores case and punctuation.
 
 import type { AnswerLog, Entry } from '../journal/answer-log.ts';
-import { classKey } from '../journal/class-names.ts';
+import { ClassNames } from '../journal/class-names.ts';
 import { memoised } from '../math/memoised.ts';
 import type { Dataset } from './dataset.ts';
 
@@ -28,6 +28,10 @@ export function repeatedAnswers(
   log: Pick<AnswerLog, 'labelOf'>,
 ): { repeats: number; conflict?: readonly number[] } {
   const firsts = new Map<readonly number[], Entry>();
+  const names = new ClassNames(
+    dataset.declaredClasses ?? [],
+    Array.from(answers.values(), (entry) => log.labelOf(entry)),
+  );
   let repeats = 0;
   for (const [row, entry] of answers) {
     const equals = equalInputs(dataset).get(row);
@@ -35,7 +39,7 @@ export function repeatedAnswers(
     const first = firsts.get(equals) ?? entry;
     firsts.set(equals, first);
     if (first !== entry) repeats++;
-    if (classKey(log.labelOf(first) ?? '') !== classKey(log.labelOf(entry) ?? ''))
+    if (names.nameOf(log.labelOf(first) ?? '') !== names.nameOf(log.labelOf(entry) ?? ''))
       return { repeats, conflict: [first.row, row] };
   }
   return { repeats };

@@ -17,6 +17,7 @@ import type { Interview, Label, PastAnswer, Progress, Question } from './intervi
 import { classKeys, type Given, type Knowledge, knowledgeReader } from './knowledge.ts';
 import type { Learning } from './learning.ts';
 import { Skip } from './skip.ts';
+import { refuseChangedMind } from './source-checks.ts';
 
 /** The parts of one interview. */
 export interface Run<Of, Outcome> {
@@ -233,7 +234,8 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
 
   /** A recheck takes the reason of the question that follows it, so that nothing marks it out. */
   private async newQuestions(count: number): Promise<OpenQuestion[]> {
-    const { agenda, source, rechecks } = this.run;
+    const { agenda, source, rechecks, askOnce } = this.run;
+    if (askOnce && this.log.rechecks.length > 0) refuseChangedMind(this.log, source);
     const questions = inBatch(this.onceEach(await agenda.next(count)), this.log.entries.length);
     const again = questions.length > 0 ? dueRechecks(this.log, source, rechecks) : [];
     return [...again.map((row) => ({ row, reason: questions[0].reason, isRecheck: true })), ...questions];

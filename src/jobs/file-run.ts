@@ -51,7 +51,7 @@ export async function startFileRun<Outcome extends AnyOutcome>(
   const run = setup.start({ dataset, log, rowAt, warnings: [], ...identity });
   const interview = new QuestionLoop(run, host.spelling);
   const { learning } = run;
-  const warnings = [...dataset.warnings, ...(learning?.knowledge().guessWarnings ?? run.warnings)];
+  const warnings = [...dataset.warnings, ...(learning?.knowledge().guessWarnings ?? []), ...run.warnings];
   host.warn(learning ? warnings : run.warnings);
   if (learning && log.entries.length > 0)
     host.note(

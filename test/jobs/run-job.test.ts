@@ -22,6 +22,7 @@ const EXAMPLES = {
   ask: { ...TABLE, ...TARGET },
   label: { ...TABLE, ...TARGET, out: 'out.csv' },
   audit: { rule: 'given.json', file: 'in.csv', ...TARGET },
+  count: { ...TABLE, answersFrom: 'truth', budget: 40 },
   apply: { rule: 'given.json', file: 'in.csv', out: 'out.csv', margin: true },
   show: { rule: 'given.json', file: 'in.csv' },
   check: { rule: 'learned.json', file: 'in.csv' },

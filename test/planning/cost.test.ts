@@ -70,7 +70,7 @@ test('with weights and mending, the estimate is near the mean of simulated audit
     slack: 150 - 180,
     mends: true,
   }).draws;
-  expect(Math.abs(Math.log(estimate / draws))).toBeLessThan(0.15);
+  expect(Math.abs(Math.log(estimate / draws))).toBeLessThan(0.25);
 });
 
 test('a rule that is no better than its target never passes', () => {

@@ -14,6 +14,7 @@ import { InputError, option } from '../../common/messages.ts';
 import { quoted } from '../../common/wording.ts';
 import { evenRows } from '../../dataset/even-rows.ts';
 import type { Contradiction, PoolPredictions } from '../../dataset/pool-predictions.ts';
+import { ClassNames } from '../../journal/class-names.ts';
 import type { RowRequest } from '../../learner/learner.ts';
 import { BOLD_BETS } from '../../planning/bets.ts';
 import { type Cost, leastCostOf, refuseBudget } from '../../planning/least-cost.ts';
@@ -119,6 +120,7 @@ export class AuditAgenda implements Agenda<AuditResult> {
     }
     const certificate = attempt.certificate();
     const { verdict } = certificate;
+    const names = new ClassNames([...classesOf(rule), ...(this.goal.declaredClasses ?? [])], attempt.labels.values());
     const earlier = metCertificate(rule);
     const keepsEarlier =
       verdict === undefined && earlier !== undefined && !isWithdrawn && !refutes(certificate, earlier);
@@ -131,7 +133,7 @@ export class AuditAgenda implements Agenda<AuditResult> {
       stopReason: verdict === 'met' || verdict === 'missed' ? `target-${verdict}` : unfinished,
       mistakes: mistakesOf(attempt, register.dataset),
       byClass: classFindings(attempt),
-      shares: sharesOf(attempt),
+      shares: sharesOf(attempt, (name) => names.nameOf(name)),
       warnings: [
         ...warnings,
         ...labelWarnings(attempt),
