@@ -4,7 +4,7 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import Papa from 'papaparse';
-import { listings, pairs, tickets } from './tables.mjs';
+import { guessedTickets, listings, pairs, tickets } from './tables.mjs';
 
 const here = fileURLToPath(new URL('.', import.meta.url));
 const folder = process.argv[2] ?? join(here, 'output');
@@ -27,6 +27,7 @@ for (const name of ['topics.json', 'topics.labels.jsonl', 'later-pairs.labels.js
 writeFileSync(join(folder, 'tickets.csv'), Papa.unparse(tickets()));
 writeFileSync(join(folder, 'pairs.csv'), Papa.unparse(pairs()));
 writeFileSync(join(folder, 'listings.csv'), Papa.unparse(listings()));
+writeFileSync(join(folder, 'guessed.csv'), Papa.unparse(guessedTickets()));
 console.log(`The three example tables in ${folder} are generated, not real data.`);
 
 console.log('\n1. A token rule from 20 questions. The topic column stands in for you.');

@@ -153,7 +153,7 @@ export const JOBS = {
     options: {
       rule: positional('the file of a rule or a model; leave it out to audit guesses'),
       ...FILE,
-      ...section('The audit', { guess: GUESS.guess }),
+      ...GUESS,
       ...ANSWERING,
       ...TARGETS,
       ...AUDIT,
