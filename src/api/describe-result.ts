@@ -41,7 +41,11 @@ export function describeGuesses({ rows, checked, agreed, areUsed }: NonNullable<
     checked > 0
       ? `They agree with ${wholeNumber(agreed)} of the ${counted(checked, 'answer')} for those rows, which is no measure of their accuracy if the rows were chosen.`
       : 'No answer checks them.';
-  return `There are guesses for ${counted(rows, 'row')}. ${found}${areUsed ? '' : ' They say nothing of the answers, so they did not teach.'}`;
+  const why =
+    agreed === 0
+      ? ' They did not teach. Check that they name the classes as the source does.'
+      : ' They say nothing of the answers, so they did not teach.';
+  return `There are guesses for ${counted(rows, 'row')}. ${found}${areUsed ? '' : why}`;
 }
 
 /** In points of accuracy: a smaller lead is within the error of an estimate. */

@@ -65,7 +65,9 @@ export function classFindings({ sequence, labels }: Attempt): ClassFinding[] {
     const rows = test.drawn.filter((row) => metric === 'precision' || drawn.get(row) === name);
     const right = rows.filter((row) => drawn.get(row) === predictions.classOf(row)).length;
     const { lower, upper } = test.claim();
-    return { right, rows: rows.length, lower, upper };
+    // The bounds keep the narrowest that any earlier draw gave, which the share seen since may have left. Wider bounds hold all the more.
+    const seen = rows.length > 0 ? right / rows.length : lower;
+    return { right, rows: rows.length, lower: Math.min(lower, seen), upper: Math.max(upper, seen) };
   };
   const names = new Set([...classesOf(rule), ...[...drawn.values()].filter((label) => label !== undefined).sort()]);
   return Array.from(names, (name) => ({

@@ -56,7 +56,7 @@ export function sharesOf(
   const drawn = new Map(Array.from(test.drawn, (row) => [row, [named(labels.get(row)), named(classOf(row))]]));
   const labelled = labels.size - (answered.get(undefined) ?? 0);
   const names = [...new Set([...others, ...answered.keys(), ...predicted.keys()])].filter((name) => name !== undefined);
-  const shares = names.map((name): Share => {
+  const counts = names.map((name): Range => {
     const error = totalOf(
       test,
       (row) => {
@@ -71,7 +71,13 @@ export function sharesOf(
     const [estimate, lower, upper] = [error.estimate, error.lower, error.upper + (known.get(undefined) ?? 0)].map(
       (rows) => possible(counted + rows),
     );
-    return { class: name, ...asShareOf({ estimate, lower, upper }, rowCount) };
+    return { estimate, lower, upper };
+  });
+  // Rows with no prediction or no answer leave the estimates short of the whole table, or over it.
+  const scale = rowCount / (counts.reduce((sum, { estimate }) => sum + estimate, 0) || rowCount);
+  const shares = counts.map(({ estimate, lower, upper }, at): Share => {
+    const scaled = Math.max(lower, Math.min(upper, scale * estimate));
+    return { class: names[at], ...asShareOf({ estimate: scaled, lower, upper }, rowCount) };
   });
   return shares.sort((left, right) => right.estimate - left.estimate || (left.class < right.class ? -1 : 1));
 }

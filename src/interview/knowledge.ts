@@ -9,7 +9,7 @@ import { ClassNames, classKey } from '../journal/class-names.ts';
 import type { Answer, Evidence, Guesses } from '../learner/learner.ts';
 import { randomStream, shuffle } from '../math/random.ts';
 import { columnRoles, type Rule, tokenKey } from '../rule/rule.ts';
-import { describeSource, type Source, sourceNamed } from '../rule/source.ts';
+import { nameInProse, type Source, sourceNamed } from '../rule/source.ts';
 import { canRead, type Hint, type Pin, pinsOf } from '../rule/tokens/edits.ts';
 import {
   guessedClasses,
@@ -231,7 +231,7 @@ function disagreementWarnings(ranked: ReadonlyMap<number, Entry[]>, classOf: (en
     }
   }
   return [...pairs.values()].flatMap(({ sources, shared, differing }) => {
-    const [taken, other] = sources.map((name) => describeSource(sourceNamed(name)));
+    const [taken, other] = sources.map((name) => nameInProse(sourceNamed(name)));
     if (differing === 0) return [];
     return `Two sources disagree on ${wholeNumber(differing)} of the ${counted(shared, 'row')} that both answered. The answers of ${taken} are taken over those of ${taken === other ? 'an earlier one' : other}.`;
   });

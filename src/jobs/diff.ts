@@ -38,7 +38,7 @@ export async function run({ file, ...job }: JobOptions<'diff'>, host: Host): Pro
     );
   if (hasSource && (file ?? STANDARD_INPUT) === STANDARD_INPUT)
     throw new InputError(
-      "To say which rule is better, it reads a table twice. Name the table's file after the two rules.",
+      'To say which rule is better, it needs a table in a file. Name that file after the two rules.',
     );
   const rules = [await readRule(job.old), await readRule(job.new)] as const;
   if (file === undefined) return { result: diffRules(...rules), prose: describeDiff(diffRules(...rules)) };

@@ -151,14 +151,14 @@ function describeLabelling(
     .sort((a, b) => b[1] - a[1])
     .map(([name, count]) => `${name ?? '(blank)'} ${wholeNumber(count)}`);
   const ahead = likelyMore === undefined ? '' : `, for about ${counted(likelyMore, 'more answer')}`;
+  const isShared = certificate.askOnce && result.labelsUsed < answered;
+  const answers = `${wholeNumber(answered)} (${percent(answered / rows)})${isShared ? ` with ${counted(result.labelsUsed, 'answer')}, since equal rows share one` : ''}`;
   const goOn: Record<string, string> = {
     budget: `The budget is spent. Raise it to go on${ahead}.`,
     stopped: `Run the same command to go on${ahead}.`,
   };
   return [
-    printable(
-      `Labelled ${counted(rows, 'row')}: ${listed(classes, 8)}. The source answered ${wholeNumber(answered)} (${percent(answered / rows)}).`,
-    ),
+    printable(`Labelled ${counted(rows, 'row')}: ${listed(classes, 8)}. The source answered ${answers}.`),
     describeCertificate(certificate),
     isReissued && REISSUED,
     byClass &&

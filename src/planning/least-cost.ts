@@ -39,7 +39,7 @@ export function leastCostOf(targets: readonly Target[], { confidence, delta, row
     ];
   });
   const least = `Certifying ${describeTargets(targets)} with ${exactPercent(confidence)} confidence takes at least ${counted(fewestLabels, 'label')}`;
-  return { fewestLabels, sentence: [`${least}, and more for each mistake that the rule makes.`, ...notes].join(' ') };
+  return { fewestLabels, sentence: [`${least}, and more for each mistake that they find.`, ...notes].join(' ') };
 }
 
 export function refuseBudget(budget: number, { sentence, fewestLabels }: Cost): never {

@@ -29,17 +29,21 @@ export function sourceVersion({ kind, name }: Source, version: number): Source {
   return { kind, name: version === 1 ? name : `${name}@${version}` };
 }
 
-export function describeSource(source: Source): string {
+export function nameInProse(source: Source): string {
   const detail = detailOf(source);
   return {
     person: detail === '' ? 'a person' : `the person ${quoted(detail)}`,
     column: `the column ${quoted(detail)}`,
     command: 'a command',
-    llm: `the model ${quoted(detail.replace(/:[0-9a-f]{16}(?:@\d+)?$/, ''))} with its prompt (so this is agreement with that model)`,
+    llm: `the model ${quoted(detail.replace(/:[0-9a-f]{16}(?:@\d+)?$/, ''))} with its prompt`,
     function: 'an unnamed function',
     named: quoted(detail),
   }[source.kind];
 }
+
+/** The source of a result's labels. A reader might take a model's labels for the truth, so it is told that they are not. */
+export const describeSource = (source: Source): string =>
+  nameInProse(source) + (source.kind === 'llm' ? ' (so this is agreement with that model)' : '');
 
 export function isVersionOf(name: string, source: Source): boolean {
   return name === source.name || name.replace(/@\d+$/, '') === source.name;

@@ -156,6 +156,19 @@ describe('audit', () => {
       precision: { right, rows: ofLogin(({ a }) => a === 'login') },
     });
   });
+
+  test('gives ranges that hold the share seen, and shares that add up although guesses are missing', async () => {
+    const rows = ROWS.slice(0, 300).map((row, at) => ({ ...row, guess: at % 4 === 0 ? '' : row.guess }));
+    for (let seed = 0; seed < 8; seed++) {
+      const options = { budget: 120, confidence: 0.6, seed };
+      const { byClass, shares } = await audit({ guess: 'guess' }, rows, options, topicOf);
+      const findings = byClass.flatMap(({ recall, precision }) => [recall, precision]);
+      expect(findings.filter(({ right, rows, lower, upper }) => right / rows < lower || right / rows > upper)).toEqual(
+        [],
+      );
+      expect(shares.reduce((sum, { estimate }) => sum + estimate, 0)).toBeCloseTo(1, 1);
+    }
+  });
 });
 
 describe('reading', () => {

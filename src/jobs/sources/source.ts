@@ -33,7 +33,7 @@ export function answerAll(
   const answerer: Labeller = async (row, question) => {
     host.progress(
       () =>
-        `Asking about row ${wholeNumber(question.index + 1)}, after ${counted(interview.progress().asked, 'answer')}`,
+        `Asking about row ${wholeNumber(question.index + 1)}, after ${counted(interview.progress().asked, 'question')}`,
     );
     plan.onQuestion?.();
     // A source that never waits would otherwise keep a Ctrl-C from being heard.
