@@ -28,7 +28,8 @@ export default defineConfig({
     env: { NODE_OPTIONS: '--v8-pool-size=1' },
     projects: [
       { extends: true, test: { name: 'quick', include: ['test/**/*.test.ts'], exclude: SLOW } },
-      { extends: true, test: { name: 'slow', include: SLOW } },
+      // These files mock no module, so a worker keeps the source loaded and compiled from one to the next.
+      { extends: true, test: { name: 'slow', include: SLOW, isolate: false } },
     ],
   },
 });

@@ -12,6 +12,7 @@ import {
   answeredRowsFirst,
   type Fault,
   freshAccounts,
+  hastyMisses,
   inflatedDelta,
   lenientWealth,
   skipsAgree,
@@ -276,7 +277,7 @@ export const PROVOCATIONS: readonly Case[] = [
   },
   {
     name: '10: "missed", for a rule right on four targets at once',
-    fault: inflatedDelta(8),
+    fault: hastyMisses,
     async run(trial) {
       const ranked = justShort(0, 500).sort((a, b) => a.score - b.score);
       const items = ranked.map((item, rank) => ({

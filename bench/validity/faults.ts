@@ -28,6 +28,14 @@ export function inflatedDelta(factor: number): Fault {
     }));
 }
 
+/** Only the test for a verdict of missed does so. If the other did too, it would end the audit first. */
+export const hastyMisses: Fault = () =>
+  replacing(ShareTest.prototype, 'wealth', (real) => ({
+    get(): number {
+      return (Reflect.get(this, 'strictly') ? 8 : 1) * real.get?.call(this);
+    },
+  }));
+
 /** The test passes at half the wealth that it should. */
 export const lenientWealth: Fault = inflatedDelta(2);
 

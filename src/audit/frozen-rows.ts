@@ -29,11 +29,17 @@ export const identityOrder = memoised(({ highs, lows, copies }: Identities): Int
 });
 
 /** The low bytes of the 16-bit numbers come first and then the high ones, which deflates better. */
-function packed(identities: Identities, numberOf: (row: number) => number): string {
+function packed<Value>(
+  identities: Identities,
+  read: (row: number) => Value,
+  numberOf: (value: Value) => number,
+): string {
   const order = identityOrder(identities);
+  // A table's cells are quick to read only in the order of its rows.
+  const values = Array.from(order, (_, row) => read(row));
   const bytes = new Uint8Array(2 * order.length);
   order.forEach((row, at) => {
-    const number = numberOf(row);
+    const number = numberOf(values[row]);
     bytes[at] = number;
     bytes[order.length + at] = number >> 8;
   });
@@ -59,8 +65,7 @@ function unpacked(identities: Identities, text: string): Uint16Array {
 export function freezeRows(identities: Identities, { classOf, rivalOf, weightOf }: RowValues): FrozenRows {
   const numbers = new Map<string | undefined, number>([[undefined, 0]]);
   const packedClasses = (nameOf: ClassOf): string =>
-    packed(identities, (row) => {
-      const name = nameOf(row);
+    packed(identities, nameOf, (name) => {
       if (!numbers.has(name)) numbers.set(name, numbers.size);
       return numbers.get(name) as number;
     });
@@ -71,7 +76,7 @@ export function freezeRows(identities: Identities, { classOf, rivalOf, weightOf 
   return {
     ...(classOf && { classes: [...numbers.keys()].slice(1) as string[] }),
     ...lists,
-    ...(weightOf && { weights: packed(identities, weightOf) }),
+    ...(weightOf && { weights: packed(identities, weightOf, Number) }),
   };
 }
 

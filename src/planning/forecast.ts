@@ -24,6 +24,8 @@ export interface RiskProfile {
   readonly scale: number;
   /** It is set for a labelled table: the hits among the answered rows, less the target's share of their hits and misses. */
   readonly surplus?: number;
+  /** The weights of a draw grow as this power of the chance of a miss. The default is 1. */
+  readonly weightPower?: number;
 }
 
 export interface Assumptions {
@@ -80,7 +82,7 @@ function forecastOne(profile: RiskProfile, { delta, labels, errorFactor }: Assum
 
 /** The draws that an audit takes once the first `answered` risks are settled, if the rest have `learned` times their errors. */
 function auditCosts(
-  { target, risks, scale, surplus }: RiskProfile,
+  { target, risks, scale, surplus, weightPower: power = 1 }: RiskProfile,
   delta: number,
   errorFactor: number,
 ): (answered: number, learned: number) => Pick<Forecast, 'weighting' | 'bets'> & { draws: number } {
@@ -120,7 +122,6 @@ function auditCosts(
         return from > start ? { weight, rows: (from - start) * scale, misses, neutrals } : [];
       });
     }
-    const power = mends ? PLANNING.tableWeightPower : 1;
     let best = { draws: mends ? rows : Infinity, weighting: { unit: Infinity, power }, bets: BOLD_BETS };
     for (const multiple of rows > 0 ? UNITS : []) {
       const weighting = { unit: (multiple * missesFrom[answered]) / errorFactor / rows || Infinity, power };

@@ -6,7 +6,7 @@ export interface RowBeliefs {
   readonly rule: Rule;
   readonly classes: readonly string[];
   chanceOf(row: number, name: string): number;
-  /** The likeliest class other than `except`. It is set if that need not be the rule's prediction. */
+  /** The likeliest class other than `except`. It is set only with guesses, where that need not be the rule's prediction. */
   classOf?(row: number, except?: string): string | undefined;
 }
 

@@ -51,7 +51,8 @@ export class RowRisks {
     const open = all.filter(({ row }) => !settled?.has(row));
     const scale = (this.dataset.rowCount - (settled?.size ?? 0)) / Math.max(1, open.length);
     const surplus = settled && this.surplus(target, settled);
-    return { target, risks: open.filter(({ row }) => isInFrame(target, classOf(row))), scale, surplus };
+    const weightPower = settled && this.beliefs.classOf ? PLANNING.guessWeightPower : 1;
+    return { target, risks: open.filter(({ row }) => isInFrame(target, classOf(row))), scale, surplus, weightPower };
   }
 
   /** The hits among some answered rows, less the target's share of their hits and misses. */

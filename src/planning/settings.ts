@@ -21,8 +21,11 @@ export const PLANNING = {
   closestShare: 0.06,
   /** A rule with a lower target errs too evenly for weights to help. */
   leastWeightedLevel: 0.85,
-  /** A table's weights grow as this power of the chance of a miss, since each miss that is drawn is also put right. */
-  tableWeightPower: 2,
+  /**
+   * With guesses, a table's weights grow as this power of the chance of a miss, since each miss that is drawn is also put right.
+   * A learner's own chances were never fitted to fresh answers, and are too unsure for any power above 1.
+   */
+  guessWeightPower: 2,
   /** The latest answers from which an attempt judges how many misses further reading would find. */
   yieldRows: 100,
 

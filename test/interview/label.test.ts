@@ -4,6 +4,7 @@ import { memoryJournal } from '../../bench/validity/tables.ts';
 import { pairs, tickets } from '../../examples/tables.mjs';
 import { ask, createLabelling, label, parseRule, predict } from '../../src/index.ts';
 import { randomStream } from '../../src/math/random.ts';
+import { classesOf } from '../../src/rule/kinds.ts';
 import { parseCsv, workspace } from '../support/workspace.ts';
 
 /** No cut-off is 95% right here, since the classes overlap in the middle. */
@@ -129,7 +130,7 @@ describe('label', () => {
     );
     const attempts = kept.journal.filter(({ type }) => type === 'attempt');
     expect(positives).toBeGreaterThan(50);
-    expect(attempts.map(({ rule }) => rule.above)).toEqual([attempts[0].aims[0].class]);
+    expect(attempts.map(({ rule }) => classesOf(rule).sort())).toEqual([[attempts[0].aims[0].class, 'no'].sort()]);
     expect(new Set(predictions).size).toBe(2);
   });
 
@@ -170,7 +171,15 @@ describe('at the command line', () => {
       certificate: { verdict: 'met' },
     });
     expect(read('out.csv')).toBe(resumed);
-    expect(Object.keys(parseCsv(resumed)[0])).toEqual(['id', 'score', 'truth', 'prediction', 'labelled_by']);
+    expect(Object.keys(parseCsv(resumed)[0])).toEqual([
+      'id',
+      'score',
+      'truth',
+      'prediction',
+      'labelled_by',
+      'probability',
+      'suggestion',
+    ]);
   });
 
   test('it keeps cells as they were, and refuses to overwrite the table or a column', () => {
