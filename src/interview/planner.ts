@@ -1,14 +1,13 @@
 import type { Attempt } from '../audit/attempt.ts';
 import { isScreening } from '../audit/claims.ts';
-import { levelOf, outcomeRange, positiveOf } from '../audit/metrics.ts';
-import { TableTest } from '../audit/table-test.ts';
+import { levelOf, positiveOf } from '../audit/metrics.ts';
 import { informativeGuesses } from '../guesses/guess-model.ts';
 import { type Learner, labelled, type RowRequest } from '../learner/learner.ts';
 import { sum } from '../math/dense.ts';
 import { BOLD_BETS, patientBets } from '../planning/bets.ts';
-import { discount, drawsToGo, finishOf } from '../planning/cost.ts';
+import { discount, drawsToGo } from '../planning/cost.ts';
 import { type AuditingState, type Funds, type LearningState, searchAllowance } from '../planning/decide.ts';
-import type { Assumptions, Forecast, Risk } from '../planning/forecast.ts';
+import type { Assumptions, Forecast } from '../planning/forecast.ts';
 import { withRandomRows } from '../planning/random-rows.ts';
 import { type Review, reviewsAround } from '../planning/review.ts';
 import { PLANNING } from '../planning/settings.ts';
@@ -17,6 +16,7 @@ import { classesOf } from '../rule/kinds.ts';
 import { emptyRule, hasColumns } from '../rule/rule.ts';
 import type { Certification, Proposal } from './certification.ts';
 import type { Learning } from './learning.ts';
+import { ReadAhead } from './read-ahead.ts';
 import { Reviews } from './reviews.ts';
 
 export interface PlannerSetup {
@@ -26,17 +26,14 @@ export interface PlannerSetup {
   readonly insists: boolean;
 }
 
-/** An attempt may read so many of a table's likeliest misses, or as many as were answered before it. */
-const MOST_READ = 5000;
-
 /** Works out the state that `decide` needs from the journal alone, so that a resumed run decides as an unbroken one. */
 export class Planner {
   /** The forecast of the last review that was consulted, and the source's answers before it. */
   lastForecast: { readonly answers: number; readonly labels: number } | undefined;
   readonly reviews: Reviews;
-  /** For a table: the rows to ask after a review, and those to read during an attempt that came from it. */
+  readonly readAhead = new ReadAhead((attempt) => this.reviewBehind(attempt));
+  /** For a table: the rows to ask after a review. */
   private readonly queues = new WeakMap<Review, RowRequest[]>();
-  private readonly readings = new WeakMap<Review, Map<TableTest['setup']['target'], Risk[]>>();
   private readonly learning: Learning;
   private readonly learner: Learner;
 
@@ -106,15 +103,15 @@ export class Planner {
       canDraw: attempt.nextDraws(1).length > 0,
       hasPassed: attempt.isMet,
       hopefulDraws: () => {
-        const finish = this.finishOf(attempt, PLANNING.optimism);
+        const finish = this.readAhead.finishOf(attempt, PLANNING.optimism);
         return finish ? finish.reads + finish.draws : drawsToGo(attempt.sequence, PLANNING.optimism);
       },
       readsAhead: () => {
         const own = attempt.ownEntries;
         const sinceCheck = own.length % PLANNING.checkEvery;
         if (sinceCheck > 0)
-          return own[own.length - sinceCheck].record.reason !== 'audit' && this.reads(attempt, 1).length > 0;
-        const finish = own.length > 0 ? this.finishOf(attempt, 0) : undefined;
+          return own[own.length - sinceCheck].record.reason !== 'audit' && this.readAhead.reads(attempt, 1).length > 0;
+        const finish = own.length > 0 ? this.readAhead.finishOf(attempt, 0) : undefined;
         // Draws come first, since they also show how much there is to mend.
         return finish !== undefined && finish.reads > 0 && finish.draws <= PLANNING.checkEvery;
       },
@@ -127,48 +124,6 @@ export class Planner {
         return assumptions ? review.forecast(assumptions, this.certification.answers()).labels : Infinity;
       },
     };
-  }
-
-  /** A table's likeliest misses that are still unanswered, for an attempt that is under way. */
-  reads(attempt: Attempt, count: number): RowRequest[] {
-    const rows = this.unread(attempt)?.risks.slice(0, count) ?? [];
-    return rows.map(({ row }) => ({ row, reason: 'close-call', attempt: attempt.state.record.id }));
-  }
-
-  private unread(attempt: Attempt): { test: TableTest; risks: Risk[]; review: Review } | undefined {
-    const test = attempt.sequence.current.tests.find(({ verdict }) => verdict === 'undecided');
-    const review = test instanceof TableTest ? this.reviewBehind(attempt) : undefined;
-    if (review === undefined || !(test instanceof TableTest)) return undefined;
-    const [{ target }, { labels }] = [test.setup, attempt];
-    const byTarget = this.readings.get(review) ?? new Map();
-    const rows = (): number[] =>
-      review.risks.riskiest(target, review.answered, Math.max(MOST_READ, review.answered.size));
-    const risks: Risk[] = byTarget.get(target) ?? rows().map((row) => review.risks.riskOf(target, row));
-    this.readings.set(review, byTarget.set(target, risks));
-    return { test, review, risks: risks.filter(({ row }) => !labels.has(row)) };
-  }
-
-  private finishOf(attempt: Attempt, optimism: number): ReturnType<typeof finishOf> | undefined {
-    const unread = this.unread(attempt);
-    if (unread === undefined) return undefined;
-    const { test, risks, review } = unread;
-    const { target, predictionOf } = test.setup;
-    // The rows that are next to be read are most like the likeliest misses that have been answered lately.
-    const least = (risks[Math.min(risks.length - 1, 2 * PLANNING.yieldRows)]?.miss ?? 0) / 2;
-    const recent = attempt.ownEntries
-      .slice(-4 * PLANNING.yieldRows)
-      .map(({ row }) => review.risks.riskOf(target, row))
-      .filter(({ miss }) => miss >= least)
-      .slice(-PLANNING.yieldRows);
-    const found = recent.filter(
-      ({ row }) => outcomeRange(target, predictionOf(row), attempt.labels.get(row))[0] === 'miss',
-    ).length;
-    const ratio = (found + 2) / (sum(recent.map(({ miss }) => miss)) + 2);
-    return finishOf(
-      test,
-      risks.map(({ miss }) => Math.min(1, ratio * miss)),
-      optimism,
-    );
   }
 
   /** The review that an attempt came from. A sequence has none, since its later candidates were never forecast. */

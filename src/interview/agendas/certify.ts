@@ -94,7 +94,7 @@ export class CertifyAgenda<Outcome> implements Agenda<Outcome> {
     const decision = this.decideOn(attempt);
     if (decision.action === 'draw') return attempt.nextDraws(Math.min(count, decision.count, this.budgetLeft));
     if (decision.action === 'read')
-      return this.planner.reads(attempt, Math.min(count, decision.count, this.budgetLeft));
+      return this.planner.readAhead.reads(attempt, Math.min(count, decision.count, this.budgetLeft));
     if (decision.action !== 'abandon') return attempt.close().then(() => 'attempt-closed');
     const surprise = this.planner.reviewBehind(attempt)?.surpriseOf(attempt.sequence);
     await attempt.close({ abandoned: true, ...(surprise && { surprise }) });

@@ -1,0 +1,62 @@
+import type { Attempt } from '../audit/attempt.ts';
+import { outcomeRange } from '../audit/metrics.ts';
+import { TableTest } from '../audit/table-test.ts';
+import type { RowRequest } from '../learner/learner.ts';
+import { sum } from '../math/dense.ts';
+import { finishOf } from '../planning/cost.ts';
+import type { Risk } from '../planning/forecast.ts';
+import type { Review } from '../planning/review.ts';
+import { PLANNING } from '../planning/settings.ts';
+
+/** An attempt may read so many of a table's likeliest misses, or as many as were answered before it. */
+const MOST_READ = 5000;
+
+/** Which rows a table's attempt may read beside its draws, and how many misses that would mend. */
+export class ReadAhead {
+  private readonly readings = new WeakMap<Review, Map<TableTest['setup']['target'], Risk[]>>();
+
+  constructor(private readonly reviewBehind: (attempt: Attempt) => Review | undefined) {}
+
+  /** A table's likeliest misses that are still unanswered, for an attempt that is under way. */
+  reads(attempt: Attempt, count: number): RowRequest[] {
+    const rows = this.unread(attempt)?.risks.slice(0, count) ?? [];
+    return rows.map(({ row }) => ({ row, reason: 'close-call', attempt: attempt.state.record.id }));
+  }
+
+  private unread(attempt: Attempt): { test: TableTest; risks: Risk[]; review: Review } | undefined {
+    const test = attempt.sequence.current.tests.find(({ verdict }) => verdict === 'undecided');
+    const review = test instanceof TableTest ? this.reviewBehind(attempt) : undefined;
+    if (review === undefined || !(test instanceof TableTest)) return undefined;
+    const [{ target }, { labels }] = [test.setup, attempt];
+    const byTarget = this.readings.get(review) ?? new Map();
+    const rows = (): number[] =>
+      review.risks.riskiest(target, review.answered, Math.max(MOST_READ, review.answered.size));
+    const risks: Risk[] = byTarget.get(target) ?? rows().map((row) => review.risks.riskOf(target, row));
+    this.readings.set(review, byTarget.set(target, risks));
+    return { test, review, risks: risks.filter(({ row }) => !labels.has(row)) };
+  }
+
+  /** The cheapest way to finish the attempt. It is undefined unless that is a table's. */
+  finishOf(attempt: Attempt, optimism: number): ReturnType<typeof finishOf> | undefined {
+    const unread = this.unread(attempt);
+    if (unread === undefined) return undefined;
+    const { test, risks, review } = unread;
+    const { target, predictionOf } = test.setup;
+    // The rows that are next to be read are most like the likeliest misses that have been answered lately.
+    const least = (risks[Math.min(risks.length - 1, 2 * PLANNING.yieldRows)]?.miss ?? 0) / 2;
+    const recent = attempt.ownEntries
+      .slice(-4 * PLANNING.yieldRows)
+      .map(({ row }) => review.risks.riskOf(target, row))
+      .filter(({ miss }) => miss >= least)
+      .slice(-PLANNING.yieldRows);
+    const found = recent.filter(
+      ({ row }) => outcomeRange(target, predictionOf(row), attempt.labels.get(row))[0] === 'miss',
+    ).length;
+    const ratio = (found + 2) / (sum(recent.map(({ miss }) => miss)) + 2);
+    return finishOf(
+      test,
+      risks.map(({ miss }) => Math.min(1, ratio * miss)),
+      optimism,
+    );
+  }
+}
