@@ -1,32 +1,32 @@
 import { readFileSync } from 'node:fs';
-import { defineConfig } from 'tsdown';
+import { defineConfig, type UserConfig } from 'tsdown';
 
-const shared = { fixedExtension: false, logLevel: 'warn' } as const;
+export const shared = { fixedExtension: false, logLevel: 'warn' } as const;
+
+export const WORKERS = {
+  'predictor-worker': 'src/table/predictor-worker.ts',
+  'preview-worker': 'src/sources/preview/worker.ts',
+};
+
+export const pageIn = (folder: string): UserConfig => ({
+  ...shared,
+  entry: { page: 'src/web/page/main.tsx' },
+  outDir: `${folder}/page`,
+  platform: 'browser',
+  tsconfig: 'src/web/page/tsconfig.json',
+  copy: ['src/web/page/index.html', 'src/web/page/page.css'],
+  banner: `/*! This file bundles Preact.\n\n${readFileSync('node_modules/preact/LICENSE', 'utf8')}*/`,
+  deps: { onlyBundle: ['preact'] },
+  minify: true,
+  dts: false,
+});
 
 export default defineConfig([
   {
     ...shared,
-    entry: {
-      index: 'src/index.ts',
-      node: 'src/node.ts',
-      theory: 'src/theory.ts',
-      cli: 'src/cli/main.ts',
-      'predictor-worker': 'src/table/predictor-worker.ts',
-      'preview-worker': 'src/sources/preview/worker.ts',
-    },
+    entry: { index: 'src/index.ts', node: 'src/node.ts', theory: 'src/theory.ts', cli: 'src/cli/main.ts', ...WORKERS },
     target: 'node20.19',
     dts: true,
   },
-  {
-    ...shared,
-    entry: { page: 'src/web/page/main.tsx' },
-    outDir: 'dist/page',
-    platform: 'browser',
-    tsconfig: 'src/web/page/tsconfig.json',
-    copy: ['src/web/page/index.html', 'src/web/page/page.css'],
-    banner: `/*! This file bundles Preact.\n\n${readFileSync('node_modules/preact/LICENSE', 'utf8')}*/`,
-    deps: { onlyBundle: ['preact'] },
-    minify: true,
-    dts: false,
-  },
+  pageIn('dist'),
 ]);

@@ -21,7 +21,7 @@ const PURE = [
   'api',
   'theory',
 ];
-const FOLDERS = [...PURE, 'files', 'table', 'services', 'sources', 'report', 'web', 'jobs', 'cli'];
+const FOLDERS = [...PURE, 'files', 'table', 'services', 'sources', 'report', 'web', 'jobs', 'cli', 'engine'];
 
 const sources = readdirSync(join(ROOT, 'src'), { recursive: true })
   .filter((path) => /\.tsx?$/.test(path) && path.includes(sep))

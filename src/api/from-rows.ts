@@ -63,7 +63,7 @@ function datasetFrom(
   const columns = [...names];
   const guesses = guessPlan(options);
   const guessed = [...(guesses.guess ?? []), guesses.guessConfidence];
-  for (const name of [...inputColumns(input), options.label, vectorPlan.vectorColumn, ...guessed]) {
+  for (const name of [...inputColumns(input), options.label, options.id, vectorPlan.vectorColumn, ...guessed]) {
     if (name === undefined || names.has(name)) continue;
     if (!rows.some((row) => valueAt(row, name) !== undefined)) throw missingColumn(columns, name);
     names.add(name);
@@ -75,6 +75,7 @@ function datasetFrom(
     columns,
     input,
     labelColumn,
+    idColumn: options.id,
     classes,
     unlabelled,
     journal,

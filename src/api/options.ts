@@ -130,6 +130,10 @@ export const SOURCE = {
   ),
 };
 
+export const KEY = {
+  id: text('column', 'a key that names each row, so that answers survive changes to the columns that are not inputs'),
+};
+
 export const CONCURRENCY = { concurrency: countFrom(1)('count', 'ask a program about this many rows at once') };
 
 export const PLAN = {
@@ -147,6 +151,7 @@ export const PLAN = {
 const isFunction = (value: unknown): boolean => typeof value === 'function';
 
 const JOURNAL = {
+  ...KEY,
   journal: code<readonly JournalRecord[]>('the records that were passed to onRecord so far, in order', Array.isArray),
   onRecord: code<SaveRecord>(
     'a function that saves a journal record, and is awaited before the answer counts',
@@ -167,7 +172,7 @@ const isTable = (holds: (value: unknown) => boolean) => (table: unknown) =>
   typeof table === 'object' && table !== null && Object.values(table).every(holds);
 const isText = (value: unknown): boolean => typeof value === 'string';
 
-const DESCRIBED = {
+export const DESCRIBED = {
   descriptions: code<Readonly<Record<string, string>>>('a sentence for each class, by its name', isTable(isText)),
   examples: code<Readonly<Record<string, readonly string[]>>>(
     'a list of typical texts for each class, by its name',

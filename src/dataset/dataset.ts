@@ -9,6 +9,7 @@ import { hasColumns, type Input, inputColumns } from '../rule/rule.ts';
 import { ColumnVectors } from './column-vectors.ts';
 import { type GuessCells, GuessColumns, type GuessPlan } from './guess-columns.ts';
 import { markupWarnings, numbersAsCategories, ROWS_INSPECTED } from './input-warnings.ts';
+import { KeyColumn } from './key-column.ts';
 import { LabelColumn } from './label-cells.ts';
 import { RowIdentities, twinKey } from './row-identity.ts';
 import { RowStore } from './row-store.ts';
@@ -29,6 +30,10 @@ export interface DatasetPlan extends GuessPlan {
   readonly labelColumn?: string;
   /** The column that stands in for a person. */
   readonly answerColumn?: string;
+  /** The column of keys. With one, a row is identified by its key and its inputs alone. */
+  readonly idColumn?: string;
+  /** Columns that are no part of a row's identity. */
+  readonly ignoredColumns?: readonly string[];
   readonly classes: readonly string[];
   readonly unlabelled?: readonly string[];
   readonly journal: readonly JournalRecord[];
@@ -101,6 +106,7 @@ export class DatasetBuilder {
   private readonly pool: ScorePoolBuilder | TokenPoolBuilder;
   private readonly matcher: JournalMatcher;
   private readonly identities: RowIdentities;
+  private readonly keys: KeyColumn | undefined;
   private readonly store = new RowStore();
   private readonly labelledInputs = new Map<number, readonly string[]>();
   private readonly given = new Map<number, string>();
@@ -130,13 +136,26 @@ export class DatasetBuilder {
     this.answerPosition = answerColumn === undefined ? undefined : columns.indexOf(answerColumn);
     this.pool = 'score' in this.input ? new ScorePoolBuilder(this.input.score) : new TokenPoolBuilder(this.input);
     this.matcher = new JournalMatcher(columns, journal);
-    const identifying = columns.filter((column) => ![labelColumn, answerColumn, vectorColumn].includes(column));
+    const apart = [labelColumn, answerColumn, vectorColumn, ...(plan.ignoredColumns ?? [])];
+    // A later run goes on with the journal's key, so that leaving it out does not end an audit.
+    const earlier = journal.findLast((record) => record.type === 'columns')?.id;
+    const key = plan.idColumn ?? columns.find((column) => column === earlier);
+    if (key !== undefined && [...apart, ...(plan.guess ?? [])].includes(key))
+      throw new InputError(
+        `The column ${quoted(key)} has another role, so it cannot be the key. Give ${option('id')} another.`,
+      );
+    this.keys = key === undefined ? undefined : new KeyColumn(key, columns.indexOf(key));
+    const identifying =
+      key === undefined
+        ? columns.filter((column) => !apart.includes(column))
+        : [...new Set([key, ...inputColumns(this.input)])];
     this.identities = new RowIdentities(columns, identifying.sort());
   }
 
   add(cells: readonly string[]): void {
     const row = this.rowCount++;
     const inputCells = this.inputsAmong(cells);
+    this.keys?.add(cells);
     this.pool.add(inputCells);
     if (row < ROWS_INSPECTED) this.firstRows.push(inputCells);
     const key = this.answerPosition === undefined ? 0 : twinKey(cells[this.answerPosition]);
@@ -186,6 +205,7 @@ export class DatasetBuilder {
         : new SuppliedVectors(named, { pool, rowCount: this.rowCount, inputCellsOf });
     return {
       encoder,
+      id: this.keys?.name,
       vectors: pool.kind === 'tokens' ? vectorsOf(pool) : undefined,
       columns: this.plan.columns,
       input: this.input,

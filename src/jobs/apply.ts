@@ -8,8 +8,11 @@ import { classesOf, kindOf, metCertificate } from '../rule/kinds.ts';
 import type { Rule } from '../rule/rule.ts';
 import { columnsRead } from '../table/batch-vectors.ts';
 import { openTable } from '../table/open-table.ts';
-import { predictedText, type Tally } from '../table/predicted-text.ts';
-import { outputFormatOf, withoutFormula } from '../table/write-table.ts';
+import { withoutFormula } from '../table/output/delimited.ts';
+import { outputFormatOf, usedInWriting } from '../table/output/open-writer.ts';
+import type { Tally } from '../table/predicted-batches.ts';
+import { predictedColumns, predictedTable } from '../table/predicted-batches.ts';
+import type { Batch } from '../table/table.ts';
 import { encoderFor } from './encoder.ts';
 import { type Host, noteOnTable, type Report, writeTable } from './host.ts';
 import { knownAnswers } from './known-answers.ts';
@@ -18,6 +21,8 @@ import type { JobOptions } from './schemas.ts';
 export interface ApplyResult extends Pick<Tally, 'rows' | 'uncovered' | 'inBand'> {
   readonly classes: readonly { readonly name: string; readonly rows: number }[];
   readonly out: string | undefined;
+  /** The columns that the table gained. */
+  readonly columns: readonly string[];
 }
 
 export async function run(job: JobOptions<'apply'>, host: Host): Promise<Report<ApplyResult>> {
@@ -31,7 +36,7 @@ export async function run(job: JobOptions<'apply'>, host: Host): Promise<Report<
     );
   const { embed } = await encoderFor(rule, job, host);
   const known = journal === undefined ? undefined : await knownAnswers(rule, journal, job, host);
-  const table = await openTable(file, columnsRead(rule), job);
+  const table = known?.kept.open() ?? (await openTable(file, columnsRead(rule), job, usedInWriting(out)));
   const tally: Tally = {
     rows: 0,
     uncovered: 0,
@@ -39,13 +44,18 @@ export async function run(job: JobOptions<'apply'>, host: Host): Promise<Report<
     classes: new Map(),
     watch: rule.tableProfile && new ShiftWatch(rule),
   };
-  async function* withProgress(): AsyncGenerator<string> {
-    for await (const piece of predictedText(rule, table, format, { ...job, embed, column, ...known }, tally)) {
+  async function* withProgress(): AsyncGenerator<Batch> {
+    for await (const batch of table.batches) {
+      yield batch;
       host.progress(`Predicting: ${counted(tally.rows, 'row')}`);
-      yield piece;
     }
   }
-  await writeTable(withProgress(), out, host);
+  const options = { ...job, embed, column, ...known };
+  try {
+    await writeTable(await predictedTable(rule, { ...table, batches: withProgress() }, options, tally), out, host);
+  } finally {
+    known?.kept.close();
+  }
   noteOnTable(table, host);
   const { rows, uncovered, inBand } = tally;
   const classes = Array.from(tally.classes, ([name, count]) => ({ name, rows: count })).sort((a, b) => b.rows - a.rows);
@@ -57,17 +67,18 @@ export async function run(job: JobOptions<'apply'>, host: Host): Promise<Report<
   if (inBand > 0) host.note(`Left blank as close calls: ${rowsAndShare(inBand, rows)}.`);
   if (known) host.note(`The journal has the source's answer for ${counted(known.answers.size, 'row')}.`);
 
-  const guarded = format === 'jsonl' ? [] : classesOf(rule).filter((name) => withoutFormula(name) !== name);
+  const guarded =
+    format === 'jsonl' || format === 'parquet' ? [] : classesOf(rule).filter((name) => withoutFormula(name) !== name);
   const [shift] = rows > 0 ? (tally.watch?.result().shifts ?? []) : [];
   const warnings = [
     guarded.length > 0 &&
       `A spreadsheet would run ${listed(guarded.map(quoted))} as a formula, so it is written after an apostrophe. JSON Lines keeps it as it is.`,
     shift &&
-      `This table has moved from the one that the rule was learned on (${describeShift(shift)}). fewlabel check says more.`,
+      `This table has moved from the one that the rule was learned on (${describeShift(shift)}). To see more: ${jobCall('check', { ...job })}`,
     ...bandWarnings(rule, job, rows),
   ];
   return {
-    result: { rows, uncovered, inBand, classes, out },
+    result: { rows, uncovered, inBand, classes, out, columns: predictedColumns(options).map(({ name }) => name) },
     warnings: warnings.filter((warning) => typeof warning === 'string'),
   };
 }

@@ -18,7 +18,7 @@ export async function withEncoder<Options extends EmbeddingOptions & { readonly 
   const { embedUrl: url, timeout: timeoutSeconds } = options;
   if (model === undefined && url !== undefined)
     throw new InputError(`${option('embedUrl')} needs the name of a model there. Give it with ${option('embed')}.`);
-  if (model === undefined) return options;
+  if (model === undefined) return { ...options, ...host.client?.encoder };
   const { openEncoder } = await import('../services/encoders/encoder.ts');
   return { ...options, ...(await openEncoder(model, { url, timeoutSeconds, ...reportingTo(host) })) };
 }
@@ -28,10 +28,11 @@ export async function encoderFor(rule: Rule, job: EmbeddingOptions, host: Host):
   const wanted = encoderOf(rule);
   if (wanted?.name === undefined) return {};
   const { embed, encoder } =
-    job.embed === undefined && job.embedUrl === undefined
+    job.embed === undefined && job.embedUrl === undefined && !host.client
       ? ((await (await import('../services/encoders/encoder.ts')).keptEncoder(wanted.name, reportingTo(host))) ?? {})
       : await withEncoder(job, host);
   if (embed !== undefined) return { embed: await checkEncoder(wanted, embed), encoder };
+  if (host.client) await checkEncoder(wanted, undefined);
   throw new InputError(
     `The model needs the encoder ${quoted(wanted.name)}, and fewlabel has no copy of it. If you trust that name, give it with ${option('embed')}, which may download it. For a service, add ${option('embedUrl')}.`,
   );

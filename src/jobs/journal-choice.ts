@@ -38,8 +38,8 @@ export function defaultJournalPath(rulePath: string, tag: string = ''): string {
 }
 
 /** The journals of a rule whose path is fixed: rule.labels.jsonl, rule.2.labels.jsonl, and so on. */
-export function journalsOf(rule: string): JournalSearch['pathsAt'] {
-  return (number) => ({ rule, journal: defaultJournalPath(rule, number > 1 ? `.${number}` : '') });
+export function journalsOf(rule: string, namedAfter: string = rule): JournalSearch['pathsAt'] {
+  return (number) => ({ rule, journal: defaultJournalPath(namedAfter, number > 1 ? `.${number}` : '') });
 }
 
 export async function findJournal(

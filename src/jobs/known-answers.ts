@@ -8,28 +8,42 @@ import { classesOf, encoderOf, inputOf } from '../rule/kinds.ts';
 import type { Rule } from '../rule/rule.ts';
 import { sourceOf } from '../rule/source.ts';
 import { STANDARD_INPUT } from '../table/bytes.ts';
+import { KeptTable } from '../table/kept-table.ts';
 import { openTable } from '../table/open-table.ts';
+import { usedInWriting } from '../table/output/open-writer.ts';
+import type { WriteOptions } from '../table/output/writer.ts';
 import type { Host } from './host.ts';
+import type { Purpose } from './load.ts';
 import { loadDataset } from './load.ts';
 import type { TableOptions } from './schemas.ts';
 
-/** A journal's answer for each row of a file, and what it now calls each of the rule's classes. */
+/**
+ * A journal's answer for each row of a table, and what it now calls each of the rule's classes. The table is kept as it was
+ * read, since a database need not give its rows in the same order twice.
+ */
 export async function knownAnswers(
   rule: Rule,
   journalPath: string,
-  options: TableOptions,
+  options: TableOptions & WriteOptions,
   host: Host,
-): Promise<{ answers: Map<number, string>; renamed: Map<string, string> }> {
+): Promise<{ answers: Map<number, string>; renamed: Map<string, string>; kept: KeptTable }> {
   if (!existsSync(journalPath)) throw new InputError(`There is no journal ${journalPath}. Check the path.`);
   if (options.file === STANDARD_INPUT)
     throw new InputError(`${option('journal')} reads the table twice. Name a file, not standard input.`);
   const { journal } = await openJournal(journalPath);
   // Identical rows were told apart by the column that answered, if one did.
   const source = journal.findLast((record) => record.type === 'answer')?.source;
-  const { columns } = await openTable(options.file, [], options);
+  const { columns } = await openTable(options.file, [], options, () => false);
   const answersFrom = columns.find((column) => source === sourceOf('column', column).name);
+  let kept: KeptTable | undefined;
+  const watch: Purpose['watch'] = async (table) => {
+    kept = await KeptTable.of(table, false);
+    return (batch) => kept?.add(batch);
+  };
   const { dataset } = await loadDataset(inputOf(rule), { ...options, answersFrom }, host, {
     journal,
+    watch,
+    isUsed: usedInWriting(options.out),
     vectorColumn: encoderOf(rule)?.column,
   });
   const log = new AnswerLog(dataset);
@@ -37,6 +51,7 @@ export async function knownAnswers(
   const { evidence, disagreements } = knowledgeReader(log, { source: undefined, answers: [], classes, namedAt })();
   host.warn(disagreements);
   return {
+    kept: kept as KeptTable,
     answers: new Map(
       labelled(evidence.answers).flatMap(({ row, label }) => (log.isInTable(row) ? [[row, label]] : [])),
     ),

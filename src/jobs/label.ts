@@ -13,14 +13,14 @@ import type { Certificate } from '../rule/certificate.ts';
 import { describeCertificate } from '../rule/describe-certificate.ts';
 import { inputOf } from '../rule/kinds.ts';
 import { hasColumns, type Row } from '../rule/rule.ts';
-import { KeptTable } from '../table/kept-table.ts';
-import type { Batch, Table } from '../table/table.ts';
-import { outputFormatOf } from '../table/write-table.ts';
-import { doubtsTable } from './doubts-file.ts';
+import { outputFormatOf, usedInWriting } from '../table/output/open-writer.ts';
+import { writeDoubts } from './doubts-file.ts';
 import { withEncoder } from './encoder.ts';
 import { REISSUED, startFileRun, withReissue } from './file-run.ts';
-import { type Host, type Report, statusOf, writeTable } from './host.ts';
+import { type Host, lastingPath, noteOnTable, type Report, statusOf, writeTable } from './host.ts';
 import { defaultJournalPath, findJournal, type JournalSearch, journalsOf, ruleToKeep } from './journal-choice.ts';
+import { LabelledOutput } from './labelled-output.ts';
+import type { Purpose } from './load.ts';
 import { loadDataset } from './load.ts';
 import { checkRuleFiles, DEFAULT_RULE_PATH, DOUBTS_IN_RESULT, type SavedResult } from './rule-report.ts';
 import type { JobOptions } from './schemas.ts';
@@ -32,19 +32,31 @@ export interface LabelJobResult
     SavedResult {
   readonly certificate: Certificate;
   readonly rulePath: string;
+  /** The columns that the table gained. */
+  readonly columns: readonly string[];
 }
 
 /** An estimate is told again when it has moved by this factor, and once at so many answers. */
 const RETELL = { factor: 1.5, answers: 100 };
 
 export async function run(job: JobOptions<'label'>, host: Host): Promise<Report<LabelJobResult>> {
+  outputFormatOf(job.out);
+  const labelledOutput = new LabelledOutput({ ...job, column: job.column ?? 'prediction' });
+  return labelInto(labelledOutput, job, host).finally(() => labelledOutput.close());
+}
+
+async function labelInto(
+  labelledOutput: LabelledOutput,
+  job: JobOptions<'label'>,
+  host: Host,
+): Promise<Report<LabelJobResult>> {
   const { file, out, column = 'prediction', doubts: doubtsPath } = job;
   const options = await withEncoder(job, host);
   const input = job.guess && !namesInput(job) ? undefined : await inputOrSuggestion('label', job);
   const source = await chooseSource(job, host);
-  const kept = new KeptTable(outputFormatOf(out), { ...job, column });
+  const home = lastingPath(out, host);
   const numbered = (number: number): { rule: string; journal: string } => {
-    const rule = join(dirname(out), number > 1 ? `rule-${number}.json` : DEFAULT_RULE_PATH);
+    const rule = join(dirname(home), number > 1 ? `rule-${number}.json` : DEFAULT_RULE_PATH);
     return { rule, journal: defaultJournalPath(rule) };
   };
   const check: JournalSearch['check'] = (paths) => {
@@ -54,18 +66,19 @@ export async function run(job: JobOptions<'label'>, host: Host): Promise<Report<
     if (doubtsPath !== undefined) checkOutput('doubts', doubtsPath, { 'labelled table': out });
   };
   const load: JournalSearch['load'] = (journal) => {
-    const watch = (table: Table): ((batch: Batch) => void) => kept.watch(table);
+    const watch: Purpose['watch'] = (table) => labelledOutput.watch(table);
     return loadDataset(input ?? impliedInput(journal), job, host, {
       journal,
       forQuestions: true,
       claim: 'file',
       watch,
+      isUsed: usedInWriting(out),
       ...encoderPlan(options),
     });
   };
   const pathsAt = job.rule === undefined ? numbered : journalsOf(job.rule);
   // Two columns of one file are two outputs.
-  const output = column === 'prediction' ? out : `${out}#${column}`;
+  const output = column === 'prediction' ? home : `${home}#${column}`;
   const found = await findJournal({ pathsAt, startsAfresh: true, output, isPerson: source.isPerson, check, load }, job);
   const { rulePath, journalPath } = found;
   const keep = await ruleToKeep(found);
@@ -93,15 +106,15 @@ export async function run(job: JobOptions<'label'>, host: Host): Promise<Report<
   }
   async function save(): Promise<LabelResult> {
     const result = interview.result();
-    await writeTable(kept.text(result), out, host);
+    await writeTable(labelledOutput.content(result), out, host);
     if (hasRule) await saver.save(result.rule);
     return result;
   }
   const extras = await conduct({ save, onQuestion, product: 'table' });
   host.progress('Writing the table…', true);
   const { predictions, labelledBy, probabilities, suggestions, ...labelled } = await save();
-  if (doubtsPath !== undefined)
-    await writeTable(doubtsTable(doubtsPath, labelled.rule, labelled.doubts), doubtsPath, host);
+  noteOnTable(found.table, host);
+  if (doubtsPath !== undefined) await writeDoubts(doubtsPath, labelled.rule, labelled.doubts, host);
   const warnings = [...new Set([...labelled.warnings, ...saver.warnings])];
   const doubts = labelled.doubts.slice(0, DOUBTS_IN_RESULT);
   const result = {
@@ -112,6 +125,7 @@ export async function run(job: JobOptions<'label'>, host: Host): Promise<Report<
     out,
     rulePath,
     journal: journalPath,
+    columns: labelledOutput.columns,
   };
   return {
     result,

@@ -7,12 +7,13 @@ import { labelInCell } from '../dataset/label-cells.ts';
 import { randomStream } from '../math/random.ts';
 import type { Scope } from '../rule/certificate.ts';
 import { type Input, inputColumns, numberColumns, type Row } from '../rule/rule.ts';
-import { NumberColumns } from '../table/decimal-mark.ts';
+import { NumberColumns } from '../table/number-columns.ts';
 import { openTable } from '../table/open-table.ts';
+import { BESIDE_LABELS, LABELLED_BY } from '../table/output/open-writer.ts';
 import { rowFrom } from '../table/read-rows.ts';
 import { sampled } from '../table/sample.ts';
+import type { IsUsed } from '../table/table.ts';
 import { type Batch, distinctNames, positionOf, type Table, visitRows } from '../table/table.ts';
-import { BESIDE_LABELS, LABELLED_BY } from '../table/write-table.ts';
 import type { Host } from './host.ts';
 import type { TableOptions } from './schemas.ts';
 
@@ -21,7 +22,9 @@ export interface Purpose
   /** The scope of the certificate, if there is to be one. */
   readonly claim?: Scope;
   /** Sees the table before it is read, and gives a function that sees each batch as the file has it. */
-  watch?(table: Table): (batch: Batch) => void;
+  watch?(table: Table): Promise<(batch: Batch) => void>;
+  /** The columns that the watcher uses. */
+  readonly isUsed?: IsUsed;
 }
 
 export interface Loaded {
@@ -46,10 +49,20 @@ export async function loadDataset(
   const { journal = [], forQuestions = false, encoder, vectorColumn, vectorWidth } = purpose;
   const guesses = guessPlan(options);
   const guessed = [...(guesses.guess ?? []), guesses.guessConfidence];
-  const named = [...inputColumns(input), labelColumn, answerColumn, vectorColumn, ...guessed].filter(
+  const named = [...inputColumns(input), labelColumn, answerColumn, vectorColumn, options.id, ...guessed].filter(
     (name) => name !== undefined,
   );
-  const table = withSample(await openTable(options.file, named, options), options, purpose, host);
+  const journalled = new Set(
+    journal.flatMap((record) => (record.type === 'columns' ? record.columns.map(headerKey) : [])),
+  );
+  /** Vectors that nobody named say nothing to a person, and are slow to read, so they neither show nor identify a row. */
+  const ignoredColumns: string[] = [];
+  const isUsed: IsUsed = (column, holdsVectors) => {
+    const isNamed = journalled.has(headerKey(column)) || show?.some((name) => headerKey(name) === headerKey(column));
+    if (holdsVectors && !isNamed) ignoredColumns.push(column);
+    return isNamed || (forQuestions && !holdsVectors) || (purpose.isUsed?.(column, holdsVectors) ?? false);
+  };
+  const table = withSample(await openTable(options.file, named, options, isUsed), options, purpose, host);
   const columns = distinctNames(table.columns);
   for (const name of named) columns[positionOf(table, name)] = name;
   for (const name of inputColumns(input)) {
@@ -64,7 +77,7 @@ export async function loadDataset(
     throw new InputError(`The column ${quoted(twice)} is named in two ways. Spell it the same each time.`);
   const hidden = [...NEVER_SHOWN, ...(table.columns.includes(LABELLED_BY) ? BESIDE_LABELS : [])];
   const isShown = (column: string, position: number): boolean =>
-    ![labelColumn, answerColumn, vectorColumn, ...guessed].includes(column) &&
+    ![labelColumn, answerColumn, vectorColumn, ...guessed, ...ignoredColumns].includes(column) &&
     !hidden.includes(headerKey(table.columns[position]));
   const shownColumns = show?.map((name) => columns[positionOf(table, name)]) ?? columns.filter(isShown);
   const swaying = purpose.claim && shownColumns.find((column) => guessed.includes(column));
@@ -78,6 +91,8 @@ export async function loadDataset(
     input,
     labelColumn,
     answerColumn,
+    idColumn: options.id,
+    ignoredColumns,
     classes,
     unlabelled: options.unlabelled,
     journal,
@@ -93,7 +108,7 @@ export async function loadDataset(
     [...numberColumns(input), guesses.guessConfidence ?? []].flat().map((name) => columns.indexOf(name)),
     options,
     host,
-    purpose.watch?.(table),
+    await purpose.watch?.(table),
   );
   const dataset = locating(
     () => table.name,
@@ -138,9 +153,9 @@ async function readInto(
   let rowCount = 0;
   for await (const batch of table.batches) {
     onBatch?.(batch);
-    numbers.study(batch.rows);
-    visitRows(table, batch, (cells) => {
-      for (let at = 0; at < numberPositions.length; at++) cells[numberPositions[at]] = numbers.plain(cells, at);
+    numbers.study(batch);
+    visitRows(table, batch, (cells, row) => {
+      for (let at = 0; at < numberPositions.length; at++) cells[numberPositions[at]] = numbers.plain(batch, row, at);
       builder.add(cells);
     });
     rowCount += batch.rows.length;

@@ -5,11 +5,11 @@ import { checkOutput, checkRuleOutput } from '../files/paths.ts';
 import type { RuleSaver } from '../files/rule-saver.ts';
 import type { Result } from '../interview/result.ts';
 import { kindOf } from '../rule/kinds.ts';
-import { outputFormatOf } from '../table/write-table.ts';
+import { outputFormatOf } from '../table/output/open-writer.ts';
 import type { changesOn } from './changes.ts';
-import { doubtsTable } from './doubts-file.ts';
+import { writeDoubts } from './doubts-file.ts';
 import { REISSUED } from './file-run.ts';
-import { type Host, type Report, statusOf, writeTable } from './host.ts';
+import { type Host, type Report, statusOf } from './host.ts';
 
 /** What `learn` and `ask` give. */
 export interface SavedResult extends Result {
@@ -57,7 +57,7 @@ export async function savedRuleReport(
 ): Promise<Report<SavedResult>> {
   const { rule, labelsKnown, labelsUsed, skips, stopReason, coverage } = result;
   await saver.save(rule);
-  if (doubts !== undefined) await writeTable(doubtsTable(doubts, rule, result.doubts), doubts, host);
+  if (doubts !== undefined) await writeDoubts(doubts, rule, result.doubts, host);
   const [out, warnings] = [saver.path, [...new Set([...result.warnings, ...saver.warnings])]];
   const tokensPerClass = Math.max(8, Math.floor(TOKENS_PRINTED / coverage.classes.length));
   const lines = [

@@ -1,6 +1,7 @@
 import { checkOptions } from '../api/option-schema.ts';
 import { InputError, option, spell, withSpeltWarnings } from '../common/messages.ts';
 import { listed, quoted } from '../common/wording.ts';
+import { hidingPasswords } from '../table/databases/address.ts';
 import type { Host, Report } from './host.ts';
 import { JOBS, type JobName, type JobOptions } from './schemas.ts';
 
@@ -30,10 +31,14 @@ export type JobResult<Name extends JobName> = Awaited<
 export async function execute(name: JobName, given: object, host: Host): Promise<Report<object>> {
   if (!Object.hasOwn(JOBS, name))
     throw new InputError(`There is no job ${quoted(name)}. The jobs are ${listed(Object.keys(JOBS), Infinity)}.`);
-  const { options } = checkOptions(JOBS[name].options, given);
+  const options = hidingPasswords<object>(checkOptions(JOBS[name].options, given).options);
   const described =
     'classesFile' in options && (await (await import('./classes-file.ts')).readClassesFile(options as never, host));
-  return (await LOADERS[name]()).run({ ...options, ...described } as never, host);
+  return executeChecked(name, { ...options, ...described }, host);
+}
+
+export async function executeChecked(name: JobName, options: object, host: Host): Promise<Report<object>> {
+  return (await LOADERS[name]()).run(options as never, host);
 }
 
 export interface JobHooks {

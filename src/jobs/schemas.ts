@@ -23,6 +23,7 @@ import {
   COUNT,
   GUESS,
   INPUT,
+  KEY,
   LEARNING,
   LEARNING_TO_COUNT,
   type LearnOptions,
@@ -34,11 +35,11 @@ import {
 } from '../api/options.ts';
 import type { ExportOptions } from '../export/export-rule.ts';
 
-const FILE = { file: required(positional('the table')) };
+const FILE = { file: required(positional('the table: a file, a folder of parts, or a postgres:// address')) };
 const RULE = { rule: required(positional('the file of a rule or a model')) };
 
 const READING = section(
-  'Reading the table (CSV, TSV, JSON, JSON Lines, Parquet or xlsx; gzipped or not; - is standard input)',
+  'Reading the table (CSV, TSV, JSON, JSON Lines, Parquet, xlsx, SQLite, DuckDB or PostgreSQL; - is standard input)',
   {
     encoding: text('name', 'such as windows-1252 (default: UTF-8)'),
     delimiter: text('character', 'the separator, or "tab" (default: whichever gives the named columns)'),
@@ -46,9 +47,12 @@ const READING = section(
     quotes: offToggle('quotes are ordinary characters'),
     backslash: toggle('a quote inside a quoted cell is written \\", as Spark does'),
     footer: countFrom(0)('count', 'leave out this many rows at the end, such as a total'),
+    skip: countFrom(0)('count', 'leave out this many lines under the header, such as further headers'),
     header: offToggle('the first line is a row; name columns by number, from 1'),
     rowNames: toggle('each row starts with a name that the header lacks'),
     sheet: text('name', "a workbook's sheet (default: the one with the named columns)"),
+    table: text('name', "a database's table or view"),
+    query: text('sql', 'a SELECT that gives the rows of a database'),
   },
 );
 const SAMPLED_READING = section(READING.sheet.heading as string, {
@@ -82,6 +86,7 @@ const ANSWERING = section('Who answers (default: you, at the terminal)', {
   ),
   show: list('columns', 'the columns to show (default: all but labels, guesses and predictions)'),
   ...SOURCE,
+  ...KEY,
 });
 
 const JOURNAL = { journal: text('file', 'the file of answers (default: named after the rule, as rule.labels.jsonl)') };
@@ -104,6 +109,7 @@ export const JOBS = {
     options: {
       ...LEARNING_FROM_TABLE,
       ...GUESS,
+      ...section('Learning', KEY),
       ...RULE_OUTPUT,
       ...SAMPLED_READING,
     },

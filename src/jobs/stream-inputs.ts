@@ -22,6 +22,7 @@ export async function streamInputs(
     options.file,
     [...new Set(rules.flatMap((rule, at) => (encoders[at] ? columnsRead(rule) : inputColumns(inputOf(rule)))))],
     options,
+    () => false,
   );
   const inputs = rules.map((rule) => new InputCells(rule, table, options.decimal));
   const readers = await Promise.all(encoders.map(({ embed }, at) => batchVectors(rules[at], table, embed)));
@@ -29,9 +30,9 @@ export async function streamInputs(
   for await (const batch of table.batches) {
     for (const input of inputs) input.study(batch);
     const vectors = await Promise.all(readers.map((read) => read?.(batch)));
-    visitRows(table, batch, (cells, index) =>
+    visitRows(table, batch, (_, index) =>
       visit(
-        inputs.map((input) => input.of(cells)),
+        inputs.map((input) => input.of(batch, index)),
         vectors.map((ofRule) => ofRule?.[index]),
       ),
     );

@@ -43,6 +43,8 @@ export interface JournalledTable {
   /** The classes as they were declared, now or earlier, if some would otherwise pass for spellings of one. */
   readonly declaredClasses: readonly string[] | undefined;
   readonly encoder?: string;
+  /** The column of keys, if rows are identified by one. */
+  readonly id?: string;
   inputCellsOf(row: number): readonly string[];
 }
 
@@ -199,12 +201,13 @@ export class AnswerLog {
   }
 
   async append(record: JournalRecord, row?: number): Promise<void> {
-    const { input, identities, declaredClasses, encoder } = this.table;
+    const { input, identities, declaredClasses, encoder, id } = this.table;
     if (this.records.length === 0)
       await this.commit({ type: 'header', format: encoder === undefined ? formatFor(input) : 2, input });
     const run: RunRecord = {
       type: 'columns',
       columns: identities.columns,
+      ...(id !== undefined && { id }),
       ...(declaredClasses && { declaredClasses }),
       ...(encoder && { encoder }),
       ...this.run,

@@ -13,6 +13,8 @@ export interface RunRecord {
   readonly type: 'columns';
   /** The columns whose cells identify a row. */
   readonly columns: readonly string[];
+  /** The column of keys, if one was named. */
+  readonly id?: string;
   /** The classes as they were declared, if some would otherwise pass for spellings of one. */
   readonly declaredClasses?: readonly string[];
   /** The encoder that the questions were chosen with. The answers do not depend on it. */

@@ -32,6 +32,7 @@ const laterRecord = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('columns'),
     columns: names,
+    id: z.optional(z.string()),
     declaredClasses,
     encoder: z.optional(z.string()),
     classes: z.optional(names),

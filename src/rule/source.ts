@@ -36,7 +36,7 @@ export function nameInProse(source: Source): string {
     column: `the column ${quoted(detail)}`,
     command: 'a command',
     llm: `the model ${quoted(detail.replace(/:[0-9a-f]{16}(?:@\d+)?$/, ''))} with its prompt`,
-    function: 'an unnamed function',
+    function: /^\d*$/.test(detail) ? 'an unnamed function' : `the function ${quoted(detail.replace(/@\d+$/, ''))}`,
     named: quoted(detail),
   }[source.kind];
 }

@@ -55,10 +55,21 @@ export async function openBytes(path: string, name: string): Promise<Bytes> {
   );
 }
 
+const folders: string[] = [];
+
+/** A folder that is removed when the process ends. */
+export function temporaryFolder(): string {
+  const folder = mkdtempSync(join(tmpdir(), 'fewlabel-'));
+  if (folders.push(folder) === 1)
+    process.once('exit', () => {
+      for (const one of folders) rmSync(one, { recursive: true, force: true });
+    });
+  return folder;
+}
+
 /** Keeps a stream in a file until the process ends, for a format that cannot be read in one pass. */
 export async function spool(chunks: AsyncIterable<Buffer>): Promise<string> {
-  const folder = mkdtempSync(join(tmpdir(), 'fewlabel-'));
-  process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
-  await pipeline(chunks, createWriteStream(join(folder, 'table')));
-  return join(folder, 'table');
+  const path = join(temporaryFolder(), 'table');
+  await pipeline(chunks, createWriteStream(path));
+  return path;
 }

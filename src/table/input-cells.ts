@@ -1,6 +1,6 @@
 import { inputOf } from '../rule/kinds.ts';
 import { inputColumns, numberColumns, type Rule } from '../rule/rule.ts';
-import { type DecimalMark, NumberColumns } from './decimal-mark.ts';
+import { type DecimalMark, NumberColumns } from './number-columns.ts';
 import { type Batch, positionOf, type Table } from './table.ts';
 
 /** Picks a rule's input cells out of a table's rows, with their numbers made plain. */
@@ -18,15 +18,15 @@ export class InputCells {
   }
 
   /** Call it before the batch's rows are read. */
-  study({ rows }: Batch): void {
-    this.numbers.study(rows);
+  study(batch: Batch): void {
+    this.numbers.study(batch);
   }
 
   /** The result is overwritten by the next call. */
-  of(row: readonly string[]): readonly string[] {
+  of(batch: Batch, index: number): readonly string[] {
     const { cells, positions, firstNumber, numbers } = this;
     for (let at = 0; at < positions.length; at++)
-      cells[at] = at < firstNumber ? row[positions[at]] : numbers.plain(row, at - firstNumber);
+      cells[at] = at < firstNumber ? batch.rows[index][positions[at]] : numbers.plain(batch, index, at - firstNumber);
     return cells;
   }
 }

@@ -1,62 +1,39 @@
-import { headerKey } from '../dataset/find-column.ts';
-import type { LabelResult } from '../interview/agendas/labelled-table.ts';
+import { createReadStream } from 'node:fs';
+import { spool } from './bytes.ts';
+import { BatchSpool } from './output/batch-spool.ts';
+import type { WrittenTable } from './output/writer.ts';
 import type { Batch, Table } from './table.ts';
-import {
-  BESIDE_LABELS,
-  LABELLED_BY,
-  type OutputFormat,
-  type TableWriter,
-  type WriteOptions,
-  writerFor,
-} from './write-table.ts';
 
-/** A table as its file had it, to be written with labels. A run can take days, so the file is not read again. */
+/** A table as it was read, to be written later. A run can take days and its file may change meanwhile, so that is not read again. */
 export class KeptTable {
-  /** Each batch's rows, and their JSON if they have types to keep. As bytes, which take far less memory than text. */
-  private readonly batches: Buffer[] = [];
-  private writer: TableWriter | undefined;
-
-  constructor(
-    private readonly format: OutputFormat,
-    private readonly options: WriteOptions & { readonly column: string },
+  private constructor(
+    private readonly description: WrittenTable,
+    private readonly spool: BatchSpool,
   ) {}
 
-  /** Refuses a clash of columns before any question is asked. */
-  watch(table: Table): (batch: Batch) => void {
-    const { format, options } = this;
-    this.batches.length = 0;
-    const headers = table.columns.map(headerKey);
-    // A table may have a column of its own by one of these names, which is not one to overwrite.
-    const isOurs = options.overwrite && headers.includes(LABELLED_BY);
-    const isTaken = (name: string): boolean =>
-      name === headerKey(options.column) || (headers.includes(name) && !isOurs);
-    const beside = BESIDE_LABELS.map((name) =>
-      isTaken(name) || headers.includes(`fewlabel_${name}`) ? `fewlabel_${name}` : name,
-    );
-    this.writer = writerFor(table, format, [options.column, LABELLED_BY, ...beside], options);
-    return ({ rows, jsonOf }) => {
-      const typed = format === 'jsonl' && jsonOf ? rows.map((_, at) => jsonOf(at)) : [];
-      this.batches.push(Buffer.from(JSON.stringify([rows, typed])));
-    };
+  /** With `copiesFiles`, Parquet files are kept too, for a writer that copies their columns. */
+  static async of(table: Table, copiesFiles: boolean): Promise<KeptTable> {
+    const parquetFiles: string[] = [];
+    for (const path of (copiesFiles && table.parquetFiles) || [])
+      parquetFiles.push(await spool(createReadStream(path)));
+    const description = parquetFiles.length > 0 ? { ...table, parquetFiles } : table;
+    return new KeptTable(description, new BatchSpool(table.columns.length));
   }
 
-  async *text({ predictions, labelledBy, probabilities, suggestions }: LabelResult): AsyncGenerator<string> {
-    const added = [predictions, labelledBy, probabilities, suggestions];
-    const writer = this.writer as TableWriter;
-    yield writer.header;
-    let first = 0;
-    for (const batch of this.batches) {
-      const [rows, typed]: [string[][], string[]] = JSON.parse(batch.toString());
-      yield rows
-        .map((cells, at) =>
-          writer.line(
-            cells,
-            added.map((column) => column[first + at]),
-            typed[at],
-          ),
-        )
-        .join('');
-      first += rows.length;
+  add(batch: Batch): void {
+    this.spool.add({ batch, added: [] });
+  }
+
+  /** The table again, from its first row. */
+  open(): Table {
+    const { spool } = this;
+    async function* batches(): AsyncGenerator<Batch> {
+      for await (const { batch } of spool.read()) yield batch;
     }
+    return { ...this.description, batches: batches() };
+  }
+
+  close(): void {
+    this.spool.close();
   }
 }

@@ -3,6 +3,7 @@ import { pathsIn, structureIn, valueAt } from '../common/nested.ts';
 import { listed, quoted } from '../common/wording.ts';
 import { headerKey } from '../dataset/find-column.ts';
 import { cellText } from '../rule/cells.ts';
+import { typeOfValue } from './cell-types.ts';
 import type { Batch, Table } from './table.ts';
 
 /** Adds a column for each wanted name, such as `data.text`, that is no column but a path into one. */
@@ -17,17 +18,21 @@ export function withNestedFields(table: Table, wanted: readonly string[]): Table
 
   async function* batches(): AsyncGenerator<Batch> {
     for await (const batch of table.batches) {
-      for (const cells of batch.rows) {
-        for (const field of fields) {
+      const values = batch.rows.map((cells) =>
+        fields.map((field) => {
           const column = columns[field.position];
           const structure = structureIn(cells[field.position]);
           const value = valueAt(structure, field.path.slice(column.length + 1));
           field.isFound ||= value !== undefined;
           if (field.others.length === 0 && structure) field.others = pathsIn(structure, column);
           cells.push(cellText(value));
-        }
-      }
-      yield batch;
+          return value;
+        }),
+      );
+      const { typeOf } = batch;
+      const typeAt: Batch['typeOf'] = (row, position) =>
+        position < columns.length ? typeOf?.(row, position) : typeOfValue(values[row][position - columns.length]);
+      yield { ...batch, typeOf: typeOf && typeAt };
     }
     const absent = fields.find(({ isFound }) => !isFound);
     if (absent === undefined) return;

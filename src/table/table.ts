@@ -2,6 +2,7 @@ import { MOST_COLUMNS } from '../common/limits.ts';
 import { InputError, locating } from '../common/messages.ts';
 import { counted, wholeNumber } from '../common/wording.ts';
 import { findColumn } from '../dataset/find-column.ts';
+import type { CellType } from './cell-types.ts';
 
 /** What settles the ambiguities of a file. */
 export interface ReadOptions {
@@ -21,6 +22,12 @@ export interface ReadOptions {
   readonly rowNames?: boolean;
   /** A workbook's sheet, by name or number. Default: the one with the named columns. */
   readonly sheet?: string;
+  /** The table or view to read, in a database. */
+  readonly table?: string;
+  /** A query that gives the rows, in a database. */
+  readonly query?: string;
+  /** How many lines under the header to leave out, such as further headers. */
+  readonly skip?: number;
 }
 
 /** Some consecutive records of a file. */
@@ -28,17 +35,27 @@ export interface Batch {
   readonly rows: string[][];
   /** Where a record starts, such as "line 12". Worked out on demand, since only messages need it. */
   placeOf(index: number): string;
-  /** The record as a JSON object, if its format has types to keep. */
+  /** The record as its file wrote it, if that was in JSON. */
   jsonOf?(index: number): string;
+  /** A cell's type, if its format has types. It is undefined for a null. */
+  typeOf?(index: number, position: number): CellType | undefined;
+  /** In a sample: each row's place in the whole table, from 0. */
+  readonly origins?: readonly number[];
 }
 
 /** What was left out or assumed in reading a file, to be said aloud. */
 export class Notes {
   private readonly remarks = new Set<string>();
+  private readonly taken = new Set<string>();
   private readonly omissions = new Map<string, number>();
 
   get sentences(): string[] {
     return [...this.remarks, ...Array.from(this.omissions, ([noun, count]) => `Left out ${counted(count, noun)}.`)];
+  }
+
+  /** The sentences that have not been taken before. */
+  takeNew(): string[] {
+    return this.sentences.filter((sentence) => this.taken.size < this.taken.add(sentence).size);
   }
 
   say(sentence: string): void {
@@ -61,17 +78,28 @@ export interface Table {
   readonly delimiter?: string;
   /** Set if the text began with a byte-order mark. */
   readonly isMarked?: boolean;
+  /** Set if it is a sheet of a workbook. */
+  readonly isSheet?: boolean;
+  /** The type of each column, if a database declares one. */
+  readonly types?: readonly (CellType | undefined)[];
+  /** The Parquet files that hold its rows, in order, if it comes from such files. */
+  readonly parquetFiles?: readonly string[];
   /** If the last columns are fields from inside others: how many come before them. Only those are written back. */
   readonly ownWidth?: number;
   /** What to try if a column is not found. */
   readonly advice?: string;
 }
 
+/** Whether the cells of a column that is not wanted by name are used all the same. */
+export type IsUsed = (column: string, holdsVectors: boolean) => boolean;
+
 /** What a reader of one format is given. */
 export interface Reading {
   readonly name: string;
   /** The columns that the user named, which show where the header is. */
   readonly wanted: readonly string[];
+  /** A format that stores columns apart leaves the others blank, which saves decoding them. */
+  readonly isUsed: IsUsed;
   readonly options: ReadOptions;
   readonly notes: Notes;
 }

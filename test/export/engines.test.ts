@@ -1,9 +1,9 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { DuckDBInstance } from '@duckdb/node-api';
-import { PGlite } from '@electric-sql/pglite';
-import { afterAll, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { exportRule } from '../../src/index.ts';
 import { tokenRule } from '../../src/rule/rule.ts';
+import { hasPostgres, usePostgres } from '../support/postgres.ts';
 import { workspace } from '../support/workspace.ts';
 import { CASES, spelt } from './cases.ts';
 
@@ -22,8 +22,7 @@ const SQL_TYPES = { text: 'text', integer: 'integer', double: 'float8', float: '
 const quotedName = (name) => `"${name.replaceAll('"', '""')}"`;
 
 const duckdb = await (await DuckDBInstance.create()).connect();
-const postgres = await PGlite.create();
-afterAll(() => postgres.close());
+const postgres = usePostgres();
 
 /** `run` gives the names and rows of a statement's result. */
 async function runQuery(to, run, { rule, columns, rows, abstain, table = 'data', column = 'prediction' }) {
@@ -68,19 +67,22 @@ const ENGINES = {
     runQuery(
       'postgres',
       async (statement) => {
-        const { fields, rows } = await postgres.query(statement, [], { rowMode: 'array' });
+        const { fields, rows } = [await postgres.client.query({ text: statement, rowMode: 'array' })].flat().at(-1);
         return { names: fields.map(({ name }) => name), rows };
       },
       given,
     ),
 };
 
-describe.each(Object.keys(ENGINES))('%s predicts as the library does', (engine) => {
-  test.for(CASES)('$title', async (given) => {
-    if (given.fails) await expect(ENGINES[engine](given)).rejects.toThrow(given.fails);
-    else expect(await ENGINES[engine](given)).toEqual(given.expected);
-  });
-});
+describe.each(Object.keys(ENGINES).filter((name) => name !== 'postgres' || hasPostgres))(
+  '%s predicts as the library does',
+  (engine) => {
+    test.for(CASES)('$title', async (given) => {
+      if (given.fails) await expect(ENGINES[engine](given)).rejects.toThrow(given.fails);
+      else expect(await ENGINES[engine](given)).toEqual(given.expected);
+    });
+  },
+);
 
 test.each(['js', 'python'])('%s throws for an absent column', async (engine) => {
   for (const { rule } of [CASES[0], CASES.at(-2)]) {

@@ -191,7 +191,7 @@ describe('--embed', () => {
   });
 
   test('the real model teaches, and each way of lacking it has a remedy', async ({ skip }) => {
-    if (!process.env.FEWLABEL_REQUIRE_MODEL)
+    if (!process.env.FEWLABEL_REQUIRE_ALL)
       skip(!hasPackage, 'it needs the optional package @huggingface/transformers, and downloads a model');
     const { start, path, write } = workspace({ 'in.csv': ROWS });
     const run = (model, env = {}) =>

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, vi } from 'vitest';
 import { BROWSER_PATH, launchBrowser, PAGE_ADDRESS } from '../../bench/browser.ts';
+import { isAvailable } from './requirement.ts';
 
 export const PATIENCE = { timeout: 30_000, interval: 10 };
 
@@ -8,11 +9,7 @@ export async function serve(space, command) {
   return { ...server, address: await vi.waitUntil(() => PAGE_ADDRESS.exec(server.output.stderr)?.[0], PATIENCE) };
 }
 
-if (BROWSER_PATH === undefined) {
-  if (process.env.FEWLABEL_REQUIRE_BROWSER)
-    throw new Error('No Chromium was found, and FEWLABEL_REQUIRE_BROWSER is set.');
-  process.stderr.write('Skipped the browser tests: no Chromium is on the PATH, and CHROMIUM names none.\n');
-}
+export const hasBrowser = isAvailable(BROWSER_PATH, 'no Chromium is on the PATH, and CHROMIUM names none');
 
 /** Starts a browser for the tests of one `describe`, and gives the function that opens a page in it. */
 export function useBrowser() {

@@ -6,9 +6,9 @@ import { zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import writeXlsxFile from 'write-excel-file/node';
 import { readRows } from '../../src/node.ts';
-import { NumberColumns } from '../../src/table/decimal-mark.ts';
 import { jsonObjects } from '../../src/table/formats/json-objects.ts';
 import { delimitedRecords } from '../../src/table/formats/records.ts';
+import { NumberColumns } from '../../src/table/number-columns.ts';
 import { Notes } from '../../src/table/table.ts';
 import { workspace } from '../support/workspace.ts';
 
@@ -185,8 +185,9 @@ test.each([
   [['0,5', '0.7'], undefined, ';', /other rows use/],
 ])('the scores %j, with --decimal %s and separator %s', (cells, mark, delimiter, expected) => {
   const numbers = new NumberColumns({ columns: ['score'], delimiter }, [0], mark);
-  numbers.study(cells.map((cell) => [cell]));
-  const convert = () => cells.map((cell) => numbers.plain([cell], 0));
+  const batch = { rows: cells.map((cell) => [cell]) };
+  numbers.study(batch);
+  const convert = () => cells.map((_, row) => numbers.plain(batch, row, 0));
   if (expected instanceof RegExp) expect(convert).toThrow(expected);
   else expect(convert()).toEqual(expected);
 });

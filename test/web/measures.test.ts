@@ -1,9 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { BROWSER_PATH } from '../../bench/browser.ts';
 import { RULE } from '../../bench/validity/tables.ts';
 import { guessedTickets } from '../../examples/tables.mjs';
 import { scoredRows } from '../support/jobs.ts';
-import { serve, useBrowser } from '../support/page.ts';
+import { hasBrowser, serve, useBrowser } from '../support/page.ts';
 import { workspace } from '../support/workspace.ts';
 
 const GUESSED = guessedTickets(200);
@@ -16,7 +15,7 @@ const FILES = {
 };
 const keyOfTopic = (index) => String(1 + TOPICS.indexOf(GUESSED[index].topic));
 
-describe.skipIf(BROWSER_PATH === undefined)('in a browser', () => {
+describe.runIf(hasBrowser)('in a browser', () => {
   const open = useBrowser();
 
   test.each([

@@ -1,14 +1,13 @@
 import { request } from 'node:http';
 import { describe, expect, test } from 'vitest';
-import { BROWSER_PATH } from '../../bench/browser.ts';
 import { pairs, tickets } from '../../examples/tables.mjs';
-import { serve, useBrowser } from '../support/page.ts';
+import { hasBrowser, serve, useBrowser } from '../support/page.ts';
 import { workspace } from '../support/workspace.ts';
 
 const TOPICS = ['billing', 'delivery', 'login'];
 const ASK = `ask in.csv --text message --show id,message --classes ${TOPICS} --web`;
 
-describe.skipIf(BROWSER_PATH === undefined)('in a browser', () => {
+describe.runIf(hasBrowser)('in a browser', () => {
   const open = useBrowser();
 
   test('the keyboard alone labels to a certified cut-off, and the audit gives nothing away', async () => {

@@ -2,9 +2,8 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { setTimeout as pause } from 'node:timers/promises';
 import { describe, expect, test, vi } from 'vitest';
-import { BROWSER_PATH } from '../../bench/browser.ts';
 import { pairs, tickets } from '../../examples/tables.mjs';
-import { PATIENCE, serve, useBrowser } from '../support/page.ts';
+import { hasBrowser, PATIENCE, serve, useBrowser } from '../support/page.ts';
 import { parseCsv, workspace } from '../support/workspace.ts';
 
 const TOPICS = ['billing', 'delivery', 'login'];
@@ -14,7 +13,7 @@ const ASK = `${BARE} --classes ${TOPICS}`;
 const MANY = Array.from({ length: 77 }, (_, at) => `intent_${at}`);
 const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
 
-describe.skipIf(BROWSER_PATH === undefined)('in a browser', () => {
+describe.runIf(hasBrowser)('in a browser', () => {
   const open = useBrowser();
   async function start(command, rows = ROWS, ...device) {
     const space = workspace({ 'in.csv': rows });

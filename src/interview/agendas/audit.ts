@@ -15,6 +15,7 @@ import { quoted } from '../../common/wording.ts';
 import { evenRows } from '../../dataset/even-rows.ts';
 import type { Contradiction, PoolPredictions } from '../../dataset/pool-predictions.ts';
 import { ClassNames } from '../../journal/class-names.ts';
+import type { AttemptRecord } from '../../journal/record.ts';
 import type { RowRequest } from '../../learner/learner.ts';
 import { BOLD_BETS } from '../../planning/bets.ts';
 import { type Cost, leastCostOf, refuseBudget } from '../../planning/least-cost.ts';
@@ -64,6 +65,7 @@ export class AuditAgenda implements Agenda<AuditResult> {
   private readonly rule: Rule;
   private checkedCost: Cost | undefined;
   private readonly ruleHash: string;
+  private guesses: Frozen['rows'];
   private wasSpoiled = false;
 
   constructor(
@@ -163,10 +165,17 @@ export class AuditAgenda implements Agenda<AuditResult> {
     return { rows: freezeRows(dataset.identities, { weightOf }), plainDraws: this.checkCost().fewestLabels };
   }
 
+  /** Rows that a key identifies stay the same rows when their guesses change, but the claim is then about other guesses. */
+  private hasGuessesOf({ rows }: AttemptRecord): boolean {
+    if (!this.goal.guess) return true;
+    this.guesses ??= this.frozenRows().rows;
+    return rows?.predictions === this.guesses?.predictions && String(rows?.classes) === String(this.guesses?.classes);
+  }
+
   private get latest(): Attempt | undefined {
     return this.register.current(
       this.goal,
-      ({ record }) => !record.settings && hashOfRule(record.rule) === this.ruleHash,
+      ({ record }) => !record.settings && hashOfRule(record.rule) === this.ruleHash && this.hasGuessesOf(record),
     );
   }
 

@@ -3,7 +3,7 @@ import type { Host } from '../host.ts';
 import type { AnsweringOptions } from '../schemas.ts';
 import { columnSource } from './column.ts';
 import { personSource } from './person.ts';
-import { commandSource, llmSource } from './programs.ts';
+import { commandSource, functionSource, llmSource } from './programs.ts';
 import type { AnswerSource } from './source.ts';
 
 /** `ruleClasses` stand in for the declared classes in an audit. */
@@ -34,7 +34,7 @@ export async function chooseSource(
       `${option('prompt')} is for an LLM. Name one with ${option('llm', 'MODEL')}.`,
     port !== undefined && !web && `${option('port')} goes with ${option('web')}.`,
     concurrency > 1 &&
-      (web || named.length === 0) &&
+      (web || (named.length === 0 && !host.client?.source)) &&
       `A person answers one row at a time. Leave out ${option('concurrency')}.`,
     source?.trim() === '' && `${option('source')} is blank. Give a name, or leave it out.`,
     answersFrom !== undefined &&
@@ -42,6 +42,7 @@ export async function chooseSource(
       `${option('label')} gives the learner the whole column, so nothing is left to ask. Keep ${option('answersFrom')} alone.`,
   ].filter(Boolean);
   if (fault) throw new InputError(fault);
+  if (host.client?.source) return functionSource(host.client.source, options, host);
   if (answersFrom !== undefined) return columnSource(answersFrom, { ...options, classes }, host);
   if (answersCmd !== undefined) return commandSource(answersCmd, options, host);
   return llm === undefined ? personSource(options, host) : llmSource(llm, classes, options, host);

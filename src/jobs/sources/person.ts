@@ -22,7 +22,9 @@ export function personSource({ web, port, source }: AnsweringOptions, host: Host
     if (web) {
       const { servePage } = await import('../../web/server.ts');
       const onListening = (url: string): void =>
-        host.note(`Open ${url} to label. Press Finish there, or Ctrl-C here, to end.`);
+        host.client
+          ? host.client.showPage(url)
+          : host.note(`Open ${url} to label. Press Finish there, or Ctrl-C here, to end.`);
       return host.untilInterrupted((signal) => servePage(fileInterview, { port, signal, onListening }));
     }
     if ((await fileInterview.interview.next()) === undefined) return;

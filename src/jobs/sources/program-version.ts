@@ -62,7 +62,7 @@ export async function currentVersion(
     Object.entries(one.fingerprint).every(([key, hash]) => fingerprint[key] === hash),
   );
   if (earlier.length === 0 || 'name' in fingerprint) alike.unshift({ name: base.name, fingerprint });
-  let change = `Its files or its address have changed. If it answers as it did, add ${option('source', earlier.at(-1)?.name)}`;
+  let change = `Its code, its files or its address have changed. If it answers as it did, add ${option('source', earlier.at(-1)?.name)}`;
   for (const program of new Map(alike.reverse().map((one) => [one.name, one])).values()) {
     log.run = { ...log.run, program };
     const found = await changeInAnswers(sourceNamed(program.name), log, probe);

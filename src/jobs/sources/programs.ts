@@ -7,7 +7,7 @@ import { Hasher } from '../../math/hash.ts';
 import { inputColumns, type Row } from '../../rule/rule.ts';
 import { type Source, sourceNamed, sourceOf } from '../../rule/source.ts';
 import { askCommand } from '../../services/command.ts';
-import type { Host } from '../host.ts';
+import type { ClientSource, Host } from '../host.ts';
 import type { AnsweringOptions } from '../schemas.ts';
 import { currentVersion, filesNamedBy, shortHash } from './program-version.ts';
 import { type AnswerSource, answerAll, type Labeller } from './source.ts';
@@ -22,14 +22,14 @@ interface Program {
   readonly fingerprint: Readonly<Record<string, string>>;
   /** Whether it is given the shown columns, beside the inputs. */
   readonly seesShownColumns: boolean;
-  label(row: Row): Promise<string | Skip | undefined>;
+  label(row: Row, index: number): Promise<string | Skip | undefined>;
 }
 
 function programSource(program: Program, options: AnsweringOptions, host: Host): AnswerSource {
   let columns: readonly string[] = [];
   const labeller: Labeller = async (row, { index }) => {
     const answer = await program
-      .label(Object.fromEntries(columns.map((column) => [column, row[column]])))
+      .label(Object.fromEntries(columns.map((column) => [column, row[column]])), index)
       .catch((error) => {
         throw new Failure(
           `Row ${index + 1}: ${templateOf(error)}\nThe answers so far are saved. Run the same command to go on.`,
@@ -66,13 +66,34 @@ function programSource(program: Program, options: AnsweringOptions, host: Host):
   };
 }
 
+function amongClasses(
+  answer: string | undefined,
+  classes: readonly string[] | undefined,
+  gave: string,
+): string | undefined {
+  if (answer === undefined || classes === undefined || declaredClass(classes, answer) !== undefined) return answer;
+  throw new Failure(`${gave} ${quoted(answer)}, which ${option('classes')} does not name.`);
+}
+
+/** A function of the program that runs the job. */
+export function functionSource(
+  { name, fingerprint, label }: ClientSource,
+  options: AnsweringOptions,
+  host: Host,
+): AnswerSource {
+  const program: Program = {
+    base: sourceOf('function', name),
+    fingerprint: { code: fingerprint },
+    seesShownColumns: false,
+    label: async (_, index) => amongClasses(await label(index), options.classes, 'The function gave'),
+  };
+  return programSource(program, options, host);
+}
+
 export function commandSource(command: string, options: AnsweringOptions, host: Host): AnswerSource {
   const { classes, show, timeout = DEFAULT_TIMEOUT_SECONDS } = options;
-  async function label(row: Row): Promise<string | undefined> {
-    const printed = await askCommand(command, row, timeout);
-    if (printed === undefined || classes === undefined || declaredClass(classes, printed) !== undefined) return printed;
-    throw new Failure(`The command printed ${quoted(printed)}, which ${option('classes')} does not name.`);
-  }
+  const label = async (row: Row): Promise<string | undefined> =>
+    amongClasses(await askCommand(command, row, timeout), classes, 'The command printed');
   // Only a hash is kept, since a command line may hold a secret. Shown other columns, it is another source.
   const base = sourceOf('command', new Hasher().text([command, ...(show?.toSorted() ?? [])].join('\0')).hex);
   return programSource({ base, fingerprint: filesNamedBy(command), seesShownColumns: true, label }, options, host);

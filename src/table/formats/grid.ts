@@ -159,7 +159,13 @@ async function* shaped(
       }
     });
     lastRows = [...lastRows, ...rows.slice(-2)].slice(-2);
-    yield { rows, placeOf: (index) => batch.placeOf(origins[index]) };
+    const { placeOf, typeOf } = batch;
+    yield {
+      rows,
+      placeOf: (index) => placeOf(origins[index]),
+      typeOf:
+        typeOf && ((index, position) => (rows[index][position] === '' ? undefined : typeOf(origins[index], position))),
+    };
   }
   notes.leaveOut('empty row', blanksWaiting);
   const [before, last] = lastRows;

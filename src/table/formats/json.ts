@@ -3,6 +3,8 @@ import { InputError } from '../../common/messages.ts';
 import { printable, wholeNumber } from '../../common/wording.ts';
 import { headerKey } from '../../dataset/find-column.ts';
 import { cellText } from '../../rule/cells.ts';
+import type { CellType } from '../cell-types.ts';
+import { typeOfValue } from '../cell-types.ts';
 import { type Batch, checkWidth, type Reading, type Table } from '../table.ts';
 import { type JsonText, jsonObjects } from './json-objects.ts';
 import { checkCellSizes } from './records.ts';
@@ -21,6 +23,14 @@ function parseObject({ text, line }: JsonText, name: string): Record<string, unk
       `${name}, line ${line}: this is not valid JSON (${printable((error as Error).message)}). Correct or delete the record.`,
     );
   }
+}
+
+/** A number that had to be read as text is still a number. */
+function typeIn({ text }: JsonText, value: unknown): CellType | undefined {
+  if (typeof value !== 'string' || !/^-?(?:\d{16,}|Infinity)$/.test(value) || text.includes(`"${value}"`))
+    return typeOfValue(value);
+  if (value.endsWith('y')) return 'double';
+  return BigInt.asIntN(64, BigInt(value)) === BigInt(value) ? 'int64' : `decimal(${value.length},0)`;
 }
 
 /** JSON Lines, or an array of objects. A key may first appear anywhere, so the text is read twice. */
@@ -62,15 +72,16 @@ export async function readJson(openText: () => Promise<AsyncIterable<string>>, r
 
   async function* batches(): AsyncGenerator<Batch> {
     for await (const objects of jsonObjects(await openText(), name)) {
-      const rows = objects.map((object) => {
-        const cells = columns.map(() => '');
-        for (const [key, value] of Object.entries(parseObject(object, name)))
-          cells[positions.get(key) as number] = cellText(value);
-        return cells;
+      const values = objects.map((object) => {
+        const row = columns.map((): unknown => undefined);
+        for (const [key, value] of Object.entries(parseObject(object, name))) row[positions.get(key) as number] = value;
+        return row;
       });
+      const rows = values.map((row) => row.map(cellText));
       const batch: Batch = {
         rows,
         placeOf: (index) => `line ${objects[index].line}`,
+        typeOf: (index, position) => typeIn(objects[index], values[index][position]),
         jsonOf: (index) => objects[index].text.replace(/[\r\n]\s*/g, ''),
       };
       checkCellSizes(batch, name);

@@ -2,6 +2,7 @@
 
 import { isUtf8 } from 'node:buffer';
 import type { SchemaElement, SchemaTree } from 'hyparquet';
+import { bytesAsText } from '../cell-types.ts';
 
 type Spell = (value: never) => unknown;
 
@@ -35,9 +36,7 @@ function intervalText(bytes: Uint8Array): string {
 
 /** Old writers leave text unmarked. */
 function bytesText(bytes: Uint8Array): string {
-  return isUtf8(bytes) && !bytes.includes(0)
-    ? Buffer.from(bytes).toString()
-    : `\\x${Buffer.from(bytes).toString('hex')}`;
+  return isUtf8(bytes) && !bytes.includes(0) ? Buffer.from(bytes).toString() : bytesAsText(bytes);
 }
 
 /** A timestamp keeps the digits that a Date would drop. */

@@ -1,6 +1,7 @@
 // A workbook stores dates and times as numbers. Only their formats tell them apart.
 
-export type NumberKind = 'number' | 'date' | 'time' | 'duration';
+/** A number stands for a format that pads with zeros to so many digits. */
+export type NumberKind = 'number' | 'date' | 'time' | 'duration' | number;
 
 const BUILT_IN: readonly (readonly [from: number, to: number, kind: NumberKind])[] = [
   [14, 17, 'date'],
@@ -15,6 +16,7 @@ const BUILT_IN: readonly (readonly [from: number, to: number, kind: NumberKind])
 
 export function kindOfFormat(id: number, code: string | undefined): NumberKind {
   if (code === undefined) return BUILT_IN.find(([from, to]) => id >= from && id <= to)?.[2] ?? 'number';
+  if (/^0{2,}$/.test(code)) return code.length;
   if (/\[(?:h+|m+|s+)\]/i.test(code)) return 'duration';
   const letters = code.replace(/"[^"]*"|\[[^\]]*\]|[\\_*].|General|AM\/PM/gi, '');
   if (/[dy]/i.test(letters)) return 'date';
@@ -26,6 +28,7 @@ const DAY = 86_400_000;
 /** Dates and times are spelt as ISO 8601 has them, to the nearest millisecond. */
 export function numberText(number: number, kind: NumberKind, countsFrom1904: boolean): string {
   if (kind === 'number' || number < 0) return String(number);
+  if (typeof kind === 'number') return String(number).padStart(Number.isInteger(number) ? kind : 0, '0');
   const milliseconds = Math.round(number * DAY);
   if (kind === 'duration' || (kind === 'time' && number < 1)) {
     const hours = String(Math.floor(milliseconds / 3_600_000)).padStart(2, '0');

@@ -5,6 +5,7 @@ import { counted, listed, quoted, wholeNumber } from '../../../common/wording.ts
 import { headerKey } from '../../../dataset/find-column.ts';
 import type { Batch, Reading, Table } from '../../table.ts';
 import { findHeader, gridTable, OPENING_RECORDS } from '../grid.ts';
+import { checkCellSizes } from '../records.ts';
 import { Archive, tooLarge } from './archive.ts';
 import { SheetGrid } from './sheet-grid.ts';
 import { readSheets, type Sheet } from './workbook.ts';
@@ -27,15 +28,19 @@ export async function readWorkbook(path: string, reading: Reading): Promise<Tabl
 
   async function* batches(): AsyncGenerator<Batch> {
     for (let start = 0; start < grid.height; start += ROWS_PER_BATCH) {
-      yield {
+      const types = grid.types(start, start + ROWS_PER_BATCH);
+      const batch: Batch = {
         rows: grid.rows(start, start + ROWS_PER_BATCH),
         placeOf: (index) => `sheet ${title}, row ${grid.top + start + index + 1}`,
+        typeOf: (index, position) => types[index][position] || undefined,
       };
+      checkCellSizes(batch, name);
+      yield batch;
     }
   }
   const table = await gridTable(batches(), reading);
   reportFaultyCells(sheet, (column) => table.columns[grid.columns.indexOf(column)] ?? '', reading);
-  return table;
+  return { ...table, isSheet: true };
 }
 
 function reportFaultyCells(
@@ -79,8 +84,11 @@ function chooseSheet(sheets: readonly Sheet[], reading: Reading): Sheet {
       `${name} has no sheet ${quoted(options.sheet)}. Give ${option('sheet')} one of: ${titles(sheets)}.`,
     );
   }
-  const scores = sheets.map((sheet) => findHeader(new SheetGrid(sheet).rows(0, OPENING_RECORDS), reading)?.found ?? -1);
-  const best = sheets.filter((_, at) => scores[at] === Math.max(...scores));
+  const visible = sheets.every(({ isHidden }) => isHidden) ? sheets : sheets.filter(({ isHidden }) => !isHidden);
+  const scores = visible.map(
+    (sheet) => findHeader(new SheetGrid(sheet).rows(0, OPENING_RECORDS), reading)?.found ?? -1,
+  );
+  const best = visible.filter((_, at) => scores[at] === Math.max(...scores));
   if (best.length === 1 || Math.max(...scores) < reading.wanted.length * Number(options.header !== false))
     return best[0];
   throw new InputError(`${name} has several sheets that fit: ${titles(best)}. Choose one with ${option('sheet')}.`);

@@ -1,8 +1,12 @@
 import { firstAtLeast } from '../../../math/order.ts';
+import type { CellType } from '../../cell-types.ts';
 import type { Sheet } from './workbook.ts';
 
 /** More empty columns than this come from a stray cell far to the right, and are left out. */
 const MOST_EMPTY_COLUMNS = 100;
+
+/** Where a cell's text and its type stand after its column. */
+const [TEXT, TYPE] = [1, 2];
 
 /** A sheet as rows of cells, from its first row that holds anything. Rows are made on demand. */
 export class SheetGrid {
@@ -17,7 +21,7 @@ export class SheetGrid {
 
   constructor(private readonly sheet: Sheet) {
     const used = new Set<number>(sheet.uncomputed.keys());
-    for (const cells of sheet.rows.values()) for (let at = 0; at < cells.length; at += 2) used.add(cells[at] as number);
+    for (const cells of sheet.rows.values()) for (let at = 0; at < cells.length; at += 3) used.add(cells[at] as number);
     const ascending = [...used].sort((left, right) => left - right);
     const width = 1 + (ascending.at(-1) ?? -1);
     this.columns =
@@ -30,26 +34,31 @@ export class SheetGrid {
   }
 
   /** An empty row has no cells. */
-  rows(from: number, to: number): string[][] {
+  rows(from: number, to: number, field: number = TEXT): string[][] {
     const { filledRows, sheet, positions } = this;
     const [first, end] = [from, Math.min(to, this.height)].map((row) => this.top + row);
-    const rows = Array.from({ length: Math.max(0, end - first) }, (_, at) => this.cellsOf(first + at));
+    const rows = Array.from({ length: Math.max(0, end - first) }, (_, at) => this.cellsOf(first + at, field));
     for (const { column, top, bottom } of sheet.merges) {
       const position = positions.get(column);
       if (position === undefined || bottom < first || top >= end) continue;
-      const text = this.cellsOf(top)[position] ?? '';
+      const text = this.cellsOf(top, field)[position] ?? '';
       for (let at = firstAtLeast(filledRows, Math.max(first, top)); filledRows[at] <= Math.min(bottom, end - 1); at++)
         rows[filledRows[at] - first][position] = text;
     }
     return rows;
   }
 
-  private cellsOf(row: number): string[] {
+  /** The types of those rows' cells. */
+  types(from: number, to: number): CellType[][] {
+    return this.rows(from, to, TYPE) as CellType[][];
+  }
+
+  private cellsOf(row: number, field: number): string[] {
     const stored = this.sheet.rows.get(row);
     if (stored === undefined) return [];
     const cells = this.columns.map(() => '');
-    for (let at = 0; at < stored.length; at += 2)
-      cells[this.positions.get(stored[at]) as number] = stored[at + 1] as string;
+    for (let at = 0; at < stored.length; at += 3)
+      cells[this.positions.get(stored[at]) as number] = stored[at + field] as string;
     return cells;
   }
 }

@@ -1,13 +1,16 @@
 // The cells of a workbook. Readers of whole workbooks fill in every cell up to the farthest, and drop errors and formulas.
 
 import { posix } from 'node:path';
+import type { CellType } from '../../cell-types.ts';
+import { typeOfValue } from '../../cell-types.ts';
 import type { Archive, XmlVisitor } from './archive.ts';
 import { isoText, kindOfFormat, type NumberKind, numberText } from './number-formats.ts';
 
 /** Rows and columns count from 0. */
 export interface Sheet {
   readonly title: string;
-  /** The cells that hold anything, as a column and its text in turn. */
+  readonly isHidden: boolean;
+  /** The cells that hold anything, as a column, its text and its type in turn. */
   readonly rows: Map<number, (number | string)[]>;
   /** By column: the cells that hold an error, and the formulas with no stored value. */
   readonly errors: Map<number, number>;
@@ -19,6 +22,8 @@ interface Book {
   readonly strings: readonly string[];
   readonly kinds: readonly NumberKind[];
   readonly countsFrom1904: boolean;
+  /** Set if its writer computed no formula. XlsxWriter then stores 0 for each. */
+  readonly isUncomputed: boolean;
 }
 
 export function readSheets(archive: Archive): Sheet[] {
@@ -26,15 +31,23 @@ export function readSheets(archive: Archive): Sheet[] {
   const relations = relationsOf(archive, main);
   const pathOf = (kind: string): string =>
     relations.find(({ type }) => type.endsWith(`/${kind}`))?.path ?? `xl/${kind}.xml`;
-  const listed: { title: string; path: string }[] = [];
-  let countsFrom1904 = false;
+  const listed: { title: string; isHidden: boolean; path: string }[] = [];
+  let [countsFrom1904, isUncomputed] = [false, false];
   archive.read(main, {
     open(tag, attribute) {
-      if (tag === 'workbookPr') countsFrom1904 = ['1', 'true'].includes(attribute('date1904') ?? '');
+      const isSet = (name: string): boolean => ['1', 'true'].includes(attribute(name) ?? '');
+      // An extension has an element of the same name, which says nothing of dates.
+      if (tag === 'workbookPr') countsFrom1904 ||= isSet('date1904');
+      if (tag === 'calcPr') isUncomputed = isSet('fullCalcOnLoad');
       // A chart has a tab too.
       const sheet =
         tag === 'sheet' && relations.find(({ id, type }) => id === attribute('id') && type.endsWith('/worksheet'));
-      if (sheet) listed.push({ title: attribute('name') ?? '', path: sheet.path });
+      if (sheet)
+        listed.push({
+          title: attribute('name') ?? '',
+          isHidden: /hidden/i.test(attribute('state') ?? ''),
+          path: sheet.path,
+        });
     },
   });
   if (listed.length === 0) throw new Error('it has no sheet of cells');
@@ -42,8 +55,9 @@ export function readSheets(archive: Archive): Sheet[] {
     strings: sharedStrings(archive, pathOf('sharedStrings')),
     kinds: styleKinds(archive, pathOf('styles')),
     countsFrom1904,
+    isUncomputed,
   };
-  return listed.map(({ title, path }) => readSheet(archive, title, path, book));
+  return listed.map(({ path, ...tab }) => readSheet(archive, tab, path, book));
 }
 
 function relationsOf(archive: Archive, part: string): { id?: string; type: string; path: string }[] {
@@ -111,8 +125,9 @@ function placeOf(address: string): [row: number, column: number] {
   return [Number(digits) - 1, [...letters].reduce((column, letter) => 26 * column + letter.charCodeAt(0) - 64, 0) - 1];
 }
 
-function readSheet(archive: Archive, title: string, path: string, { strings, kinds, countsFrom1904 }: Book): Sheet {
-  const sheet: Sheet = { title, rows: new Map(), errors: new Map(), uncomputed: new Map(), merges: [] };
+function readSheet(archive: Archive, tab: Pick<Sheet, 'title' | 'isHidden'>, path: string, book: Book): Sheet {
+  const { strings, kinds, countsFrom1904 } = book;
+  const sheet: Sheet = { ...tab, rows: new Map(), errors: new Map(), uncomputed: new Map(), merges: [] };
   let [row, column, type, kind, value, hasFormula] = [
     -1,
     -1,
@@ -135,6 +150,15 @@ function readSheet(archive: Archive, title: string, path: string, { strings, kin
       : type === 'str'
         ? unescaped(stored)
         : stored;
+  }
+
+  function typeOf(cell: string): CellType {
+    if (type === 'b') return 'boolean';
+    if (type !== 'n' && type !== 'd') return 'text';
+    if (/^\d{4}-\d\d-/.test(cell)) return cell.includes('T') ? 'timestamp' : 'date';
+    if (cell.includes(':')) return kind === 'time' ? 'time' : 'text';
+    // Zeros in front make it a code, such as a postcode.
+    return /^0\d/.test(cell) ? 'text' : (typeOfValue(Number(cell)) as CellType);
   }
 
   const isThere = archive.read(path, {
@@ -161,14 +185,15 @@ function readSheet(archive: Archive, title: string, path: string, { strings, kin
       inline.close(tag, text);
       if (tag === 'v') value = text;
       if (tag !== 'c') return;
-      if (hasFormula && (value === undefined || (value === '' && type !== 'str'))) count(sheet.uncomputed);
+      const isStandIn = value === undefined || (value === '' && type !== 'str') || (value === '0' && book.isUncomputed);
+      if (hasFormula && isStandIn) return count(sheet.uncomputed);
       if (type === 'e') count(sheet.errors);
       const cell = value ? textOf(value) : '';
       if (cell === '') return;
       if (!sheet.rows.has(row)) sheet.rows.set(row, []);
-      sheet.rows.get(row)?.push(column, cell);
+      sheet.rows.get(row)?.push(column, cell, typeOf(cell));
     },
   });
-  if (!isThere) throw new Error(`the sheet ${title} is missing`);
+  if (!isThere) throw new Error(`the sheet ${tab.title} is missing`);
   return sheet;
 }

@@ -4,11 +4,12 @@ import { inputOf, kindOf } from '../rule/kinds.ts';
 import { createPredictor, type Predictor } from '../rule/predictor.ts';
 import { numberColumns, type Rule } from '../rule/rule.ts';
 import { batchVectors } from './batch-vectors.ts';
-import type { DecimalMark } from './decimal-mark.ts';
 import { InputCells } from './input-cells.ts';
+import type { DecimalMark } from './number-columns.ts';
+import { LABELLED_BY, openWriter } from './output/open-writer.ts';
+import type { AddedCell, ExtendedBatch, NewColumn, TableWriter, WriteOptions } from './output/writer.ts';
 import { predictingAhead } from './predictor-thread.ts';
 import { type Table, visitRows } from './table.ts';
-import { type AddedCell, LABELLED_BY, type OutputFormat, type WriteOptions, writerFor } from './write-table.ts';
 
 export interface ApplyOptions extends WriteOptions {
   /** The name of the new column. */
@@ -34,37 +35,48 @@ export interface Tally {
   readonly watch?: ShiftWatch;
 }
 
-/** The table with its predictions, piece by piece. Counts what it wrote in `tally`. */
-export async function* predictedText(
+export function predictedColumns({ column, explain, margin, probability, answers }: ApplyOptions): NewColumn[] {
+  return [
+    { name: column, type: 'text' },
+    explain && { name: `${column}_reason`, type: 'text' },
+    margin && { name: 'margin', type: 'double' },
+    probability && { name: 'probability', type: 'double' },
+    answers && { name: LABELLED_BY, type: 'text' },
+  ].filter(Boolean) as NewColumn[];
+}
+
+/** The table with its predictions, as the content of a file. It counts what it wrote in `tally`. */
+export async function predictedTable(
   rule: Rule,
   table: Table,
-  format: OutputFormat,
   options: ApplyOptions,
   tally: Tally,
-): AsyncGenerator<string> {
+): Promise<ReturnType<TableWriter>> {
+  const columns = predictedColumns(options);
+  const writer = await openWriter(table, columns, options);
+  return writer(predictedBatches(rule, table, options, tally, columns.length));
+}
+
+async function* predictedBatches(
+  rule: Rule,
+  table: Table,
+  options: ApplyOptions,
+  tally: Tally,
+  width: number,
+): AsyncGenerator<ExtendedBatch> {
   const inputs = new InputCells(rule, table, options.decimal);
-  const { column, explain, margin, probability, answers } = options;
-  const names = [
-    column,
-    explain && `${column}_reason`,
-    margin && 'margin',
-    probability && 'probability',
-    answers && LABELLED_BY,
-  ].filter((name) => typeof name === 'string');
-  const writer = writerFor(table, format, names, options);
+  const { explain, margin, probability, answers } = options;
   const own = createPredictor(rule);
   const vectorsOf = await batchVectors(rule, table, options.embed);
   // A cell that is no number must be reported with its line, which only this thread knows.
   const mayUseThread = !explain && !margin && !probability && !vectorsOf && numberColumns(inputOf(rule)).length === 0;
   const batches = predictingAhead(rule, own, table.batches, mayUseThread ? inputs.positions : undefined);
-  const added: AddedCell[] = [];
-  let text = writer.header;
   for await (const { batch, predictor } of batches) {
-    const jsonOf = format === 'jsonl' ? batch.jsonOf : undefined;
+    const added = Array.from({ length: width }, (): AddedCell[] => []);
     const vectors = await vectorsOf?.(batch);
     inputs.study(batch);
-    visitRows(table, batch, (cells, index) => {
-      const inputCells = inputs.of(cells);
+    visitRows(table, batch, (_, index) => {
+      const inputCells = inputs.of(batch, index);
       const predicted = predictor.predict(inputCells, vectors?.[index]);
       tally.watch?.add(inputCells);
       const isCovered = predictor.isCovered();
@@ -77,17 +89,15 @@ export async function* predictedText(
       else if (prediction === undefined) tally.inBand++;
       if (prediction !== undefined) tally.classes.set(prediction, (tally.classes.get(prediction) ?? 0) + 1);
       let at = 0;
-      added[at++] = prediction;
-      if (explain) added[at++] = answer === undefined ? explanation(rule, own, prediction) : 'answered';
-      if (margin) added[at++] = tidyMargin(own.margin());
+      added[at++][index] = prediction;
+      if (explain) added[at++][index] = answer === undefined ? explanation(rule, own, prediction) : 'answered';
+      if (margin) added[at++][index] = tidyMargin(own.margin());
       if (probability)
-        added[at++] =
+        added[at++][index] =
           answer === undefined && prediction !== undefined ? Number(own.probability?.().toFixed(4)) : undefined;
-      if (answers) added[at++] = answer === undefined ? 'fewlabel' : 'source';
-      text += writer.line(cells, added, jsonOf?.(index));
+      if (answers) added[at++][index] = answer === undefined ? 'fewlabel' : 'source';
     });
-    yield text;
-    text = '';
+    yield { batch, added };
   }
 }
 

@@ -1,0 +1,139 @@
+"""The five jobs. `fewlabel.options` describes the options of each."""
+
+import os
+from typing import Any, TypeVar
+
+from typing_extensions import Unpack
+
+from ._errors import InputError
+from ._frames import Frame
+from ._request import Request
+from ._results import AuditResult, CountResult, LabelResult, RuleResult, result_from
+from ._rule import Rule
+from ._types import Source
+from .options import AskOptions, AuditOptions, CountOptions, LabelOptions, LearnOptions
+
+Table = TypeVar("Table")
+
+
+def learn(table: Any, **options: Unpack[LearnOptions]) -> RuleResult:
+    """Learn a rule from the labels that a table already has. Rows with a blank label teach too.
+
+    >>> fewlabel.learn(df, text="message", label="topic").rule.predict(later)
+
+    Name the inputs with `score`, or with any of `text`, `categories` and `numbers`. It writes no file unless you give `out`.
+    """
+    with Request("learn", options) as request:
+        # A journal knows a row by all its cells.
+        reads_journal = "journal" in request.options or "label" not in request.options
+        has_input = any(name in request.options for name in ("score", "text", "categories", "numbers"))
+        frame = request.add_table(table, request.columns if has_input and not reads_journal else None)
+        is_saved = "out" in request.options
+        if not is_saved:
+            request.file("out", "rule.json", "result.rule", "rule.json" if reads_journal else None)
+        found, summary = request.run()
+        rule = _rule_from(request, found, frame, found["out"] if is_saved else None)
+        return result_from(RuleResult, found, summary, rule._labels, rule=rule)
+
+
+def ask(table: Any, *, source: Source, batch_size: int | None = None, **options: Unpack[AskOptions]) -> RuleResult:
+    """Pick the rows that are worth labelling, have `source` label them, and learn a rule.
+
+    >>> fewlabel.ask(df, text="message", source=my_llm, budget=100)
+
+    `source` is one of these:
+
+    - A function that takes a row as a dict and returns its label, or None to skip it. It may be async. With
+      `batch_size`, it takes a list of up to so many rows and returns a list.
+    - The name of a column that holds the labels, of which only the cells that are asked for are read.
+    - "web", which gives a link to a page where you answer.
+
+    With a target, such as `accuracy=0.95`, it also audits the rule. The rule is saved in rule.json, and each answer goes
+    into rule.labels.jsonl as it is given, so the same call goes on after an interruption.
+    """
+    with Request("ask", options) as request:
+        frame = request.add_table(table)
+        request.add_source(source, batch_size, frame)
+        found, summary = request.run()
+        rule = _rule_from(request, found, frame, found["out"])
+        return result_from(RuleResult, found, summary, rule._labels, rule=rule)
+
+
+def label(
+    table: Table, *, source: Source, batch_size: int | None = None, **options: Unpack[LabelOptions]
+) -> LabelResult[Table]:
+    """Label every row at a certified accuracy, and ask `source` about as few as it takes.
+
+    >>> result = fewlabel.label(df, text="message", guess="gpt", source="web", accuracy=0.95)
+    >>> result.table, result.certificate.verdict
+
+    `result.table` is a copy of the table with the columns prediction, labelled_by, probability and suggestion. `source`
+    and the files are as for `ask`.
+    """
+    with Request("label", options) as request:
+        frame = request.add_table(table)
+        request.add_source(source, batch_size, frame)
+        out = request.file("out", "labelled.parquet", "result.table", "result.table")
+        found, summary = request.run()
+        rule = _rule_from(request, found, frame, found["rulePath"])
+        names = found["columns"]
+        # The first and the last hold classes.
+        columns = [frame.read(out, name, rule._labels if at in (0, 3) else None) for at, name in enumerate(names)]
+        labelled = frame.with_columns(columns, names)
+        return result_from(
+            LabelResult, found, summary, rule._labels, table=labelled, rule=rule if rule._columns else None
+        )
+
+
+def audit(
+    rule_or_table: Any,
+    table: Any = None,
+    /,
+    *,
+    source: Source,
+    batch_size: int | None = None,
+    **options: Unpack[AuditOptions],
+) -> AuditResult:
+    """Measure a rule, or a column of guesses, on rows drawn at random. With a target, certify it.
+
+    >>> fewlabel.audit(rule, df, source="web", accuracy=0.95)
+    >>> fewlabel.audit(df, guess="gpt", source="web")
+
+    `source` is as for `ask`. The rule that is passed stays as it is, and `result.rule` carries the certificate.
+    """
+    rule, table = (None, rule_or_table) if table is None else (rule_or_table, table)
+    if isinstance(table, Rule) or not (isinstance(rule, Rule) or (rule is None and options.get("guess") is not None)):
+        raise InputError(
+            "Pass a rule and then a table, or a table alone with `guess`. `load` reads a rule from a file."
+        )
+    # All the audits of a rule pay from the allowance in one journal, which is the one that taught it.
+    with (
+        rule._request("audit", {"journal": rule._journal, **options}) if rule else Request("audit", options) as request
+    ):
+        frame = request.add_table(table)
+        request.add_source(source, batch_size, frame)
+        found, summary = request.run()
+        labels = rule._labels if rule else request.label_type(frame)
+        audited = rule and Rule(found["rule"], labels, request.embed, rule._path, os.path.abspath(found["journal"]))
+        return result_from(AuditResult, found, summary, labels, rule=audited)
+
+
+def count(table: Any, *, source: Source, batch_size: int | None = None, **options: Unpack[CountOptions]) -> CountResult:
+    """Estimate each class's share of a table, with a range that holds.
+
+    >>> fewlabel.count(df, text="message", source=my_llm, within=0.02).shares
+
+    `source` is as for `ask`. The answers go into count.labels.jsonl.
+    """
+    with Request("count", options) as request:
+        frame = request.add_table(table)
+        request.add_source(source, batch_size, frame)
+        return result_from(CountResult, *request.run(), request.label_type(frame))
+
+
+def _rule_from(request: Request, found: dict[str, Any], frame: Frame, path: str | None) -> Rule:
+    journal = os.path.abspath(found["journal"]) if "journal" in found else None
+    rule = Rule(found["rule"], request.label_type(frame), request.embed, path and os.path.abspath(path), journal)
+    if path and rule._columns and rule._labels.kind != rule._saved_kind:
+        rule.save(path)
+    return rule

@@ -1,0 +1,133 @@
+"""A learned rule or model."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any, Literal
+
+from typing_extensions import Unpack
+
+from ._errors import InputError
+from ._frames import Frame
+from ._labels import LabelType
+from ._request import Request
+from ._types import Embed
+from .options import ApplyOptions
+
+# A rule's file may hold fields of its user's own. This one says that the classes' names stand for numbers or booleans.
+_TYPE_FIELD = "classType"
+
+
+class Rule:
+    """A rule or a model. Get one from `learn`, `ask`, `label` or `load`. Printed, it shows itself for a person."""
+
+    def __init__(
+        self,
+        text: str,
+        labels: LabelType | None = None,
+        embed: Embed | None = None,
+        path: str | None = None,
+        journal: str | None = None,
+    ) -> None:
+        self._text = text
+        fields = json.loads(text)
+        cutoff = fields["kind"] == "cutoff"
+        self._names: list[str] = (
+            list(dict.fromkeys([fields["below"], fields["above"]]))
+            if cutoff
+            else [one["name"] for one in fields["classes"]]
+        )
+        inputs = [column for role in ("text", "categories", "numbers") for column in fields.get(role, [])]
+        vectors = fields.get("encoder", {}).get("column") if fields["kind"] == "model" else None
+        self._columns: list[str] = [fields["column"]] if cutoff else [*inputs, *([vectors] if vectors else [])]
+        self._saved_kind = str(fields.get(_TYPE_FIELD, "text"))
+        self._labels = (labels or LabelType(self._saved_kind)).fitting(self._names)
+        self._embed = embed if fields["kind"] == "model" else None
+        self._path = path
+        self._journal = journal
+
+    @property
+    def classes(self) -> list[Any]:
+        """The labels that it can give."""
+        return self._labels.labels(self._names)
+
+    def predict(self, table: Any, *, abstain: bool = False, embed: Embed | None = None) -> Any:
+        """Give each row's label, as a series of the table's own library that lines up with it.
+
+        With `abstain`, a row is left blank if it holds nothing that the rule knows, or is a close call.
+        """
+        # A rule may itself read a column called "prediction".
+        _, (labels,), _ = self._applied(table, {"abstain": abstain, "embed": embed, "overwrite": True}, self._columns)
+        return labels
+
+    def apply(self, table: Any, **options: Unpack[ApplyOptions]) -> Any:
+        """Give a copy of the table with a column `prediction`, and any that `explain`, `margin` or `probability` add."""
+        frame, columns, names = self._applied(table, options, None)
+        return frame.with_columns(columns, names)
+
+    def check(self, table: Any) -> bool:
+        """Say whether a table still looks like the one that the rule was learned on, and print what has moved if not."""
+        with self._request("check", {}) as request:
+            request.add_table(table, self._columns)
+            result, prose = request.run()
+        if result["shifted"]:
+            print(prose)
+        return not result["shifted"]
+
+    def export(
+        self,
+        to: Literal["js", "python", "duckdb", "postgres", "spark"],
+        *,
+        table: str | None = None,
+        column: str | None = None,
+        abstain: bool = False,
+    ) -> str:
+        """Give the rule as a function or a query. A query reads `table` and adds `column`."""
+        with self._request("export", {"to": to, "table": table, "column": column, "abstain": abstain}) as request:
+            return str(request.run()[0]["program"])
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write it as a file that `load` and the command line read. A crash leaves the old file or the new one."""
+        draft = Path(f"{os.fspath(path)}.{os.getpid()}.tmp")
+        try:
+            draft.write_bytes(self._file_text().encode())
+            draft.replace(path)
+        except OSError as error:
+            draft.unlink(missing_ok=True)
+            raise InputError(f"Cannot write {os.fspath(path)}: {error.strerror}. Name another file.") from None
+
+    def __repr__(self) -> str:
+        with self._request("show", {}) as request:
+            return request.run()[1]
+
+    def _file_text(self) -> str:
+        if self._labels.kind == self._saved_kind:
+            return self._text
+        if _TYPE_FIELD in json.loads(self._text):
+            return json.dumps({**json.loads(self._text), _TYPE_FIELD: self._labels.kind})
+        return self._text.replace("{", f'{{\n  "{_TYPE_FIELD}": "{self._labels.kind}",', 1)
+
+    def _request(self, job: str, options: Any) -> Request:
+        embed = options.get("embed") or (self._embed if job in ("apply", "audit") else None)
+        request = Request(job, {**options, "embed": embed})
+        request.file("rule", "rule.json", "the rule", self._path or "rule.json").write_bytes(self._file_text().encode())
+        return request
+
+    def _applied(self, table: Any, options: Any, only: list[str] | None) -> tuple[Frame, list[Any], list[str]]:
+        with self._request("apply", options) as request:
+            frame = request.add_table(table, only)
+            out = request.file("out", "predicted.parquet", "the result")
+            names = request.run(shows_notes=False)[0]["columns"]
+            return frame, [frame.read(out, name, None if at else self._labels) for at, name in enumerate(names)], names
+
+
+def load(path: str | os.PathLike[str], *, embed: Embed | None = None) -> Rule:
+    """Read a rule or a model from its file. A model that was learned with an encoder needs the same one as `embed`."""
+    with Request("show", {}) as request:
+        copy = request.file("rule", "rule.json", os.fspath(path))
+        try:
+            copy.write_bytes(Path(path).read_bytes())
+        except OSError as error:
+            raise InputError(f"Cannot read {os.fspath(path)}: {error.strerror}. Check the path.") from None
+        text = request.run()[0]["rule"]
+    return Rule(text, embed=embed, path=os.path.abspath(path))

@@ -1,0 +1,425 @@
+"""The options of each job. `npm run schema` writes this file from the engine's schemas."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from os import PathLike
+from typing import Any, TypedDict
+
+from ._types import Embed, Label
+
+
+class LearnOptions(TypedDict, total=False):
+    """The options of `learn`."""
+
+    score: str
+    """Learn a cut-off on this number."""
+    text: str
+    """Learn from the words and phrases in these columns."""
+    categories: str | Sequence[str]
+    """Learn from the whole values of these columns."""
+    numbers: str | Sequence[str]
+    """Learn from thresholds on these columns."""
+    vectors: str
+    """A column that holds each row's vector, which teaches as an encoder does."""
+    embed: Embed | str
+    """A function from texts to vectors, or the name of a model at `embed_url`."""
+    embed_url: str
+    """Send the texts to this OpenAI-compatible service, and run no model here."""
+    label: str
+    """Labels that the table already has; a blank is an unlabeled row."""
+    unlabelled: Label | Iterable[Label]
+    """Labels that mean "no label", as a blank does, such as -1."""
+    classes: Iterable[Label]
+    """The classes, as they should be spelt."""
+    max_tokens: int
+    """List at most this many tokens in the rule."""
+    hints: Mapping[Any, Sequence[str]]
+    """Words that speak for each class."""
+    ignore: str | Sequence[str]
+    """Words to keep out of the rule."""
+    form: str
+    """"rule", which a person can read (the default), or "model", which errs less."""
+    seed: int
+    """Fixes every random choice (default: 0)."""
+    positive: Label
+    """The class that a target is about, or that a disjunction's tokens prove."""
+    method: str
+    """Posterior or graph (the defaults); for learn: rank-midpoint, midpoint, cover, neighbour; for ask: bisect."""
+    epsilon: float
+    """ε: the error to aim for (default: 0.05)."""
+    delta: float
+    """δ: the chance of missing it (default: 0.05)."""
+    noise: float
+    """α: the chance that a label is flipped."""
+    non_indicators: int
+    """k: how many tokens occur in both classes."""
+    rarest_share: float
+    """ε0: the share of rows that hold the rarest of them."""
+    search_limit: int
+    """The most nodes that cover may search."""
+    guess: str | Sequence[str]
+    """The columns that hold guesses; a blank is none."""
+    guess_confidence: str
+    """How sure each guess is, on any scale."""
+    id: str
+    """A key that names each row, so that answers survive changes to the columns that are not inputs."""
+    out: str | PathLike[str]
+    """Also save the rule here."""
+    journal: str | PathLike[str]
+    """The file of answers (default: named after the rule, as rule.labels.jsonl)."""
+    doubts: str | PathLike[str]
+    """Write the labels that look like slips here, as a table."""
+    decimal: str
+    """The decimal mark of numbers, "," or "." (default: what its cells show)."""
+    descriptions: Mapping[Any, str]
+    """A sentence for each class, by its name."""
+    examples: Mapping[Any, Sequence[str]]
+    """A list of typical texts for each class, by its name."""
+
+
+class AskOptions(TypedDict, total=False):
+    """The options of `ask`."""
+
+    score: str
+    """Learn a cut-off on this number."""
+    text: str
+    """Learn from the words and phrases in these columns."""
+    categories: str | Sequence[str]
+    """Learn from the whole values of these columns."""
+    numbers: str | Sequence[str]
+    """Learn from thresholds on these columns."""
+    vectors: str
+    """A column that holds each row's vector, which teaches as an encoder does."""
+    guess: str | Sequence[str]
+    """The columns that hold guesses; a blank is none."""
+    guess_confidence: str
+    """How sure each guess is, on any scale."""
+    embed: Embed | str
+    """A function from texts to vectors, or the name of a model at `embed_url`."""
+    embed_url: str
+    """Send the texts to this OpenAI-compatible service, and run no model here."""
+    port: int
+    """The page's port (default: any that is free)."""
+    concurrency: int
+    """Call the source for this many rows at once."""
+    timeout: float
+    """How many seconds the service at `embed_url` may take."""
+    show: str | Sequence[str]
+    """The columns to show (default: all but labels, guesses and predictions)."""
+    ask_once: bool
+    """The source always answers equal inputs alike, so ask each once; a certificate names this assumption."""
+    source_name: str
+    """Names who or what answers; an audit reuses only the answers given under the same name."""
+    recheck: int
+    """With a target, ask this many answered rows again, on top of the budget, to see if the source agrees with
+    itself."""
+    id: str
+    """A key that names each row, so that answers survive changes to the columns that are not inputs."""
+    budget: int
+    """Ask at most this many rows, skips and earlier runs included."""
+    more: int
+    """Ask at most this many more rows."""
+    label: str
+    """Labels that the table already has; a blank is an unlabeled row."""
+    unlabelled: Label | Iterable[Label]
+    """Labels that mean "no label", as a blank does, such as -1."""
+    classes: Iterable[Label]
+    """The classes, as they should be spelt."""
+    max_tokens: int
+    """List at most this many tokens in the rule."""
+    hints: Mapping[Any, Sequence[str]]
+    """Words that speak for each class."""
+    ignore: str | Sequence[str]
+    """Words to keep out of the rule."""
+    form: str
+    """"rule", which a person can read (the default), or "model", which errs less."""
+    seed: int
+    """Fixes every random choice (default: 0)."""
+    positive: Label
+    """The class that a target is about, or that a disjunction's tokens prove."""
+    accuracy: float
+    """At least this share of all rows is right, such as 0.95."""
+    precision: float
+    """At least this share of the rows called positive is right."""
+    recall: float
+    """At least this share of the positive rows is found."""
+    false_positive_rate: float
+    """At most this share of the other rows is called positive."""
+    f1: float
+    """The harmonic mean of precision and recall is at least this."""
+    confidence: float
+    """How sure the certificate is (default: 0.95)."""
+    abstain: bool
+    """With a target of accuracy: leave out the closest calls, and as few as can be certified."""
+    method: str
+    """Posterior or graph (the defaults); for learn: rank-midpoint, midpoint, cover, neighbour; for ask: bisect."""
+    epsilon: float
+    """ε: the error to aim for (default: 0.05)."""
+    delta: float
+    """δ: the chance of missing it (default: 0.05)."""
+    noise: float
+    """α: the chance that a label is flipped."""
+    non_indicators: int
+    """k: how many tokens occur in both classes."""
+    rarest_share: float
+    """ε0: the share of rows that hold the rarest of them."""
+    search_limit: int
+    """The most nodes that cover may search."""
+    out: str | PathLike[str]
+    """Where to save the rule (default: rule.json)."""
+    journal: str | PathLike[str]
+    """The file of answers (default: named after the rule, as rule.labels.jsonl)."""
+    doubts: str | PathLike[str]
+    """Write the labels that look like slips here, as a table."""
+    decimal: str
+    """The decimal mark of numbers, "," or "." (default: what its cells show)."""
+    descriptions: Mapping[Any, str]
+    """A sentence for each class, by its name."""
+    examples: Mapping[Any, Sequence[str]]
+    """A list of typical texts for each class, by its name."""
+
+
+class LabelOptions(TypedDict, total=False):
+    """The options of `label`."""
+
+    score: str
+    """Learn a cut-off on this number."""
+    text: str
+    """Learn from the words and phrases in these columns."""
+    categories: str | Sequence[str]
+    """Learn from the whole values of these columns."""
+    numbers: str | Sequence[str]
+    """Learn from thresholds on these columns."""
+    vectors: str
+    """A column that holds each row's vector, which teaches as an encoder does."""
+    guess: str | Sequence[str]
+    """The columns that hold guesses; a blank is none."""
+    guess_confidence: str
+    """How sure each guess is, on any scale."""
+    embed: Embed | str
+    """A function from texts to vectors, or the name of a model at `embed_url`."""
+    embed_url: str
+    """Send the texts to this OpenAI-compatible service, and run no model here."""
+    port: int
+    """The page's port (default: any that is free)."""
+    concurrency: int
+    """Call the source for this many rows at once."""
+    timeout: float
+    """How many seconds the service at `embed_url` may take."""
+    show: str | Sequence[str]
+    """The columns to show (default: all but labels, guesses and predictions)."""
+    ask_once: bool
+    """The source always answers equal inputs alike, so ask each once; a certificate names this assumption."""
+    source_name: str
+    """Names who or what answers; an audit reuses only the answers given under the same name."""
+    recheck: int
+    """With a target, ask this many answered rows again, on top of the budget, to see if the source agrees with
+    itself."""
+    id: str
+    """A key that names each row, so that answers survive changes to the columns that are not inputs."""
+    budget: int
+    """Ask at most this many rows, skips and earlier runs included."""
+    more: int
+    """Ask at most this many more rows."""
+    label: str
+    """Labels that the table already has; a blank is an unlabeled row."""
+    unlabelled: Label | Iterable[Label]
+    """Labels that mean "no label", as a blank does, such as -1."""
+    classes: Iterable[Label]
+    """The classes, as they should be spelt."""
+    max_tokens: int
+    """List at most this many tokens in the rule."""
+    hints: Mapping[Any, Sequence[str]]
+    """Words that speak for each class."""
+    ignore: str | Sequence[str]
+    """Words to keep out of the rule."""
+    form: str
+    """"rule", which a person can read (the default), or "model", which errs less."""
+    seed: int
+    """Fixes every random choice (default: 0)."""
+    positive: Label
+    """The class that a target is about, or that a disjunction's tokens prove."""
+    accuracy: float
+    """At least this share of all rows is right, such as 0.95."""
+    precision: float
+    """At least this share of the rows called positive is right."""
+    recall: float
+    """At least this share of the positive rows is found."""
+    false_positive_rate: float
+    """At most this share of the other rows is called positive."""
+    f1: float
+    """The harmonic mean of precision and recall is at least this."""
+    confidence: float
+    """How sure the certificate is (default: 0.95)."""
+    column: str
+    """The name of the new column (default: prediction)."""
+    overwrite: bool
+    """Replace a column of that name."""
+    rule: str | PathLike[str]
+    """Where to save a rule for later rows (default: rule.json, beside the table)."""
+    journal: str | PathLike[str]
+    """The file of answers (default: named after the rule, as rule.labels.jsonl)."""
+    doubts: str | PathLike[str]
+    """Write the labels that look like slips here, as a table."""
+    decimal: str
+    """The decimal mark of numbers, "," or "." (default: what its cells show)."""
+    descriptions: Mapping[Any, str]
+    """A sentence for each class, by its name."""
+    examples: Mapping[Any, Sequence[str]]
+    """A list of typical texts for each class, by its name."""
+
+
+class AuditOptions(TypedDict, total=False):
+    """The options of `audit`."""
+
+    guess: str | Sequence[str]
+    """The columns that hold guesses; a blank is none."""
+    guess_confidence: str
+    """How sure each guess is, on any scale."""
+    port: int
+    """The page's port (default: any that is free)."""
+    concurrency: int
+    """Call the source for this many rows at once."""
+    timeout: float
+    """How many seconds the service at `embed_url` may take."""
+    show: str | Sequence[str]
+    """The columns to show (default: all but labels, guesses and predictions)."""
+    ask_once: bool
+    """The source always answers equal inputs alike, so ask each once; a certificate names this assumption."""
+    source_name: str
+    """Names who or what answers; an audit reuses only the answers given under the same name."""
+    recheck: int
+    """With a target, ask this many answered rows again, on top of the budget, to see if the source agrees with
+    itself."""
+    id: str
+    """A key that names each row, so that answers survive changes to the columns that are not inputs."""
+    accuracy: float
+    """At least this share of all rows is right, such as 0.95."""
+    precision: float
+    """At least this share of the rows called positive is right."""
+    recall: float
+    """At least this share of the positive rows is found."""
+    false_positive_rate: float
+    """At most this share of the other rows is called positive."""
+    f1: float
+    """The harmonic mean of precision and recall is at least this."""
+    positive: Label
+    """The class that a target is about, or that a disjunction's tokens prove."""
+    confidence: float
+    """How sure the certificate is (default: 0.95)."""
+    budget: int
+    """Ask at most this many rows (default without a target: 200)."""
+    classes: Iterable[Label]
+    """The classes that a source may give, in the order of their keys (default: the rule's)."""
+    population: bool
+    """Speak for the whole that the file was sampled from."""
+    abstain: bool
+    """Audit only the rows on which the rule does not abstain."""
+    seed: int
+    """Fixes the draw of a new attempt (default: 0)."""
+    embed: Embed | str
+    """A function from texts to vectors, or the name of a model at `embed_url`."""
+    embed_url: str
+    """Send the texts to this OpenAI-compatible service, and run no model here."""
+    out: str | PathLike[str]
+    """Save the rule with its certificate here (default: in place)."""
+    journal: str | PathLike[str]
+    """The file of answers (default: named after the rule, as rule.labels.jsonl)."""
+    decimal: str
+    """The decimal mark of numbers, "," or "." (default: what its cells show)."""
+    descriptions: Mapping[Any, str]
+    """A sentence for each class, by its name."""
+
+
+class CountOptions(TypedDict, total=False):
+    """The options of `count`."""
+
+    score: str
+    """Learn a cut-off on this number."""
+    text: str
+    """Learn from the words and phrases in these columns."""
+    categories: str | Sequence[str]
+    """Learn from the whole values of these columns."""
+    numbers: str | Sequence[str]
+    """Learn from thresholds on these columns."""
+    vectors: str
+    """A column that holds each row's vector, which teaches as an encoder does."""
+    guess: str | Sequence[str]
+    """The columns that hold guesses; a blank is none."""
+    guess_confidence: str
+    """How sure each guess is, on any scale."""
+    embed: Embed | str
+    """A function from texts to vectors, or the name of a model at `embed_url`."""
+    embed_url: str
+    """Send the texts to this OpenAI-compatible service, and run no model here."""
+    port: int
+    """The page's port (default: any that is free)."""
+    concurrency: int
+    """Call the source for this many rows at once."""
+    timeout: float
+    """How many seconds the service at `embed_url` may take."""
+    show: str | Sequence[str]
+    """The columns to show (default: all but labels, guesses and predictions)."""
+    ask_once: bool
+    """The source always answers equal inputs alike, so ask each once; a certificate names this assumption."""
+    source_name: str
+    """Names who or what answers; an audit reuses only the answers given under the same name."""
+    recheck: int
+    """With a target, ask this many answered rows again, on top of the budget, to see if the source agrees with
+    itself."""
+    id: str
+    """A key that names each row, so that answers survive changes to the columns that are not inputs."""
+    budget: int
+    """Ask at most this many rows, skips and earlier runs included."""
+    more: int
+    """Ask at most this many more rows."""
+    within: float
+    """Stop once every range reaches no further than this to either side of its middle, such as 0.02."""
+    confidence: float
+    """How sure each range is (default: 0.95)."""
+    label: str
+    """Labels that the table already has; a blank is an unlabeled row."""
+    unlabelled: Label | Iterable[Label]
+    """Labels that mean "no label", as a blank does, such as -1."""
+    classes: Iterable[Label]
+    """The classes, as they should be spelt."""
+    hints: Mapping[Any, Sequence[str]]
+    """Words that speak for each class."""
+    ignore: str | Sequence[str]
+    """Words to keep out of the rule."""
+    seed: int
+    """Fixes every random choice (default: 0)."""
+    report: str | PathLike[str]
+    """Also write an HTML page with a chart."""
+    journal: str | PathLike[str]
+    """The file of answers (default: count.labels.jsonl)."""
+    decimal: str
+    """The decimal mark of numbers, "," or "." (default: what its cells show)."""
+    descriptions: Mapping[Any, str]
+    """A sentence for each class, by its name."""
+    examples: Mapping[Any, Sequence[str]]
+    """A list of typical texts for each class, by its name."""
+
+
+class ApplyOptions(TypedDict, total=False):
+    """The options of `apply`."""
+
+    explain: bool
+    """Add a column with the tokens that decided."""
+    margin: bool
+    """Add a column with the lead in points, or the distance from the cut-off."""
+    probability: bool
+    """Add a column with the chance that the prediction is right; it needs a model."""
+    abstain: bool
+    """Leave the prediction blank for a row with none of the rule's tokens, or in its band."""
+    journal: str | PathLike[str]
+    """Put these answers in place of predictions, and add labelled_by."""
+    column: str
+    """The name of the new column (default: prediction)."""
+    overwrite: bool
+    """Replace a column of that name."""
+    embed: Embed | str
+    """A function from texts to vectors, or the name of a model at `embed_url`."""
+    embed_url: str
+    """Send the texts to this OpenAI-compatible service, and run no model here."""
+    decimal: str
+    """The decimal mark of numbers, "," or "." (default: what its cells show)."""

@@ -1,0 +1,58 @@
+// Writes the Python package's option types from the engine's schemas. A test holds the file to this.
+import { writeFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { CLIENT_JOBS, pythonName, SET_BY_SOURCE } from '../src/engine/client-options.ts';
+
+const TYPES: Record<string, string> = {
+  text: 'str',
+  number: 'float',
+  list: 'str | Sequence[str]',
+  switch: 'bool',
+  hints: 'Mapping[Any, Sequence[str]]',
+  // These take Python's own objects, which the package turns into what the engine takes.
+  embed: 'Embed | str',
+  positive: 'Label',
+  classes: 'Iterable[Label]',
+  unlabelled: 'Label | Iterable[Label]',
+  descriptions: 'Mapping[Any, str]',
+  examples: 'Mapping[Any, Sequence[str]]',
+  file: 'str | PathLike[str]',
+};
+
+const HELP: Record<string, string> = {
+  embed: 'a function from texts to vectors, or the name of a model at `embed_url`',
+  hints: 'words that speak for each class',
+  timeout: 'how many seconds the service at `embed_url` may take',
+  concurrency: 'call the source for this many rows at once',
+};
+
+function wrapped(text: string): string {
+  return (text.match(/\S.{0,105}(?=\s|$)/g) ?? []).join('\n    ');
+}
+
+export function pythonOptions(): string {
+  const classes = ['learn', 'ask', 'label', 'audit', 'count', 'apply'].map((job) => {
+    const fields = Object.entries(CLIENT_JOBS[job])
+      .filter(([name]) => !SET_BY_SOURCE.includes(name))
+      .map(([name, { form, argument, help }]) => {
+        const isWhole = form === 'number' && ['count', 'number', 'nodes'].includes(argument);
+        const type = isWhole ? 'int' : (TYPES[name] ?? (argument === 'file' ? TYPES.file : TYPES[form]));
+        const text = job === 'learn' && name === 'out' ? 'also save the rule here' : (HELP[name] ?? help);
+        return `    ${pythonName(name)}: ${type}\n    """${wrapped(`${text.replace(/^[a-z](?!:)/, (letter) => letter.toUpperCase())}.`)}"""`;
+      });
+    return `class ${job[0].toUpperCase()}${job.slice(1)}Options(TypedDict, total=False):\n    """The options of \`${job}\`."""\n\n${fields.join('\n')}\n`;
+  });
+  const header = `"""The options of each job. \`npm run schema\` writes this file from the engine's schemas."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from os import PathLike
+from typing import Any, TypedDict
+
+from ._types import Embed, Label
+`;
+  return [header, ...classes].join('\n\n');
+}
+
+export const PYTHON_OPTIONS = fileURLToPath(new URL('../python/src/fewlabel/options.py', import.meta.url));
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) writeFileSync(PYTHON_OPTIONS, pythonOptions());
