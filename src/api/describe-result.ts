@@ -11,6 +11,8 @@ import { kindOf } from '../rule/kinds.ts';
 
 const CONTRADICTIONS_SHOWN = 10;
 const DOUBTS_SHOWN = 5;
+/** Fainter doubts are listed only where someone asks for them. */
+const LEAST_CHANCE_SHOWN = 0.2;
 const CLASSES_SHOWN = 100;
 
 /** The rule with what it covers, and the answers that it contradicts. Warnings are left to the caller. */
@@ -31,8 +33,9 @@ export function resultTemplate(result: Result, options: Omit<DescribeOptions, 'c
   const labels = counted(labelsKnown, 'label');
   const heading = `The ${kindOf(rule).noun} contradicts ${contradictions.length > 0 ? wholeNumber(contradictions.length) : 'none'} of the ${labels}`;
   parts.push(listContradictions(heading + (contradictions.length > 0 ? ':' : '.'), contradictions));
-  if (doubts.length > 0)
-    parts.push(listContradictions('The labels that look most like slips, worth a second look:', doubts, DOUBTS_SHOWN));
+  const likely = doubts.filter(({ chance }) => chance > LEAST_CHANCE_SHOWN);
+  if (likely.length > 0)
+    parts.push(listContradictions('The labels that look most like slips, worth a second look:', likely, DOUBTS_SHOWN));
   return parts.join('\n\n');
 }
 

@@ -21,6 +21,7 @@ import type { Result } from '../interview/result.ts';
 import { checkAskOnce, newClassWarnings } from '../interview/source-checks.ts';
 import { AnswerLog } from '../journal/answer-log.ts';
 import { classChange } from '../journal/job-match.ts';
+import type { RunRecord } from '../journal/record.ts';
 import type { LearnerOptions } from '../learner/learner.ts';
 import type { ClaimKind, Target } from '../rule/certificate.ts';
 import { parseRule } from '../rule/rule-json.ts';
@@ -129,10 +130,18 @@ function learningRun<Of, Outcome>(
       `The journal's answers are about other classes than ${listed(trimmed(classes).map(quoted))}, so they are to another question. Start another journal with ${option('journal')}.`,
     );
   const budget = more === undefined ? options.budget : spentBy(log, source) + more;
+  // A person who starts again without naming the classes is offered the same ones, under the same keys.
+  const offered = dataset.journal.findLast(
+    (record): record is RunRecord => record.type === 'columns' && record.classes !== undefined,
+  );
   const setup = learningSetup(
     dataset,
     'ask',
-    { ...options, beliefsFor: kind === 'shares' ? 'table' : targets.length > 0 ? kind : undefined },
+    {
+      ...options,
+      classes: classes ?? (source.kind === 'person' ? offered?.classes : undefined),
+      beliefsFor: kind === 'shares' ? 'table' : targets.length > 0 ? kind : undefined,
+    },
     { source, sought: positiveOf(targets) },
   );
   return runOf(inputs, options, targets.length > 0, (register) => {

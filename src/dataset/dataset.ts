@@ -237,7 +237,7 @@ export class DatasetBuilder {
   private addDepartedRows(rowOfRecord: Map<JournalRecord, number>): number {
     const recordsById = new Map<string, JournalRecord[]>();
     for (const record of this.plan.journal) {
-      if (!('row' in record) || rowOfRecord.has(record)) continue;
+      if (!('row' in record) || record.type === 'keep' || rowOfRecord.has(record)) continue;
       recordsById.set(record.row, [...(recordsById.get(record.row) ?? []), record]);
     }
     let row = this.rowCount;

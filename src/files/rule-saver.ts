@@ -29,17 +29,22 @@ export class RuleSaver {
   readonly warnings: string[] = [];
   private written: string | undefined;
 
-  /** `withdrawn` gives the certificates that no longer stand. */
+  /** `withdrawn` gives the certificates that no longer stand. `kept` is the rule whose pins the run started from. */
   constructor(
     public path: string,
     private readonly withdrawn: () => readonly Certificate[] = () => [],
+    private readonly kept?: Rule,
   ) {}
 
   async save(rule: Rule): Promise<void> {
     const present = await ruleAt(this.path);
     const met = present && metCertificate(present);
     if (present === undefined) await this.keepUnreadable();
-    else if (mightLoseEdits(present, rule) && !(met && !this.isWithdrawn(met)) && formatRule(present) !== this.written)
+    else if (
+      mightLoseEdits(present, rule, this.kept && formatRule(this.kept) === formatRule(present)) &&
+      !(met && !this.isWithdrawn(met)) &&
+      formatRule(present) !== this.written
+    )
       await this.keepEdited();
     this.written = formatRule(parseRule(rule));
     if (!present || !met) return writeRule(this.path, rule);

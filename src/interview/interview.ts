@@ -43,6 +43,11 @@ export interface Interview<Of = Row, Outcome = Result> {
   next(): Promise<Question<Of> | undefined>;
   /** Up to `count` questions to put at once, which may be answered in any order. New ones come when all are answered. */
   nextBatch(count: number): Promise<Question<Of>[]>;
+  /**
+   * Up to five classes to offer first for an open question, the likeliest first. There are none for a row that an audit may
+   * count, since they would sway the answer.
+   */
+  suggestions(question: Pick<Question, 'index'>): Promise<string[]>;
   /** Resolves once the answer has been saved. Rejects for a question that is no longer open. */
   answer(question: Pick<Question, 'index'>, label: Label): Promise<void>;
   /** Takes back this source's latest answer; false if there is none, or if an audit has since made it final. */

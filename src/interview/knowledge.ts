@@ -5,12 +5,12 @@ import { counted, listed, quoted, rowNumbers, wholeNumber } from '../common/word
 import type { Dataset } from '../dataset/dataset.ts';
 import type { GuessCells } from '../dataset/guess-columns.ts';
 import type { AnswerLog, Entry } from '../journal/answer-log.ts';
-import { ClassNames, classKey } from '../journal/class-names.ts';
+import { ClassNames } from '../journal/class-names.ts';
 import type { Answer, Evidence, Guesses } from '../learner/learner.ts';
 import { randomStream, shuffle } from '../math/random.ts';
-import { columnRoles, type Rule, tokenKey } from '../rule/rule.ts';
+import { type Rule, tokenKey } from '../rule/rule.ts';
 import { nameInProse, type Source, sourceNamed } from '../rule/source.ts';
-import { canRead, type Hint, type Pin, pinsOf } from '../rule/tokens/edits.ts';
+import type { Hint } from '../rule/tokens/edits.ts';
 import {
   guessedClasses,
   guesserTest,
@@ -19,6 +19,7 @@ import {
   type Spelt,
   speltGuesses,
 } from './guess-knowledge.ts';
+import { pinsAfter } from './pins.ts';
 
 /** What a run knows apart from its journal. */
 export interface Given {
@@ -195,20 +196,6 @@ function hintsAfter(log: AnswerLog, given: readonly Hint[]): Hint[] {
   return [...hints.values()];
 }
 
-/** A person may edit the pins in a saved rule, so that rule stands for all that the journal held when it was saved. */
-function pinsAfter(log: AnswerLog, keep: Rule | undefined): Pin[] {
-  const savedAt = log.placeOf(keep);
-  const pins = new Map(
-    pinsOf(keep).map((pin) => [tokenKey(pin.token), { ...pin, label: log.renamed(pin.label, savedAt) }]),
-  );
-  for (const placed of log.pins.filter(({ at }) => at > savedAt)) {
-    const [{ token, points }, label] = [placed.record, log.labelOf(placed)];
-    pins.delete(tokenKey(token));
-    if (label !== undefined) pins.set(tokenKey(token), { token, label, points });
-  }
-  return [...pins.values()].filter(({ token }) => canRead(columnRoles(log.input), token));
-}
-
 function spellingWarnings({ merged, all }: ClassNames, declared: readonly string[]): string[] {
   const merges = merged.map(([spelling, name]) => `${quoted(spelling)} as ${quoted(name)}`);
   const undeclared = declared.length > 1 ? all.filter((name) => !declared.includes(name)) : [];
@@ -235,37 +222,4 @@ function disagreementWarnings(ranked: ReadonlyMap<number, Entry[]>, classOf: (en
     if (differing === 0) return [];
     return `Two sources disagree on ${wholeNumber(differing)} of the ${counted(shared, 'row')} that both answered. The answers of ${taken} are taken over those of ${taken === other ? 'an earlier one' : other}.`;
   });
-}
-
-/** The classes in the order of their keys. One that is gone leaves a gap, so that no key changes its meaning. */
-export function classKeys(log: AnswerLog, given: Given, classNames: ClassNames): (string | null)[] {
-  const { cells, mostClasses = 0 } = given.guessing ?? {};
-  const guessed = cells
-    ? guessedClasses(cells, new ClassNames(given.classes, []), given.classes.length > 1, mostClasses)
-    : [];
-  const fixed = new ClassNames(given.classes, [
-    ...[...given.answers, ...(given.hints ?? [])].map(({ label }) => label),
-    ...guessed,
-  ]);
-  const slots: (string | null)[] = fixed.all;
-  const renamings = new Set(log.renamings.filter(({ at }) => at > given.namedAt).map(({ record }) => record));
-  const isKeyed = (name: string): boolean =>
-    slots.includes(name) || slots.some((slot) => classKey(slot ?? '') === classKey(name));
-  const met = new Set<string | null>([null]);
-  for (const { record } of log.records) {
-    if ((record.type === 'answer' || record.type === 'hint') && !met.has(record.label)) {
-      met.add(record.label);
-      if (!isKeyed(record.label as string)) slots.push(record.label);
-    }
-    if (record.type !== 'rename' || !renamings.has(record)) continue;
-    for (const name of record.from) met.delete(name);
-    for (const [at, slot] of slots.entries())
-      if (slot !== null && record.from.includes(slot)) slots[at] = slots.includes(record.to) ? null : record.to;
-  }
-  const unkeyed = new Set(classNames.all);
-  const keys = slots
-    .map((slot) => slot && classNames.nameOf(slot))
-    .map((name) => (unkeyed.delete(name as string) ? name : null));
-  keys.push(...unkeyed);
-  return keys.slice(0, 1 + keys.findLastIndex((name) => name !== null));
 }

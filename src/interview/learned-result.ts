@@ -62,6 +62,7 @@ export function resultOf(learning: Learning, learned: Learned, stopReason: Resul
     labelsLacking: learned.labelsLacking,
     ...(skips > 0 && { skips }),
     ...assessment,
+    doubts: assessment.doubts.filter(({ index, label }) => !log.isKept(index, label)),
     ...(estimate && { estimate }),
     ...(evidence.guesses && { guesses: guessFindings(evidence, evidence.guesses, secret) }),
     rule: {

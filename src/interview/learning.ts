@@ -12,6 +12,7 @@ import { explainingAssumptions } from './broken-assumption.ts';
 import { spentBy } from './guess-knowledge.ts';
 import { type Given, type Knowledge, knowledgeReader, ownEntries } from './knowledge.ts';
 import type { Result } from './result.ts';
+import { Suggester } from './suggester.ts';
 
 export type Command = 'learn' | 'ask';
 
@@ -34,6 +35,7 @@ export interface LearningSetup {
 export class Learning {
   readonly knowledge: (entries?: readonly Entry[]) => Knowledge;
 
+  readonly suggester: Suggester = new Suggester(this);
   private named:
     | { readonly classNames: ClassNames; readonly all: ReadonlySet<string>; readonly revision: number; readTo: number }
     | undefined;

@@ -13,8 +13,9 @@ import { MAX_POINTS } from '../rule/schema.ts';
 import { type Source, sourceNamed } from '../rule/source.ts';
 import { anyTokenFrom, tokensFrom } from '../rule/tokens/written-token.ts';
 import type { Agenda } from './agendas/agenda.ts';
+import { classKeys } from './class-keys.ts';
 import type { Interview, Label, PastAnswer, Progress, Question } from './interview.ts';
-import { classKeys, type Given, type Knowledge, knowledgeReader } from './knowledge.ts';
+import { type Given, type Knowledge, knowledgeReader } from './knowledge.ts';
 import type { Learning } from './learning.ts';
 import { Skip } from './skip.ts';
 import { refuseChangedMind } from './source-checks.ts';
@@ -79,6 +80,14 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
     });
   }
 
+  suggestions({ index }: Pick<Question, 'index'>): Promise<string[]> {
+    return this.queue.run(async () => {
+      const { learning, agenda } = this.run;
+      const isOpen = this.open.some(({ row, reason }) => row === index && reason !== 'audit');
+      return learning && isOpen && !agenda.progress().isAuditing ? learning.suggester.classesFor(index) : [];
+    });
+  }
+
   answer({ index }: Pick<Question, 'index'>, label: Label | Skip): Promise<void> {
     return this.queue.run(async () => {
       const { source } = this.run;
@@ -132,7 +141,12 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
         source: source.name,
         reason: isCorrection ? 'correction' : 'picked',
       });
-      this.open = [];
+      // A person may be half-way through reading the open question, so it stays if it can still be asked.
+      const [question] = this.open;
+      const mayStay =
+        this.open.length === 1 && question.row !== index && !question.batch && !question.isRecheck && !this.run.askOnce;
+      if (!mayStay || question.attempt !== undefined || this.log.attempts.length > 0 || asked + 1 >= budget)
+        this.open = [];
     });
   }
 
@@ -174,6 +188,7 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
         type: 'rename',
         from: [...spellings].filter((name) => classNames.nameOf(name) === from),
         to: existing === from ? to.trim() : existing,
+        isMerge: existing !== from && classNames.all.includes(existing),
       });
     });
   }

@@ -47,7 +47,7 @@ export async function run(job: JobOptions<'ask'>, host: Host): Promise<Report<Sa
     host,
   );
   const saver = saverTo(out);
-  const extras = await conduct({ save: () => saver.save(interview.result().rule) });
+  const extras = await conduct({ save: () => saver.save(interview.result().rule), savedIn: () => saver.path });
   host.progress('Learning…', true);
   const result = interview.result();
   const changes = changesOn(found.dataset, keep, result.rule);

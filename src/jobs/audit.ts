@@ -105,7 +105,7 @@ async function auditRule(rulePath: string, job: JobOptions<'audit'>, host: Host)
     if (resolve(out) === resolve(rulePath)) await saver.saveCertificateOf(audited);
     else if (audited.certificate !== undefined || existsSync(out)) await saver.save(audited);
   }
-  const extras = await conduct({ save });
+  const extras = await conduct({ save, savedIn: () => saver.path });
   const audited = interview.result();
   const isFinished = audited.rule.certificate !== undefined;
   if (isFinished || interview.progress().withdrawn.length > 0) await save();

@@ -50,7 +50,7 @@ export async function run(
     await writeAtomically(report, sharesPage(withSpeltWarnings(result, host.spelling), found.table.name));
     return result;
   }
-  const extras = await conduct({ save, product: 'findings' });
+  const extras = await conduct({ save, savedIn: () => report, product: 'findings' });
   const result = { ...(await save()), ...extras, journal: found.journalPath };
   const ending = [
     extras.isReissued && REPEATED,

@@ -26,7 +26,7 @@ export interface FileRun<Outcome> {
   saverTo(path: string): RuleSaver;
   /** Puts the questions to the source. It resolves to any fields that the run adds to its result. */
   conduct(
-    hooks: Pick<FileSetting, 'save' | 'onQuestion' | 'product'>,
+    hooks: Pick<FileSetting, 'save' | 'savedIn' | 'onQuestion' | 'product'>,
   ): Promise<{ readonly isReissued?: true; readonly llm?: LlmUsage }>;
 }
 
@@ -68,10 +68,23 @@ export async function startFileRun<Outcome extends AnyOutcome>(
   const phrase = (message: string): string => spell(message, host.spelling);
   return {
     interview,
-    saverTo: (path) => new RuleSaver(path, () => run.register.withdrawn()),
+    saverTo: (path) => new RuleSaver(path, () => run.register.withdrawn(), run.given.keep),
     async conduct(hooks) {
       const [before, wasClosed] = [log.records.length, log.attempts.some(({ closedAt }) => closedAt !== undefined)];
-      const setting = { dataset, shownColumns, rowAt, phrase, mayAudit, learning, learnerOptions, warnings, ...hooks };
+      const setting = {
+        dataset,
+        shownColumns,
+        rowAt,
+        phrase,
+        mayAudit,
+        learning,
+        learnerOptions,
+        warnings,
+        log,
+        source: run.source,
+        journalPath: found.journalPath,
+        ...hooks,
+      };
       const extras = await source.answer(new FileInterview(interview, setting), run);
       await interview.finish();
       return { ...extras, ...(mayAudit && wasClosed && log.records.length === before && { isReissued: true }) };

@@ -110,7 +110,7 @@ async function labelInto(
     if (hasRule) await saver.save(result.rule);
     return result;
   }
-  const extras = await conduct({ save, onQuestion, product: 'table' });
+  const extras = await conduct({ save, savedIn: () => home, onQuestion, product: 'table' });
   host.progress('Writing the table…', true);
   const { predictions, labelledBy, probabilities, suggestions, ...labelled } = await save();
   noteOnTable(found.table, host);

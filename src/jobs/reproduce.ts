@@ -19,8 +19,8 @@ export async function run({ report, seed = 0 }: JobOptions<'reproduce'>, host: H
     host.progress(`${title}…`, true);
     return { title, ...simulate(seed) };
   });
-  const tables = sections.flatMap(({ title, checks }) =>
-    checks.length > 0 ? `${title}\n${textTable(checkRows(checks), [1, 3])}` : [],
+  const tables = sections.flatMap(({ title, checks, legend }) =>
+    checks.length > 0 ? `${title}\n${legend ? `${legend}\n` : ''}${textTable(checkRows(checks), [1, 3])}` : [],
   );
   const checks = sections.flatMap((one) => one.checks).map((check) => ({ ...check, agrees: agrees(check) }));
   const allAgree = checks.every((check) => check.agrees);

@@ -1,12 +1,14 @@
 import { formatFor, hasColumns, type Input, type Rule } from '../rule/rule.ts';
 import { type Source, sourceNamed } from '../rule/source.ts';
-import { ClassNames } from './class-names.ts';
+import { ClassNames, classKey } from './class-names.ts';
 import type {
   AnswerRecord,
   AttemptRecord,
   CloseRecord,
+  EditRecord,
   HintRecord,
   JournalRecord,
+  KeepRecord,
   PinRecord,
   RecheckRecord,
   RenameRecord,
@@ -61,6 +63,9 @@ export class AnswerLog {
   readonly pins: Placed<PinRecord>[] = [];
   /** The renamings that have not been taken back. */
   readonly renamings: Placed<RenameRecord>[] = [];
+  /** The page's changes to hints and pins, and the doubted answers that were kept, where those have not been taken back. */
+  readonly edits: Placed<EditRecord>[] = [];
+  readonly keeps: Entry<KeepRecord>[] = [];
   /** The places of the records that edit a rule: pins, renamings and their undoing. A saved rule counts those that it reflects. */
   readonly editPlaces: number[] = [];
   readonly records: { readonly record: JournalRecord; readonly row: number | undefined }[] = [];
@@ -196,6 +201,15 @@ export class AnswerLog {
     await this.append({ type: 'recheck', row: this.table.identities.idOf(row), label, source }, row);
   }
 
+  async addKeep(row: number, label: string | null): Promise<void> {
+    await this.append({ type: 'keep', row: this.table.identities.idOf(row), label }, row);
+  }
+
+  /** Whether a person has looked again at a row that has this label, and kept it. */
+  isKept(row: number | undefined, label: string): boolean {
+    return this.keeps.some((keep) => keep.row === row && classKey(this.labelOf(keep) ?? '') === classKey(label));
+  }
+
   async takeBack({ row, record }: Entry<AnswerRecord | RecheckRecord>): Promise<void> {
     await this.append({ type: 'undo', row: this.table.identities.idOf(row), source: record.source }, row);
   }
@@ -232,6 +246,13 @@ export class AnswerLog {
     if (record.type === 'undo' && row !== undefined) this.remove(row, record.source);
     if (record.type === 'hint') this.hints.push({ record, at });
     if (record.type === 'pin') this.pins.push({ record, at });
+    if (record.type === 'edit') this.edits.push({ record, at });
+    if (record.type === 'undo-edit') this.edits.pop();
+    if (record.type === 'keep' && row !== undefined) {
+      const earlier = this.keeps.findLastIndex((keep) => keep.row === row);
+      if (record.label !== null) this.keeps.push({ row, record, at });
+      else if (earlier >= 0) this.keeps.splice(earlier, 1);
+    }
     if (record.type === 'rename') this.renamings.push({ record, at });
     if (record.type === 'undo-rename') this.renamings.pop();
     if (!['hint', 'pin', 'rename', 'undo-rename'].includes(record.type)) return;

@@ -83,6 +83,26 @@ export interface RenameRecord {
   readonly type: 'rename';
   readonly from: readonly string[];
   readonly to: string;
+  /** Earlier versions did not record it. */
+  readonly isMerge?: boolean;
+}
+
+/** Follows the hints and pins that one change on the page wrote, and says how their tokens stood before. */
+export interface EditRecord {
+  readonly type: 'edit';
+  readonly before: readonly {
+    readonly token: Token;
+    /** A `label` of null is a ban. */
+    readonly hint?: { readonly label: string | null };
+    readonly pin?: { readonly label: string; readonly points: number };
+  }[];
+}
+
+/** A person looked at a doubted answer again and kept it. A `label` of null takes that back. */
+export interface KeepRecord {
+  readonly type: 'keep';
+  readonly row: string;
+  readonly label: string | null;
 }
 
 /** What an attempt froze for each row. Each list is packed, with the rows in the order of their identities. */
@@ -153,6 +173,9 @@ export type JournalRecord =
   | UndoRecord
   | HintRecord
   | RenameRecord
+  | EditRecord
+  | KeepRecord
   | { readonly type: 'undo-rename' }
+  | { readonly type: 'undo-edit' }
   | AttemptRecord
   | CloseRecord;

@@ -52,7 +52,24 @@ const laterRecord = z.discriminatedUnion('type', [
     batch: z.optional(z.object({ after: z.int(), size: z.int(), slot: z.int() })),
     cells: names,
   }),
-  z.object({ type: z.literal('rename'), from: names, to: z.string().check(z.minLength(1)) }),
+  z.object({
+    type: z.literal('rename'),
+    from: names,
+    to: z.string().check(z.minLength(1)),
+    isMerge: z.optional(z.boolean()),
+  }),
+  z.object({
+    type: z.literal('edit'),
+    before: z.array(
+      z.object({
+        token: anyTokenSchema,
+        hint: z.optional(z.object({ label: z.nullable(z.string()) })),
+        pin: z.optional(z.object({ label: z.string(), points: z.int() })),
+      }),
+    ),
+  }),
+  z.object({ type: z.literal('undo-edit') }),
+  z.object({ type: z.literal('keep'), row, label: z.nullable(z.string()) }),
   z.object({ type: z.literal('undo-rename') }),
   z.object({ type: z.literal('undo'), row, source: z.string() }),
   z.object({

@@ -84,6 +84,8 @@ export interface Learner {
   next(evidence: Evidence, count: number): RowRequest[];
   /** Needs at least one label, a hint that names a class, or declared classes that it can start from. */
   rule(evidence: Evidence): Learned;
+  /** Gives a function that lists the classes which it knows, the likeliest for a row first. */
+  ranking?(evidence: Evidence): (row: number) => string[];
   /** Whether the texts of the declared classes are enough for a first rule. */
   canStartFrom?(evidence: Evidence): boolean;
   /** The vectors that it reads for this evidence, if it was given any to read. */

@@ -16,8 +16,12 @@ h1 { overflow-wrap: anywhere; }
 table { border-collapse: collapse; width: 100%; font-size: 0.88rem; font-variant-numeric: tabular-nums; }
 th, td { padding: 0.2rem 0.5rem; text-align: right; border-bottom: 1px solid #eee; white-space: nowrap; }
 th { white-space: normal; }
-@media (max-width: 520px) { svg text { font-size: 18px; } }
-th:first-child, td:first-child { text-align: left; white-space: normal; min-width: 4rem; }`;
+th:first-child, td:first-child { text-align: left; white-space: normal; min-width: 4rem; }
+@media (max-width: 520px) {
+  svg text { font-size: 18px; }
+  table { font-size: 0.75rem; }
+  th, td { padding: 0.2rem; white-space: normal; }
+}`;
 
 /** A page that needs no other file. `body` is HTML; the title is text. */
 export function htmlPage(title: string, body: readonly string[]): string {

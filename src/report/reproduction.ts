@@ -39,8 +39,9 @@ export async function reproductionPage(sections: readonly Section[], seed: numbe
   return htmlPage('Two papers, simulated', [
     '<p>The results of Helmbold and Long (2012) on thresholds, and of Balcan, Berlind, Ehrlich and Liang (2013) on',
     `two-sided disjunctions, as run by <code>fewlabel reproduce</code> with the seed ${seed}. ${verdictOn(sections)}</p>`,
-    ...sections.flatMap(({ title, chart, checks }) => [
+    ...sections.flatMap(({ title, chart, checks, legend }) => [
       `<h2>${escapeHtml(title)}</h2>`,
+      legend ? `<p>${escapeHtml(legend)}</p>` : '',
       ...(chart ? [chartFigure(chart)] : []),
       checks.length > 0 ? htmlTable(checkRows(checks)) : '',
     ]),

@@ -6,7 +6,9 @@ import type { CountResult } from '../interview/agendas/count.ts';
 import type { Interview, Question } from '../interview/interview.ts';
 import type { Learning } from '../interview/learning.ts';
 import type { Result } from '../interview/result.ts';
+import type { AnswerLog } from '../journal/answer-log.ts';
 import { hasColumns, type Row } from '../rule/rule.ts';
+import type { Source } from '../rule/source.ts';
 import type { Preview } from './preview/preview.ts';
 import { Previewer } from './preview/previewer.ts';
 
@@ -18,6 +20,9 @@ export interface FileSetting {
   /** What a person should know of the table before answering. */
   readonly warnings: readonly string[];
   readonly dataset: Dataset;
+  readonly log: AnswerLog;
+  readonly source: Source;
+  readonly journalPath: string;
   readonly shownColumns: readonly string[];
   /** The learner, and the options that it was made from. Both are undefined in an audit of a given rule. */
   readonly learning?: Learning;
@@ -29,6 +34,8 @@ export interface FileSetting {
   phrase(message: string): string;
   /** Writes the outcome so far to its file. */
   save(): Promise<unknown>;
+  /** That file, if there is one. */
+  savedIn?(): string | undefined;
   /** Called before a program is asked about a row. */
   onQuestion?(): void;
 }
@@ -64,6 +71,14 @@ export class FileInterview {
     return interview.progress().isAuditing || preview?.coverage.classes.length === 0
       ? undefined
       : preview && { ...preview, warnings: preview.warnings.map(plan.phrase) };
+  }
+
+  /** The rule as it was after the first so many answers. */
+  async previewAfter(answers: number): Promise<Preview | undefined> {
+    const { learning } = this.plan;
+    return (
+      learning && this.previewer?.previewOf(() => learning.knowledge(learning.log.entries.slice(0, answers)).evidence)
+    );
   }
 
   async close(): Promise<void> {

@@ -36,6 +36,8 @@ export interface Chart {
 export interface Findings {
   readonly checks: readonly Check[];
   readonly chart?: Chart;
+  /** What a reader must know to follow the checks' names. */
+  readonly legend?: string;
 }
 
 export interface Experiment {

@@ -117,6 +117,14 @@ export function createTokenLearner(pool: TokenPool, options: LearnerOptions): Le
       return [...requests, ...chooseQuestions(space(), { ...evidence, answers }, count - requests.length, random)];
     },
     rule: learn,
+    ranking(evidence) {
+      const teacher = teachOn(evidence);
+      const { classes } = teacher.examples;
+      return (row) => {
+        const logits = teacher.logitsOf(space().featuresOfGroups([pool.groupOf(row)]));
+        return [...classes.keys()].sort((left, right) => logits[right] - logits[left]).map((k) => classes[k]);
+      };
+    },
     canStartFrom: (evidence) => classesKnown(space(), evidence, weighHints(pool, evidence)).length > 1,
     vectorsWanted(evidence) {
       const guessed = evidence.guesses ? leadsOf(evidence.guesses).classes : [];

@@ -49,10 +49,8 @@ export const TEACHER = {
 };
 
 export const SLIPS = {
-  /** A label is listed from this chance on, since a second look costs little. */
-  doubted: 0.2,
-  /** With many classes it is less, since slips are taken to be spread evenly, and one between two similar classes looks unlikely. */
-  doubtedAmongMany: 0.04,
+  /** A label is listed once its chance of being a slip is this multiple of any label's, since a second look costs little. */
+  doubted: 0.7,
   folds: 8,
   /** Multiplies the variances in the folds, which judge a label better when the other slips bend them less. */
   shrinking: 0.1,

@@ -29,6 +29,7 @@ export function endingOf(
   const plain = {
     headline: HEADLINES[outcome.stopReason] ?? 'Done.',
     isCertified: false,
+    isShort: false,
     isTable: false,
     mistakes: [],
   };
@@ -46,6 +47,7 @@ export function endingOf(
   }: Partial<Omit<Result, 'stopReason'> & Pick<AuditResult, 'shares' | 'mistakes'>> = outcome;
   // A labelled table's certificate, or the one that the rule carries.
   const certificate = outcome.certificate?.isTable || outcome.rule.certificate ? outcome.certificate : undefined;
+  const isShort = (outcome.certificate?.verdict ?? 'met') !== 'met';
   const tables = [
     byClass?.length && !believed && describeClassFindings(byClass),
     certificate && shares && describeShares(shares, certificate.rows),
@@ -59,6 +61,11 @@ export function endingOf(
   ];
   return {
     ...plain,
+    headline:
+      isShort && !outcome.stopReason.match(/missed|reach/)
+        ? `Not certified. ${HEADLINES[outcome.stopReason] ?? ''}`.trim()
+        : plain.headline,
+    isShort,
     isCertified: certificate?.verdict === 'met',
     isTable: certificate?.isTable === true,
     details: details.filter((detail) => typeof detail === 'string'),

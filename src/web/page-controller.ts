@@ -1,41 +1,52 @@
 import { InputError, templateOf } from '../common/messages.ts';
+import { areMany } from '../common/number-keys.ts';
 import { SerialQueue } from '../common/serial-queue.ts';
-import { placeOfNumber } from '../dataset/number-places.ts';
 import { describeAuditProgress } from '../interview/agendas/audit-progress.ts';
 import type { Question } from '../interview/interview.ts';
+import type { Result } from '../interview/result.ts';
 import { WITHDRAWN } from '../rule/describe-certificate.ts';
-import { inputColumns, isNumberToken, type Rule, type Token, tokenRule } from '../rule/rule.ts';
-import { TokenMatcher } from '../rule/tokens/token-matcher.ts';
-import { tokenFrom } from '../rule/tokens/written-token.ts';
+import type { Rule } from '../rule/rule.ts';
+import { columnRoles, inputColumns, numberColumns } from '../rule/rule.ts';
 import type { AnyOutcome, FileInterview } from '../sources/file-interview.ts';
-import { type Preview, previewOf } from '../sources/preview/preview.ts';
+import type { Preview } from '../sources/preview/preview.ts';
+import { previewOf } from '../sources/preview/preview.ts';
 import { Changes } from './changes.ts';
+import { DoubtReview } from './doubt-review.ts';
 import { endingOf } from './ending.ts';
-import type { Change, Changed, Finished, PageState, RowList, RowView } from './protocol.ts';
-
-const ROWS_LISTED = 40;
-const EXAMPLES_LISTED = 6;
+import type { Change, Changed, Finished, PagePreview, PageState } from './protocol.ts';
+import { RowViews, refuseDuringAudit } from './row-views.ts';
+import type { TrendPoint } from './trend.ts';
+import { Trend } from './trend.ts';
 
 /** One interview as the page sees it, shared by all tabs. While an audit is open it gives nothing of the rule away. */
 export class PageController {
+  readonly rows: RowViews;
   private version = 0;
   private question: Question | undefined;
+  private suggestions: readonly string[] = [];
   private outcome: AnyOutcome | undefined;
   private fault: string | undefined;
+  private finished: string | undefined;
   private readonly changes: Changes;
+  private readonly doubts: DoubtReview;
+  private readonly trend: Trend;
   private readonly queue = new SerialQueue();
 
   constructor(private readonly fileInterview: FileInterview) {
+    this.rows = new RowViews(fileInterview, () => this.question?.reason ?? '');
     this.changes = new Changes(fileInterview);
+    this.doubts = new DoubtReview(fileInterview.plan);
+    this.trend = new Trend(fileInterview);
   }
 
   /** Finds the next question. When there is none, the outcome is saved at once. */
   async refresh(): Promise<void> {
     const { interview, plan } = this.fileInterview;
-    const wasOver = this.outcome !== undefined;
+    const [wasOver, before] = [this.outcome !== undefined, this.question?.index];
     [this.question, this.outcome, this.fault] = [undefined, undefined, undefined];
     try {
       this.question = await interview.next();
+      await this.suggest(before);
       if (this.question === undefined) this.outcome = interview.result();
       // A correction can reopen the interview, and withdraw the certificate that was saved.
       if (this.question === undefined || wasOver) await plan.save();
@@ -45,6 +56,15 @@ export class PageController {
     this.version++;
   }
 
+  /** Does what the next question will need, while the person reads this one. */
+  prepare(): Promise<void> {
+    return this.queue.run(async () => {
+      const { interview, plan } = this.fileInterview;
+      const { keys, isAuditing } = interview.progress();
+      if (this.question && areMany(keys) && !isAuditing) plan.learning?.suggester.prepare();
+    });
+  }
+
   /** Waits for any change that is under way. */
   state(): Promise<PageState> {
     return this.queue.run(async () => this.currentState());
@@ -52,15 +72,18 @@ export class PageController {
 
   change(change: Change, version: number): Promise<Changed> {
     return this.queue.run(async () => {
-      const needsFreshView = change.action === 'answer' || change.action === 'undo';
-      if (needsFreshView && version !== this.version)
+      if (this.finished !== undefined)
+        return { state: this.currentState(), refusal: 'Not saved, since the run is finished.' };
+      // A label names its row and its class. All else depends on what the tab last saw.
+      if (['answer', 'undo', 'redo'].includes(change.action) && version !== this.version)
         return { state: this.currentState(), refusal: 'Another tab moved on, so that was not saved.' };
       const outcome = await this.changes.make(change).then(
         (remark) => ({ remark }),
         (error) => ({
-          refusal: `${change.action === 'undo' ? '' : 'Not saved. '}${this.fileInterview.plan.phrase(templateOf(error))}`,
+          refusal: `${/^(?:un|re)do$/.test(change.action) ? '' : 'Not saved. '}${this.fileInterview.plan.phrase(templateOf(error))}`,
         }),
       );
+      if ('remark' in outcome && change.action === 'answer') this.doubts.restart();
       if ('remark' in outcome) await this.refresh();
       return { state: this.currentState(), ...outcome };
     });
@@ -69,95 +92,120 @@ export class PageController {
   /** Saves what there is, and says what that was. */
   finish(): Promise<Finished> {
     return this.queue.run(async () => {
-      const { interview, plan } = this.fileInterview;
-      try {
-        await interview.finish();
-        await plan.save();
-      } catch (error) {
-        return {
-          message: `${plan.product === 'findings' ? 'Your answers are saved, and nothing else' : 'No rule was saved'}. ${plan.phrase(templateOf(error))}`,
-        };
-      }
-      if (plan.learning === undefined && this.outcome === undefined)
-        return { message: 'The audit is unfinished. Your answers are saved: run the same command to go on.' };
-      return { message: 'Finished and saved. The result is in your terminal.' };
+      this.finished ??= await this.saveAndTell();
+      this.version++;
+      return { message: this.finished };
     });
   }
 
-  async preview(): Promise<Preview | undefined> {
+  async preview(): Promise<PagePreview | undefined> {
     const { fileInterview, outcome } = this;
-    const evidence = fileInterview.plan.learning?.evidence ?? { answers: [], classes: [] };
-    if (outcome === undefined) return fileInterview.preview();
-    if (!fileInterview.hasRule || !('rule' in outcome)) return undefined;
-    const plausibleRange = 'plausibleRange' in outcome ? outcome.plausibleRange : undefined;
-    const preview = previewOf(
-      { rule: outcome.rule, warnings: [], plausibleRange },
-      fileInterview.plan.dataset,
-      evidence,
-    );
-    return { ...preview, doubts: 'doubts' in outcome ? outcome.doubts : [] };
+    const preview = outcome === undefined ? await fileInterview.preview() : this.previewOfOutcome(outcome);
+    this.trend.note(preview);
+    return preview && { ...preview, openDoubts: this.doubts.including(preview) };
+  }
+
+  async estimates(): Promise<TrendPoint[]> {
+    refuseDuringAudit(this.fileInterview);
+    return this.trend.all();
   }
 
   rule(): Rule {
-    this.refuseDuringAudit();
+    refuseDuringAudit(this.fileInterview);
     const outcome = this.outcome ?? this.fileInterview.interview.result();
     if (!this.fileInterview.hasRule || !('rule' in outcome)) throw new InputError('This job makes no rule.');
     return outcome.rule;
   }
 
-  /** The newest first, from `start` on. */
-  history(start: number): RowList {
-    const answers = this.fileInterview.interview.history().reverse();
-    const rows = answers
-      .slice(start, start + ROWS_LISTED)
-      .map(({ index, label }) => ({ ...this.view(index), label: label ?? null }));
-    return { rows, total: answers.length };
+  /** `before` is the row that was open until now. If it still is, its suggestions stay, unless their classes have gone. */
+  private async suggest(before: number | undefined): Promise<void> {
+    const {
+      question,
+      fileInterview: { interview },
+    } = this;
+    const { keys, isAuditing } = interview.progress();
+    const isSteady =
+      question?.index === before &&
+      !isAuditing &&
+      this.suggestions.length > 0 &&
+      this.suggestions.every((name) => keys.includes(name));
+    if (!isSteady) this.suggestions = question && areMany(keys) ? await interview.suggestions(question) : [];
   }
 
-  search(query: string): RowList {
-    this.refuseDuringAudit();
-    const { dataset, shownColumns } = this.fileInterview.plan;
-    const positions = shownColumns.map((column) => dataset.columns.indexOf(column));
-    const parts = query.toLowerCase().split(/\s+/).filter(Boolean);
-    const found: number[] = [];
-    for (let row = 0; row < dataset.rowCount && parts.length > 0; row++) {
-      const cells = dataset.cellsOf(row);
-      const text = positions
-        .map((position) => cells[position])
-        .join('\n')
-        .toLowerCase();
-      if (parts.every((part) => text.includes(part))) found.push(row);
-    }
-    return { rows: this.withLabels(found.slice(0, ROWS_LISTED)), total: found.length };
+  private previewOfOutcome(outcome: AnyOutcome): Preview | undefined {
+    const { hasRule, plan } = this.fileInterview;
+    if (!hasRule || !('rule' in outcome)) return undefined;
+    const {
+      plausibleRange,
+      estimate,
+      doubts = [],
+    }: Partial<Pick<Result, 'rule' | 'plausibleRange' | 'estimate' | 'doubts'>> = outcome;
+    const evidence = plan.learning?.evidence ?? { answers: [], classes: [] };
+    return {
+      ...previewOf({ rule: outcome.rule, warnings: [], plausibleRange }, plan.dataset, evidence),
+      estimate,
+      doubts,
+    };
   }
 
-  examples(token: Token): RowList {
-    this.refuseDuringAudit();
-    const { pool, input, rowCount } = this.fileInterview.plan.dataset;
-    const rule = tokenRule(pool.vocabulary.input, 'sum', [
-      { name: 'any', start: 0, tokens: [{ ...(isNumberToken(token) ? token : tokenFrom(token, input)), points: 1 }] },
-    ]);
-    const matcher = new TokenMatcher(rule, pool.vocabulary);
-    const found: number[] = [];
-    for (let group = 0; group < pool.groupCount && found.length < EXAMPLES_LISTED; group++) {
-      matcher.match(pool.termsOf(group), pool.numbersOf(group));
-      if (matcher.matched.length > 0 && pool.rowsOf(group)[0] < rowCount) found.push(pool.rowsOf(group)[0]);
+  private async saveAndTell(): Promise<string> {
+    const { interview, plan } = this.fileInterview;
+    const { isAuditing, target } = interview.progress();
+    const answers = plan.log.records.length > 0 ? ` Your answers are in ${plan.journalPath}.` : '';
+    let outcome: AnyOutcome;
+    try {
+      await interview.finish();
+      outcome = interview.result();
+      await plan.save();
+    } catch (error) {
+      return `No ${plan.product === 'findings' ? 'result' : this.noun} was saved. ${plan.phrase(templateOf(error))}${answers}`;
     }
-    return { rows: this.withLabels(found), total: found.length };
+    const isCertified = 'certificate' in outcome && outcome.certificate?.verdict === 'met';
+    const goOn = 'Run the same command to go on.';
+    if (plan.learning === undefined && this.outcome === undefined) return `The audit is unfinished.${answers} ${goOn}`;
+    const isOpen = this.outcome === undefined && target !== undefined && plan.product !== 'findings' && !isCertified;
+    const standing = isOpen
+      ? ` ${isAuditing ? 'The audit is unfinished, so it' : 'It'} has no certificate. ${goOn}`
+      : isCertified
+        ? ' It is certified.'
+        : '';
+    return `Finished. ${this.savedSentence()}${standing}`;
+  }
+
+  private get noun(): string {
+    const { product = 'rule', learnerOptions } = this.fileInterview.plan;
+    return product === 'rule' ? (learnerOptions?.form ?? product) : product;
+  }
+
+  private savedSentence(): string {
+    const { product, savedIn, journalPath, learning } = this.fileInterview.plan;
+    const [path, what] = [savedIn?.(), product === 'findings' ? 'chart' : learning ? this.noun : 'outcome'];
+    return path === undefined
+      ? `Your answers are in ${journalPath}.`
+      : `Your answers are in ${journalPath}, and the ${what} is saved in ${path}.`;
   }
 
   private currentState(): PageState {
-    const { version, question, outcome, fault, fileInterview } = this;
-    const { asked, budget, isAuditing, target, withdrawn, keys, hints, pins, descriptions } =
+    const { version, question, outcome, fault, fileInterview, finished } = this;
+    const { asked, budget, isAuditing, target, withdrawn, keys, hints, pins, descriptions, labelsKnown } =
       fileInterview.interview.progress();
-    const { learning, warnings, phrase, product = 'rule' } = fileInterview.plan;
-    const ending = outcome && endingOf(outcome, phrase, (index) => this.view(index));
+    const { learning, warnings, phrase, dataset, product = 'rule' } = fileInterview.plan;
+    const ending = outcome && endingOf(outcome, phrase, (index) => this.rows.view(index));
+    const roles = columnRoles(dataset.input);
     return {
       version,
-      question: question && this.view(question.index),
-      ending,
+      question: question && this.rows.view(question.index),
+      suggestions: question ? this.suggestions : [],
+      canRedo: this.changes.canRedo,
+      finished,
+      ending: ending && { ...ending, saved: fault === undefined ? this.savedSentence() : undefined },
       product,
       hasRule: fileInterview.hasRule,
+      inputs: {
+        columns: inputColumns(dataset.input),
+        texts: roles.text.length,
+        numbers: numberColumns(dataset.input).length,
+      },
       fault,
       classes: keys.filter((name) => name !== null),
       keys,
@@ -165,6 +213,7 @@ export class PageController {
       warnings: [...warnings.map(phrase), ...(target?.advice ?? [])],
       pins: isAuditing ? [] : pins,
       asked,
+      labelsKnown,
       budget,
       isAuditing,
       isLearning: learning !== undefined,
@@ -174,31 +223,5 @@ export class PageController {
       alert: withdrawn.length > 0 && !ending?.isCertified ? WITHDRAWN : undefined,
       hints: isAuditing ? [] : hints,
     };
-  }
-
-  private view(index: number): RowView {
-    const { fileInterview } = this;
-    const row = fileInterview.plan.rowAt(index);
-    const inputs = inputColumns(fileInterview.plan.dataset.input);
-    const columns = fileInterview.columnsFor({ reason: this.question?.reason ?? '' });
-    return {
-      index,
-      cells: columns.map((column) => ({
-        column,
-        value: String(row[column]),
-        isInput: inputs.includes(column),
-        place: placeOfNumber(fileInterview.plan.dataset.pool, index, column),
-      })),
-    };
-  }
-
-  private withLabels(rows: readonly number[]): RowView[] {
-    const labels = new Map(this.fileInterview.interview.history().map(({ index, label }) => [index, label ?? null]));
-    return rows.map((index) => ({ ...this.view(index), label: labels.get(index) }));
-  }
-
-  private refuseDuringAudit(): void {
-    if (this.fileInterview.interview.progress().isAuditing)
-      throw new InputError('That is hidden until the audit ends.');
   }
 }

@@ -6,6 +6,7 @@ import type { Token } from '../rule/rule.ts';
 import { anyTokenSchema } from '../rule/schema.ts';
 import type { Pin } from '../rule/tokens/edits.ts';
 import type { Preview } from '../sources/preview/preview.ts';
+import type { OpenDoubt } from './doubt-review.ts';
 
 export interface CellView {
   readonly column: string;
@@ -24,6 +25,10 @@ export interface RowView {
 
 export interface Ending {
   readonly isCertified: boolean;
+  /** Set if there was a target, and it was not certified. */
+  readonly isShort: boolean;
+  /** What was written and where. It is absent if that failed, and the state's `fault` says why. */
+  readonly saved?: string;
   readonly headline: string;
   readonly details: readonly string[];
   readonly isTable: boolean;
@@ -36,6 +41,14 @@ export interface PageState {
   /** Goes up with each change, so that a stale tab cannot answer or undo twice. */
   readonly version: number;
   readonly question?: RowView;
+  /** With many classes: those to offer first, the likeliest first. They stay as they are while the question is open. */
+  readonly suggestions: readonly string[];
+  readonly canRedo: boolean;
+  /** Set once the interview has been finished, from any tab. */
+  readonly finished?: string;
+  /** The columns that are learned from. The first `texts` of them hold words, and the last `numbers` hold numbers. */
+  readonly inputs: { readonly columns: readonly string[]; readonly texts: number; readonly numbers: number };
+  readonly labelsKnown: number;
   readonly ending?: Ending;
   /** Why no question can be put, if something has gone wrong. */
   readonly fault?: string;
@@ -68,6 +81,8 @@ const written = z.union([z.string(), anyTokenSchema]);
 export const changeSchema = z.discriminatedUnion('action', [
   z.object({ action: z.enum(['answer', 'label']), index: z.int(), label: z.nullable(z.string()) }),
   z.object({ action: z.literal('undo') }),
+  z.object({ action: z.literal('redo') }),
+  z.object({ action: z.literal('keep'), index: z.int(), label: z.string() }),
   z.object({ action: z.literal('teach'), token: written, label: z.string() }),
   z.object({ action: z.enum(['ban', 'forget', 'unpin']), token: written }),
   z.object({ action: z.literal('pin'), token: written, label: z.string(), points: z.number() }),
@@ -80,7 +95,7 @@ export interface Changed {
   readonly state: PageState;
   /** Why the change was not made, if it was not. */
   readonly refusal?: string;
-  /** What an undo took back. */
+  /** What an undo or a redo did. */
   readonly remark?: string;
 }
 
@@ -92,6 +107,11 @@ export interface Finished {
 export interface RowList {
   readonly rows: readonly RowView[];
   readonly total: number;
+}
+
+export interface PagePreview extends Preview {
+  /** The doubted and the contradicted answers that have not been dealt with. */
+  readonly openDoubts: readonly OpenDoubt[];
 }
 
 export type { Preview };

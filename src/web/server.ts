@@ -13,6 +13,7 @@ import { formatRule } from '../rule/rule-json.ts';
 import { anyTokenSchema } from '../rule/schema.ts';
 import type { FileInterview } from '../sources/file-interview.ts';
 import { PageController } from './page-controller.ts';
+import { POLL_MS } from './polling.ts';
 import { changeSchema } from './protocol.ts';
 
 const HOST = '127.0.0.1';
@@ -30,6 +31,9 @@ const FILES = {
   'page.js': ['page.js', 'text/javascript'],
   'page.css': ['page.css', 'text/css'],
 };
+
+/** Long enough for a reply to leave. */
+const REPLY_MS = 50;
 
 const changeRequest = z.object({ version: z.int(), change: changeSchema });
 
@@ -89,7 +93,7 @@ function guarded(host: string, secret: string): Hono {
 }
 
 function routes(controller: PageController, finish: () => void): Hono {
-  const app = new Hono();
+  const [app, polledAt] = [new Hono(), new Map<string | undefined, number>()];
   for (const [path, [file, type]] of Object.entries(FILES)) {
     // The build puts the page's files in a folder beside this code.
     const location = new URL(`./page/${file}`, import.meta.url);
@@ -98,13 +102,19 @@ function routes(controller: PageController, finish: () => void): Hono {
     );
   }
   return app
-    .get('state', async (context) => context.json(await controller.state()))
+    .get('state', async (context) => {
+      polledAt.set(context.req.header('fewlabel-tab'), Date.now());
+      return context.json(await controller.state());
+    })
+    .get('estimates', async (context) => context.json(await controller.estimates()))
     .get('preview', async (context) => context.json((await controller.preview()) ?? null))
-    .get('history', (context) => context.json(controller.history(Number(context.req.query('start')) || 0)))
-    .get('search', (context) => context.json(controller.search(context.req.query('query') ?? '')))
+    .get('history', (context) => context.json(controller.rows.history(Number(context.req.query('start')) || 0)))
+    .get('search', (context) => context.json(controller.rows.search(context.req.query('query') ?? '')))
     .get('examples', (context) =>
       context.json(
-        controller.examples(validate(anyTokenSchema, JSON.parse(context.req.query('token') ?? ''), 'Reload the page.')),
+        controller.rows.examples(
+          validate(anyTokenSchema, JSON.parse(context.req.query('token') ?? ''), 'Reload the page.'),
+        ),
       ),
     )
     .get('rule.json', (context) =>
@@ -115,12 +125,18 @@ function routes(controller: PageController, finish: () => void): Hono {
     )
     .post('change', async (context) => {
       const { change, version } = validate(changeRequest, await context.req.json(), 'Reload the page.');
-      return context.json(await controller.change(change, version));
+      const changed = await controller.change(change, version);
+      // The reply has to leave first. The next question meets any fault again, and reports it.
+      setTimeout(() => controller.prepare().catch(() => {}), REPLY_MS);
+      return context.json(changed);
     })
     .post('finish', async (context) => {
       const finished = await controller.finish();
-      // The reply has to leave before the connections are closed.
-      setTimeout(finish, 50);
+      // Another tab learns of the end when it next polls, so the server waits for that.
+      const hasOtherTabs = [...polledAt].some(
+        ([tab, time]) => tab && tab !== context.req.header('fewlabel-tab') && Date.now() - time < 2 * POLL_MS,
+      );
+      setTimeout(finish, hasOtherTabs ? 1.5 * POLL_MS : REPLY_MS);
       return context.json(finished);
     });
 }

@@ -11,6 +11,14 @@ export async function serve(space, command) {
 
 export const hasBrowser = isAvailable(BROWSER_PATH, 'no Chromium is on the PATH, and CHROMIUM names none');
 
+/** The page waits for a person to have seen a row. Moving its clock on saves the tests that wait. */
+const MOVABLE_CLOCK = `{
+  window.later = 0;
+  const [now, stamp] = [performance.now.bind(performance), Object.getOwnPropertyDescriptor(Event.prototype, 'timeStamp').get];
+  performance.now = () => window.fixedTime ?? now() + window.later;
+  Object.defineProperty(Event.prototype, 'timeStamp', { get() { return window.fixedTime ?? stamp.call(this) + window.later; } });
+}`;
+
 /** Starts a browser for the tests of one `describe`, and gives the function that opens a page in it. */
 export function useBrowser() {
   let browser = null;
@@ -23,22 +31,27 @@ export function useBrowser() {
     const page = await browser.newPage({ viewport, ...device });
     const requests = [];
     page.on('request', (sent) => requests.push(sent.url()));
+    await page.addInitScript(MOVABLE_CLOCK);
     await page.goto(address);
     await page.waitForSelector('main .card');
     const row = () => page.evaluate(() => document.querySelector('[data-row]')?.dataset.row);
+    /** Lets as much time pass as a person takes to read. */
+    const read = () => page.evaluate('window.later += 2000');
     /** Presses a key, and waits for another row. */
     const press = async (key) => {
       const before = await row();
+      await read();
       await page.keyboard.press(key);
       await vi.waitUntil(async () => (await row()) !== before, PATIENCE);
     };
     const shows = (text) => vi.waitFor(async () => expect(await page.innerText('body')).toContain(text), PATIENCE);
     const pick = async (text) => {
       await page.waitForSelector('.class-list input:focus');
+      await read();
       await page.keyboard.type(text);
       await page.keyboard.press('Enter');
     };
-    return { page, requests, row, press, shows, pick };
+    return { page, requests, row, read, press, shows, pick };
   }
 
   return open;

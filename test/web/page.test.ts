@@ -82,6 +82,7 @@ describe.runIf(hasBrowser)('in a browser', () => {
       'undo',
       'answer',
       'hint,billing',
+      'edit',
       'answer,other',
       'answer,login,correction',
       'answer,delivery,picked',
@@ -99,6 +100,7 @@ describe.runIf(hasBrowser)('in a browser', () => {
       );
       await press(index < 50 ? '1' : '2');
     }
+    await page.getByText('The thresholds behind the card').click();
     await page.locator('.token:has-text("amount >=")').first().press('Enter');
     await shows('Rows with amount >=');
   });

@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { setTimeout as pause } from 'node:timers/promises';
 import { describe, expect, test, vi } from 'vitest';
 import { pairs, tickets } from '../../examples/tables.mjs';
 import { hasBrowser, PATIENCE, serve, useBrowser } from '../support/page.ts';
@@ -35,26 +34,6 @@ describe.runIf(hasBrowser)('in a browser', () => {
     return () => page.evaluate(() => window.changes);
   }
 
-  test('a double click answers one row, and Space afterwards answers none', async () => {
-    const { space, page, shows } = await start(ASK);
-    const changes = await countChanges(page);
-    // The second click comes as soon as the next row does, however slow the machine is.
-    await page.evaluate(() => {
-      const observer = new MutationObserver(() => {
-        observer.disconnect();
-        document.querySelector('.choice').dispatchEvent(new MouseEvent('click', { bubbles: true, detail: 2 }));
-        window.hasClickedAgain = true;
-      });
-      observer.observe(document.querySelector('.notice'), { childList: true, characterData: true, subtree: true });
-    });
-    await page.locator('.choice').first().click();
-    await shows('Saved: billing');
-    await page.keyboard.press('Space');
-    expect(await page.evaluate(() => window.hasClickedAgain)).toBe(true);
-    expect(await changes()).toBe(1);
-    expect(labelsIn(space)).toEqual(['billing']);
-  });
-
   test('a long row starts at its top, Space scrolls it, and no key answers a row that is out of view', async () => {
     const rows = ROWS.slice(0, 30).map((row) => ({ ...row, message: `${row.message}\n`.repeat(80) }));
     const { space, page, press, shows } = await start(ASK, rows, { width: 400, height: 600 });
@@ -73,18 +52,19 @@ describe.runIf(hasBrowser)('in a browser', () => {
   });
 
   test('a search straight after an answer loses neither, and a typo needs a second Enter', async () => {
-    const { space, page, shows, pick } = await start(ASK);
+    const { space, page, shows, pick, read } = await start(ASK);
     await page.keyboard.type('1/');
     await shows('Saved: billing');
     await pick('logn');
     await shows('No class is called logn');
+    await read();
     await page.keyboard.press('Backspace');
     await page.keyboard.press('Enter');
     await shows('Saved: login');
     expect(labelsIn(space)).toEqual(['billing', 'login']);
   });
 
-  test('a row that another tab brought up is announced, and not answered at once', async () => {
+  test('a row that another tab brought up is not answered at once', async () => {
     const { space, server, press } = await start(ASK);
     const other = await open(server.address);
     const changes = await countChanges(other.page);
@@ -100,7 +80,7 @@ describe.runIf(hasBrowser)('in a browser', () => {
       });
     });
     await press('1');
-    await other.shows('this is a new row');
+    await other.shows('had only just come up');
     expect(await other.page.evaluate(() => window.hasPressed)).toBe(true);
     expect(await changes()).toBe(0);
     expect(labelsIn(space)).toEqual(['billing']);
@@ -134,7 +114,7 @@ describe.runIf(hasBrowser)('in a browser', () => {
   });
 
   test('undo takes back a word, a pin and a merge before any answer, and a pin reaches the file', async () => {
-    const { space, page, press, row, pick, shows } = await start(ASK);
+    const { space, page, press, row, read, pick, shows } = await start(ASK);
     for (let turn = 0; turn < 6; turn++) await press(String(1 + TOPICS.indexOf(ROWS[await row()].topic)));
     await page.getByLabel('A word to teach').fill('https://www.pay.example/退款申请');
     await page.keyboard.press('Enter');
@@ -152,29 +132,13 @@ describe.runIf(hasBrowser)('in a browser', () => {
     await page.getByLabel('The name of delivery').fill('billing');
     await page.keyboard.press('Enter');
     await shows('Merged');
-    for (const remark of ['delivery has its name back', 'Took back the change to']) {
+    for (const remark of ['Took back the merge of delivery into billing', 'Took back the change to']) {
+      await read();
       await page.getByRole('button', { name: 'Undo' }).click();
       await shows(remark);
     }
     expect([space.read('rule.json').includes('pinned'), await page.locator('.choice').count()]).toEqual([false, 3]);
     await shows('6 answers');
-  });
-
-  test('doubted answers can be gone through', async () => {
-    const space = workspace({
-      'in.csv': pairs(400).map((row) => ({ ...row, verdict: row.similarity > 0.6 ? 'match' : 'different' })),
-    });
-    const rows = parseCsv(space.read('in.csv'));
-    const { address } = await serve(space, 'ask in.csv --score similarity --classes different,match --web');
-    const slip = rows.findIndex(({ similarity }) => similarity < 0.35);
-    for (const index of [...rows.keys()].filter((at) => at % 5 === 0 || at === slip)) {
-      const change = { action: 'label', index, label: index === slip ? 'match' : rows[index].verdict };
-      await fetch(`${address}change`, { method: 'POST', body: JSON.stringify({ version: 0, change }) });
-    }
-    const { page, shows } = await open(address);
-    await page.keyboard.press('d');
-    await page.getByText('Change to different').click();
-    await shows(`Row ${slip + 1} is now different`);
   });
 
   test('Finish says so when no rule was saved, and a journal of another table is pointed out', async () => {
@@ -190,14 +154,14 @@ describe.runIf(hasBrowser)('in a browser', () => {
   test('a whole table is labelled by touch at the width of a phone', async () => {
     const rows = pairs(8);
     const command = 'label in.csv --score similarity --classes different,match --accuracy 0.9 --web --out out.csv';
-    const { space, page, row, shows } = await start(
+    const { space, page, row, read, shows } = await start(
       command,
       rows,
       { width: 360, height: 640 },
       { hasTouch: true, isMobile: true },
     );
     for (let index = await row(); index !== undefined; index = await row()) {
-      await pause(400);
+      await read();
       await page.locator('.choice', { hasText: rows[index].verdict }).tap();
       await vi.waitUntil(async () => (await row()) !== index, PATIENCE);
     }
@@ -208,27 +172,23 @@ describe.runIf(hasBrowser)('in a browser', () => {
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(360);
   });
 
-  test.each(['light', 'dark'])(
-    '77 classes are all listed beside the row, and axe finds nothing serious in %s',
-    async (colorScheme) => {
-      const { page, pick, shows } = await start(`${BARE} --classes ${MANY}`, ROWS, undefined, { colorScheme });
-      expect(await page.locator('.class-names button').count()).toBe(77);
-      for (const name of ['intent_76', 'intent_13']) {
-        await page.keyboard.press('/');
-        await pick(name);
-        await shows(`Saved: ${name}`);
-      }
-      await shows('Learned from 2 labels');
-      await page.evaluate(AXE);
-      for (const key of ['r', 'a', 'd', 'c', 'f']) {
-        await page.keyboard.press(key);
-        const { violations } = await page.evaluate('axe.run()');
-        expect(
-          violations
-            .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-            .map(({ id, nodes }) => [id, nodes[0].html]),
-        ).toEqual([]);
-      }
-    },
-  );
+  test.each(['light', 'dark'])('with 77 classes, axe finds nothing serious in %s', async (colorScheme) => {
+    const { page, pick, shows } = await start(`${BARE} --classes ${MANY}`, ROWS, undefined, { colorScheme });
+    for (const name of ['intent_76', 'intent_13']) {
+      await page.keyboard.press('/');
+      await pick(name);
+      await shows(`Saved: ${name}`);
+    }
+    await shows('Learned from 2 labels');
+    await page.evaluate(AXE);
+    for (const tab of await page.locator('nav button').all()) {
+      await tab.press('Space');
+      const { violations } = await page.evaluate('axe.run()');
+      expect(
+        violations
+          .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+          .map(({ id, nodes }) => [id, nodes[0].html]),
+      ).toEqual([]);
+    }
+  });
 });

@@ -10,6 +10,8 @@ export interface TargetProgress {
   readonly likelyMore?: number;
   /** What stopping now would give, as a sentence. */
   readonly ifStopped: string;
+  /** What more answers are likely to buy, as a sentence. */
+  readonly outlook?: string;
   /** Ways to spend fewer answers, or to spend them better. */
   readonly advice?: readonly string[];
 }

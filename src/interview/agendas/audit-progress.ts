@@ -1,8 +1,7 @@
 // What a person may be told while an attempt is open.
 
 import type { Attempt } from '../../audit/attempt.ts';
-import { positiveOf } from '../../audit/metrics.ts';
-import { counted, wholeNumber } from '../../common/wording.ts';
+import { counted } from '../../common/wording.ts';
 import { drawsToGo } from '../../planning/cost.ts';
 import { PLANNING } from '../../planning/settings.ts';
 import { describeTargets } from '../../rule/describe-certificate.ts';
@@ -23,31 +22,23 @@ export function likelyDraws(attempt: Attempt): number | undefined {
   return Number.isFinite(more) ? more : undefined;
 }
 
-/** `spare` is how many more labels may go on a better candidate. */
 export function auditProgress(
   attempt: Attempt,
-  spare: number,
-): Pick<TargetProgress, 'drawn' | 'likelyMore' | 'ifStopped'> {
-  const { record, chosen } = attempt.sequence;
-  const drawn = attempt.ownEntries.length;
-  if (!attempt.isMet)
-    return {
-      drawn,
-      likelyMore: likelyDraws(attempt),
-      ifStopped: 'Stopping now gives no certificate. The audit can go on later.',
-    };
-  const called = chosen.predictions.coverage.classes.find(({ name }) => name === positiveOf(record.aims));
-  const reach = called
-    ? `, for a rule that calls ${counted(called.rows, 'row')} positive. More answers may improve on that`
-    : '';
+): Pick<TargetProgress, 'drawn' | 'likelyMore' | 'ifStopped' | 'outlook'> {
+  const [drawn, { aims }] = [attempt.ownEntries.length, attempt.state.record];
+  if (attempt.isMet) return { drawn, likelyMore: 0, ifStopped: `Stopping now certifies ${describeTargets(aims)}.` };
+  const likelyMore = likelyDraws(attempt);
   return {
     drawn,
-    likelyMore: Math.max(0, spare),
-    ifStopped: `Stopping now certifies ${describeTargets(record.aims)}${reach}.`,
+    likelyMore,
+    ifStopped: 'Stopping now gives no certificate. The audit can go on later.',
+    outlook:
+      likelyMore === undefined
+        ? `On the answers so far, this audit is unlikely to certify ${describeTargets(aims)}.`
+        : `About ${counted(likelyMore, 'more answer')} should certify ${describeTargets(aims)}.`,
   };
 }
 
-export function describeAuditProgress({ drawn, likelyMore, ifStopped }: TargetProgress): string {
-  const likely = likelyMore ? `, and about ${wholeNumber(likelyMore)} more are likely` : '';
-  return `${counted(drawn, 'row')} drawn${likelyMore === undefined ? ', and it looks unlikely to pass' : likely}. ${ifStopped}`;
+export function describeAuditProgress({ drawn, ifStopped, outlook = '' }: TargetProgress): string {
+  return `${counted(drawn, 'row')} drawn. ${ifStopped} ${outlook}`.trim();
 }

@@ -100,9 +100,7 @@ export class AuditAgenda implements Agenda<AuditResult> {
 
   progress(): AgendaProgress {
     const [{ attempt, asked, budget, budgetLeft }, cost] = [this, this.cost()];
-    const progress = attempt
-      ? auditProgress(attempt, 0)
-      : { drawn: 0, ifStopped: 'Stopping now gives no certificate.' };
+    const progress = attempt ? auditProgress(attempt) : { drawn: 0, ifStopped: 'Stopping now gives no certificate.' };
     return {
       asked,
       budget,

@@ -4,19 +4,18 @@ import type { Attempt } from '../../audit/attempt.ts';
 import { consistencyWarnings, labelWarnings } from '../../audit/findings.ts';
 import { positiveOf } from '../../audit/metrics.ts';
 import { option } from '../../common/messages.ts';
-import { counted } from '../../common/wording.ts';
-import type { Beliefs, ExpectedCounts } from '../../learner/beliefs.ts';
+import { counted, wholeNumber } from '../../common/wording.ts';
 import { labelled } from '../../learner/learner.ts';
 import { searchAllowance } from '../../planning/decide.ts';
 import { lowerTargets } from '../../planning/offer.ts';
-import { expectedShare } from '../../planning/sequences.ts';
 import { ALLOWANCE } from '../../planning/settings.ts';
-import type { ClassCoverage } from '../../rule/coverage.ts';
 import { describeTargets, WITHDRAWN } from '../../rule/describe-certificate.ts';
 import { resultOf, resultOfAnswers } from '../learned-result.ts';
+import type { Planner } from '../planner.ts';
 import type { Result } from '../result.ts';
 import { auditProgress } from './audit-progress.ts';
 import type { CertifyAgenda, Product } from './certify.ts';
+import { believedTradeOff, searchProgress } from './search-progress.ts';
 
 const NO_GUARANTEE = 'This is the best rule so far, and it has no guarantee.';
 
@@ -25,9 +24,16 @@ export const CERTIFIED_RULE: Product<Result> = {
     const { running, learning } = certification;
     const { sentence, fewestLabels } = certification.leastCost(running?.state.record.delta);
     const spare = Math.min(searchAllowance(planner.funds), learning.dataset.rowCount) - learning.spent;
-    const progress = running
-      ? auditProgress(running, spare)
-      : { drawn: 0, ifStopped: 'Stopping now saves the best rule so far, with no certificate.' };
+    const frozenAfter = running && learning.entries.filter(({ at }) => at < running.state.at).length;
+    const progress = !running
+      ? {
+          drawn: 0,
+          ifStopped: 'Stopping now saves the best rule so far, with no certificate.',
+          outlook: learningOutlook(planner, describeTargets(certification.goal.aims), fewestLabels),
+        }
+      : running.isMet && running.state.record.settings
+        ? searchProgress(running, planner.reviews.at(frozenAfter ?? 0)?.ofRule, spare)
+        : auditProgress(running);
     return { cost: `${sentence} Learning comes on top.`, fewestLabels, ...progress };
   },
   outcome(run) {
@@ -78,15 +84,11 @@ function uncertified({ certification, planner, ending, stopReason }: CertifyAgen
   };
 }
 
-/** What the learner believes of the positive class, for a rule that calls so many rows positive. */
-function believedTradeOff({ name, rows: called }: ClassCoverage, beliefs: Beliefs): Result['believed'] {
-  const distance = ({ predictedPositive }: ExpectedCounts): number => Math.abs(predictedPositive - called);
-  const point = beliefs.operatingPoints.reduce(
-    (best, other) => (distance(other) < distance(best) ? other : best),
-    beliefs.expected,
-  );
-  const [recall, precision] = (['recall', 'precision'] as const).map(
-    (metric) => expectedShare({ metric }, point, beliefs)[0],
-  );
-  return { class: name, recall: beliefs.medianRecall?.(called) ?? recall, precision };
+function learningOutlook({ lastForecast, reviews }: Planner, targets: string, fewestLabels: number): string {
+  if (lastForecast === undefined)
+    return `Certifying ${targets} takes an audit of at least ${counted(fewestLabels, 'answer')}, after some learning. A closer forecast follows after ${counted(reviews.first, 'answer')}.`;
+  const total = Number((lastForecast.answers + lastForecast.labels).toPrecision(2));
+  return Number.isFinite(total)
+    ? `About ${wholeNumber(total)} answers in all should certify ${targets}.`
+    : `On the answers so far, ${targets} looks out of reach.`;
 }

@@ -73,19 +73,21 @@ export class CountAgenda implements Agenda<CountResult> {
     const { budget, budgetLeft, within, certification } = this;
     const { running, learning } = certification;
     const drawn = running?.ownEntries.length ?? 0;
-    const toNarrow =
-      running && within && drawn >= checkGap(0)
-        ? Math.ceil(drawn * ((this.reachAtCheck(running) / within) ** 2 - 1))
-        : Infinity;
+    const reach = running && drawn >= checkGap(0) ? this.reachAtCheck(running) : undefined;
+    const toNarrow = reach && within ? Math.ceil(drawn * ((reach / within) ** 2 - 1)) : Infinity;
+    const inPoints = (share: number): string => `${(100 * share).toFixed(1)} points`;
     const likelyMore = Math.min(budgetLeft, learning.dataset.rowCount, Math.max(1, toNarrow));
     const target = {
       cost: `Counting the classes of ${counted(learning.dataset.rowCount, 'row')}.`,
       fewestLabels: 0,
       drawn,
       likelyMore,
-      ifStopped: running
-        ? 'Stopping now gives wider ranges, which still hold.'
-        : 'The ranges stay wide until rows are drawn at random.',
+      ifStopped: reach
+        ? `Stopping now gives ranges that reach about ${inPoints(reach)} to either side.`
+        : 'The ranges stay wide until some rows have been drawn at random.',
+      outlook: reach
+        ? `About ${counted(likelyMore, 'more answer')} would narrow that to ${inPoints(reach * Math.sqrt(drawn / (drawn + likelyMore)))}.`
+        : undefined,
     };
     const isAuditing =
       running !== undefined && (!running.isClosed || running.nextDraws(Math.min(1, this.drawsDue(running))).length > 0);

@@ -53,7 +53,7 @@ function progress({ certification, planner: { lastForecast } }: CertifyAgenda<La
   if (likely === undefined) return { ...soFar, cost: `${job}. An estimate of the cost follows after some answers.` };
   const total = Math.max(answers + 1, Math.min(rows, Math.round(Number(likely.toPrecision(2)))));
   const cost = `${job} is likely to take about ${wholeNumber(total)} answers in all, ${percent(Math.min(1, total / rows))} of the table.`;
-  return { ...soFar, cost, likelyMore: total - answers, advice: adviceFor(certification, total) };
+  return { ...soFar, cost, outlook: cost, likelyMore: total - answers, advice: adviceFor(certification, total) };
 }
 
 function outcome(run: CertifyAgenda<LabelResult>): LabelResult {

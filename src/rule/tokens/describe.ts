@@ -32,7 +32,7 @@ export function describeTokenRule(rule: TokenRule, options: DescribeOptions): st
     const share = coverage && covered ? `: ${rowsAndShare(covered.rows, coverage.rows)}` : '';
     lines.push('', `${printable(ruleClass.name)}${start}${share}`, ...tokenList(ruleClass, covered, options, hasCard));
   });
-  if (hasCard) lines.push(...pointsCard(rule));
+  lines.push(...pointsCard(rule));
   const fallback = printable(rule.classes.reduce((best, other) => (other.start > best.start ? other : best)).name);
   const uncovered = coverage ? ` That is ${rowsAndShare(coverage.uncovered, coverage.rows)}.` : '';
   return [...lines, '', `A row with none of these tokens is ${fallback}.${uncovered}`];

@@ -125,11 +125,14 @@ export function withNotes(rule: Rule, earlier: Rule | undefined): Rule {
 }
 
 /** Whether saving `next` over `present` might lose something that a person wrote. Where that cannot be told, it might. */
-export function mightLoseEdits(present: Rule, next: Rule): boolean {
+export function mightLoseEdits(present: Rule, next: Rule, wasRead: boolean = false): boolean {
+  // A run starts from the pins of the rule that it read, so what it lacks of those was changed on purpose.
+  const hasJournalledEdits = wasRead && (next.journalEdits ?? 0) > (present.journalEdits ?? 0);
   const [before, after] = [present, next].map(listingsOf);
   const isLost = ({ key, label, scored }: (typeof before)[number]): boolean =>
     (scored.note !== undefined && !after.some((other) => other.key === key && other.scored.note === scored.note)) ||
     (scored.pinned === true &&
+      !hasJournalledEdits &&
       !after.some((other) => other.key === key && other.label === label && other.scored.points === scored.points));
   const isChanged = ([field, value]: [string, unknown]): boolean =>
     JSON.stringify(value) !== JSON.stringify(Reflect.get(next, field));

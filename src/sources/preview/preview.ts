@@ -35,6 +35,7 @@ export function previewOf(learned: Learned, dataset: Dataset, evidence: Evidence
   return {
     ...assessment,
     ...(learned.rule.kind === 'model' && sketchOfModel(learned.rule, assessment, dataset)),
+    estimate: learned.estimate?.(),
     contradictions: assessment.contradictions.slice(0, MOST_LISTED),
     doubts: assessment.doubts.slice(0, MOST_LISTED),
     histogram: pool.kind === 'cutoff' ? histogramOf(pool, evidence, learned) : undefined,

@@ -28,8 +28,8 @@ const ROWS_PER_MESSAGE = 20_000;
 /** Learns the rule so far on another thread, so that the next question never waits for it. */
 export class Previewer {
   private readonly worker: Worker;
-  private last: { evidence: Evidence; preview: Promise<Preview | undefined>; isDone: boolean } | undefined;
-
+  private pending: Promise<Preview | undefined> | undefined;
+  private readonly made = new WeakMap<Evidence, Preview | undefined>();
   private readonly sent = new Set<string>();
 
   constructor(
@@ -53,15 +53,20 @@ export class Previewer {
   }
 
   /** For the evidence as it stands once the thread is free. Evidence that has been overtaken by then is never learned. */
-  async preview(): Promise<Preview | undefined> {
-    while (this.last?.isDone === false) await this.last.preview;
-    const { evidence } = this.learning;
-    if (this.last?.evidence === evidence) return this.last.preview;
+  preview(): Promise<Preview | undefined> {
+    return this.previewOf(() => this.learning.evidence);
+  }
+
+  async previewOf(evidenceNow: () => Evidence): Promise<Preview | undefined> {
+    while (this.pending) await this.pending;
+    const evidence = evidenceNow();
+    if (this.made.has(evidence)) return this.made.get(evidence);
     // The interview meets the same fault when it needs the rule, and reports it there.
-    const reply = this.learn(evidence).catch(() => undefined);
-    const request = { evidence, isDone: false, preview: reply.finally(() => Object.assign(request, { isDone: true })) };
-    this.last = request;
-    return request.preview;
+    this.pending = this.learn(evidence).catch(() => undefined);
+    const preview = await this.pending;
+    this.made.set(evidence, preview);
+    this.pending = undefined;
+    return preview;
   }
 
   private async learn(evidence: Evidence): Promise<Preview | undefined> {

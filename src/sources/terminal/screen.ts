@@ -1,14 +1,12 @@
 import type { WriteStream } from 'node:tty';
 import { styleText } from 'node:util';
+import { keyedClasses } from '../../common/number-keys.ts';
 import { clipped, printable } from '../../common/wording.ts';
 import { describeAuditProgress } from '../../interview/agendas/audit-progress.ts';
 import type { Progress, Question } from '../../interview/interview.ts';
 import type { Assessment } from '../../interview/result.ts';
 import { WITHDRAWN } from '../../rule/describe-certificate.ts';
 import { kindOf } from '../../rule/kinds.ts';
-
-/** Classes beyond this many have no key of their own. */
-export const KEYED_CLASSES = 9;
 
 export interface View {
   readonly question: Question;
@@ -77,10 +75,9 @@ export function keyLines(
   width: number,
 ): string[] {
   const isDescribed = Object.keys(descriptions).length > 0;
-  const keyed = classes
-    .slice(0, KEYED_CLASSES)
-    .flatMap((name, index) => (name === null ? [] : `[${index + 1}] ${classLine(name, descriptions)}`));
-  if (classes.length > KEYED_CLASSES) keyed.push(`[/] search all ${classes.filter(Boolean).length} classes`);
+  const keyed = keyedClasses(classes).map(({ key, name }) => `[${key}] ${classLine(name, descriptions)}`);
+  const count = classes.filter(Boolean).length;
+  if (count > keyed.length) keyed.push(`[/] search all ${count} classes`);
   const lines = classes.length === 0 ? ["No classes yet: press n and type this row's class."] : [];
   for (const entry of keyed) {
     const fits = !isDescribed && lines.length > 0 && lines[lines.length - 1].length + entry.length + 3 < width;

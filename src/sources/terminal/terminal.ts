@@ -1,4 +1,5 @@
 import { InputError, templateOf } from '../../common/messages.ts';
+import { classOfKey } from '../../common/number-keys.ts';
 import type { Progress, Question } from '../../interview/interview.ts';
 import type { FileInterview } from '../file-interview.ts';
 import { Keyboard } from './keys.ts';
@@ -79,7 +80,7 @@ class Terminal {
       if (name === 'quit' || key === 'q') return 'quit';
       if (key === 'u') return 'undo';
       if (key === 's') return { label: undefined };
-      const label = /^[1-9]$/.test(key) ? this.classes[Number(key) - 1] : undefined;
+      const label = classOfKey(this.classes, key);
       if (label) return { label };
       const picked = key === 'n' || key === '/' ? await this.pick(question, key === 'n') : undefined;
       if (picked !== undefined) return picked;

@@ -24,6 +24,11 @@ import { hardFormula, isSatisfiable, reduceSat } from './sat.ts';
 const RUNS = 5;
 
 const median = (values: readonly number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
+const SETTINGS =
+  'Each setting is a made-up table whose tokens fall into groups, and each group belongs to one class. A has 4 groups of 500 tokens. ' +
+  'B adds 4 tokens that occur in both classes. C has 10 groups of 200, and 10 such tokens, nearly all on positive rows. ' +
+  'D has 4 groups of 500 that are linked only as chains, and 3 such tokens.';
+
 const trialsOf = (setting: PlantedSetting, poolSize: number, seed: number): PlantedTrial[] =>
   Array.from({ length: RUNS }, (_, run) => new PlantedTrial(setting, poolSize, seed, run));
 
@@ -66,7 +71,10 @@ function theorems(seed: number): Findings {
     const result = findCover(trial.graph, trial.examples.slice(0, coverLabels(goal)), { nodeLimit: 500 });
     return result.outcome === 'found' ? trial.errorOf(disjunction(result.signs)) : 1;
   });
-  return { checks: [check('Theorem 1, setting B: median error', median(errors), 'at most', goal.epsilon), ...checks] };
+  return {
+    checks: [check('Theorem 1, setting B: median error', median(errors), 'at most', goal.epsilon), ...checks],
+    legend: SETTINGS,
+  };
 }
 
 function labelsAgainstTokens(seed: number): Findings {

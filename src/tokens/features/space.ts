@@ -1,8 +1,8 @@
 import type { Vectors } from '../../dataset/vectors.ts';
 import { dot, softmaxRows } from '../../math/dense.ts';
-import { multiplySparse, type SparseRows } from '../../math/sparse.ts';
+import { multiplySparse, type SparseRows, sparseRows } from '../../math/sparse.ts';
 import { POSITION, VOTES } from '../settings.ts';
-import { type Graph, wordsAmong } from './graph.ts';
+import { type Graph, graphTokensOf, wordsAmong } from './graph.ts';
 import { MeaningBasis } from './meaning-basis.ts';
 import { fitMixture, MIXTURE_SIZES } from './mixtures.ts';
 import type { NaiveBayes } from './naive-bayes.ts';
@@ -50,6 +50,17 @@ export class FeatureSpace {
     this.squaredValues = graph.values.map((value) => value * value);
     this.numbers = new NumberColumns(graph.pool);
     this.nodes = this.featuresOf(graph.tokensOfNode, graph.groups);
+  }
+
+  featuresOfGroups(groups: readonly number[]): Features {
+    const { graph } = this;
+    return this.featuresOf(
+      sparseRows(
+        groups.map((group) => graphTokensOf(graph, group)),
+        graph.tokens.size,
+      ),
+      groups,
+    );
   }
 
   /** The first rows are those of `groups`. A row with no token has the position 0. */

@@ -4,8 +4,6 @@
 import { type Estimate, FEWEST_LABELS, thousandths, withRange } from '../../learner/estimate.ts';
 import { classesSeen, type Evidence, labelled } from '../../learner/learner.ts';
 import { argMax, softmaxRows, sum } from '../../math/dense.ts';
-import { sparseRows } from '../../math/sparse.ts';
-import { graphTokensOf } from '../features/graph.ts';
 import type { FeatureSpace } from '../features/space.ts';
 import { ESTIMATE } from '../settings.ts';
 import type { Teacher } from './teacher.ts';
@@ -55,14 +53,7 @@ export function calibrate(
     const start = ends[stage - 1] ?? from;
     const earlier = teachOn({ ...evidence, answers: labels.slice(0, start) });
     const tested = labels.slice(start, Math.min(end, start + ESTIMATE.rows));
-    const groups = tested.map(groupOf);
-    const rows = space.featuresOf(
-      sparseRows(
-        groups.map((group) => graphTokensOf(graph, group)),
-        graph.tokens.size,
-      ),
-      groups,
-    );
+    const rows = space.featuresOfGroups(tested.map(groupOf));
     return { earlier, tested, classes: earlier.examples.classes, logits: earlier.cautiousLogitsOf(rows) };
   });
 

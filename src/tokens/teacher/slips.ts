@@ -13,6 +13,8 @@ export interface Slips {
   readonly chances: Float64Array;
   /** For each, the chance of each class if it is one. */
   readonly others: Float64Array;
+  /** The share of slips that fits the labels best. */
+  readonly rate: number;
 }
 
 /** The second round's teachers are no longer misled by the slips that the first one found. */
@@ -52,13 +54,12 @@ export function doubtedLabels(
   pool: TokenPool,
   answers: readonly Answer[],
   examples: Examples,
-  { chances, others }: Slips,
+  { chances, others, rate }: Slips,
 ): DoubtedLabel[] {
   const { groups, classes } = examples;
   const rowOfGroup = new Map(labelled(answers).map(({ row }) => [pool.groupOfRow[row], row]));
-  const least = classes.length > 2 && areSlipsTrusted(examples) ? SLIPS.doubtedAmongMany : SLIPS.doubted;
   return Array.from(chances.keys())
-    .filter((example) => chances[example] > least)
+    .filter((example) => chances[example] > SLIPS.doubted * rate)
     .sort((left, right) => chances[right] - chances[left])
     .map((example) => ({
       row: rowOfGroup.get(groups[example]) as number,
@@ -109,5 +110,5 @@ function judge({ groups, classes, shares, counts }: Examples, logits: Float64Arr
   });
   const others = logits.slice();
   for (const at of labels) others[at] = -Infinity;
-  return { chances, others: softmaxRows(others, width) };
+  return { chances, others: softmaxRows(others, width), rate };
 }

@@ -8,6 +8,7 @@ export interface Actions {
   /** Opens the searchable list of classes. */
   pick(title: string, choose: (label: string) => void): void;
   undo(): void;
+  redo(): void;
 }
 
 /** What every part of the page may read and do. */

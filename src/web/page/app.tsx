@@ -1,13 +1,14 @@
 import type { JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import type { PageState, Preview } from '../protocol.ts';
+import { areMany } from '../../common/number-keys.ts';
+import type { PagePreview, PageState } from '../protocol.ts';
 import { type Actions, PageContext } from './actions.ts';
-import { AnswerBar } from './answer-bar.tsx';
+import { AnswerBar, UndoButtons } from './answer-bar.tsx';
 import { ClassPanel } from './class-panel.tsx';
 import { type Connection, useConnection, useReply } from './connection.ts';
+import { FinishDialog, Picker, type Picking } from './dialogs.tsx';
 import { DoubtList } from './doubt-list.tsx';
-import { Picker, type Picking } from './picker.tsx';
-import { ProgressBar } from './progress.tsx';
+import { ProgressBar, TargetCard } from './progress.tsx';
 import { EndingCard, QuestionCard } from './question.tsx';
 import { AnswerList, RowSearch } from './row-lists.tsx';
 import { RulePanel } from './rule-panel.tsx';
@@ -25,8 +26,8 @@ export function App(): JSX.Element {
     <>
       {status === 'lost' && (
         <p class="banner" role="alert">
-          The server is not answering. Every answer that it confirmed is saved. Run the same command again, and open the
-          address that it prints.
+          The server is not answering, so the run may have been finished elsewhere. Every answer that it confirmed is
+          saved. To go on, run the same command again, and open the address that it prints.
         </p>
       )}
       {state && <Workbench state={state} connection={connection} />}
@@ -39,10 +40,17 @@ function Workbench({ state, connection }: { state: PageState; connection: Connec
   const { question, ending, isAuditing, target } = state;
   const [chosenTab, setTab] = useState<Tab>('r');
   const [picking, setPicking] = useState<Picking>();
+  const [isFinishing, setFinishing] = useState(false);
+  // With many classes, letters are for finding one.
+  const hasLetterKeys = !(question && areMany(state.keys));
   const offered: Tab[] = state.isLearning && !isAuditing ? (Object.keys(TABS) as Tab[]) : ['r', 'a'];
   const tabs = state.hasRule ? offered : offered.filter((key) => key !== 'r' && key !== 'd');
   const tab = tabs.includes(chosenTab) ? chosenTab : tabs[0];
-  const { reply: preview, isStale } = useReply<Preview>(isAuditing ? undefined : 'preview', state.version);
+  const { reply: preview, isStale } = useReply<PagePreview>(isAuditing ? undefined : 'preview', state.version);
+  // The next preview may take a while, and a doubt that was dealt with must leave the list and its count at once.
+  const [settled, setSettled] = useState<{ rows: number[]; preview?: PagePreview }>({ rows: [] });
+  const settledRows = settled.preview === preview ? settled.rows : [];
+  const doubts = preview?.openDoubts.filter(({ index }) => !settledRows.includes(index)) ?? [];
   const answer = useAnswering(state, connection);
   // A dialog's choice comes later, and must go with the state as it is then.
   const latest = useRef(connection);
@@ -52,9 +60,12 @@ function Workbench({ state, connection }: { state: PageState; connection: Connec
     send: (change, confirmation) => latest.current.send(change, confirmation),
     pick: (title, choose) => setPicking({ title, choose }),
     undo: () => connection.send({ action: 'undo' }, ''),
+    redo: () => connection.send({ action: 'redo' }, ''),
   };
   useKeys((key) => {
-    if (key === 'u') actions.undo();
+    if (!hasLetterKeys && !key.startsWith('ctrl+')) return false;
+    if (key === 'u' || key === 'ctrl+z') actions.undo();
+    else if (['y', 'ctrl+y', 'ctrl+shift+z'].includes(key)) actions.redo();
     else if (key === 't' || Object.hasOwn(TABS, key)) setTab(key === 't' ? 'r' : (key as Tab));
     else return false;
     if (key === 't' || key === 'f')
@@ -69,10 +80,14 @@ function Workbench({ state, connection }: { state: PageState; connection: Connec
         <ProgressBar state={state} />
         {state.hasRule && !isAuditing && (state.asked > 0 || ending) && (
           <a class="button" href="rule.json" download>
-            Download rule
+            Download {preview?.isModel ? 'model' : 'rule'}
           </a>
         )}
-        <button type="button" class={ending ? 'primary' : ''} onClick={finish}>
+        <button
+          type="button"
+          class={ending ? 'primary' : ''}
+          onClick={question && target ? () => setFinishing(true) : finish}
+        >
           Finish
         </button>
       </header>
@@ -93,23 +108,30 @@ function Workbench({ state, connection }: { state: PageState; connection: Connec
           ))}
           {question && <QuestionCard key={question.index} question={question} />}
           {question && <AnswerBar answer={answer} />}
-          {ending && <EndingCard ending={ending} />}
           {state.fault && (
             <p class="card fault" role="alert">
+              {ending && 'The result is not saved. '}
               {state.fault}
+              {ending && ' Your answers are safe, and Finish tries again.'}
             </p>
+          )}
+          {ending && <EndingCard ending={ending} />}
+          {!question && (
+            <div class="choices">
+              <UndoButtons />
+            </div>
           )}
           <p class={notice.isRefusal ? 'notice refusal' : 'notice'} role="status">
             {notice.text}
           </p>
-          {question && target && <p class="quiet">{state.auditStatus ?? `${target.cost} ${target.ifStopped}`}</p>}
+          {question && target && <TargetCard target={target} />}
         </main>
         <aside class="card" aria-label="The rule and the answers so far">
           <nav>
             {tabs.map((key) => (
               <button type="button" key={key} aria-pressed={tab === key} onClick={() => setTab(key)}>
-                <kbd>{key}</kbd> {TABS[key]}
-                {key === 'd' && preview?.doubts.length ? ` (${preview.doubts.length})` : ''}
+                {hasLetterKeys && <kbd>{key}</kbd>} {TABS[key]}
+                {key === 'd' && doubts.length > 0 ? ` (${doubts.length})` : ''}
               </button>
             ))}
           </nav>
@@ -117,12 +139,19 @@ function Workbench({ state, connection }: { state: PageState; connection: Connec
           <div class="panel" key={tab} tabIndex={0}>
             {tab === 'r' && <RulePanel preview={preview} isStale={isStale} />}
             {tab === 'a' && <AnswerList key={isAuditing} />}
-            {tab === 'd' && <DoubtList doubts={preview?.doubts ?? []} isStale={isStale} />}
+            {tab === 'd' && (
+              <DoubtList
+                doubts={doubts}
+                isStale={isStale}
+                onSettled={(index) => setSettled({ rows: [...settledRows, index], preview })}
+              />
+            )}
             {tab === 'f' && <RowSearch />}
             {tab === 'c' && <ClassPanel />}
           </div>
         </aside>
       </div>
+      {isFinishing && target && <FinishDialog target={target} onFinish={finish} onClose={() => setFinishing(false)} />}
       {picking && <Picker picking={picking} onClose={() => setPicking(undefined)} />}
     </PageContext.Provider>
   );

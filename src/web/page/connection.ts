@@ -1,12 +1,14 @@
 import { useCallback, useEffect, useRef, useState } from 'preact/hooks';
+import { POLL_MS } from '../polling.ts';
 import type { Change, Changed, Finished, PageState } from '../protocol.ts';
+import { objectionTo } from './gestures.ts';
 
-/** How often a tab looks for changes that another tab made. */
-const POLL_MS = 1500;
+/** Tells this tab's requests from another's. */
+const TAB = { 'fewlabel-tab': String(Math.random()) };
 
 async function call<Reply>(path: string, body?: unknown): Promise<Reply> {
-  const post = { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
-  const response = await fetch(path, body === undefined ? {} : post);
+  const post = { method: 'POST', headers: { ...TAB, 'content-type': 'application/json' }, body: JSON.stringify(body) };
+  const response = await fetch(path, body === undefined ? { headers: TAB } : post);
   if (!response.ok) throw new Error(await response.text());
   return response.json();
 }
@@ -34,7 +36,7 @@ export function useConnection(): Connection {
     [],
   );
   const report = useCallback((next: Connection['status']) => setStatus((now) => (now === 'finished' ? now : next)), []);
-  const isFinished = status === 'finished';
+  const isFinished = status === 'finished' || state?.finished !== undefined;
 
   useEffect(() => {
     if (isFinished) return;
@@ -53,6 +55,9 @@ export function useConnection(): Connection {
 
   async function send(change: Change, confirmation: string): Promise<boolean> {
     if (isBusy.current || state === undefined) return false;
+    const objection = objectionTo(change);
+    if (objection) setNotice({ text: objection, isRefusal: true });
+    if (objection) return false;
     isBusy.current = true;
     try {
       const { state: next, refusal, remark } = await call<Changed>('change', { change, version: state.version });
@@ -70,8 +75,8 @@ export function useConnection(): Connection {
 
   return {
     state,
-    status,
-    notice,
+    status: isFinished ? 'finished' : status,
+    notice: state?.finished === undefined ? notice : { text: state.finished, isRefusal: false },
     send,
     ownVersion,
     say: (text, isRefusal = false) => setNotice({ text, isRefusal }),

@@ -53,7 +53,7 @@ function ScoreChart({ rule, histogram: { from, to, counts, labelled }, range, cl
   const decimals = Math.max(0, Math.min(100, 2 - Math.floor(Math.log10(to - from))));
   return (
     <svg
-      viewBox={`-16 0 ${WIDTH + 16} ${bottom + 36}`}
+      viewBox={`-16 -18 ${WIDTH + 16} ${bottom + 54}`}
       role="img"
       aria-label={`Histogram of ${rule.column}, with the labelled rows and the cut-off`}
     >
@@ -86,6 +86,16 @@ function ScoreChart({ rule, histogram: { from, to, counts, labelled }, range, cl
         />
       ))}
       {rule.above !== rule.below && <line class="cut" x1={xOf(rule.cutoff)} x2={xOf(rule.cutoff)} y1={0} y2={bottom} />}
+      {rule.above !== rule.below && (
+        <text
+          class="cut-value"
+          x={xOf(rule.cutoff)}
+          y={-5}
+          text-anchor={xOf(rule.cutoff) < WIDTH / 2 ? 'start' : 'end'}
+        >
+          cut-off {rule.cutoff}
+        </text>
+      )}
       {(['start', 'middle', 'end'] as const).map((anchor, at) => (
         <text key={anchor} x={xOf(from + (at * (to - from)) / 2)} y={bottom + 14} text-anchor={anchor}>
           {Number((from + (at * (to - from)) / 2).toFixed(decimals))}

@@ -1,54 +1,71 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
 import { counted } from '../../common/wording.ts';
-import type { Preview } from '../protocol.ts';
+import type { PagePreview } from '../protocol.ts';
 import { colourOf, usePage } from './actions.ts';
-import { RowText } from './row-lists.tsx';
+import { RowText, summaryOf } from './row-lists.tsx';
 
 const DOUBTS_SHOWN = 20;
+const LIKELY = 0.5;
 
-export function DoubtList({ doubts, isStale }: { doubts: Preview['doubts']; isStale: boolean }): JSX.Element {
+interface DoubtListProps {
+  readonly doubts: PagePreview['openDoubts'];
+  readonly isStale: boolean;
+  onSettled(index: number): void;
+}
+
+export function DoubtList({ doubts, isStale, onSettled }: DoubtListProps): JSX.Element {
   const { state, actions } = usePage();
-  const [settled, setSettled] = useState<readonly number[]>([]);
-  const open = doubts.flatMap(({ index, ...doubt }) =>
-    index === undefined || settled.includes(index) ? [] : { index, ...doubt },
-  );
-  // The next doubt moves up under the pointer, so a second click must not settle it too.
-  const once =
-    (act: () => void) =>
-    (event: MouseEvent): void =>
-      void (event.detail > 1 || act());
-  const settle = (index: number): void => setSettled((before) => [...before, index]);
-  const relabel = async (index: number, label: string): Promise<void> => {
-    if (await actions.send({ action: 'label', index, label }, `Row ${index + 1} is now ${label}.`)) settle(index);
+  const settle = async (action: 'keep' | 'label', index: number, label: string): Promise<void> => {
+    const confirmation = `Row ${index + 1} ${action === 'keep' ? 'stays' : 'is now'} ${label}.`;
+    if (await actions.send({ action, index, label }, confirmation)) onSettled(index);
   };
+  const none = isStale ? 'Looking for slips…' : 'No answer stands out. A slip on an unusual row can still pass unseen.';
   return (
     <section aria-label="Doubted answers">
       <p class="quiet">
-        {open.length === 0
-          ? 'No answer looks like a slip.'
-          : `${counted(open.length, 'answer')} to look at again, the most doubtful first.`}
-        {isStale && ' Updating…'}
+        {doubts.length === 0
+          ? none
+          : `${counted(doubts.length, 'answer')} to look at again. Many will be right, and only hard.`}
       </p>
       <ul class="rows doubts">
-        {open.slice(0, DOUBTS_SHOWN).map(({ index, cells, label, likelier }) => (
+        {doubts.slice(0, DOUBTS_SHOWN).map(({ index, cells, label, likelier, chance }) => (
           <li key={index}>
-            <RowText text={cells.join(' · ')} />
+            <RowText
+              text={summaryOf(
+                cells.map((value, at) => ({ column: state.inputs.columns[at], value, isInput: true })),
+                state,
+              )}
+            />
+            <span class="quiet">
+              {chance >= LIKELY
+                ? 'This looks like a slip.'
+                : chance > 0
+                  ? 'Your other answers do not bear this out.'
+                  : 'The rule contradicts this.'}
+            </span>
             <div class="tokens">
-              <button type="button" class={`tag ${colourOf(state.keys, label)}`} onClick={once(() => settle(index))}>
+              <button
+                type="button"
+                class={`tag ${colourOf(state.keys, label)}`}
+                onClick={() => settle('keep', index, label)}
+              >
                 Keep {label}
               </button>
               <button
                 type="button"
                 class={`tag ${colourOf(state.keys, likelier)}`}
-                onClick={once(() => relabel(index, likelier))}
+                onClick={() => settle('label', index, likelier)}
               >
                 Change to {likelier}
               </button>
               <button
                 type="button"
                 class="tag"
-                onClick={once(() => actions.pick(`The class of row ${index + 1}`, (name) => relabel(index, name)))}
+                onClick={() =>
+                  actions.pick(`The class of row ${index + 1}`, (name) =>
+                    settle(name === label ? 'keep' : 'label', index, name),
+                  )
+                }
               >
                 Other…
               </button>

@@ -1,6 +1,14 @@
 import type { JSX } from 'preact';
 import { counted, wholeNumber } from '../../common/wording.ts';
-import type { PageState } from '../protocol.ts';
+import type { TargetProgress } from '../../interview/agendas/agenda.ts';
+import type { Ending, PageState } from '../protocol.ts';
+
+const STAGES = { unsaved: 'Not saved', certified: 'Certified', short: 'Not certified', done: 'Done' };
+
+/** All that colours or names an ending follows from this. */
+export function standingOf({ saved, isCertified, isShort }: Ending): keyof typeof STAGES {
+  return saved === undefined ? 'unsaved' : isCertified ? 'certified' : isShort ? 'short' : 'done';
+}
 
 /** An audit's forecast moves only now and then, or it would tell whether the last answer agreed with the rule. */
 export function ProgressBar({ state }: { state: PageState }): JSX.Element {
@@ -8,9 +16,7 @@ export function ProgressBar({ state }: { state: PageState }): JSX.Element {
   const spent =
     budget === undefined ? counted(asked, 'answer') : `${wholeNumber(asked)} of ${counted(budget, 'answer')}`;
   const stage = ending
-    ? ending.isCertified
-      ? 'Certified'
-      : 'Done'
+    ? STAGES[standingOf(ending)]
     : isAuditing
       ? 'Auditing'
       : target
@@ -24,12 +30,23 @@ export function ProgressBar({ state }: { state: PageState }): JSX.Element {
       ? [target.likelyMore === undefined ? undefined : target.drawn, target.drawn + (target.likelyMore ?? 1)]
       : [asked, budget];
   return (
-    <div class="progress">
+    <div class={`progress ${ending ? standingOf(ending) : ''}`}>
       <span>
         <strong>{stage}</strong> · {spent}
         {audit && target.likelyMore ? ` · about ${wholeNumber(target.likelyMore)} to go` : ''}
       </span>
       {most !== undefined && <progress value={value} max={most} aria-label="Progress" />}
     </div>
+  );
+}
+
+export function TargetCard({ target }: { target: TargetProgress }): JSX.Element {
+  return (
+    <dl class="card target">
+      <dt class="column">Earned so far</dt>
+      <dd>{target.ifStopped}</dd>
+      <dt class="column">What more would buy</dt>
+      <dd>{target.outlook ?? target.cost}</dd>
+    </dl>
   );
 }

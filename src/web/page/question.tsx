@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import type { Ending, RowView } from '../protocol.ts';
 import { usePage } from './actions.ts';
+import { standingOf } from './progress.tsx';
 import { RowItems } from './row-lists.tsx';
 
 /** With more inputs than this, none is set large. */
@@ -33,7 +34,7 @@ export function QuestionCard({ question }: { question: RowView }): JSX.Element {
       ))}
       <dl>
         {context.map(({ column, value, place }) => (
-          <div key={column} class={value.length > LONG ? 'wide' : ''}>
+          <div key={column} class={value.length > LONG || /\S{19}/.test(`${column} ${value}`) ? 'wide' : ''}>
             <dt class="column">{column}</dt>
             <dd dir="auto">
               {value}
@@ -60,18 +61,17 @@ function Place({ place }: { place: readonly [number, number] }): JSX.Element {
 }
 
 export function EndingCard({ ending }: { ending: Ending }): JSX.Element {
-  const { product, hasRule } = usePage().state;
+  const { hasRule } = usePage().state;
   return (
-    <section class={ending.isCertified ? 'card ending certified' : 'card ending'} aria-live="polite">
+    <section class={`card ending ${standingOf(ending)}`} aria-live="polite">
       <h2>{ending.headline}</h2>
       {ending.details.map((detail) => (
         <p key={detail}>{detail}</p>
       ))}
       {ending.byClass && <pre>{ending.byClass}</pre>}
-      <p class="quiet">
-        {product === 'findings' ? 'Your answers are' : `The ${product} is`} saved. You can still review your answers;
-        Finish closes this page's server.
-      </p>
+      {ending.saved && (
+        <p class="quiet">{ending.saved} You can still review your answers. Finish closes this page's server.</p>
+      )}
       {ending.mistakes.length > 0 && <h3>Where the {hasRule ? 'rule' : 'guess'} was wrong</h3>}
       <RowItems rows={ending.mistakes} />
     </section>

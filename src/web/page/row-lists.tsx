@@ -1,16 +1,21 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { clipped, counted } from '../../common/wording.ts';
-import type { RowList, RowView } from '../protocol.ts';
+import type { CellView, PageState, RowList, RowView } from '../protocol.ts';
 import { colourOf, usePage } from './actions.ts';
 import { useReply } from './connection.ts';
 
-/** Inputs first, since they are what the rule reads. */
-function summaryOf({ cells }: RowView): string {
+/** A text speaks for itself, and so does a cell that is longer than this. */
+const LONGEST_NAMED = 30;
+
+/** Inputs first, since they are what the rule reads. A number or a code means nothing without its column's name. */
+export function summaryOf(cells: readonly CellView[], { inputs }: PageState): string {
   const ordered = [...cells.filter(({ isInput }) => isInput), ...cells.filter(({ isInput }) => !isInput)];
+  const isText = ({ column, value }: CellView): boolean =>
+    inputs.columns.slice(0, inputs.texts).includes(column) || value.length > LONGEST_NAMED;
   return ordered
-    .map(({ value }) => value)
-    .filter(Boolean)
+    .filter(({ value }) => value !== '')
+    .map((cell) => (isText(cell) ? cell.value : `${cell.column}: ${cell.value}`))
     .join(' · ');
 }
 
@@ -32,7 +37,7 @@ export function RowText({ text }: { text: string }): JSX.Element {
 export function RowItems({ rows }: { rows: readonly (RowView & { prediction?: string })[] }): JSX.Element {
   const { state, actions } = usePage();
   const relabel = (row: RowView) => (): void =>
-    actions.pick(`The class of: ${clipped(summaryOf(row), 80)}`, (label) =>
+    actions.pick(`The class of: ${clipped(summaryOf(row.cells, state), 80)}`, (label) =>
       actions.send({ action: 'label', index: row.index, label }, `Row ${row.index + 1} is now ${label}.`),
     );
   return (
@@ -40,7 +45,7 @@ export function RowItems({ rows }: { rows: readonly (RowView & { prediction?: st
       {rows.map((row) => (
         <li key={row.index}>
           <div>
-            <RowText text={summaryOf(row)} />{' '}
+            <RowText text={summaryOf(row.cells, state)} />{' '}
             {row.prediction !== undefined && <span class="quiet">(predicted: {row.prediction})</span>}
           </div>
           <button

@@ -39,7 +39,7 @@ export function TeachForm(): JSX.Element {
           ref={input}
           type="text"
           aria-label="A word to teach"
-          placeholder="Teach a word (press t)"
+          placeholder={state.inputs.texts > 0 ? 'Teach a word' : 'Teach a value, as column=value'}
           autocomplete="off"
         />
         <button type="submit">Give to a class</button>

@@ -4,8 +4,10 @@ import { counted, rowsAndShare, wholeNumber } from '../../common/wording.ts';
 import type { Coverage } from '../../rule/coverage.ts';
 import { isNumberToken, type Token, type TokenRule, tokenKey } from '../../rule/rule.ts';
 import { describeToken } from '../../rule/tokens/describe.ts';
+import { cardOf } from '../../rule/tokens/points-card.ts';
 import type { RowList } from '../protocol.ts';
 import { colourOf, usePage } from './actions.ts';
+import { CardView } from './card-view.tsx';
 import { useReply } from './connection.ts';
 import { RowItems } from './row-lists.tsx';
 import { ban, giveToClass } from './teach-form.tsx';
@@ -21,6 +23,9 @@ export function TokenView({ rule, coverage }: { rule: TokenRule; coverage: Cover
   const { state } = usePage();
   const [opened, setOpened] = useState<{ owner: string; token: Token; points: number }>();
   const [lengths, setLengths] = useState(new Map<string, number>());
+  // The card says what the thresholds add up to, so they are listed one by one only for someone who wants to pin one.
+  const [showsThresholds, setShowsThresholds] = useState(false);
+  const hasCard = cardOf(rule).length > 0;
   // The rule's own order of classes changes as it learns, and the page should hold still.
   const order = [...rule.classes.keys()].sort(
     (a, b) => state.classes.indexOf(rule.classes[a].name) - state.classes.indexOf(rule.classes[b].name),
@@ -28,8 +33,11 @@ export function TokenView({ rule, coverage }: { rule: TokenRule; coverage: Cover
   return (
     <>
       {order.map((index) => {
-        const { name, start, tokens } = rule.classes[index];
+        const { name, start } = rule.classes[index];
         const { rows, tokenRows } = coverage.classes[index];
+        const tokens = [...rule.classes[index].tokens.entries()].filter(
+          ([, token]) => showsThresholds || !hasCard || !isNumberToken(token),
+        );
         const length =
           lengths.get(name) ?? Math.max(FEWEST_SHOWN, Math.min(TOKENS_SHOWN, Math.floor(TOKENS_IN_ALL / order.length)));
         return (
@@ -42,7 +50,7 @@ export function TokenView({ rule, coverage }: { rule: TokenRule; coverage: Cover
               </span>
             </h3>
             <div class="tokens">
-              {tokens.slice(0, length).map(({ points, pinned, note, ...token }, at) => {
+              {tokens.slice(0, length).map(([at, { points, pinned, note, ...token }]) => {
                 const isOpen = opened?.owner === name && describeToken(opened.token) === describeToken(token);
                 return (
                   <button
@@ -50,7 +58,7 @@ export function TokenView({ rule, coverage }: { rule: TokenRule; coverage: Cover
                     key={describeToken(token)}
                     class="token"
                     aria-expanded={isOpen}
-                    title={`${counted(points, 'point')}, in ${counted(tokenRows[at], 'row')}`}
+                    title={`${describeToken(token)}: ${counted(points, 'point')}, in ${counted(tokenRows[at], 'row')}`}
                     onClick={() => setOpened(isOpen ? undefined : { owner: name, token, points })}
                   >
                     <bdi>{describeToken(token)}</bdi> <b>{points < 0 ? points : `+${points}`}</b>
@@ -74,10 +82,23 @@ export function TokenView({ rule, coverage }: { rule: TokenRule; coverage: Cover
           </section>
         );
       })}
-      <p class="quiet">
-        Each token shows its points and the rows that hold it; choose one to see some. No token matches{' '}
-        {rowsAndShare(coverage.uncovered, coverage.rows)}.
-      </p>
+      <CardView rule={rule} />
+      {hasCard && (
+        <button
+          type="button"
+          class="token more"
+          aria-expanded={showsThresholds}
+          onClick={() => setShowsThresholds(!showsThresholds)}
+        >
+          The thresholds behind the card
+        </button>
+      )}
+      {(showsThresholds || state.inputs.columns.length > state.inputs.numbers) && (
+        <p class="quiet">
+          Each token shows its points and the rows that hold it; choose one to see some. No token matches{' '}
+          {rowsAndShare(coverage.uncovered, coverage.rows)}.
+        </p>
+      )}
     </>
   );
 }

@@ -1,14 +1,18 @@
 import { useLayoutEffect } from 'preact/hooks';
 
-/** Hears single keys, in lower case, unless a text box or a dialog has them. `onKey` says whether it used one. */
-export function useKeys(onKey: (key: string, event: KeyboardEvent) => boolean): void {
+/**
+ * Hears keys, in lower case, unless a text box or a dialog has them. One with Ctrl or Cmd comes as `ctrl+z` or
+ * `ctrl+shift+z`. `onKey` says whether it used the key.
+ */
+export function useKeys(onKey: (key: string) => boolean): void {
   useLayoutEffect(() => {
     function listener(event: KeyboardEvent): void {
-      const target = event.target as HTMLElement;
-      if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || document.querySelector('dialog')) return;
+      const target = event.target as HTMLInputElement;
+      if (event.repeat || event.altKey || event.defaultPrevented || document.querySelector('dialog')) return;
+      const chord = event.ctrlKey || event.metaKey ? `ctrl+${event.shiftKey ? 'shift+' : ''}` : '';
       if (event.key === 'Escape') target.blur();
-      else if (target.matches('input')) return;
-      if (onKey(event.key.toLowerCase(), event)) event.preventDefault();
+      else if (target.matches('input') && !(chord && target.value === '')) return;
+      if (onKey(chord + event.key.toLowerCase())) event.preventDefault();
     }
     addEventListener('keydown', listener);
     return () => removeEventListener('keydown', listener);

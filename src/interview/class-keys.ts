@@ -1,0 +1,67 @@
+// Which number key each class has. A key belongs to a place in a list, so a class keeps it under a new name.
+
+import { placeOfKey } from '../common/number-keys.ts';
+import type { AnswerLog } from '../journal/answer-log.ts';
+import { ClassNames, classKey } from '../journal/class-names.ts';
+import type { RenameRecord } from '../journal/record.ts';
+import { guessedClasses } from './guess-knowledge.ts';
+import type { Given } from './knowledge.ts';
+
+/** A place is undefined while no class has had it, and null once its class is gone. */
+type Place = string | null | undefined;
+
+/** A class that is called by a digit takes that digit's key, if it is free. */
+function addClasses(places: Place[], names: readonly string[]): void {
+  const isOwnFree = (name: string): boolean => placeOfKey(name) >= 0 && places[placeOfKey(name)] === undefined;
+  for (const name of names.filter(isOwnFree)) places[placeOfKey(name)] = name;
+  for (const name of names) {
+    const free = [...places, undefined].indexOf(undefined);
+    if (!places.includes(name)) places[free] = name;
+  }
+}
+
+function rename(places: readonly Place[], { from, to, isMerge = places.includes(to) }: RenameRecord): Place[] {
+  // A class whose answers were all taken back may still hold a place under the new name.
+  const own = isMerge ? -1 : places.findIndex((place) => from.includes(place ?? ''));
+  return Array.from(places, (place, at) =>
+    at === own ? to : from.includes(place ?? '') || (own >= 0 && place === to) ? null : place,
+  );
+}
+
+/** The classes in the order of their keys. One that is gone leaves a gap, so that no key changes its meaning. */
+export function classKeys(log: AnswerLog, given: Given, classNames: ClassNames): (string | null)[] {
+  const { cells, mostClasses = 0 } = given.guessing ?? {};
+  const guessed = cells
+    ? guessedClasses(cells, new ClassNames(given.classes, []), given.classes.length > 1, mostClasses)
+    : [];
+  const labels = [...given.answers, ...(given.hints ?? [])].map(({ label }) => label);
+  let places: Place[] = [];
+  addClasses(places, new ClassNames(given.classes, [...labels, ...guessed]).all);
+
+  const before: Place[][] = [];
+  const met = new Set<string | null>();
+  log.records.forEach(({ record }, at) => {
+    if ((record.type === 'answer' || record.type === 'hint') && record.label !== null && !met.has(record.label)) {
+      const key = classKey(record.label);
+      met.add(record.label);
+      if (!places.some((place) => place && classKey(place) === key)) addClasses(places, [record.label]);
+    }
+    if (at <= given.namedAt || (record.type !== 'rename' && record.type !== 'undo-rename')) return;
+    met.clear();
+    if (record.type === 'rename') before.push(places);
+    const earlier = record.type === 'rename' ? [] : (before.pop() ?? []);
+    // A place that was first taken after the renaming stays taken.
+    places =
+      record.type === 'rename'
+        ? rename(places, record)
+        : Array.from(places, (place, index) => (earlier[index] === undefined ? place : earlier[index]));
+  });
+
+  const unplaced = new Set(classNames.all);
+  const standing = Array.from(
+    places,
+    (place) => place && (unplaced.delete(classNames.nameOf(place)) ? classNames.nameOf(place) : null),
+  );
+  addClasses(standing, [...unplaced]);
+  return Array.from(standing.slice(0, 1 + standing.findLastIndex(Boolean)), (place) => place ?? null);
+}

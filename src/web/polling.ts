@@ -1,0 +1,2 @@
+/** How often a tab looks for changes that another tab made. */
+export const POLL_MS = 1500;

@@ -1,0 +1,34 @@
+import { onTestFinished } from 'vitest';
+import { PAGE_ADDRESS } from '../../bench/browser.ts';
+// The built library, since the page's files and its thread lie beside that.
+import { runJob } from '../../dist/node.js';
+
+/** Runs a job with the page as its source, in this process and the working folder. */
+export async function served(job, options) {
+  const stop = new AbortController();
+  let ended = null;
+  const address = await new Promise((found, failed) => {
+    const onNote = (note) => PAGE_ADDRESS.test(note) && found(PAGE_ADDRESS.exec(note)[0]);
+    ended = runJob(job, { ...options, web: true }, { signal: stop.signal, onNote }).catch(
+      (error) => failed(error) ?? error,
+    );
+  });
+  const get = async (path) => (await fetch(address + path)).json();
+  const send = async (change, version) => {
+    const body = JSON.stringify({ change, version: version ?? (await get('state')).version });
+    return (await fetch(`${address}change`, { method: 'POST', body })).json();
+  };
+  /** Answers until `isEnough` holds of the state, or no question is left. */
+  async function answerUntil(labelOf, isEnough) {
+    let state = await get('state');
+    while (state.question && !isEnough(state))
+      ({ state } = await send(
+        { action: 'answer', index: state.question.index, label: labelOf(state.question.index, state) },
+        state.version,
+      ));
+    return state;
+  }
+  const close = () => stop.abort() ?? ended;
+  onTestFinished(close);
+  return { address, get, send, answerUntil, close };
+}
