@@ -24,7 +24,14 @@ export const pageIn = (folder: string): UserConfig => ({
 export default defineConfig([
   {
     ...shared,
-    entry: { index: 'src/index.ts', node: 'src/node.ts', theory: 'src/theory.ts', cli: 'src/cli/main.ts', ...WORKERS },
+    entry: {
+      index: 'src/index.ts',
+      node: 'src/node.ts',
+      theory: 'src/theory.ts',
+      cli: 'src/cli/main.ts',
+      'job-worker': 'src/cli/job-worker.ts',
+      ...WORKERS,
+    },
     target: 'node20.19',
     dts: true,
   },

@@ -9,7 +9,7 @@ import type { Comparison } from '../interview/agendas/comparison.ts';
 import type { CountResult } from '../interview/agendas/count.ts';
 import type { LabelResult } from '../interview/agendas/labelled-table.ts';
 import type { Interview } from '../interview/interview.ts';
-import { resultOfLabels } from '../interview/learned-result.ts';
+import { checkSomethingIsKnown, resultOfLabels } from '../interview/learned-result.ts';
 import { QuestionLoop, type Run } from '../interview/question-loop.ts';
 import type { Known, Result } from '../interview/result.ts';
 import { AnswerLog } from '../journal/answer-log.ts';
@@ -75,6 +75,7 @@ function datasetFrom(
     columns,
     input,
     labelColumn,
+    labelIf: options.labelIf,
     idColumn: options.id,
     classes,
     unlabelled,
@@ -127,7 +128,11 @@ export function learn(rows: readonly object[], given: LearnOptions & EncoderOpti
     const result = resultOfLabels(learning);
     return withSpeltWarnings({ ...result, warnings: [...warnings, ...result.warnings] });
   };
-  return options.embed ? learning.fetchVectors().then(finish) : finish();
+  const encoded = async (): Promise<Result> => {
+    checkSomethingIsKnown(learning);
+    return learning.fetchVectors().then(finish);
+  };
+  return options.embed ? encoded() : finish();
 }
 
 function checkedFor<Options extends object>(

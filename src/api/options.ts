@@ -41,6 +41,7 @@ const POSITIVE = { positive: text('class', "the class that a target is about, or
 
 export const LEARNING = section('Learning', {
   label: text('column', 'labels that the table already has; a blank is an unlabeled row'),
+  labelIf: text('column=value', 'read a label only where this holds, as answer=accept'),
   unlabelled: list('values', 'labels that mean "no label", as a blank does, such as -1'),
   classes: classList('names', 'the classes, as they should be spelt'),
   maxTokens: countFrom(1)('count', 'list at most this many tokens in the rule'),
@@ -195,8 +196,8 @@ const LABELLING = {
 };
 const INTERVIEW = { ...LABELLING, ...METHOD, ...BAND };
 const AUDITING = { ...JOURNAL, ...ENCODER, descriptions: DESCRIBED.descriptions, ...SOURCE, ...TARGETS, ...AUDIT };
-const { label, unlabelled, classes, hints, ignore, seed } = LEARNING;
-export const LEARNING_TO_COUNT = { label, unlabelled, classes, hints, ignore, seed };
+const { label, labelIf, unlabelled, classes, hints, ignore, seed } = LEARNING;
+export const LEARNING_TO_COUNT = { label, labelIf, unlabelled, classes, hints, ignore, seed };
 const COUNTING = {
   ...INPUT,
   ...GUESS,

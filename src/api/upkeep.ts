@@ -17,12 +17,16 @@ function visit(rows: Iterable<object>, work: (row: object, index: number) => voi
   });
 }
 
-/** Whether some rows have moved from the table that a rule was learned on. It needs no labels. */
-export function check(rule: Rule, rows: Iterable<object>): CheckResult {
+/** Whether some rows have moved from the table that a rule was learned on. It needs no labels. The words in `ignore` raise no alarm. */
+export function check(
+  rule: Rule,
+  rows: Iterable<object>,
+  options: { readonly ignore?: readonly string[] } = {},
+): CheckResult {
   const checked = parseRule(rule);
   const watch = new ShiftWatch(checked);
   visit(rows, (row) => watch.add(inputCellsIn(checked, row)));
-  return watch.result();
+  return watch.result(options.ignore);
 }
 
 /** With `embed`, which a model that was learned with an encoder needs, it has to wait for the vectors. */

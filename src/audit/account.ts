@@ -3,9 +3,9 @@
 import type { Dataset } from '../dataset/dataset.ts';
 import { overlaps } from '../dataset/sketch.ts';
 import type { AnswerLog } from '../journal/answer-log.ts';
-import { classKey } from '../journal/class-names.ts';
 import type { AttemptRecord } from '../journal/record.ts';
 import type { Target } from '../rule/certificate.ts';
+import { classKey } from '../rule/class-spelling.ts';
 import type { Goal } from './attempt-register.ts';
 import { holdsMostRowsOf } from './subject.ts';
 

@@ -1,9 +1,9 @@
 import type { Dataset } from '../dataset/dataset.ts';
 import { sketchOf } from '../dataset/sketch.ts';
 import type { AnswerLog, AttemptState } from '../journal/answer-log.ts';
-import { classKey } from '../journal/class-names.ts';
 import type { AttemptRecord } from '../journal/record.ts';
 import type { Certificate } from '../rule/certificate.ts';
+import { classKey } from '../rule/class-spelling.ts';
 import { encoderOf, hashOfRule, withoutCertificate } from '../rule/kinds.ts';
 import type { Rule } from '../rule/rule.ts';
 import { attemptDelta, isAboutSameRows, shareAccount } from './account.ts';

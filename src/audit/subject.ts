@@ -4,8 +4,9 @@ import { InputError, option } from '../common/messages.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import { overlaps } from '../dataset/sketch.ts';
 import type { AnswerLog } from '../journal/answer-log.ts';
-import { ClassNames, classesKeptApart } from '../journal/class-names.ts';
+import { ClassNames } from '../journal/class-names.ts';
 import type { Subject } from '../rule/certificate.ts';
+import { classesKeptApart } from '../rule/class-spelling.ts';
 import { classesOf, hashOfRule } from '../rule/kinds.ts';
 import type { Rule } from '../rule/rule.ts';
 

@@ -5,8 +5,14 @@ import type { Spelling } from '../common/messages.ts';
 import { printable } from '../common/wording.ts';
 import { JOBS, type JobName } from '../jobs/schemas.ts';
 
-const forShell = (word: string): string =>
-  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+/** Windows has two shells, and double quotes are the only kind that both know. PowerShell takes a bare comma for a list. */
+export function shellWord(word: string, platform: string): string {
+  if (platform !== 'win32') return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  return /^[\w+=:./\\-]+$/.test(word) ? word : `"${word.replace(/(\\*)("|$)/g, '$1$1$2$2')}"`;
+}
+
+const forShell = (word: string): string => shellWord(word, process.platform);
+
 const joined = (items: readonly string[]): string => items.map((item) => item.replaceAll(',', '\\,')).join(',');
 
 /** Each use of the flag for `hints` gives one, so it is singular. */
@@ -31,7 +37,8 @@ export const FLAG_SPELLING: Spelling = {
     const words = Object.entries(schema).flatMap(([name, { form }]) => {
       const value = Reflect.get(options, name);
       if (value === undefined || value.length === 0 || value === (form === 'off-switch')) return [];
-      return form === 'argument' ? value : wordsOf(name, value);
+      // A file whose name starts with a dash would be taken for a flag.
+      return form === 'argument' ? value.replace(/^-(?=.)/, './-') : wordsOf(name, value);
     });
     return printable(['fewlabel', job, ...words].map(forShell).join(' '));
   },

@@ -5,9 +5,11 @@ import type { Host } from '../jobs/host.ts';
 import { execute } from '../jobs/run-job.ts';
 import type { JobName } from '../jobs/schemas.ts';
 import { FLAG_SPELLING } from './flag-spelling.ts';
+import { executeOnThread } from './job-thread.ts';
 import { print, printJson, printTable, showProgress, tell, warn } from './output.ts';
 import { createProgram } from './program.ts';
-import { exitingOnSignal, untilInterrupted } from './signals.ts';
+import type { Signal } from './signals.ts';
+import { exitingOnSignal, SIGNAL_STATUSES } from './signals.ts';
 
 const EXIT = { done: 0, failed: 1, wrongInput: 2, short: 3 } as const;
 
@@ -16,6 +18,17 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') tell(`fewlabel: ${error.message}`);
   process.exit(error.code === 'EPIPE' ? EXIT.done : EXIT.failed);
 });
+
+/** At the terminal, Ctrl-C is a key. A job that asks nothing has nothing to save, so a signal simply ends it. */
+const asksAwayFromTerminal = (options: object): boolean =>
+  ['web', 'answersFrom', 'answersCmd', 'llm'].some((name) => Reflect.get(options, name) !== undefined);
+
+function cutShort(signal: Signal): never {
+  tell(
+    'fewlabel: Stopped before the result was saved. Every answer is in the journal, so run the same command to go on.',
+  );
+  process.exit(SIGNAL_STATUSES[signal]);
+}
 
 async function runAtTerminal(job: JobName, options: object, json: boolean): Promise<void> {
   const host: Host = {
@@ -27,10 +40,17 @@ async function runAtTerminal(job: JobName, options: object, json: boolean): Prom
     write: json
       ? () => Promise.reject(new InputError('--json prints the counts, so the rows need --out FILE.'))
       : printTable,
-    untilInterrupted,
+    untilInterrupted: (work) => work(new AbortController().signal),
     withCleanUp: exitingOnSignal,
   };
-  const { result, prose, warnings = [], status = 'done' } = await execute(job, options, host);
+  const {
+    result,
+    prose,
+    warnings = [],
+    status = 'done',
+  } = await (asksAwayFromTerminal(options)
+    ? executeOnThread({ job, options, width: host.width, needsResult: json }, host, cutShort)
+    : execute(job, options, host));
   if (json) printJson(result);
   else if (prose !== undefined) print(spell(prose, FLAG_SPELLING));
   warn(warnings);
@@ -38,9 +58,7 @@ async function runAtTerminal(job: JobName, options: object, json: boolean): Prom
 }
 
 try {
-  const run = (): Promise<unknown> => createProgram(runAtTerminal).parseAsync();
-  // Standard input may be kept in a temporary file.
-  await (process.argv.includes('-') ? exitingOnSignal(run) : run());
+  await createProgram(runAtTerminal).parseAsync();
 } catch (error) {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.wrongInput;

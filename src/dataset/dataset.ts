@@ -1,17 +1,19 @@
 import { InputError, locating, option } from '../common/messages.ts';
 import { counted, quoted } from '../common/wording.ts';
 import type { JournalledTable } from '../journal/answer-log.ts';
-import { classesKeptApart } from '../journal/class-names.ts';
 import { JournalMatcher } from '../journal/matcher.ts';
 import type { AnswerRecord, JournalRecord } from '../journal/record.ts';
 import { inputOfJournal, journalInput } from '../journal/schema.ts';
+import { classesKeptApart } from '../rule/class-spelling.ts';
 import { hasColumns, type Input, inputColumns } from '../rule/rule.ts';
 import { ColumnVectors } from './column-vectors.ts';
 import { type GuessCells, GuessColumns, type GuessPlan } from './guess-columns.ts';
 import { markupWarnings, numbersAsCategories, ROWS_INSPECTED } from './input-warnings.ts';
 import { KeyColumn } from './key-column.ts';
 import { LabelColumn } from './label-cells.ts';
+import { LabelCondition } from './label-condition.ts';
 import { RowIdentities, twinKey } from './row-identity.ts';
+import type { Blocks } from './row-store.ts';
 import { RowStore } from './row-store.ts';
 import { type ScorePool, ScorePoolBuilder } from './score-pool.ts';
 import { SuppliedVectors } from './supplied-vectors.ts';
@@ -28,6 +30,8 @@ export interface DatasetPlan extends GuessPlan {
   readonly columns: readonly string[];
   readonly input: Input;
   readonly labelColumn?: string;
+  /** `column=value`, which must hold of a row for its label to count. */
+  readonly labelIf?: string;
   /** The column that stands in for a person. */
   readonly answerColumn?: string;
   /** The column of keys. With one, a row is identified by its key and its inputs alone. */
@@ -39,6 +43,8 @@ export interface DatasetPlan extends GuessPlan {
   readonly journal: readonly JournalRecord[];
   /** Questions need every row's cells and identity. Without them, only the labelled rows' cells are kept. */
   readonly forQuestions: boolean;
+  /** Where those cells are kept. The default is in memory. */
+  readonly blocks?: Blocks;
   /** Names an encoder that will be asked for vectors. */
   readonly encoder?: string;
   /** The column that holds each row's vector. It is neither kept nor part of a row's identity. */
@@ -107,10 +113,11 @@ export class DatasetBuilder {
   private readonly matcher: JournalMatcher;
   private readonly identities: RowIdentities;
   private readonly keys: KeyColumn | undefined;
-  private readonly store = new RowStore();
+  private readonly store: RowStore;
   private readonly labelledInputs = new Map<number, readonly string[]>();
   private readonly given = new Map<number, string>();
   private readonly labels: LabelColumn | undefined;
+  private readonly condition: LabelCondition;
   private readonly guesses: GuessColumns | undefined;
   private readonly firstRows: (readonly string[])[] = [];
   private readonly journalHasCells: boolean;
@@ -118,6 +125,7 @@ export class DatasetBuilder {
 
   constructor(private readonly plan: DatasetPlan) {
     const { columns, labelColumn, answerColumn, vectorColumn, journal } = plan;
+    this.store = new RowStore(plan.blocks);
     this.input = journalInput(journal, plan.input);
     this.journalHasCells = hasColumns(inputOfJournal(journal) ?? this.input);
     const leak = inputColumns(this.input).find((column) => column === labelColumn || column === answerColumn);
@@ -133,6 +141,11 @@ export class DatasetBuilder {
     this.inputPositions = inputColumns(this.input).map((column) => columns.indexOf(column));
     this.labelPosition = labelColumn === undefined ? undefined : columns.indexOf(labelColumn);
     this.labels = labelColumn === undefined ? undefined : new LabelColumn(labelColumn, plan);
+    this.condition = new LabelCondition(columns, plan.labelIf, [
+      ...inputColumns(this.input),
+      labelColumn,
+      answerColumn,
+    ]);
     this.answerPosition = answerColumn === undefined ? undefined : columns.indexOf(answerColumn);
     this.pool = 'score' in this.input ? new ScorePoolBuilder(this.input.score) : new TokenPoolBuilder(this.input);
     this.matcher = new JournalMatcher(columns, journal);
@@ -160,7 +173,8 @@ export class DatasetBuilder {
     if (row < ROWS_INSPECTED) this.firstRows.push(inputCells);
     const key = this.answerPosition === undefined ? 0 : twinKey(cells[this.answerPosition]);
     this.matcher.look(row, cells, key);
-    const label = this.labelPosition === undefined ? undefined : this.labels?.readChecked(cells[this.labelPosition]);
+    const written = this.labelPosition === undefined ? undefined : this.labels?.readChecked(cells[this.labelPosition]);
+    const label = written !== undefined && this.condition.allows(cells) ? written : undefined;
     if (label !== undefined) this.given.set(row, label);
     this.guesses?.add(cells);
     this.columnVectors?.add(cells[this.vectorPosition]);
@@ -179,7 +193,12 @@ export class DatasetBuilder {
       if (record.type === 'answer' && (this.journalHasCells || row >= this.rowCount))
         labelledInputs.set(row, this.cellsIn(record));
     const guesses = this.guesses?.build();
-    const warnings = [...(this.labels?.warnings() ?? []), ...(guesses?.warnings ?? [])];
+    const warnings = [
+      ...(this.labels?.warnings() ?? []),
+      ...this.condition.warnings(),
+      ...(guesses?.warnings ?? []),
+      ...(this.columnVectors?.warnings() ?? []),
+    ];
     const isForeign = departed > 0 && ![...rowOfRecord.values()].some((row) => row < this.rowCount);
     if (departed > 0) {
       const advice = isForeign

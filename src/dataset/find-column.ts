@@ -6,12 +6,17 @@ export function headerKey(name: string): string {
   return name.trim().normalize('NFC').replace(/\s+/g, ' ').toLowerCase();
 }
 
-/** The position of a column, named exactly or up to case and spacing. */
-export function findColumn(columns: readonly string[], name: string, furtherAdvice?: string): number {
+/** The columns that have exactly this name, or else those that have it up to case and spacing. */
+export function positionsCalled(columns: readonly string[], name: string): number[] {
   const positionsWhere = (matches: (column: string) => boolean): number[] =>
     columns.flatMap((column, position) => (matches(column) ? [position] : []));
   const exact = positionsWhere((column) => column === name);
-  const found = exact.length > 0 ? exact : positionsWhere((column) => headerKey(column) === headerKey(name));
+  return exact.length > 0 ? exact : positionsWhere((column) => headerKey(column) === headerKey(name));
+}
+
+/** The position of the one column that a name stands for. */
+export function findColumn(columns: readonly string[], name: string, furtherAdvice?: string): number {
+  const found = positionsCalled(columns, name);
   if (found.length === 1) return found[0];
   if (found.length === 0) throw missingColumn(columns, name, furtherAdvice);
   const numbers = listed(found.map((position) => String(position + 1)));

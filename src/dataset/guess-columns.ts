@@ -3,7 +3,7 @@ import { counted, quoted } from '../common/wording.ts';
 import { IntList } from '../math/int-list.ts';
 import { countAtMost, firstAtLeast } from '../math/order.ts';
 import { isMissingNumber, isNumber } from '../rule/cells.ts';
-import { type LabelReading, labelInCell } from './label-cells.ts';
+import { type LabelReading, labelInCell, refuseStructure } from './label-cells.ts';
 
 export interface GuessPlan {
   readonly guess?: readonly string[];
@@ -91,6 +91,7 @@ export class GuessColumns {
         `The column ${quoted(column)} holds too many different values to be classes. Name another with ${option('guess')}.`,
       );
     const label = labelInCell(cell, this.plan);
+    refuseStructure(column, label, this.plan);
     const pick = label === undefined ? 0 : this.spellings.push(label);
     if (pick > 0) this.counts.push(0);
     this.pickOfCell.set(cell, pick);

@@ -1,9 +1,10 @@
 // What a cell of a label column says, in the ways that spreadsheets, data frames and labelling tools write it.
 
 import { InputError, option } from '../common/messages.ts';
+import { pathsIn, structureIn, valueAt } from '../common/nested.ts';
 import { counted, listed, quoted, wholeNumber } from '../common/wording.ts';
-import { classKey } from '../journal/class-names.ts';
 import { isNumber, MISSING_SCORES } from '../rule/cells.ts';
+import { classKey } from '../rule/class-spelling.ts';
 
 export interface LabelReading {
   /** A declared class is always read as it stands. */
@@ -15,15 +16,21 @@ export interface LabelReading {
 /** More is no rule that a person could read, and would take minutes to learn. */
 export const MOST_CLASSES = 500;
 
-const ITEM = /"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|-?\d+(?:\.\d+)?/g;
+const NAMES_CLASS = /\.(?:choices?|labels?|class|category|value|answer)$/i;
 
-/** The items of a list as Python, JSON, R or Label Studio write it; undefined if the cell is none. */
+const ITEM = /"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|-?\d+(?:\.\d+)?|true|false/gi;
+
+/** Each reviewer's decision, as Rayyan puts them among a record's notes. */
+const DECISIONS = /\{((?:\s*"[^"]*"\s*=>\s*"[^"]*",?)+)\}/;
+
+/** The different items of a list as Python, JSON, R or a labelling tool writes it; undefined if the cell is none. */
 function itemsIn(cell: string): string[] | undefined {
+  const decisions = DECISIONS.exec(cell)?.[1].replace(/"[^"]*"\s*=>/g, '');
   const [, inside, ofVector] = /^(?:\{\s*["']choices["']\s*:\s*)?\[(.*)\]\s*\}?$|^c\((.*)\)$/s.exec(cell) ?? [];
-  const list = inside ?? ofVector;
+  const list = decisions ?? inside ?? ofVector;
   if (list === undefined || /[^\s,]/.test(list.replace(ITEM, ''))) return undefined;
   const items = Array.from(list.matchAll(ITEM), ([whole, double, single]) => (double ?? single ?? whole).trim());
-  return items.map((item) =>
+  return [...new Set(items)].map((item) =>
     item.replace(
       /\\u([0-9a-f]{4})|\\(.)/gi,
       (_, code, character) => character ?? String.fromCharCode(Number.parseInt(code, 16)),
@@ -36,12 +43,28 @@ export function labelInCell(cell: string, { classes = [], unlabelled = [] }: Lab
   const text = cell.trim();
   const isAmong = (names: readonly string[], label: string): boolean =>
     names.some((name) => classKey(name) === classKey(label));
-  if (text === '' || isAmong(unlabelled, text)) return undefined;
+  if (text === '' || text === '{}' || isAmong(unlabelled, text)) return undefined;
+  // A record that nobody has decided on may still have other notes.
+  if (text.startsWith('RAYYAN-') && !DECISIONS.test(text) && !isAmong(classes, text)) return undefined;
   const items = itemsIn(text);
   const label = items && items.length < 2 && !isAmong(classes, text) ? (items[0] ?? '') : text;
   // "none" is more often a class than a gap.
   const isGap = label.toLowerCase() !== 'none' && MISSING_SCORES.includes(label.toLowerCase());
   return isGap && !isAmong(classes, label) ? undefined : label;
+}
+
+/** A whole record of a labelling tool is no class, since it also holds who labelled the row and when. */
+export function refuseStructure(column: string, label: string | undefined, { classes = [] }: LabelReading): void {
+  const structure = label === undefined || classes.includes(label) || itemsIn(label) ? undefined : structureIn(label);
+  if (structure === undefined) return;
+  const fields = pathsIn(structure, '')
+    .map((path) => ({ path: column + path, value: [valueAt(structure, path.slice(1))].flat()[0] }))
+    .filter(({ value }) => typeof value === 'string')
+    .sort((left, right) => Number(NAMES_CLASS.test(right.path)) - Number(NAMES_CLASS.test(left.path)));
+  const choices = fields.map(({ path, value }) => `${quoted(path)} (${quoted(String(value))})`);
+  throw new InputError(
+    `The column ${quoted(column)} holds whole structures, and not classes. ${choices.length > 0 ? `In its place, name the field that holds the class: ${listed(choices, 8)}.` : 'Put one class in each cell.'}`,
+  );
 }
 
 /** Reads a column of labels, and notes whatever a person should hear of. */
@@ -64,6 +87,7 @@ export class LabelColumn {
   read(cell: string): string | undefined {
     if (cell === '') return undefined;
     const known = this.cells.get(cell) ?? { label: labelInCell(cell, this.reading), rows: 0 };
+    if (known.rows === 0) refuseStructure(this.column, known.label, this.reading);
     if (known.rows++ === 0) this.cells.set(cell, known);
     return known.label;
   }
@@ -76,7 +100,7 @@ export class LabelColumn {
     const lists = [...this.cells].filter(([cell, { label }]) => label !== undefined && label !== cell.trim());
     if (lists.length > 0)
       warnings.push(
-        `Read a list of one, such as ${quoted(lists[0][0])}, as that class. If the list itself is a class, name it in ${option('classes')}.`,
+        `Read a list that names one class, such as ${quoted(lists[0][0])}, as that class. If the list itself is a class, name it in ${option('classes')}.`,
       );
     warnings.push(...this.gapWarnings());
     const counts = this.counts();

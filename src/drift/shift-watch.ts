@@ -10,8 +10,13 @@ import { type ShiftReport, shiftsFrom } from './shift.ts';
 /** Any move that matters shows in so many rows, so a longer table costs only its reading. */
 const SAMPLED_ROWS = 10_000;
 
+/** In fewer rows than this, even a column that has changed altogether can pass for chance. */
+export const FEWEST_ROWS = 30;
+
 export interface CheckResult extends ShiftReport {
   readonly rows: number;
+  /** Set if no shift was found, but the rows are too few for one to show. */
+  readonly isTooSmall: boolean;
 }
 
 /** Holds a table against a rule's profile, as it streams past. */
@@ -36,11 +41,12 @@ export class ShiftWatch {
     this.sample.offer(() => JSON.stringify(cells));
   }
 
-  result(): CheckResult {
+  result(ignore: readonly string[] = []): CheckResult {
     const { rule, rows } = this;
     if (rows === 0) throw new InputError('The table has no rows to check.');
     const builder = plainBuilder(inputOf(rule));
     for (const cells of this.sample.kept) builder.add(JSON.parse(cells));
-    return { ...shiftsFrom(this.profile, rule, surveyOf(rule, builder.build())), rows };
+    const report = shiftsFrom(this.profile, rule, surveyOf(rule, builder.build()), ignore);
+    return { ...report, rows, isTooSmall: !report.shifted && rows < FEWEST_ROWS };
   }
 }

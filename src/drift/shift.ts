@@ -5,9 +5,12 @@ import { binomialAtLeast, binomialAtMost } from '../math/binomial.ts';
 import { countAtMost } from '../math/order.ts';
 import { hashOfRule } from '../rule/kinds.ts';
 import { isNumberToken, type Rule, type Spread, type TableProfile, type TermToken } from '../rule/rule.ts';
+import { splitWords } from '../rule/tokeniser.ts';
 import { describeToken } from '../rule/tokens/describe.ts';
 import { bareToken, listingsOf } from '../rule/tokens/edits.ts';
 import { type Survey, wordKey, wordShares } from './profile.ts';
+import type { Respelling } from './respellings.ts';
+import { respellings } from './respellings.ts';
 
 /** A share of the rows that has moved. */
 export interface Shift {
@@ -23,6 +26,8 @@ export interface ShiftReport {
   readonly shifts: readonly Shift[];
   /** Words and values that have grown common and that the rule does not list, the commonest first. */
   readonly unknownWords: readonly string[];
+  /** Characters that now stand where others did, in several words. */
+  readonly respellings: readonly Respelling[];
   /** Set if the rule has changed since it was profiled, so that only the columns and words were compared. */
   readonly isEdited: boolean;
 }
@@ -73,7 +78,16 @@ function moved(comparisons: readonly Comparison[], falseAlarms: number, tokensPe
     .sort((left, right) => effectOf(right) - effectOf(left));
 }
 
-export function shiftsFrom(profile: TableProfile, rule: Rule, survey: Survey): ShiftReport {
+/** A date stamp's words move with the calendar, and mean nothing by it. */
+const MONTHS = 'january february march april may june july august september october november december'
+  .split(' ')
+  .flatMap((name) => [name, name.slice(0, 3)]);
+
+/** `ignore` are words and `column=value` tokens whose moves raise no alarm. */
+export function shiftsFrom(profile: TableProfile, rule: Rule, survey: Survey, ignore: readonly string[]): ShiftReport {
+  const muted = new Set([...MONTHS, ...ignore.flatMap((text) => (text.includes('=') ? text : splitWords(text)))]);
+  const isHeard = ({ token }: { token: TermToken }): boolean =>
+    !('text' in token ? splitWords(token.text) : [describeToken(token)]).some((word) => muted.has(word));
   const isEdited = profile.ruleHash !== hashOfRule(rule);
   const comparison = (kind: Shift['kind'], what: string, before: number, count: number): Comparison => ({
     kind,
@@ -127,10 +141,9 @@ export function shiftsFrom(profile: TableProfile, rule: Rule, survey: Survey): S
   });
   // A word that has gone can be named only if the rule spells it.
   const words = new Map(
-    [...listed.map((token) => ({ token, key: wordKey(token), rows: 0 })), ...survey.words].map((word) => [
-      describeToken(word.token),
-      word,
-    ]),
+    [...listed.map((token) => ({ token, key: wordKey(token), rows: 0 })), ...survey.words]
+      .filter(isHeard)
+      .map((word) => [describeToken(word.token), word]),
   );
   const ofWords = Array.from(words, ([name, { key, rows }]) =>
     comparison('word', name, shares.get(key) ?? Math.min(profile.rarest, rows / survey.rows), rows),
@@ -153,6 +166,7 @@ export function shiftsFrom(profile: TableProfile, rule: Rule, survey: Survey): S
       .slice(0, UNKNOWN_WORDS)
       .map(({ what }) => what),
     isEdited,
+    respellings: respellings(movedWords),
   };
 }
 

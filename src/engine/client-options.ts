@@ -26,6 +26,7 @@ const LEFT_OUT = [
   'answersCmd',
   'llm',
   'prompt',
+  'temperature',
   'classesFile',
 ];
 

@@ -37,77 +37,80 @@ list_transform(
   tokenQuery,
 };
 
-function wordSteps(plan: TokenPlan): string {
+function wordSteps(plan: TokenPlan, own: string): string {
   return code`
-texts AS (
+${own}texts AS (
   SELECT place, unnest([
     ${textCells(DUCKDB, plan)}
   ]) AS cell
-  FROM source
+  FROM ${own}source
 ),
 -- Only the case folds and accents that can matter to the tokens above. For ASCII, lower() does the same faster.
-folded_texts AS (
+${own}folded_texts AS (
   SELECT place, CASE WHEN strlen(cell) = length(cell) THEN lower(cell) ELSE ${folded(DUCKDB, 'cell', plan)} END AS folded
-  FROM texts
+  FROM ${own}texts
 ),
-split_texts AS (
+${own}split_texts AS (
   SELECT place, ${wordsIn(DUCKDB, plan)} AS words
-  FROM folded_texts
+  FROM ${own}folded_texts
 ),
-word_pairs AS (SELECT place, unnest(words) AS word, unnest(words[2:]) AS next_word FROM split_texts),
+${own}word_pairs AS (SELECT place, unnest(words) AS word, unnest(words[2:]) AS next_word FROM ${own}split_texts),
 `;
 }
 
-function rowTokens(plan: TokenPlan): string[] {
+function rowTokens(plan: TokenPlan, own: string): string[] {
   const ofWord = ['word'];
   if (plan.hasPhrases) ofWord.push("word || ' ' || next_word");
   if (plan.hasDigits) ofWord.push("CASE WHEN regexp_full_match(word, '[0-9]+') THEN '#' || length(word) END");
   return [
-    ...(plan.text.length > 0 ? [`SELECT place, unnest([${commaList(ofWord)}]) AS token FROM word_pairs`] : []),
-    ...categoryTokens(DUCKDB, plan).map((token) => `SELECT place, ${token} AS token FROM source`),
-    ...plan.numbers.map((number) => `SELECT place, unnest(${numberTokens(DUCKDB, number)}) AS token FROM source`),
+    ...(plan.text.length > 0 ? [`SELECT place, unnest([${commaList(ofWord)}]) AS token FROM ${own}word_pairs`] : []),
+    ...categoryTokens(DUCKDB, plan).map((token) => `SELECT place, ${token} AS token FROM ${own}source`),
+    ...plan.numbers.map((number) => `SELECT place, unnest(${numberTokens(DUCKDB, number)}) AS token FROM ${own}source`),
   ];
 }
 
 function tokenQuery(plan: TokenPlan, { table, column, fallback }: Target): string {
   const { string } = DUCKDB;
+  // Some versions take the table's name for that of a step, so the steps start with a prefix that the table lacks.
+  let own = 'step_';
+  while (table.toLowerCase().includes(own)) own += '_';
   const listings = plan.classes.flatMap((owner) =>
     keysByPoints(owner).map(([points, keys]) => `(${string(owner.name)}, ${points}, [${commaList(keys.map(string))}])`),
   );
-  const band = `\nWHEN list_max(scored.totals) - list_sort(scored.totals)[-2] < ${plan.leastLead} THEN NULL`;
+  const band = `\nWHEN list_max(totals) - list_sort(totals)[-2] < ${plan.leastLead} THEN NULL`;
   const totals = plan.classes.map(({ name, start }) =>
     plan.combine === 'sum'
       ? `${start} + sum(CASE WHEN class = ${string(name)} THEN points ELSE 0 END)`
       : `max(CASE WHEN class = ${string(name)} THEN points END)`,
   );
   return code`
-WITH source AS MATERIALIZED (
+WITH ${own}source AS MATERIALIZED (
   SELECT row_number() OVER () AS place, cells FROM (SELECT struct_pack(*COLUMNS(*)) AS cells FROM ${table})
 ),
 -- ${TOKEN_LEGEND}
-rule_tokens AS (
+${own}rule_tokens AS (
   SELECT class, points, unnest(tokens) AS token FROM (VALUES
     ${listings.join(',\n')}
   ) AS listings (class, points, tokens)
 ),
-${plan.text.length > 0 ? wordSteps(plan) : ''}row_tokens AS (
-  ${rowTokens(plan).join('\nUNION ALL\n')}
+${plan.text.length > 0 ? wordSteps(plan, own) : ''}${own}row_tokens AS (
+  ${rowTokens(plan, own).join('\nUNION ALL\n')}
 ),
-found AS (SELECT DISTINCT place, class, token, points FROM row_tokens JOIN rule_tokens USING (token)),
-scored AS (
+${own}found AS (SELECT DISTINCT place, class, token, points FROM ${own}row_tokens JOIN ${own}rule_tokens USING (token)),
+${own}scored AS (
   SELECT place, [
     ${totals.join(',\n')}
   ] AS totals
-  FROM found
+  FROM ${own}found
   GROUP BY place
 )
 -- The class with the most points wins; ties go to the first.
 SELECT
   cells.*,
   CASE
-    WHEN scored.totals IS NULL THEN ${fallback}${plan.leastLead > 0 ? band : ''}
-    ELSE [${commaList(plan.classes.map(({ name }) => string(name)))}][list_position(scored.totals, list_max(scored.totals))]
+    WHEN totals IS NULL THEN ${fallback}${plan.leastLead > 0 ? band : ''}
+    ELSE [${commaList(plan.classes.map(({ name }) => string(name)))}][list_position(totals, list_max(totals))]
   END AS ${column}
-FROM source LEFT JOIN scored USING (place)
-ORDER BY source.place`;
+FROM ${own}source LEFT JOIN ${own}scored USING (place)
+ORDER BY place`;
 }

@@ -1,9 +1,8 @@
 import { InputError, option } from '../common/messages.ts';
 import { printable, quoted } from '../common/wording.ts';
-
 import { certificateNote } from '../rule/describe-certificate.ts';
 import { inputOf, kindOf } from '../rule/kinds.ts';
-import { inputColumns, type Rule } from '../rule/rule.ts';
+import { inputColumns, numberColumns, type Rule } from '../rule/rule.ts';
 import { parseRule } from '../rule/rule-json.ts';
 import { DUCKDB } from './duckdb.ts';
 import { javascriptModule } from './javascript.ts';
@@ -78,6 +77,9 @@ function header(rule: Rule, abstain: boolean, mark: string): string {
     rule.kind === 'cutoff'
       ? 'A row with no score gets no prediction.'
       : `A row with none of the rule's tokens gets ${abstain ? 'no prediction' : 'the class with the best start'}.`,
+    ...(numberColumns(inputOf(rule)).length > 0
+      ? ['A number must be stored as one, or written plainly, as -1234.5. Text such as 1,234.5 or 6% is an error.']
+      : []),
     ...(abstain && rule.abstainBelow ? [`Nor does ${kindOf(rule).describeBand(rule)}.`] : []),
   ];
   return lines.map((line) => `${mark} ${line}`.trimEnd()).join('\n');

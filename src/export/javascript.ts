@@ -45,7 +45,7 @@ function readScore(cell) {
   if ([${commaList(MISSING_SCORES.map(literal))}].includes(text)) return null;
   if (/^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/.test(text)) return Number(text);
   if (/^[+-]?inf(inity)?$/.test(text)) return text.startsWith("-") ? -Infinity : Infinity;
-  throw new Error("The score " + JSON.stringify(cell) + " is not a number.");
+  throw new Error("The score " + JSON.stringify(cell) + " is not a number in plain form, such as -1234.5.");
 }`;
 
 export function javascriptModule(rule: CutoffRule | TokenRule, abstain: boolean): string {

@@ -2,7 +2,7 @@
 
 import { code, commaList, escapeHidden, HIDDEN, hex, literal } from './layout.ts';
 import { categoryTokens, type Dialect, folded, selectAdding, type Target, textCells, wordsIn } from './sql-dialect.ts';
-import { numberTokens } from './sql-numbers.ts';
+import { double, parsedNumber } from './sql-numbers.ts';
 import { TOKEN_LEGEND, type TokenPlan } from './token-plan.ts';
 
 export const POSTGRES: Dialect = {
@@ -89,11 +89,36 @@ FROM (
 ) AS texts (words), generate_subscripts(words, 1) AS place`;
 }
 
+/** The server compiles each expression of a costly query, so the numbers are read by one, in a loop over their columns. */
+function thresholdTokens({ numbers }: TokenPlan): string {
+  const cells = numbers.map(({ column }) => POSTGRES.name(POSTGRES.row, column));
+  const tests = numbers.flatMap(({ tests }, at) =>
+    tests.map(
+      ({ key, sign, cut }) => `(${at + 1}, '${sign}', ${double(POSTGRES, `'${cut ?? 0}'`)}, ${POSTGRES.string(key)})`,
+    ),
+  );
+  return code`
+    SELECT token
+    FROM (
+      SELECT place, CASE
+        WHEN kind = 'real'::regtype THEN nullif(${double(POSTGRES, 'CAST(written AS real)')}, 'NaN')
+        ELSE ${parsedNumber(POSTGRES, 'written')}
+      END AS number
+      FROM unnest(
+        ARRAY[${commaList(cells.map((cell) => `CAST(${cell} AS text)`))}],
+        ARRAY[${commaList(cells.map((cell) => `pg_typeof(${cell})`))}]
+      ) WITH ORDINALITY AS cells (written, kind, place)
+      OFFSET 0
+    ) AS numbers
+    JOIN (VALUES ${commaList(tests)}) AS tests (place, sign, cut, token) USING (place)
+    WHERE CASE sign WHEN '>=' THEN number >= cut WHEN '<' THEN number < cut ELSE number IS NULL END`;
+}
+
 function tokenQuery(plan: TokenPlan, target: Target): string {
   const rowTokens = [
     ...(plan.text.length > 0 ? [wordTokens(plan)] : []),
     ...categoryTokens(POSTGRES, plan).map((token) => `SELECT ${token}`),
-    ...plan.numbers.map((number) => `SELECT unnest(${numberTokens(POSTGRES, number)})`),
+    ...(plan.numbers.length > 0 ? [thresholdTokens(plan)] : []),
   ];
   const classes = plan.classes.map(({ name, start }, at) => `(${at + 1}, ${POSTGRES.string(name)}, ${start})`);
   const [combine, total] = plan.combine === 'sum' ? ['sum', 'start + coalesce(points, 0)'] : ['max', 'points'];

@@ -57,7 +57,7 @@ def _read_score(cell):
         return None
     if re.fullmatch(r"${SCORE_PATTERN}", text):
         return float(text)
-    raise ValueError(f"The score {cell!r} is not a number.")`;
+    raise ValueError(f"The score {cell!r} is not a number in plain form, such as -1234.5.")`;
 
 export function pythonModule(rule: CutoffRule | TokenRule, abstain: boolean): string {
   const body = rule.kind === 'cutoff' ? cutoffCode(rule, abstain) : tokenCode(planTokens(rule, abstain));

@@ -8,21 +8,25 @@ export function double(sql: Dialect, value: string): string {
   return `CAST(${value} AS ${sql.doubleType})`;
 }
 
-/** Floats are widened, not printed, and NaN is taken out, since every engine sorts it above all numbers. */
-export function numberIn(sql: Dialect, cell: string): string {
+/** A cell's number, by way of its text. */
+export function parsedNumber(sql: Dialect, cell: string): string {
   const text = trimmed(sql, `lower(CAST(${cell} AS ${sql.textType}))`, SCORE_PADDING);
   const parsed = code`
-CASE
-  WHEN cell IS NULL OR cell IN (${MISSING_SCORES.map(sql.string).join(', ')}) THEN NULL
-  WHEN ${sql.matches('cell', sql.pattern(`^${SCORE_PATTERN}${sql.endOfText}`))}
-    THEN ${double(sql, 'cell')}
-  ELSE ${sql.fail("'This score is not a number: ' || cell")}
-END`;
+    CASE
+      WHEN cell IS NULL OR cell IN (${MISSING_SCORES.map(sql.string).join(', ')}) THEN NULL
+      WHEN ${sql.matches('cell', sql.pattern(`^${SCORE_PATTERN}${sql.endOfText}`))} THEN ${double(sql, 'cell')}
+      ELSE ${sql.fail("'This score is not a number in plain form, such as -1234.5: ' || cell")}
+    END`;
+  return sql.bind('cell', text, parsed);
+}
+
+/** Floats are widened, not printed, and NaN is taken out, since every engine sorts it above all numbers. */
+export function numberIn(sql: Dialect, cell: string): string {
   return code`
-CASE
-  WHEN ${sql.isFloat(cell)} THEN nullif(${double(sql, cell)}, ${double(sql, "'NaN'")})
-  ELSE ${sql.bind('cell', text, parsed)}
-END`;
+    CASE
+      WHEN ${sql.isFloat(cell)} THEN nullif(${double(sql, cell)}, ${double(sql, "'NaN'")})
+      ELSE ${parsedNumber(sql, cell)}
+    END`;
 }
 
 /** An array of the tokens that a cell's number holds, with NULL for the others. */

@@ -1,6 +1,9 @@
 import { rmSync } from 'node:fs';
 import { chmod, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { basename, dirname } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileError } from './file-errors.ts';
+import { removeLeftovers } from './scratch.ts';
 
 /** Replaces a file whole or not at all: a crash leaves the old content. */
 export async function writeAtomically(
@@ -15,13 +18,33 @@ export async function writeAtomically(
   try {
     // A device or a pipe, such as /dev/null, has to be written in place.
     if (existing && !existing.isFile()) return await writeFile(path, content);
+    removeLeftovers(dirname(target), (name) =>
+      name.startsWith(`${basename(target)}.`)
+        ? /^(\d+)\.tmp$/.exec(name.slice(basename(target).length + 1))?.[1]
+        : undefined,
+    );
     await writeFile(draft, content, { flush: true });
     if (existing) await chmod(draft, existing.mode);
-    await rename(draft, target);
+    await renamePatiently(draft, target);
   } catch (error) {
     await rm(draft, { force: true }).catch(() => {});
     throw fileError(error, 'write', path);
   } finally {
     process.off('exit', removeDraft);
   }
+}
+
+const RENAME_WAITS_MS = [10, 30, 100, 300, 600];
+
+/** On Windows, a virus scanner or an indexer holds a new file open for a moment. */
+async function renamePatiently(from: string, to: string): Promise<void> {
+  for (const wait of RENAME_WAITS_MS) {
+    try {
+      return await rename(from, to);
+    } catch (error) {
+      if (!['EPERM', 'EBUSY', 'EACCES'].includes((error as NodeJS.ErrnoException).code ?? '')) throw error;
+      await sleep(wait);
+    }
+  }
+  await rename(from, to);
 }

@@ -6,6 +6,7 @@ const CAUSES: Record<string, string> = {
   EISDIR: 'it is a folder. Name a file',
   EACCES: 'permission is denied. Change its permissions, or use another path',
   EPERM: 'permission is denied. Close any program that has it open, or use another path',
+  EBUSY: 'another program has it open. Close it there, or use another path',
   ENOSPC: 'the disk is full. Make room, or use another path',
   EDQUOT: 'your share of the disk is used up. Make room, or use another path',
   EFBIG: 'it would be larger than the system allows. Use another disk',

@@ -2,8 +2,9 @@
 
 import { placeOfKey } from '../common/number-keys.ts';
 import type { AnswerLog } from '../journal/answer-log.ts';
-import { ClassNames, classKey } from '../journal/class-names.ts';
+import { ClassNames } from '../journal/class-names.ts';
 import type { RenameRecord } from '../journal/record.ts';
+import { classKey } from '../rule/class-spelling.ts';
 import { guessedClasses } from './guess-knowledge.ts';
 import type { Given } from './knowledge.ts';
 

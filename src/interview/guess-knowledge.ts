@@ -4,8 +4,9 @@ import { option } from '../common/messages.ts';
 import { counted, listed, quoted, wholeNumber } from '../common/wording.ts';
 import type { GuessCells } from '../dataset/guess-columns.ts';
 import type { AnswerLog, Entry } from '../journal/answer-log.ts';
-import { type ClassNames, classKey } from '../journal/class-names.ts';
+import type { ClassNames } from '../journal/class-names.ts';
 import type { Guesses } from '../learner/learner.ts';
+import { classKey } from '../rule/class-spelling.ts';
 import { type Source, sourceNamed } from '../rule/source.ts';
 
 /**

@@ -15,6 +15,14 @@ const NO_MATCH = `The classes' names share no word with the table. To start from
 const NO_ANSWERS = 'No row has a label yet, so there is no rule. Answer at least one question.';
 const ALL_SKIPPED = `Every row that was asked was skipped, so there is no rule. Check the source, and ask for more with ${option('more')}.`;
 
+/** Refuses at once where not even an encoder could give a start, so that no text is encoded in vain. */
+export function checkSomethingIsKnown({ evidence }: Learning): void {
+  if (!hasLabel(evidence) && evidence.classes.length < 2 && !evidence.guesses) throw new InputError(NO_LABELS);
+}
+
+const hasLabel = ({ answers, hints = [] }: Evidence): boolean =>
+  [...answers, ...hints].some(({ label }) => label !== undefined);
+
 /** The result of learning from the labels that are there, with no question asked. */
 export function resultOfLabels(learning: Learning): Result {
   const learned = learnedOrRefusal(learning, NO_LABELS);
@@ -29,8 +37,10 @@ export function resultOfAnswers(learning: Learning, stopReason: Result['stopReas
 
 function learnedOrRefusal(learning: Learning, refusal: string): Learned {
   const { evidence, setup } = learning;
-  const hasLabel = [...evidence.answers, ...evidence.hints].some(({ label }) => label !== undefined);
-  if (hasLabel || ((evidence.classes.length > 1 || evidence.guesses) && setup.method.learner.canStartFrom?.(evidence)))
+  if (
+    hasLabel(evidence) ||
+    ((evidence.classes.length > 1 || evidence.guesses) && setup.method.learner.canStartFrom?.(evidence))
+  )
     return learning.learned();
   const couldStart = evidence.classes.length > 1 && setup.method.takesHints;
   throw new InputError(couldStart ? `${refusal} ${NO_MATCH}` : refusal);

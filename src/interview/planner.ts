@@ -6,6 +6,7 @@ import { type Learner, labelled, type RowRequest } from '../learner/learner.ts';
 import { sum } from '../math/dense.ts';
 import { BOLD_BETS, patientBets } from '../planning/bets.ts';
 import { discount, drawsToGo } from '../planning/cost.ts';
+import { crowdedRows } from '../planning/crowded-inputs.ts';
 import { type AuditingState, type Funds, type LearningState, searchAllowance } from '../planning/decide.ts';
 import type { Assumptions, Forecast } from '../planning/forecast.ts';
 import { withRandomRows } from '../planning/random-rows.ts';
@@ -169,6 +170,8 @@ export class Planner {
     const isSoonTaught = learner.convergesEarly || isScreening(targets) || review?.beliefs.classOf !== undefined;
     const taughtUpTo = hasColumns(learning.dataset.input) ? PLANNING.taughtAnswers / (isSoonTaught ? 2 : 1) : 0;
     const isTeaching = review === undefined || this.schedule[0] < taughtUpTo;
+    const crowded = review && isTeaching ? crowdedRows(learning.dataset, certification.answers(), targets[0]) : [];
+    if (crowded.length > 0) return crowded.slice(0, count).map((row) => ({ row, reason: 'close-call' }));
     const taught = isTeaching ? learning.questions(count) : [];
     if (taught.length === 0 && certification.holdsAnswers) return this.unanswered(review, count, isSoonTaught);
     const { answers } = learning.evidence;

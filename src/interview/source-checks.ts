@@ -5,8 +5,8 @@ import { counted, listed, quoted, rowNumbers } from '../common/wording.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import { repeatedAnswers } from '../dataset/equal-inputs.ts';
 import type { AnswerLog } from '../journal/answer-log.ts';
-import { classKey } from '../journal/class-names.ts';
 import { consistencyOf } from '../journal/rechecks.ts';
+import { classKey } from '../rule/class-spelling.ts';
 import { hasColumns } from '../rule/rule.ts';
 import type { Source } from '../rule/source.ts';
 

@@ -1,12 +1,15 @@
 import { InputError, jobCall, option } from '../common/messages.ts';
 import { counted, listed, quoted, rowsAndShare, wholeNumber } from '../common/wording.ts';
+import { describeRespellings } from '../drift/respellings.ts';
 import { describeShift } from '../drift/shift.ts';
 import { ShiftWatch } from '../drift/shift-watch.ts';
 import { checkOutput } from '../files/paths.ts';
 import { readRule } from '../files/rule-file.ts';
-import { classesOf, kindOf, metCertificate } from '../rule/kinds.ts';
+import { classesOf, inputOf, kindOf, metCertificate } from '../rule/kinds.ts';
 import type { Rule } from '../rule/rule.ts';
+import { columnRoles } from '../rule/rule.ts';
 import { columnsRead } from '../table/batch-vectors.ts';
+import { withJoinedColumns } from '../table/joined-columns.ts';
 import { openTable } from '../table/open-table.ts';
 import { withoutFormula } from '../table/output/delimited.ts';
 import { outputFormatOf, usedInWriting } from '../table/output/open-writer.ts';
@@ -36,7 +39,12 @@ export async function run(job: JobOptions<'apply'>, host: Host): Promise<Report<
     );
   const { embed } = await encoderFor(rule, job, host);
   const known = journal === undefined ? undefined : await knownAnswers(rule, journal, job, host);
-  const table = known?.kept.open() ?? (await openTable(file, columnsRead(rule), job, usedInWriting(out)));
+  const table =
+    known?.kept.open() ??
+    withJoinedColumns(
+      await openTable(file, columnsRead(rule), job, usedInWriting(out)),
+      columnRoles(inputOf(rule)).text,
+    );
   const tally: Tally = {
     rows: 0,
     uncovered: 0,
@@ -69,10 +77,11 @@ export async function run(job: JobOptions<'apply'>, host: Host): Promise<Report<
 
   const guarded =
     format === 'jsonl' || format === 'parquet' ? [] : classesOf(rule).filter((name) => withoutFormula(name) !== name);
-  const [shift] = rows > 0 ? (tally.watch?.result().shifts ?? []) : [];
+  const { shifts: [shift] = [], respellings = [] } = (rows > 0 && tally.watch?.result()) || {};
   const warnings = [
     guarded.length > 0 &&
       `A spreadsheet would run ${listed(guarded.map(quoted))} as a formula, so it is written after an apostrophe. JSON Lines keeps it as it is.`,
+    respellings.length > 0 && describeRespellings(respellings),
     shift &&
       `This table has moved from the one that the rule was learned on (${describeShift(shift)}). To see more: ${jobCall('check', { ...job })}`,
     ...bandWarnings(rule, job, rows),

@@ -2,7 +2,7 @@ import type { Dataset } from '../dataset/dataset.ts';
 import { evenRows } from '../dataset/even-rows.ts';
 import { predictPool } from '../dataset/pool-predictions.ts';
 import { summariseDiff } from '../rule/describe-diff.ts';
-import { diffRules } from '../rule/diff.ts';
+import { diffRules, speltAs } from '../rule/diff.ts';
 import { encoderOf, inputOf } from '../rule/kinds.ts';
 import type { Rule } from '../rule/rule.ts';
 
@@ -17,7 +17,7 @@ export function changesOn(
   if (encoderOf(old) && JSON.stringify(encoderOf(old)) !== JSON.stringify(encoderOf(next))) return undefined;
   if (encoderOf(next) && dataset.vectors?.hash() === undefined && evenRows(dataset).length < dataset.rowCount)
     return undefined;
-  const [before, after] = [old, next].map((rule) => predictPool(rule, dataset).classOf);
+  const [before, after] = [speltAs(old, next), next].map((rule) => predictPool(rule, dataset).classOf);
   const moves = new Map<string, { from: string | undefined; to: string | undefined; rows: number }>();
   let changedRows = 0;
   for (let row = 0; row < dataset.rowCount; row++) {

@@ -1,7 +1,8 @@
-import { jobCall, locating } from '../common/messages.ts';
+import { jobCall, locating, option } from '../common/messages.ts';
 import { counted, printable, wholeNumber } from '../common/wording.ts';
+import { describeRespellings } from '../drift/respellings.ts';
 import { describeShift } from '../drift/shift.ts';
-import { type CheckResult, ShiftWatch } from '../drift/shift-watch.ts';
+import { type CheckResult, FEWEST_ROWS, ShiftWatch } from '../drift/shift-watch.ts';
 import { readRule } from '../files/rule-file.ts';
 import { readNumbers } from '../rule/cells.ts';
 import { inputOf } from '../rule/kinds.ts';
@@ -28,7 +29,7 @@ export async function run(job: JobOptions<'check'>, host: Host): Promise<Report<
   });
   const result = locating(
     () => file,
-    () => watch.result(),
+    () => watch.result(job.ignore),
   );
   const warnings = result.isEdited
     ? ['The rule was edited since it was learned, so only the columns and words were compared.']
@@ -37,10 +38,12 @@ export async function run(job: JobOptions<'check'>, host: Host): Promise<Report<
 }
 
 function describeCheck(
-  { shifted, shifts, unknownWords, rows }: CheckResult,
+  { shifted, shifts, unknownWords, rows, isTooSmall, respellings }: CheckResult,
   rule: Rule,
-  { rule: out, ...reading }: JobOptions<'check'>,
+  { rule: out, ignore: _, ...reading }: JobOptions<'check'>,
 ): string {
+  if (isTooSmall)
+    return `Too few rows to tell: a shift can hide in ${counted(rows, 'row')}. Check at least ${FEWEST_ROWS}, and a few hundred to find a small one.`;
   if (!shifted)
     return `No shift: these ${counted(rows, 'row')} look like the table that the rule was learned on. Their labels may still have changed, which only an audit shows.`;
   const lines = shifts.slice(0, SHIFTS_SHOWN).map((shift) => `  ${describeShift(shift)}`);
@@ -50,6 +53,10 @@ function describeCheck(
     [`Shifted: these ${counted(rows, 'row')} have moved from the table that the rule was learned on.`, ...lines].join(
       '\n',
     ),
+    ...(respellings.length > 0 ? [describeRespellings(respellings)] : []),
+    ...(shifts.every(({ kind }) => kind === 'word')
+      ? [`Only words have moved. If those come and go and mean nothing, name them in ${option('ignore')}.`]
+      : []),
     ...(unknownWords.length > 0 ? [printable(`Common now, and not in the rule: ${unknownWords.join(', ')}.`)] : []),
     `${isBroken ? 'First see whether a column was lost or rescaled on the way here. ' : ''}To teach the rule the new rows:\n\n  ${jobCall('ask', { ...reading, ...inputOf(rule), ...(rule.kind === 'model' && { form: 'model', embed: rule.encoder?.name, vectors: rule.encoder?.column }), more: 30, out })}`,
   ].join('\n\n');

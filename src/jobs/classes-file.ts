@@ -2,7 +2,7 @@ import { InputError, option } from '../common/messages.ts';
 import { quoted } from '../common/wording.ts';
 import { headerKey } from '../dataset/find-column.ts';
 import { checkOutput } from '../files/paths.ts';
-import { classKey } from '../journal/class-names.ts';
+import { classKey } from '../rule/class-spelling.ts';
 import { readRows } from '../table/read-rows.ts';
 import type { Host } from './host.ts';
 import type { Described, JobOptions } from './schemas.ts';

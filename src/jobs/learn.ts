@@ -3,7 +3,7 @@ import { encoderPlan } from '../api/inputs.ts';
 import { learningFrom } from '../api/start.ts';
 import { InputError, option } from '../common/messages.ts';
 import { RuleSaver, ruleAt } from '../files/rule-saver.ts';
-import { resultOfLabels } from '../interview/learned-result.ts';
+import { checkSomethingIsKnown, resultOfLabels } from '../interview/learned-result.ts';
 import { withEncoder } from './encoder.ts';
 import { type Host, lastingPath, noteOnTable, type Report } from './host.ts';
 import { defaultJournalPath, findJournal, type JournalSearch, journalsOf, ruleToKeep } from './journal-choice.ts';
@@ -34,6 +34,7 @@ export async function run(job: JobOptions<'learn'>, host: Host): Promise<Report<
   const { dataset, table } = found ?? (await load([]));
   noteOnTable(table, host);
   const learning = learningFrom(dataset, { ...options, keep: await (found ? ruleToKeep(found) : ruleAt(out)) });
+  checkSomethingIsKnown(learning);
   await learning.fetchVectors();
   host.progress('Learning…', true);
   const journal = found && existsSync(found.journalPath) ? found.journalPath : undefined;

@@ -4,9 +4,12 @@ import { counted, quoted } from '../common/wording.ts';
 import { type Dataset, DatasetBuilder, type DatasetPlan } from '../dataset/dataset.ts';
 import { headerKey } from '../dataset/find-column.ts';
 import { labelInCell } from '../dataset/label-cells.ts';
+import { partsOf } from '../dataset/label-condition.ts';
+import { SpilledBlocks } from '../files/scratch.ts';
 import { randomStream } from '../math/random.ts';
 import type { Scope } from '../rule/certificate.ts';
-import { type Input, inputColumns, numberColumns, type Row } from '../rule/rule.ts';
+import { columnRoles, type Input, inputColumns, numberColumns, type Row } from '../rule/rule.ts';
+import { withJoinedColumns } from '../table/joined-columns.ts';
 import { NumberColumns } from '../table/number-columns.ts';
 import { openTable } from '../table/open-table.ts';
 import { BESIDE_LABELS, LABELLED_BY } from '../table/output/open-writer.ts';
@@ -49,9 +52,15 @@ export async function loadDataset(
   const { journal = [], forQuestions = false, encoder, vectorColumn, vectorWidth } = purpose;
   const guesses = guessPlan(options);
   const guessed = [...(guesses.guess ?? []), guesses.guessConfidence];
-  const named = [...inputColumns(input), labelColumn, answerColumn, vectorColumn, options.id, ...guessed].filter(
-    (name) => name !== undefined,
-  );
+  const named = [
+    ...inputColumns(input),
+    labelColumn,
+    answerColumn,
+    vectorColumn,
+    options.id,
+    partsOf(options.labelIf)[0],
+    ...guessed,
+  ].filter((name) => name !== undefined);
   const journalled = new Set(
     journal.flatMap((record) => (record.type === 'columns' ? record.columns.map(headerKey) : [])),
   );
@@ -62,8 +71,14 @@ export async function loadDataset(
     if (holdsVectors && !isNamed) ignoredColumns.push(column);
     return isNamed || (forQuestions && !holdsVectors) || (purpose.isUsed?.(column, holdsVectors) ?? false);
   };
-  const table = withSample(await openTable(options.file, named, options, isUsed), options, purpose, host);
+  const opened = withJoinedColumns(await openTable(options.file, named, options, isUsed), columnRoles(input).text);
+  const table = withSample(opened, options, purpose, host);
   const columns = distinctNames(table.columns);
+  // The parts of a joined column give way to it.
+  const parts = table.columns.flatMap((name, at) =>
+    at < table.columns.lastIndexOf(name) && named.includes(name) ? at : [],
+  );
+  for (const at of parts) columns[at] = `${table.columns[at]} (${at + 1})`;
   for (const name of named) columns[positionOf(table, name)] = name;
   for (const name of inputColumns(input)) {
     const header = table.columns[positionOf(table, name)];
@@ -78,6 +93,7 @@ export async function loadDataset(
   const hidden = [...NEVER_SHOWN, ...(table.columns.includes(LABELLED_BY) ? BESIDE_LABELS : [])];
   const isShown = (column: string, position: number): boolean =>
     ![labelColumn, answerColumn, vectorColumn, ...guessed, ...ignoredColumns].includes(column) &&
+    !parts.includes(position) &&
     !hidden.includes(headerKey(table.columns[position]));
   const shownColumns = show?.map((name) => columns[positionOf(table, name)]) ?? columns.filter(isShown);
   const swaying = purpose.claim && shownColumns.find((column) => guessed.includes(column));
@@ -91,6 +107,8 @@ export async function loadDataset(
     input,
     labelColumn,
     answerColumn,
+    labelIf: options.labelIf,
+    blocks: new SpilledBlocks(),
     idColumn: options.id,
     ignoredColumns,
     classes,

@@ -60,9 +60,17 @@ const SAMPLED_READING = section(READING.sheet.heading as string, {
   sample: countFrom(1)('count', 'use a seeded uniform sample of this many rows'),
 });
 
+const TIMEOUT = {
+  timeout: numberWhere((seconds) => seconds > 0 && seconds <= 86_400, 'in seconds, over 0 and up to 86400')(
+    'seconds',
+    'how long a command or a model may take (default: 60)',
+  ),
+};
+
 const EMBEDDING = section('A pretrained encoder, which a rule needs only to be learned and a model also to run', {
   embed: text('model', 'a sentence encoder, by hub name or folder, such as Xenova/all-MiniLM-L6-v2'),
   embedUrl: text('url', 'send the texts to this OpenAI-compatible service, and run no model here'),
+  ...TIMEOUT,
 });
 
 const CLASSES_FILE = section('Learning', {
@@ -79,11 +87,12 @@ const ANSWERING = section('Who answers (default: you, at the terminal)', {
   answersCmd: text('command', 'run for each row, with the row as JSON on standard input; it prints the class'),
   llm: text('model', 'a model at OPENAI_BASE_URL, with OPENAI_API_KEY; it needs a prompt, classes and a budget'),
   prompt: text('text', 'tells the model how to label a row'),
-  ...CONCURRENCY,
-  timeout: numberWhere((seconds) => seconds > 0 && seconds <= 86_400, 'in seconds, over 0 and up to 86400')(
-    'seconds',
-    'how long a command or a model may take (default: 60)',
+  temperature: numberWhere((value) => value >= 0 && value <= 2, 'from 0 to 2')(
+    'number',
+    "the model's temperature (default: 0, if it takes one)",
   ),
+  ...CONCURRENCY,
+  ...TIMEOUT,
   show: list('columns', 'the columns to show (default: all but labels, guesses and predictions)'),
   ...SOURCE,
   ...KEY,
@@ -217,7 +226,12 @@ export const JOBS = {
   },
   check: {
     summary: 'say whether a table has moved from the one that a rule was learned on',
-    options: { ...RULE, file: required(positional('the table; it needs no labels')), ...READING },
+    options: {
+      ...RULE,
+      file: required(positional('the table; it needs no labels')),
+      ignore: list('words', 'words that come and go, and should raise no alarm'),
+      ...READING,
+    },
   },
   diff: {
     summary: 'show what differs between two rules and, with a source, which is better',
@@ -275,9 +289,9 @@ export type JobOptions<Name extends JobName> = OptionsOf<(typeof JOBS)[Name]['op
 /** What a file of classes adds to a job's options, beside `classes`. */
 export type Described = Pick<LearnOptions, 'descriptions' | 'examples'>;
 export type AnsweringOptions = OptionsOf<
-  typeof ANSWERING & typeof BUDGET & Pick<typeof LEARNING, 'label' | 'classes' | 'unlabelled'>
+  typeof ANSWERING & typeof BUDGET & Pick<typeof LEARNING, 'label' | 'labelIf' | 'classes' | 'unlabelled'>
 > &
   Described;
-export type EmbeddingOptions = OptionsOf<typeof EMBEDDING & Pick<typeof ANSWERING, 'timeout'>>;
+export type EmbeddingOptions = OptionsOf<typeof EMBEDDING>;
 export type TableOptions = OptionsOf<typeof FILE & typeof SAMPLED_READING & typeof SEED & typeof GUESS> &
   AnsweringOptions;

@@ -2,9 +2,10 @@ import type { EncoderOptions } from '../api/options.ts';
 import type { RowVector } from '../api/row-vectors.ts';
 import { counted } from '../common/wording.ts';
 import { inputOf } from '../rule/kinds.ts';
-import { inputColumns, type Rule } from '../rule/rule.ts';
+import { columnRoles, inputColumns, type Rule } from '../rule/rule.ts';
 import { batchVectors, columnsRead } from '../table/batch-vectors.ts';
 import { InputCells } from '../table/input-cells.ts';
+import { withJoinedColumns } from '../table/joined-columns.ts';
 import { openTable } from '../table/open-table.ts';
 import { visitRows } from '../table/table.ts';
 import { type Host, noteOnTable } from './host.ts';
@@ -18,11 +19,15 @@ export async function streamInputs(
   visit: (cells: (readonly string[])[], vectors: RowVector[]) => void,
   encoders: readonly EncoderOptions[] = [],
 ): Promise<void> {
-  const table = await openTable(
+  const opened = await openTable(
     options.file,
     [...new Set(rules.flatMap((rule, at) => (encoders[at] ? columnsRead(rule) : inputColumns(inputOf(rule)))))],
     options,
     () => false,
+  );
+  const table = withJoinedColumns(
+    opened,
+    rules.flatMap((rule) => columnRoles(inputOf(rule)).text),
   );
   const inputs = rules.map((rule) => new InputCells(rule, table, options.decimal));
   const readers = await Promise.all(encoders.map(({ embed }, at) => batchVectors(rules[at], table, embed)));

@@ -1,6 +1,7 @@
+import { classKey } from '../rule/class-spelling.ts';
 import { formatFor, hasColumns, type Input, type Rule } from '../rule/rule.ts';
 import { type Source, sourceNamed } from '../rule/source.ts';
-import { ClassNames, classKey } from './class-names.ts';
+import { ClassNames } from './class-names.ts';
 import type {
   AnswerRecord,
   AttemptRecord,

@@ -1,6 +1,6 @@
 // Whether a journal's answers may be to another question than the one that a run asks.
 
-import { classKey } from './class-names.ts';
+import { classKey } from '../rule/class-spelling.ts';
 import type { JournalRecord } from './record.ts';
 
 /**

@@ -3,9 +3,9 @@
 
 import { randomStream, shuffle } from '../math/random.ts';
 import type { Certificate } from '../rule/certificate.ts';
+import { classKey } from '../rule/class-spelling.ts';
 import type { Source } from '../rule/source.ts';
 import type { AnswerLog } from './answer-log.ts';
-import { classKey } from './class-names.ts';
 
 /** Rechecks are spread evenly between these counts of answers, so that none closely follows the first time. */
 const SPREAD = { from: 20, to: 80 };

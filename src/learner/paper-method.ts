@@ -2,7 +2,7 @@
 
 import { InputError, option } from '../common/messages.ts';
 import { listed, quoted } from '../common/wording.ts';
-import { classKey } from '../journal/class-names.ts';
+import { classKey } from '../rule/class-spelling.ts';
 import {
   type Answer,
   classesSeen,

@@ -1,6 +1,7 @@
 // What differs between two rules: in their tokens, and in what they say of a table's rows.
 
-import { inputOf, kindOf } from './kinds.ts';
+import { classesKeptApart, declaredClass } from './class-spelling.ts';
+import { classesOf, inputOf, kindOf } from './kinds.ts';
 import { createPredictor, type Predictor } from './predictor.ts';
 import { columnRoles, type Rule, type Token, tokenRule } from './rule.ts';
 import { bareToken, listingsOf } from './tokens/edits.ts';
@@ -38,7 +39,18 @@ export interface RuleDiff {
 
 const EXAMPLES = 3;
 
-export function diffRules(old: Rule, next: Rule): RuleDiff {
+/** The old rule with its classes spelt as the new one spells them, so that `0` and `0.0` are not taken for two. */
+export function speltAs(old: Rule, next: Rule): Rule {
+  const [own, theirs] = [classesOf(old), classesOf(next)];
+  if (classesKeptApart(own, theirs, old.declaredClasses, next.declaredClasses)) return old;
+  return kindOf(old).withClassNames(old, (name) => declaredClass(theirs, name) ?? name);
+}
+
+export function diffRules(given: Rule, next: Rule): RuleDiff {
+  const old = speltAs(given, next);
+  const respelt = classesOf(given).flatMap((name, at) =>
+    name === classesOf(old)[at] ? [] : `${name} → ${classesOf(old)[at]}`,
+  );
   // A model lists only its pins, so against a rule every token would seem to be added or dropped.
   const areAlike = kindOf(old).noun === kindOf(next).noun;
   const changes = new Map<string, { token: Token; before: Points[number][]; after: Points[number][] }>();
@@ -62,6 +74,7 @@ export function diffRules(old: Rule, next: Rule): RuleDiff {
   const settings = [...new Set([...was.keys(), ...is.keys()])].flatMap((name) =>
     was.get(name) === is.get(name) ? [] : `${name}: ${was.get(name) ?? 'none'} → ${is.get(name) ?? 'none'}`,
   );
+  if (respelt.length > 0) settings.unshift(`Only the spelling of these classes differs: ${respelt.join(', ')}`);
   return { settings, tokens: areAlike ? tokens.sort((left, right) => size(right) - size(left)) : [] };
 }
 
@@ -87,7 +100,7 @@ export class RowComparison {
   ) {
     this.diff = diffRules(old, next);
     this.holders = new Float64Array(this.diff.tokens.length);
-    this.predictors = [old, next].map(createPredictor);
+    this.predictors = [speltAs(old, next), next].map(createPredictor);
     this.finders = [old, next].map((rule) => {
       // A token's points here are its place in the list.
       const tokens = this.diff.tokens.flatMap(({ token, after }, points) =>

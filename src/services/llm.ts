@@ -2,7 +2,7 @@ import type OpenAI from 'openai';
 import { Failure, InputError, option } from '../common/messages.ts';
 import { quoted } from '../common/wording.ts';
 import { Skip } from '../interview/skip.ts';
-import { declaredClass } from '../journal/class-names.ts';
+import { classInReply } from './reply-class.ts';
 import { isTooLarge, Service, ServiceError } from './service.ts';
 
 export interface LlmSettings {
@@ -11,6 +11,8 @@ export interface LlmSettings {
   readonly classes: readonly string[];
   readonly descriptions: Readonly<Record<string, string>>;
   readonly timeoutSeconds: number;
+  /** The default is 0, since a judge should not sample. */
+  readonly temperature?: number;
   /** Gets a sentence for each wait and each warning. */
   readonly onNote: (sentence: string) => void;
 }
@@ -23,6 +25,11 @@ export interface LlmUsage {
 
 type Row = Record<string, unknown>;
 
+interface Reply {
+  readonly text: string;
+  readonly isCut: boolean;
+}
+
 /** The replies that a row gets before it is skipped. */
 const REPLIES_PER_ROW = 3;
 
@@ -31,6 +38,9 @@ const MOST_OPENING_SKIPS = 10;
 
 /** How services word a refusal of a row's content. */
 const FLAGGED = /content[ _](?:filter|policy|management)|invalid_prompt|flagged/i;
+
+/** Parts of a request that some models refuse, with the words of such a refusal. */
+const REFUSABLE = { system: /system|developer instruction|roles must alternate/i, temperature: /temperature/i };
 
 /** These are about the key, the model or the quota, whatever the row. */
 const SERVICE_STATUSES: readonly unknown[] = [401, 402, 404, 429];
@@ -45,6 +55,8 @@ export class Llm {
   private hasNamedClass = false;
   private hasWarnedOfCut = false;
   private openingSkips = 0;
+  /** What the model has refused, and is no longer sent. */
+  private readonly refused = new Set<keyof typeof REFUSABLE>();
 
   constructor(private readonly settings: LlmSettings) {
     const key = process.env.OPENAI_API_KEY?.trim();
@@ -72,13 +84,38 @@ export class Llm {
   }
 
   private async classOf(row: Row): Promise<string | Skip> {
-    let reply = '';
+    let text = '';
     for (let tries = 0; tries < REPLIES_PER_ROW; tries++) {
-      reply = await this.service.call((client) => this.reply(client, row, tries > 0));
-      const name = this.classIn(reply);
+      const reply = await this.ask(row, tries > 0);
+      // A reply that was cut off would be cut off again, and its last line may be half of another class's name.
+      text = reply.isCut ? reply.text.replace(/[^\n]*$/, '') : reply.text;
+      const name = classInReply(this.settings.classes, text);
       if (name !== undefined) return name;
+      if (reply.isCut) return new Skip("its reply was cut off at the server's limit on output.", true);
     }
-    return new Skip(`its reply was ${quoted(reply)}, which is no class.`);
+    return new Skip(`its reply was ${quoted(text)}, which is no class.`);
+  }
+
+  /** Asks again without any part of the request that the model turns out to refuse. */
+  private async ask(row: Row, isRetry: boolean): Promise<Reply> {
+    const parts =
+      this.settings.temperature === undefined ? (['system', 'temperature'] as const) : (['system'] as const);
+    const sent = parts.filter((part) => !this.refused.has(part));
+    const refusedIn = ({ status = 0, message }: ServiceError): (typeof sent)[number] | undefined =>
+      [400, 422, 500].includes(status) && /support|allow|enabled|must|only|invalid/i.test(message)
+        ? sent.find((part) => REFUSABLE[part].test(message))
+        : undefined;
+    try {
+      return await this.service.call(
+        (client) => this.reply(client, row, isRetry),
+        (failure) => refusedIn(failure) !== undefined,
+      );
+    } catch (error) {
+      const part = error instanceof ServiceError ? refusedIn(error) : undefined;
+      if (part === undefined) throw error;
+      this.refused.add(part);
+      return this.ask(row, isRetry);
+    }
   }
 
   /** Services word their errors in too many ways to list. So if a blank row gets a reply, the fault is taken to be this row's. */
@@ -90,7 +127,10 @@ export class Llm {
     const isRowToBlame =
       !SERVICE_STATUSES.includes(error.status) &&
       (await this.service
-        .call((client) => this.reply(client, blank, false), 0)
+        .call(
+          (client) => this.reply(client, blank, false),
+          () => true,
+        )
         .then(
           () => true,
           () => false,
@@ -101,8 +141,8 @@ export class Llm {
     );
   }
 
-  private async reply(client: OpenAI, row: Row, isRetry: boolean): Promise<string> {
-    const { model, prompt, classes, descriptions } = this.settings;
+  private async reply(client: OpenAI, row: Row, isRetry: boolean): Promise<Reply> {
+    const { model, prompt, classes, descriptions, temperature = 0 } = this.settings;
     const instructions = [
       prompt,
       ...(Object.keys(descriptions).length > 0
@@ -118,10 +158,13 @@ export class Llm {
     ];
     const completion: Partial<OpenAI.ChatCompletion> | undefined = await client.chat.completions.create({
       model,
-      messages,
+      messages: this.refused.has('system')
+        ? [{ role: 'user', content: messages.map(({ content }) => content).join('\n\n') }]
+        : messages,
+      ...(!this.refused.has('temperature') && { temperature }),
     });
     this.count(completion?.usage, messages[0].content.length + messages[1].content.length);
-    return textOf(completion);
+    return { text: textOf(completion), isCut: completion?.choices?.[0].finish_reason === 'length' };
   }
 
   private count(usage: OpenAI.CompletionUsage | undefined, characters: number): void {
@@ -134,14 +177,6 @@ export class Llm {
     this.settings.onNote(
       `Warning: The server read ${promptTokens} tokens of a prompt of ${characters} characters, so it seems to cut long rows. Raise its context length, as with OLLAMA_CONTEXT_LENGTH.`,
     );
-  }
-
-  /** Only a reply that is a class's name, give or take its wrapping. Finding a name in a sentence would be a guess. */
-  private classIn(reply: string): string | undefined {
-    const { classes } = this.settings;
-    // Some models think aloud first. The opening tag may be in their template, and so not in the reply.
-    const unwrapped = reply.replace(/^.*<\/think>/s, '').replace(/^["'`*\s]+|["'`*.\s]+$/g, '');
-    return declaredClass(classes, reply.trim()) ?? declaredClass(classes, unwrapped);
   }
 }
 
@@ -159,7 +194,6 @@ function textOf(completion: Partial<OpenAI.ChatCompletion> | undefined): string 
   const reason: string = choice.finish_reason;
   if (reason === 'content_filter') throw new ServiceError('The content filter stopped the reply.', 400);
   if (reason === 'error') throw new ServiceError('The reply broke off with an error.');
-  if (reason === 'length') throw new ServiceError("The reply was cut off at the server's limit on output.");
   const { content, refusal } = choice.message;
   if (refusal) return refusal;
   const parts: { type?: string; text?: unknown }[] = Array.isArray(content)

@@ -2,8 +2,9 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import OpenAI from 'openai';
-import { Agent, fetch, type RequestInit } from 'undici';
+import { SerialQueue } from '../common/serial-queue.ts';
 import { clipped } from '../common/wording.ts';
+import { proxiedFetch, refusalFrom, withCauses } from './transport.ts';
 
 export interface ServiceSettings {
   /** Default: OPENAI_BASE_URL, or OpenAI's own. */
@@ -33,26 +34,42 @@ const LONGEST_WAIT_SECONDS = 120;
 
 /** How services word a refusal of an input's size. llama.cpp sends one with status 500. */
 const TOO_LARGE =
-  /context[ _-]?(?:length|size|window)|too (?:long|large|big|many (?:tokens|inputs))|max\w* (?:\w+ ){0,3}(?:tokens|length|batch)|max_tokens_per_request|string_above_max_length|batch size|less than \d+ tokens/i;
+  /context[ _-]?(?:length|size|window)|too (?:long|large|big|many (?:tokens|inputs))|max\w* (?:\w+ ){0,3}(?:tokens|length|batch)|max_tokens_per_request|string_above_max_length|batch size|less than \d+ (?:tokens|characters)|at most \d+ (?:characters|requests|items)|exceeds the limit/i;
+
+/** llama.cpp says this to all running requests when the cache that they share is full, which is no one row's fault. */
+const CACHE_FULL = /context size has been exceeded/i;
+
+/** The code of a request that took too long. */
+export const TIMED_OUT = 'timed out';
 
 export function isTooLarge({ status, code, message }: ServiceError): boolean {
-  return status === 413 || (status !== 429 && TOO_LARGE.test(`${code} ${message}`));
+  return status === 413 || (status !== 429 && !CACHE_FULL.test(message) && TOO_LARGE.test(`${code} ${message}`));
+}
+
+export function isLlmHost(url: string): boolean {
+  return `${process.env.OPENAI_BASE_URL || 'https://api.openai.com'}/`.startsWith(`${new URL(url).origin}/`);
 }
 
 export class Service {
   calls = 0;
   private readonly client: OpenAI;
+  private readonly oneAtATime = new SerialQueue();
 
   constructor(private readonly settings: ServiceSettings) {
-    // Its own limits would cut every time-out to 300 seconds.
-    const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
+    const [send, isOwnHost] = [proxiedFetch(), settings.url === undefined || isLlmHost(settings.url)];
     // The client's time-out ends when its fetch does, so reading the body here lets it cover a reply that stalls.
     const fetchWhole: typeof globalThis.fetch = async (url, init) => {
       this.calls++;
-      const response = await fetch(String(url), { ...(init as RequestInit), dispatcher });
-      const body = await response.arrayBuffer();
-      const headers = [...response.headers];
-      return new Response(body.byteLength > 0 ? body : null, { status: response.status, headers });
+      // The client adds headers from OPENAI_ variables, which are for the LLM's own host alone.
+      const plain = {
+        'content-type': 'application/json',
+        ...(settings.key && { authorization: `Bearer ${settings.key}` }),
+      };
+      const response = await send(url, isOwnHost ? init : { ...init, headers: plain });
+      const [body, headers] = [await response.text(), new Headers([...response.headers])];
+      return response.status < 400
+        ? new Response(body || null, { status: response.status, headers })
+        : refusalFrom(response.status, headers, body);
     };
     this.client = new OpenAI({
       baseURL: settings.url,
@@ -64,17 +81,22 @@ export class Service {
     });
   }
 
-  /** Tries again after a rate limit, a server's error or a time-out, and says how long it waits. */
-  async call<Reply>(request: (client: OpenAI) => Promise<Reply>, retries: number = RETRIES): Promise<Reply> {
-    for (let tries = 0; ; tries++) {
+  /** Tries again after a rate limit, a server's error or a time-out, unless the caller has a better remedy, and says how long it waits. */
+  async call<Reply>(
+    request: (client: OpenAI) => Promise<Reply>,
+    isFinal: (failure: ServiceError) => boolean = () => false,
+  ): Promise<Reply> {
+    for (let tries = 0, isCrowded = false; ; tries++) {
       try {
-        return await request(this.client);
+        // Requests that crowded each other out would do so again if they came back together.
+        return await (isCrowded ? this.oneAtATime.run(() => request(this.client)) : request(this.client));
       } catch (error) {
         const api = error instanceof OpenAI.APIError ? error : undefined;
         const failure = this.failureOf(error);
         const { status = 500, code, message } = failure;
         const mayPass = (status >= 500 || [408, 409, 429].includes(status)) && code !== 'insufficient_quota';
-        if (!mayPass || isTooLarge(failure) || tries === retries) throw failure;
+        if (!mayPass || isTooLarge(failure) || isFinal(failure) || tries === RETRIES) throw failure;
+        isCrowded = CACHE_FULL.test(message);
         const seconds = waitAskedBy(api?.headers) ?? FIRST_WAIT_SECONDS * 2 ** tries;
         if (seconds > LONGEST_WAIT_SECONDS)
           throw new ServiceError(`${message} It asks for a wait of ${Math.ceil(seconds)} s, so try again then.`, 429);
@@ -87,7 +109,8 @@ export class Service {
   private failureOf(error: unknown): ServiceError {
     if (error instanceof SyntaxError) return new ServiceError('The reply is not valid JSON.');
     if (!(error instanceof OpenAI.APIError || error instanceof ServiceError)) throw error;
-    return new ServiceError(this.safe(error.message), error.status, error.code);
+    const code = error instanceof OpenAI.APIConnectionTimeoutError ? TIMED_OUT : error.code;
+    return new ServiceError(this.safe(withCauses(error)), error.status, code);
   }
 
   /** Some servers repeat the key in their errors, whole or masked. */

@@ -1,11 +1,11 @@
-import { createReadStream, createWriteStream, mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { createReadStream, createWriteStream } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline as pipe, Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
 import { InputError } from '../common/messages.ts';
 import { fileError } from '../files/file-errors.ts';
+import { temporaryFolder } from '../files/scratch.ts';
 import { startingWith } from './table.ts';
 
 export const STANDARD_INPUT = '-';
@@ -53,18 +53,6 @@ export async function openBytes(path: string, name: string): Promise<Bytes> {
     ),
     true,
   );
-}
-
-const folders: string[] = [];
-
-/** A folder that is removed when the process ends. */
-export function temporaryFolder(): string {
-  const folder = mkdtempSync(join(tmpdir(), 'fewlabel-'));
-  if (folders.push(folder) === 1)
-    process.once('exit', () => {
-      for (const one of folders) rmSync(one, { recursive: true, force: true });
-    });
-  return folder;
 }
 
 /** Keeps a stream in a file until the process ends, for a format that cannot be read in one pass. */

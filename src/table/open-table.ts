@@ -4,13 +4,23 @@ import { InputError, option } from '../common/messages.ts';
 import { type Bytes, openBytes, STANDARD_INPUT, spool } from './bytes.ts';
 import { isAddress, WHOLE_ADDRESS, withoutPassword } from './databases/address.ts';
 import { readFolder } from './folder.ts';
+import { readCitations } from './formats/citations.ts';
 import { readDelimited } from './formats/delimited.ts';
 import { withNestedFields } from './nested-fields.ts';
 import type { IsUsed } from './table.ts';
 import { checkWidth, Notes, type Reading, type ReadOptions, type Table } from './table.ts';
 import { decoderFor, textOf } from './text.ts';
 
-type Format = 'delimited' | 'json' | 'parquet' | 'xlsx' | 'sqlite' | 'duckdb';
+type Format = 'delimited' | 'json' | 'parquet' | 'xlsx' | 'citations' | 'sqlite' | 'duckdb';
+
+/** Files that people take for tables, and that would be read as one column of nonsense. */
+const OTHER_FORMATS: readonly (readonly [string, RegExp])[] = [
+  ['BibTeX', /^\s*(?:%.*\s*)*@[a-z]+\s*\{/i],
+  ['an EndNote export', /^\s*%0 /],
+  ['XML or HTML', /^\s*<(?:\?xml|!doctype|html)/i],
+  ['a PDF', /^%PDF-/],
+  ['an Arrow or Feather file', /^(?:ARROW1|FEA1)\0/],
+];
 
 /** The first bytes decide where they can, since names mislead. Text is JSON if it looks so and is not named otherwise. */
 function formatOf({ head }: Bytes, { name, options }: Reading): Format {
@@ -26,9 +36,17 @@ function formatOf({ head }: Bytes, { name, options }: Reading): Format {
   }
   if (/\.(?:parquet|xlsx)(?:\.gz)?$/i.test(name) && head.length > 0)
     throw new InputError(`${name} is not what its name says, or is damaged. Export it again.`);
+  const opening = decoderFor(head, options.encoding, false).decode(head.subarray(0, 2000));
+  const [other] = OTHER_FORMATS.find(([, start]) => start.test(opening)) ?? [];
+  if (other)
+    throw new InputError(
+      `${name} is ${other}, which fewlabel does not read. Export the table as CSV or Parquet, or the citations as RIS.`,
+    );
+  if (/^\s*(?:TY {2}|PMID)- /.test(opening) || (/\.ris(?:\.gz)?$/i.test(name) && /^TY {2}- /m.test(opening)))
+    return 'citations';
   if (/\.(?:json|jsonl|ndjson)(?:\.gz)?$/i.test(name)) return 'json';
   if (/\.(?:csv|tsv|tab)(?:\.gz)?$/i.test(name) || options.delimiter !== undefined) return 'delimited';
-  return /^\s*(?:\[\s*)?\{\s*"/.test(decoderFor(head, options.encoding, false).decode(head)) ? 'json' : 'delimited';
+  return /^\s*(?:\[\s*)?\{\s*"/.test(opening) ? 'json' : 'delimited';
 }
 
 /**
@@ -86,6 +104,7 @@ async function openFile(path: string, reading: Reading): Promise<Table> {
   if (format === 'delimited')
     return { ...(await readDelimited(textOf(bytes, reading), reading)), isMarked: getBOMEncoding(bytes.head) !== null };
 
+  if (format === 'citations') return readCitations(textOf(bytes, reading), reading);
   const canReopen = path !== STANDARD_INPUT && (await stat(path)).isFile() && (format === 'json' || !bytes.isPacked);
   const file = canReopen ? path : await spool(bytes.chunks);
   await bytes.chunks.next();

@@ -84,7 +84,7 @@ export interface Table {
   readonly types?: readonly (CellType | undefined)[];
   /** The Parquet files that hold its rows, in order, if it comes from such files. */
   readonly parquetFiles?: readonly string[];
-  /** If the last columns are fields from inside others: how many come before them. Only those are written back. */
+  /** If the last columns are made from others: how many come before them. Only those are written back. */
   readonly ownWidth?: number;
   /** What to try if a column is not found. */
   readonly advice?: string;
@@ -105,6 +105,8 @@ export interface Reading {
 }
 
 export function positionOf(table: Table, column: string): number {
+  const derived = table.columns.indexOf(column, table.ownWidth ?? Infinity);
+  if (derived >= 0) return derived;
   return locating(
     () => table.name,
     () => findColumn(table.columns, column, table.advice),

@@ -186,7 +186,7 @@ describe('--embed', () => {
     const env = { ...process.env, FEWLABEL_CACHE: path('cache'), NODE_OPTIONS: '--import ./hide.mjs' };
     expect(run(command(MODEL), { env })).toMatchObject({
       status: 2,
-      stderr: expect.stringContaining('npm install @huggingface/transformers'),
+      stderr: expect.stringContaining('npm install -P --ignore-scripts @huggingface/transformers'),
     });
   });
 

@@ -27,7 +27,8 @@ def learn(table: Any, **options: Unpack[LearnOptions]) -> RuleResult:
         # A journal knows a row by all its cells.
         reads_journal = "journal" in request.options or "label" not in request.options
         has_input = any(name in request.options for name in ("score", "text", "categories", "numbers"))
-        frame = request.add_table(table, request.columns if has_input and not reads_journal else None)
+        is_narrow = has_input and not reads_journal and "label_if" not in request.options
+        frame = request.add_table(table, request.columns if is_narrow else None)
         is_saved = "out" in request.options
         if not is_saved:
             request.file("out", "rule.json", "result.rule", "rule.json" if reads_journal else None)

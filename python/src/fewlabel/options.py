@@ -24,8 +24,12 @@ class LearnOptions(TypedDict, total=False):
     """A function from texts to vectors, or the name of a model at `embed_url`."""
     embed_url: str
     """Send the texts to this OpenAI-compatible service, and run no model here."""
+    timeout: float
+    """How many seconds the service at `embed_url` may take."""
     label: str
     """Labels that the table already has; a blank is an unlabeled row."""
+    label_if: str
+    """Read a label only where this holds, as answer=accept."""
     unlabelled: Label | Iterable[Label]
     """Labels that mean "no label", as a blank does, such as -1."""
     classes: Iterable[Label]
@@ -97,12 +101,12 @@ class AskOptions(TypedDict, total=False):
     """A function from texts to vectors, or the name of a model at `embed_url`."""
     embed_url: str
     """Send the texts to this OpenAI-compatible service, and run no model here."""
+    timeout: float
+    """How many seconds the service at `embed_url` may take."""
     port: int
     """The page's port (default: any that is free)."""
     concurrency: int
     """Call the source for this many rows at once."""
-    timeout: float
-    """How many seconds the service at `embed_url` may take."""
     show: str | Sequence[str]
     """The columns to show (default: all but labels, guesses and predictions)."""
     ask_once: bool
@@ -120,6 +124,8 @@ class AskOptions(TypedDict, total=False):
     """Ask at most this many more rows."""
     label: str
     """Labels that the table already has; a blank is an unlabeled row."""
+    label_if: str
+    """Read a label only where this holds, as answer=accept."""
     unlabelled: Label | Iterable[Label]
     """Labels that mean "no label", as a blank does, such as -1."""
     classes: Iterable[Label]
@@ -199,12 +205,12 @@ class LabelOptions(TypedDict, total=False):
     """A function from texts to vectors, or the name of a model at `embed_url`."""
     embed_url: str
     """Send the texts to this OpenAI-compatible service, and run no model here."""
+    timeout: float
+    """How many seconds the service at `embed_url` may take."""
     port: int
     """The page's port (default: any that is free)."""
     concurrency: int
     """Call the source for this many rows at once."""
-    timeout: float
-    """How many seconds the service at `embed_url` may take."""
     show: str | Sequence[str]
     """The columns to show (default: all but labels, guesses and predictions)."""
     ask_once: bool
@@ -222,6 +228,8 @@ class LabelOptions(TypedDict, total=False):
     """Ask at most this many more rows."""
     label: str
     """Labels that the table already has; a blank is an unlabeled row."""
+    label_if: str
+    """Read a label only where this holds, as answer=accept."""
     unlabelled: Label | Iterable[Label]
     """Labels that mean "no label", as a blank does, such as -1."""
     classes: Iterable[Label]
@@ -351,12 +359,12 @@ class CountOptions(TypedDict, total=False):
     """A function from texts to vectors, or the name of a model at `embed_url`."""
     embed_url: str
     """Send the texts to this OpenAI-compatible service, and run no model here."""
+    timeout: float
+    """How many seconds the service at `embed_url` may take."""
     port: int
     """The page's port (default: any that is free)."""
     concurrency: int
     """Call the source for this many rows at once."""
-    timeout: float
-    """How many seconds the service at `embed_url` may take."""
     show: str | Sequence[str]
     """The columns to show (default: all but labels, guesses and predictions)."""
     ask_once: bool
@@ -378,6 +386,8 @@ class CountOptions(TypedDict, total=False):
     """How sure each range is (default: 0.95)."""
     label: str
     """Labels that the table already has; a blank is an unlabeled row."""
+    label_if: str
+    """Read a label only where this holds, as answer=accept."""
     unlabelled: Label | Iterable[Label]
     """Labels that mean "no label", as a blank does, such as -1."""
     classes: Iterable[Label]
@@ -421,5 +431,7 @@ class ApplyOptions(TypedDict, total=False):
     """A function from texts to vectors, or the name of a model at `embed_url`."""
     embed_url: str
     """Send the texts to this OpenAI-compatible service, and run no model here."""
+    timeout: float
+    """How many seconds the service at `embed_url` may take."""
     decimal: str
     """The decimal mark of numbers, "," or "." (default: what its cells show)."""

@@ -32,6 +32,7 @@ export async function chooseSource(
     prompt !== undefined &&
       llm === undefined &&
       `${option('prompt')} is for an LLM. Name one with ${option('llm', 'MODEL')}.`,
+    options.temperature !== undefined && llm === undefined && `${option('temperature')} goes with ${option('llm')}.`,
     port !== undefined && !web && `${option('port')} goes with ${option('web')}.`,
     concurrency > 1 &&
       (web || (named.length === 0 && !host.client?.source)) &&

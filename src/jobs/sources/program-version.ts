@@ -4,10 +4,10 @@ import { readFileSync, statSync } from 'node:fs';
 import { option } from '../../common/messages.ts';
 import { counted } from '../../common/wording.ts';
 import type { AnswerLog } from '../../journal/answer-log.ts';
-import { classKey } from '../../journal/class-names.ts';
 import { consistencyOf, rowsToRecheck } from '../../journal/rechecks.ts';
 import type { RunRecord } from '../../journal/record.ts';
 import { binomialAtLeast } from '../../math/binomial.ts';
+import { classKey } from '../../rule/class-spelling.ts';
 import { isVersionOf, type Source, sourceNamed, sourceVersion } from '../../rule/source.ts';
 import type { Host } from '../host.ts';
 

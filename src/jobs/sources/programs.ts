@@ -2,8 +2,8 @@ import { Failure, InputError, option, templateOf } from '../../common/messages.t
 import { counted, quoted, wholeNumber } from '../../common/wording.ts';
 import type { Label } from '../../interview/interview.ts';
 import { Skip } from '../../interview/skip.ts';
-import { declaredClass } from '../../journal/class-names.ts';
 import { Hasher } from '../../math/hash.ts';
+import { declaredClass } from '../../rule/class-spelling.ts';
 import { inputColumns, type Row } from '../../rule/rule.ts';
 import { type Source, sourceNamed, sourceOf } from '../../rule/source.ts';
 import { askCommand } from '../../services/command.ts';
@@ -121,12 +121,13 @@ export async function llmSource(
     classes: classes.map((name) => name.trim()),
     descriptions,
     timeoutSeconds,
+    temperature: options.temperature,
     onNote: host.note,
   });
   const described = Object.entries(descriptions).sort();
   const base = sourceOf(
     'llm',
-    `${model}:${new Hasher().text(JSON.stringify([prompt, classes.toSorted(), show?.toSorted(), ...described])).hex}`,
+    `${model}:${new Hasher().text(JSON.stringify([prompt, classes.toSorted(), show?.toSorted(), ...described, ...(options.temperature ? [options.temperature] : [])])).hex}`,
   );
   const fingerprint = { address: shortHash((process.env.OPENAI_BASE_URL ?? '').replace(/\/+$/, '')) };
   const source = programSource(

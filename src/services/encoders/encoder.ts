@@ -30,6 +30,9 @@ export interface Encoder {
 /** Texts that are encoded and saved together, which is all that a kill can lose. */
 const BATCH_SIZE = 128;
 
+/** Vectors that were pooled in another way must not be mixed with these, so the way is part of the cache's key. */
+const LOCAL_POOLING = 'its own, or the mean';
+
 /** An encoder whose vectors are kept on disk. `model` is a hub name, a folder, or the name that a service knows. */
 export function openEncoder(model: string, options: OpenEncoderOptions = {}): Promise<Encoder> {
   return encoderAt(model, options, undefined);
@@ -66,7 +69,8 @@ async function encoderAt(model: string, options: OpenEncoderOptions, kept: strin
       : (await import('./embedding-service.ts')).embeddingService(model, url, timeoutSeconds, onNote);
   // A folder's weights can be replaced under the same name.
   const weights = isFolder && statSync(resolve(model, 'onnx', 'model.onnx'), { throwIfNoEntry: false });
-  const cache = await VectorCache.open(root, JSON.stringify([model, url, weights && [weights.size, weights.mtimeMs]]));
+  const key = [model, url, weights && [weights.size, weights.mtimeMs], ...(url === undefined ? [LOCAL_POOLING] : [])];
+  const cache = await VectorCache.open(root, JSON.stringify(key));
   const check = new VectorCheck();
 
   async function embed(texts: string[]): Promise<Float32Array[]> {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { InputError } from '../../common/messages.ts';
-import { temporaryFolder } from '../bytes.ts';
+import { temporaryFolder } from '../../files/scratch.ts';
 import { readParquet } from '../formats/parquet.ts';
 import type { Reading, Table } from '../table.ts';
 import type { Relation } from './database.ts';

@@ -4,7 +4,7 @@ import { InputError, option } from '../../common/messages.ts';
 import { counted, quoted } from '../../common/wording.ts';
 import { headerKey } from '../../dataset/find-column.ts';
 import { type Batch, checkWidth, type Reading, startingWith, type Table } from '../table.ts';
-import { isBlank, isEmpty, isTotalRow, isUnitsRow, withoutFooter } from './odd-rows.ts';
+import { furtherHeaders, isBlank, isEmpty, isTotalRow, isUnitsRow, withoutFooter } from './odd-rows.ts';
 
 /** How many records are looked at to find the header. */
 export const OPENING_RECORDS = 100;
@@ -40,11 +40,15 @@ export function findHeader(opening: readonly string[][], { wanted, options }: Re
   const widthFrom = (start: number): number =>
     commonestWidth(filled.filter(({ index }) => index >= start).map(({ cells }) => cells));
   if (options.header === false) return { index: filled[0].index - 1, found: 0, width: widthFrom(0) };
+  const fullWidth = widthFrom(0);
   const usual = commonestWidth(filled.map(({ cells }) => cells.filter((cell) => !isBlank(cell))));
   const [{ index, found }] = filled
     .map(({ cells, index }) => {
       const keys = cells.map(headerKey);
-      const isTitle = usual > 1 && keys.filter(Boolean).length === 1;
+      // A preamble has fewer cells than the table, and a blank line somewhere between it and the table.
+      const table = opening.findIndex((other, at) => at > index && other.length === fullWidth);
+      const isPreamble = cells.length < fullWidth && opening.slice(index, Math.max(0, table)).some(isEmpty);
+      const isTitle = isPreamble || (usual > 1 && keys.filter(Boolean).length === 1);
       const named = wanted.filter((name) => keys.includes(headerKey(name)));
       const isSure = named.filter((name) => !/^\d+$/.test(name)).length > 1;
       return { index, isTitle, found: isSure || !continuesTable(opening, index) ? named.length : 0 };
@@ -87,13 +91,20 @@ export async function gridTable(all: AsyncGenerator<Batch>, reading: Reading, de
     columns = ['', ...columns];
     notes.say('Each row starts with a name that the header lacks, so that column has no name.');
   }
-  const hasUnits = options.header !== false && below[0] === opening[header.index + 1] && isUnitsRow(below);
+  const further = options.skip ?? (options.header === false ? 0 : furtherHeaders(opening.slice(header.index + 1)));
+  notes.leaveOut('further header line', further);
+  const hasUnits =
+    options.header !== false &&
+    options.skip === undefined &&
+    further === 0 &&
+    below[0] === opening[header.index + 1] &&
+    isUnitsRow(below);
   if (hasUnits)
     notes.say(`Left out the row under the header, which gives units: ${quoted(below[0].join(' ').trim())}.`);
   const batches = shaped(
     startingWith(opened, records),
     columns,
-    header.index + 1 + Number(hasUnits),
+    header.index + 1 + further + Number(hasUnits),
     header.width,
     reading,
   );

@@ -1,6 +1,7 @@
 // Rows that people put round a table, and that are no data.
 
 import { InputError, option } from '../../common/messages.ts';
+import { structureIn } from '../../common/nested.ts';
 import { isMissingNumber } from '../../rule/cells.ts';
 import type { Batch, Reading } from '../table.ts';
 
@@ -56,4 +57,12 @@ export async function* withoutFooter(
     while (toDrop > 0 && rows.length > 0) toDrop -= Number(!isEmpty(rows.pop() as string[]));
   notes.leaveOut('footer row', footer - toDrop);
   yield* waiting;
+}
+
+/** Survey tools describe the columns in up to two more lines under the header, the last of them with an object in every cell. */
+export function furtherHeaders(rows: readonly string[][]): number {
+  const isDescription = (cells: readonly string[] = []): boolean =>
+    cells.length > 1 && cells.every((cell) => cell.startsWith('{') && structureIn(cell) !== undefined);
+  const last = rows.slice(0, 2).findIndex(isDescription);
+  return last >= 0 && !rows.slice(last + 1).some(isDescription) ? last + 1 : 0;
 }

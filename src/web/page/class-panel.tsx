@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { classKey } from '../../journal/class-names.ts';
+import { classKey } from '../../rule/class-spelling.ts';
 import { colourOf, usePage } from './actions.ts';
 
 export function ClassPanel(): JSX.Element {
