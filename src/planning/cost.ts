@@ -80,7 +80,7 @@ export function auditCost({ bets, delta, level, strata, slack, mends }: Prospect
 
 /** The factor that takes a count of misses down by so many standard errors of its logarithm. */
 export function discount(misses: number, optimism: number): number {
-  return Math.exp(-optimism / Math.sqrt(misses));
+  return optimism === 0 ? 1 : Math.exp(-optimism / Math.sqrt(misses));
 }
 
 /** So many hits are imagined before the first draw, so that a run of neutral rows does not look hopeless. */

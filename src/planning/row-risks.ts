@@ -73,7 +73,7 @@ export class RowRisks {
     });
     const least = Math.max(-1, worths.toSorted()[Math.max(0, rowCount - count)]);
     const hashes = identities.highs.items;
-    const rows = Int32Array.from(worths.keys()).filter((row) => worths[row] >= least);
+    const rows = new Int32Array(rowCount).map((_, row) => row).filter((row) => worths[row] >= least);
     rows.sort((left, right) => worths[right] - worths[left] || hashes[left] - hashes[right] || left - right);
     return Array.from(rows.subarray(0, count));
   }

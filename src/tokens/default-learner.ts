@@ -25,6 +25,7 @@ import { buildGraph } from './features/graph.ts';
 import { FeatureSpace } from './features/space.ts';
 import { weighHints } from './hints/hints.ts';
 import { partQuestions, partsRule } from './parts/learner.ts';
+import { inBlocks } from './questions/blocks.ts';
 import { chooseQuestions } from './questions/questions.ts';
 import { RULE } from './settings.ts';
 import { ruleOf } from './student/student.ts';
@@ -107,14 +108,19 @@ export function createTokenLearner(pool: TokenPool, options: LearnerOptions): Le
     };
   }
 
+  const fromGraph = inBlocks(
+    (evidence, count) =>
+      chooseQuestions(space(), evidence, count, randomStream(seed, 'graph', evidence.answers.length)),
+    (row) => pool.groupOf(row),
+  );
+
   return {
     next(evidence, count) {
       const requests = evidence.hints?.some(({ label }) => label) ? [] : partQuestions(pool, evidence, count, seed);
       if (requests.length === count) return requests;
       // A row that is already in the batch is like one that was skipped.
       const answers = [...evidence.answers, ...requests.map((request) => ({ ...request, label: undefined }))];
-      const random = randomStream(seed, 'graph', answers.length);
-      return [...requests, ...chooseQuestions(space(), { ...evidence, answers }, count - requests.length, random)];
+      return [...requests, ...fromGraph({ ...evidence, answers }, count - requests.length)];
     },
     rule: learn,
     ranking(evidence) {

@@ -87,6 +87,9 @@ export const QUESTIONS = {
   searched: 1500,
   /** The doubts that are compared with each other to find a typical one. Exploring compares twice as many rows. */
   shortlist: 60,
+  /** So many questions are chosen one at a time. After that, a block grows by one question for each `blockEvery` more. */
+  singly: 200,
+  blockEvery: 25,
 };
 
 export const NUMBERS = {

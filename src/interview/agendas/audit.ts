@@ -17,6 +17,7 @@ import type { Contradiction, PoolPredictions } from '../../dataset/pool-predicti
 import { ClassNames } from '../../journal/class-names.ts';
 import type { AttemptRecord } from '../../journal/record.ts';
 import type { RowRequest } from '../../learner/learner.ts';
+import { memoised } from '../../math/memoised.ts';
 import { BOLD_BETS } from '../../planning/bets.ts';
 import { type Cost, leastCostOf, refuseBudget } from '../../planning/least-cost.ts';
 import { weightsByMargin } from '../../planning/weights.ts';
@@ -55,6 +56,9 @@ export interface Audited {
 
 /** Without a target nothing else ends an audit. */
 const UNTARGETED_BUDGET = 200;
+
+/** A journal's rules never change, and each question looks among them for its attempt. */
+const hashOfFrozen = memoised(hashOfRule);
 
 const SPOILED = 'Answers were corrected after the last attempt closed, so this is a new attempt.';
 const KEPT = 'The rule keeps the certificate that it had. This audit had no target, so it does not replace it.';
@@ -173,7 +177,7 @@ export class AuditAgenda implements Agenda<AuditResult> {
   private get latest(): Attempt | undefined {
     return this.register.current(
       this.goal,
-      ({ record }) => !record.settings && hashOfRule(record.rule) === this.ruleHash && this.hasGuessesOf(record),
+      ({ record }) => !record.settings && hashOfFrozen(record.rule) === this.ruleHash && this.hasGuessesOf(record),
     );
   }
 
