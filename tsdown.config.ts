@@ -29,6 +29,8 @@ export default defineConfig([
       node: 'src/node.ts',
       theory: 'src/theory.ts',
       cli: 'src/cli/main.ts',
+      // The package does not export this one. The tests run their commands through it.
+      'command-line': 'src/cli/command-line.ts',
       'job-worker': 'src/cli/job-worker.ts',
       ...WORKERS,
     },

@@ -4,11 +4,11 @@ import { defineConfig } from 'vitest/config';
 const SLOW = [
   'test/docs.test.ts',
   'test/audit/{audit,keeping,measures,subject}.test.ts',
-  'test/cli/{journal,main-job,models,upkeep}.test.ts',
+  'test/cli/{journal,main-job,models,signals,suggested-commands,upkeep}.test.ts',
   'test/export/*.test.ts',
   'test/guesses/*.test.ts',
   'test/interview/{label,situations}.test.ts',
-  'test/jobs/{disclosures,run-job,running-again}.test.ts',
+  'test/jobs/{awkward-tables,disclosures,run-job,running-again}.test.ts',
   'test/python/package.test.ts',
   'test/sources/*.test.ts',
   'test/table/{databases,peoples-files,writing}.test.ts',

@@ -17,17 +17,26 @@ export const PYTHON = ['python3', 'python'].find(
 
 const run = (command, ...words) => execFileSync(command, words, { cwd: PACKAGE, encoding: 'utf8', stdio: 'pipe' });
 
-/** Builds the wheel as a user would, and installs it. uv does the installing, in a fraction of pip's time. */
+function createEnvironment() {
+  if (existsSync(tool('uv'))) return;
+  run(PYTHON, '-m', 'venv', ENVIRONMENT);
+  run(tool('pip'), 'install', 'uv');
+}
+
+/** uv does the installing, in a fraction of pip's time. */
+export function install(...words) {
+  createEnvironment();
+  run(tool('uv'), 'pip', 'install', '--python', tool('python'), ...words);
+}
+
+/** Builds the wheel as a user would, and installs it. */
 export function installWheel() {
-  if (!existsSync(tool('uv'))) {
-    run(PYTHON, '-m', 'venv', ENVIRONMENT);
-    run(tool('pip'), 'install', 'uv');
-  }
+  createEnvironment();
   const folder = mkdtempSync(join(tmpdir(), 'fewlabel-wheel-'));
   try {
     run(tool('pip'), 'wheel', '--no-deps', '--wheel-dir', folder, '.');
     const wheel = `${join(folder, readdirSync(folder)[0])}[test]`;
-    run(tool('uv'), 'pip', 'install', '--python', tool('python'), '--reinstall-package', 'fewlabel', wheel);
+    install('--reinstall-package', 'fewlabel', wheel);
   } finally {
     rmSync(folder, { recursive: true });
   }

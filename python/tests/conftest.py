@@ -8,6 +8,8 @@ import pandas as pd
 import polars as pl
 import pytest
 
+from fewlabel._sources import _unsaved
+
 CLI = Path(__file__).resolve().parents[2] / "dist/cli.js"
 
 WORDS = {
@@ -48,3 +50,9 @@ def in_a_scratch_folder(tmp_path, monkeypatch):
 @pytest.fixture(params=[pd, pl], ids=["pandas", "polars"])
 def library(request):
     return request.param
+
+
+@pytest.fixture(autouse=True)
+def no_answers_of_other_tests():
+    """An answer that an engine did not confirm is kept for the next call in the same process."""
+    _unsaved.clear()

@@ -103,14 +103,13 @@ function uncoveredNote(rule: Rule, { rows, uncovered, classes }: Tally, abstain:
 
 function bandWarnings(
   rule: Rule,
-  { rule: path, file, abstain }: JobOptions<'apply'>,
+  { abstain, out, journal, ...job }: JobOptions<'apply'>,
   rows: number,
 ): (string | false)[] {
   const certificate = metCertificate(rule);
   const isForOtherRows = certificate?.taught !== undefined && certificate.rows !== rows;
   const audit = jobCall('audit', {
-    rule: path,
-    file,
+    ...job,
     accuracy: certificate?.claims[0].target,
     population: true,
     abstain: true,

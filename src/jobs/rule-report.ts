@@ -68,7 +68,7 @@ export async function savedRuleReport(
     result.isReissued && REISSUED,
     `Saved the ${kindOf(rule).noun} in ${out}.${journal ? ` The answers are in ${journal}.` : ''}`,
     coverage.classes.some(({ tokenRows }) => tokenRows.length > tokensPerClass) &&
-      `${jobCall('show', { rule: out })} lists every token.`,
+      `To list every token: ${jobCall('show', { rule: out })}`,
     doubts && `Wrote ${counted(result.doubts.length, 'doubted label')} to ${doubts}.`,
     changes && `Against the rule before. ${changes.summary}`,
   ];

@@ -3,7 +3,7 @@ import { fewestDraws, ShareTest } from '../../src/audit/betting.ts';
 import { leastPassing } from '../../src/math/binomial.ts';
 import { randomStream } from '../../src/math/random.ts';
 import { BOLD_BETS, STEADY_BETS } from '../../src/planning/bets.ts';
-import { auditCost } from '../../src/planning/cost.ts';
+import { auditCost, discount } from '../../src/planning/cost.ts';
 import { forecastOf } from '../../src/planning/forecast.ts';
 import { weigher } from '../../src/planning/weights.ts';
 
@@ -106,4 +106,8 @@ test('a learner with few labels is worth teaching first, and one with many is no
   const questionsWith = (labels) => forecastOf([profile(0.7)], { ...FIXED_RULE, labels }).questions;
   expect(questionsWith(20)).toBeGreaterThan(0);
   expect(questionsWith(100_000)).toBe(0);
+});
+
+test('with no optimism, a count of no misses is not discounted', () => {
+  expect([discount(0, 0), discount(0, 1), discount(4, 2)]).toEqual([1, 0, Math.exp(-1)]);
 });

@@ -77,7 +77,7 @@ describe('in the library', () => {
 test.each([
   ['[1, 2]', /in.csv, line 7: The vector in the column "vector" has 2 numbers, but earlier ones have 8/],
   ['[1, NaN, 1, 1, 1, 1, 1, 1]', /line 7.*no finite number at place 2/],
-  ['[0.1 0.2 ... 0.3]', /line 7.*JSON array/],
+  ['[0.1 0.2 ... 0.3]', /line 7.*NumPy left out/],
 ])('--vectors refuses %s', (cell, message) => {
   const rows = ROWS.map((row) => ({ ...row, vector: row.id === 5 ? cell : JSON.stringify(vectorOf(row.text)) }));
   expect(workspace({ 'in.csv': rows }).run('learn in.csv --text text --label given --vectors vector')).toMatchObject({

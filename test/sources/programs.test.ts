@@ -117,7 +117,7 @@ describe('--llm', () => {
       OPENAI_BASE_URL: url,
       OPENAI_API_KEY: KEY,
     };
-    return { ...space, calls, ask: (flags) => space.start([...COMMAND, ...flags.split(' ')], { env }).ended };
+    return { ...space, calls, ask: (flags) => space.finish([...COMMAND, ...flags.split(' ')], env) };
   }
 
   test('survives 429, 500, a hang, a stalled body, a refusal and malformed replies', async () => {

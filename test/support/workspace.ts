@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import Papa from 'papaparse';
 import { onTestFinished } from 'vitest';
+import { runWarm, runWarmAsync } from './warm-command.ts';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const CLI = join(ROOT, 'dist/cli.js');
@@ -27,14 +28,17 @@ export function workspace(files = {}) {
       isRaw ? content : Array.isArray(content) ? Papa.unparse(content) : JSON.stringify(content),
     );
   };
-  const run = (command, options = {}) =>
-    spawnSync(process.execPath, [CLI, ...argumentsOf(command)], {
-      cwd: folder,
-      encoding: 'utf8',
-      maxBuffer: 2 ** 28,
-      ...options,
-    });
-  const succeed = (command, options = {}) => {
+  /** Options are those of a process, so a command that has any gets one. */
+  const run = (command, options) =>
+    options === undefined
+      ? runWarm(argumentsOf(command), folder)
+      : spawnSync(process.execPath, [CLI, ...argumentsOf(command)], {
+          cwd: folder,
+          encoding: 'utf8',
+          maxBuffer: 2 ** 28,
+          ...options,
+        });
+  const succeed = (command, options) => {
     const result = run(command, options);
     if (result.status !== 0) throw new Error(`fewlabel exited with ${result.status}: ${result.stderr}`);
     return result;
@@ -69,6 +73,7 @@ export function workspace(files = {}) {
     run,
     succeed,
     start,
+    finish: (command, env) => runWarmAsync(argumentsOf(command), folder, env),
     records,
     answers: (name) => records(name).filter(({ type }) => type === 'answer'),
     json: (command) => JSON.parse(succeed([...argumentsOf(command), '--json']).stdout),

@@ -3,11 +3,11 @@
 import { execFileSync } from 'node:child_process';
 import { appendFileSync, mkdirSync, readdirSync } from 'node:fs';
 import { DuckDBInstance } from '@duckdb/node-api';
-import { strToU8, zipSync } from 'fflate';
 import { describe, expect, test, vi } from 'vitest';
-import { tickets } from '../../examples/tables.mjs';
+import { pairs, tickets } from '../../examples/tables.mjs';
 import { exportRule, learn, predict } from '../../src/index.ts';
 import { openJournal, readRows } from '../../src/node.ts';
+import { book, text } from '../support/workbook.ts';
 import { workspace } from '../support/workspace.ts';
 
 const CUTOFF = { format: 1, kind: 'cutoff', column: 'score', cutoff: 0.5, above: 'yes', below: 'no' };
@@ -51,9 +51,9 @@ describe('labels', () => {
     [
       ["['a']", '["b"]', 'a', '[]', 'c("a")', '{"choices": ["b"]}'],
       {},
-      ['a b', 5, /list of one.*"\[\]" was read as no label/],
+      ['a b', 5, /list that names one class.*"\[\]" was read as no label/],
     ],
-    [[['a'], ['b'], []], {}, ['a b', 2, /list of one/]],
+    [[['a'], ['b'], []], {}, ['a b', 2, /list that names one class/]],
     [['a', 'b', "['a', 'b']"], {}, ["['a', 'b'] a b", 3, /several labels/]],
     [['a', 'b', 'a; b'], {}, ['a a; b b', 3, /several labels/]],
     [['[a]', '[b]', 'a/v'], {}, ['[a] [b] a/v', 3, /^$/]],
@@ -215,19 +215,6 @@ describe('Parquet', async () => {
 });
 
 describe('workbooks', () => {
-  const TYPES = 'http://schemas.openxmlformats.org/officeDocument/2006/relationships';
-  const text = (at, value) => `<c r="${at}" t="inlineStr"><is><t>${value}</t></is></c>`;
-  /** Its first tab is a chart. The styles from 1 on are a date, a date and time, a time, and a count of hours. */
-  function book(rows, after = '') {
-    const parts = {
-      'xl/workbook.xml': `<workbook xmlns:r="${TYPES}"><sheets><sheet name="Chart" r:id="c"/><sheet name="Data" r:id="d"/></sheets></workbook>`,
-      'xl/_rels/workbook.xml.rels': `<Relationships><Relationship Id="c" Type="${TYPES}/chartsheet" Target="chartsheets/sheet1.xml"/><Relationship Id="d" Type="${TYPES}/worksheet" Target="/xl/worksheets/data.xml"/></Relationships>`,
-      'xl/styles.xml': `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="yyyy\\-mm\\-dd hh:mm"/><numFmt numFmtId="165" formatCode="0.0 &quot;days&quot;"/></numFmts><cellXfs>${[0, 14, 164, 20, 46, 165].map((id) => `<xf numFmtId="${id}"/>`).join('')}</cellXfs></styleSheet>`,
-      'xl/worksheets/data.xml': `<worksheet><sheetData>${rows.map((cells) => `<row>${cells}</row>`).join('')}</sheetData>${after}</worksheet>`,
-    };
-    return zipSync(Object.fromEntries(Object.entries(parts).map(([name, xml]) => [name, strToU8(xml)])));
-  }
-
   test('dates and times read as they were typed', async () => {
     const cells = [
       [1, 45351],
@@ -317,11 +304,11 @@ describe('interruptions', () => {
   });
 
   test.each(['SIGINT', 'SIGTERM'])('%s leaves no temporary file, and ask saves its rule', async (signal) => {
-    const { start, folder, answers } = workspace({ 'in.csv': tickets(3000), 'cut.json': CUTOFF });
+    const { start, folder, answers } = workspace({ 'in.csv': pairs(3000), 'cut.json': CUTOFF });
     const applying = start('apply cut.json - --out out.csv');
     applying.child.stdin.on('error', () => {}).write(`score\n${'0.75\n'.repeat(500)}`);
     await vi.waitUntil(() => readdirSync(folder).some((name) => name.endsWith('.tmp')), 30_000);
-    const asking = start('ask in.csv --text message --answers-from topic --budget 3000');
+    const asking = start('ask in.csv --score similarity --answers-from verdict --budget 3000');
     await vi.waitUntil(() => answers().length > 5, 30_000);
     for (const { child } of [applying, asking]) child.kill(signal);
     expect([(await applying.ended).status > 128, (await asking.ended).status, answers().length < 1000]).toEqual([

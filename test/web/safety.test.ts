@@ -69,7 +69,9 @@ describe.runIf(hasBrowser)('in a browser', () => {
     const other = await open(server.address);
     const changes = await countChanges(other.page);
     await other.page.evaluate(() => {
-      const press = () => {
+      window.fixedTime = performance.now() + 2000;
+      const press = (_, observer) => {
+        observer.disconnect();
         document.body.dispatchEvent(new KeyboardEvent('keydown', { key: '2', bubbles: true }));
         window.hasPressed = true;
       };

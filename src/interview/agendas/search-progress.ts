@@ -55,14 +55,15 @@ export function searchProgress(
   }
   const other = aims.some(({ metric }) => metric === 'recall') ? 'precision' : 'recall';
   const levelAt = (rows: number): number => Math.round(100 * believedTradeOff({ ...called, rows }, beliefs)[other]);
-  const [best] = beliefs.operatingPoints
-    .filter(({ setting }) => settings.includes(setting))
-    .map((point) => ({
-      level: levelAt(point.predictedPositive),
-      draws: Math.max(...aims.map((target) => drawsToPass(target, point, beliefs, delta))),
-    }))
-    .filter(({ level, draws }) => level > levelAt(called.rows) && draws <= drawn + spare)
-    .sort((left, right) => right.level - left.level);
+  const drawsFor = (point: ExpectedCounts): number =>
+    Math.max(...aims.map((target) => drawsToPass(target, point, beliefs, delta)));
+  const points = new Map(beliefs.operatingPoints.map((point) => [point.setting, point]));
+  // Each candidate is better than the one before it, so only the last that is affordable needs a closer look.
+  const furthest = settings
+    .flatMap((setting) => points.get(setting) ?? [])
+    .findLast((point) => drawsFor(point) <= drawn + spare);
+  const level = furthest ? levelAt(furthest.predictedPositive) : 0;
+  const best = furthest && level > levelAt(called.rows) ? { level, draws: drawsFor(furthest) } : undefined;
   const likelyMore = best ? Math.min(spare, Math.max(PLANNING.checkEvery, Math.round(best.draws - drawn))) : 0;
   return {
     drawn,
