@@ -1,4 +1,4 @@
-// What each of the planner's settings is worth. docs/planner.md gives the method.
+// What each of the planner's settings is worth. docs/how-it-works/planner.md gives the method.
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';

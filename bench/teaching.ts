@@ -1,4 +1,4 @@
-// What hints gain and what batches cost, on the token tasks. docs/token-learner.md gives the method.
+// What hints gain and what batches cost, on the token tasks. docs/how-it-works/token-learner.md gives the method.
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { TokenPoolBuilder } from '../src/dataset/token-pool.ts';

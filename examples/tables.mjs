@@ -1,4 +1,4 @@
-// Four small made-up tables. No real person wrote or labelled these rows.
+// Small made-up tables. No real person wrote or labelled these rows.
 
 function randomFrom(seed) {
   let state = seed;
@@ -74,4 +74,17 @@ export function listings(count = 5000) {
       verdict: isMatch ? 'match' : 'different',
     };
   });
+}
+
+/** The tables that the docs' examples read, by the names of their files. March lacks one of April's topics. */
+export function exampleTables() {
+  const all = tickets();
+  return {
+    'tickets.csv': all,
+    'pairs.csv': pairs(),
+    'listings.csv': listings(),
+    'guessed.csv': guessedTickets(),
+    'march.csv': all.slice(0, 1500).filter(({ topic }) => topic !== 'login'),
+    'april.csv': all.slice(1500),
+  };
 }

@@ -4,7 +4,7 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import Papa from 'papaparse';
-import { guessedTickets, listings, pairs, tickets } from './tables.mjs';
+import { exampleTables } from './tables.mjs';
 
 const here = fileURLToPath(new URL('.', import.meta.url));
 const folder = process.argv[2] ?? join(here, 'output');
@@ -24,11 +24,8 @@ function peek(file) {
 mkdirSync(folder, { recursive: true });
 for (const name of ['topics.json', 'topics.labels.jsonl', 'later-pairs.labels.jsonl'])
   rmSync(join(folder, name), { force: true });
-writeFileSync(join(folder, 'tickets.csv'), Papa.unparse(tickets()));
-writeFileSync(join(folder, 'pairs.csv'), Papa.unparse(pairs()));
-writeFileSync(join(folder, 'listings.csv'), Papa.unparse(listings()));
-writeFileSync(join(folder, 'guessed.csv'), Papa.unparse(guessedTickets()));
-console.log(`The three example tables in ${folder} are generated, not real data.`);
+for (const [name, rows] of Object.entries(exampleTables())) writeFileSync(join(folder, name), Papa.unparse(rows));
+console.log(`The example tables in ${folder} are generated, not real data.`);
 
 console.log('\n1. A token rule from 20 questions. The topic column stands in for you.');
 fewlabel('ask tickets.csv --text message --answers-from topic --budget 20 --max-tokens 30 --out topics.json');

@@ -1,15 +1,18 @@
+// An example in a `sh`, `console`, `js` or `json` block is run. One in a `text` block needs a person or a service.
+
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { guessedTickets, listings, pairs, tickets } from '../examples/tables.mjs';
+import { exampleTables } from '../examples/tables.mjs';
+import { FLAG_REFERENCE, flagReference } from '../scripts/flag-reference.ts';
 import { parseRule } from '../src/index.ts';
-import { CLI, ROOT, workspace } from './support/workspace.ts';
+import { ROOT, workspace } from './support/workspace.ts';
 
 const PAGES = [
   'README.md',
   'CONTRIBUTING.md',
-  ...readdirSync(join(ROOT, 'docs'))
+  ...readdirSync(join(ROOT, 'docs'), { recursive: true })
     .filter((name) => name.endsWith('.md'))
     .map((name) => `docs/${name}`),
 ].map((name) => {
@@ -28,40 +31,72 @@ function runScript(code, { folder, write }) {
   for (const [, promised] of code.matchAll(/^console\.log\(.*\); \/\/ (.+)$/gm)) expect(printed).toContain(promised);
 }
 
-function runCommands(code, { folder }) {
-  for (const line of code
-    .replaceAll('\\\n', '')
-    .split('\n')
-    .filter((one) => /^(?:fewlabel|cp) /.test(one))) {
-    execFileSync('sh', ['-c', line.replace(/^fewlabel/, `"${process.execPath}" "${CLI}"`)], {
-      cwd: folder,
-      stdio: 'pipe',
-    });
+/** Gives what a command prints. A shell splits its words. */
+function runCommand(line, { run, read, path }) {
+  const [program, ...words] = execFileSync('sh', ['-c', `printf '%s\\n' ${line}`], { encoding: 'utf8' })
+    .trimEnd()
+    .split('\n');
+  if (program === 'cp') return copyFileSync(...words.map(path)) ?? '';
+  if (program === 'head') return read(words[1]).split('\n', -words[0]).join('\n');
+  const { status, stdout, stderr } = run(words);
+  expect([program, status], `${line}\n${stderr}`).toEqual(['fewlabel', words[0] === 'check' ? 3 : 0]);
+  return stdout + stderr;
+}
+
+/** The output that is shown must be printed, in that order. An ellipsis leaves some out, and lines may be wrapped. */
+function runTranscript(code, space) {
+  const squeezed = (text) => text.replace(/\s+/g, ' ').trim();
+  for (const step of code.replaceAll('\\\n', '').split(/^\$ /m).slice(1)) {
+    const [line, ...shown] = step.split('\n');
+    let printed = squeezed(runCommand(line, space));
+    for (const part of shown.join('\n').split('…').map(squeezed)) {
+      expect(printed, line).toContain(part);
+      printed = printed.slice(printed.indexOf(part) + part.length);
+    }
   }
 }
 
-const RUNNERS = { js: runScript, sh: runCommands, json: (code) => parseRule(code) };
+const RUNNERS = {
+  js: runScript,
+  json: (code) => parseRule(code),
+  console: runTranscript,
+  sh: (code, space) => runTranscript(code.replace(/^(?=\w)/gm, '$ '), space),
+};
 
 test.each(PAGES.filter(({ blocks }) => blocks.some(({ language }) => language in RUNNERS)))(
-  'the examples in $name run',
+  'the examples in $name run, and print what it shows',
   ({ blocks }) => {
-    const space = workspace({
-      'tickets.csv': tickets(),
-      'pairs.csv': pairs(),
-      'listings.csv': listings(),
-      'guessed.csv': guessedTickets(),
-    });
+    const space = workspace(exampleTables());
     mkdirSync(space.path('node_modules'));
     symlinkSync(ROOT, space.path('node_modules/fewlabel'), 'dir');
-    for (const { language, code } of blocks) expect(() => RUNNERS[language]?.(code, space), code).not.toThrow();
+    for (const { language, code } of blocks) RUNNERS[language]?.(code, space);
   },
 );
 
-test.each(PAGES)('the links and scripts in $name exist', ({ name, text }) => {
+/** The anchors that GitHub gives a page's headings. */
+function anchorsOf(path) {
+  const prose = readFileSync(path, 'utf8').replace(/^```.*?^```/gms, '');
+  return Array.from(prose.matchAll(/^#+ (.+)$/gm), ([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\p{L}\d -]/gu, '')
+      .replaceAll(' ', '-'),
+  );
+}
+
+test.each(PAGES)('the links, anchors and scripts in $name exist', ({ name, text }) => {
   const { scripts } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
-  const links = Array.from(text.matchAll(/\]\((?!https?:|#)([^)#]+)/g), ([, path]) => path);
-  expect(links.filter((path) => !existsSync(join(ROOT, dirname(name), path)))).toEqual([]);
-  expect(
-    Array.from(text.matchAll(/npm run ([\w:]+)/g), ([, script]) => script).filter((script) => !(script in scripts)),
-  ).toEqual([]);
+  const broken = Array.from(text.matchAll(/\]\((?!https?:)([^)]+)/g), ([, link]) => link).filter((link) => {
+    const [file, anchor] = link.split('#');
+    const path = file === '' ? join(ROOT, name) : join(ROOT, dirname(name), file);
+    return !existsSync(path) || (anchor !== undefined && !anchorsOf(path).includes(anchor));
+  });
+  const unknown = Array.from(text.matchAll(/npm run\s([\w:-]+)/g), ([, script]) => script).filter(
+    (script) => !(script in scripts),
+  );
+  expect([...broken, ...unknown]).toEqual([]);
+});
+
+test("the reference of flags is that of the jobs' schemas", () => {
+  expect(readFileSync(FLAG_REFERENCE, 'utf8')).toBe(flagReference());
 });

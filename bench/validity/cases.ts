@@ -1,4 +1,4 @@
-// Each case tries to get a false certificate, and says whether it did. The numbers are those of docs/guarantees.md.
+// Each case tries to get a false certificate, and says whether it did. The numbers are those of docs/how-it-works/guarantees.md.
 
 import { CandidateSequence } from '../../src/audit/candidate-sequence.ts';
 import type { PoolPredictions } from '../../src/dataset/pool-predictions.ts';

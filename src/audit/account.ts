@@ -1,4 +1,4 @@
-// The account of δ: every attempt on the same rows pays from one allowance.
+// This is alpha spending: all attempts on the same rows share one allowance of δ, which is called their account.
 
 import type { Dataset } from '../dataset/dataset.ts';
 import { overlaps } from '../dataset/sketch.ts';

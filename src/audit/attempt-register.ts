@@ -11,7 +11,7 @@ import { Attempt } from './attempt.ts';
 import { withRenamedClasses } from './metrics.ts';
 import { type FullSubject, subjectIn } from './subject.ts';
 
-/** What is to be certified. One attempt goes on as another only if they have the same goal, which the seed is no part of. */
+/** This is what is to be certified. An attempt is resumed only under the same goal. The seed is not part of it. */
 export type Goal = FullSubject & Pick<AttemptRecord, 'aims' | 'confidence' | 'abstain' | 'classes' | 'measures'>;
 
 /** What an attempt freezes beside its goal. */
@@ -37,8 +37,8 @@ export class AttemptRegister {
   ) {}
 
   /**
-   * Of the attempts at a goal that `suits`, it gives one whose certificate stands, or else the latest. So taking back a
-   * correction restores the certificate that it withdrew.
+   * Among the attempts at a goal for which `suits` holds, this gives one whose certificate stands, or else the latest.
+   * So undoing a correction restores the certificate that it withdrew.
    */
   current(goal: Goal, suits: (state: AttemptState) => boolean): Attempt | undefined {
     const states = this.log.attempts.filter(
@@ -73,7 +73,7 @@ export class AttemptRegister {
     return { number: paid.length + 1, delta: attemptDelta(paid.length + 1, goal.confidence) };
   }
 
-  /** Freezes and pays first. Only then is the order of the draw made. */
+  /** The attempt and its share of δ are written to the journal first. Only then is the order of the draw made. */
   async open(goal: Goal, frozen: Frozen): Promise<Attempt> {
     const { log, dataset, draw } = this;
     const id = 1 + (log.attempts.at(-1)?.record.id ?? 0);
@@ -107,8 +107,8 @@ export class AttemptRegister {
   }
 
   /**
-   * A run that declares no classes goes on with those of the attempt. One that declares others asks another question, and
-   * so does one whose source now holds other answers, even if only in rows that were never drawn.
+   * A run that declares no classes goes on with those of the attempt. A run that declares others makes another claim.
+   * So does one whose source now holds other answers, even if only in rows that were never drawn.
    */
   private hasGoal(state: AttemptState, goal: Goal): boolean {
     if (state.record.salt && this.draw.salt && state.record.salt !== this.draw.salt) return false;

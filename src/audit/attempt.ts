@@ -6,6 +6,7 @@ import type { ClassNames } from '../journal/class-names.ts';
 import { consistencyOf } from '../journal/rechecks.ts';
 import type { CloseRecord } from '../journal/record.ts';
 import type { RowRequest } from '../learner/learner.ts';
+import { filtered } from '../math/compact-lists.ts';
 import type { Certificate } from '../rule/certificate.ts';
 import { classKey } from '../rule/class-spelling.ts';
 import { hashOfRule } from '../rule/kinds.ts';
@@ -62,7 +63,7 @@ export class Attempt {
     const settled = this.answersAmong(variant.holdsAnswers ? log.entries.filter((entry) => entry.at < at) : []);
     const order = drawOrder(record, dataset.identities, weightOf ?? ((row) => byMargin?.[row] ?? 1));
     this.settled = [...settled.keys()];
-    this.order = settled.size > 0 ? { ...order, rows: order.rows.filter((row) => !settled.has(row)) } : order;
+    this.order = settled.size > 0 ? { ...order, rows: filtered(order.rows, (row) => !settled.has(row)) } : order;
     this.names = classNamesFor(rule, {
       declaredClasses: [...declaredClasses, ...aims.flatMap((one) => one.class ?? [])],
     });
@@ -81,7 +82,10 @@ export class Attempt {
     return this.log.entries.filter(({ record }) => record.attempt === this.state.record.id);
   }
 
-  /** Neither a correction nor a merge of classes may help an attempt that has closed, so it can go no further after one. */
+  /**
+   * Once an attempt has shown its mistakes, a correction or a merge of classes could be biased in its favour. So it
+   * draws no more rows after either.
+   */
   get isSpoiled(): boolean {
     const { sequence, counted, now } = this.refresh();
     return this.renamedAt < Infinity || (this.state.closings.length > 0 && sequence.isChanged(counted, now));
@@ -148,14 +152,17 @@ export class Attempt {
       rows: dataset.rowCount,
       ...(skips > 0 && { skips }),
       ...(respelt.length > 0 && { respelt }),
-      ...(record.abstain && { coverage: this.order.rows.filter(predictions.keeps).length / dataset.rowCount }),
+      ...(record.abstain && { coverage: filtered(this.order.rows, predictions.keeps).length / dataset.rowCount }),
       ...(majorityShare > 0 && { majorityShare }),
       ...(consistency.rows > 0 && { consistency }),
       ruleHash: hashOfRule(rule),
     };
   }
 
-  /** The settled rows count once each, and the drawn ones stand for their whole frame. It is 0 unless accuracy is measured. */
+  /**
+   * This estimates the commonest class's share. Rows that were answered before the freeze count once each, and the
+   * drawn ones are weighted up to the rest. It is 0 unless accuracy is measured.
+   */
   private majorityShare(): number {
     const { sequence, labels, settled } = this;
     const test = sequence.chosen.tests.find(({ setup }) => setup.target.metric === 'accuracy');
@@ -206,7 +213,7 @@ export class Attempt {
   private refresh(): Replay {
     const { log, renamedAt } = this;
     if (this.replay?.revision !== log.revision) {
-      // A count shows no prediction, so nothing can have swayed a correction, and it takes the latest answers.
+      // A count shows no prediction that could have biased a correction, so it uses the latest answers.
       const closings = this.state.record.measures === 'shares' ? [] : this.state.closings;
       const final = closings.toReversed().flatMap((closing) => [...this.answersIn(closing, renamedAt)]);
       this.replay = {

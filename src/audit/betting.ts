@@ -1,4 +1,4 @@
-// A sequential test by betting, after Waudby-Smith and Ramdas. docs/guarantees.md gives the argument.
+// A sequential test by betting, after Waudby-Smith and Ramdas. docs/how-it-works/guarantees.md gives the argument.
 import { firstWhere } from '../math/order.ts';
 
 /** A neutral row is outside the metric, as a negative is for recall. It scores the target itself. */
@@ -16,15 +16,24 @@ export interface TestDesign {
   readonly weight?: number;
   /** So many draws come first, with equal chances and a weight of 1. */
   readonly plainDraws?: number;
-  /** The score that a weight leaves as it is, which should be the commonest. The default is a hit's. */
+  /**
+   * Importance weighting shrinks each score towards this one, which should be the commonest score. The default is that
+   * of a hit.
+   */
   readonly anchor?: number;
   /** Fewer steps for a bound, where each has to be tried in turn. */
   readonly triedSteps?: number;
-  /** Hits and misses that are known apart from the draws. A drawn miss that was put right is a hit, and minus one miss. */
+  /**
+   * These hits and misses are known without drawing. A drawn miss that was then corrected adds one hit and takes away
+   * one miss.
+   */
   readonly known?: { readonly hits: number; readonly misses: number };
 }
 
-/** A row that was `weight` times as likely to be drawn differs from the anchor by that many times less. */
+/**
+ * This is importance weighting. A row that was `weight` times as likely to be drawn differs from the anchor by that
+ * many times less.
+ */
 export function scoreOf(outcome: Outcome, target: number, weight: number, anchor: number = 1): number {
   return anchor - (anchor - (outcome === 'hit' ? 1 : outcome === 'miss' ? 0 : target)) / weight;
 }
@@ -65,7 +74,7 @@ export class ShareTest {
     return weight === undefined || this.draws < plainDraws ? 1 : (weight - this.drawnWeight) / (rows - this.draws);
   }
 
-  /** The mean score of the next draw, if the share were exactly the target. */
+  /** This is the mean score of the next draw under the null hypothesis that the share equals the target. */
   get nullMean(): number {
     const { target, design } = this;
     const { anchor = 1, rows } = design;

@@ -1,5 +1,6 @@
 import type { PoolPredictions } from '../dataset/pool-predictions.ts';
 import type { AttemptRecord } from '../journal/record.ts';
+import { filtered } from '../math/compact-lists.ts';
 import type { Claim, Target, Verdict } from '../rule/certificate.ts';
 import type { Rule } from '../rule/rule.ts';
 import { CLAIMS, claimKindOf, type TestSetup } from './claims.ts';
@@ -113,7 +114,7 @@ export class CandidateSequence {
     const { rows: all, weightOf } = this.order;
     const isWhole = target.metric !== 'precision' && !abstain;
     const isDrawn = (row: number): boolean => (!abstain || keeps(row)) && isInFrame(target, classOf(row));
-    const rows = isWhole ? all : all.filter(isDrawn);
+    const rows = isWhole ? all : filtered(all, isDrawn);
     const design = {
       delta,
       bets,

@@ -33,8 +33,8 @@ const RULE_CLAIM: ClaimVariant = {
   candidate: ({ rule }) => rule,
   predict: (rule, _, dataset) => predictPool(rule, dataset),
   holdsAnswers: false,
-  // Two early mistakes can pass for a miss. That would end a sequence which had the budget to recover.
-  // Any one target that is missed gives that verdict, so they share δ for it.
+  // A sequence is never tested for the verdict "missed", since two early mistakes could end one that had the budget to
+  // recover. Otherwise any one target can give that verdict, so δ is split among the targets.
   test: (setup, { settings = [], aims }) =>
     new MetricTest(setup, settings.length < 2 ? setup.design.delta / aims.length : 0),
 };
@@ -50,7 +50,7 @@ export const CLAIMS: Record<ClaimKind, ClaimVariant> = {
     ...RULE_CLAIM,
     predict: tablePredictions,
     holdsAnswers: true,
-    // Which target is false can change as rows are mended, so the targets share δ.
+    // Which target is false can change as rows are corrected, so δ is split among the targets by Bonferroni's rule.
     test: ({ design, ...setup }, { aims }, settled) =>
       new TableTest({ ...setup, design: { ...design, delta: design.delta / aims.length } }, settled),
   },
@@ -68,8 +68,9 @@ export function isScreening(targets: readonly Target[]): boolean {
 }
 
 /**
- * What a labelled table holds in the rows that the source has not answered. Calling them all positive would meet any
- * recall. So where that is the only target, none is, and those that the rule would call positive count as its closest calls.
+ * These are a labelled table's predictions for the rows that the source has not answered. Calling them all positive
+ * would meet any target for recall. So where recall is the only target, no row is called positive, and the rows that
+ * the rule would call positive get a margin of 0.
  */
 function tablePredictions(rule: Rule, targets: readonly Target[], dataset: Dataset): PoolPredictions {
   const plain = predictPool(rule, dataset);

@@ -1,5 +1,7 @@
 // A journal can resume an attempt in a later version, so this order is part of its format.
+
 import type { AttemptRecord } from '../journal/record.ts';
+import { filtered } from '../math/compact-lists.ts';
 import { Hasher } from '../math/hash.ts';
 import type { IntList } from '../math/int-list.ts';
 import { orderByKey } from '../math/order.ts';
@@ -19,7 +21,7 @@ export interface Identities {
  */
 export function drawOrder(attempt: AttemptRecord, identities: Identities, weightOf: (row: number) => number): Frame {
   const drawable = (rows: Int32Array): Int32Array =>
-    attempt.rows?.weights ? rows.filter((row) => weightOf(row) > 0) : rows;
+    attempt.rows?.weights ? filtered(rows, (row) => weightOf(row) > 0) : rows;
   const weighted = drawable(randomOrder('draws', attempt, identities, weightOf));
   if (!attempt.plainDraws) return { rows: weighted, weightOf };
   const plain = new Set(
@@ -28,7 +30,7 @@ export function drawOrder(attempt: AttemptRecord, identities: Identities, weight
   const rows = new Int32Array(weighted.length);
   rows.set([...plain]);
   rows.set(
-    weighted.filter((row) => !plain.has(row)),
+    filtered(weighted, (row) => !plain.has(row)),
     plain.size,
   );
   return { rows, weightOf: (row) => (plain.has(row) ? 1 : weightOf(row)) };
@@ -65,7 +67,8 @@ function randomOrder(
     hasher.reset().word(keyHigh).word(highs[row]).word(copies[row]).word(lows[row]).word(keyLow);
     drawHighs[row] = hasher.high;
     drawLows[row] = hasher.low;
-    // A row has a ticket for each unit of its weight, and takes the place of its earliest.
+    // A row gets a random key for each unit of its weight and keeps the smallest, so rows are drawn in proportion to
+    // their weights.
     for (let ticket = 1; ticket < weightOf(row); ticket++) {
       const { high, low } = hasher.word(ticket);
       if (high >>> 0 < drawHighs[row] >>> 0) [drawHighs[row], drawLows[row]] = [high, low];

@@ -54,7 +54,10 @@ export interface ClassFinding {
   readonly precision: ShareFinding;
 }
 
-/** A measure reads only as far into its own frame as the attempt's draws reach, so one that they do not sample stays unknown. */
+/**
+ * Each class's metric uses only the rows that the attempt has drawn, so a metric whose rows were not sampled stays
+ * unknown.
+ */
 export function classFindings({ sequence, labels }: Attempt): ClassFinding[] {
   const { rule, predictions } = sequence.chosen;
   const drawn = new Map(sequence.drawn.map((row) => [row, labels.get(row)]));
@@ -65,7 +68,8 @@ export function classFindings({ sequence, labels }: Attempt): ClassFinding[] {
     const rows = test.drawn.filter((row) => metric === 'precision' || drawn.get(row) === name);
     const right = rows.filter((row) => drawn.get(row) === predictions.classOf(row)).length;
     const { lower, upper } = test.claim();
-    // The bounds keep the narrowest that any earlier draw gave, which the share seen since may have left. Wider bounds hold all the more.
+    // The bounds are a running intersection, so the share that is now observed may lie outside them. They are widened
+    // to hold it, which keeps them valid.
     const seen = rows.length > 0 ? right / rows.length : lower;
     return { right, rows: rows.length, lower: Math.min(lower, seen), upper: Math.max(upper, seen) };
   };

@@ -4,6 +4,7 @@ import { fromBase64, toBase64 } from '@exodus/bytes/base64.js';
 import { deflateSync, inflateSync } from 'fflate';
 import { InputError, option } from '../common/messages.ts';
 import type { FrozenRows } from '../journal/record.ts';
+import { encoded } from '../math/compact-lists.ts';
 import { Hasher } from '../math/hash.ts';
 import { memoised } from '../math/memoised.ts';
 import { orderByKey } from '../math/order.ts';
@@ -36,10 +37,10 @@ function packed<Value>(
 ): string {
   const order = identityOrder(identities);
   // A table's cells are quick to read only in the order of its rows.
-  const values = Array.from(order, (_, row) => read(row));
+  const { places, values } = encoded(order.length, read);
   const bytes = new Uint8Array(2 * order.length);
   order.forEach((row, at) => {
-    const number = numberOf(values[row]);
+    const number = numberOf(values[places[row]]);
     bytes[at] = number;
     bytes[order.length + at] = number >> 8;
   });

@@ -6,13 +6,13 @@ import { claimBetween, complement, isWorse, levelOf, mirrored, outcomeRange } fr
 /** What the attempt's source has said, by row. A skip is there, with no label. */
 export type Labels = ReadonlyMap<number, string | undefined>;
 
-/** The rows that a test draws from, in the order of the draw, and how much likelier each was to come early. */
+/** This is the sampling frame: the rows that a test draws from, in the order of the draw, with their sampling weights. */
 export interface Frame {
   readonly rows: Int32Array;
   weightOf(row: number): number;
 }
 
-/** In the mirror most rows are misses, so that is the score which weights should leave as it is. */
+/** The mirrored test swaps hits and misses. Most rows are then misses, so the weighting is anchored at a miss's score. */
 const mirroredDesign = (design: TestDesign): TestDesign => ({ ...design, anchor: 0 });
 
 /** One metric of a rule, tested on its frame's rows in the order of the draw. */

@@ -3,7 +3,7 @@
 import type { Claim, Target } from '../rule/certificate.ts';
 import type { Outcome } from './betting.ts';
 
-/** 1 − x without a binary tail. */
+/** This gives 1 − x without the rounding error of binary floating point. */
 export function complement(share: number): number {
   return Number((1 - share).toFixed(15));
 }

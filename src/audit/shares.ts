@@ -33,7 +33,8 @@ export function sharesOf(
   const { record, chosen } = sequence;
   const test = chosen.tests.find(({ setup }) => setup.design.rows + settled.length === rowCount);
   if (test === undefined) return undefined;
-  // Beside a certificate the shares are a finding, and pay nothing into the account.
+  // Shares that are printed beside a certificate are only a finding, so they spend none of the attempts' allowance of
+  // δ.
   const design: Pick<TestDesign, 'delta' | 'bets'> = record.measures
     ? record
     : { delta: 1 - record.confidence, bets: TOTAL_BETS };

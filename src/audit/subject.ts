@@ -57,7 +57,7 @@ function whyNotFresh(
 /** Whether the table holds most of the rows that an attempt drew or, with no attempt, that were asked while learning. */
 export function holdsMostRowsOf(attempt: number | undefined, { identities }: Dataset, log: AnswerLog): boolean {
   const rows = log.entries.filter(({ record }) => record.attempt === attempt && record.reason !== 'correction');
-  // Rows with twins, such as round scores, recur by chance in any sample.
+  // Rows that have duplicates, such as round scores, recur by chance in any sample.
   const here = rows.filter(({ row }) => log.isInTable(row) && !identities.hasTwin(row));
   return here.length > Math.max(2, (2 * rows.length) / 3);
 }

@@ -1,5 +1,5 @@
 // One metric of a labelled table, which holds the source's answers where there are any and frozen predictions elsewhere.
-// docs/guarantees.md gives the argument.
+// docs/how-it-works/guarantees.md gives the argument.
 
 import type { Claim, Target } from '../rule/certificate.ts';
 import { lowerBound, type Outcome, ShareTest, type TestDesign } from './betting.ts';
@@ -29,7 +29,7 @@ export class TableTest extends MetricTest {
     this.isSettled = new Set(settled);
   }
 
-  /** Every answer mends its row, whether it was drawn or not. */
+  /** Every answer corrects its row in the table, whether or not that row was drawn. */
   override advance(labels: Labels): void {
     const { target, predictionOf } = this.setup;
     const before = JSON.stringify(this.known);
@@ -40,7 +40,8 @@ export class TableTest extends MetricTest {
       if (counts === this.mended)
         counts[isInFrame(target, prediction) ? outcomeRange(target, prediction, label)[0] : 'neutral']--;
     }
-    // A mended row lets the frozen predictions be worse, and all the draws speak to that weaker claim.
+    // Each corrected row lowers what the frozen predictions have to reach, so the test is replayed on all the draws
+    // for that weaker claim.
     if (this.labelsRead === 0 || JSON.stringify(this.known) !== before) this.met = this.afterMending(0);
     this.labelsRead = labels.size;
     super.advance(labels);
@@ -70,7 +71,10 @@ export class TableTest extends MetricTest {
     return afresh.verdict !== 'met';
   }
 
-  /** A pass shows the target and no more. Otherwise the bound is for the table as it was frozen, which mending only improves. */
+  /**
+   * A pass shows the target and no more. Otherwise the bound is for the table as it was frozen, which corrections can
+   * only improve.
+   */
   override claim(): Claim {
     const { target, design } = this.setup;
     if (this.verdict === 'met') return claimBetween(target, levelOf(target), 1);
@@ -78,7 +82,10 @@ export class TableTest extends MetricTest {
     return claimBetween(target, lowerBound(this.outcomes, { ...design, known }, this.weights), 1);
   }
 
-  /** Later mends can move a pass to an earlier draw. So all the answered draws count, and the outcome follows from the answers alone. */
+  /**
+   * Later corrections can move a pass to an earlier draw. So all the answered draws count, and the outcome follows
+   * from the answers alone.
+   */
   protected override get takesMore(): boolean {
     return true;
   }

@@ -1,5 +1,6 @@
-// Bounds on the total of a value that is 1, 0 or -1 for each row. The total is over t just if the hits outnumber the
-// misses once t more misses are added, so this is the one betting test with a target of a half.
+// This is a confidence sequence for the total of a value that is 1, 0 or -1 for each row. The total is over t just if
+// the hits outnumber the misses once t more misses are added, so it uses the same betting test with a target of a
+// half.
 
 import { firstWhere } from '../math/order.ts';
 import { type Bets, type Outcome, passes, ShareTest, type TestDesign } from './betting.ts';
@@ -54,7 +55,7 @@ export function totalOf(
 function leastTotal(values: readonly number[], weights: readonly number[], design: TestDesign): number {
   const { rows } = design;
   const outcomes = values.map((value): Outcome => (value > 0 ? 'hit' : value < 0 ? 'miss' : 'neutral'));
-  // As many hits as misses are added besides, since the test passes nothing that has no hit.
+  // Equal numbers of hits and misses are added too, since the test never passes without a hit.
   const isOver = (total: number): boolean =>
     passes(
       new ShareTest(0.5, { ...design, known: { hits: rows + 1, misses: rows + 1 + total } }, true),

@@ -1,3 +1,4 @@
+import { encoded } from '../math/compact-lists.ts';
 import type { Coverage } from '../rule/coverage.ts';
 import { classesOf, encoderOf, kindOf } from '../rule/kinds.ts';
 import { abstainsOn } from '../rule/predictor.ts';
@@ -31,25 +32,25 @@ export interface Contradiction {
 
 /** Predictions that no rule gives. They have no margins. */
 export function givenPredictions(nameOf: PoolPredictions['classOf'], rowCount: number): PoolPredictions {
-  const names = Array.from({ length: rowCount }, (_, row) => nameOf(row));
-  const counts = new Map<string | undefined, number>();
-  for (const name of names) counts.set(name, (counts.get(name) ?? 0) + 1);
+  const { places, values: names } = encoded(rowCount, nameOf);
+  const counts = new Map(names.map((name) => [name, 0]));
+  for (const place of places) counts.set(names[place], (counts.get(names[place]) as number) + 1);
   const classes = [...counts].flatMap(([name, rows]) => (name === undefined ? [] : { name, rows, tokenRows: [] }));
-  const covers = (row: number): boolean => names[row] !== undefined;
+  const covers = (row: number): boolean => names[places[row]] !== undefined;
   return {
     coverage: { rows: rowCount, uncovered: counts.get(undefined) ?? 0, classes },
-    classOf: (row) => names[row],
+    classOf: (row) => names[places[row]],
     covers,
     keeps: covers,
     marginOf: () => 0,
   };
 }
 
-const [COVERED, KEPT, SCORED] = [1, 2, 4];
+const [COVERED, KEPT, SCORED, COUNTED] = [1, 2, 4, 8];
 
 /**
- * Equal inputs are scored once. A model that reads vectors scores each row by itself, and only when it is asked about, since
- * a long table may not have been encoded whole. Its coverage is counted on an even sample.
+ * A row is scored when it is first asked about, and equal inputs are scored once. A model that reads vectors scores each row
+ * by itself. Its coverage is counted on an even sample, since a long table may not have been encoded whole.
  */
 export function predictPool(rule: Rule, table: Pick<Dataset, 'pool' | 'rowCount' | 'vectors'>): PoolPredictions {
   const { pool, rowCount } = table;
@@ -68,7 +69,7 @@ export function predictPool(rule: Rule, table: Pick<Dataset, 'pool' | 'rowCount'
   function count(row: number, rows: number): void {
     const place = placeOf(row);
     winners[place] = score(row) ?? names.length;
-    flags[place] = SCORED | (scorer.isCovered() ? COVERED : 0) | (abstainsOn(scorer) ? 0 : KEPT);
+    flags[place] |= SCORED | (scorer.isCovered() ? COVERED : 0) | (abstainsOn(scorer) ? 0 : KEPT);
     classRows[winners[place]] += rows;
     if (!scorer.isCovered()) uncovered += rows;
     for (let at = 0; at < scorer.matched.length; at++) listingRows[scorer.matched.items[at]] += rows;
@@ -78,24 +79,33 @@ export function predictPool(rule: Rule, table: Pick<Dataset, 'pool' | 'rowCount'
     return placeOf(row);
   }
 
-  const sample = vectors ? evenRows(table) : [];
-  for (const row of sample) count(row, rowCount / sample.length);
-  // Groups are visited in the order of the rows, since that is how their terms lie in memory.
-  for (let row = 0; !vectors && row < pool.rowCount; row++) {
-    if (flags[placeOf(row)] === 0) count(row, pool.sizeOf(pool.groupOf(row)));
-    // Rows that only the journal holds are no part of the table's coverage.
-    if (row >= rowCount) count(row, -1);
+  function countAll(): Coverage {
+    const sample = vectors ? evenRows(table) : [];
+    for (const row of sample) count(row, rowCount / sample.length);
+    // Groups are visited in the order of the rows, since that is how their terms lie in memory.
+    for (let row = 0; !vectors && row < pool.rowCount; row++) {
+      if ((flags[placeOf(row)] & COUNTED) === 0) count(row, pool.sizeOf(pool.groupOf(row)));
+      flags[placeOf(row)] |= COUNTED;
+      // Rows that only the journal holds are no part of the table's coverage.
+      if (row >= rowCount) count(row, -1);
+    }
+    const classes = names.map((name, at) => ({
+      name,
+      rows: Math.round(classRows[at]),
+      tokenRows: Array.from(
+        listingRows.filter((_, listing) => listings[listing].label === name),
+        Math.round,
+      ),
+    }));
+    return { rows: rowCount, uncovered: Math.round(uncovered), classes };
   }
-  const classes = names.map((name, at) => ({
-    name,
-    rows: Math.round(classRows[at]),
-    tokenRows: Array.from(
-      listingRows.filter((_, listing) => listings[listing].label === name),
-      Math.round,
-    ),
-  }));
+
+  let coverage: Coverage | undefined;
   return {
-    coverage: { rows: rowCount, uncovered: Math.round(uncovered), classes },
+    get coverage() {
+      coverage ??= countAll();
+      return coverage;
+    },
     classOf: (row) => names[winners[scored(row)]],
     covers: (row) => (flags[scored(row)] & COVERED) !== 0,
     keeps: (row) => (flags[scored(row)] & KEPT) !== 0,

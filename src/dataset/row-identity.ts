@@ -2,7 +2,6 @@ import { RowHasher } from '../journal/row-hash.ts';
 import { BagHasher, Hasher, hexOf, scramble } from '../math/hash.ts';
 import { IntList } from '../math/int-list.ts';
 import { orderByKey } from '../math/order.ts';
-import { PairTable } from '../math/pair-table.ts';
 
 /**
  * Identical rows are numbered in order of this key, and then of the file. It comes from the answer column, the one cell
@@ -19,7 +18,7 @@ export class RowIdentities {
   private readonly twinKeys = new IntList();
   private readonly hasher: RowHasher;
   private wholeHash: string | undefined;
-  private numbering: { readonly copies: Int32Array; readonly totals: Int32Array } | undefined;
+  private numbering: { readonly copies: Int32Array; readonly hasTwins: Uint8Array } | undefined;
 
   constructor(
     tableColumns: readonly string[],
@@ -61,7 +60,7 @@ export class RowIdentities {
 
   /** Whether another row has the same cells. */
   hasTwin(row: number): boolean {
-    return this.numbered().totals[row] > 1;
+    return this.numbered().hasTwins[row] === 1;
   }
 
   idOf(row: number): string {
@@ -80,12 +79,18 @@ export class RowIdentities {
 
   private numbered(): NonNullable<RowIdentities['numbering']> {
     if (this.numbering) return this.numbering;
-    const hashes = new PairTable();
-    const hashOfRow = this.highs.view().map((high, row) => hashes.add(high, this.lows.items[row]));
-    const seen = new Int32Array(hashes.size);
-    const copies = new Int32Array(hashOfRow.length);
-    for (const row of orderByKey(hashOfRow, this.twinKeys.view())) copies[row] = ++seen[hashOfRow[row]];
-    this.numbering = { copies, totals: hashOfRow.map((hash) => seen[hash]) };
+    const [highs, lows, keys] = [this.highs.view(), this.lows.view(), this.twinKeys.items];
+    const order = orderByKey(highs, lows);
+    const [copies, hasTwins] = [new Int32Array(order.length), new Uint8Array(order.length)];
+    for (let start = 0, end = 1; start < order.length; start = end++) {
+      while (highs[order[end]] === highs[order[start]] && lows[order[end]] === lows[order[start]]) end++;
+      if (end > start + 1) order.subarray(start, end).sort((left, right) => keys[left] - keys[right] || left - right);
+      for (let at = start; at < end; at++) {
+        copies[order[at]] = 1 + at - start;
+        hasTwins[order[at]] = Number(end > start + 1);
+      }
+    }
+    this.numbering = { copies, hasTwins };
     return this.numbering;
   }
 }

@@ -41,7 +41,7 @@ export class Review {
     private readonly kind: ClaimKind,
     readonly beliefs: RowBeliefs,
     private readonly targets: readonly Target[],
-    dataset: Dataset,
+    private readonly dataset: Dataset,
     readonly answered: Labels,
   ) {
     this.sequence = SEQUENCES[kind]?.(this.ofRule, targets, dataset);
@@ -82,7 +82,7 @@ export class Review {
 
   /** Whether the skips in a table are by themselves more than a target allows. */
   hasTooManySkips(answered: Labels = this.answered): boolean {
-    const unanswered = this.risks.predictions.coverage.rows - answered.size;
+    const unanswered = this.dataset.rowCount - answered.size;
     const isLost = (target: Target): boolean =>
       this.risks.surplus(target, answered) + (1 - levelOf(target)) * unanswered < -1e-9;
     return CLAIMS[this.kind].holdsAnswers && this.targets.some(isLost);

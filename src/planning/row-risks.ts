@@ -4,6 +4,7 @@ import { answeredOutcome } from '../audit/table-test.ts';
 import type { Dataset } from '../dataset/dataset.ts';
 import { evenRows } from '../dataset/even-rows.ts';
 import type { PoolPredictions } from '../dataset/pool-predictions.ts';
+import { filtered } from '../math/compact-lists.ts';
 import type { Target } from '../rule/certificate.ts';
 import { hasColumns } from '../rule/rule.ts';
 import type { Risk, RiskProfile } from './forecast.ts';
@@ -73,7 +74,10 @@ export class RowRisks {
     });
     const least = Math.max(-1, worths.toSorted()[Math.max(0, rowCount - count)]);
     const hashes = identities.highs.items;
-    const rows = new Int32Array(rowCount).map((_, row) => row).filter((row) => worths[row] >= least);
+    const rows = filtered(
+      new Int32Array(rowCount).map((_, row) => row),
+      (row) => worths[row] >= least,
+    );
     rows.sort((left, right) => worths[right] - worths[left] || hashes[left] - hashes[right] || left - right);
     return Array.from(rows.subarray(0, count));
   }

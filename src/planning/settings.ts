@@ -1,6 +1,6 @@
 /**
  * Every tuned number of the planner. They affect what a certificate costs, and never whether it is true.
- * docs/planner.md gives the measured worth of each, and `npm run bench:planner` measures it again.
+ * docs/how-it-works/planner.md gives the measured worth of each, and `npm run bench:planner` measures it again.
  */
 export const PLANNING = {
   /** The labels before the first review of the rule. */

@@ -1,4 +1,4 @@
-// Tokeniser 1, as docs/rules.md defines it. Each step is one that SQL can repeat.
+// Tokeniser 1, as docs/reference/rules.md defines it. Each step is one that SQL can repeat.
 import { IntList } from '../math/int-list.ts';
 import { caseFolds, compositions, SOLO_RANGES, WORD_RANGES } from './unicode-tables.ts';
 

@@ -12,15 +12,16 @@ export interface Scaled<Of extends TokenRule | Model> {
   readonly logitsPerPoint: number;
 }
 
-/** The steps between the head starts that are offered. A rule's points are whole. */
+/** The step between the values that are tried for the positive class's intercept. A rule's points are whole numbers. */
 const START_STEPS = { tokens: 1, model: 1 / 8 };
 
 type Sums = { -readonly [Field in keyof Beliefs['expected']]: number };
 const emptySums = (): Sums => ({ correct: 0, predictedPositive: 0, truePositive: 0 });
 
 /**
- * A rule is too sure of itself while it is still changing. So the belief in a row's class is the mean of its chances and
- * those of `earlier`, the rule from half the answers: how far the two differ tracks the error on real tables.
+ * A rule is overconfident while it is still changing. So a row's class probabilities are averaged with those of
+ * `earlier`, which is the rule from half the answers. On real tables, the disagreement of the two rules tracks the
+ * error.
  */
 export function tokenBeliefs(
   pool: TokenPool,
@@ -68,7 +69,7 @@ export function tokenBeliefs(
 
   const expected = emptySums();
   const withoutPositives = emptySums();
-  /** What changes when the positive class's head start reaches each value. */
+  /** For each value of the positive class's intercept, this holds the change in the expected counts on reaching it. */
   const gains = new Map<number, Sums>();
   let positives = 0;
   for (let group = 0; group < groups; group++) {

@@ -1,4 +1,4 @@
-// The default token learner, in three stages: features, teacher and student. docs/token-learner.md explains it.
+// The default token learner, in three stages: features, teacher and student. docs/how-it-works/token-learner.md explains it.
 
 import { evenRows } from '../dataset/even-rows.ts';
 import type { TokenPool } from '../dataset/token-pool.ts';
@@ -50,7 +50,7 @@ export function createTokenLearner(pool: TokenPool, options: LearnerOptions): Le
   const teachOn = (evidence: Evidence): Teacher =>
     teach(space(), collectExamples(space(), evidence, weighHints(pool, evidence)));
 
-  /** Where a table comes apart and the labels bear that out, the parts give the rule. */
+  /** If the table splits into connected components and the labels agree with those, the components give the rule. */
   function ruleByParts(evidence: Evidence): TokenRule | undefined {
     const isFree = form === 'rule' && maxTokens === undefined && !evidence.hints?.length && !evidence.pins?.length;
     return isFree && !informativeGuesses(evidence) ? partsRule(pool, evidence) : undefined;
@@ -118,7 +118,7 @@ export function createTokenLearner(pool: TokenPool, options: LearnerOptions): Le
     next(evidence, count) {
       const requests = evidence.hints?.some(({ label }) => label) ? [] : partQuestions(pool, evidence, count, seed);
       if (requests.length === count) return requests;
-      // A row that is already in the batch is like one that was skipped.
+      // A row that is already in the batch is treated as skipped, so that it is not chosen again.
       const answers = [...evidence.answers, ...requests.map((request) => ({ ...request, label: undefined }))];
       return [...requests, ...fromGraph({ ...evidence, answers }, count - requests.length)];
     },
@@ -160,7 +160,7 @@ export function createTokenLearner(pool: TokenPool, options: LearnerOptions): Le
     },
     beliefs(evidence, positive) {
       const labels = labelled(evidence.answers);
-      // Rows that an audit drew teach little, so the earlier rule goes without half of the chosen ones.
+      // Randomly drawn rows teach little, so the earlier rule is the one from half of the rows that the learner chose.
       const chosen = labels.filter(({ reason }) => reason !== 'audit');
       const earlier = labels.slice(0, 1 + Math.max(0, labels.indexOf(chosen[(chosen.length - 1) >> 1])));
       const now = candidate({ ...evidence, answers: labels }, beliefsFor, beliefsFor !== 'table');

@@ -1,4 +1,4 @@
-// Every tuned number of the default token learner. docs/token-learner.md says what each mechanism is worth.
+// Every tuned number of the default token learner. docs/how-it-works/token-learner.md says what each mechanism is worth.
 
 export const SAMPLE = {
   /** The terms in the sample, which bound the time and memory for a table of any size. */
@@ -11,7 +11,7 @@ export const SAMPLE = {
   standIns: 400,
   /** The rows that a phrase or a piece of a word needs, since most add nothing to the words. */
   leastRows: 3,
-  /** Rows added to a token's count, so that a few rare tokens do not pass for a cluster. */
+  /** This is added to a token's count of rows as regularisation, so that a few rare tokens do not pass for a cluster. */
   cushion: 5,
 };
 
@@ -37,7 +37,7 @@ export const TEACHER = {
   tokenVariance: 30,
   positionVariance: 45,
   interceptVariance: 15,
-  /** The labels at which a rare class's handicap has halved. */
+  /** A rare class's penalty has halved once it has so many labels. */
   caution: 4,
   /** What a guess counts for beside an answer, and how many are learned from. */
   guessWeight: 0.1,
@@ -66,7 +66,10 @@ export const RULE = {
   mostCopies: 8,
   /** Coarse enough that most tokens have a few points. */
   logitsPerPoint: 0.8,
-  /** In nats a row, for the square of a token's points over its own evidence. It favours tokens that speak for one class. */
+  /**
+   * This is the L2 penalty on a token's points, in nats a row, divided by the token's own evidence. It favours tokens
+   * that speak for one class.
+   */
   pointPrice: 1e-4,
   /** What a token must gain, as a share of the errors that the teacher expects of itself. Few labels give a short rule. */
   shortPrice: 0.004,
@@ -95,7 +98,7 @@ export const QUESTIONS = {
 export const NUMBERS = {
   /** What a number costs in the sample, in terms, since each row holds many thresholds on it. */
   cost: 10,
-  /** Prior variances in logits: of the columns' own slopes, and of the bends. */
+  /** These are prior variances in logits, for the linear part and for the Gaussian process. */
   slopeVariance: 1.5,
   kernelVariance: 30,
   /** How fast two rows' likeness falls with their distance in standard deviations. */
@@ -122,7 +125,10 @@ export const MEANING = {
   emphasis: 0.25,
   /** The squared length of a row's vector, beside 1 for the position of its tokens. */
   weight: 2,
-  /** Multiplies the price of points. What an encoder adds lies in many rare words, which a short rule drops. */
+  /**
+   * This multiplies the penalty on points. What an encoder adds lies in many rare words, which a short rule would
+   * drop.
+   */
   pointDiscount: 0.3,
 };
 
@@ -158,9 +164,15 @@ export const HINTS = {
 };
 
 export const PARTS = {
-  /** The skeleton has no positions, so it affords more links than the sample. A tenth of them turn prose away. */
+  /**
+   * The graph of parts needs no dense features, so it can have more links than the sample. A tenth of them is enough
+   * to reject ordinary text.
+   */
   links: 1_000_000,
-  /** Without its hubs, a table may leave this share of its rows bare. Prose leaves far more. */
+  /**
+   * Once the hubs are removed, at most this share of the rows may have no token left. In ordinary text far more have
+   * none.
+   */
   mostBare: 0.02,
   /** And its rows must keep so many tokens, or the parts are just the values of one column. */
   rowLength: 1.5,
@@ -178,7 +190,7 @@ export const PARTS = {
   hubRatio: 2,
   /** The chance that a label differs from the class of its part. */
   strayChance: 0.07,
-  /** In nats: the credit that parts start with, and what a sign against them costs. */
+  /** These are in nats: the prior log odds that each part has one class, and the penalty for each sign against that. */
   credit: 4,
   penalty: 1.5,
   /** A part is worth a question with so many rows, and this share of those that a question can expect to settle. */

@@ -286,8 +286,8 @@ describe('reference values', () => {
   });
 });
 
-describe('traps', () => {
-  test('1: covers add the unmatched vertices with a neighbour outside the choice, and list each cover once', () => {
+describe('where a plain reading of the paper goes wrong', () => {
+  test('covers add the unmatched vertices with a neighbour outside the choice, and list each cover once', () => {
     expect(
       minimalVertexCovers([
         [0, 1],
@@ -301,7 +301,7 @@ describe('traps', () => {
     expect(minimalVertexCovers([[0, 1]])).toEqual([[0], [1]]);
   });
 
-  test('2: only the complete search finds an unmarked non-indicator, and Algorithm 2 restarts', () => {
+  test('only the complete search finds an unmarked non-indicator, and Algorithm 2 restarts', () => {
     const rows = table('ac cb a+ b-');
     expect(findHypothesis(rows).outcome).toBe('none');
     expect(findHypothesis(rows, { complete: true }).hypothesis).toEqual([1, -1, 0]);
@@ -314,18 +314,18 @@ describe('traps', () => {
     expect([restarts > 0, labelsLacking]).toEqual([true, 0]);
   });
 
-  test('3: labelled rows are checked for emptiness too', () => {
+  test('labelled rows are checked for emptiness too', () => {
     expect(findHypothesis(table('a+ a-'), { complete: true }).outcome).toBe('none');
     expect(() => bisectToEnd(table('a a'), [1, -1], randomStream(0))).toThrow(BrokenPromise);
   });
 
-  test('4: an empty row fits nothing, and an unseen token is negative without being asked', () => {
+  test('an empty row fits nothing, and an unseen token is negative without being asked', () => {
     expect([findHypothesis([{ tokens: [] }]).outcome, countCompatible([{ tokens: [] }], 2)]).toEqual(['none', 0n]);
     const { run, queries } = bisectToEnd(table('ab'), [1], randomStream(0));
     expect([queries.length, signOfRow(run.hypothesis(), [7])]).toEqual([1, -1]);
   });
 
-  test('5: a row is inside a component once its dead tokens are ignored', () => {
+  test('a row is inside a component once its dead tokens are ignored', () => {
     const { queries } = bisectToEnd(table('ac cb dc'), [1, -1, 1], randomStream(0), [
       { row: 0, sign: 1 },
       { row: 1, sign: -1 },
@@ -333,7 +333,7 @@ describe('traps', () => {
     expect(queries).toEqual([{ row: 2, reason: 'component' }]);
   });
 
-  test('6 and 7: bisection over rows finds the non-indicator that a nearest-neighbour rule hides', () => {
+  test('bisection over rows finds the non-indicator that a nearest-neighbour rule hides', () => {
     const { graph, run } = bisectToEnd(table('a b ac cb'), [1, -1, 1, -1], randomStream(0), [
       { row: 0, sign: 1 },
       { row: 1, sign: -1 },
@@ -344,14 +344,14 @@ describe('traps', () => {
     ]);
   });
 
-  test('8: with k = 0 there is no warm-up, but still a test', () => {
+  test('with k = 0 there is no warm-up, but still a test', () => {
     expect([
       warmUpLength(0, 0.1, 0.05),
       bisectLabels({ ...ACCURACY, tokens: 10, nonIndicators: 0, components: 4 }),
     ]).toEqual([0, 76]);
   });
 
-  test('9: between equally near marks, the witness is the one that predicted', () => {
+  test('between equally near marks, the witness is the one that predicted', () => {
     const { graph } = graphOf(table('ac bd cd'));
     for (const marks of [Int8Array.of(1, -1, 0, 0), Int8Array.of(-1, 1, 0, 0)]) {
       const hypothesis = nearestMark(graph, marks);
@@ -359,7 +359,7 @@ describe('traps', () => {
     }
   });
 
-  test('10: one component can have many more than two hypotheses', () => {
+  test('one component can have many more than two hypotheses', () => {
     const path = range(9).map((token) => ({ tokens: [token, token + 1] }));
     expect([components(path).length, countCompatible(path)]).toEqual([1, 3n * 2n ** 9n]);
   });

@@ -116,7 +116,7 @@ describe('with a tenth of the labels flipped', () => {
     expect(labelsUsed).toBeLessThan(1.5 * 453);
   });
 
-  test('trap 11: flipped labels break the noise-free algorithm, and understated noise kills indicators', () => {
+  test('flipped labels break the noise-free algorithm, and understated noise kills indicators', () => {
     expect(() => learn(tables[0], { text: 'text', label: 'label', method: 'cover' })).toThrow('does not suit');
     const { graph, examples } = new PlantedTrial(PLANTED.noisy, 3000, 0);
     const deadIndicators = (noise) => {
@@ -127,7 +127,7 @@ describe('with a tenth of the labels flipped', () => {
     expect(deadIndicators(0.0001)).toBeGreaterThan(0);
   });
 
-  test('trap 11: a pair seen in one row is set aside, not voted on', () => {
+  test('a pair seen in one row is set aside, not voted on', () => {
     const rows = [...Array(30).fill([0]), ...Array(30).fill([1]), [0, 1]];
     const graph = RowGraph.of(rows, 2);
     const { asking } = new NoisyBisection(graph, { ...ACCURACY, noise: 0.1, random: randomStream(0) });

@@ -245,18 +245,18 @@ describe('enumeration', () => {
   });
 });
 
-describe('traps', () => {
+describe('where a plain reading of the paper goes wrong', () => {
   const deterministic = (sample, { atMost, below }) => {
     const [a, b] = rules.gapOf(sample);
     const middle = (Number.isFinite(a) ? atMost(a) : 0) + (Number.isFinite(b) ? below(b) : 1);
     return (x) => below(x) + atMost(x) <= middle + 1e-12;
   };
 
-  test('1: the worst threshold is at the edge', () => {
+  test('the worst threshold is at the edge', () => {
     expect([E(1, 0), E(1, 0.5), E(1, 1)]).toEqual([1 / 4, 1 / 8, 1 / 4]);
   });
 
-  test('2: a deterministic rule for atoms breaks the bound, and the mean key keeps it', () => {
+  test('a deterministic rule for atoms breaks the bound, and the mean key keeps it', () => {
     const xs = [1, 2, 2, 3, 3];
     const distribution = {
       atMost: (x) => xs.filter((y) => y <= x).length / 5,
@@ -276,7 +276,7 @@ describe('traps', () => {
     ['random keys', rules.massMidpoint, 0.498],
     ['the mean key', rules.meanKeyMidpoint, 0.462],
     ['a deterministic rule', deterministic, 0.569],
-  ])('2: an atom of mass 1/m at the threshold, with %s', (_, rule, value) => {
+  ])('an atom of mass 1/m at the threshold, with %s', (_, rule, value) => {
     const [m, random] = [200, stream()];
     const below = (x) => x * (1 - 1 / m) + (x > 0.5 ? 1 / m : 0);
     const distribution = { below, atMost: (x) => below(x) + (x === 0.5 ? 1 / m : 0) };
@@ -293,11 +293,11 @@ describe('traps', () => {
     expectNear(found, value, 0.002, m + 1);
   });
 
-  test('3: keys are drawn for each occurrence, so a lone atom is a coin', () => {
+  test('keys are drawn for each occurrence, so a lone atom is a coin', () => {
     expect(chanceOf((random) => rules.massMidpoint([], atoms(1), random), 1)).toBe(0.5);
   });
 
-  test('4: the greatest margin errs more than 1/(m + 1), and the rank midpoint does not use distance', () => {
+  test('the greatest margin errs more than 1/(m + 1), and the rank midpoint does not use distance', () => {
     const random = stream();
     expect(11 * estimate(5000, () => twoSidedClusterTrial(10, 300, random)).simulated).toBeGreaterThan(1.4);
     const sample = [
@@ -307,7 +307,7 @@ describe('traps', () => {
     expect(chanceOf((coin) => rules.rankMidpoint(sample, [], coin), 0.001)).toBe(0.5);
   });
 
-  test("5: without its factor p, Lemma 11 claims more than the Bayes rule's error", () => {
+  test("without its factor p, Lemma 11 claims more than the Bayes rule's error", () => {
     const [m, q] = [10, 0.2];
     const printed =
       (1 - q) ** m * (q / 2 + (1 - q) / (2 * m + 4)) + (m * q * (1 - q) ** (m - 1) * (m - 1)) / (2 * m * (m + 1));
@@ -316,7 +316,7 @@ describe('traps', () => {
     expect(formulas.openClosedInformedError(10, 2)).toBeLessThanOrEqual(B(10, 2));
   });
 
-  test('6: the Bayes rule shifts in the end gaps, and uses repeated values', () => {
+  test('the Bayes rule shifts in the end gaps, and uses repeated values', () => {
     const random = stream();
     expectNear(
       estimate(150_000, () => openClosedTrial(2, random)),
@@ -342,18 +342,18 @@ describe('traps', () => {
     ).toEqual([true, false]);
   });
 
-  test('7: the limit is slow', () => {
+  test('the limit is slow', () => {
     expect([10, 100].map((m) => (m * B(m)).toFixed(3))).toEqual(['0.521', '0.597']);
   });
 
-  test('8: on exponents, 2,000 powers stay distinct and half are positive', () => {
+  test('on exponents, 2,000 powers stay distinct and half are positive', () => {
     const errors = Array.from({ length: 2000 }, (_, at) => powersOfThirdTrial(1, 2000, () => (at + 0.5) / 2000));
     expect(3 ** -679).toBe(0);
     expect(new Set(errors.slice(0, 1000)).size).toBe(1000);
     expect(errors.filter((error) => error === 0.5)).toHaveLength(1000);
   });
 
-  test('9: with θ = 3^−(n/2 + 1), big integers give the formula and the trial', () => {
+  test('with θ = 3^−(n/2 + 1), big integers give the formula and the trial', () => {
     const [m, n] = [3, 6];
     const value = (exponent) => 3n ** BigInt(n - exponent);
     const points = Array.from({ length: n }, (_, at) => value(at + 1));
@@ -371,12 +371,12 @@ describe('traps', () => {
     expect(total).toBeCloseTo(formulas.powersOfThirdError(m, n / m), 12);
   });
 
-  test('10: noise weights do not underflow, and a gap with no unlabeled point counts', () => {
+  test('noise weights do not underflow, and a gap with no unlabeled point counts', () => {
     const sample = Array.from({ length: 4000 }, (_, x) => ({ x, positive: x < 2000 !== (x % 10 === 5) }));
     expect([1990.5, 2010.5].map(rules.posteriorMedian(sample, [], 0.1, stream()))).toEqual([true, false]);
   });
 
-  test('11: the exact formula, which replaces the appendix, is the integral for one label', () => {
+  test('the exact formula, which replaces the appendix, is the integral for one label', () => {
     for (const t of [0.1, 0.3, 0.8]) {
       const xs = Array.from({ length: 10_000 }, (_, at) => (at + 0.5) / 10_000);
       expect(xs.reduce((sum, x) => sum + Math.abs((x <= t ? (x + 1) / 2 : x / 2) - t), 0) / 10_000).toBeCloseTo(

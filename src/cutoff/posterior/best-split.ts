@@ -22,7 +22,7 @@ export function bestSplit(prior: Prior, posterior: Posterior, gap: CleanGap | un
   };
   const gapEnds = gap ? [gap.start, gap.end] : [];
   const edges = withCrossings(distinctAscending([...prior.edges(EDGES_PER_SCALE), ...gapEnds]), lean);
-  // The lead of "yes" over "no" among the rows before each edge, halved.
+  // For each edge, this is half the expected count of "yes" less that of "no" among the rows before it.
   const leads = [0];
   for (let at = 1; at < edges.length; at++) {
     const [start, last] = [edges[at - 1], edges[at] - 1];

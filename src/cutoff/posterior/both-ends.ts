@@ -28,7 +28,8 @@ export function uncheckedEnd(
 /** Whether "yes" or "no" lies at both ends, if two cut-offs fit the labels far better than one. They ascend by rank. */
 export function classAtBothEnds(observations: readonly Observation[]): 'yes' | 'no' | undefined {
   const [withYes, withNo] = [true, false].map((outer) => {
-    // The fewest errors so far with no cut-off, one and two, starting from the class `outer`.
+    // This dynamic programme keeps the fewest errors so far with no cut-off, with one and with two, starting from the
+    // class `outer`.
     let [none, one, two] = [0, 0, 0];
     observations.forEach(({ rank, yes }, at) => {
       if (rank !== observations[at - 1]?.rank) [one, two] = [Math.min(none, one), Math.min(none, one, two)];

@@ -1,4 +1,5 @@
-// A curve is one guess at how the chance of a "yes" changes along the pool. Which class is "yes" is arbitrary.
+// A curve is one hypothesis for how the probability of "yes" changes with the score. Which class is called "yes" is
+// arbitrary.
 
 /** A labelled row, known by the first rank that holds its score. */
 export interface Observation {
@@ -6,7 +7,7 @@ export interface Observation {
   readonly yes: boolean;
 }
 
-/** The chances at which a curve levels off, for low scores and for high ones. */
+/** These are a curve's asymptotes, for low scores and for high ones. */
 export interface Levels {
   readonly low: number;
   readonly high: number;
@@ -60,7 +61,7 @@ export const LEVELS: readonly Levels[] = risingLevels().flatMap(({ low, high, pr
   { low: high, high: low, prior: prior / 2 },
 ]);
 
-/** A curve this many nats behind the best one counts for nothing. */
+/** A curve whose log weight is this far below the best one's is ignored. */
 const NEGLIGIBLE = 10;
 
 /** Weights that sum to 1. */

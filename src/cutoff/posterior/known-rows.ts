@@ -8,8 +8,8 @@ import { distinctAscending, firstRankWhere, tiesAt } from './ranks.ts';
 const REACH = 40;
 
 /**
- * A labelled row's class is known, not a matter of chance. That hardly matters in a large pool, but in a small one most
- * rows near the cut may be labelled, and then counting their errors beats any curve.
+ * This adjusts the cut for the labelled rows, whose classes are known. That hardly matters in a large pool. In a small
+ * one most rows near the cut may be labelled, and counting their errors is then more accurate than any curve.
  */
 export function settleOnKnownRows(
   split: Split,
@@ -33,7 +33,8 @@ export function settleOnKnownRows(
     for (; observations[known]?.rank < end; known++, unknown--) lead += observations[known].yes ? 0.5 : -0.5;
     const chance = (posterior.chanceAt((start + end - 1) >>> 1) + posterior.chanceAt((start + end) >>> 1)) / 2;
     const lean = chance - 0.5;
-    // The posterior changes sides at the cut only, so a stretch never leans against its side.
+    // The predicted class changes only at the cut, so an unlabelled stretch never counts against the side that it is
+    // on.
     const agreeing = start >= split.cut ? Math.max(0, sign * lean) : Math.min(0, sign * lean);
     costs.push(costs[at - 1] + sign * lead + unknown * agreeing);
   }

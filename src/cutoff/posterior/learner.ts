@@ -1,4 +1,4 @@
-// The default cut-off learner. docs/cutoff-learner.md explains the method.
+// The default cut-off learner. docs/how-it-works/cutoff-learner.md explains the method.
 
 import { InputError } from '../../common/messages.ts';
 import type { ScorePool } from '../../dataset/score-pool.ts';
@@ -85,7 +85,7 @@ export function createPosteriorLearner(pool: ScorePool, { seed }: LearnerOptions
     const warning =
       `${JSON.stringify({ yes, no }[outer])} lies at both ends of ${JSON.stringify(column)}, so no single cut-off fits. ` +
       'Try a score that measures the distance from the middle.';
-    // The labels at the far end are right, and the rule is wrong.
+    // If one class lies at both ends, the labels at the far end are no slips, so none is doubted.
     return { ...learned, warnings: [...warnings, warning], doubted: [] };
   }
 

@@ -1,5 +1,6 @@
-// No curve fits real scores exactly, and more labels only make the posterior surer of the nearest one. Adding back what
-// the nearby labels leave unexplained lets many labels overrule the model, and changes little when they are few.
+// No curve fits real scores exactly, and more labels only make the posterior surer of the nearest one. So the smoothed
+// residuals of nearby labels are added to the posterior mean. Many labels can then overrule the model, while a few
+// change little.
 
 import type { ScorePool } from '../../dataset/score-pool.ts';
 import { firstAtLeast } from '../../math/order.ts';

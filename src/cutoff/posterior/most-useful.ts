@@ -67,7 +67,10 @@ function weightedMean(losses: readonly Float64Array[], weights: readonly number[
   return mean;
 }
 
-/** Sums, over the rivals of the leading cut, what a label with these chances would gain by showing the rival better. */
+/**
+ * This approximates a label's value of information. For each other cut, it adds the expected gain from learning that
+ * it is better than the leading one.
+ */
 function valueOfLabel(chances: readonly number[], losses: readonly Float64Array[], meanLosses: Float64Array): number {
   const mean = chances.reduce((sum, chance) => sum + chance) / chances.length;
   const covariances = weightedMean(

@@ -9,14 +9,17 @@ import { stepsGiven } from './steps.ts';
 export interface Posterior {
   /** The posterior mean of P(yes | score), for the score at this rank. */
   chanceAt(rank: number): number;
-  /** Curves that stand for equal shares of the belief. `offset`, between 0 and 1, picks one from each share. */
+  /**
+   * This is a systematic sample of curves from the posterior. `offset` is between 0 and 1, and picks one curve from
+   * each stratum.
+   */
   curves(count: number, offset: number): Curve[];
 }
 
-/** The prior belief that the chance jumps at one gap and does not climb. */
+/** This is the prior probability that the curve is a step and not a sigmoid. */
 const STEP_PRIOR = 0.04;
 
-/** All that is believed of a pool before any label. */
+/** This is the prior over curves, which depends on the unlabeled scores alone. */
 export class Prior {
   private readonly scales: readonly Scale[];
   private readonly sigmoids: readonly Sigmoids[];
@@ -55,7 +58,7 @@ export class Prior {
   edges(perScale: number): number[] {
     const edges = this.scales.flatMap(({ placeOf }) =>
       Array.from({ length: perScale }, (_, at) => {
-        // Drawn in a little, to miss the round places on which whole-number scores fall.
+        // The places are moved slightly inward, so that they miss the round values on which whole-number scores fall.
         const place = 0.5 + ((at + 0.5) / perScale - 0.5) * 0.99731;
         return firstRankWhere(0, this.size, (rank) => placeOf(rank) >= place);
       }),

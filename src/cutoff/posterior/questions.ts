@@ -13,7 +13,7 @@ import { avoiding, type SkippedBand } from './skipped-band.ts';
 const UNSEEN_SHARE = 1.8;
 /** Once so many labels fit one cut-off without exception, the scores are taken to be clean until a label says otherwise. */
 const CLEAN_LABELS = 10;
-/** At each of these label counts, the bulk of the pool must bear out the posterior by one more vote. */
+/** At each of these counts of labels, one more label in the bulk of the pool must agree with the posterior. */
 const CONFIRM_AT = [4, 7];
 /** The greatest share of the labels that is spent on that. */
 const CONFIRMING_SHARE = 0.7;
@@ -63,8 +63,8 @@ function unseenRank({ pool, size }: Prior, observations: readonly Observation[],
 }
 
 /**
- * The posterior can write off a far label as a stray when in truth the direction is wrong. So the outer two thirds of
- * the larger side are asked about until most labels there agree with it.
+ * The posterior can explain a distant label as noise when in truth it has the direction wrong. So the outer two thirds
+ * of the larger side are asked about until most labels there agree with it.
  */
 function unconfirmedRank(
   { size }: Prior,

@@ -1,4 +1,5 @@
-// The ways of reading a score on which the chance of a class may climb smoothly, and where a cut-off is expected on each.
+// These are the transformations of a score on which the curve may be a sigmoid, each with a prior for where the
+// cut-off lies.
 
 import type { ScorePool } from '../../dataset/score-pool.ts';
 import { firstAtLeast } from '../../math/order.ts';

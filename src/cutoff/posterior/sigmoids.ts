@@ -1,4 +1,5 @@
-// Curves that climb along a sigmoid on one scale: a fixed grid of centres and widths, each with every pair of levels.
+// These curves are sigmoids on one scale. They have a fixed grid of centres and widths, each with every pair of
+// asymptotes.
 import { type Curve, type Family, LEVELS, type Levels, type Observation, Weights } from './curve.ts';
 import { firstRankWhere } from './ranks.ts';
 import type { Scale } from './scales.ts';
@@ -97,7 +98,8 @@ export class Sigmoids {
       curvesAt: (shares) =>
         weights.locate(shares).map(({ index, within }) => {
           const { centre, width, spacing } = this.shapes[Math.floor(index / LEVELS.length)];
-          // A shape stands for all the centres around it, or many labels would shrink the plausible range to a point.
+          // A grid point stands for all the centres around it. Otherwise many labels would shrink the credible
+          // interval to a point.
           return this.curve(centre + (within - 0.5) * spacing, width, LEVELS[index % LEVELS.length]);
         }),
     };
@@ -131,7 +133,7 @@ export class Sigmoids {
       let shape = 0;
       for (let at = 0; at < WIDTHS.length; at++) {
         const count = CENTRE_COUNTS[at];
-        // Centres are evenly spaced, so the odds against the climb grow by a fixed factor from one to the next.
+        // Centres are evenly spaced, so the sigmoid's odds change by a fixed factor from one to the next.
         const factor = Math.exp(1 / count / WIDTHS[at]);
         let odds = Math.exp((0.5 / count - place) / WIDTHS[at]);
         for (let step = 0; step < count; step++, shape++, odds *= factor)

@@ -143,7 +143,7 @@ function sampleGroups(pool: TokenPool): Pick<Graph, 'groups' | 'weights' | 'rate
     const groups = new IntList();
     let cost = 0;
     for (let group = 0; group < pool.groupCount && cost <= SAMPLE.terms; group++) {
-      // Groups are in an order as good as random, so a group's place serves as its lottery ticket.
+      // Groups are ordered by a hash, so a group's index serves as its random number.
       if (group >= pool.sizeOf(group) * rate * pool.groupCount) continue;
       groups.push(group);
       cost += Math.min(pool.termsOf(group).length + rowCost, SAMPLE.terms / SAMPLE.fewestRows);

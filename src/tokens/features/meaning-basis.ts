@@ -4,7 +4,7 @@ import { randomStream } from '../../math/random.ts';
 import { leadingSpectrum } from '../../math/svd.ts';
 import { MEANING } from '../settings.ts';
 
-/** An encoder's vectors as the teacher sees them: along the directions in which this table's rows differ most. */
+/** This projects an encoder's vectors on the principal components of the table's rows. */
 export class MeaningBasis {
   readonly width: number;
   private readonly mean: Float64Array;

@@ -4,15 +4,19 @@ import { POSITION, VOTES } from '../settings.ts';
 import type { Graph } from './graph.ts';
 import { NaiveBayes } from './naive-bayes.ts';
 
-/** No one size fits all classes. Each starts from twice as many coordinates as it has clusters, from the coarse to the fine. */
+/**
+ * No one number of clusters suits all tasks, so several mixtures are fitted. Each is initialised from twice as many
+ * spectral coordinates as it has clusters.
+ */
 export const MIXTURE_SIZES: readonly number[] = Array.from(
   { length: Math.log2(POSITION.fine / POSITION.coarse) + 1 },
   (_, step) => (POSITION.coarse / 2) << step,
 );
 
 /**
- * Clusters the nodes by EM, with no label. Singular vectors change smoothly from one topic to the next, and clusters
- * change where rows are sparse. Each starts from the nodes whose first `coordinates` point most nearly its way.
+ * This clusters the nodes by EM, with no label. Spectral coordinates change smoothly between topics, whereas clusters
+ * put their boundaries where rows are sparse. The clusters are initialised by cosine similarity on the first
+ * `coordinates`.
  */
 export function fitMixture(graph: Graph, coordinates: Float64Array, size: number): NaiveBayes {
   const nodeCount = graph.groups.length;

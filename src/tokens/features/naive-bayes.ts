@@ -3,7 +3,7 @@ import { multiplySparse, type SparseRows } from '../../math/sparse.ts';
 import { SAMPLE } from '../settings.ts';
 import type { Graph } from './graph.ts';
 
-/** Nodes lend their classes to their tokens, and tokens vote on the rows that hold them. */
+/** This is a naive Bayes classifier that is trained on the nodes' soft labels. */
 export class NaiveBayes {
   private readonly tokenVotes: Float64Array;
 

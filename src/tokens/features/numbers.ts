@@ -4,7 +4,7 @@ import { sum } from '../../math/dense.ts';
 import { ENTRIES, standardise } from '../../rule/model/numbers.ts';
 import type { NumberScale } from '../../rule/rule.ts';
 
-/** They place a number within half a percent. */
+/** So many quantiles give a number's rank to within half a percent. */
 const QUANTILES = 200;
 
 /** What the unlabeled rows show of the number columns. */

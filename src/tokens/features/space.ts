@@ -9,7 +9,10 @@ import type { NaiveBayes } from './naive-bayes.ts';
 import { NumberColumns } from './numbers.ts';
 import { tokenCoordinates } from './spectrum.ts';
 
-/** A position has three parts of equal length: coarse coordinates, fine ones, and the chances of the clusters. */
+/**
+ * A row's dense features, or position, have three parts of equal norm: the leading spectral coordinates, all of them,
+ * and the cluster memberships.
+ */
 const PART_COUNT = 3;
 const POSITION_WIDTH = MIXTURE_SIZES.reduce((total, size) => total + size, POSITION.coarse + POSITION.fine);
 
@@ -30,7 +33,7 @@ export interface Features {
   readonly numbers: Float64Array;
 }
 
-/** All that the unlabeled rows teach: a graph, and a position for any row of its tokens. */
+/** This holds the features that need no label: the graph, and the dense features of any row of its tokens. */
 export class FeatureSpace {
   readonly nodes: Features;
   readonly numbers: NumberColumns;

@@ -5,7 +5,10 @@ import { leadingSpectrum } from '../../math/svd.ts';
 import { POSITION, SAMPLE } from '../settings.ts';
 import type { Graph } from './graph.ts';
 
-/** For each token, its entries in the leading singular vectors of the normalised graph, which mark its near-components. */
+/**
+ * This is a spectral embedding. It gives each token's entries in the leading singular vectors of the normalised
+ * row-token matrix, which mark the graph's loosely joined clusters.
+ */
 export function tokenCoordinates({ wordsOfNode, nodesOfWord, degrees: all, values, weights }: Graph): Float64Array {
   const degrees = all.subarray(0, wordsOfNode.columnCount);
   const tokenScales = degrees.map((degree, token) => values[token] / Math.sqrt(degree + SAMPLE.cushion));

@@ -16,7 +16,10 @@ export interface ClassHint extends Pair {
 export interface Hints {
   /** Every class that a hint names, even if the hint is set aside. */
   readonly classes: readonly string[];
-  /** Those that stand, in an order that does not depend on the order of the hints or of the rows. */
+  /**
+   * These are the hints that the labels have not overruled. Their order depends neither on that of the hints nor on
+   * that of the rows.
+   */
   readonly classHints: readonly ClassHint[];
   readonly bans: readonly Pair[];
   readonly warnings: readonly string[];
@@ -40,7 +43,7 @@ export function weighHints(pool: TokenPool, { answers, hints = [] }: Evidence): 
       (some) => some.filter(({ label }) => label === classHint.label).length,
     );
     const against = holding.length - agreeing;
-    // A class with no label yet may be very rare, so its hints get longer.
+    // A class with no label yet may be very rare, so it takes more contradicting labels to overrule its hints.
     const needed = HINTS.contradictions ** (ofClass > 0 ? 1 : 2);
     // A token can speak for a small class though most of its rows are in others.
     const raisesChance = agreeing * labels.length > ofClass * holding.length;

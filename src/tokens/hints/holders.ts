@@ -20,7 +20,10 @@ export function holds(pool: TokenPool, group: number, { first, second }: Pair): 
 /** The search for a rare token reads the whole pool, so its result is kept. */
 const found = new WeakMap<TokenPool, Map<string, readonly number[]>>();
 
-/** Groups that hold a token, in or beyond the graph's sample. Their order is as good as random, so the first are a fair sample. */
+/**
+ * This finds groups that hold a token, in or beyond the graph's sample. Groups are ordered by a hash, so the first are
+ * a random sample.
+ */
 export function holdersOf(pool: TokenPool, pair: Pair): readonly number[] {
   const ofPool = found.get(pool) ?? new Map<string, readonly number[]>();
   const key = `${pair.first} ${pair.second}`;

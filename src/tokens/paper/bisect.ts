@@ -74,7 +74,7 @@ export class Bisection<Options extends ActiveOptions = ActiveOptions> {
     }
   }
 
-  /** This is the only way in which a token dies, so only true non-indicators do. */
+  /** A token is removed only here, once it is seen with both labels, so only true non-indicators are removed. */
   protected updateMarks(): Signs {
     return killSeenWithBoth(this.graph, this.oracle.examples);
   }
@@ -83,7 +83,10 @@ export class Bisection<Options extends ActiveOptions = ActiveOptions> {
     return this.oracle.ask(row, 'component');
   }
 
-  /** Bisects over rows, not tokens: one label for each token cannot tell which of two neighbours is to blame. */
+  /**
+   * The bisection runs over rows, since one label for each token could not tell which of two adjacent tokens is the
+   * non-indicator.
+   */
   protected *resolveConflict(marks: Signs): Asking {
     const { graph, oracle } = this;
     const { tokens, rows } = conflictPath(graph, marks) as NonNullable<ReturnType<typeof conflictPath>>;

@@ -22,7 +22,7 @@ export interface SearchOptions {
   /** Also tries unmarked tokens as non-indicators. This finds a hypothesis whenever there is one, in up to n^k nodes. */
   readonly complete?: boolean;
   readonly nodeLimit: number;
-  /** 1 for a token that may not be killed. */
+  /** It holds 1 for a token that may not be removed as a non-indicator. */
   readonly protectedTokens?: Uint8Array;
 }
 
@@ -32,12 +32,12 @@ export interface Cover {
   readonly nonIndicators: readonly number[];
 }
 
-/** A depth-first search for the tokens to kill. It leaves the graph as it found it. */
+/** This is a depth-first search for the tokens to remove as non-indicators. It leaves the graph as it found it. */
 export class CoverSearch {
   nodes = 0;
   /** Whether the last search left a branch unexplored for want of budget. */
   wasCut = false;
-  /** The rows that closed a branch. If the search fails, they are the proof. */
+  /** These rows ended a branch of the search. If the search fails, they prove that no hypothesis fits. */
   readonly obstacles = new Set<number>();
   /** The marked tokens at the ends of the conflicts that it met. */
   readonly conflicting = new Set<number>();
@@ -52,7 +52,7 @@ export class CoverSearch {
     return this.nodes > this.options.nodeLimit;
   }
 
-  /** The hypotheses that kill at most `budget` more tokens; only the first, unless `all`. */
+  /** This gives the hypotheses that remove at most `budget` more tokens. It stops at the first unless `all` is set. */
   within(budget: number, all: boolean = false): Cover[] {
     const found: Cover[] = [];
     this.wasCut = false;

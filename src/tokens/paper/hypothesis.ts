@@ -3,7 +3,10 @@ import type { RowGraph } from './row-graph.ts';
 
 export type Sign = 1 | -1;
 
-/** A sign for each token, or 0: for a non-indicator in a hypothesis, for an unmarked token among marks. */
+/**
+ * Each token has a sign, which is its class, or else 0. A token is "marked" with the sign of a labelled row that holds
+ * it. So 0 is a non-indicator in a hypothesis, and an unmarked token in a list of marks.
+ */
 export type Signs = Int8Array;
 
 /** A labelled row of a graph. */
@@ -50,7 +53,10 @@ export function marksFrom(graph: RowGraph, examples: readonly Example[]): { mark
   return { marks, seenWithBoth: tokensWhere(seen, (signs) => signs === 3) };
 }
 
-/** Kills the tokens that were seen with both signs, and returns the marks. Throws if that empties a row. */
+/**
+ * This removes the tokens that were seen with both signs, and returns the marks. It throws if that leaves a row with
+ * no token.
+ */
 export function killSeenWithBoth(graph: RowGraph, examples: readonly Example[]): Signs {
   const { marks, seenWithBoth } = marksFrom(graph, examples);
   const emptied = graph.kill(seenWithBoth.filter((token) => graph.dead[token] === 0));
@@ -106,7 +112,10 @@ export function conflictPath(graph: RowGraph, marks: Signs): ReturnType<Flood['p
   return end === undefined ? undefined : flood.pathTo(end);
 }
 
-/** The best that an unfinished run can say: its components' signs, or the nearest mark while they conflict. */
+/**
+ * This is the hypothesis of an unfinished run. It gives each component its sign or, while signs conflict, each row
+ * that of the nearest marked token.
+ */
 export function hypothesisSoFar(graph: RowGraph, marks: Signs): Hypothesis {
   const signs = spreadOverComponents(graph, marks);
   return signs ? disjunction(signs) : nearestMark(graph, marks);
@@ -119,7 +128,7 @@ export class BrokenPromise extends Error {
   }
 }
 
-/** A row whose tokens all died, and for each of them a labelled row of either sign that holds it. */
+/** The proof is a row whose tokens were all removed, with a labelled row of either sign for each of those tokens. */
 export function emptiedRowProof(graph: RowGraph, row: number, examples: readonly Example[]): BrokenPromise {
   const holders = Array.from(graph.tokensOf(row)).flatMap((token) =>
     [1, -1].flatMap(

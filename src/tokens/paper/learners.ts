@@ -37,7 +37,7 @@ const SEARCH_WORK = 4e8;
 
 const PROMISE = 'every row must hold a token that occurs in its class only, but these rows rule that out';
 
-/** Restates a broken promise in the pool's rows, preferring the ones that were answered. */
+/** This restates the proof that no disjunction fits in terms of the pool's rows, and prefers rows that were answered. */
 function inPoolRows(error: unknown, view: PoolGraph, answers: readonly Answer[]): unknown {
   if (!(error instanceof BrokenPromise)) return error;
   const rows = error.rows.flatMap((node) => {

@@ -24,7 +24,8 @@ export function learnByNoisyCover(
 ): PassiveRun | undefined {
   const warmUp = planWarmUp(graph.tokenCount, options);
   const holdOut = holdOutLength(2 ** (options.nonIndicators ?? SPARE_BUDGET), options);
-  // Marks come first: with too few of them no candidate is right, and there is nothing to choose between.
+  // Most labels go to marking tokens. With too few marks no candidate is right, and a held-out set would have nothing
+  // to choose between.
   const split = Math.max(examples.length - holdOut, Math.min(warmUp.length, Math.ceil(examples.length * 0.8)));
   const fresh = examples.slice(split);
   const { marks, protectedTokens } = markTokensAndBlocks(graph.reset(), examples.slice(0, split), warmUp.votes);
@@ -54,7 +55,10 @@ export function learnByNoisyCover(
   return { hypothesis, labelsRead: examples.length, labelsLacking: passed ? 0 : shortfall > 0 ? shortfall : holdOut };
 }
 
-/** A block is a component of the unmarked tokens. It holds only indicators, so it is marked as one and never killed. */
+/**
+ * A block is a component of the unmarked tokens. It holds only indicators, so it gets one mark as a whole and is never
+ * removed.
+ */
 function markTokensAndBlocks(
   graph: RowGraph,
   examples: readonly Example[],

@@ -1,5 +1,6 @@
-// Algorithm 2 under label noise. A rightly marked indicator witnesses only rows of its own sign, so a witness that
-// disagrees with more labels than noise explains is a non-indicator.
+// This is Algorithm 2 under label noise. A row's witness is the marked token that predicts it. A correctly marked
+// indicator predicts only rows of its own class, so a witness that errs more often than noise explains is a
+// non-indicator.
 import { binomialAtLeast } from '../../math/binomial.ts';
 import { roundDelta } from '../../math/streak.ts';
 import { BrokenPromise, type Example, type NearestMark, nearestMark, type Signs, signOfRow } from './hypothesis.ts';

@@ -1,4 +1,5 @@
-// Parts are not always classes. These are the tests that the labels put them to, each in nats.
+// The graph's components, or parts, do not always match the classes. These likelihood ratios, in nats, test whether
+// they do.
 
 import { argMax, sum } from '../../math/dense.ts';
 import type { RowGraph } from '../paper/row-graph.ts';
@@ -21,15 +22,16 @@ export function agreement(labelsOfParts: readonly number[][], labels: readonly n
         (inPart.length - counts[k]) * Math.log(PARTS.strayChance / (1 - share)),
     );
     const most = logRatios[argMax(logRatios)];
-    // A part with mixed labels loses only so much, since a cut may yet split it.
+    // The penalty for a part with mixed labels is capped, since removing a token may yet split that part.
     total += Math.max(-2 * PARTS.penalty, most + Math.log(sum(logRatios.map((logRatio) => Math.exp(logRatio - most)))));
   }
   return total;
 }
 
 /**
- * How much better a row's label foretells its hubs than its part does. If parts are classes the label adds nothing, so
- * this finds a hub that decides the class long before two labels meet in one part.
+ * This is how much better a row's label predicts its hubs, the very common tokens, than its part does. If each part
+ * has one class, the label adds nothing. So this detects a hub that decides the class, long before two labels conflict
+ * within a part.
  */
 export function hubRivalry(
   { hubs }: Skeleton,
@@ -71,7 +73,10 @@ export function hubRivalry(
   return total;
 }
 
-/** The log chance of some outcomes, when each is foretold from the earlier ones with the same key. */
+/**
+ * This is the prequential log likelihood of some outcomes, where each is predicted from the earlier ones with the same
+ * key.
+ */
 function logChanceByKey(outcomes: readonly boolean[], keyOf: (at: number) => number): number {
   const tallies = new Map<number, number[]>();
   let total = 0;

@@ -11,12 +11,13 @@ export interface Gap {
 }
 
 /**
- * Most urgent first: the rows halfway along the shortest paths between marks of different classes, and for each mark of
- * a long part the farthest row that it is nearest to.
+ * This lists the rows to ask, with the most useful first. They are the midpoints of the shortest paths between tokens
+ * of different classes and, in a long part, the row that is farthest from each labelled token.
  */
 export function findGaps(labelledParts: LabelledParts, asked: ReadonlySet<number>): Gap[] {
   const { graph, marks, parts, idleCuts, skeleton } = labelledParts;
-  // Flipped labels would have tokens cut for ever, so bisecting stops once idle cuts have cost the starting credit.
+  // Noisy labels would have tokens removed without end. So bisection stops once the removals that split nothing have
+  // used up the prior log odds in favour of the parts.
   const mayCut = (idleCuts - 1) * PARTS.penalty < PARTS.credit;
   if (![...labelledParts.labelsIn].some(([part, { isMixed }]) => skeleton.inLongPart[part] || (isMixed && mayCut)))
     return [];

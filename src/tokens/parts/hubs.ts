@@ -3,8 +3,9 @@ import type { RowGraph } from '../paper/row-graph.ts';
 import { PARTS } from '../settings.ts';
 
 /**
- * Marks with 1 the tokens that look like non-indicators before any label is known. Tokens join their rows rarest first,
- * and a common one is a hub if it would join sets in which the rarer ones have already closed cycles.
+ * This finds the hubs, which are the tokens that look like non-indicators before any label is known. Rows are merged
+ * by union-find through their tokens, from the rarest up. A common token is a hub if it would merge sets that the
+ * rarer tokens have already connected with cycles.
  */
 export function findHubs(graph: RowGraph): Uint8Array {
   const degrees = new Int32Array(graph.tokenCount).map((_, token) => graph.rowsOf(token).length);

@@ -10,8 +10,8 @@ interface PartLabels {
 }
 
 /**
- * What the labels make of the skeleton. A labelled row *marks* its tokens with its class, and a token that is marked with
- * two classes is *cut*, as in `bisect`.
+ * This applies the labels to the graph without its hubs. A labelled row marks its tokens with its class, and a token
+ * that is marked with two classes is cut from the graph, as in `bisect`.
  */
 export class LabelledParts {
   /** For each token, the least token of its part. */
@@ -62,7 +62,7 @@ export class LabelledParts {
     this.credit = PARTS.credit + earned - lost - hubRivalry(skeleton, graph, this.parts, groups, labels);
   }
 
-  /** The skeleton's graph, with the hubs and the cut tokens dead. */
+  /** This is the graph with the hubs and the cut tokens removed. */
   get graph(): RowGraph {
     const { graph } = this.skeleton;
     graph.dead.set(this.dead);

@@ -1,4 +1,5 @@
-// The learner for tables that come apart, as tables of identifiers do. It declines any other.
+// This learner is for tables whose graph splits into connected components, as a table of identifiers does. It declines
+// any other table.
 
 import type { TokenPool } from '../../dataset/token-pool.ts';
 import { classesSeen, type Evidence, labelled, type RowRequest } from '../../learner/learner.ts';
@@ -10,7 +11,7 @@ import { LabelledParts } from './labelled-parts.ts';
 import { chooseInParts } from './questions.ts';
 import { skeletonOf } from './skeleton.ts';
 
-/** Enough that a row with a few of its part's tokens reads as a sure one. */
+/** With so many points for each token, a row that holds a few of them gets a confident prediction. */
 const POINTS = 3;
 
 /** Undefined if the pool does not come apart, or if the labels speak against its parts. */
@@ -51,7 +52,8 @@ export function partsRule(pool: TokenPool, evidence: Evidence): TokenRule | unde
     return undefined;
   const sizes = new Float64Array(names.length + 1);
   for (let group = 0; group < graph.rowCount; group++) sizes[classOf(group) ?? names.length] += pool.sizeOf(group);
-  // While the graph has a coordinate for each part, it does as well on those with a label, and can guess at the others.
+  // While the spectral embedding has a coordinate for each part, the default learner does as well on the labelled
+  // parts, and can also guess at the others.
   const mostUndecided = parts.labelsIn.size < POSITION.fine / 2 ? PARTS.mostBare : 1 / 2;
   if (sizes[names.length] > mostUndecided * sum(sizes)) return undefined;
   const largest = argMax(sizes.subarray(0, names.length));

@@ -42,7 +42,7 @@ export class Skeleton extends TermGraph {
   }
 }
 
-/** How many rows each part has, at its name. */
+/** This counts each part's rows, at the index of the part's least token. */
 export function weighParts(pool: TokenPool, graph: RowGraph, parts: Int32Array): Float64Array {
   const weights = new Float64Array(parts.length);
   for (let group = 0; group < graph.rowCount; group++) {
@@ -52,7 +52,7 @@ export function weighParts(pool: TokenPool, graph: RowGraph, parts: Int32Array):
   return weights;
 }
 
-/** Undefined for a pool that does not come apart. */
+/** It is undefined for a pool whose graph does not split into components. */
 export const skeletonOf = memoised((pool: TokenPool): Skeleton | undefined => {
   const trial = new Skeleton(pool, PARTS.links / 10);
   if (!keepsItsRows(trial.graph)) return undefined;
@@ -60,7 +60,7 @@ export const skeletonOf = memoised((pool: TokenPool): Skeleton | undefined => {
   return keepsItsRows(skeleton.graph) && sharesTokens(skeleton.graph) && mayComeApart(skeleton) ? skeleton : undefined;
 });
 
-/** Names of shops also fall into pieces, but only because most of their words occur once. */
+/** Short texts such as the names of shops also split into components, but only because most of their words occur once. */
 function sharesTokens(graph: RowGraph): boolean {
   let links = 0;
   for (let token = 0; token < graph.tokenCount; token++) {

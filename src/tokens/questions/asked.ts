@@ -67,7 +67,10 @@ export class Asked {
     return width === 0 ? alike : (cosine + alike) / 2;
   }
 
-  /** A node's closeness to the nearest one that was asked. The search stops once that is known to be `enough`. */
+  /**
+   * This is a node's similarity to its nearest neighbour among the asked rows. The search stops once that is known to
+   * be `enough`.
+   */
   reachOf(node: number, enough: number = 1): number {
     const { features, guessed } = this.examples;
     const compared = Math.min(guessed.to > guessed.from ? guessed.from : features.tokens.rowCount, SAMPLE.standIns);

@@ -12,7 +12,10 @@ export interface CloseCall {
   readonly leader: number;
 }
 
-/** A sample of the open nodes, those where the first class has the narrowest lead first. Votes would take too long for each question. */
+/**
+ * This is margin sampling. It sorts a sample of the unasked nodes by the lead of their first class, with the narrowest
+ * first. It leaves out the self-training, which would take too long for each question.
+ */
 export function findCloseCalls(asked: Asked, random: Random): CloseCall[] {
   const { examples, space } = asked;
   const regression = new Regression(examples);
@@ -30,7 +33,10 @@ export function findCloseCalls(asked: Asked, random: Random): CloseCall[] {
   return calls.sort((left, right) => right.odds - left.odds);
 }
 
-/** Of the nodes that are both doubted and unlike any that was asked, the one that is most like the others. */
+/**
+ * Among the nodes that are uncertain and unlike any that was asked, this picks the one that is most representative of
+ * the others.
+ */
 export function mostTypicalCloseCall(asked: Asked, doubts: readonly CloseCall[]): number | undefined {
   const { graph } = asked.space;
   const best: { node: number; worth: number }[] = [];
@@ -47,7 +53,7 @@ export function mostTypicalCloseCall(asked: Asked, doubts: readonly CloseCall[])
     let likeness = 0;
     for (const other of best)
       likeness += graph.weights[other.node] * Math.max(0, asked.closeness(node, other.node)) ** 2;
-    // A row with no position is like no other, but still stands for its copies.
+    // A row with no dense features is similar to no other, but it still represents its own copies.
     return worth * Math.max(likeness, graph.weights[node]);
   });
   return best[argMax(gains)]?.node;

@@ -8,7 +8,8 @@ import type { Asked } from './asked.ts';
 export function leastReached(asked: Asked, random: Random): number | undefined {
   const { graph } = asked.space;
   const size = 2 * QUESTIONS.shortlist;
-  // The least tickets are a sample drawn in proportion to need. Reach only raises a ticket, so the least come first.
+  // Taking the smallest exponential keys samples nodes in proportion to their size and their squared distance from the
+  // asked rows, as k-means++ does. That distance can only raise a key, so the search can stop early.
   const drawn = asked
     .openNodes(QUESTIONS.searched, random)
     .map((node) => ({ node, least: -Math.log(1 - random()) / graph.weights[node] }))

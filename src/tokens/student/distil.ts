@@ -7,7 +7,10 @@ import type { TrainingRows } from './training-rows.ts';
 export interface Sizing {
   readonly maxTokens: number | undefined;
   readonly isCard: boolean;
-  /** Without `maxTokens`: a `short` rule is cut back where that costs little, a `full` one never, and a `fine` one also pays less for a token. */
+  /**
+   * This applies when there is no `maxTokens`. A `short` rule is pruned where that costs little, and a `full` one is
+   * never pruned. A `fine` one is not pruned either, and has a smaller penalty for each token.
+   */
   readonly length: 'short' | 'full' | 'fine';
 }
 
@@ -25,7 +28,8 @@ export function distil(training: TrainingRows, { maxTokens, isCard, length }: Si
   const [long, errors] = [writeClasses(training, card, entries), card.expectedErrors()];
   if (maxTokens === undefined && length !== 'short') return long;
   const short = writeClasses(training, card, cutBack(card, entries, maxTokens ?? shortLength));
-  // Where errors are already common, the same share more would be many points of accuracy.
+  // The allowance shrinks where errors are already common, since the same relative increase would then cost many
+  // points of accuracy.
   const allowed = RULE.tolerance * errors * (1 - errors / sum(training.weights)) ** 2;
   return maxTokens !== undefined || card.expectedErrors() <= errors + allowed ? short : long;
 }
@@ -38,7 +42,7 @@ function teacherErrors({ weights, beliefs, classes }: TrainingRows): number {
   }, 1);
 }
 
-/** Each round admits tokens that gain half of what the last one asked, so the most useful come first. */
+/** This is forward selection. Each round halves the gain that a token needs, so the most useful tokens enter first. */
 function grow(card: Scorecard, { given, classes, isPinned }: TrainingRows, price: number, limit: number): CardEntry[] {
   let entries: CardEntry[] = Array.from(given, ([token, owner]) => ({ token, owner, points: 0, hinted: true })).filter(
     ({ token }) => !isPinned(token),
@@ -66,7 +70,7 @@ function grow(card: Scorecard, { given, classes, isPinned }: TrainingRows, price
   return entries;
 }
 
-/** Gives each entry its best points, and drops those that no longer earn their price. */
+/** This gives each entry its best points, and drops those whose gain no longer exceeds their penalty. */
 function adjust(card: Scorecard, entries: CardEntry[], price: number): CardEntry[] {
   card.refitStarts();
   for (const entry of entries) {
@@ -77,7 +81,10 @@ function adjust(card: Scorecard, entries: CardEntry[], price: number): CardEntry
   return entries.filter(({ points }) => points > 0);
 }
 
-/** Drops the least useful entries in steps, since two may each look idle only because of the other. */
+/**
+ * This is backward elimination. It goes in steps, since two correlated entries may each look useless only because of
+ * the other.
+ */
 function cutBack(card: Scorecard, entries: CardEntry[], limit: number): CardEntry[] {
   let kept = entries;
   while (kept.length > limit) {

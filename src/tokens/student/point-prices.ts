@@ -4,8 +4,9 @@ import { NUMBERS } from '../settings.ts';
 import type { TrainingRows } from './training-rows.ts';
 
 /**
- * Class by class, what each token's squared points cost, in nats. The less a token says for a class on its own, the dearer
- * they are. They cannot be had if a word says nothing, or if every labelled row that holds it is of another class.
+ * This gives the L2 penalty on each token's points for each class, in nats. It is larger the less the token says for
+ * the class on its own. It is infinite if a word says nothing, or if every labelled row that holds it is of another
+ * class.
  */
 export function pointPrices(
   training: TrainingRows,

@@ -4,7 +4,7 @@ import { RULE } from '../settings.ts';
 import { pointPrices } from './point-prices.ts';
 import type { TrainingRows } from './training-rows.ts';
 
-/** One digit, for the reader. */
+/** Points have one digit, so that a rule is easy to read. */
 const MOST_FITTED_POINTS = 9;
 
 /** The points that one class gives to one token. */
@@ -18,7 +18,7 @@ export interface CardEntry {
 
 /** A rule in the making, with its log loss on the training rows. Gains are falls in that loss, in nats. */
 export class Scorecard {
-  /** In points, not yet whole. */
+  /** These are the classes' intercepts, in points. They are rounded only at the end. */
   readonly starts: Float64Array;
   private readonly rowCount: number;
   private readonly classCount: number;

@@ -29,7 +29,8 @@ export function ruleOf(
     vocabulary.token(first, second === BREAK ? undefined : second);
   function fitted(): RuleClass[] {
     const isCard = input.text.length === 0 && numberColumns(input).length > 0;
-    // A band is only as good as the margins, so a rule that is to abstain copies the teacher's doubts too.
+    // Abstaining relies on the margins, so a rule that is to abstain is fitted to the teacher's probabilities without
+    // sharpening them.
     return distil(trainingRowsOf(space, teacher, pins, claim === 'band' ? 1 : RULE.sharpness), {
       maxTokens: maxTokens && Math.max(0, maxTokens - pins.length),
       isCard,

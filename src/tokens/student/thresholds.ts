@@ -51,7 +51,7 @@ export class Thresholds {
   }
 }
 
-/** Marks the numbers at even steps of mass, and puts the shortest decimal between each two different marks. */
+/** This takes weighted quantiles of the numbers, and puts the shortest decimal between each two that differ. */
 function cutsAmong(numbers: Float64Array, masses: Float64Array): number[] {
   const order = Int32Array.from(numbers.keys())
     .filter((node) => !Number.isNaN(numbers[node]))
@@ -71,7 +71,7 @@ function cutsAmong(numbers: Float64Array, masses: Float64Array): number[] {
   const ascending = Float64Array.from(order, (node) => numbers[node]);
   const cuts = sorted.slice(1).map((upper, at) => {
     const [from, to] = [countAtMost(ascending, sorted[at]), firstAtLeast(ascending, upper)];
-    // By rank, since a far mark would draw the cut out to where no rows are.
+    // The distance is measured by rank, since an outlier would otherwise draw the cut out to where no rows are.
     const reach = (to - from) >> 2;
     const above = ascending[to - reach];
     // Equal numbers, or two roundings of one fraction, leave no room for a short decimal, so the cut goes below them all.

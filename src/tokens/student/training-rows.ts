@@ -42,9 +42,9 @@ interface TrainingRow {
 }
 
 /**
- * The examples with their labels and all their tokens, the other nodes as the teacher labels them, thinned copies of the
- * nodes, and each hinted token alone. No row holds a banned token. A node that no label reaches holds none at all, and so
- * counts only for the class that a row with no token gets.
+ * The training rows are the labelled examples, the other nodes with the teacher's soft labels, copies of the nodes
+ * with token dropout, and each hinted token alone. No row holds a banned token. A node that is connected to no label
+ * holds no token at all, so it only helps to choose the class for rows that match nothing.
  */
 export function trainingRowsOf(
   space: FeatureSpace,
@@ -97,7 +97,7 @@ export function trainingRowsOf(
       belief: rowOf(beliefs, node),
     };
     for (let copy = Number(answered.has(graph.groups[node])); copy < copies; copy++) {
-      // By a hash, so that a copy stays the same when labels are added.
+      // A hash decides the dropout, so that a copy stays the same when labels are added.
       const isKept = (token: number): boolean =>
         copy === 0 ||
         pool.vocabulary.categoryOf(tokens.firsts.items[token]) !== undefined ||

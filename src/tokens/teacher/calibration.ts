@@ -1,5 +1,6 @@
-// How far a teacher's chances can be believed. Chosen rows are the hard ones, so cross-validation would be biased. But a
-// row is chosen before its label is known, so a teacher that was fitted to the earlier labels is tested fairly on it.
+// This calibrates the teacher's probabilities. Actively chosen rows are the hard ones, so cross-validation would be
+// biased. But a row is chosen before its label is known, so a teacher that was fitted to the earlier labels is tested
+// fairly on it, which is prequential evaluation.
 
 import { type Estimate, FEWEST_LABELS, thousandths, withRange } from '../../learner/estimate.ts';
 import { classesSeen, type Evidence, labelled } from '../../learner/learner.ts';
@@ -41,7 +42,7 @@ export function calibrate(
   const { graph } = space;
   const groupOf = ({ row }: { row: number }): number => graph.pool.groupOf(row);
   const all = labelled(evidence.answers);
-  // Groups are in an order as good as random, and the same for any seed.
+  // Groups are ordered by a hash, which is as good as random and the same for any seed.
   const given = all
     .filter(({ reason }) => reason === 'given')
     .sort((a, b) => groupOf(a) - groupOf(b) || (a.label < b.label ? -1 : 1));
@@ -100,7 +101,7 @@ export function calibrate(
     );
   });
   const posterior = softmaxRows(Float64Array.from(logChances), logChances.length);
-  // The rows of classes that no label shows are about as common as new classes were among the last labels.
+  // The share of unseen classes is estimated by how often a new class turned up among the last labels.
   const { tested: last, classes: met } = stages[1];
   const unmetShare = new Set(last.map(({ label }) => label).filter((label) => !met.includes(label))).size / last.length;
   const leadersOf = ({ logits, classes }: Judged): string[] =>

@@ -17,9 +17,11 @@ import type { Taught } from './regression.ts';
 const MAX_EXAMPLES = Math.floor(SAMPLE.terms / SAMPLE.rowCost);
 
 /**
- * The labelled groups, in group order, so that the order of the answers does not matter. In `shares` and `features`
- * they are followed by some rows that have only a guess, and by a made-up row for each of `taught`: its token alone, at the mean position of the rows that hold it.
- * A described class that has no label gets one too, at the place of its description, or the labels would all count against it.
+ * These are the teacher's training examples. The labelled groups come first, in group order, so that the order of the
+ * answers does not matter. In `shares` and `features`, some rows that have only a guess follow them. Then comes a
+ * synthetic row for each hint in `taught`, which holds its token alone at the mean position of that token's rows. A
+ * described class with no label gets a synthetic row from its description, since every label would otherwise count
+ * against it.
  */
 export interface Examples extends Required<Taught> {
   readonly groups: readonly number[];
@@ -33,7 +35,7 @@ export interface Examples extends Required<Taught> {
   /** Those of them that have no label. */
   readonly namedOnly: readonly string[];
   readonly guessedGroups: readonly number[];
-  /** Gives any row the head starts that the examples have. */
+  /** This gives any row its logits from the classes' names, on the scale that the examples use. */
   readonly matchNames: NameMatcher;
 }
 
@@ -87,7 +89,7 @@ export function collectExamples(
   const match = nameMatcher(space, profiles, banned);
   const matches = matchAll(match, features, classes.length);
   const trust = trustInNames(matches, shares.subarray(0, groups.length * classes.length), classes.length);
-  // Beside numbers, a few categories are no text, and each says little.
+  // In a table of numbers with no text, each category says little, so its weight gets a tighter prior.
   const share = space.numbers.width > 0 && pool.input.text.length === 0 ? NUMBERS.categoryShare : 1;
   const variances = {
     token: share * TEACHER.tokenVariance,

@@ -7,7 +7,10 @@ import { TEACHER } from '../settings.ts';
 
 const samples = memoised((_: TokenPool) => new WeakMap<Guesses, number[]>());
 
-/** A row with a guess from each of some groups. Groups are in an order as good as random, so the first are a fair sample. */
+/**
+ * This takes a row with a guess from each of some groups. Groups are ordered by a hash, so the first are a random
+ * sample.
+ */
 export function guessedRows(pool: TokenPool, guesses: Guesses | undefined): number[] {
   if (guesses === undefined) return [];
   if (!samples(pool).has(guesses)) {

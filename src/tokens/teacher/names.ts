@@ -66,10 +66,16 @@ export function matchAll(match: NameMatcher, features: Features, classCount: num
   return all;
 }
 
-/** The multiples of the matches that the labels choose among. Names can mean nothing, so 0 is one of them. */
+/**
+ * These are the candidate weights for the match between a row and a class's name. A name may mean nothing, so 0 is one
+ * of them.
+ */
 const TRUSTS = Float64Array.of(0, 0.25, 0.5, 1, 1.5);
 
-/** The posterior mean of the multiple, where each label is foretold from the matches and the earlier labels' counts. */
+/**
+ * This is the posterior mean of that weight. Each label is predicted from the matches and from the counts of the
+ * earlier labels.
+ */
 export function trustInNames(matches: Float64Array, shares: Float64Array, classCount: number): number {
   const logChances = TRUSTS.map((trust) => {
     const counts = new Float64Array(classCount).fill(1);

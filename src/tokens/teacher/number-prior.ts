@@ -1,4 +1,5 @@
-// The prior for the effect of numbers: a straight part, and a Gaussian process for bends and interactions.
+// The prior for the effect of numbers has a linear part, and a Gaussian process for nonlinear effects and
+// interactions.
 
 import { choleskySolver } from '../../math/cholesky.ts';
 import { dot, sum } from '../../math/dense.ts';
@@ -17,7 +18,10 @@ import { type NumberPrior, Regression, type Taught } from './regression.ts';
 /** It keeps the kernel's matrix invertible when two centres coincide. */
 const JITTER = 1e-4;
 
-/** Most tables have a few columns that matter. So each counts for as much as a straight fit relies on it. */
+/**
+ * Most tables have only a few columns that matter. So each column is scaled by how much a linear fit relies on it,
+ * which is a form of automatic relevance determination.
+ */
 export function numberPrior(
   columns: NumberColumns,
   examples: Omit<Taught, 'numbers'>,
@@ -43,7 +47,7 @@ export function numberPrior(
   );
 }
 
-/** With no centre, only the straight part is there. Examples beyond the centres get the Nyström approximation. */
+/** With no centre there is only the linear part. Examples beyond the centres get the Nyström approximation. */
 function priorWith(
   { scales: plain, width }: NumberColumns,
   weights: Float64Array,
@@ -72,5 +76,5 @@ function priorWith(
   return { features, size, values, directions };
 }
 
-/** It keeps a saved model short. */
+/** Rounding keeps a saved model's file small. */
 const rounded = (coordinate: number): number => Number(coordinate.toPrecision(5));

@@ -113,7 +113,8 @@ export class Regression {
       const ofNumbers = dot(values, example * size, directions, example * size, size);
       return variances.intercept + variances.token + variances.position * length ** 2 + ofNumbers;
     });
-    // At the optimum an example's pull on a class is its label less its fitted chance.
+    // These are the dual variables. At the optimum, an example's variable for a class is its label less its fitted
+    // probability.
     const pulls = new Float64Array(shares.length);
     const chances = new Float64Array(classCount);
     const rates = new Float64Array(classCount);
@@ -121,16 +122,18 @@ export class Regression {
     for (let pass = 0; pass < passes; pass++) {
       for (const example of shuffle(order, random)) {
         const isGuess = example >= guessed.from && example < guessed.to;
-        // A guess pulls weakly, and so settles in a third of the passes.
+        // A guess has a small weight, so it converges in a third of the passes.
         if (isGuess && pass % 3 > 0 && passes > 6) continue;
         this.score(features, example, chances);
         const start = example * classCount;
         if (headStarts) for (let k = 0; k < classCount; k++) chances[k] += headStarts[start + k];
         softmaxRows(chances, classCount);
-        // A Newton step for each class, with the curvature at its worst on the way, shifted so that the steps sum to 0.
+        // This takes a Newton step for each class, with an upper bound on the curvature. The steps are shifted so that
+        // they sum to 0.
         const weight = isGuess ? TEACHER.guessWeight : 1;
         const variance = weight * ownVariances[example];
-        // A guess asks for the chances that the row has in view of it, so one that says nothing pulls nowhere.
+        // The target for a guess is the row's posterior given that guess, as in EM. So an uninformative guess has no
+        // effect.
         const mass = isGuess ? dot(chances, 0, shares, start, classCount) : 0;
         let totalStep = 0;
         let totalRate = 0;

@@ -1,4 +1,4 @@
-// Judges each label by regressions that never saw it.
+// This finds mistaken labels, or slips, by cross-validation: each label is judged by a regression that never saw it.
 
 import type { TokenPool } from '../../dataset/token-pool.ts';
 import { type Answer, type DoubtedLabel, labelled } from '../../learner/learner.ts';
@@ -20,11 +20,11 @@ export interface Slips {
 /** The second round's teachers are no longer misled by the slips that the first one found. */
 const ROUNDS = 2;
 
-/** The labels choose among these: how sure the teachers should be, and how often a label slips. */
+/** These are the grids for the scale of the logits and for the rate of label noise, which are fitted to the labels. */
 const SHARPNESSES = [0.5, 0.7, 1, 1.4, 2, 3, 4.5, 7];
 const RATES = [0.02, 0.05, 0.1, 0.2];
 
-/** Guesses would outvote the very answers that put them right. */
+/** Labels are not discounted when there are guesses, since those would outvote the very answers that correct them. */
 export function areSlipsTrusted({ classes, groups, guessedGroups }: Examples): boolean {
   return guessedGroups.length === 0 && groups.length >= SLIPS.trustedFrom * classes.length;
 }
@@ -72,7 +72,7 @@ function heldOutLogits(examples: Examples): Float64Array {
   const { groups, classes, features, headStarts, guessed } = examples;
   const logits = new Float64Array(groups.length * classes.length);
   for (let fold = 0; fold < SLIPS.folds; fold++) {
-    // Groups are in an order as good as random.
+    // Groups are ordered by a hash, so folds by index are as good as random.
     const regression = new Regression(
       examples,
       (example) => example >= guessed.to || (example < groups.length && example % SLIPS.folds !== fold),
@@ -83,7 +83,7 @@ function heldOutLogits(examples: Examples): Float64Array {
   return logits.map((logit, at) => logit + headStarts[at]);
 }
 
-/** A slip is taken to land on any other class alike. */
+/** The label noise is taken to be symmetric, so that a slip is equally likely to be any other class. */
 function judge({ groups, classes, shares, counts }: Examples, logits: Float64Array): Slips {
   const width = classes.length;
   const labels = groups.map(

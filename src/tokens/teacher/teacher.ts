@@ -23,7 +23,10 @@ export interface Teacher {
 
 const added = (left: Float64Array, right: Float64Array): Float64Array => left.map((one, at) => one + right[at]);
 
-/** The regression is fitted on top of the votes, so that it learns what they miss and undoes where they mislead. */
+/**
+ * The self-training's logits are an offset for the regression, so that it learns what they miss and corrects them
+ * where they mislead.
+ */
 export function teach(space: FeatureSpace, given: Examples): Teacher {
   const width = given.classes.length;
   const matchesOf = (rows: Features): Float64Array => matchAll(given.matchNames, rows, width);
@@ -51,7 +54,10 @@ export function teach(space: FeatureSpace, given: Examples): Teacher {
   };
 }
 
-/** Most rows near a rare class's first few labels are of the dominant class. So it needs a lead, which shrinks as its labels grow. Guesses show how far it reaches. */
+/**
+ * Most rows near a rare class's first few labels are of the dominant class. So the rare class's logit gets a penalty,
+ * which shrinks as its labels grow. Guesses already show the class's extent, so with them there is none.
+ */
 function handicapsOf({ classes, shares, guessed }: Examples): Float64Array {
   if (guessed.to > guessed.from) return new Float64Array(classes.length);
   const counts = new Float64Array(classes.length);

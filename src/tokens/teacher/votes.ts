@@ -1,4 +1,5 @@
-// Self-training by EM. Rows lend their likely classes to their tokens and to the classes' centres, which then vote on the rows.
+// This is self-training by EM. The rows' soft labels train a naive Bayes classifier and the class centroids, whose
+// logits, or votes, then relabel the rows.
 
 import { dot, softmaxRows } from '../../math/dense.ts';
 import { NaiveBayes } from '../features/naive-bayes.ts';
