@@ -25,7 +25,7 @@ export function flagReference(): string {
     for (const [name, { form, argument, help, heading = 'Other flags' }] of Object.entries(options as Schema)) {
       if (form === 'argument') continue;
       const flag = `${flagOf(name, form === 'off-switch')} ${argument.toUpperCase()}`.trim();
-      const [line, lines] = [`\`${flag}\` | ${help}`, sections.get(heading) ?? new Map()];
+      const [line, lines] = [`\`${flag}\` | ${help.replaceAll('|', '\\|')}`, sections.get(heading) ?? new Map()];
       sections.set(heading, lines.set(line, [...(lines.get(line) ?? []), job]));
     }
   }
@@ -41,7 +41,8 @@ export function flagReference(): string {
   );
   return `${[
     '<!-- `npm run schema` writes this page from src/jobs/schemas.ts. -->\n# Flags',
-    'This page lists every command and flag, and [Commands](commands.md) explains how they behave. Every command but `export` and `sample` also takes `--json`.',
+    'This page lists every command and flag, and [Commands](commands.md) explains how they behave. `fewlabel COMMAND --help` lists the flags of one command. Every command but `export` and `sample` also takes `--json`.',
+    "The flags of the papers' methods are explained with the papers on [thresholds](../how-it-works/thresholds.md) and [disjunctions](../how-it-works/disjunctions.md).",
     ['| Command | What it does |\n| --- | --- |', ...commands].join('\n'),
     ...tables,
   ].join('\n\n')}\n`;

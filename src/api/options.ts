@@ -37,7 +37,9 @@ export const GUESS = section("Guesses (another model's labels, which teach and n
 });
 
 export const SEED = { seed: countFrom(0)('number', 'fixes every random choice (default: 0)') };
-const POSITIVE = { positive: text('class', "the class that a target is about, or that a disjunction's tokens prove") };
+const POSITIVE = {
+  positive: text('class', "the class that a target is about; in the papers' methods, the one that needs a token"),
+};
 
 export const LEARNING = section('Learning', {
   label: text('column', 'labels that the table already has; a blank is an unlabeled row'),
@@ -98,7 +100,10 @@ export const BUDGET = section('When to stop', {
 
 export const AUDIT = section('The audit', {
   budget: countFrom(1)('count', 'ask at most this many rows (default without a target: 200)'),
-  classes: classList('names', "the classes that a source may give, in the order of their keys (default: the rule's)"),
+  classes: classList(
+    'names',
+    "the classes that a source may give, in the order of their number keys (default: the rule's)",
+  ),
   population: toggle('speak for the whole that the file was sampled from'),
   abstain: toggle('audit only the rows on which the rule does not abstain'),
   seed: countFrom(0)('number', 'fixes the draw of a new attempt (default: 0)'),

@@ -1,5 +1,6 @@
 // A thread that is learning hears no signal. So a job that asks questions runs on another one, and this one stays free to end it.
 
+import { setFlagsFromString } from 'node:v8';
 import { Worker } from 'node:worker_threads';
 import { Failure, InputError } from '../common/messages.ts';
 import type { Host, Report } from '../jobs/host.ts';
@@ -29,9 +30,12 @@ export function executeOnThread(
   host: Host,
   onCutShort: (signal: Signal) => void,
 ): Promise<Report<object>> {
+  // By default V8 lets garbage grow to several times what is live, which is over 100 MB more for a million rows.
+  setFlagsFromString('--heap-growing-percent=20');
   // The build puts the worker beside this code.
   const worker = new Worker(new URL('./job-worker.js', import.meta.url), {
     workerData: setup,
+    resourceLimits: { maxYoungGenerationSizeMb: 12 },
     stdin: Reflect.get(setup.options, 'file') === '-',
   });
   if (worker.stdin) process.stdin.pipe(worker.stdin);

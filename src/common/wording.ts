@@ -48,3 +48,8 @@ export function listed(items: readonly string[], most: number = 12): string {
   if (items.length > most) return `${items.slice(0, most).join(', ')} and ${wholeNumber(items.length - most)} more`;
   return items.length > 1 ? `${items.slice(0, -1).join(', ')} and ${items.at(-1)}` : items.join('');
 }
+
+/** A name that ends in a digit is quoted, or it would run into its count. */
+export function classWithCount(name: string, rows: number): string {
+  return `${/\d$/.test(name) ? quoted(name) : name} ${wholeNumber(rows)}`;
+}

@@ -117,7 +117,10 @@ async function auditRule(rulePath: string, job: JobOptions<'audit'>, host: Host)
     out: saver.path,
     journal: found.journalPath,
   };
-  const saved = audited.rule.certificate === audited.certificate ? `Saved the certificate in ${saver.path}. ` : '';
+  const saved =
+    audited.rule.certificate === audited.certificate
+      ? `Saved the ${audited.certificate.verdict === 'met' ? 'certificate' : 'outcome'} in ${saver.path}. `
+      : '';
   return reportOf(result, isFinished, saved);
 }
 

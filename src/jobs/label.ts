@@ -5,7 +5,7 @@ import { encoderPlan, impliedInput, namesInput } from '../api/inputs.ts';
 import { labelRun, type RunInputs } from '../api/start.ts';
 import { isScreening } from '../audit/claims.ts';
 import type { Share } from '../audit/shares.ts';
-import { counted, listed, percent, printable, quoted, wholeNumber } from '../common/wording.ts';
+import { classWithCount, counted, listed, percent, printable, quoted, wholeNumber } from '../common/wording.ts';
 import { checkOutput, checkRuleOutput } from '../files/paths.ts';
 import type { LabelResult } from '../interview/agendas/labelled-table.ts';
 import type { Run } from '../interview/question-loop.ts';
@@ -163,7 +163,7 @@ function describeLabelling(
   for (const name of predictions) counts.set(name, (counts.get(name) ?? 0) + 1);
   const classes = [...counts]
     .sort((a, b) => b[1] - a[1])
-    .map(([name, count]) => `${name ?? '(blank)'} ${wholeNumber(count)}`);
+    .map(([name, count]) => classWithCount(name ?? '(blank)', count));
   const ahead = likelyMore === undefined ? '' : `, for about ${counted(likelyMore, 'more answer')}`;
   const isShared = certificate.askOnce && result.labelsUsed < answered;
   const answers = `${wholeNumber(answered)} (${percent(answered / rows)})${isShared ? ` with ${counted(result.labelsUsed, 'answer')}, since equal rows share one` : ''}`;

@@ -63,7 +63,7 @@ const SAMPLED_READING = section(READING.sheet.heading as string, {
 const TIMEOUT = {
   timeout: numberWhere((seconds) => seconds > 0 && seconds <= 86_400, 'in seconds, over 0 and up to 86400')(
     'seconds',
-    'how long a command or a model may take (default: 60)',
+    'how long a command, an LLM or an embedding service may take (default: 60)',
   ),
 };
 
@@ -85,11 +85,11 @@ const ANSWERING = section('Who answers (default: you, at the terminal)', {
     "the page's port (default: any that is free)",
   ),
   answersCmd: text('command', 'run for each row, with the row as JSON on standard input; it prints the class'),
-  llm: text('model', 'a model at OPENAI_BASE_URL, with OPENAI_API_KEY; it needs a prompt, classes and a budget'),
-  prompt: text('text', 'tells the model how to label a row'),
+  llm: text('model', 'an LLM at OPENAI_BASE_URL, with OPENAI_API_KEY; it needs a prompt, classes and a budget'),
+  prompt: text('text', 'tells the LLM how to label a row'),
   temperature: numberWhere((value) => value >= 0 && value <= 2, 'from 0 to 2')(
     'number',
-    "the model's temperature (default: 0, if it takes one)",
+    "the LLM's temperature (default: 0, if it takes one)",
   ),
   ...CONCURRENCY,
   ...TIMEOUT,
@@ -102,14 +102,14 @@ const JOURNAL = { journal: text('file', 'the file of answers (default: named aft
 const RULE_OUTPUT = section('Output', {
   out: text('file', 'where to save the rule (default: rule.json)'),
   ...JOURNAL,
-  doubts: text('file', 'write the labels that look like slips here, as a table'),
+  doubts: text('file', 'write the labels that look like mistakes here, as a table'),
 });
 const TABLE_OUT = text('file', 'write here instead of printing; the extension picks the format');
 const NEW_COLUMN = {
   column: text('name', 'the name of the new column (default: prediction)'),
   overwrite: toggle('replace a column of that name'),
 };
-const LEAVE_BLANK = "a row with none of the rule's tokens, or in its band";
+const LEAVE_BLANK = "a row with none of the rule's tokens, or too close to call";
 const LEARNING_FROM_TABLE = { ...FILE, ...INPUT, ...EMBEDDING, ...LEARNING, ...CLASSES_FILE, ...METHOD };
 
 export const JOBS = {

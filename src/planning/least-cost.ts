@@ -27,7 +27,7 @@ export function leastCostOf(targets: readonly Target[], { confidence, delta, row
   const fewestLabels = Math.max(...costs);
   const notes = targets.flatMap((one, at) => {
     if (one.metric === 'precision' && prevalence === undefined)
-      return ['(A rule that calls fewer rows than that positive can have them all checked.)'];
+      return ['(A rule that calls very few rows positive can take fewer.)'];
     if (one.metric === 'accuracy' || one.metric === 'precision') return [];
     const kind = one.metric === 'false-positive-rate' ? 'negative' : 'positive';
     const share = prevalence ? (kind === 'positive' ? prevalence : 1 - prevalence) : 0;

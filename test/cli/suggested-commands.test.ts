@@ -57,18 +57,17 @@ test('the commands for naming the inputs, for showing a rule, and for a table th
   expect(paste(checked, 'ask', space, ' --answers-from topic')).toMatchObject({ status: 0 });
 });
 
-test('the commands for a lower target, and for auditing a band on later rows', () => {
+test('the commands for a better rule, and for auditing a band on later rows', () => {
   const table = (rows) => awkward([COLUMN, 'verdict'], rows);
-  const noisy = pairs(4000).map(({ id, similarity, verdict }) => [similarity, id % 30 ? verdict : 'match']);
   const clean = pairs(4000).map(({ similarity, verdict }) => [similarity, verdict]);
   const space = workspace({
-    [FILE]: table(noisy),
+    [FILE]: table(clean),
     'old.csv': table(clean.slice(0, 2500)),
     'new one.csv': table(clean.slice(2500)),
   });
   const ask = (file, flags) =>
     space.run(['ask', file, '--score', COLUMN, '--answers-from', 'verdict', ...READING, ...flags.split(' ')]);
-  expect(paste(ask(FILE, '--accuracy 0.99'), 'ask', space)).toMatchObject({ status: 0 });
+  expect(paste(ask(FILE, '--precision 0.9 --positive match --budget 150'), 'ask', space)).toMatchObject({ status: 0 });
   ask('old.csv', '--accuracy 0.9 --abstain --out band.json');
   const applied = space.run(['apply', 'band.json', 'new one.csv', '--abstain', '--out', 'out.csv', ...READING]);
   expect(paste(applied, 'audit', space, ' --answers-from verdict').stdout).toContain('Certified');

@@ -45,7 +45,7 @@ class LearnOptions(TypedDict, total=False):
     seed: int
     """Fixes every random choice (default: 0)."""
     positive: Label
-    """The class that a target is about, or that a disjunction's tokens prove."""
+    """The class that a target is about; in the papers' methods, the one that needs a token."""
     method: str
     """Posterior or graph (the defaults); for learn: rank-midpoint, midpoint, cover, neighbour; for ask: bisect."""
     epsilon: float
@@ -71,7 +71,7 @@ class LearnOptions(TypedDict, total=False):
     journal: str | PathLike[str]
     """The file of answers (default: named after the rule, as rule.labels.jsonl)."""
     doubts: str | PathLike[str]
-    """Write the labels that look like slips here, as a table."""
+    """Write the labels that look like mistakes here, as a table."""
     decimal: str
     """The decimal mark of numbers, "," or "." (default: what its cells show)."""
     descriptions: Mapping[Any, str]
@@ -141,7 +141,7 @@ class AskOptions(TypedDict, total=False):
     seed: int
     """Fixes every random choice (default: 0)."""
     positive: Label
-    """The class that a target is about, or that a disjunction's tokens prove."""
+    """The class that a target is about; in the papers' methods, the one that needs a token."""
     accuracy: float
     """At least this share of all rows is right, such as 0.95."""
     precision: float
@@ -175,7 +175,7 @@ class AskOptions(TypedDict, total=False):
     journal: str | PathLike[str]
     """The file of answers (default: named after the rule, as rule.labels.jsonl)."""
     doubts: str | PathLike[str]
-    """Write the labels that look like slips here, as a table."""
+    """Write the labels that look like mistakes here, as a table."""
     decimal: str
     """The decimal mark of numbers, "," or "." (default: what its cells show)."""
     descriptions: Mapping[Any, str]
@@ -245,7 +245,7 @@ class LabelOptions(TypedDict, total=False):
     seed: int
     """Fixes every random choice (default: 0)."""
     positive: Label
-    """The class that a target is about, or that a disjunction's tokens prove."""
+    """The class that a target is about; in the papers' methods, the one that needs a token."""
     accuracy: float
     """At least this share of all rows is right, such as 0.95."""
     precision: float
@@ -267,7 +267,7 @@ class LabelOptions(TypedDict, total=False):
     journal: str | PathLike[str]
     """The file of answers (default: named after the rule, as rule.labels.jsonl)."""
     doubts: str | PathLike[str]
-    """Write the labels that look like slips here, as a table."""
+    """Write the labels that look like mistakes here, as a table."""
     decimal: str
     """The decimal mark of numbers, "," or "." (default: what its cells show)."""
     descriptions: Mapping[Any, str]
@@ -311,13 +311,13 @@ class AuditOptions(TypedDict, total=False):
     f1: float
     """The harmonic mean of precision and recall is at least this."""
     positive: Label
-    """The class that a target is about, or that a disjunction's tokens prove."""
+    """The class that a target is about; in the papers' methods, the one that needs a token."""
     confidence: float
     """How sure the certificate is (default: 0.95)."""
     budget: int
     """Ask at most this many rows (default without a target: 200)."""
     classes: Iterable[Label]
-    """The classes that a source may give, in the order of their keys (default: the rule's)."""
+    """The classes that a source may give, in the order of their number keys (default: the rule's)."""
     population: bool
     """Speak for the whole that the file was sampled from."""
     abstain: bool
@@ -420,7 +420,7 @@ class ApplyOptions(TypedDict, total=False):
     probability: bool
     """Add a column with the chance that the prediction is right; it needs a model."""
     abstain: bool
-    """Leave the prediction blank for a row with none of the rule's tokens, or in its band."""
+    """Leave the prediction blank for a row with none of the rule's tokens, or too close to call."""
     journal: str | PathLike[str]
     """Put these answers in place of predictions, and add labelled_by."""
     column: str
