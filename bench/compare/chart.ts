@@ -20,6 +20,7 @@ export function accuracyChart(points: readonly Point[]): string {
     document: parseHTML('<html><body></body></html>').document,
     width: 820,
     height: 300,
+    marginLeft: 52,
     marginTop: 44,
     marginBottom: 40,
     style: { fontSize: '13px', background: 'white', color: 'black' },

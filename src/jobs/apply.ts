@@ -1,5 +1,5 @@
 import { InputError, jobCall, option } from '../common/messages.ts';
-import { counted, listed, quoted, rowsAndShare, wholeNumber } from '../common/wording.ts';
+import { classWithCount, counted, listed, quoted, rowsAndShare } from '../common/wording.ts';
 import { describeRespellings } from '../drift/respellings.ts';
 import { describeShift } from '../drift/shift.ts';
 import { ShiftWatch } from '../drift/shift-watch.ts';
@@ -68,7 +68,7 @@ export async function run(job: JobOptions<'apply'>, host: Host): Promise<Report<
   const { rows, uncovered, inBand } = tally;
   const classes = Array.from(tally.classes, ([name, count]) => ({ name, rows: count })).sort((a, b) => b.rows - a.rows);
   const counts = listed(
-    classes.map((one) => `${one.name} ${wholeNumber(one.rows)}`),
+    classes.map((one) => classWithCount(one.name, one.rows)),
     8,
   );
   host.note(`${counted(rows, 'row')}${counts && `: ${counts}`}.${uncoveredNote(rule, tally, abstain)}`);
