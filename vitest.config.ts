@@ -18,18 +18,24 @@ const SLOW = [
   'test/web/*.test.ts',
 ];
 
+const MOCKING = ['test/validity/delta.test.ts'];
+
 export default defineConfig({
   test: {
     setupFiles: ['test/support/setup.ts'],
     testTimeout: 120_000,
-    // Many tests wait on a server or a browser, so a third worker keeps two cores busy.
-    maxWorkers: 3,
+    // Many tests wait on a server or a browser, so it takes more workers than cores to keep those busy.
+    maxWorkers: 4,
     // The cores are busy already, so more threads for compiling and collecting garbage only add work.
     execArgv: ['--v8-pool-size=1'],
     env: { NODE_OPTIONS: '--v8-pool-size=1' },
     projects: [
-      { extends: true, test: { name: 'quick', include: ['test/**/*.test.ts'], exclude: SLOW } },
-      // These files mock no module, so a worker keeps the source loaded and compiled from one to the next.
+      { extends: true, test: { name: 'quick, mocking', include: MOCKING } },
+      // The other files mock no module, so a worker keeps the source loaded and compiled from one to the next.
+      {
+        extends: true,
+        test: { name: 'quick', include: ['test/**/*.test.ts'], exclude: [...SLOW, ...MOCKING], isolate: false },
+      },
       { extends: true, test: { name: 'slow', include: SLOW, isolate: false } },
     ],
   },

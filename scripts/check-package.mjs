@@ -1,4 +1,5 @@
-// Installs the package outside the checkout, from a tarball and from git, and uses the binary and the typed library.
+// Installs the package outside the checkout, from a tarball, and uses the binary and the typed library.
+// With --git it also installs from the last commit, which fetches every development dependency and builds again.
 import { strictEqual } from 'node:assert';
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
@@ -57,7 +58,7 @@ function check(name, specifier) {
 try {
   run(root, 'npm', 'pack', '--pack-destination', scratch);
   check('a tarball', join(scratch, readdirSync(scratch)[0]));
-  check('git', `git+${pathToFileURL(root)}`);
+  if (process.argv.includes('--git')) check('git', `git+${pathToFileURL(root)}`);
 } finally {
   rmSync(scratch, { recursive: true });
 }

@@ -31,7 +31,7 @@ export function executeOnThread(
   onCutShort: (signal: Signal) => void,
 ): Promise<Report<object>> {
   // By default V8 lets garbage grow to several times what is live, which is over 100 MB more for a million rows.
-  setFlagsFromString('--heap-growing-percent=20');
+  setFlagsFromString('--heap-growing-percent=10');
   // The build puts the worker beside this code.
   const worker = new Worker(new URL('./job-worker.js', import.meta.url), {
     workerData: setup,

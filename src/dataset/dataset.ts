@@ -101,6 +101,19 @@ function checkGuessColumns({
     throw new InputError(`The column ${quoted(twice)} holds guesses, so it can have no other role. Name it once.`);
 }
 
+/** Closures that were made inside the builder would keep it alive, with its index of all the rows. */
+function cellReaders(
+  store: RowStore,
+  labelledInputs: ReadonlyMap<number, readonly string[]>,
+  inputPositions: readonly number[],
+): Pick<Dataset, 'cellsOf' | 'inputCellsOf'> {
+  const inputsAmong = (cells: readonly string[]): string[] => inputPositions.map((position) => cells[position]);
+  return {
+    cellsOf: (row) => store.cellsOf(row),
+    inputCellsOf: (row) => labelledInputs.get(row) ?? inputsAmong(store.cellsOf(row)),
+  };
+}
+
 /** Takes a table row by row, so that a file never has to be in memory as a whole. */
 export class DatasetBuilder {
   private readonly input: Input;
@@ -216,8 +229,7 @@ export class DatasetBuilder {
     const latest = this.plan.journal.findLast((record) => record.type === 'columns');
     if (latest?.encoder !== undefined && encoder === undefined)
       warnings.push(`The journal's last run had the encoder ${quoted(latest.encoder)}, and this one has none.`);
-    const inputCellsOf = (row: number): readonly string[] =>
-      labelledInputs.get(row) ?? this.inputsAmong(store.cellsOf(row));
+    const { cellsOf, inputCellsOf } = cellReaders(store, labelledInputs, this.inputPositions);
     const vectorsOf = (pool: TokenPool): Vectors | undefined =>
       named === undefined
         ? this.columnVectors?.build(pool)
@@ -239,7 +251,7 @@ export class DatasetBuilder {
       declaredClasses: classesKeptApart(this.plan.classes, latest?.declaredClasses),
       isForeignJournal: isForeign,
       warnings,
-      cellsOf: (row) => store.cellsOf(row),
+      cellsOf,
       inputCellsOf,
     };
   }

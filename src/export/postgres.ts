@@ -89,9 +89,12 @@ FROM (
 ) AS texts (words), generate_subscripts(words, 1) AS place`;
 }
 
-/** The server compiles each expression of a costly query, so the numbers are read by one, in a loop over their columns. */
+/**
+ * The server compiles each expression of a costly query, and each column that a subquery takes from outside. So the row is
+ * passed whole, and one expression reads its numbers in a loop. COALESCE keeps the row from being expanded into its columns.
+ */
 function thresholdTokens({ numbers }: TokenPlan): string {
-  const cells = numbers.map(({ column }) => POSTGRES.name(POSTGRES.row, column));
+  const cells = numbers.map(({ column }) => `(whole).${POSTGRES.name(column)}`);
   const tests = numbers.flatMap(({ tests }, at) =>
     tests.map(
       ({ key, sign, cut }) => `(${at + 1}, '${sign}', ${double(POSTGRES, `'${cut ?? 0}'`)}, ${POSTGRES.string(key)})`,
@@ -104,10 +107,10 @@ function thresholdTokens({ numbers }: TokenPlan): string {
         WHEN kind = 'real'::regtype THEN nullif(${double(POSTGRES, 'CAST(written AS real)')}, 'NaN')
         ELSE ${parsedNumber(POSTGRES, 'written')}
       END AS number
-      FROM unnest(
-        ARRAY[${commaList(cells.map((cell) => `CAST(${cell} AS text)`))}],
-        ARRAY[${commaList(cells.map((cell) => `pg_typeof(${cell})`))}]
-      ) WITH ORDINALITY AS cells (written, kind, place)
+      FROM (SELECT COALESCE(${POSTGRES.row}.*) OFFSET 0) AS one_row (whole), ROWS FROM (
+        json_each_text(to_json(ROW(${commaList(cells)}))),
+        unnest(ARRAY[${commaList(cells.map((cell) => `pg_typeof(${cell})`))}])
+      ) WITH ORDINALITY AS cells (field, written, kind, place)
       OFFSET 0
     ) AS numbers
     JOIN (VALUES ${commaList(tests)}) AS tests (place, sign, cut, token) USING (place)

@@ -109,3 +109,28 @@ test("DuckDB ignores a column's own collation", async () => {
   const result = await duckdb.runAndReadAll(exportRule(rule, { to: 'duckdb', table: 'collated', abstain: true }));
   expect(result.getColumns()[2]).toEqual(['yes', null, 'yes', null]);
 });
+
+const CUTOFF = { format: 1, kind: 'cutoff', column: 'score', cutoff: 0.5, above: 'yes', below: 'no' };
+
+test.each(Object.keys(ENGINES).filter((name) => name !== 'postgres' || hasPostgres))(
+  '%s says what it needs of a formatted number',
+  async (engine) => {
+    const given = { rule: CUTOFF, columns: [['score', 'text']], rows: [['1,234.5']], records: [{ score: '1,234.5' }] };
+    await expect(ENGINES[engine](given)).rejects.toThrow('plain form');
+  },
+);
+
+test.runIf(hasPostgres)('PostgreSQL compiles no more functions for 200 number columns than for 2', async ({ skip }) => {
+  async function functionsFor(width) {
+    const numbers = Array.from({ length: width }, (_, at) => `n${at}`);
+    const tokens = numbers.map((column) => ({ column, atLeast: 1, points: 1 }));
+    const rule = tokenRule({ text: [], categories: [], numbers }, 'sum', [{ name: 'yes', start: 0, tokens }]);
+    await postgres.client.query(`CREATE TABLE wide${width} (${numbers.map((name) => `${name} float8`)})`);
+    const query = exportRule(rule, { to: 'postgres', table: `wide${width}` });
+    await postgres.client.query('SET jit_above_cost = 0');
+    const { rows } = await postgres.client.query({ text: `EXPLAIN (FORMAT JSON) ${query}`, rowMode: 'array' });
+    await postgres.client.query('RESET jit_above_cost');
+    return rows[0][0][0].JIT?.Functions ?? skip('this server has no JIT');
+  }
+  expect(await functionsFor(200)).toBeLessThanOrEqual(await functionsFor(2));
+});

@@ -145,7 +145,7 @@ describe('a source that has changed', () => {
   });
 
   test('a model of the same name at another address is another source', async () => {
-    const { start } = jobspace({ 'in.csv': ROWS, 'rule.json': RULE });
+    const { finish } = jobspace({ 'in.csv': ROWS, 'rule.json': RULE });
     const auditBy = async (classOf) => {
       const address = await serve(({ messages }, response) => {
         const content = classOf(Number(/\b[01]\.\d+/.exec(messages.at(-1).content)));
@@ -154,8 +154,8 @@ describe('a source that has changed', () => {
         });
       });
       const flags = '--llm judge --prompt Judge --budget 40 --accuracy 0.7 --recheck 0 --json';
-      const env = { PATH: process.env.PATH, OPENAI_BASE_URL: address, OPENAI_API_KEY: 'test' };
-      return JSON.parse((await start(`audit rule.json in.csv ${flags}`, { env }).ended).stdout).certificate.verdict;
+      const env = { OPENAI_BASE_URL: address, OPENAI_API_KEY: 'test' };
+      return JSON.parse((await finish(`audit rule.json in.csv ${flags}`, env)).stdout).certificate.verdict;
     };
     expect(await auditBy((score) => (score >= 0.5 ? 'yes' : 'no'))).toBe('met');
     expect(await auditBy((score) => (score >= 0.5 ? 'no' : 'yes'))).toBe('missed');

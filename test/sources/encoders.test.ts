@@ -115,56 +115,53 @@ describe('--embed-url', () => {
       send(response, 200, { object: 'list', model: 'small', data: data.reverse() });
     });
     const space = workspace({ 'in.csv': rows });
-    const start = (flags = '', cache = 'cache') =>
-      space.start(
-        `ask in.csv --text text --answers-from kind --embed small --embed-url ${url} --json --budget 8${flags}`,
-        {
-          env: { ...process.env, FEWLABEL_CACHE: space.path(cache), EMBED_API_KEY: 'secret' },
-        },
-      );
-    return { ...space, encoded, keys, start };
+    const command = `ask in.csv --text text --answers-from kind --embed small --embed-url ${url} --json --budget 8`;
+    const envFor = (cache) => ({ ...process.env, FEWLABEL_CACHE: space.path(cache), EMBED_API_KEY: 'secret' });
+    const start = () => space.start(command, { env: envFor('cache') });
+    const finish = (flags = '', cache = 'cache') => space.finish(command + flags, envFor(cache));
+    return { ...space, encoded, keys, start, finish };
   }
 
   test('copes with limits, order, 429 and long or empty texts, and a second run encodes nothing', async () => {
     const odd = ['', ' ', `cat ${'very '.repeat(5000)}`].map((text) => ({ id: 0, text, kind: 'animal', given: '' }));
-    const { start, encoded, keys } = await mock([...ROWS, ...odd]);
-    const { status, stdout, stderr } = await start().ended;
+    const { finish, encoded, keys } = await mock([...ROWS, ...odd]);
+    const { status, stdout, stderr } = await finish();
     expect([status, stderr, [...keys]]).toEqual([0, expect.stringContaining('Waiting'), ['Bearer secret']]);
     expect(errorOf(JSON.parse(stdout).rule)).toBe(0);
     const count = encoded.length;
-    expect(JSON.parse((await start(' --out again.json').ended).stdout).rule).toEqual(JSON.parse(stdout).rule);
+    expect(JSON.parse((await finish(' --out again.json')).stdout).rule).toEqual(JSON.parse(stdout).rule);
     expect(encoded).toHaveLength(count);
   });
 
   test('killed while encoding, it goes on to the same rule', async () => {
     let run = null;
-    const { start, encoded } = await mock(ROWS, (done) => done.length >= 160 && run?.child.kill('SIGKILL'));
+    const { start, finish, encoded } = await mock(ROWS, (done) => done.length >= 160 && run?.child.kill('SIGKILL'));
     run = start();
     expect((await run.ended).status).toBe(null);
     run = null;
-    const resumed = JSON.parse((await start().ended).stdout);
+    const resumed = JSON.parse((await finish()).stdout);
     expect(encoded.length - new Set(encoded).size).toBeLessThan(128);
-    expect(JSON.parse((await start(' --out whole.json', 'other').ended).stdout).rule).toEqual(resumed.rule);
+    expect(JSON.parse((await finish(' --out whole.json', 'other')).stdout).rule).toEqual(resumed.rule);
   });
 
   test('a service that fails between questions loses no answer, and a damaged cache is named', async () => {
     let isDown = true;
     const total = new Set(ROWS.map(({ text }) => text)).size;
-    const { start, answers, path } = await mock(
+    const { finish, answers, path } = await mock(
       ROWS,
       (done, response) =>
         isDown && done.length >= total && send(response, 401, { error: { message: 'Bad key secret' } }),
     );
-    expect(await start().ended).toMatchObject({
+    expect(await finish()).toMatchObject({
       status: 1,
       stderr: expect.stringMatching(/Bad key \[key\].*EMBED_API_KEY/),
     });
     expect(answers()).toHaveLength(1);
     isDown = false;
-    expect([(await start().ended).status, answers().length]).toEqual([0, 8]);
+    expect([(await finish()).status, answers().length]).toEqual([0, 8]);
     const file = readdirSync(path('cache'), { recursive: true }).find((name) => name.endsWith('.vectors'));
     writeFileSync(path(join('cache', file)), readFileSync(path(join('cache', file))).subarray(0, 30));
-    expect(await start().ended).toMatchObject({
+    expect(await finish()).toMatchObject({
       status: 2,
       stderr: expect.stringContaining(`${file} are damaged. Delete`),
     });
@@ -201,11 +198,15 @@ describe('--embed', () => {
     expect(errorOf(JSON.parse(stdout).rule)).toBeLessThan(0.05);
     expect(JSON.parse((await run(join('cache/models', MODEL))).stdout).rule).toEqual(JSON.parse(stdout).rule);
 
-    const hub = await serve((_, response, { url }) =>
-      url.includes('unreachable') ? response.destroy() : send(response, 404, {}),
-    );
-    expect((await run('some/unknown', { HF_ENDPOINT: hub })).stderr).toContain('Check the name');
+    const keys = new Set();
+    const hub = await serve((_, response, { url, headers }) => {
+      keys.add(headers.authorization);
+      return url.includes('unreachable') ? response.destroy() : send(response, 404, {});
+    });
+    expect((await run('some/unknown', { HF_ENDPOINT: hub, HF_TOKEN: 'hf_test' })).stderr).toContain('Check the name');
+    expect([...keys]).toEqual(['Bearer hf_test']);
     expect((await run('some/unreachable', { HF_ENDPOINT: hub })).stderr).toContain('cannot be reached');
+    expect((await run('some/unknown', { HF_HUB_OFFLINE: '1' })).stderr).toContain('HF_HUB_OFFLINE is set');
     mkdirSync(path('empty'));
     expect((await run('empty')).stderr).toContain('The folder needs');
     write(join('cache/models', MODEL, 'onnx/model.onnx'), 'cut short');

@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { ask, createInterview, learn, predict } from '../../src/index.ts';
 import { randomStream, shuffle } from '../../src/math/random.ts';
 import { plantedTable, posteriorMedian } from '../../src/theory.ts';
+import { IS_LONG_RUN } from '../support/requirement.ts';
 import { workspace } from '../support/workspace.ts';
 
 const scored = (text) =>
@@ -141,7 +142,7 @@ describe('on the command line', () => {
     expect(disjunctions.find(({ method }) => method === 'bisect').labels).toBe(76);
   });
 
-  test('reproduce agrees with the formulas, and its report needs no other file', () => {
+  test.runIf(IS_LONG_RUN)('reproduce agrees with the formulas, and its report needs no other file', () => {
     const { json, read } = workspace();
     expect(json('reproduce --report report.html').agrees).toBe(true);
     expect(read('report.html').match(/<svg/g)).toHaveLength(6);

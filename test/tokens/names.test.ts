@@ -3,6 +3,7 @@ import { tickets } from '../../examples/tables.mjs';
 import { ask, describeResult, learn, predict } from '../../src/index.ts';
 import { randomIndex, randomStream } from '../../src/math/random.ts';
 import { embed, things } from '../support/meanings.ts';
+import { IS_LONG_RUN } from '../support/requirement.ts';
 
 const errorOf = (rule, rows, column) => rows.filter((row) => predict(rule, row) !== row[column]).length / rows.length;
 const TICKETS = tickets(600);
@@ -65,7 +66,7 @@ describe('the estimate', () => {
     });
   }
 
-  test('holds the true accuracy after chosen labels, on easy tables and hard ones', async () => {
+  test.runIf(IS_LONG_RUN)('holds the true accuracy after chosen labels, on easy tables and hard ones', async () => {
     let holding = 0;
     for (let seed = 0; seed < 10; seed++) {
       const rows = table(600, 0.62 + 0.03 * seed, seed);

@@ -1,5 +1,6 @@
 // What a run that labels a table gives and says.
 
+import { isScreening } from '../../audit/claims.ts';
 import { consistencyWarnings } from '../../audit/findings.ts';
 import type { Labels } from '../../audit/metric-test.ts';
 import { type Share, sharesOf } from '../../audit/shares.ts';
@@ -77,7 +78,7 @@ function outcome(run: CertifyAgenda<LabelResult>): LabelResult {
   const probabilities = predictions.map((name, row) =>
     labelledBy[row] === 'source' ? 1 : name && review ? Number(review.risks.chanceOf(row, name).toFixed(4)) : undefined,
   );
-  const suggested = review ? suggestionsOf(review, dataset) : latest.classOf;
+  const suggested = review && isScreening(goal.aims) ? suggestionsOf(review, dataset) : latest.classOf;
   const suggestions = predictions.map((_, row) => suggested(row));
   const answered = labelledBy.filter((by) => by === 'source').length;
   const findings = closed && certification.findingsOf(closed);

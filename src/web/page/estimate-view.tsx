@@ -3,7 +3,7 @@ import type { Estimate } from '../../learner/estimate.ts';
 import type { TrendPoint } from '../trend.ts';
 import { useReply } from './connection.ts';
 
-const [WIDTH, HEIGHT, LEFT, TOP] = [480, 64, 36, 8];
+const [WIDTH, HEIGHT, LEFT, TOP] = [480, 64, 40, 8];
 
 export function EstimateView({ estimate, labelsKnown }: { estimate: Estimate; labelsKnown: number }): JSX.Element {
   const { reply: points = [] } = useReply<TrendPoint[]>('estimates', labelsKnown);
