@@ -5,7 +5,7 @@ import { writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { install, tool } from '../scripts/python-environment.mjs';
-import { textTable } from '../src/common/text-table.ts';
+import { textTable } from '../src/base/text-table.ts';
 import { accuracyChart, type Point } from './compare/chart.ts';
 import { fetchTask, GITHUB, PUBLIC_TASKS } from './compare/public-tasks.ts';
 import { measure, tokenTrial } from './labels/measure.ts';

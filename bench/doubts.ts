@@ -3,8 +3,8 @@
 import { writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { randomIndex, randomStream, shuffle } from '../src/base/math/random.ts';
 import { learn, predict } from '../src/index.ts';
-import { randomIndex, randomStream, shuffle } from '../src/math/random.ts';
 import { readTask } from './labels/tasks.ts';
 
 const { values, positionals } = parseArgs({

@@ -7,7 +7,7 @@ import { fileURLToPath } from 'node:url';
 import { DuckDBInstance, version } from '@duckdb/node-api';
 import { runWithSpark } from '../scripts/local-spark.ts';
 import { predict } from '../src/api/predict.ts';
-import { exportRule } from '../src/export/export-rule.ts';
+import { exportRule } from '../src/rule/export/export-rule.ts';
 import { type TokenRule, tokenRule } from '../src/rule/rule.ts';
 import { splitWords } from '../src/rule/tokeniser.ts';
 import { median, scratchFolder } from './command.ts';

@@ -1,8 +1,8 @@
 // What wrong answers cost: the error at 200 labels, a tenth of them flipped, as a ratio to the error at 100 clean ones.
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import type { Answer, Learned, Learner } from '../src/learner/learner.ts';
-import { randomStream } from '../src/math/random.ts';
+import { randomStream } from '../src/base/math/random.ts';
+import type { Answer, Learned, Learner } from '../src/learn/learner.ts';
 import { tokenTrial } from './labels/measure.ts';
 import { PROTOCOLS, readPeerResults, readTask } from './labels/tasks.ts';
 

@@ -2,9 +2,9 @@
 
 import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
+import { randomIndex, randomStream } from '../src/base/math/random.ts';
+import { PLANNING } from '../src/certify/planning/settings.ts';
 import { type JournalRecord, label } from '../src/index.ts';
-import { randomIndex, randomStream } from '../src/math/random.ts';
-import { PLANNING } from '../src/planning/settings.ts';
 import { readTask } from './labels/tasks.ts';
 
 /** At 95% accuracy and 95% confidence, as means of 5 seeds. */

@@ -3,11 +3,11 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { chartFigure } from '../src/report/chart.ts';
-import { htmlPage } from '../src/report/html.ts';
-import { openEncoder } from '../src/services/encoders/encoder.ts';
-import type { Series } from '../src/theory/experiment.ts';
-import * as SETTINGS from '../src/tokens/settings.ts';
+import { chartFigure } from '../src/app/report/chart.ts';
+import { htmlPage } from '../src/app/report/html.ts';
+import { openEncoder } from '../src/io/services/encoders/encoder.ts';
+import * as SETTINGS from '../src/learn/tokens/settings.ts';
+import type { Series } from '../src/papers/experiment.ts';
 import { median } from './command.ts';
 import type { Form, Measurement, Trial } from './labels/measure.ts';
 import { constantError, encodedTrial, measure, scoreTrial, tokenTrial } from './labels/measure.ts';

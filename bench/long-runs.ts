@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { QUESTIONS } from '../src/tokens/settings.ts';
+import { QUESTIONS } from '../src/learn/tokens/settings.ts';
 import { scratchFolder, timed } from './command.ts';
 import { measure, tokenTrial } from './labels/measure.ts';
 import { readTask } from './labels/tasks.ts';

@@ -2,9 +2,9 @@
 
 import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
+import { PLANNING } from '../src/certify/planning/settings.ts';
 import { ask, audit, count, learn, predict, type Rule } from '../src/index.ts';
-import { PLANNING } from '../src/planning/settings.ts';
-import * as LEARNER from '../src/tokens/settings.ts';
+import * as LEARNER from '../src/learn/tokens/settings.ts';
 import { readTask } from './labels/tasks.ts';
 
 const text = { type: 'string' } as const;

@@ -3,11 +3,11 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { conduct } from '../src/api/conduct.ts';
-import { plainBuilder } from '../src/dataset/dataset.ts';
+import { plainBuilder } from '../src/data/dataset/dataset.ts';
+import type { AnswerLog, AttemptState } from '../src/data/journal/answer-log.ts';
 import type { CertifyAgenda } from '../src/interview/agendas/certify.ts';
 import { QuestionLoop } from '../src/interview/question-loop.ts';
 import type { Result } from '../src/interview/result.ts';
-import type { AnswerLog, AttemptState } from '../src/journal/answer-log.ts';
 import { readTask } from './labels/tasks.ts';
 import {
   keepPredictions,

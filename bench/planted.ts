@@ -2,7 +2,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { predict, type Result } from '../src/index.ts';
-import { PLANTED, type PlantedSetting, plantedTable } from '../src/theory/disjunctions/planted.ts';
+import { PLANTED, type PlantedSetting, plantedTable } from '../src/papers/disjunctions/planted.ts';
 import { median, scratchFolder, timed } from './command.ts';
 
 const folder = scratchFolder();

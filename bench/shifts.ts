@@ -1,8 +1,8 @@
 // How often `check` raises the alarm on a table that has moved, and on one that has not.
 
 import { basename } from 'node:path';
+import { randomIndex, randomStream, shuffle } from '../src/base/math/random.ts';
 import { check, learn, type Rule } from '../src/index.ts';
-import { randomIndex, randomStream, shuffle } from '../src/math/random.ts';
 import { readTask } from './labels/tasks.ts';
 
 const paths = process.argv.slice(2);

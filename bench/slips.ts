@@ -2,8 +2,8 @@
 
 import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
+import { randomIndex, randomStream, shuffle } from '../src/base/math/random.ts';
 import { createInterview } from '../src/index.ts';
-import { randomIndex, randomStream, shuffle } from '../src/math/random.ts';
 import { readTask } from './labels/tasks.ts';
 
 const { values, positionals } = parseArgs({

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { closeSync, openSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { randomStream } from '../src/math/random.ts';
+import { randomStream } from '../src/base/math/random.ts';
 import { type Timed, timed } from './command.ts';
 
 const ROWS = 1_000_000;

@@ -1,12 +1,12 @@
 // The default token learner against `bisect` on planted tables: the labels until the error is first at most 5%.
 import { parseArgs } from 'node:util';
-import { TokenPoolBuilder } from '../src/dataset/token-pool.ts';
-import type { Answer, Learner } from '../src/learner/learner.ts';
+import { TokenPoolBuilder } from '../src/data/dataset/token-pool.ts';
+import type { Answer, Learner } from '../src/learn/learner.ts';
+import { createTokenLearner } from '../src/learn/tokens/default-learner.ts';
+import { createBisectLearner } from '../src/papers/disjunctions/methods/learners.ts';
+import { PLANTED, type PlantedSetting, plantedTable } from '../src/papers/disjunctions/planted.ts';
+import { ACCURACY } from '../src/papers/disjunctions/planted-trial.ts';
 import { createPredictor } from '../src/rule/predictor.ts';
-import { PLANTED, type PlantedSetting, plantedTable } from '../src/theory/disjunctions/planted.ts';
-import { ACCURACY } from '../src/theory/disjunctions/planted-trial.ts';
-import { createTokenLearner } from '../src/tokens/default-learner.ts';
-import { createBisectLearner } from '../src/tokens/paper/learners.ts';
 import { median } from './command.ts';
 
 interface Case extends PlantedSetting {

@@ -1,11 +1,11 @@
 // What hints gain and what batches cost, on the token tasks. docs/how-it-works/token-learner.md gives the method.
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { TokenPoolBuilder } from '../src/dataset/token-pool.ts';
-import type { Answer } from '../src/learner/learner.ts';
+import { TokenPoolBuilder } from '../src/data/dataset/token-pool.ts';
+import type { Answer } from '../src/learn/learner.ts';
+import { createTokenLearner } from '../src/learn/tokens/default-learner.ts';
 import { createPredictor } from '../src/rule/predictor.ts';
 import type { Hint } from '../src/rule/tokens/edits.ts';
-import { createTokenLearner } from '../src/tokens/default-learner.ts';
 import { type Trial, tokenTrial } from './labels/measure.ts';
 import { readPeerResults, readTask, type Task } from './labels/tasks.ts';
 

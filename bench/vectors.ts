@@ -2,8 +2,8 @@
 
 import { writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { textToEncode } from '../src/dataset/vectors.ts';
-import { openEncoder } from '../src/services/encoders/encoder.ts';
+import { textToEncode } from '../src/data/dataset/vectors.ts';
+import { openEncoder } from '../src/io/services/encoders/encoder.ts';
 import { readTask } from './labels/tasks.ts';
 
 const [model, folder, ...tasks] = process.argv.slice(2);

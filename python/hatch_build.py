@@ -17,7 +17,7 @@ class VersionHook(MetadataHookInterface):
     def update(self, metadata):
         """Read the version from the clone or, in a source distribution, from the built engine."""
         built = Path(self.root, "src/fewlabel/engine/package.json")
-        manifest = CLONE / "package.json" if (CLONE / "src/engine").is_dir() else built
+        manifest = CLONE / "package.json" if (CLONE / "src/app/engine").is_dir() else built
         metadata["version"] = json.loads(manifest.read_text(encoding="utf-8"))["version"]
 
 
@@ -26,7 +26,7 @@ class EngineHook(BuildHookInterface):
 
     def initialize(self, version, build_data):
         """Run the engine's build, after installing its tools if the clone lacks them."""
-        if not (CLONE / "src/engine").is_dir():
+        if not (CLONE / "src/app/engine").is_dir():
             return
         npm = shutil.which("npm")
         if npm is None:

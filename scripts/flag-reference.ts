@@ -3,8 +3,8 @@
 import { writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import type { Schema } from '../src/api/option-schema.ts';
-import { flagOf } from '../src/cli/flag-spelling.ts';
-import { JOBS } from '../src/jobs/schemas.ts';
+import { flagOf } from '../src/app/cli/flag-spelling.ts';
+import { JOBS } from '../src/app/jobs/schemas.ts';
 
 export const FLAG_REFERENCE = fileURLToPath(new URL('../docs/reference/flags.md', import.meta.url));
 
@@ -40,7 +40,7 @@ export function flagReference(): string {
     ].join('\n'),
   );
   return `${[
-    '<!-- `npm run schema` writes this page from src/jobs/schemas.ts. -->\n# Flags',
+    '<!-- `npm run schema` writes this page from src/app/jobs/schemas.ts. -->\n# Flags',
     'This page lists every command and flag, and [Commands](commands.md) explains how they behave. `fewlabel COMMAND --help` lists the flags of one command. Every command but `export` and `sample` also takes `--json`.',
     "The flags of the papers' methods are explained with the papers on [thresholds](../how-it-works/thresholds.md) and [disjunctions](../how-it-works/disjunctions.md).",
     ['| Command | What it does |\n| --- | --- |', ...commands].join('\n'),

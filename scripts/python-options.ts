@@ -1,7 +1,7 @@
 // Writes the Python package's option types from the engine's schemas. A test holds the file to this.
 import { writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { CLIENT_JOBS, pythonName, SET_BY_SOURCE } from '../src/engine/client-options.ts';
+import { CLIENT_JOBS, pythonName, SET_BY_SOURCE } from '../src/app/engine/client-options.ts';
 
 const TYPES: Record<string, string> = {
   text: 'str',

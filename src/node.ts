@@ -1,6 +1,6 @@
-export { type JournalFile, openJournal } from './files/journal-file.ts';
-export { readRule, writeRule } from './files/rule-file.ts';
-export { type JobHooks, type JobResult, runJob } from './jobs/run-job.ts';
-export type { JobName, JobOptions } from './jobs/schemas.ts';
-export { type Encoder, type OpenEncoderOptions, openEncoder } from './services/encoders/encoder.ts';
-export { type ReadRowsOptions, readRows } from './table/read-rows.ts';
+export { type JobHooks, type JobResult, runJob } from './app/jobs/run-job.ts';
+export type { JobName, JobOptions } from './app/jobs/schemas.ts';
+export { type JournalFile, openJournal } from './io/files/journal-file.ts';
+export { readRule, writeRule } from './io/files/rule-file.ts';
+export { type Encoder, type OpenEncoderOptions, openEncoder } from './io/services/encoders/encoder.ts';
+export { type ReadRowsOptions, readRows } from './io/table/read-rows.ts';

@@ -1,10 +1,10 @@
-export { disjunctionBaselines } from './theory/disjunctions/baselines.ts';
-export { components, countCompatible, isCompatible, margin } from './theory/disjunctions/compatibility.ts';
-export { findHypothesis, indicatorGraph, minimalVertexCovers } from './theory/disjunctions/indicator-graph.ts';
-export type { TokenSet } from './theory/disjunctions/instance.ts';
-export { type PlantedSetting, plantedTable } from './theory/disjunctions/planted.ts';
-export { reduceSat } from './theory/disjunctions/sat.ts';
-export { type Plan, type PlanOptions, plan } from './theory/plan.ts';
+export { type Plan, type PlanOptions, plan } from './api/plan.ts';
+export { disjunctionBaselines } from './papers/disjunctions/baselines.ts';
+export { components, countCompatible, isCompatible, margin } from './papers/disjunctions/compatibility.ts';
+export { findHypothesis, indicatorGraph, minimalVertexCovers } from './papers/disjunctions/indicator-graph.ts';
+export type { TokenSet } from './papers/disjunctions/instance.ts';
+export { type PlantedSetting, plantedTable } from './papers/disjunctions/planted.ts';
+export { reduceSat } from './papers/disjunctions/sat.ts';
 export {
   closureError,
   massMidpointError,
@@ -14,9 +14,9 @@ export {
   rankMidpointBound,
   rankMidpointError,
   supervisedLowerBound,
-} from './theory/thresholds/formulas.ts';
-export { powersOfThirdTrial } from './theory/thresholds/hard-cases.ts';
-export { openClosedBayesRule, openClosedTrial } from './theory/thresholds/open-closed.ts';
+} from './papers/thresholds/formulas.ts';
+export { powersOfThirdTrial } from './papers/thresholds/hard-cases.ts';
+export { openClosedBayesRule, openClosedTrial } from './papers/thresholds/open-closed.ts';
 export {
   closure,
   type Distribution,
@@ -27,4 +27,4 @@ export {
   posteriorMedian,
   rankMidpoint,
   type ThresholdPredictor,
-} from './theory/thresholds/predictors.ts';
+} from './papers/thresholds/predictors.ts';

@@ -2,8 +2,8 @@
 
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { randomStream, shuffle } from '../../src/math/random.ts';
-import { proxiedFetch } from '../../src/services/transport.ts';
+import { randomStream, shuffle } from '../../src/base/math/random.ts';
+import { proxiedFetch } from '../../src/io/services/transport.ts';
 import type { Task } from '../labels/tasks.ts';
 
 export const GITHUB = 'https://raw.githubusercontent.com';

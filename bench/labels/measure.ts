@@ -1,18 +1,18 @@
 import { type Embed, vectorSupplier } from '../../src/api/encoding.ts';
-import { createPosteriorLearner } from '../../src/cutoff/posterior/learner.ts';
-import { type Dataset, plainBuilder } from '../../src/dataset/dataset.ts';
-import { ScorePoolBuilder } from '../../src/dataset/score-pool.ts';
-import { type TokenPool, TokenPoolBuilder } from '../../src/dataset/token-pool.ts';
-import { PROBE, textsOfClass, type Vectors } from '../../src/dataset/vectors.ts';
-import type { Estimate } from '../../src/learner/estimate.ts';
-import type { Answer, Learner, LearnerOptions } from '../../src/learner/learner.ts';
-import { memoised } from '../../src/math/memoised.ts';
+import { memoised } from '../../src/base/math/memoised.ts';
+import { type Dataset, plainBuilder } from '../../src/data/dataset/dataset.ts';
+import { ScorePoolBuilder } from '../../src/data/dataset/score-pool.ts';
+import { type TokenPool, TokenPoolBuilder } from '../../src/data/dataset/token-pool.ts';
+import { PROBE, textsOfClass, type Vectors } from '../../src/data/dataset/vectors.ts';
+import { createPosteriorLearner } from '../../src/learn/cutoff/learner.ts';
+import type { Estimate } from '../../src/learn/estimate.ts';
+import type { Answer, Learner, LearnerOptions } from '../../src/learn/learner.ts';
+import { createTokenLearner } from '../../src/learn/tokens/default-learner.ts';
 import { encoderOf } from '../../src/rule/kinds.ts';
 import { createPredictor } from '../../src/rule/predictor.ts';
 import type { Rule } from '../../src/rule/rule.ts';
 import { inputColumns } from '../../src/rule/rule.ts';
 import { listingsOf } from '../../src/rule/tokens/edits.ts';
-import { createTokenLearner } from '../../src/tokens/default-learner.ts';
 import { type Kind, type Mode, PROTOCOLS, type Task } from './tasks.ts';
 
 export interface Trial {

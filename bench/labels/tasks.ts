@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import Papa from 'papaparse';
-import { randomStream } from '../../src/math/random.ts';
+import { randomStream } from '../../src/base/math/random.ts';
 
 export type Kind = 'tokens' | 'tables' | 'scores';
 export type Mode = 'active' | 'passive';

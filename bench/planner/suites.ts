@@ -1,7 +1,7 @@
 // Each suite runs one kind of job on some tasks, and gives one figure.
 
 import type { InterviewOptions } from '../../src/api/options.ts';
-import type { PoolPredictions } from '../../src/dataset/pool-predictions.ts';
+import type { PoolPredictions } from '../../src/data/dataset/pool-predictions.ts';
 import type { LoadedTask } from './recording.ts';
 
 export interface Suite {

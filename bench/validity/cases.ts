@@ -1,11 +1,11 @@
 // Each case tries to get a false certificate, and says whether it did. The numbers are those of docs/how-it-works/guarantees.md.
 
-import { CandidateSequence } from '../../src/audit/candidate-sequence.ts';
-import type { PoolPredictions } from '../../src/dataset/pool-predictions.ts';
+import { randomStream, shuffle } from '../../src/base/math/random.ts';
+import { CandidateSequence } from '../../src/certify/audit/candidate-sequence.ts';
+import { BOLD_BETS } from '../../src/certify/planning/bets.ts';
+import type { PoolPredictions } from '../../src/data/dataset/pool-predictions.ts';
+import type { AttemptRecord } from '../../src/data/journal/record.ts';
 import { ask, audit, createAudit, predict, type Rule } from '../../src/index.ts';
-import type { AttemptRecord } from '../../src/journal/record.ts';
-import { randomStream, shuffle } from '../../src/math/random.ts';
-import { BOLD_BETS } from '../../src/planning/bets.ts';
 import { METRICS } from '../../src/rule/certificate.ts';
 import { type CutoffRule, tokenRule } from '../../src/rule/rule.ts';
 import {

@@ -1,12 +1,12 @@
 // Deliberate faults. A case that cannot tell its fault from the real code proves nothing.
 
-import { attemptDelta } from '../../src/audit/account.ts';
-import { AttemptRegister, type Goal } from '../../src/audit/attempt-register.ts';
-import { type Outcome, ShareTest } from '../../src/audit/betting.ts';
-import type { TestSetup } from '../../src/audit/claims.ts';
-import { freezeRows } from '../../src/audit/frozen-rows.ts';
-import { type Labels, MetricTest } from '../../src/audit/metric-test.ts';
-import { RowIdentities } from '../../src/dataset/row-identity.ts';
+import { attemptDelta } from '../../src/certify/audit/account.ts';
+import { AttemptRegister, type Goal } from '../../src/certify/audit/attempt-register.ts';
+import { type Outcome, ShareTest } from '../../src/certify/audit/betting.ts';
+import type { TestSetup } from '../../src/certify/audit/claims.ts';
+import { freezeRows } from '../../src/certify/audit/frozen-rows.ts';
+import { type Labels, MetricTest } from '../../src/certify/audit/metric-test.ts';
+import { RowIdentities } from '../../src/data/dataset/row-identity.ts';
 
 /** Puts the fault into the audit's code, and returns what takes it out again. */
 export type Fault = () => () => void;

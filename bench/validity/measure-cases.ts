@@ -1,7 +1,7 @@
 // Cases for guesses, shares, comparisons, weights and asking once. In each, the truth lies on the edge of the claim.
 
+import { randomStream, shuffle } from '../../src/base/math/random.ts';
 import { audit, compare, count, label, predict, type Rule } from '../../src/index.ts';
-import { randomStream, shuffle } from '../../src/math/random.ts';
 import { tokenRule } from '../../src/rule/rule.ts';
 import type { Case } from './cases.ts';
 import { inflatedDelta, lenientWealth, mendedRowsAgree, weightsIgnored } from './faults.ts';

@@ -1,7 +1,7 @@
 // Each case tries to get a false certificate for a labelled table.
 import type { LabelOptions } from '../../src/api/options.ts';
+import { randomStream, shuffle } from '../../src/base/math/random.ts';
 import { createLabelling, type LabelResult, label } from '../../src/index.ts';
-import { randomStream, shuffle } from '../../src/math/random.ts';
 import type { Case, Trial } from './cases.ts';
 import { answeredRowsFirst, type Fault, lenientWealth, mendedRowsAgree, skipsAgree } from './faults.ts';
 import { type Item, isMistake, memoryJournal, TARGET, TARGETS, truthOf } from './tables.ts';

@@ -1,6 +1,7 @@
 // Tables on which a known rule falls just short of a target.
+
+import { randomStream, shuffle } from '../../src/base/math/random.ts';
 import { type Certificate, type JournalRecord, predict, type Rule } from '../../src/index.ts';
-import { randomStream, shuffle } from '../../src/math/random.ts';
 import type { Metric } from '../../src/rule/certificate.ts';
 import { cutoffRule } from '../../src/rule/rule.ts';
 

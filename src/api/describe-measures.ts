@@ -1,8 +1,8 @@
 // The classes' shares and the comparison of two rules, for a person.
 
-import type { Share } from '../audit/shares.ts';
-import { textTable } from '../common/text-table.ts';
-import { counted, percent, printable, wholeNumber } from '../common/wording.ts';
+import { textTable } from '../base/text-table.ts';
+import { counted, percent, printable, wholeNumber } from '../base/wording.ts';
+import type { Share } from '../certify/audit/shares.ts';
 import type { Comparison } from '../interview/agendas/comparison.ts';
 import type { CountResult } from '../interview/agendas/count.ts';
 import { ASKED_ONCE, exactPercent } from '../rule/describe-certificate.ts';

@@ -1,10 +1,10 @@
-import type { ClassFinding, ShareFinding } from '../audit/findings.ts';
-import { option, spell } from '../common/messages.ts';
-import { textTable } from '../common/text-table.ts';
-import { clipped, counted, printable, quoted, wholeNumber } from '../common/wording.ts';
-import type { Contradiction } from '../dataset/pool-predictions.ts';
+import { option, spell } from '../base/messages.ts';
+import { textTable } from '../base/text-table.ts';
+import { clipped, counted, printable, quoted, wholeNumber } from '../base/wording.ts';
+import type { ClassFinding, ShareFinding } from '../certify/audit/findings.ts';
+import type { Contradiction } from '../data/dataset/pool-predictions.ts';
 import type { Result } from '../interview/result.ts';
-import type { Estimate } from '../learner/estimate.ts';
+import type { Estimate } from '../learn/estimate.ts';
 import { describeRule } from '../rule/describe.ts';
 import type { DescribeOptions } from '../rule/kind.ts';
 import { kindOf } from '../rule/kinds.ts';

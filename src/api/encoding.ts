@@ -1,11 +1,11 @@
 // Fetches the vectors that are wanted, so that learners and models never wait for anything.
 
-import { InputError, option } from '../common/messages.ts';
-import { counted, quoted } from '../common/wording.ts';
-import type { Dataset } from '../dataset/dataset.ts';
-import { SuppliedVectors } from '../dataset/supplied-vectors.ts';
-import { PROBE, probeOf, textToEncode, VectorCheck, type VectorRequest } from '../dataset/vectors.ts';
-import { dot, unit } from '../math/dense.ts';
+import { dot, unit } from '../base/math/dense.ts';
+import { InputError, option } from '../base/messages.ts';
+import { counted, quoted } from '../base/wording.ts';
+import type { Dataset } from '../data/dataset/dataset.ts';
+import { SuppliedVectors } from '../data/dataset/supplied-vectors.ts';
+import { PROBE, probeOf, textToEncode, VectorCheck, type VectorRequest } from '../data/dataset/vectors.ts';
 import type { Model, ModelEncoder } from '../rule/rule.ts';
 
 /** Gives a vector for each text, in order. No text is blank or longer than 1,000 characters. */

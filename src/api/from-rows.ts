@@ -1,9 +1,12 @@
 // The library's entry points, for tables that are lists of objects.
 
-import { InputError, locating, withSpeltWarnings } from '../common/messages.ts';
-import { valueAt } from '../common/nested.ts';
-import { type Dataset, DatasetBuilder } from '../dataset/dataset.ts';
-import { missingColumn } from '../dataset/find-column.ts';
+import { InputError, locating, withSpeltWarnings } from '../base/messages.ts';
+import { valueAt } from '../base/nested.ts';
+import { type Dataset, DatasetBuilder } from '../data/dataset/dataset.ts';
+import { missingColumn } from '../data/dataset/find-column.ts';
+import { AnswerLog } from '../data/journal/answer-log.ts';
+import type { JournalRecord } from '../data/journal/record.ts';
+import { checkRecord } from '../data/journal/schema.ts';
 import type { AuditResult } from '../interview/agendas/audit.ts';
 import type { Comparison } from '../interview/agendas/comparison.ts';
 import type { CountResult } from '../interview/agendas/count.ts';
@@ -12,9 +15,6 @@ import type { Interview } from '../interview/interview.ts';
 import { checkSomethingIsKnown, resultOfLabels } from '../interview/learned-result.ts';
 import { QuestionLoop, type Run } from '../interview/question-loop.ts';
 import type { Known, Result } from '../interview/result.ts';
-import { AnswerLog } from '../journal/answer-log.ts';
-import type { JournalRecord } from '../journal/record.ts';
-import { checkRecord } from '../journal/schema.ts';
 import { cellText, vectorText } from '../rule/cells.ts';
 import { encoderOf, inputOf } from '../rule/kinds.ts';
 import { type CutoffRule, type Input, inputColumns, type Model, type Rule, type TokenRule } from '../rule/rule.ts';

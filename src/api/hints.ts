@@ -1,5 +1,5 @@
-import { InputError, option } from '../common/messages.ts';
-import { quoted } from '../common/wording.ts';
+import { InputError, option } from '../base/messages.ts';
+import { quoted } from '../base/wording.ts';
 import { type Input, tokenKey } from '../rule/rule.ts';
 import type { Hint } from '../rule/tokens/edits.ts';
 import { tokensFrom } from '../rule/tokens/written-token.ts';

@@ -1,11 +1,11 @@
 // Turns the options that name columns into what a dataset needs.
 
-import { InputError, option } from '../common/messages.ts';
-import { quoted } from '../common/wording.ts';
-import type { DatasetPlan } from '../dataset/dataset.ts';
-import type { GuessPlan } from '../dataset/guess-columns.ts';
-import type { JournalRecord } from '../journal/record.ts';
-import { inputOfJournal } from '../journal/schema.ts';
+import { InputError, option } from '../base/messages.ts';
+import { quoted } from '../base/wording.ts';
+import type { DatasetPlan } from '../data/dataset/dataset.ts';
+import type { GuessPlan } from '../data/dataset/guess-columns.ts';
+import type { JournalRecord } from '../data/journal/record.ts';
+import { inputOfJournal } from '../data/journal/schema.ts';
 import { encoderOf } from '../rule/kinds.ts';
 import { type Input, inputColumns, NO_INPUT, numberColumns, type Rule, tokenInput } from '../rule/rule.ts';
 import type { EncoderOptions, GuessOptions, InputOptions } from './options.ts';

@@ -1,19 +1,23 @@
-import { identityOrder } from '../audit/frozen-rows.ts';
-import { InputError, option } from '../common/messages.ts';
-import { quoted } from '../common/wording.ts';
-import { createScoreBisectLearner } from '../cutoff/paper/bisect.ts';
-import { createMidpointLearner, createRankMidpointLearner } from '../cutoff/paper/midpoints.ts';
-import { createPosteriorLearner } from '../cutoff/posterior/learner.ts';
-import type { Dataset, Pool } from '../dataset/dataset.ts';
-import type { ScorePool } from '../dataset/score-pool.ts';
-import type { TokenPool } from '../dataset/token-pool.ts';
-import { createBlindLearner, startingFromGuesses } from '../guesses/learners.ts';
+import { InputError, option } from '../base/messages.ts';
+import { quoted } from '../base/wording.ts';
+import { identityOrder } from '../certify/audit/frozen-rows.ts';
+import type { Dataset, Pool } from '../data/dataset/dataset.ts';
+import type { ScorePool } from '../data/dataset/score-pool.ts';
+import type { TokenPool } from '../data/dataset/token-pool.ts';
 import type { ChosenMethod, Command } from '../interview/learning.ts';
-import type { Learner } from '../learner/learner.ts';
-import type { PaperOptions } from '../learner/paper-method.ts';
+import { createPosteriorLearner } from '../learn/cutoff/learner.ts';
+import { createBlindLearner, startingFromGuesses } from '../learn/guesses/learners.ts';
+import type { Learner } from '../learn/learner.ts';
+import { createTokenLearner } from '../learn/tokens/default-learner.ts';
+import {
+  createBisectLearner,
+  createCoverLearner,
+  createNeighbourLearner,
+} from '../papers/disjunctions/methods/learners.ts';
+import type { PaperOptions } from '../papers/paper-method.ts';
+import { createScoreBisectLearner } from '../papers/thresholds/methods/bisect.ts';
+import { createMidpointLearner, createRankMidpointLearner } from '../papers/thresholds/methods/midpoints.ts';
 import { hasColumns, numberColumns } from '../rule/rule.ts';
-import { createTokenLearner } from '../tokens/default-learner.ts';
-import { createBisectLearner, createCoverLearner, createNeighbourLearner } from '../tokens/paper/learners.ts';
 import { type EncoderOptions, type LearnOptions, PAPER_DEFAULTS } from './options.ts';
 
 /** The options that only some methods have a use for. Giving one to another method is an error, not a silent no-op. */

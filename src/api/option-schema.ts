@@ -1,8 +1,8 @@
 // An option is declared once. Its type, its checks, its flag and its help all follow from that declaration.
 import * as z from 'zod/mini';
-import { InputError, option } from '../common/messages.ts';
-import { validate } from '../common/validate.ts';
-import { listed, quoted } from '../common/wording.ts';
+import { InputError, option } from '../base/messages.ts';
+import { validate } from '../base/validate.ts';
+import { listed, quoted } from '../base/wording.ts';
 
 export interface Option<Value = unknown> {
   /** How it is written at the command line. An `off-switch` is on unless it is given. */

@@ -1,7 +1,7 @@
 // The options that the library and the jobs share, and then the schema of each of the library's entry points.
 
-import type { SaveRecord } from '../journal/answer-log.ts';
-import type { JournalRecord } from '../journal/record.ts';
+import type { SaveRecord } from '../data/journal/answer-log.ts';
+import type { JournalRecord } from '../data/journal/record.ts';
 import type { Rule } from '../rule/rule.ts';
 import type { Embed } from './encoding.ts';
 import {

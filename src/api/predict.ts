@@ -1,7 +1,7 @@
-import { InputError } from '../common/messages.ts';
-import { valueAt } from '../common/nested.ts';
-import { quoted } from '../common/wording.ts';
-import { memoised } from '../math/memoised.ts';
+import { memoised } from '../base/math/memoised.ts';
+import { InputError } from '../base/messages.ts';
+import { valueAt } from '../base/nested.ts';
+import { quoted } from '../base/wording.ts';
 import { cellText, vectorText } from '../rule/cells.ts';
 import { encoderOf, inputOf } from '../rule/kinds.ts';
 import { createPredictor } from '../rule/predictor.ts';

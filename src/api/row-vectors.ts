@@ -1,8 +1,8 @@
 // The vectors that a saved model needs for rows that stream past.
 
-import { InputError, option } from '../common/messages.ts';
-import { quoted } from '../common/wording.ts';
-import { ColumnVectors } from '../dataset/column-vectors.ts';
+import { InputError, option } from '../base/messages.ts';
+import { quoted } from '../base/wording.ts';
+import { ColumnVectors } from '../data/dataset/column-vectors.ts';
 import { encoderOf } from '../rule/kinds.ts';
 import type { Model, Rule } from '../rule/rule.ts';
 import { checkEncoder, type Embed, encodeRows } from './encoding.ts';

@@ -1,12 +1,12 @@
 // Replays a fully labelled table, to show what asking and the unlabeled rows are worth on it.
 
-import { InputError } from '../common/messages.ts';
-import { type Dataset, plainBuilder } from '../dataset/dataset.ts';
+import { randomStream, shuffle } from '../base/math/random.ts';
+import { InputError } from '../base/messages.ts';
+import { type Dataset, plainBuilder } from '../data/dataset/dataset.ts';
+import { ClassNames } from '../data/journal/class-names.ts';
 import { explainingAssumptions } from '../interview/broken-assumption.ts';
 import { type Command, refuseThirdClass } from '../interview/learning.ts';
-import { ClassNames } from '../journal/class-names.ts';
-import type { Answer, Evidence } from '../learner/learner.ts';
-import { randomStream, shuffle } from '../math/random.ts';
+import type { Answer, Evidence } from '../learn/learner.ts';
 import { createPredictor } from '../rule/predictor.ts';
 import { type Input, inputColumns, type Rule } from '../rule/rule.ts';
 import { vectorSupplier } from './encoding.ts';

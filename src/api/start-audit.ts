@@ -1,18 +1,18 @@
 // Puts together the parts of an interview about given predictions: a rule's, a table's guesses, or those of two rules.
 
-import type { Goal } from '../audit/attempt-register.ts';
-import { fileSubject, populationSubject } from '../audit/subject.ts';
-import { InputError, option } from '../common/messages.ts';
-import { listed, quoted } from '../common/wording.ts';
-import type { GuessCells } from '../dataset/guess-columns.ts';
-import { givenPredictions, predictPool } from '../dataset/pool-predictions.ts';
-import { leadsOf } from '../guesses/leads.ts';
+import { InputError, option } from '../base/messages.ts';
+import { listed, quoted } from '../base/wording.ts';
+import type { Goal } from '../certify/audit/attempt-register.ts';
+import { fileSubject, populationSubject } from '../certify/audit/subject.ts';
+import type { GuessCells } from '../data/dataset/guess-columns.ts';
+import { givenPredictions, predictPool } from '../data/dataset/pool-predictions.ts';
+import { ClassNames } from '../data/journal/class-names.ts';
 import { AuditAgenda, type Audited, type AuditResult } from '../interview/agendas/audit.ts';
 import { type Comparison, ComparisonAgenda } from '../interview/agendas/comparison.ts';
 import { guessedClasses, guessWarnings, namedGuesses } from '../interview/guess-knowledge.ts';
 import type { Given } from '../interview/knowledge.ts';
 import type { Run } from '../interview/question-loop.ts';
-import { ClassNames } from '../journal/class-names.ts';
+import { leadsOf } from '../learn/guesses/leads.ts';
 import { classesOf, encoderOf } from '../rule/kinds.ts';
 import { emptyRule, type Rule } from '../rule/rule.ts';
 import { checkEncoder, vectorSupplier } from './encoding.ts';

@@ -1,10 +1,13 @@
 // Puts together the parts of an interview that learns, for a dataset from any source. The options have been checked by their schema.
 
-import { AttemptRegister } from '../audit/attempt-register.ts';
-import { positiveOf } from '../audit/metrics.ts';
-import { InputError, option } from '../common/messages.ts';
-import { listed, quoted } from '../common/wording.ts';
-import type { Dataset } from '../dataset/dataset.ts';
+import { InputError, option } from '../base/messages.ts';
+import { listed, quoted } from '../base/wording.ts';
+import { AttemptRegister } from '../certify/audit/attempt-register.ts';
+import { positiveOf } from '../certify/audit/metrics.ts';
+import type { Dataset } from '../data/dataset/dataset.ts';
+import { AnswerLog } from '../data/journal/answer-log.ts';
+import { classChange } from '../data/journal/job-match.ts';
+import type { RunRecord } from '../data/journal/record.ts';
 import type { Agenda } from '../interview/agendas/agenda.ts';
 import { CERTIFIED_RULE } from '../interview/agendas/certified-rule.ts';
 import { CertifyAgenda } from '../interview/agendas/certify.ts';
@@ -19,10 +22,7 @@ import type { PlannerSetup } from '../interview/planner.ts';
 import type { Run } from '../interview/question-loop.ts';
 import type { Result } from '../interview/result.ts';
 import { checkAskOnce, newClassWarnings } from '../interview/source-checks.ts';
-import { AnswerLog } from '../journal/answer-log.ts';
-import { classChange } from '../journal/job-match.ts';
-import type { RunRecord } from '../journal/record.ts';
-import type { LearnerOptions } from '../learner/learner.ts';
+import type { LearnerOptions } from '../learn/learner.ts';
 import type { ClaimKind, Target } from '../rule/certificate.ts';
 import { parseRule } from '../rule/rule-json.ts';
 import { vectorSupplier } from './encoding.ts';

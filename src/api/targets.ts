@@ -1,6 +1,6 @@
-import { classNamesFor } from '../audit/subject.ts';
-import { InputError, option } from '../common/messages.ts';
-import { listed, quoted } from '../common/wording.ts';
+import { InputError, option } from '../base/messages.ts';
+import { listed, quoted } from '../base/wording.ts';
+import { classNamesFor } from '../certify/audit/subject.ts';
 import { METRICS, type Subject, type Target } from '../rule/certificate.ts';
 import { classesOf } from '../rule/kinds.ts';
 import type { Rule } from '../rule/rule.ts';

@@ -1,7 +1,7 @@
 // The library's entry points for a rule that is already in use.
 
-import { locating } from '../common/messages.ts';
-import { type CheckResult, ShiftWatch } from '../drift/shift-watch.ts';
+import { locating } from '../base/messages.ts';
+import { type CheckResult, ShiftWatch } from '../data/drift/shift-watch.ts';
 import { diffRules, RowComparison, type RuleDiff } from '../rule/diff.ts';
 import type { Rule } from '../rule/rule.ts';
 import { parseRule } from '../rule/rule-json.ts';

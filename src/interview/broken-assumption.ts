@@ -1,8 +1,8 @@
-import { InputError, option } from '../common/messages.ts';
-import { clipped, printable, wholeNumber } from '../common/wording.ts';
-import type { Dataset, Pool } from '../dataset/dataset.ts';
-import type { Evidence } from '../learner/learner.ts';
-import { BrokenAssumption } from '../learner/paper-method.ts';
+import { InputError, option } from '../base/messages.ts';
+import { clipped, printable, wholeNumber } from '../base/wording.ts';
+import type { Dataset, Pool } from '../data/dataset/dataset.ts';
+import type { Evidence } from '../learn/learner.ts';
+import { BrokenAssumption } from '../papers/paper-method.ts';
 import { describeToken } from '../rule/tokens/describe.ts';
 import { BREAK } from '../rule/vocabulary.ts';
 

@@ -1,9 +1,9 @@
 // Which number key each class has. A key belongs to a place in a list, so a class keeps it under a new name.
 
-import { placeOfKey } from '../common/number-keys.ts';
-import type { AnswerLog } from '../journal/answer-log.ts';
-import { ClassNames } from '../journal/class-names.ts';
-import type { RenameRecord } from '../journal/record.ts';
+import { placeOfKey } from '../base/number-keys.ts';
+import type { AnswerLog } from '../data/journal/answer-log.ts';
+import { ClassNames } from '../data/journal/class-names.ts';
+import type { RenameRecord } from '../data/journal/record.ts';
 import { classKey } from '../rule/class-spelling.ts';
 import { guessedClasses } from './guess-knowledge.ts';
 import type { Given } from './knowledge.ts';

@@ -1,11 +1,11 @@
 // Which labels are guesses, and which class each of them names.
 
-import { option } from '../common/messages.ts';
-import { counted, listed, quoted, wholeNumber } from '../common/wording.ts';
-import type { GuessCells } from '../dataset/guess-columns.ts';
-import type { AnswerLog, Entry } from '../journal/answer-log.ts';
-import type { ClassNames } from '../journal/class-names.ts';
-import type { Guesses } from '../learner/learner.ts';
+import { option } from '../base/messages.ts';
+import { counted, listed, quoted, wholeNumber } from '../base/wording.ts';
+import type { GuessCells } from '../data/dataset/guess-columns.ts';
+import type { AnswerLog, Entry } from '../data/journal/answer-log.ts';
+import type { ClassNames } from '../data/journal/class-names.ts';
+import type { Guesses } from '../learn/learner.ts';
 import { classKey } from '../rule/class-spelling.ts';
 import { type Source, sourceNamed } from '../rule/source.ts';
 

@@ -1,13 +1,13 @@
 // What is known of the classes, as a pure function of the journal and of what the run was given.
 
-import { option } from '../common/messages.ts';
-import { counted, listed, quoted, rowNumbers, wholeNumber } from '../common/wording.ts';
-import type { Dataset } from '../dataset/dataset.ts';
-import type { GuessCells } from '../dataset/guess-columns.ts';
-import type { AnswerLog, Entry } from '../journal/answer-log.ts';
-import { ClassNames } from '../journal/class-names.ts';
-import type { Answer, Evidence, Guesses } from '../learner/learner.ts';
-import { randomStream, shuffle } from '../math/random.ts';
+import { randomStream, shuffle } from '../base/math/random.ts';
+import { option } from '../base/messages.ts';
+import { counted, listed, quoted, rowNumbers, wholeNumber } from '../base/wording.ts';
+import type { Dataset } from '../data/dataset/dataset.ts';
+import type { GuessCells } from '../data/dataset/guess-columns.ts';
+import type { AnswerLog, Entry } from '../data/journal/answer-log.ts';
+import { ClassNames } from '../data/journal/class-names.ts';
+import type { Answer, Evidence, Guesses } from '../learn/learner.ts';
 import { type Rule, tokenKey } from '../rule/rule.ts';
 import { nameInProse, type Source, sourceNamed } from '../rule/source.ts';
 import type { Hint } from '../rule/tokens/edits.ts';

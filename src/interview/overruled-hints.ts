@@ -1,6 +1,6 @@
-import { counted, quoted, wholeNumber } from '../common/wording.ts';
-import type { Dataset } from '../dataset/dataset.ts';
-import type { Evidence } from '../learner/learner.ts';
+import { counted, quoted, wholeNumber } from '../base/wording.ts';
+import type { Dataset } from '../data/dataset/dataset.ts';
+import type { Evidence } from '../learn/learner.ts';
 import { isNumberToken, type Rule, tokenKey, tokenRule } from '../rule/rule.ts';
 import { describeToken } from '../rule/tokens/describe.ts';
 import { listingsOf } from '../rule/tokens/edits.ts';

@@ -1,4 +1,4 @@
-import type { AnswerLog } from '../journal/answer-log.ts';
+import type { AnswerLog } from '../data/journal/answer-log.ts';
 import type { Rule } from '../rule/rule.ts';
 import { columnRoles, tokenKey } from '../rule/rule.ts';
 import type { Pin } from '../rule/tokens/edits.ts';

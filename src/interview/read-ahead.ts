@@ -1,12 +1,12 @@
-import type { Attempt } from '../audit/attempt.ts';
-import { outcomeRange } from '../audit/metrics.ts';
-import { TableTest } from '../audit/table-test.ts';
-import type { RowRequest } from '../learner/learner.ts';
-import { sum } from '../math/dense.ts';
-import { finishOf } from '../planning/cost.ts';
-import type { Risk } from '../planning/forecast.ts';
-import type { Review } from '../planning/review.ts';
-import { PLANNING } from '../planning/settings.ts';
+import { sum } from '../base/math/dense.ts';
+import type { Attempt } from '../certify/audit/attempt.ts';
+import { outcomeRange } from '../certify/audit/metrics.ts';
+import { TableTest } from '../certify/audit/table-test.ts';
+import { finishOf } from '../certify/planning/cost.ts';
+import type { Risk } from '../certify/planning/forecast.ts';
+import type { Review } from '../certify/planning/review.ts';
+import { PLANNING } from '../certify/planning/settings.ts';
+import type { RowRequest } from '../learn/learner.ts';
 
 /** An attempt may read so many of a table's likeliest misses, or as many as were answered before it. */
 const MOST_READ = 5000;

@@ -1,13 +1,13 @@
 // What a run believes after each count of answers. It all follows from the journal, so a resumed run believes as an unbroken one.
 
-import { positiveOf } from '../audit/metrics.ts';
-import { guessModelOf } from '../guesses/guess-model.ts';
-import type { Checked } from '../guesses/trust.ts';
-import { classesSeen, type Evidence, labelled } from '../learner/learner.ts';
-import { beliefsBesideGuesses, beliefsFromGuesses } from '../planning/guess-beliefs.ts';
-import { Review, reviewsAround } from '../planning/review.ts';
-import { type RowBeliefs, rowBeliefsOf, withUnseenClass } from '../planning/row-beliefs.ts';
-import { PLANNING } from '../planning/settings.ts';
+import { positiveOf } from '../certify/audit/metrics.ts';
+import { beliefsBesideGuesses, beliefsFromGuesses } from '../certify/planning/guess-beliefs.ts';
+import { Review, reviewsAround } from '../certify/planning/review.ts';
+import { type RowBeliefs, rowBeliefsOf, withUnseenClass } from '../certify/planning/row-beliefs.ts';
+import { PLANNING } from '../certify/planning/settings.ts';
+import { guessModelOf } from '../learn/guesses/guess-model.ts';
+import type { Checked } from '../learn/guesses/trust.ts';
+import { classesSeen, type Evidence, labelled } from '../learn/learner.ts';
 import { hasColumns } from '../rule/rule.ts';
 import type { Certification } from './certification.ts';
 

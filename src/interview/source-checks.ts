@@ -1,11 +1,11 @@
 // What the journal shows about a source that a claim would otherwise pass over.
 
-import { InputError, option } from '../common/messages.ts';
-import { counted, listed, quoted, rowNumbers } from '../common/wording.ts';
-import type { Dataset } from '../dataset/dataset.ts';
-import { repeatedAnswers } from '../dataset/equal-inputs.ts';
-import type { AnswerLog } from '../journal/answer-log.ts';
-import { consistencyOf } from '../journal/rechecks.ts';
+import { InputError, option } from '../base/messages.ts';
+import { counted, listed, quoted, rowNumbers } from '../base/wording.ts';
+import type { Dataset } from '../data/dataset/dataset.ts';
+import { repeatedAnswers } from '../data/dataset/equal-inputs.ts';
+import type { AnswerLog } from '../data/journal/answer-log.ts';
+import { consistencyOf } from '../data/journal/rechecks.ts';
 import { classKey } from '../rule/class-spelling.ts';
 import { hasColumns } from '../rule/rule.ts';
 import type { Source } from '../rule/source.ts';

@@ -1,5 +1,5 @@
 // How a cell becomes text, a category value or a score. Saved rules depend on all three.
-import { InputError } from '../common/messages.ts';
+import { InputError } from '../base/messages.ts';
 
 export function cellText(cell: unknown): string {
   if (typeof cell === 'string') return cell;

@@ -1,4 +1,4 @@
-import { counted, listed, percent, printable, quoted, wholeNumber } from '../common/wording.ts';
+import { counted, listed, percent, printable, quoted, wholeNumber } from '../base/wording.ts';
 import type { Certificate, Claim, Target } from './certificate.ts';
 import { hashOfRule } from './kinds.ts';
 import type { Rule } from './rule.ts';

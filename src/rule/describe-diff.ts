@@ -1,5 +1,5 @@
-import { textTable } from '../common/text-table.ts';
-import { clipped, counted, listed, printable, rowsAndShare, wholeNumber } from '../common/wording.ts';
+import { textTable } from '../base/text-table.ts';
+import { clipped, counted, listed, printable, rowsAndShare, wholeNumber } from '../base/wording.ts';
 import type { Points, RowChange, RuleDiff, TokenChange } from './diff.ts';
 import { describeToken } from './tokens/describe.ts';
 

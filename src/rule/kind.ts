@@ -1,4 +1,4 @@
-import type { IntList } from '../math/int-list.ts';
+import type { IntList } from '../base/math/int-list.ts';
 import type { Coverage } from './coverage.ts';
 import type { Input, Rule, ScoredToken } from './rule.ts';
 import type { Vocabulary, WordReader } from './vocabulary.ts';

@@ -1,6 +1,6 @@
 // The operations on a rule of any kind.
 
-import { Hasher } from '../math/hash.ts';
+import { Hasher } from '../base/math/hash.ts';
 import type { Certificate } from './certificate.ts';
 import { CUTOFF_KIND } from './cutoff/kind.ts';
 import type { RuleKind } from './kind.ts';

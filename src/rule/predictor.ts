@@ -1,4 +1,4 @@
-import { IntList } from '../math/int-list.ts';
+import { IntList } from '../base/math/int-list.ts';
 import { readNumbers } from './cells.ts';
 import type { Scorer } from './kind.ts';
 import { classesOf, inputOf, kindOf } from './kinds.ts';

@@ -1,6 +1,6 @@
-import { InputError } from '../common/messages.ts';
-import { checkFormat, validate } from '../common/validate.ts';
-import { printable } from '../common/wording.ts';
+import { InputError } from '../base/messages.ts';
+import { checkFormat, validate } from '../base/validate.ts';
+import { printable } from '../base/wording.ts';
 import { kindOf } from './kinds.ts';
 import type { Rule } from './rule.ts';
 import { ruleSchema } from './schema.ts';

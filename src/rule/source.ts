@@ -1,6 +1,6 @@
 // Journals and certificates hold a source as one name, such as `column:topic`. Only this file reads that name apart.
 
-import { quoted } from '../common/wording.ts';
+import { quoted } from '../base/wording.ts';
 
 const KINDS = ['person', 'column', 'command', 'llm', 'function'] as const;
 

@@ -1,5 +1,5 @@
 // Tokeniser 1, as docs/reference/rules.md defines it. Each step is one that SQL can repeat.
-import { IntList } from '../math/int-list.ts';
+import { IntList } from '../base/math/int-list.ts';
 import { caseFolds, compositions, SOLO_RANGES, WORD_RANGES } from './unicode-tables.ts';
 
 const SEPARATOR = 0;

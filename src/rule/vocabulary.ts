@@ -1,5 +1,5 @@
-import { Hasher, scramble } from '../math/hash.ts';
-import { IntList } from '../math/int-list.ts';
+import { Hasher, scramble } from '../base/math/hash.ts';
+import { IntList } from '../base/math/int-list.ts';
 import { categoryValue } from './cells.ts';
 import type { TermToken, TokenInput } from './rule.ts';
 import { joinWords, textOf, WordScanner } from './tokeniser.ts';

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { attemptDelta } from '../../src/audit/account.ts';
-import { fewestDraws, lowerBound, ShareTest } from '../../src/audit/betting.ts';
-import { randomStream } from '../../src/math/random.ts';
-import * as betTables from '../../src/planning/bets.ts';
+import { randomStream } from '../../src/base/math/random.ts';
+import { attemptDelta } from '../../src/certify/audit/account.ts';
+import { fewestDraws, lowerBound, ShareTest } from '../../src/certify/audit/betting.ts';
+import * as betTables from '../../src/certify/planning/bets.ts';
 
 const { BOLD_BETS, patientBets } = betTables;
 

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { memoryJournal, RULE, trueValue, truthOf } from '../../bench/validity/tables.ts';
 import { guessedTickets, tickets } from '../../examples/tables.mjs';
+import { randomStream } from '../../src/base/math/random.ts';
+import { PLANNING } from '../../src/certify/planning/settings.ts';
 import { ask, audit, compare, count, createInterview, createLabelling, label } from '../../src/index.ts';
-import { randomStream } from '../../src/math/random.ts';
-import { PLANNING } from '../../src/planning/settings.ts';
 import { answerUntil, scoredRows } from '../support/jobs.ts';
 
 const topicOf = ({ topic }) => topic;

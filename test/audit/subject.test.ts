@@ -1,7 +1,7 @@
 // A certificate is false if it is about other rows, answers or classes than it says. Each test is one such way.
 import { describe, expect, test } from 'vitest';
+import { randomStream } from '../../src/base/math/random.ts';
 import { ask, audit, describeRule, learn, predict } from '../../src/index.ts';
-import { randomStream } from '../../src/math/random.ts';
 import { workspace } from '../support/workspace.ts';
 
 const RULE = { format: 1, kind: 'cutoff', column: 'score', cutoff: 0.5, above: 'yes', below: 'no' };

@@ -3,7 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { pairs, tickets } from '../../examples/tables.mjs';
-import { shellWord } from '../../src/cli/flag-spelling.ts';
+import { shellWord } from '../../src/app/cli/flag-spelling.ts';
 import { CLI, workspace } from '../support/workspace.ts';
 
 const FILE = "it's $HOME; v2.csv";

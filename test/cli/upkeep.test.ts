@@ -2,8 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { listings, pairs, tickets } from '../../examples/tables.mjs';
+import { randomIndex, randomStream } from '../../src/base/math/random.ts';
 import { check, createInterview, diff, formatRule, learn, parseRule, predict } from '../../src/index.ts';
-import { randomIndex, randomStream } from '../../src/math/random.ts';
 import { parseCsv, ROOT, workspace } from '../support/workspace.ts';
 
 const TICKETS = tickets(3000);

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { randomStream } from '../../src/base/math/random.ts';
 import { ask, learn } from '../../src/index.ts';
-import { randomStream } from '../../src/math/random.ts';
 
 const rows = Array.from({ length: 2000 }, (_, at) => ({ score: at / 20 }));
 const SEEDS = [0, 1, 2, 3];

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { randomStream } from '../../src/base/math/random.ts';
 import { learn, predict } from '../../src/index.ts';
-import { randomStream } from '../../src/math/random.ts';
 
 const OPTIONS = { score: 'score', label: 'label' };
 

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { InputError } from '../../src/common/messages.ts';
-import { createPosteriorLearner } from '../../src/cutoff/posterior/learner.ts';
-import { withLocalFit } from '../../src/cutoff/posterior/local-fit.ts';
-import { Prior } from '../../src/cutoff/posterior/posterior.ts';
-import { ScorePool } from '../../src/dataset/score-pool.ts';
-import { randomStream, shuffle } from '../../src/math/random.ts';
+import { randomStream, shuffle } from '../../src/base/math/random.ts';
+import { InputError } from '../../src/base/messages.ts';
+import { ScorePool } from '../../src/data/dataset/score-pool.ts';
+import { createPosteriorLearner } from '../../src/learn/cutoff/learner.ts';
+import { withLocalFit } from '../../src/learn/cutoff/local-fit.ts';
+import { Prior } from '../../src/learn/cutoff/posterior.ts';
 
 const poolOf = (scores) => new ScorePool('score', Float64Array.from(scores));
 const learnerOf = (scores, seed = 0) => createPosteriorLearner(poolOf(scores), { seed });

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readableCutoff } from '../../src/cutoff/readable-cutoff.ts';
+import { readableCutoff } from '../../src/learn/cutoff/readable-cutoff.ts';
 
 test.each([
   [0.1, 0.9, 0.5],

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { RowIdentities } from '../../src/dataset/row-identity.ts';
+import { RowIdentities } from '../../src/data/dataset/row-identity.ts';
 
 test('identical rows are numbered by their key and then by their place, one at a time or all at once', () => {
   const rowsWithTwins = fc.array(fc.tuple(fc.constantFrom('a', 'b', 'c'), fc.constantFrom(0, 7, 2 ** 31 - 1)));

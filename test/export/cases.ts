@@ -1,7 +1,7 @@
 // The rules and tables that every engine is given. The library's own `predict` supplies the answers.
 
 import { predict } from '../../src/api/predict.ts';
-import { randomIndex, randomStream } from '../../src/math/random.ts';
+import { randomIndex, randomStream } from '../../src/base/math/random.ts';
 import { categoryValue } from '../../src/rule/cells.ts';
 import { hashOfRule, withBand } from '../../src/rule/kinds.ts';
 import { cutoffRule, tokenRule } from '../../src/rule/rule.ts';

@@ -1,5 +1,5 @@
 // Prints the cases, each with its Spark query, as JSON for spark_check.py.
-import { exportRule } from '../../src/export/export-rule.ts';
+import { exportRule } from '../../src/rule/export/export-rule.ts';
 import { CASES, spelt } from './cases.ts';
 
 const cases = CASES.map(

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { memoryJournal } from '../../bench/validity/tables.ts';
 import { guessedTickets, pairs } from '../../examples/tables.mjs';
+import { randomIndex, randomStream } from '../../src/base/math/random.ts';
 import { ask, audit, createLabelling, label, learn, predict } from '../../src/index.ts';
-import { randomIndex, randomStream } from '../../src/math/random.ts';
 import { answerUntil } from '../support/jobs.ts';
 
 const ROWS = guessedTickets(600);

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { pairs, tickets } from '../../examples/tables.mjs';
+import { randomStream, shuffle } from '../../src/base/math/random.ts';
 import { ask, createInterview, InputError, learn, predict } from '../../src/index.ts';
-import { randomStream, shuffle } from '../../src/math/random.ts';
 
 const KINDS = [
   { kind: 'tokens', rows: tickets(500), input: { text: 'message' }, truth: (row) => row.topic },

@@ -1,7 +1,7 @@
 // Situations that users of similar tools have run into.
 import { expect, test } from 'vitest';
+import { randomStream, shuffle } from '../../src/base/math/random.ts';
 import { ask, describeRule, learn, predict } from '../../src/index.ts';
-import { randomStream, shuffle } from '../../src/math/random.ts';
 
 const times = (count, make) => Array.from({ length: count }, (_, at) => make(at));
 

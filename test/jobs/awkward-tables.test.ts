@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { tickets } from '../../examples/tables.mjs';
+import { randomStream } from '../../src/base/math/random.ts';
 import { check, diff, label, learn, predict } from '../../src/index.ts';
-import { randomStream } from '../../src/math/random.ts';
 import { jobspace } from '../support/jobs.ts';
 
 const ROWS = tickets(600);

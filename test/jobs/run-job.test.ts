@@ -1,9 +1,9 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { RULE } from '../../bench/validity/tables.ts';
-import { FLAG_SPELLING } from '../../src/cli/flag-spelling.ts';
+import { FLAG_SPELLING } from '../../src/app/cli/flag-spelling.ts';
+import { JOBS } from '../../src/app/jobs/schemas.ts';
 import { InputError, learn } from '../../src/index.ts';
-import { JOBS } from '../../src/jobs/schemas.ts';
 import { runJob } from '../../src/node.ts';
 import { jobspace, scoredRows } from '../support/jobs.ts';
 import { workspace } from '../support/workspace.ts';

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Hasher } from '../../src/math/hash.ts';
-import { orderByKey } from '../../src/math/order.ts';
-import { PairTable } from '../../src/math/pair-table.ts';
-import { randomStream, shuffle } from '../../src/math/random.ts';
+import { Hasher } from '../../src/base/math/hash.ts';
+import { orderByKey } from '../../src/base/math/order.ts';
+import { PairTable } from '../../src/base/math/pair-table.ts';
+import { randomStream, shuffle } from '../../src/base/math/random.ts';
 
 const pairs = fc.array(fc.tuple(fc.oneof(fc.integer(), fc.nat(3)), fc.oneof(fc.integer(), fc.nat(3))), {
   size: 'medium',

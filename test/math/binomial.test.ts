@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { binomialAtLeast, binomialAtMost, leastPassing } from '../../src/math/binomial.ts';
+import { binomialAtLeast, binomialAtMost, leastPassing } from '../../src/base/math/binomial.ts';
 
 /** P(X ≤ k) for p = tenths/10, in exact integers. */
 function exactAtMost(k, n, tenths) {

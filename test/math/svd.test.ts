@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { randomStream } from '../../src/math/random.ts';
-import { multiplySparse, sparseRows, transpose } from '../../src/math/sparse.ts';
-import { leadingSpectrum } from '../../src/math/svd.ts';
+import { randomStream } from '../../src/base/math/random.ts';
+import { multiplySparse, sparseRows, transpose } from '../../src/base/math/sparse.ts';
+import { leadingSpectrum } from '../../src/base/math/svd.ts';
 
 function sparseOf(rows: boolean[][]) {
   return sparseRows(

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import { fewestDraws, ShareTest } from '../../src/audit/betting.ts';
-import { leastPassing } from '../../src/math/binomial.ts';
-import { randomStream } from '../../src/math/random.ts';
-import { BOLD_BETS, STEADY_BETS } from '../../src/planning/bets.ts';
-import { auditCost, discount } from '../../src/planning/cost.ts';
-import { forecastOf } from '../../src/planning/forecast.ts';
-import { weigher } from '../../src/planning/weights.ts';
+import { leastPassing } from '../../src/base/math/binomial.ts';
+import { randomStream } from '../../src/base/math/random.ts';
+import { fewestDraws, ShareTest } from '../../src/certify/audit/betting.ts';
+import { BOLD_BETS, STEADY_BETS } from '../../src/certify/planning/bets.ts';
+import { auditCost, discount } from '../../src/certify/planning/cost.ts';
+import { forecastOf } from '../../src/certify/planning/forecast.ts';
+import { weigher } from '../../src/certify/planning/weights.ts';
 
 const DELTA = 0.045;
 const ROWS = 1e9;

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { decide } from '../../src/planning/decide.ts';
-import { reviewsAround } from '../../src/planning/review.ts';
+import { decide } from '../../src/certify/planning/decide.ts';
+import { reviewsAround } from '../../src/certify/planning/review.ts';
 
 const UNLIMITED = { budget: Infinity, budgetLeft: Infinity, leastCost: 72, insists: false };
 const review = (changes = {}) => ({

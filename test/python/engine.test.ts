@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { tickets } from '../../examples/tables.mjs';
 import { PYTHON_OPTIONS, pythonOptions } from '../../scripts/python-options.ts';
-import { Conversation } from '../../src/engine/conversation.ts';
-import { event, request } from '../../src/engine/protocol.ts';
-import { serve } from '../../src/engine/serve.ts';
+import { Conversation } from '../../src/app/engine/conversation.ts';
+import { event, request } from '../../src/app/engine/protocol.ts';
+import { serve } from '../../src/app/engine/serve.ts';
 import { jobspace } from '../support/jobs.ts';
 
 test("the Python package's options are those of the engine's schemas", () => {

@@ -4,9 +4,9 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { connect } from 'node:net';
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { embeddingService } from '../../src/services/encoders/embedding-service.ts';
-import { Llm } from '../../src/services/llm.ts';
-import { classInReply } from '../../src/services/reply-class.ts';
+import { embeddingService } from '../../src/io/services/encoders/embedding-service.ts';
+import { Llm } from '../../src/io/services/llm.ts';
+import { classInReply } from '../../src/io/services/reply-class.ts';
 import { jobspace } from '../support/jobs.ts';
 import { send, serve } from '../support/mock-service.ts';
 

@@ -1,5 +1,5 @@
 import { onTestFinished } from 'vitest';
-import { randomStream } from '../../src/math/random.ts';
+import { randomStream } from '../../src/base/math/random.ts';
 import { runJob } from '../../src/node.ts';
 import { workspace } from './workspace.ts';
 

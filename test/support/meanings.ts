@@ -1,4 +1,4 @@
-import { randomIndex, randomStream } from '../../src/math/random.ts';
+import { randomIndex, randomStream } from '../../src/base/math/random.ts';
 
 export const WORDS = {
   animal:

@@ -5,11 +5,11 @@ import fc from 'fast-check';
 import { zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import writeXlsxFile from 'write-excel-file/node';
+import { jsonObjects } from '../../src/io/table/formats/json-objects.ts';
+import { delimitedRecords } from '../../src/io/table/formats/records.ts';
+import { NumberColumns } from '../../src/io/table/number-columns.ts';
+import { Notes } from '../../src/io/table/table.ts';
 import { readRows } from '../../src/node.ts';
-import { jsonObjects } from '../../src/table/formats/json-objects.ts';
-import { delimitedRecords } from '../../src/table/formats/records.ts';
-import { NumberColumns } from '../../src/table/number-columns.ts';
-import { Notes } from '../../src/table/table.ts';
 import { workspace } from '../support/workspace.ts';
 
 const ROWS = [

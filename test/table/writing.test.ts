@@ -2,12 +2,12 @@ import { readFileSync } from 'node:fs';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { pairs } from '../../examples/tables.mjs';
+import { randomStream } from '../../src/base/math/random.ts';
 import { learn } from '../../src/index.ts';
-import { randomStream } from '../../src/math/random.ts';
-import { withoutFormula } from '../../src/table/output/delimited.ts';
-import { ROWS_BEFORE_THREAD } from '../../src/table/predictor-thread.ts';
-import { sampled } from '../../src/table/sample.ts';
-import { Notes } from '../../src/table/table.ts';
+import { withoutFormula } from '../../src/io/table/output/delimited.ts';
+import { ROWS_BEFORE_THREAD } from '../../src/io/table/predictor-thread.ts';
+import { sampled } from '../../src/io/table/sample.ts';
+import { Notes } from '../../src/io/table/table.ts';
 import { parseCsv, workspace } from '../support/workspace.ts';
 
 const RULE = { format: 1, kind: 'cutoff', column: 's', cutoff: 0.5, above: '=HYPERLINK("x")', below: '-1' };

@@ -1,10 +1,16 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { randomStream } from '../../src/math/random.ts';
-import { streakLength } from '../../src/math/streak.ts';
-import { bisectLabels, componentLemmaPoolSize, coverPoolSize } from '../../src/theory/disjunctions/bounds.ts';
-import { graphOf } from '../../src/theory/disjunctions/instance.ts';
-import { hardFormula, isSatisfiable } from '../../src/theory/disjunctions/sat.ts';
+import { randomStream } from '../../src/base/math/random.ts';
+import { streakLength } from '../../src/base/math/streak.ts';
+import { bisectLabels, componentLemmaPoolSize, coverPoolSize } from '../../src/papers/disjunctions/bounds.ts';
+import { graphOf } from '../../src/papers/disjunctions/instance.ts';
+import { Bisection } from '../../src/papers/disjunctions/methods/bisect.ts';
+import { findCover } from '../../src/papers/disjunctions/methods/cover.ts';
+import { Flood } from '../../src/papers/disjunctions/methods/flood.ts';
+import { BrokenPromise, nearestMark, signOfRow } from '../../src/papers/disjunctions/methods/hypothesis.ts';
+import { learnByNeighbour, warmUpLength } from '../../src/papers/disjunctions/methods/neighbour.ts';
+import { voteSize } from '../../src/papers/disjunctions/methods/votes.ts';
+import { hardFormula, isSatisfiable } from '../../src/papers/disjunctions/sat.ts';
 import {
   components,
   countCompatible,
@@ -15,12 +21,6 @@ import {
   minimalVertexCovers,
   reduceSat,
 } from '../../src/theory.ts';
-import { Bisection } from '../../src/tokens/paper/bisect.ts';
-import { findCover } from '../../src/tokens/paper/cover.ts';
-import { Flood } from '../../src/tokens/paper/flood.ts';
-import { BrokenPromise, nearestMark, signOfRow } from '../../src/tokens/paper/hypothesis.ts';
-import { learnByNeighbour, warmUpLength } from '../../src/tokens/paper/neighbour.ts';
-import { voteSize } from '../../src/tokens/paper/votes.ts';
 
 const N = 6;
 const ACCURACY = { epsilon: 0.05, delta: 0.05 };

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { randomStream, shuffle } from '../../src/base/math/random.ts';
 import { ask, createInterview, learn, predict } from '../../src/index.ts';
-import { randomStream, shuffle } from '../../src/math/random.ts';
 import { plantedTable, posteriorMedian } from '../../src/theory.ts';
 import { IS_LONG_RUN } from '../support/requirement.ts';
 import { workspace } from '../support/workspace.ts';

@@ -1,15 +1,15 @@
 import { describe, expect, test } from 'vitest';
+import { randomStream } from '../../src/base/math/random.ts';
 import { ask, learn, predict } from '../../src/index.ts';
-import { randomStream } from '../../src/math/random.ts';
-import { PLANTED } from '../../src/theory/disjunctions/planted.ts';
-import { ACCURACY, goalFor, PlantedTrial } from '../../src/theory/disjunctions/planted-trial.ts';
+import { findCover } from '../../src/papers/disjunctions/methods/cover.ts';
+import { disjunction } from '../../src/papers/disjunctions/methods/hypothesis.ts';
+import { learnByNeighbour, warmUpLength } from '../../src/papers/disjunctions/methods/neighbour.ts';
+import { NoisyBisection } from '../../src/papers/disjunctions/methods/noisy-bisect.ts';
+import { learnByNoisyNeighbour } from '../../src/papers/disjunctions/methods/noisy-neighbour.ts';
+import { RowGraph } from '../../src/papers/disjunctions/methods/row-graph.ts';
+import { PLANTED } from '../../src/papers/disjunctions/planted.ts';
+import { ACCURACY, goalFor, PlantedTrial } from '../../src/papers/disjunctions/planted-trial.ts';
 import { disjunctionBaselines, plantedTable } from '../../src/theory.ts';
-import { findCover } from '../../src/tokens/paper/cover.ts';
-import { disjunction } from '../../src/tokens/paper/hypothesis.ts';
-import { learnByNeighbour, warmUpLength } from '../../src/tokens/paper/neighbour.ts';
-import { NoisyBisection } from '../../src/tokens/paper/noisy-bisect.ts';
-import { learnByNoisyNeighbour } from '../../src/tokens/paper/noisy-neighbour.ts';
-import { RowGraph } from '../../src/tokens/paper/row-graph.ts';
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 const errorOn = (rows, rule) => rows.filter((row) => predict(rule, row) !== row.truth).length / rows.length;

@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
-import { randomStream } from '../../src/math/random.ts';
-import { agrees, estimate } from '../../src/theory/experiment.ts';
-import { atoms, simulateError, UNIFORM } from '../../src/theory/thresholds/experiments.ts';
-import * as formulas from '../../src/theory/thresholds/formulas.ts';
-import { powersOfThirdTrial, twoSidedClusterTrial } from '../../src/theory/thresholds/hard-cases.ts';
-import { openClosedBayesRule, openClosedTrial } from '../../src/theory/thresholds/open-closed.ts';
-import * as rules from '../../src/theory/thresholds/predictors.ts';
+import { randomStream } from '../../src/base/math/random.ts';
+import { agrees, estimate } from '../../src/papers/experiment.ts';
+import { atoms, simulateError, UNIFORM } from '../../src/papers/thresholds/experiments.ts';
+import * as formulas from '../../src/papers/thresholds/formulas.ts';
+import { powersOfThirdTrial, twoSidedClusterTrial } from '../../src/papers/thresholds/hard-cases.ts';
+import { openClosedBayesRule, openClosedTrial } from '../../src/papers/thresholds/open-closed.ts';
+import * as rules from '../../src/papers/thresholds/predictors.ts';
 
 const { massMidpointError: E, rankMidpointBound: W, openClosedBayesError: B } = formulas;
 const stream = () => randomStream(expect.getState().currentTestName);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { inBlocks } from '../../src/tokens/questions/blocks.ts';
+import { inBlocks } from '../../src/learn/tokens/questions/blocks.ts';
 
 /** Its rows depend on every answer, as a learner's do. */
 function choose({ answers }, count) {

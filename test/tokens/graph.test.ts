@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { TokenPoolBuilder } from '../../src/dataset/token-pool.ts';
-import type { Answer, Learner } from '../../src/learner/learner.ts';
-import { randomIndex, randomStream, shuffle } from '../../src/math/random.ts';
+import { randomIndex, randomStream, shuffle } from '../../src/base/math/random.ts';
+import { TokenPoolBuilder } from '../../src/data/dataset/token-pool.ts';
+import type { Answer, Learner } from '../../src/learn/learner.ts';
+import { createTokenLearner } from '../../src/learn/tokens/default-learner.ts';
 import { createPredictor } from '../../src/rule/predictor.ts';
 import type { TokenInput, TokenRule } from '../../src/rule/rule.ts';
-import { createTokenLearner } from '../../src/tokens/default-learner.ts';
 
 /** Input cells, then the label. */
 type Table = string[][];

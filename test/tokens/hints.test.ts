@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { TokenPoolBuilder } from '../../src/dataset/token-pool.ts';
-import type { Answer } from '../../src/learner/learner.ts';
+import { TokenPoolBuilder } from '../../src/data/dataset/token-pool.ts';
+import type { Answer } from '../../src/learn/learner.ts';
+import { createTokenLearner } from '../../src/learn/tokens/default-learner.ts';
 import { createPredictor } from '../../src/rule/predictor.ts';
 import type { TokenRule } from '../../src/rule/rule.ts';
 import type { Hint } from '../../src/rule/tokens/edits.ts';
-import { createTokenLearner } from '../../src/tokens/default-learner.ts';
 
 /** Text, shop, label. The one rare row differs from the fruit by a single word. */
 const table = Array.from({ length: 240 }, (_, row) => {

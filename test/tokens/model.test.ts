@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { listings, tickets } from '../../examples/tables.mjs';
+import { choleskySolver } from '../../src/base/math/cholesky.ts';
+import { randomIndex, randomStream } from '../../src/base/math/random.ts';
 import {
   ask,
   audit,
@@ -15,8 +17,6 @@ import {
   parseRule,
   predict,
 } from '../../src/index.ts';
-import { choleskySolver } from '../../src/math/cholesky.ts';
-import { randomIndex, randomStream } from '../../src/math/random.ts';
 import { packed, unpacked } from '../../src/rule/model/packing.ts';
 import { embed, things, vectorOf } from '../support/meanings.ts';
 import { parseCsv } from '../support/workspace.ts';

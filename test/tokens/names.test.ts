@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { tickets } from '../../examples/tables.mjs';
+import { randomIndex, randomStream } from '../../src/base/math/random.ts';
 import { ask, describeResult, learn, predict } from '../../src/index.ts';
-import { randomIndex, randomStream } from '../../src/math/random.ts';
 import { embed, things } from '../support/meanings.ts';
 import { IS_LONG_RUN } from '../support/requirement.ts';
 

@@ -3,8 +3,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { randomStream } from '../../src/base/math/random.ts';
 import { ask, audit, createInterview, describeRule, formatRule, learn, parseRule, predict } from '../../src/index.ts';
-import { randomStream } from '../../src/math/random.ts';
 import { CLI, parseCsv, ROOT, workspace } from '../support/workspace.ts';
 
 const CARD = {

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { TokenPoolBuilder } from '../../src/dataset/token-pool.ts';
-import { randomIndex, randomStream } from '../../src/math/random.ts';
+import { randomIndex, randomStream } from '../../src/base/math/random.ts';
+import { TokenPoolBuilder } from '../../src/data/dataset/token-pool.ts';
+import { createTokenLearner } from '../../src/learn/tokens/default-learner.ts';
 import { createPredictor } from '../../src/rule/predictor.ts';
-import { createTokenLearner } from '../../src/tokens/default-learner.ts';
 
 describe('slips', () => {
   const random = randomStream('slips');

@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { TokenPoolBuilder } from '../../src/dataset/token-pool.ts';
-import { randomIndex, randomStream } from '../../src/math/random.ts';
+import { randomIndex, randomStream } from '../../src/base/math/random.ts';
+import { TokenPoolBuilder } from '../../src/data/dataset/token-pool.ts';
+import { createTokenLearner } from '../../src/learn/tokens/default-learner.ts';
+import { skeletonOf } from '../../src/learn/tokens/parts/skeleton.ts';
+import { plantedTable } from '../../src/papers/disjunctions/planted.ts';
 import { createPredictor } from '../../src/rule/predictor.ts';
-import { plantedTable } from '../../src/theory/disjunctions/planted.ts';
-import { createTokenLearner } from '../../src/tokens/default-learner.ts';
-import { skeletonOf } from '../../src/tokens/parts/skeleton.ts';
 
 type Table = { text: string; label: string }[];
 

@@ -2,7 +2,7 @@
 // check exactly which δ each kind of claim gives the betting test, and test/audit/betting.test.ts that the test keeps to it.
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { memoryJournal, RULE, truthOf } from '../../bench/validity/tables.ts';
-import { MetricTest } from '../../src/audit/metric-test.ts';
+import { MetricTest } from '../../src/certify/audit/metric-test.ts';
 import { ask, audit, label } from '../../src/index.ts';
 import { scoredRows } from '../support/jobs.ts';
 

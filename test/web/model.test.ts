@@ -3,7 +3,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { tickets } from '../../examples/tables.mjs';
-import { randomIndex, randomStream } from '../../src/math/random.ts';
+import { randomIndex, randomStream } from '../../src/base/math/random.ts';
 import { jobspace } from '../support/jobs.ts';
 import { served } from '../support/served.ts';
 

@@ -244,8 +244,8 @@ describe.runIf(hasBrowser)('in a browser', () => {
   });
 
   test("a report's tables fit a phone, and its settings are explained", async () => {
-    const { reproductionPage } = await import('../../src/report/reproduction.ts');
-    const { DISJUNCTION_EXPERIMENTS } = await import('../../src/theory/disjunctions/experiments.ts');
+    const { reproductionPage } = await import('../../src/app/report/reproduction.ts');
+    const { DISJUNCTION_EXPERIMENTS } = await import('../../src/papers/disjunctions/experiments.ts');
     jobspace({ 'in.csv': ROWS });
     const { page } = await open((await served('ask', ASK)).address, { width: 360, height: 640 }, { bypassCSP: true });
     await page.setContent(await reproductionPage([{ title: 'Theorems', ...DISJUNCTION_EXPERIMENTS[0].run(0) }], 0));

@@ -1,9 +1,9 @@
 // What a run that labels a table should say early, while it can still save answers.
 
-import { levelOf } from '../../audit/metrics.ts';
-import { option } from '../../common/messages.ts';
-import { repeatedAnswers } from '../../dataset/equal-inputs.ts';
-import { consistencyOf } from '../../journal/rechecks.ts';
+import { option } from '../../base/messages.ts';
+import { levelOf } from '../../certify/audit/metrics.ts';
+import { repeatedAnswers } from '../../data/dataset/equal-inputs.ts';
+import { consistencyOf } from '../../data/journal/rechecks.ts';
 import { hasColumns } from '../../rule/rule.ts';
 import type { Certification } from '../certification.ts';
 

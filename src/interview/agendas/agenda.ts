@@ -1,4 +1,4 @@
-import type { RowRequest } from '../../learner/learner.ts';
+import type { RowRequest } from '../../learn/learner.ts';
 
 export interface TargetProgress {
   /** What the target costs at least, as a sentence and in labels. */

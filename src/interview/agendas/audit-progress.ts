@@ -1,9 +1,9 @@
 // What a person may be told while an attempt is open.
 
-import type { Attempt } from '../../audit/attempt.ts';
-import { counted } from '../../common/wording.ts';
-import { drawsToGo } from '../../planning/cost.ts';
-import { PLANNING } from '../../planning/settings.ts';
+import { counted } from '../../base/wording.ts';
+import type { Attempt } from '../../certify/audit/attempt.ts';
+import { drawsToGo } from '../../certify/planning/cost.ts';
+import { PLANNING } from '../../certify/planning/settings.ts';
 import { describeTargets } from '../../rule/describe-certificate.ts';
 import type { TargetProgress } from './agenda.ts';
 

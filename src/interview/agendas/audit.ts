@@ -1,26 +1,26 @@
-import type { Attempt } from '../../audit/attempt.ts';
-import type { AttemptRegister, Frozen, Goal } from '../../audit/attempt-register.ts';
+import { memoised } from '../../base/math/memoised.ts';
+import { InputError, option } from '../../base/messages.ts';
+import { quoted } from '../../base/wording.ts';
+import type { Attempt } from '../../certify/audit/attempt.ts';
+import type { AttemptRegister, Frozen, Goal } from '../../certify/audit/attempt-register.ts';
 import {
   type ClassFinding,
   classFindings,
   consistencyWarnings,
   labelWarnings,
   mistakesOf,
-} from '../../audit/findings.ts';
-import { freezeRows } from '../../audit/frozen-rows.ts';
-import { isInFrame, levelOf, positiveOf } from '../../audit/metrics.ts';
-import { type Share, sharesOf } from '../../audit/shares.ts';
-import { InputError, option } from '../../common/messages.ts';
-import { quoted } from '../../common/wording.ts';
-import { evenRows } from '../../dataset/even-rows.ts';
-import type { Contradiction, PoolPredictions } from '../../dataset/pool-predictions.ts';
-import { ClassNames } from '../../journal/class-names.ts';
-import type { AttemptRecord } from '../../journal/record.ts';
-import type { RowRequest } from '../../learner/learner.ts';
-import { memoised } from '../../math/memoised.ts';
-import { BOLD_BETS } from '../../planning/bets.ts';
-import { type Cost, leastCostOf, refuseBudget } from '../../planning/least-cost.ts';
-import { weightsByMargin } from '../../planning/weights.ts';
+} from '../../certify/audit/findings.ts';
+import { freezeRows } from '../../certify/audit/frozen-rows.ts';
+import { isInFrame, levelOf, positiveOf } from '../../certify/audit/metrics.ts';
+import { type Share, sharesOf } from '../../certify/audit/shares.ts';
+import { BOLD_BETS } from '../../certify/planning/bets.ts';
+import { type Cost, leastCostOf, refuseBudget } from '../../certify/planning/least-cost.ts';
+import { weightsByMargin } from '../../certify/planning/weights.ts';
+import { evenRows } from '../../data/dataset/even-rows.ts';
+import type { Contradiction, PoolPredictions } from '../../data/dataset/pool-predictions.ts';
+import { ClassNames } from '../../data/journal/class-names.ts';
+import type { AttemptRecord } from '../../data/journal/record.ts';
+import type { RowRequest } from '../../learn/learner.ts';
 import type { Certificate } from '../../rule/certificate.ts';
 import { WITHDRAWN } from '../../rule/describe-certificate.ts';
 import { classesOf, encoderOf, hashOfRule, metCertificate, withoutCertificate } from '../../rule/kinds.ts';

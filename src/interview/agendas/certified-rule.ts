@@ -1,14 +1,14 @@
 // What a run that certifies a rule gives and says.
 
-import type { Attempt } from '../../audit/attempt.ts';
-import { consistencyWarnings, labelWarnings } from '../../audit/findings.ts';
-import { positiveOf } from '../../audit/metrics.ts';
-import { option } from '../../common/messages.ts';
-import { counted, wholeNumber } from '../../common/wording.ts';
-import { labelled } from '../../learner/learner.ts';
-import { searchAllowance } from '../../planning/decide.ts';
-import { lowerTargets } from '../../planning/offer.ts';
-import { ALLOWANCE } from '../../planning/settings.ts';
+import { option } from '../../base/messages.ts';
+import { counted, wholeNumber } from '../../base/wording.ts';
+import type { Attempt } from '../../certify/audit/attempt.ts';
+import { consistencyWarnings, labelWarnings } from '../../certify/audit/findings.ts';
+import { positiveOf } from '../../certify/audit/metrics.ts';
+import { searchAllowance } from '../../certify/planning/decide.ts';
+import { lowerTargets } from '../../certify/planning/offer.ts';
+import { ALLOWANCE } from '../../certify/planning/settings.ts';
+import { labelled } from '../../learn/learner.ts';
 import { describeTargets, WITHDRAWN } from '../../rule/describe-certificate.ts';
 import { resultOf, resultOfAnswers } from '../learned-result.ts';
 import type { Planner } from '../planner.ts';

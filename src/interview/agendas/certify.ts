@@ -1,8 +1,8 @@
-import type { Attempt } from '../../audit/attempt.ts';
-import type { Entry } from '../../journal/answer-log.ts';
-import type { RowRequest } from '../../learner/learner.ts';
-import { type Decision, decide } from '../../planning/decide.ts';
-import { refuseBudget } from '../../planning/least-cost.ts';
+import type { Attempt } from '../../certify/audit/attempt.ts';
+import { type Decision, decide } from '../../certify/planning/decide.ts';
+import { refuseBudget } from '../../certify/planning/least-cost.ts';
+import type { Entry } from '../../data/journal/answer-log.ts';
+import type { RowRequest } from '../../learn/learner.ts';
 import { hashOfRule } from '../../rule/kinds.ts';
 import type { Rule } from '../../rule/rule.ts';
 import type { Certification } from '../certification.ts';

@@ -1,10 +1,10 @@
-import type { Attempt } from '../../audit/attempt.ts';
-import type { AttemptRegister, Frozen, Goal } from '../../audit/attempt-register.ts';
-import { type ClassOf, freezeRows } from '../../audit/frozen-rows.ts';
-import { asShareOf, gainOf } from '../../audit/shares.ts';
-import { type Range, TOTAL_BETS } from '../../audit/total.ts';
-import { counted } from '../../common/wording.ts';
-import type { RowRequest } from '../../learner/learner.ts';
+import { counted } from '../../base/wording.ts';
+import type { Attempt } from '../../certify/audit/attempt.ts';
+import type { AttemptRegister, Frozen, Goal } from '../../certify/audit/attempt-register.ts';
+import { type ClassOf, freezeRows } from '../../certify/audit/frozen-rows.ts';
+import { asShareOf, gainOf } from '../../certify/audit/shares.ts';
+import { type Range, TOTAL_BETS } from '../../certify/audit/total.ts';
+import type { RowRequest } from '../../learn/learner.ts';
 import { emptyRule } from '../../rule/rule.ts';
 import type { OneOf } from '../result.ts';
 import type { Agenda, AgendaProgress } from './agenda.ts';

@@ -1,10 +1,10 @@
-import type { Attempt } from '../../audit/attempt.ts';
-import { asShareOf, type Share, sharesOf } from '../../audit/shares.ts';
-import { TOTAL_BETS } from '../../audit/total.ts';
-import { counted } from '../../common/wording.ts';
-import { consistencyOf } from '../../journal/rechecks.ts';
-import type { RowRequest } from '../../learner/learner.ts';
-import { answersToLearn, countingWeights } from '../../planning/counting.ts';
+import { counted } from '../../base/wording.ts';
+import type { Attempt } from '../../certify/audit/attempt.ts';
+import { asShareOf, type Share, sharesOf } from '../../certify/audit/shares.ts';
+import { TOTAL_BETS } from '../../certify/audit/total.ts';
+import { answersToLearn, countingWeights } from '../../certify/planning/counting.ts';
+import { consistencyOf } from '../../data/journal/rechecks.ts';
+import type { RowRequest } from '../../learn/learner.ts';
 import { emptyRule, hasColumns } from '../../rule/rule.ts';
 import type { Certification } from '../certification.ts';
 import type { OneOf } from '../result.ts';

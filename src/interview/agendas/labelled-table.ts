@@ -1,14 +1,14 @@
 // What a run that labels a table gives and says.
 
-import { isScreening } from '../../audit/claims.ts';
-import { consistencyWarnings } from '../../audit/findings.ts';
-import type { Labels } from '../../audit/metric-test.ts';
-import { type Share, sharesOf } from '../../audit/shares.ts';
-import { option } from '../../common/messages.ts';
-import { counted, percent, rowNumbers, wholeNumber } from '../../common/wording.ts';
-import type { Dataset } from '../../dataset/dataset.ts';
-import { predictPool } from '../../dataset/pool-predictions.ts';
-import type { Review } from '../../planning/review.ts';
+import { option } from '../../base/messages.ts';
+import { counted, percent, rowNumbers, wholeNumber } from '../../base/wording.ts';
+import { isScreening } from '../../certify/audit/claims.ts';
+import { consistencyWarnings } from '../../certify/audit/findings.ts';
+import type { Labels } from '../../certify/audit/metric-test.ts';
+import { type Share, sharesOf } from '../../certify/audit/shares.ts';
+import type { Review } from '../../certify/planning/review.ts';
+import type { Dataset } from '../../data/dataset/dataset.ts';
+import { predictPool } from '../../data/dataset/pool-predictions.ts';
 import type { Certificate } from '../../rule/certificate.ts';
 import { describeTargets, WITHDRAWN } from '../../rule/describe-certificate.ts';
 import { resultOfAnswers } from '../learned-result.ts';

@@ -1,4 +1,4 @@
-import type { Entry } from '../../journal/answer-log.ts';
+import type { Entry } from '../../data/journal/answer-log.ts';
 import { resultOfAnswers } from '../learned-result.ts';
 import type { Learning } from '../learning.ts';
 import type { Result } from '../result.ts';

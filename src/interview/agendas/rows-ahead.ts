@@ -1,5 +1,5 @@
-import type { AnswerLog } from '../../journal/answer-log.ts';
-import type { RowRequest } from '../../learner/learner.ts';
+import type { AnswerLog } from '../../data/journal/answer-log.ts';
+import type { RowRequest } from '../../learn/learner.ts';
 
 /** Questions that are already decided. Deciding again would give the same ones, and take longer with each answer. */
 export class RowsAhead {

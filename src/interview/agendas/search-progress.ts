@@ -1,12 +1,12 @@
 // What a run has earned once one of its candidates has passed, and what testing the later ones is likely to add.
 
-import type { Attempt } from '../../audit/attempt.ts';
-import { levelOf, positiveOf } from '../../audit/metrics.ts';
-import { counted, percent } from '../../common/wording.ts';
-import { evenRows } from '../../dataset/even-rows.ts';
-import type { Beliefs, ExpectedCounts } from '../../learner/beliefs.ts';
-import { expectedShare } from '../../planning/sequences.ts';
-import { PLANNING } from '../../planning/settings.ts';
+import { counted, percent } from '../../base/wording.ts';
+import type { Attempt } from '../../certify/audit/attempt.ts';
+import { levelOf, positiveOf } from '../../certify/audit/metrics.ts';
+import { expectedShare } from '../../certify/planning/sequences.ts';
+import { PLANNING } from '../../certify/planning/settings.ts';
+import { evenRows } from '../../data/dataset/even-rows.ts';
+import type { Beliefs, ExpectedCounts } from '../../learn/beliefs.ts';
 import type { Target } from '../../rule/certificate.ts';
 import type { ClassCoverage } from '../../rule/coverage.ts';
 import { describeTargets } from '../../rule/describe-certificate.ts';

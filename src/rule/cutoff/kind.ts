@@ -1,5 +1,5 @@
-import { printable, quoted, rowsAndShare } from '../../common/wording.ts';
-import { IntList } from '../../math/int-list.ts';
+import { IntList } from '../../base/math/int-list.ts';
+import { printable, quoted, rowsAndShare } from '../../base/wording.ts';
 import type { DescribeOptions, RuleKind, Scorer } from '../kind.ts';
 import type { CutoffRule } from '../rule.ts';
 import { bandEdges } from './band.ts';

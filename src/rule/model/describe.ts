@@ -1,7 +1,7 @@
 // What can be said of a model, which nobody can read whole.
 
-import { counted, listed, printable, quoted, rowsAndShare } from '../../common/wording.ts';
-import { argMax } from '../../math/dense.ts';
+import { argMax } from '../../base/math/dense.ts';
+import { counted, listed, printable, quoted, rowsAndShare } from '../../base/wording.ts';
 import type { DescribeOptions } from '../kind.ts';
 import type { Model } from '../rule.ts';
 import {

@@ -1,6 +1,6 @@
-import { InputError } from '../../common/messages.ts';
-import { quoted } from '../../common/wording.ts';
-import { argMax, softmaxRows } from '../../math/dense.ts';
+import { argMax, softmaxRows } from '../../base/math/dense.ts';
+import { InputError } from '../../base/messages.ts';
+import { quoted } from '../../base/wording.ts';
 import type { RuleKind, Scorer } from '../kind.ts';
 import type { Model } from '../rule.ts';
 import { numberColumns, type TokenRule } from '../rule.ts';

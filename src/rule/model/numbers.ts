@@ -1,6 +1,6 @@
 // How a model reads numbers. Saved models depend on all of this, so it must never change.
 
-import { countAtMost, firstAtLeast } from '../../math/order.ts';
+import { countAtMost, firstAtLeast } from '../../base/math/order.ts';
 import type { ModelFeatures, NumberScale } from '../rule.ts';
 
 /** A column's standardised entries: its value, its rank, and 1 if it is missing. */

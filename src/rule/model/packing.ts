@@ -1,6 +1,6 @@
 // Weights are saved as text: a checksum, a power of two, and its multiples as 16-bit little-endian integers in base 64.
 
-import { Hasher } from '../../math/hash.ts';
+import { Hasher } from '../../base/math/hash.ts';
 import type { ModelFeatures } from '../rule.ts';
 
 const LARGEST = 32_767;

@@ -1,7 +1,7 @@
-import { argMax } from '../../math/dense.ts';
-import { IntList } from '../../math/int-list.ts';
-import { memoised } from '../../math/memoised.ts';
-import { PairTable } from '../../math/pair-table.ts';
+import { argMax } from '../../base/math/dense.ts';
+import { IntList } from '../../base/math/int-list.ts';
+import { memoised } from '../../base/math/memoised.ts';
+import { PairTable } from '../../base/math/pair-table.ts';
 import type { Model, ModelEncoder, ModelFeatures } from '../rule.ts';
 import { BREAK, type Vocabulary } from '../vocabulary.ts';
 import { ENTRIES, expandNumbers, numberFeatureCount, standardise } from './numbers.ts';

@@ -1,6 +1,6 @@
 // How a model reads words. Saved models depend on all of this, so it must never change.
 
-import { scramble } from '../../math/hash.ts';
+import { scramble } from '../../base/math/hash.ts';
 import { BREAK, type Vocabulary } from '../vocabulary.ts';
 
 /** A token is a pair of terms. A piece of a word is its hash, paired with this. */

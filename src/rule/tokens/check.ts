@@ -1,5 +1,5 @@
-import { InputError } from '../../common/messages.ts';
-import { quoted } from '../../common/wording.ts';
+import { InputError } from '../../base/messages.ts';
+import { quoted } from '../../base/wording.ts';
 import { categoryValue } from '../cells.ts';
 import { formatFor, inputColumns, isNumberToken, numberColumns, type Token, type TokenRule } from '../rule.ts';
 import { splitWords } from '../tokeniser.ts';

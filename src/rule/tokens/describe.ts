@@ -1,4 +1,4 @@
-import { counted, listed, printable, quoted, rowsAndShare, wholeNumber } from '../../common/wording.ts';
+import { counted, listed, printable, quoted, rowsAndShare, wholeNumber } from '../../base/wording.ts';
 import type { ClassCoverage } from '../coverage.ts';
 import type { DescribeOptions } from '../kind.ts';
 import { comparisonOf, inputColumns, isNumberToken, type RuleClass, type Token, type TokenRule } from '../rule.ts';

@@ -1,4 +1,4 @@
-import { counted, printable } from '../../common/wording.ts';
+import { counted, printable } from '../../base/wording.ts';
 import type { RuleKind, Scorer } from '../kind.ts';
 import { type ScoredToken, type TokenRule, tokenInput } from '../rule.ts';
 import type { Vocabulary } from '../vocabulary.ts';

@@ -1,5 +1,5 @@
-import { textTable } from '../../common/text-table.ts';
-import { printable } from '../../common/wording.ts';
+import { textTable } from '../../base/text-table.ts';
+import { printable } from '../../base/wording.ts';
 import type { TokenRule } from '../rule.ts';
 import { comparisonOf, holdsNumber, isNumberToken, numberColumns } from '../rule.ts';
 

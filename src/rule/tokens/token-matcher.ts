@@ -1,5 +1,5 @@
-import { IntList } from '../../math/int-list.ts';
-import { PairTable } from '../../math/pair-table.ts';
+import { IntList } from '../../base/math/int-list.ts';
+import { PairTable } from '../../base/math/pair-table.ts';
 import {
   holdsNumber,
   isNumberToken,

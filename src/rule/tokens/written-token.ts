@@ -1,5 +1,5 @@
-import { InputError, option } from '../../common/messages.ts';
-import { quoted } from '../../common/wording.ts';
+import { InputError, option } from '../../base/messages.ts';
+import { quoted } from '../../base/wording.ts';
 import { categoryValue } from '../cells.ts';
 import { type Input, isNumberToken, type TermToken, type Token } from '../rule.ts';
 import { joinWords, splitWords } from '../tokeniser.ts';

@@ -1,0 +1,61 @@
+// Results go to standard output; progress and warnings go to standard error.
+
+import { once } from 'node:events';
+import { spell, withSpeltWarnings } from '../../base/messages.ts';
+import { printable } from '../../base/wording.ts';
+import { FLAG_SPELLING } from './flag-spelling.ts';
+
+/** A terminal's line is redrawn often; a log gets a new line now and then. */
+const PROGRESS_INTERVAL_MS = process.stderr.isTTY ? 200 : 5000;
+let lastProgress = Date.now();
+let isProgressShown = false;
+let isTableOnScreen = false;
+
+function clearProgress(): void {
+  if (isProgressShown) process.stderr.write('\r\x1b[K');
+  isProgressShown = false;
+}
+
+/** Says nothing about work that is over quickly. With `now`, a terminal shows it at once, before work that blocks. */
+export function showProgress(message: string | (() => string), now: boolean = false): void {
+  if (isTableOnScreen) return;
+  if (Date.now() - lastProgress < PROGRESS_INTERVAL_MS && !(now && process.stderr.isTTY)) return;
+  lastProgress = Date.now();
+  clearProgress();
+  isProgressShown = process.stderr.isTTY;
+  process.stderr.write(printable(typeof message === 'string' ? message : message()) + (isProgressShown ? '' : '\n'));
+}
+
+export function tell(message: string): void {
+  clearProgress();
+  process.stderr.write(`${spell(message, FLAG_SPELLING).split('\n').map(printable).join('\n')}\n`);
+}
+
+/** Each warning is given once in a run. */
+export function warner(): (warnings: readonly string[]) => void {
+  const warned = new Set<string>();
+  return (warnings) => {
+    for (const warning of warnings.map((one) => spell(one, FLAG_SPELLING)))
+      if (warned.size < warned.add(warning).size) tell(`Warning: ${warning}`);
+  };
+}
+
+export function print(text: string): void {
+  clearProgress();
+  process.stdout.write(`${text}\n`);
+}
+
+/** JSON leaves some control characters as they are, and a terminal would act on them. */
+export function printJson(value: object): void {
+  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  print(JSON.stringify(withSpeltWarnings(value, FLAG_SPELLING)).replace(/\p{Cc}/gu, escaped));
+}
+
+export async function printTable(pieces: AsyncIterable<string>): Promise<void> {
+  clearProgress();
+  isTableOnScreen = process.stdout.isTTY;
+  for await (const piece of pieces) {
+    if (!process.stdout.write(isTableOnScreen ? piece.split('\n').map(printable).join('\n') : piece))
+      await once(process.stdout, 'drain');
+  }
+}

@@ -1,0 +1,77 @@
+// The command line's grammar, which is made from the jobs' schemas.
+
+import { Command, Option as Flag, InvalidArgumentError } from 'commander';
+import manifest from '../../../package.json' with { type: 'json' };
+import type { Option, Schema } from '../../api/option-schema.ts';
+import { JOBS, type JobName } from '../jobs/schemas.ts';
+import { flagOf } from './flag-spelling.ts';
+
+/** These print a table or a program, and have no other result. */
+const WITHOUT_JSON: readonly string[] = ['export', 'sample'];
+
+function parseNumber(written: string): number {
+  if (written.trim() === '' || !Number.isFinite(Number(written))) throw new InvalidArgumentError('Give a number.');
+  return Number(written);
+}
+
+/** Commas separate the items, `\,` is a comma inside one, and a repeated flag adds to the list. */
+function parseList(written: string, earlier: string[] = []): string[] {
+  return [...earlier, ...written.split(/(?<!\\),/).map((item) => item.replaceAll('\\,', ','))];
+}
+
+function parseHint(written: string, earlier: Record<string, string[]> = {}): Record<string, string[]> {
+  const [, name, words] = /^(.+?)=(.+)$/s.exec(written) ?? [];
+  if (name === undefined) throw new InvalidArgumentError('Write it as CLASS=word,word.');
+  return { ...earlier, [name]: parseList(words, Object.hasOwn(earlier, name) ? earlier[name] : []) };
+}
+
+type Parser = (written: string, earlier: never, flag: string) => unknown;
+
+/** Of two different values for one flag, one would be lost without a word. */
+function once<Value>(parse: (written: string) => Value): Parser {
+  return (written, earlier, flag) => {
+    if ((earlier ?? parse(written)) === parse(written)) return parse(written);
+    throw new InvalidArgumentError(`${flag} is given twice, with different values. Keep one.`);
+  };
+}
+
+const PARSERS: Partial<Record<Option['form'], Parser>> = {
+  text: once(String),
+  number: once(parseNumber),
+  list: parseList,
+  hints: parseHint,
+};
+
+export function createProgram(run: (job: JobName, options: object, json: boolean) => Promise<void>): Command {
+  const program = new Command('fewlabel')
+    .description('A big table, a few labels: out comes a rule you can read, with a guarantee on its error.')
+    .version(manifest.version)
+    .showHelpAfterError('Add --help to see the options.')
+    .exitOverride();
+  for (const [job, { summary, options }] of Object.entries(JOBS)) {
+    const command = program.command(job).description(summary);
+    const [first, second] = Object.values(options as Schema).filter(({ form }) => form === 'argument');
+    // Commander fills arguments from the left, so where the first may be left out, the job checks them itself.
+    const isFirstOptional = second?.isRequired && !first.isRequired;
+    for (const [name, { form, argument, help, heading, isRequired = false }] of Object.entries(options as Schema)) {
+      if (form === 'argument') {
+        command.argument(isRequired && !isFirstOptional ? `<${name}>` : `[${name}]`, help);
+        continue;
+      }
+      const [flag, parse] = [
+        new Flag(`${flagOf(name, form === 'off-switch')}${argument && ` <${argument}>`}`, help),
+        PARSERS[form],
+      ];
+      if (parse) flag.argParser((written, earlier) => parse(written, earlier as never, flagOf(name)));
+      command.addOption(flag.makeOptionMandatory(isRequired).helpGroup(`${heading ?? 'Options'}:`));
+    }
+    if (!WITHOUT_JSON.includes(job)) command.option('--json', 'print one JSON object instead of prose');
+    command.action(() => {
+      const { json = false, hint: hints, ...flags } = command.opts();
+      const values = isFirstOptional && command.args.length < 2 ? [undefined, ...command.args] : command.processedArgs;
+      const named = command.registeredArguments.map((one, at) => [one.name(), values[at]]);
+      return run(job as JobName, { ...Object.fromEntries(named), ...flags, hints }, json);
+    });
+  }
+  return program;
+}

@@ -1,0 +1,56 @@
+import { Failure } from '../../base/messages.ts';
+import type { EngineEvent, Reply } from './protocol.ts';
+
+/** Puts questions to the client, and hands each reply to whoever waits for it. */
+export class Conversation {
+  private readonly waiting = new Map<number, { resolve(reply: Reply): void; reject(error: Error): void }>();
+  private questions: { id: number; index: number }[] = [];
+  private count = 0;
+  private readonly ended = new AbortController();
+
+  constructor(private readonly send: (event: EngineEvent) => void) {}
+
+  /** It fires when the client has closed its stream. */
+  get signal(): AbortSignal {
+    return this.ended.signal;
+  }
+
+  hear(reply: Reply): void {
+    this.waiting.get(reply.id)?.resolve(reply);
+    this.waiting.delete(reply.id);
+  }
+
+  end(): void {
+    this.ended.abort();
+    for (const { reject } of this.waiting.values()) reject(new Failure('The client has gone.'));
+  }
+
+  /** The questions of one batch come within one turn of the event loop, and go to the client together. */
+  async label(index: number): Promise<string | undefined> {
+    const reply = await this.expect((id) => {
+      if (this.questions.push({ id, index }) > 1) return;
+      setImmediate(() => {
+        this.send({ event: 'ask', questions: this.questions });
+        this.questions = [];
+      });
+    });
+    return ('label' in reply && reply.label) || undefined;
+  }
+
+  async embed(texts: string[]): Promise<Float32Array[]> {
+    const reply = await this.expect((id) => this.send({ event: 'embed', id, texts }));
+    const numbers = new Float32Array(
+      new Uint8Array(Buffer.from('vectors' in reply ? reply.vectors : '', 'base64')).buffer,
+    );
+    const width = numbers.length / texts.length;
+    return texts.map((_, row) => numbers.subarray(row * width, (row + 1) * width));
+  }
+
+  private expect(ask: (id: number) => void): Promise<Reply> {
+    return new Promise((resolve, reject) => {
+      this.signal.throwIfAborted();
+      this.waiting.set(++this.count, { resolve, reject });
+      ask(this.count);
+    });
+  }
+}

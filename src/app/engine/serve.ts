@@ -1,0 +1,72 @@
+import { Failure, InputError, spell, templateOf } from '../../base/messages.ts';
+import type { Rule } from '../../rule/rule.ts';
+import { formatRule } from '../../rule/rule-json.ts';
+import type { Host } from '../jobs/host.ts';
+import { executeChecked } from '../jobs/run-job.ts';
+import type { JobName } from '../jobs/schemas.ts';
+import { jobOptions, pythonName } from './client-options.ts';
+import type { Conversation } from './conversation.ts';
+import type { EngineEvent, JobRequest } from './protocol.ts';
+import { pythonSpelling } from './python-spelling.ts';
+
+const PROGRESS_INTERVAL_MS = 100;
+
+/** Runs one job for a client. The last event that it sends is a result or an error. */
+export async function serve(
+  { job, options, files, source, encoder }: JobRequest,
+  conversation: Conversation,
+  send: (event: EngineEvent) => void,
+): Promise<void> {
+  const temporary = Object.values(files);
+  const spelling = pythonSpelling(
+    temporary.map(({ path }) => path),
+    source?.name,
+  );
+  const phrase = (message: string): string =>
+    temporary.reduce((text, { path, name }) => text.replaceAll(path, () => name), spell(message, spelling));
+  const warned = new Set<string>();
+  let lastProgress = 0;
+  const host: Host = {
+    spelling,
+    width: 100,
+    client: {
+      source: source ? { ...source, label: (index) => conversation.label(index) } : undefined,
+      encoder: encoder ? { encoder, embed: (texts) => conversation.embed(texts) } : undefined,
+      showPage: (text) => send({ event: 'page', text }),
+      homeOf: (path) => temporary.find((file) => file.path === path)?.home ?? undefined,
+    },
+    note: (message) => send({ event: 'note', text: phrase(message) }),
+    warn(warnings) {
+      for (const text of warnings.map(phrase))
+        if (warned.size < warned.add(text).size) send({ event: 'warning', text });
+    },
+    progress(message, now) {
+      if (!now && Date.now() - lastProgress < PROGRESS_INTERVAL_MS) return;
+      lastProgress = Date.now();
+      send({ event: 'progress', text: phrase(typeof message === 'string' ? message : message()) });
+    },
+    write: () => Promise.reject(new Failure('The request names no file to write.')),
+    untilInterrupted: (work) => work(conversation.signal),
+    withCleanUp: (work) => work(),
+  };
+  try {
+    const paths = Object.fromEntries(Object.entries(files).map(([name, { path }]) => [name, path]));
+    const {
+      result,
+      prose = '',
+      warnings = [],
+    } = await executeChecked(job as JobName, { ...jobOptions(job, options), ...paths }, host);
+    host.warn(warnings);
+    // A client keeps a rule as the text of its file.
+    const rule = 'rule' in result ? formatRule(result.rule as Rule) : undefined;
+    send({ event: 'result', result: { ...result, rule, warnings: [...warned] }, prose: phrase(prose) });
+  } catch (error) {
+    const name = error instanceof Failure ? error.option : undefined;
+    send({
+      event: 'error',
+      isInput: error instanceof InputError,
+      text: phrase(templateOf(error)),
+      option: name && pythonName(name),
+    });
+  }
+}

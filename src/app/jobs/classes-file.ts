@@ -1,0 +1,52 @@
+import { InputError, option } from '../../base/messages.ts';
+import { quoted } from '../../base/wording.ts';
+import { headerKey } from '../../data/dataset/find-column.ts';
+import { checkOutput } from '../../io/files/paths.ts';
+import { readRows } from '../../io/table/read-rows.ts';
+import { classKey } from '../../rule/class-spelling.ts';
+import type { Host } from './host.ts';
+import type { Described, JobOptions } from './schemas.ts';
+
+const COLUMNS = ['name', 'description', 'example'];
+
+/** The options that a file of classes stands for. A class may have several rows, one for each example. */
+export async function readClassesFile(
+  job: JobOptions<'learn'> & { classesFile: string },
+  host: Host,
+): Promise<Described & { classes: string[] }> {
+  const { classesFile: path, out, doubts } = job;
+  if (job.classes !== undefined)
+    throw new InputError(`Give ${option('classes')} or ${option('classesFile')}, not both.`);
+  for (const [name, written] of Object.entries({ out, doubts }))
+    if (written !== undefined) checkOutput(name, written, { 'file of classes': path });
+  const rows = await readRows(path, { columns: ['name'], onNote: (sentence) => host.note(`${path}: ${sentence}`) });
+  const headers = Object.keys(rows[0] ?? {});
+  for (const other of headers.filter((header) => !COLUMNS.includes(headerKey(header))))
+    host.note(`${path}: The column ${quoted(other)} is not read. Only "name", "description" and "example" are.`);
+  const classes = new Map<string, { description: string; examples: string[] }>();
+  rows.forEach((row, at) => {
+    const [name, description, example] = COLUMNS.map(
+      (column) => row[headers.find((header) => headerKey(header) === column) ?? column]?.trim() ?? '',
+    );
+    const refuse = (fault: string): InputError => new InputError(`${path}, row ${at + 1}: ${fault}`);
+    if (name === '') throw refuse('The class has no name. Fill it in, also on a row that only adds an example.');
+    const twin = [...classes.keys()].find((other) => other !== name && classKey(other) === classKey(name));
+    if (twin !== undefined)
+      throw refuse(`${quoted(name)} is another spelling of ${quoted(twin)}. Spell it the same each time.`);
+    const known = classes.get(name) ?? { description, examples: [] };
+    if (description !== '' && ![description, ''].includes(known.description))
+      throw refuse(`${quoted(name)} has another description in an earlier row. Keep one.`);
+    classes.set(name, {
+      description: known.description || description,
+      examples: [...known.examples, example].filter(Boolean),
+    });
+  });
+  if (classes.size < 2) throw new InputError(`${path} names fewer than two classes. Add a row for each class.`);
+  return {
+    classes: [...classes.keys()],
+    descriptions: Object.fromEntries(
+      [...classes].flatMap(([name, { description }]) => (description ? [[name, description]] : [])),
+    ),
+    examples: Object.fromEntries(Array.from(classes, ([name, { examples }]) => [name, examples])),
+  };
+}

@@ -1,0 +1,95 @@
+import { describeComparison } from '../../api/describe-measures.ts';
+import { impliedInput } from '../../api/inputs.ts';
+import type { RunInputs } from '../../api/start.ts';
+import { comparisonRun } from '../../api/start-audit.ts';
+import { InputError, option } from '../../base/messages.ts';
+import type { Comparison } from '../../interview/agendas/comparison.ts';
+import type { Run } from '../../interview/question-loop.ts';
+import { checkOutput } from '../../io/files/paths.ts';
+import { readRule } from '../../io/files/rule-file.ts';
+import { STANDARD_INPUT } from '../../io/table/bytes.ts';
+import { describeDiff } from '../../rule/describe-diff.ts';
+import { diffRules, RowComparison, type RuleDiff } from '../../rule/diff.ts';
+import { classesOf, encoderOf, inputOf } from '../../rule/kinds.ts';
+import type { Row, Rule } from '../../rule/rule.ts';
+import { encoderFor } from './encoder.ts';
+import type { Host, Report } from './host.ts';
+import { findJournal, type JournalSearch, journalsOf } from './journal-choice.ts';
+import { loadDataset } from './load.ts';
+import type { JobOptions } from './schemas.ts';
+import { streamInputs } from './stream-inputs.ts';
+
+/** With a source, it also holds the comparison. */
+type DiffResult = RuleDiff & Partial<Omit<Comparison, 'rows'>> & { readonly journal?: string };
+
+const GOING_ON: Record<string, string> = {
+  budget: 'The budget is spent. Run it again with a larger one to go on from here.\n',
+  stopped: 'Run the same command to go on.\n',
+};
+
+export async function run({ file, ...job }: JobOptions<'diff'>, host: Host): Promise<Report<DiffResult>> {
+  const hasSource = [job.terminal, job.web, job.answersFrom, job.answersCmd, job.llm].some(Boolean);
+  const idle = hasSource
+    ? undefined
+    : (['budget', 'journal', 'confidence'] as const).find((name) => job[name] !== undefined);
+  if (idle)
+    throw new InputError(
+      `${option(idle)} is for a comparison by answers. Name their source, such as ${option('terminal')} or ${option('web')}.`,
+    );
+  if (hasSource && (file ?? STANDARD_INPUT) === STANDARD_INPUT)
+    throw new InputError(
+      'To say which rule is better, it needs a table in a file. Name that file after the two rules.',
+    );
+  const rules = [await readRule(job.old), await readRule(job.new)] as const;
+  if (file === undefined) return { result: diffRules(...rules), prose: describeDiff(diffRules(...rules)) };
+
+  const [rows, predictions] = [new RowComparison(...rules, job.abstain), [[], []] as (string | undefined)[][]];
+  const encoders = [await encoderFor(rules[0], job, host), await encoderFor(rules[1], job, host)];
+  const add: Parameters<typeof streamInputs>[3] = (cells, vectors) => {
+    const names = rows.add(cells, vectors);
+    if (hasSource) for (const side of [0, 1]) predictions[side].push(names[side]);
+  };
+  await streamInputs(rules, { ...job, file }, host, add, encoders);
+  const diff = rows.result();
+  if (!hasSource) return { result: diff, prose: describeDiff(diff) };
+
+  const comparison = await compare(rules, predictions, { ...job, file }, host);
+  const ending =
+    comparison.differingRows > 0
+      ? `\n\n${GOING_ON[comparison.stopReason] ?? ''}The answers are in ${comparison.journal}.`
+      : '';
+  const prose = `${describeDiff(diff)}\n\n${describeComparison(comparison)}${ending}`;
+  return { result: { ...diff, ...comparison }, prose, warnings: comparison.warnings };
+}
+
+async function compare(
+  rules: readonly [Rule, Rule],
+  predictions: readonly (string | undefined)[][],
+  job: JobOptions<'diff'> & { readonly file: string },
+  host: Host,
+): Promise<Comparison & { readonly journal: string }> {
+  const [{ chooseSource }, { startFileRun }] = await Promise.all([
+    import('./sources/choose.ts'),
+    import('./file-run.ts'),
+  ]);
+  const { journal: _, embed: __, ...options } = job;
+  const classes = [...new Set(rules.flatMap(classesOf))];
+  const source = await chooseSource(job, host, classes);
+  const check: JournalSearch['check'] = ({ journal }) =>
+    checkOutput('journal', journal, { 'input table': job.file, 'old rule': job.old, 'new rule': job.new });
+  const load: JournalSearch['load'] = (journal) =>
+    loadDataset(journal.length > 0 ? impliedInput(journal) : inputOf(rules[1]), job, host, {
+      journal,
+      forQuestions: true,
+      claim: 'file',
+      vectorColumn: encoderOf(rules[1])?.column,
+    });
+  const found = await findJournal(
+    { pathsAt: journalsOf(job.new), startsAfresh: false, check, load },
+    { ...job, classes: job.classes ?? classes },
+  );
+  const start = (inputs: RunInputs<Row>): Run<Row, Comparison> => comparisonRun(rules, predictions, inputs, options);
+  const { interview, conduct } = await startFileRun({ found, source, mayAudit: true, start }, host);
+  const { llm } = await conduct({ save: async () => {}, product: 'findings' });
+  return { ...interview.result(), ...(llm && { llm }), journal: found.journalPath };
+}

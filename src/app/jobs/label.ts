@@ -1,0 +1,192 @@
+import { dirname, join } from 'node:path';
+import { describeShares } from '../../api/describe-measures.ts';
+import { describeClassFindings, describeGuesses } from '../../api/describe-result.ts';
+import { encoderPlan, impliedInput, namesInput } from '../../api/inputs.ts';
+import { labelRun, type RunInputs } from '../../api/start.ts';
+import { classWithCount, counted, listed, percent, printable, quoted, wholeNumber } from '../../base/wording.ts';
+import { isScreening } from '../../certify/audit/claims.ts';
+import type { Share } from '../../certify/audit/shares.ts';
+import type { LabelResult } from '../../interview/agendas/labelled-table.ts';
+import type { Run } from '../../interview/question-loop.ts';
+import { checkOutput, checkRuleOutput } from '../../io/files/paths.ts';
+import { outputFormatOf, usedInWriting } from '../../io/table/output/open-writer.ts';
+import type { Certificate } from '../../rule/certificate.ts';
+import { describeCertificate } from '../../rule/describe-certificate.ts';
+import { inputOf } from '../../rule/kinds.ts';
+import { hasColumns, type Row } from '../../rule/rule.ts';
+import { writeDoubts } from './doubts-file.ts';
+import { withEncoder } from './encoder.ts';
+import { REISSUED, startFileRun, withReissue } from './file-run.ts';
+import { type Host, lastingPath, noteOnTable, type Report, statusOf, writeTable } from './host.ts';
+import { defaultJournalPath, findJournal, type JournalSearch, journalsOf, ruleToKeep } from './journal-choice.ts';
+import { LabelledOutput } from './labelled-output.ts';
+import type { Purpose } from './load.ts';
+import { loadDataset } from './load.ts';
+import { checkRuleFiles, DEFAULT_RULE_PATH, DOUBTS_IN_RESULT, type SavedResult } from './rule-report.ts';
+import type { JobOptions } from './schemas.ts';
+import { chooseSource } from './sources/choose.ts';
+import { inputOrSuggestion } from './suggest-input.ts';
+
+export interface LabelJobResult
+  extends Omit<LabelResult, 'predictions' | 'labelledBy' | 'probabilities' | 'suggestions'>,
+    SavedResult {
+  readonly certificate: Certificate;
+  readonly rulePath: string;
+  /** The columns that the table gained. */
+  readonly columns: readonly string[];
+}
+
+/** An estimate is told again when it has moved by this factor, and once at so many answers. */
+const RETELL = { factor: 1.5, answers: 100 };
+
+export async function run(job: JobOptions<'label'>, host: Host): Promise<Report<LabelJobResult>> {
+  outputFormatOf(job.out);
+  const labelledOutput = new LabelledOutput({ ...job, column: job.column ?? 'prediction' });
+  return labelInto(labelledOutput, job, host).finally(() => labelledOutput.close());
+}
+
+async function labelInto(
+  labelledOutput: LabelledOutput,
+  job: JobOptions<'label'>,
+  host: Host,
+): Promise<Report<LabelJobResult>> {
+  const { file, out, column = 'prediction', doubts: doubtsPath } = job;
+  const options = await withEncoder(job, host);
+  const input = job.guess && !namesInput(job) ? undefined : await inputOrSuggestion('label', job);
+  const source = await chooseSource(job, host);
+  const home = lastingPath(out, host);
+  const numbered = (number: number): { rule: string; journal: string } => {
+    const rule = join(dirname(home), number > 1 ? `rule-${number}.json` : DEFAULT_RULE_PATH);
+    return { rule, journal: defaultJournalPath(rule) };
+  };
+  const check: JournalSearch['check'] = (paths) => {
+    checkOutput('out', out, { 'input table': file, ...paths });
+    checkRuleOutput(paths.rule, { 'input table': file, journal: paths.journal }, 'rule');
+    checkRuleFiles(file, paths, doubtsPath);
+    if (doubtsPath !== undefined) checkOutput('doubts', doubtsPath, { 'labelled table': out });
+  };
+  const load: JournalSearch['load'] = (journal) => {
+    const watch: Purpose['watch'] = (table) => labelledOutput.watch(table);
+    return loadDataset(input ?? impliedInput(journal), job, host, {
+      journal,
+      forQuestions: true,
+      claim: 'file',
+      watch,
+      isUsed: usedInWriting(out),
+      ...encoderPlan(options),
+    });
+  };
+  const pathsAt = job.rule === undefined ? numbered : journalsOf(job.rule);
+  // Two columns of one file are two outputs.
+  const output = column === 'prediction' ? home : `${home}#${column}`;
+  const found = await findJournal({ pathsAt, startsAfresh: true, output, isPerson: source.isPerson, check, load }, job);
+  const { rulePath, journalPath } = found;
+  const keep = await ruleToKeep(found);
+  const start = (inputs: RunInputs<Row>): Run<Row, LabelResult> =>
+    labelRun(inputs, { recheck: source.rechecks, ...options, keep });
+  const { interview, saverTo, conduct } = await startFileRun(
+    { found, source, mayAudit: true, learnerOptions: options, start },
+    host,
+  );
+
+  const [saver, hasRule] = [saverTo(rulePath), hasColumns(found.dataset.input)];
+  let [told, questions, due] = [{ asked: 0, total: 0 }, 0, 0];
+  function onQuestion(): void {
+    if (questions++ < due) return;
+    const [asked, { target }] = [interview.history().length, interview.progress()];
+    // Taking stock reads every answer, so a long run does it less often.
+    due = questions + (asked > RETELL.answers ? asked / 50 : 0);
+    host.warn(target?.advice ?? []);
+    if (target?.likelyMore === undefined) return;
+    const total = asked + target.likelyMore;
+    const hasMoved = Math.max(total / told.total, told.total / total) >= RETELL.factor;
+    if (!hasMoved && !(told.asked < RETELL.answers && asked >= RETELL.answers)) return;
+    told = { asked, total };
+    host.note(`After ${counted(asked, 'answer')}: ${target.cost}`);
+  }
+  async function save(): Promise<LabelResult> {
+    const result = interview.result();
+    await writeTable(labelledOutput.content(result), out, host);
+    if (hasRule) await saver.save(result.rule);
+    return result;
+  }
+  const extras = await conduct({ save, savedIn: () => home, onQuestion, product: 'table' });
+  host.progress('Writing the table…', true);
+  const { predictions, labelledBy, probabilities, suggestions, ...labelled } = await save();
+  noteOnTable(found.table, host);
+  if (doubtsPath !== undefined) await writeDoubts(doubtsPath, labelled.rule, labelled.doubts, host);
+  const warnings = [...new Set([...labelled.warnings, ...saver.warnings])];
+  const doubts = labelled.doubts.slice(0, DOUBTS_IN_RESULT);
+  const result = {
+    ...labelled,
+    ...withReissue(extras, labelled.certificate),
+    doubts,
+    warnings,
+    out,
+    rulePath,
+    journal: journalPath,
+    columns: labelledOutput.columns,
+  };
+  return {
+    result,
+    prose: describeLabelling(
+      result,
+      predictions,
+      doubtsPath && `Wrote ${counted(labelled.doubts.length, 'doubted label')} to ${doubtsPath}.`,
+    ),
+    warnings,
+    status: statusOf(result.certificate),
+  };
+}
+
+function describeUnread(
+  shares: readonly Share[],
+  positive: string | undefined,
+  counts: ReadonlyMap<string | undefined, number>,
+  rows: number,
+): string | undefined {
+  const share = shares.find((one) => one.class === positive);
+  if (share === undefined) return undefined;
+  const left = (count: number): string => wholeNumber(Math.max(0, count - (counts.get(positive) ?? 0)));
+  const range = `${left(Math.floor(share.lower * rows))} to ${left(Math.ceil(share.upper * rows))}`;
+  return `The unread rows hold about ${left(Math.round(share.estimate * rows))} more of ${quoted(share.class)} (${range}). To read on, sort them by the column "probability", lowest first.`;
+}
+
+function describeLabelling(
+  result: LabelJobResult,
+  predictions: LabelResult['predictions'],
+  aboutDoubts: string | undefined,
+): string {
+  const { certificate, stopReason, likelyMore, byClass, shares, guesses, isReissued, out, journal, rulePath } = result;
+  const { rows, answered = 0, draws, claims } = certificate;
+  const counts = new Map<string | undefined, number>();
+  for (const name of predictions) counts.set(name, (counts.get(name) ?? 0) + 1);
+  const classes = [...counts]
+    .sort((a, b) => b[1] - a[1])
+    .map(([name, count]) => classWithCount(name ?? '(blank)', count));
+  const ahead = likelyMore === undefined ? '' : `, for about ${counted(likelyMore, 'more answer')}`;
+  const isShared = certificate.askOnce && result.labelsUsed < answered;
+  const answers = `${wholeNumber(answered)} (${percent(answered / rows)})${isShared ? ` with ${counted(result.labelsUsed, 'answer')}, since equal rows share one` : ''}`;
+  const goOn: Record<string, string> = {
+    budget: `The budget is spent. Raise it to go on${ahead}.`,
+    stopped: `Run the same command to go on${ahead}.`,
+  };
+  return [
+    printable(`Labelled ${counted(rows, 'row')}: ${listed(classes, 8)}. The source answered ${answers}.`),
+    describeCertificate(certificate),
+    isReissued && REISSUED,
+    byClass &&
+      draws > 0 &&
+      describeClassFindings(byClass, 'The predictions by class, on the rows that were drawn to test them.'),
+    shares && describeShares(shares, rows),
+    shares && isScreening(claims) && describeUnread(shares, claims[0].class, counts, rows),
+    guesses && describeGuesses(guesses),
+    goOn[stopReason],
+    hasColumns(inputOf(result.rule))
+      ? `Wrote ${out}. The answers are in ${journal}, and a rule for later rows in ${rulePath}. The certificate is about the table, and not that rule.`
+      : `Wrote ${out}. The answers are in ${journal}.`,
+    aboutDoubts,
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}

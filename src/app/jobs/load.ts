@@ -1,0 +1,183 @@
+import { guessPlan } from '../../api/inputs.ts';
+import { randomStream } from '../../base/math/random.ts';
+import { InputError, locating, option } from '../../base/messages.ts';
+import { counted, quoted } from '../../base/wording.ts';
+import { type Dataset, DatasetBuilder, type DatasetPlan } from '../../data/dataset/dataset.ts';
+import { headerKey } from '../../data/dataset/find-column.ts';
+import { labelInCell } from '../../data/dataset/label-cells.ts';
+import { partsOf } from '../../data/dataset/label-condition.ts';
+import { SpilledBlocks } from '../../io/files/scratch.ts';
+import { withJoinedColumns } from '../../io/table/joined-columns.ts';
+import { NumberColumns } from '../../io/table/number-columns.ts';
+import { openTable } from '../../io/table/open-table.ts';
+import { BESIDE_LABELS, LABELLED_BY } from '../../io/table/output/open-writer.ts';
+import { rowFrom } from '../../io/table/read-rows.ts';
+import { sampled } from '../../io/table/sample.ts';
+import type { IsUsed } from '../../io/table/table.ts';
+import { type Batch, distinctNames, positionOf, type Table, visitRows } from '../../io/table/table.ts';
+import type { Scope } from '../../rule/certificate.ts';
+import { columnRoles, type Input, inputColumns, numberColumns, type Row } from '../../rule/rule.ts';
+import type { Host } from './host.ts';
+import type { TableOptions } from './schemas.ts';
+
+export interface Purpose
+  extends Partial<Pick<DatasetPlan, 'journal' | 'forQuestions' | 'encoder' | 'vectorColumn' | 'vectorWidth'>> {
+  /** The scope of the certificate, if there is to be one. */
+  readonly claim?: Scope;
+  /** Sees the table before it is read, and gives a function that sees each batch as the file has it. */
+  watch?(table: Table): Promise<(batch: Batch) => void>;
+  /** The columns that the watcher uses. */
+  readonly isUsed?: IsUsed;
+}
+
+export interface Loaded {
+  readonly dataset: Dataset;
+  /** It has been read, and holds the notes on what was left out or assumed. */
+  readonly table: Table;
+  /** What a person or a program is shown of a row. */
+  readonly shownColumns: readonly string[];
+  rowAt(index: number): Row;
+}
+
+const NEVER_SHOWN = ['', 'prediction', 'prediction_reason', 'labelled_by'];
+
+/** Streams a file into a dataset. Columns take the names that the options gave them, though the header's case may differ. */
+export async function loadDataset(
+  input: Input,
+  options: TableOptions,
+  host: Host,
+  purpose: Purpose = {},
+): Promise<Loaded> {
+  const { label: labelColumn, answersFrom: answerColumn, classes = [], show } = options;
+  const { journal = [], forQuestions = false, encoder, vectorColumn, vectorWidth } = purpose;
+  const guesses = guessPlan(options);
+  const guessed = [...(guesses.guess ?? []), guesses.guessConfidence];
+  const named = [
+    ...inputColumns(input),
+    labelColumn,
+    answerColumn,
+    vectorColumn,
+    options.id,
+    partsOf(options.labelIf)[0],
+    ...guessed,
+  ].filter((name) => name !== undefined);
+  const journalled = new Set(
+    journal.flatMap((record) => (record.type === 'columns' ? record.columns.map(headerKey) : [])),
+  );
+  /** Vectors that nobody named say nothing to a person, and are slow to read, so they neither show nor identify a row. */
+  const ignoredColumns: string[] = [];
+  const isUsed: IsUsed = (column, holdsVectors) => {
+    const isNamed = journalled.has(headerKey(column)) || show?.some((name) => headerKey(name) === headerKey(column));
+    if (holdsVectors && !isNamed) ignoredColumns.push(column);
+    return isNamed || (forQuestions && !holdsVectors) || (purpose.isUsed?.(column, holdsVectors) ?? false);
+  };
+  const opened = withJoinedColumns(await openTable(options.file, named, options, isUsed), columnRoles(input).text);
+  const table = withSample(opened, options, purpose, host);
+  const columns = distinctNames(table.columns);
+  // The parts of a joined column give way to it.
+  const parts = table.columns.flatMap((name, at) =>
+    at < table.columns.lastIndexOf(name) && named.includes(name) ? at : [],
+  );
+  for (const at of parts) columns[at] = `${table.columns[at]} (${at + 1})`;
+  for (const name of named) columns[positionOf(table, name)] = name;
+  for (const name of inputColumns(input)) {
+    const header = table.columns[positionOf(table, name)];
+    if (header !== name)
+      table.notes.say(
+        `Read the column ${quoted(header)} as ${quoted(name)}. An exported rule needs the table's exact spelling.`,
+      );
+  }
+  const twice = named.find((name) => !columns.includes(name));
+  if (twice !== undefined)
+    throw new InputError(`The column ${quoted(twice)} is named in two ways. Spell it the same each time.`);
+  const hidden = [...NEVER_SHOWN, ...(table.columns.includes(LABELLED_BY) ? BESIDE_LABELS : [])];
+  const isShown = (column: string, position: number): boolean =>
+    ![labelColumn, answerColumn, vectorColumn, ...guessed, ...ignoredColumns].includes(column) &&
+    !parts.includes(position) &&
+    !hidden.includes(headerKey(table.columns[position]));
+  const shownColumns = show?.map((name) => columns[positionOf(table, name)]) ?? columns.filter(isShown);
+  const swaying = purpose.claim && shownColumns.find((column) => guessed.includes(column));
+  if (swaying)
+    throw new InputError(
+      `A guess would sway the answers that it is judged by. Leave ${quoted(swaying)} out of ${option('show')}.`,
+    );
+
+  const builder = new DatasetBuilder({
+    columns,
+    input,
+    labelColumn,
+    answerColumn,
+    labelIf: options.labelIf,
+    blocks: new SpilledBlocks(),
+    idColumn: options.id,
+    ignoredColumns,
+    classes,
+    unlabelled: options.unlabelled,
+    journal,
+    forQuestions,
+    encoder,
+    vectorColumn,
+    vectorWidth,
+    ...guesses,
+  });
+  await readInto(
+    table,
+    builder,
+    [...numberColumns(input), guesses.guessConfidence ?? []].flat().map((name) => columns.indexOf(name)),
+    options,
+    host,
+    await purpose.watch?.(table),
+  );
+  const dataset = locating(
+    () => table.name,
+    () => builder.build(),
+  );
+  return { dataset, table, shownColumns, rowAt: (index) => rowFrom(columns, dataset.cellsOf(index)) };
+}
+
+function withSample(
+  table: Table,
+  { sample: size, seed = 0, label, classes, unlabelled }: TableOptions,
+  { claim }: Purpose,
+  host: Host,
+): Table {
+  if (size === undefined) return table;
+  if (claim === 'file') {
+    table.notes.say(
+      `A certificate is about the whole file, so every row is read and ${option('sample')} has no effect.`,
+    );
+    return table;
+  }
+  const position = label === undefined ? undefined : positionOf(table, label);
+  return sampled(table, {
+    size,
+    // An audit's sample must owe nothing to the one that the rule was learned on, whatever the seeds.
+    random: randomStream(seed, claim ? 'audit sample' : 'sample'),
+    isPrecious: (cells) =>
+      position !== undefined && labelInCell(cells[position], { classes, unlabelled }) !== undefined,
+    onProgress: (rows) => host.progress(`Sampling ${table.name}: ${counted(rows, 'row')}`),
+  });
+}
+
+async function readInto(
+  table: Table,
+  builder: DatasetBuilder,
+  numberPositions: readonly number[],
+  { decimal }: TableOptions,
+  host: Host,
+  onBatch?: (batch: Batch) => void,
+): Promise<void> {
+  const numbers = new NumberColumns(table, numberPositions, decimal);
+  let rowCount = 0;
+  for await (const batch of table.batches) {
+    onBatch?.(batch);
+    numbers.study(batch);
+    visitRows(table, batch, (cells, row) => {
+      for (let at = 0; at < numberPositions.length; at++) cells[numberPositions[at]] = numbers.plain(batch, row, at);
+      builder.add(cells);
+    });
+    rowCount += batch.rows.length;
+    host.progress(`Reading ${table.name}: ${counted(rowCount, 'row')}`);
+  }
+  if (rowCount === 0) throw new InputError(`${table.name} has a header but no rows. Add a line for each row.`);
+}

@@ -1,0 +1,74 @@
+import { checkOptions } from '../../api/option-schema.ts';
+import { InputError, option, spell, withSpeltWarnings } from '../../base/messages.ts';
+import { listed, quoted } from '../../base/wording.ts';
+import { hidingPasswords } from '../../io/table/databases/address.ts';
+import type { Host, Report } from './host.ts';
+import { JOBS, type JobName, type JobOptions } from './schemas.ts';
+
+/** A job's code is loaded only when it runs, which keeps the help quick. */
+const LOADERS = {
+  learn: () => import('./learn.ts'),
+  ask: () => import('./ask.ts'),
+  label: () => import('./label.ts'),
+  audit: () => import('./audit.ts'),
+  count: () => import('./count.ts'),
+  apply: () => import('./apply.ts'),
+  show: () => import('./show.ts'),
+  check: () => import('./check.ts'),
+  diff: () => import('./diff.ts'),
+  export: () => import('./export.ts'),
+  simulate: () => import('./simulate.ts'),
+  sample: () => import('./sample.ts'),
+  plan: () => import('./plan.ts'),
+  reproduce: () => import('./reproduce.ts'),
+} satisfies Record<JobName, unknown>;
+
+/** The object that the command line prints as JSON. */
+export type JobResult<Name extends JobName> = Awaited<
+  ReturnType<Awaited<ReturnType<(typeof LOADERS)[Name]>>['run']>
+>['result'];
+
+export async function execute(name: JobName, given: object, host: Host): Promise<Report<object>> {
+  if (!Object.hasOwn(JOBS, name))
+    throw new InputError(`There is no job ${quoted(name)}. The jobs are ${listed(Object.keys(JOBS), Infinity)}.`);
+  const options = hidingPasswords<object>(checkOptions(JOBS[name].options, given).options);
+  const described =
+    'classesFile' in options && (await (await import('./classes-file.ts')).readClassesFile(options as never, host));
+  return executeChecked(name, { ...options, ...described }, host);
+}
+
+export async function executeChecked(name: JobName, options: object, host: Host): Promise<Report<object>> {
+  return (await LOADERS[name]()).run(options as never, host);
+}
+
+export interface JobHooks {
+  /** Gets each note and warning that the command line would print, such as the address of the page. */
+  readonly onNote?: (sentence: string) => void;
+  readonly onProgress?: (sentence: string) => void;
+  /** Ends an interview early, with what it has saved. */
+  readonly signal?: AbortSignal;
+}
+
+/** Runs a job of the command line on files. Its options are the command's arguments and flags, in camel case. */
+export async function runJob<Name extends JobName>(
+  name: Name,
+  options: JobOptions<Name>,
+  hooks: JobHooks = {},
+): Promise<JobResult<Name>> {
+  const { onNote, onProgress, signal = new AbortController().signal } = hooks;
+  const warned = new Set<string>();
+  const host: Host = {
+    note: (message) => onNote?.(spell(message)),
+    warn(warnings) {
+      for (const warning of warnings.map((one) => spell(one)))
+        if (warned.size < warned.add(warning).size) onNote?.(`Warning: ${warning}`);
+    },
+    progress: (message) => onProgress?.(typeof message === 'string' ? message : message()),
+    write: () => Promise.reject(new InputError(`Name the file to write with ${option('out')}.`)),
+    untilInterrupted: (work) => work(signal),
+    withCleanUp: (work) => work(),
+  };
+  const { result, warnings = [] } = await execute(name, options, host);
+  host.warn(warnings);
+  return withSpeltWarnings(result) as JobResult<Name>;
+}

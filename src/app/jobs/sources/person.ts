@@ -1,0 +1,47 @@
+import { InputError, option } from '../../../base/messages.ts';
+import { sourceOf } from '../../../rule/source.ts';
+import type { FileInterview } from '../../person/file-interview.ts';
+import { askAtTerminal } from '../../person/terminal/terminal.ts';
+import type { Host } from '../host.ts';
+import type { AnsweringOptions } from '../schemas.ts';
+import type { AnswerSource } from './source.ts';
+
+/** A person's time is dear, and a few rows are enough to show a question that is hard to answer alike twice. */
+const RECHECKS = 5;
+
+/** The terminal and the page are one source, so that work begun in one goes on in the other. */
+export function personSource({ web, port, source }: AnsweringOptions, host: Host): AnswerSource {
+  if (!web && !(process.stdin.isTTY && process.stderr.isTTY)) {
+    const others = [option('web'), option('answersFrom', 'COL'), option('answersCmd', 'CMD')];
+    throw new InputError(
+      `There is no terminal to ask at. Run this in one, or name another source: ${others.join(', ')} or ${option('llm', 'MODEL')}.`,
+    );
+  }
+  async function askPerson(fileInterview: FileInterview): Promise<void> {
+    host.progress('Choosing the first question…', true);
+    if (web) {
+      const { servePage } = await import('../../web/server.ts');
+      const onListening = (url: string): void =>
+        host.client
+          ? host.client.showPage(url)
+          : host.note(`Open ${url} to label. Press Finish there, or Ctrl-C here, to end.`);
+      return host.untilInterrupted((signal) => servePage(fileInterview, { port, signal, onListening }));
+    }
+    if ((await fileInterview.interview.next()) === undefined) return;
+    host.progress('', true);
+    await askAtTerminal(fileInterview);
+  }
+  return {
+    isPerson: true,
+    rechecks: RECHECKS,
+    identify: async () => ({ source: sourceOf('person', source) }),
+    async answer(fileInterview) {
+      if (fileInterview.plan.mayAudit && fileInterview.columnsFor({ reason: 'audit' }).length === 0)
+        throw new InputError(
+          `An audit hides ${fileInterview.plan.dataset.guesses ? 'the guesses' : 'the score'}, which leaves nothing to judge a row by. Add other columns to the table or to ${option('show')}.`,
+        );
+      await askPerson(fileInterview).finally(() => fileInterview.close());
+      return undefined;
+    },
+  };
+}

@@ -1,0 +1,44 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { type Answerer, conduct } from '../../../api/conduct.ts';
+import type { RunInputs } from '../../../api/start.ts';
+import { counted, wholeNumber } from '../../../base/wording.ts';
+import type { Question } from '../../../interview/interview.ts';
+import type { Run } from '../../../interview/question-loop.ts';
+import type { Skip } from '../../../interview/skip.ts';
+import type { LlmUsage } from '../../../io/services/llm.ts';
+import type { Row } from '../../../rule/rule.ts';
+import type { FileInterview } from '../../person/file-interview.ts';
+import type { Host } from '../host.ts';
+import type { FoundJournal } from '../journal-choice.ts';
+
+/** Where a job's answers come from. */
+export interface AnswerSource {
+  readonly isPerson?: boolean;
+  /** How many answered rows it is asked about again, unless the options say. */
+  readonly rechecks: number;
+  /** Who answers, as the journal records it. A program that has changed since the last run is another source. */
+  identify(found: FoundJournal, mayAudit: boolean): Promise<Pick<RunInputs<Row>, 'source' | 'salt'>>;
+  /** Answers until the interview ends or is interrupted. It resolves to any fields that it adds to the job's result. */
+  answer(fileInterview: FileInterview, run: Run<Row, unknown>): Promise<{ readonly llm?: LlmUsage } | undefined>;
+}
+
+export type Labeller = (row: Row, question: Pick<Question, 'index'>) => Promise<string | Skip | undefined>;
+
+export function answerAll(
+  { interview, plan }: FileInterview,
+  labeller: Labeller,
+  concurrency: number | undefined,
+  host: Host,
+): Promise<void> {
+  const answerer: Labeller = async (row, question) => {
+    host.progress(
+      () =>
+        `Asking about row ${wholeNumber(question.index + 1)}, after ${counted(interview.progress().asked, 'question')}`,
+    );
+    plan.onQuestion?.();
+    // A source that never waits would otherwise keep a Ctrl-C from being heard.
+    await nextTurn();
+    return labeller(row, question);
+  };
+  return host.untilInterrupted((signal) => conduct(interview, answerer as Answerer<Row>, { concurrency, signal }));
+}

@@ -1,0 +1,93 @@
+import type { WriteStream } from 'node:tty';
+import { styleText } from 'node:util';
+import { keyedClasses } from '../../../base/number-keys.ts';
+import { clipped, printable } from '../../../base/wording.ts';
+import { describeAuditProgress } from '../../../interview/agendas/audit-progress.ts';
+import type { Progress, Question } from '../../../interview/interview.ts';
+import type { Assessment } from '../../../interview/result.ts';
+import { WITHDRAWN } from '../../../rule/describe-certificate.ts';
+import { kindOf } from '../../../rule/kinds.ts';
+
+export interface View {
+  readonly question: Question;
+  readonly shownColumns: readonly string[];
+  readonly progress: Progress;
+  readonly ruleLines: readonly string[];
+  /** What the last key did. */
+  readonly notice: string;
+  readonly controls: readonly string[];
+}
+
+/** Draws on the alternate screen, so that the terminal's history is as it was afterwards, and has pastes marked. */
+export class Screen {
+  constructor(private readonly output: WriteStream) {
+    output.write('\x1b[?1049h\x1b[?25l\x1b[?2004h');
+  }
+
+  get width(): number {
+    return this.output.columns || 80;
+  }
+
+  draw({ question, shownColumns, progress, ruleLines, notice, controls }: View): void {
+    const style = (format: 'dim' | 'bold' | 'cyan', text: string): string =>
+      styleText(format, text, { stream: this.output });
+    const count = `Question ${progress.asked + 1}${progress.budget === undefined ? '' : ` of ${progress.budget}`}`;
+    const cells = shownColumns.map(
+      (column) => `${style('cyan', `${printable(column)}:`)} ${cellLines(question.row[column])}`,
+    );
+    const lines = [
+      `${style('bold', count)}   ${style('dim', `row ${question.index + 1}`)}   ${printable(notice)}`,
+      ...(progress.withdrawn.length > 0 ? [WITHDRAWN] : []),
+      ...(progress.isAuditing && progress.target ? [style('dim', describeAuditProgress(progress.target))] : []),
+      '',
+      ...(cells.length > 12 ? [cells.join('   ')] : cells),
+      '',
+      ...controls,
+      '',
+      ...ruleLines.map((line) => style('dim', clipped(line, this.width))),
+    ];
+    // A row that is taller than the alternate screen would lose its top, so the ordinary screen shows it.
+    const height = lines
+      .join('\n')
+      .split('\n')
+      .reduce((sum, line) => sum + Math.ceil((line.length + 1) / this.width), 0);
+    const prefix = height > (this.output.rows || 24) ? '\x1b[?1049l\n' : '\x1b[?1049h\x1b[H\x1b[2J';
+    this.output.write(`${prefix}${lines.join('\n')}\n`);
+  }
+
+  close(): void {
+    this.output.write('\x1b[?2004l\x1b[?25h\x1b[?1049l');
+  }
+}
+
+function cellLines(cell: unknown): string {
+  return String(cell).split(/\r?\n/).map(printable).join('\n  ');
+}
+
+/** A class's name, with its description if it has one. */
+export function classLine(name: string, descriptions: Progress['descriptions']): string {
+  return printable(Object.hasOwn(descriptions, name) ? `${name}: ${descriptions[name]}` : name);
+}
+
+export function keyLines(
+  classes: readonly (string | null)[],
+  descriptions: Progress['descriptions'],
+  width: number,
+): string[] {
+  const isDescribed = Object.keys(descriptions).length > 0;
+  const keyed = keyedClasses(classes).map(({ key, name }) => `[${key}] ${classLine(name, descriptions)}`);
+  const count = classes.filter(Boolean).length;
+  if (count > keyed.length) keyed.push(`[/] search all ${count} classes`);
+  const lines = classes.length === 0 ? ["No classes yet: press n and type this row's class."] : [];
+  for (const entry of keyed) {
+    const fits = !isDescribed && lines.length > 0 && lines[lines.length - 1].length + entry.length + 3 < width;
+    lines.push(fits ? `${lines.pop()}   ${entry}` : entry);
+  }
+  return [...lines, '[n] new class   [s] skip   [u] undo   [q] save and quit'];
+}
+
+/** The rule in a few lines. */
+export function sketchRule({ rule, coverage, plausibleRange }: Assessment): string[] {
+  const range = plausibleRange ? ` (plausibly ${plausibleRange.join(' to ')})` : '';
+  return [`Rule so far${range}:`, ...kindOf(rule).summarise(rule, coverage)];
+}

@@ -1,0 +1,78 @@
+import type { JSX } from 'preact';
+import { counted } from '../../../base/wording.ts';
+import type { PagePreview } from '../protocol.ts';
+import { colourOf, usePage } from './actions.ts';
+import { RowText, summaryOf } from './row-lists.tsx';
+
+const DOUBTS_SHOWN = 20;
+const LIKELY = 0.5;
+
+interface DoubtListProps {
+  readonly doubts: PagePreview['openDoubts'];
+  readonly isStale: boolean;
+  onSettled(index: number): void;
+}
+
+export function DoubtList({ doubts, isStale, onSettled }: DoubtListProps): JSX.Element {
+  const { state, actions } = usePage();
+  const settle = async (action: 'keep' | 'label', index: number, label: string): Promise<void> => {
+    const confirmation = `Row ${index + 1} ${action === 'keep' ? 'stays' : 'is now'} ${label}.`;
+    if (await actions.send({ action, index, label }, confirmation)) onSettled(index);
+  };
+  const none = isStale ? 'Looking for slips…' : 'No answer stands out. A slip on an unusual row can still pass unseen.';
+  return (
+    <section aria-label="Doubted answers">
+      <p class="quiet">
+        {doubts.length === 0
+          ? none
+          : `${counted(doubts.length, 'answer')} to look at again. Many will be right, and only hard.`}
+      </p>
+      <ul class="rows doubts">
+        {doubts.slice(0, DOUBTS_SHOWN).map(({ index, cells, label, likelier, chance }) => (
+          <li key={index}>
+            <RowText
+              text={summaryOf(
+                cells.map((value, at) => ({ column: state.inputs.columns[at], value, isInput: true })),
+                state,
+              )}
+            />
+            <span class="quiet">
+              {chance >= LIKELY
+                ? 'This looks like a slip.'
+                : chance > 0
+                  ? 'Your other answers do not bear this out.'
+                  : 'The rule contradicts this.'}
+            </span>
+            <div class="tokens">
+              <button
+                type="button"
+                class={`tag ${colourOf(state.keys, label)}`}
+                onClick={() => settle('keep', index, label)}
+              >
+                Keep {label}
+              </button>
+              <button
+                type="button"
+                class={`tag ${colourOf(state.keys, likelier)}`}
+                onClick={() => settle('label', index, likelier)}
+              >
+                Change to {likelier}
+              </button>
+              <button
+                type="button"
+                class="tag"
+                onClick={() =>
+                  actions.pick(`The class of row ${index + 1}`, (name) =>
+                    settle(name === label ? 'keep' : 'label', index, name),
+                  )
+                }
+              >
+                Other…
+              </button>
+            </div>
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}

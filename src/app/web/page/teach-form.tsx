@@ -1,0 +1,65 @@
+import type { JSX } from 'preact';
+import { useRef } from 'preact/hooks';
+import type { Token } from '../../../rule/rule.ts';
+import { describeToken } from '../../../rule/tokens/describe.ts';
+import { type Actions, colourOf, usePage } from './actions.ts';
+
+const nameOf = (token: Token | string): string => (typeof token === 'string' ? token : describeToken(token));
+
+export function giveToClass({ pick, send }: Actions, token: Token | string, onSaved: () => void): void {
+  pick(`The class that ${nameOf(token)} speaks for`, async (label) => {
+    if (await send({ action: 'teach', token, label }, `Gave ${nameOf(token)} to ${label}.`)) onSaved();
+  });
+}
+
+export async function ban({ send }: Actions, token: Token | string, onSaved: () => void): Promise<void> {
+  if (await send({ action: 'ban', token }, `Banned ${nameOf(token)}.`)) onSaved();
+}
+
+export function TeachForm(): JSX.Element {
+  const { state, actions } = usePage();
+  const input = useRef<HTMLInputElement>(null);
+  const withWord =
+    (act: (actions: Actions, token: string, onSaved: () => void) => void) =>
+    (event: Event): void => {
+      event.preventDefault();
+      const field = input.current;
+      field?.focus();
+      if (!field?.value.trim()) return;
+      // The keys go back to answering.
+      act(actions, field.value.trim(), () => {
+        field.value = '';
+        (document.activeElement as HTMLElement | null)?.blur();
+      });
+    };
+  return (
+    <>
+      <form class="teach" onSubmit={withWord(giveToClass)}>
+        <input
+          ref={input}
+          type="text"
+          aria-label="A word to teach"
+          placeholder={state.inputs.texts > 0 ? 'Teach a word' : 'Teach a value, as column=value'}
+          autocomplete="off"
+        />
+        <button type="submit">Give to a class</button>
+        <button type="button" onClick={withWord(ban)}>
+          Ban
+        </button>
+      </form>
+      <div class="tokens">
+        {state.hints.map(({ token, label }) => (
+          <button
+            type="button"
+            key={nameOf(token)}
+            class={`tag ${colourOf(state.keys, label)}`}
+            title="Forget this hint"
+            onClick={() => actions.send({ action: 'forget', token }, `Forgot ${nameOf(token)}.`)}
+          >
+            {nameOf(token)} → {label ?? 'banned'} ×
+          </button>
+        ))}
+      </div>
+    </>
+  );
+}

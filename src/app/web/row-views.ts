@@ -1,0 +1,86 @@
+import { InputError } from '../../base/messages.ts';
+import { placeOfNumber } from '../../data/dataset/number-places.ts';
+import type { Token } from '../../rule/rule.ts';
+import { inputColumns, isNumberToken, tokenRule } from '../../rule/rule.ts';
+import { TokenMatcher } from '../../rule/tokens/token-matcher.ts';
+import { tokenFrom } from '../../rule/tokens/written-token.ts';
+import type { FileInterview } from '../person/file-interview.ts';
+import type { RowList, RowView } from './protocol.ts';
+
+const ROWS_LISTED = 40;
+const EXAMPLES_LISTED = 6;
+
+export function refuseDuringAudit({ interview }: FileInterview): void {
+  if (interview.progress().isAuditing) throw new InputError('That is hidden until the audit ends.');
+}
+
+/** The table's rows as the page shows them: alone, or listed by their answers, their words or a token. */
+export class RowViews {
+  /** `reason` gives that of the open question, which decides the columns that may be shown. */
+  constructor(
+    private readonly fileInterview: FileInterview,
+    private readonly reason: () => string,
+  ) {}
+
+  /** The newest first, from `start` on. */
+  history(start: number): RowList {
+    const answers = this.fileInterview.interview.history().reverse();
+    const rows = answers
+      .slice(start, start + ROWS_LISTED)
+      .map(({ index, label }) => ({ ...this.view(index), label: label ?? null }));
+    return { rows, total: answers.length };
+  }
+
+  search(query: string): RowList {
+    refuseDuringAudit(this.fileInterview);
+    const { dataset, shownColumns } = this.fileInterview.plan;
+    const positions = shownColumns.map((column) => dataset.columns.indexOf(column));
+    const parts = query.toLowerCase().split(/\s+/).filter(Boolean);
+    const found: number[] = [];
+    for (let row = 0; row < dataset.rowCount && parts.length > 0; row++) {
+      const cells = dataset.cellsOf(row);
+      const text = positions
+        .map((position) => cells[position])
+        .join('\n')
+        .toLowerCase();
+      if (parts.every((part) => text.includes(part))) found.push(row);
+    }
+    return { rows: this.withLabels(found.slice(0, ROWS_LISTED)), total: found.length };
+  }
+
+  examples(token: Token): RowList {
+    refuseDuringAudit(this.fileInterview);
+    const { pool, input, rowCount } = this.fileInterview.plan.dataset;
+    const rule = tokenRule(pool.vocabulary.input, 'sum', [
+      { name: 'any', start: 0, tokens: [{ ...(isNumberToken(token) ? token : tokenFrom(token, input)), points: 1 }] },
+    ]);
+    const matcher = new TokenMatcher(rule, pool.vocabulary);
+    const found: number[] = [];
+    for (let group = 0; group < pool.groupCount && found.length < EXAMPLES_LISTED; group++) {
+      matcher.match(pool.termsOf(group), pool.numbersOf(group));
+      if (matcher.matched.length > 0 && pool.rowsOf(group)[0] < rowCount) found.push(pool.rowsOf(group)[0]);
+    }
+    return { rows: this.withLabels(found), total: found.length };
+  }
+
+  view(index: number): RowView {
+    const { fileInterview } = this;
+    const row = fileInterview.plan.rowAt(index);
+    const inputs = inputColumns(fileInterview.plan.dataset.input);
+    const columns = fileInterview.columnsFor({ reason: this.reason() });
+    return {
+      index,
+      cells: columns.map((column) => ({
+        column,
+        value: String(row[column]),
+        isInput: inputs.includes(column),
+        place: placeOfNumber(fileInterview.plan.dataset.pool, index, column),
+      })),
+    };
+  }
+
+  private withLabels(rows: readonly number[]): RowView[] {
+    const labels = new Map(this.fileInterview.interview.history().map(({ index, label }) => [index, label ?? null]));
+    return rows.map((index) => ({ ...this.view(index), label: labels.get(index) }));
+  }
+}

@@ -1,0 +1,80 @@
+// Every metric as a share that is to be high: the false-positive rate becomes the recall of the other classes,
+// and F1 becomes the share of true positives among the rows that are positive or are called so, which is F1/(2 − F1).
+import type { Claim, Target } from '../../rule/certificate.ts';
+import type { Outcome } from './betting.ts';
+
+/** This gives 1 − x without the rounding error of binary floating point. */
+export function complement(share: number): number {
+  return Number((1 - share).toFixed(15));
+}
+
+function asShare({ metric }: Target, value: number): number {
+  return metric === 'false-positive-rate' ? complement(value) : metric === 'f1' ? value / (2 - value) : value;
+}
+
+/** The value of a metric that has this share. */
+export function fromShare({ metric }: Target, share: number): number {
+  if (metric === 'f1') return Number(((2 * share) / (1 + share)).toFixed(12));
+  return metric === 'false-positive-rate' ? complement(share) : share;
+}
+
+/** Whether a row is among those that are drawn. This never depends on its label, so their number is known. */
+export function isInFrame({ metric, class: positive }: Target, prediction: string | undefined): boolean {
+  return metric !== 'precision' || prediction === positive;
+}
+
+export function outcomeOf({ metric, class: positive }: Target, prediction: string | undefined, label: string): Outcome {
+  if (metric === 'accuracy' || metric === 'precision') return prediction === label ? 'hit' : 'miss';
+  if (metric === 'f1' ? label !== positive && prediction !== positive : (label === positive) !== (metric === 'recall'))
+    return 'neutral';
+  return (prediction === positive) === (label === positive) ? 'hit' : 'miss';
+}
+
+/** The worst and the best that a row can count as. They differ only for a skip, which may hide any label. */
+export function outcomeRange(
+  target: Target,
+  prediction: string | undefined,
+  label: string | undefined,
+): [worst: Outcome, best: Outcome] {
+  if (label !== undefined) {
+    const outcome = outcomeOf(target, prediction, label);
+    return [outcome, outcome];
+  }
+  if (target.metric === 'accuracy' || target.metric === 'precision')
+    return ['miss', prediction === undefined ? 'miss' : 'hit'];
+  if (target.metric === 'f1') return ['miss', prediction === target.class ? 'hit' : 'neutral'];
+  const canMiss = (prediction === target.class) !== (target.metric === 'recall');
+  return canMiss ? ['miss', 'neutral'] : ['neutral', 'hit'];
+}
+
+export function mirrored(outcome: Outcome): Outcome {
+  return outcome === 'hit' ? 'miss' : outcome === 'miss' ? 'hit' : outcome;
+}
+
+export function isWorse(outcome: Outcome, than: Outcome): boolean {
+  return outcome !== than && (outcome === 'miss' || than === 'hit');
+}
+
+/** The share that a target asks for, which is to be high whatever the metric. */
+export function levelOf(target: Target): number {
+  return asShare(target, target.target ?? 0);
+}
+
+/** Turns bounds on the share back into bounds on the metric. They are rounded outward, unless they are the target itself. */
+export function claimBetween(target: Target, low: number, high: number): Claim {
+  const [lower, upper] = [fromShare(target, low), fromShare(target, high)].sort((left, right) => left - right);
+  const rounded = lower === target.target ? lower : Math.floor(10_000 * lower + 1e-7) / 10_000;
+  return {
+    ...target,
+    lower: rounded,
+    upper: upper === target.target ? upper : Math.ceil(10_000 * upper - 1e-7) / 10_000 + 0,
+  };
+}
+
+export function positiveOf(targets: readonly Target[]): string | undefined {
+  return targets.find((target) => target.class !== undefined)?.class;
+}
+
+export function withRenamedClasses<Of extends Target>(targets: readonly Of[], nameOf: (name: string) => string): Of[] {
+  return targets.map((target) => (target.class === undefined ? target : { ...target, class: nameOf(target.class) }));
+}

@@ -1,0 +1,80 @@
+// This is a confidence sequence for the total of a value that is 1, 0 or -1 for each row. The total is over t just if
+// the hits outnumber the misses once t more misses are added, so it uses the same betting test with a target of a
+// half.
+
+import { firstWhere } from '../../base/math/order.ts';
+import { type Bets, type Outcome, passes, ShareTest, type TestDesign } from './betting.ts';
+import type { MetricTest } from './metric-test.ts';
+
+/** The best stake depends on how often the value is 0, which differs from class to class, so the wealth is spread widely. */
+export const TOTAL_BETS: Bets = [
+  [0.9, 0.2],
+  [0.5, 0.25],
+  [0.25, 0.25],
+  [0.11, 0.2],
+  [0.04, 0.1],
+];
+
+export interface Range {
+  readonly estimate: number;
+  readonly lower: number;
+  readonly upper: number;
+}
+
+/** The least and the greatest that a row's value can be, and then the likeliest. They differ only for a skip. */
+export type ValueOf = (row: number) => readonly [least: number, most: number, likely: number];
+
+/** The total over a test's whole frame, from its draws. The range holds it, whenever one looks, but for a chance of `delta`. */
+export function totalOf(
+  { drawn, weights, setup }: MetricTest,
+  valueIn: ValueOf,
+  { delta, bets }: Pick<TestDesign, 'delta' | 'bets'>,
+): Range {
+  const design = { ...setup.design, bets, delta: delta / 2, anchor: 0.5 };
+  const values = Array.from(drawn, valueIn);
+  const lower = leastTotal(
+    values.map(([least]) => least),
+    weights,
+    design,
+  );
+  const upper = -leastTotal(
+    values.map(([, most]) => -most),
+    weights,
+    design,
+  );
+  // The bounds cross only if one of them is wrong, and then neither is known to be the right one.
+  const [low, high] = [Math.min(lower, upper), Math.max(lower, upper)];
+  const estimate = meanEstimate(
+    values.map(([, , likely]) => likely),
+    weights,
+    design,
+  );
+  return { estimate: Math.max(low, Math.min(high, estimate)), lower: low, upper: high };
+}
+
+function leastTotal(values: readonly number[], weights: readonly number[], design: TestDesign): number {
+  const { rows } = design;
+  const outcomes = values.map((value): Outcome => (value > 0 ? 'hit' : value < 0 ? 'miss' : 'neutral'));
+  // Equal numbers of hits and misses are added too, since the test never passes without a hit.
+  const isOver = (total: number): boolean =>
+    passes(
+      new ShareTest(0.5, { ...design, known: { hits: rows + 1, misses: rows + 1 + total } }, true),
+      outcomes,
+      weights,
+    );
+  return firstWhere(2 * rows, (step) => !isOver(step - rows)) - rows;
+}
+
+/** Each draw gives an unbiased estimate (Des Raj, 1956). A later one counts for more, since fewer rows are left unknown. */
+function meanEstimate(values: readonly number[], weights: readonly number[], design: TestDesign): number {
+  const test = new ShareTest(0.5, { ...design, bets: [[0, 1]] });
+  let [soFar, sum, mass] = [0, 0, 0];
+  values.forEach((value, at) => {
+    const rowsLeft = design.rows - at;
+    sum += (soFar + (value * rowsLeft * test.meanWeight) / weights[at]) / rowsLeft;
+    mass += 1 / rowsLeft;
+    soFar += value;
+    test.add('neutral', weights[at]);
+  });
+  return sum / mass || 0;
+}

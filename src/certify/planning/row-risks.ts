@@ -1,0 +1,102 @@
+import { filtered } from '../../base/math/compact-lists.ts';
+import type { Dataset } from '../../data/dataset/dataset.ts';
+import { evenRows } from '../../data/dataset/even-rows.ts';
+import type { PoolPredictions } from '../../data/dataset/pool-predictions.ts';
+import type { Target } from '../../rule/certificate.ts';
+import { hasColumns } from '../../rule/rule.ts';
+import type { Labels } from '../audit/metric-test.ts';
+import { isInFrame, levelOf } from '../audit/metrics.ts';
+import { answeredOutcome } from '../audit/table-test.ts';
+import type { Risk, RiskProfile } from './forecast.ts';
+import type { RowBeliefs } from './row-beliefs.ts';
+import { PLANNING } from './settings.ts';
+
+/** How some predictions would fare on each row, in a learner's view. */
+export class RowRisks {
+  /** How many answers each class has, for each group of equal rows that has any. */
+  private readonly tallies = new Map<number, Map<string, number>>();
+  private readonly sampled = new Map<Target['metric'], Risk[]>();
+
+  constructor(
+    private readonly beliefs: RowBeliefs,
+    readonly predictions: PoolPredictions,
+    private readonly dataset: Dataset,
+    answered: Labels,
+  ) {
+    for (const [row, label] of hasColumns(dataset.input) ? answered : []) {
+      if (label === undefined) continue;
+      const tally = this.tallies.get(dataset.pool.groupOf(row)) ?? new Map<string, number>();
+      this.tallies.set(dataset.pool.groupOf(row), tally.set(label, (tally.get(label) ?? 0) + 1));
+    }
+  }
+
+  riskOf({ metric, class: positive }: Target, row: number): Risk {
+    const prediction = this.predictions.classOf(row);
+    if (metric === 'accuracy' || metric === 'precision' || (metric === 'f1' && prediction === positive)) {
+      const hit = this.chanceOf(row, prediction);
+      return { row, hit, miss: 1 - hit };
+    }
+    if (metric === 'f1') return { row, hit: 0, miss: this.chanceOf(row, positive) };
+    const counts = metric === 'recall' ? this.chanceOf(row, positive) : 1 - this.chanceOf(row, positive);
+    const isHit = (prediction === positive) === (metric === 'recall');
+    return isHit ? { row, hit: counts, miss: 0 } : { row, hit: 0, miss: counts };
+  }
+
+  /** `settled` holds the answers of a labelled table. A rule has none. */
+  profile(target: Target, settled?: Labels): RiskProfile {
+    const { classOf } = this.predictions;
+    const sample = evenRows(this.dataset);
+    const all =
+      this.sampled.get(target.metric) ?? sample.map((row) => this.riskOf(target, row)).sort((a, b) => b.miss - a.miss);
+    this.sampled.set(target.metric, all);
+    const open = all.filter(({ row }) => !settled?.has(row));
+    const scale = (this.dataset.rowCount - (settled?.size ?? 0)) / Math.max(1, open.length);
+    const surplus = settled && this.surplus(target, settled);
+    const weightPower = settled && this.beliefs.classOf ? PLANNING.guessWeightPower : 1;
+    return { target, risks: open.filter(({ row }) => isInFrame(target, classOf(row))), scale, surplus, weightPower };
+  }
+
+  /** The hits among some answered rows, less the target's share of their hits and misses. */
+  surplus(target: Target, answered: Labels): number {
+    const gains = { hit: 1 - levelOf(target), miss: -levelOf(target), neutral: 0 };
+    let surplus = 0;
+    for (const [row, label] of answered)
+      surplus += gains[answeredOutcome(target, this.predictions.classOf(row), label)];
+    return surplus;
+  }
+
+  /** The unanswered rows of the whole table that are most worth asking for a target. Ties follow the rows' hashes. */
+  riskiest(target: Target, answered: Labels, count: number): number[] {
+    const { rowCount, identities } = this.dataset;
+    const worths = new Float32Array(rowCount).map((_, row) => {
+      if (answered.has(row)) return -2;
+      return isInFrame(target, this.predictions.classOf(row)) ? this.worthOf(target, row) : -1;
+    });
+    const least = Math.max(-1, worths.toSorted()[Math.max(0, rowCount - count)]);
+    const hashes = identities.highs.items;
+    const rows = filtered(
+      new Int32Array(rowCount).map((_, row) => row),
+      (row) => worths[row] >= least,
+    );
+    rows.sort((left, right) => worths[right] - worths[left] || hashes[left] - hashes[right] || left - right);
+    return Array.from(rows.subarray(0, count));
+  }
+
+  /** The learner's belief counts as one more answer for the row's input, so an input with mixed answers is known for what it is. */
+  chanceOf(row: number, name: string | undefined): number {
+    if (name === undefined) return 0;
+    const believed = this.beliefs.chanceOf(row, name);
+    const tally = this.tallies.get(this.dataset.pool.groupOf(row));
+    if (tally === undefined) return believed;
+    return (believed + (tally.get(name) ?? 0)) / [...tally.values()].reduce((total, count) => total + count, 1);
+  }
+
+  /** The first answer for a repeated input speaks for all its rows, and the others can wait for it. */
+  private worthOf(target: Target, row: number): number {
+    const { pool, input } = this.dataset;
+    const { miss } = this.riskOf(target, row);
+    if (!hasColumns(input) || this.tallies.has(pool.groupOf(row))) return miss;
+    const rows = pool.rowsOf(pool.groupOf(row));
+    return rows[0] === row ? miss + (miss + PLANNING.untriedRisk) * (rows.length - 1) : miss / rows.length;
+  }
+}

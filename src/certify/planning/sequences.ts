@@ -1,0 +1,122 @@
+// Chooses the sequences of operating points and of bands to test, from a learner's beliefs.
+
+import type { Dataset } from '../../data/dataset/dataset.ts';
+import { evenRows } from '../../data/dataset/even-rows.ts';
+import { predictPool } from '../../data/dataset/pool-predictions.ts';
+import type { Beliefs, ExpectedCounts, OperatingPoint } from '../../learn/beliefs.ts';
+import type { Metric, Target } from '../../rule/certificate.ts';
+import type { Rule } from '../../rule/rule.ts';
+import { levelOf } from '../audit/metrics.ts';
+import type { RiskProfile } from './forecast.ts';
+import { PLANNING } from './settings.ts';
+
+/** The candidates of one attempt. */
+export interface Sequence {
+  readonly rule: Rule;
+  /** The operating points or bands, the safest first. There are none if the rule is tested as it is. */
+  readonly settings?: readonly number[];
+  /** What is believed of the first candidate, for each target. */
+  readonly profiles: RiskProfile[];
+  /** Whether more labels are likely to let the sequence go further. */
+  readonly gainsFromLabels: boolean;
+}
+
+/** The share that is expected for a metric, the rows that are drawn from, and how many of those count. */
+export function expectedShare(
+  { metric }: Target,
+  { correct, predictedPositive, truePositive }: ExpectedCounts,
+  { rows, positives }: Beliefs,
+): [share: number, frame: number, counting: number] {
+  if (metric === 'accuracy') return [correct / rows, rows, rows];
+  if (metric === 'precision') return [truePositive / predictedPositive, predictedPositive, predictedPositive];
+  if (metric === 'recall') return [truePositive / positives, rows, positives];
+  const either = positives + predictedPositive - truePositive;
+  if (metric === 'f1') return [truePositive / either, rows, either];
+  return [1 - (predictedPositive - truePositive) / (rows - positives), rows, rows - positives];
+}
+
+/** A profile in which every row of the frame is taken to be alike. */
+function evenProfile(target: Target, [share, frame, counting]: ReturnType<typeof expectedShare>): RiskProfile {
+  const counts = counting / frame;
+  return {
+    target,
+    risks: frame > 0 ? [{ row: 0, hit: share * counts, miss: (1 - share) * counts }] : [],
+    scale: frame,
+  };
+}
+
+/** A sequence ends where the opposite metric has come this near to its best, since no later point is worth a draw. */
+const NEAR_BEST = 0.999;
+
+export function operatingPointSequence(beliefs: Beliefs, targets: readonly Target[]): Sequence {
+  const { rule, expected, adjustable, positives, operatingPoints } = beliefs;
+  const profilesOf = (point: ExpectedCounts): RiskProfile[] =>
+    targets.map((target) => evenProfile(target, expectedShare(target, point, beliefs)));
+  /** The expected errors as a multiple of those allowed, for the tightest target. */
+  const loadOf = (point: ExpectedCounts): number =>
+    Math.max(...targets.map((target) => (1 - expectedShare(target, point, beliefs)[0]) / (1 - levelOf(target))));
+  const wants = (metric: Metric): boolean => targets.some((target) => target.metric === metric);
+  const wantsFew = wants('precision') || wants('false-positive-rate');
+  if (operatingPoints.length === 0 || !(wantsFew || wants('recall') || wants('f1')))
+    return { rule, profiles: profilesOf(expected), gainsFromLabels: false };
+
+  // The points run from the safest for the targets to the best for the opposite metric.
+  const points = wantsFew ? operatingPoints : operatingPoints.toReversed();
+  const isOneSided = wantsFew !== wants('recall') && !wants('accuracy') && !wants('f1');
+  const isCautious = ({ predictedPositive }: OperatingPoint): boolean =>
+    predictedPositive <= PLANNING.mostOpeningRecall * positives;
+  const cautious = wants('precision') && isOneSided ? points.filter(isCautious) : [];
+  const openings = cautious.length > 0 ? cautious : points;
+  const safeLoad = !isOneSided ? 0 : wants('precision') ? PLANNING.safePrecisionLoad : PLANNING.safeLoad;
+  const allowedLoad = Math.max(safeLoad, Math.min(...openings.map(loadOf)));
+  const first = openings.findLast((point) => loadOf(point) <= allowedLoad) ?? openings[0];
+  const rest = wants('f1') || (wantsFew && wants('recall')) ? [first] : points.slice(points.indexOf(first));
+  const opposite = (point: OperatingPoint): number =>
+    point.truePositive / (wantsFew ? positives : point.predictedPositive);
+  const best = Math.max(...rest.map(opposite));
+  const tested = rest.slice(0, 1 + rest.findIndex((point) => !(opposite(point) < NEAR_BEST * best)));
+  return {
+    rule: adjustable,
+    settings: tested.map(({ setting }) => setting),
+    profiles: profilesOf(first),
+    gainsFromLabels: true,
+  };
+}
+
+/** Each band keeps at least this share of the rows more than the one before. */
+const BAND_STEP = 0.02;
+
+export function bandSequence(
+  { rule, classes, chancesOf }: Beliefs,
+  [target]: readonly Target[],
+  dataset: Dataset,
+): Sequence {
+  const { classOf, keeps, marginOf } = predictPool(rule, dataset);
+  const sample = evenRows(dataset);
+  const rows = sample.filter(keeps).map((row) => ({ row, margin: marginOf(row) }));
+  rows.sort((left, right) => right.margin - left.margin);
+  const bands: { margin: number; kept: number; load: number }[] = [];
+  let errors = 0;
+  rows.forEach(({ row, margin }, at) => {
+    errors += 1 - chancesOf(row)[classes.indexOf(classOf(row) as string)];
+    const [next, kept] = [rows[at + 1], (at + 1) / sample.length];
+    const isDue = kept >= (bands.at(-1)?.kept ?? 0) + BAND_STEP && Number.isFinite(margin);
+    if (next !== undefined && !(isDue && next.margin < margin)) return;
+    const readable = Number.isInteger(margin) ? margin : Number(margin.toPrecision(3));
+    bands.push({ margin: next ? readable : 0, kept, load: errors / (at + 1) / (1 - levelOf(target)) });
+  });
+  const safe = Math.max(
+    0,
+    bands.findLastIndex(({ load }) => load <= PLANNING.safeLoad),
+  );
+  // One common input that a rule is sure of and has wrong can spoil a band, so the widest comes first, to fall back on.
+  const tested = bands.filter((_, at) => at >= safe || at === 0);
+  // The surest rows are worth a try whatever is believed of them.
+  const share = 1 - Math.min(tested[0]?.load ?? 1, 1 / 2) * (1 - levelOf(target));
+  return {
+    rule,
+    settings: tested.length > 0 ? [...new Set(tested.map(({ margin }) => margin))] : undefined,
+    profiles: [evenProfile(target, [share, dataset.rowCount, dataset.rowCount])],
+    gainsFromLabels: (bands.at(-1)?.load ?? 0) > 1,
+  };
+}

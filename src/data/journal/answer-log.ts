@@ -1,0 +1,318 @@
+import { classKey } from '../../rule/class-spelling.ts';
+import { formatFor, hasColumns, type Input, type Rule } from '../../rule/rule.ts';
+import { type Source, sourceNamed } from '../../rule/source.ts';
+import { ClassNames } from './class-names.ts';
+import type {
+  AnswerRecord,
+  AttemptRecord,
+  CloseRecord,
+  EditRecord,
+  HintRecord,
+  JournalRecord,
+  KeepRecord,
+  PinRecord,
+  RecheckRecord,
+  RenameRecord,
+  RunRecord,
+} from './record.ts';
+
+/** A record, with its place in the journal. */
+export interface Placed<Record> {
+  readonly record: Record;
+  readonly at: number;
+}
+
+/** An answer that stands, with its row in the pool. */
+export interface Entry<Record = AnswerRecord> extends Placed<Record> {
+  readonly row: number;
+}
+
+export interface AttemptState extends Placed<AttemptRecord> {
+  /** The answers that stood each time it closed. What they say is final for this attempt. */
+  readonly closings: (readonly Entry[])[];
+  closedAt?: number;
+  isAbandoned: boolean;
+  surprise?: number;
+}
+
+/** A table, with the records of its journal matched to its rows. */
+export interface JournalledTable {
+  readonly input: Input;
+  /** The rows of the table itself. */
+  readonly rowCount: number;
+  readonly journal: readonly JournalRecord[];
+  readonly rowOfRecord: ReadonlyMap<JournalRecord, number>;
+  readonly identities: { readonly columns: readonly string[]; idOf(row: number): string };
+  /** The classes as they were declared, now or earlier, if some would otherwise pass for spellings of one. */
+  readonly declaredClasses: readonly string[] | undefined;
+  readonly encoder?: string;
+  /** The column of keys, if rows are identified by one. */
+  readonly id?: string;
+  inputCellsOf(row: number): readonly string[];
+}
+
+export type SaveRecord = (record: JournalRecord) => void | Promise<void>;
+
+/**
+ * The journal, replayed. It alone says which answer a row has, and what a class is called at each time. A change takes
+ * effect only once its record has been saved.
+ */
+export class AnswerLog {
+  readonly attempts: AttemptState[] = [];
+  readonly rechecks: Entry<RecheckRecord>[] = [];
+  readonly hints: Placed<HintRecord>[] = [];
+  readonly pins: Placed<PinRecord>[] = [];
+  /** The renamings that have not been taken back. */
+  readonly renamings: Placed<RenameRecord>[] = [];
+  /** The page's changes to hints and pins, and the doubted answers that were kept, where those have not been taken back. */
+  readonly edits: Placed<EditRecord>[] = [];
+  readonly keeps: Entry<KeepRecord>[] = [];
+  /** The places of the records that edit a rule: pins, renamings and their undoing. A saved rule counts those that it reflects. */
+  readonly editPlaces: number[] = [];
+  readonly records: { readonly record: JournalRecord; readonly row: number | undefined }[] = [];
+  /** What this run says of itself before the first record that it writes. */
+  run: Pick<RunRecord, 'classes' | 'output' | 'program'> = {};
+  /** It goes up at each change that does more than add an answer. */
+  revision = 0;
+  private liveEntries: Entry[] = [];
+  /** Whether anyone else holds that list, so that it must be copied before a change. */
+  private isShared = false;
+  /** How many answers stand for each source and row. */
+  private readonly rowsBySource = new Map<string, Map<number, number>>();
+  private latestRun: RunRecord | undefined;
+
+  constructor(
+    private readonly table: JournalledTable,
+    private readonly save: SaveRecord = () => {},
+  ) {
+    for (const record of table.journal) this.replay(record, table.rowOfRecord.get(record));
+  }
+
+  /** The log as it stood before a place. It saves nothing. */
+  before(place: number): AnswerLog {
+    const earlier = new AnswerLog({ ...this.table, journal: [] });
+    for (const { record, row } of this.records.slice(0, place)) earlier.replay(record, row);
+    earlier.run = this.run;
+    return earlier;
+  }
+
+  /** The answers in the order asked. The list is replaced at each change, so it can key a cache. */
+  get entries(): readonly Entry[] {
+    this.isShared = true;
+    return this.liveEntries;
+  }
+
+  get input(): Input {
+    return this.table.input;
+  }
+
+  /** Whether its answers hold their rows' input cells. They do not in a journal that was begun with no input. */
+  get holdsCells(): boolean {
+    const first = this.records[0]?.record;
+    return hasColumns(first?.type === 'header' ? first.input : this.input);
+  }
+
+  /** The sources that have an answer. */
+  get sourceNames(): string[] {
+    return [...this.rowsBySource.keys()].filter((name) => this.spentBy(name) > 0);
+  }
+
+  /** The rows that were put to a source, skips included. A correction costs nothing more. */
+  spentBy(name: string): number {
+    return this.rowsBySource.get(name)?.size ?? 0;
+  }
+
+  /** A row that has left the table still teaches, and counts for nothing else. */
+  isInTable(row: number): boolean {
+    return row < this.table.rowCount;
+  }
+
+  /** One source's latest answer for each row of the table, in the order in which it first answered them. */
+  answersOf({ name }: Pick<Source, 'name'>, entries: readonly Entry[] = this.liveEntries): Map<number, Entry> {
+    const latest = new Map<number, Entry>();
+    for (const entry of entries)
+      if (entry.record.source === name && this.isInTable(entry.row)) latest.set(entry.row, entry);
+    return latest;
+  }
+
+  /**
+   * Each source's latest answer for each row, with the one that counts first. A person comes before the run's own source,
+   * that before a column, and a column before any other program. Of two columns the earlier stands, and of two
+   * programs the later, which is likely to be a mended one. A skip comes last.
+   */
+  rankedAnswers(entries: readonly Entry[], own: Source | undefined): Map<number, Entry[]> {
+    const rankOf = ({ record: { source, label }, at }: Entry): [tier: number, order: number] => {
+      const { kind } = sourceNamed(source);
+      if (label === null) return [4, 0];
+      if (kind === 'person') return [0, source === own?.name ? -Infinity : -at];
+      return source === own?.name ? [1, 0] : kind === 'column' ? [2, at] : [3, -at];
+    };
+    const byRank = (left: Entry, right: Entry): number =>
+      rankOf(left)[0] - rankOf(right)[0] || rankOf(left)[1] - rankOf(right)[1];
+    const ranked = new Map<number, Entry[]>();
+    for (const entry of entries) {
+      const others = ranked.get(entry.row)?.filter(({ record }) => record.source !== entry.record.source);
+      ranked.set(entry.row, others ? [...others, entry].sort(byRank) : [entry]);
+    }
+    return ranked;
+  }
+
+  /** What a class that had this name at the place `since` is called at the place `until`. */
+  renamed(name: string, since: number = -1, until: number = Infinity): string {
+    return this.renamings.reduce(
+      (current, { record, at }) => (at > since && at < until && record.from.includes(current) ? record.to : current),
+      name,
+    );
+  }
+
+  /** Whether a class that had this name at a place has since been merged with one of `others`, or with any that was answered. */
+  isMerged(name: string, since: number, others: readonly string[]): boolean {
+    const first = this.renamings.find(({ at }) => at > since)?.at;
+    if (first === undefined) return false;
+    const answered = this.liveEntries.flatMap((entry) => (entry.at < first ? (this.labelOf(entry, since) ?? []) : []));
+    const names = new ClassNames(this.table.declaredClasses ?? [], [name]);
+    const isJoined = (other: string): boolean =>
+      names.nameOf(other) !== names.nameOf(name) && this.renamed(other, since) === this.renamed(name, since);
+    return [...new Set([...others, ...answered])].some(isJoined);
+  }
+
+  /** The class of an answer, hint or pin, by the name that it has at a place. It is undefined for a skip. */
+  labelOf({ record, at }: Placed<{ readonly label: string | null }>, until?: number): string | undefined {
+    return record.label === null ? undefined : this.renamed(record.label, at, until);
+  }
+
+  /** The place up to which a saved rule reflects this journal's pins and renamings. */
+  placeOf(rule: Rule | undefined): number {
+    return this.editPlaces[(rule?.journalEdits ?? 0) - 1] ?? -1;
+  }
+
+  /** Whether an answer belongs to an attempt that has not closed since, and so must not be judged in view of the source. */
+  isSecret({ record, at }: Entry): boolean {
+    if (record.attempt === undefined) return false;
+    return at > (this.attempts.find((attempt) => attempt.record.id === record.attempt)?.closedAt ?? 0);
+  }
+
+  async add(row: number, answer: Omit<AnswerRecord, 'type' | 'row' | 'cells'>): Promise<void> {
+    const { identities, inputCellsOf } = this.table;
+    const cells = this.holdsCells ? inputCellsOf(row) : [];
+    await this.append({ type: 'answer', row: identities.idOf(row), ...answer, cells }, row);
+  }
+
+  async addRecheck(row: number, label: string | null, { name: source }: Source): Promise<void> {
+    await this.append({ type: 'recheck', row: this.table.identities.idOf(row), label, source }, row);
+  }
+
+  async addKeep(row: number, label: string | null): Promise<void> {
+    await this.append({ type: 'keep', row: this.table.identities.idOf(row), label }, row);
+  }
+
+  /** Whether a person has looked again at a row that has this label, and kept it. */
+  isKept(row: number | undefined, label: string): boolean {
+    return this.keeps.some((keep) => keep.row === row && classKey(this.labelOf(keep) ?? '') === classKey(label));
+  }
+
+  async takeBack({ row, record }: Entry<AnswerRecord | RecheckRecord>): Promise<void> {
+    await this.append({ type: 'undo', row: this.table.identities.idOf(row), source: record.source }, row);
+  }
+
+  async append(record: JournalRecord, row?: number): Promise<void> {
+    const { input, identities, declaredClasses, encoder, id } = this.table;
+    if (this.records.length === 0)
+      await this.commit({ type: 'header', format: encoder === undefined ? formatFor(input) : 2, input });
+    const run: RunRecord = {
+      type: 'columns',
+      columns: identities.columns,
+      ...(id !== undefined && { id }),
+      ...(declaredClasses && { declaredClasses }),
+      ...(encoder && { encoder }),
+      ...this.run,
+    };
+    const keyOf = (some: object = {}): string => JSON.stringify(Object.entries(some).sort());
+    if (keyOf(this.latestRun) !== keyOf(run)) await this.commit(run);
+    await this.commit(record, row);
+  }
+
+  private async commit(record: JournalRecord, row?: number): Promise<void> {
+    await this.save(record);
+    this.replay(record, row);
+  }
+
+  private replay(record: JournalRecord, row: number | undefined): void {
+    const at = this.records.push({ record, row }) - 1;
+    if (record.type === 'columns') this.latestRun = record;
+    if (record.type === 'attempt') this.attempts.push({ record, at, closings: [], isAbandoned: false });
+    if (record.type === 'close') this.close(record, at);
+    if (record.type === 'answer' && row !== undefined) this.insert({ row, record, at });
+    if (record.type === 'recheck' && row !== undefined) this.rechecks.push({ row, record, at });
+    if (record.type === 'undo' && row !== undefined) this.remove(row, record.source);
+    if (record.type === 'hint') this.hints.push({ record, at });
+    if (record.type === 'pin') this.pins.push({ record, at });
+    if (record.type === 'edit') this.edits.push({ record, at });
+    if (record.type === 'undo-edit') this.edits.pop();
+    if (record.type === 'keep' && row !== undefined) {
+      const earlier = this.keeps.findLastIndex((keep) => keep.row === row);
+      if (record.label !== null) this.keeps.push({ row, record, at });
+      else if (earlier >= 0) this.keeps.splice(earlier, 1);
+    }
+    if (record.type === 'rename') this.renamings.push({ record, at });
+    if (record.type === 'undo-rename') this.renamings.pop();
+    if (!['hint', 'pin', 'rename', 'undo-rename'].includes(record.type)) return;
+    if (record.type !== 'hint') this.editPlaces.push(at);
+    this.revision++;
+    this.ownList();
+  }
+
+  private ownList(): Entry[] {
+    if (this.isShared) this.liveEntries = [...this.liveEntries];
+    this.isShared = false;
+    return this.liveEntries;
+  }
+
+  /** The mistakes that one attempt shows may be another's too, so closing one makes the answers of all final. */
+  private close({ attempt: id, abandoned = false, surprise }: CloseRecord, at: number): void {
+    for (const attempt of this.attempts) {
+      const isOwn = attempt.record.id === id;
+      const hasSecrets = this.liveEntries.some(
+        (entry) => entry.record.attempt === attempt.record.id && this.isSecret(entry),
+      );
+      if (!isOwn && !hasSecrets && attempt.closedAt !== undefined) continue;
+      attempt.closings.push(this.entries);
+      attempt.closedAt = at;
+      attempt.isAbandoned ||= isOwn && abandoned;
+      if (isOwn) attempt.surprise ??= surprise;
+    }
+  }
+
+  /** The answers of a batch arrive in any order, and are kept in the order in which they were asked. */
+  private insert(entry: Entry): void {
+    const { batch, source } = entry.record;
+    const isAskedLater = ({ record }: Entry): boolean =>
+      batch !== undefined && record.batch?.after === batch.after && record.batch.slot > batch.slot;
+    let place = this.liveEntries.length;
+    while (place > 0 && isAskedLater(this.liveEntries[place - 1])) place--;
+    this.ownList().splice(place, 0, entry);
+    this.count(entry.row, source, 1);
+  }
+
+  private remove(row: number, source: string): void {
+    const isNamed = (entry: Entry<AnswerRecord | RecheckRecord>): boolean =>
+      entry.row === row && entry.record.source === source;
+    const [place, recheck] = [this.liveEntries.findLastIndex(isNamed), this.rechecks.findLastIndex(isNamed)];
+    if (place < 0) return;
+    if (recheck >= 0 && this.rechecks[recheck].at > this.liveEntries[place].at) {
+      this.rechecks.splice(recheck, 1);
+      return;
+    }
+    this.ownList().splice(place, 1);
+    this.count(row, source, -1);
+  }
+
+  private count(row: number, source: string, change: number): void {
+    const counts = this.rowsBySource.get(source) ?? new Map<number, number>();
+    const before = counts.get(row) ?? 0;
+    this.rowsBySource.set(source, counts);
+    if (before > 0) this.revision++;
+    if (before + change > 0) counts.set(row, before + change);
+    else counts.delete(row);
+  }
+}

@@ -1,0 +1,160 @@
+import * as z from 'zod/mini';
+import { InputError, option } from '../../base/messages.ts';
+import { checkFormat, validate } from '../../base/validate.ts';
+import { listed, quoted } from '../../base/wording.ts';
+import { hasColumns, type Input, inputColumns, tokenInput } from '../../rule/rule.ts';
+import {
+  anyTokenSchema,
+  declaredClasses,
+  ruleSchema,
+  sketchSchema,
+  subjectFields,
+  targetFields,
+  tokenSchema,
+} from '../../rule/schema.ts';
+import type { JournalRecord } from './record.ts';
+
+export const DAMAGED_RECORD_REMEDY = 'Mend or delete that line; the other answers are intact.';
+
+const names = z.array(z.string());
+const row = z.string().check(z.regex(/^[0-9a-f]{16}-[1-9]\d*$/));
+
+const header = z.object({
+  type: z.literal('header'),
+  format: z.literal([1, 2]),
+  input: z.union([
+    z.object({ score: z.string() }),
+    z.object({ text: names, categories: names, numbers: z.optional(names) }),
+  ]),
+});
+
+const laterRecord = z.discriminatedUnion('type', [
+  z.object({
+    type: z.literal('columns'),
+    columns: names,
+    id: z.optional(z.string()),
+    declaredClasses,
+    encoder: z.optional(z.string()),
+    classes: z.optional(names),
+    output: z.nullish(z.string()),
+    program: z.optional(z.object({ name: z.string(), fingerprint: z.record(z.string(), z.string()) })),
+  }),
+  z.object({ type: z.literal('recheck'), row, label: z.nullable(z.string()), source: z.string() }),
+  z.object({ type: z.literal('pin'), token: anyTokenSchema, label: z.nullable(z.string()), points: z.int() }),
+  z.object({
+    type: z.literal('answer'),
+    row,
+    label: z.nullable(z.string().check(z.minLength(1))),
+    source: z.string(),
+    reason: z.string(),
+    skip: z.optional(z.object({ why: z.string(), mayPass: z.boolean() })),
+    attempt: z.optional(z.int()),
+    batch: z.optional(z.object({ after: z.int(), size: z.int(), slot: z.int() })),
+    cells: names,
+  }),
+  z.object({
+    type: z.literal('rename'),
+    from: names,
+    to: z.string().check(z.minLength(1)),
+    isMerge: z.optional(z.boolean()),
+  }),
+  z.object({
+    type: z.literal('edit'),
+    before: z.array(
+      z.object({
+        token: anyTokenSchema,
+        hint: z.optional(z.object({ label: z.nullable(z.string()) })),
+        pin: z.optional(z.object({ label: z.string(), points: z.int() })),
+      }),
+    ),
+  }),
+  z.object({ type: z.literal('undo-edit') }),
+  z.object({ type: z.literal('keep'), row, label: z.nullable(z.string()) }),
+  z.object({ type: z.literal('undo-rename') }),
+  z.object({ type: z.literal('undo'), row, source: z.string() }),
+  z.object({
+    type: z.literal('hint'),
+    token: tokenSchema,
+    label: z.nullable(z.string()),
+    forgotten: z.optional(z.boolean()),
+  }),
+  z.object({
+    type: z.literal('attempt'),
+    id: z.int(),
+    number: z.int(),
+    delta: z.number().check(z.gt(0), z.lt(1)),
+    aims: z.array(z.object(targetFields)).check(z.minLength(1)),
+    confidence: z.number(),
+    ...subjectFields,
+    abstain: z.boolean(),
+    inputsHash: z.string(),
+    by: z.enum(['audit', 'ask', 'label', 'count', 'diff']),
+    measures: z.optional(z.enum(['shares', 'gain'])),
+    seed: z.int(),
+    rule: ruleSchema,
+    settings: z.optional(z.array(z.number()).check(z.minLength(1))),
+    bets: z.array(z.tuple([z.number(), z.number()])).check(z.minLength(1)),
+    vectorsHash: z.optional(z.string()),
+    rows: z.optional(
+      z.partial(z.object({ classes: names, predictions: z.base64(), rivals: z.base64(), weights: z.base64() })),
+    ),
+    plainDraws: z.optional(z.int().check(z.gte(0))),
+    closeCalls: z.optional(z.object({ margin: z.number(), weight: z.int().check(z.gte(1), z.lte(100)) })),
+    classes: z.optional(names),
+    constraints: z.optional(z.string()),
+    salt: z.optional(z.string()),
+    sketch: z.optional(sketchSchema),
+  }),
+  z.object({
+    type: z.literal('close'),
+    attempt: z.int(),
+    abandoned: z.optional(z.boolean()),
+    surprise: z.optional(z.number().check(z.gt(0))),
+  }),
+]);
+
+/** Checks one parsed line. `first` is the journal's first record, unless this is it. */
+export function checkRecord(value: unknown, first: JournalRecord | undefined): JournalRecord {
+  if (first?.type !== 'header') {
+    checkFormat(value, 'journal');
+    return validate(
+      header,
+      value,
+      `A journal starts with its header. Restore that line, or name another with ${option('journal')}.`,
+    );
+  }
+  if (Reflect.get(Object(value), 'type') === 'header')
+    throw new InputError(
+      'A second journal starts here. Two journals cannot be joined, since their audits would be confused. Move this line and those after it to a file of their own.',
+    );
+  const record = validate(laterRecord, value, DAMAGED_RECORD_REMEDY);
+  if (record.type === 'answer' && record.cells.length !== inputColumns(first.input).length) {
+    throw new InputError(`The answer does not hold one cell for each input column. ${DAMAGED_RECORD_REMEDY}`);
+  }
+  return record;
+}
+
+function describeInput(input: Input): string {
+  if ('score' in input) return `the score ${quoted(input.score)}`;
+  const kinds = Object.entries(tokenInput(input)).filter(([, list]) => list.length > 0);
+  return kinds.map(([kind, list]) => `the ${kind} ${listed(list.map(quoted))}`).join(' with ');
+}
+
+/** The columns whose cells the journal's answers hold. It is undefined for a journal that has not begun. */
+export const inputOfJournal = ([first]: readonly JournalRecord[]): Input | undefined =>
+  first?.type === 'header' ? first.input : undefined;
+
+/** The input as the journal orders it. Throws if the journal was made for other columns. One that was begun with none serves any. */
+export function journalInput(records: readonly JournalRecord[], input: Input): Input {
+  const own = inputOfJournal(records);
+  if (own === undefined || !hasColumns(own)) return input;
+  const keyOf = (columns: Input): string =>
+    JSON.stringify(
+      'score' in columns ? columns.score : Object.values(tokenInput(columns)).map((list) => list.toSorted()),
+    );
+  if (keyOf(own) === keyOf(input)) return own;
+  throw new InputError(
+    `The journal holds answers about ${describeInput(own)}, but this run reads ${describeInput(input)}. ` +
+      `Use the same columns, or start another journal with ${option('journal')}.`,
+  );
+}

@@ -1,0 +1,127 @@
+import type { Client, FieldDef, QueryArrayResult } from 'pg';
+import { InputError } from '../../../base/messages.ts';
+import { printable } from '../../../base/wording.ts';
+import type { Batch, Reading, Table } from '../table.ts';
+import type { Relation } from './database.ts';
+import { driver, onlyReads, queryFor, ROWS_PER_BATCH, refusal } from './database.ts';
+import { type ColumnReader, columnReader } from './postgres-values.ts';
+
+const CONNECTION_TIMEOUT_MS = 15_000;
+const TEXT_ARRAY = 1009;
+/** The code of a write in a read-only transaction. Most writes fail earlier, since a cursor cannot be declared for them. */
+const READ_ONLY = '25006';
+
+const SESSION = `BEGIN READ ONLY; SET LOCAL TimeZone = 'UTC'; SET LOCAL DateStyle = 'ISO'; SET LOCAL extra_float_digits = 3;
+  SET LOCAL bytea_output = 'hex'; SET LOCAL cursor_tuple_fraction = 1; SET LOCAL synchronize_seqscans = off`;
+
+const RELATIONS = `SELECT nspname, relname, pg_table_is_visible(c.oid) FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
+  WHERE relkind IN ('r', 'v', 'm', 'p', 'f') AND nspname NOT IN ('pg_catalog', 'information_schema') ORDER BY 1, 2`;
+
+const TYPE_NAMES = `SELECT t.oid, coalesce(item.typname, t.typname), item.oid FROM pg_type t
+  LEFT JOIN pg_type item ON item.typarray = t.oid WHERE t.oid = ANY($1)`;
+
+async function connect(address: string, name: string, pg: typeof import('pg')): Promise<Client> {
+  try {
+    const asText = { getTypeParser: () => String };
+    const client = new pg.Client({
+      connectionString: address,
+      connectionTimeoutMillis: CONNECTION_TIMEOUT_MS,
+      types: asText,
+    });
+    // A lost connection also fails the next query, which reports it.
+    client.on('error', () => {});
+    await client.connect().catch(async (error) => {
+      await client.end();
+      throw error;
+    });
+    return client;
+  } catch (error) {
+    const { message, code } = error as NodeJS.ErrnoException;
+    // An address that cannot be parsed may have had part of its password taken for a host or a database.
+    if (code === 'ERR_INVALID_URL' || !URL.canParse(address) || /[/?#].*@/.test(address.split('//')[1]))
+      throw new InputError(
+        `${name} is not a valid address. Escape the signs in its password, as %2F for /, or set PGPASSWORD.`,
+      );
+    const remedy = /password/i.test(message)
+      ? 'Check the user, and give the password in the address or in PGPASSWORD.'
+      : 'Check the address, and that the server is running.';
+    throw new InputError(`Cannot connect to ${name}: ${printable(message || String(code))}. ${remedy}`);
+  }
+}
+
+/** Reads through a cursor, in a transaction that cannot write. */
+export async function readPostgres(address: string, reading: Reading): Promise<Table> {
+  const { name, notes } = reading;
+  const pg = await driver(() => import('pg'), 'pg', name);
+  const client = await connect(address, name, pg);
+  // The extended protocol takes one statement, so a query cannot end the transaction and go on.
+  const run = (text: string, values?: unknown[]): Promise<QueryArrayResult<(string | null)[]>> =>
+    client.query({ text, values, rowMode: 'array', ...{ queryMode: 'extended' } });
+  const fetch = (): ReturnType<typeof run> => run(`FETCH ${ROWS_PER_BATCH} FROM fewlabel`);
+  const failure = (error: unknown): InputError => {
+    const { code = '', message } = error as NodeJS.ErrnoException;
+    const writes =
+      /multiple commands|near "(?:insert|update|delete|merge|truncate|create|drop|alter|grant|copy|call|do)"|must not|INTO/i;
+    return code === READ_ONLY || (/^(?:42|0A)/.test(code) && writes.test(message))
+      ? onlyReads(name)
+      : refusal(error, reading);
+  };
+
+  async function readersOf(fields: readonly FieldDef[]): Promise<ColumnReader[]> {
+    const { rows } = await run(TYPE_NAMES, [fields.map(({ dataTypeID }) => dataTypeID)]);
+    return fields.map(({ dataTypeID, dataTypeModifier }) => {
+      const [, type, item] = rows.find(([id]) => Number(id) === dataTypeID) ?? [];
+      return columnReader(
+        type ?? 'text',
+        dataTypeModifier,
+        item ? pg.types.getTypeParser(TEXT_ARRAY as number) : undefined,
+      );
+    });
+  }
+
+  try {
+    await client.query(SESSION);
+    const list = async (): Promise<Relation[]> =>
+      (await run(RELATIONS)).rows.map(([schema, table, visible]) => ({
+        schema: schema ?? '',
+        name: table ?? '',
+        isVisible: visible === 't',
+      }));
+    await run(`DECLARE fewlabel NO SCROLL CURSOR FOR ${await queryFor(reading, list)}`);
+    const first = await fetch();
+    const readers = await readersOf(first.fields);
+
+    // A job may refuse the table before it reads a row, and the idle connection must not then keep the process alive.
+    const socket = client as Client & { ref(): void; unref(): void };
+    socket.unref();
+
+    async function* batches(): AsyncGenerator<Batch> {
+      try {
+        socket.ref();
+        for (let [values, count] = [first.rows, 0]; values.length > 0; values = (await fetch()).rows) {
+          yield batchOf(values, readers, count);
+          count += values.length;
+        }
+      } catch (error) {
+        throw failure(error);
+      } finally {
+        await client.end();
+      }
+    }
+
+    const types = readers.map(({ declared }) => declared);
+    return { name, columns: first.fields.map((field) => field.name), types, batches: batches(), notes };
+  } catch (error) {
+    await client.end();
+    throw failure(error);
+  }
+}
+
+function batchOf(values: readonly (string | null)[][], readers: readonly ColumnReader[], before: number): Batch {
+  const rows = values.map((row) => row.map((value, at) => (value === null ? '' : readers[at].text(value))));
+  return {
+    rows,
+    placeOf: (row) => `row ${before + row + 1}`,
+    typeOf: (row, at) => (values[row][at] === null ? undefined : readers[at].typeOf(rows[row][at])),
+  };
+}

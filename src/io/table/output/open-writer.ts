@@ -1,0 +1,69 @@
+import { InputError, option } from '../../../base/messages.ts';
+import { quoted } from '../../../base/wording.ts';
+import { headerKey } from '../../../data/dataset/find-column.ts';
+import type { IsUsed, Table } from '../table.ts';
+import { delimitedWriter } from './delimited.ts';
+import { jsonLinesWriter } from './json-lines.ts';
+import type { AddedColumn, NewColumn, TableWriter, WriteOptions, WrittenTable } from './writer.ts';
+
+type OutputFormat = 'csv' | 'tsv' | 'jsonl' | 'parquet';
+
+export function outputFormatOf(path: string = ''): OutputFormat {
+  const extension = /\.(\w+)(?:\.gz)?$/.exec(path.toLowerCase())?.[1];
+  if (extension === 'tsv' || extension === 'tab') return 'tsv';
+  if (extension === 'jsonl' || extension === 'ndjson') return 'jsonl';
+  if (extension === 'parquet') return 'parquet';
+  if (!['json', 'xlsx', 'xls'].includes(extension ?? '')) return 'csv';
+  throw new InputError(
+    `fewlabel does not write .${extension} files. End ${option('out')} in .csv, .tsv, .jsonl or .parquet.`,
+  );
+}
+
+/** Parquet is written from Parquet by copying its columns, so only other formats need them decoded. */
+export const usedInWriting =
+  (out: string | undefined): IsUsed =>
+  () =>
+    outputFormatOf(out) !== 'parquet';
+
+/** The column that tells the source's answers from predictions. */
+export const LABELLED_BY = 'labelled_by';
+/** The columns that a labelled table gains after that one. */
+export const BESIDE_LABELS = ['probability', 'suggestion'];
+
+/** Finds places for new columns. One that the table already has is refused, unless it may be overwritten. */
+function placed(
+  { name: file, columns }: WrittenTable,
+  added: readonly NewColumn[],
+  overwrite?: boolean,
+): AddedColumn[] {
+  let next = columns.length;
+  return added.map((column, at) => {
+    const key = headerKey(column.name);
+    if (added.findIndex(({ name }) => headerKey(name) === key) < at)
+      throw new InputError(
+        `Two new columns would be called ${quoted(column.name)}. Give ${option('column')} another name.`,
+      );
+    const taken = columns.findIndex((other) => headerKey(other) === key);
+    if (taken < 0) return { ...column, position: next++ };
+    if (overwrite) return { ...column, position: taken };
+    const remedy = at === 0 ? `Name the new one with ${option('column')}` : 'Rename it';
+    throw new InputError(
+      `${file} already has a column ${quoted(columns[taken])}. ${remedy}, or replace it with ${option('overwrite')}.`,
+    );
+  });
+}
+
+/** Prepares to write a table back with new columns, in the format that `out` names. It refuses what it could not write. */
+export async function openWriter(
+  table: WrittenTable & Pick<Table, 'ownWidth'>,
+  newColumns: readonly NewColumn[],
+  options: WriteOptions,
+): Promise<TableWriter> {
+  const own = { ...table, columns: table.columns.slice(0, table.ownWidth) };
+  const [format, added] = [outputFormatOf(options.out), placed(own, newColumns, options.overwrite)];
+  if (format === 'jsonl') return jsonLinesWriter(own, added);
+  if (format !== 'parquet') return delimitedWriter(format === 'tsv' ? '\t' : ',', own, added, options);
+  return own.parquetFiles
+    ? (await import('./parquet/copy.ts')).copyingWriter(own, own.parquetFiles, added)
+    : (await import('./parquet/encode.ts')).encodingWriter(own, added);
+}

@@ -1,0 +1,55 @@
+import { randomStream, shuffle } from '../../base/math/random.ts';
+import { emptyRule } from '../../rule/rule.ts';
+import { classesSeen, type Evidence, type Learner, type LearnerOptions, labelled } from '../learner.ts';
+import { guessModelOf, informativeGuesses } from './guess-model.ts';
+import { GUESSES } from './settings.ts';
+
+/** For a table with no input column. It asks about rows at random, and its rule only names the classes. */
+export function createBlindLearner(order: () => Int32Array, { seed }: LearnerOptions): Learner {
+  let rows: Int32Array | undefined;
+  return {
+    convergesEarly: true,
+    next({ answers }, count) {
+      rows ??= shuffle(order().slice(), randomStream(seed, 'blind'));
+      const taken = new Set(answers.map(({ row }) => row));
+      const open = rows.subarray(0, taken.size + count).filter((row) => !taken.has(row));
+      return Array.from(open.subarray(0, count), (row) => ({ row, reason: 'random' }));
+    },
+    rule: (evidence) => ({
+      rule: emptyRule(guessModelOf(evidence)?.classes ?? classesSeen(evidence.answers)),
+      warnings: [],
+    }),
+    canStartFrom: ({ guesses }) => guesses !== undefined,
+  };
+}
+
+/** Lets a learner of cut-offs take some guesses for labels, until it has answers enough. `rowAt` orders the rows by score. */
+export function startingFromGuesses(learner: Learner, rowCount: number, rowAt: (rank: number) => number): Learner {
+  function withGuesses(evidence: Evidence): Evidence {
+    const { answers } = evidence;
+    const isSettled = labelled(answers).length >= GUESSES.cutoffAnswers && classesSeen(answers).length > 1;
+    const model = isSettled ? undefined : informativeGuesses(evidence);
+    if (model === undefined) return evidence;
+    const taken = new Set(answers.map(({ row }) => row));
+    const rows = Int32Array.from({ length: rowCount }, (_, rank) => rowAt(rank)).filter(
+      (row) => model.leads.ofRow[row] > 0 && !taken.has(row),
+    );
+    const count = Math.min(rows.length, GUESSES.forCutoff);
+    const guessed = Array.from({ length: count }, (_, at) => rows[Math.floor(((at + 0.5) * rows.length) / count)]);
+    return {
+      ...evidence,
+      answers: [...answers, ...guessed.map((row) => ({ row, label: model.classOf(row), reason: 'guess' }))],
+    };
+  }
+  return {
+    ...learner,
+    rule(evidence) {
+      const [learned, rows] = [learner.rule(withGuesses(evidence)), new Set(evidence.answers.map(({ row }) => row))];
+      const isGuessed = withGuesses(evidence) !== evidence;
+      return isGuessed
+        ? { ...learned, doubted: learned.doubted?.filter(({ row }) => rows.has(row)), estimate: undefined }
+        : learned;
+    },
+    canStartFrom: (evidence) => withGuesses(evidence) !== evidence,
+  };
+}

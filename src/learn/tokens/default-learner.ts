@@ -1,0 +1,169 @@
+// The default token learner, in three stages: features, teacher and student. docs/how-it-works/token-learner.md explains it.
+
+import { memoised } from '../../base/math/memoised.ts';
+import { randomStream } from '../../base/math/random.ts';
+import { evenRows } from '../../data/dataset/even-rows.ts';
+import type { TokenPool } from '../../data/dataset/token-pool.ts';
+import { PROBE, textsOfClass, type Vectors } from '../../data/dataset/vectors.ts';
+import type { ClaimKind } from '../../rule/certificate.ts';
+import type { Model, TokenRule } from '../../rule/rule.ts';
+import { withPins } from '../../rule/tokens/edits.ts';
+import { TokenMatcher } from '../../rule/tokens/token-matcher.ts';
+import type { Estimate } from '../estimate.ts';
+import { informativeGuesses } from '../guesses/guess-model.ts';
+import { leadsOf } from '../guesses/leads.ts';
+import { classesSeen, type Evidence, type Learned, type Learner, type LearnerOptions, labelled } from '../learner.ts';
+import { type Scaled, tokenBeliefs } from './beliefs.ts';
+import { buildGraph } from './features/graph.ts';
+import { FeatureSpace } from './features/space.ts';
+import { weighHints } from './hints/hints.ts';
+import { partQuestions, partsRule } from './parts/learner.ts';
+import { inBlocks } from './questions/blocks.ts';
+import { chooseQuestions } from './questions/questions.ts';
+import { RULE } from './settings.ts';
+import { ruleOf } from './student/student.ts';
+import { type Calibration, calibrate } from './teacher/calibration.ts';
+import { classesKnown, collectExamples, labelledGroups } from './teacher/examples.ts';
+import { guessedRows } from './teacher/guessed.ts';
+import { modelOf } from './teacher/model.ts';
+import { doubtedLabels } from './teacher/slips.ts';
+import { type Teacher, teach } from './teacher/teacher.ts';
+
+/** The graph depends on the pool alone and the space on its vectors too, so learners share them. Nothing else is kept. */
+const graphOf = memoised(buildGraph);
+const spaces = new WeakMap<TokenPool | Vectors, FeatureSpace>();
+
+export function createTokenLearner(pool: TokenPool, options: LearnerOptions): Learner {
+  const { seed, maxTokens, vectors, form = 'rule', beliefsFor = 'rule' } = options;
+
+  function space(): FeatureSpace {
+    if (!spaces.has(vectors ?? pool)) spaces.set(vectors ?? pool, new FeatureSpace(graphOf(pool), vectors));
+    return spaces.get(vectors ?? pool) as FeatureSpace;
+  }
+  const teachOn = (evidence: Evidence): Teacher =>
+    teach(space(), collectExamples(space(), evidence, weighHints(pool, evidence)));
+
+  /** If the table splits into connected components and the labels agree with those, the components give the rule. */
+  function ruleByParts(evidence: Evidence): TokenRule | undefined {
+    const isFree = form === 'rule' && maxTokens === undefined && !evidence.hints?.length && !evidence.pins?.length;
+    return isFree && !informativeGuesses(evidence) ? partsRule(pool, evidence) : undefined;
+  }
+
+  function modelFor({ pins = [] }: Evidence, teacher: Teacher, calibration?: Calibration): Scaled<Model> {
+    const { model, scale } = modelOf(
+      space(),
+      teacher,
+      calibration,
+      pins.map(({ label }) => label),
+    );
+    return { rule: withPins(model, pins), logitsPerPoint: 1 / scale };
+  }
+
+  function estimateOf(rule: TokenRule, calibration: Calibration): Estimate {
+    const matcher = new TokenMatcher(rule, pool.vocabulary);
+    const groups = calibration.nodes.map((node) => graphOf(pool).groups[node]);
+    const predictions = groups.map(
+      (group) => rule.classes[matcher.match(pool.termsOf(group), pool.numbersOf(group))].name,
+    );
+    return { ...calibration.estimate(predictions), modelAccuracy: calibration.estimate().accuracy };
+  }
+
+  function learn(evidence: Evidence): Learned {
+    const byParts = ruleByParts(evidence);
+    if (byParts) return { rule: byParts, warnings: [] };
+    const teacher = teachOn(evidence);
+    const { examples } = teacher;
+    const doubted = examples.classes.length > 1 ? doubtedLabels(pool, evidence.answers, examples, teacher.slips()) : [];
+    const calibrated = (): Calibration | undefined => calibrate(space(), evidence, teacher, teachOn);
+    if (form === 'model') {
+      const calibration = calibrated();
+      const { rule } = modelFor(evidence, teacher, calibration);
+      return { rule, warnings: examples.hints.warnings, doubted, estimate: () => calibration?.estimate() };
+    }
+    const { rule, warnings } = ruleOf(space(), teacher, { pins: evidence.pins ?? [], maxTokens });
+    function estimate(): Estimate | undefined {
+      const calibration = calibrated();
+      return calibration && estimateOf(rule, calibration);
+    }
+    return { rule, warnings: [...examples.hints.warnings, ...warnings], doubted, estimate };
+  }
+
+  /** A table is labelled by the model, since nobody reads what predicts its rows. Only a model that is saved needs calibrating. */
+  function candidate(evidence: Evidence, claim: ClaimKind, isSaved: boolean): Scaled<TokenRule | Model> {
+    const byParts = ruleByParts(evidence);
+    if (byParts) return { rule: byParts, logitsPerPoint: RULE.logitsPerPoint };
+    const teacher = teachOn(evidence);
+    if (claim === 'table' || form === 'model')
+      return modelFor(evidence, teacher, isSaved ? calibrate(space(), evidence, teacher, teachOn) : undefined);
+    return {
+      ...ruleOf(space(), teacher, { pins: evidence.pins ?? [], maxTokens, claim }),
+      logitsPerPoint: RULE.logitsPerPoint,
+    };
+  }
+
+  const fromGraph = inBlocks(
+    (evidence, count) =>
+      chooseQuestions(space(), evidence, count, randomStream(seed, 'graph', evidence.answers.length)),
+    (row) => pool.groupOf(row),
+  );
+
+  return {
+    next(evidence, count) {
+      const requests = evidence.hints?.some(({ label }) => label) ? [] : partQuestions(pool, evidence, count, seed);
+      if (requests.length === count) return requests;
+      // A row that is already in the batch is treated as skipped, so that it is not chosen again.
+      const answers = [...evidence.answers, ...requests.map((request) => ({ ...request, label: undefined }))];
+      return [...requests, ...fromGraph({ ...evidence, answers }, count - requests.length)];
+    },
+    rule: learn,
+    ranking(evidence) {
+      const teacher = teachOn(evidence);
+      const { classes } = teacher.examples;
+      return (row) => {
+        const logits = teacher.logitsOf(space().featuresOfGroups([pool.groupOf(row)]));
+        return [...classes.keys()].sort((left, right) => logits[right] - logits[left]).map((k) => classes[k]);
+      };
+    },
+    canStartFrom: (evidence) => classesKnown(space(), evidence, weighHints(pool, evidence)).length > 1,
+    vectorsWanted(evidence) {
+      const guessed = evidence.guesses ? leadsOf(evidence.guesses).classes : [];
+      const classes = [
+        ...evidence.classes,
+        ...classesSeen(evidence.answers),
+        ...guessed,
+        ...weighHints(pool, evidence).classes,
+      ];
+      const isModelAudited = options.beliefsFor !== undefined && (form === 'model' || beliefsFor === 'table');
+      const shown = (): number[] => [
+        ...evenRows({ pool, rowCount: options.rowCount ?? pool.rowCount }),
+        ...evidence.answers.map(({ row }) => row),
+      ];
+      return {
+        groups: [
+          ...graphOf(pool).groups,
+          ...labelledGroups(pool, evidence.answers),
+          ...guessedRows(pool, evidence.guesses).map((row) => pool.groupOf(row)),
+        ],
+        rows: isModelAudited ? 'all' : form === 'model' ? shown() : [],
+        texts: [
+          ...classes.flatMap((name) => textsOfClass(name, evidence.descriptions)),
+          ...(isModelAudited || form === 'model' ? [PROBE.text] : []),
+        ],
+      };
+    },
+    beliefs(evidence, positive) {
+      const labels = labelled(evidence.answers);
+      // Randomly drawn rows teach little, so the earlier rule is the one from half of the rows that the learner chose.
+      const chosen = labels.filter(({ reason }) => reason !== 'audit');
+      const earlier = labels.slice(0, 1 + Math.max(0, labels.indexOf(chosen[(chosen.length - 1) >> 1])));
+      const now = candidate({ ...evidence, answers: labels }, beliefsFor, beliefsFor !== 'table');
+      return tokenBeliefs(
+        pool,
+        vectors,
+        now,
+        candidate({ ...evidence, answers: earlier }, beliefsFor, false),
+        positive,
+      );
+    },
+  };
+}

@@ -1,0 +1,35 @@
+import { scaleRows, sum } from '../../../base/math/dense.ts';
+import { multiplySparse, type SparseRows } from '../../../base/math/sparse.ts';
+import { SAMPLE } from '../settings.ts';
+import type { Graph } from './graph.ts';
+
+/** This is a naive Bayes classifier that is trained on the nodes' soft labels. */
+export class NaiveBayes {
+  private readonly tokenVotes: Float64Array;
+
+  /** `beliefs` holds each node's chance of each of `width` classes, and `values` what each token counts for. */
+  constructor(
+    graph: Graph,
+    beliefs: Float64Array,
+    readonly width: number,
+    private readonly values: Float64Array = graph.values.subarray(0, graph.wordsOfNode.columnCount),
+  ) {
+    const counts = multiplySparse(graph.nodesOfWord, beliefs, width);
+    const masses = new Float64Array(width).fill(1);
+    for (let token = 0, at = 0; token < values.length; token++) {
+      for (let k = 0; k < width; k++) masses[k] += values[token] * counts[at++];
+    }
+    const total = sum(masses);
+    for (let token = 0, at = 0; token < values.length; token++) {
+      for (let k = 0; k < width; k++, at++)
+        counts[at] = values[token] * Math.log((counts[at] * total) / masses[k] + SAMPLE.cushion);
+    }
+    this.tokenVotes = counts;
+  }
+
+  /** A logit for each row and class. Tokens are far from independent, so evidence grows only as the root of their number. */
+  votesOn(rows: SparseRows, weight: number): Float64Array {
+    const scales = multiplySparse(rows, this.values, 1).map((length) => (length > 0 ? weight / Math.sqrt(length) : 0));
+    return scaleRows(multiplySparse(rows, this.tokenVotes, this.width), this.width, scales);
+  }
+}

@@ -1,0 +1,90 @@
+import { dot } from '../../../base/math/dense.ts';
+import { type Random, randomIndex } from '../../../base/math/random.ts';
+import { coordinatesOf, likeness } from '../../../rule/model/numbers.ts';
+import type { Evidence } from '../../learner.ts';
+import { nodeOf } from '../features/graph.ts';
+import type { FeatureSpace, Features } from '../features/space.ts';
+import type { Hints } from '../hints/hints.ts';
+import { NUMBERS, SAMPLE } from '../settings.ts';
+import { collectExamples, type Examples } from '../teacher/examples.ts';
+
+/** The groups that were answered, skipped or chosen for the batch in hand, and how near they are to the rest. */
+export class Asked {
+  readonly groups = new Set<number>();
+  readonly examples: Examples;
+  /** Skipped or in this batch: no label is known, but their neighbours are worth less. */
+  private readonly unlabelledNodes: number[] = [];
+  private readonly coordinates = new Map<Features, Float64Array[]>();
+
+  constructor(
+    readonly space: FeatureSpace,
+    evidence: Evidence,
+    hints: Hints,
+  ) {
+    this.examples = collectExamples(space, evidence, hints, SAMPLE.standIns);
+    for (const group of this.examples.groups) this.groups.add(group);
+    for (const { row } of evidence.answers) this.add(space.graph.pool.groupOfRow[row]);
+  }
+
+  add(group: number): void {
+    if (this.groups.has(group)) return;
+    this.groups.add(group);
+    const node = nodeOf(this.space.graph, group);
+    if (node !== undefined && this.unlabelledNodes.push(node) > SAMPLE.standIns) this.unlabelledNodes.shift();
+  }
+
+  isOpen(node: number): boolean {
+    return !this.groups.has(this.space.graph.groups[node]);
+  }
+
+  /** Up to `limit` nodes not yet asked, from a random place in their random order. */
+  openNodes(limit: number, random: Random): number[] {
+    const nodeCount = this.space.graph.groups.length;
+    const start = randomIndex(random, nodeCount);
+    const open: number[] = [];
+    for (let step = 0; step < nodeCount && open.length < limit; step++) {
+      const node = (start + step) % nodeCount;
+      if (this.isOpen(node)) open.push(node);
+    }
+    return open;
+  }
+
+  /** Looks beyond the graph's sample too. */
+  firstOpenGroup(): number | undefined {
+    let group = 0;
+    while (this.groups.has(group)) group++;
+    return group < this.space.graph.pool.groupCount ? group : undefined;
+  }
+
+  /** The cosine of a node's position and another row's, blended with the likeness of their numbers. It is at most 1. */
+  closeness(node: number, row: number, rows: Features = this.space.nodes): number {
+    const { nodes, numbers } = this.space;
+    const { width } = nodes;
+    const product = dot(nodes.positions, node * width, rows.positions, row * width, width);
+    const cosine = product / (nodes.lengths[node] * rows.lengths[row] || 1);
+    if (numbers.width === 0) return cosine;
+    const alike = likeness(this.coordinatesIn(nodes, node), this.coordinatesIn(rows, row), 0) ** NUMBERS.closenessPower;
+    return width === 0 ? alike : (cosine + alike) / 2;
+  }
+
+  /**
+   * This is a node's similarity to its nearest neighbour among the asked rows. The search stops once that is known to
+   * be `enough`.
+   */
+  reachOf(node: number, enough: number = 1): number {
+    const { features, guessed } = this.examples;
+    const compared = Math.min(guessed.to > guessed.from ? guessed.from : features.tokens.rowCount, SAMPLE.standIns);
+    let reach = 0;
+    for (const other of this.unlabelledNodes) reach = Math.max(reach, this.closeness(node, other));
+    for (let at = 0; at < compared && reach < enough; at++) reach = Math.max(reach, this.closeness(node, at, features));
+    // Rows that differ can share a position, and may still differ in class.
+    return Math.min(reach, 0.999);
+  }
+
+  private coordinatesIn(rows: Features, row: number): Float64Array {
+    const known = this.coordinates.get(rows) ?? [];
+    if (known.length === 0) this.coordinates.set(rows, known);
+    known[row] ??= coordinatesOf(this.examples.numbers.features.scales, rows.numbers, row * this.space.numbers.width);
+    return known[row];
+  }
+}

@@ -1,0 +1,69 @@
+import { sum } from '../../../base/math/dense.ts';
+import { memoised } from '../../../base/math/memoised.ts';
+import type { FeatureSpace, Features } from '../features/space.ts';
+import { TEACHER } from '../settings.ts';
+import type { Examples } from './examples.ts';
+import { matchAll } from './names.ts';
+import { Regression } from './regression.ts';
+import { allowForSlips, areSlipsTrusted, findSlips, type Slips } from './slips.ts';
+import { spreadLabels } from './votes.ts';
+
+export interface Teacher {
+  /** The examples, with each label shared out among the classes by the chance that it is a slip. */
+  readonly examples: Examples;
+  readonly regression: Regression;
+  /** For each row, a logit for each class. */
+  logitsOf(rows: Features): Float64Array;
+  nodeLogits(): Float64Array;
+  /** The mean of its logits and those of a regression without the votes, which are too sure where they have spread a mistake. */
+  cautiousLogitsOf(rows: Features): Float64Array;
+  /** They are worked out on demand, where the teacher does not depend on them. */
+  slips(): Slips;
+}
+
+const added = (left: Float64Array, right: Float64Array): Float64Array => left.map((one, at) => one + right[at]);
+
+/**
+ * The self-training's logits are an offset for the regression, so that it learns what they miss and corrects them
+ * where they mislead.
+ */
+export function teach(space: FeatureSpace, given: Examples): Teacher {
+  const width = given.classes.length;
+  const matchesOf = (rows: Features): Float64Array => matchAll(given.matchNames, rows, width);
+  const plain = new Regression(given);
+  const plainLogitsOf = (rows: Features): Float64Array => added(plain.scoreAll(rows), matchesOf(rows));
+  const anchors = plainLogitsOf(space.nodes);
+  const votesOn = spreadLabels(space, anchors, width, given.banned);
+  const headStartsOf = (rows: Features): Float64Array => added(votesOn(rows, 1), matchesOf(rows));
+  const voted = { ...given, headStarts: headStartsOf(given.features) };
+  const slips = areSlipsTrusted(given) ? findSlips(voted) : undefined;
+  const examples = slips ? allowForSlips(voted, slips) : voted;
+  const regression = new Regression(examples);
+  const handicaps = handicapsOf(given);
+  const logitsOf = (rows: Features): Float64Array =>
+    added(regression.scoreAll(rows), headStartsOf(rows)).map((logit, at) => logit - handicaps[at % width]);
+  const logitsOfKept = memoised(logitsOf);
+  return {
+    examples,
+    regression,
+    logitsOf,
+    nodeLogits: () => logitsOfKept(space.nodes),
+    cautiousLogitsOf: (rows) =>
+      added(logitsOfKept(rows), rows === space.nodes ? anchors : plainLogitsOf(rows)).map((logit) => logit / 2),
+    slips: () => slips ?? findSlips(voted),
+  };
+}
+
+/**
+ * Most rows near a rare class's first few labels are of the dominant class. So the rare class's logit gets a penalty,
+ * which shrinks as its labels grow. Guesses already show the class's extent, so with them there is none.
+ */
+function handicapsOf({ classes, shares, guessed }: Examples): Float64Array {
+  if (guessed.to > guessed.from) return new Float64Array(classes.length);
+  const counts = new Float64Array(classes.length);
+  for (let at = 0; at < shares.length; at++) counts[at % classes.length] += shares[at];
+  const [most, total] = [Math.max(...counts), sum(counts) + 1];
+  return counts.map(
+    (count) => ((most / total) * Math.log((most + 1) / (count + 1)) * TEACHER.caution) / (TEACHER.caution + count) || 0,
+  );
+}

@@ -1,0 +1,65 @@
+// This is self-training by EM. The rows' soft labels train a naive Bayes classifier and the class centroids, whose
+// logits, or votes, then relabel the rows.
+
+import { dot, softmaxRows } from '../../../base/math/dense.ts';
+import { NaiveBayes } from '../features/naive-bayes.ts';
+import type { FeatureSpace, Features } from '../features/space.ts';
+import { TEACHER, VOTES } from '../settings.ts';
+
+/** A logit for each row and class. */
+export type Votes = (rows: Features, weight: number) => Float64Array;
+
+/** `anchors` are the nodes' logits from the labels alone. They keep the classes from drifting, and the classes' sizes keep a rare one rare. */
+export function spreadLabels(space: FeatureSpace, anchors: Float64Array, width: number, banned: Uint8Array): Votes {
+  const { graph, nodes, meaning } = space;
+  const values = graph.values
+    .subarray(0, graph.wordsOfNode.columnCount)
+    .map((value, token) => (banned[token] ? 0 : value));
+
+  function votesGiven(logits: Float64Array): Votes {
+    const beliefs = softmaxRows(logits, width);
+    const bayes = new NaiveBayes(graph, beliefs, width, values);
+    const sizes = new Float64Array(width).fill(1);
+    for (let at = 0; at < beliefs.length; at++) sizes[at % width] += beliefs[at];
+    const logSizes = sizes.map((size) => Math.log(size) / VOTES.sharpness);
+    const addNearness = meaning && centreVotes(nodes, beliefs, sizes, meaning.width);
+    return (rows, weight) => {
+      const votes = bayes.votesOn(rows.words, weight);
+      for (let at = 0; at < votes.length; at++) votes[at] += weight * logSizes[at % width];
+      addNearness?.(rows, weight * VOTES.meaning, votes);
+      return votes;
+    };
+  }
+
+  let votesOn = votesGiven(anchors.slice());
+  for (let round = 1; round < Math.min(VOTES.rounds, (2 * TEACHER.work) / anchors.length); round++)
+    votesOn = votesGiven(votesOn(nodes, VOTES.sharpness).map((vote, at) => vote + anchors[at]));
+  return votesOn;
+}
+
+/** A class with a smaller chance than this takes nothing from a row, which spares most of the work when there are many. */
+const NEGLIGIBLE_CHANCE = 0.002;
+
+/** Soft k-means on the first `size` entries of the positions, which are the encoder's. */
+function centreVotes(
+  { positions, width }: Features,
+  beliefs: Float64Array,
+  sizes: Float64Array,
+  size: number,
+): (rows: Features, weight: number, votes: Float64Array) => void {
+  const centres = new Float64Array(sizes.length * size);
+  for (let at = 0; at < beliefs.length; at++) {
+    if (beliefs[at] < NEGLIGIBLE_CHANCE) continue;
+    const [from, k] = [Math.floor(at / sizes.length) * width, at % sizes.length];
+    const share = beliefs[at] / sizes[k];
+    for (let i = 0; i < size; i++) centres[k * size + i] += share * positions[from + i];
+  }
+  const squares = sizes.map((_, k) => dot(centres, k * size, centres, k * size, size));
+  return (rows, weight, votes) => {
+    for (let at = 0; at < votes.length; at++) {
+      const [from, k] = [Math.floor(at / sizes.length) * width, at % sizes.length];
+      const product = dot(rows.positions, from, centres, k * size, size);
+      votes[at] += weight * (product - squares[k] / 2);
+    }
+  };
+}
