@@ -5,19 +5,9 @@ import { parseArgs } from 'node:util';
 import { conduct } from '../src/api/conduct.ts';
 import { plainBuilder } from '../src/data/dataset/dataset.ts';
 import type { AnswerLog, AttemptState } from '../src/data/journal/answer-log.ts';
-import type { CertifyAgenda } from '../src/interview/agendas/certify.ts';
 import { QuestionLoop } from '../src/interview/question-loop.ts';
-import type { Result } from '../src/interview/result.ts';
 import { readTask } from './labels/tasks.ts';
-import {
-  keepPredictions,
-  type LoadedTask,
-  playBack,
-  type Recording,
-  recordingOf,
-  startRun,
-  withSettings,
-} from './planner/recording.ts';
+import { type LoadedTask, playBack, type Recording, recordingOf, startRun, withSettings } from './planner/recording.ts';
 import { SUITES, type Suite } from './planner/suites.ts';
 
 const list = { type: 'string', multiple: true } as const;
@@ -39,7 +29,6 @@ if (cache === undefined) {
   process.exit(2);
 }
 mkdirSync(cache, { recursive: true });
-keepPredictions();
 
 const [MOST_ROWS, RECORDINGS] = [6000, 2];
 
@@ -51,7 +40,7 @@ function loadTask(suite: Suite, name: string): LoadedTask {
       : columns[0] === 'text'
         ? { text: columns, categories: [] }
         : { text: [], categories: columns };
-  const builder = plainBuilder(input, { columns: [...columns, 'row'], forQuestions: true });
+  const builder = plainBuilder(input, { columns: [...columns, 'row'], shown: columns });
   const labels = all.slice(0, MOST_ROWS);
   for (const row of labels.keys()) builder.add([...cells[row], String(row)]);
   const sizeOf = (label: string): number => labels.filter((other) => other === label).length;
@@ -77,7 +66,7 @@ async function figureOf(
   if (recording) playBack(run, recording, task.labels.length);
   const interview = new QuestionLoop(run);
   await conduct(interview, (row) => task.labels[row], { concurrency: recording ? 5 : 1 });
-  const { running } = (run.agenda as CertifyAgenda<Result>).certification;
+  const { running } = run.agenda.course;
   if (values.trace)
     console.log(
       `    ${run.register.log.entries.length}: ${run.register.log.attempts.map((state) => describeAttempt(state, run.register.log)).join('; ')}`,

@@ -24,7 +24,8 @@ export function flagReference(): string {
   for (const [job, { options }] of Object.entries(JOBS)) {
     for (const [name, { form, argument, help, heading = 'Other flags' }] of Object.entries(options as Schema)) {
       if (form === 'argument') continue;
-      const flag = `${flagOf(name, form === 'off-switch')} ${argument.toUpperCase()}`.trim();
+      const off = form === 'two-way' ? flagOf(name, true) : '';
+      const flag = `${flagOf(name, form === 'off-switch')}${off && ','} ${off || argument.toUpperCase()}`.trim();
       const [line, lines] = [`\`${flag}\` | ${help.replaceAll('|', '\\|')}`, sections.get(heading) ?? new Map()];
       sections.set(heading, lines.set(line, [...(lines.get(line) ?? []), job]));
     }

@@ -8,6 +8,7 @@ const TYPES: Record<string, string> = {
   number: 'float',
   list: 'str | Sequence[str]',
   switch: 'bool',
+  'two-way': 'bool',
   hints: 'Mapping[Any, Sequence[str]]',
   // These take Python's own objects, which the package turns into what the engine takes.
   embed: 'Embed | str',

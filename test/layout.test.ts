@@ -3,25 +3,8 @@ import { dirname, join, relative, sep } from 'node:path';
 import { expect, test } from 'vitest';
 import { ROOT } from './support/workspace.ts';
 
-const PURE = [
-  'common',
-  'math',
-  'rule',
-  'export',
-  'journal',
-  'dataset',
-  'drift',
-  'learner',
-  'guesses',
-  'cutoff',
-  'tokens',
-  'audit',
-  'planning',
-  'interview',
-  'api',
-  'theory',
-];
-const FOLDERS = [...PURE, 'files', 'table', 'services', 'sources', 'report', 'web', 'jobs', 'cli', 'engine'];
+const PURE = ['base', 'rule', 'data', 'learn', 'certify', 'papers', 'interview', 'api'];
+const FOLDERS = [...PURE, 'io', 'app'];
 
 const sources = readdirSync(join(ROOT, 'src'), { recursive: true })
   .filter((path) => /\.tsx?$/.test(path) && path.includes(sep))
@@ -50,7 +33,8 @@ test("only the command line knows a flag's name", () => {
   // `plan` has always listed its noise-tolerant methods under names such as "cover --noise", which programs may match.
   const withoutMethodNames = (text) => text.replace(/method: '\w+ --noise'|npm install .*/g, '');
   const naming = sources.filter(
-    ({ folder, text }) => folder !== 'cli' && /['"`]--[a-z]{2}|[a-z,] --[a-z]{2}/.test(withoutMethodNames(text)),
+    ({ path, text }) =>
+      !path.startsWith(join('app', 'cli')) && /['"`]--[a-z]{2}|[a-z,] --[a-z]{2}/.test(withoutMethodNames(text)),
   );
   expect(naming.map(({ path }) => path)).toEqual([]);
 });

@@ -1,20 +1,19 @@
 // The planner's settings are compared on recordings of the token learner, which makes a run a hundred times quicker.
 // A recording holds the questions of a run that never audits, and the learner's beliefs at many counts of answers.
+
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { deserialize, serialize } from 'node:v8';
 import type { InterviewOptions } from '../../src/api/options.ts';
 import { askRun, labelRun } from '../../src/api/start.ts';
-import { CLAIMS } from '../../src/certify/audit/claims.ts';
 import { PLANNING } from '../../src/certify/planning/settings.ts';
 import type { Dataset } from '../../src/data/dataset/dataset.ts';
-import type { PoolPredictions } from '../../src/data/dataset/pool-predictions.ts';
 import { AnswerLog } from '../../src/data/journal/answer-log.ts';
-import type { CertifyAgenda } from '../../src/interview/agendas/certify.ts';
+import type { LabelResult } from '../../src/interview/courses/labelled-table.ts';
+import { Planner } from '../../src/interview/planner.ts';
 import { QuestionLoop, type Run } from '../../src/interview/question-loop.ts';
 import type { Result } from '../../src/interview/result.ts';
 import type { Beliefs } from '../../src/learn/beliefs.ts';
 import { classesSeen, type Learner, type RowRequest } from '../../src/learn/learner.ts';
-import { hashOfRule } from '../../src/rule/kinds.ts';
 import { sourceOf } from '../../src/rule/source.ts';
 
 export interface Recording {
@@ -33,11 +32,10 @@ export function startRun(
   { dataset }: LoadedTask,
   job: 'ask' | 'label',
   options: InterviewOptions,
-): Run<number, Result> {
+): Run<number, Result | LabelResult> {
   const inputs = {
     dataset,
-    log: new AnswerLog(dataset),
-    source: sourceOf('person'),
+    log: new AnswerLog(dataset, undefined, { source: sourceOf('person') }),
     warnings: [],
     rowAt: (row: number) => row,
   };
@@ -66,9 +64,11 @@ export async function recordingOf(
   const recording: Recording = { rows: [], stages: [] };
   const run = startRun(task, job, { accuracy: 0.95, seed });
   const learner = run.learning?.setup.method.learner as Required<Learner>;
-  const { planner } = run.agenda as CertifyAgenda<Result>;
-  const [{ beliefs }, learningState] = [learner, planner.learningState.bind(planner)];
-  planner.learningState = () => ({ ...learningState(), mayAudit: false, insists: true });
+  const { beliefs } = learner;
+  const real = Reflect.get(Planner.prototype, 'learningState');
+  Reflect.set(Planner.prototype, 'learningState', function (this: Planner, funds: object) {
+    return { ...real.call(this, funds as never), mayAudit: false, insists: true };
+  });
   learner.beliefs = (evidence) => {
     const found = beliefs(
       evidence,
@@ -86,29 +86,13 @@ export async function recordingOf(
       if (recording.rows.push(question.index) === ANSWERS[job]) return;
     }
   });
+  Reflect.set(Planner.prototype, 'learningState', real);
   writeFileSync(path, serialize(recording));
   return recording;
 }
 
-/** Runs on one recording meet the same rules again and again, so their predictions are kept. */
-export function keepPredictions(): void {
-  const kept = new WeakMap<Dataset, Map<string, PoolPredictions>>();
-  for (const variant of Object.values(CLAIMS)) {
-    const { predict } = variant;
-    variant.predict = (rule, targets, dataset) => {
-      const [known, key] = [kept.get(dataset) ?? new Map<string, PoolPredictions>(), hashOfRule(rule)];
-      if (!known.has(key)) {
-        const predictions = predict(rule, targets, dataset);
-        const margins = new Float64Array(dataset.rowCount).map((_, row) => predictions.marginOf(row));
-        kept.set(dataset, known.set(key, { ...predictions, marginOf: (row) => margins[row] }));
-      }
-      return known.get(key) as PoolPredictions;
-    };
-  }
-}
-
 /** Makes a run's learner play a recording back. Rows that an audit drew teach it nothing, and nor do any past the recording's end. */
-export function playBack({ learning }: Run<number, Result>, { rows, stages }: Recording, rowCount: number): void {
+export function playBack({ learning }: Run<number, unknown>, { rows, stages }: Recording, rowCount: number): void {
   const learner = learning?.setup.method.learner as Required<Learner>;
   const order = [...new Set([...rows, ...Array(rowCount).keys()])];
   learner.next = ({ answers }, count) => {

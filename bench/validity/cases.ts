@@ -2,6 +2,8 @@
 
 import { randomStream, shuffle } from '../../src/base/math/random.ts';
 import { CandidateSequence } from '../../src/certify/audit/candidate-sequence.ts';
+import type { ReadyClaim } from '../../src/certify/claims/claim.ts';
+import { measureOf } from '../../src/certify/claims/claim.ts';
 import { BOLD_BETS } from '../../src/certify/planning/bets.ts';
 import type { PoolPredictions } from '../../src/data/dataset/pool-predictions.ts';
 import type { AttemptRecord } from '../../src/data/journal/record.ts';
@@ -238,19 +240,21 @@ export const PROVOCATIONS: readonly Case[] = [
     async run({ seed, confidence }, takesAnyThatPasses) {
       const items = justShort(seed, 1000);
       const settings = Array.from({ length: 12 }, (_, step) => 1 - 0.5 / 1.25 ** (11 - step));
-      const aims = [{ metric: 'precision', class: 'yes', target: TARGET }] as const;
+      const targets = [{ metric: 'precision', class: 'yes', target: TARGET }] as const;
       const rows = shuffle(Int32Array.from(items.keys()), randomStream(seed, 'order'));
       const predictions = (rule: Rule): PoolPredictions =>
         ({ classOf: (row) => (items[row].score >= (rule as CutoffRule).cutoff ? 'yes' : 'no') }) as PoolPredictions;
       return (takesAnyThatPasses ? settings.map((one) => [one]) : [settings]).some((settings) => {
-        const record = { rule: RULE, settings, aims, delta: 1 - confidence, bets: BOLD_BETS, scope: 'file' };
-        const walk = new CandidateSequence(
-          record as unknown as AttemptRecord,
-          { rows, weightOf: () => 1 },
-          predictions,
-        );
+        const record = { targets, delta: 1 - confidence, bets: BOLD_BETS, scope: 'file' };
+        const candidates = settings.map((cutoff) => () => {
+          const rule = { ...RULE, cutoff };
+          return { rule, predictions: predictions(rule), measures: [measureOf(targets[0], predictions(rule), false)] };
+        });
+        const walk = new CandidateSequence(record as unknown as AttemptRecord, { rows, weightOf: () => 1 }, {
+          candidates,
+        } as unknown as ReadyClaim);
         walk.advance(new Map(items.map((item, row) => [row, item.truth])));
-        return walk.verdict === 'met' && trueValue('precision', walk.chosen.rule, items) < TARGET;
+        return walk.verdict === 'met' && trueValue('precision', walk.chosen.rule as Rule, items) < TARGET;
       });
     },
   },
@@ -302,7 +306,7 @@ export const PROVOCATIONS: readonly Case[] = [
       // The planner would see no gain in weights here, since its beliefs miss these mistakes.
       const restore = weightedCloseCalls();
       const result = await ask(items, options, truthOf).finally(restore);
-      return kept.journal.some((record) => record.type === 'attempt' && record.rows?.weights) && isFalse(result, items);
+      return kept.journal.some((record) => record.type === 'attempt' && record.weights) && isFalse(result, items);
     },
   },
 ];

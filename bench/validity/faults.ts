@@ -2,9 +2,9 @@
 
 import { attemptDelta } from '../../src/certify/audit/account.ts';
 import { AttemptRegister, type Goal } from '../../src/certify/audit/attempt-register.ts';
-import { type Outcome, ShareTest } from '../../src/certify/audit/betting.ts';
-import type { TestSetup } from '../../src/certify/audit/claims.ts';
-import { freezeRows } from '../../src/certify/audit/frozen-rows.ts';
+import type { Score } from '../../src/certify/audit/betting.ts';
+import { ShareTest } from '../../src/certify/audit/betting.ts';
+import type { TestSetup } from '../../src/certify/audit/metric-test.ts';
 import { type Labels, MetricTest } from '../../src/certify/audit/metric-test.ts';
 import { RowIdentities } from '../../src/data/dataset/row-identity.ts';
 
@@ -44,9 +44,9 @@ export function weightedCloseCalls(): () => void {
   const { open } = AttemptRegister.prototype;
   return replacing(AttemptRegister.prototype, 'open', () => ({
     value(this: AttemptRegister, ...[goal, frozen]: Parameters<typeof open>) {
-      const { identities, inputCellsOf } = this.dataset;
+      const { inputCellsOf } = this.dataset;
       const weightOf = (row: number): number => (Math.abs(Number(inputCellsOf(row)[0]) - 0.5) <= 0.13 ? 4 : 1);
-      return open.call(this, goal, { ...frozen, rows: freezeRows(identities, { weightOf }) });
+      return open.call(this, goal, { ...frozen, weightOf });
     },
   }));
 }
@@ -56,8 +56,8 @@ export const weightsIgnored: Fault = () => {
   const mends = [
     replacing(ShareTest.prototype, 'meanWeight', () => ({ get: () => 1 })),
     replacing(ShareTest.prototype, 'add', (real) => ({
-      value(this: ShareTest, outcome: Outcome): void {
-        real.value.call(this, outcome, 1);
+      value(this: ShareTest, score: Score): void {
+        real.value.call(this, score, 1);
       },
     })),
   ];
@@ -91,13 +91,23 @@ export const answeredRowsFirst: Fault = misreading(({ frame, drawn }, labels) =>
   return labels;
 });
 
+/** Changes what a row scores. */
+function misscoring(isPassedOver: (row: number, label: string | undefined) => boolean): Fault {
+  return () =>
+    replacing(MetricTest.prototype, 'advance', (real) => ({
+      value(this: MetricTest, labels: Labels): void {
+        const { scoresOf } = this.setup;
+        // The best that a skip could score is what an answer that agrees with the prediction does.
+        const agreeing = (row: number): [Score, Score] => [scoresOf(row, undefined)[1], scoresOf(row, undefined)[1]];
+        this.setup.scoresOf = (row, label) => (isPassedOver(row, label) ? agreeing(row) : scoresOf(row, label));
+        real.value.call(this, labels);
+        this.setup.scoresOf = scoresOf;
+      },
+    }));
+}
+
 /** A skip counts as agreeing with the rule. */
-export const skipsAgree: Fault = misreading(
-  ({ predictionOf }, labels) => new Map(Array.from(labels, ([row, label]) => [row, label ?? predictionOf(row)])),
-);
+export const skipsAgree: Fault = misscoring((_, label) => label === undefined);
 
 /** A drawn row counts as right, since the table now holds the source's answer there. */
-export const mendedRowsAgree: Fault = misreading(({ predictionOf, frame }, labels) => {
-  const drawable = new Set(frame.rows);
-  return new Map(Array.from(labels, ([row, label]) => [row, drawable.has(row) ? predictionOf(row) : label]));
-});
+export const mendedRowsAgree: Fault = misscoring(() => true);

@@ -117,7 +117,7 @@ export const JOB_CASES: readonly Case[] = [
         const { certificate, mistakes } = await auditAfresh(seed);
         if (certificate.verdict === 'met') continue;
         for (const { index = 0, prediction = '' } of mistakes) items[index].truth = prediction;
-        return isFalse(await auditAfresh(seed), items);
+        return isFalse({ rule: RULE, ...(await auditAfresh(seed)) }, items);
       }
     }),
   },

@@ -2,10 +2,10 @@
 
 import { textTable } from '../base/text-table.ts';
 import { counted, percent, printable, wholeNumber } from '../base/wording.ts';
-import type { Share } from '../certify/audit/shares.ts';
-import type { Comparison } from '../interview/agendas/comparison.ts';
-import type { CountResult } from '../interview/agendas/count.ts';
-import { ASKED_ONCE, exactPercent } from '../rule/describe-certificate.ts';
+import type { Share } from '../certify/claims/shares.ts';
+import type { Comparison } from '../interview/courses/comparison.ts';
+import type { CountResult } from '../interview/courses/count.ts';
+import { assumptions, exactPercent } from '../rule/describe-certificate.ts';
 import { describeSource, sourceNamed } from '../rule/source.ts';
 
 /** A share in tenths of a percent. Bounds are rounded outward, so the direction is given. */
@@ -31,15 +31,17 @@ export function describeShares(shares: readonly Share[], rows: number): string {
   return `Each class's true share, from the same draws:\n${textTable(shareRows(shares.slice(0, MOST_BESIDE), rows), [1, 2, 3])}${more}`;
 }
 
-export function countSentence({ rows, source, confidence, labelsUsed, draws, askOnce }: CountResult): string {
+export function countSentence({ rows, source, confidence, labelsUsed, draws, askOnce, question }: CountResult): string {
   return printable(
     `The shares of the ${counted(rows, 'row')}, as labelled by ${describeSource(sourceNamed(source))}. Each range holds with ${exactPercent(confidence)} confidence ` +
-      `(${counted(labelsUsed, 'answer')}; ${counted(draws, 'row')} drawn at random).${askOnce ? ` ${ASKED_ONCE}` : ''}`,
+      `(${counted(labelsUsed, 'answer')}; ${counted(draws, 'row')} drawn at random).${assumptions({ question, askOnce })}`,
   );
 }
 
 export function countTable({ shares, rows }: CountResult): string {
-  return shares.length > 0 ? textTable(shareRows(shares, rows), [1, 2, 3]) : '  No row has a label yet.';
+  return shares.length > 0
+    ? textTable(shareRows(shares, rows), [1, 2, 3])
+    : '  No row has been drawn at random yet, so the shares are not known.';
 }
 
 export function describeComparison({
@@ -52,6 +54,7 @@ export function describeComparison({
   draws,
   right,
   askOnce,
+  question,
 }: Comparison): string {
   if (differingRows === 0) return 'The rules give every row the same class, so neither is better here.';
   const signed = (share: number, round: (value: number) => number): string =>
@@ -65,6 +68,6 @@ export function describeComparison({
   return printable(
     `${verdict} On the ${counted(rows, 'row')} of this file, as labelled by ${describeSource(sourceNamed(source))}, the new rule's accuracy differs from the old one's by ` +
       `${signed(gain.lower, Math.floor)} to ${signed(gain.upper, Math.ceil)} points, with ${exactPercent(confidence)} confidence. ` +
-      `Of ${wholeNumber(draws)} drawn among the ${counted(differingRows, 'row')} on which they differ, the new rule was right on ${wholeNumber(right.new)} and the old one on ${wholeNumber(right.old)}.${askOnce ? ` ${ASKED_ONCE}` : ''}`,
+      `Of ${wholeNumber(draws)} drawn among the ${counted(differingRows, 'row')} on which they differ, the new rule was right on ${wholeNumber(right.new)} and the old one on ${wholeNumber(right.old)}.${assumptions({ question, askOnce })}`,
   );
 }

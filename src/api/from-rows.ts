@@ -2,19 +2,21 @@
 
 import { InputError, locating, withSpeltWarnings } from '../base/messages.ts';
 import { valueAt } from '../base/nested.ts';
+import type { DatasetPlan } from '../data/dataset/dataset.ts';
 import { type Dataset, DatasetBuilder } from '../data/dataset/dataset.ts';
 import { missingColumn } from '../data/dataset/find-column.ts';
-import { AnswerLog } from '../data/journal/answer-log.ts';
+import { refuseShownGuess, usuallyShown } from '../data/dataset/shown-columns.ts';
+import { openLog, unnamedSource } from '../data/journal/answer-policy.ts';
 import type { JournalRecord } from '../data/journal/record.ts';
 import { checkRecord } from '../data/journal/schema.ts';
-import type { AuditResult } from '../interview/agendas/audit.ts';
-import type { Comparison } from '../interview/agendas/comparison.ts';
-import type { CountResult } from '../interview/agendas/count.ts';
-import type { LabelResult } from '../interview/agendas/labelled-table.ts';
+import type { AuditResult, GuessAuditResult } from '../interview/courses/audit.ts';
+import type { Comparison } from '../interview/courses/comparison.ts';
+import type { CountResult } from '../interview/courses/count.ts';
+import type { LabelResult } from '../interview/courses/labelled-table.ts';
 import type { Interview } from '../interview/interview.ts';
 import { checkSomethingIsKnown, resultOfLabels } from '../interview/learned-result.ts';
 import { QuestionLoop, type Run } from '../interview/question-loop.ts';
-import type { Known, Result } from '../interview/result.ts';
+import type { Result } from '../interview/result.ts';
 import { cellText, vectorText } from '../rule/cells.ts';
 import { encoderOf, inputOf } from '../rule/kinds.ts';
 import { type CutoffRule, type Input, inputColumns, type Model, type Rule, type TokenRule } from '../rule/rule.ts';
@@ -37,8 +39,9 @@ import {
   type LearnOptions,
   LIBRARY_SCHEMAS,
 } from './options.ts';
-import { askRun, countRun, labelRun, learningFrom, type RunInputs } from './start.ts';
+import { askRun, countRun, labelRun, learningFrom, type RunInputs, termsOf } from './start.ts';
 import { auditRun, comparisonRun, guessAuditRun } from './start-audit.ts';
+import { targetsFrom } from './targets.ts';
 import { compareEncoded } from './upkeep.ts';
 
 function checkedJournal(records: readonly unknown[]): JournalRecord[] {
@@ -54,7 +57,7 @@ function datasetFrom(
   rows: readonly object[],
   input: Input,
   options: LearnOptions & EncoderOptions,
-  forQuestions: boolean,
+  shownAmong?: (plan: DatasetPlan) => readonly string[],
   vectorPlan: ReturnType<typeof planFor> = encoderPlan(options),
 ): Dataset {
   if (rows.length === 0) throw new InputError('The table has no rows. Pass at least one.');
@@ -71,7 +74,7 @@ function datasetFrom(
   }
   const { label: labelColumn, classes = [], unlabelled } = options;
   const journal = checkedJournal(options.journal ?? []);
-  const builder = new DatasetBuilder({
+  const plan = {
     columns,
     input,
     labelColumn,
@@ -80,10 +83,10 @@ function datasetFrom(
     classes,
     unlabelled,
     journal,
-    forQuestions,
     ...vectorPlan,
     ...guesses,
-  });
+  };
+  const builder = new DatasetBuilder({ ...plan, shown: shownAmong?.(plan) });
   rows.forEach((row, index) => {
     const cells = columns.map((column) =>
       (column === vectorPlan.vectorColumn ? vectorText : cellText)(valueAt(row, column)),
@@ -116,30 +119,20 @@ export function learn(rows: readonly object[], options: LearnOptions & AsModel):
 export function learn(
   rows: readonly object[],
   options: LearnOptions & EncoderOptions & { readonly embed: Embed },
-): Promise<Result<Known<TokenRule>>>;
-export function learn(rows: readonly object[], options: LearnOptions & ByScore): Result<Known<CutoffRule>>;
-export function learn(rows: readonly object[], options: LearnOptions & ByTokens): Result<Known<TokenRule>>;
+): Promise<Result<TokenRule>>;
+export function learn(rows: readonly object[], options: LearnOptions & ByScore): Result<CutoffRule>;
+export function learn(rows: readonly object[], options: LearnOptions & ByTokens): Result<TokenRule>;
 /** Learns a rule from the labels that the rows or the journal already hold. */
 export function learn(rows: readonly object[], options: LearnOptions): Result;
 export function learn(rows: readonly object[], given: LearnOptions & EncoderOptions): Result | Promise<Result> {
-  const { options, warnings } = checkedFor('learn', given);
-  const learning = learningFrom(datasetFrom(rows, inputFrom(options), options, false), options);
-  const finish = (): Result => {
-    const result = resultOfLabels(learning);
-    return withSpeltWarnings({ ...result, warnings: [...warnings, ...result.warnings] });
-  };
+  const options = checkOptions(LIBRARY_SCHEMAS.learn, given);
+  const learning = learningFrom(datasetFrom(rows, inputFrom(options), options), options);
+  const finish = (): Result => withSpeltWarnings(resultOfLabels(learning));
   const encoded = async (): Promise<Result> => {
     checkSomethingIsKnown(learning);
     return learning.fetchVectors().then(finish);
   };
   return options.embed ? encoded() : finish();
-}
-
-function checkedFor<Options extends object>(
-  entry: EntryPoint,
-  options: Options,
-): { options: Options; warnings: string[] } {
-  return checkOptions(LIBRARY_SCHEMAS[entry], options, Object.values(LIBRARY_SCHEMAS));
 }
 
 /** What a job reads of a table, beside the columns that its options name. */
@@ -154,7 +147,12 @@ const namedOrImplied = (options: InterviewOptions): Reading => ({
 const toLabel = (options: InterviewOptions): Reading =>
   options.guess ? namedOrImplied(options) : { input: inputFrom(options) };
 
-/** Nothing says that two unnamed functions agree, so each call's is a source of its own. */
+/** The row itself, unless some of its columns are not to be shown. */
+function shownPartOf<Of extends object>(row: Of, shown: ReadonlySet<string>): Of {
+  const fields = Object.entries(row).filter(([column]) => shown.has(column));
+  return fields.length === Object.keys(row).length ? row : (Object.fromEntries(fields) as Of);
+}
+
 function interviewOf<Of extends object, Outcome extends { readonly warnings: readonly string[] }>(
   entry: EntryPoint,
   rows: readonly Of[],
@@ -162,15 +160,29 @@ function interviewOf<Of extends object, Outcome extends { readonly warnings: rea
   start: (inputs: RunInputs<Of>, options: InterviewOptions & AuditOptions) => Run<Of, Outcome>,
   reads: (options: InterviewOptions) => Reading = (options) => ({ input: inputFrom(options) }),
 ): Interview<Of, Outcome> {
-  const { options, warnings } = checkedFor(entry, given);
+  const options = checkOptions(LIBRARY_SCHEMAS[entry], given);
   const { input, vectors, ...columns } = reads(options);
-  const dataset = datasetFrom(rows, input, { ...options, ...columns }, true, vectors);
+  function shownAmong(plan: DatasetPlan): string[] {
+    const lacking = options.show?.find((column) => !plan.columns.includes(column));
+    if (lacking !== undefined) throw missingColumn(plan.columns, lacking);
+    // An input may be a field inside another column.
+    const holdsInput = (column: string): boolean =>
+      inputColumns(input).some((name) => `${name}.`.startsWith(`${column}.`));
+    const shown = [...new Set([...plan.columns.filter(holdsInput), ...(options.show ?? usuallyShown(plan))])];
+    if (makesClaim) refuseShownGuess(options.show ?? [], plan);
+    return shown;
+  }
+  const makesClaim = !['ask', 'createInterview'].includes(entry) || targetsFrom(options).length > 0;
+  const dataset = datasetFrom(rows, input, { ...options, ...columns }, shownAmong, vectors);
   const unnamed = entry.startsWith('create')
     ? sourceOf('person')
-    : sourceOf('function', String(dataset.journal.length));
+    : unnamedSource(dataset.journal, sourceOf('function', '0'), makesClaim);
   const source = options.source === undefined ? unnamed : sourceNamed(options.source);
-  const log = new AnswerLog(dataset, options.onRecord);
-  return new QuestionLoop(start({ dataset, log, source, warnings, rowAt: (index) => rows[index] }, options));
+  const { log, staleNotes: warnings } = openLog(dataset, { ...termsOf(dataset, options), source }, options.onRecord);
+  const shown = new Set(dataset.shown);
+  return new QuestionLoop(
+    start({ dataset, log, warnings, rowAt: (index) => shownPartOf(rows[index], shown) }, options),
+  );
 }
 
 async function conducted<Of, Outcome>(
@@ -196,12 +208,12 @@ export function ask<Of extends object>(
   rows: readonly Of[],
   options: AskOptions & ByScore,
   answerer: Answerer<Of>,
-): Promise<Result<Known<CutoffRule>>>;
+): Promise<Result<CutoffRule>>;
 export function ask<Of extends object>(
   rows: readonly Of[],
   options: AskOptions & ByTokens,
   answerer: Answerer<Of>,
-): Promise<Result<Known<TokenRule>>>;
+): Promise<Result<TokenRule>>;
 /** Picks the rows that teach the most, has `answerer` label them, and learns a rule. With a target, it also audits. */
 export function ask<Of extends object>(
   rows: readonly Of[],
@@ -224,7 +236,17 @@ export function createLabelling<Of extends object>(
   return interviewOf('createLabelling', rows, options, labelRun, toLabel);
 }
 
+export function label<Of extends object>(
+  rows: readonly Of[],
+  options: LabelOptions & ConductOptions & (ByScore | ByTokens),
+  answerer: Answerer<Of>,
+): Promise<LabelResult & Result>;
 /** Labels every row, and has `answerer` label as few as it takes to certify the targets for the whole. */
+export function label<Of extends object>(
+  rows: readonly Of[],
+  options: LabelOptions & ConductOptions,
+  answerer: Answerer<Of>,
+): Promise<LabelResult>;
 export async function label<Of extends object>(
   rows: readonly Of[],
   options: LabelOptions & ConductOptions,
@@ -237,9 +259,6 @@ export async function label<Of extends object>(
 export interface GuessColumns {
   readonly guess: Columns;
 }
-
-/** An audit of guesses has no rule. */
-export type GuessAuditResult = Omit<AuditResult, 'rule'>;
 
 export function createAudit<Of extends object>(
   guesses: GuessColumns & { readonly kind?: undefined },
@@ -256,7 +275,7 @@ export function createAudit<Of extends object>(
   audited: Rule | GuessColumns,
   rows: readonly Of[],
   options: AuditOptions = {},
-): Interview<Of, AuditResult> {
+): Interview<Of, GuessAuditResult> {
   return auditOf('createAudit', audited, rows, options);
 }
 
@@ -265,7 +284,7 @@ function auditOf<Of extends object>(
   audited: Rule | GuessColumns,
   rows: readonly Of[],
   options: AuditOptions,
-): Interview<Of, AuditResult> {
+): Interview<Of, GuessAuditResult> {
   const { guess, kind } = Object(audited);
   if (guess?.length > 0 && kind === undefined)
     return interviewOf(entry, rows, options, guessAuditRun, ({ journal }) => ({ input: impliedInput(journal), guess }));
@@ -298,7 +317,7 @@ export async function audit<Of extends object>(
   rows: readonly Of[],
   options: AuditOptions & ConductOptions,
   answerer: Answerer<Of>,
-): Promise<AuditResult> {
+): Promise<GuessAuditResult> {
   return conducted(auditOf('audit', audited, rows, options), options, answerer);
 }
 

@@ -5,8 +5,8 @@ import { validate } from '../base/validate.ts';
 import { listed, quoted } from '../base/wording.ts';
 
 export interface Option<Value = unknown> {
-  /** How it is written at the command line. An `off-switch` is on unless it is given. */
-  readonly form: 'text' | 'number' | 'list' | 'hints' | 'switch' | 'off-switch' | 'argument' | 'code';
+  /** How it is written at the command line. An `off-switch` is on unless it is given, and a `two-way` switch has a flag for each. */
+  readonly form: 'text' | 'number' | 'list' | 'hints' | 'switch' | 'off-switch' | 'two-way' | 'argument' | 'code';
   /** What the help calls its value. */
   readonly argument: string;
   readonly help: string;
@@ -53,6 +53,7 @@ export const classList = declaring(
 export const hintTable = declaring<Readonly<Record<string, readonly string[]>>>('hints', z.record(z.string(), strings));
 export const toggle = (help: string): Option<boolean> => declaring('switch', z.boolean())('', help);
 export const offToggle = (help: string): Option<boolean> => declaring('off-switch', z.boolean())('', help);
+export const twoWay = (help: string): Option<boolean> => declaring('two-way', z.boolean())('', help);
 export const positional = (help: string): Option<string> => declaring('argument', z.string())('', help);
 
 export function oneOf<const Values extends readonly string[]>(...values: Values): Declare<Values[number]> {
@@ -90,18 +91,10 @@ export function section<Of extends Schema>(heading: string, options: Of): Of {
   return Object.fromEntries(Object.entries(options).map(([name, one]) => [name, { ...one, heading }])) as Of;
 }
 
-/**
- * Gives the options that the schema has, checked, and a warning for each that only one of `others` has. Any other name is
- * an error, since a misspelt option that was meant to save answers or set a target must not be passed over.
- */
-export function checkOptions<Given extends object>(
-  schema: Schema,
-  options: Given,
-  others: readonly Schema[] = [],
-): { options: Given; warnings: string[] } {
+/** Gives the options that are set, checked. A name that the schema lacks is an error, since it would otherwise be passed over. */
+export function checkOptions<Given extends object>(schema: Schema, options: Given): Given {
   const given = Object.entries(options).filter(([, value]) => value !== undefined);
-  const stray = given.map(([name]) => name).filter((name) => !Object.hasOwn(schema, name));
-  const unknown = stray.find((name) => !others.some((other) => Object.hasOwn(other, name)));
+  const [unknown] = given.find(([name]) => !Object.hasOwn(schema, name)) ?? [];
   if (unknown !== undefined)
     throw new InputError(
       `There is no option ${quoted(unknown)}. The options are ${listed(Object.keys(schema).sort(), Infinity)}.`,
@@ -111,8 +104,5 @@ export function checkOptions<Given extends object>(
     if (value !== undefined) one.check(name, value);
     else if (one.isRequired) throw new InputError(`${option(name)} is missing: ${one.help}.`);
   }
-  return {
-    options: Object.fromEntries(given.filter(([name]) => !stray.includes(name))) as Given,
-    warnings: stray.map((name) => `${option(name)} is an option of another function, and has no effect here.`),
-  };
+  return Object.fromEntries(given) as Given;
 }

@@ -126,10 +126,12 @@ export const COMPARISON = section('With a source: which is better?', {
 });
 
 export const SOURCE = {
+  question: text('text', 'what the source is being asked; answers to another question never count'),
+  show: list('columns', 'the columns to show (default: all but labels, guesses and predictions)'),
   askOnce: toggle(
     'the source always answers equal inputs alike, so ask each once; a certificate names this assumption',
   ),
-  source: text('name', 'names who or what answers; an audit reuses only the answers given under the same name'),
+  source: text('name', 'names who or what answers, and so vouches that its earlier answers still count'),
   recheck: countFrom(0)(
     'count',
     'with a target, ask this many answered rows again, on top of the budget, to see if the source agrees with itself',
@@ -137,7 +139,7 @@ export const SOURCE = {
 };
 
 export const KEY = {
-  id: text('column', 'a key that names each row, so that answers survive changes to the columns that are not inputs'),
+  id: text('column', 'a key that names each row, so that answers survive changes to the columns that are not shown'),
 };
 
 export const CONCURRENCY = { concurrency: countFrom(1)('count', 'ask a program about this many rows at once') };

@@ -3,7 +3,7 @@ import { InputError } from '../base/messages.ts';
 import { valueAt } from '../base/nested.ts';
 import { quoted } from '../base/wording.ts';
 import { cellText, vectorText } from '../rule/cells.ts';
-import { encoderOf, inputOf } from '../rule/kinds.ts';
+import { abstainsByDefault, encoderOf, inputOf } from '../rule/kinds.ts';
 import { createPredictor } from '../rule/predictor.ts';
 import { inputColumns, type Rule, type ScoredToken } from '../rule/rule.ts';
 import { parseRule } from '../rule/rule-json.ts';
@@ -11,7 +11,7 @@ import type { Embed } from './encoding.ts';
 import { columnReader, type RowVector, refuseWithoutEncoder, rowEncoder } from './row-vectors.ts';
 
 export interface PredictOptions {
-  /** Give no class to a row that holds none of the rule's tokens, or whose margin is under `abstainBelow`. Default: false. */
+  /** Give no class to a row that holds none of the rule's tokens, or whose margin is under `abstainBelow`. By default it abstains if it was certified doing so. */
   readonly abstain?: boolean;
 }
 
@@ -45,7 +45,13 @@ export function vectorReader(rule: Rule): (row: object) => RowVector {
 const prepared = memoised((given: Rule) => {
   const rule = parseRule(given);
   const encoders = memoised((embed: Embed) => rowEncoder(rule, embed));
-  return { rule, predictor: createPredictor(rule), vectorIn: vectorReader(rule), encoders };
+  return {
+    rule,
+    predictor: createPredictor(rule),
+    vectorIn: vectorReader(rule),
+    encoders,
+    abstains: abstainsByDefault(rule),
+  };
 });
 
 type Explained = PredictOptions & { readonly explain: true };
@@ -71,13 +77,13 @@ export function predict(
   const unknown = Object.keys(options).find((name) => !['abstain', 'explain', 'embed', 'encoder'].includes(name));
   if (unknown !== undefined)
     throw new InputError(`There is no option ${quoted(unknown)}. The options are abstain, explain and embed.`);
-  const { rule, predictor, vectorIn, encoders } = prepared(
+  const { rule, predictor, vectorIn, encoders, abstains } = prepared(
     typeof given === 'object' && given ? given : parseRule(given),
   );
   const cells = inputCellsIn(rule, row);
   function judge(vector: RowVector): Explanation | string | undefined {
     const predicted = predictor.predict(cells, vector);
-    const prediction = options.abstain && predictor.abstains() ? undefined : predicted;
+    const prediction = (options.abstain ?? abstains) && predictor.abstains() ? undefined : predicted;
     if (!options.explain) return prediction;
     const probability = predictor.probability && { probability: predictor.probability() };
     return { prediction, margin: predictor.margin(), reasons: predictor.reasons(), ...probability };

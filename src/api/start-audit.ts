@@ -2,81 +2,84 @@
 
 import { InputError, option } from '../base/messages.ts';
 import { listed, quoted } from '../base/wording.ts';
-import type { Goal } from '../certify/audit/attempt-register.ts';
+import type { AttemptRegister, Goal } from '../certify/audit/attempt-register.ts';
 import { fileSubject, populationSubject } from '../certify/audit/subject.ts';
 import type { GuessCells } from '../data/dataset/guess-columns.ts';
-import { givenPredictions, predictPool } from '../data/dataset/pool-predictions.ts';
 import { ClassNames } from '../data/journal/class-names.ts';
-import { AuditAgenda, type Audited, type AuditResult } from '../interview/agendas/audit.ts';
-import { type Comparison, ComparisonAgenda } from '../interview/agendas/comparison.ts';
+import type { GuessAuditResult } from '../interview/courses/audit.ts';
+import {
+  AuditCourse,
+  type Audited,
+  type AuditResult,
+  auditedGuesses,
+  auditedRule,
+} from '../interview/courses/audit.ts';
+import { type Comparison, ComparisonCourse } from '../interview/courses/comparison.ts';
 import { guessedClasses, guessWarnings, namedGuesses } from '../interview/guess-knowledge.ts';
 import type { Given } from '../interview/knowledge.ts';
 import type { Run } from '../interview/question-loop.ts';
 import { leadsOf } from '../learn/guesses/leads.ts';
 import { classesOf, encoderOf } from '../rule/kinds.ts';
-import { emptyRule, type Rule } from '../rule/rule.ts';
+import type { Rule } from '../rule/rule.ts';
 import { checkEncoder, vectorSupplier } from './encoding.ts';
 import { type AuditOptions, type CompareOptions, DEFAULT_CONFIDENCE } from './options.ts';
-import { type RunInputs, runOf, trimmed } from './start.ts';
+import type { RunParts } from './start.ts';
+import { type RunInputs, runOf, trimmed, USUAL_BUDGET } from './start.ts';
 import { auditTargets, targetsFrom } from './targets.ts';
 
-function givenFor({ source }: RunInputs<unknown>, options: AuditOptions, classes: readonly string[]): Given {
+function givenFor(options: AuditOptions, classes: readonly string[]): Given {
   const all = [...new Set([...trimmed(options.classes), ...classes])];
-  return { source, answers: [], classes: all, descriptions: options.descriptions, namedAt: Infinity };
+  return { answers: [], classes: all, descriptions: options.descriptions, namedAt: Infinity };
 }
 
-/** The classes are known only once the run has begun, since that is when it declares them. */
-function goalOf({ log }: RunInputs<unknown>, options: AuditOptions, parts: Omit<Goal, 'confidence' | 'abstain'>): Goal {
-  const { confidence = DEFAULT_CONFIDENCE, abstain = false, askOnce } = options;
-  return {
-    confidence,
-    abstain,
-    ...parts,
-    ...(askOnce && { askOnce }),
-    ...(log.run.classes && { classes: log.run.classes }),
-  };
-}
-
-function runFor<Of>(
-  audited: Audited,
+function runFor<Of, Outcome>(
+  auditedOn: (register: AttemptRegister) => Audited<Outcome>,
   inputs: RunInputs<Of>,
   options: AuditOptions,
-  guess?: readonly string[],
-): Run<Of, AuditResult> {
-  const [{ dataset, log, source }, { rule }] = [inputs, audited];
-  const subject = options.population
-    ? populationSubject(dataset, source.name, rule, log)
-    : fileSubject(dataset, source.name, rule);
-  const aims = auditTargets(rule, subject, options);
-  const classes = [
-    ...classesOf(rule).sort(),
-    ...(subject.declaredClasses ?? []),
-    ...aims.flatMap((one) => one.class ?? []),
-  ];
-  const encoder = encoderOf(rule);
+  about: { readonly rule: Rule } | { readonly guess: readonly string[] },
+): Run<Of, Outcome> {
+  const [{ dataset, log }, rule] = [inputs, 'rule' in about ? about.rule : undefined];
+  const { confidence = DEFAULT_CONFIDENCE, abstain = false, askOnce, population } = options;
+  const subject = (population ? populationSubject : fileSubject)(dataset, log, rule);
+  const hasTarget = targetsFrom(options).length > 0;
+  const budget = options.budget ?? (hasTarget ? undefined : USUAL_BUDGET.audit);
+  const encoder = rule && encoderOf(rule);
   let supply: ReturnType<typeof vectorSupplier> | undefined;
   async function fetchVectors(): Promise<void> {
     if (encoder?.name !== undefined) supply ??= vectorSupplier(dataset, await checkEncoder(encoder, options.embed));
     await supply?.({ rows: 'all' });
   }
-  return runOf(inputs, options, targetsFrom(options).length > 0, (register) => ({
-    fetchVectors,
-    given: givenFor(inputs, options, classes),
-    agenda: new AuditAgenda(
-      audited,
-      goalOf(inputs, options, { aims, ...subject, ...(guess && { guess }) }),
-      register,
-      options.budget,
-    ),
-  }));
+  function partsOn(register: AttemptRegister): RunParts<Of, Outcome> {
+    const audited = auditedOn(register);
+    const targets = auditTargets(audited.classes, subject, options);
+    const goal: Goal = {
+      ...subject,
+      ...('guess' in about ? { about: 'guesses', ...about } : { about: 'rule' }),
+      targets,
+      confidence,
+      abstain,
+      ...(askOnce && { askOnce }),
+    };
+    const classes = [
+      ...audited.classes.toSorted(),
+      ...(subject.declaredClasses ?? []),
+      ...targets.flatMap((one) => one.class ?? []),
+    ];
+    return {
+      fetchVectors,
+      given: givenFor(options, classes),
+      course: new AuditCourse(audited, goal, register, budget),
+    };
+  }
+  return runOf(inputs, { ...options, budget, recheck: hasTarget ? options.recheck : 0 }, partsOn, rule);
 }
 
 export function auditRun<Of>(rule: Rule, inputs: RunInputs<Of>, options: AuditOptions): Run<Of, AuditResult> {
-  return runFor({ rule, predict: () => predictPool(rule, inputs.dataset) }, inputs, options);
+  return runFor((register) => auditedRule(rule, register), inputs, options, { rule });
 }
 
 /** With several columns, it audits the guess that most of them make. */
-export function guessAuditRun<Of>(inputs: RunInputs<Of>, options: AuditOptions): Run<Of, AuditResult> {
+export function guessAuditRun<Of>(inputs: RunInputs<Of>, options: AuditOptions): Run<Of, GuessAuditResult> {
   const { dataset } = inputs;
   const [cells, declared] = [dataset.guesses as GuessCells, trimmed(options.classes)];
   const guessed = guessedClasses(cells, new ClassNames(declared, []), declared.length > 1, Infinity);
@@ -86,10 +89,9 @@ export function guessAuditRun<Of>(inputs: RunInputs<Of>, options: AuditOptions):
     throw new InputError(
       `No guess names a class. The guesses hold ${listed(cells.spellings.map(quoted), 4)}. Respell them, or name those in ${option('classes')}.`,
     );
-  const predictions = givenPredictions(classOf, dataset.rowCount);
   const warnings = [...inputs.warnings, ...cells.warnings, ...guessWarnings(cells, guesses)];
-  const rule = emptyRule([...new Set([...declared, ...classes])]);
-  return runFor({ rule, predict: () => predictions }, { ...inputs, warnings }, options, cells.columns);
+  const audited = auditedGuesses(classOf, [...new Set([...declared, ...classes])], dataset);
+  return runFor(() => audited, { ...inputs, warnings }, options, { guess: cells.columns });
 }
 
 /** `predictions` holds each row's class under the old rule and under the new. */
@@ -99,7 +101,7 @@ export function comparisonRun<Of>(
   inputs: RunInputs<Of>,
   options: CompareOptions,
 ): Run<Of, Comparison> {
-  const subject = fileSubject(inputs.dataset, inputs.source.name, rules[1]);
+  const subject = fileSubject(inputs.dataset, inputs.log, rules[1]);
   const renamed = (name: string, side: number): string => inputs.log.renamed(name, inputs.log.placeOf(rules[side]));
   const names = new ClassNames(
     subject.declaredClasses ?? [],
@@ -109,16 +111,19 @@ export function comparisonRun<Of>(
     (ofRule, side) => (row: number) => ofRule[row] && names.nameOf(renamed(ofRule[row], side)),
   );
   const rivals = { classes: names.all, old, new: next };
-  const parts = { aims: [{ metric: 'accuracy' }], measures: 'gain', ...subject } as const;
-  return runOf(inputs, options, false, (register) => ({
+  const { confidence = DEFAULT_CONFIDENCE, askOnce, budget = USUAL_BUDGET.comparison } = options;
+  // A blank prediction counts as wrong here, so no row is left out for it.
+  const goal: Goal = {
+    ...subject,
+    about: 'gain',
+    targets: [],
+    confidence,
+    abstain: false,
+    ...(askOnce && { askOnce }),
+  };
+  return runOf(inputs, { ...options, budget, recheck: askOnce ? options.recheck : 0 }, (register) => ({
     fetchVectors: async () => {},
-    given: givenFor(inputs, options, names.all),
-    // A blank prediction counts as wrong here, so no row is left out for it.
-    agenda: new ComparisonAgenda(
-      rivals,
-      goalOf(inputs, { ...options, abstain: false }, parts),
-      register,
-      options.budget,
-    ),
+    given: givenFor(options, names.all),
+    course: new ComparisonCourse(rivals, goal, register),
   }));
 }

@@ -1,30 +1,34 @@
 // Puts together the parts of an interview that learns, for a dataset from any source. The options have been checked by their schema.
 
+import { BagHasher, Hasher } from '../base/math/hash.ts';
 import { InputError, option } from '../base/messages.ts';
-import { listed, quoted } from '../base/wording.ts';
+import { quoted } from '../base/wording.ts';
+import { spentIn } from '../certify/audit/account.ts';
 import { AttemptRegister } from '../certify/audit/attempt-register.ts';
 import { positiveOf } from '../certify/audit/metrics.ts';
+import { refuseBudget } from '../certify/planning/least-cost.ts';
 import type { Dataset } from '../data/dataset/dataset.ts';
-import { AnswerLog } from '../data/journal/answer-log.ts';
-import { classChange } from '../data/journal/job-match.ts';
-import type { RunRecord } from '../data/journal/record.ts';
-import type { Agenda } from '../interview/agendas/agenda.ts';
-import { CERTIFIED_RULE } from '../interview/agendas/certified-rule.ts';
-import { CertifyAgenda } from '../interview/agendas/certify.ts';
-import { CountAgenda, type CountResult } from '../interview/agendas/count.ts';
-import { LABELLED_TABLE, type LabelResult } from '../interview/agendas/labelled-table.ts';
-import { learnAgenda } from '../interview/agendas/learn.ts';
+import type { AnswerLog, Terms } from '../data/journal/answer-log.ts';
+import { lastSaid, openLog } from '../data/journal/answer-policy.ts';
+import type { Course } from '../interview/agenda.ts';
+import { Agenda } from '../interview/agenda.ts';
+import { checkAskOnce } from '../interview/ask-once.ts';
 import { Certification } from '../interview/certification.ts';
-import { spentBy } from '../interview/guess-knowledge.ts';
-import { type Given, givenAnswers } from '../interview/knowledge.ts';
+import { CERTIFIED_RULE } from '../interview/courses/certified-rule.ts';
+import { CountCourse, type CountResult } from '../interview/courses/count.ts';
+import { LABELLED_TABLE, type LabelResult } from '../interview/courses/labelled-table.ts';
+import { learningCourse } from '../interview/courses/learn.ts';
+import { givenAnswers } from '../interview/knowledge.ts';
 import { type Command, Learning, type LearningSetup } from '../interview/learning.ts';
-import type { PlannerSetup } from '../interview/planner.ts';
+import type { Product } from '../interview/planner.ts';
+import { Planner, plannedCourse } from '../interview/planner.ts';
 import type { Run } from '../interview/question-loop.ts';
 import type { Result } from '../interview/result.ts';
-import { checkAskOnce, newClassWarnings } from '../interview/source-checks.ts';
 import type { LearnerOptions } from '../learn/learner.ts';
-import type { ClaimKind, Target } from '../rule/certificate.ts';
+import type { ClaimKind } from '../rule/certificate.ts';
+import type { Rule } from '../rule/rule.ts';
 import { parseRule } from '../rule/rule-json.ts';
+import type { Source } from '../rule/source.ts';
 import { vectorSupplier } from './encoding.ts';
 import { hintsFrom } from './hints.ts';
 import { chooseMethod } from './methods.ts';
@@ -40,11 +44,26 @@ import {
 import { targetsFrom } from './targets.ts';
 
 /** What every interview is given, whatever it is for. */
-export interface RunInputs<Of> extends Pick<Run<Of, unknown>, 'source' | 'warnings' | 'rowAt'> {
+export interface RunInputs<Of> extends Pick<Run<Of, unknown>, 'warnings' | 'rowAt'> {
   readonly dataset: Dataset;
+  /** Its terms name the source. */
   readonly log: AnswerLog;
-  /** A hash of what the source reads its answers from, if that is known. */
-  readonly salt?: string;
+}
+
+/** Without these nothing else would end a run that has no target. */
+export const USUAL_BUDGET = { audit: 200, comparison: 200, count: 400 };
+
+/** What the options say of who is asked what. The hints stand until a later run gives others. */
+export function termsOf({ journal, shown, input }: Dataset, options: InterviewOptions): Terms {
+  const { classes = [], question, hints, ignore } = options;
+  const given =
+    hints || ignore ? hintsFrom(options, input).map(({ token, label = null }) => ({ token, label })) : undefined;
+  return {
+    question,
+    shown,
+    classes: classes.length > 1 ? trimmed(classes) : undefined,
+    hints: given ?? lastSaid(journal, 'hints'),
+  };
 }
 
 export const trimmed = (names: readonly string[] = []): string[] => names.map((name) => name.trim());
@@ -59,16 +78,17 @@ function describedClasses({ classes, descriptions = {}, examples = {} }: LearnOp
 
 function learningSetup(
   dataset: Dataset,
+  { terms }: AnswerLog,
   command: Command,
   options: InterviewOptions & Pick<LearnerOptions, 'beliefsFor'>,
-  known: Pick<Given, 'source' | 'sought'>,
+  sought?: string,
 ): LearningSetup {
   const method = chooseMethod(dataset, command, options);
   return {
     method,
     supplyVectors: vectorSupplier(dataset, options.embed),
     given: {
-      ...known,
+      sought,
       answers: givenAnswers(dataset, options.seed ?? 0),
       classes: [
         ...new Set([...trimmed(options.classes), ...describedClasses(options), ...(dataset.declaredClasses ?? [])]),
@@ -76,7 +96,9 @@ function learningSetup(
       descriptions: options.descriptions,
       examples: options.examples,
       namedAt: -1,
-      hints: method.takesHints ? hintsFrom(options, dataset.input) : undefined,
+      hints: method.takesHints
+        ? (terms.hints ?? []).map(({ token, label }) => ({ token, label: label ?? undefined }))
+        : undefined,
       guessing: method.takesGuesses
         ? { cells: dataset.guesses, mostClasses: method.twoClassesOnly ? 2 : Infinity }
         : undefined,
@@ -87,70 +109,78 @@ function learningSetup(
 
 /** The learner of `learn`, which asks nothing. */
 export function learningFrom(dataset: Dataset, options: LearnOptions & EncoderOptions): Learning {
-  return new Learning(dataset, new AnswerLog(dataset), learningSetup(dataset, 'learn', options, { source: undefined }));
+  const { log } = openLog(dataset, termsOf(dataset, options));
+  return new Learning(dataset, log, learningSetup(dataset, log, 'learn', options));
+}
+
+/** A hash of the cells that the source reads, unless the rows' identities cover them all. */
+function saltOf({ identities, rowCount, hashOfCells }: Dataset, log: AnswerLog): string | undefined {
+  if (identities.hasAnswers) return identities.answersHash();
+  if (log.unidentified.length === 0) return undefined;
+  const [bag, hasher] = [new BagHasher(), new Hasher()];
+  for (let row = 0; row < rowCount; row++) {
+    const { high, low } = hasher
+      .reset()
+      .word(identities.highs.items[row])
+      .text(hashOfCells?.(row, log.terms.shown ?? []) ?? '');
+    bag.add(high, low);
+  }
+  return bag.hex;
+}
+
+export interface RunParts<Of, Outcome> extends Pick<Run<Of, Outcome>, 'given' | 'learning' | 'fetchVectors'> {
+  readonly course: Course<Outcome>;
 }
 
 export function runOf<Of, Outcome>(
-  { dataset, log, salt, ...inputs }: RunInputs<Of>,
-  options: AuditOptions,
-  makesClaim: boolean,
-  partsOn: (register: AttemptRegister) => Pick<Run<Of, Outcome>, 'agenda' | 'given' | 'learning' | 'fetchVectors'>,
+  { dataset, log, ...inputs }: RunInputs<Of>,
+  options: AuditOptions & Pick<InterviewOptions, 'more'>,
+  partsOn: (register: AttemptRegister) => RunParts<Of, Outcome>,
+  audited?: Rule,
 ): Run<Of, Outcome> {
-  const { seed = 0, recheck = 0, classes = [], askOnce } = options;
-  if (askOnce) checkAskOnce(dataset, log, inputs.source);
-  if (classes.length > 1) log.run = { ...log.run, classes: trimmed(classes) };
+  const [{ seed = 0, recheck = 0, askOnce, budget, more }, source] = [options, log.terms.source as Source];
+  if (askOnce) checkAskOnce(dataset, log, source);
+  const draw = { seed, salt: saltOf(dataset, log) };
   const registerOn = (some: AnswerLog): AttemptRegister =>
-    new AttemptRegister(dataset, some, { seed, ...(salt && { salt }) });
+    new AttemptRegister(dataset, some, draw, spentIn(audited?.certificate));
   const register = registerOn(log);
+  const { course, ...parts } = partsOn(register);
+  const agenda = new Agenda(course, register, { budget, more });
   return {
     ...inputs,
-    ...partsOn(register),
+    ...parts,
+    source,
     register,
-    warnings: [...inputs.warnings, ...newClassWarnings(log, inputs.source, trimmed(classes))],
+    agenda,
     askOnce,
-    rechecks: makesClaim ? recheck : 0,
-    agendaBefore: (place) => partsOn(registerOn(log.before(place))).agenda,
+    rechecks: recheck,
+    agendaBefore(place) {
+      const earlier = registerOn(log.before(place));
+      return new Agenda(partsOn(earlier).course, earlier, { budget: agenda.progress().budget });
+    },
   };
 }
 
-/** A run that learns, and with a target audits too. */
+/** A run that learns, and with a claim audits too. */
 function learningRun<Of, Outcome>(
   inputs: RunInputs<Of>,
   options: InterviewOptions,
-  kind: ClaimKind,
-  agendaOf: (certification: Certification, setup: PlannerSetup) => Agenda<Outcome>,
+  kind: ClaimKind | undefined,
+  courseOf: (certification: Certification) => Course<Outcome>,
 ): Run<Of, Outcome> {
-  const { dataset, log, source } = inputs;
-  const { seed = 0, confidence = DEFAULT_CONFIDENCE, maxTokens, more, classes, form = 'rule', askOnce } = options;
-  if (options.budget !== undefined && more !== undefined)
-    throw new InputError(`Give ${option('budget')} or ${option('more')}, not both.`);
-  const targets: Target[] = kind === 'shares' ? [{ metric: 'accuracy' }] : targetsFrom(options);
-  if (targets.length > 0 && log.answersOf(source).size > 0 && classChange(dataset.journal, classes) === 'unrelated')
-    throw new InputError(
-      `The journal's answers are about other classes than ${listed(trimmed(classes).map(quoted))}, so they are to another question. Start another journal with ${option('journal')}.`,
-    );
-  const budget = more === undefined ? options.budget : spentBy(log, source) + more;
+  const { dataset, log } = inputs;
+  const { confidence = DEFAULT_CONFIDENCE, maxTokens, form = 'rule', askOnce } = options;
+  const targets = targetsFrom(options);
   // A person who starts again without naming the classes is offered the same ones, under the same keys.
-  const offered = dataset.journal.findLast(
-    (record): record is RunRecord => record.type === 'columns' && record.classes !== undefined,
-  );
-  const setup = learningSetup(
-    dataset,
-    'ask',
-    {
-      ...options,
-      classes: classes ?? (source.kind === 'person' ? offered?.classes : undefined),
-      beliefsFor: kind === 'shares' ? 'table' : targets.length > 0 ? kind : undefined,
-    },
-    { source, sought: positiveOf(targets) },
-  );
-  return runOf(inputs, options, targets.length > 0, (register) => {
+  const classes = options.classes ?? (log.terms.source?.kind === 'person' ? log.terms.classes : undefined);
+  const beliefsFor = kind === 'shares' ? 'table' : kind;
+  const setup = learningSetup(dataset, log, 'ask', { ...options, classes, beliefsFor }, positiveOf(targets));
+  return runOf(inputs, { ...options, recheck: kind && options.recheck }, (register) => {
     const learning = new Learning(dataset, register.log, setup);
     const certification = new Certification(learning, register, {
-      kind,
+      kind: kind ?? 'rule',
       targets,
       confidence,
-      source,
       maxTokens,
       form,
       askOnce,
@@ -159,9 +189,16 @@ function learningRun<Of, Outcome>(
       learning,
       fetchVectors: () => learning.fetchVectors(),
       given: setup.given,
-      agenda: agendaOf(certification, { seed, budget, insists: more !== undefined }),
+      course: courseOf(certification),
     };
   });
+}
+
+function planned<Outcome>(
+  product: Product<Outcome>,
+  { seed = 0, more }: InterviewOptions,
+): (certification: Certification) => Course<Outcome> {
+  return (certification) => plannedCourse(new Planner(certification, { seed, insists: more !== undefined }), product);
 }
 
 export function askRun<Of>(inputs: RunInputs<Of>, options: InterviewOptions): Run<Of, Result> {
@@ -171,12 +208,13 @@ export function askRun<Of>(inputs: RunInputs<Of>, options: InterviewOptions): Ru
     throw new InputError(
       `${option('abstain')} finds the rows on which a rule is accurate. Give it with ${option('accuracy')}, and no other target.`,
     );
+  if (targets.length === 0) return learningRun(inputs, options, undefined, ({ learning }) => learningCourse(learning));
   const kind = options.abstain ? 'band' : isAccuracy ? 'rule' : 'operating-point';
-  return learningRun(inputs, options, kind, (certification, setup) =>
-    targets.length === 0
-      ? learnAgenda(certification.learning, setup.budget)
-      : new CertifyAgenda(certification, CERTIFIED_RULE, setup),
-  );
+  return learningRun(inputs, options, kind, (certification) => {
+    const [cost, { budget = Infinity }] = [certification.leastCost(), options];
+    if (budget < cost.fewestLabels && certification.latest === undefined) refuseBudget(budget, cost);
+    return planned(CERTIFIED_RULE, options)(certification);
+  });
 }
 
 export function labelRun<Of>(inputs: RunInputs<Of>, options: LabelOptions): Run<Of, LabelResult> {
@@ -184,19 +222,16 @@ export function labelRun<Of>(inputs: RunInputs<Of>, options: LabelOptions): Run<
     throw new InputError(
       `Say how good the labels must be: ${option('accuracy')}, such as 0.95, or ${option('recall')} or ${option('precision')} with ${option('positive')}.`,
     );
-  return learningRun(
-    inputs,
-    options,
-    'table',
-    (certification, setup) => new CertifyAgenda(certification, LABELLED_TABLE, setup),
-  );
+  return learningRun(inputs, options, 'table', planned(LABELLED_TABLE, options));
 }
 
 export function countRun<Of>(inputs: RunInputs<Of>, options: CountOptions): Run<Of, CountResult> {
+  const { budget, more, within } = options;
+  const usual = (budget ?? more ?? within) === undefined && { budget: USUAL_BUDGET.count };
   return learningRun(
     inputs,
-    options,
+    { ...options, ...usual },
     'shares',
-    (certification, { budget }) => new CountAgenda(certification, budget, options.within),
+    (certification) => new CountCourse(certification, within),
   );
 }

@@ -1,9 +1,7 @@
 import { InputError, option } from '../base/messages.ts';
 import { listed, quoted } from '../base/wording.ts';
-import { classNamesFor } from '../certify/audit/subject.ts';
+import { ClassNames } from '../data/journal/class-names.ts';
 import { METRICS, type Subject, type Target } from '../rule/certificate.ts';
-import { classesOf } from '../rule/kinds.ts';
-import type { Rule } from '../rule/rule.ts';
 import type { TargetOptions } from './options.ts';
 
 /** A test of a share nearer to 1 than this would take tens of millions of labels. */
@@ -34,8 +32,8 @@ export function targetsFrom(options: TargetOptions): Target[] {
 const MEASURED = ['accuracy', 'precision', 'recall', 'false-positive-rate'] as const;
 
 /** The targets of an audit. Without any, it only measures. */
-export function auditTargets(rule: Rule, subject: Subject, options: TargetOptions): Target[] {
-  const positive = options.positive === undefined ? undefined : classOfRule(rule, subject, options.positive);
+export function auditTargets(classes: readonly string[], subject: Subject, options: TargetOptions): Target[] {
+  const positive = options.positive === undefined ? undefined : classAmong(classes, subject, options.positive);
   const targets = targetsFrom({ ...options, positive });
   if (targets.length > 0) return targets;
   return MEASURED.flatMap((metric): Target[] =>
@@ -44,9 +42,8 @@ export function auditTargets(rule: Rule, subject: Subject, options: TargetOption
 }
 
 /** A constant rule lacks the other class, so any name may be meant. */
-function classOfRule(rule: Rule, subject: Subject, name: string): string {
-  const classes = classesOf(rule);
-  const spelt = classNamesFor(rule, subject).nameOf(name.trim());
+function classAmong(classes: readonly string[], { declaredClasses = [] }: Subject, name: string): string {
+  const spelt = new ClassNames([...classes, ...declaredClasses], []).nameOf(name.trim());
   if (classes.includes(spelt) || classes.length === 1) return spelt;
   throw new InputError(
     `${option('positive')} names ${quoted(name)}, but the rule's classes are ${listed(classes.map(quoted))}. Name one of them.`,

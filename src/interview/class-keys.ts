@@ -35,17 +35,22 @@ export function classKeys(log: AnswerLog, given: Given, classNames: ClassNames):
   const guessed = cells
     ? guessedClasses(cells, new ClassNames(given.classes, []), given.classes.length > 1, mostClasses)
     : [];
-  const labels = [...given.answers, ...(given.hints ?? [])].map(({ label }) => label);
+  const named = [...given.answers, ...(given.hints ?? [])].map(({ label }) => label);
   let places: Place[] = [];
-  addClasses(places, new ClassNames(given.classes, [...labels, ...guessed]).all);
+  addClasses(places, new ClassNames(given.classes, [...named, ...guessed]).all);
 
   const before: Place[][] = [];
   const met = new Set<string | null>();
   log.records.forEach(({ record }, at) => {
-    if ((record.type === 'answer' || record.type === 'hint') && record.label !== null && !met.has(record.label)) {
-      const key = classKey(record.label);
-      met.add(record.label);
-      if (!places.some((place) => place && classKey(place) === key)) addClasses(places, [record.label]);
+    const labels =
+      record.type === 'edit'
+        ? record.after.map(({ hint }) => hint?.label)
+        : record.type === 'answer'
+          ? [record.label]
+          : [];
+    for (const label of labels) {
+      if (!label || met.size === met.add(label).size) continue;
+      if (!places.some((place) => place && classKey(place) === classKey(label))) addClasses(places, [label]);
     }
     if (at <= given.namedAt || (record.type !== 'rename' && record.type !== 'undo-rename')) return;
     met.clear();

@@ -1,4 +1,4 @@
-// Which labels are guesses, and which class each of them names.
+// Which class each guess names.
 
 import { option } from '../base/messages.ts';
 import { counted, listed, quoted, wholeNumber } from '../base/wording.ts';
@@ -7,30 +7,6 @@ import type { AnswerLog, Entry } from '../data/journal/answer-log.ts';
 import type { ClassNames } from '../data/journal/class-names.ts';
 import type { Guesses } from '../learn/learner.ts';
 import { classKey } from '../rule/class-spelling.ts';
-import { type Source, sourceNamed } from '../rule/source.ts';
-
-/**
- * Whether a source's answers are only guesses in a run. A person's never are, nor are those of an unnamed function, which is a
- * new source in each call. A run with no source takes a person's word over a column's, and a column's over a program's.
- */
-export function guesserTest(log: AnswerLog, own: Source | undefined): (name: string) => boolean {
-  const kinds = new Set(own ? [] : log.sourceNames.map((name) => sourceNamed(name).kind));
-  return (name) => {
-    const { kind } = sourceNamed(name);
-    if (name === own?.name || kind === 'person' || kind === 'function') return false;
-    return own !== undefined || kinds.has('person') || (kinds.has('column') && kind !== 'column');
-  };
-}
-
-const isProgram = ({ kind }: Source): boolean => kind !== 'person' && kind !== 'column';
-
-/** The rows that count against a source's budget. One program's answers count against another's, so that editing it buys none. */
-export function spentBy(log: AnswerLog, own: Source | undefined): number {
-  const isGuesser = guesserTest(log, own);
-  const counts = (name: string): boolean =>
-    own === undefined || !isGuesser(name) || (isProgram(own) && isProgram(sourceNamed(name)));
-  return log.sourceNames.filter(counts).reduce((total, name) => total + log.spentBy(name), 0);
-}
 
 /** The guesses of a table's columns and of a journal's other sources, as they are spelt. */
 export type Spelt = Pick<GuessCells, 'spellings' | 'counts' | 'picks' | 'ranks'>;

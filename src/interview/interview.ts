@@ -1,7 +1,7 @@
 import type { Certificate } from '../rule/certificate.ts';
 import type { Row, Token } from '../rule/rule.ts';
 import type { Hint, Pin } from '../rule/tokens/edits.ts';
-import type { AgendaProgress } from './agendas/agenda.ts';
+import type { AgendaProgress } from './agenda.ts';
 import type { Result } from './result.ts';
 
 export interface Question<Of = Row> {
@@ -17,6 +17,8 @@ export type Label = string | number | boolean | null | undefined;
 
 export interface Progress extends AgendaProgress {
   readonly labelsKnown: number;
+  /** What is being asked, if that was given. */
+  readonly question?: string;
   /** The declared classes, then those that the answers show. */
   readonly classes: readonly string[];
   /** What the classes mean, where that was given. */

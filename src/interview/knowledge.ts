@@ -6,24 +6,17 @@ import { counted, listed, quoted, rowNumbers, wholeNumber } from '../base/wordin
 import type { Dataset } from '../data/dataset/dataset.ts';
 import type { GuessCells } from '../data/dataset/guess-columns.ts';
 import type { AnswerLog, Entry } from '../data/journal/answer-log.ts';
+import { guessersIn, rankedAnswers } from '../data/journal/answer-policy.ts';
 import { ClassNames } from '../data/journal/class-names.ts';
 import type { Answer, Evidence, Guesses } from '../learn/learner.ts';
-import { type Rule, tokenKey } from '../rule/rule.ts';
-import { nameInProse, type Source, sourceNamed } from '../rule/source.ts';
+import type { Rule } from '../rule/rule.ts';
+import { nameInProse, sourceNamed } from '../rule/source.ts';
 import type { Hint } from '../rule/tokens/edits.ts';
-import {
-  guessedClasses,
-  guesserTest,
-  guessWarnings,
-  namedGuesses,
-  type Spelt,
-  speltGuesses,
-} from './guess-knowledge.ts';
-import { pinsAfter } from './pins.ts';
+import { guessedClasses, guessWarnings, namedGuesses, type Spelt, speltGuesses } from './guess-knowledge.ts';
+import { hintsAfter, pinsAfter } from './token-edits.ts';
 
 /** What a run knows apart from its journal. */
 export interface Given {
-  readonly source: Source | undefined;
   /** The labels that came with the table. */
   readonly answers: readonly Answer[];
   /** The declared classes, as they should be spelt. */
@@ -67,10 +60,10 @@ export function givenAnswers({ given, pool }: Dataset, seed: number): Answer[] {
 /** The journal's answers that are no guesses, in the order asked. */
 export function ownEntries(
   log: AnswerLog,
-  { guessing, source }: Given,
+  { guessing }: Given,
   entries: readonly Entry[] = log.entries,
 ): readonly Entry[] {
-  const guessers = guessing ? log.sourceNames.filter(guesserTest(log, source)) : [];
+  const guessers = guessing ? guessersIn(log) : [];
   return guessers.length > 0 ? entries.filter(({ record }) => !guessers.includes(record.source)) : entries;
 }
 
@@ -80,12 +73,12 @@ interface GuessReader {
   named(classNames: ClassNames): Guesses;
 }
 
-function guessReader(log: AnswerLog, { guessing, source }: Given): GuessReader {
+function guessReader(log: AnswerLog, { guessing }: Given): GuessReader {
   let read: { key: string; spelt: Spelt | undefined } | undefined;
   const named = new Map<string, Guesses>();
   return {
     spelt() {
-      const guessers = guessing ? log.sourceNames.filter(guesserTest(log, source)) : [];
+      const guessers = guessing ? guessersIn(log) : [];
       const key = JSON.stringify([guessers.map((name) => log.spentBy(name)), log.renamings]);
       if (read?.key === key) return read.spelt;
       named.clear();
@@ -114,7 +107,7 @@ export function knowledgeReader(log: AnswerLog, given: Given): (entries?: readon
 function knowledgeOf(log: AnswerLog, all: readonly Entry[], given: Given, guessReader: GuessReader): Knowledge {
   const renamed = (name: string): string => log.renamed(name, given.namedAt);
   const entries = ownEntries(log, given, all);
-  const ranked = log.rankedAnswers(entries, given.source);
+  const ranked = rankedAnswers(entries, log.terms.source);
   const reasons = new Map(entries.toReversed().map(({ row, record }) => [row, record.reason]));
   const asked = Array.from(ranked, ([row, [best]]) => ({
     row,
@@ -141,7 +134,7 @@ function knowledgeOf(log: AnswerLog, all: readonly Entry[], given: Given, guessR
   const overruled = answers.filter(({ row, label }) => (open.get(row)?.label ?? label) !== label).map(({ row }) => row);
   for (const { row } of answers) open.delete(row);
   const sought = given.sought === undefined ? [] : [classNames.nameOf(renamed(given.sought))];
-  const disagreements = disagreementWarnings(entries === all ? ranked : log.rankedAnswers(all, given.source), (entry) =>
+  const disagreements = disagreementWarnings(entries === all ? ranked : rankedAnswers(all, log.terms.source), (entry) =>
     classNames.nameOf(log.labelOf(entry) ?? ''),
   );
   const byClass = <Value>(table: Readonly<Record<string, Value>> = {}): Map<string, Value> =>
@@ -181,19 +174,6 @@ function knowledgeOf(log: AnswerLog, all: readonly Entry[], given: Given, guessR
         : []),
     ],
   };
-}
-
-/** What the journal says of a token replaces what the options do. */
-function hintsAfter(log: AnswerLog, given: readonly Hint[]): Hint[] {
-  const hints = new Map(
-    given.map(({ token, label }) => [tokenKey(token), { token, label: label && log.renamed(label) }]),
-  );
-  for (const placed of log.hints) {
-    const { token, forgotten } = placed.record;
-    if (forgotten) hints.delete(tokenKey(token));
-    else hints.set(tokenKey(token), { token, label: log.labelOf(placed) });
-  }
-  return [...hints.values()];
 }
 
 function spellingWarnings({ merged, all }: ClassNames, declared: readonly string[]): string[] {

@@ -3,6 +3,7 @@ import { InputError, option } from '../base/messages.ts';
 import { counted, wholeNumber } from '../base/wording.ts';
 import { predictPool } from '../data/dataset/pool-predictions.ts';
 import { profileOf, surveyOf } from '../data/drift/profile.ts';
+import type { AnswerLog } from '../data/journal/answer-log.ts';
 import { informativeGuesses } from '../learn/guesses/guess-model.ts';
 import { leadsOf } from '../learn/guesses/leads.ts';
 import { type Evidence, type Guesses, type Learned, labelled } from '../learn/learner.ts';
@@ -53,33 +54,54 @@ function guessFindings(evidence: Evidence, guesses: Guesses, secret: ReadonlySet
   return { rows: sum(counts), checked: checked.length, agreed, areUsed: informativeGuesses(evidence) !== undefined };
 }
 
-export function resultOf(learning: Learning, learned: Learned, stopReason: Result['stopReason']): Result {
-  const { dataset, log, setup } = learning;
+const secretRows = (log: AnswerLog): Set<number> =>
+  new Set(log.entries.filter((entry) => log.isSecret(entry)).map(({ row }) => row));
+
+/** What a run can say of its answers, even if it reads no input and so has no rule. */
+export function resultWithoutRule(
+  learning: Learning,
+  stopReason: Result['stopReason'],
+): Omit<Result, 'rule' | 'coverage'> {
   const { evidence, warnings } = learning.knowledge();
-  const { rule } = learned;
-  const secret = new Set(log.entries.filter((entry) => log.isSecret(entry)).map(({ row }) => row));
-  const predictions = predictPool(rule, dataset);
-  const assessment = assess(learned, dataset, evidence, secret, predictions);
-  const estimate = learned.estimate?.();
-  const skips = evidence.answers.length - assessment.labelsKnown;
-  // A run that reads no journal leaves the count as it was, so that a later run does not replay pins over a person's edits.
-  const journalEdits = log.records.length > 0 ? log.editPlaces.length : setup.given.keep?.journalEdits;
+  const labelsKnown = labelled(evidence.answers).length;
+  const skips = evidence.answers.length - labelsKnown;
   const manySkips = `The source skipped ${wholeNumber(skips)} of the ${counted(learning.spent, 'row')} that it was asked. The rule knows little of rows like those.`;
   return {
-    method: setup.method.name,
+    method: learning.setup.method.name,
     labelsUsed: learning.spent,
-    stopReason: learned.stopReason ?? stopReason,
-    labelsLacking: learned.labelsLacking,
+    stopReason,
     ...(skips > 0 && { skips }),
+    labelsKnown,
+    contradictions: [],
+    doubts: [],
+    ...(evidence.guesses && { guesses: guessFindings(evidence, evidence.guesses, secretRows(learning.log)) }),
+    warnings: [
+      ...warnings,
+      ...(learning.spent > 0 && 2 * skips > learning.spent ? [manySkips] : []),
+      ...learning.dataset.warnings,
+    ],
+  };
+}
+
+export function resultOf(learning: Learning, learned: Learned, stopReason: Result['stopReason']): Result {
+  const [{ dataset, log, setup, evidence }, { rule }] = [learning, learned];
+  const plain = resultWithoutRule(learning, learned.stopReason ?? stopReason);
+  const predictions = predictPool(rule, dataset);
+  const assessment = assess(learned, dataset, evidence, secretRows(log), predictions);
+  const estimate = learned.estimate?.();
+  // A run that reads no journal leaves the count as it was, so that a later run does not replay pins over a person's edits.
+  const journalEdits = log.records.length > 0 ? log.editPlaces.length : setup.given.keep?.journalEdits;
+  return {
+    ...plain,
+    labelsLacking: learned.labelsLacking,
     ...assessment,
     doubts: assessment.doubts.filter(({ index, label }) => !log.isKept(index, label)),
     ...(estimate && { estimate }),
-    ...(evidence.guesses && { guesses: guessFindings(evidence, evidence.guesses, secret) }),
     rule: {
       ...withNotes(rule, setup.given.keep),
       ...(journalEdits && { journalEdits }),
       tableProfile: profileOf(rule, surveyOf(rule, dataset, predictions)),
     },
-    warnings: [...warnings, ...(2 * skips > learning.spent ? [manySkips] : []), ...assessment.warnings],
+    warnings: [...new Set([...plain.warnings, ...assessment.warnings])],
   };
 }

@@ -9,7 +9,6 @@ import type { ClassNames } from '../data/journal/class-names.ts';
 import type { Answer, Evidence, Learned, Learner, RowRequest } from '../learn/learner.ts';
 import { hasColumns, type Rule } from '../rule/rule.ts';
 import { explainingAssumptions } from './broken-assumption.ts';
-import { spentBy } from './guess-knowledge.ts';
 import { type Given, type Knowledge, knowledgeReader, ownEntries } from './knowledge.ts';
 import type { Result } from './result.ts';
 import { Suggester } from './suggester.ts';
@@ -61,7 +60,7 @@ export class Learning {
 
   /** The rows that count against the budget. */
   get spent(): number {
-    return spentBy(this.log, this.setup.given.source);
+    return this.log.spentBy(this.log.terms.source?.name ?? '');
   }
 
   /** An answer that repeats a class's name changes no name, so a long run need not read its history again for each. */

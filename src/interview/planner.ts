@@ -1,30 +1,60 @@
 import { sum } from '../base/math/dense.ts';
 import type { Attempt } from '../certify/audit/attempt.ts';
-import { isScreening } from '../certify/audit/claims.ts';
+import type { Frozen } from '../certify/audit/attempt-register.ts';
 import { levelOf, positiveOf } from '../certify/audit/metrics.ts';
+import { isScreening } from '../certify/claims/table.ts';
 import { BOLD_BETS, patientBets } from '../certify/planning/bets.ts';
 import { discount, drawsToGo } from '../certify/planning/cost.ts';
 import { crowdedRows } from '../certify/planning/crowded-inputs.ts';
-import { type AuditingState, type Funds, type LearningState, searchAllowance } from '../certify/planning/decide.ts';
+import {
+  type AuditingState,
+  decide,
+  type Funds,
+  type LearningState,
+  searchAllowance,
+} from '../certify/planning/decide.ts';
 import type { Assumptions, Forecast } from '../certify/planning/forecast.ts';
 import { withRandomRows } from '../certify/planning/random-rows.ts';
 import { type Review, reviewsAround } from '../certify/planning/review.ts';
 import { PLANNING } from '../certify/planning/settings.ts';
 import { weigher } from '../certify/planning/weights.ts';
+import type { FrozenClaim } from '../data/journal/record.ts';
 import { informativeGuesses } from '../learn/guesses/guess-model.ts';
 import { type Learner, labelled, type RowRequest } from '../learn/learner.ts';
-import { classesOf } from '../rule/kinds.ts';
-import { emptyRule, hasColumns } from '../rule/rule.ts';
-import type { Certification, Proposal } from './certification.ts';
+import { hashOfRule } from '../rule/kinds.ts';
+import { hasColumns } from '../rule/rule.ts';
+import type { Budget, Course, Status, Step, TargetProgress } from './agenda.ts';
+import type { Certification } from './certification.ts';
 import type { Learning } from './learning.ts';
 import { ReadAhead } from './read-ahead.ts';
 import { Reviews } from './reviews.ts';
 
 export interface PlannerSetup {
   readonly seed: number;
-  readonly budget: number | undefined;
   /** Set if the run should go on however costly the target looks. */
   readonly insists: boolean;
+}
+
+/** What a run with a target makes: a rule or a labelled table. */
+export interface Product<Outcome> {
+  progress(planner: Planner, budget: Budget): TargetProgress;
+  outcome(planner: Planner, status: Status): Outcome;
+}
+
+/** Learns, audits when that is cheaper than learning on, and goes back if the audit fails, all on one budget and one δ. */
+export function plannedCourse<Outcome>(planner: Planner, product: Product<Outcome>): Course<Outcome> {
+  const { certification } = planner;
+  return {
+    get spent() {
+      return certification.learning.spent;
+    },
+    get running() {
+      return certification.running;
+    },
+    step: (count, budget) => planner.step(count, budget),
+    progress: (budget) => product.progress(planner, budget),
+    outcome: (status) => product.outcome(planner, status),
+  };
 }
 
 /** Works out the state that `decide` needs from the journal alone, so that a resumed run decides as an unbroken one. */
@@ -39,7 +69,7 @@ export class Planner {
   private readonly learner: Learner;
 
   constructor(
-    private readonly certification: Certification,
+    readonly certification: Certification,
     private readonly setup: PlannerSetup,
   ) {
     this.learning = certification.learning;
@@ -48,9 +78,9 @@ export class Planner {
   }
 
   /** Reading every row always certifies a table, so its plan ignores the budget and a larger one simply goes on. */
-  get funds(): Funds {
+  fundsOf({ limit }: Budget): Funds {
     const { holdsAnswers, setup } = this.certification;
-    const budget = holdsAnswers ? Infinity : (this.setup.budget ?? Infinity);
+    const budget = holdsAnswers ? Infinity : limit;
     // A band that keeps few rows is of little use, so its search goes on for as long as the budget does.
     const insists = this.setup.insists || holdsAnswers || setup.kind === 'band';
     const leastCost = this.certification.leastCost().fewestLabels;
@@ -63,7 +93,38 @@ export class Planner {
     return last < next ? this.reviews.at(last) : undefined;
   }
 
-  learningState(): LearningState {
+  step(count: number, budget: Budget): Step {
+    const [{ running, learning }, funds] = [this.certification, this.fundsOf(budget)];
+    if (running) return this.stepIn(running, funds);
+    learning.checkSought();
+    if (this.review?.hasTooManySkips()) return { ask: [], ifNone: 'too-many-skips' };
+    const decision = decide(this.learningState(funds));
+    if (decision.action === 'give-up') return { ask: [], ifNone: 'out-of-reach' };
+    const ask = decision.action === 'learn' ? this.questions(Math.max(1, Math.min(count, decision.count))) : [];
+    if (ask.length > 0) return { ask };
+    // With nothing left to ask, the rule is tried whatever is believed of it, unless it has just failed.
+    const proposal = this.proposal(funds);
+    if (proposal === undefined || (decision.action === 'learn' && this.hasFailed(proposal.claim)))
+      return { ask, ifNone: 'pool-exhausted' };
+    return this.certification.opening(proposal);
+  }
+
+  private stepIn(attempt: Attempt, funds: Funds): Step {
+    const decision = decide(this.auditingState(attempt, funds));
+    if (decision.action === 'draw') return { draw: decision.count };
+    if (decision.action === 'read') return { ask: this.readAhead.reads(attempt, decision.count) };
+    if (decision.action !== 'abandon') return { draw: 0 };
+    return { abandon: { surprise: this.reviewBehind(attempt)?.surpriseOf(attempt.sequence) } };
+  }
+
+  private hasFailed(claim: FrozenClaim): boolean {
+    const { latest, learning } = this.certification;
+    if (!latest?.state.isAbandoned) return false;
+    const isSame = 'rule' in claim && hashOfRule(claim.rule) === latest.claim.key[0];
+    return isSame || learning.log.entries.every(({ at }) => at < latest.state.at);
+  }
+
+  private learningState(funds: Funds): LearningState {
     const { review, certification } = this;
     const [last, next] = this.schedule;
     const labels = labelled(this.learning.evidence.answers).length;
@@ -73,7 +134,7 @@ export class Planner {
     const mostCost = this.learner.convergesEarly ? Infinity : rowCount;
     return {
       phase: 'learning',
-      ...this.funds,
+      ...funds,
       labels,
       isFirstAttempt: certification.latest === undefined,
       mayAudit: this.canPropose && last !== this.abandonedAfter,
@@ -84,7 +145,8 @@ export class Planner {
         gainsFromLabels: review.sequence?.gainsFromLabels === true && !this.learner.convergesEarly,
         // A cut-off's questions lie at its boundary, and a sequence for precision starts far from there.
         isUninformed:
-          this.learner.convergesEarly === true && certification.goal.aims.every(({ metric }) => metric === 'precision'),
+          this.learner.convergesEarly === true &&
+          certification.goal.targets.every(({ metric }) => metric === 'precision'),
         // With every row labelled, a rule that keeps learning can fit a small table.
         hopefulCost: () =>
           Math.min(
@@ -95,10 +157,10 @@ export class Planner {
     };
   }
 
-  auditingState(attempt: Attempt): AuditingState {
+  private auditingState(attempt: Attempt, funds: Funds): AuditingState {
     return {
       phase: 'auditing',
-      ...this.funds,
+      ...funds,
       drawn: attempt.ownEntries.length,
       asked: this.learning.spent,
       canDraw: attempt.nextDraws(1).length > 0,
@@ -128,42 +190,40 @@ export class Planner {
   }
 
   /** The review that an attempt came from. A sequence has none, since its later candidates were never forecast. */
-  reviewBehind({ state }: Attempt): Review | undefined {
-    return state.record.settings
+  private reviewBehind({ state }: Attempt): Review | undefined {
+    return 'points' in state.record.claim || 'bands' in state.record.claim
       ? undefined
       : this.reviews.at(this.learning.entries.filter(({ at }) => at < state.at).length);
   }
 
   /** What to freeze now. It is undefined if there is no rule worth a test. */
-  proposal(): Proposal | undefined {
-    const { funds, certification } = this;
+  private proposal(funds: Funds): Pick<Frozen, 'claim' | 'bets' | 'weightOf'> | undefined {
+    const { certification, learning } = this;
     if (!this.canPropose) return undefined;
-    const review = this.reviews.at(this.learning.entries.length);
-    if (review === undefined) return { rule: this.learning.learned().rule, bets: BOLD_BETS };
-    const { rule, sequence: { settings } = {} } = review;
+    const review = this.reviews.at(learning.entries.length);
+    if (review === undefined) return { claim: { kind: 'rule', rule: learning.learned().rule }, bets: BOLD_BETS };
+    const { risks, beliefs, sequence } = review;
+    const claim: FrozenClaim = certification.holdsAnswers
+      ? { kind: 'table', predictions: certification.packed(risks.predictions.classOf, beliefs.classes) }
+      : (sequence?.claim ?? { kind: 'rule', rule: review.ofRule.rule });
     // Any but the boldest bets raise the least cost, which a tight budget cannot afford.
-    if (funds.budgetLeft < PLANNING.reserve * funds.leastCost) return { rule, settings, bets: BOLD_BETS };
-    if (settings !== undefined && settings.length > 1) {
+    if (funds.budgetLeft < PLANNING.reserve * funds.leastCost) return { claim, bets: BOLD_BETS };
+    if (('points' in claim ? claim.points : 'bands' in claim ? claim.bands : []).length > 1) {
       const { goal, register } = certification;
       const draws = Math.min(funds.budgetLeft, searchAllowance({ ...funds, insists: false }));
       return {
-        rule,
-        settings,
-        bets: patientBets(Math.max(...goal.aims.map(levelOf)), register.nextShare(goal).delta, draws),
+        claim,
+        bets: patientBets(Math.max(...goal.targets.map(levelOf)), register.nextShare(goal).delta, draws),
       };
     }
-    const { weighting, bets, profile } = this.forecastAt(this.learning.entries.length) as Forecast;
-    const [{ risks }, weightFor] = [review, weigher(weighting)];
-    const weightOf = (row: number): number => weightFor(risks.riskOf(profile.target, row).miss);
-    const drawing =
-      weighting.unit < Infinity ? { bets, weightOf } : { bets: certification.holdsAnswers ? bets : BOLD_BETS };
-    if (!certification.holdsAnswers) return { rule, settings, ...drawing };
-    const classes = new Set([...classesOf(rule), ...review.beliefs.classes.filter(Boolean)]);
-    return { rule: emptyRule([...classes]), classOf: risks.predictions.classOf, ...drawing };
+    const { weighting, bets, profile } = this.forecastAt(learning.entries.length) as Forecast;
+    if (weighting.unit === Infinity) return { claim, bets: certification.holdsAnswers ? bets : BOLD_BETS };
+    const weightFor = weigher(weighting);
+    return { claim, bets, weightOf: (row) => weightFor(risks.riskOf(profile.target, row).miss) };
   }
 
   /** The next rows to put to the source outside an attempt. */
-  questions(count: number): RowRequest[] {
+  private questions(count: number): RowRequest[] {
     const { learning, learner, certification } = this;
     const { kind, targets } = certification.setup;
     const review = certification.holdsAnswers ? this.review : undefined;
@@ -184,12 +244,6 @@ export class Planner {
       learning.dataset,
       this.setup.seed,
     );
-  }
-
-  /** Whether `questions` gives rows that were settled at the last review, so that the answers in between change none of them. */
-  get isReading(): boolean {
-    const { review } = this;
-    return review !== undefined && this.queues.has(review);
   }
 
   /** A table's likeliest misses, which an answer mends, and after them any rows at all. */
@@ -233,7 +287,7 @@ export class Planner {
   /** A rule that has met one class only is no success, however well it would score. A table of one class is. */
   private get canPropose(): boolean {
     const seen = this.reviews.classesIn(this.learning.evidence);
-    const positive = positiveOf(this.certification.goal.aims);
+    const positive = positiveOf(this.certification.goal.targets);
     return this.certification.holdsAnswers ? seen.length > 0 : seen.length > 1 && seen.includes(positive ?? seen[0]);
   }
 

@@ -4,21 +4,22 @@ import { quoted, wholeNumber } from '../base/wording.ts';
 import type { AttemptRegister } from '../certify/audit/attempt-register.ts';
 import { equalInputs } from '../data/dataset/equal-inputs.ts';
 import type { AnswerLog, Entry } from '../data/journal/answer-log.ts';
-import { dueRechecks } from '../data/journal/rechecks.ts';
-import type { AnswerRecord, HintRecord, RecheckRecord } from '../data/journal/record.ts';
+import { dueRechecks, rowsToRecheck } from '../data/journal/rechecks.ts';
+import type { AnswerRecord, RecheckRecord, TokenEdit } from '../data/journal/record.ts';
 import type { RowRequest } from '../learn/learner.ts';
 import { cellText } from '../rule/cells.ts';
 import { type Token, tokenKey } from '../rule/rule.ts';
 import { MAX_POINTS } from '../rule/schema.ts';
-import { type Source, sourceNamed } from '../rule/source.ts';
+import type { Source } from '../rule/source.ts';
+import { describeToken } from '../rule/tokens/describe.ts';
 import { anyTokenFrom, tokensFrom } from '../rule/tokens/written-token.ts';
-import type { Agenda } from './agendas/agenda.ts';
+import type { Agenda } from './agenda.ts';
+import { equalRowsToRecheck, onceEach, refuseChangedMind } from './ask-once.ts';
 import { classKeys } from './class-keys.ts';
 import type { Interview, Label, PastAnswer, Progress, Question } from './interview.ts';
 import { type Given, type Knowledge, knowledgeReader } from './knowledge.ts';
 import type { Learning } from './learning.ts';
 import { Skip } from './skip.ts';
-import { refuseChangedMind } from './source-checks.ts';
 
 /** The parts of one interview. */
 export interface Run<Of, Outcome> {
@@ -39,6 +40,12 @@ export interface Run<Of, Outcome> {
   fetchVectors(): Promise<void>;
   /** The same agenda on the journal as it stood before a place. */
   agendaBefore(place: number): Agenda<Outcome>;
+}
+
+/** A change that was taken back: what it was, and how to make it again. */
+export interface Undone {
+  readonly what: string;
+  redo(): Promise<void>;
 }
 
 interface OpenQuestion extends RowRequest {
@@ -105,13 +112,10 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
   undo(): Promise<boolean> {
     return this.queue.run(async () => {
       const { log } = this;
-      const isOwn = ({ row, record }: Entry<AnswerRecord | RecheckRecord>): boolean =>
-        record.source === this.run.source.name && log.isInTable(row);
-      const [answer, recheck] = [log.entries.findLast(isOwn), log.rechecks.findLast(isOwn)];
-      if (answer === undefined) return false;
-      const latest = recheck && recheck.at > answer.at ? recheck : answer;
+      const latest = this.lastAnswer;
+      if (latest === undefined) return false;
       const isFinal = log.attempts.some(({ at, closedAt = at }) => latest.at < closedAt);
-      if (isFinal && !(latest === answer && answer.record.reason === 'correction')) return false;
+      if (isFinal && !(latest.record.type === 'answer' && latest.record.reason === 'correction')) return false;
       await log.takeBack(latest);
       this.open = [];
       return true;
@@ -121,8 +125,7 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
   label(index: number, label: Label | Skip): Promise<void> {
     return this.queue.run(async () => {
       const { source, agenda } = this.run;
-      if (!(Number.isInteger(index) && index >= 0 && this.log.isInTable(index)))
-        throw new InputError(`The table has no row at index ${index}.`);
+      this.checkedRow(index);
       const answers = this.log.answersOf(source);
       const equal =
         this.run.askOnce &&
@@ -150,9 +153,56 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
     });
   }
 
+  /** Takes back the latest change of any kind. The journal says which that was, so the order outlasts a restart. */
+  async undoChange(): Promise<Undone> {
+    const { log } = this;
+    const [last] = [this.lastAnswer, log.renamings.at(-1), log.edits.at(-1), log.keeps.at(-1)]
+      .filter((placed) => placed !== undefined)
+      .sort((left, right) => right.at - left.at);
+    if (last === undefined) throw new InputError('There is nothing to undo.');
+    const [{ record }, { row: index }] = [last, last as Entry];
+    if (record.type === 'rename') {
+      const {
+        from: [from],
+        to,
+        isMerge,
+      } = record;
+      await this.undoRename();
+      return {
+        what: isMerge ? `the merge of ${from} into ${to}` : `the renaming of ${from} to ${to}`,
+        redo: () => this.rename(from, to),
+      };
+    }
+    if (record.type === 'edit') {
+      const { before = [] } = record;
+      const after = before.map(({ token }) => this.stateOf(token));
+      await this.editTokens(() => before, true);
+      return {
+        what: `the change to ${before.map(({ token }) => describeToken(token)).join(', ')}`,
+        redo: () => this.editTokens(() => after),
+      };
+    }
+    const { label } = record;
+    if (record.type === 'keep') {
+      await this.keep(index, null);
+      return { what: `keeping the answer for row ${index + 1}`, redo: () => this.keep(index, label) };
+    }
+    if (!(await this.undo()))
+      throw new InputError(
+        'An audit rests on that answer, so it cannot be taken back. You can correct it under Answers.',
+      );
+    const redo = async (): Promise<void> =>
+      (await this.next())?.index === index ? this.answer({ index }, label) : this.label(index, label);
+    return { what: `the ${label === null ? 'skip of' : `answer ${label} for`} row ${index + 1}`, redo };
+  }
+
+  /** Notes that a person has looked at a doubted answer again and kept it. A `label` of null takes that back. */
+  keep(index: number, label: string | null): Promise<void> {
+    return this.queue.run(() => this.log.addKeep(this.checkedRow(index), label));
+  }
+
   async teach(token: string | Token, label: string): Promise<void> {
-    if (label.trim() === '') throw new InputError('A hint needs a class. Name one.');
-    await this.hint(token, { label: label.trim() });
+    await this.hint(token, { label: named(label, 'A hint') });
   }
 
   ban(token: string | Token): Promise<void> {
@@ -160,20 +210,19 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
   }
 
   forget(token: string | Token): Promise<void> {
-    return this.hint(token, { label: null, forgotten: true });
+    return this.hint(token, null);
   }
 
   async pin(token: string | Token, label: string, points: number): Promise<void> {
-    if (label.trim() === '') throw new InputError('A pin needs a class. Name one.');
     if (!(Number.isInteger(points) && Math.abs(points) <= MAX_POINTS))
       throw new InputError(`Points are whole numbers within ±${wholeNumber(MAX_POINTS)}, not ${points}.`);
-    await this.editTokens(() =>
-      this.log.append({ type: 'pin', token: anyTokenFrom(token, this.log.input), label: label.trim(), points }),
-    );
+    await this.editTokens(() => [
+      { token: anyTokenFrom(token, this.log.input), pin: { label: named(label, 'A pin'), points } },
+    ]);
   }
 
   unpin(token: string | Token): Promise<void> {
-    return this.editTokens(() => this.free(anyTokenFrom(token, this.log.input)));
+    return this.editTokens(() => [{ token: anyTokenFrom(token, this.log.input), pin: null }]);
   }
 
   rename(from: string, to: string): Promise<void> {
@@ -181,7 +230,8 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
       const { classNames } = this.knowledge();
       if (!classNames.all.includes(from)) throw new InputError(`There is no class ${quoted(from)}.`);
       if (to.trim() === '') throw new InputError('A class needs a name.');
-      const written = [...this.log.entries, ...this.log.pins].flatMap((placed) => this.log.labelOf(placed) ?? []);
+      const pinned = this.log.tokenEdits.flatMap(({ record: { pin }, at }) => (pin ? { record: pin, at } : []));
+      const written = [...this.log.entries, ...pinned].flatMap((placed) => this.log.labelOf(placed) ?? []);
       const spellings = new Set([from, ...written, ...classNames.merged.map(([spelling]) => spelling)]);
       const existing = classNames.nameOf(to.trim());
       await this.log.append({
@@ -226,6 +276,7 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
         target: { ...target, advice: target.advice.map((sentence) => spell(sentence, this.spelling)) },
       }),
       labelsKnown: (learning ? evidence.answers : this.history()).filter(({ label }) => label !== undefined).length,
+      question: this.log.terms.question,
       classes: classNames.all,
       keys: classKeys(this.log, given, classNames),
       descriptions: Object.fromEntries(descriptions),
@@ -237,7 +288,7 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
 
   finish(): Promise<void> {
     return this.queue.run(async () => {
-      await this.run.agenda.finish?.();
+      await this.run.agenda.finish();
       await this.run.fetchVectors();
     });
   }
@@ -249,59 +300,94 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
 
   /** A recheck takes the reason of the question that follows it, so that nothing marks it out. */
   private async newQuestions(count: number): Promise<OpenQuestion[]> {
-    const { agenda, source, rechecks, askOnce } = this.run;
-    if (askOnce && this.log.rechecks.length > 0) refuseChangedMind(this.log, source);
-    const questions = inBatch(this.onceEach(await agenda.next(count)), this.log.entries.length);
-    const again = questions.length > 0 ? dueRechecks(this.log, source, rechecks) : [];
-    return [...again.map((row) => ({ row, reason: questions[0].reason, isRecheck: true })), ...questions];
+    const [
+      {
+        agenda,
+        source,
+        rechecks,
+        askOnce,
+        register: { dataset },
+      },
+      { log },
+    ] = [this.run, this];
+    if (askOnce) refuseChangedMind(dataset, log, source);
+    const questions = await this.batchFrom(agenda, count, log.entries.length);
+    // A few answers may stand for a whole table, so their assumption is checked before the run ends, however soon that is.
+    const due = questions.length > 0 || askOnce ? dueRechecks(log, source, rechecks, questions.length === 0) : 0;
+    const equal = askOnce && due > 0 ? equalRowsToRecheck(dataset, log, source, due) : [];
+    const again = equal.length > 0 || due === 0 || questions.length === 0 ? equal : rowsToRecheck(log, source, due);
+    return [...again.map((row) => ({ row, reason: questions[0]?.reason ?? 'audit', isRecheck: true })), ...questions];
   }
 
-  private onceEach(requests: readonly RowRequest[]): readonly RowRequest[] {
-    if (!this.run.askOnce) return requests;
-    const equals = equalInputs(this.run.register.dataset);
-    const firstOf = ({ row }: RowRequest): number => equals.get(row)?.[0] ?? row;
-    return requests.filter((request, at) => requests.findIndex((other) => firstOf(other) === firstOf(request)) === at);
+  private async batchFrom(agenda: Agenda<Outcome>, count: number, after: number): Promise<OpenQuestion[]> {
+    const all = await agenda.next(count);
+    const requests = this.run.askOnce ? onceEach(all, this.run.register.dataset) : all;
+    return requests.map((request, slot) =>
+      requests.length > 1 ? { ...request, batch: { after, size: requests.length, slot } } : request,
+    );
   }
 
   /** A run that was killed in the middle of a batch finishes that batch, as an unbroken run would have. */
   private async restOfLastBatch(): Promise<OpenQuestion[]> {
     const { entries } = this.log;
-    const { batch, source = '' } = entries.at(-1)?.record ?? {};
-    const isSameAsker =
-      source === this.run.source.name ||
-      [sourceNamed(source), this.run.source].every(({ kind }) => kind === 'function');
+    const { batch, source } = entries.at(-1)?.record ?? {};
     const begun = entries.slice(batch?.after);
-    if (batch === undefined || !isSameAsker || begun.length === 0 || begun.length >= batch.size) return [];
-    const whole = await this.run.agendaBefore(Math.min(...begun.map(({ at }) => at))).next(batch.size);
+    if (batch === undefined || source !== this.run.source.name || begun.length === 0 || begun.length >= batch.size)
+      return [];
+    const whole = await this.batchFrom(
+      this.run.agendaBefore(Math.min(...begun.map(({ at }) => at))),
+      batch.size,
+      batch.after,
+    );
     const { asked, budget = Infinity } = this.run.agenda.progress();
     // Another run's options may make that agenda open an attempt, which was never saved and so must not be drawn for.
     const isOpen = ({ row, attempt }: RowRequest): boolean =>
       attempt === begun[0].record.attempt && !begun.some((entry) => entry.row === row);
-    return inBatch(this.onceEach(whole), batch.after)
-      .filter(isOpen)
-      .slice(0, Math.max(0, Math.min(batch.size - begun.length, budget - asked)));
+    return whole.filter(isOpen).slice(0, Math.max(0, Math.min(batch.size - begun.length, budget - asked)));
   }
 
-  private hint(written: string | Token, hint: Pick<HintRecord, 'label' | 'forgotten'>): Promise<void> {
-    return this.editTokens(async () => {
-      for (const token of tokensFrom(written, this.log.input)) {
-        await this.log.append({ type: 'hint', token, ...hint });
-        if (!hint.forgotten) await this.free(token);
-      }
-    });
+  private get lastAnswer(): Entry<AnswerRecord | RecheckRecord> | undefined {
+    const { log } = this;
+    const isOwn = ({ row, record }: Entry<{ source: string }>): boolean =>
+      record.source === this.run.source.name && log.isInTable(row);
+    const [answer, recheck] = [log.entries.findLast(isOwn), log.rechecks.findLast(isOwn)];
+    return answer && recheck && recheck.at > answer.at ? recheck : answer;
   }
 
-  private async free(token: Token): Promise<void> {
-    const isPinned = this.knowledge().evidence.pins.some((pin) => tokenKey(pin.token) === tokenKey(token));
-    if (isPinned) await this.log.append({ type: 'pin', token, label: null, points: 0 });
+  private checkedRow(index: number): number {
+    if (Number.isInteger(index) && index >= 0 && this.log.isInTable(index)) return index;
+    throw new InputError(`The table has no row at index ${index}.`);
+  }
+
+  private stateOf(token: Token): Required<TokenEdit> {
+    const { hints, pins } = this.knowledge().evidence;
+    const isOwn = (item: { token: Token }): boolean => tokenKey(item.token) === tokenKey(token);
+    const [hint, pin] = [hints.find(isOwn), pins.find(isOwn)];
+    return {
+      token,
+      hint: hint ? { label: hint.label ?? null } : null,
+      pin: pin ? { label: pin.label, points: pin.points } : null,
+    };
+  }
+
+  /** A hint or a ban takes the place of a pin. */
+  private hint(written: string | Token, hint: TokenEdit['hint']): Promise<void> {
+    return this.editTokens(() =>
+      tokensFrom(written, this.log.input).map((token) => ({ token, hint, ...(hint && { pin: null }) })),
+    );
   }
 
   /** The open question stays, since a person may be half-way through reading it. */
-  private editTokens(work: () => Promise<void>): Promise<void> {
+  private editTokens(edits: () => readonly TokenEdit[], isUndo: boolean = false): Promise<void> {
     return this.queue.run(async () => {
       if (this.run.given.hints === undefined || this.run.agenda.progress().isAuditing)
         throw new InputError('Hints and pins are for the default token method, while it is learning.');
-      await work();
+      const after = edits();
+      await this.log.append({
+        type: 'edit',
+        after,
+        ...(isUndo ? { isUndo } : { before: after.map(({ token }) => this.stateOf(token)) }),
+      });
     });
   }
 
@@ -322,8 +408,7 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
   }
 }
 
-function inBatch(requests: readonly RowRequest[], after: number): OpenQuestion[] {
-  return requests.map((request, slot) =>
-    requests.length > 1 ? { ...request, batch: { after, size: requests.length, slot } } : request,
-  );
+function named(label: string, what: string): string {
+  if (label.trim() === '') throw new InputError(`${what} needs a class. Name one.`);
+  return label.trim();
 }

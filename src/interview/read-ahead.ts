@@ -1,19 +1,19 @@
 import { sum } from '../base/math/dense.ts';
 import type { Attempt } from '../certify/audit/attempt.ts';
-import { outcomeRange } from '../certify/audit/metrics.ts';
-import { TableTest } from '../certify/audit/table-test.ts';
+import { TableTest } from '../certify/claims/table.ts';
 import { finishOf } from '../certify/planning/cost.ts';
 import type { Risk } from '../certify/planning/forecast.ts';
 import type { Review } from '../certify/planning/review.ts';
 import { PLANNING } from '../certify/planning/settings.ts';
 import type { RowRequest } from '../learn/learner.ts';
+import type { Target } from '../rule/certificate.ts';
 
 /** An attempt may read so many of a table's likeliest misses, or as many as were answered before it. */
 const MOST_READ = 5000;
 
 /** Which rows a table's attempt may read beside its draws, and how many misses that would mend. */
 export class ReadAhead {
-  private readonly readings = new WeakMap<Review, Map<TableTest['setup']['target'], Risk[]>>();
+  private readonly readings = new WeakMap<Review, Map<Target, Risk[]>>();
 
   constructor(private readonly reviewBehind: (attempt: Attempt) => Review | undefined) {}
 
@@ -27,7 +27,7 @@ export class ReadAhead {
     const test = attempt.sequence.current.tests.find(({ verdict }) => verdict === 'undecided');
     const review = test instanceof TableTest ? this.reviewBehind(attempt) : undefined;
     if (review === undefined || !(test instanceof TableTest)) return undefined;
-    const [{ target }, { labels }] = [test.setup, attempt];
+    const [{ target }, { labels }] = [test, attempt];
     const byTarget = this.readings.get(review) ?? new Map();
     const rows = (): number[] =>
       review.risks.riskiest(target, review.answered, Math.max(MOST_READ, review.answered.size));
@@ -41,7 +41,7 @@ export class ReadAhead {
     const unread = this.unread(attempt);
     if (unread === undefined) return undefined;
     const { test, risks, review } = unread;
-    const { target, predictionOf } = test.setup;
+    const { target, setup } = test;
     // The rows that are next to be read are most like the likeliest misses that have been answered lately.
     const least = (risks[Math.min(risks.length - 1, 2 * PLANNING.yieldRows)]?.miss ?? 0) / 2;
     const recent = attempt.ownEntries
@@ -49,9 +49,7 @@ export class ReadAhead {
       .map(({ row }) => review.risks.riskOf(target, row))
       .filter(({ miss }) => miss >= least)
       .slice(-PLANNING.yieldRows);
-    const found = recent.filter(
-      ({ row }) => outcomeRange(target, predictionOf(row), attempt.labels.get(row))[0] === 'miss',
-    ).length;
+    const found = recent.filter(({ row }) => setup.scoresOf(row, attempt.labels.get(row))[0] === 0).length;
     const ratio = (found + 2) / (sum(recent.map(({ miss }) => miss)) + 2);
     return finishOf(
       test,

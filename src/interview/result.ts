@@ -1,6 +1,5 @@
 import { listed, quoted } from '../base/wording.ts';
 import type { ClassFinding } from '../certify/audit/findings.ts';
-import type { Offer } from '../certify/planning/offer.ts';
 import type { Dataset } from '../data/dataset/dataset.ts';
 import { type Contradiction, type PoolPredictions, predictPool } from '../data/dataset/pool-predictions.ts';
 import type { Estimate } from '../learn/estimate.ts';
@@ -9,7 +8,7 @@ import { classesSeen, type Evidence, type LabelledAnswer, type Learned, labelled
 import type { Certificate } from '../rule/certificate.ts';
 import type { Coverage } from '../rule/coverage.ts';
 import { classesOf } from '../rule/kinds.ts';
-import { hasColumns, type Rule } from '../rule/rule.ts';
+import type { Rule } from '../rule/rule.ts';
 import { overruledHints } from './overruled-hints.ts';
 
 /** A label that may be a slip. */
@@ -21,12 +20,6 @@ export interface Doubt extends Contradiction {
 
 /** The values that there are today. A later version may add to them. */
 export type OneOf<Values extends string> = Values | (string & {});
-
-/**
- * A rule that is known to be of one kind, so that its fields can be read without a look at `kind`. That look still
- * compiles, for either kind, as it must for programs that were written when it was needed.
- */
-export type Known<Kind extends Rule> = Rule & Omit<Kind, 'kind'>;
 
 export interface Result<Kind extends Rule = Rule> {
   readonly rule: Kind;
@@ -59,8 +52,8 @@ export interface Result<Kind extends Rule = Rule> {
   readonly byClass?: readonly ClassFinding[];
   /** With a `met` certificate about one class: the learner's estimates for it. They are no guarantee. */
   readonly believed?: { readonly class: string; readonly recall: number; readonly precision: number };
-  /** What more labels could buy, if the run stopped short of that. It is a forecast and no guarantee. */
-  readonly offer?: Offer;
+  /** Set if so many more labels could find a better rule that meets the same target. */
+  readonly offer?: { readonly labels: number };
   /** How good the rule is believed to be. A certified rule has none, and nor has one with under ten labels. */
   readonly estimate?: Estimate;
   readonly coverage: Coverage;
@@ -83,8 +76,6 @@ export function assess(
   { coverage, classOf }: PoolPredictions = predictPool(rule, dataset),
 ): Assessment {
   const answers = labelled(evidence.answers).sort((a, b) => a.row - b.row);
-  if (!hasColumns(dataset.input))
-    return { rule, labelsKnown: answers.length, coverage, contradictions: [], doubts: [], warnings: dataset.warnings };
   const judged = ({ row, label }: LabelledAnswer): Contradiction => ({
     index: row < dataset.rowCount ? row : undefined,
     cells: dataset.inputCellsOf(row),

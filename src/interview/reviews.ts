@@ -1,7 +1,7 @@
 // What a run believes after each count of answers. It all follows from the journal, so a resumed run believes as an unbroken one.
 
 import { positiveOf } from '../certify/audit/metrics.ts';
-import { beliefsBesideGuesses, beliefsFromGuesses } from '../certify/planning/guess-beliefs.ts';
+import { beliefsBesideGuesses } from '../certify/planning/guess-beliefs.ts';
 import { Review, reviewsAround } from '../certify/planning/review.ts';
 import { type RowBeliefs, rowBeliefsOf, withUnseenClass } from '../certify/planning/row-beliefs.ts';
 import { PLANNING } from '../certify/planning/settings.ts';
@@ -35,7 +35,7 @@ export class Reviews {
     const entries = learning.entries.slice(0, answers);
     const beliefs = this.beliefsAt(answers, learning.knowledge(entries).evidence);
     const review =
-      beliefs && new Review(setup.kind, beliefs, goal.aims, learning.dataset, this.certification.answers(entries));
+      beliefs && new Review(setup.kind, beliefs, goal.targets, learning.dataset, this.certification.answers(entries));
     this.last = { answers, review };
     return review;
   }
@@ -49,12 +49,12 @@ export class Reviews {
 
   private beliefsAt(answers: number, evidence: Evidence): RowBeliefs | undefined {
     const { holdsAnswers, goal, learning } = this.certification;
-    const [seen, positive] = [this.classesIn(evidence), positiveOf(goal.aims)];
+    const [seen, positive] = [this.classesIn(evidence), positiveOf(goal.targets)];
     const model = holdsAnswers ? guessModelOf(evidence) : undefined;
     if (model && evidence.guesses && (model.isInformative || !hasColumns(learning.dataset.input))) {
       const checked = this.checkedAmong(answers, evidence);
       const own = this.learnedAt(this.refitBefore(answers));
-      const beliefs = own ? beliefsBesideGuesses(own, model, evidence.guesses, checked) : beliefsFromGuesses(model);
+      const beliefs = own ? beliefsBesideGuesses(own, model, evidence.guesses, checked) : model;
       if (beliefs.classes.length > 0) return beliefs;
     }
     const isKnown = positive === undefined || seen.includes(positive);
@@ -62,7 +62,9 @@ export class Reviews {
     if (beliefs && isKnown) return beliefs;
     if (seen.length === 0 || !holdsAnswers) return undefined;
     const sofar = beliefs ?? {
-      rule: learning.setup.method.learner.rule(evidence).rule,
+      ...(hasColumns(learning.dataset.input)
+        ? { rule: learning.setup.method.learner.rule(evidence).rule }
+        : { classOf: () => seen[0] }),
       classes: seen,
       chanceOf: (_: number, name: string) => Number(seen.includes(name)) / seen.length,
     };
@@ -77,7 +79,7 @@ export class Reviews {
         return seen.length > 1
           ? learner.beliefs?.(
               evidence,
-              seen.find((name) => name === positiveOf(goal.aims)),
+              seen.find((name) => name === positiveOf(goal.targets)),
             )
           : undefined;
       });

@@ -34,7 +34,12 @@ export class Suggester {
   private rankingAfter(answers: number): ((row: number) => string[]) | undefined {
     const { learning, rankings } = this;
     const entries = learning.log.entries.slice(0, lastRefit(answers));
-    const key = String([learning.log.editPlaces.length, learning.log.hints.length, entries.length, entries.at(-1)?.at]);
+    const key = String([
+      learning.log.editPlaces.length,
+      learning.log.tokenEdits.length,
+      entries.length,
+      entries.at(-1)?.at,
+    ]);
     if (!rankings.has(key)) {
       for (const earlier of [...rankings.keys()].slice(0, -1)) rankings.delete(earlier);
       rankings.set(

@@ -20,9 +20,9 @@ export type Verdict = 'met' | 'missed' | 'undecided';
 
 /**
  * What is certified: one given rule, the best of a sequence of operating points, the narrowest of a sequence of bands
- * in which to abstain, or a labelled table. The classes' shares and one rule's gain over another are only measured.
+ * in which to abstain, a column of guesses, or a labelled table. The classes' shares and one rule's gain over another are only measured.
  */
-export type ClaimKind = 'rule' | 'operating-point' | 'band' | 'table' | 'shares' | 'gain';
+export type ClaimKind = 'rule' | 'operating-point' | 'band' | 'guesses' | 'table' | 'shares' | 'gain';
 
 /** `file`: the audited rows only. `population`: the whole that they were sampled from. */
 export type Scope = 'file' | 'population';
@@ -32,6 +32,8 @@ export interface Subject {
   readonly scope: Scope;
   /** Who or what gave the labels. */
   readonly source: string;
+  /** What the source was asked, if the user said. */
+  readonly question?: string;
   /** Of the rows' identities, whatever their order. */
   readonly tableHash: string;
   /** Of their inputs alone. */
@@ -40,22 +42,30 @@ export interface Subject {
   readonly declaredClasses?: readonly string[];
   /** For a population: set if the sample was held against the rule's sketch of the rows that taught it. */
   readonly isFresh?: true;
-  /** Set if the claim is about a labelled table: the source's answers where there are any, and a rule's elsewhere. */
-  readonly isTable?: true;
   /** Set if the claim is about the guesses in these columns, and not about a rule. */
   readonly guess?: readonly string[];
   /** Set if it assumes that the source always answers equal inputs alike. */
   readonly askOnce?: true;
 }
 
+/** So many attempts at one metric on one table. */
+export interface SpentAttempts extends Pick<Target, 'metric' | 'class'> {
+  readonly inputsHash: string;
+  readonly attempts: number;
+}
+
 /** The outcome of an audit. */
 export interface Certificate extends Subject {
+  /** It is absent for a rule. A labelled table holds the source's answers where there are any, and predictions elsewhere. */
+  readonly about?: 'table' | 'guesses';
   /** None if there was no target. */
   readonly verdict?: Verdict;
   readonly confidence: number;
   readonly claims: readonly Claim[];
   /** Its number among the journal's attempts at these metrics on this table. */
   readonly attempt?: number;
+  /** The attempts that the rule's earlier audits spent, so that a copy of its file gets no fresh allowance of δ. */
+  readonly spent?: readonly SpentAttempts[];
   /** How many drawn rows it rests on, of how many in the table. */
   readonly draws: number;
   readonly rows: number;

@@ -31,14 +31,17 @@ export function describeBounds(claim: Claim): string {
 
 /** A sentence that a person could put in a review, and any caveats. */
 export function describeCertificate(certificate: Certificate): string {
-  return printable([claimSentence(certificate), ...caveats(certificate)].join(' '));
+  return printable([claimSentence(certificate) + assumptions(certificate), ...caveats(certificate)].join(' '));
 }
 
-export const ASKED_ONCE =
-  'It assumes that the source always answers equal inputs alike, and takes one answer for all such rows.';
+/** What was asked and assumed, as sentences that follow a claim. */
+export function assumptions({ question, askOnce }: Pick<Certificate, 'question' | 'askOnce'>): string {
+  const once = ' It assumes that the source always answers equal inputs alike, and takes one answer for all such rows.';
+  return `${question ? ` The question was “${question}”.` : ''}${askOnce ? once : ''}`;
+}
 
 function caveats(certificate: Certificate): string[] {
-  const { scope, isFresh, declaredClasses, respelt, skips, isTable, taught, consistency, guess, askOnce } = certificate;
+  const { scope, isFresh, declaredClasses, respelt, skips, about, taught, consistency, guess } = certificate;
   const freshness = isFresh
     ? "The rule's sketch of the rows that taught it shows no overlap with this sample."
     : 'This holds only if the sample had no part in making the rule, which could not be checked: the rule has no sketch of the rows that taught it.';
@@ -46,12 +49,11 @@ function caveats(certificate: Certificate): string[] {
     guess &&
       `The guesses are ${guess.length > 1 ? 'the vote of the columns' : 'those of the column'} ${listed(guess.map(quoted))}, and a row with none ${certificate.coverage === undefined ? 'counts as an error' : 'is left out'}.`,
     scope === 'population' && (guess ? 'This holds only if the sample had no part in shaping the guesser.' : freshness),
-    askOnce && ASKED_ONCE,
     declaredClasses && `It counts ${listed(declaredClasses.map(quoted))} as different classes.`,
     respelt &&
       `It takes ${listed(respelt.map(quoted), 4)} for other spellings of the rule's classes, and fails if they are not.`,
     skips &&
-      `The source skipped ${counted(skips, isTable ? 'row' : 'drawn row')}, and a skip counts as an error wherever it could be one.`,
+      `The source skipped ${counted(skips, about === 'table' ? 'row' : 'drawn row')}, and a skip counts as an error wherever it could be one.`,
     taught &&
       `The covered rows include ${wholeNumber(taught)} whose labels taught the rule, so it may do worse on rows that come later.`,
     consistency &&
@@ -68,14 +70,13 @@ function claimSentence(certificate: Certificate): string {
     draws,
     source,
     majorityShare,
-    isTable,
-    guess,
+    about = 'rule',
     answered = 0,
   } = certificate;
   const where = `${describeRows(certificate)}, as labelled by ${describeSource(sourceNamed(source))}`;
-  const whose = guess ? "the guesses'" : isTable ? "the labels'" : "this rule's";
+  const whose = { rule: "this rule's", guesses: "the guesses'", table: "the labels'" }[about];
   const details = [
-    isTable
+    about === 'table'
       ? `the source answered ${wholeNumber(answered)}, ${wholeNumber(draws)} of them drawn at random`
       : `${counted(draws, 'row')} drawn at random`,
     attempt && `attempt ${attempt}`,
@@ -89,8 +90,8 @@ function claimSentence(certificate: Certificate): string {
   return `Not certified, since the target of ${describeTargets(claims)} ${outcome}: ${found}`;
 }
 
-function describeRows({ isTable, scope, rows, coverage }: Certificate): string {
-  if (isTable) return `in this table of ${counted(rows, 'row')}`;
+function describeRows({ about, scope, rows, coverage }: Certificate): string {
+  if (about === 'table') return `in this table of ${counted(rows, 'row')}`;
   const table = `the ${counted(rows, 'row')} of the audited file`;
   const whole =
     scope === 'file' ? `on ${table} only` : `on the whole population that ${table} were sampled from at random`;

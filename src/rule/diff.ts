@@ -1,7 +1,7 @@
 // What differs between two rules: in their tokens, and in what they say of a table's rows.
 
 import { classesKeptApart, declaredClass } from './class-spelling.ts';
-import { classesOf, inputOf, kindOf } from './kinds.ts';
+import { abstainsByDefault, classesOf, inputOf, kindOf } from './kinds.ts';
 import { createPredictor, type Predictor } from './predictor.ts';
 import { columnRoles, type Rule, type Token, tokenRule } from './rule.ts';
 import { bareToken, listingsOf } from './tokens/edits.ts';
@@ -91,13 +91,11 @@ export class RowComparison {
   private readonly finders: readonly (Predictor | undefined)[];
   private readonly holders: Float64Array;
   private readonly changes = new Map<string, RowChange & { rows: number; examples: RowChange['examples'][number][] }>();
+  private readonly abstains: readonly boolean[];
   private rows = 0;
 
-  constructor(
-    old: Rule,
-    next: Rule,
-    private readonly abstain: boolean = false,
-  ) {
+  constructor(old: Rule, next: Rule, abstain?: boolean) {
+    this.abstains = [old, next].map((rule) => abstain ?? abstainsByDefault(rule));
     this.diff = diffRules(old, next);
     this.holders = new Float64Array(this.diff.tokens.length);
     this.predictors = [speltAs(old, next), next].map(createPredictor);
@@ -120,7 +118,7 @@ export class RowComparison {
       finder?.predict(cells[side]);
       for (const { points } of finder?.reasons() ?? []) this.holders[points]++;
       const prediction = predictor.predict(cells[side], vectors[side]);
-      return this.abstain && predictor.abstains() ? undefined : prediction;
+      return this.abstains[side] && predictor.abstains() ? undefined : prediction;
     });
     if (from === to) return [from, to];
     const key = JSON.stringify([from, to]);

@@ -5,7 +5,7 @@ import type { Certificate } from './certificate.ts';
 import { CUTOFF_KIND } from './cutoff/kind.ts';
 import type { RuleKind } from './kind.ts';
 import { MODEL_KIND } from './model/kind.ts';
-import { type Input, type ModelEncoder, type Rule, withFormat2 } from './rule.ts';
+import type { Input, ModelEncoder, Rule } from './rule.ts';
 import { TOKEN_KIND } from './tokens/kind.ts';
 
 const KINDS: { [Name in Rule['kind']]: RuleKind<Extract<Rule, { kind: Name }>> } = {
@@ -23,7 +23,7 @@ export const encoderOf = (rule: Rule): ModelEncoder | undefined => (rule.kind ==
 
 /** A margin of 0 is no band. */
 export function withBand(rule: Rule, abstainBelow: number): Rule {
-  return abstainBelow > 0 ? withFormat2({ ...rule, abstainBelow }) : rule;
+  return abstainBelow > 0 ? { ...rule, abstainBelow } : rule;
 }
 
 /** The hash covers all that decides a prediction, and neither layout nor notes. */
@@ -36,6 +36,9 @@ export function withoutCertificate(rule: Rule): Rule {
   const { certificate: _, ...bare } = rule;
   return bare;
 }
+
+/** Unless it is told otherwise, a rule does what it was certified doing. */
+export const abstainsByDefault = (rule: Rule): boolean => metCertificate(rule)?.coverage !== undefined;
 
 /** The rule's certificate, if it says that the rule as it now stands met its targets. */
 export function metCertificate(rule: Rule): Certificate | undefined {

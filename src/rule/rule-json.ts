@@ -12,8 +12,6 @@ export function parseRule(json: unknown): Rule {
   const value = typeof json === 'string' ? parseJson(json) : json;
   checkFormat(value, 'rule');
   const rule: Rule = validate(ruleSchema, value, REMEDY);
-  if (rule.abstainBelow !== undefined && rule.format < 2)
-    throw new InputError('A rule with "abstainBelow" has format 2. Change its "format".');
   kindOf(rule).check(rule);
   return rule;
 }

@@ -49,7 +49,6 @@ interface Provenance {
 
 /** A score at or over `cutoff` gets the class `above`, a lower one `below`. The two are equal in a constant rule. */
 export interface CutoffRule extends Provenance {
-  /** 2 if it has `abstainBelow`. */
   readonly format: 1 | 2;
   readonly kind: 'cutoff';
   readonly column: string;
@@ -92,7 +91,6 @@ export interface RuleClass {
 }
 
 export interface TokenRule extends Provenance {
-  /** 2 if it reads number columns, has `abstainBelow`, or has a token that is pinned or has a note. */
   readonly format: 1 | 2;
   readonly kind: 'tokens';
   readonly tokeniser: 1;
@@ -154,17 +152,12 @@ export interface Model extends Omit<TokenRule, 'format' | 'kind' | 'classes'> {
 
 export type Rule = CutoffRule | TokenRule | Model;
 
-/** The rule with a format that can hold a band, a pin or a note. */
-export function withFormat2<Of extends Rule>(rule: Of): Of {
-  return { ...rule, format: Math.max(2, rule.format) };
-}
-
 export type TokenInput = Pick<TokenRule, 'text' | 'categories' | 'numbers'>;
 
 /** The columns that a rule reads. */
 export type Input = { readonly score: string } | TokenInput;
 
-/** With no `numbers` field unless it names a column, so that what format 1 can say is written as format 1. */
+/** It has no `numbers` field unless that names a column. */
 export function tokenInput({ text, categories, numbers = [] }: TokenInput): TokenInput {
   return { text, categories, ...(numbers.length > 0 && { numbers }) };
 }
@@ -172,11 +165,6 @@ export function tokenInput({ text, categories, numbers = [] }: TokenInput): Toke
 /** The columns by their role. A score is read as a number is. */
 export function columnRoles(input: Input): TokenInput {
   return 'score' in input ? { text: [], categories: [], numbers: [input.score] } : input;
-}
-
-/** The least format of a rule or a journal that can name these columns. */
-export function formatFor(input: Input): 1 | 2 {
-  return 'score' in input || !input.numbers?.length ? 1 : 2;
 }
 
 /** The columns that hold numbers, which come last among the input columns. */
@@ -195,21 +183,12 @@ export const NO_INPUT: TokenInput = { text: [], categories: [] };
 
 export const hasColumns = (input: Input): boolean => inputColumns(input).length > 0;
 
-/** It names the classes and reads nothing. It stands in for a rule where the predictions come from elsewhere. */
-export function emptyRule(classes: readonly string[]): TokenRule {
-  return tokenRule(
-    NO_INPUT,
-    'sum',
-    classes.map((name) => ({ name, start: 0, tokens: [] })),
-  );
-}
-
 export function cutoffRule(column: string, cutoff: number, above: string, below: string): CutoffRule {
-  return { format: 1, kind: 'cutoff', column, cutoff, above, below };
+  return { format: 2, kind: 'cutoff', column, cutoff, above, below };
 }
 
 export function tokenRule(input: TokenInput, combine: TokenRule['combine'], classes: readonly RuleClass[]): TokenRule {
-  return { format: formatFor(input), kind: 'tokens', tokeniser: 1, ...tokenInput(input), combine, classes };
+  return { format: 2, kind: 'tokens', tokeniser: 1, ...tokenInput(input), combine, classes };
 }
 
 /** Equal for tokens that are spelt alike. */

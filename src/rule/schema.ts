@@ -48,11 +48,11 @@ export const declaredClasses = z.optional(z.array(name));
 export const subjectFields = {
   scope: z.enum(['file', 'population']),
   source: z.string(),
+  question: z.optional(z.string()),
   tableHash: z.string(),
   inputsHash: z.optional(z.string()),
   declaredClasses,
   isFresh: z.optional(z.literal(true)),
-  isTable: z.optional(z.literal(true)),
   guess: z.optional(z.array(name)),
   askOnce: z.optional(z.literal(true)),
 };
@@ -63,6 +63,7 @@ const certificate = z.object({
   ...subjectFields,
   claims: z.array(z.object({ ...targetFields, lower: share, upper: share })),
   attempt: z.optional(z.int()),
+  spent: z.optional(z.array(z.object({ ...targetFields, inputsHash: z.string(), attempts: z.int() }))),
   draws: z.int(),
   rows: z.int(),
   answered: z.optional(z.int()),

@@ -2,7 +2,8 @@
 
 import { quoted } from '../base/wording.ts';
 
-const KINDS = ['person', 'column', 'command', 'llm', 'function'] as const;
+/** The last two wrap the name of a source whose answers no longer count, and are never saved. */
+const KINDS = ['person', 'column', 'command', 'llm', 'function', 'earlier', 'guess'] as const;
 
 /** Who or what answers. Two sources are the same if their names are. */
 export interface Source {
@@ -20,14 +21,11 @@ export function sourceNamed(name: string): Source {
 }
 
 /** What tells a source from others of its kind, such as a column's name. */
-export function detailOf({ kind, name }: Source): string {
+function detailOf({ kind, name }: Source): string {
   return kind === 'named' ? name : name.slice(kind.length + 1);
 }
 
-/** A program that has changed is another source. Its first version has no number. */
-export function sourceVersion({ kind, name }: Source, version: number): Source {
-  return { kind, name: version === 1 ? name : `${name}@${version}` };
-}
+export const isStale = (name: string): boolean => ['earlier', 'guess'].includes(sourceNamed(name).kind);
 
 export function nameInProse(source: Source): string {
   const detail = detailOf(source);
@@ -36,7 +34,9 @@ export function nameInProse(source: Source): string {
     column: `the column ${quoted(detail)}`,
     command: 'a command',
     llm: `the model ${quoted(detail.replace(/:[0-9a-f]{16}(?:@\d+)?$/, ''))} with its prompt`,
-    function: /^\d*$/.test(detail) ? 'an unnamed function' : `the function ${quoted(detail.replace(/@\d+$/, ''))}`,
+    function: /^[\d/]*$/.test(detail) ? 'an unnamed function' : `the function ${quoted(detail.replace(/@\d+$/, ''))}`,
+    earlier: 'an earlier run',
+    guess: 'an earlier run',
     named: quoted(detail),
   }[source.kind];
 }
@@ -44,7 +44,3 @@ export function nameInProse(source: Source): string {
 /** The source of a result's labels. A reader might take a model's labels for the truth, so it is told that they are not. */
 export const describeSource = (source: Source): string =>
   nameInProse(source) + (source.kind === 'llm' ? ' (so this is agreement with that model)' : '');
-
-export function isVersionOf(name: string, source: Source): boolean {
-  return name === source.name || name.replace(/@\d+$/, '') === source.name;
-}

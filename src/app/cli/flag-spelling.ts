@@ -36,7 +36,8 @@ export const FLAG_SPELLING: Spelling = {
     const schema: Schema = JOBS[job as JobName].options;
     const words = Object.entries(schema).flatMap(([name, { form }]) => {
       const value = Reflect.get(options, name);
-      if (value === undefined || value.length === 0 || value === (form === 'off-switch')) return [];
+      if (value === undefined || value.length === 0 || (form !== 'two-way' && value === (form === 'off-switch')))
+        return [];
       // A file whose name starts with a dash would be taken for a flag.
       return form === 'argument' ? value.replace(/^-(?=.)/, './-') : wordsOf(name, value);
     });

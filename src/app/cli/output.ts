@@ -9,7 +9,7 @@ import { FLAG_SPELLING } from './flag-spelling.ts';
 const PROGRESS_INTERVAL_MS = process.stderr.isTTY ? 200 : 5000;
 let lastProgress = Date.now();
 let isProgressShown = false;
-let isTableOnScreen = false;
+let showsRows = false;
 
 function clearProgress(): void {
   if (isProgressShown) process.stderr.write('\r\x1b[K');
@@ -18,7 +18,7 @@ function clearProgress(): void {
 
 /** Says nothing about work that is over quickly. With `now`, a terminal shows it at once, before work that blocks. */
 export function showProgress(message: string | (() => string), now: boolean = false): void {
-  if (isTableOnScreen) return;
+  if (showsRows) return;
   if (Date.now() - lastProgress < PROGRESS_INTERVAL_MS && !(now && process.stderr.isTTY)) return;
   lastProgress = Date.now();
   clearProgress();
@@ -53,9 +53,9 @@ export function printJson(value: object): void {
 
 export async function printTable(pieces: AsyncIterable<string>): Promise<void> {
   clearProgress();
-  isTableOnScreen = process.stdout.isTTY;
+  showsRows = process.stdout.isTTY;
   for await (const piece of pieces) {
-    if (!process.stdout.write(isTableOnScreen ? piece.split('\n').map(printable).join('\n') : piece))
+    if (!process.stdout.write(showsRows ? piece.split('\n').map(printable).join('\n') : piece))
       await once(process.stdout, 'drain');
   }
 }

@@ -64,6 +64,8 @@ export function createProgram(run: (job: JobName, options: object, json: boolean
       ];
       if (parse) flag.argParser((written, earlier) => parse(written, earlier as never, flagOf(name)));
       command.addOption(flag.makeOptionMandatory(isRequired).helpGroup(`${heading ?? 'Options'}:`));
+      if (form === 'two-way')
+        command.addOption(new Flag(flagOf(name, true), 'do not').helpGroup(`${heading ?? 'Options'}:`));
     }
     if (!WITHOUT_JSON.includes(job)) command.option('--json', 'print one JSON object instead of prose');
     command.action(() => {

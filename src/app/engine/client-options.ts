@@ -70,5 +70,5 @@ export function jobOptions(job: string, given: Record<string, unknown>): object 
   const options = [...names].flatMap(([python, name]) =>
     (given[python] ?? undefined) === undefined ? [] : [[name, listedIfOne(name, given[python])]],
   );
-  return checkOptions(schema, Object.fromEntries(options)).options;
+  return checkOptions(schema, Object.fromEntries(options));
 }

@@ -33,7 +33,6 @@ export async function serve(
       source: source ? { ...source, label: (index) => conversation.label(index) } : undefined,
       encoder: encoder ? { encoder, embed: (texts) => conversation.embed(texts) } : undefined,
       showPage: (text) => send({ event: 'page', text }),
-      homeOf: (path) => temporary.find((file) => file.path === path)?.home ?? undefined,
     },
     note: (message) => send({ event: 'note', text: phrase(message) }),
     warn(warnings) {

@@ -13,7 +13,7 @@ import { outputFormatOf, usedInWriting } from '../../io/table/output/open-writer
 import type { Tally } from '../../io/table/predicted-batches.ts';
 import { predictedColumns, predictedTable } from '../../io/table/predicted-batches.ts';
 import type { Batch } from '../../io/table/table.ts';
-import { classesOf, inputOf, kindOf, metCertificate } from '../../rule/kinds.ts';
+import { abstainsByDefault, classesOf, inputOf, kindOf, metCertificate } from '../../rule/kinds.ts';
 import type { Rule } from '../../rule/rule.ts';
 import { columnRoles } from '../../rule/rule.ts';
 import { encoderFor } from './encoder.ts';
@@ -29,10 +29,11 @@ export interface ApplyResult extends Pick<Tally, 'rows' | 'uncovered' | 'inBand'
 }
 
 export async function run(job: JobOptions<'apply'>, host: Host): Promise<Report<ApplyResult>> {
-  const { file, out, journal, abstain, column = 'prediction' } = job;
+  const { file, out, journal, column = 'prediction' } = job;
   if (out !== undefined) checkOutput('out', out, { 'input table': file, rule: job.rule });
   const format = outputFormatOf(out);
   const rule = await readRule(job.rule);
+  const abstain = job.abstain ?? abstainsByDefault(rule);
   if (job.probability && kindOf(rule).noun !== 'model')
     throw new InputError(
       `A rule's points are no chances. For ${option('probability')}, learn it with ${option('form', 'model')}; or use ${option('margin')}.`,
@@ -58,7 +59,7 @@ export async function run(job: JobOptions<'apply'>, host: Host): Promise<Report<
       host.progress(`Predicting: ${counted(tally.rows, 'row')}`);
     }
   }
-  const options = { ...job, embed, column, ...known };
+  const options = { ...job, abstain, embed, column, ...known };
   try {
     await writeTable(await predictedTable(rule, { ...table, batches: withProgress() }, options, tally), out, host);
   } finally {
@@ -84,7 +85,7 @@ export async function run(job: JobOptions<'apply'>, host: Host): Promise<Report<
     respellings.length > 0 && describeRespellings(respellings),
     shift &&
       `This table has moved from the one that the rule was learned on (${describeShift(shift)}). To see more: ${jobCall('check', { ...job })}`,
-    ...bandWarnings(rule, job, rows),
+    ...bandWarnings(rule, { ...job, abstain }, rows),
   ];
   return {
     result: { rows, uncovered, inBand, classes, out, columns: predictedColumns(options).map(({ name }) => name) },

@@ -2,31 +2,29 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { describeShares } from '../../api/describe-measures.ts';
 import { describeClassFindings, listContradictions } from '../../api/describe-result.ts';
-import { impliedInput, planFor } from '../../api/inputs.ts';
-import type { RunInputs } from '../../api/start.ts';
+import { planFor } from '../../api/inputs.ts';
 import { auditRun, guessAuditRun } from '../../api/start-audit.ts';
 import { targetsFrom } from '../../api/targets.ts';
 import { InputError, option } from '../../base/messages.ts';
 import { counted, listed, printable } from '../../base/wording.ts';
-import type { AuditResult } from '../../interview/agendas/audit.ts';
-import type { Run } from '../../interview/question-loop.ts';
+import type { AuditResult, GuessAuditResult } from '../../interview/courses/audit.ts';
+import { checkOutput } from '../../io/files/paths.ts';
 import { readRule } from '../../io/files/rule-file.ts';
 import { describeBounds, describeCertificate } from '../../rule/describe-certificate.ts';
 import { classesOf, inputOf } from '../../rule/kinds.ts';
-import type { Row } from '../../rule/rule.ts';
 import { encoderFor } from './encoder.ts';
+import type { RunSetup } from './file-run.ts';
 import { REISSUED, startFileRun, withReissue } from './file-run.ts';
-import { findOwnJournal } from './findings-journal.ts';
-import { type Host, lastingPath, type Report, statusOf } from './host.ts';
-import { findJournal, type JournalSearch, journalsOf } from './journal-choice.ts';
-import { loadDataset } from './load.ts';
+import { type Host, type Report, statusOf } from './host.ts';
+import { defaultJournalPath } from './job-journal.ts';
 import { checkRuleFiles, type SavedResult } from './rule-report.ts';
 import type { JobOptions } from './schemas.ts';
 import { chooseSource } from './sources/choose.ts';
 
 const MISTAKES_SHOWN = 25;
 
-type AuditReport = Report<AuditResult & Pick<SavedResult, 'out' | 'journal' | 'isReissued'>>;
+/** An audit of guesses saves nothing but its answers, so its result has no `rule` and no `out`. */
+type AuditReport = Report<GuessAuditResult & Partial<Pick<SavedResult, 'rule' | 'out' | 'journal' | 'isReissued'>>>;
 
 export async function run(job: JobOptions<'audit'>, host: Host): Promise<AuditReport> {
   targetsFrom(job);
@@ -37,68 +35,50 @@ export async function run(job: JobOptions<'audit'>, host: Host): Promise<AuditRe
   return job.rule === undefined ? auditGuesses(job, host) : auditRule(job.rule, job, host);
 }
 
-/** Nothing is saved but the answers, so the result has no `rule` and no `out`. */
 async function auditGuesses(job: JobOptions<'audit'>, host: Host): Promise<AuditReport> {
-  const { journal: _, embed, out, ...options } = job;
+  const { embed, out, ...options } = job;
   const stray = out === undefined ? embed && 'embed' : 'out';
   if (stray) throw new InputError(`An audit of guesses has no rule, and so no use for ${option(stray)}. Leave it out.`);
   const source = await chooseSource(job, host);
-  const load: JournalSearch['load'] = (journal) =>
-    loadDataset(impliedInput(journal), job, host, {
-      journal,
-      forQuestions: true,
-      claim: job.population ? 'population' : 'file',
-    });
-  // Other columns of guesses may be about another question.
-  const found = await findOwnJournal(
-    'guesses',
-    { load, output: source.isPerson ? `#${job.guess}` : undefined, isPerson: source.isPerson },
-    job,
+  const journalPath = job.journal ?? defaultJournalPath('guesses');
+  checkOutput('journal', journalPath, { 'input table': job.file });
+  const claim = job.population ? 'population' : 'file';
+  const { interview, conduct, onShow, rowAt } = await startFileRun(
+    { options, source, journalPath, claim, start: guessAuditRun },
+    host,
   );
-  const start = (inputs: RunInputs<Row>): Run<Row, AuditResult> =>
-    guessAuditRun(inputs, { recheck: source.rechecks, ...options });
-  const { interview, conduct } = await startFileRun({ found, source, mayAudit: true, start }, host);
   const extras = await conduct({ save: async () => {}, product: 'findings' });
-  const { rule, mistakes: bare, ...rest } = interview.result();
-  const cellsOf = (index: number = 0): string[] =>
-    found.shownColumns.map((column) => String(found.rowAt(index)[column]));
-  const audited = { ...rest, mistakes: bare.map((mistake) => ({ ...mistake, cells: cellsOf(mistake.index) })) };
-  const result = {
-    ...audited,
-    ...withReissue(extras, audited.certificate),
-    journal: found.journalPath,
-  } as Omit<AuditReport['result'], 'rule' | 'out'> as AuditReport['result'];
-  return reportOf(result, rule.certificate !== undefined, '');
+  const audited = interview.result();
+  const cellsOf = (index: number = 0): string[] => onShow.map((column) => String(rowAt(index)[column]));
+  const mistakes = audited.mistakes.map((mistake) => ({ ...mistake, cells: cellsOf(mistake.index) }));
+  return reportOf({ ...audited, mistakes, ...withReissue(extras, audited.certificate) }, '');
 }
 
-function reportOf(result: AuditReport['result'], isFinished: boolean, saved: string): AuditReport {
-  const prose = isFinished
+function reportOf(result: AuditReport['result'], saved: string): AuditReport {
+  const prose = result.certificate.attempt
     ? `${describeAudit(result)}\n\n${result.isReissued ? `${REISSUED}\n` : ''}${saved}The answers are in ${result.journal}.`
     : `The audit is unfinished after ${counted(result.labelsUsed, 'answer')}. Run the same command to go on.`;
   return { result, prose, warnings: result.warnings, status: statusOf(result.certificate) };
 }
 
 async function auditRule(rulePath: string, job: JobOptions<'audit'>, host: Host): Promise<AuditReport> {
-  const { file, out = rulePath, journal: _, embed: __, ...options } = job;
+  const { out = rulePath, embed: _, ...options } = job;
   const rule = await readRule(rulePath);
   const encoder = await encoderFor(rule, job, host);
   const source = await chooseSource(job, host, [...new Set([...classesOf(rule), ...(rule.declaredClasses ?? [])])]);
-  const check: JournalSearch['check'] = (paths) => checkRuleFiles(file, { ...paths, rule: out });
-  const load: JournalSearch['load'] = (journal) => {
-    return loadDataset(inputOf(rule), job, host, {
-      journal,
-      forQuestions: true,
-      ...planFor(rule),
-      claim: job.population ? 'population' : 'file',
-    });
+  const journalPath = job.journal ?? defaultJournalPath(rulePath);
+  checkRuleFiles(job.file, { rule: out, journal: journalPath });
+  const setup: RunSetup<AuditResult> = {
+    options: { ...options, ...encoder },
+    source,
+    journalPath,
+    mayChangeTable: true,
+    claim: job.population ? 'population' : 'file',
+    input: inputOf(rule),
+    reading: planFor(rule),
+    start: (inputs, all) => auditRun(rule, inputs, all),
   };
-  const found = await findJournal(
-    { pathsAt: journalsOf(rulePath, lastingPath(rulePath, host)), startsAfresh: false, check, load },
-    { ...job, classes: job.classes ?? classesOf(rule) },
-  );
-  const start = (inputs: RunInputs<Row>): Run<Row, AuditResult> =>
-    auditRun(rule, inputs, { recheck: source.rechecks, ...options, ...encoder });
-  const { interview, saverTo, conduct } = await startFileRun({ found, source, mayAudit: true, start }, host);
+  const { interview, saverTo, conduct } = await startFileRun(setup, host);
   const saver = saverTo(out);
   async function save(): Promise<void> {
     const { rule: audited } = interview.result();
@@ -115,16 +95,15 @@ async function auditRule(rulePath: string, job: JobOptions<'audit'>, host: Host)
     ...withReissue(extras, audited.certificate),
     warnings,
     out: saver.path,
-    journal: found.journalPath,
   };
   const saved =
     audited.rule.certificate === audited.certificate
       ? `Saved the ${audited.certificate.verdict === 'met' ? 'certificate' : 'outcome'} in ${saver.path}. `
       : '';
-  return reportOf(result, isFinished, saved);
+  return reportOf(result, saved);
 }
 
-function describeAudit({ certificate, mistakes, stopReason, byClass, shares }: AuditResult): string {
+function describeAudit({ certificate, mistakes, stopReason, byClass, shares }: GuessAuditResult): string {
   const parts = [describeCertificate(certificate)];
   if (certificate.verdict === 'met')
     parts.push(printable(`At the same confidence for each bound, ${listed(certificate.claims.map(describeBounds))}.`));

@@ -1,18 +1,14 @@
 import { countSentence, countTable } from '../../api/describe-measures.ts';
-import { encoderPlan, impliedInput, inputFrom, namesInput } from '../../api/inputs.ts';
-import { countRun, type RunInputs } from '../../api/start.ts';
+import { encoderPlan, inputFrom, namesInput } from '../../api/inputs.ts';
+import { countRun } from '../../api/start.ts';
 import { option, withSpeltWarnings } from '../../base/messages.ts';
-import type { CountResult } from '../../interview/agendas/count.ts';
-import type { Run } from '../../interview/question-loop.ts';
+import type { CountResult } from '../../interview/courses/count.ts';
 import { writeAtomically } from '../../io/files/atomic-file.ts';
 import { checkOutput } from '../../io/files/paths.ts';
-import type { Row } from '../../rule/rule.ts';
 import { withEncoder } from './encoder.ts';
 import { startFileRun } from './file-run.ts';
-import { findOwnJournal } from './findings-journal.ts';
 import type { Host, Report } from './host.ts';
-import type { JournalSearch } from './journal-choice.ts';
-import { loadDataset } from './load.ts';
+import { defaultJournalPath } from './job-journal.ts';
 import type { JobOptions } from './schemas.ts';
 import { chooseSource } from './sources/choose.ts';
 
@@ -32,26 +28,28 @@ export async function run(
   if (report !== undefined) checkOutput('report', report, { 'input table': file });
   const options = await withEncoder(job, host);
   const source = await chooseSource(job, host);
-  const load: JournalSearch['load'] = (journal) => {
-    const input = namesInput(job) ? inputFrom(job) : impliedInput(journal);
-    return loadDataset(input, job, host, { journal, forQuestions: true, claim: 'file', ...encoderPlan(options) });
-  };
-  const found = await findOwnJournal('count', { load }, job, { report });
-  const start = (inputs: RunInputs<Row>): Run<Row, CountResult> =>
-    countRun(inputs, { recheck: source.rechecks, ...options });
-  const { interview, conduct } = await startFileRun(
-    { found, source, mayAudit: true, learnerOptions: options, start },
-    host,
-  );
+  const journalPath = job.journal ?? defaultJournalPath('count');
+  checkOutput('journal', journalPath, { 'input table': file, report });
+  const input = namesInput(job) ? inputFrom(job) : undefined;
+  const setup = {
+    options,
+    source,
+    journalPath,
+    claim: 'file',
+    input,
+    reading: encoderPlan(options),
+    start: countRun,
+  } as const;
+  const { table, interview, conduct } = await startFileRun(setup, host);
   async function save(): Promise<CountResult> {
     const result = interview.result();
     if (report === undefined) return result;
     const { sharesPage } = await import('../report/shares.ts');
-    await writeAtomically(report, sharesPage(withSpeltWarnings(result, host.spelling), found.table.name));
+    await writeAtomically(report, sharesPage(withSpeltWarnings(result, host.spelling), table.name));
     return result;
   }
   const extras = await conduct({ save, savedIn: () => report, product: 'findings' });
-  const result = { ...(await save()), ...extras, journal: found.journalPath };
+  const result = { ...(await save()), ...extras };
   const ending = [
     extras.isReissued && REPEATED,
     GOING_ON[result.stopReason],

@@ -1,21 +1,18 @@
 import { describeComparison } from '../../api/describe-measures.ts';
-import { impliedInput } from '../../api/inputs.ts';
-import type { RunInputs } from '../../api/start.ts';
 import { comparisonRun } from '../../api/start-audit.ts';
 import { InputError, option } from '../../base/messages.ts';
-import type { Comparison } from '../../interview/agendas/comparison.ts';
-import type { Run } from '../../interview/question-loop.ts';
+import type { Comparison } from '../../interview/courses/comparison.ts';
 import { checkOutput } from '../../io/files/paths.ts';
 import { readRule } from '../../io/files/rule-file.ts';
 import { STANDARD_INPUT } from '../../io/table/bytes.ts';
 import { describeDiff } from '../../rule/describe-diff.ts';
 import { diffRules, RowComparison, type RuleDiff } from '../../rule/diff.ts';
 import { classesOf, encoderOf, inputOf } from '../../rule/kinds.ts';
-import type { Row, Rule } from '../../rule/rule.ts';
+import type { Rule } from '../../rule/rule.ts';
 import { encoderFor } from './encoder.ts';
+import type { RunSetup } from './file-run.ts';
 import type { Host, Report } from './host.ts';
-import { findJournal, type JournalSearch, journalsOf } from './journal-choice.ts';
-import { loadDataset } from './load.ts';
+import { defaultJournalPath } from './job-journal.ts';
 import type { JobOptions } from './schemas.ts';
 import { streamInputs } from './stream-inputs.ts';
 
@@ -72,24 +69,22 @@ async function compare(
     import('./sources/choose.ts'),
     import('./file-run.ts'),
   ]);
-  const { journal: _, embed: __, ...options } = job;
+  const { embed: _, ...options } = job;
   const classes = [...new Set(rules.flatMap(classesOf))];
   const source = await chooseSource(job, host, classes);
-  const check: JournalSearch['check'] = ({ journal }) =>
-    checkOutput('journal', journal, { 'input table': job.file, 'old rule': job.old, 'new rule': job.new });
-  const load: JournalSearch['load'] = (journal) =>
-    loadDataset(journal.length > 0 ? impliedInput(journal) : inputOf(rules[1]), job, host, {
-      journal,
-      forQuestions: true,
-      claim: 'file',
-      vectorColumn: encoderOf(rules[1])?.column,
-    });
-  const found = await findJournal(
-    { pathsAt: journalsOf(job.new), startsAfresh: false, check, load },
-    { ...job, classes: job.classes ?? classes },
-  );
-  const start = (inputs: RunInputs<Row>): Run<Row, Comparison> => comparisonRun(rules, predictions, inputs, options);
-  const { interview, conduct } = await startFileRun({ found, source, mayAudit: true, start }, host);
-  const { llm } = await conduct({ save: async () => {}, product: 'findings' });
-  return { ...interview.result(), ...(llm && { llm }), journal: found.journalPath };
+  const journalPath = job.journal ?? defaultJournalPath(job.new);
+  checkOutput('journal', journalPath, { 'input table': job.file, 'old rule': job.old, 'new rule': job.new });
+  const setup: RunSetup<Comparison> = {
+    options,
+    source,
+    journalPath,
+    mayChangeTable: true,
+    claim: 'file',
+    orInput: inputOf(rules[1]),
+    reading: { vectorColumn: encoderOf(rules[1])?.column },
+    start: (inputs, all) => comparisonRun(rules, predictions, inputs, all),
+  };
+  const { interview, conduct } = await startFileRun(setup, host);
+  const { isReissued, ...extras } = await conduct({ save: async () => {}, product: 'findings' });
+  return { ...interview.result(), ...extras };
 }

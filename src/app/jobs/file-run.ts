@@ -1,93 +1,122 @@
 // The steps that every job with an interview shares.
 
-import type { EncoderOptions, LearnOptions } from '../../api/options.ts';
+import type { InterviewOptions } from '../../api/options.ts';
 import type { RunInputs } from '../../api/start.ts';
-import { sum } from '../../base/math/dense.ts';
+import { termsOf } from '../../api/start.ts';
 import { spell } from '../../base/messages.ts';
 import { counted } from '../../base/wording.ts';
 import { SuppliedVectors } from '../../data/dataset/supplied-vectors.ts';
+import type { Terms } from '../../data/journal/answer-log.ts';
+import type { OpenedLog } from '../../data/journal/answer-policy.ts';
+import { openLog } from '../../data/journal/answer-policy.ts';
+import { inputOfJournal } from '../../data/journal/schema.ts';
 import type { Interview } from '../../interview/interview.ts';
-import { QuestionLoop, type Run } from '../../interview/question-loop.ts';
+import type { Run } from '../../interview/question-loop.ts';
+import { QuestionLoop } from '../../interview/question-loop.ts';
+import { openJournal } from '../../io/files/journal-file.ts';
 import { RuleSaver } from '../../io/files/rule-saver.ts';
 import type { LlmUsage } from '../../io/services/llm.ts';
-import type { Certificate } from '../../rule/certificate.ts';
-import type { Row } from '../../rule/rule.ts';
+import type { Certificate, Scope } from '../../rule/certificate.ts';
+import type { Input, Row } from '../../rule/rule.ts';
+import { NO_INPUT } from '../../rule/rule.ts';
 import { type AnyOutcome, FileInterview, type FileSetting } from '../person/file-interview.ts';
-import { type Host, noteOnTable } from './host.ts';
-import type { FoundJournal } from './journal-choice.ts';
+import type { Host } from './host.ts';
+import { noteOnTable } from './host.ts';
+import { noteOnNeighbours, ownJournalRemedy, refuseOtherJob } from './job-journal.ts';
+import type { Loaded, Purpose } from './load.ts';
+import { loadDataset } from './load.ts';
+import type { TableOptions } from './schemas.ts';
 import type { AnswerSource } from './sources/source.ts';
 
 export const REISSUED =
   'This certificate was earned in an earlier run, and is given again from the journal. If the question or the source has changed since, start another journal.';
 
-export interface FileRun<Outcome> {
+export interface FileRun<Outcome> extends Loaded {
   readonly interview: Interview<Row, Outcome>;
   /** Gives what saves the rule to a path. */
   saverTo(path: string): RuleSaver;
-  /** Puts the questions to the source. It resolves to any fields that the run adds to its result. */
+  /** Puts the questions to the source. It resolves to the fields that the run adds to its result. */
   conduct(
     hooks: Pick<FileSetting, 'save' | 'savedIn' | 'onQuestion' | 'product'>,
-  ): Promise<{ readonly isReissued?: true; readonly llm?: LlmUsage }>;
+  ): Promise<{ readonly journal: string; readonly isReissued?: true; readonly llm?: LlmUsage }>;
 }
 
 export interface RunSetup<Outcome> {
-  readonly found: FoundJournal;
+  /** The job's options, with its encoder. */
+  readonly options: TableOptions & Omit<InterviewOptions, 'journal'> & { readonly journal?: string };
   readonly source: AnswerSource;
-  /** Whether an audit is or may become part of it. */
-  readonly mayAudit: boolean;
-  /** How the rule is learned. It is undefined in an audit of a given rule. */
-  readonly learnerOptions?: LearnOptions & EncoderOptions;
-  start(inputs: RunInputs<Row>): Run<Row, Outcome>;
+  readonly journalPath: string;
+  /** Set if a journal that knows no row of the table is this job's all the same. */
+  readonly mayChangeTable?: boolean;
+  /** The scope of the claim that is or may become part of it. */
+  readonly claim: Scope | undefined;
+  /** The columns to learn from. The default is those of the journal, and else `orInput`. */
+  readonly input?: Input;
+  readonly orInput?: Input;
+  readonly reading?: Purpose;
+  /** What else the journal is to record of the run. */
+  readonly terms?: Terms;
+  start(inputs: RunInputs<Row>, options: InterviewOptions): Run<Row, Outcome>;
 }
 
 export async function startFileRun<Outcome extends AnyOutcome>(
   setup: RunSetup<Outcome>,
   host: Host,
 ): Promise<FileRun<Outcome>> {
-  const { found, source, mayAudit, learnerOptions } = setup;
-  const { dataset, log, rowAt, shownColumns } = found;
-  noteOnTable(found.table, host);
-  const identity = await source.identify(found, mayAudit);
-  const run = setup.start({ dataset, log, rowAt, warnings: [], ...identity });
-  const interview = new QuestionLoop(run, host.spelling);
-  const { learning } = run;
+  const { source, journalPath, claim, mayChangeTable = false } = setup;
+  const [{ journal: named, ...options }, mayAudit] = [setup.options, claim !== undefined];
+  const { journal, onRecord } = await openJournal(journalPath);
+  const input = setup.input ?? inputOfJournal(journal) ?? setup.orInput ?? NO_INPUT;
+  const loaded = await loadDataset(input, setup.options, host, {
+    ...setup.reading,
+    journal,
+    claim,
+    shows: source.shows,
+  });
+  const { dataset, table, rowAt } = loaded;
+  if (named === undefined) refuseOtherJob(journalPath, dataset, options, mayChangeTable);
+  noteOnTable(table, host);
+
+  const terms = { ...termsOf(dataset, options), table: table.name, ...setup.terms };
+  const open = (who: Terms): OpenedLog => openLog(dataset, { ...terms, ...who }, onRecord);
+  const { log, staleNotes } = await source.identify(open, loaded, mayAudit);
+  const run = setup.start({ dataset, log, rowAt, warnings: staleNotes }, { recheck: source.rechecks, ...options });
+  const [interview, { learning }] = [new QuestionLoop(run, host.spelling), run];
   const warnings = [...dataset.warnings, ...(learning?.knowledge().guessWarnings ?? []), ...run.warnings];
   host.warn(learning ? warnings : run.warnings);
-  if (learning && log.entries.length > 0)
-    host.note(
-      `Going on from ${counted(sum(log.sourceNames.map((name) => log.spentBy(name))), 'answer')} in ${found.journalPath}.`,
-    );
-  const wanted = learning ? learning.setup.method.learner.vectorsWanted : undefined;
-  const isAllEncoded =
-    dataset.vectors instanceof SuppliedVectors && (!learning || wanted?.(learning.evidence).rows === 'all');
-  if (isAllEncoded)
+  const known = log.spentBy(run.source.name);
+  if (learning && known > 0) host.note(`Going on from ${counted(known, 'answer')} in ${journalPath}.`);
+  const elsewhere = journal.length === 0 && mayAudit && (await noteOnNeighbours(journalPath, dataset, run.source));
+  if (elsewhere) host.note(elsewhere);
+  const wanted = learning?.setup.method.learner.vectorsWanted;
+  if (dataset.vectors instanceof SuppliedVectors && (!learning || wanted?.(learning.evidence).rows === 'all'))
     host.note(`The model reads every row's vector, so all ${counted(dataset.rowCount, 'row')} are encoded first.`);
   await run.fetchVectors();
   const { target } = interview.progress();
   if (target !== undefined) host.note(target.cost);
-  const phrase = (message: string): string => spell(message, host.spelling);
   return {
+    ...loaded,
     interview,
     saverTo: (path) => new RuleSaver(path, () => run.register.withdrawn(), run.given.keep),
     async conduct(hooks) {
       const [before, wasClosed] = [log.records.length, log.attempts.some(({ closedAt }) => closedAt !== undefined)];
-      const setting = {
+      const setting: FileSetting = {
         dataset,
-        shownColumns,
         rowAt,
-        phrase,
+        phrase: (message) => spell(message, host.spelling),
         mayAudit,
         learning,
-        learnerOptions,
+        learnerOptions: learning && options,
         warnings,
         log,
-        source: run.source,
-        journalPath: found.journalPath,
+        journalPath,
+        otherJobRemedy: named === undefined && mayAudit && known > 0 ? ownJournalRemedy(journalPath) : undefined,
         ...hooks,
       };
       const extras = await source.answer(new FileInterview(interview, setting), run);
       await interview.finish();
-      return { ...extras, ...(mayAudit && wasClosed && log.records.length === before && { isReissued: true }) };
+      const isReissued = mayAudit && wasClosed && log.records.length === before;
+      return { ...extras, journal: journalPath, ...(isReissued && { isReissued }) };
     },
   };
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { InputError, option } from '../../base/messages.ts';
-import { AnswerLog } from '../../data/journal/answer-log.ts';
+import { openLog } from '../../data/journal/answer-policy.ts';
 import { knowledgeReader } from '../../interview/knowledge.ts';
 import { openJournal } from '../../io/files/journal-file.ts';
 import { STANDARD_INPUT } from '../../io/table/bytes.ts';
@@ -11,7 +11,7 @@ import type { WriteOptions } from '../../io/table/output/writer.ts';
 import { labelled } from '../../learn/learner.ts';
 import { classesOf, encoderOf, inputOf } from '../../rule/kinds.ts';
 import type { Rule } from '../../rule/rule.ts';
-import { sourceOf } from '../../rule/source.ts';
+import { isStale, sourceOf } from '../../rule/source.ts';
 import type { Host } from './host.ts';
 import type { Purpose } from './load.ts';
 import { loadDataset } from './load.ts';
@@ -43,12 +43,16 @@ export async function knownAnswers(
   const { dataset } = await loadDataset(inputOf(rule), { ...options, answersFrom }, host, {
     journal,
     watch,
+    // With its cells kept, a row that has changed since it was answered is known for that.
+    shows: () => [],
     isUsed: usedInWriting(options.out),
     vectorColumn: encoderOf(rule)?.column,
   });
-  const log = new AnswerLog(dataset);
+  const { log } = openLog(dataset, {});
   const [classes, namedAt] = [[...classesOf(rule), ...(dataset.declaredClasses ?? [])], log.placeOf(rule)];
-  const { evidence, disagreements } = knowledgeReader(log, { source: undefined, answers: [], classes, namedAt })();
+  const { evidence, disagreements } = knowledgeReader(log, { answers: [], classes, namedAt })(
+    log.entries.filter(({ record }) => !isStale(record.source)),
+  );
   host.warn(disagreements);
   return {
     kept: kept as KeptTable,

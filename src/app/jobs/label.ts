@@ -1,27 +1,28 @@
-import { dirname, join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, dirname, join, relative } from 'node:path';
 import { describeShares } from '../../api/describe-measures.ts';
 import { describeClassFindings, describeGuesses } from '../../api/describe-result.ts';
-import { encoderPlan, impliedInput, namesInput } from '../../api/inputs.ts';
-import { labelRun, type RunInputs } from '../../api/start.ts';
+import { encoderPlan, namesInput } from '../../api/inputs.ts';
+import { labelRun } from '../../api/start.ts';
 import { classWithCount, counted, listed, percent, printable, quoted, wholeNumber } from '../../base/wording.ts';
-import { isScreening } from '../../certify/audit/claims.ts';
-import type { Share } from '../../certify/audit/shares.ts';
-import type { LabelResult } from '../../interview/agendas/labelled-table.ts';
-import type { Run } from '../../interview/question-loop.ts';
+import type { Share } from '../../certify/claims/shares.ts';
+import { isScreening } from '../../certify/claims/table.ts';
+import { lastSaid } from '../../data/journal/answer-policy.ts';
+import type { JournalRecord } from '../../data/journal/record.ts';
+import type { LabelResult } from '../../interview/courses/labelled-table.ts';
+import { openJournal } from '../../io/files/journal-file.ts';
 import { checkOutput, checkRuleOutput } from '../../io/files/paths.ts';
+import { ruleAt } from '../../io/files/rule-saver.ts';
 import { outputFormatOf, usedInWriting } from '../../io/table/output/open-writer.ts';
 import type { Certificate } from '../../rule/certificate.ts';
 import { describeCertificate } from '../../rule/describe-certificate.ts';
-import { inputOf } from '../../rule/kinds.ts';
-import { hasColumns, type Row } from '../../rule/rule.ts';
 import { writeDoubts } from './doubts-file.ts';
 import { withEncoder } from './encoder.ts';
+import type { RunSetup } from './file-run.ts';
 import { REISSUED, startFileRun, withReissue } from './file-run.ts';
-import { type Host, lastingPath, noteOnTable, type Report, statusOf, writeTable } from './host.ts';
-import { defaultJournalPath, findJournal, type JournalSearch, journalsOf, ruleToKeep } from './journal-choice.ts';
+import { type Host, noteOnTable, type Report, statusOf, writeTable } from './host.ts';
+import { defaultJournalPath } from './job-journal.ts';
 import { LabelledOutput } from './labelled-output.ts';
-import type { Purpose } from './load.ts';
-import { loadDataset } from './load.ts';
 import { checkRuleFiles, DEFAULT_RULE_PATH, DOUBTS_IN_RESULT, type SavedResult } from './rule-report.ts';
 import type { JobOptions } from './schemas.ts';
 import { chooseSource } from './sources/choose.ts';
@@ -29,7 +30,7 @@ import { inputOrSuggestion } from './suggest-input.ts';
 
 export interface LabelJobResult
   extends Omit<LabelResult, 'predictions' | 'labelledBy' | 'probabilities' | 'suggestions'>,
-    SavedResult {
+    Pick<SavedResult, 'out' | 'journal' | 'isReissued'> {
   readonly certificate: Certificate;
   readonly rulePath: string;
   /** The columns that the table gained. */
@@ -45,51 +46,59 @@ export async function run(job: JobOptions<'label'>, host: Host): Promise<Report<
   return labelInto(labelledOutput, job, host).finally(() => labelledOutput.close());
 }
 
+/**
+ * The journal is named after the table. The rule is rule.json beside it, unless another job's is there. Two columns of one
+ * file are two jobs.
+ */
+async function pathsOf({
+  out,
+  column,
+  rule,
+  journal,
+}: JobOptions<'label'>): Promise<{ rule: string; journal: string }> {
+  const tag = (column ?? 'prediction') === 'prediction' ? '' : `.${encodeURIComponent(column as string)}`;
+  const [own, usual] = [defaultJournalPath(out, tag), rule ?? join(dirname(out), DEFAULT_RULE_PATH)];
+  const recordsOf = async (path: string): Promise<readonly JournalRecord[]> => (await openJournal(path)).journal;
+  // Journals of earlier formats were named after the rule, and say which table they were for.
+  const older = defaultJournalPath(usual);
+  const output = relative(dirname(older), out) + (tag && `#${column}`);
+  const isOlder = !journal && !existsSync(own) && lastSaid(await recordsOf(older), 'output') === output;
+  const path = journal ?? (isOlder ? older : own);
+  const isTaken = !rule && path !== older && existsSync(usual);
+  const name =
+    lastSaid(await recordsOf(path), 'rule') ??
+    (isTaken ? basename(own).replace(/labels\.jsonl$/, 'rule.json') : DEFAULT_RULE_PATH);
+  return { rule: rule ?? join(dirname(out), basename(name)), journal: path };
+}
+
 async function labelInto(
   labelledOutput: LabelledOutput,
   job: JobOptions<'label'>,
   host: Host,
 ): Promise<Report<LabelJobResult>> {
-  const { file, out, column = 'prediction', doubts: doubtsPath } = job;
+  const { file, out, doubts: doubtsPath } = job;
   const options = await withEncoder(job, host);
   const input = job.guess && !namesInput(job) ? undefined : await inputOrSuggestion('label', job);
   const source = await chooseSource(job, host);
-  const home = lastingPath(out, host);
-  const numbered = (number: number): { rule: string; journal: string } => {
-    const rule = join(dirname(home), number > 1 ? `rule-${number}.json` : DEFAULT_RULE_PATH);
-    return { rule, journal: defaultJournalPath(rule) };
+  const paths = await pathsOf(job);
+  const { rule: rulePath, journal: journalPath } = paths;
+  checkOutput('out', out, { 'input table': file, ...paths });
+  checkRuleOutput(rulePath, { 'input table': file, journal: journalPath }, 'rule');
+  checkRuleFiles(file, paths, doubtsPath);
+  if (doubtsPath !== undefined) checkOutput('doubts', doubtsPath, { 'labelled table': out });
+  const setup: RunSetup<LabelResult> = {
+    options: { ...options, keep: await ruleAt(rulePath) },
+    source,
+    journalPath,
+    claim: 'file',
+    input,
+    reading: { watch: (table) => labelledOutput.watch(table), isUsed: usedInWriting(out), ...encoderPlan(options) },
+    terms: job.rule === undefined ? { rule: basename(rulePath) } : {},
+    start: labelRun,
   };
-  const check: JournalSearch['check'] = (paths) => {
-    checkOutput('out', out, { 'input table': file, ...paths });
-    checkRuleOutput(paths.rule, { 'input table': file, journal: paths.journal }, 'rule');
-    checkRuleFiles(file, paths, doubtsPath);
-    if (doubtsPath !== undefined) checkOutput('doubts', doubtsPath, { 'labelled table': out });
-  };
-  const load: JournalSearch['load'] = (journal) => {
-    const watch: Purpose['watch'] = (table) => labelledOutput.watch(table);
-    return loadDataset(input ?? impliedInput(journal), job, host, {
-      journal,
-      forQuestions: true,
-      claim: 'file',
-      watch,
-      isUsed: usedInWriting(out),
-      ...encoderPlan(options),
-    });
-  };
-  const pathsAt = job.rule === undefined ? numbered : journalsOf(job.rule);
-  // Two columns of one file are two outputs.
-  const output = column === 'prediction' ? home : `${home}#${column}`;
-  const found = await findJournal({ pathsAt, startsAfresh: true, output, isPerson: source.isPerson, check, load }, job);
-  const { rulePath, journalPath } = found;
-  const keep = await ruleToKeep(found);
-  const start = (inputs: RunInputs<Row>): Run<Row, LabelResult> =>
-    labelRun(inputs, { recheck: source.rechecks, ...options, keep });
-  const { interview, saverTo, conduct } = await startFileRun(
-    { found, source, mayAudit: true, learnerOptions: options, start },
-    host,
-  );
+  const { table, interview, saverTo, conduct } = await startFileRun(setup, host);
 
-  const [saver, hasRule] = [saverTo(rulePath), hasColumns(found.dataset.input)];
+  const saver = saverTo(rulePath);
   let [told, questions, due] = [{ asked: 0, total: 0 }, 0, 0];
   function onQuestion(): void {
     if (questions++ < due) return;
@@ -107,14 +116,14 @@ async function labelInto(
   async function save(): Promise<LabelResult> {
     const result = interview.result();
     await writeTable(labelledOutput.content(result), out, host);
-    if (hasRule) await saver.save(result.rule);
+    if (result.rule) await saver.save(result.rule);
     return result;
   }
-  const extras = await conduct({ save, savedIn: () => home, onQuestion, product: 'table' });
+  const extras = await conduct({ save, savedIn: () => out, onQuestion, product: 'table' });
   host.progress('Writing the table…', true);
   const { predictions, labelledBy, probabilities, suggestions, ...labelled } = await save();
-  noteOnTable(found.table, host);
-  if (doubtsPath !== undefined) await writeDoubts(doubtsPath, labelled.rule, labelled.doubts, host);
+  noteOnTable(table, host);
+  if (doubtsPath !== undefined && labelled.rule) await writeDoubts(doubtsPath, labelled.rule, labelled.doubts, host);
   const warnings = [...new Set([...labelled.warnings, ...saver.warnings])];
   const doubts = labelled.doubts.slice(0, DOUBTS_IN_RESULT);
   const result = {
@@ -124,7 +133,6 @@ async function labelInto(
     warnings,
     out,
     rulePath,
-    journal: journalPath,
     columns: labelledOutput.columns,
   };
   return {
@@ -182,7 +190,7 @@ function describeLabelling(
     shares && isScreening(claims) && describeUnread(shares, claims[0].class, counts, rows),
     guesses && describeGuesses(guesses),
     goOn[stopReason],
-    hasColumns(inputOf(result.rule))
+    result.rule
       ? `Wrote ${out}. The answers are in ${journal}, and a rule for later rows in ${rulePath}. The certificate is about the table, and not that rule.`
       : `Wrote ${out}. The answers are in ${journal}.`,
     aboutDoubts,

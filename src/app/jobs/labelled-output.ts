@@ -1,7 +1,8 @@
 import { headerKey } from '../../data/dataset/find-column.ts';
-import type { LabelResult } from '../../interview/agendas/labelled-table.ts';
+import { BESIDE_LABELS, LABELLED_BY } from '../../data/dataset/shown-columns.ts';
+import type { LabelResult } from '../../interview/courses/labelled-table.ts';
 import { KeptTable } from '../../io/table/kept-table.ts';
-import { BESIDE_LABELS, LABELLED_BY, openWriter, outputFormatOf } from '../../io/table/output/open-writer.ts';
+import { openWriter, outputFormatOf } from '../../io/table/output/open-writer.ts';
 import type { ExtendedBatch, NewColumn, TableWriter, WriteOptions } from '../../io/table/output/writer.ts';
 import type { Batch, Table } from '../../io/table/table.ts';
 
@@ -26,7 +27,6 @@ export class LabelledOutput {
     );
     this.columns = [options.column, LABELLED_BY, probability, suggestion];
     const columns = this.columns.map((name, at): NewColumn => ({ name, type: at === 2 ? 'double' : 'text' }));
-    this.close();
     const kept = await KeptTable.of(table, outputFormatOf(options.out) === 'parquet');
     this.opened = { kept, writer: await openWriter(kept.open(), columns, options) };
     return (batch) => kept.add(batch);

@@ -6,11 +6,11 @@ import { type Dataset, DatasetBuilder, type DatasetPlan } from '../../data/datas
 import { headerKey } from '../../data/dataset/find-column.ts';
 import { labelInCell } from '../../data/dataset/label-cells.ts';
 import { partsOf } from '../../data/dataset/label-condition.ts';
+import { refuseShownGuess, usuallyShown } from '../../data/dataset/shown-columns.ts';
 import { SpilledBlocks } from '../../io/files/scratch.ts';
 import { withJoinedColumns } from '../../io/table/joined-columns.ts';
 import { NumberColumns } from '../../io/table/number-columns.ts';
 import { openTable } from '../../io/table/open-table.ts';
-import { BESIDE_LABELS, LABELLED_BY } from '../../io/table/output/open-writer.ts';
 import { rowFrom } from '../../io/table/read-rows.ts';
 import { sampled } from '../../io/table/sample.ts';
 import type { IsUsed } from '../../io/table/table.ts';
@@ -20,8 +20,9 @@ import { columnRoles, type Input, inputColumns, numberColumns, type Row } from '
 import type { Host } from './host.ts';
 import type { TableOptions } from './schemas.ts';
 
-export interface Purpose
-  extends Partial<Pick<DatasetPlan, 'journal' | 'forQuestions' | 'encoder' | 'vectorColumn' | 'vectorWidth'>> {
+export interface Purpose extends Partial<Pick<DatasetPlan, 'journal' | 'encoder' | 'vectorColumn' | 'vectorWidth'>> {
+  /** Which columns a source reads, of the inputs and those on show. It is absent if there is no source. */
+  shows?(onShow: readonly string[], inputs: readonly string[]): readonly string[];
   /** The scope of the certificate, if there is to be one. */
   readonly claim?: Scope;
   /** Sees the table before it is read, and gives a function that sees each batch as the file has it. */
@@ -34,12 +35,10 @@ export interface Loaded {
   readonly dataset: Dataset;
   /** It has been read, and holds the notes on what was left out or assumed. */
   readonly table: Table;
-  /** What a person or a program is shown of a row. */
-  readonly shownColumns: readonly string[];
+  /** The columns that a person would be shown. */
+  readonly onShow: readonly string[];
   rowAt(index: number): Row;
 }
-
-const NEVER_SHOWN = ['', 'prediction', 'prediction_reason', 'labelled_by'];
 
 /** Streams a file into a dataset. Columns take the names that the options gave them, though the header's case may differ. */
 export async function loadDataset(
@@ -49,7 +48,7 @@ export async function loadDataset(
   purpose: Purpose = {},
 ): Promise<Loaded> {
   const { label: labelColumn, answersFrom: answerColumn, classes = [], show } = options;
-  const { journal = [], forQuestions = false, encoder, vectorColumn, vectorWidth } = purpose;
+  const { journal = [], shows, encoder, vectorColumn, vectorWidth } = purpose;
   const guesses = guessPlan(options);
   const guessed = [...(guesses.guess ?? []), guesses.guessConfidence];
   const named = [
@@ -62,14 +61,16 @@ export async function loadDataset(
     ...guessed,
   ].filter((name) => name !== undefined);
   const journalled = new Set(
-    journal.flatMap((record) => (record.type === 'columns' ? record.columns.map(headerKey) : [])),
+    journal.flatMap((record) =>
+      record.type === 'columns' ? [...record.columns, ...(record.shown ?? [])].map(headerKey) : [],
+    ),
   );
   /** Vectors that nobody named say nothing to a person, and are slow to read, so they neither show nor identify a row. */
   const ignoredColumns: string[] = [];
   const isUsed: IsUsed = (column, holdsVectors) => {
     const isNamed = journalled.has(headerKey(column)) || show?.some((name) => headerKey(name) === headerKey(column));
     if (holdsVectors && !isNamed) ignoredColumns.push(column);
-    return isNamed || (forQuestions && !holdsVectors) || (purpose.isUsed?.(column, holdsVectors) ?? false);
+    return isNamed || (shows !== undefined && !holdsVectors) || (purpose.isUsed?.(column, holdsVectors) ?? false);
   };
   const opened = withJoinedColumns(await openTable(options.file, named, options, isUsed), columnRoles(input).text);
   const table = withSample(opened, options, purpose, host);
@@ -90,35 +91,25 @@ export async function loadDataset(
   const twice = named.find((name) => !columns.includes(name));
   if (twice !== undefined)
     throw new InputError(`The column ${quoted(twice)} is named in two ways. Spell it the same each time.`);
-  const hidden = [...NEVER_SHOWN, ...(table.columns.includes(LABELLED_BY) ? BESIDE_LABELS : [])];
-  const isShown = (column: string, position: number): boolean =>
-    ![labelColumn, answerColumn, vectorColumn, ...guessed, ...ignoredColumns].includes(column) &&
-    !parts.includes(position) &&
-    !hidden.includes(headerKey(table.columns[position]));
-  const shownColumns = show?.map((name) => columns[positionOf(table, name)]) ?? columns.filter(isShown);
-  const swaying = purpose.claim && shownColumns.find((column) => guessed.includes(column));
-  if (swaying)
-    throw new InputError(
-      `A guess would sway the answers that it is judged by. Leave ${quoted(swaying)} out of ${option('show')}.`,
-    );
+  const plan = { columns, input, labelColumn, answerColumn, ignoredColumns, vectorColumn, ...guesses };
+  const isNamed = (column: string): boolean => {
+    const position = columns.indexOf(column);
+    return !parts.includes(position) && table.columns[position].trim() !== '';
+  };
+  const onShow = show?.map((name) => columns[positionOf(table, name)]) ?? usuallyShown(plan).filter(isNamed);
+  if (purpose.claim) refuseShownGuess(onShow, guesses);
 
   const builder = new DatasetBuilder({
-    columns,
-    input,
-    labelColumn,
-    answerColumn,
+    ...plan,
     labelIf: options.labelIf,
     blocks: new SpilledBlocks(),
     idColumn: options.id,
-    ignoredColumns,
     classes,
     unlabelled: options.unlabelled,
     journal,
-    forQuestions,
+    shown: shows?.(onShow, inputColumns(input)),
     encoder,
-    vectorColumn,
     vectorWidth,
-    ...guesses,
   });
   await readInto(
     table,
@@ -132,7 +123,7 @@ export async function loadDataset(
     () => table.name,
     () => builder.build(),
   );
-  return { dataset, table, shownColumns, rowAt: (index) => rowFrom(columns, dataset.cellsOf(index)) };
+  return { dataset, table, onShow, rowAt: (index) => rowFrom(columns, dataset.cellsOf(index)) };
 }
 
 function withSample(

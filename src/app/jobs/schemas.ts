@@ -13,6 +13,7 @@ import {
   section,
   text,
   toggle,
+  twoWay,
 } from '../../api/option-schema.ts';
 import {
   AUDIT,
@@ -93,7 +94,6 @@ const ANSWERING = section('Who answers (default: you, at the terminal)', {
   ),
   ...CONCURRENCY,
   ...TIMEOUT,
-  show: list('columns', 'the columns to show (default: all but labels, guesses and predictions)'),
   ...SOURCE,
   ...KEY,
 });
@@ -109,7 +109,7 @@ const NEW_COLUMN = {
   column: text('name', 'the name of the new column (default: prediction)'),
   overwrite: toggle('replace a column of that name'),
 };
-const LEAVE_BLANK = "a row with none of the rule's tokens, or too close to call";
+const LEAVE_BLANK = "a row with none of the rule's tokens, or too close to call (default: if it was certified so)";
 const LEARNING_FROM_TABLE = { ...FILE, ...INPUT, ...EMBEDDING, ...LEARNING, ...CLASSES_FILE, ...METHOD };
 
 export const JOBS = {
@@ -156,8 +156,11 @@ export const JOBS = {
       ...section('Output', {
         out: required(text('file', 'where to write the table; the extension picks the format')),
         ...NEW_COLUMN,
-        rule: text('file', 'where to save a rule for later rows (default: rule.json, beside the table)'),
-        ...JOURNAL,
+        rule: text(
+          'file',
+          'where to save a rule for later rows (default: rule.json beside the table, if that is free)',
+        ),
+        journal: text('file', 'the file of answers (default: named after the table that it writes)'),
         doubts: RULE_OUTPUT.doubts,
       }),
       ...READING,
@@ -207,7 +210,7 @@ export const JOBS = {
       explain: toggle('add a column with the tokens that decided'),
       margin: toggle('add a column with the lead in points, or the distance from the cut-off'),
       probability: toggle('add a column with the chance that the prediction is right; it needs a model'),
-      abstain: toggle(`leave the prediction blank for ${LEAVE_BLANK}`),
+      abstain: twoWay(`leave the prediction blank for ${LEAVE_BLANK}`),
       journal: text('file', 'put these answers in place of predictions, and add labelled_by'),
       ...NEW_COLUMN,
       out: TABLE_OUT,
@@ -239,7 +242,7 @@ export const JOBS = {
       old: required(positional('a rule file')),
       new: required(positional('another')),
       file: positional('a table, to count the predictions that change'),
-      abstain: toggle('compare the predictions that they make when abstaining'),
+      abstain: twoWay('compare the predictions that they make when abstaining (default: as each was certified)'),
       ...section(COMPARISON.budget.heading as string, {
         terminal: toggle('answer at the terminal'),
         ...ANSWERING,
@@ -257,7 +260,7 @@ export const JOBS = {
       to: required(text('language', 'js, python, duckdb, postgres or spark') as Option<ExportOptions['to']>),
       table: text('name', 'the table that a query reads (default: data)'),
       column: text('name', 'the column that a query adds (default: prediction)'),
-      abstain: toggle(`give null for ${LEAVE_BLANK}`),
+      abstain: twoWay(`give null for ${LEAVE_BLANK}`),
       out: text('file', 'write here instead of printing'),
     },
   },

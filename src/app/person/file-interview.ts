@@ -1,18 +1,22 @@
 import type { EncoderOptions, LearnOptions } from '../../api/options.ts';
+import { clipped, counted, listed } from '../../base/wording.ts';
 import type { Dataset } from '../../data/dataset/dataset.ts';
 import type { AnswerLog } from '../../data/journal/answer-log.ts';
-import type { AuditResult } from '../../interview/agendas/audit.ts';
-import type { Comparison } from '../../interview/agendas/comparison.ts';
-import type { CountResult } from '../../interview/agendas/count.ts';
-import type { Interview, Question } from '../../interview/interview.ts';
+import { lastSaid } from '../../data/journal/answer-policy.ts';
+import type { GuessAuditResult } from '../../interview/courses/audit.ts';
+import type { Comparison } from '../../interview/courses/comparison.ts';
+import type { CountResult } from '../../interview/courses/count.ts';
+import type { LabelResult } from '../../interview/courses/labelled-table.ts';
+import type { Progress, Question } from '../../interview/interview.ts';
 import type { Learning } from '../../interview/learning.ts';
+import type { QuestionLoop } from '../../interview/question-loop.ts';
 import type { Result } from '../../interview/result.ts';
-import { hasColumns, type Row } from '../../rule/rule.ts';
+import { hasColumns, inputColumns, type Row } from '../../rule/rule.ts';
 import type { Source } from '../../rule/source.ts';
 import type { Preview } from './preview/preview.ts';
 import { Previewer } from './preview/previewer.ts';
 
-export type AnyOutcome = Result | AuditResult | CountResult | Comparison;
+export type AnyOutcome = Result | LabelResult | GuessAuditResult | CountResult | Comparison;
 
 export interface FileSetting {
   /** What the job makes. The default is a rule. */
@@ -21,9 +25,9 @@ export interface FileSetting {
   readonly warnings: readonly string[];
   readonly dataset: Dataset;
   readonly log: AnswerLog;
-  readonly source: Source;
   readonly journalPath: string;
-  readonly shownColumns: readonly string[];
+  /** It is set if the journal's answers would count for a claim, though nobody has said that this is the same job. */
+  readonly otherJobRemedy?: string;
   /** The learner, and the options that it was made from. Both are undefined in an audit of a given rule. */
   readonly learning?: Learning;
   readonly learnerOptions?: LearnOptions & EncoderOptions;
@@ -40,14 +44,46 @@ export interface FileSetting {
   onQuestion?(): void;
 }
 
+/** What a journal's job was, for a person to say whether this is the same one. */
+export interface EarlierJob {
+  readonly heading: string;
+  readonly facts: readonly string[];
+  readonly lastAnswers: readonly { readonly row: string; readonly label: string }[];
+}
+
+const LAST_ANSWERS = 3;
+
+function earlierJobOf({ dataset, log, journalPath, rowAt }: FileSetting, { classes, question }: Progress): EarlierJob {
+  const answers = [...log.answersOf(log.terms.source as Source).values()];
+  const columns =
+    hasColumns(dataset.input) && !('score' in dataset.input) ? inputColumns(dataset.input) : (dataset.shown ?? []);
+  const table = lastSaid(dataset.journal, 'table');
+  return {
+    heading: `${journalPath} has ${counted(answers.length, 'answer')} from an earlier run. Is this the same job?`,
+    facts: [
+      table && `Table: ${table}`,
+      `Question: ${question ?? '(none was given)'}`,
+      `Classes: ${listed(classes, 12)}`,
+    ].filter(Boolean) as string[],
+    lastAnswers: answers.slice(-LAST_ANSWERS).map((entry) => ({
+      row: clipped(columns.map((column) => rowAt(entry.row)[column]).join(' | '), 200),
+      label: log.labelOf(entry) ?? '(skipped)',
+    })),
+  };
+}
+
 /** An interview about a file, with what a person may be shown of it. */
 export class FileInterview {
+  /** Until a person has chosen to go on with it, which clears it, nothing may be asked or saved. */
+  earlierJob: EarlierJob | undefined;
   private previewer: Previewer | undefined;
 
   constructor(
-    readonly interview: Interview<Row, AnyOutcome>,
+    readonly interview: QuestionLoop<Row, AnyOutcome>,
     readonly plan: FileSetting,
-  ) {}
+  ) {
+    this.earlierJob = plan.otherJobRemedy === undefined ? undefined : earlierJobOf(plan, interview.progress());
+  }
 
   get hasRule(): boolean {
     return this.plan.product !== 'findings' && hasColumns(this.plan.dataset.input);
@@ -55,8 +91,7 @@ export class FileInterview {
 
   /** A score would give the prediction away, so an audit hides it. */
   columnsFor({ reason }: Pick<Question, 'reason'>): readonly string[] {
-    const { shownColumns, dataset } = this.plan;
-    const { input } = dataset;
+    const { input, shown: shownColumns = [] } = this.plan.dataset;
     return reason === 'audit' && 'score' in input
       ? shownColumns.filter((column) => column !== input.score)
       : shownColumns;

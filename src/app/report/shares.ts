@@ -2,7 +2,7 @@ import * as Plot from '@observablehq/plot';
 import { parseHTML } from 'linkedom';
 import { countSentence, shareRows } from '../../api/describe-measures.ts';
 import { clipped } from '../../base/wording.ts';
-import type { CountResult } from '../../interview/agendas/count.ts';
+import type { CountResult } from '../../interview/courses/count.ts';
 import { escapeHtml, htmlPage, htmlTable } from './html.ts';
 
 /** The table under the chart lists every class. */

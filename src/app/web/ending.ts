@@ -7,7 +7,7 @@ import {
   describeEstimate,
   describeGuesses,
 } from '../../api/describe-result.ts';
-import type { AuditResult } from '../../interview/agendas/audit.ts';
+import type { AuditResult } from '../../interview/courses/audit.ts';
 import type { Result } from '../../interview/result.ts';
 import { describeCertificate } from '../../rule/describe-certificate.ts';
 import type { AnyOutcome } from '../person/file-interview.ts';
@@ -35,11 +35,10 @@ export function endingOf(
     headline: HEADLINES[outcome.stopReason] ?? 'Done.',
     isCertified: false,
     isShort: false,
-    isTable: false,
     mistakes: [],
   };
   if ('gain' in outcome) return { ...plain, details: [describeComparison(outcome), ...outcome.warnings] };
-  if (!('rule' in outcome))
+  if ('draws' in outcome)
     return { ...plain, details: [countSentence(outcome), ...outcome.warnings], byClass: countTable(outcome) };
 
   const {
@@ -50,8 +49,9 @@ export function endingOf(
     shares,
     mistakes = [],
   }: Partial<Omit<Result, 'stopReason'> & Pick<AuditResult, 'shares' | 'mistakes'>> = outcome;
-  // A labelled table's certificate, or the one that the rule carries.
-  const certificate = outcome.certificate?.isTable || outcome.rule.certificate ? outcome.certificate : undefined;
+  // The certificate of a table or its guesses, or the one that the rule carries.
+  const isFound = outcome.certificate?.about !== undefined || ('rule' in outcome && outcome.rule?.certificate);
+  const certificate = isFound ? outcome.certificate : undefined;
   const isShort = (outcome.certificate?.verdict ?? 'met') !== 'met';
   const tables = [
     byClass?.length && !believed && describeClassFindings(byClass),
@@ -60,7 +60,7 @@ export function endingOf(
   const details = [
     certificate && describeCertificate(certificate),
     believed && describeBelieved(believed),
-    estimate && !certificate?.isTable && phrase(describeEstimate(estimate)),
+    estimate && !certificate?.about && phrase(describeEstimate(estimate)),
     guesses && describeGuesses(guesses),
     ...outcome.warnings,
   ];
@@ -72,7 +72,6 @@ export function endingOf(
         : plain.headline,
     isShort,
     isCertified: certificate?.verdict === 'met',
-    isTable: certificate?.isTable === true,
     details: details.filter((detail) => typeof detail === 'string'),
     byClass: tables.filter(Boolean).join('\n\n') || undefined,
     mistakes: mistakes

@@ -1,8 +1,9 @@
 import { InputError, templateOf } from '../../base/messages.ts';
 import { areMany } from '../../base/number-keys.ts';
 import { SerialQueue } from '../../base/serial-queue.ts';
-import { describeAuditProgress } from '../../interview/agendas/audit-progress.ts';
+import { describeAuditProgress } from '../../interview/courses/audit-progress.ts';
 import type { Question } from '../../interview/interview.ts';
+import type { Undone } from '../../interview/question-loop.ts';
 import type { Result } from '../../interview/result.ts';
 import { WITHDRAWN } from '../../rule/describe-certificate.ts';
 import type { Rule } from '../../rule/rule.ts';
@@ -10,7 +11,6 @@ import { columnRoles, inputColumns, numberColumns } from '../../rule/rule.ts';
 import type { AnyOutcome, FileInterview } from '../person/file-interview.ts';
 import type { Preview } from '../person/preview/preview.ts';
 import { previewOf } from '../person/preview/preview.ts';
-import { Changes } from './changes.ts';
 import { DoubtReview } from './doubt-review.ts';
 import { endingOf } from './ending.ts';
 import type { Change, Changed, Finished, PagePreview, PageState } from './protocol.ts';
@@ -27,21 +27,21 @@ export class PageController {
   private outcome: AnyOutcome | undefined;
   private fault: string | undefined;
   private finished: string | undefined;
-  private readonly changes: Changes;
+  private undone: Undone[] = [];
   private readonly doubts: DoubtReview;
   private readonly trend: Trend;
   private readonly queue = new SerialQueue();
 
   constructor(private readonly fileInterview: FileInterview) {
     this.rows = new RowViews(fileInterview, () => this.question?.reason ?? '');
-    this.changes = new Changes(fileInterview);
     this.doubts = new DoubtReview(fileInterview.plan);
     this.trend = new Trend(fileInterview);
   }
 
   /** Finds the next question. When there is none, the outcome is saved at once. */
   async refresh(): Promise<void> {
-    const { interview, plan } = this.fileInterview;
+    const { interview, plan, earlierJob } = this.fileInterview;
+    if (earlierJob) return;
     const [wasOver, before] = [this.outcome !== undefined, this.question?.index];
     [this.question, this.outcome, this.fault] = [undefined, undefined, undefined];
     try {
@@ -77,7 +77,7 @@ export class PageController {
       // A label names its row and its class. All else depends on what the tab last saw.
       if (['answer', 'undo', 'redo'].includes(change.action) && version !== this.version)
         return { state: this.currentState(), refusal: 'Another tab moved on, so that was not saved.' };
-      const outcome = await this.changes.make(change).then(
+      const outcome = await this.keepingPins(change).then(
         (remark) => ({ remark }),
         (error) => ({
           refusal: `${/^(?:un|re)do$/.test(change.action) ? '' : 'Not saved. '}${this.fileInterview.plan.phrase(templateOf(error))}`,
@@ -113,8 +113,47 @@ export class PageController {
   rule(): Rule {
     refuseDuringAudit(this.fileInterview);
     const outcome = this.outcome ?? this.fileInterview.interview.result();
-    if (!this.fileInterview.hasRule || !('rule' in outcome)) throw new InputError('This job makes no rule.');
+    if (!this.fileInterview.hasRule || !('rule' in outcome) || !outcome.rule)
+      throw new InputError('This job makes no rule.');
     return outcome.rule;
+  }
+
+  /** The journal has the pins. The rule is saved too, since its file is where a person looks for pins and edits them. */
+  private async keepingPins(change: Change): Promise<string | undefined> {
+    const { interview, plan } = this.fileInterview;
+    const pins = (): string => JSON.stringify(plan.learning?.evidence.pins);
+    const [before, remark] = [pins(), await this.make(change)];
+    // The change stands in the journal either way, and finishing reports a rule that cannot be saved.
+    if (pins() !== before)
+      await interview
+        .finish()
+        .then(plan.save)
+        .catch(() => {});
+    return remark;
+  }
+
+  /** For an undo or a redo, it says what that did. */
+  private async make(change: Change): Promise<string | undefined> {
+    const { interview, earlierJob } = this.fileInterview;
+    if (change.action === 'go-on') this.fileInterview.earlierJob = undefined;
+    else if (earlierJob) throw new InputError('First say whether this is the same job.');
+    else if (change.action === 'undo')
+      return `Took back ${this.undone[this.undone.push(await interview.undoChange()) - 1].what}.`;
+    else if (change.action === 'redo') {
+      if (this.undone.length === 0) throw new InputError('There is nothing to redo.');
+      await this.undone.at(-1)?.redo();
+      return `Put back ${this.undone.pop()?.what}.`;
+    } else if (change.action === 'keep') await interview.keep(change.index, change.label);
+    else if ('index' in change)
+      await (change.action === 'answer'
+        ? interview.answer(change, change.label)
+        : interview.label(change.index, change.label));
+    else if (change.action === 'rename') await interview.rename(change.from, change.to);
+    else if (change.action === 'teach') await interview.teach(change.token, change.label);
+    else if (change.action === 'pin') await interview.pin(change.token, change.label, change.points);
+    else await interview[change.action](change.token);
+    this.undone = [];
+    return undefined;
   }
 
   /** `before` is the row that was open until now. If it still is, its suggestions stay, unless their classes have gone. */
@@ -134,7 +173,7 @@ export class PageController {
 
   private previewOfOutcome(outcome: AnyOutcome): Preview | undefined {
     const { hasRule, plan } = this.fileInterview;
-    if (!hasRule || !('rule' in outcome)) return undefined;
+    if (!hasRule || !('rule' in outcome) || !outcome.rule) return undefined;
     const {
       plausibleRange,
       estimate,
@@ -149,7 +188,8 @@ export class PageController {
   }
 
   private async saveAndTell(): Promise<string> {
-    const { interview, plan } = this.fileInterview;
+    const { interview, plan, earlierJob } = this.fileInterview;
+    if (earlierJob) return plan.phrase(`Nothing was changed. ${plan.otherJobRemedy}`);
     const { isAuditing, target } = interview.progress();
     const answers = plan.log.records.length > 0 ? ` Your answers are in ${plan.journalPath}.` : '';
     let outcome: AnyOutcome;
@@ -187,16 +227,29 @@ export class PageController {
 
   private currentState(): PageState {
     const { version, question, outcome, fault, fileInterview, finished } = this;
-    const { asked, budget, isAuditing, target, withdrawn, keys, hints, pins, descriptions, labelsKnown } =
-      fileInterview.interview.progress();
+    const {
+      asked,
+      budget,
+      isAuditing,
+      target,
+      withdrawn,
+      keys,
+      hints,
+      pins,
+      descriptions,
+      labelsKnown,
+      question: asking,
+    } = fileInterview.interview.progress();
     const { learning, warnings, phrase, dataset, product = 'rule' } = fileInterview.plan;
     const ending = outcome && endingOf(outcome, phrase, (index) => this.rows.view(index));
     const roles = columnRoles(dataset.input);
     return {
       version,
       question: question && this.rows.view(question.index),
+      asking,
+      earlierJob: fileInterview.earlierJob,
       suggestions: question ? this.suggestions : [],
-      canRedo: this.changes.canRedo,
+      canRedo: this.undone.length > 0,
       finished,
       ending: ending && { ...ending, saved: fault === undefined ? this.savedSentence() : undefined },
       product,

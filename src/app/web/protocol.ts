@@ -1,10 +1,11 @@
-// What the page and its server say to each other. Fields and actions may be added, and none taken away.
+// What the page and its server say to each other.
 
 import * as z from 'zod/mini';
-import type { TargetProgress } from '../../interview/agendas/agenda.ts';
+import type { TargetProgress } from '../../interview/agenda.ts';
 import type { Token } from '../../rule/rule.ts';
 import { anyTokenSchema } from '../../rule/schema.ts';
 import type { Pin } from '../../rule/tokens/edits.ts';
+import type { EarlierJob } from '../person/file-interview.ts';
 import type { Preview } from '../person/preview/preview.ts';
 import type { OpenDoubt } from './doubt-review.ts';
 
@@ -31,7 +32,6 @@ export interface Ending {
   readonly saved?: string;
   readonly headline: string;
   readonly details: readonly string[];
-  readonly isTable: boolean;
   /** A table, as text. */
   readonly byClass?: string;
   readonly mistakes: readonly (RowView & { readonly prediction?: string })[];
@@ -41,6 +41,10 @@ export interface PageState {
   /** Goes up with each change, so that a stale tab cannot answer or undo twice. */
   readonly version: number;
   readonly question?: RowView;
+  /** What is being asked of each row, if that was given. */
+  readonly asking?: string;
+  /** Until the person has chosen to go on with it, there is no question. */
+  readonly earlierJob?: EarlierJob;
   /** With many classes: those to offer first, the likeliest first. They stay as they are while the question is open. */
   readonly suggestions: readonly string[];
   readonly canRedo: boolean;
@@ -82,6 +86,7 @@ export const changeSchema = z.discriminatedUnion('action', [
   z.object({ action: z.enum(['answer', 'label']), index: z.int(), label: z.nullable(z.string()) }),
   z.object({ action: z.literal('undo') }),
   z.object({ action: z.literal('redo') }),
+  z.object({ action: z.literal('go-on') }),
   z.object({ action: z.literal('keep'), index: z.int(), label: z.string() }),
   z.object({ action: z.literal('teach'), token: written, label: z.string() }),
   z.object({ action: z.enum(['ban', 'forget', 'unpin']), token: written }),

@@ -33,8 +33,8 @@ export class RowViews {
 
   search(query: string): RowList {
     refuseDuringAudit(this.fileInterview);
-    const { dataset, shownColumns } = this.fileInterview.plan;
-    const positions = shownColumns.map((column) => dataset.columns.indexOf(column));
+    const { dataset } = this.fileInterview.plan;
+    const positions = (dataset.shown ?? []).map((column) => dataset.columns.indexOf(column));
     const parts = query.toLowerCase().split(/\s+/).filter(Boolean);
     const found: number[] = [];
     for (let row = 0; row < dataset.rowCount && parts.length > 0; row++) {

@@ -1,12 +1,12 @@
-// This is alpha spending: all attempts on the same rows share one allowance of δ, which is called their account.
+// Alpha spending: all attempts on the same rows share one allowance of δ, which is called their account.
 
 import type { Dataset } from '../../data/dataset/dataset.ts';
 import { overlaps } from '../../data/dataset/sketch.ts';
 import type { AnswerLog } from '../../data/journal/answer-log.ts';
 import type { AttemptRecord } from '../../data/journal/record.ts';
-import type { Target } from '../../rule/certificate.ts';
+import type { Certificate, SpentAttempts, Target } from '../../rule/certificate.ts';
 import { classKey } from '../../rule/class-spelling.ts';
-import type { Goal } from './attempt-register.ts';
+import type { About } from '../claims/claim.ts';
 import { holdsMostRowsOf } from './subject.ts';
 
 const FIRST_SHARE = 0.9;
@@ -26,15 +26,33 @@ export function isAboutSameRows({ id, inputsHash, sketch }: AttemptRecord, datas
   return (sketch !== undefined && overlaps(sketch, dataset)) || holdsMostRowsOf(id, dataset, log);
 }
 
+const keyOf = ({ metric, class: positive = '' }: Target): string => `${metric} ${classKey(positive)}`;
+
 /**
- * Whether two attempts pay from one account, if they are about the same rows: they share a metric, under any spelling of its
- * class. Claims about a labelled table, a rule, the classes' shares and a comparison have an account each.
+ * The accounts that an attempt pays from: one for each metric, under any spelling of its class. Claims about a labelled
+ * table, the classes' shares and a comparison have their own, and guesses are audited as a rule is.
  */
-export function shareAccount(one: Pick<Goal, 'aims' | 'isTable' | 'measures'>, other: Goal): boolean {
-  const keyOf = ({ metric, class: positive = '' }: Target): string => `${metric} ${classKey(positive)}`;
-  return (
-    one.isTable === other.isTable &&
-    one.measures === other.measures &&
-    one.aims.some((target) => other.aims.map(keyOf).includes(keyOf(target)))
-  );
+export function accountsOf(about: About, targets: readonly Target[]): string[] {
+  const owner = about === 'guesses' ? 'rule' : about;
+  return targets.length > 0 ? targets.map((target) => `${owner} ${keyOf(target)}`) : [owner];
+}
+
+/** The attempts that some certificates of one rule have spent, their own included. */
+export function spentIn(...certificates: (Certificate | undefined)[]): SpentAttempts[] {
+  const all = certificates.flatMap((certificate) => {
+    const { spent = [], claims = [], inputsHash = '', attempt: attempts = 0 } = certificate ?? {};
+    return [...spent, ...claims.map(({ metric, class: name }) => ({ metric, class: name, inputsHash, attempts }))];
+  });
+  const ascending = all.sort((left, right) => left.attempts - right.attempts);
+  return [...new Map(ascending.map((one) => [`${keyOf(one)} ${one.inputsHash}`, one])).values()];
+}
+
+/** A certificate that is to replace another carries on what that one had spent at other metrics, or on other tables. */
+export function withSpentAttempts(certificate: Certificate, replaced: Certificate | undefined): Certificate {
+  const isOwn = (one: SpentAttempts): boolean =>
+    one.inputsHash === certificate.inputsHash &&
+    one.attempts === certificate.attempt &&
+    certificate.claims.some((claim) => keyOf(claim) === keyOf(one));
+  const spent = spentIn(replaced, certificate).filter((one) => !isOwn(one));
+  return { ...certificate, ...(spent.length > 0 && { spent }) };
 }

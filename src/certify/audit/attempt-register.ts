@@ -1,43 +1,58 @@
+import { memoised } from '../../base/math/memoised.ts';
 import type { Dataset } from '../../data/dataset/dataset.ts';
 import { sketchOf } from '../../data/dataset/sketch.ts';
 import type { AnswerLog, AttemptState } from '../../data/journal/answer-log.ts';
 import type { AttemptRecord } from '../../data/journal/record.ts';
-import type { Certificate } from '../../rule/certificate.ts';
+import type { Certificate, SpentAttempts, Target } from '../../rule/certificate.ts';
 import { classKey } from '../../rule/class-spelling.ts';
-import { encoderOf, hashOfRule, withoutCertificate } from '../../rule/kinds.ts';
+import { encoderOf, hashOfRule } from '../../rule/kinds.ts';
 import type { Rule } from '../../rule/rule.ts';
-import { attemptDelta, isAboutSameRows, shareAccount } from './account.ts';
+import { isStale } from '../../rule/source.ts';
+import type { About } from '../claims/claim.ts';
+import { readyClaim } from '../claims/kinds.ts';
+import { accountsOf, attemptDelta, isAboutSameRows } from './account.ts';
 import { Attempt } from './attempt.ts';
+import { packWeights } from './frozen-rows.ts';
 import { withRenamedClasses } from './metrics.ts';
 import { type FullSubject, subjectIn } from './subject.ts';
 
-/** This is what is to be certified. An attempt is resumed only under the same goal. The seed is not part of it. */
-export type Goal = FullSubject & Pick<AttemptRecord, 'aims' | 'confidence' | 'abstain' | 'classes' | 'measures'>;
+/** What is to be certified. An attempt is resumed only under the same goal, of which the seed is no part. */
+export interface Goal extends FullSubject, Pick<AttemptRecord, 'targets' | 'confidence' | 'abstain'> {
+  readonly about: About;
+}
 
 /** What an attempt freezes beside its goal. */
-export type Frozen = Pick<AttemptRecord, 'by' | 'rule' | 'settings' | 'bets' | 'rows' | 'plainDraws' | 'constraints'>;
+export interface Frozen extends Pick<AttemptRecord, 'by' | 'claim' | 'bets' | 'plainDraws' | 'constraints'> {
+  weightOf?(row: number): number;
+}
 
 function keyOf(goal: Goal): string {
-  const { aims, confidence, abstain, declaredClasses } = goal;
+  const { about, confidence, abstain, declaredClasses } = goal;
   const spelt = (name: string = ''): string => (declaredClasses ? name : classKey(name));
-  const targets = aims.map(({ metric, class: name, target }) => [metric, spelt(name), target]);
-  return JSON.stringify([subjectIn(goal), targets, confidence, abstain, goal.measures]);
+  const targets = goal.targets.map(({ metric, class: name, target }) => [metric, spelt(name), target]);
+  return JSON.stringify([subjectIn(goal), about, targets, confidence, abstain]);
 }
 
 /** Finds the journal's attempts, and pays for new ones. */
 export class AttemptRegister {
-  private readonly attempts = new WeakMap<AttemptState, Attempt>();
+  readonly claimOf = memoised((record: AttemptRecord) =>
+    readyClaim(record.claim, { ...record, dataset: this.dataset }),
+  );
+  private readonly attemptFor = memoised(
+    (state: AttemptState) => new Attempt(state, this.dataset, this.log, this.claimOf(state.record)),
+  );
   private readonly sameRows = new WeakMap<AttemptRecord, boolean>();
 
-  /** `draw` keys the random order of each new attempt. */
+  /** `draw` keys the random order of each new attempt. `spent` are the attempts that the audited rule's own file tells of. */
   constructor(
     readonly dataset: Dataset,
     readonly log: AnswerLog,
     private readonly draw: Pick<AttemptRecord, 'seed' | 'salt'>,
+    private readonly spent: readonly SpentAttempts[] = [],
   ) {}
 
   /**
-   * Among the attempts at a goal for which `suits` holds, this gives one whose certificate stands, or else the latest.
+   * Among the attempts at a goal for which `suits` holds: one whose certificate stands, or else the latest.
    * So undoing a correction restores the certificate that it withdrew.
    */
   current(goal: Goal, suits: (state: AttemptState) => boolean): Attempt | undefined {
@@ -55,6 +70,7 @@ export class AttemptRegister {
     const tableHash = this.dataset.identities.tableHash();
     return this.log.attempts
       .filter((state) => state.record.tableHash === tableHash && state.closings.length > 0 && this.hasVectorsOf(state))
+      .filter(({ record }) => !isStale(record.source))
       .map((state) => this.attemptFor(state))
       .filter((attempt) => attempt.isWithdrawn)
       .map((attempt) => attempt.certificate());
@@ -62,83 +78,80 @@ export class AttemptRegister {
 
   /** What the next attempt may spend. Every earlier one counts, however it ended. */
   nextShare(goal: Goal): { number: number; delta: number } {
+    const accounts = accountsOf(goal.about, goal.targets);
+    const isShared = (about: About, targets: readonly Target[]): boolean =>
+      accountsOf(about, targets).some((account) => accounts.includes(account));
     const paid = this.log.attempts.filter((state) => {
       const { record } = state;
-      if (![record, this.renamedGoal(state)].some((earlier) => shareAccount(earlier, goal))) return false;
+      if (!isShared(this.claimOf(record).about, [...record.targets, ...this.renamedTargets(state)])) return false;
       // All samples of a population are about the same rows, so a sample that has grown gets no fresh δ.
       if (record.scope === 'population' && goal.scope === 'population') return true;
       if (!this.sameRows.has(record)) this.sameRows.set(record, isAboutSameRows(record, this.dataset, this.log));
       return this.sameRows.get(record);
     });
-    return { number: paid.length + 1, delta: attemptDelta(paid.length + 1, goal.confidence) };
+    const elsewhere = this.spent.filter((one) => one.inputsHash === goal.inputsHash && isShared('rule', [one]));
+    const number =
+      1 +
+      Math.max(paid.length, ...paid.map(({ record }) => record.number), ...elsewhere.map(({ attempts }) => attempts));
+    return { number, delta: attemptDelta(number, goal.confidence) };
   }
 
   /** The attempt and its share of δ are written to the journal first. Only then is the order of the draw made. */
-  async open(goal: Goal, frozen: Frozen): Promise<Attempt> {
+  async open(goal: Goal, { weightOf, ...frozen }: Frozen): Promise<void> {
     const { log, dataset, draw } = this;
-    const id = 1 + (log.attempts.at(-1)?.record.id ?? 0);
-    const rule = withoutCertificate(frozen.rule);
-    const [sketch, vectorsHash] = [sketchOf(dataset), encoderOf(rule) && dataset.vectors?.hash()];
+    const { about: _, ...frozenGoal } = goal;
     await log.append({
       type: 'attempt',
-      id,
+      id: 1 + (log.attempts.at(-1)?.record.id ?? 0),
       ...this.nextShare(goal),
-      ...goal,
+      ...frozenGoal,
       ...draw,
       ...frozen,
-      rule,
-      sketch,
-      ...(vectorsHash && { vectorsHash }),
+      classes: log.terms.classes?.map((name) => log.renamed(name)),
+      weights: weightOf && packWeights(dataset.identities, weightOf),
+      sketch: sketchOf(dataset),
+      vectorsHash: 'rule' in frozen.claim && encoderOf(frozen.claim.rule) ? dataset.vectors?.hash() : undefined,
     });
-    return this.attemptFor(log.attempts[log.attempts.length - 1]);
   }
 
-  /** The certificate of a rule of which nothing is known yet. */
-  blankCertificate(rule: Rule, goal: Goal): Certificate {
+  /** The certificate of a claim of which nothing is known yet. */
+  blankCertificate(goal: Goal, rule?: Rule): Certificate {
+    const { about } = goal;
     return {
-      ...(goal.aims.some(({ target }) => target !== undefined) && { verdict: 'undecided' }),
+      ...(goal.targets.some(({ target }) => target !== undefined) && { verdict: 'undecided' }),
       confidence: goal.confidence,
+      ...((about === 'table' || about === 'guesses') && { about }),
       ...subjectIn(goal),
-      claims: goal.aims.map((target) => ({ ...target, lower: 0, upper: 1 })),
+      claims: goal.targets.map((target) => ({ ...target, lower: 0, upper: 1 })),
       draws: 0,
       rows: this.dataset.rowCount,
-      ruleHash: hashOfRule(rule),
+      ruleHash: rule ? hashOfRule(rule) : '',
     };
   }
 
-  /**
-   * A run that declares no classes goes on with those of the attempt. A run that declares others makes another claim.
-   * So does one whose source now holds other answers, even if only in rows that were never drawn.
-   */
+  /** A source that now reads other cells makes another claim, even if they are only in rows that were never drawn. */
   private hasGoal(state: AttemptState, goal: Goal): boolean {
-    if (state.record.salt && this.draw.salt && state.record.salt !== this.draw.salt) return false;
+    const { record } = state;
+    if (record.salt && this.draw.salt && record.salt !== this.draw.salt) return false;
     // A rule that was given to audit keeps its own names, whatever the journal has renamed since.
-    const earlier = state.record.by === 'audit' ? state.record : this.renamedGoal(state);
-    const keysOf = (names: readonly string[]): string => JSON.stringify([...new Set(names.map(classKey))].sort());
-    const hasSameClasses = !earlier.classes || !goal.classes || keysOf(earlier.classes) === keysOf(goal.classes);
-    return hasSameClasses && keyOf(earlier) === keyOf(goal);
+    const targets = record.by === 'audit' ? record.targets : this.renamedTargets(state);
+    return keyOf({ ...record, about: this.claimOf(record).about, targets }) === keyOf(goal);
   }
 
   /** With other vectors a model predicts otherwise, and those predictions were never frozen. */
-  private hasVectorsOf({ record: { rule, vectorsHash } }: AttemptState): boolean {
-    return encoderOf(rule) === undefined || (vectorsHash !== undefined && vectorsHash === this.dataset.vectors?.hash());
+  private hasVectorsOf({ record }: AttemptState): boolean {
+    const [{ rule }, { vectorsHash }] = [this.claimOf(record), record];
+    return !rule || !encoderOf(rule) || (vectorsHash !== undefined && vectorsHash === this.dataset.vectors?.hash());
   }
 
-  private renamedGoal({ record, at }: AttemptState): Goal {
-    const renamed = (name: string): string => this.log.renamed(name, at);
-    return { ...record, aims: withRenamedClasses(record.aims, renamed), classes: record.classes?.map(renamed) };
-  }
-
-  private attemptFor(state: AttemptState): Attempt {
-    const attempt = this.attempts.get(state) ?? new Attempt(state, this.dataset, this.log);
-    this.attempts.set(state, attempt);
-    return attempt;
+  private renamedTargets({ record, at }: AttemptState): Target[] {
+    return withRenamedClasses(record.targets, (name) => this.log.renamed(name, at));
   }
 }
 
 /** Whether two certificates come from one attempt, which may since have gone further. */
 export function isSameAttempt(one: Certificate, other: Certificate): boolean {
-  const keyOfAttempt = ({ tableHash, source, attempt, claims, isTable }: Certificate): string =>
-    JSON.stringify([tableHash, source, attempt, isTable, claims.map(({ metric, target }) => [metric, target])]);
+  const keyOfAttempt = ({ tableHash, source, attempt, claims, about }: Certificate): string =>
+    JSON.stringify([tableHash, source, attempt, about, claims.map(({ metric, target }) => [metric, target])]);
   return keyOfAttempt(one) === keyOfAttempt(other);
 }

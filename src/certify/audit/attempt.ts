@@ -1,23 +1,21 @@
 import { filtered } from '../../base/math/compact-lists.ts';
 import type { Dataset } from '../../data/dataset/dataset.ts';
 import { withEqualInputs } from '../../data/dataset/equal-inputs.ts';
-import { givenPredictions, type PoolPredictions } from '../../data/dataset/pool-predictions.ts';
 import type { AnswerLog, AttemptState, Entry } from '../../data/journal/answer-log.ts';
-import type { ClassNames } from '../../data/journal/class-names.ts';
+import { ClassNames } from '../../data/journal/class-names.ts';
 import { consistencyOf } from '../../data/journal/rechecks.ts';
 import type { CloseRecord } from '../../data/journal/record.ts';
 import type { RowRequest } from '../../learn/learner.ts';
 import type { Certificate } from '../../rule/certificate.ts';
 import { classKey } from '../../rule/class-spelling.ts';
 import { hashOfRule } from '../../rule/kinds.ts';
-import type { Rule } from '../../rule/rule.ts';
 import { type Source, sourceNamed } from '../../rule/source.ts';
+import type { ReadyClaim } from '../claims/claim.ts';
 import { CandidateSequence } from './candidate-sequence.ts';
-import { CLAIMS, claimKindOf } from './claims.ts';
 import { drawOrder } from './draw-order.ts';
-import { type ClassOf, readFrozenRows } from './frozen-rows.ts';
+import { unpackWeights } from './frozen-rows.ts';
 import type { Frame, Labels } from './metric-test.ts';
-import { classNamesFor, subjectIn } from './subject.ts';
+import { subjectIn } from './subject.ts';
 
 /** An attempt's tests, brought up to a place in the journal. */
 interface Replay {
@@ -37,36 +35,35 @@ export class Attempt {
   private readonly names: ClassNames;
   /** The rows of a labelled table that its source had answered before the freeze. */
   readonly settled: readonly number[];
-  /** In a comparison: what the other rule predicts. */
-  readonly rivalOf: ClassOf | undefined;
-  private readonly predict: (rule: Rule) => PoolPredictions;
+  readonly claim: ReadyClaim;
   private replay: Replay | undefined;
 
   constructor(
     readonly state: AttemptState,
     readonly dataset: Dataset,
     private readonly log: AnswerLog,
+    claim: ReadyClaim,
   ) {
     const { record, at } = state;
-    const { rule, closeCalls, aims, declaredClasses = [] } = record;
-    const variant = CLAIMS[claimKindOf(record)];
-    const { classOf, rivalOf, weightOf } = readFrozenRows(dataset.identities, record.rows);
-    const frozen = classOf ? givenPredictions(classOf, dataset.rowCount) : variant.predict(rule, aims, dataset);
+    const { closeCalls, targets, declaredClasses = [] } = record;
+    // The tests start again after each correction, and the first candidate's predictions need not.
+    const first = claim.candidates[0]();
+    this.claim = { ...claim, candidates: claim.candidates.with(0, () => first) };
     this.source = sourceNamed(record.source);
-    this.rivalOf = rivalOf;
-    this.predict = (candidate) => (candidate === rule ? frozen : variant.predict(candidate, aims, dataset));
-    const byMargin =
-      closeCalls &&
-      new Uint8Array(dataset.rowCount).map((_, row) =>
-        frozen.marginOf(row) <= closeCalls.margin ? closeCalls.weight : 1,
-      );
-    const settled = this.answersAmong(variant.holdsAnswers ? log.entries.filter((entry) => entry.at < at) : []);
-    const order = drawOrder(record, dataset.identities, weightOf ?? ((row) => byMargin?.[row] ?? 1));
+    const weights = record.weights
+      ? unpackWeights(dataset.identities, record.weights)
+      : closeCalls &&
+        new Uint8Array(dataset.rowCount).map((_, row) =>
+          first.predictions.marginOf(row) <= closeCalls.margin ? closeCalls.weight : 1,
+        );
+    const settled = this.answersAmong(claim.holdsAnswers ? log.entries.filter((entry) => entry.at < at) : []);
+    const order = drawOrder(record, claim.key, dataset.identities, (row) => weights?.[row] ?? 1);
     this.settled = [...settled.keys()];
     this.order = settled.size > 0 ? { ...order, rows: filtered(order.rows, (row) => !settled.has(row)) } : order;
-    this.names = classNamesFor(rule, {
-      declaredClasses: [...declaredClasses, ...aims.flatMap((one) => one.class ?? [])],
-    });
+    this.names = new ClassNames(
+      [...claim.classes, ...declaredClasses, ...targets.flatMap((one) => one.class ?? [])],
+      [],
+    );
   }
 
   get sequence(): CandidateSequence {
@@ -123,7 +120,7 @@ export class Attempt {
   sequenceAfter(questions: number): CandidateSequence {
     const later = this.answersAmong(this.ownEntries.slice(questions));
     if (later.size === 0) return this.sequence;
-    const sequence = new CandidateSequence(this.state.record, this.order, this.predict, this.settled);
+    const sequence = new CandidateSequence(this.state.record, this.order, this.claim, this.settled);
     sequence.advance(new Map([...this.labels].filter(([row]) => !later.has(row))));
     return sequence;
   }
@@ -141,10 +138,12 @@ export class Attempt {
     const skips = rows.filter((row) => labels.get(row) === undefined).length;
     const spellings = new Set(rows.flatMap((row) => log.labelOf(answers.get(row) as Entry, this.state.at) ?? []));
     const respelt = [...spellings].filter((spelling) => this.names.nameOf(spelling) !== spelling).sort();
-    const [majorityShare, consistency] = [this.majorityShare(), consistencyOf(log, source)];
+    const [majorityShare, consistency] = [this.majorityShare(), consistencyOf(log, source, answers)];
+    const { about, key } = this.claim;
     return {
       ...(verdict && { verdict }),
       confidence: record.confidence,
+      ...((about === 'table' || about === 'guesses') && { about }),
       ...subjectIn(record),
       claims: sequence.claims(),
       attempt: record.number,
@@ -155,17 +154,17 @@ export class Attempt {
       ...(record.abstain && { coverage: filtered(this.order.rows, predictions.keeps).length / dataset.rowCount }),
       ...(majorityShare > 0 && { majorityShare }),
       ...(consistency.rows > 0 && { consistency }),
-      ruleHash: hashOfRule(rule),
+      ruleHash: rule ? hashOfRule(rule) : key[0],
     };
   }
 
   /**
-   * This estimates the commonest class's share. Rows that were answered before the freeze count once each, and the
+   * An estimate of the commonest class's share. Rows that were answered before the freeze count once each, and the
    * drawn ones are weighted up to the rest. It is 0 unless accuracy is measured.
    */
   private majorityShare(): number {
     const { sequence, labels, settled } = this;
-    const test = sequence.chosen.tests.find(({ setup }) => setup.target.metric === 'accuracy');
+    const test = sequence.chosen.tests.find(({ setup }) => setup.target?.metric === 'accuracy');
     if (test === undefined) return 0;
     const { rows, weightOf } = test.setup.frame;
     const scale = rows.length / test.weights.reduce((total, weight) => total + 1 / weight, 0);
@@ -214,10 +213,10 @@ export class Attempt {
     const { log, renamedAt } = this;
     if (this.replay?.revision !== log.revision) {
       // A count shows no prediction that could have biased a correction, so it uses the latest answers.
-      const closings = this.state.record.measures === 'shares' ? [] : this.state.closings;
+      const closings = this.claim.about === 'shares' ? [] : this.state.closings;
       const final = closings.toReversed().flatMap((closing) => [...this.answersIn(closing, renamedAt)]);
       this.replay = {
-        sequence: new CandidateSequence(this.state.record, this.order, this.predict, this.settled),
+        sequence: new CandidateSequence(this.state.record, this.order, this.claim, this.settled),
         counted: new Map(final.map(([row, entry]) => [row, this.frozenLabel(entry)])),
         now: new Map(),
         revision: log.revision,

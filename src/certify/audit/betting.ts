@@ -1,8 +1,15 @@
 // A sequential test by betting, after Waudby-Smith and Ramdas. docs/how-it-works/guarantees.md gives the argument.
 import { firstWhere } from '../../base/math/order.ts';
 
-/** A neutral row is outside the metric, as a negative is for recall. It scores the target itself. */
-export type Outcome = 'hit' | 'miss' | 'neutral';
+/**
+ * What a drawn row counts as, from 0 for a miss to 1 for a hit. A score between is part hit and part miss. A neutral row
+ * is outside the metric, as a negative is for recall, and scores the target itself.
+ */
+export type Score = number | 'neutral';
+
+export const hitsIn = (score: Score): number => (score === 'neutral' ? 0 : score);
+export const missesIn = (score: Score): number => (score === 'neutral' ? 0 : 1 - score);
+export const mirrored = (score: Score): Score => (score === 'neutral' ? score : 1 - score);
 
 /** A bet stakes a fraction of its wealth on each draw, and starts with a weight. The weights sum to 1. */
 export type Bets = readonly (readonly [fraction: number, weight: number])[];
@@ -30,12 +37,9 @@ export interface TestDesign {
   readonly known?: { readonly hits: number; readonly misses: number };
 }
 
-/**
- * This is importance weighting. A row that was `weight` times as likely to be drawn differs from the anchor by that
- * many times less.
- */
-export function scoreOf(outcome: Outcome, target: number, weight: number, anchor: number = 1): number {
-  return anchor - (anchor - (outcome === 'hit' ? 1 : outcome === 'miss' ? 0 : target)) / weight;
+/** Under importance weighting, a row that was `weight` times as likely to be drawn differs from the anchor by that many times less. */
+export function weighted(score: Score, target: number, weight: number, anchor: number = 1): number {
+  return anchor - (anchor - (score === 'neutral' ? target : score)) / weight;
 }
 
 /** Allows for a target such as 0.9 having no exact binary form. */
@@ -74,7 +78,7 @@ export class ShareTest {
     return weight === undefined || this.draws < plainDraws ? 1 : (weight - this.drawnWeight) / (rows - this.draws);
   }
 
-  /** This is the mean score of the next draw under the null hypothesis that the share equals the target. */
+  /** The mean score of the next draw under the null hypothesis that the share equals the target. */
   get nullMean(): number {
     const { target, design } = this;
     const { anchor = 1, rows } = design;
@@ -82,16 +86,16 @@ export class ShareTest {
     return anchor - (anchor - target - lacking) / this.meanWeight;
   }
 
-  add(outcome: Outcome, weight: number = 1): void {
+  add(score: Score, weight: number = 1): void {
     const { stakes, design, nullMean: mean } = this;
-    const score = scoreOf(outcome, this.target, weight, design.anchor);
+    const value = weighted(score, this.target, weight, design.anchor);
     if (mean > ROUNDING) {
-      for (let bet = 0; bet < stakes.length; bet++) stakes[bet] *= 1 + design.bets[bet][0] * (score / mean - 1);
+      for (let bet = 0; bet < stakes.length; bet++) stakes[bet] *= 1 + design.bets[bet][0] * (value / mean - 1);
     }
     this.draws++;
     this.drawnWeight += weight;
-    if (outcome === 'hit') this.hits++;
-    if (outcome === 'miss') this.misses++;
+    this.hits += hitsIn(score);
+    this.misses += missesIn(score);
     this.judge();
   }
 
@@ -110,24 +114,24 @@ const BOUND_STEPS = 10_000;
  * The greatest share, in steps of 0.01%, that passes the test along with every share below it. A lower target gains at least
  * as much on each draw, so bisection finds it, unless there are both weights and neutral rows. Each step is then tried in turn.
  */
-export function lowerBound(outcomes: readonly Outcome[], design: TestDesign, weights: readonly number[] = []): number {
-  const isMonotone = design.weight === undefined || !outcomes.includes('neutral');
+export function lowerBound(scores: readonly Score[], design: TestDesign, weights: readonly number[] = []): number {
+  const isMonotone = design.weight === undefined || !scores.includes('neutral');
   const steps = (isMonotone ? undefined : design.triedSteps) ?? BOUND_STEPS;
-  const fails = (step: number): boolean => !passes(new ShareTest((step + 1) / steps, design), outcomes, weights);
+  const fails = (step: number): boolean => !passes(new ShareTest((step + 1) / steps, design), scores, weights);
   if (isMonotone) return firstWhere(steps, fails) / steps;
   let step = 0;
   while (step < steps && !fails(step)) step++;
   return step / steps;
 }
 
-export function passes(test: ShareTest, outcomes: readonly Outcome[], weights: readonly number[]): boolean {
-  for (let at = 0; at < outcomes.length && !test.passed; at++) test.add(outcomes[at], weights[at]);
+export function passes(test: ShareTest, scores: readonly Score[], weights: readonly number[]): boolean {
+  for (let at = 0; at < scores.length && !test.passed; at++) test.add(scores[at], weights[at]);
   return test.passed;
 }
 
 /** The draws that pass the test when every one is a hit. */
 export function fewestDraws(target: number, design: TestDesign): number {
   const test = new ShareTest(target, design);
-  while (!test.passed && test.draws < design.rows) test.add('hit');
+  while (!test.passed && test.draws < design.rows) test.add(1);
   return test.draws;
 }

@@ -1,19 +1,17 @@
 import { filtered } from '../../base/math/compact-lists.ts';
-import type { PoolPredictions } from '../../data/dataset/pool-predictions.ts';
 import type { AttemptRecord } from '../../data/journal/record.ts';
 import type { Claim, Target, Verdict } from '../../rule/certificate.ts';
-import type { Rule } from '../../rule/rule.ts';
-import { CLAIMS, claimKindOf, type TestSetup } from './claims.ts';
+import type { Candidate, ReadyClaim } from '../claims/claim.ts';
+import { measureOf } from '../claims/claim.ts';
+import type { Measure, TestSetup } from './metric-test.ts';
 import { type Frame, type Labels, MetricTest } from './metric-test.ts';
-import { claimBetween, isInFrame, levelOf } from './metrics.ts';
+import { claimBetween, levelOf } from './metrics.ts';
 
-export interface Candidate {
-  readonly rule: Rule;
-  readonly predictions: PoolPredictions;
+export interface TestedCandidate extends Candidate {
   readonly tests: readonly MetricTest[];
 }
 
-function verdictOn({ tests }: Candidate): Verdict {
+function verdictOn({ tests }: TestedCandidate): Verdict {
   if (tests.some(({ verdict }) => verdict === 'missed')) return 'missed';
   return tests.every(({ verdict }) => verdict === 'met') ? 'met' : 'undecided';
 }
@@ -25,7 +23,7 @@ function verdictOn({ tests }: Candidate): Verdict {
  */
 export class CandidateSequence {
   /** The candidates that were reached. All but the last have passed. */
-  private readonly candidates: Candidate[] = [];
+  private readonly candidates: TestedCandidate[] = [];
   private readonly count: number;
   private positions: Int32Array | undefined;
 
@@ -33,25 +31,25 @@ export class CandidateSequence {
   constructor(
     readonly record: AttemptRecord,
     private readonly order: Frame,
-    private readonly predict: (rule: Rule) => PoolPredictions,
+    private readonly claim: ReadyClaim,
     private readonly settled: readonly number[] = [],
   ) {
-    this.count = record.settings?.length ?? 1;
+    this.count = claim.candidates.length;
     this.reachNext();
   }
 
   /** The candidate that is under test. */
-  get current(): Candidate {
+  get current(): TestedCandidate {
     return this.candidates[this.candidates.length - 1];
   }
 
   /** The last candidate that passed, or else the first. */
-  get chosen(): Candidate {
+  get chosen(): TestedCandidate {
     return this.candidates.findLast((candidate) => verdictOn(candidate) === 'met') ?? this.candidates[0];
   }
 
   get verdict(): Verdict | undefined {
-    return this.record.aims.some(({ target }) => target !== undefined) ? verdictOn(this.chosen) : undefined;
+    return this.record.targets.some(({ target }) => target !== undefined) ? verdictOn(this.chosen) : undefined;
   }
 
   /** The rows that have counted for the chosen candidate. */
@@ -97,32 +95,31 @@ export class CandidateSequence {
   /** A candidate that was picked from several is known to meet its targets, and no more. */
   claims(): Claim[] {
     const isPicked = this.count > 1 && this.verdict === 'met';
-    return this.chosen.tests.map((test) =>
-      isPicked ? claimBetween(test.setup.target, levelOf(test.setup.target), 1) : test.claim(),
+    return this.record.targets.map((target, at) =>
+      isPicked ? claimBetween(target, levelOf(target), 1) : this.chosen.tests[at].claim(target),
     );
   }
 
   /** A test that only measures a metric of the chosen candidate, on the rows of this attempt's draw that count for it. */
   measure(target: Target, delta: number): MetricTest {
-    const setup = this.setupOf(target, this.chosen.predictions, delta);
+    const setup = this.setupOf(measureOf(target, this.chosen.predictions, this.record.abstain), delta);
     // Findings are printed in whole percents, and there may be thousands of them.
     return new MetricTest({ ...setup, design: { ...setup.design, triedSteps: 100 } });
   }
 
-  private setupOf(target: Target, { classOf, keeps }: PoolPredictions, delta: number): TestSetup {
-    const { bets, scope, abstain, closeCalls, rows: frozen, plainDraws = 0 } = this.record;
+  private setupOf(measure: Measure, delta: number): TestSetup {
+    const { bets, scope, closeCalls, weights, plainDraws = 0 } = this.record;
     const { rows: all, weightOf } = this.order;
-    const isWhole = target.metric !== 'precision' && !abstain;
-    const isDrawn = (row: number): boolean => (!abstain || keeps(row)) && isInFrame(target, classOf(row));
-    const rows = isWhole ? all : filtered(all, isDrawn);
+    const among = (rows: Int32Array): Int32Array => (measure.isDrawn ? filtered(rows, measure.isDrawn) : rows);
+    const rows = among(all);
     const design = {
       delta,
       bets,
       rows: scope === 'file' ? rows.length : Infinity,
-      weight: closeCalls || frozen?.weights ? rows.reduce((total, row) => total + weightOf(row), 0) : undefined,
-      plainDraws: all.subarray(0, plainDraws).filter(isDrawn).length,
+      weight: closeCalls || weights ? rows.reduce((total, row) => total + weightOf(row), 0) : undefined,
+      plainDraws: among(all.subarray(0, plainDraws)).length,
     };
-    return { target, frame: { rows, weightOf }, predictionOf: classOf, design };
+    return { ...measure, frame: { rows, weightOf }, design };
   }
 
   private positionOf(row: number): number {
@@ -135,11 +132,14 @@ export class CandidateSequence {
   }
 
   private reachNext(): void {
-    const { record, settled } = this;
-    const variant = CLAIMS[claimKindOf(record)];
-    const rule = variant.candidate(record, record.settings?.[this.candidates.length] ?? 0);
-    const predictions = this.predict(rule);
-    const tests = record.aims.map((one) => variant.test(this.setupOf(one, predictions, record.delta), record, settled));
-    this.candidates.push({ rule, predictions, tests });
+    const { record, claim, settled, count } = this;
+    const candidate = claim.candidates[this.candidates.length]();
+    // A sequence is never tested for the verdict "missed", since two early mistakes could end one that had the budget to
+    // recover. Otherwise any one target can give that verdict, so δ is split among the targets.
+    const missDelta = count > 1 ? 0 : record.delta / candidate.measures.length;
+    const tests = candidate.measures
+      .map((measure) => this.setupOf(measure, record.delta))
+      .map((setup) => claim.test?.(setup, candidate, settled) ?? new MetricTest(setup, missDelta));
+    this.candidates.push({ ...candidate, tests });
   }
 }

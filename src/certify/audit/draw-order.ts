@@ -5,7 +5,6 @@ import { Hasher } from '../../base/math/hash.ts';
 import type { IntList } from '../../base/math/int-list.ts';
 import { orderByKey } from '../../base/math/order.ts';
 import type { AttemptRecord } from '../../data/journal/record.ts';
-import { hashOfRule } from '../../rule/kinds.ts';
 import type { Frame } from './metric-test.ts';
 
 /** For each row: the halves of its hash, and its number among identical rows. */
@@ -19,14 +18,28 @@ export interface Identities {
  * The rows in the attempt's random order. It is keyed by all that the attempt froze, so nothing that came before can
  * have seen it, and it follows the rows' identities, so re-sorting the file does not change it.
  */
-export function drawOrder(attempt: AttemptRecord, identities: Identities, weightOf: (row: number) => number): Frame {
-  const drawable = (rows: Int32Array): Int32Array =>
-    attempt.rows?.weights ? filtered(rows, (row) => weightOf(row) > 0) : rows;
-  const weighted = drawable(randomOrder('draws', attempt, identities, weightOf));
+export function drawOrder(
+  attempt: AttemptRecord,
+  claimKey: readonly unknown[],
+  identities: Identities,
+  weightOf: (row: number) => number,
+): Frame {
+  const { seed, id, number, targets, source, tableHash, salt, weights } = attempt;
+  const key = attempt.drawKey ?? [
+    ...claimKey,
+    targets.map((one) => [one.metric, one.class, one.target]),
+    source,
+    tableHash,
+    ...(salt ? [salt] : []),
+    ...(weights ? [null, null, weights] : []),
+  ];
+  function shuffled(stream: string, ticketsOf: (row: number) => number): Int32Array {
+    const rows = randomOrder(JSON.stringify([stream, seed, id, number, ...key]), identities, ticketsOf);
+    return weights ? filtered(rows, (row) => weightOf(row) > 0) : rows;
+  }
+  const weighted = shuffled('draws', weightOf);
   if (!attempt.plainDraws) return { rows: weighted, weightOf };
-  const plain = new Set(
-    drawable(randomOrder('plain draws', attempt, identities, () => 1)).subarray(0, attempt.plainDraws),
-  );
+  const plain = new Set(shuffled('plain draws', () => 1).subarray(0, attempt.plainDraws));
   const rows = new Int32Array(weighted.length);
   rows.set([...plain]);
   rows.set(
@@ -36,31 +49,9 @@ export function drawOrder(attempt: AttemptRecord, identities: Identities, weight
   return { rows, weightOf: (row) => (plain.has(row) ? 1 : weightOf(row)) };
 }
 
-function randomOrder(
-  stream: string,
-  attempt: AttemptRecord,
-  identities: Identities,
-  weightOf: (row: number) => number,
-): Int32Array {
+function randomOrder(key: string, identities: Identities, weightOf: (row: number) => number): Int32Array {
   const [highs, lows, copies] = [identities.highs.view(), identities.lows.view(), identities.copies];
-  const { seed, id, number, rule, settings, aims, source, tableHash, salt, rows } = attempt;
-  const targets = aims.map((one) => [one.metric, one.class, one.target]);
-  const key = new Hasher().text(
-    JSON.stringify([
-      stream,
-      seed,
-      id,
-      number,
-      hashOfRule(rule),
-      settings,
-      targets,
-      source,
-      tableHash,
-      ...(salt ? [salt] : []),
-      ...(rows ? [rows.predictions, rows.rivals, rows.weights] : []),
-    ]),
-  );
-  const { high: keyHigh, low: keyLow } = key;
+  const { high: keyHigh, low: keyLow } = new Hasher().text(key);
   const [drawHighs, drawLows] = [new Int32Array(highs.length), new Int32Array(highs.length)];
   const hasher = new Hasher();
   for (let row = 0; row < highs.length; row++) {

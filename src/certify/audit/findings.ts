@@ -4,7 +4,6 @@ import { listed, percent, quoted } from '../../base/wording.ts';
 import type { Dataset } from '../../data/dataset/dataset.ts';
 import type { Contradiction } from '../../data/dataset/pool-predictions.ts';
 import type { Certificate } from '../../rule/certificate.ts';
-import { classesOf } from '../../rule/kinds.ts';
 import type { Attempt } from './attempt.ts';
 import { levelOf } from './metrics.ts';
 
@@ -21,8 +20,8 @@ export function mistakesOf({ sequence, labels }: Attempt, dataset: Dataset): Con
     }));
 }
 
-export function labelWarnings({ sequence, labels }: Attempt): string[] {
-  const known = classesOf(sequence.chosen.rule);
+export function labelWarnings({ sequence, labels, claim }: Attempt): string[] {
+  const known = claim.classes;
   const drawn = new Set(sequence.drawn.flatMap((row) => labels.get(row) ?? []));
   const strange = [...drawn].filter((label) => !known.includes(label)).map(quoted);
   if (strange.length === 0) return [];
@@ -58,22 +57,22 @@ export interface ClassFinding {
  * Each class's metric uses only the rows that the attempt has drawn, so a metric whose rows were not sampled stays
  * unknown.
  */
-export function classFindings({ sequence, labels }: Attempt): ClassFinding[] {
-  const { rule, predictions } = sequence.chosen;
+export function classFindings({ sequence, labels, claim }: Attempt): ClassFinding[] {
+  const { predictions } = sequence.chosen;
   const drawn = new Map(sequence.drawn.map((row) => [row, labels.get(row)]));
-  const isUniform = sequence.record.aims.some(({ metric }) => metric !== 'precision');
+  const isUniform = sequence.record.targets.some(({ metric }) => metric !== 'precision');
   const measure = (metric: 'recall' | 'precision', name: string): ShareFinding => {
     const test = sequence.measure({ metric, class: name }, 1 - sequence.record.confidence);
     if (isUniform || metric === 'precision') test.advance(drawn);
     const rows = test.drawn.filter((row) => metric === 'precision' || drawn.get(row) === name);
     const right = rows.filter((row) => drawn.get(row) === predictions.classOf(row)).length;
-    const { lower, upper } = test.claim();
+    const { lower, upper } = test.claim({ metric, class: name });
     // The bounds are a running intersection, so the share that is now observed may lie outside them. They are widened
     // to hold it, which keeps them valid.
     const seen = rows.length > 0 ? right / rows.length : lower;
     return { right, rows: rows.length, lower: Math.min(lower, seen), upper: Math.max(upper, seen) };
   };
-  const names = new Set([...classesOf(rule), ...[...drawn.values()].filter((label) => label !== undefined).sort()]);
+  const names = new Set([...claim.classes, ...[...drawn.values()].filter((label) => label !== undefined).sort()]);
   return Array.from(names, (name) => ({
     name,
     recall: measure('recall', name),

@@ -7,19 +7,12 @@ import { Hasher } from '../../base/math/hash.ts';
 import { memoised } from '../../base/math/memoised.ts';
 import { orderByKey } from '../../base/math/order.ts';
 import { InputError, option } from '../../base/messages.ts';
-import type { FrozenRows } from '../../data/journal/record.ts';
+import type { PackedClasses } from '../../data/journal/record.ts';
 import type { Identities } from './draw-order.ts';
 
 export type ClassOf = (row: number) => string | undefined;
 
-export interface RowValues {
-  readonly classOf?: ClassOf;
-  readonly rivalOf?: ClassOf;
-  /** A whole number. */
-  readonly weightOf?: (row: number) => number;
-}
-
-/** This order is the same however the file is sorted. */
+/** An order that is the same however the file is sorted. */
 export const identityOrder = memoised(({ highs, lows, copies }: Identities): Int32Array => {
   const hasher = new Hasher();
   const hashOf = (row: number): Hasher => hasher.reset().word(highs.items[row]).word(lows.items[row]).word(copies[row]);
@@ -63,31 +56,28 @@ function unpacked(identities: Identities, text: string): Uint16Array {
   return numbers;
 }
 
-export function freezeRows(identities: Identities, { classOf, rivalOf, weightOf }: RowValues): FrozenRows {
+/** `others` are further classes that the claim knows. */
+export function packClasses(identities: Identities, classOf: ClassOf, others: readonly string[]): PackedClasses {
   const numbers = new Map<string | undefined, number>([[undefined, 0]]);
-  const packedClasses = (nameOf: ClassOf): string =>
-    packed(identities, nameOf, (name) => {
-      if (!numbers.has(name)) numbers.set(name, numbers.size);
-      return numbers.get(name) as number;
-    });
-  const lists = {
-    ...(classOf && { predictions: packedClasses(classOf) }),
-    ...(rivalOf && { rivals: packedClasses(rivalOf) }),
-  };
-  return {
-    ...(classOf && { classes: [...numbers.keys()].slice(1) as string[] }),
-    ...lists,
-    ...(weightOf && { weights: packed(identities, weightOf, Number) }),
-  };
+  const rows = packed(identities, classOf, (name) => {
+    if (!numbers.has(name)) numbers.set(name, numbers.size);
+    return numbers.get(name) as number;
+  });
+  return { classes: [...new Set([...numbers.keys(), ...others])].filter((name) => name !== undefined), rows };
 }
 
-export function readFrozenRows(identities: Identities, { classes = [], ...lists }: FrozenRows = {}): RowValues {
-  const [predictions, rivals, weights] = [lists.predictions, lists.rivals, lists.weights].map((text) =>
-    text === undefined ? undefined : unpacked(identities, text),
-  );
-  return {
-    classOf: predictions && ((row) => classes[predictions[row] - 1]),
-    rivalOf: rivals && ((row) => classes[rivals[row] - 1]),
-    weightOf: weights && ((row) => weights[row]),
-  };
+export function unpackClasses(identities: Identities, { classes, rows }: PackedClasses): ClassOf {
+  const numbers = unpacked(identities, rows);
+  return (row) => classes[numbers[row] - 1];
 }
+
+export function holdsClasses(identities: Identities, packed: PackedClasses, classOf: ClassOf): boolean {
+  const frozenOf = unpackClasses(identities, packed);
+  return identities.copies.every((_, row) => frozenOf(row) === classOf(row));
+}
+
+/** Weights are whole numbers, and a row of weight 0 is never drawn. */
+export const packWeights = (identities: Identities, weightOf: (row: number) => number): string =>
+  packed(identities, weightOf, Number);
+
+export const unpackWeights = unpacked;

@@ -1,29 +1,44 @@
-import type { Claim, Verdict } from '../../rule/certificate.ts';
-import { lowerBound, type Outcome, ShareTest, type TestDesign } from './betting.ts';
-import type { TestSetup } from './claims.ts';
-import { claimBetween, complement, isWorse, levelOf, mirrored, outcomeRange } from './metrics.ts';
+import type { Claim, Target, Verdict } from '../../rule/certificate.ts';
+import type { Score } from './betting.ts';
+import { lowerBound, mirrored, ShareTest, type TestDesign, weighted } from './betting.ts';
+import { claimBetween, complement, levelOf } from './metrics.ts';
 
 /** What the attempt's source has said, by row. A skip is there, with no label. */
 export type Labels = ReadonlyMap<number, string | undefined>;
 
-/** This is the sampling frame: the rows that a test draws from, in the order of the draw, with their sampling weights. */
+/** The sampling frame: the rows that a test draws from, in the order of the draw, with their sampling weights. */
 export interface Frame {
   readonly rows: Int32Array;
   weightOf(row: number): number;
 }
 
+/** All that a test knows of a claim. */
+export interface Measure {
+  /** A claim about a total has none. */
+  readonly target?: Target;
+  /** Whether a row is among those that are drawn, if not all are. It never depends on a label, so their number is known. */
+  isDrawn?(row: number): boolean;
+  /** The worst and the best score of a row's answer. They differ only for a skip, which has no label. */
+  scoresOf(row: number, label: string | undefined): readonly [worst: Score, best: Score];
+}
+
+export interface TestSetup extends Measure {
+  readonly frame: Frame;
+  readonly design: TestDesign;
+}
+
 /** The mirrored test swaps hits and misses. Most rows are then misses, so the weighting is anchored at a miss's score. */
 const mirroredDesign = (design: TestDesign): TestDesign => ({ ...design, anchor: 0 });
 
-/** One metric of a rule, tested on its frame's rows in the order of the draw. */
+/** One measure of a claim, tested on its frame's rows in the order of the draw. */
 export class MetricTest {
-  /** What each row that has counted came to at worst, and its weight. */
-  readonly outcomes: Outcome[] = [];
+  /** What each row that has counted scored at worst, and its weight. */
+  readonly scores: Score[] = [];
   readonly weights: number[] = [];
   /** The test of the target. There is none if the metric is only measured. */
   met: ShareTest | undefined;
   private readonly missed: ShareTest | undefined;
-  private readonly mirroredBest: Outcome[] = [];
+  private readonly mirroredBest: Score[] = [];
 
   /** `missDelta` is the chance of a false verdict of missed that it may take. With 0 it never gives one. */
   constructor(
@@ -31,7 +46,7 @@ export class MetricTest {
     missDelta: number = 0,
   ) {
     const { target, design } = setup;
-    if (target.target === undefined) return;
+    if (target?.target === undefined) return;
     this.met = new ShareTest(levelOf(target), design);
     if (missDelta > 0)
       this.missed = new ShareTest(complement(levelOf(target)), { ...mirroredDesign(design), delta: missDelta }, true);
@@ -42,24 +57,24 @@ export class MetricTest {
   }
 
   get drawn(): Int32Array {
-    return this.setup.frame.rows.subarray(0, this.outcomes.length);
+    return this.setup.frame.rows.subarray(0, this.scores.length);
   }
 
   /** The rows that would count next. */
   get waiting(): Int32Array {
     const { rows } = this.setup.frame;
-    return rows.subarray(this.verdict === 'undecided' ? this.outcomes.length : rows.length);
+    return rows.subarray(this.verdict === 'undecided' ? this.scores.length : rows.length);
   }
 
   /** Takes in answers in the order of the draw. A row that has none yet holds back those after it. */
   advance(labels: Labels): void {
-    const { outcomes } = this;
-    const { target, frame, predictionOf } = this.setup;
-    while (this.takesMore && labels.has(frame.rows[outcomes.length])) {
-      const row = frame.rows[outcomes.length];
-      const [worst, best] = outcomeRange(target, predictionOf(row), labels.get(row));
+    const { scores } = this;
+    const { frame, scoresOf } = this.setup;
+    while (this.takesMore && labels.has(frame.rows[scores.length])) {
+      const row = frame.rows[scores.length];
+      const [worst, best] = scoresOf(row, labels.get(row));
       const weight = frame.weightOf(row);
-      outcomes.push(worst);
+      scores.push(worst);
       this.weights.push(weight);
       this.mirroredBest.push(mirrored(best));
       this.missed?.add(mirrored(best), weight);
@@ -74,17 +89,16 @@ export class MetricTest {
 
   /** Whether such a change goes against a pass. */
   isUndermined(counted: Labels, now: Labels): boolean {
-    const { target, predictionOf } = this.setup;
-    const worstBy = (labels: Labels, row: number): Outcome =>
-      outcomeRange(target, predictionOf(row), labels.get(row))[0];
-    return this.drawn.some((row) => isWorse(worstBy(now, row), worstBy(counted, row)));
+    const worstBy = (labels: Labels, row: number): number =>
+      weighted(this.setup.scoresOf(row, labels.get(row))[0], this.met?.target ?? 0, 1);
+    return this.drawn.some((row) => worstBy(now, row) < worstBy(counted, row));
   }
 
-  claim(): Claim {
+  claim(target: Target): Claim {
     const { verdict, weights } = this;
-    const { target, design } = this.setup;
+    const { design } = this.setup;
     const level = this.met?.target ?? 0;
-    const lower = Math.max(lowerBound(this.outcomes, design, weights), verdict === 'met' ? level : 0);
+    const lower = Math.max(lowerBound(this.scores, design, weights), verdict === 'met' ? level : 0);
     const upper = Math.min(
       complement(lowerBound(this.mirroredBest, mirroredDesign(design), weights)),
       verdict === 'missed' ? level : 1,

@@ -1,9 +1,9 @@
 // Every metric as a share that is to be high: the false-positive rate becomes the recall of the other classes,
 // and F1 becomes the share of true positives among the rows that are positive or are called so, which is F1/(2 − F1).
 import type { Claim, Target } from '../../rule/certificate.ts';
-import type { Outcome } from './betting.ts';
+import type { Score } from './betting.ts';
 
-/** This gives 1 − x without the rounding error of binary floating point. */
+/** Gives 1 − x without the rounding error of binary floating point. */
 export function complement(share: number): number {
   return Number((1 - share).toFixed(15));
 }
@@ -23,36 +23,24 @@ export function isInFrame({ metric, class: positive }: Target, prediction: strin
   return metric !== 'precision' || prediction === positive;
 }
 
-export function outcomeOf({ metric, class: positive }: Target, prediction: string | undefined, label: string): Outcome {
-  if (metric === 'accuracy' || metric === 'precision') return prediction === label ? 'hit' : 'miss';
+function scoreOf({ metric, class: positive }: Target, prediction: string | undefined, label: string): Score {
+  if (metric === 'accuracy' || metric === 'precision') return Number(prediction === label);
   if (metric === 'f1' ? label !== positive && prediction !== positive : (label === positive) !== (metric === 'recall'))
     return 'neutral';
-  return (prediction === positive) === (label === positive) ? 'hit' : 'miss';
+  return Number((prediction === positive) === (label === positive));
 }
 
 /** The worst and the best that a row can count as. They differ only for a skip, which may hide any label. */
-export function outcomeRange(
+export function scoreRange(
   target: Target,
   prediction: string | undefined,
   label: string | undefined,
-): [worst: Outcome, best: Outcome] {
-  if (label !== undefined) {
-    const outcome = outcomeOf(target, prediction, label);
-    return [outcome, outcome];
-  }
-  if (target.metric === 'accuracy' || target.metric === 'precision')
-    return ['miss', prediction === undefined ? 'miss' : 'hit'];
-  if (target.metric === 'f1') return ['miss', prediction === target.class ? 'hit' : 'neutral'];
+): [worst: Score, best: Score] {
+  if (label !== undefined) return [scoreOf(target, prediction, label), scoreOf(target, prediction, label)];
+  if (target.metric === 'accuracy' || target.metric === 'precision') return [0, Number(prediction !== undefined)];
+  if (target.metric === 'f1') return [0, prediction === target.class ? 1 : 'neutral'];
   const canMiss = (prediction === target.class) !== (target.metric === 'recall');
-  return canMiss ? ['miss', 'neutral'] : ['neutral', 'hit'];
-}
-
-export function mirrored(outcome: Outcome): Outcome {
-  return outcome === 'hit' ? 'miss' : outcome === 'miss' ? 'hit' : outcome;
-}
-
-export function isWorse(outcome: Outcome, than: Outcome): boolean {
-  return outcome !== than && (outcome === 'miss' || than === 'hit');
+  return canMiss ? [0, 'neutral'] : ['neutral', 1];
 }
 
 /** The share that a target asks for, which is to be high whatever the metric. */

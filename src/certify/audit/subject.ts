@@ -4,21 +4,23 @@ import { InputError, option } from '../../base/messages.ts';
 import type { Dataset } from '../../data/dataset/dataset.ts';
 import { overlaps } from '../../data/dataset/sketch.ts';
 import type { AnswerLog } from '../../data/journal/answer-log.ts';
-import { ClassNames } from '../../data/journal/class-names.ts';
+import type { AttemptRecord } from '../../data/journal/record.ts';
 import type { Subject } from '../../rule/certificate.ts';
 import { classesKeptApart } from '../../rule/class-spelling.ts';
-import { classesOf, hashOfRule } from '../../rule/kinds.ts';
+import { hashOfRule } from '../../rule/kinds.ts';
 import type { Rule } from '../../rule/rule.ts';
+import { subjectFields } from '../../rule/schema.ts';
 
 /** Only a certificate of an early version lacks `inputsHash`. */
 export type FullSubject = Subject & { readonly inputsHash: string };
 
 /** `rule` is left out while it is still to be learned. */
-export function fileSubject(dataset: Dataset, source: string, rule?: Rule): FullSubject {
+export function fileSubject(dataset: Dataset, { terms: { source, question } }: AnswerLog, rule?: Rule): FullSubject {
   const declaredClasses = classesKeptApart(dataset.declaredClasses, rule?.declaredClasses);
   return {
     scope: 'file',
-    source,
+    source: source?.name ?? '',
+    ...(question && { question }),
     tableHash: dataset.identities.tableHash(),
     inputsHash: dataset.inputsHash,
     ...(declaredClasses && { declaredClasses }),
@@ -26,10 +28,10 @@ export function fileSubject(dataset: Dataset, source: string, rule?: Rule): Full
 }
 
 /** A sample speaks for its population only if the rule owes nothing to it. Throws an InputError otherwise. */
-export function populationSubject(dataset: Dataset, source: string, rule: Rule, log: AnswerLog): FullSubject {
-  const subject = fileSubject(dataset, source, rule);
+export function populationSubject(dataset: Dataset, log: AnswerLog, rule?: Rule): FullSubject {
+  const subject = fileSubject(dataset, log, rule);
   const overlap = whyNotFresh(dataset, rule, log, subject);
-  if (overlap === undefined) return { ...subject, scope: 'population', ...(rule.seen && { isFresh: true }) };
+  if (overlap === undefined) return { ...subject, scope: 'population', ...(rule?.seen && { isFresh: true }) };
   throw new InputError(
     `${option('population')} needs a fresh sample, but ${overlap}. Draw a new sample, or leave out ${option('population')}.`,
   );
@@ -37,15 +39,16 @@ export function populationSubject(dataset: Dataset, source: string, rule: Rule, 
 
 function whyNotFresh(
   dataset: Dataset,
-  rule: Rule,
+  rule: Rule | undefined,
   log: AnswerLog,
   { tableHash, inputsHash }: FullSubject,
 ): string | undefined {
-  if (rule.learnedOn === inputsHash || (rule.seen && overlaps(rule.seen, dataset)))
+  if (rule?.learnedOn === inputsHash || (rule?.seen && overlaps(rule.seen, dataset)))
     return 'the rule was learned on rows of this table';
-  const ruleHash = hashOfRule(rule);
-  const { certificate } = rule;
-  const others = log.attempts.map(({ record }) => record).filter((record) => hashOfRule(record.rule) !== ruleHash);
+  const [ruleHash, certificate] = [rule && hashOfRule(rule), rule?.certificate];
+  const isOwn = ({ claim }: AttemptRecord): boolean =>
+    rule ? 'rule' in claim && hashOfRule(claim.rule) === ruleHash : claim.kind === 'guesses';
+  const others = log.attempts.map(({ record }) => record).filter((record) => !isOwn(record));
   const audited = [...others, ...(certificate && certificate.ruleHash !== ruleHash ? [certificate] : [])];
   if (audited.some((other) => other.inputsHash === inputsHash || other.tableHash === tableHash))
     return 'another version of the rule was audited on this table, so this one may owe something to it';
@@ -63,31 +66,8 @@ export function holdsMostRowsOf(attempt: number | undefined, { identities }: Dat
 }
 
 /** The subject alone, out of a record that holds it. */
-export function subjectIn({
-  scope,
-  source,
-  tableHash,
-  inputsHash,
-  declaredClasses,
-  isFresh,
-  isTable,
-  guess,
-  askOnce,
-}: FullSubject): FullSubject {
-  return {
-    scope,
-    source,
-    tableHash,
-    inputsHash,
-    ...(declaredClasses && { declaredClasses }),
-    ...(isFresh && { isFresh }),
-    ...(isTable && { isTable }),
-    ...(guess && { guess }),
-    ...(askOnce && { askOnce }),
-  };
-}
-
-/** How a claim reads a label. */
-export function classNamesFor(rule: Rule, { declaredClasses = [] }: Pick<Subject, 'declaredClasses'>): ClassNames {
-  return new ClassNames([...classesOf(rule), ...declaredClasses], []);
+export function subjectIn(record: FullSubject): FullSubject {
+  const fields = Object.keys(subjectFields) as (keyof FullSubject)[];
+  const given = fields.filter((field) => record[field] !== undefined);
+  return Object.assign({}, ...given.map((field) => ({ [field]: record[field] })));
 }

@@ -1,11 +1,13 @@
 // The one estimate of what an audit costs. Forecasts feed it a learner's beliefs, and a running attempt its own draws.
 
+import { sum } from '../../base/math/dense.ts';
 import { memoised } from '../../base/math/memoised.ts';
 import { firstWhere } from '../../base/math/order.ts';
-import { type Bets, type Outcome, type ShareTest, scoreOf } from '../audit/betting.ts';
+import type { Score } from '../audit/betting.ts';
+import { type Bets, missesIn, type ShareTest, weighted } from '../audit/betting.ts';
 import type { CandidateSequence } from '../audit/candidate-sequence.ts';
 import type { MetricTest } from '../audit/metric-test.ts';
-import { TableTest } from '../audit/table-test.ts';
+import { TableTest } from '../claims/table.ts';
 
 /** The undrawn rows of one weight, and how many of them are expected to be misses and neutral. */
 export interface Stratum {
@@ -62,7 +64,7 @@ export function auditCost({ bets, delta, level, strata, slack, mends }: Prospect
         placed.forEach(([fraction], at) => {
           const gain = (count: number, score: number): number =>
             count > 0 ? count * Math.log1p(fraction * (score / nullMean - 1)) : 0;
-          const [miss, neutral] = [scoreOf('miss', level, one.weight), scoreOf('neutral', level, one.weight)];
+          const [miss, neutral] = [weighted(0, level, one.weight), weighted('neutral', level, one.weight)];
           growths[at] +=
             pace *
             (gain(one.misses, miss) + gain(one.neutrals, neutral) + gain(one.rows - one.misses - one.neutrals, 1));
@@ -98,17 +100,16 @@ const rowsByWeight = memoised(({ setup: { frame, design } }: MetricTest): Readon
 /** About how many more draws a test takes from a state, if the later ones are like those of their weight so far. */
 export function drawsFrom(state: ShareTest, test: MetricTest, optimism: number): number {
   if (state.passed) return 0;
-  const { outcomes, weights, setup } = test;
+  const { scores, weights, setup } = test;
   const { bets, delta, plainDraws = 0, rows: total } = setup.design;
-  const hope = discount(outcomes.filter((outcome) => outcome === 'miss').length, optimism);
+  const hope = discount(sum(scores.map(missesIn)), optimism);
   // The plain draws are of every weight, and until the weighted ones are as many, all draws speak for all rows.
-  const byWeight = outcomes.length < 2 * plainDraws ? [[1, total - outcomes.length]] : undefined;
+  const byWeight = scores.length < 2 * plainDraws ? [[1, total - scores.length]] : undefined;
   const strata = Array.from(byWeight ?? rowsByWeight(test), ([weight, all]): Stratum => {
-    const own = byWeight ? outcomes : outcomes.filter((_, at) => weights[at] === weight);
+    const own = byWeight ? scores : scores.filter((_, at) => weights[at] === weight);
     const rows = byWeight ? all : all - own.length;
-    const among = (kind: Outcome): number =>
-      (rows * own.filter((outcome) => outcome === kind).length) / (own.length + PRIOR_HITS);
-    return { weight, rows, misses: hope * among('miss'), neutrals: among('neutral') };
+    const among = (count: (score: Score) => number): number => (rows * sum(own.map(count))) / (own.length + PRIOR_HITS);
+    return { weight, rows, misses: hope * among(missesIn), neutrals: among((score) => Number(score === 'neutral')) };
   });
   const level = state.target;
   const surplus = total === Infinity ? 0 : state.hits - level * (state.hits + state.misses);

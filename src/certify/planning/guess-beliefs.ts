@@ -4,12 +4,7 @@ import { argMax } from '../../base/math/dense.ts';
 import type { GuessModel } from '../../learn/guesses/guess-model.ts';
 import { type Checked, fitTrust } from '../../learn/guesses/trust.ts';
 import type { Guesses } from '../../learn/learner.ts';
-import { emptyRule } from '../../rule/rule.ts';
 import type { RowBeliefs } from './row-beliefs.ts';
-
-export function beliefsFromGuesses({ classes, chanceOf, classOf }: GuessModel): RowBeliefs {
-  return { rule: emptyRule(classes), classes, chanceOf, classOf };
-}
 
 /** The learner says which class a row has if its leading guess is wrong, and helps to say whether it is. */
 export function beliefsBesideGuesses(

@@ -1,12 +1,13 @@
+import { sum } from '../../base/math/dense.ts';
 import type { Dataset } from '../../data/dataset/dataset.ts';
 import { givenPredictions } from '../../data/dataset/pool-predictions.ts';
 import type { Beliefs } from '../../learn/beliefs.ts';
 import type { ClaimKind, Target } from '../../rule/certificate.ts';
-import type { Rule } from '../../rule/rule.ts';
+import { missesIn } from '../audit/betting.ts';
 import type { CandidateSequence } from '../audit/candidate-sequence.ts';
-import { CLAIMS, isScreening } from '../audit/claims.ts';
 import type { Labels } from '../audit/metric-test.ts';
 import { levelOf, positiveOf } from '../audit/metrics.ts';
+import { isScreening, tablePredictions } from '../claims/table.ts';
 import { type Assumptions, type Forecast, forecastOf } from './forecast.ts';
 import type { RowBeliefs } from './row-beliefs.ts';
 import { RowRisks } from './row-risks.ts';
@@ -31,25 +32,25 @@ const SEQUENCES: Partial<Record<ClaimKind, typeof bandSequence>> = {
 
 /** What would be audited after some answers, and how it is believed to fare. */
 export class Review {
-  readonly rule: Rule;
   /** It is set if the claim tests several candidates in turn. */
   readonly sequence: Sequence | undefined;
   readonly risks: RowRisks;
+  private readonly holdsAnswers: boolean;
   private readonly forecasts = new Map<string, Forecast>();
 
   constructor(
-    private readonly kind: ClaimKind,
+    kind: ClaimKind,
     readonly beliefs: RowBeliefs,
     private readonly targets: readonly Target[],
     private readonly dataset: Dataset,
     readonly answered: Labels,
   ) {
     this.sequence = SEQUENCES[kind]?.(this.ofRule, targets, dataset);
-    this.rule = this.sequence?.rule ?? beliefs.rule;
+    this.holdsAnswers = kind === 'table' || kind === 'shares';
     const [{ classOf }, except] = [beliefs, isScreening(targets) ? positiveOf(targets) : undefined];
     const predictions = classOf
       ? givenPredictions((row) => classOf(row, except), dataset.rowCount)
-      : CLAIMS[kind].predict(beliefs.rule, targets, dataset);
+      : tablePredictions(this.ofRule.rule, this.holdsAnswers ? targets : [], dataset);
     this.risks = new RowRisks(beliefs, predictions, dataset, answered);
   }
 
@@ -60,8 +61,7 @@ export class Review {
 
   /** `answered` holds the source's answers, if there have been more since the review. */
   forecast({ delta, labels, errorFactor }: Assumptions, answered: Labels = this.answered): Forecast {
-    const { targets, sequence, risks, forecasts } = this;
-    const { holdsAnswers } = CLAIMS[this.kind];
+    const { targets, sequence, risks, forecasts, holdsAnswers } = this;
     const key = String([delta, labels, errorFactor, answered.size]);
     if (!forecasts.has(key)) {
       const profiles =
@@ -85,14 +85,14 @@ export class Review {
     const unanswered = this.dataset.rowCount - answered.size;
     const isLost = (target: Target): boolean =>
       this.risks.surplus(target, answered) + (1 - levelOf(target)) * unanswered < -1e-9;
-    return CLAIMS[this.kind].holdsAnswers && this.targets.some(isLost);
+    return this.holdsAnswers && this.targets.some(isLost);
   }
 
   /** An attempt's misses as a multiple of those that were believed. It is at least 1, and one is added to each since a few draws say little. */
-  surpriseOf({ current: { tests } }: CandidateSequence): number {
-    const ratios = tests.map(({ outcomes, drawn, setup: { target } }) => {
-      const believed = drawn.reduce((total, row) => total + this.risks.riskOf(target, row).miss, 0);
-      return (outcomes.filter((outcome) => outcome === 'miss').length + 1) / (believed + 1);
+  surpriseOf({ current: { tests }, record }: CandidateSequence): number {
+    const ratios = tests.map(({ scores, drawn }, at) => {
+      const believed = drawn.reduce((total, row) => total + this.risks.riskOf(record.targets[at], row).miss, 0);
+      return (sum(scores.map(missesIn)) + 1) / (believed + 1);
     });
     return Math.max(1, ...ratios);
   }

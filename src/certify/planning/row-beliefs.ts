@@ -3,7 +3,8 @@ import type { Rule } from '../../rule/rule.ts';
 
 /** What is believed of each row's class. */
 export interface RowBeliefs {
-  readonly rule: Rule;
+  /** There is none for a table with no input column. */
+  readonly rule?: Rule;
   readonly classes: readonly string[];
   chanceOf(row: number, name: string): number;
   /** The likeliest class other than `except`. It is set only with guesses, where that need not be the rule's prediction. */
@@ -26,10 +27,15 @@ export function rowBeliefsOf<Of extends Pick<Beliefs, 'rule' | 'classes' | 'chan
 }
 
 /** While the labels show one class, or lack the one that is sought, a row is of another by Laplace's rule of succession. */
-export function withUnseenClass({ rule, classes, chanceOf }: RowBeliefs, unseen: string, labels: number): RowBeliefs {
+export function withUnseenClass(
+  { rule, classOf, classes, chanceOf }: RowBeliefs,
+  unseen: string,
+  labels: number,
+): RowBeliefs {
   const chance = 1 / (labels + 2);
   return {
     rule,
+    classOf,
     classes: [...classes, unseen],
     chanceOf: (row, name) => (name === unseen ? chance : (1 - chance) * chanceOf(row, name)),
   };

@@ -6,7 +6,7 @@ import type { Target } from '../../rule/certificate.ts';
 import { hasColumns } from '../../rule/rule.ts';
 import type { Labels } from '../audit/metric-test.ts';
 import { isInFrame, levelOf } from '../audit/metrics.ts';
-import { answeredOutcome } from '../audit/table-test.ts';
+import { answeredScore } from '../claims/table.ts';
 import type { Risk, RiskProfile } from './forecast.ts';
 import type { RowBeliefs } from './row-beliefs.ts';
 import { PLANNING } from './settings.ts';
@@ -58,10 +58,11 @@ export class RowRisks {
 
   /** The hits among some answered rows, less the target's share of their hits and misses. */
   surplus(target: Target, answered: Labels): number {
-    const gains = { hit: 1 - levelOf(target), miss: -levelOf(target), neutral: 0 };
     let surplus = 0;
-    for (const [row, label] of answered)
-      surplus += gains[answeredOutcome(target, this.predictions.classOf(row), label)];
+    for (const [row, label] of answered) {
+      const score = answeredScore(target, this.predictions.classOf(row), label);
+      if (score !== 'neutral') surplus += score - levelOf(target);
+    }
     return surplus;
   }
 

@@ -3,6 +3,7 @@
 import type { Dataset } from '../../data/dataset/dataset.ts';
 import { evenRows } from '../../data/dataset/even-rows.ts';
 import { predictPool } from '../../data/dataset/pool-predictions.ts';
+import type { FrozenClaim } from '../../data/journal/record.ts';
 import type { Beliefs, ExpectedCounts, OperatingPoint } from '../../learn/beliefs.ts';
 import type { Metric, Target } from '../../rule/certificate.ts';
 import type { Rule } from '../../rule/rule.ts';
@@ -10,11 +11,12 @@ import { levelOf } from '../audit/metrics.ts';
 import type { RiskProfile } from './forecast.ts';
 import { PLANNING } from './settings.ts';
 
+export type RuleClaim = Extract<FrozenClaim, { readonly rule: Rule }>;
+
 /** The candidates of one attempt. */
 export interface Sequence {
-  readonly rule: Rule;
-  /** The operating points or bands, the safest first. There are none if the rule is tested as it is. */
-  readonly settings?: readonly number[];
+  /** Its operating points or bands come with the safest first. */
+  readonly claim: RuleClaim;
   /** What is believed of the first candidate, for each target. */
   readonly profiles: RiskProfile[];
   /** Whether more labels are likely to let the sequence go further. */
@@ -58,7 +60,7 @@ export function operatingPointSequence(beliefs: Beliefs, targets: readonly Targe
   const wants = (metric: Metric): boolean => targets.some((target) => target.metric === metric);
   const wantsFew = wants('precision') || wants('false-positive-rate');
   if (operatingPoints.length === 0 || !(wantsFew || wants('recall') || wants('f1')))
-    return { rule, profiles: profilesOf(expected), gainsFromLabels: false };
+    return { claim: { kind: 'rule', rule }, profiles: profilesOf(expected), gainsFromLabels: false };
 
   // The points run from the safest for the targets to the best for the opposite metric.
   const points = wantsFew ? operatingPoints : operatingPoints.toReversed();
@@ -76,8 +78,7 @@ export function operatingPointSequence(beliefs: Beliefs, targets: readonly Targe
   const best = Math.max(...rest.map(opposite));
   const tested = rest.slice(0, 1 + rest.findIndex((point) => !(opposite(point) < NEAR_BEST * best)));
   return {
-    rule: adjustable,
-    settings: tested.map(({ setting }) => setting),
+    claim: { kind: 'operating-point', rule: adjustable, points: tested.map(({ setting }) => setting) },
     profiles: profilesOf(first),
     gainsFromLabels: true,
   };
@@ -114,8 +115,10 @@ export function bandSequence(
   // The surest rows are worth a try whatever is believed of them.
   const share = 1 - Math.min(tested[0]?.load ?? 1, 1 / 2) * (1 - levelOf(target));
   return {
-    rule,
-    settings: tested.length > 0 ? [...new Set(tested.map(({ margin }) => margin))] : undefined,
+    claim:
+      tested.length > 0
+        ? { kind: 'band', rule, bands: [...new Set(tested.map(({ margin }) => margin))] }
+        : { kind: 'rule', rule },
     profiles: [evenProfile(target, [share, dataset.rowCount, dataset.rowCount])],
     gainsFromLabels: (bands.at(-1)?.load ?? 0) > 1,
   };

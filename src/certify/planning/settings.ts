@@ -52,9 +52,6 @@ export const PLANNING = {
 
   /** In a count, the chance of a miss up to which a row has a weight of 1, as a multiple of the mean. */
   countingUnit: 1.5,
-
-  /** An offer of a lower target plans for this multiple of the believed errors. */
-  offerErrorFactor: 1.3,
 };
 
 /** What a run is taken to afford if it names no budget. These are choices about the user's time, and are not tuned. */

@@ -1,3 +1,4 @@
+import { memoised } from '../../base/math/memoised.ts';
 import { InputError, locating, option } from '../../base/messages.ts';
 import { counted, quoted } from '../../base/wording.ts';
 import { classesKeptApart } from '../../rule/class-spelling.ts';
@@ -5,6 +6,7 @@ import { hasColumns, type Input, inputColumns } from '../../rule/rule.ts';
 import type { JournalledTable } from '../journal/answer-log.ts';
 import { JournalMatcher } from '../journal/matcher.ts';
 import type { AnswerRecord, JournalRecord } from '../journal/record.ts';
+import { RowHasher } from '../journal/row-hash.ts';
 import { inputOfJournal, journalInput } from '../journal/schema.ts';
 import { ColumnVectors } from './column-vectors.ts';
 import { type GuessCells, GuessColumns, type GuessPlan } from './guess-columns.ts';
@@ -41,8 +43,8 @@ export interface DatasetPlan extends GuessPlan {
   readonly classes: readonly string[];
   readonly unlabelled?: readonly string[];
   readonly journal: readonly JournalRecord[];
-  /** Questions need every row's cells and identity. Without them, only the labelled rows' cells are kept. */
-  readonly forQuestions: boolean;
+  /** The columns that a source is shown. A table with no source keeps only its labelled rows' cells, and no identities. */
+  readonly shown?: readonly string[];
   /** Where those cells are kept. The default is in memory. */
   readonly blocks?: Blocks;
   /** Names an encoder that will be asked for vectors. */
@@ -63,6 +65,7 @@ export interface Dataset extends JournalledTable {
   /** The labels that came with the table, by row. */
   readonly given: ReadonlyMap<number, string>;
   readonly guesses?: GuessCells;
+  readonly shown?: readonly string[];
   readonly identities: RowIdentities;
   /** Set if the journal has answers, and none of them is for a row of this table. */
   readonly isForeignJournal: boolean;
@@ -78,7 +81,6 @@ export function plainBuilder(input: Input, extras: Partial<DatasetPlan> = {}): D
     input,
     classes: [],
     journal: [],
-    forQuestions: false,
     ...extras,
   });
 }
@@ -112,6 +114,11 @@ function cellReaders(
     cellsOf: (row) => store.cellsOf(row),
     inputCellsOf: (row) => labelledInputs.get(row) ?? inputsAmong(store.cellsOf(row)),
   };
+}
+
+function cellHasher(store: RowStore, tableColumns: readonly string[]): Dataset['hashOfCells'] {
+  const hasherOf = memoised((columns: readonly string[]) => new RowHasher(tableColumns, columns.toSorted()));
+  return (row, columns) => hasherOf(columns).hash(store.cellsOf(row)).hex;
 }
 
 /** Takes a table row by row, so that a file never has to be in memory as a whole. */
@@ -184,15 +191,15 @@ export class DatasetBuilder {
     this.keys?.add(cells);
     this.pool.add(inputCells);
     if (row < ROWS_INSPECTED) this.firstRows.push(inputCells);
-    const key = this.answerPosition === undefined ? 0 : twinKey(cells[this.answerPosition]);
-    this.matcher.look(row, cells, key);
+    const key = this.answerPosition === undefined ? undefined : twinKey(cells[this.answerPosition]);
+    this.matcher.look(row, cells, key ?? 0);
     const written = this.labelPosition === undefined ? undefined : this.labels?.readChecked(cells[this.labelPosition]);
     const label = written !== undefined && this.condition.allows(cells) ? written : undefined;
     if (label !== undefined) this.given.set(row, label);
     this.guesses?.add(cells);
     this.columnVectors?.add(cells[this.vectorPosition]);
-    if (this.plan.forQuestions) this.identities.add(cells, key);
-    if (this.plan.forQuestions || this.plan.encoder !== undefined || !this.journalHasCells)
+    if (this.plan.shown) this.identities.add(cells, key);
+    if (this.plan.shown || this.plan.encoder !== undefined || !this.journalHasCells)
       this.store.add(this.columnVectors ? cells.with(this.vectorPosition, '') : cells);
     else if (label !== undefined) this.labelledInputs.set(row, inputCells);
   }
@@ -251,8 +258,10 @@ export class DatasetBuilder {
       declaredClasses: classesKeptApart(this.plan.classes, latest?.declaredClasses),
       isForeignJournal: isForeign,
       warnings,
+      shown: this.plan.shown,
       cellsOf,
       inputCellsOf,
+      hashOfCells: this.plan.shown && cellHasher(store, this.plan.columns),
     };
   }
 

@@ -11,7 +11,10 @@ export const equalInputs = memoised(
     const [byCells, byRow] = [new Map<string, number[]>(), new Map<number, number[]>()];
     for (let row = 0; row < rowCount; row++) {
       if (pool.sizeOf(pool.groupOf(row)) < 2) continue;
-      const key = JSON.stringify(inputCellsOf(row));
+      const cells = inputCellsOf(row);
+      // A blank input says nothing, so the source must be reading something else in such a row.
+      if (cells.every((cell) => cell.trim() === '')) continue;
+      const key = JSON.stringify(cells);
       const rows = byCells.get(key) ?? [];
       byCells.set(key, rows);
       rows.push(row);

@@ -17,6 +17,8 @@ export class RowIdentities {
   readonly lows = new IntList();
   private readonly twinKeys = new IntList();
   private readonly hasher: RowHasher;
+  /** Whether a column stands in for a person. */
+  hasAnswers = false;
   private wholeHash: string | undefined;
   private numbering: { readonly copies: Int32Array; readonly hasTwins: Uint8Array } | undefined;
 
@@ -31,11 +33,12 @@ export class RowIdentities {
     return this.numbered().copies;
   }
 
-  add(cells: readonly string[], key: number): void {
+  add(cells: readonly string[], key: number | undefined): void {
     const { high, low } = this.hasher.hash(cells);
     this.highs.push(high);
     this.lows.push(low);
-    this.twinKeys.push(key);
+    this.twinKeys.push(key ?? 0);
+    this.hasAnswers = key !== undefined;
   }
 
   /** Once every row has been added. */

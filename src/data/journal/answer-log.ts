@@ -1,19 +1,18 @@
 import { classKey } from '../../rule/class-spelling.ts';
-import { formatFor, hasColumns, type Input, type Rule } from '../../rule/rule.ts';
-import { type Source, sourceNamed } from '../../rule/source.ts';
+import { hasColumns, type Input, type Rule } from '../../rule/rule.ts';
+import type { Source } from '../../rule/source.ts';
 import { ClassNames } from './class-names.ts';
 import type {
   AnswerRecord,
   AttemptRecord,
   CloseRecord,
   EditRecord,
-  HintRecord,
   JournalRecord,
   KeepRecord,
-  PinRecord,
   RecheckRecord,
   RenameRecord,
   RunRecord,
+  TokenEdit,
 } from './record.ts';
 
 /** A record, with its place in the journal. */
@@ -49,6 +48,13 @@ export interface JournalledTable {
   /** The column of keys, if rows are identified by one. */
   readonly id?: string;
   inputCellsOf(row: number): readonly string[];
+  /** It is undefined unless the table has kept its rows. */
+  hashOfCells?(row: number, columns: readonly string[]): string;
+}
+
+/** Who is asked what in a run. Each run writes this down, so that a later one can tell whether its answers still count. */
+export interface Terms extends Omit<RunRecord, 'type' | 'columns' | 'id' | 'declaredClasses' | 'encoder'> {
+  readonly source?: Source;
 }
 
 export type SaveRecord = (record: JournalRecord) => void | Promise<void>;
@@ -60,39 +66,37 @@ export type SaveRecord = (record: JournalRecord) => void | Promise<void>;
 export class AnswerLog {
   readonly attempts: AttemptState[] = [];
   readonly rechecks: Entry<RecheckRecord>[] = [];
-  readonly hints: Placed<HintRecord>[] = [];
-  readonly pins: Placed<PinRecord>[] = [];
+  /** Each token that an edit has named, in order. */
+  readonly tokenEdits: Placed<TokenEdit>[] = [];
   /** The renamings that have not been taken back. */
   readonly renamings: Placed<RenameRecord>[] = [];
-  /** The page's changes to hints and pins, and the doubted answers that were kept, where those have not been taken back. */
+  /** The edits that can be undone, and the doubted answers that were kept, where those have not been taken back. */
   readonly edits: Placed<EditRecord>[] = [];
   readonly keeps: Entry<KeepRecord>[] = [];
   /** The places of the records that edit a rule: pins, renamings and their undoing. A saved rule counts those that it reflects. */
   readonly editPlaces: number[] = [];
   readonly records: { readonly record: JournalRecord; readonly row: number | undefined }[] = [];
-  /** What this run says of itself before the first record that it writes. */
-  run: Pick<RunRecord, 'classes' | 'output' | 'program'> = {};
   /** It goes up at each change that does more than add an answer. */
   revision = 0;
   private liveEntries: Entry[] = [];
   /** Whether anyone else holds that list, so that it must be copied before a change. */
   private isShared = false;
-  /** How many answers stand for each source and row. */
+  /** How many answers stand for each source and row of the table. */
   private readonly rowsBySource = new Map<string, Map<number, number>>();
   private latestRun: RunRecord | undefined;
 
   constructor(
     private readonly table: JournalledTable,
     private readonly save: SaveRecord = () => {},
+    readonly terms: Terms = {},
   ) {
     for (const record of table.journal) this.replay(record, table.rowOfRecord.get(record));
   }
 
   /** The log as it stood before a place. It saves nothing. */
   before(place: number): AnswerLog {
-    const earlier = new AnswerLog({ ...this.table, journal: [] });
+    const earlier = new AnswerLog({ ...this.table, journal: [] }, undefined, this.terms);
     for (const { record, row } of this.records.slice(0, place)) earlier.replay(record, row);
-    earlier.run = this.run;
     return earlier;
   }
 
@@ -112,12 +116,12 @@ export class AnswerLog {
     return hasColumns(first?.type === 'header' ? first.input : this.input);
   }
 
-  /** The sources that have an answer. */
+  /** The sources that have given an answer. */
   get sourceNames(): string[] {
-    return [...this.rowsBySource.keys()].filter((name) => this.spentBy(name) > 0);
+    return [...this.rowsBySource.keys()];
   }
 
-  /** The rows that were put to a source, skips included. A correction costs nothing more. */
+  /** The table's rows that a source has answered or skipped. A correction costs nothing more. */
   spentBy(name: string): number {
     return this.rowsBySource.get(name)?.size ?? 0;
   }
@@ -133,28 +137,6 @@ export class AnswerLog {
     for (const entry of entries)
       if (entry.record.source === name && this.isInTable(entry.row)) latest.set(entry.row, entry);
     return latest;
-  }
-
-  /**
-   * Each source's latest answer for each row, with the one that counts first. A person comes before the run's own source,
-   * that before a column, and a column before any other program. Of two columns the earlier stands, and of two
-   * programs the later, which is likely to be a mended one. A skip comes last.
-   */
-  rankedAnswers(entries: readonly Entry[], own: Source | undefined): Map<number, Entry[]> {
-    const rankOf = ({ record: { source, label }, at }: Entry): [tier: number, order: number] => {
-      const { kind } = sourceNamed(source);
-      if (label === null) return [4, 0];
-      if (kind === 'person') return [0, source === own?.name ? -Infinity : -at];
-      return source === own?.name ? [1, 0] : kind === 'column' ? [2, at] : [3, -at];
-    };
-    const byRank = (left: Entry, right: Entry): number =>
-      rankOf(left)[0] - rankOf(right)[0] || rankOf(left)[1] - rankOf(right)[1];
-    const ranked = new Map<number, Entry[]>();
-    for (const entry of entries) {
-      const others = ranked.get(entry.row)?.filter(({ record }) => record.source !== entry.record.source);
-      ranked.set(entry.row, others ? [...others, entry].sort(byRank) : [entry]);
-    }
-    return ranked;
   }
 
   /** What a class that had this name at the place `since` is called at the place `until`. */
@@ -193,13 +175,12 @@ export class AnswerLog {
   }
 
   async add(row: number, answer: Omit<AnswerRecord, 'type' | 'row' | 'cells'>): Promise<void> {
-    const { identities, inputCellsOf } = this.table;
-    const cells = this.holdsCells ? inputCellsOf(row) : [];
-    await this.append({ type: 'answer', row: identities.idOf(row), ...answer, cells }, row);
+    const cells = this.holdsCells ? this.table.inputCellsOf(row) : [];
+    await this.append({ type: 'answer', ...this.about(row), ...answer, cells }, row);
   }
 
   async addRecheck(row: number, label: string | null, { name: source }: Source): Promise<void> {
-    await this.append({ type: 'recheck', row: this.table.identities.idOf(row), label, source }, row);
+    await this.append({ type: 'recheck', ...this.about(row), label, source }, row);
   }
 
   async addKeep(row: number, label: string | null): Promise<void> {
@@ -212,24 +193,35 @@ export class AnswerLog {
   }
 
   async takeBack({ row, record }: Entry<AnswerRecord | RecheckRecord>): Promise<void> {
-    await this.append({ type: 'undo', row: this.table.identities.idOf(row), source: record.source }, row);
+    await this.append({ type: 'undo', ...this.about(row), source: record.source }, row);
   }
 
   async append(record: JournalRecord, row?: number): Promise<void> {
     const { input, identities, declaredClasses, encoder, id } = this.table;
-    if (this.records.length === 0)
-      await this.commit({ type: 'header', format: encoder === undefined ? formatFor(input) : 2, input });
+    const { source: _, ...terms } = this.terms;
+    if (this.records.length === 0) await this.commit({ type: 'header', format: 4, input });
     const run: RunRecord = {
       type: 'columns',
       columns: identities.columns,
-      ...(id !== undefined && { id }),
-      ...(declaredClasses && { declaredClasses }),
-      ...(encoder && { encoder }),
-      ...this.run,
+      id,
+      declaredClasses,
+      encoder,
+      ...terms,
     };
-    const keyOf = (some: object = {}): string => JSON.stringify(Object.entries(some).sort());
+    const keyOf = (some: object = {}): string => JSON.stringify(Object.fromEntries(Object.entries(some).sort()));
     if (keyOf(this.latestRun) !== keyOf(run)) await this.commit(run);
     await this.commit(record, row);
+  }
+
+  /** The shown columns whose cells a row's identity says nothing of. */
+  get unidentified(): string[] {
+    return this.terms.shown?.filter((column) => !this.table.identities.columns.includes(column)) ?? [];
+  }
+
+  private about(row: number): Pick<AnswerRecord, 'row' | 'shown'> {
+    const { identities, hashOfCells } = this.table;
+    const shown = this.unidentified.length > 0 ? hashOfCells?.(row, this.terms.shown ?? []) : undefined;
+    return { row: identities.idOf(row), ...(shown && { shown }) };
   }
 
   private async commit(record: JournalRecord, row?: number): Promise<void> {
@@ -245,10 +237,11 @@ export class AnswerLog {
     if (record.type === 'answer' && row !== undefined) this.insert({ row, record, at });
     if (record.type === 'recheck' && row !== undefined) this.rechecks.push({ row, record, at });
     if (record.type === 'undo' && row !== undefined) this.remove(row, record.source);
-    if (record.type === 'hint') this.hints.push({ record, at });
-    if (record.type === 'pin') this.pins.push({ record, at });
-    if (record.type === 'edit') this.edits.push({ record, at });
-    if (record.type === 'undo-edit') this.edits.pop();
+    if (record.type === 'edit') {
+      this.tokenEdits.push(...record.after.map((edit) => ({ record: edit, at })));
+      if (record.before) this.edits.push({ record, at });
+      if (record.isUndo) this.edits.pop();
+    }
     if (record.type === 'keep' && row !== undefined) {
       const earlier = this.keeps.findLastIndex((keep) => keep.row === row);
       if (record.label !== null) this.keeps.push({ row, record, at });
@@ -256,8 +249,8 @@ export class AnswerLog {
     }
     if (record.type === 'rename') this.renamings.push({ record, at });
     if (record.type === 'undo-rename') this.renamings.pop();
-    if (!['hint', 'pin', 'rename', 'undo-rename'].includes(record.type)) return;
-    if (record.type !== 'hint') this.editPlaces.push(at);
+    if (!['edit', 'rename', 'undo-rename'].includes(record.type)) return;
+    if (record.type !== 'edit' || record.after.some(({ pin }) => pin !== undefined)) this.editPlaces.push(at);
     this.revision++;
     this.ownList();
   }
@@ -312,7 +305,7 @@ export class AnswerLog {
     const before = counts.get(row) ?? 0;
     this.rowsBySource.set(source, counts);
     if (before > 0) this.revision++;
-    if (before + change > 0) counts.set(row, before + change);
+    if (before + change > 0 && this.isInTable(row)) counts.set(row, before + change);
     else counts.delete(row);
   }
 }

@@ -4,7 +4,7 @@ import type { Input, Rule, Sketch, TermToken, Token } from '../../rule/rule.ts';
 /** The first record of every journal. */
 export interface HeaderRecord {
   readonly type: 'header';
-  readonly format: 1 | 2;
+  readonly format: 1 | 2 | 4;
   readonly input: Input;
 }
 
@@ -19,30 +19,43 @@ export interface RunRecord {
   readonly declaredClasses?: readonly string[];
   /** The encoder that the questions were chosen with. The answers do not depend on it. */
   readonly encoder?: string;
-  /** The classes that the run declared, if it declared any. */
+  /** The classes that were offered, if any were declared. */
   readonly classes?: readonly string[];
-  /** The path of the labelled table that the run writes, from the journal's folder. It is null if it writes none. */
+  readonly question?: string;
+  /** The table's name, by which a person may know the job again. */
+  readonly table?: string;
+  /** The columns that the source was shown. */
+  readonly shown?: readonly string[];
+  /** A hash of what else an LLM's answers depend on, such as its address. */
+  readonly setup?: string;
+  /** The hints that its options gave, or those of an earlier run did. A `label` of null is a ban. */
+  readonly hints?: readonly { readonly token: TermToken; readonly label: string | null }[];
+  /** The labelled table that a run wrote, where an earlier version named its journal after the rule. */
   readonly output?: string | null;
-  /** The program that answers, with a hash of each thing that it is known to depend on. */
-  readonly program?: { readonly name: string; readonly fingerprint: Readonly<Record<string, string>> };
+  /** Where `label` saves its rule by default. */
+  readonly rule?: string;
+}
+
+/** What a source said, or took back, of one row. */
+interface RowRecord {
+  /** A hash of the cells that identify the row, a dash, and its number among identical rows. */
+  readonly row: string;
+  readonly source: string;
+  /** A hash of the cells that the source was shown, unless they are all among those that identify the row. */
+  readonly shown?: string;
 }
 
 /** A second answer for a row. It shows how well the source agrees with itself, and changes nothing. */
-export interface RecheckRecord {
+export interface RecheckRecord extends RowRecord {
   readonly type: 'recheck';
-  readonly row: string;
   readonly label: string | null;
-  readonly source: string;
 }
 
 /** A later answer for the same row corrects an earlier one. */
-export interface AnswerRecord {
+export interface AnswerRecord extends RowRecord {
   readonly type: 'answer';
-  /** A hash of the row's cells, a dash, and its number among identical rows. */
-  readonly row: string;
   /** Null for a skip. */
   readonly label: string | null;
-  readonly source: string;
   readonly reason: string;
   /** Why a program skipped the row, and whether the next run should ask again. */
   readonly skip?: { readonly why: string; readonly mayPass: boolean };
@@ -55,27 +68,26 @@ export interface AnswerRecord {
 }
 
 /** Takes back a source's latest answer for a row. */
-export interface UndoRecord {
+export interface UndoRecord extends RowRecord {
   readonly type: 'undo';
-  readonly row: string;
-  readonly source: string;
 }
 
-/** Gives a token to a class, or bans it if `label` is null. A later one for the same token replaces it. */
-export interface HintRecord {
-  readonly type: 'hint';
-  readonly token: TermToken;
-  readonly label: string | null;
-  /** Takes the earlier one back, and says nothing itself. */
-  readonly forgotten?: boolean;
-}
-
-/** Fixes a token's class and points in the rule, or frees the token if `label` is null. */
-export interface PinRecord {
-  readonly type: 'pin';
+/** What a person has said of a token. A field that is absent stays as it was, and null takes it away. */
+export interface TokenEdit {
   readonly token: Token;
-  readonly label: string | null;
-  readonly points: number;
+  /** A `label` of null is a ban. */
+  readonly hint?: { readonly label: string | null } | null;
+  readonly pin?: { readonly label: string; readonly points: number } | null;
+}
+
+/** One change to the hints, bans and pins. */
+export interface EditRecord {
+  readonly type: 'edit';
+  readonly after: readonly TokenEdit[];
+  /** The change that takes this one back. */
+  readonly before?: readonly TokenEdit[];
+  /** Set if it takes back the latest edit that still stands. */
+  readonly isUndo?: true;
 }
 
 /** Renames a class, under each of its spellings, in all that came before. If `to` is a class too, the two are merged. */
@@ -87,17 +99,6 @@ export interface RenameRecord {
   readonly isMerge?: boolean;
 }
 
-/** Follows the hints and pins that one change on the page wrote, and says how their tokens stood before. */
-export interface EditRecord {
-  readonly type: 'edit';
-  readonly before: readonly {
-    readonly token: Token;
-    /** A `label` of null is a ban. */
-    readonly hint?: { readonly label: string | null };
-    readonly pin?: { readonly label: string; readonly points: number };
-  }[];
-}
-
 /** A person looked at a doubted answer again and kept it. A `label` of null takes that back. */
 export interface KeepRecord {
   readonly type: 'keep';
@@ -105,15 +106,22 @@ export interface KeepRecord {
   readonly label: string | null;
 }
 
-/** What an attempt froze for each row. Each list is packed, with the rows in the order of their identities. */
-export interface FrozenRows {
-  readonly classes?: readonly string[];
-  /** These take the place of the rule's predictions. In a comparison, `rivals` are those of the other rule. */
-  readonly predictions?: string;
-  readonly rivals?: string;
-  /** A row is so many times as likely to be drawn next, and counts that much less. One of weight 0 is never drawn. */
-  readonly weights?: string;
+/** A class or none for each row, packed in the order of the rows' identities. */
+export interface PackedClasses {
+  readonly classes: readonly string[];
+  readonly rows: string;
 }
+
+/** What an attempt tests. Each kind has a file in `certify/claims`. */
+export type FrozenClaim =
+  | { readonly kind: 'rule'; readonly rule: Rule }
+  /** The points are cut-offs, or head starts for the positive class. They are tested in order, and so are the bands. */
+  | { readonly kind: 'operating-point'; readonly rule: Rule; readonly points: readonly number[] }
+  | { readonly kind: 'band'; readonly rule: Rule; readonly bands: readonly number[] }
+  | { readonly kind: 'guesses'; readonly predictions: PackedClasses }
+  | { readonly kind: 'table'; readonly predictions: PackedClasses | Rule }
+  | { readonly kind: 'shares'; readonly predictions: PackedClasses }
+  | { readonly kind: 'gain'; readonly predictions: PackedClasses; readonly rivals: PackedClasses };
 
 /** Freezes an audit, before its first draw. */
 export interface AttemptRecord extends Subject {
@@ -123,31 +131,29 @@ export interface AttemptRecord extends Subject {
   /** Counts those that share its account, and so fixes `delta`. */
   readonly number: number;
   readonly delta: number;
-  /** The targets. */
-  readonly aims: readonly Target[];
+  readonly claim: FrozenClaim;
+  readonly targets: readonly Target[];
   readonly confidence: number;
   readonly abstain: boolean;
   readonly inputsHash: string;
   readonly by: 'audit' | 'ask' | 'label' | 'count' | 'diff';
-  /** Set if it measures the classes' shares or one rule's gain over another, and tests no target. */
-  readonly measures?: 'shares' | 'gain';
   readonly seed: number;
-  readonly rule: Rule;
-  /** The cut-offs, head starts or, when abstaining, bands to test, in order. Without them the rule is tested as it is. */
-  readonly settings?: readonly number[];
   readonly bets: readonly (readonly [fraction: number, weight: number])[];
   /** A hash of the table's vectors, if the rule is a model that reads them. */
   readonly vectorsHash?: string;
-  readonly rows?: FrozenRows;
+  /** They are packed as classes are. A row is so many times as likely to be drawn next, and counts that much less. */
+  readonly weights?: string;
   /** So many rows are drawn with equal chances before the weights apply. */
   readonly plainDraws?: number;
   /** How earlier versions froze weights: rows with a margin of at most `margin` have `weight`, and the others 1. */
   readonly closeCalls?: { readonly margin: number; readonly weight: number };
+  /** What keyed the draw, where an earlier version made it. */
+  readonly drawKey?: readonly unknown[];
   /** The classes that were declared, if any. */
   readonly classes?: readonly string[];
   /** A hash of the hints, pins and limit that the rule was learned under. */
   readonly constraints?: string;
-  /** A hash of what the source reads its answers from, so that changing those ends the attempt and changes the draw. */
+  /** A hash of the cells that the source reads, where they do not identify the rows. Changing one ends the attempt. */
   readonly salt?: string;
   /** Tells whether a later table holds these rows too. */
   readonly sketch?: Sketch;
@@ -168,14 +174,11 @@ export type JournalRecord =
   | HeaderRecord
   | RunRecord
   | RecheckRecord
-  | PinRecord
   | AnswerRecord
   | UndoRecord
-  | HintRecord
   | RenameRecord
   | EditRecord
   | KeepRecord
   | { readonly type: 'undo-rename' }
-  | { readonly type: 'undo-edit' }
   | AttemptRecord
   | CloseRecord;

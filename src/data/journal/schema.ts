@@ -12,6 +12,7 @@ import {
   targetFields,
   tokenSchema,
 } from '../../rule/schema.ts';
+import { migrated } from './migrate.ts';
 import type { JournalRecord } from './record.ts';
 
 export const DAMAGED_RECORD_REMEDY = 'Mend or delete that line; the other answers are intact.';
@@ -19,9 +20,32 @@ export const DAMAGED_RECORD_REMEDY = 'Mend or delete that line; the other answer
 const names = z.array(z.string());
 const row = z.string().check(z.regex(/^[0-9a-f]{16}-[1-9]\d*$/));
 
+const said = { row, source: z.string(), shown: z.optional(z.string()) };
+const label = z.nullable(z.string());
+const numbers = z.array(z.number()).check(z.minLength(1));
+const predictions = z.object({ classes: names, rows: z.base64() });
+
+const claim = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('rule'), rule: ruleSchema }),
+  z.object({ kind: z.literal('operating-point'), rule: ruleSchema, points: numbers }),
+  z.object({ kind: z.literal('band'), rule: ruleSchema, bands: numbers }),
+  z.object({ kind: z.literal('guesses'), predictions }),
+  z.object({ kind: z.literal('table'), predictions: z.union([ruleSchema, predictions]) }),
+  z.object({ kind: z.literal('shares'), predictions }),
+  z.object({ kind: z.literal('gain'), predictions, rivals: predictions }),
+]);
+
+const tokenEdits = z.array(
+  z.object({
+    token: anyTokenSchema,
+    hint: z.nullish(z.object({ label })),
+    pin: z.nullish(z.object({ label: z.string(), points: z.int() })),
+  }),
+);
+
 const header = z.object({
   type: z.literal('header'),
-  format: z.literal([1, 2]),
+  format: z.literal([1, 2, 4]),
   input: z.union([
     z.object({ score: z.string() }),
     z.object({ text: names, categories: names, numbers: z.optional(names) }),
@@ -36,16 +60,19 @@ const laterRecord = z.discriminatedUnion('type', [
     declaredClasses,
     encoder: z.optional(z.string()),
     classes: z.optional(names),
+    question: z.optional(z.string()),
+    table: z.optional(z.string()),
+    shown: z.optional(names),
+    setup: z.optional(z.string()),
+    hints: z.optional(z.array(z.object({ token: tokenSchema, label }))),
     output: z.nullish(z.string()),
-    program: z.optional(z.object({ name: z.string(), fingerprint: z.record(z.string(), z.string()) })),
+    rule: z.optional(z.string()),
   }),
-  z.object({ type: z.literal('recheck'), row, label: z.nullable(z.string()), source: z.string() }),
-  z.object({ type: z.literal('pin'), token: anyTokenSchema, label: z.nullable(z.string()), points: z.int() }),
+  z.object({ type: z.literal('recheck'), ...said, label }),
   z.object({
     type: z.literal('answer'),
-    row,
+    ...said,
     label: z.nullable(z.string().check(z.minLength(1))),
-    source: z.string(),
     reason: z.string(),
     skip: z.optional(z.object({ why: z.string(), mayPass: z.boolean() })),
     attempt: z.optional(z.int()),
@@ -60,44 +87,30 @@ const laterRecord = z.discriminatedUnion('type', [
   }),
   z.object({
     type: z.literal('edit'),
-    before: z.array(
-      z.object({
-        token: anyTokenSchema,
-        hint: z.optional(z.object({ label: z.nullable(z.string()) })),
-        pin: z.optional(z.object({ label: z.string(), points: z.int() })),
-      }),
-    ),
+    after: tokenEdits,
+    before: z.optional(tokenEdits),
+    isUndo: z.optional(z.literal(true)),
   }),
-  z.object({ type: z.literal('undo-edit') }),
-  z.object({ type: z.literal('keep'), row, label: z.nullable(z.string()) }),
+  z.object({ type: z.literal('keep'), row, label }),
   z.object({ type: z.literal('undo-rename') }),
-  z.object({ type: z.literal('undo'), row, source: z.string() }),
-  z.object({
-    type: z.literal('hint'),
-    token: tokenSchema,
-    label: z.nullable(z.string()),
-    forgotten: z.optional(z.boolean()),
-  }),
+  z.object({ type: z.literal('undo'), ...said }),
   z.object({
     type: z.literal('attempt'),
     id: z.int(),
     number: z.int(),
     delta: z.number().check(z.gt(0), z.lt(1)),
-    aims: z.array(z.object(targetFields)).check(z.minLength(1)),
+    claim,
+    targets: z.array(z.object(targetFields)),
     confidence: z.number(),
     ...subjectFields,
     abstain: z.boolean(),
     inputsHash: z.string(),
     by: z.enum(['audit', 'ask', 'label', 'count', 'diff']),
-    measures: z.optional(z.enum(['shares', 'gain'])),
     seed: z.int(),
-    rule: ruleSchema,
-    settings: z.optional(z.array(z.number()).check(z.minLength(1))),
     bets: z.array(z.tuple([z.number(), z.number()])).check(z.minLength(1)),
     vectorsHash: z.optional(z.string()),
-    rows: z.optional(
-      z.partial(z.object({ classes: names, predictions: z.base64(), rivals: z.base64(), weights: z.base64() })),
-    ),
+    weights: z.optional(z.base64()),
+    drawKey: z.optional(z.array(z.unknown())),
     plainDraws: z.optional(z.int().check(z.gte(0))),
     closeCalls: z.optional(z.object({ margin: z.number(), weight: z.int().check(z.gte(1), z.lte(100)) })),
     classes: z.optional(names),
@@ -127,7 +140,7 @@ export function checkRecord(value: unknown, first: JournalRecord | undefined): J
     throw new InputError(
       'A second journal starts here. Two journals cannot be joined, since their audits would be confused. Move this line and those after it to a file of their own.',
     );
-  const record = validate(laterRecord, value, DAMAGED_RECORD_REMEDY);
+  const record = validate(laterRecord, migrated(value, DAMAGED_RECORD_REMEDY), DAMAGED_RECORD_REMEDY);
   if (record.type === 'answer' && record.cells.length !== inputColumns(first.input).length) {
     throw new InputError(`The answer does not hold one cell for each input column. ${DAMAGED_RECORD_REMEDY}`);
   }

@@ -1,4 +1,5 @@
 import type { Embed } from '../../api/encoding.ts';
+import { LABELLED_BY } from '../../data/dataset/shown-columns.ts';
 import type { ShiftWatch } from '../../data/drift/shift-watch.ts';
 import { inputOf, kindOf } from '../../rule/kinds.ts';
 import { createPredictor, type Predictor } from '../../rule/predictor.ts';
@@ -6,7 +7,7 @@ import { numberColumns, type Rule } from '../../rule/rule.ts';
 import { batchVectors } from './batch-vectors.ts';
 import { InputCells } from './input-cells.ts';
 import type { DecimalMark } from './number-columns.ts';
-import { LABELLED_BY, openWriter } from './output/open-writer.ts';
+import { openWriter } from './output/open-writer.ts';
 import type { AddedCell, ExtendedBatch, NewColumn, TableWriter, WriteOptions } from './output/writer.ts';
 import { predictingAhead } from './predictor-thread.ts';
 import { type Table, visitRows } from './table.ts';

@@ -1,10 +1,10 @@
 import { randomStream, shuffle } from '../../base/math/random.ts';
-import { emptyRule } from '../../rule/rule.ts';
+import { InputError } from '../../base/messages.ts';
 import { classesSeen, type Evidence, type Learner, type LearnerOptions, labelled } from '../learner.ts';
-import { guessModelOf, informativeGuesses } from './guess-model.ts';
+import { informativeGuesses } from './guess-model.ts';
 import { GUESSES } from './settings.ts';
 
-/** For a table with no input column. It asks about rows at random, and its rule only names the classes. */
+/** For a table with no input column. It asks about rows at random, and there is nothing for a rule to read. */
 export function createBlindLearner(order: () => Int32Array, { seed }: LearnerOptions): Learner {
   let rows: Int32Array | undefined;
   return {
@@ -15,11 +15,9 @@ export function createBlindLearner(order: () => Int32Array, { seed }: LearnerOpt
       const open = rows.subarray(0, taken.size + count).filter((row) => !taken.has(row));
       return Array.from(open.subarray(0, count), (row) => ({ row, reason: 'random' }));
     },
-    rule: (evidence) => ({
-      rule: emptyRule(guessModelOf(evidence)?.classes ?? classesSeen(evidence.answers)),
-      warnings: [],
-    }),
-    canStartFrom: ({ guesses }) => guesses !== undefined,
+    rule() {
+      throw new InputError('This job reads no input column, so it makes no rule.');
+    },
   };
 }
 

@@ -1,7 +1,7 @@
 import { InputError, option } from '../../base/messages.ts';
 import { printable, quoted } from '../../base/wording.ts';
 import { certificateNote } from '../describe-certificate.ts';
-import { inputOf, kindOf } from '../kinds.ts';
+import { abstainsByDefault, inputOf, kindOf } from '../kinds.ts';
 import { inputColumns, numberColumns, type Rule } from '../rule.ts';
 import { parseRule } from '../rule-json.ts';
 import { DUCKDB } from './duckdb.ts';
@@ -22,13 +22,13 @@ export interface ExportOptions {
   readonly table?: string;
   /** The column that a query adds. Default: `prediction`. */
   readonly column?: string;
-  /** Give null for a row that holds none of the rule's tokens, or is in its band. Default: false. */
+  /** Give null for a row that holds none of the rule's tokens, or is in its band. Default: true if it was certified doing so. */
   readonly abstain?: boolean;
 }
 
 /** The text of a program that predicts as the rule does, and needs nothing from this package. */
 export function exportRule(rule: Rule, options: ExportOptions): string {
-  const { to, table = 'data', column = 'prediction', abstain = false } = options;
+  const { to, table = 'data', column = 'prediction', abstain = abstainsByDefault(parseRule(rule)) } = options;
   if (!LANGUAGES.includes(to)) {
     throw new InputError(`Cannot export to ${quoted(String(to))}. Choose js, python, duckdb, postgres or spark.`);
   }

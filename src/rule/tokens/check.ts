@@ -1,14 +1,13 @@
 import { InputError } from '../../base/messages.ts';
 import { quoted } from '../../base/wording.ts';
 import { categoryValue } from '../cells.ts';
-import { formatFor, inputColumns, isNumberToken, numberColumns, type Token, type TokenRule } from '../rule.ts';
+import { inputColumns, isNumberToken, numberColumns, type Token, type TokenRule } from '../rule.ts';
 import { splitWords } from '../tokeniser.ts';
 import { describeToken } from './describe.ts';
 
 export function checkTokenRule(rule: TokenRule): void {
   if (inputColumns(rule).length === 0)
     throw new InputError(`The rule names no column in "text", "categories" or "numbers". Add one.`);
-  if (rule.format < formatFor(rule)) throw new InputError('A rule with "numbers" has format 2. Change its "format".');
   if (rule.abstainBelow !== undefined && (rule.combine !== 'sum' || rule.classes.length < 2))
     throw new InputError(
       '"abstainBelow" is a lead in summed points over another class, which this rule lacks. Remove it.',

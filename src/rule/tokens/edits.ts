@@ -13,7 +13,6 @@ import {
   type TokenInput,
   type TokenRule,
   tokenKey,
-  withFormat2,
 } from '../rule.ts';
 import { personalFields } from '../schema.ts';
 import { joinWords, splitWords } from '../tokeniser.ts';
@@ -79,7 +78,7 @@ export function withPins<Of extends TokenRule | Model>(rule: Of, pins: readonly 
       tokens: [...own, ...tokens.filter((token) => !keys.has(tokenKey(token)))],
     };
   });
-  return withFormat2({ ...rule, classes });
+  return { ...rule, classes };
 }
 
 /** What a person has asked of the next rule. */
@@ -107,7 +106,7 @@ export function withPinMarks(rule: Rule, pins: readonly Pin[]): Rule {
   const keys = new Set(pins.map(({ token }) => tokenKey(token)));
   const marked = ({ pinned, ...token }: ScoredToken): ScoredToken =>
     keys.has(tokenKey(token)) ? { ...token, pinned: true } : token;
-  return withTokens(keys.size > 0 ? withFormat2(rule) : rule, (tokens) => tokens.map(marked));
+  return withTokens(rule, (tokens) => tokens.map(marked));
 }
 
 /** The rule with the earlier one's own fields, and its notes on the tokens that are still there. */
@@ -118,10 +117,9 @@ export function withNotes(rule: Rule, earlier: Rule | undefined): Rule {
   const notes = new Map(
     listingsOf(earlier).flatMap(({ key, scored: { note } }) => (note === undefined ? [] : [[key, note]])),
   );
-  if (!listingsOf(noted).some(({ key }) => notes.has(key))) return noted;
   const annotated = (token: ScoredToken): ScoredToken =>
     notes.has(tokenKey(token)) ? { ...token, note: notes.get(tokenKey(token)) } : token;
-  return withTokens(withFormat2(noted), (tokens) => tokens.map(annotated));
+  return withTokens(noted, (tokens) => tokens.map(annotated));
 }
 
 /** Whether saving `next` over `present` might lose something that a person wrote. Where that cannot be told, it might. */

@@ -4,18 +4,17 @@ import type { Row } from '../../../rule/rule.ts';
 import { sourceNamed, sourceOf } from '../../../rule/source.ts';
 import type { Host } from '../host.ts';
 import type { AnsweringOptions } from '../schemas.ts';
-import { type AnswerSource, answerAll } from './source.ts';
+import { type AnswerSource, answerAll, PROGRAM_RECHECKS } from './source.ts';
 
-/** A column is read again in full at each run, so it needs no rechecks and no versions. */
+/** A column is read again in full at each run, so it needs rechecks only where one cell stands for others. */
 export function columnSource(column: string, options: AnsweringOptions, host: Host): AnswerSource {
   const cells = new LabelColumn(column, options);
   const labelOf = (row: Row): string | undefined => cells.read(String(row[column]));
   return {
-    rechecks: 0,
-    identify: async ({ dataset }) => ({
-      source: options.source === undefined ? sourceOf('column', column) : sourceNamed(options.source),
-      salt: dataset.identities.answersHash(),
-    }),
+    rechecks: options.askOnce ? PROGRAM_RECHECKS : 0,
+    shows: () => [],
+    identify: async (open) =>
+      open({ source: options.source === undefined ? sourceOf('column', column) : sourceNamed(options.source) }),
     async answer(fileInterview, { source, register: { log } }) {
       const { interview, plan } = fileInterview;
       // Identical rows can trade numbers when a file grows. That is no edit, but an audit must still follow the cells.

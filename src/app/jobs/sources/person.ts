@@ -27,20 +27,25 @@ export function personSource({ web, port, source }: AnsweringOptions, host: Host
           : host.note(`Open ${url} to label. Press Finish there, or Ctrl-C here, to end.`);
       return host.untilInterrupted((signal) => servePage(fileInterview, { port, signal, onListening }));
     }
-    if ((await fileInterview.interview.next()) === undefined) return;
+    if (!fileInterview.earlierJob && (await fileInterview.interview.next()) === undefined) return;
     host.progress('', true);
     await askAtTerminal(fileInterview);
   }
   return {
     isPerson: true,
     rechecks: RECHECKS,
-    identify: async () => ({ source: sourceOf('person', source) }),
+    shows: (onShow) => onShow,
+    identify: async (open) => open({ source: sourceOf('person', source) }),
     async answer(fileInterview) {
       if (fileInterview.plan.mayAudit && fileInterview.columnsFor({ reason: 'audit' }).length === 0)
         throw new InputError(
           `An audit hides ${fileInterview.plan.dataset.guesses ? 'the guesses' : 'the score'}, which leaves nothing to judge a row by. Add other columns to the table or to ${option('show')}.`,
         );
       await askPerson(fileInterview).finally(() => fileInterview.close());
+      if (fileInterview.earlierJob)
+        throw new InputError(
+          `Nothing was asked, and ${fileInterview.plan.journalPath} is as it was. ${fileInterview.plan.otherJobRemedy}`,
+        );
       return undefined;
     },
   };

@@ -1,28 +1,72 @@
+import { createHash } from 'node:crypto';
+import { binomialAtLeast } from '../../../base/math/binomial.ts';
 import { Hasher } from '../../../base/math/hash.ts';
 import { Failure, InputError, option, templateOf } from '../../../base/messages.ts';
 import { counted, quoted, wholeNumber } from '../../../base/wording.ts';
+import type { AnswerLog } from '../../../data/journal/answer-log.ts';
+import { unnamedSource, versionOf } from '../../../data/journal/answer-policy.ts';
+import { consistencyOf, rowsToRecheck } from '../../../data/journal/rechecks.ts';
 import type { Label } from '../../../interview/interview.ts';
 import { Skip } from '../../../interview/skip.ts';
 import { askCommand } from '../../../io/services/command.ts';
-import { declaredClass } from '../../../rule/class-spelling.ts';
-import { inputColumns, type Row } from '../../../rule/rule.ts';
+import { classKey, declaredClass } from '../../../rule/class-spelling.ts';
+import type { Row } from '../../../rule/rule.ts';
 import { type Source, sourceNamed, sourceOf } from '../../../rule/source.ts';
 import type { ClientSource, Host } from '../host.ts';
 import type { AnsweringOptions } from '../schemas.ts';
-import { currentVersion, filesNamedBy, shortHash } from './program-version.ts';
-import { type AnswerSource, answerAll, type Labeller } from './source.ts';
+import { type AnswerSource, answerAll, type Labeller, PROGRAM_RECHECKS } from './source.ts';
 
 const DEFAULT_TIMEOUT_SECONDS = 60;
 
-/** So many rechecks show a program that differs from itself on a tenth of the rows, 19 times in 20. */
-const RECHECKS = 30;
+/** A program has changed if it would differ from itself so often with less than this chance. */
+const SIGNIFICANCE = 0.02;
 
-interface Program {
+interface Program extends Pick<AnswerSource, 'shows'> {
   readonly base: Source;
-  readonly fingerprint: Readonly<Record<string, string>>;
-  /** Whether it is given the shown columns, beside the inputs. */
-  readonly seesShownColumns: boolean;
+  /** Whether its earlier answers count without the user's naming it. */
+  readonly isKnown: boolean;
+  /** What its answers depend on, so that they do not count under any name once that has changed. */
+  readonly setup?: string;
   label(row: Row, index: number): Promise<string | Skip | undefined>;
+}
+
+const inputsAndShown: NonNullable<Program['shows']> = (onShow, inputs) => [...new Set([...inputs, ...onShow])];
+
+/** Some programs do not always agree with themselves, so the test is against the rate that this one has shown so far. */
+async function changeInAnswers(
+  log: AnswerLog,
+  rows: number,
+  ask: (row: number) => ReturnType<Labeller>,
+): Promise<string | undefined> {
+  const source = log.terms.source as Source;
+  const [answers, before] = [log.answersOf(source), consistencyOf(log, source)];
+  const replies = new Map<number, string>();
+  let differing = 0;
+  for (const row of rowsToRecheck(log, source, 2 * rows)) {
+    // The second half is asked only to tell a slip from a change.
+    if (replies.size === rows && differing === 0) break;
+    const reply = await ask(row);
+    if (typeof reply !== 'string') continue;
+    replies.set(row, reply);
+    if (classKey(reply) !== classKey(answers.get(row)?.record.label ?? '')) differing++;
+  }
+  // Before any recheck, a program is taken to differ from itself on one row in fifty.
+  const rate = (before.rows - before.agreed + 0.5) / (before.rows + 25);
+  if (binomialAtLeast(differing, replies.size, rate) < SIGNIFICANCE)
+    return `Asked again about ${counted(replies.size, 'row')}, the source gave another answer for ${differing}, so it has changed. Its earlier answers still teach, but a claim asks their rows again.`;
+  for (const [row, reply] of replies) await log.addRecheck(row, reply, source);
+  return undefined;
+}
+
+/** What a claim will not take from the earlier runs of a program that nobody has named. */
+function unnamedNotes(log: AnswerLog, base: Source): string[] {
+  const [fullest] = log.sourceNames
+    .filter((name) => name.startsWith(base.name))
+    .sort((left, right) => log.spentBy(right) - log.spentBy(left));
+  if (fullest === undefined) return [];
+  return [
+    `Nothing says that the command still answers as it did, so its ${counted(log.spentBy(fullest), 'earlier answer')} only teach, and a claim asks those rows again. If it does, stop and add ${option('source', fullest)} to keep them.`,
+  ];
 }
 
 function programSource(program: Program, options: AnsweringOptions, host: Host): AnswerSource {
@@ -40,19 +84,21 @@ function programSource(program: Program, options: AnsweringOptions, host: Host):
     return answer;
   };
   return {
-    rechecks: RECHECKS,
-    async identify({ dataset, log, shownColumns, rowAt }, mayAudit) {
-      columns = [...new Set([...inputColumns(dataset.input), ...(program.seesShownColumns ? shownColumns : [])])];
-      const ask = (index: number): Promise<string | undefined> =>
-        labeller(rowAt(index), { index }).then((answer) => (answer instanceof Skip ? undefined : answer));
-      // Whoever names the source vouches for it, whatever its files.
-      const { source: name, recheck = RECHECKS } = options;
-      const [base, fingerprint] =
-        name === undefined ? [program.base, program.fingerprint] : [sourceNamed(name), { name }];
-      const source = await currentVersion(base, fingerprint, log, host, { rows: mayAudit ? recheck : 0, ask });
-      // The files key the first draw only. From then on the journal tells the program's versions apart.
-      const isFirst = log.attempts.every(({ record }) => record.source !== source.name);
-      return { source, salt: isFirst ? shortHash(JSON.stringify(program.fingerprint)) : undefined };
+    rechecks: PROGRAM_RECHECKS,
+    shows: program.shows,
+    async identify(open, { dataset: { journal, shown = [] }, rowAt }, mayAudit) {
+      columns = shown;
+      const [{ source: name, recheck = PROGRAM_RECHECKS }, { setup }] = [options, program];
+      if (name === undefined && !program.isKnown) {
+        const { log, staleNotes } = open({ source: unnamedSource(journal, program.base, mayAudit) });
+        return { log, staleNotes: mayAudit ? unnamedNotes(log, program.base) : staleNotes };
+      }
+      const base = name === undefined ? program.base : sourceNamed(name);
+      const opened = open({ source: versionOf(journal, base), setup });
+      const change = await changeInAnswers(opened.log, mayAudit ? recheck : 0, (index) =>
+        labeller(rowAt(index), { index }),
+      );
+      return change ? { ...open({ source: versionOf(journal, base, true), setup }), staleNotes: [change] } : opened;
     },
     async answer(fileInterview, { source, register: { log } }) {
       for (const [index, { record }] of log.answersOf(source)) {
@@ -75,17 +121,14 @@ function amongClasses(
   throw new Failure(`${gave} ${quoted(answer)}, which ${option('classes')} does not name.`);
 }
 
-/** A function of the program that runs the job. */
-export function functionSource(
-  { name, fingerprint, label }: ClientSource,
-  options: AnsweringOptions,
-  host: Host,
-): AnswerSource {
+/** A function of the program that runs the job. That program begins a new journal unless its user vouches for an old one. */
+export function functionSource({ name, label }: ClientSource, options: AnsweringOptions, host: Host): AnswerSource {
   const program: Program = {
     base: sourceOf('function', name),
-    fingerprint: { code: fingerprint },
-    seesShownColumns: false,
-    label: async (_, index) => amongClasses(await label(index), options.classes, 'The function gave'),
+    isKnown: true,
+    shows: inputsAndShown,
+    label: async (row, index) =>
+      amongClasses(await label(index, Object.keys(row)), options.classes, 'The function gave'),
   };
   return programSource(program, options, host);
 }
@@ -96,7 +139,7 @@ export function commandSource(command: string, options: AnsweringOptions, host: 
     amongClasses(await askCommand(command, row, timeout), classes, 'The command printed');
   // Only a hash is kept, since a command line may hold a secret. Shown other columns, it is another source.
   const base = sourceOf('command', new Hasher().text([command, ...(show?.toSorted() ?? [])].join('\0')).hex);
-  return programSource({ base, fingerprint: filesNamedBy(command), seesShownColumns: true, label }, options, host);
+  return programSource({ base, isKnown: false, shows: inputsAndShown, label }, options, host);
 }
 
 export async function llmSource(
@@ -129,12 +172,14 @@ export async function llmSource(
     'llm',
     `${model}:${new Hasher().text(JSON.stringify([prompt, classes.toSorted(), show?.toSorted(), ...described, ...(options.temperature ? [options.temperature] : [])])).hex}`,
   );
-  const fingerprint = { address: shortHash((process.env.OPENAI_BASE_URL ?? '').replace(/\/+$/, '')) };
-  const source = programSource(
-    { base, fingerprint, seesShownColumns: show !== undefined, label: (row) => llm.label(row) },
-    options,
-    host,
-  );
+  const address = (process.env.OPENAI_BASE_URL ?? '').replace(/\/+$/, '');
+  const setup = createHash('sha256')
+    .update(address + (options.source === undefined ? '' : base.name))
+    .digest('hex')
+    .slice(0, 16);
+  // A service gets only the columns that the user has named.
+  const shows: Program['shows'] = (onShow, inputs) => inputsAndShown(show ? onShow : [], inputs);
+  const source = programSource({ base, isKnown: true, setup, shows, label: (row) => llm.label(row) }, options, host);
   return {
     ...source,
     async answer(fileInterview, run) {

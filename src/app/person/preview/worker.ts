@@ -11,7 +11,7 @@ import type { PreviewRequest, PreviewSetup } from './previewer.ts';
 
 const { input, rowCount, options, ...vectorPlan } = workerData as PreviewSetup;
 const columns = [...inputColumns(input), vectorPlan.vectorColumn ?? []].flat();
-const builder = plainBuilder(input, { columns, forQuestions: true, ...vectorPlan });
+const builder = plainBuilder(input, { columns, shown: columns, ...vectorPlan });
 let ready: { dataset: Dataset; learner: Learner } | undefined;
 
 parentPort?.on('message', (message: string | PreviewRequest) => {

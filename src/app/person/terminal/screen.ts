@@ -2,11 +2,12 @@ import type { WriteStream } from 'node:tty';
 import { styleText } from 'node:util';
 import { keyedClasses } from '../../../base/number-keys.ts';
 import { clipped, printable } from '../../../base/wording.ts';
-import { describeAuditProgress } from '../../../interview/agendas/audit-progress.ts';
+import { describeAuditProgress } from '../../../interview/courses/audit-progress.ts';
 import type { Progress, Question } from '../../../interview/interview.ts';
 import type { Assessment } from '../../../interview/result.ts';
 import { WITHDRAWN } from '../../../rule/describe-certificate.ts';
 import { kindOf } from '../../../rule/kinds.ts';
+import type { EarlierJob } from '../file-interview.ts';
 
 export interface View {
   readonly question: Question;
@@ -39,6 +40,7 @@ export class Screen {
       `${style('bold', count)}   ${style('dim', `row ${question.index + 1}`)}   ${printable(notice)}`,
       ...(progress.withdrawn.length > 0 ? [WITHDRAWN] : []),
       ...(progress.isAuditing && progress.target ? [style('dim', describeAuditProgress(progress.target))] : []),
+      ...(progress.question ? ['', style('bold', printable(progress.question))] : []),
       '',
       ...(cells.length > 12 ? [cells.join('   ')] : cells),
       '',
@@ -53,6 +55,20 @@ export class Screen {
       .reduce((sum, line) => sum + Math.ceil((line.length + 1) / this.width), 0);
     const prefix = height > (this.output.rows || 24) ? '\x1b[?1049l\n' : '\x1b[?1049h\x1b[H\x1b[2J';
     this.output.write(`${prefix}${lines.join('\n')}\n`);
+  }
+
+  drawChoice({ heading, facts, lastAnswers }: EarlierJob): void {
+    const answers = lastAnswers.map(({ row, label }) => clipped(`  ${label}: ${row}`, this.width));
+    const lines = [
+      heading,
+      '',
+      ...facts,
+      'The last answers:',
+      ...answers,
+      '',
+      '[y] yes, go on   [n] no, this is another job',
+    ];
+    this.output.write(`\x1b[H\x1b[2J${lines.map(printable).join('\n')}\n`);
   }
 
   close(): void {

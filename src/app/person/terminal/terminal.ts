@@ -1,7 +1,7 @@
 import { InputError, templateOf } from '../../../base/messages.ts';
 import { classOfKey } from '../../../base/number-keys.ts';
 import type { Progress, Question } from '../../../interview/interview.ts';
-import type { FileInterview } from '../file-interview.ts';
+import type { EarlierJob, FileInterview } from '../file-interview.ts';
 import { Keyboard } from './keys.ts';
 import { Picker } from './picker.ts';
 import { classLine, keyLines, Screen, sketchRule } from './screen.ts';
@@ -34,7 +34,9 @@ class Terminal {
   }
 
   async run(): Promise<void> {
-    const { interview } = this.fileInterview;
+    const { interview, earlierJob } = this.fileInterview;
+    if (earlierJob && !(await this.isSameJob(earlierJob))) return;
+    this.fileInterview.earlierJob = undefined;
     for (let question = await interview.next(); question !== undefined; question = await interview.next()) {
       ({ keys: this.classes, descriptions: this.descriptions } = interview.progress());
       this.refreshRule();
@@ -49,6 +51,15 @@ class Terminal {
     this.redraw = () => {};
     this.keyboard.close();
     this.screen.close();
+  }
+
+  private async isSameJob(job: EarlierJob): Promise<boolean> {
+    this.screen.drawChoice(job);
+    for (;;) {
+      const { name, text, isPasted } = await this.keyboard.read();
+      const key = isPasted ? '' : text.toLowerCase();
+      if (name === 'quit' || ['y', 'n', 'q'].includes(key)) return key === 'y';
+    }
   }
 
   /** The rule arrives in its own time, and never holds up the next row. */

@@ -30,8 +30,44 @@ export function App(): JSX.Element {
           saved. To go on, run the same command again, and open the address that it prints.
         </p>
       )}
-      {state && <Workbench state={state} connection={connection} />}
+      {state?.earlierJob && <JobChoice job={state.earlierJob} connection={connection} />}
+      {state && !state.earlierJob && <Workbench state={state} connection={connection} />}
     </>
+  );
+}
+
+function JobChoice({
+  job,
+  connection,
+}: {
+  job: NonNullable<PageState['earlierJob']>;
+  connection: Connection;
+}): JSX.Element {
+  return (
+    <main class="card farewell">
+      <h1>{job.heading}</h1>
+      {job.facts.map((fact) => (
+        <p key={fact} dir="auto">
+          {fact}
+        </p>
+      ))}
+      <p>The last answers:</p>
+      <ul>
+        {job.lastAnswers.map(({ row, label }) => (
+          <li key={row} dir="auto">
+            <b>{label}</b>: {row}
+          </li>
+        ))}
+      </ul>
+      <div class="choices">
+        <button type="button" class="primary" onClick={() => connection.send({ action: 'go-on' }, '')}>
+          Yes, go on
+        </button>
+        <button type="button" onClick={connection.finish}>
+          No, this is another job
+        </button>
+      </div>
+    </main>
   );
 }
 

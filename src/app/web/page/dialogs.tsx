@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { TargetProgress } from '../../../interview/agendas/agenda.ts';
+import type { TargetProgress } from '../../../interview/agenda.ts';
 import { usePage } from './actions.ts';
 import { ClassList } from './class-list.tsx';
 

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { counted, wholeNumber } from '../../../base/wording.ts';
-import type { TargetProgress } from '../../../interview/agendas/agenda.ts';
+import type { TargetProgress } from '../../../interview/agenda.ts';
 import type { Ending, PageState } from '../protocol.ts';
 
 const STAGES = { unsaved: 'Not saved', certified: 'Certified', short: 'Not certified', done: 'Done' };

@@ -24,6 +24,7 @@ export function QuestionCard({ question }: { question: RowView }): JSX.Element {
         Row {question.index + 1}
         {state.isAuditing && state.product !== 'table' && ', drawn at random'}
       </p>
+      {state.asking && <h2 dir="auto">{state.asking}</h2>}
       {featured.map(({ column, value }) => (
         <div key={column}>
           <h2 class="column">{column}</h2>

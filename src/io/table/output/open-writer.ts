@@ -25,11 +25,6 @@ export const usedInWriting =
   () =>
     outputFormatOf(out) !== 'parquet';
 
-/** The column that tells the source's answers from predictions. */
-export const LABELLED_BY = 'labelled_by';
-/** The columns that a labelled table gains after that one. */
-export const BESIDE_LABELS = ['probability', 'suggestion'];
-
 /** Finds places for new columns. One that the table already has is refused, unless it may be overwritten. */
 function placed(
   { name: file, columns }: WrittenTable,

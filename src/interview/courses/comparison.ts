@@ -1,13 +1,15 @@
+import { sum } from '../../base/math/dense.ts';
+import { memoised } from '../../base/math/memoised.ts';
 import { counted } from '../../base/wording.ts';
 import type { Attempt } from '../../certify/audit/attempt.ts';
-import type { AttemptRegister, Frozen, Goal } from '../../certify/audit/attempt-register.ts';
-import { type ClassOf, freezeRows } from '../../certify/audit/frozen-rows.ts';
-import { asShareOf, gainOf } from '../../certify/audit/shares.ts';
+import type { AttemptRegister, Goal } from '../../certify/audit/attempt-register.ts';
+import { type ClassOf, holdsClasses, packClasses } from '../../certify/audit/frozen-rows.ts';
 import { type Range, TOTAL_BETS } from '../../certify/audit/total.ts';
-import type { RowRequest } from '../../learn/learner.ts';
-import { emptyRule } from '../../rule/rule.ts';
+import { gainOf } from '../../certify/claims/gain.ts';
+import { asShareOf } from '../../certify/claims/shares.ts';
+import type { FrozenClaim } from '../../data/journal/record.ts';
+import type { Budget, Course, Status, Step, TargetProgress } from '../agenda.ts';
 import type { OneOf } from '../result.ts';
-import type { Agenda, AgendaProgress } from './agenda.ts';
 
 export interface Comparison {
   /** Which rule is right on more rows of this table. It is undefined if the answers cannot tell. */
@@ -16,6 +18,7 @@ export interface Comparison {
   readonly gain: Range;
   readonly confidence: number;
   readonly source: string;
+  readonly question?: string;
   /** The rows of the table, and those on which the rules differ. */
   readonly rows: number;
   readonly differingRows: number;
@@ -36,56 +39,67 @@ export interface Rivals {
   readonly new: ClassOf;
 }
 
-const USUAL_BUDGET = 200;
-
 const betterBy = ({ lower, upper }: Range): Comparison['better'] => (lower > 0 ? 'new' : upper < 0 ? 'old' : undefined);
 
 /** Draws among the rows on which two rules differ, until one of them is shown to be better. */
-export class ComparisonAgenda implements Agenda<Comparison> {
-  private readonly rows: NonNullable<Frozen['rows']>;
+export class ComparisonCourse implements Course<Comparison> {
+  readonly onlyDraws: boolean;
+  private readonly differs: Uint8Array;
   private readonly differingRows: number;
+  private readonly isFrozenAs = memoised((claim: FrozenClaim) => {
+    const [{ identities }, { rivals }] = [this.register.dataset, this];
+    return (
+      claim.kind === 'gain' &&
+      holdsClasses(identities, claim.predictions, rivals.new) &&
+      holdsClasses(identities, claim.rivals, rivals.old)
+    );
+  });
 
   constructor(
     private readonly rivals: Rivals,
     private readonly goal: Goal,
     private readonly register: AttemptRegister,
-    private readonly budget: number = USUAL_BUDGET,
   ) {
-    const { identities, rowCount } = register.dataset;
-    const differs = new Uint8Array(rowCount).map((_, row) => Number(rivals.old(row) !== rivals.new(row)));
-    this.rows = freezeRows(identities, { classOf: rivals.new, rivalOf: rivals.old, weightOf: (row) => differs[row] });
-    this.differingRows = differs.reduce((total, one) => total + one, 0);
+    this.differs = new Uint8Array(register.dataset.rowCount).map((_, row) =>
+      Number(rivals.old(row) !== rivals.new(row)),
+    );
+    this.differingRows = sum(this.differs);
+    this.onlyDraws = this.differingRows > 0;
   }
 
-  async next(count: number): Promise<RowRequest[]> {
-    if (this.differingRows === 0) return [];
-    const { rows, goal, rivals } = this;
-    const attempt =
-      this.attempt ??
-      (await this.register.open(goal, { by: 'diff', rule: emptyRule(rivals.classes), bets: TOTAL_BETS, rows }));
-    const requests = betterBy(gainOf(attempt)) ? [] : attempt.nextDraws(Math.min(count, this.budget - this.asked));
-    if (requests.length === 0) await attempt.close();
-    return requests;
+  get running(): Attempt | undefined {
+    const attempt = this.register.current(this.goal, ({ record }) => this.isFrozenAs(record.claim));
+    return attempt?.isAlive ? attempt : undefined;
   }
 
-  async finish(): Promise<void> {
-    await this.attempt?.close();
+  get spent(): number {
+    return this.running?.ownEntries.length ?? 0;
   }
 
-  progress(): AgendaProgress {
-    const { asked, budget, attempt, differingRows } = this;
-    const target = {
+  step(): Step {
+    const { running, goal, rivals: both, differs } = this;
+    if (running) return { draw: betterBy(gainOf(running)) ? 0 : Infinity };
+    if (this.differingRows === 0) return { ask: [], ifNone: 'pool-exhausted' };
+    const [predictions, rivals] = [both.new, both.old].map((classOf) =>
+      packClasses(this.register.dataset.identities, classOf, both.classes),
+    );
+    const claim = { kind: 'gain', predictions, rivals } as const;
+    return { goal, open: { by: 'diff', claim, bets: TOTAL_BETS, weightOf: (row) => differs[row] } };
+  }
+
+  progress({ limit }: Budget): TargetProgress {
+    const { spent, differingRows } = this;
+    return {
       cost: `The rules differ on ${counted(differingRows, 'row')}, and only those are asked.`,
       fewestLabels: 0,
-      drawn: asked,
-      likelyMore: Math.min(budget, differingRows) - asked,
+      drawn: spent,
+      likelyMore: Math.min(limit, differingRows) - spent,
       ifStopped: 'It ends sooner if one rule is clearly better.',
     };
-    return { asked, budget, isAuditing: differingRows > 0 && !attempt?.isClosed, target };
   }
 
-  outcome(): Comparison {
-    const { attempt, asked, goal, rivals, differingRows } = this;
+  outcome({ stopReason }: Status): Comparison {
+    const { running: attempt, spent, goal, rivals, differingRows } = this;
     const rows = this.register.dataset.rowCount;
     const gain = attempt ? gainOf(attempt) : { estimate: 0, lower: -differingRows, upper: differingRows };
     const [better, drawn] = [betterBy(gain), attempt?.sequence.drawn ?? []];
@@ -98,37 +112,18 @@ export class ComparisonAgenda implements Agenda<Comparison> {
       gain: asShareOf(gain, rows),
       confidence: goal.confidence,
       source: goal.source,
+      question: goal.question,
       rows,
       differingRows,
       draws: drawn.length,
       right: { old: rightOf(rivals.old), new: rightOf(rivals.new) },
-      labelsUsed: asked,
+      labelsUsed: spent,
       ...(goal.askOnce && { askOnce: true }),
-      stopReason: better
-        ? 'decided'
-        : drawn.length === differingRows
-          ? 'pool-exhausted'
-          : asked >= this.budget
-            ? 'budget'
-            : 'stopped',
+      stopReason: better ? 'decided' : stopReason,
       warnings:
         skips > 0
           ? [`The source skipped ${counted(skips, 'row')}. Those could favour either rule, which widens the range.`]
           : [],
     };
-  }
-
-  private get attempt(): Attempt | undefined {
-    const { classes, predictions, rivals } = this.rows;
-    const attempt = this.register.current(
-      this.goal,
-      ({ record: { rows } }) =>
-        rows?.predictions === predictions && rows?.rivals === rivals && String(rows?.classes) === String(classes),
-    );
-    return attempt?.isAlive ? attempt : undefined;
-  }
-
-  private get asked(): number {
-    return this.attempt?.ownEntries.length ?? 0;
   }
 }

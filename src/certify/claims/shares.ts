@@ -1,13 +1,25 @@
 // The classes' shares of a table: what the predictions say, plus their error as the draws show it (prediction-powered inference).
 
-import type { Attempt } from './attempt.ts';
-import type { TestDesign } from './betting.ts';
-import { type Range, TOTAL_BETS, totalOf } from './total.ts';
+import type { Attempt } from '../audit/attempt.ts';
+import type { TestDesign } from '../audit/betting.ts';
+import { differenceScores, type Range, TOTAL_BETS, totalOf } from '../audit/total.ts';
+import type { ClaimVariant } from './claim.ts';
+import { measureOf, packedClaim } from './claim.ts';
 
 /** A class's share of the rows. Each range holds by itself at the stated confidence. */
 export interface Share extends Range {
   readonly class: string;
 }
+
+/** Its one measure only keeps the draws. `sharesOf` scores them for each class, since the classes are not known at the freeze. */
+export const sharesClaim: ClaimVariant<'shares'> = ({ predictions: packed }, { dataset }) => ({
+  about: 'shares',
+  holdsAnswers: true,
+  ...packedClaim(packed, dataset, (predictions) => ({
+    predictions,
+    measures: [measureOf({ metric: 'accuracy' }, predictions, false)],
+  })),
+});
 
 const STEPS = 10_000;
 
@@ -35,9 +47,8 @@ export function sharesOf(
   if (test === undefined) return undefined;
   // Shares that are printed beside a certificate are only a finding, so they spend none of the attempts' allowance of
   // δ.
-  const design: Pick<TestDesign, 'delta' | 'bets'> = record.measures
-    ? record
-    : { delta: 1 - record.confidence, bets: TOTAL_BETS };
+  const design: Pick<TestDesign, 'delta' | 'bets'> =
+    record.claim.kind === 'shares' ? record : { delta: 1 - record.confidence, bets: TOTAL_BETS };
   const named = (name: string | undefined): string | undefined => name && nameOf(name);
   const tally = (
     rows: Iterable<number>,
@@ -62,8 +73,7 @@ export function sharesOf(
       test,
       (row) => {
         const [label, prediction] = drawn.get(row) as (string | undefined)[];
-        const [is, said] = [Number(label === name), Number(prediction === name)];
-        return label === undefined ? [-said, 1 - said, 0] : [is - said, is - said, is - said];
+        return differenceScores(label === undefined ? undefined : label === name, prediction === name);
       },
       design,
     );
@@ -81,18 +91,4 @@ export function sharesOf(
     return { class: names[at], ...asShareOf({ estimate: scaled, lower, upper }, rowCount) };
   });
   return shares.sort((left, right) => right.estimate - left.estimate || (left.class < right.class ? -1 : 1));
-}
-
-/** The rows that the frozen predictions get right, less those that their rivals do. */
-export function gainOf({ sequence, labels, rivalOf }: Attempt): Range {
-  const { record, chosen } = sequence;
-  return totalOf(
-    chosen.tests[0],
-    (row) => {
-      const [label, own, rival] = [labels.get(row), chosen.predictions.classOf(row), rivalOf?.(row)];
-      const gain = Number(label === own) - Number(label === rival);
-      return label === undefined ? [-Number(rival !== undefined), Number(own !== undefined), 0] : [gain, gain, gain];
-    },
-    record,
-  );
 }

@@ -14,12 +14,12 @@ const ENOUGH = { rechecks: 10, answers: 100, repeats: 10, repeatedShare: 0.1, de
 
 /** `likelyTotal` is the forecast of the answers in all. The sentences hold no figure, so that each is said once. */
 export function adviceFor(certification: Certification, likelyTotal: number = 0): string[] {
-  const { learning, setup, goal } = certification;
+  const { learning, source, goal } = certification;
   const { log, dataset } = learning;
-  const { rows, agreed } = consistencyOf(log, setup.source);
-  const isProgram = setup.source.kind !== 'person';
-  const level = Math.max(...goal.aims.map(levelOf));
-  const isDear = log.spentBy(setup.source.name) >= ENOUGH.answers && likelyTotal > ENOUGH.dearShare * dataset.rowCount;
+  const { rows, agreed } = consistencyOf(log, source);
+  const isProgram = source.kind !== 'person';
+  const level = Math.max(...goal.targets.map(levelOf));
+  const isDear = log.spentBy(source.name) >= ENOUGH.answers && likelyTotal > ENOUGH.dearShare * dataset.rowCount;
   const noise =
     rows >= ENOUGH.rechecks && rows - agreed > 1 && agreed < level * rows
       ? 'The source disagrees with itself more often than the target allows, so the target will mostly buy its noise.'
@@ -33,9 +33,9 @@ export function adviceFor(certification: Certification, likelyTotal: number = 0)
   ].filter((sentence) => sentence !== false);
 }
 
-function wouldAskOnceSave({ learning: { log, dataset }, setup }: Certification): boolean {
-  if (setup.askOnce || dataset.pool.kind !== 'tokens' || !hasColumns(dataset.input)) return false;
-  const answers = log.answersOf(setup.source);
+function wouldAskOnceSave({ learning: { log, dataset }, goal, source }: Certification): boolean {
+  if (goal.askOnce || dataset.pool.kind !== 'tokens' || !hasColumns(dataset.input)) return false;
+  const answers = log.answersOf(source);
   if (answers.size - new Set(Array.from(answers.keys(), (row) => dataset.pool.groupOf(row))).size < ENOUGH.repeats)
     return false;
   const { repeats, conflict } = repeatedAnswers(answers, dataset, log);

@@ -1,21 +1,22 @@
 import { counted } from '../../base/wording.ts';
 import type { Attempt } from '../../certify/audit/attempt.ts';
-import { asShareOf, type Share, sharesOf } from '../../certify/audit/shares.ts';
 import { TOTAL_BETS } from '../../certify/audit/total.ts';
+import { type Share, sharesOf } from '../../certify/claims/shares.ts';
 import { answersToLearn, countingWeights } from '../../certify/planning/counting.ts';
+import type { Entry } from '../../data/journal/answer-log.ts';
 import { consistencyOf } from '../../data/journal/rechecks.ts';
-import type { RowRequest } from '../../learn/learner.ts';
-import { emptyRule, hasColumns } from '../../rule/rule.ts';
+import { hasColumns } from '../../rule/rule.ts';
+import type { Budget, Course, Status, Step, TargetProgress } from '../agenda.ts';
 import type { Certification } from '../certification.ts';
 import type { OneOf } from '../result.ts';
 import { Reviews } from '../reviews.ts';
-import type { Agenda, AgendaProgress } from './agenda.ts';
 
 export interface CountResult {
-  /** The largest first. Each range holds by itself with the chance `confidence`, wherever the count stopped. */
+  /** The largest first. Each range holds by itself with the chance `confidence`, wherever the count stopped. There are none before the first draw. */
   readonly shares: readonly Share[];
   readonly confidence: number;
   readonly source: string;
+  readonly question?: string;
   /** The rows of the table, those that were put to the source, and how many of those were drawn at random. */
   readonly rows: number;
   readonly labelsUsed: number;
@@ -26,9 +27,6 @@ export interface CountResult {
   readonly warnings: readonly string[];
 }
 
-/** Without either limit nothing else ends a count. */
-const USUAL_BUDGET = 400;
-
 /** The ranges are worked out again after every so many draws, and less often as those grow. */
 const checkGap = (draws: number): number => 10 * 2 ** Math.floor(Math.log2(1 + draws / 250));
 
@@ -36,48 +34,49 @@ const reachOf = (shares: readonly Share[]): number =>
   Math.max(0, ...shares.map(({ lower, upper }) => (upper - lower) / 2));
 
 /** Learns a model, and then draws rows at random to measure how far its counts are off. */
-export class CountAgenda implements Agenda<CountResult> {
-  private readonly budget: number | undefined;
+export class CountCourse implements Course<CountResult> {
   private readonly reviews: Reviews;
   private checked: { readonly key: string; readonly reach: number } | undefined;
 
   constructor(
     private readonly certification: Certification,
-    budget: number | undefined,
     private readonly within: number | undefined,
   ) {
-    this.budget = budget ?? (within === undefined ? USUAL_BUDGET : undefined);
     this.reviews = new Reviews(certification);
   }
 
-  async next(count: number): Promise<RowRequest[]> {
-    const { certification, budgetLeft } = this;
-    const { learning } = certification;
-    if (certification.running === undefined) {
-      if (budgetLeft === 0) return [];
-      const taught = this.toLearn > 0 ? learning.questions(Math.min(count, this.toLearn, budgetLeft)) : [];
-      if (taught.length > 0) return taught;
-      await this.open();
-    }
-    const attempt = certification.running as Attempt;
-    const requests = attempt.nextDraws(Math.min(count, this.drawsDue(attempt)));
-    if (requests.length === 0) await attempt.close();
-    return requests;
+  get running(): Attempt | undefined {
+    return this.certification.running;
   }
 
-  async finish(): Promise<void> {
-    await this.certification.running?.close();
+  /** The draws of an attempt that has ended narrow no range, so they use none of the budget. */
+  get spent(): number {
+    const { learning, source, running } = this.certification;
+    const isStaleDraw = ({ record }: Entry): boolean =>
+      record.source === source.name && record.attempt !== undefined && record.attempt !== running?.state.record.id;
+    return (
+      learning.spent -
+      learning.log.entries.filter((entry) => isStaleDraw(entry) && learning.log.isInTable(entry.row)).length
+    );
   }
 
-  progress(): AgendaProgress {
-    const { budget, budgetLeft, within, certification } = this;
+  step(count: number, { limit }: Budget): Step {
+    const { running, learning } = this.certification;
+    if (running) return { draw: this.drawsDue(running) };
+    const toLearn = Math.min(count, this.toLearn(limit));
+    const ask = toLearn > 0 ? learning.questions(toLearn) : [];
+    return ask.length > 0 || count === 0 ? { ask } : this.opening();
+  }
+
+  progress({ left: budgetLeft }: Budget): TargetProgress {
+    const { within, certification } = this;
     const { running, learning } = certification;
     const drawn = running?.ownEntries.length ?? 0;
     const reach = running && drawn >= checkGap(0) ? this.reachAtCheck(running) : undefined;
     const toNarrow = reach && within ? Math.ceil(drawn * ((reach / within) ** 2 - 1)) : Infinity;
     const inPoints = (share: number): string => `${(100 * share).toFixed(1)} points`;
     const likelyMore = Math.min(budgetLeft, learning.dataset.rowCount, Math.max(1, toNarrow));
-    const target = {
+    return {
       cost: `Counting the classes of ${counted(learning.dataset.rowCount, 'row')}.`,
       fewestLabels: 0,
       drawn,
@@ -89,18 +88,17 @@ export class CountAgenda implements Agenda<CountResult> {
         ? `About ${counted(likelyMore, 'more answer')} would narrow that to ${inPoints(reach * Math.sqrt(drawn / (drawn + likelyMore)))}.`
         : undefined,
     };
-    const isAuditing =
-      running !== undefined && (!running.isClosed || running.nextDraws(Math.min(1, this.drawsDue(running))).length > 0);
-    return { asked: learning.spent, budget, isAuditing, target };
   }
 
-  outcome(): CountResult {
-    const { latest, learning, goal, setup } = this.certification;
-    const shares = latest ? this.sharesIn(latest) : this.sharesOfAnswers();
+  outcome({ stopReason }: Status): CountResult {
+    const { latest, learning, goal, source } = this.certification;
+    const shares =
+      latest && (latest.sequence.drawn.length > 0 || latest.settled.length === learning.dataset.rowCount)
+        ? this.sharesIn(latest)
+        : [];
     const skips = [...this.certification.answers().values()].filter((label) => label === undefined).length;
-    const { rows: asked, agreed } = consistencyOf(learning.log, setup.source);
+    const { rows: asked, agreed } = consistencyOf(learning.log, source);
     const isNarrow = shares.length > 0 && reachOf(shares) <= (this.within ?? -1);
-    const isExhausted = latest?.isAlive && latest.nextDraws(1).length === 0;
     const warnings = [
       skips > 0 &&
         `The source skipped ${counted(skips, 'row')}. Those could be of any class, which widens every range.`,
@@ -111,17 +109,12 @@ export class CountAgenda implements Agenda<CountResult> {
       shares,
       confidence: goal.confidence,
       source: goal.source,
+      question: goal.question,
       rows: learning.dataset.rowCount,
-      labelsUsed: learning.spent,
+      labelsUsed: this.spent,
       draws: latest?.sequence.drawn.length ?? 0,
       ...(goal.askOnce && { askOnce: true }),
-      stopReason: isNarrow
-        ? 'narrow-enough'
-        : isExhausted
-          ? 'pool-exhausted'
-          : this.budgetLeft === 0
-            ? 'budget'
-            : 'stopped',
+      stopReason: isNarrow ? 'narrow-enough' : stopReason,
       warnings: [
         ...learning.dataset.warnings,
         ...learning.knowledge().warnings,
@@ -130,40 +123,40 @@ export class CountAgenda implements Agenda<CountResult> {
     };
   }
 
-  private get budgetLeft(): number {
-    return Math.max(0, (this.budget ?? Infinity) - this.certification.learning.spent);
-  }
-
   /** Random rows alone would take about 1/within² answers, and a model saves about half of them. */
-  private get toLearn(): number {
+  private toLearn(budget: number): number {
     const { dataset, evidence, entries } = this.certification.learning;
-    const total = Math.min(this.budget ?? Infinity, 1 / (2 * (this.within ?? 0) ** 2), dataset.rowCount);
+    const total = Math.min(budget, 1 / (2 * (this.within ?? 0) ** 2), dataset.rowCount);
     return (
       answersToLearn(total, { input: hasColumns(dataset.input), guesses: evidence.guesses !== undefined }) -
       entries.length
     );
   }
 
-  private async open(): Promise<void> {
-    const { learning } = this.certification;
+  private opening(): Step {
+    const { certification } = this;
+    const { learning } = certification;
     const review =
       hasColumns(learning.dataset.input) || learning.evidence.guesses
         ? this.reviews.at(learning.entries.length)
         : undefined;
-    await this.certification.open({
-      rule: emptyRule(learning.classNames.all.length > 0 ? learning.classNames.all : ['?']),
+    const predictions = certification.packed(
+      review?.risks.predictions.classOf ?? (() => undefined),
+      learning.classNames.all,
+    );
+    return certification.opening({
+      claim: { kind: 'shares', predictions },
       bets: TOTAL_BETS,
-      classOf: review?.risks.predictions.classOf ?? (() => undefined),
       weightOf: review && countingWeights(review),
     });
   }
 
   private drawsDue(attempt: Attempt): number {
-    if (this.within === undefined) return this.budgetLeft;
+    if (this.within === undefined) return Infinity;
     const drawn = attempt.ownEntries.length;
     const sinceCheck = drawn % checkGap(drawn);
     if (sinceCheck === 0 && drawn > 0 && this.reachAtCheck(attempt) <= this.within) return 0;
-    return Math.min(this.budgetLeft, checkGap(drawn) - sinceCheck);
+    return checkGap(drawn) - sinceCheck;
   }
 
   private reachAtCheck(attempt: Attempt): number {
@@ -188,16 +181,5 @@ export class CountAgenda implements Agenda<CountResult> {
       (name) => classNames.nameOf(log.renamed(name, attempt.state.at)),
       evidence.classes,
     ) as Share[];
-  }
-
-  /** Chosen rows say nothing of the others. */
-  private sharesOfAnswers(): Share[] {
-    const labels = [...this.certification.answers().values()].filter((label) => label !== undefined);
-    const { rowCount } = this.certification.learning.dataset;
-    return Array.from(new Set(labels), (name) => {
-      const rows = labels.filter((label) => label === name).length;
-      const upper = rowCount - labels.length + rows;
-      return { class: name, ...asShareOf({ estimate: (rows + upper) / 2, lower: rows, upper }, rowCount) };
-    });
   }
 }

@@ -2,24 +2,30 @@
 
 import { option } from '../../base/messages.ts';
 import { counted, percent, rowNumbers, wholeNumber } from '../../base/wording.ts';
-import { isScreening } from '../../certify/audit/claims.ts';
 import { consistencyWarnings } from '../../certify/audit/findings.ts';
 import type { Labels } from '../../certify/audit/metric-test.ts';
-import { type Share, sharesOf } from '../../certify/audit/shares.ts';
+import { type Share, sharesOf } from '../../certify/claims/shares.ts';
+import { isScreening } from '../../certify/claims/table.ts';
 import type { Review } from '../../certify/planning/review.ts';
 import type { Dataset } from '../../data/dataset/dataset.ts';
 import { predictPool } from '../../data/dataset/pool-predictions.ts';
 import type { Certificate } from '../../rule/certificate.ts';
+import type { Coverage } from '../../rule/coverage.ts';
 import { describeTargets, WITHDRAWN } from '../../rule/describe-certificate.ts';
-import { resultOfAnswers } from '../learned-result.ts';
+import type { Rule } from '../../rule/rule.ts';
+import { hasColumns } from '../../rule/rule.ts';
+import type { Status, TargetProgress } from '../agenda.ts';
+import { resultOfAnswers, resultWithoutRule } from '../learned-result.ts';
 import type { Learning } from '../learning.ts';
+import type { Planner, Product } from '../planner.ts';
 import type { Result } from '../result.ts';
 import { adviceFor } from './advice.ts';
-import type { TargetProgress } from './agenda.ts';
 import { likelyDraws } from './audit-progress.ts';
-import type { CertifyAgenda, Product } from './certify.ts';
 
-export interface LabelResult extends Result {
+export interface LabelResult extends Omit<Result, 'rule' | 'coverage'> {
+  /** A job that reads only guesses has neither. */
+  readonly rule?: Rule;
+  readonly coverage?: Coverage;
   /** It is about `predictions`. The rule, which is learned from all the answers, does not carry it. */
   readonly certificate: Certificate;
   /** Each row's label. It is undefined for a row with no score that was not asked. */
@@ -39,10 +45,10 @@ const TOO_MANY_SKIPS =
 
 export const LABELLED_TABLE: Product<LabelResult> = { progress, outcome };
 
-function progress({ certification, planner: { lastForecast } }: CertifyAgenda<LabelResult>): TargetProgress {
-  const { running, goal, learning, setup } = certification;
-  const [rows, answers] = [learning.dataset.rowCount, learning.log.answersOf(setup.source).size];
-  const job = `Labelling ${counted(rows, 'row')} with ${describeTargets(goal.aims)}`;
+function progress({ certification, lastForecast }: Planner): TargetProgress {
+  const { running, goal, learning } = certification;
+  const [rows, answers] = [learning.dataset.rowCount, learning.spent];
+  const job = `Labelling ${counted(rows, 'row')} with ${describeTargets(goal.targets)}`;
   const soFar = {
     fewestLabels: 0,
     drawn: running?.ownEntries.length ?? 0,
@@ -57,16 +63,19 @@ function progress({ certification, planner: { lastForecast } }: CertifyAgenda<La
   return { ...soFar, cost, outlook: cost, likelyMore: total - answers, advice: adviceFor(certification, total) };
 }
 
-function outcome(run: CertifyAgenda<LabelResult>): LabelResult {
-  const { certification, planner } = run;
+function outcome(planner: Planner, { stopReason, ending }: Status): LabelResult {
+  const { certification } = planner;
   const { running, learning, register, goal } = certification;
   const { dataset, log } = learning;
   const { classNames } = learning;
   const closed = running?.isClosed ? running : undefined;
   const isMet = closed?.isMet === true;
-  const result = resultOfAnswers(learning, isMet ? 'target-met' : run.stopReason);
+  const result = (hasColumns(dataset.input) ? resultOfAnswers : resultWithoutRule)(
+    learning,
+    isMet ? 'target-met' : stopReason,
+  );
   const review = planner.reviews.at(learning.entries.length);
-  const latest = review?.risks.predictions ?? predictPool(result.rule, dataset);
+  const latest = review?.risks.predictions ?? predictPool(learning.learned().rule, dataset);
   const { classOf } = closed?.sequence.chosen.predictions ?? latest;
   const nameOf = (name: string): string => classNames.nameOf(log.renamed(name, closed?.state.at ?? Infinity));
   const answers = certification.answers();
@@ -78,16 +87,16 @@ function outcome(run: CertifyAgenda<LabelResult>): LabelResult {
   const probabilities = predictions.map((name, row) =>
     labelledBy[row] === 'source' ? 1 : name && review ? Number(review.risks.chanceOf(row, name).toFixed(4)) : undefined,
   );
-  const suggested = review && isScreening(goal.aims) ? suggestionsOf(review, dataset) : latest.classOf;
+  const suggested = review && isScreening(goal.targets) ? suggestionsOf(review, dataset) : latest.classOf;
   const suggestions = predictions.map((_, row) => suggested(row));
   const answered = labelledBy.filter((by) => by === 'source').length;
   const findings = closed && certification.findingsOf(closed);
   const certificate = {
-    ...(findings?.certificate ?? boundsOfAnswers(register.blankCertificate(result.rule, goal), answered)),
+    ...(findings?.certificate ?? boundsOfAnswers(register.blankCertificate(goal), answered)),
     answered,
   };
   const warnings = [
-    run.ending === 'too-many-skips' && TOO_MANY_SKIPS,
+    ending === 'too-many-skips' && TOO_MANY_SKIPS,
     !isMet && register.withdrawn().length > 0 && WITHDRAWN,
     ...(isMet ? [majorityWarning(certificate), ...consistencyWarnings(certificate)] : []),
     givenLabelsWarning(learning, predictions, answers),
@@ -97,7 +106,7 @@ function outcome(run: CertifyAgenda<LabelResult>): LabelResult {
     ...result,
     ...(isMet
       ? { byClass: findings?.byClass }
-      : result.stopReason !== 'out-of-reach' && { likelyMore: progress(run).likelyMore }),
+      : result.stopReason !== 'out-of-reach' && { likelyMore: progress(planner).likelyMore }),
     certificate,
     predictions,
     labelledBy,
@@ -109,9 +118,9 @@ function outcome(run: CertifyAgenda<LabelResult>): LabelResult {
 }
 
 /** In screening the predictions call no row positive, so they are not what is believed. */
-function suggestionsOf({ beliefs }: Review, dataset: Dataset): (row: number) => string | undefined {
+function suggestionsOf({ beliefs, ofRule }: Review, dataset: Dataset): (row: number) => string | undefined {
   const { classOf } = beliefs;
-  return classOf ? (row) => classOf(row) : predictPool(beliefs.rule, dataset).classOf;
+  return classOf ? (row) => classOf(row) : predictPool(ofRule.rule, dataset).classOf;
 }
 
 /** With no audit, only the answered rows are known to be right. */

@@ -44,22 +44,22 @@ export function searchProgress(
   spare: number,
 ): ReturnType<typeof auditProgress> {
   const [{ chosen, record }, drawn] = [attempt.sequence, attempt.ownEntries.length];
-  const [{ aims, settings = [], delta }, { coverage, keeps }] = [record, chosen.predictions];
-  const certifies = `Stopping now certifies ${describeTargets(aims)}`;
-  const called = coverage.classes.find(({ name }) => name === positiveOf(aims));
+  const [{ targets, claim, delta }, { coverage, keeps }] = [record, chosen.predictions];
+  const certifies = `Stopping now certifies ${describeTargets(targets)}`;
+  const called = coverage.classes.find(({ name }) => name === positiveOf(targets));
   const upTo = `Up to ${counted(Math.max(0, spare), 'more answer')}`;
   if (called === undefined || beliefs === undefined) {
     const sample = evenRows(attempt.dataset);
     const ifStopped = `${certifies}, for a rule that labels ${percent(sample.filter(keeps).length / sample.length)} of the rows.`;
     return { drawn, likelyMore: Math.max(0, spare), ifStopped, outlook: `${upTo} may let it label more of them.` };
   }
-  const other = aims.some(({ metric }) => metric === 'recall') ? 'precision' : 'recall';
+  const other = targets.some(({ metric }) => metric === 'recall') ? 'precision' : 'recall';
   const levelAt = (rows: number): number => Math.round(100 * believedTradeOff({ ...called, rows }, beliefs)[other]);
   const drawsFor = (point: ExpectedCounts): number =>
-    Math.max(...aims.map((target) => drawsToPass(target, point, beliefs, delta)));
+    Math.max(...targets.map((target) => drawsToPass(target, point, beliefs, delta)));
   const points = new Map(beliefs.operatingPoints.map((point) => [point.setting, point]));
   // Each candidate is better than the one before it, so only the last that is affordable needs a closer look.
-  const furthest = settings
+  const furthest = (claim.kind === 'operating-point' ? claim.points : [])
     .flatMap((setting) => points.get(setting) ?? [])
     .findLast((point) => drawsFor(point) <= drawn + spare);
   const level = furthest ? levelAt(furthest.predictedPositive) : 0;

@@ -5,7 +5,7 @@ import type { Attempt } from '../../certify/audit/attempt.ts';
 import { drawsToGo } from '../../certify/planning/cost.ts';
 import { PLANNING } from '../../certify/planning/settings.ts';
 import { describeTargets } from '../../rule/describe-certificate.ts';
-import type { TargetProgress } from './agenda.ts';
+import type { TargetProgress } from '../agenda.ts';
 
 /** An early mistake or two should not read as a lost cause, so the misses are discounted by this many standard errors. */
 const SHOWN_OPTIMISM = 0.5;
@@ -25,8 +25,8 @@ export function likelyDraws(attempt: Attempt): number | undefined {
 export function auditProgress(
   attempt: Attempt,
 ): Pick<TargetProgress, 'drawn' | 'likelyMore' | 'ifStopped' | 'outlook'> {
-  const [drawn, { aims }] = [attempt.ownEntries.length, attempt.state.record];
-  if (attempt.isMet) return { drawn, likelyMore: 0, ifStopped: `Stopping now certifies ${describeTargets(aims)}.` };
+  const [drawn, { targets }] = [attempt.ownEntries.length, attempt.state.record];
+  if (attempt.isMet) return { drawn, likelyMore: 0, ifStopped: `Stopping now certifies ${describeTargets(targets)}.` };
   const likelyMore = likelyDraws(attempt);
   return {
     drawn,
@@ -34,8 +34,8 @@ export function auditProgress(
     ifStopped: 'Stopping now gives no certificate. The audit can go on later.',
     outlook:
       likelyMore === undefined
-        ? `On the answers so far, this audit is unlikely to certify ${describeTargets(aims)}.`
-        : `About ${counted(likelyMore, 'more answer')} should certify ${describeTargets(aims)}.`,
+        ? `On the answers so far, this audit is unlikely to certify ${describeTargets(targets)}.`
+        : `About ${counted(likelyMore, 'more answer')} should certify ${describeTargets(targets)}.`,
   };
 }
 

@@ -6,56 +6,58 @@ import type { Attempt } from '../../certify/audit/attempt.ts';
 import { consistencyWarnings, labelWarnings } from '../../certify/audit/findings.ts';
 import { positiveOf } from '../../certify/audit/metrics.ts';
 import { searchAllowance } from '../../certify/planning/decide.ts';
-import { lowerTargets } from '../../certify/planning/offer.ts';
 import { ALLOWANCE } from '../../certify/planning/settings.ts';
 import { labelled } from '../../learn/learner.ts';
 import { describeTargets, WITHDRAWN } from '../../rule/describe-certificate.ts';
+import { hashOfRule } from '../../rule/kinds.ts';
+import type { Status } from '../agenda.ts';
 import { resultOf, resultOfAnswers } from '../learned-result.ts';
-import type { Planner } from '../planner.ts';
+import type { Planner, Product } from '../planner.ts';
 import type { Result } from '../result.ts';
 import { auditProgress } from './audit-progress.ts';
-import type { CertifyAgenda, Product } from './certify.ts';
 import { believedTradeOff, searchProgress } from './search-progress.ts';
 
 const NO_GUARANTEE = 'This is the best rule so far, and it has no guarantee.';
 
 export const CERTIFIED_RULE: Product<Result> = {
-  progress({ certification, planner }) {
+  progress(planner, budget) {
+    const { certification } = planner;
     const { running, learning } = certification;
     const { sentence, fewestLabels } = certification.leastCost(running?.state.record.delta);
-    const spare = Math.min(searchAllowance(planner.funds), learning.dataset.rowCount) - learning.spent;
+    const spare = Math.min(searchAllowance(planner.fundsOf(budget)), learning.dataset.rowCount) - learning.spent;
     const frozenAfter = running && learning.entries.filter(({ at }) => at < running.state.at).length;
     const progress = !running
       ? {
           drawn: 0,
           ifStopped: 'Stopping now saves the best rule so far, with no certificate.',
-          outlook: learningOutlook(planner, describeTargets(certification.goal.aims), fewestLabels),
+          outlook: learningOutlook(planner, describeTargets(certification.goal.targets), fewestLabels),
         }
-      : running.isMet && running.state.record.settings
+      : running.isMet && running.state.record.claim.kind !== 'rule'
         ? searchProgress(running, planner.reviews.at(frozenAfter ?? 0)?.ofRule, spare)
         : auditProgress(running);
     return { cost: `${sentence} Learning comes on top.`, fewestLabels, ...progress };
   },
-  outcome(run) {
-    const { running } = run.certification;
-    return running?.isMet && running.isClosed ? certified(run, running) : uncertified(run);
+  outcome(planner, status) {
+    const { running } = planner.certification;
+    return running?.isMet && running.isClosed ? certified(planner, running) : uncertified(planner, status);
   },
 };
 
-function certified({ certification, planner }: CertifyAgenda<Result>, attempt: Attempt): Result {
+function certified({ certification, reviews }: Planner, attempt: Attempt): Result {
   const { learning, goal } = certification;
-  const { rule, byClass, certificate: plain } = certification.findingsOf(attempt);
+  const rule = certification.ruleOf(attempt);
+  const { byClass, certificate: plain } = certification.findingsOf(attempt);
   const { keeps } = attempt.sequence.chosen.predictions;
   const before = learning.knowledge(learning.log.entries.filter(({ at }) => at < attempt.state.at)).evidence;
   const taught = labelled(before.answers).filter(
     ({ row }) => goal.abstain && learning.log.isInTable(row) && keeps(row),
   ).length;
-  const certificate = { ...plain, ...(taught > 0 && { taught }) };
+  const certificate = { ...plain, ruleHash: hashOfRule(rule), ...(taught > 0 && { taught }) };
   const later = `This certifies the rows of this table. For rows that come later, audit a fresh sample of them with ${option('population')} and ${option('abstain')}.`;
   const warnings = [...labelWarnings(attempt), ...consistencyWarnings(certificate), ...(taught > 0 ? [later] : [])];
   const result = resultOf(learning, { rule: { ...rule, certificate }, warnings }, 'target-met');
-  const called = result.coverage.classes.find(({ name }) => name === positiveOf(goal.aims));
-  const beliefs = called && planner.reviews.at(learning.entries.length)?.ofRule;
+  const called = result.coverage.classes.find(({ name }) => name === positiveOf(goal.targets));
+  const beliefs = called && reviews.at(learning.entries.length)?.ofRule;
   return {
     ...result,
     certificate,
@@ -65,21 +67,16 @@ function certified({ certification, planner }: CertifyAgenda<Result>, attempt: A
   };
 }
 
-function uncertified({ certification, planner, ending, stopReason }: CertifyAgenda<Result>): Result {
+function uncertified({ certification }: Planner, { stopReason }: Status): Result {
   const { learning, register, goal, latest } = certification;
   const result = resultOfAnswers(learning, stopReason);
-  const beliefs = ending === 'out-of-reach' ? planner.review?.ofRule : undefined;
-  const offer = beliefs && lowerTargets(beliefs, goal.aims, learning.dataset, register.nextShare(goal).delta);
-  const instead = offer?.targets
-    ? `Up to ${counted(offer.labels, 'more label')} could certify ${describeTargets(offer.targets)}.`
-    : 'No lower target looks both affordable and better than always naming one class.';
-  const why = beliefs
-    ? `No rule was certified: on the answers so far, ${describeTargets(goal.aims)} is out of reach. ${instead} To try on regardless, give ${option('more')}.`
-    : `No rule was certified for ${describeTargets(goal.aims)}${latest ? `, after ${counted(latest.state.record.number, 'attempt')}` : ''}.`;
+  const why =
+    stopReason === 'out-of-reach'
+      ? `No rule was certified: on the answers so far, ${describeTargets(goal.targets)} is out of reach. Lower the target or, to try on regardless, give ${option('more')}.`
+      : `No rule was certified for ${describeTargets(goal.targets)}${latest ? `, after ${counted(latest.state.record.number, 'attempt')}` : ''}.`;
   return {
     ...result,
-    certificate: register.blankCertificate(result.rule, goal),
-    ...(offer && { offer }),
+    certificate: register.blankCertificate(goal, result.rule),
     warnings: [...result.warnings, ...(register.withdrawn().length > 0 ? [WITHDRAWN] : []), `${why} ${NO_GUARANTEE}`],
   };
 }
