@@ -140,6 +140,40 @@ describe('an LLM', () => {
   });
 
   test.each([
+    ['Label: yes\nWait, that is wrong, bec', 'length'],
+    ['yes\n\nOn second thought', 'length'],
+    ['{"label": "yes"}\n', 'length'],
+    ['yes\n', 'model_length'],
+    ['yes\n', 'MAX_TOKENS'],
+    ['yes\n', 'abort'],
+  ])('whose reply %j is cut off by %s has the row skipped, whatever it had named', async (reply, reason) => {
+    const [label] = await labelOnce((_, response) => say(response, reply, reason));
+    expect(label.why).toContain('cut off');
+  });
+
+  test.each([
+    ['{"label":"unsure","confidence":0}', undefined],
+    ['{"label":null,"confidence":1.0}', undefined],
+    ['{"confidence":1}', undefined],
+    ['{"label":"unsure","isSure":false}', undefined],
+    ['{"label":"unsure","scores":[0]}', undefined],
+    ['{"label":"unsure","answer":1}', undefined],
+    ['{"label":{"confidence":0}}', undefined],
+    ['{"label":[0,1]}', undefined],
+    ['["unsure",0]', undefined],
+    ['{"label":"unsure"}\n0', undefined],
+    ['{"label":"unsure","scores":[\n0', undefined],
+    ['Label: unsure\nConfidence:\n0', undefined],
+    ['{"label":1,"confidence":0}', '1'],
+    ['{"reason":"0","Predicted_Class":["1"]}', '1'],
+    ['[{"label":"0","confidence":1}]', '0'],
+    ['**Answer:**\n1\n\nIt is spam.\n1', '1'],
+    ['["1"]', '1'],
+  ])('has no stray value of %j taken for its class, which is %j', (reply, name) => {
+    expect(classInReply(['0', '1'], reply)).toBe(name);
+  });
+
+  test.each([
     ['NOT_URGENT', 'not urgent'],
     ['Label: urgent', 'urgent'],
     ['**Answer:** Not urgent.', 'not urgent'],

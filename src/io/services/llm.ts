@@ -39,6 +39,9 @@ const MOST_OPENING_SKIPS = 10;
 /** How services word a refusal of a row's content. */
 const FLAGGED = /content[ _](?:filter|policy|management)|invalid_prompt|flagged/i;
 
+/** How services word the end of a reply that the model had not finished. */
+const CUT_OFF = /length|max_\w*tokens|limit|abort|cancel|incomplete|insufficient/i;
+
 /** Parts of a request that some models refuse, with the words of such a refusal. */
 const REFUSABLE = { system: /system|developer instruction|roles must alternate/i, temperature: /temperature/i };
 
@@ -87,11 +90,11 @@ export class Llm {
     let text = '';
     for (let tries = 0; tries < REPLIES_PER_ROW; tries++) {
       const reply = await this.ask(row, tries > 0);
-      // A reply that was cut off would be cut off again, and its last line may be half of another class's name.
-      text = reply.isCut ? reply.text.replace(/[^\n]*$/, '') : reply.text;
+      // The part that is missing may take back any class that was named, and another reply would be cut off again.
+      if (reply.isCut) return new Skip("its reply was cut off at the server's limit on output.", true);
+      text = reply.text;
       const name = classInReply(this.settings.classes, text);
       if (name !== undefined) return name;
-      if (reply.isCut) return new Skip("its reply was cut off at the server's limit on output.", true);
     }
     return new Skip(`its reply was ${quoted(text)}, which is no class.`);
   }
@@ -164,7 +167,7 @@ export class Llm {
       ...(!this.refused.has('temperature') && { temperature }),
     });
     this.count(completion?.usage, messages[0].content.length + messages[1].content.length);
-    return { text: textOf(completion), isCut: completion?.choices?.[0].finish_reason === 'length' };
+    return { text: textOf(completion), isCut: CUT_OFF.test(completion?.choices?.[0].finish_reason ?? '') };
   }
 
   private count(usage: OpenAI.CompletionUsage | undefined, characters: number): void {

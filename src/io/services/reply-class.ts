@@ -8,6 +8,9 @@ const THOUGHTS = /^.*[<[]\/(?:think(?:ing)?|thought|reasoning)[>\]]/is;
 const UNFINISHED_THOUGHTS = /[<[](?:think(?:ing)?|thought|reasoning)[>\]]/i;
 const WRAPPING = /^(?:["'`*#\s]|<\w+>)+|(?:["'`*.\s]|<\/\w+>)+$/g;
 const PREFIX = /^(?:final |the )?(?:label|class|classification|category|answer|decision)(?: is)?[*\s]*[:=]?/i;
+const STATED = new RegExp(`${PREFIX.source}(?<=[:=])[*\\s]*[^*\\s]`, 'i');
+const LABEL_FIELD =
+  /^(?:final|predicted)?(?:label|class|classification|category|answer|decision|prediction)(?:name)?$/i;
 
 const looseKey = (name: string): string => classKey(name.replace(/[_\s-]+/g, ' '));
 
@@ -24,18 +27,33 @@ function classSpelt(classes: readonly string[], text: string): string | undefine
   return undefined;
 }
 
-/** It is undefined if the reply names no class, or more than one. */
+/** The values that some JSON gives as its answer. Any other field, such as a confidence, may equal a class by chance. */
+function answersIn(value: unknown): string[] {
+  if (value === null) return [''];
+  if (typeof value !== 'object') return [String(value)];
+  if (Array.isArray(value)) return value.flatMap(answersIn);
+  return Object.entries(value).flatMap(([key, field]) =>
+    LABEL_FIELD.test(key.replace(/[_\s-]/g, '')) ? answersIn(field) : [],
+  );
+}
+
+/** The lines that give an answer: those that are a class, and those that say they are one. */
+function answerLines(classes: readonly string[], reply: string): string[] {
+  const lines = reply.split('\n').filter((line) => line.trim() !== '');
+  const isClass = (line: string = ''): boolean => classSpelt(classes, line) !== undefined;
+  // A line of JSON that does not parse, or that stands among prose, may be a stray value.
+  if (/^\s*[{[]/m.test(reply) || !(isClass(lines[0]) || isClass(lines.at(-1)))) return [];
+  return lines.filter((line) => isClass(line) || STATED.test(line.replace(WRAPPING, '')));
+}
+
+/** It is undefined unless all that the reply gives as its answer is one class. */
 export function classInReply(classes: readonly string[], reply: string): string | undefined {
   const answer = reply.replace(THOUGHTS, '');
   if (UNFINISHED_THOUGHTS.test(answer)) return undefined;
   const whole = classSpelt(classes, answer);
   if (whole !== undefined) return whole;
   const structure = structureIn(answer.replace(/```\w*/g, ''));
-  const parts = structure
-    ? Object.values(structure).flat().map(String)
-    : answer.split('\n').filter((line) => line.trim() !== '');
-  const names = parts.map((part) => classSpelt(classes, part));
-  const isAtAnEnd = structure !== undefined || (names[0] ?? names.at(-1)) !== undefined;
-  const [name, ...others] = new Set(names.filter((one) => one !== undefined));
-  return isAtAnEnd && others.length === 0 ? name : undefined;
+  const answers = structure ? answersIn(structure) : answerLines(classes, answer);
+  const names = new Set(answers.map((text) => classSpelt(classes, text)));
+  return names.size === 1 ? [...names][0] : undefined;
 }
