@@ -1,6 +1,8 @@
 // A message is written once for every interface, and each interface spells an option in its own way, such as in camel
 // case or as a flag. So a message holds placeholders, which the interface fills in.
 
+import { withoutPasswordsIn } from './passwords.ts';
+
 /** An option, with the value that it should be given if the message suggests one. */
 export interface OptionMention {
   readonly name: string;
@@ -21,7 +23,10 @@ export interface Spelling {
 /** Unicode reserves these two code points for a program's internal use, so users' text is never taken for a placeholder. */
 const PLACEHOLDER = /\ufdd0(\{.*?\})\ufdd1/gs;
 
-const placeholder = (mention: OptionMention | JobMention): string => `\ufdd0${JSON.stringify(mention)}\ufdd1`;
+/** A suggested command repeats the user's own, which may hold an address. */
+function placeholder(mention: OptionMention | JobMention): string {
+  return `\ufdd0${JSON.stringify(mention, (_, value) => (typeof value === 'string' ? withoutPasswordsIn(value) : value))}\ufdd1`;
+}
 
 export const option = (name: string, value?: unknown): string => placeholder({ name, value });
 export const jobCall = (job: string, options: object): string => placeholder({ job, options });

@@ -3,6 +3,7 @@
 import { Command, Option as Flag, InvalidArgumentError } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
 import type { Option, Schema } from '../../api/option-schema.ts';
+import { withoutPasswordsIn } from '../../base/passwords.ts';
 import { JOBS, type JobName } from '../jobs/schemas.ts';
 import { flagOf } from './flag-spelling.ts';
 
@@ -47,6 +48,7 @@ export function createProgram(run: (job: JobName, options: object, json: boolean
     .description('A big table, a few labels: out comes a rule you can read, with a guarantee on its error.')
     .version(manifest.version)
     .showHelpAfterError('Add --help to see the options.')
+    .configureOutput({ outputError: (message, write) => write(withoutPasswordsIn(message)) })
     .exitOverride();
   for (const [job, { summary, options }] of Object.entries(JOBS)) {
     const command = program.command(job).description(summary);

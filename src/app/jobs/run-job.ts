@@ -31,7 +31,7 @@ export type JobResult<Name extends JobName> = Awaited<
 export async function execute(name: JobName, given: object, host: Host): Promise<Report<object>> {
   if (!Object.hasOwn(JOBS, name))
     throw new InputError(`There is no job ${quoted(name)}. The jobs are ${listed(Object.keys(JOBS), Infinity)}.`);
-  const options = hidingPasswords<object>(checkOptions(JOBS[name].options, given).options);
+  const options = hidingPasswords(given, (shown) => checkOptions(JOBS[name].options, shown).options);
   const described =
     'classesFile' in options && (await (await import('./classes-file.ts')).readClassesFile(options as never, host));
   return executeChecked(name, { ...options, ...described }, host);

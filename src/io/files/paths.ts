@@ -1,7 +1,27 @@
-import { accessSync, closeSync, constants, openSync, readSync, statSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+// What may be written where. Jobs ask before they do any work.
+
+import { accessSync, closeSync, constants, existsSync, openSync, readSync, realpathSync, statSync } from 'node:fs';
+import { dirname, extname, resolve } from 'node:path';
 import { InputError, option } from '../../base/messages.ts';
+import { isAddress } from '../table/databases/address.ts';
 import { fileError } from './file-errors.ts';
+
+/** The extensions that each kind of output may have, the usual one first. */
+const EXTENSIONS = {
+  table: ['.csv', '.tsv', '.jsonl', '.parquet', '.tab', '.ndjson'],
+  rule: ['.json'],
+  journal: ['.jsonl', '.ndjson'],
+  report: ['.html', '.htm'],
+  'JavaScript module': ['.js', '.mjs'],
+  'Python module': ['.py'],
+  query: ['.sql'],
+};
+
+const JOURNAL_START = /^\{"type":"header"/;
+const RULE_START = /^\W*(?:schema|format|kind)"\s*:/;
+const DATABASE_NAME = /\.(?:db3?|sqlite3?|s3db|duckdb|ddb)(?:-wal|-shm|-journal|\.wal)?$/i;
+/** SQLite's write-ahead log and its rollback journal begin with these numbers. */
+const SIDE_FILE_START = /^(?:377f068[23]|d9d505f920a163d7)/;
 
 function identityOf(path: string): string {
   try {
@@ -12,42 +32,76 @@ function identityOf(path: string): string {
   }
 }
 
-const JOURNAL_START = '{"type":"header"';
-
-function isJournal(path: string): boolean {
-  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false;
-  const [file, start] = [openSync(path, 'r'), Buffer.alloc(JOURNAL_START.length)];
-  readSync(file, start);
+/** A file's first bytes. A pipe or a device has none, since reading would take them from it. */
+function headOf(path: string): Buffer {
+  const head = Buffer.alloc(64);
+  if (!existsSync(path) || !statSync(path).isFile()) return head;
+  const file = openSync(path, 'r');
+  readSync(file, head);
   closeSync(file);
-  return String(start) === JOURNAL_START;
+  return head;
 }
 
-/** Refuses, before any work is done, a path that cannot be written or is one of `others` under any name. `name` is its option. */
+/** The engine whose database begins with these bytes. */
+export function databaseIn(head: Buffer): 'sqlite' | 'duckdb' | undefined {
+  if (head.toString('latin1', 0, 16) === 'SQLite format 3\0') return 'sqlite';
+  return head.toString('latin1', 8, 12) === 'DUCK' && head[15] === 0 ? 'duckdb' : undefined;
+}
+
+/** A database's latest rows may be in a file beside it, and a stray file of that name would be taken for one. */
+export function refuseDatabase(path: string, remedy: string = 'Name another file.'): void {
+  const real = existsSync(path) && statSync(path).isFile() ? realpathSync(path) : path;
+  const heads = [real, real.replace(/(?:-wal|-shm|-journal|\.wal)$/, '')].map(headOf);
+  if (
+    isAddress(path) ||
+    DATABASE_NAME.test(real) ||
+    heads.some(databaseIn) ||
+    SIDE_FILE_START.test(heads[0].toString('hex'))
+  )
+    throw new InputError(`${path} names a database or a part of one, and fewlabel only reads those. ${remedy}`);
+}
+
+/** The extension of an output, which is empty for a name such as /dev/stdout. `name` is its option. */
+export function checkedExtension(name: string, path: string, kind: keyof typeof EXTENSIONS): string {
+  const extension = extname(kind === 'table' ? path.replace(/\.gz$/i, '') : path).toLowerCase();
+  if (extension === '' || EXTENSIONS[kind].includes(extension)) return extension;
+  const usual = kind === 'table' ? '.csv, .tsv, .jsonl or .parquet' : EXTENSIONS[kind][0];
+  throw new InputError(`fewlabel does not write a ${kind} as a ${extension} file. End ${option(name)} in ${usual}.`);
+}
+
+/** Refuses a path that cannot be written, that holds what must not be lost, or that is one of `others` under any name. */
 export function checkOutput(name: string, path: string, others: Record<string, string | undefined>): void {
-  for (const [role, other] of Object.entries(others)) {
-    if (other !== undefined && identityOf(other) === identityOf(path)) {
-      throw new InputError(`Writing ${path} would overwrite the ${role}. Name another file with ${option(name)}.`);
-    }
-  }
+  const remedy = `Name another file with ${option(name)}.`;
+  for (const [role, other] of Object.entries(others))
+    if (other !== undefined && identityOf(other) === identityOf(path))
+      throw new InputError(`Writing ${path} would overwrite the ${role}. ${remedy}`);
   try {
-    if (name !== 'journal' && isJournal(path))
-      throw new InputError(
-        `Writing ${path} would overwrite a journal of answers. Name another file with ${option(name)}.`,
-      );
+    refuseDatabase(path, remedy);
+    const isJournal = JOURNAL_START.test(String(headOf(path)));
+    if (isJournal && name !== 'journal')
+      throw new InputError(`Writing ${path} would overwrite a journal of answers. ${remedy}`);
     const existing = statSync(path, { throwIfNoEntry: false });
     if (existing?.isDirectory())
       throw new InputError(`Cannot write ${path}: it is a folder. Name a file with ${option(name)}.`);
+    // A journal goes on under whatever name it has.
+    if (name === 'report' || (name === 'journal' && !isJournal)) checkedExtension(name, path, name);
     accessSync(existing ? path : dirname(path), constants.W_OK);
   } catch (error) {
     throw fileError(error, 'write', path);
   }
 }
 
+/** A rule is replaced under whatever name it has, as an audit does in place. A table of JSON Lines may begin as one does. */
 export function checkRuleOutput(path: string, others: Record<string, string | undefined>, name: string = 'out'): void {
   checkOutput(name, path, others);
-  if (/\.(?:csv|tsv|tab|jsonl|ndjson|parquet|xlsx?|gz)$/i.test(path)) {
-    throw new InputError(
-      `${option(name)} names the rule, but ${path} is named like a table or a journal. End it in .json.`,
-    );
-  }
+  if (/\.(?:jsonl|ndjson)$/i.test(path) || !RULE_START.test(String(headOf(path)))) checkedExtension(name, path, 'rule');
+}
+
+export function checkExportOutput(path: string, language: string, rule: string): void {
+  checkOutput('out', path, { rule });
+  checkedExtension(
+    'out',
+    path,
+    language === 'js' ? 'JavaScript module' : language === 'python' ? 'Python module' : 'query',
+  );
 }

@@ -2,6 +2,7 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import OpenAI from 'openai';
+import { withoutPasswordsIn } from '../../base/passwords.ts';
 import { SerialQueue } from '../../base/serial-queue.ts';
 import { clipped } from '../../base/wording.ts';
 import { proxiedFetch, refusalFrom, withCauses } from './transport.ts';
@@ -113,11 +114,11 @@ export class Service {
     return new ServiceError(this.safe(withCauses(error)), error.status, code);
   }
 
-  /** Some servers repeat the key in their errors, whole or masked. */
+  /** Some servers repeat the key in their errors, whole or masked, and a failed request may repeat its address. */
   private safe(message: string): string {
     const { key } = this.settings;
     const withoutKey = (key ? message.replaceAll(key, '[key]') : message).replace(/\S*\*{4,}\S*/g, '[key]');
-    return clipped(withoutKey, 500);
+    return clipped(withoutPasswordsIn(withoutKey), 500);
   }
 }
 

@@ -25,7 +25,7 @@ function textsAt(value: unknown, keys: readonly string[]): string[] {
   );
 }
 
-/** Services word a refusal in many shapes. This gives each the one that the client reads, with any wait that it asks for. */
+/** A refusal in the one shape that the client reads, with any wait that it asks for. Services word theirs in many. */
 export function refusalFrom(status: number, headers: Headers, body: string): Response {
   const structure = structureIn(body);
   const message =

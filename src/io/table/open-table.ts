@@ -1,8 +1,9 @@
 import { stat } from 'node:fs/promises';
 import { getBOMEncoding } from '@exodus/bytes/encoding.js';
 import { InputError, option } from '../../base/messages.ts';
+import { databaseIn } from '../files/paths.ts';
 import { type Bytes, openBytes, STANDARD_INPUT, spool } from './bytes.ts';
-import { isAddress, WHOLE_ADDRESS, withoutPassword } from './databases/address.ts';
+import { isAddress, shownPath, WHOLE_ADDRESS } from './databases/address.ts';
 import { readFolder } from './folder.ts';
 import { readCitations } from './formats/citations.ts';
 import { readDelimited } from './formats/delimited.ts';
@@ -26,8 +27,8 @@ const OTHER_FORMATS: readonly (readonly [string, RegExp])[] = [
 function formatOf({ head }: Bytes, { name, options }: Reading): Format {
   const signature = head.toString('latin1', 0, 4);
   if (signature === 'PAR1') return 'parquet';
-  if (head.toString('latin1', 0, 16) === 'SQLite format 3\0') return 'sqlite';
-  if (head.toString('latin1', 8, 12) === 'DUCK' && head[15] === 0) return 'duckdb';
+  const database = databaseIn(head);
+  if (database) return database;
   if (signature === 'PK\x03\x04') return 'xlsx';
   if (signature === '\xd0\xcf\x11\xe0' || /\.xls$/i.test(name)) {
     throw new InputError(
@@ -59,7 +60,7 @@ export async function openTable(
   options: ReadOptions,
   isUsed: IsUsed = () => true,
 ): Promise<Table> {
-  const name = path === STANDARD_INPUT ? 'standard input' : withoutPassword(path);
+  const name = path === STANDARD_INPUT ? 'standard input' : shownPath(path);
   const reading: Reading = { name, wanted, isUsed, options, notes: new Notes() };
   const isFolder = path !== STANDARD_INPUT && (await stat(path).catch(() => undefined))?.isDirectory();
   const table = isFolder
@@ -85,9 +86,9 @@ function checkOptionsFor(format: Format | 'postgres', { name, options }: Reading
 }
 
 async function openAddress(address: string, reading: Reading): Promise<Table> {
-  if (!/^postgres(?:ql)?(?:\+\w+)?:/i.test(address))
+  if (!/^postgres(?:ql)?(?:\+\w+)?:\/\//i.test(address))
     throw new InputError(
-      `Cannot read ${reading.name}: the only addresses that fewlabel reads start with postgres://. Save the table as a file.`,
+      `Cannot read ${reading.name}: the only addresses that fewlabel reads start with postgres://. Write it so, or save the table as a file.`,
     );
   checkOptionsFor('postgres', reading);
   return (await import('./databases/postgres.ts')).readPostgres(

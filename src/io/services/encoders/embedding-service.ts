@@ -1,6 +1,7 @@
 import type { Embed } from '../../../api/encoding.ts';
 import { Failure, InputError, option } from '../../../base/messages.ts';
 import { clipped, counted, quoted } from '../../../base/wording.ts';
+import { shownPath } from '../../table/databases/address.ts';
 import { isLlmHost, isTooLarge, Service, ServiceError, TIMED_OUT } from '../service.ts';
 
 /** A text that is refused at this length is not refused for its length. */
@@ -29,7 +30,7 @@ export function embeddingService(
 ): Embed {
   if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
     throw new InputError(
-      `${option('embedUrl')} ${quoted(url)} is no address. Give one such as http://localhost:8080/v1.`,
+      `${option('embedUrl')} ${quoted(shownPath(url))} is no address. Give one such as http://localhost:8080/v1.`,
     );
   const base = url.replace(/(?:\/embeddings)?\/*$/, '');
   const service = new Service({ url: base, key: keyFor(new URL(url)), timeoutSeconds, onNote });

@@ -1,26 +1,28 @@
-// A database's address may hold a password, which must reach the driver and nothing else.
+import { existsSync } from 'node:fs';
+import { withoutPassword } from '../../../base/passwords.ts';
 
-export const isAddress = (path: string): boolean => /^[a-z][\w+]+:\/\//i.test(path);
+/** A URL, a JDBC address, a list of settings that has a password, or `user:password@host`. */
+const ADDRESS = /^[a-z][\w+]+:\/\/|^jdbc:|(?:^|[\s;?&:])\w*(?:password|passwd|pwd)\s*=|^[a-z][\w.-]+:.*@/is;
 
-/** It takes all up to the last @, since people leave signs in a password unescaped. */
-export function withoutPassword(path: string): string {
-  if (!isAddress(path)) return path;
-  return path
-    .replace(/(?<=[?&])\w*password=[^&]*&?/gi, '')
-    .replace(/^([^/]+\/\/[^:/]*):.*@/s, '$1@')
-    .replace(/[?&]$/, '');
-}
+export const isAddress = (path: string): boolean => ADDRESS.test(path) && !existsSync(path);
+
+export const shownPath = (path: string): string => (isAddress(path) ? withoutPassword(path) : path);
 
 /** The key under which options carry the whole address. A symbol is copied with them, but is never listed or printed. */
 export const WHOLE_ADDRESS: unique symbol = Symbol('the address with its password');
 
-/** The options with no password in any address, so that no later message or file can hold one. */
-export function hidingPasswords<Options extends object>(options: Options): Options {
-  const shown = Object.entries(options).map(([name, value]) => [
-    name,
-    typeof value === 'string' && /^postgres/i.test(value) ? withoutPassword(value) : value,
-  ]);
-  const file = Reflect.get(options, 'file');
-  if (typeof file !== 'string' || !isAddress(file)) return Object.fromEntries(shown);
-  return { ...Object.fromEntries(shown), file: withoutPassword(file), [WHOLE_ADDRESS]: file };
+const PATH_OPTIONS = ['file', 'rule', 'old', 'new', 'out', 'journal', 'doubts', 'report', 'classesFile'];
+
+/** Any other option may hold what only looks like an address, as a model's name or a prompt can. */
+function shown(name: string, value: unknown): unknown {
+  if (Array.isArray(value)) return value.map((item) => shown(name, item));
+  if (typeof value !== 'string') return value;
+  return PATH_OPTIONS.includes(name) || /^(?:jdbc:|postgres\S*:\/\/)/i.test(value) ? shownPath(value) : value;
+}
+
+/** The options that `check` gives, which sees no password in any address. So no message or file can hold one. */
+export function hidingPasswords(given: object, check: (options: object) => object): object {
+  const options = check(Object.fromEntries(Object.entries(given).map(([name, value]) => [name, shown(name, value)])));
+  const file = Reflect.get(given, 'file');
+  return typeof file === 'string' && isAddress(file) ? { ...options, [WHOLE_ADDRESS]: file } : options;
 }
