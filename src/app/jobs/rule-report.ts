@@ -43,7 +43,7 @@ export function checkRuleFiles(
   checkRuleOutput(written.rule, { 'input table': file, journal });
   if (written.journal !== undefined) checkOutput('journal', written.journal, { 'input table': file });
   if (doubts === undefined) return;
-  outputFormatOf(doubts);
+  outputFormatOf(doubts, 'doubts');
   checkOutput('doubts', doubts, { 'input table': file, journal, rule: written.rule });
 }
 

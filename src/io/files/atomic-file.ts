@@ -3,6 +3,7 @@ import { chmod, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileError } from './file-errors.ts';
+import { refuseDatabase } from './paths.ts';
 import { removeLeftovers } from './scratch.ts';
 
 /** Replaces a file whole or not at all: a crash leaves the old content. */
@@ -16,6 +17,7 @@ export async function writeAtomically(
   const removeDraft = (): void => rmSync(draft, { force: true });
   process.once('exit', removeDraft);
   try {
+    refuseDatabase(path);
     // A device or a pipe, such as /dev/null, has to be written in place.
     if (existing && !existing.isFile()) return await writeFile(path, content);
     removeLeftovers(dirname(target), (name) =>

@@ -1,6 +1,7 @@
 import { InputError, option } from '../../../base/messages.ts';
 import { quoted } from '../../../base/wording.ts';
 import { headerKey } from '../../../data/dataset/find-column.ts';
+import { checkedExtension } from '../../files/paths.ts';
 import type { IsUsed, Table } from '../table.ts';
 import { delimitedWriter } from './delimited.ts';
 import { jsonLinesWriter } from './json-lines.ts';
@@ -8,15 +9,12 @@ import type { AddedColumn, NewColumn, TableWriter, WriteOptions, WrittenTable } 
 
 type OutputFormat = 'csv' | 'tsv' | 'jsonl' | 'parquet';
 
-export function outputFormatOf(path: string = ''): OutputFormat {
-  const extension = /\.(\w+)(?:\.gz)?$/.exec(path.toLowerCase())?.[1];
-  if (extension === 'tsv' || extension === 'tab') return 'tsv';
-  if (extension === 'jsonl' || extension === 'ndjson') return 'jsonl';
-  if (extension === 'parquet') return 'parquet';
-  if (!['json', 'xlsx', 'xls'].includes(extension ?? '')) return 'csv';
-  throw new InputError(
-    `fewlabel does not write .${extension} files. End ${option('out')} in .csv, .tsv, .jsonl or .parquet.`,
-  );
+/** A name with no extension gets CSV. `name` is the path's option. */
+export function outputFormatOf(path: string = '', name: string = 'out'): OutputFormat {
+  const extension = checkedExtension(name, path, 'table');
+  if (extension === '.tsv' || extension === '.tab') return 'tsv';
+  if (extension === '.jsonl' || extension === '.ndjson') return 'jsonl';
+  return extension === '.parquet' ? 'parquet' : 'csv';
 }
 
 /** Parquet is written from Parquet by copying its columns, so only other formats need them decoded. */
