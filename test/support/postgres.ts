@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
@@ -26,8 +26,21 @@ export async function freePort() {
   return port;
 }
 
-/** Runs a server on loopback for the tests of one file. The result gains its `address` and a `client` once they begin. */
-export function usePostgres() {
+/** Makes `name`.crt and `name`.key, for the host 127.0.0.1 and no other. It signs itself, and so is its own authority. */
+function makeCertificate(name, options) {
+  const request = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 -subj /CN=${name}`;
+  const files = `-addext subjectAltName=IP:127.0.0.1 -keyout ${name}.key -out ${name}.crt`;
+  execFileSync('openssl', `${request} ${files}`.split(' '), { ...options, stdio: 'ignore' });
+}
+
+/** Runs PostgreSQL's own client. */
+export const psql = (words, env) => spawnSync('psql', words, { env, encoding: 'utf8' });
+
+/**
+ * Runs a server on loopback for the tests of one file. The result gains its `address`, its `folder` and a `client` once they
+ * begin. With `hasTls`, the folder holds its certificate as server.crt, and another as stranger.crt.
+ */
+export function usePostgres({ hasTls = false } = {}) {
   const server = {};
   let [folder, child] = [];
   beforeAll(async () => {
@@ -52,6 +65,11 @@ export function usePostgres() {
     execFileSync(join(PROGRAMS, 'initdb'), settings, { cwd: folder, ...user });
     const port = await freePort();
     const flags = ['-D', 'data', '-h', '127.0.0.1', '-p', String(port), '-k', '', '-F'];
+    if (hasTls) {
+      for (const name of ['server', 'stranger']) makeCertificate(name, { cwd: folder, ...user });
+      flags.push('-l', '--ssl_cert_file=../server.crt', '--ssl_key_file=../server.key');
+    }
+    server.folder = folder;
     child = spawn(join(PROGRAMS, 'postgres'), flags, { cwd: folder, stdio: 'ignore', ...user });
     server.address = `postgres://tester:${PASSWORD}@127.0.0.1:${port}/postgres`;
     server.client = await vi.waitFor(() => new pg.Client(server.address).connect(), { timeout: 60_000 });

@@ -1,12 +1,11 @@
 import type { Client, FieldDef, QueryArrayResult } from 'pg';
-import { InputError } from '../../../base/messages.ts';
-import { printable } from '../../../base/wording.ts';
+import type { InputError } from '../../../base/messages.ts';
 import type { Batch, Reading, Table } from '../table.ts';
 import type { Relation } from './database.ts';
 import { driver, onlyReads, queryFor, ROWS_PER_BATCH, refusal } from './database.ts';
+import { connect } from './postgres-connection.ts';
 import { type ColumnReader, columnReader } from './postgres-values.ts';
 
-const CONNECTION_TIMEOUT_MS = 15_000;
 const TEXT_ARRAY = 1009;
 /** The code of a write in a read-only transaction. Most writes fail earlier, since a cursor cannot be declared for them. */
 const READ_ONLY = '25006';
@@ -19,35 +18,6 @@ const RELATIONS = `SELECT nspname, relname, pg_table_is_visible(c.oid) FROM pg_c
 
 const TYPE_NAMES = `SELECT t.oid, coalesce(item.typname, t.typname), item.oid FROM pg_type t
   LEFT JOIN pg_type item ON item.typarray = t.oid WHERE t.oid = ANY($1)`;
-
-async function connect(address: string, name: string, pg: typeof import('pg')): Promise<Client> {
-  try {
-    const asText = { getTypeParser: () => String };
-    const client = new pg.Client({
-      connectionString: address,
-      connectionTimeoutMillis: CONNECTION_TIMEOUT_MS,
-      types: asText,
-    });
-    // A lost connection also fails the next query, which reports it.
-    client.on('error', () => {});
-    await client.connect().catch(async (error) => {
-      await client.end();
-      throw error;
-    });
-    return client;
-  } catch (error) {
-    const { message, code } = error as NodeJS.ErrnoException;
-    // An address that cannot be parsed may have had part of its password taken for a host or a database.
-    if (code === 'ERR_INVALID_URL' || !URL.canParse(address) || /[/?#].*@/.test(address.split('//')[1]))
-      throw new InputError(
-        `${name} is not a valid address. Escape the signs in its password, as %2F for /, or set PGPASSWORD.`,
-      );
-    const remedy = /password/i.test(message)
-      ? 'Check the user, and give the password in the address or in PGPASSWORD.'
-      : 'Check the address, and that the server is running.';
-    throw new InputError(`Cannot connect to ${name}: ${printable(message || String(code))}. ${remedy}`);
-  }
-}
 
 /** Reads through a cursor, in a transaction that cannot write. */
 export async function readPostgres(address: string, reading: Reading): Promise<Table> {
