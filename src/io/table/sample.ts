@@ -2,9 +2,7 @@ import { type Random, shuffle } from '../../base/math/random.ts';
 import { Reservoir } from '../../base/math/reservoir.ts';
 import { counted, wholeNumber } from '../../base/wording.ts';
 import type { CellType } from './cell-types.ts';
-import type { Batch, Table } from './table.ts';
-
-const ROWS_PER_BATCH = 2000;
+import { type Batch, ROWS_PER_BATCH, type Table } from './table.ts';
 
 interface Kept {
   readonly number: number;

@@ -2,7 +2,8 @@ import { MOST_COLUMNS } from '../../base/limits.ts';
 import { InputError, locating } from '../../base/messages.ts';
 import { counted, wholeNumber } from '../../base/wording.ts';
 import { findColumn } from '../../data/dataset/find-column.ts';
-import type { CellType } from './cell-types.ts';
+import { cellText } from '../../rule/cells.ts';
+import { type CellType, typeOfValue } from './cell-types.ts';
 
 /** What settles the ambiguities of a file. */
 export interface ReadOptions {
@@ -29,6 +30,9 @@ export interface ReadOptions {
   /** How many lines under the header to leave out, such as further headers. */
   readonly skip?: number;
 }
+
+/** For the formats that do not come in chunks of their own. */
+export const ROWS_PER_BATCH = 2000;
 
 /** Some consecutive records of a file. */
 export interface Batch {
@@ -102,6 +106,30 @@ export interface Reading {
   readonly isUsed: IsUsed;
   readonly options: ReadOptions;
   readonly notes: Notes;
+}
+
+/** Adds columns whose cells are made from a row's own. `valuesOf` gives a row's, and `onEnd` is called after the last. */
+export function withDerivedColumns(
+  table: Table,
+  names: readonly string[],
+  valuesOf: (cells: readonly string[]) => unknown[],
+  onEnd?: () => void,
+): Table {
+  if (names.length === 0) return table;
+  const width = table.columns.length;
+  async function* batches(): AsyncGenerator<Batch> {
+    for await (const batch of table.batches) {
+      const { rows, typeOf } = batch;
+      const values = rows.map(valuesOf);
+      for (const [row, cells] of rows.entries()) cells.push(...values[row].map(cellText));
+      yield {
+        ...batch,
+        typeOf: typeOf && ((row, at) => (at < width ? typeOf(row, at) : typeOfValue(values[row][at - width]))),
+      };
+    }
+    onEnd?.();
+  }
+  return { ...table, columns: [...table.columns, ...names], ownWidth: table.ownWidth ?? width, batches: batches() };
 }
 
 export function positionOf(table: Table, column: string): number {

@@ -5,8 +5,6 @@ import { listed, printable, quoted } from '../../../base/wording.ts';
 import { headerKey } from '../../../data/dataset/find-column.ts';
 import type { Reading } from '../table.ts';
 
-export const ROWS_PER_BATCH = 2000;
-
 export const quotedName = (name: string): string => `"${name.replaceAll('"', '""')}"`;
 
 /** Loads a driver, which is an optional peer. `install` names it with its version, if that matters. */

@@ -12,10 +12,8 @@ import { structureIn } from '../../../base/nested.ts';
 import { headerKey } from '../../../data/dataset/find-column.ts';
 import { cellText } from '../../../rule/cells.ts';
 import { typeOfValue } from '../cell-types.ts';
-import type { Batch, Reading, Table } from '../table.ts';
+import { type Batch, type Reading, ROWS_PER_BATCH, type Table } from '../table.ts';
 import { PARSERS, spellingOf } from './parquet-values.ts';
-
-const ROWS_PER_BATCH = 2000;
 
 /** pandas stores an index that is a plain range as a note in the footer, and not as a column. */
 export function rangeIndexOf(metadata: FileMetaData): { name: string; start: number; step: number } | undefined {

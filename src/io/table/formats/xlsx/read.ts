@@ -3,14 +3,12 @@ import { MOST_SHEET_CELLS, MOST_UNPACKED_WORKBOOK_BYTES } from '../../../../base
 import { InputError, option } from '../../../../base/messages.ts';
 import { counted, listed, quoted, wholeNumber } from '../../../../base/wording.ts';
 import { headerKey } from '../../../../data/dataset/find-column.ts';
-import type { Batch, Reading, Table } from '../../table.ts';
+import { type Batch, type Reading, ROWS_PER_BATCH, type Table } from '../../table.ts';
 import { findHeader, gridTable, OPENING_RECORDS } from '../grid.ts';
 import { checkCellSizes } from '../records.ts';
 import { Archive, tooLarge } from './archive.ts';
 import { SheetGrid } from './sheet-grid.ts';
 import { readSheets, type Sheet } from './workbook.ts';
-
-const ROWS_PER_BATCH = 2000;
 
 export async function readWorkbook(path: string, reading: Reading): Promise<Table> {
   const { name, notes, options } = reading;
