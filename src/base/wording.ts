@@ -8,6 +8,11 @@ export function printable(text: string): string {
   return text.replace(UNSAFE, (character) => ('\t\n\r'.includes(character) ? ' ' : '\ufffd'));
 }
 
+/** Writes the code units that match as JSON, JavaScript and Python escape them. */
+export function withEscapes(text: string, units: RegExp): string {
+  return text.replace(units, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
 export function clipped(text: string, length: number): string {
   const characters = [...text.slice(0, length * 2 + 1)];
   return characters.length > length ? `${characters.slice(0, length - 1).join('')}…` : text;

@@ -12,7 +12,7 @@ import { exitingOnSignal } from './signals.ts';
 
 export const EXIT = { done: 0, failed: 1, wrongInput: 2, short: 3 } as const;
 
-export type Executor = (job: JobName, options: object, host: Host, needsResult: boolean) => Promise<Report<object>>;
+type Executor = (job: JobName, options: object, host: Host, needsResult: boolean) => Promise<Report<object>>;
 
 export async function runCommandLine(words: readonly string[], executor: Executor = execute): Promise<number> {
   let exitStatus: number = EXIT.done;

@@ -5,8 +5,7 @@ import { Worker } from 'node:worker_threads';
 import { Failure, InputError } from '../../base/messages.ts';
 import type { Host, Report } from '../jobs/host.ts';
 import type { JobName } from '../jobs/schemas.ts';
-import type { Signal } from './signals.ts';
-import { hearingSignals } from './signals.ts';
+import { hearingSignals, type Signal } from './signals.ts';
 
 export interface ThreadSetup {
   readonly job: JobName;

@@ -5,8 +5,7 @@ import { Failure, InputError, templateOf } from '../../base/messages.ts';
 import type { Host } from '../jobs/host.ts';
 import { execute } from '../jobs/run-job.ts';
 import { FLAG_SPELLING } from './flag-spelling.ts';
-import type { ThreadMessage, ThreadSetup } from './job-thread.ts';
-import { GRACE_MS } from './job-thread.ts';
+import { GRACE_MS, type ThreadMessage, type ThreadSetup } from './job-thread.ts';
 
 const PROGRESS_INTERVAL_MS = 200;
 

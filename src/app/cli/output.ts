@@ -2,7 +2,7 @@
 
 import { once } from 'node:events';
 import { spell, withSpeltWarnings } from '../../base/messages.ts';
-import { printable } from '../../base/wording.ts';
+import { printable, withEscapes } from '../../base/wording.ts';
 import { FLAG_SPELLING } from './flag-spelling.ts';
 
 /** A terminal's line is redrawn often; a log gets a new line now and then. */
@@ -47,8 +47,7 @@ export function print(text: string): void {
 
 /** JSON leaves some control characters as they are, and a terminal would act on them. */
 export function printJson(value: object): void {
-  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  print(JSON.stringify(withSpeltWarnings(value, FLAG_SPELLING)).replace(/\p{Cc}/gu, escaped));
+  print(withEscapes(JSON.stringify(withSpeltWarnings(value, FLAG_SPELLING)), /\p{Cc}/gu));
 }
 
 export async function printTable(pieces: AsyncIterable<string>): Promise<void> {

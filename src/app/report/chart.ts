@@ -35,6 +35,11 @@ function scaleOf({ label, log }: Axis, values: readonly number[]): Plot.ScaleOpt
 /** Given as the ticks' text, since a log scale's own format leaves some of them blank. */
 const compact = (tick: number): string => tick.toLocaleString('en', { notation: 'compact' });
 
+export function svgOf(options: Plot.PlotOptions): string {
+  const { document } = parseHTML('<html><body></body></html>');
+  return Plot.plot({ document, width: 680, marginBottom: 42, style: { fontSize: '13px' }, ...options }).outerHTML;
+}
+
 export function chartFigure({ title, caption, x, y, series }: Chart): string {
   const names = [...new Set(series.map(({ name }) => name))];
   const colourOf = (name: string): string => COLOURS[names.indexOf(name) % COLOURS.length];
@@ -45,14 +50,10 @@ export function chartFigure({ title, caption, x, y, series }: Chart): string {
       points.map((point) => point[at]),
     ),
   );
-  const svg = Plot.plot({
-    document: parseHTML('<html><body></body></html>').document,
-    width: 680,
+  const svg = svgOf({
     height: 360,
     marginLeft: 56,
     marginTop: 32,
-    marginBottom: 42,
-    style: { fontSize: '13px' },
     ariaLabel: title,
     x: xScale,
     y: yScale,
@@ -65,6 +66,6 @@ export function chartFigure({ title, caption, x, y, series }: Chart): string {
     ],
   });
   const legend = names.map((name) => `<span><i style="background:${colourOf(name)}"></i>${escapeHtml(name)}</span>`);
-  return `<figure><h3>${escapeHtml(title)}</h3><p class="legend">${legend.join('')}</p>${svg.outerHTML}
+  return `<figure><h3>${escapeHtml(title)}</h3><p class="legend">${legend.join('')}</p>${svg}
 <figcaption>${escapeHtml(caption)}</figcaption></figure>`;
 }

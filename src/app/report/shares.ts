@@ -1,8 +1,8 @@
 import * as Plot from '@observablehq/plot';
-import { parseHTML } from 'linkedom';
 import { countSentence, shareRows } from '../../api/describe-measures.ts';
 import { clipped } from '../../base/wording.ts';
 import type { CountResult } from '../../interview/agendas/count.ts';
+import { svgOf } from './chart.ts';
 import { escapeHtml, htmlPage, htmlTable } from './html.ts';
 
 /** The table under the chart lists every class. */
@@ -12,14 +12,10 @@ const [ROW_HEIGHT, LETTER_WIDTH, MOST_LETTERS] = [28, 7.5, 28];
 export function sharesPage(result: CountResult, file: string): string {
   const shares = result.shares.slice(0, MOST_DRAWN).map((share, place) => ({ ...share, place }));
   const nameAt = (place: number): string => clipped(shares[place].class, MOST_LETTERS);
-  const svg = Plot.plot({
-    document: parseHTML('<html><body></body></html>').document,
-    width: 680,
+  const svg = svgOf({
     height: 60 + ROW_HEIGHT * shares.length,
     marginLeft: 20 + LETTER_WIDTH * Math.max(0, ...shares.map(({ place }) => nameAt(place).length)),
     marginRight: 24,
-    marginBottom: 42,
-    style: { fontSize: '13px' },
     ariaLabel: "Each class's share, with its range",
     x: { label: 'share of the rows, %', percent: true, grid: true, zero: true, nice: true },
     y: { type: 'band', label: null, tickSize: 0, tickFormat: nameAt, padding: 0.3 },
@@ -30,7 +26,7 @@ export function sharesPage(result: CountResult, file: string): string {
   });
   const others = result.shares.length > shares.length ? ` The chart has the ${MOST_DRAWN} largest classes.` : '';
   return htmlPage(`The classes of ${file}`, [
-    `<figure>${svg.outerHTML}<figcaption>A bar is the estimate, and its line is the range.${others}</figcaption></figure>`,
+    `<figure>${svg}<figcaption>A bar is the estimate, and its line is the range.${others}</figcaption></figure>`,
     htmlTable(shareRows(result.shares, result.rows)),
     ...[countSentence(result), ...result.warnings].map((sentence) => `<p>${escapeHtml(sentence)}</p>`),
   ]);

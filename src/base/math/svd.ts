@@ -2,9 +2,9 @@ import { dot } from './dense.ts';
 import type { Random } from './random.ts';
 
 /** A matrix A, known by the product AᵀA·X with a dense X of `width` columns. */
-export type GramProduct = (dense: Float64Array, width: number) => Float64Array;
+type GramProduct = (dense: Float64Array, width: number) => Float64Array;
 
-export interface Spectrum {
+interface Spectrum {
   /** The squared singular values, greatest first; 0 past the rank of the matrix. */
   readonly values: Float64Array;
   /** The right singular vectors, as the columns of a dense matrix. */

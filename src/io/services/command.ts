@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { Failure, option } from '../../base/messages.ts';
-import { clipped, quoted } from '../../base/wording.ts';
+import { clipped, quoted, withEscapes } from '../../base/wording.ts';
 
 /** Far more than any class name. A command that prints more has gone wrong. */
 const MOST_OUTPUT = 64 * 1024;
@@ -58,15 +58,9 @@ export function askCommand(
         settle(`printed several lines, ${quoted(output.stdout.trim())}, and not one class`);
       else settle();
     });
+    // ASCII reads the same in any of the code pages that a command on Windows may assume.
+    const json = hasGroups ? JSON.stringify(row) : withEscapes(JSON.stringify(row), /[\u007f-\uffff]/g);
     // A command need not read its input.
-    child.stdin.on('error', () => {}).end(`${hasGroups ? JSON.stringify(row) : asciiJson(row)}\n`);
+    child.stdin.on('error', () => {}).end(`${json}\n`);
   });
-}
-
-/** It reads the same in any of the code pages that a command on Windows may assume. */
-function asciiJson(row: Record<string, unknown>): string {
-  return JSON.stringify(row).replace(
-    /[\u007f-\uffff]/g,
-    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
 }

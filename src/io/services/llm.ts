@@ -5,7 +5,7 @@ import { Skip } from '../../interview/skip.ts';
 import { classInReply } from './reply-class.ts';
 import { isTooLarge, Service, ServiceError } from './service.ts';
 
-export interface LlmSettings {
+interface LlmSettings {
   readonly model: string;
   readonly prompt: string;
   readonly classes: readonly string[];

@@ -7,7 +7,7 @@ import { SerialQueue } from '../../base/serial-queue.ts';
 import { clipped } from '../../base/wording.ts';
 import { proxiedFetch, refusalFrom, withCauses } from './transport.ts';
 
-export interface ServiceSettings {
+interface ServiceSettings {
   /** Default: OPENAI_BASE_URL, or OpenAI's own. */
   readonly url?: string;
   readonly key: string | undefined;

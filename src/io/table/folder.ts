@@ -7,8 +7,7 @@ import { InputError, option } from '../../base/messages.ts';
 import { structureIn } from '../../base/nested.ts';
 import { counted, listed, printable, quoted } from '../../base/wording.ts';
 import type { CellType } from './cell-types.ts';
-import type { Batch, Reading, Table } from './table.ts';
-import { distinctNames } from './table.ts';
+import { type Batch, distinctNames, type Reading, type Table } from './table.ts';
 
 /** A part has no extension, or that of a table. */
 const PART =

@@ -8,8 +8,7 @@ import { readFolder } from './folder.ts';
 import { readCitations } from './formats/citations.ts';
 import { readDelimited } from './formats/delimited.ts';
 import { withNestedFields } from './nested-fields.ts';
-import type { IsUsed } from './table.ts';
-import { checkWidth, Notes, type Reading, type ReadOptions, type Table } from './table.ts';
+import { checkWidth, type IsUsed, Notes, type Reading, type ReadOptions, type Table } from './table.ts';
 import { decoderFor, textOf } from './text.ts';
 
 type Format = 'delimited' | 'json' | 'parquet' | 'xlsx' | 'citations' | 'sqlite' | 'duckdb';

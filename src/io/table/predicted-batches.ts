@@ -11,7 +11,7 @@ import type { AddedCell, ExtendedBatch, NewColumn, TableWriter, WriteOptions } f
 import { predictingAhead } from './predictor-thread.ts';
 import { type Table, visitRows } from './table.ts';
 
-export interface ApplyOptions extends WriteOptions {
+interface ApplyOptions extends WriteOptions {
   /** The name of the new column. */
   readonly column: string;
   readonly explain?: boolean;

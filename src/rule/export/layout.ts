@@ -1,5 +1,7 @@
 // How exported programs are set out and how their strings are spelt.
 
+import { withEscapes } from '../../base/wording.ts';
+
 /** Leaves room for the indentation that is added later. */
 const LINE_WIDTH = 96;
 
@@ -10,9 +12,7 @@ export function hex(code: number, digits: number = 4): string {
   return code.toString(16).padStart(digits, '0');
 }
 
-export function escapeHidden(text: string): string {
-  return text.replace(HIDDEN, (character) => `\\u${hex(character.charCodeAt(0))}`);
-}
+export const escapeHidden = (text: string): string => withEscapes(text, HIDDEN);
 
 /** A string as JSON, JavaScript and Python all read it. */
 export function literal(text: string): string {

@@ -3,8 +3,7 @@ import { InputError } from '../../../base/messages.ts';
 import { temporaryFolder } from '../../files/scratch.ts';
 import { readParquet } from '../formats/parquet.ts';
 import type { Reading, Table } from '../table.ts';
-import type { Relation } from './database.ts';
-import { driver, onlyReads, queryFor, quotedName, refusal } from './database.ts';
+import { driver, onlyReads, queryFor, quotedName, type Relation, refusal } from './database.ts';
 
 const literal = (text: string): string => `'${text.replaceAll("'", "''")}'`;
 

@@ -1,7 +1,6 @@
 // PostgreSQL sends every value as text. These give it the spelling that the other formats have.
 
-import type { CellType, ScalarType } from '../cell-types.ts';
-import { digitsOf, jsonOfCell } from '../cell-types.ts';
+import { type CellType, digitsOf, jsonOfCell, type ScalarType } from '../cell-types.ts';
 
 const TYPES: Readonly<Record<string, ScalarType | 'json'>> = {
   bool: 'boolean',

@@ -1,8 +1,7 @@
 import type { Client, FieldDef, QueryArrayResult } from 'pg';
 import type { InputError } from '../../../base/messages.ts';
 import { type Batch, type Reading, ROWS_PER_BATCH, type Table } from '../table.ts';
-import type { Relation } from './database.ts';
-import { driver, onlyReads, queryFor, refusal } from './database.ts';
+import { driver, onlyReads, queryFor, type Relation, refusal } from './database.ts';
 import { connect } from './postgres-connection.ts';
 import { type ColumnReader, columnReader } from './postgres-values.ts';
 

@@ -1,9 +1,7 @@
 import { cellText } from '../../../rule/cells.ts';
-import type { CellType } from '../cell-types.ts';
-import { bytesAsText, typeOfValue } from '../cell-types.ts';
+import { bytesAsText, type CellType, typeOfValue } from '../cell-types.ts';
 import { type Batch, type Reading, ROWS_PER_BATCH, type Table } from '../table.ts';
-import type { Relation } from './database.ts';
-import { driver, onlyReads, queryFor, refusal } from './database.ts';
+import { driver, onlyReads, queryFor, type Relation, refusal } from './database.ts';
 
 const QUOTED_OR_COMMENT = /'[^']*'|"[^"]*"|`[^`]*`|\[[^\]]*\]|--.*|\/\*[\s\S]*?\*\//g;
 

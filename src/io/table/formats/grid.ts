@@ -10,7 +10,7 @@ import { furtherHeaders, isBlank, isEmpty, isTotalRow, isUnitsRow, withoutFooter
 export const OPENING_RECORDS = 100;
 const FEWEST_NUMBERED_ROWS = 5;
 
-export interface Header {
+interface Header {
   readonly index: number;
   /** How many of the named columns it has. */
   readonly found: number;

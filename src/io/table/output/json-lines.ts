@@ -1,6 +1,5 @@
 import { jsonOfCell } from '../cell-types.ts';
-import type { Batch } from '../table.ts';
-import { distinctNames } from '../table.ts';
+import { type Batch, distinctNames } from '../table.ts';
 import type { AddedCell, AddedColumn, TableWriter, WrittenTable } from './writer.ts';
 
 export function jsonLinesWriter({ columns }: WrittenTable, added: readonly AddedColumn[]): TableWriter {

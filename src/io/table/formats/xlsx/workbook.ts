@@ -1,8 +1,7 @@
 // The cells of a workbook. Readers of whole workbooks fill in every cell up to the farthest, and drop errors and formulas.
 
 import { posix } from 'node:path';
-import type { CellType } from '../../cell-types.ts';
-import { typeOfValue } from '../../cell-types.ts';
+import { type CellType, typeOfValue } from '../../cell-types.ts';
 import type { Archive, XmlVisitor } from './archive.ts';
 import { isoText, kindOfFormat, type NumberKind, numberText } from './number-formats.ts';
 

@@ -1,8 +1,7 @@
 // How Parquet stores each type of cell.
 
 import type { SchemaElement } from 'hyparquet';
-import type { CellType, ScalarType } from '../../cell-types.ts';
-import { digitsOf } from '../../cell-types.ts';
+import { type CellType, digitsOf, type ScalarType } from '../../cell-types.ts';
 import type { AddedCell, NewColumn } from '../writer.ts';
 import type { ColumnSchema } from './assemble.ts';
 

@@ -1,16 +1,11 @@
 // Parquet from a table of another format.
 
-import type { CellType } from '../../cell-types.ts';
-import { commonType } from '../../cell-types.ts';
-import type { Batch } from '../../table.ts';
-import { distinctNames } from '../../table.ts';
+import { type CellType, commonType } from '../../cell-types.ts';
+import { type Batch, distinctNames } from '../../table.ts';
 import { BatchSpool } from '../batch-spool.ts';
-import type { AddedColumn, ExtendedBatch, TableWriter, WrittenTable } from '../writer.ts';
-import { slotsOf } from '../writer.ts';
-import type { RowGroup } from './assemble.ts';
-import { assembled, encodeColumn } from './assemble.ts';
-import type { ColumnType } from './column-types.ts';
-import { columnType, storedCell } from './column-types.ts';
+import { type AddedColumn, type ExtendedBatch, slotsOf, type TableWriter, type WrittenTable } from '../writer.ts';
+import { assembled, encodeColumn, type RowGroup } from './assemble.ts';
+import { type ColumnType, columnType, storedCell } from './column-types.ts';
 
 /** A row group is held in memory until it has this many rows, or this many characters. */
 const GROUP = { rows: 100_000, characters: 20_000_000 };
