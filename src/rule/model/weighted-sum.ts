@@ -1,4 +1,3 @@
-import { argMax } from '../../base/math/dense.ts';
 import { IntList } from '../../base/math/int-list.ts';
 import { memoised } from '../../base/math/memoised.ts';
 import { PairTable } from '../../base/math/pair-table.ts';
@@ -90,8 +89,7 @@ export class WeightedSum {
     forEachPiece(codes, start, end, this.notePiece);
   };
 
-  /** The index of the class with the greatest logit. */
-  sum(terms: Int32Array, length: number, numbers: Float64Array, vector: Float32Array | undefined): number {
+  sum(terms: Int32Array, length: number, numbers: Float64Array, vector: Float32Array | undefined): void {
     const { logits, weights, held, squaredValues } = this;
     const width = logits.length;
     this.findTokens(terms, length);
@@ -107,7 +105,6 @@ export class WeightedSum {
     for (let k = 0; k < width; k++) logits[k] = logits[k] * this.scale + weights[weights.length - width + k];
     if (numbers.length > 0) this.addNumbers(numbers, logits);
     if (vector) this.addVector(vector, logits);
-    return argMax(logits);
   }
 
   addNumbers(numbers: Float64Array, logits: Float64Array): void {
