@@ -1,6 +1,6 @@
 import { option, spell } from '../base/messages.ts';
 import { textTable } from '../base/text-table.ts';
-import { clipped, counted, printable, quoted, wholeNumber } from '../base/wording.ts';
+import { clipped, counted, printable, wholeNumber } from '../base/wording.ts';
 import type { ClassFinding, ShareFinding } from '../certify/audit/findings.ts';
 import type { Contradiction } from '../data/dataset/pool-predictions.ts';
 import type { Result } from '../interview/result.ts';
@@ -22,10 +22,9 @@ export function describeResult(result: Result, options: Omit<DescribeOptions, 'c
 
 /** The same, with placeholders for the options that it names. */
 export function resultTemplate(result: Result, options: Omit<DescribeOptions, 'coverage'>): string {
-  const { rule, coverage, plausibleRange, contradictions, doubts, labelsKnown, byClass, believed } = result;
+  const { rule, coverage, plausibleRange, contradictions, doubts, labelsKnown, byClass } = result;
   const parts = [describeRule(rule, { ...options, coverage })];
-  if (believed) parts.push(describeBelieved(believed));
-  if (byClass && !believed) parts.push(describeClassFindings(byClass));
+  if (byClass) parts.push(describeClassFindings(byClass));
   if (plausibleRange) parts.push(`Plausible range for the cut-off: ${plausibleRange[0]} to ${plausibleRange[1]}.`);
   if (result.guesses) parts.push(describeGuesses(result.guesses));
   if (labelsKnown === 0) return [...parts, 'No row has a label, so nothing says how often this is right.'].join('\n\n');
@@ -119,9 +118,4 @@ export function describeClassFindings(
   ]);
   const table = textTable([['class', 'found', 'recall', 'right', 'precision'], ...rows], [1, 2, 3, 4]);
   return `${heading}\nA wide range means that few were drawn:\n${table}${more}`;
-}
-
-export function describeBelieved(believed: NonNullable<Result['believed']>): string {
-  const [recall, precision] = [believed.recall, believed.precision].map((share) => Math.round(100 * share));
-  return `The learner's estimates for ${quoted(believed.class)}, which are not certified: recall ${recall}%, precision ${precision}%.`;
 }

@@ -50,8 +50,6 @@ export interface Result<Kind extends Rule = Rule> {
   readonly certificate?: Certificate;
   /** With a `met` certificate: what the audit's rows say of each class. */
   readonly byClass?: readonly ClassFinding[];
-  /** With a `met` certificate about one class: the learner's estimates for it. They are no guarantee. */
-  readonly believed?: { readonly class: string; readonly recall: number; readonly precision: number };
   /** Set if so many more labels could find a better rule that meets the same target. */
   readonly offer?: { readonly labels: number };
   /** How good the rule is believed to be. A certified rule has none, and nor has one with under ten labels. */

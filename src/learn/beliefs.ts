@@ -23,8 +23,6 @@ export interface Beliefs {
   readonly adjustable: Rule;
   /** They run from the fewest rows called positive to the most, without constants. There are none without a positive class. */
   readonly operatingPoints: readonly OperatingPoint[];
-  /** The recall of the point that calls so many rows positive, where the expected counts would misstate it. */
-  medianRecall?(called: number): number;
   readonly classes: readonly string[];
   /** A row's chance of each of `classes`. */
   chancesOf(row: number): ArrayLike<number>;

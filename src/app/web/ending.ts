@@ -1,12 +1,7 @@
 // What the page says when no question is left.
 
 import { countSentence, countTable, describeComparison, describeShares } from '../../api/describe-measures.ts';
-import {
-  describeBelieved,
-  describeClassFindings,
-  describeEstimate,
-  describeGuesses,
-} from '../../api/describe-result.ts';
+import { describeClassFindings, describeEstimate, describeGuesses } from '../../api/describe-result.ts';
 import type { AuditResult } from '../../interview/courses/audit.ts';
 import type { Result } from '../../interview/result.ts';
 import { describeCertificate } from '../../rule/describe-certificate.ts';
@@ -42,7 +37,6 @@ export function endingOf(
     return { ...plain, details: [countSentence(outcome), ...outcome.warnings], byClass: countTable(outcome) };
 
   const {
-    believed,
     estimate,
     guesses,
     byClass,
@@ -54,12 +48,11 @@ export function endingOf(
   const certificate = isFound ? outcome.certificate : undefined;
   const isShort = (outcome.certificate?.verdict ?? 'met') !== 'met';
   const tables = [
-    byClass?.length && !believed && describeClassFindings(byClass),
+    byClass?.length && describeClassFindings(byClass),
     certificate && shares && describeShares(shares, certificate.rows),
   ];
   const details = [
     certificate && describeCertificate(certificate),
-    believed && describeBelieved(believed),
     estimate && !certificate?.about && phrase(describeEstimate(estimate)),
     guesses && describeGuesses(guesses),
     ...outcome.warnings,

@@ -24,7 +24,7 @@ export interface Sequence {
 }
 
 /** The share that is expected for a metric, the rows that are drawn from, and how many of those count. */
-export function expectedShare(
+function expectedShare(
   { metric }: Target,
   { correct, predictedPositive, truePositive }: ExpectedCounts,
   { rows, positives }: Beliefs,

@@ -1,12 +1,13 @@
 // What a run that certifies a rule gives and says.
 
 import { option } from '../../base/messages.ts';
-import { counted, wholeNumber } from '../../base/wording.ts';
+import { counted, percent, wholeNumber } from '../../base/wording.ts';
 import type { Attempt } from '../../certify/audit/attempt.ts';
 import { consistencyWarnings, labelWarnings } from '../../certify/audit/findings.ts';
 import { positiveOf } from '../../certify/audit/metrics.ts';
 import { searchAllowance } from '../../certify/planning/decide.ts';
 import { ALLOWANCE } from '../../certify/planning/settings.ts';
+import { evenRows } from '../../data/dataset/even-rows.ts';
 import { labelled } from '../../learn/learner.ts';
 import { describeTargets, WITHDRAWN } from '../../rule/describe-certificate.ts';
 import { hashOfRule } from '../../rule/kinds.ts';
@@ -15,7 +16,6 @@ import { resultOf, resultOfAnswers } from '../learned-result.ts';
 import type { Planner, Product } from '../planner.ts';
 import type { Result } from '../result.ts';
 import { auditProgress } from './audit-progress.ts';
-import { believedTradeOff, searchProgress } from './search-progress.ts';
 
 const NO_GUARANTEE = 'This is the best rule so far, and it has no guarantee.';
 
@@ -25,7 +25,6 @@ export const CERTIFIED_RULE: Product<Result> = {
     const { running, learning } = certification;
     const { sentence, fewestLabels } = certification.leastCost(running?.state.record.delta);
     const spare = Math.min(searchAllowance(planner.fundsOf(budget)), learning.dataset.rowCount) - learning.spent;
-    const frozenAfter = running && learning.entries.filter(({ at }) => at < running.state.at).length;
     const progress = !running
       ? {
           drawn: 0,
@@ -33,7 +32,7 @@ export const CERTIFIED_RULE: Product<Result> = {
           outlook: learningOutlook(planner, describeTargets(certification.goal.targets), fewestLabels),
         }
       : running.isMet && running.state.record.claim.kind !== 'rule'
-        ? searchProgress(running, planner.reviews.at(frozenAfter ?? 0)?.ofRule, spare)
+        ? searchProgress(running, Math.max(0, spare))
         : auditProgress(running);
     return { cost: `${sentence} Learning comes on top.`, fewestLabels, ...progress };
   },
@@ -43,7 +42,26 @@ export const CERTIFIED_RULE: Product<Result> = {
   },
 };
 
-function certified({ certification, reviews }: Planner, attempt: Attempt): Result {
+/** What a run has earned once one of its candidates has passed. `spare` is how many more answers it may ask for. */
+function searchProgress(
+  { sequence: { chosen, record }, ownEntries, dataset }: Attempt,
+  spare: number,
+): ReturnType<typeof auditProgress> {
+  const { coverage, keeps } = chosen.predictions;
+  const called = coverage.classes.find(({ name }) => name === positiveOf(record.targets));
+  const sample = evenRows(dataset);
+  const reach = called
+    ? `calls ${counted(called.rows, 'row')} positive`
+    : `labels ${percent(sample.filter(keeps).length / sample.length)} of the rows`;
+  return {
+    drawn: ownEntries.length,
+    likelyMore: spare,
+    ifStopped: `Stopping now certifies ${describeTargets(record.targets)}, for a rule that ${reach}.`,
+    outlook: `Up to ${counted(spare, 'more answer')} may find a better rule that meets the same target.`,
+  };
+}
+
+function certified({ certification }: Planner, attempt: Attempt): Result {
   const { learning, goal } = certification;
   const rule = certification.ruleOf(attempt);
   const { byClass, certificate: plain } = certification.findingsOf(attempt);
@@ -56,13 +74,10 @@ function certified({ certification, reviews }: Planner, attempt: Attempt): Resul
   const later = `This certifies the rows of this table. For rows that come later, audit a fresh sample of them with ${option('population')} and ${option('abstain')}.`;
   const warnings = [...labelWarnings(attempt), ...consistencyWarnings(certificate), ...(taught > 0 ? [later] : [])];
   const result = resultOf(learning, { rule: { ...rule, certificate }, warnings }, 'target-met');
-  const called = result.coverage.classes.find(({ name }) => name === positiveOf(goal.targets));
-  const beliefs = called && reviews.at(learning.entries.length)?.ofRule;
   return {
     ...result,
     certificate,
     byClass,
-    believed: beliefs && believedTradeOff(called, beliefs),
     ...(attempt.nextDraws(1).length > 0 && { offer: { labels: ALLOWANCE.labelsOncePassed } }),
   };
 }

@@ -1,4 +1,3 @@
-import { sum } from '../../base/math/dense.ts';
 import type { ScorePool } from '../../data/dataset/score-pool.ts';
 import { type CutoffRule, cutoffRule } from '../../rule/rule.ts';
 import type { Beliefs, OperatingPoint } from '../beliefs.ts';
@@ -9,7 +8,6 @@ import { readableCutoff } from './readable-cutoff.ts';
 /** Each operating point calls this many times more rows positive than the one before. */
 const GROWTH = 1.02;
 
-const MEDIAN_CURVES = 41;
 const MOST_KEPT = 20_000;
 
 /** The posterior is about the first of the two classes, which is the positive one. */
@@ -17,7 +15,7 @@ export function cutoffBeliefs(
   pool: ScorePool,
   rule: CutoffRule,
   [positive, negative]: readonly [string, string],
-  { chanceAt, curves }: Posterior,
+  { chanceAt }: Posterior,
 ): Beliefs {
   const { sorted, column } = pool;
   const size = sorted.length;
@@ -56,17 +54,6 @@ export function cutoffBeliefs(
     positives,
     adjustable: cutoffRule(column, rule.cutoff, isAbove ? positive : negative, isAbove ? negative : positive),
     operatingPoints,
-    // A few unlikely curves put many positive rows where no label lies, and they would drag a mean far down.
-    medianRecall(called) {
-      const recalls = curves(MEDIAN_CURVES, 0.5).map((curve) => {
-        const found = steps.map(({ count }, at) => {
-          const start = steps[at - 1]?.count ?? 0;
-          return (count - start) * curve.chanceAt(rankOf((start + count) >>> 1));
-        });
-        return sum(found.filter((_, at) => steps[at].count <= called)) / sum(found);
-      });
-      return recalls.sort((left, right) => left - right)[MEDIAN_CURVES >> 1];
-    },
     classes: [positive, negative],
     chancesOf(row) {
       const score = pool.scores[row];
