@@ -11,13 +11,14 @@ export async function writeAtomically(
   content: string | Uint8Array | AsyncIterable<string | Uint8Array>,
 ): Promise<void> {
   const existing = await stat(path).catch(() => undefined);
-  const target = existing?.isFile() ? await realpath(path) : path;
+  const isReplaceable = existing?.isFile() && existing.nlink > 0;
+  const target = isReplaceable ? await realpath(path) : path;
   const draft = `${target}.${process.pid}.tmp`;
   const removeDraft = (): void => rmSync(draft, { force: true });
   process.once('exit', removeDraft);
   try {
-    // A device or a pipe, such as /dev/null, has to be written in place.
-    if (existing && !existing.isFile()) return await writeFile(path, content);
+    // A device such as /dev/null, a pipe or an open file with no name has to be written in place.
+    if (existing && !isReplaceable) return await writeFile(path, content);
     removeLeftovers(dirname(target), (name) =>
       name.startsWith(`${basename(target)}.`)
         ? /^(\d+)\.tmp$/.exec(name.slice(basename(target).length + 1))?.[1]

@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import type { Blocks } from '../../data/dataset/row-store.ts';
 import { fileError } from './file-errors.ts';
 
-function isRunning(pid: number): boolean {
+export function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch (error) {

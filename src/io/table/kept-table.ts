@@ -1,4 +1,4 @@
-import { createReadStream } from 'node:fs';
+import { createReadStream, statSync } from 'node:fs';
 import { spool } from './bytes.ts';
 import { BatchSpool } from './output/batch-spool.ts';
 import type { WrittenTable } from './output/writer.ts';
@@ -14,8 +14,9 @@ export class KeptTable {
   /** With `copiesFiles`, Parquet files are kept too, for a writer that copies their columns. */
   static async of(table: Table, copiesFiles: boolean): Promise<KeptTable> {
     const parquetFiles: string[] = [];
+    // A file with no name belongs to the program that opened it, and a copy would outlast a kill where it does not.
     for (const path of (copiesFiles && table.parquetFiles) || [])
-      parquetFiles.push(await spool(createReadStream(path)));
+      parquetFiles.push(statSync(path).nlink === 0 ? path : await spool(createReadStream(path)));
     const description = parquetFiles.length > 0 ? { ...table, parquetFiles } : table;
     return new KeptTable(description, new BatchSpool(table.columns.length));
   }
