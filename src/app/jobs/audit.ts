@@ -17,7 +17,7 @@ import type { Row } from '../../rule/rule.ts';
 import { encoderFor } from './encoder.ts';
 import { REISSUED, startFileRun, withReissue } from './file-run.ts';
 import { findOwnJournal } from './findings-journal.ts';
-import { type Host, lastingPath, type Report, statusOf } from './host.ts';
+import { type Host, type Report, statusOf } from './host.ts';
 import { findJournal, type JournalSearch, journalsOf } from './journal-choice.ts';
 import { loadDataset } from './load.ts';
 import { checkRuleFiles, type SavedResult } from './rule-report.ts';
@@ -93,7 +93,7 @@ async function auditRule(rulePath: string, job: JobOptions<'audit'>, host: Host)
     });
   };
   const found = await findJournal(
-    { pathsAt: journalsOf(rulePath, lastingPath(rulePath, host)), startsAfresh: false, check, load },
+    { pathsAt: journalsOf(rulePath), startsAfresh: false, check, load },
     { ...job, classes: job.classes ?? classesOf(rule) },
   );
   const start = (inputs: RunInputs<Row>): Run<Row, AuditResult> =>

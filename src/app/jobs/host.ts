@@ -12,15 +12,12 @@ export interface Client {
   readonly encoder?: EncoderOptions;
   /** Shows the address of the page. */
   showPage(url: string): void;
-  /** A temporary file carries one of its objects. This gives the lasting path that journals should be named after instead. */
-  homeOf(path: string): string | undefined;
 }
 
 export interface ClientSource {
   readonly name: string;
-  /** A hash of its code. */
-  readonly fingerprint: string;
-  label(index: number): Promise<string | undefined>;
+  /** `columns` are all that the function may see of the row: the inputs and the shown columns. */
+  label(index: number, columns: readonly string[]): Promise<string | undefined>;
 }
 
 /** What a job needs of the program that runs it. Messages hold placeholders for options, which `spelling` fills in. */
@@ -69,5 +66,3 @@ export function writeTable(
 export function noteOnTable({ name, notes }: Table, host: Host): void {
   for (const sentence of notes.takeNew()) host.note(`${name}: ${sentence}`);
 }
-
-export const lastingPath = (path: string, host: Host): string => host.client?.homeOf(path) ?? path;

@@ -17,7 +17,7 @@ import { hasColumns, type Row } from '../../rule/rule.ts';
 import { writeDoubts } from './doubts-file.ts';
 import { withEncoder } from './encoder.ts';
 import { REISSUED, startFileRun, withReissue } from './file-run.ts';
-import { type Host, lastingPath, noteOnTable, type Report, statusOf, writeTable } from './host.ts';
+import { type Host, noteOnTable, type Report, statusOf, writeTable } from './host.ts';
 import { defaultJournalPath, findJournal, type JournalSearch, journalsOf, ruleToKeep } from './journal-choice.ts';
 import { LabelledOutput } from './labelled-output.ts';
 import type { Purpose } from './load.ts';
@@ -54,9 +54,8 @@ async function labelInto(
   const options = await withEncoder(job, host);
   const input = job.guess && !namesInput(job) ? undefined : await inputOrSuggestion('label', job);
   const source = await chooseSource(job, host);
-  const home = lastingPath(out, host);
   const numbered = (number: number): { rule: string; journal: string } => {
-    const rule = join(dirname(home), number > 1 ? `rule-${number}.json` : DEFAULT_RULE_PATH);
+    const rule = join(dirname(out), number > 1 ? `rule-${number}.json` : DEFAULT_RULE_PATH);
     return { rule, journal: defaultJournalPath(rule) };
   };
   const check: JournalSearch['check'] = (paths) => {
@@ -78,7 +77,7 @@ async function labelInto(
   };
   const pathsAt = job.rule === undefined ? numbered : journalsOf(job.rule);
   // Two columns of one file are two outputs.
-  const output = column === 'prediction' ? home : `${home}#${column}`;
+  const output = column === 'prediction' ? out : `${out}#${column}`;
   const found = await findJournal({ pathsAt, startsAfresh: true, output, isPerson: source.isPerson, check, load }, job);
   const { rulePath, journalPath } = found;
   const keep = await ruleToKeep(found);
@@ -110,7 +109,7 @@ async function labelInto(
     if (hasRule) await saver.save(result.rule);
     return result;
   }
-  const extras = await conduct({ save, savedIn: () => home, onQuestion, product: 'table' });
+  const extras = await conduct({ save, savedIn: () => out, onQuestion, product: 'table' });
   host.progress('Writing the table…', true);
   const { predictions, labelledBy, probabilities, suggestions, ...labelled } = await save();
   noteOnTable(found.table, host);

@@ -5,7 +5,7 @@ import { InputError, option } from '../../base/messages.ts';
 import { checkSomethingIsKnown, resultOfLabels } from '../../interview/learned-result.ts';
 import { RuleSaver, ruleAt } from '../../io/files/rule-saver.ts';
 import { withEncoder } from './encoder.ts';
-import { type Host, lastingPath, noteOnTable, type Report } from './host.ts';
+import { type Host, noteOnTable, type Report } from './host.ts';
 import { defaultJournalPath, findJournal, type JournalSearch, journalsOf, ruleToKeep } from './journal-choice.ts';
 import { loadDataset } from './load.ts';
 import { checkRuleFiles, DEFAULT_RULE_PATH, type SavedResult, savedRuleReport } from './rule-report.ts';
@@ -18,10 +18,10 @@ export async function run(job: JobOptions<'learn'>, host: Host): Promise<Report<
   const input = await inputOrSuggestion('learn', job);
   if (job.journal !== undefined && !existsSync(job.journal))
     throw new InputError(`There is no journal ${job.journal}. Check the path, or start one by asking.`);
-  // With a label column, a journal is read only if it is named: one left by another table must not slip in.
+  // With a label column or a client, a journal is read only if it is named: one left by another table must not slip in.
   const [usual, readsJournal] = [
-    defaultJournalPath(lastingPath(out, host)),
-    job.journal !== undefined || label === undefined,
+    defaultJournalPath(out),
+    job.journal !== undefined || (label === undefined && !host.client),
   ];
   if (!readsJournal && existsSync(usual))
     host.note(`The answers in ${usual} are left out. Add ${option('journal', usual)} to learn from them too.`);
@@ -29,7 +29,7 @@ export async function run(job: JobOptions<'learn'>, host: Host): Promise<Report<
   const load: JournalSearch['load'] = (journal) => loadDataset(input, job, host, { journal, ...encoderPlan(options) });
   check({});
   const found = readsJournal
-    ? await findJournal({ pathsAt: journalsOf(out, lastingPath(out, host)), startsAfresh: false, check, load }, job)
+    ? await findJournal({ pathsAt: journalsOf(out), startsAfresh: false, check, load }, job)
     : undefined;
   const { dataset, table } = found ?? (await load([]));
   noteOnTable(table, host);

@@ -76,16 +76,13 @@ function amongClasses(
 }
 
 /** A function of the program that runs the job. */
-export function functionSource(
-  { name, fingerprint, label }: ClientSource,
-  options: AnsweringOptions,
-  host: Host,
-): AnswerSource {
+export function functionSource({ name, label }: ClientSource, options: AnsweringOptions, host: Host): AnswerSource {
   const program: Program = {
     base: sourceOf('function', name),
-    fingerprint: { code: fingerprint },
-    seesShownColumns: false,
-    label: async (_, index) => amongClasses(await label(index), options.classes, 'The function gave'),
+    fingerprint: {},
+    seesShownColumns: true,
+    label: async (row, index) =>
+      amongClasses(await label(index, Object.keys(row)), options.classes, 'The function gave'),
   };
   return programSource(program, options, host);
 }
