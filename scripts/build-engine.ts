@@ -11,7 +11,7 @@ const peers = Object.keys(manifest.peerDependencies);
 const [{ chunks }] = await build({
   ...shared,
   config: false,
-  entry: { engine: 'src/app/engine/main.ts', ...WORKERS },
+  entry: { engine: 'src/app/engine/main.ts', watcher: 'src/app/engine/watcher.ts', ...WORKERS },
   outDir,
   dts: false,
   deps: { alwaysBundle: (name) => !peers.includes(name), neverBundle: peers, onlyBundle: false },

@@ -23,10 +23,7 @@ test.each([
   }
   const conversation = new Conversation(send);
   const files = { file: { path: 'in.csv', name: 'the table' } };
-  await serve(
-    request.parse({ job: 'ask', options, files, source: { name: 'f', fingerprint: '1' } }),
-    conversation,
-    send,
-  );
+  await serve(request.parse({ job: 'ask', options, files, source: { name: 'f' } }), conversation, send);
+  for (const { columns } of events.filter(({ questions }) => questions)) expect(columns).toContain('message');
   expect([events.at(-1).event, events.flatMap(({ questions }) => questions?.length ?? [])]).toEqual([last, batches]);
 });

@@ -8,27 +8,11 @@ import { listed, quoted } from '../../base/wording.ts';
 import type { JobName } from '../jobs/schemas.ts';
 import { JOBS } from '../jobs/schemas.ts';
 
-/** These say how a file is to be read, or name a program that is to answer. A client has a frame and a function. */
-const LEFT_OUT = [
-  'file',
-  'encoding',
-  'delimiter',
-  'quotes',
-  'backslash',
-  'footer',
-  'skip',
-  'header',
-  'rowNames',
-  'sheet',
-  'table',
-  'query',
-  'sample',
-  'answersCmd',
-  'llm',
-  'prompt',
-  'temperature',
-  'classesFile',
-];
+/** A client has a frame and a function, so it has no use for options that say how a file is read or which program answers. */
+const OF_FILES = ['file', 'sheet', 'table', 'query', 'sample', 'classesFile'];
+const OF_TEXT_FILES = ['encoding', 'delimiter', 'quotes', 'backslash', 'footer', 'skip', 'header', 'rowNames'];
+const OF_PROGRAMS = ['answersCmd', 'llm', 'prompt', 'temperature'];
+const LEFT_OUT = [...OF_FILES, ...OF_TEXT_FILES, ...OF_PROGRAMS];
 
 const without = (schema: Schema, names: readonly string[]): Schema =>
   Object.fromEntries(Object.entries(schema).filter(([name]) => !names.includes(name)));

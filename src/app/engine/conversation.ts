@@ -10,27 +10,27 @@ export class Conversation {
 
   constructor(private readonly send: (event: EngineEvent) => void) {}
 
-  /** It fires when the client has closed its stream. */
+  /** It fires when the client has asked to stop. */
   get signal(): AbortSignal {
     return this.ended.signal;
   }
 
   hear(reply: Reply): void {
-    this.waiting.get(reply.id)?.resolve(reply);
-    this.waiting.delete(reply.id);
-  }
-
-  end(): void {
-    this.ended.abort();
-    for (const { reject } of this.waiting.values()) reject(new Failure('The client has gone.'));
+    if ('stop' in reply) {
+      this.ended.abort();
+      for (const { reject } of this.waiting.values()) reject(new Failure('The client has stopped the job.'));
+    } else {
+      this.waiting.get(reply.id)?.resolve(reply);
+      this.waiting.delete(reply.id);
+    }
   }
 
   /** The questions of one batch come within one turn of the event loop, and go to the client together. */
-  async label(index: number): Promise<string | undefined> {
+  async label(index: number, columns: readonly string[]): Promise<string | undefined> {
     const reply = await this.expect((id) => {
       if (this.questions.push({ id, index }) > 1) return;
       setImmediate(() => {
-        this.send({ event: 'ask', questions: this.questions });
+        this.send({ event: 'ask', questions: this.questions, columns: [...columns] });
         this.questions = [];
       });
     });
@@ -39,9 +39,8 @@ export class Conversation {
 
   async embed(texts: string[]): Promise<Float32Array[]> {
     const reply = await this.expect((id) => this.send({ event: 'embed', id, texts }));
-    const numbers = new Float32Array(
-      new Uint8Array(Buffer.from('vectors' in reply ? reply.vectors : '', 'base64')).buffer,
-    );
+    const bytes = new Uint8Array(Buffer.from('vectors' in reply ? reply.vectors : '', 'base64'));
+    const numbers = new Float32Array(bytes.buffer);
     const width = numbers.length / texts.length;
     return texts.map((_, row) => numbers.subarray(row * width, (row + 1) * width));
   }

@@ -1,5 +1,5 @@
 // What a client in another language and the engine say to each other: one JSON object a line, on the standard streams.
-// The client sends a request, and then a reply to each question. To end the job early it closes its stream.
+// The client sends a request, and then a reply to each question. It keeps its stream open until the engine has ended.
 
 import * as z from 'zod/mini';
 
@@ -8,22 +8,26 @@ export const request = z.strictObject({
   /** In the client's spelling. */
   options: z.record(z.string(), z.unknown()),
   /** The temporary files that carry the client's objects, by the option that each is given as. */
-  files: z.record(z.string(), z.strictObject({ path: z.string(), name: z.string(), home: z.nullish(z.string()) })),
+  files: z.record(z.string(), z.strictObject({ path: z.string(), name: z.string() })),
   /** Set if a function of the client's answers. */
-  source: z.nullish(z.strictObject({ name: z.string(), fingerprint: z.string() })),
+  source: z.nullish(z.strictObject({ name: z.string() })),
   /** Names the client's encoder, if it has one. */
   encoder: z.nullish(z.string()),
 });
 
-/** `vectors` are 32-bit floats, row by row, in base 64. */
+/** `vectors` are 32-bit floats, row by row, in base 64. `stop` asks the job to save what it has and end. */
 export const reply = z.union([
   z.strictObject({ id: z.int(), label: z.nullable(z.string()) }),
   z.strictObject({ id: z.int(), vectors: z.base64() }),
+  z.strictObject({ stop: z.literal(true) }),
 ]);
+
+const question = z.strictObject({ id: z.int(), index: z.int() });
 
 export const event = z.union([
   z.strictObject({ event: z.enum(['note', 'warning', 'progress', 'page']), text: z.string() }),
-  z.strictObject({ event: z.literal('ask'), questions: z.array(z.strictObject({ id: z.int(), index: z.int() })) }),
+  /** `columns` are all that the client's function may see of each row. */
+  z.strictObject({ event: z.literal('ask'), questions: z.array(question), columns: z.array(z.string()) }),
   z.strictObject({ event: z.literal('embed'), id: z.int(), texts: z.array(z.string()) }),
   /** `result` is what the command line prints as JSON, with any rule as the text of its file. */
   z.strictObject({ event: z.literal('result'), result: z.looseObject({}), prose: z.string() }),

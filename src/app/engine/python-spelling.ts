@@ -8,9 +8,8 @@ function literal(value: unknown): string {
   if (typeof value === 'boolean') return value ? 'True' : 'False';
   if (Array.isArray(value)) return `[${value.map(literal).join(', ')}]`;
   if (typeof value !== 'object' || value === null) return JSON.stringify(value);
-  return `{${Object.entries(value)
-    .map(([key, field]) => `${literal(key)}: ${literal(field)}`)
-    .join(', ')}}`;
+  const fields = Object.entries(value).map(([key, field]) => `${literal(key)}: ${literal(field)}`);
+  return `{${fields.join(', ')}}`;
 }
 
 function argument(name: string, value?: unknown): string {

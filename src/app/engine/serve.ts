@@ -1,5 +1,6 @@
 import { Failure, InputError, spell, templateOf } from '../../base/messages.ts';
-import type { Rule } from '../../rule/rule.ts';
+import { inputOf } from '../../rule/kinds.ts';
+import { hasColumns, type Rule } from '../../rule/rule.ts';
 import { formatRule } from '../../rule/rule-json.ts';
 import type { Host } from '../jobs/host.ts';
 import { executeChecked } from '../jobs/run-job.ts';
@@ -17,23 +18,20 @@ export async function serve(
   conversation: Conversation,
   send: (event: EngineEvent) => void,
 ): Promise<void> {
-  const temporary = Object.values(files);
-  const spelling = pythonSpelling(
-    temporary.map(({ path }) => path),
-    source?.name,
-  );
+  const paths = Object.fromEntries(Object.entries(files).map(([name, { path }]) => [name, path]));
+  const spelling = pythonSpelling(Object.values(paths), source?.name);
+  const inPython = (text: string): string => spell(text, spelling).replace('run the same command', 'repeat the call');
   const phrase = (message: string): string =>
-    temporary.reduce((text, { path, name }) => text.replaceAll(path, () => name), spell(message, spelling));
+    Object.values(files).reduce((text, { path, name }) => text.replaceAll(path, () => name), inPython(message));
   const warned = new Set<string>();
   let lastProgress = 0;
   const host: Host = {
     spelling,
     width: 100,
     client: {
-      source: source ? { ...source, label: (index) => conversation.label(index) } : undefined,
+      source: source ? { ...source, label: (index, columns) => conversation.label(index, columns) } : undefined,
       encoder: encoder ? { encoder, embed: (texts) => conversation.embed(texts) } : undefined,
       showPage: (text) => send({ event: 'page', text }),
-      homeOf: (path) => temporary.find((file) => file.path === path)?.home ?? undefined,
     },
     note: (message) => send({ event: 'note', text: phrase(message) }),
     warn(warnings) {
@@ -50,23 +48,15 @@ export async function serve(
     withCleanUp: (work) => work(),
   };
   try {
-    const paths = Object.fromEntries(Object.entries(files).map(([name, { path }]) => [name, path]));
-    const {
-      result,
-      prose = '',
-      warnings = [],
-    } = await executeChecked(job as JobName, { ...jobOptions(job, options), ...paths }, host);
+    const given = { ...jobOptions(job, options), ...paths };
+    const { result, prose = '', warnings = [] } = await executeChecked(job as JobName, given, host);
     host.warn(warnings);
-    // A client keeps a rule as the text of its file.
-    const rule = 'rule' in result ? formatRule(result.rule as Rule) : undefined;
+    // A client keeps a rule as the text of its file, and one that reads no column has no file.
+    const learned = (result as { rule?: Rule }).rule;
+    const rule = learned && hasColumns(inputOf(learned)) ? formatRule(learned) : undefined;
     send({ event: 'result', result: { ...result, rule, warnings: [...warned] }, prose: phrase(prose) });
   } catch (error) {
-    const name = error instanceof Failure ? error.option : undefined;
-    send({
-      event: 'error',
-      isInput: error instanceof InputError,
-      text: phrase(templateOf(error)),
-      option: name && pythonName(name),
-    });
+    const option = error instanceof Failure ? error.option && pythonName(error.option) : undefined;
+    send({ event: 'error', isInput: error instanceof InputError, text: phrase(templateOf(error)), option });
   }
 }
