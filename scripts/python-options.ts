@@ -26,6 +26,21 @@ const HELP: Record<string, string> = {
   concurrency: 'call the source for this many rows at once',
 };
 
+/** Where a Python call differs from the command line, by the job and the option. */
+const HELP_IN_JOB: Record<string, string> = {
+  'learn out': 'also save the rule here',
+  'learn journal': 'also learn from the answers in this file',
+  'ask out': 'where to save the rule (default: beside the journal, and named after it)',
+  'label rule': 'where to save a rule for later rows (default: beside the journal, and named after it)',
+  'audit out': 'also save the rule with its certificate here',
+  ...Object.fromEntries(
+    ['ask', 'label', 'audit', 'count'].map((job) => [
+      `${job} journal`,
+      "the file of answers to go on from, such as an earlier result's `journal` (default: a new one)",
+    ]),
+  ),
+};
+
 function wrapped(text: string): string {
   return (text.match(/\S.{0,105}(?=\s|$)/g) ?? []).join('\n    ');
 }
@@ -37,7 +52,7 @@ export function pythonOptions(): string {
       .map(([name, { form, argument, help }]) => {
         const isWhole = form === 'number' && ['count', 'number', 'nodes'].includes(argument);
         const type = isWhole ? 'int' : (TYPES[name] ?? (argument === 'file' ? TYPES.file : TYPES[form]));
-        const text = job === 'learn' && name === 'out' ? 'also save the rule here' : (HELP[name] ?? help);
+        const text = HELP_IN_JOB[`${job} ${name}`] ?? HELP[name] ?? help;
         return `    ${pythonName(name)}: ${type}\n    """${wrapped(`${text.replace(/^[a-z](?!:)/, (letter) => letter.toUpperCase())}.`)}"""`;
       });
     return `class ${job[0].toUpperCase()}${job.slice(1)}Options(TypedDict, total=False):\n    """The options of \`${job}\`."""\n\n${fields.join('\n')}\n`;

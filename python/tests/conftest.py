@@ -8,8 +8,6 @@ import pandas as pd
 import polars as pl
 import pytest
 
-from fewlabel._sources import _unsaved
-
 CLI = Path(__file__).resolve().parents[2] / "dist/cli.js"
 
 WORDS = {
@@ -36,6 +34,10 @@ def answers(journal="rule.labels.jsonl"):
     return [record for record in map(json.loads, Path(journal).read_text().splitlines()) if record["type"] == "answer"]
 
 
+def files():
+    return sorted(path.name for path in Path().iterdir())
+
+
 def command_line(command):
     ran = subprocess.run([shutil.which("node"), CLI, *command.split()], capture_output=True, text=True, check=False)
     assert ran.returncode == 0, ran.stderr
@@ -50,9 +52,3 @@ def in_a_scratch_folder(tmp_path, monkeypatch):
 @pytest.fixture(params=[pd, pl], ids=["pandas", "polars"])
 def library(request):
     return request.param
-
-
-@pytest.fixture(autouse=True)
-def no_answers_of_other_tests():
-    """An answer that an engine did not confirm is kept for the next call in the same process."""
-    _unsaved.clear()

@@ -25,7 +25,7 @@ def test_all_five_jobs_run_with_no_node_on_the_path(library, monkeypatch):
     assert (asked.labels_used, list(asked.rule.predict(df))) == (12, truth)
     audited = fewlabel.audit(asked.rule, df, source=topic_of, accuracy=0.9, recheck=0)
     assert (audited.certificate.verdict, audited.certificate.source) == ("met", "function:topic_of")
-    assert Path(audited.journal).name == "rule.labels.jsonl"
+    assert (asked.journal, audited.journal) == ("rule.labels.jsonl", "rule-2.labels.jsonl")
 
     labelled = fewlabel.label(df, text="message", source="topic", accuracy=0.9, rule="later.json")
     assert isinstance(labelled.table, library.DataFrame)
@@ -43,7 +43,7 @@ def test_work_goes_to_and_from_the_command_line_and_gives_its_rule():
     df.to_csv("t.csv", index=False)
     command_line("ask t.csv --text message --answers-from topic --budget 16 --out whole.json")
     command_line("ask t.csv --text message --answers-from topic --budget 5")
-    fewlabel.ask(df, text="message", source="topic", budget=16).rule.save("python.json")
+    fewlabel.ask(df, text="message", source="topic", budget=16, journal="rule.labels.jsonl").rule.save("python.json")
     assert Path("python.json").read_bytes() == Path("whole.json").read_bytes()
     assert answers() == answers("whole.labels.jsonl")
 
@@ -60,6 +60,34 @@ def test_a_saved_rule_loads_shows_exports_and_checks():
     assert program["predict"]({"message": "my parcel"}) == "2"
     assert list(rule.apply(df, explain=True, margin=True))[-3:] == ["prediction", "prediction_reason", "margin"]
     assert not rule.check(df.assign(message="other words altogether"))
+
+
+def test_abstain_reaches_the_engine_only_if_the_caller_gives_it(monkeypatch):
+    df, sent, run = pd.DataFrame(tickets()), [], fewlabel._engine.run
+    rule = fewlabel.learn(df, text="message", label="topic").rule
+    monkeypatch.setattr(
+        "fewlabel._engine.run", lambda request, *rest: sent.append(request["options"]) or run(request, *rest)
+    )
+    for given in [{}, {"abstain": False}]:
+        rule.predict(df, **given), rule.apply(df, **given), rule.export("python", **given)
+    assert [options.get("abstain", "absent") for options in sent] == ["absent"] * 3 + [False] * 3
+
+
+def test_a_rule_that_was_certified_abstaining_abstains_unless_told_not_to():
+    df, later = pd.DataFrame(tickets()), pd.DataFrame({"message": ["other words altogether"]})
+    rule = fewlabel.learn(df, text="message", label="topic").rule
+    audited = fewlabel.audit(rule, df, source="topic", accuracy=0.9, abstain=True)
+    assert audited.certificate.verdict == "met"
+    assert audited.rule.predict(later, abstain=False).notna().all()
+    assert audited.rule.predict(later).isna().all()
+
+
+def test_guesses_are_mended_with_no_input_and_give_no_rule():
+    df = pd.DataFrame(tickets())
+    df["gpt"] = df["topic"].where(df.index % 20 > 0, "login")
+    result = fewlabel.label(df, guess="gpt", source="topic", accuracy=0.9)
+    assert (result.table["prediction"] == df["topic"]).mean() >= 0.9
+    assert (result.certificate.verdict, result.rule) == ("met", None)
 
 
 def test_sources_may_be_async_or_take_a_batch():
@@ -84,19 +112,6 @@ def test_sources_may_be_async_or_take_a_batch():
     )
     assert batches == [4, 4, 4]
     assert first.details["rule"] == second.details["rule"]
-
-
-def test_a_changed_prompt_is_another_source():
-    df = pd.DataFrame(tickets())
-
-    def with_prompt(prompt):
-        return lambda row: prompt and topic_of(row)
-
-    fewlabel.ask(df, text="message", source=with_prompt("one"), budget=5)
-    assert fewlabel.ask(df, text="message", source=with_prompt("one"), budget=5).warnings == ()
-    with pytest.warns(fewlabel.FewlabelWarning, match="source_name="):
-        fewlabel.ask(df, text="message", source=with_prompt("two"), more=5)
-    assert len({answer["source"] for answer in answers()}) == 2
 
 
 def meanings(texts):

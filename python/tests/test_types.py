@@ -10,7 +10,7 @@ import polars.testing
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from conftest import command_line, tickets, topic_of
+from conftest import command_line, files, tickets, topic_of
 from sklearn.base import clone
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
@@ -47,6 +47,7 @@ def test_every_kind_of_gap_is_blank_and_other_columns_come_back_untouched():
     df = pd.DataFrame(TWO).sample(frac=1, random_state=1).set_index("key")
     df["seen"] = pd.Series([None, np.nan, pd.NA] * 40, index=df.index, dtype=object)
     df["when"] = pd.Timestamp("2020-01-01", tz="Asia/Tokyo")
+    df["note"] = df["seen"]
     df[7] = [object(), 1.5, "mixed"] * 40
     before, rows = df.copy(), []
     result = fewlabel.label(
@@ -58,9 +59,9 @@ def test_every_kind_of_gap_is_blank_and_other_columns_come_back_untouched():
         source=lambda row: rows.append(row) or topic_of(row) == "login",
     )
     pd.testing.assert_frame_equal(df, before)
-    pd.testing.assert_frame_equal(result.table.iloc[:, :5], before)
+    pd.testing.assert_frame_equal(result.table.iloc[:, :6], before)
     pd.testing.assert_series_equal(result.table["prediction"], (df["topic"] == "login").rename("prediction"))
-    assert {row["seen"] for row in rows} == {None}
+    assert {row["note"] for row in rows} == {None}
     assert all(df.loc[row["key"], "message"] == row["message"] for row in rows)
 
 
@@ -70,8 +71,8 @@ def test_a_second_run_that_asks_nothing_still_gives_integers_and_a_blank_stays_b
     def is_login(row):
         return int(topic_of(row) == "login")
 
-    fewlabel.ask(df, text="message", source=is_login, budget=8)
-    rule = fewlabel.ask(df, text="message", source=is_login, budget=8).rule
+    first = fewlabel.ask(df, text="message", source=is_login, budget=8)
+    rule = fewlabel.ask(df, text="message", source=is_login, budget=8, journal=first.journal).rule
     predicted = rule.predict(pd.DataFrame({"message": ["password reset", None]}), abstain=True)
     pd.testing.assert_series_equal(predicted, pd.Series([1, None], dtype="Int64", name="prediction"))
 
@@ -81,6 +82,7 @@ def test_the_classifier_learns_from_a_few_labels_and_survives_clone_and_pickle()
     fitted = clone(fewlabel.Classifier(form="rule")).fit(TWO["message"], np.where(np.arange(120) < 8, truth, -1))
     assert fitted.classes_.tolist() == [0, 1]
     np.testing.assert_array_equal(pickle.loads(pickle.dumps(fitted)).predict(TWO["message"]), truth, strict=True)
+    assert files() == []
 
 
 def test_the_classifier_works_in_a_pipeline_and_in_cross_validation():

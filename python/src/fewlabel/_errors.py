@@ -11,7 +11,7 @@ class InputError(ValueError):
 
 
 class EngineError(RuntimeError):
-    """The job could not be finished. The answers so far are in its journal, and the same call goes on from them."""
+    """The job could not be finished. If there are answers so far, the message names the journal to go on from."""
 
 
 class FewlabelWarning(UserWarning):

@@ -1,11 +1,14 @@
 """Moves a frame to the engine by column, and brings the new columns back in the frame's own library."""
 
 import contextlib
+import json
+import unicodedata
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 import narwhals.stable.v2 as nw
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 from narwhals.exceptions import DuplicateError
@@ -31,6 +34,7 @@ class Frame:
         self._native = table
         self._is_pandas = self._frame.implementation.is_pandas()
         self._columns = {str(name): self._frame.get_column(name) for name in self._frame.columns}
+        self._keys = {str(name): name for name in self._frame.columns}
         for name in set(named) - set(self._columns):
             if self._is_pandas and name in table.index.names:
                 self._columns[name] = nw.from_native(table.index.get_level_values(name).to_series(), series_only=True)
@@ -48,10 +52,18 @@ class Frame:
         settings = {"compression": "none", "use_dictionary": False, "write_statistics": False, "store_schema": False}
         pq.write_table(table, path, row_group_size=ROWS_PER_GROUP, **settings)
 
-    def row(self, index: int) -> dict[str, Any]:
-        """Give a row by its position, with None for each blank."""
-        cells = ((name, column.item(index)) for name, column in self._columns.items())
-        return {name: None if is_blank(cell) else _plain(cell) for name, cell in cells}
+    def row(self, index: int, columns: Sequence[str]) -> dict[Any, Any]:
+        """Give some cells of a row under the table's own keys, with None for each blank. `columns` are the engine's names."""
+        wanted, fields = set(), {}
+        for name in columns:
+            # The engine finds a column whatever its case and spacing, and reads "a.b" as a field of the column "a".
+            own = [name] if self.has(name) else [one for one in self._columns if _loosely(one) == _loosely(name)]
+            wanted.update(own)
+            outer = None if own else next((one for one in self._columns if name.startswith(f"{one}.")), None)
+            if outer is not None:
+                fields[name] = _field(_structure(self._columns[outer].item(index)), name[len(outer) + 1 :])
+        cells = {self._keys.get(name, name): one.item(index) for name, one in self._columns.items() if name in wanted}
+        return {key: None if is_blank(cell) else _plain(cell) for key, cell in (cells | fields).items()}
 
     def label_type(self, name: str) -> LabelType:
         """Give the type of the labels in a column."""
@@ -103,6 +115,30 @@ class Frame:
         )
         dtype = labels.dtype if fits and labels.dtype != nw.Object else None
         return nw.new_series(name, [*values, None], dtype, backend=backend)[codes % (len(values) + 1)].to_native()
+
+
+def _loosely(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).split()).lower()
+
+
+def _structure(cell: Any) -> Any:
+    """A text may hold a structure as JSON."""
+    try:
+        return json.loads(cell) if isinstance(cell, str) else cell
+    except ValueError:
+        return None
+
+
+def _field(value: Any, path: str) -> Any:
+    """Give what lies at a path such as "user.name". A key may hold dots, and a path through a list gives all it finds."""
+    items = list(value) if isinstance(value, (list, tuple, np.ndarray)) else []
+    parts = value if isinstance(value, dict) else dict(enumerate(items))
+    for key, part in parts.items():
+        if path == str(key):
+            return part
+        if path.startswith(f"{key}.") and (inner := _field(part, path.removeprefix(f"{key}."))) is not None:
+            return inner
+    return [inner for item in items if (inner := _field(item, path)) is not None] or None
 
 
 def _plain(cell: Any) -> Any:

@@ -1,6 +1,5 @@
 """The five jobs. `fewlabel.options` describes the options of each."""
 
-import os
 from typing import Any, TypeVar
 
 from typing_extensions import Unpack
@@ -21,17 +20,18 @@ def learn(table: Any, **options: Unpack[LearnOptions]) -> RuleResult:
 
     >>> fewlabel.learn(df, text="message", label="topic").rule.predict(later)
 
-    Name the inputs with `score`, or with any of `text`, `categories` and `numbers`. It writes no file unless you give `out`.
+    Name the inputs with `score`, or with any of `text`, `categories` and `numbers`. It writes no file unless you give `out`,
+    and reads no journal unless you give `journal`.
     """
     with Request("learn", options) as request:
         # A journal knows a row by all its cells.
-        reads_journal = "journal" in request.options or "label" not in request.options
+        reads_journal = "journal" in request.options
         has_input = any(name in request.options for name in ("score", "text", "categories", "numbers"))
-        is_narrow = has_input and not reads_journal and "label_if" not in request.options
+        is_narrow = has_input and "label" in request.options and not reads_journal and "label_if" not in request.options
         frame = request.add_table(table, request.columns if is_narrow else None)
         is_saved = "out" in request.options
         if not is_saved:
-            request.file("out", "rule.json", "result.rule", "rule.json" if reads_journal else None)
+            request.file("out", "rule.json", "result.rule")
         found, summary = request.run()
         rule = _rule_from(request, found, frame, found["out"] if is_saved else None)
         return result_from(RuleResult, found, summary, rule._labels, rule=rule)
@@ -44,17 +44,20 @@ def ask(table: Any, *, source: Source, batch_size: int | None = None, **options:
 
     `source` is one of these:
 
-    - A function that takes a row as a dict and returns its label, or None to skip it. It may be async. With
+    - A function that takes a row as a dict and returns its label, or None to skip it. The row holds the inputs and the
+      columns in `show`, which are by default all but labels, guesses and predictions. It may be async. With
       `batch_size`, it takes a list of up to so many rows and returns a list.
     - The name of a column that holds the labels, of which only the cells that are asked for are read.
     - "web", which gives a link to a page where you answer.
 
-    With a target, such as `accuracy=0.95`, it also audits the rule. The rule is saved in rule.json, and each answer goes
-    into rule.labels.jsonl as it is given, so the same call goes on after an interruption.
+    With a target, such as `accuracy=0.95`, it also audits the rule. Each answer goes into a new journal as it is
+    given, and the rule is saved beside it: rule.labels.jsonl and rule.json, then rule-2.labels.jsonl and rule-2.json, and
+    so on. To go on from earlier answers to the same question, pass `journal=result.journal`.
     """
     with Request("ask", options) as request:
         frame = request.add_table(table)
         request.add_source(source, batch_size, frame)
+        request.options.setdefault("out", request.add_journal("rule", "out").rule_path)
         found, summary = request.run()
         rule = _rule_from(request, found, frame, found["out"])
         return result_from(RuleResult, found, summary, rule._labels, rule=rule)
@@ -74,16 +77,16 @@ def label(
     with Request("label", options) as request:
         frame = request.add_table(table)
         request.add_source(source, batch_size, frame)
-        out = request.file("out", "labelled.parquet", "result.table", "result.table")
+        request.options.setdefault("rule", request.add_journal("rule", "rule").rule_path)
+        out = request.file("out", "labelled.parquet", "result.table")
         found, summary = request.run()
-        rule = _rule_from(request, found, frame, found["rulePath"])
+        # Guesses can be mended with no input, and then there is no rule.
+        rule = _rule_from(request, found, frame, found["rulePath"]) if "rule" in found else None
+        labels = rule._labels if rule else request.label_type(frame)
         names = found["columns"]
         # The first and the last hold classes.
-        columns = [frame.read(out, name, rule._labels if at in (0, 3) else None) for at, name in enumerate(names)]
-        labelled = frame.with_columns(columns, names)
-        return result_from(
-            LabelResult, found, summary, rule._labels, table=labelled, rule=rule if rule._columns else None
-        )
+        columns = [frame.read(out, name, labels if at in (0, 3) else None) for at, name in enumerate(names)]
+        return result_from(LabelResult, found, summary, labels, table=frame.with_columns(columns, names), rule=rule)
 
 
 def audit(
@@ -101,21 +104,23 @@ def audit(
     >>> fewlabel.audit(df, guess="gpt", source="web")
 
     `source` is as for `ask`. The rule that is passed stays as it is, and `result.rule` carries the certificate.
+    Another audit of either with a target is a further attempt, which needs more evidence.
     """
     rule, table = (None, rule_or_table) if table is None else (rule_or_table, table)
     if isinstance(table, Rule) or not (isinstance(rule, Rule) or (rule is None and options.get("guess") is not None)):
         raise InputError(
             "Pass a rule and then a table, or a table alone with `guess`. `load` reads a rule from a file."
         )
-    # All the audits of a rule pay from the allowance in one journal, which is the one that taught it.
-    with (
-        rule._request("audit", {"journal": rule._journal, **options}) if rule else Request("audit", options) as request
-    ):
+    with rule._request("audit", options) if rule else Request("audit", options) as request:
         frame = request.add_table(table)
         request.add_source(source, batch_size, frame)
+        request.add_journal("rule" if rule else "guesses", "out" if rule else None)
+        if rule and "out" not in request.options:
+            request.file("out", "audited.json", "result.rule")
         found, summary = request.run()
         labels = rule._labels if rule else request.label_type(frame)
-        audited = rule and Rule(found["rule"], labels, request.embed, rule._path, os.path.abspath(found["journal"]))
+        had_target = found["certificate"].get("verdict") is not None
+        audited = rule and rule._audited(found["rule"], had_target, request.embed)
         return result_from(AuditResult, found, summary, labels, rule=audited)
 
 
@@ -124,17 +129,17 @@ def count(table: Any, *, source: Source, batch_size: int | None = None, **option
 
     >>> fewlabel.count(df, text="message", source=my_llm, within=0.02).shares
 
-    `source` is as for `ask`. The answers go into count.labels.jsonl.
+    `source` is as for `ask`. The answers go into a new journal, such as count.labels.jsonl, unless you give `journal`.
     """
     with Request("count", options) as request:
         frame = request.add_table(table)
         request.add_source(source, batch_size, frame)
+        request.add_journal("count")
         return result_from(CountResult, *request.run(), request.label_type(frame))
 
 
 def _rule_from(request: Request, found: dict[str, Any], frame: Frame, path: str | None) -> Rule:
-    journal = os.path.abspath(found["journal"]) if "journal" in found else None
-    rule = Rule(found["rule"], request.label_type(frame), request.embed, path and os.path.abspath(path), journal)
-    if path and rule._columns and rule._labels.kind != rule._saved_kind:
+    rule = Rule(found["rule"], request.label_type(frame), request.embed)
+    if path and rule._labels.kind != rule._saved_kind:
         rule.save(path)
     return rule

@@ -1,7 +1,6 @@
 """One call of the engine, with the temporary files that carry the caller's objects."""
 
 import os
-import tempfile
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -13,7 +12,9 @@ from . import _engine
 from ._display import Display
 from ._errors import InputError
 from ._frames import Frame
+from ._journal import Journal
 from ._labels import LabelType, kind_of, name_of
+from ._scratch import Scratch
 from ._sources import FunctionSource, name_of_function
 from ._types import Embed, Source
 
@@ -64,25 +65,28 @@ class Request:
         self._classes = given["classes"] = _listed(given["classes"]) if "classes" in given else None
         self.options = {name: _for_engine(name, value) for name, value in given.items() if value is not None}
         self._job = job
-        self._files: dict[str, dict[str, str | None]] = {}
+        self._files: dict[str, dict[str, str]] = {}
         self._source: FunctionSource | None = None
-        self._folder = tempfile.TemporaryDirectory(prefix="fewlabel-")
+        self._journal: Journal | None = None
+        self._scratch = Scratch()
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self._folder.cleanup()
+    def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> None:
+        self._scratch.close()
+        if error is not None and self._journal:
+            self._journal.end_with(error)
 
     @property
     def columns(self) -> list[str]:
         """The columns that the options name."""
         return [column for name in _COLUMN_OPTIONS for column in _listed(self.options.get(name, []))]
 
-    def file(self, option: str, file_name: str, name: str, home: str | None = None) -> Path:
-        """Give an option a temporary file. Messages call it `name`, and journals are named after `home`."""
-        path = Path(self._folder.name, file_name)
-        self._files[option] = {"path": str(path), "name": name, "home": home}
+    def file(self, option: str, file_name: str, name: str) -> Path:
+        """Give an option a temporary file. Messages call it `name`."""
+        path = self._scratch.path(file_name)
+        self._files[option] = {"path": str(path), "name": name}
         return path
 
     def add_table(self, table: Any, only: list[str] | None = None) -> Frame:
@@ -111,6 +115,15 @@ class Request:
         else:
             self.options["web"] = True
 
+    def add_journal(self, usual_name: str, rule_option: str | None = None) -> Journal:
+        """Begin a journal unless the caller gave one. It is named after the rule's file if `rule_option` names that."""
+        given = self._path("journal")
+        self._journal = (
+            Journal.begin(usual_name, rule_option and self._path(rule_option)) if given is None else Journal(given)
+        )
+        self.options["journal"] = self._journal.path
+        return self._journal
+
     def run(self, shows_notes: bool = True) -> tuple[dict[str, Any], str]:
         """Give the job's result and its text for a person."""
         source, embed = self._source, self.embed
@@ -118,15 +131,16 @@ class Request:
             "job": self._job,
             "options": self.options,
             "files": self._files,
-            "source": source and {"name": source.name, "fingerprint": source.fingerprint},
+            "source": source and {"name": source.name},
             "encoder": None if embed is None else name_of_function(embed),
         }
         limit = self.options.get("more", self.options.get("budget"))
         display = Display(limit if source and isinstance(limit, int) else None, shows_notes)
         try:
-            return _engine.run(request, display, source, embed)
+            found, summary = _engine.run(request, self._scratch, display, source, embed)
         finally:
             display.close()
+        return found, self._journal.with_advice(summary, found.get("stopReason")) if self._journal else summary
 
     def label_type(self, frame: Frame) -> LabelType | None:
         """Give the type that the labels came in, once the job has run."""
@@ -142,3 +156,9 @@ class Request:
             if not given or {one.kind, given.kind} <= {"integer", "float"} or one.kind == given.kind
         )
         return next(agreeing, given)
+
+    def _path(self, option: str) -> str | None:
+        path: object = self.options.get(option)
+        if path is None or (isinstance(path, str) and path.strip()):
+            return path
+        raise InputError(f"`{option}` cannot be {path!r:.80}. Give the path of a file.", option)

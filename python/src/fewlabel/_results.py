@@ -65,7 +65,7 @@ class _Result:
     """The labels that were read, or the rows that were put to the source."""
     stop_reason: str
     journal: str | None
-    """The file that holds the answers."""
+    """The file that holds the answers. Pass it as `journal` to go on from them."""
     warnings: tuple[str, ...]
     details: dict[str, Any] = field(repr=False)
     """All that the command line prints with `--json`."""

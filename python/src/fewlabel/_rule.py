@@ -21,14 +21,7 @@ _TYPE_FIELD = "classType"
 class Rule:
     """A rule or a model. Get one from `learn`, `ask`, `label` or `load`. Printed, it shows itself for a person."""
 
-    def __init__(
-        self,
-        text: str,
-        labels: LabelType | None = None,
-        embed: Embed | None = None,
-        path: str | None = None,
-        journal: str | None = None,
-    ) -> None:
+    def __init__(self, text: str, labels: LabelType | None = None, embed: Embed | None = None) -> None:
         self._text = text
         fields = json.loads(text)
         cutoff = fields["kind"] == "cutoff"
@@ -43,18 +36,19 @@ class Rule:
         self._saved_kind = str(fields.get(_TYPE_FIELD, "text"))
         self._labels = (labels or LabelType(self._saved_kind)).fitting(self._names)
         self._embed = embed if fields["kind"] == "model" else None
-        self._path = path
-        self._journal = journal
+        # The certificate of its latest audit with a target says how many attempts it has spent.
+        self._latest_certificate: dict[str, Any] | None = None
 
     @property
     def classes(self) -> list[Any]:
         """The labels that it can give."""
         return self._labels.labels(self._names)
 
-    def predict(self, table: Any, *, abstain: bool = False, embed: Embed | None = None) -> Any:
+    def predict(self, table: Any, *, abstain: bool | None = None, embed: Embed | None = None) -> Any:
         """Give each row's label, as a series of the table's own library that lines up with it.
 
-        With `abstain`, a row is left blank if it holds nothing that the rule knows, or is a close call.
+        With `abstain`, a row is left blank if it holds nothing that the rule knows, or is a close call. That is the
+        default for a rule that was certified abstaining.
         """
         # A rule may itself read a column called "prediction".
         _, (labels,), _ = self._applied(table, {"abstain": abstain, "embed": embed, "overwrite": True}, self._columns)
@@ -80,7 +74,7 @@ class Rule:
         *,
         table: str | None = None,
         column: str | None = None,
-        abstain: bool = False,
+        abstain: bool | None = None,
     ) -> str:
         """Give the rule as a function or a query. A query reads `table` and adds `column`."""
         with self._request("export", {"to": to, "table": table, "column": column, "abstain": abstain}) as request:
@@ -109,9 +103,20 @@ class Rule:
 
     def _request(self, job: str, options: Any) -> Request:
         embed = options.get("embed") or (self._embed if job in ("apply", "audit") else None)
+        text = self._file_text()
+        if job == "audit" and self._latest_certificate is not None:
+            text = json.dumps({**json.loads(text), "certificate": self._latest_certificate})
         request = Request(job, {**options, "embed": embed})
-        request.file("rule", "rule.json", "the rule", self._path or "rule.json").write_bytes(self._file_text().encode())
+        request.file("rule", "rule.json", "the rule").write_bytes(text.encode())
         return request
+
+    def _audited(self, text: str, had_target: bool, embed: Embed | None) -> "Rule":
+        """Give the rule that an audit gave back, and remember the attempt in both."""
+        if had_target:
+            self._latest_certificate = json.loads(text).get("certificate", self._latest_certificate)
+        audited = Rule(text, self._labels, embed)
+        audited._latest_certificate = self._latest_certificate
+        return audited
 
     def _applied(self, table: Any, options: Any, only: list[str] | None) -> tuple[Frame, list[Any], list[str]]:
         with self._request("apply", options) as request:
@@ -130,4 +135,4 @@ def load(path: str | os.PathLike[str], *, embed: Embed | None = None) -> Rule:
         except OSError as error:
             raise InputError(f"Cannot read {os.fspath(path)}: {error.strerror}. Check the path.") from None
         text = request.run()[0]["rule"]
-    return Rule(text, embed=embed, path=os.path.abspath(path))
+    return Rule(text, embed=embed)

@@ -69,7 +69,7 @@ class LearnOptions(TypedDict, total=False):
     out: str | PathLike[str]
     """Also save the rule here."""
     journal: str | PathLike[str]
-    """The file of answers (default: named after the rule, as rule.labels.jsonl)."""
+    """Also learn from the answers in this file."""
     doubts: str | PathLike[str]
     """Write the labels that look like mistakes here, as a table."""
     decimal: str
@@ -171,9 +171,9 @@ class AskOptions(TypedDict, total=False):
     search_limit: int
     """The most nodes that cover may search."""
     out: str | PathLike[str]
-    """Where to save the rule (default: rule.json)."""
+    """Where to save the rule (default: beside the journal, and named after it)."""
     journal: str | PathLike[str]
-    """The file of answers (default: named after the rule, as rule.labels.jsonl)."""
+    """The file of answers to go on from, such as an earlier result's `journal` (default: a new one)."""
     doubts: str | PathLike[str]
     """Write the labels that look like mistakes here, as a table."""
     decimal: str
@@ -263,9 +263,9 @@ class LabelOptions(TypedDict, total=False):
     overwrite: bool
     """Replace a column of that name."""
     rule: str | PathLike[str]
-    """Where to save a rule for later rows (default: rule.json, beside the table)."""
+    """Where to save a rule for later rows (default: beside the journal, and named after it)."""
     journal: str | PathLike[str]
-    """The file of answers (default: named after the rule, as rule.labels.jsonl)."""
+    """The file of answers to go on from, such as an earlier result's `journal` (default: a new one)."""
     doubts: str | PathLike[str]
     """Write the labels that look like mistakes here, as a table."""
     decimal: str
@@ -329,9 +329,9 @@ class AuditOptions(TypedDict, total=False):
     embed_url: str
     """Send the texts to this OpenAI-compatible service, and run no model here."""
     out: str | PathLike[str]
-    """Save the rule with its certificate here (default: in place)."""
+    """Also save the rule with its certificate here."""
     journal: str | PathLike[str]
-    """The file of answers (default: named after the rule, as rule.labels.jsonl)."""
+    """The file of answers to go on from, such as an earlier result's `journal` (default: a new one)."""
     decimal: str
     """The decimal mark of numbers, "," or "." (default: what its cells show)."""
     descriptions: Mapping[Any, str]
@@ -401,7 +401,7 @@ class CountOptions(TypedDict, total=False):
     report: str | PathLike[str]
     """Also write an HTML page with a chart."""
     journal: str | PathLike[str]
-    """The file of answers (default: count.labels.jsonl)."""
+    """The file of answers to go on from, such as an earlier result's `journal` (default: a new one)."""
     decimal: str
     """The decimal mark of numbers, "," or "." (default: what its cells show)."""
     descriptions: Mapping[Any, str]
