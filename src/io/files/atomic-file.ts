@@ -12,7 +12,8 @@ export async function writeAtomically(
   content: string | Uint8Array | AsyncIterable<string | Uint8Array>,
 ): Promise<void> {
   const existing = await stat(path).catch(() => undefined);
-  const target = existing?.isFile() ? await realpath(path) : path;
+  const isReplaceable = existing?.isFile() && existing.nlink > 0;
+  const target = isReplaceable ? await realpath(path) : path;
   const draft = `${target}.${process.pid}.tmp`;
   const removeDraft = (): void => rmSync(draft, { force: true });
   process.once('exit', removeDraft);
