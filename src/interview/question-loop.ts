@@ -11,7 +11,6 @@ import { cellText } from '../rule/cells.ts';
 import { type Token, tokenKey } from '../rule/rule.ts';
 import { MAX_POINTS } from '../rule/schema.ts';
 import type { Source } from '../rule/source.ts';
-import { describeToken } from '../rule/tokens/describe.ts';
 import { anyTokenFrom, tokensFrom } from '../rule/tokens/written-token.ts';
 import type { Agenda } from './agenda.ts';
 import { equalRowsToRecheck, onceEach, refuseChangedMind } from './ask-once.ts';
@@ -42,12 +41,6 @@ export interface Run<Of, Outcome> {
   agendaBefore(place: number): Agenda<Outcome>;
 }
 
-/** A change that was taken back: what it was, and how to make it again. */
-export interface Undone {
-  readonly what: string;
-  redo(): Promise<void>;
-}
-
 interface OpenQuestion extends RowRequest {
   readonly batch?: AnswerRecord['batch'];
   readonly isRecheck?: boolean;
@@ -61,7 +54,7 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
   private hasStarted = false;
   /** Saving is asynchronous, so a second call must not start while the first is half done. */
   private readonly queue = new SerialQueue();
-  private readonly log: AnswerLog;
+  readonly log: AnswerLog;
   private readonly knowledge: () => Knowledge;
 
   constructor(
@@ -151,49 +144,6 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
       if (!mayStay || question.attempt !== undefined || this.log.attempts.length > 0 || asked + 1 >= budget)
         this.open = [];
     });
-  }
-
-  /** Takes back the latest change of any kind. The journal says which that was, so the order outlasts a restart. */
-  async undoChange(): Promise<Undone> {
-    const { log } = this;
-    const [last] = [this.lastAnswer, log.renamings.at(-1), log.edits.at(-1), log.keeps.at(-1)]
-      .filter((placed) => placed !== undefined)
-      .sort((left, right) => right.at - left.at);
-    if (last === undefined) throw new InputError('There is nothing to undo.');
-    const [{ record }, { row: index }] = [last, last as Entry];
-    if (record.type === 'rename') {
-      const {
-        from: [from],
-        to,
-        isMerge,
-      } = record;
-      await this.undoRename();
-      return {
-        what: isMerge ? `the merge of ${from} into ${to}` : `the renaming of ${from} to ${to}`,
-        redo: () => this.rename(from, to),
-      };
-    }
-    if (record.type === 'edit') {
-      const { before = [] } = record;
-      const after = before.map(({ token }) => this.stateOf(token));
-      await this.editTokens(() => before, true);
-      return {
-        what: `the change to ${before.map(({ token }) => describeToken(token)).join(', ')}`,
-        redo: () => this.editTokens(() => after),
-      };
-    }
-    const { label } = record;
-    if (record.type === 'keep') {
-      await this.keep(index, null);
-      return { what: `keeping the answer for row ${index + 1}`, redo: () => this.keep(index, label) };
-    }
-    if (!(await this.undo()))
-      throw new InputError(
-        'An audit rests on that answer, so it cannot be taken back. You can correct it under Answers.',
-      );
-    const redo = async (): Promise<void> =>
-      (await this.next())?.index === index ? this.answer({ index }, label) : this.label(index, label);
-    return { what: `the ${label === null ? 'skip of' : `answer ${label} for`} row ${index + 1}`, redo };
   }
 
   /** Notes that a person has looked at a doubted answer again and kept it. A `label` of null takes that back. */
@@ -346,7 +296,7 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
     return whole.filter(isOpen).slice(0, Math.max(0, Math.min(batch.size - begun.length, budget - asked)));
   }
 
-  private get lastAnswer(): Entry<AnswerRecord | RecheckRecord> | undefined {
+  get lastAnswer(): Entry<AnswerRecord | RecheckRecord> | undefined {
     const { log } = this;
     const isOwn = ({ row, record }: Entry<{ source: string }>): boolean =>
       record.source === this.run.source.name && log.isInTable(row);
@@ -359,7 +309,7 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
     throw new InputError(`The table has no row at index ${index}.`);
   }
 
-  private stateOf(token: Token): Required<TokenEdit> {
+  stateOf(token: Token): Required<TokenEdit> {
     const { hints, pins } = this.knowledge().evidence;
     const isOwn = (item: { token: Token }): boolean => tokenKey(item.token) === tokenKey(token);
     const [hint, pin] = [hints.find(isOwn), pins.find(isOwn)];
@@ -378,7 +328,7 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
   }
 
   /** The open question stays, since a person may be half-way through reading it. */
-  private editTokens(edits: () => readonly TokenEdit[], isUndo: boolean = false): Promise<void> {
+  editTokens(edits: () => readonly TokenEdit[], isUndo: boolean = false): Promise<void> {
     return this.queue.run(async () => {
       if (this.run.given.hints === undefined || this.run.agenda.progress().isAuditing)
         throw new InputError('Hints and pins are for the default token method, while it is learning.');

@@ -20,8 +20,11 @@ export async function run(job: JobOptions<'learn'>, host: Host): Promise<Report<
   if (job.journal !== undefined && !existsSync(job.journal))
     throw new InputError(`There is no journal ${job.journal}. Check the path, or start one by asking.`);
   // With a label column, a journal is read only if it is named: one left by another table must not slip in.
-  const [usual, readsJournal] = [defaultJournalPath(out), job.journal !== undefined || label === undefined];
-  if (!readsJournal && existsSync(usual))
+  const [usual, readsJournal] = [
+    defaultJournalPath(out),
+    job.journal !== undefined || (label === undefined && !host.client),
+  ];
+  if (!readsJournal && !host.client && existsSync(usual))
     host.note(`The answers in ${usual} are left out. Add ${option('journal', usual)} to learn from them too.`);
   const path = readsJournal && existsSync(job.journal ?? usual) ? (job.journal ?? usual) : undefined;
   checkRuleFiles(file, { rule: out }, job.doubts, path);

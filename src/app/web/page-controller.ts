@@ -3,8 +3,9 @@ import { areMany } from '../../base/number-keys.ts';
 import { SerialQueue } from '../../base/serial-queue.ts';
 import { describeAuditProgress } from '../../interview/courses/audit-progress.ts';
 import type { Question } from '../../interview/interview.ts';
-import type { Undone } from '../../interview/question-loop.ts';
 import type { Result } from '../../interview/result.ts';
+import type { Undone } from '../../interview/undo.ts';
+import { undoChange } from '../../interview/undo.ts';
 import { WITHDRAWN } from '../../rule/describe-certificate.ts';
 import type { Rule } from '../../rule/rule.ts';
 import { columnRoles, inputColumns, numberColumns } from '../../rule/rule.ts';
@@ -138,7 +139,7 @@ export class PageController {
     if (change.action === 'go-on') this.fileInterview.earlierJob = undefined;
     else if (earlierJob) throw new InputError('First say whether this is the same job.');
     else if (change.action === 'undo')
-      return `Took back ${this.undone[this.undone.push(await interview.undoChange()) - 1].what}.`;
+      return `Took back ${this.undone[this.undone.push(await undoChange(interview)) - 1].what}.`;
     else if (change.action === 'redo') {
       if (this.undone.length === 0) throw new InputError('There is nothing to redo.');
       await this.undone.at(-1)?.redo();
