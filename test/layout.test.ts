@@ -47,10 +47,9 @@ test('the core uses no Node API, clock or global random state', () => {
 });
 
 test("only the command line knows a flag's name", () => {
-  // `plan` has always listed its noise-tolerant methods under names such as "cover --noise", which programs may match.
-  const withoutMethodNames = (text) => text.replace(/method: '\w+ --noise'|npm install .*/g, '');
+  const withoutNpmCommands = (text) => text.replace(/npm install .*/g, '');
   const naming = sources.filter(
-    ({ folder, text }) => folder !== 'cli' && /['"`]--[a-z]{2}|[a-z,] --[a-z]{2}/.test(withoutMethodNames(text)),
+    ({ folder, text }) => folder !== 'cli' && /['"`]--[a-z]{2}|[a-z,] --[a-z]{2}/.test(withoutNpmCommands(text)),
   );
   expect(naming.map(({ path }) => path)).toEqual([]);
 });

@@ -119,19 +119,19 @@ function noisyRequirements(goal: DisjunctionGoal & { readonly noise: number }): 
   const basis = 'binomial tails';
   return [
     {
-      method: 'cover --noise',
+      method: 'cover, with noise',
       basis,
       labels: warmUp.length + holdOutLength(2 ** nonIndicators, goal),
       promise: `an estimate: ${warmUp.length} to mark tokens by ${warmUp.votes} votes each, and the rest to choose a cover`,
     },
     {
-      method: 'neighbour --noise',
+      method: 'neighbour, with noise',
       basis,
       labels: warmUp.length + holdOutLength(2, goal),
       promise: 'a least figure: the same marks and one test; each correction adds a batch',
     },
     {
-      method: 'bisect --noise',
+      method: 'bisect, with noise',
       basis,
       labels: votes * size + testLabels(nonIndicators + 1, epsilon * (1 - noise), delta),
       promise: `an estimate: ${votes} votes of up to ${size} rows, and the tests; a test that noise spoils adds votes`,
