@@ -160,15 +160,4 @@ describe('the questions', () => {
     const answers = interview(learnerOf(table), 30, () => 'common');
     expect(answers.some(({ row }) => table[row][1] === 'class3')).toBe(true);
   });
-
-  test('need one label for each of 150 components', () => {
-    const random = randomStream('components');
-    const labels = Array.from({ length: 150 }, () => (random() < 0.5 ? 'a' : 'b'));
-    const table = labels.flatMap((label, part) =>
-      Array.from({ length: 8 }, (_, link) => [`p${part}n${link} p${part}n${(link + 1) % 8}`, label]),
-    );
-    const learner = learnerOf(table);
-    const answers = interview(learner, 150, (row) => table[row][1]);
-    expect(errorOf(ruleOf(learner, answers), table)).toBeLessThan(0.01);
-  });
 });

@@ -10,14 +10,12 @@ import type { Model, TokenRule } from '../../rule/rule.ts';
 import { withPins } from '../../rule/tokens/edits.ts';
 import { TokenMatcher } from '../../rule/tokens/token-matcher.ts';
 import type { Estimate } from '../estimate.ts';
-import { informativeGuesses } from '../guesses/guess-model.ts';
 import { leadsOf } from '../guesses/leads.ts';
 import { classesSeen, type Evidence, type Learned, type Learner, type LearnerOptions, labelled } from '../learner.ts';
 import { type Scaled, tokenBeliefs } from './beliefs.ts';
 import { buildGraph } from './features/graph.ts';
 import { FeatureSpace } from './features/space.ts';
 import { weighHints } from './hints/hints.ts';
-import { partQuestions, partsRule } from './parts/learner.ts';
 import { inBlocks } from './questions/blocks.ts';
 import { chooseQuestions } from './questions/questions.ts';
 import { RULE } from './settings.ts';
@@ -43,12 +41,6 @@ export function createTokenLearner(pool: TokenPool, options: LearnerOptions): Le
   const teachOn = (evidence: Evidence): Teacher =>
     teach(space(), collectExamples(space(), evidence, weighHints(pool, evidence)));
 
-  /** If the table splits into connected components and the labels agree with those, the components give the rule. */
-  function ruleByParts(evidence: Evidence): TokenRule | undefined {
-    const isFree = form === 'rule' && maxTokens === undefined && !evidence.hints?.length && !evidence.pins?.length;
-    return isFree && !informativeGuesses(evidence) ? partsRule(pool, evidence) : undefined;
-  }
-
   function modelFor({ pins = [] }: Evidence, teacher: Teacher, calibration?: Calibration): Scaled<Model> {
     const { model, scale } = modelOf(
       space(),
@@ -69,8 +61,6 @@ export function createTokenLearner(pool: TokenPool, options: LearnerOptions): Le
   }
 
   function learn(evidence: Evidence): Learned {
-    const byParts = ruleByParts(evidence);
-    if (byParts) return { rule: byParts, warnings: [] };
     const teacher = teachOn(evidence);
     const { examples } = teacher;
     const doubted = examples.classes.length > 1 ? doubtedLabels(pool, evidence.answers, examples, teacher.slips()) : [];
@@ -90,8 +80,6 @@ export function createTokenLearner(pool: TokenPool, options: LearnerOptions): Le
 
   /** A table is labelled by the model, since nobody reads what predicts its rows. Only a model that is saved needs calibrating. */
   function candidate(evidence: Evidence, claim: ClaimKind, isSaved: boolean): Scaled<TokenRule | Model> {
-    const byParts = ruleByParts(evidence);
-    if (byParts) return { rule: byParts, logitsPerPoint: RULE.logitsPerPoint };
     const teacher = teachOn(evidence);
     if (claim === 'table' || form === 'model')
       return modelFor(evidence, teacher, isSaved ? calibrate(space(), evidence, teacher, teachOn) : undefined);
@@ -101,20 +89,12 @@ export function createTokenLearner(pool: TokenPool, options: LearnerOptions): Le
     };
   }
 
-  const fromGraph = inBlocks(
-    (evidence, count) =>
-      chooseQuestions(space(), evidence, count, randomStream(seed, 'graph', evidence.answers.length)),
-    (row) => pool.groupOf(row),
-  );
-
   return {
-    next(evidence, count) {
-      const requests = evidence.hints?.some(({ label }) => label) ? [] : partQuestions(pool, evidence, count, seed);
-      if (requests.length === count) return requests;
-      // A row that is already in the batch is treated as skipped, so that it is not chosen again.
-      const answers = [...evidence.answers, ...requests.map((request) => ({ ...request, label: undefined }))];
-      return [...requests, ...fromGraph({ ...evidence, answers }, count - requests.length)];
-    },
+    next: inBlocks(
+      (evidence, count) =>
+        chooseQuestions(space(), evidence, count, randomStream(seed, 'graph', evidence.answers.length)),
+      (row) => pool.groupOf(row),
+    ),
     rule: learn,
     ranking(evidence) {
       const teacher = teachOn(evidence);

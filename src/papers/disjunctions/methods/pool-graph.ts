@@ -1,5 +1,6 @@
 import { IntList } from '../../../base/math/int-list.ts';
 import { type Random, randomIndex } from '../../../base/math/random.ts';
+import type { SparseRows } from '../../../base/math/sparse.ts';
 import type { TokenPool } from '../../../data/dataset/token-pool.ts';
 import { type ScoredToken, type TokenRule, tokenRule } from '../../../rule/rule.ts';
 import { BREAK } from '../../../rule/vocabulary.ts';
@@ -8,53 +9,23 @@ import { type Hypothesis, type Sign, tokensWhere } from './hypothesis.ts';
 import { RowGraph } from './row-graph.ts';
 
 /**
- * Some of a pool's groups as a graph of their words and category values; a phrase would join nothing that its words do not.
- * Tokens are numbered in the order of the groups, so nothing depends on the order of the file.
+ * A pool as a graph of its words and category values; a phrase would join nothing that its words do not.
+ * Without noise equal rows have one label, so a group is one row of the graph. With noise each row is a separate vote.
  */
-export class TermGraph {
+export class PoolGraph {
   readonly graph: RowGraph;
-  /** The term of each token. */
-  readonly terms: Int32Array;
-  /** 1 plus the token of each term; 0 if it has none. */
-  protected readonly places: Int32Array;
-
-  /** Each of `groups` becomes a row of the graph, until it has `linkBudget` links. */
-  constructor(
-    readonly pool: TokenPool,
-    groups: Iterable<number>,
-    linkBudget: number = Infinity,
-  ) {
-    const [starts, tokens, terms] = [new IntList(), new IntList(), new IntList()];
-    const lastHolder = new Int32Array(pool.vocabulary.size);
-    this.places = new Int32Array(pool.vocabulary.size);
-    starts.push(0);
-    for (const group of groups) {
-      for (const term of pool.termsOf(group)) {
-        if (term === BREAK || lastHolder[term] === starts.length) continue;
-        lastHolder[term] = starts.length;
-        if (this.places[term] === 0) terms.push(term);
-        this.places[term] ||= terms.length;
-        tokens.push(this.places[term] - 1);
-      }
-      starts.push(tokens.length);
-      if (tokens.length >= linkBudget) break;
-    }
-    this.terms = terms.view();
-    const size = { rowCount: starts.length - 1, columnCount: terms.length };
-    this.graph = new RowGraph({ ...size, starts: starts.view(), columns: tokens.view() });
-  }
-}
-
-/** Without noise equal rows have one label, so a group is one row of the graph. With noise each row is a separate vote. */
-export class PoolGraph extends TermGraph {
   /** The graph's row for each row of the pool. */
   readonly nodes: Int32Array;
+  /** The term of each token. */
+  private readonly terms: Int32Array;
 
   constructor(
-    pool: TokenPool,
+    private readonly pool: TokenPool,
     private readonly mergeEqualRows: boolean,
   ) {
-    super(pool, mergeEqualRows ? pool.groupHashes.keys() : pool.groupOfRow.toSorted());
+    const { links, terms } = linksOf(pool, mergeEqualRows ? pool.groupHashes.keys() : pool.groupOfRow.toSorted());
+    this.graph = new RowGraph(links);
+    this.terms = terms;
     this.nodes = mergeEqualRows ? pool.groupOfRow : new Int32Array(pool.rowCount);
     if (!mergeEqualRows) for (let node = 0; node < pool.rowCount; node++) this.nodes[pool.rowAt(node)] = node;
     for (let node = 0; node < this.graph.rowCount; node++) {
@@ -89,4 +60,26 @@ export class PoolGraph extends TermGraph {
       { name: positive, start: 0, tokens: tokensWith(1) },
     ]);
   }
+}
+
+/** Tokens are numbered in the order of the groups, so nothing depends on the order of the file. */
+function linksOf(pool: TokenPool, groups: Iterable<number>): { links: SparseRows; terms: Int32Array } {
+  const [starts, tokens, terms] = [new IntList(), new IntList(), new IntList()];
+  const lastHolder = new Int32Array(pool.vocabulary.size);
+  const tokenOfTerm = new Int32Array(pool.vocabulary.size);
+  starts.push(0);
+  for (const group of groups) {
+    for (const term of pool.termsOf(group)) {
+      if (term === BREAK || lastHolder[term] === starts.length) continue;
+      if (lastHolder[term] === 0) {
+        tokenOfTerm[term] = terms.length;
+        terms.push(term);
+      }
+      lastHolder[term] = starts.length;
+      tokens.push(tokenOfTerm[term]);
+    }
+    starts.push(tokens.length);
+  }
+  const size = { rowCount: starts.length - 1, columnCount: terms.length };
+  return { links: { ...size, starts: starts.view(), columns: tokens.view() }, terms: terms.view() };
 }
