@@ -7,7 +7,7 @@ export interface Observation {
   readonly yes: boolean;
 }
 
-/** These are a curve's asymptotes, for low scores and for high ones. */
+/** The levels are a curve's asymptotes, for low scores and for high ones. */
 export interface Levels {
   readonly low: number;
   readonly high: number;

@@ -8,7 +8,7 @@ import { distinctAscending, firstRankWhere, tiesAt } from './ranks.ts';
 const REACH = 40;
 
 /**
- * This adjusts the cut for the labelled rows, whose classes are known. That hardly matters in a large pool. In a small
+ * The cut is adjusted for the labelled rows, whose classes are known. That hardly matters in a large pool. In a small
  * one most rows near the cut may be labelled, and counting their errors is then more accurate than any curve.
  */
 export function settleOnKnownRows(

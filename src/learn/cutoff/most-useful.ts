@@ -68,7 +68,7 @@ function weightedMean(losses: readonly Float64Array[], weights: readonly number[
 }
 
 /**
- * This approximates a label's value of information. For each other cut, it adds the expected gain from learning that
+ * A label's value of information is approximated. Each other cut adds the expected gain from learning that
  * it is better than the leading one.
  */
 function valueOfLabel(chances: readonly number[], losses: readonly Float64Array[], meanLosses: Float64Array): number {

@@ -10,16 +10,16 @@ export interface Posterior {
   /** The posterior mean of P(yes | score), for the score at this rank. */
   chanceAt(rank: number): number;
   /**
-   * This is a systematic sample of curves from the posterior. `offset` is between 0 and 1, and picks one curve from
+   * The curves are a systematic sample from the posterior. `offset` is between 0 and 1, and picks one curve from
    * each stratum.
    */
   curves(count: number, offset: number): Curve[];
 }
 
-/** This is the prior probability that the curve is a step and not a sigmoid. */
+/** The prior probability that the curve is a step and not a sigmoid. */
 const STEP_PRIOR = 0.04;
 
-/** This is the prior over curves, which depends on the unlabeled scores alone. */
+/** The prior over curves depends on the unlabeled scores alone. */
 export class Prior {
   private readonly scales: readonly Scale[];
   private readonly sigmoids: readonly Sigmoids[];

@@ -1,4 +1,4 @@
-// These are the transformations of a score on which the curve may be a sigmoid, each with a prior for where the
+// A scale is a transformation of the score on which the curve may be a sigmoid, with a prior for where the
 // cut-off lies.
 
 import { firstAtLeast } from '../../base/math/order.ts';

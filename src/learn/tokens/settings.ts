@@ -11,7 +11,7 @@ export const SAMPLE = {
   standIns: 400,
   /** The rows that a phrase or a piece of a word needs, since most add nothing to the words. */
   leastRows: 3,
-  /** This is added to a token's count of rows as regularisation, so that a few rare tokens do not pass for a cluster. */
+  /** The cushion is added to a token's count of rows, so that a few rare tokens do not pass for a cluster. */
   cushion: 5,
 };
 
@@ -67,7 +67,7 @@ export const RULE = {
   /** Coarse enough that most tokens have a few points. */
   logitsPerPoint: 0.8,
   /**
-   * This is the L2 penalty on a token's points, in nats a row, divided by the token's own evidence. It favours tokens
+   * The L2 penalty on a token's points, in nats a row, divided by the token's own evidence. It favours tokens
    * that speak for one class.
    */
   pointPrice: 1e-4,
@@ -98,7 +98,7 @@ export const QUESTIONS = {
 export const NUMBERS = {
   /** What a number costs in the sample, in terms, since each row holds many thresholds on it. */
   cost: 10,
-  /** These are prior variances in logits, for the linear part and for the Gaussian process. */
+  /** The prior variances in logits, for the linear part and for the Gaussian process. */
   slopeVariance: 1.5,
   kernelVariance: 30,
   /** How fast two rows' likeness falls with their distance in standard deviations. */
@@ -126,7 +126,7 @@ export const MEANING = {
   /** The squared length of a row's vector, beside 1 for the position of its tokens. */
   weight: 2,
   /**
-   * This multiplies the penalty on points. What an encoder adds lies in many rare words, which a short rule would
+   * Multiplies the penalty on points. What an encoder adds lies in many rare words, which a short rule would
    * drop.
    */
   pointDiscount: 0.3,

@@ -46,7 +46,7 @@ export function plantedRarestShare({
   return layout === 'path' ? 2 / (groups * (groupSize - rowLength + 1)) : (hubShares[0] + hubShares[1]) / 2;
 }
 
-export function plantedRow(setting: PlantedSetting, random: Random): PlantedRow {
+function plantedRow(setting: PlantedSetting, random: Random): PlantedRow {
   const { groups, groupSize, rowLength = 3, layout, nonIndicators = 0, hubShares = [0.1, 0.1], noise = 0 } = setting;
   if (!(groups >= 1 && rowLength >= 1 && rowLength <= groupSize)) {
     throw new InputError('A planted setting needs at least one group, and a rowLength from 1 to groupSize.');

@@ -4,7 +4,7 @@ import { leadingSpectrum } from '../../../base/math/svd.ts';
 import type { Vectors } from '../../../data/dataset/vectors.ts';
 import { MEANING } from '../settings.ts';
 
-/** This projects an encoder's vectors on the principal components of the table's rows. */
+/** The basis projects an encoder's vectors on the principal components of the table's rows. */
 export class MeaningBasis {
   readonly width: number;
   private readonly mean: Float64Array;

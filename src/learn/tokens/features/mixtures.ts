@@ -14,8 +14,8 @@ export const MIXTURE_SIZES: readonly number[] = Array.from(
 );
 
 /**
- * This clusters the nodes by EM, with no label. Spectral coordinates change smoothly between topics, whereas clusters
- * put their boundaries where rows are sparse. The clusters are initialised by cosine similarity on the first
+ * A mixture clusters the nodes by EM, with no label. Spectral coordinates change smoothly between topics, whereas
+ * clusters put their boundaries where rows are sparse. The clusters are initialised by cosine similarity on the first
  * `coordinates`.
  */
 export function fitMixture(graph: Graph, coordinates: Float64Array, size: number): NaiveBayes {

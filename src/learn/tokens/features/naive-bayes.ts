@@ -3,7 +3,7 @@ import { multiplySparse, type SparseRows } from '../../../base/math/sparse.ts';
 import { SAMPLE } from '../settings.ts';
 import type { Graph } from './graph.ts';
 
-/** This is a naive Bayes classifier that is trained on the nodes' soft labels. */
+/** The naive Bayes classifier is trained on the nodes' soft labels. */
 export class NaiveBayes {
   private readonly tokenVotes: Float64Array;
 

@@ -33,7 +33,7 @@ export interface Features {
   readonly numbers: Float64Array;
 }
 
-/** This holds the features that need no label: the graph, and the dense features of any row of its tokens. */
+/** The space holds the features that need no label: the graph, and the dense features of any row of its tokens. */
 export class FeatureSpace {
   readonly nodes: Features;
   readonly numbers: NumberColumns;

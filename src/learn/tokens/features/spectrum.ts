@@ -6,7 +6,7 @@ import { POSITION, SAMPLE } from '../settings.ts';
 import type { Graph } from './graph.ts';
 
 /**
- * This is a spectral embedding. It gives each token's entries in the leading singular vectors of the normalised
+ * The spectral embedding gives each token's entries in the leading singular vectors of the normalised
  * row-token matrix, which mark the graph's loosely joined clusters.
  */
 export function tokenCoordinates({ wordsOfNode, nodesOfWord, degrees: all, values, weights }: Graph): Float64Array {

@@ -17,7 +17,7 @@ export interface Hints {
   /** Every class that a hint names, even if the hint is set aside. */
   readonly classes: readonly string[];
   /**
-   * These are the hints that the labels have not overruled. Their order depends neither on that of the hints nor on
+   * The hints that the labels have not overruled. Their order depends neither on that of the hints nor on
    * that of the rows.
    */
   readonly classHints: readonly ClassHint[];

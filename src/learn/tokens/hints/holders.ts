@@ -21,7 +21,7 @@ export function holds(pool: TokenPool, group: number, { first, second }: Pair): 
 const found = new WeakMap<TokenPool, Map<string, readonly number[]>>();
 
 /**
- * This finds groups that hold a token, in or beyond the graph's sample. Groups are ordered by a hash, so the first are
+ * Finds groups that hold a token, in or beyond the graph's sample. Groups are ordered by a hash, so the first are
  * a random sample.
  */
 export function holdersOf(pool: TokenPool, pair: Pair): readonly number[] {

@@ -68,8 +68,8 @@ export class Asked {
   }
 
   /**
-   * This is a node's similarity to its nearest neighbour among the asked rows. The search stops once that is known to
-   * be `enough`.
+   * A node's reach is its similarity to its nearest neighbour among the asked rows. The search stops once that is known
+   * to be `enough`.
    */
   reachOf(node: number, enough: number = 1): number {
     const { features, guessed } = this.examples;

@@ -6,7 +6,7 @@ import { QUESTIONS } from '../settings.ts';
 export type Choose = (evidence: Evidence, count: number) => RowRequest[];
 
 /** The count of questions at which the block around `asked` begins, and its length. */
-export function blockAround(asked: number): { start: number; size: number } {
+function blockAround(asked: number): { start: number; size: number } {
   const sizeAt = (start: number): number => 1 + Math.floor((start - QUESTIONS.singly) / QUESTIONS.blockEvery);
   if (asked < QUESTIONS.singly) return { start: asked, size: 1 };
   let start = QUESTIONS.singly;

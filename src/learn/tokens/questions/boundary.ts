@@ -13,7 +13,7 @@ export interface CloseCall {
 }
 
 /**
- * This is margin sampling. It sorts a sample of the unasked nodes by the lead of their first class, with the narrowest
+ * Margin sampling sorts a sample of the unasked nodes by the lead of their first class, with the narrowest
  * first. It leaves out the self-training, which would take too long for each question.
  */
 export function findCloseCalls(asked: Asked, random: Random): CloseCall[] {

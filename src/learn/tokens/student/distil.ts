@@ -8,8 +8,8 @@ export interface Sizing {
   readonly maxTokens: number | undefined;
   readonly isCard: boolean;
   /**
-   * This applies when there is no `maxTokens`. A `short` rule is pruned where that costs little, and a `full` one is
-   * never pruned. A `fine` one is not pruned either, and has a smaller penalty for each token.
+   * The length applies when there is no `maxTokens`. A `short` rule is pruned where that costs little, and a `full` one
+   * is never pruned. A `fine` one is not pruned either, and has a smaller penalty for each token.
    */
   readonly length: 'short' | 'full' | 'fine';
 }
@@ -42,7 +42,7 @@ function teacherErrors({ weights, beliefs, classes }: TrainingRows): number {
   }, 1);
 }
 
-/** This is forward selection. Each round halves the gain that a token needs, so the most useful tokens enter first. */
+/** Each round of forward selection halves the gain that a token needs, so the most useful tokens enter first. */
 function grow(card: Scorecard, { given, classes, isPinned }: TrainingRows, price: number, limit: number): CardEntry[] {
   let entries: CardEntry[] = Array.from(given, ([token, owner]) => ({ token, owner, points: 0, hinted: true })).filter(
     ({ token }) => !isPinned(token),
@@ -70,7 +70,7 @@ function grow(card: Scorecard, { given, classes, isPinned }: TrainingRows, price
   return entries;
 }
 
-/** This gives each entry its best points, and drops those whose gain no longer exceeds their penalty. */
+/** Gives each entry its best points, and drops those whose gain no longer exceeds their penalty. */
 function adjust(card: Scorecard, entries: CardEntry[], price: number): CardEntry[] {
   card.refitStarts();
   for (const entry of entries) {
@@ -82,7 +82,7 @@ function adjust(card: Scorecard, entries: CardEntry[], price: number): CardEntry
 }
 
 /**
- * This is backward elimination. It goes in steps, since two correlated entries may each look useless only because of
+ * Backward elimination goes in steps, since two correlated entries may each look useless only because of
  * the other.
  */
 function cutBack(card: Scorecard, entries: CardEntry[], limit: number): CardEntry[] {

@@ -4,7 +4,7 @@ import { NUMBERS } from '../settings.ts';
 import type { TrainingRows } from './training-rows.ts';
 
 /**
- * This gives the L2 penalty on each token's points for each class, in nats. It is larger the less the token says for
+ * A price is the L2 penalty on a token's points for a class, in nats. It is larger the less the token says for
  * the class on its own. It is infinite if a word says nothing, or if every labelled row that holds it is of another
  * class.
  */

@@ -18,7 +18,7 @@ export interface CardEntry {
 
 /** A rule in the making, with its log loss on the training rows. Gains are falls in that loss, in nats. */
 export class Scorecard {
-  /** These are the classes' intercepts, in points. They are rounded only at the end. */
+  /** The classes' intercepts are in points, and are rounded only at the end. */
   readonly starts: Float64Array;
   private readonly rowCount: number;
   private readonly classCount: number;

@@ -51,7 +51,7 @@ export class Thresholds {
   }
 }
 
-/** This takes weighted quantiles of the numbers, and puts the shortest decimal between each two that differ. */
+/** A cut is the shortest decimal between two weighted quantiles of the numbers that differ. */
 function cutsAmong(numbers: Float64Array, masses: Float64Array): number[] {
   const order = Int32Array.from(numbers.keys())
     .filter((node) => !Number.isNaN(numbers[node]))

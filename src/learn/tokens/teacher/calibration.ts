@@ -1,4 +1,4 @@
-// This calibrates the teacher's probabilities. Actively chosen rows are the hard ones, so cross-validation would be
+// The teacher's probabilities are calibrated here. Actively chosen rows are the hard ones, so cross-validation would be
 // biased. But a row is chosen before its label is known, so a teacher that was fitted to the earlier labels is tested
 // fairly on it, which is prequential evaluation.
 

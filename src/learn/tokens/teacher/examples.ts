@@ -17,7 +17,7 @@ import type { Taught } from './regression.ts';
 const MAX_EXAMPLES = Math.floor(SAMPLE.terms / SAMPLE.rowCost);
 
 /**
- * These are the teacher's training examples. The labelled groups come first, in group order, so that the order of the
+ * Among the teacher's examples the labelled groups come first, in group order, so that the order of the
  * answers does not matter. In `shares` and `features`, some rows that have only a guess follow them. Then comes a
  * synthetic row for each hint in `taught`, which holds its token alone at the mean position of that token's rows. A
  * described class with no label gets a synthetic row from its description, since every label would otherwise count
@@ -35,7 +35,7 @@ export interface Examples extends Required<Taught> {
   /** Those of them that have no label. */
   readonly namedOnly: readonly string[];
   readonly guessedGroups: readonly number[];
-  /** This gives any row its logits from the classes' names, on the scale that the examples use. */
+  /** The matcher gives any row its logits from the classes' names, on the scale that the examples use. */
   readonly matchNames: NameMatcher;
 }
 

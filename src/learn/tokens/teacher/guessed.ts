@@ -8,7 +8,7 @@ import { TEACHER } from '../settings.ts';
 const samples = memoised((_: TokenPool) => new WeakMap<Guesses, number[]>());
 
 /**
- * This takes a row with a guess from each of some groups. Groups are ordered by a hash, so the first are a random
+ * Some groups each give one row that has a guess. Groups are ordered by a hash, so the first are a random
  * sample.
  */
 export function guessedRows(pool: TokenPool, guesses: Guesses | undefined): number[] {

@@ -67,13 +67,13 @@ export function matchAll(match: NameMatcher, features: Features, classCount: num
 }
 
 /**
- * These are the candidate weights for the match between a row and a class's name. A name may mean nothing, so 0 is one
+ * The candidate weights for the match between a row and a class's name. A name may mean nothing, so 0 is one
  * of them.
  */
 const TRUSTS = Float64Array.of(0, 0.25, 0.5, 1, 1.5);
 
 /**
- * This is the posterior mean of that weight. Each label is predicted from the matches and from the counts of the
+ * The trust is the posterior mean of that weight. Each label is predicted from the matches and from the counts of the
  * earlier labels.
  */
 export function trustInNames(matches: Float64Array, shares: Float64Array, classCount: number): number {

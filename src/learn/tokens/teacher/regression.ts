@@ -34,7 +34,7 @@ const NEGLIGIBLE_STEP = 1e-4;
 
 /** Softmax regression on tokens, positions and numbers, fitted by coordinate ascent on its dual. */
 export class Regression {
-  /** These three hold one class's weights after another's. */
+  /** The next three arrays hold one class's weights after another's. */
   readonly positionWeights: Float64Array;
   readonly numberWeights: Float64Array;
   readonly intercepts: Float64Array;
@@ -113,7 +113,7 @@ export class Regression {
       const ofNumbers = dot(values, example * size, directions, example * size, size);
       return variances.intercept + variances.token + variances.position * length ** 2 + ofNumbers;
     });
-    // These are the dual variables. At the optimum, an example's variable for a class is its label less its fitted
+    // The pulls are the dual variables. At the optimum, an example's variable for a class is its label less its fitted
     // probability.
     const pulls = new Float64Array(shares.length);
     const chances = new Float64Array(classCount);
@@ -128,7 +128,7 @@ export class Regression {
         const start = example * classCount;
         if (headStarts) for (let k = 0; k < classCount; k++) chances[k] += headStarts[start + k];
         softmaxRows(chances, classCount);
-        // This takes a Newton step for each class, with an upper bound on the curvature. The steps are shifted so that
+        // Each class takes a Newton step, with an upper bound on the curvature. The steps are shifted so that
         // they sum to 0.
         const weight = isGuess ? TEACHER.guessWeight : 1;
         const variance = weight * ownVariances[example];

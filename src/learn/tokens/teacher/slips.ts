@@ -1,4 +1,4 @@
-// This finds mistaken labels, or slips, by cross-validation: each label is judged by a regression that never saw it.
+// Mistaken labels, or slips, are found by cross-validation: each label is judged by a regression that never saw it.
 
 import { argMax, softmaxRows } from '../../../base/math/dense.ts';
 import type { TokenPool } from '../../../data/dataset/token-pool.ts';
@@ -20,7 +20,7 @@ export interface Slips {
 /** The second round's teachers are no longer misled by the slips that the first one found. */
 const ROUNDS = 2;
 
-/** These are the grids for the scale of the logits and for the rate of label noise, which are fitted to the labels. */
+/** The scale of the logits and the rate of label noise are fitted to the labels on these grids. */
 const SHARPNESSES = [0.5, 0.7, 1, 1.4, 2, 3, 4.5, 7];
 const RATES = [0.02, 0.05, 0.1, 0.2];
 

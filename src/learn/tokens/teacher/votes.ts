@@ -1,4 +1,4 @@
-// This is self-training by EM. The rows' soft labels train a naive Bayes classifier and the class centroids, whose
+// The teacher trains itself by EM. The rows' soft labels train a naive Bayes classifier and the class centroids, whose
 // logits, or votes, then relabel the rows.
 
 import { dot, softmaxRows } from '../../../base/math/dense.ts';

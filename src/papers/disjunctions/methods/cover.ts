@@ -32,7 +32,7 @@ export interface Cover {
   readonly nonIndicators: readonly number[];
 }
 
-/** This is a depth-first search for the tokens to remove as non-indicators. It leaves the graph as it found it. */
+/** The search for the tokens to remove as non-indicators goes depth first, and leaves the graph as it found it. */
 export class CoverSearch {
   nodes = 0;
   /** Whether the last search left a branch unexplored for want of budget. */
@@ -52,7 +52,7 @@ export class CoverSearch {
     return this.nodes > this.options.nodeLimit;
   }
 
-  /** This gives the hypotheses that remove at most `budget` more tokens. It stops at the first unless `all` is set. */
+  /** Finds the hypotheses that remove at most `budget` more tokens, and stops at the first unless `all` is set. */
   within(budget: number, all: boolean = false): Cover[] {
     const found: Cover[] = [];
     this.wasCut = false;

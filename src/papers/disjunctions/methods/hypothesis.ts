@@ -54,7 +54,7 @@ export function marksFrom(graph: RowGraph, examples: readonly Example[]): { mark
 }
 
 /**
- * This removes the tokens that were seen with both signs, and returns the marks. It throws if that leaves a row with
+ * Removes the tokens that were seen with both signs, and returns the marks. It throws if that leaves a row with
  * no token.
  */
 export function killSeenWithBoth(graph: RowGraph, examples: readonly Example[]): Signs {
@@ -113,7 +113,7 @@ export function conflictPath(graph: RowGraph, marks: Signs): ReturnType<Flood['p
 }
 
 /**
- * This is the hypothesis of an unfinished run. It gives each component its sign or, while signs conflict, each row
+ * The hypothesis of an unfinished run gives each component its sign or, while signs conflict, each row
  * that of the nearest marked token.
  */
 export function hypothesisSoFar(graph: RowGraph, marks: Signs): Hypothesis {

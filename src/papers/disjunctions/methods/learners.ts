@@ -37,7 +37,7 @@ const SEARCH_WORK = 4e8;
 
 const PROMISE = 'every row must hold a token that occurs in its class only, but these rows rule that out';
 
-/** This restates the proof that no disjunction fits in terms of the pool's rows, and prefers rows that were answered. */
+/** The proof that no disjunction fits is restated in the pool's rows, with answered ones preferred. */
 function inPoolRows(error: unknown, view: PoolGraph, answers: readonly Answer[]): unknown {
   if (!(error instanceof BrokenPromise)) return error;
   const rows = error.rows.flatMap((node) => {

@@ -1,4 +1,4 @@
-// This is Algorithm 2 under label noise. A row's witness is the marked token that predicts it. A correctly marked
+// Algorithm 2 under label noise: a row's witness is the marked token that predicts it. A correctly marked
 // indicator predicts only rows of its own class, so a witness that errs more often than noise explains is a
 // non-indicator.
 import { binomialAtLeast } from '../../../base/math/binomial.ts';
