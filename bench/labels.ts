@@ -48,7 +48,7 @@ if (positionals.length === 0) {
   );
   console.error('       [--runs N] [--max-tokens N] [--report FILE.html] [--idle noise|row-number] [--peer NAME]');
   console.error(
-    '       [--peer-in DIR] [--embed MODEL] [--form rule|model]… [--names] [--budgets 25,100] [--set VOTES.trust=0]…',
+    '       [--peer-in DIR] [--embed MODEL] [--form rule|model]… [--names] [--budgets 25,100] [--set TEACHER.caution=0]…',
   );
   process.exit(2);
 }
@@ -132,7 +132,7 @@ async function run(folder: string, name: string, kind: Kind, mode: Mode): Promis
   return outcomes;
 }
 
-/** Takes a change such as VOTES.trust=0, and gives a function that undoes it. */
+/** Takes a change such as TEACHER.caution=0, and gives a function that undoes it. */
 function changeSetting(change: string): () => void {
   if (change === '') return () => {};
   const [, groupName, name, value] = /^(\w+)\.(\w+)=(.+)$/.exec(change) ?? [];
