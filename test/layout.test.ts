@@ -49,7 +49,8 @@ test('the core uses no Node API, clock or global random state', () => {
 test("only the command line knows a flag's name", () => {
   const withoutNpmCommands = (text) => text.replace(/npm install .*/g, '');
   const naming = sources.filter(
-    ({ folder, text }) => folder !== 'cli' && /['"`]--[a-z]{2}|[a-z,] --[a-z]{2}/.test(withoutNpmCommands(text)),
+    ({ path, text }) =>
+      !path.startsWith(join('app', 'cli')) && /['"`]--[a-z]{2}|[a-z,] --[a-z]{2}/.test(withoutNpmCommands(text)),
   );
   expect(naming.map(({ path }) => path)).toEqual([]);
 });
