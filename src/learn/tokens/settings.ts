@@ -11,7 +11,7 @@ export const SAMPLE = {
   standIns: 400,
   /** The rows that a phrase or a piece of a word needs, since most add nothing to the words. */
   leastRows: 3,
-  /** This is added to a token's count of rows as regularisation, so that a few rare tokens do not pass for a cluster. */
+  /** The cushion is added to a token's count of rows, so that a few rare tokens do not pass for a cluster. */
   cushion: 5,
 };
 
@@ -67,7 +67,7 @@ export const RULE = {
   /** Coarse enough that most tokens have a few points. */
   logitsPerPoint: 0.8,
   /**
-   * This is the L2 penalty on a token's points, in nats a row, divided by the token's own evidence. It favours tokens
+   * The L2 penalty on a token's points, in nats a row, divided by the token's own evidence. It favours tokens
    * that speak for one class.
    */
   pointPrice: 1e-4,
@@ -98,7 +98,7 @@ export const QUESTIONS = {
 export const NUMBERS = {
   /** What a number costs in the sample, in terms, since each row holds many thresholds on it. */
   cost: 10,
-  /** These are prior variances in logits, for the linear part and for the Gaussian process. */
+  /** The prior variances in logits, for the linear part and for the Gaussian process. */
   slopeVariance: 1.5,
   kernelVariance: 30,
   /** How fast two rows' likeness falls with their distance in standard deviations. */
@@ -126,7 +126,7 @@ export const MEANING = {
   /** The squared length of a row's vector, beside 1 for the position of its tokens. */
   weight: 2,
   /**
-   * This multiplies the penalty on points. What an encoder adds lies in many rare words, which a short rule would
+   * Multiplies the penalty on points. What an encoder adds lies in many rare words, which a short rule would
    * drop.
    */
   pointDiscount: 0.3,
@@ -161,41 +161,4 @@ export const ESTIMATE = {
 export const HINTS = {
   /** The labels of other classes that overrule a hint, and again for each that agrees. Their square while its class has none. */
   contradictions: 3,
-};
-
-export const PARTS = {
-  /**
-   * The graph of parts needs no dense features, so it can have more links than the sample. A tenth of them is enough
-   * to reject ordinary text.
-   */
-  links: 1_000_000,
-  /**
-   * Once the hubs are removed, at most this share of the rows may have no token left. In ordinary text far more have
-   * none.
-   */
-  mostBare: 0.02,
-  /** And its rows must keep so many tokens, or the parts are just the values of one column. */
-  rowLength: 1.5,
-  /** More hubs than this, with most of the links, are the common words of prose. */
-  manyHubs: 100,
-  /** With this share of the rows in one compact part, a table has not come apart. */
-  giantShare: 0.8,
-  /** Unless two rows share fewer tokens than this on average, since then a few rare tokens may be all that joins it. */
-  sparseOverlap: 0.03,
-  /** A part is long if it is more rows deep than this. Chance links make compact parts. */
-  longDepth: 12,
-  /** A set of rows counts as well connected once its tokens close so many cycles, which chance links seldom do. */
-  cycles: 3,
-  /** A hub is this many times as common as the tokens of a set that it joins. A link in a chain is not. */
-  hubRatio: 2,
-  /** The chance that a label differs from the class of its part. */
-  strayChance: 0.07,
-  /** These are in nats: the prior log odds that each part has one class, and the penalty for each sign against that. */
-  credit: 4,
-  penalty: 1.5,
-  /** A part is worth a question with so many rows, and this share of those that a question can expect to settle. */
-  leastRows: 4,
-  leastShare: 0.2,
-  /** A gap between two classes is halved before a gap within one that is up to this many times as wide. */
-  borderUrgency: 4,
 };
