@@ -33,7 +33,7 @@ test("only the command line knows a flag's name", () => {
   const withoutNpmCommands = (text) => text.replace(/npm install .*/g, '');
   const naming = sources.filter(
     ({ path, text }) =>
-      !path.startsWith(join('app', 'cli')) && /['"`]--[a-z]{2}|[a-z,] --[a-z]{2}/.test(withoutMethodNames(text)),
+      !path.startsWith(join('app', 'cli')) && /['"`]--[a-z]{2}|[a-z,] --[a-z]{2}/.test(withoutNpmCommands(text)),
   );
   expect(naming.map(({ path }) => path)).toEqual([]);
 });

@@ -2,10 +2,8 @@ import { sum } from '../base/math/dense.ts';
 import type { Attempt } from '../certify/audit/attempt.ts';
 import type { Frozen } from '../certify/audit/attempt-register.ts';
 import { levelOf, positiveOf } from '../certify/audit/metrics.ts';
-import { isScreening } from '../certify/claims/table.ts';
 import { BOLD_BETS, patientBets } from '../certify/planning/bets.ts';
 import { discount, drawsToGo } from '../certify/planning/cost.ts';
-import { crowdedRows } from '../certify/planning/crowded-inputs.ts';
 import {
   type AuditingState,
   decide,
@@ -22,7 +20,6 @@ import type { FrozenClaim } from '../data/journal/record.ts';
 import { informativeGuesses } from '../learn/guesses/guess-model.ts';
 import { type Learner, labelled, type RowRequest } from '../learn/learner.ts';
 import { hashOfRule } from '../rule/kinds.ts';
-import { hasColumns } from '../rule/rule.ts';
 import type { Budget, Course, Status, Step, TargetProgress } from './agenda.ts';
 import type { Certification } from './certification.ts';
 import type { Learning } from './learning.ts';
@@ -222,18 +219,13 @@ export class Planner {
     return { claim, bets, weightOf: (row) => weightFor(risks.riskOf(profile.target, row).miss) };
   }
 
-  /** The next rows to put to the source outside an attempt. */
+  /** The next rows to ask outside an attempt. From its first review on, a table asks about its likeliest misses. */
   private questions(count: number): RowRequest[] {
     const { learning, learner, certification } = this;
-    const { kind, targets } = certification.setup;
+    const { kind } = certification.setup;
     const review = certification.holdsAnswers ? this.review : undefined;
-    const isSoonTaught = learner.convergesEarly || isScreening(targets) || review?.beliefs.classOf !== undefined;
-    const taughtUpTo = hasColumns(learning.dataset.input) ? PLANNING.taughtAnswers / (isSoonTaught ? 2 : 1) : 0;
-    const isTeaching = review === undefined || this.schedule[0] < taughtUpTo;
-    const crowded = review && isTeaching ? crowdedRows(learning.dataset, certification.answers(), targets[0]) : [];
-    if (crowded.length > 0) return crowded.slice(0, count).map((row) => ({ row, reason: 'close-call' }));
-    const taught = isTeaching ? learning.questions(count) : [];
-    if (taught.length === 0 && certification.holdsAnswers) return this.unanswered(review, count, isSoonTaught);
+    const taught = review ? [] : learning.questions(count);
+    if (taught.length === 0 && certification.holdsAnswers) return this.unanswered(review, count);
     const { answers } = learning.evidence;
     if (!(learner.convergesEarly || kind === 'band') || !learner.beliefs || answers.length < PLANNING.firstReview)
       return taught;
@@ -247,18 +239,15 @@ export class Planner {
   }
 
   /** A table's likeliest misses, which an answer mends, and after them any rows at all. */
-  private unanswered(review: Review | undefined, count: number, isTaught: boolean): RowRequest[] {
+  private unanswered(review: Review | undefined, count: number): RowRequest[] {
     const { learning, queues } = this;
     const [last, next] = this.schedule;
     if (review && !queues.has(review)) {
-      const taught = isTaught ? [] : learning.questions(PLANNING.taughtPerReview, this.learning.entries.slice(0, last));
-      const riskiest = review.risks.riskiest(
-        (this.forecastAt(last) as Forecast).profile.target,
-        review.answered,
-        next - last,
+      const { target } = (this.forecastAt(last) as Forecast).profile;
+      queues.set(
+        review,
+        review.risks.riskiest(target, review.answered, next - last).map((row) => ({ row, reason: 'close-call' })),
       );
-      const others = riskiest.filter((row) => !taught.some((request) => request.row === row));
-      queues.set(review, [...taught, ...others.map((row) => ({ row, reason: 'close-call' }))]);
     }
     const answered = this.certification.answers();
     const requests = ((review && queues.get(review)) ?? []).filter(({ row }) => !answered.has(row)).slice(0, count);

@@ -6,7 +6,7 @@ import { weigher } from './weights.ts';
 
 /** The answers that go on learning, of about so many in all. Guesses alone need only enough to show what they are worth. */
 export function answersToLearn(total: number, has: { readonly input: boolean; readonly guesses: boolean }): number {
-  const most = has.input ? PLANNING.taughtAnswers : has.guesses ? PLANNING.firstReview : 0;
+  const most = has.input ? Infinity : has.guesses ? PLANNING.firstReview : 0;
   return Math.min(most, Math.floor(PLANNING.learningShare * total));
 }
 

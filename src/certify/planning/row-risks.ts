@@ -98,6 +98,6 @@ export class RowRisks {
     const { miss } = this.riskOf(target, row);
     if (!hasColumns(input) || this.tallies.has(pool.groupOf(row))) return miss;
     const rows = pool.rowsOf(pool.groupOf(row));
-    return rows[0] === row ? miss + (miss + PLANNING.untriedRisk) * (rows.length - 1) : miss / rows.length;
+    return rows[0] === row ? miss * rows.length : miss / rows.length;
   }
 }

@@ -36,12 +36,6 @@ export const PLANNING = {
   /** The budget that is kept for an audit, as a multiple of its forecast. */
   reserve: 1.5,
 
-  /** A labelled table's learner picks every row until so many answers. After that it picks a few at each review. */
-  taughtAnswers: 190,
-  taughtPerReview: 20,
-  /** The chance of a miss that is added for an input with no answer yet, since a learner can be sure of one and wrong. */
-  untriedRisk: 0.01,
-
   /** The most of the budget that goes on learning before a sequence is tested, since a better rule ends further along it. */
   learningShare: 0.3,
   /** One early failure ends a sequence, so it starts where the believed errors are at most this share of those allowed. */
