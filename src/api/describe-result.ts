@@ -1,4 +1,4 @@
-import { option, spell } from '../base/messages.ts';
+import { spell } from '../base/messages.ts';
 import { textTable } from '../base/text-table.ts';
 import { clipped, counted, printable, wholeNumber } from '../base/wording.ts';
 import type { ClassFinding, ShareFinding } from '../certify/audit/findings.ts';
@@ -53,30 +53,16 @@ export function describeGuesses({ rows, checked, agreed, areUsed }: NonNullable<
 /** In points of accuracy: a smaller lead is within the error of an estimate. */
 const NOTICEABLE = 1;
 
-export function describeEstimate({
-  accuracy,
-  lower,
-  upper,
-  commonestShare,
-  gainsFromLabels,
-  modelAccuracy,
-}: Estimate): string {
-  const [own, commonest, ofModel] = [accuracy, commonestShare, modelAccuracy ?? 0].map((share) =>
-    Math.round(100 * share),
-  );
+export function describeEstimate({ accuracy, lower, upper, commonestShare, gainsFromLabels }: Estimate): string {
+  const [own, commonest] = [accuracy, commonestShare].map((share) => Math.round(100 * share));
   const range = `${Math.floor(100 * lower)}% to ${Math.ceil(100 * upper)}%`;
   const isNoBetter = 100 * (accuracy - commonestShare) < Math.min(NOTICEABLE, 25 * (1 - commonestShare));
-  const ofForms =
-    100 * ((modelAccuracy ?? 0) - accuracy) >= NOTICEABLE
-      ? `To be readable, the rule gives up about ${counted(ofModel - own, 'point')}: ${option('form', 'model')} would be about ${ofModel}% right.`
-      : 'The rule gives up under a point against the model that it was made from.';
   return [
     `Estimated accuracy, which is not certified: about ${Math.min(own, 99)}% (${range}).`,
     isNoBetter
       ? `That is no better than always naming the commonest class, which would be ${commonest}% right.`
       : `Always naming the commonest class would be ${commonest}% right.`,
     gainsFromLabels ? 'More labels are likely to help.' : 'More labels are unlikely to change much.',
-    ...(modelAccuracy === undefined ? [] : [ofForms]),
   ].join('\n');
 }
 

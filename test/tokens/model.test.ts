@@ -8,7 +8,6 @@ import {
   audit,
   check,
   createAudit,
-  describeResult,
   diff,
   exportRule,
   formatRule,
@@ -94,7 +93,7 @@ describe('a model', () => {
   test.each([
     ['a slanted line', (x, y, z) => x + y - z > 0.5, 0.05],
     ['an interaction', (x, y) => x > 0.5 === y > 0.5, 0.12],
-  ])('follows %s, and the card says what it gives up', (_, classOf, most) => {
+  ])("follows %s, and the card's estimate knows what it gives up", (_, classOf, most) => {
     const [rows, options] = [
       withLabels(plane(1000, classOf), 'side', 200),
       { numbers: ['x', 'y', 'z'], label: 'given' },
@@ -103,7 +102,6 @@ describe('a model', () => {
     const [ofModel, ofCard] = [model, card].map(({ rule }) => errorOf(rule, plane(2000, classOf, 1), 'side'));
     expect(ofModel).toBeLessThan(most);
     expect(Math.abs(card.estimate.modelAccuracy - card.estimate.accuracy - (ofCard - ofModel))).toBeLessThan(0.08);
-    expect(describeResult(card)).toMatch(/rule gives up (about|under)/);
   });
 
   test('gives chances that match how often it is right', () => {

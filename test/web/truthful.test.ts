@@ -177,7 +177,7 @@ describe.runIf(hasBrowser)('in a browser', () => {
     const { page, shows } = await open((await served('ask', options)).address);
     await shows('Learned from 24 labels');
     expect(await page.innerText('.points')).toMatch(/title_words\s+(?:under )?[\d.]+.*(?:match|different) \+\d/s);
-    expect(await page.getAttribute('.estimate svg', 'aria-label')).toMatch(/after 12 labels, and is \d+% after 24/);
+    expect(await page.innerText('.estimate')).toMatch(/About \d+% right \(\d+% to \d+%\)/);
     expect(await page.locator('aside input, .token bdi').count()).toBe(0);
     await page.keyboard.press('a');
     await shows('title_words: 0.');

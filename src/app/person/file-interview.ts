@@ -108,14 +108,6 @@ export class FileInterview {
       : preview && { ...preview, warnings: preview.warnings.map(plan.phrase) };
   }
 
-  /** The rule as it was after the first so many answers. */
-  async previewAfter(answers: number): Promise<Preview | undefined> {
-    const { learning } = this.plan;
-    return (
-      learning && this.previewer?.previewOf(() => learning.knowledge(learning.log.entries.slice(0, answers)).evidence)
-    );
-  }
-
   async close(): Promise<void> {
     await this.previewer?.close();
   }

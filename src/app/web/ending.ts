@@ -21,11 +21,7 @@ const HEADLINES: Record<string, string> = {
   'stopping-rule': "The method's stopping rule passed.",
 };
 
-export function endingOf(
-  outcome: AnyOutcome,
-  phrase: (message: string) => string,
-  view: (index: number) => RowView,
-): Ending {
+export function endingOf(outcome: AnyOutcome, view: (index: number) => RowView): Ending {
   const plain = {
     headline: HEADLINES[outcome.stopReason] ?? 'Done.',
     isCertified: false,
@@ -53,7 +49,7 @@ export function endingOf(
   ];
   const details = [
     certificate && describeCertificate(certificate),
-    estimate && !certificate?.about && phrase(describeEstimate(estimate)),
+    estimate && !certificate?.about && describeEstimate(estimate),
     guesses && describeGuesses(guesses),
     ...outcome.warnings,
   ];

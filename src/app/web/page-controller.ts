@@ -16,8 +16,6 @@ import { DoubtReview } from './doubt-review.ts';
 import { endingOf } from './ending.ts';
 import type { Change, Changed, Finished, PagePreview, PageState } from './protocol.ts';
 import { RowViews, refuseDuringAudit } from './row-views.ts';
-import type { TrendPoint } from './trend.ts';
-import { Trend } from './trend.ts';
 
 /** One interview as the page sees it, shared by all tabs. While an audit is open it gives nothing of the rule away. */
 export class PageController {
@@ -30,13 +28,11 @@ export class PageController {
   private finished: string | undefined;
   private undone: Undone[] = [];
   private readonly doubts: DoubtReview;
-  private readonly trend: Trend;
   private readonly queue = new SerialQueue();
 
   constructor(private readonly fileInterview: FileInterview) {
     this.rows = new RowViews(fileInterview, () => this.question?.reason ?? '');
     this.doubts = new DoubtReview(fileInterview.plan);
-    this.trend = new Trend(fileInterview);
   }
 
   /** Finds the next question. When there is none, the outcome is saved at once. */
@@ -102,13 +98,7 @@ export class PageController {
   async preview(): Promise<PagePreview | undefined> {
     const { fileInterview, outcome } = this;
     const preview = outcome === undefined ? await fileInterview.preview() : this.previewOfOutcome(outcome);
-    this.trend.note(preview);
     return preview && { ...preview, openDoubts: this.doubts.including(preview) };
-  }
-
-  async estimates(): Promise<TrendPoint[]> {
-    refuseDuringAudit(this.fileInterview);
-    return this.trend.all();
   }
 
   rule(): Rule {
@@ -228,23 +218,13 @@ export class PageController {
 
   private currentState(): PageState {
     const { version, question, outcome, fault, fileInterview, finished } = this;
-    const {
-      asked,
-      budget,
-      isAuditing,
-      target,
-      withdrawn,
-      keys,
-      hints,
-      pins,
-      descriptions,
-      labelsKnown,
-      question: asking,
-    } = fileInterview.interview.progress();
+    const { withdrawn, question: asking, ...progress } = fileInterview.interview.progress();
+    const { isAuditing, target, keys } = progress;
     const { learning, warnings, phrase, dataset, product = 'rule' } = fileInterview.plan;
-    const ending = outcome && endingOf(outcome, phrase, (index) => this.rows.view(index));
+    const ending = outcome && endingOf(outcome, (index) => this.rows.view(index));
     const roles = columnRoles(dataset.input);
     return {
+      ...progress,
       version,
       question: question && this.rows.view(question.index),
       asking,
@@ -262,20 +242,12 @@ export class PageController {
       },
       fault,
       classes: keys.filter((name) => name !== null),
-      keys,
-      descriptions,
       warnings: [...warnings.map(phrase), ...(target?.advice ?? [])],
-      pins: isAuditing ? [] : pins,
-      asked,
-      labelsKnown,
-      budget,
-      isAuditing,
       isLearning: learning !== undefined,
       canTeach: learning?.setup.method.takesHints === true,
-      target,
       auditStatus: isAuditing && target ? describeAuditProgress(target) : undefined,
       alert: withdrawn.length > 0 && !ending?.isCertified ? WITHDRAWN : undefined,
-      hints: isAuditing ? [] : hints,
+      ...(isAuditing && { hints: [], pins: [] }),
     };
   }
 }

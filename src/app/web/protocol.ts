@@ -1,10 +1,8 @@
 // What the page and its server say to each other.
 
 import * as z from 'zod/mini';
-import type { TargetProgress } from '../../interview/agenda.ts';
-import type { Token } from '../../rule/rule.ts';
+import type { Progress } from '../../interview/interview.ts';
 import { anyTokenSchema } from '../../rule/schema.ts';
-import type { Pin } from '../../rule/tokens/edits.ts';
 import type { EarlierJob } from '../person/file-interview.ts';
 import type { Preview } from '../person/preview/preview.ts';
 import type { OpenDoubt } from './doubt-review.ts';
@@ -37,7 +35,7 @@ export interface Ending {
   readonly mistakes: readonly (RowView & { readonly prediction?: string })[];
 }
 
-export interface PageState {
+export interface PageState extends Omit<Progress, 'question' | 'withdrawn'> {
   /** Goes up with each change, so that a stale tab cannot answer or undo twice. */
   readonly version: number;
   readonly question?: RowView;
@@ -52,32 +50,20 @@ export interface PageState {
   readonly finished?: string;
   /** The columns that are learned from. The first `texts` of them hold words, and the last `numbers` hold numbers. */
   readonly inputs: { readonly columns: readonly string[]; readonly texts: number; readonly numbers: number };
-  readonly labelsKnown: number;
   readonly ending?: Ending;
   /** Why no question can be put, if something has gone wrong. */
   readonly fault?: string;
-  readonly classes: readonly string[];
-  /** What the classes mean, where that was given. */
-  readonly descriptions: Readonly<Record<string, string>>;
-  /** The class of each number key and colour; null where one is gone. */
-  readonly keys: readonly (string | null)[];
   /** What a person should know of the table and the journal before answering. */
   readonly warnings: readonly string[];
-  readonly pins: readonly Pin[];
-  readonly asked: number;
-  readonly budget?: number;
   readonly product: 'rule' | 'table' | 'findings';
   /** It is false for a count, a comparison, and a job that reads only guesses. */
   readonly hasRule: boolean;
-  readonly isAuditing: boolean;
   readonly isLearning: boolean;
   readonly canTeach: boolean;
-  readonly target?: TargetProgress;
   /** Where an audit stands, in words. */
   readonly auditStatus?: string;
   /** Set while a correction keeps a certificate withdrawn. */
   readonly alert?: string;
-  readonly hints: readonly { readonly token: Token; readonly label?: string }[];
 }
 
 const written = z.union([z.string(), anyTokenSchema]);

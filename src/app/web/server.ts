@@ -106,7 +106,6 @@ function routes(controller: PageController, finish: () => void): Hono {
       polledAt.set(context.req.header('fewlabel-tab'), Date.now());
       return context.json(await controller.state());
     })
-    .get('estimates', async (context) => context.json(await controller.estimates()))
     .get('preview', async (context) => context.json((await controller.preview()) ?? null))
     .get('history', (context) => context.json(controller.rows.history(Number(context.req.query('start')) || 0)))
     .get('search', (context) => context.json(controller.rows.search(context.req.query('query') ?? '')))

@@ -53,13 +53,9 @@ export class Previewer {
   }
 
   /** For the evidence as it stands once the thread is free. Evidence that has been overtaken by then is never learned. */
-  preview(): Promise<Preview | undefined> {
-    return this.previewOf(() => this.learning.evidence);
-  }
-
-  async previewOf(evidenceNow: () => Evidence): Promise<Preview | undefined> {
+  async preview(): Promise<Preview | undefined> {
     while (this.pending) await this.pending;
-    const evidence = evidenceNow();
+    const { evidence } = this.learning;
     if (this.made.has(evidence)) return this.made.get(evidence);
     // The interview meets the same fault when it needs the rule, and reports it there.
     this.pending = this.learn(evidence).catch(() => undefined);

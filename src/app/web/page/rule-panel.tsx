@@ -18,7 +18,7 @@ export function RulePanel({ preview, isStale }: { preview?: Preview; isStale: bo
   const { rule, contradictions = [] } = preview ?? {};
   return (
     <section aria-label="The rule so far">
-      {preview?.estimate && <EstimateView estimate={preview.estimate} labelsKnown={preview.labelsKnown} />}
+      {preview?.estimate && <EstimateView estimate={preview.estimate} />}
       {state.canTeach && state.inputs.columns.length > state.inputs.numbers && <TeachForm />}
       {preview && (
         <p class="quiet">
