@@ -2,6 +2,7 @@ import { InputError, option } from '../base/messages.ts';
 import { quoted } from '../base/wording.ts';
 import { identityOrder } from '../certify/audit/frozen-rows.ts';
 import type { Dataset, Pool } from '../data/dataset/dataset.ts';
+import type { RowIdentities } from '../data/dataset/row-identity.ts';
 import type { ScorePool } from '../data/dataset/score-pool.ts';
 import type { TokenPool } from '../data/dataset/token-pool.ts';
 import type { ChosenMethod, Command } from '../interview/learning.ts';
@@ -71,7 +72,13 @@ const TOKEN_METHODS: readonly Method<TokenPool>[] = [
   { name: 'bisect', command: 'ask', takes: [...ACCURACY, 'noise'], create: createBisectLearner },
 ];
 
-const BLIND_METHOD: Omit<Method<never>, 'create'> = { name: 'guesses', takes: ['guess'] };
+const BLIND_METHODS: readonly Method<RowIdentities>[] = [
+  {
+    name: 'guesses',
+    takes: ['guess'],
+    create: (rows, options) => createBlindLearner(() => identityOrder(rows), options),
+  },
+];
 
 export function chooseMethod(
   { pool, vectors, rowCount, identities }: Pick<Dataset, 'pool' | 'vectors' | 'rowCount' | 'identities'>,
@@ -90,32 +97,24 @@ export function chooseMethod(
     noise: pool.kind === 'tokens' ? options.noise || undefined : options.noise,
   };
   if (options.form === 'model') checkModelOptions(pool, options);
-  if (pool.kind === 'cutoff') {
-    const { name, create, takes } = findMethod(CUTOFF_METHODS, command, options, 'a score');
+  function among<From>(methods: readonly Method<From>[], from: From, input: string): ChosenMethod {
+    const { name, create, takes } = findMethod(methods, command, options, input);
+    const ofPaper = name === methods[0].name ? undefined : `The method ${name}, unlike the default,`;
+    if (ofPaper && pool.kind === 'tokens' && numberColumns(pool.input).length > 0)
+      throw new InputError(
+        `The method ${name} reads no numbers. Leave out ${option('method')} or ${option('numbers')}.`,
+      );
     return {
       name,
-      learner: create(pool, settings),
-      takesHints: false,
+      learner: create(from, settings),
+      takesHints: takes.includes('hints'),
       takesGuesses: takes.includes('guess'),
-      twoClassesOnly: 'A cut-off',
+      twoClassesOnly: pool.kind === 'cutoff' ? 'A cut-off' : ofPaper,
     };
   }
-  if (!hasColumns(pool.input)) {
-    findMethod([BLIND_METHOD], command, options, 'a table with no input column');
-    const learner = createBlindLearner(() => identityOrder(identities), settings);
-    return { name: BLIND_METHOD.name, learner, takesHints: false, takesGuesses: true, twoClassesOnly: undefined };
-  }
-  const { name, create, takes } = findMethod(TOKEN_METHODS, command, options, 'tokens');
-  if (name !== TOKEN_METHODS[0].name && numberColumns(pool.input).length > 0)
-    throw new InputError(`The method ${name} reads no numbers. Leave out ${option('method')} or ${option('numbers')}.`);
-  const twoClassesOnly = name === TOKEN_METHODS[0].name ? undefined : `The method ${name}, unlike the default,`;
-  return {
-    name,
-    learner: create(pool, settings),
-    takesHints: takes.includes('hints'),
-    takesGuesses: takes.includes('guess'),
-    twoClassesOnly,
-  };
+  if (pool.kind === 'cutoff') return among(CUTOFF_METHODS, pool, 'a score');
+  if (hasColumns(pool.input)) return among(TOKEN_METHODS, pool, 'tokens');
+  return among(BLIND_METHODS, identities, 'a table with no input column');
 }
 
 function checkModelOptions(pool: Pool, { method = TOKEN_METHODS[0].name, maxTokens }: LearnOptions): void {
@@ -135,12 +134,12 @@ export function commandOf(pool: Pool, method: string | undefined): Command {
   );
 }
 
-function findMethod<One extends Omit<Method<never>, 'create'>>(
-  methods: readonly One[],
+function findMethod<From>(
+  methods: readonly Method<From>[],
   command: Command,
   options: LearnOptions & EncoderOptions,
   input: string,
-): One {
+): Method<From> {
   const { method: wanted = methods[0].name } = options;
   const offered = methods.filter((method) => (method.command ?? command) === command);
   const method = offered.find(({ name }) => name === wanted);

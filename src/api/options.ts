@@ -98,6 +98,9 @@ export const BUDGET = section('When to stop', {
   more: countFrom(0)('count', 'ask at most this many more rows'),
 });
 
+/** What `abstain` means wherever the rule is given, and not learned. */
+export const ABSTAINING = "give no prediction for a row with none of the rule's tokens, or too close to call";
+
 export const AUDIT = section('The audit', {
   budget: countFrom(1)('count', 'ask at most this many rows (default without a target: 200)'),
   classes: classList(
@@ -105,7 +108,7 @@ export const AUDIT = section('The audit', {
     "the classes that a source may give, in the order of their number keys (default: the rule's)",
   ),
   population: toggle('speak for the whole that the file was sampled from'),
-  abstain: toggle('audit only the rows on which the rule does not abstain'),
+  abstain: toggle(ABSTAINING),
   seed: countFrom(0)('number', 'fixes the draw of a new attempt (default: 0)'),
 });
 
@@ -188,34 +191,16 @@ export const DESCRIBED = {
   ),
 };
 
-const LEARN = { ...INPUT, ...GUESS, ...LEARNING, ...DESCRIBED, ...METHOD, ...JOURNAL, ...KEEP };
-const LABELLING = {
-  ...INPUT,
-  ...GUESS,
-  ...LEARNING,
-  ...DESCRIBED,
-  ...JOURNAL,
-  ...KEEP,
-  ...ENCODER,
-  ...SOURCE,
-  ...TARGETS,
-  ...BUDGET,
-};
+const TAUGHT = { ...INPUT, ...GUESS, ...DESCRIBED, ...JOURNAL };
+const LEARN = { ...TAUGHT, ...LEARNING, ...METHOD, ...KEEP };
+const ASKED = { ...JOURNAL, ...ENCODER, ...SOURCE };
+const LABELLING = { ...TAUGHT, ...LEARNING, ...KEEP, ...ASKED, ...TARGETS, ...BUDGET };
 const INTERVIEW = { ...LABELLING, ...METHOD, ...BAND };
-const AUDITING = { ...JOURNAL, ...ENCODER, descriptions: DESCRIBED.descriptions, ...SOURCE, ...TARGETS, ...AUDIT };
+const AUDITING = { ...ASKED, descriptions: DESCRIBED.descriptions, ...TARGETS, ...AUDIT };
 const { label, labelIf, unlabelled, classes, hints, ignore, seed } = LEARNING;
 export const LEARNING_TO_COUNT = { label, labelIf, unlabelled, classes, hints, ignore, seed };
-const COUNTING = {
-  ...INPUT,
-  ...GUESS,
-  ...LEARNING_TO_COUNT,
-  ...DESCRIBED,
-  ...JOURNAL,
-  ...ENCODER,
-  ...SOURCE,
-  ...COUNT,
-};
-const COMPARING = { ...JOURNAL, ...ENCODER, ...SOURCE, ...COMPARISON, abstain: AUDIT.abstain };
+const COUNTING = { ...TAUGHT, ...LEARNING_TO_COUNT, ...ASKED, ...COUNT };
+const COMPARING = { ...ASKED, ...COMPARISON, abstain: AUDIT.abstain };
 
 export const LIBRARY_SCHEMAS = {
   learn: { ...LEARN, ...ENCODER },

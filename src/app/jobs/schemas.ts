@@ -16,6 +16,7 @@ import {
   twoWay,
 } from '../../api/option-schema.ts';
 import {
+  ABSTAINING,
   AUDIT,
   BAND,
   BUDGET,
@@ -109,8 +110,10 @@ const NEW_COLUMN = {
   column: text('name', 'the name of the new column (default: prediction)'),
   overwrite: toggle('replace a column of that name'),
 };
-const LEAVE_BLANK = "a row with none of the rule's tokens, or too close to call (default: if it was certified so)";
+const ABSTAIN = { abstain: twoWay(`${ABSTAINING} (default: if it was certified so)`) };
 const LEARNING_FROM_TABLE = { ...FILE, ...INPUT, ...EMBEDDING, ...LEARNING, ...CLASSES_FILE, ...METHOD };
+const ASKING = { ...FILE, ...INPUT, ...GUESS, ...EMBEDDING, ...ANSWERING };
+const ASKING_TO_LEARN = { ...ASKING, ...BUDGET, ...LEARNING, ...CLASSES_FILE, ...TARGETS };
 
 export const JOBS = {
   learn: {
@@ -125,34 +128,12 @@ export const JOBS = {
   },
   ask: {
     summary: 'pick the rows worth labelling, ask for their labels, and learn a rule',
-    options: {
-      ...FILE,
-      ...INPUT,
-      ...GUESS,
-      ...EMBEDDING,
-      ...ANSWERING,
-      ...BUDGET,
-      ...LEARNING,
-      ...CLASSES_FILE,
-      ...TARGETS,
-      ...BAND,
-      ...METHOD,
-      ...RULE_OUTPUT,
-      ...SAMPLED_READING,
-    },
+    options: { ...ASKING_TO_LEARN, ...BAND, ...METHOD, ...RULE_OUTPUT, ...SAMPLED_READING },
   },
   label: {
     summary: 'label every row at a certified accuracy, asking for as few as it takes',
     options: {
-      ...FILE,
-      ...INPUT,
-      ...GUESS,
-      ...EMBEDDING,
-      ...ANSWERING,
-      ...BUDGET,
-      ...LEARNING,
-      ...CLASSES_FILE,
-      ...TARGETS,
+      ...ASKING_TO_LEARN,
       ...section('Output', {
         out: required(text('file', 'where to write the table; the extension picks the format')),
         ...NEW_COLUMN,
@@ -187,11 +168,7 @@ export const JOBS = {
   count: {
     summary: "estimate each class's share of a table, with a range that holds",
     options: {
-      ...FILE,
-      ...INPUT,
-      ...GUESS,
-      ...EMBEDDING,
-      ...ANSWERING,
+      ...ASKING,
       ...COUNT,
       ...LEARNING_TO_COUNT,
       ...CLASSES_FILE,
@@ -210,7 +187,7 @@ export const JOBS = {
       explain: toggle('add a column with the tokens that decided'),
       margin: toggle('add a column with the lead in points, or the distance from the cut-off'),
       probability: toggle('add a column with the chance that the prediction is right; it needs a model'),
-      abstain: twoWay(`leave the prediction blank for ${LEAVE_BLANK}`),
+      ...ABSTAIN,
       journal: text('file', 'put these answers in place of predictions, and add labelled_by'),
       ...NEW_COLUMN,
       out: TABLE_OUT,
@@ -242,7 +219,7 @@ export const JOBS = {
       old: required(positional('a rule file')),
       new: required(positional('another')),
       file: positional('a table, to count the predictions that change'),
-      abstain: twoWay('compare the predictions that they make when abstaining (default: as each was certified)'),
+      ...ABSTAIN,
       ...section(COMPARISON.budget.heading as string, {
         terminal: toggle('answer at the terminal'),
         ...ANSWERING,
@@ -260,7 +237,7 @@ export const JOBS = {
       to: required(text('language', 'js, python, duckdb, postgres or spark') as Option<ExportOptions['to']>),
       table: text('name', 'the table that a query reads (default: data)'),
       column: text('name', 'the column that a query adds (default: prediction)'),
-      abstain: twoWay(`give null for ${LEAVE_BLANK}`),
+      ...ABSTAIN,
       out: text('file', 'write here instead of printing'),
     },
   },
