@@ -15,7 +15,7 @@ import {
   auditedRule,
 } from '../interview/courses/audit.ts';
 import { type Comparison, ComparisonCourse } from '../interview/courses/comparison.ts';
-import { guessedClasses, guessWarnings, namedGuesses } from '../interview/guess-knowledge.ts';
+import { classNamesWith, guessWarnings, namedGuesses } from '../interview/guess-knowledge.ts';
 import type { Given } from '../interview/knowledge.ts';
 import type { Run } from '../interview/question-loop.ts';
 import { leadsOf } from '../learn/guesses/leads.ts';
@@ -82,8 +82,7 @@ export function auditRun<Of>(rule: Rule, inputs: RunInputs<Of>, options: AuditOp
 export function guessAuditRun<Of>(inputs: RunInputs<Of>, options: AuditOptions): Run<Of, GuessAuditResult> {
   const { dataset } = inputs;
   const [cells, declared] = [dataset.guesses as GuessCells, trimmed(options.classes)];
-  const guessed = guessedClasses(cells, new ClassNames(declared, []), declared.length > 1, Infinity);
-  const guesses = namedGuesses(cells, new ClassNames(declared, guessed));
+  const guesses = namedGuesses(cells, classNamesWith(cells, Infinity, declared));
   const { classes, classOf } = leadsOf(guesses);
   if (classes.length === 0)
     throw new InputError(

@@ -1,7 +1,7 @@
 import { InputError, option } from '../base/messages.ts';
 import { listed, quoted } from '../base/wording.ts';
-import { ClassNames } from '../data/journal/class-names.ts';
 import { METRICS, type Subject, type Target } from '../rule/certificate.ts';
+import { declaredClass } from '../rule/class-spelling.ts';
 import type { TargetOptions } from './options.ts';
 
 /** A test of a share nearer to 1 than this would take tens of millions of labels. */
@@ -43,7 +43,7 @@ export function auditTargets(classes: readonly string[], subject: Subject, optio
 
 /** A constant rule lacks the other class, so any name may be meant. */
 function classAmong(classes: readonly string[], { declaredClasses = [] }: Subject, name: string): string {
-  const spelt = new ClassNames([...classes, ...declaredClasses], []).nameOf(name.trim());
+  const spelt = declaredClass([...classes, ...declaredClasses], name.trim()) ?? name.trim();
   if (classes.includes(spelt) || classes.length === 1) return spelt;
   throw new InputError(
     `${option('positive')} names ${quoted(name)}, but the rule's classes are ${listed(classes.map(quoted))}. Name one of them.`,

@@ -2,10 +2,10 @@
 
 import { placeOfKey } from '../base/number-keys.ts';
 import type { AnswerLog } from '../data/journal/answer-log.ts';
-import { ClassNames } from '../data/journal/class-names.ts';
+import type { ClassNames } from '../data/journal/class-names.ts';
 import type { RenameRecord } from '../data/journal/record.ts';
 import { classKey } from '../rule/class-spelling.ts';
-import { guessedClasses } from './guess-knowledge.ts';
+import { classNamesWith } from './guess-knowledge.ts';
 import type { Given } from './knowledge.ts';
 
 /** A place is undefined while no class has had it, and null once its class is gone. */
@@ -32,12 +32,9 @@ function rename(places: readonly Place[], { from, to, isMerge = places.includes(
 /** The classes in the order of their keys. One that is gone leaves a gap, so that no key changes its meaning. */
 export function classKeys(log: AnswerLog, given: Given, classNames: ClassNames): (string | null)[] {
   const { cells, mostClasses = 0 } = given.guessing ?? {};
-  const guessed = cells
-    ? guessedClasses(cells, new ClassNames(given.classes, []), given.classes.length > 1, mostClasses)
-    : [];
   const named = [...given.answers, ...(given.hints ?? [])].map(({ label }) => label);
   let places: Place[] = [];
-  addClasses(places, new ClassNames(given.classes, [...named, ...guessed]).all);
+  addClasses(places, classNamesWith(cells, mostClasses, given.classes, named).all);
 
   const before: Place[][] = [];
   const met = new Set<string | null>();

@@ -4,7 +4,7 @@ import { option } from '../base/messages.ts';
 import { counted, listed, quoted, wholeNumber } from '../base/wording.ts';
 import type { GuessCells } from '../data/dataset/guess-columns.ts';
 import type { AnswerLog, Entry } from '../data/journal/answer-log.ts';
-import type { ClassNames } from '../data/journal/class-names.ts';
+import { ClassNames } from '../data/journal/class-names.ts';
 import type { Guesses } from '../learn/learner.ts';
 import { classKey } from '../rule/class-spelling.ts';
 
@@ -37,14 +37,20 @@ export function speltGuesses(
 /** A value that hardly any guess has is a stray reply, unless there are so few values that it may be a rare class. */
 const STRAY = { rows: 2, values: 10 };
 
-/** The classes that only guesses name, each in its commonest spelling and the commonest first. There are none if the classes were declared. */
-export function guessedClasses(
-  { spellings, counts }: Spelt,
-  known: ClassNames,
-  isDeclared: boolean,
+/** The classes that are declared or that labels show. Unless they were declared, guesses may add more, up to `most` in all. */
+export function classNamesWith(
+  guesses: Spelt | undefined,
   most: number,
-): string[] {
-  if (isDeclared) return [];
+  declared: readonly string[],
+  labels: readonly (string | undefined)[] = [],
+): ClassNames {
+  const known = new ClassNames(declared, labels);
+  const guessed = guesses && declared.length < 2 ? guessedClasses(guesses, known, most) : [];
+  return guessed.length > 0 ? new ClassNames(declared, [...labels, ...guessed]) : known;
+}
+
+/** The classes that only guesses name, each in its commonest spelling and the commonest first. */
+function guessedClasses({ spellings, counts }: Spelt, known: ClassNames, most: number): string[] {
   const keys = new Set(known.all.map(classKey));
   const byKey = new Map<string, { name: string; rows: number }>();
   for (const at of [...spellings.keys()].sort(

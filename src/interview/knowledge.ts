@@ -7,12 +7,12 @@ import type { Dataset } from '../data/dataset/dataset.ts';
 import type { GuessCells } from '../data/dataset/guess-columns.ts';
 import type { AnswerLog, Entry } from '../data/journal/answer-log.ts';
 import { guessersIn, rankedAnswers } from '../data/journal/answer-policy.ts';
-import { ClassNames } from '../data/journal/class-names.ts';
+import type { ClassNames } from '../data/journal/class-names.ts';
 import type { Answer, Evidence, Guesses } from '../learn/learner.ts';
 import type { Rule } from '../rule/rule.ts';
 import { nameInProse, sourceNamed } from '../rule/source.ts';
 import type { Hint } from '../rule/tokens/edits.ts';
-import { guessedClasses, guessWarnings, namedGuesses, type Spelt, speltGuesses } from './guess-knowledge.ts';
+import { classNamesWith, guessWarnings, namedGuesses, type Spelt, speltGuesses } from './guess-knowledge.ts';
 import { hintsAfter, pinsAfter } from './token-edits.ts';
 
 /** What a run knows apart from its journal. */
@@ -75,22 +75,21 @@ interface GuessReader {
 
 function guessReader(log: AnswerLog, { guessing }: Given): GuessReader {
   let read: { key: string; spelt: Spelt | undefined } | undefined;
-  const named = new Map<string, Guesses>();
+  let named: Guesses | undefined;
   return {
     spelt() {
       const guessers = guessing ? guessersIn(log) : [];
       const key = JSON.stringify([guessers.map((name) => log.spentBy(name)), log.renamings]);
       if (read?.key === key) return read.spelt;
-      named.clear();
+      named = undefined;
       const entries = log.entries.filter(({ record }) => guessers.includes(record.source));
       read = { key, spelt: speltGuesses(log, guessing?.cells, entries) };
       return read.spelt;
     },
     named(classNames) {
       const guesses = namedGuesses(read?.spelt as Spelt, classNames);
-      const key = JSON.stringify(guesses.names);
-      if (!named.has(key)) named.clear();
-      return named.get(key) ?? (named.set(key, guesses).get(key) as Guesses);
+      if (!named || JSON.stringify(named.names) !== JSON.stringify(guesses.names)) named = guesses;
+      return named;
     },
   };
 }
@@ -118,11 +117,8 @@ function knowledgeOf(log: AnswerLog, all: readonly Entry[], given: Given, guessR
   const [hints, pins] = given.hints ? [hintsAfter(log, given.hints), pinsAfter(log, given.keep)] : [[], []];
   const declared = [...new Set(given.classes.map(renamed))];
   const labels = [...fromTable, ...asked, ...hints].map(({ label }) => label);
-  const [answeredNames, asSpelt] = [new ClassNames(declared, labels), guessReader.spelt()];
-  const guessed = asSpelt
-    ? guessedClasses(asSpelt, answeredNames, declared.length > 1, given.guessing?.mostClasses ?? 0)
-    : [];
-  const classNames = guessed.length > 0 ? new ClassNames(declared, [...labels, ...guessed]) : answeredNames;
+  const asSpelt = guessReader.spelt();
+  const classNames = classNamesWith(asSpelt, given.guessing?.mostClasses ?? 0, declared, labels);
   const guesses = asSpelt && guessReader.named(classNames);
   const spelt = <Item extends { readonly label: string | undefined }>(item: Item): Item =>
     item.label === undefined || classNames.nameOf(item.label) === item.label

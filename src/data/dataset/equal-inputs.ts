@@ -1,8 +1,8 @@
 // Rows whose input cells are the same to the letter. A group of the pool is wider, since it ignores case and punctuation.
 
 import { memoised } from '../../base/math/memoised.ts';
+import { classKey, declaredClass } from '../../rule/class-spelling.ts';
 import type { AnswerLog, Entry } from '../journal/answer-log.ts';
-import { ClassNames } from '../journal/class-names.ts';
 import type { Dataset } from './dataset.ts';
 
 /** For each row of the table that has equals, the list of them all. */
@@ -31,10 +31,8 @@ export function repeatedAnswers(
   log: Pick<AnswerLog, 'labelOf'>,
 ): { repeats: number; conflict?: readonly number[] } {
   const firsts = new Map<readonly number[], Entry>();
-  const names = new ClassNames(
-    dataset.declaredClasses ?? [],
-    Array.from(answers.values(), (entry) => log.labelOf(entry)),
-  );
+  const classOf = (label: string = ''): string =>
+    declaredClass(dataset.declaredClasses ?? [], label) ?? classKey(label);
   let repeats = 0;
   for (const [row, entry] of answers) {
     const equals = equalInputs(dataset).get(row);
@@ -42,8 +40,7 @@ export function repeatedAnswers(
     const first = firsts.get(equals) ?? entry;
     firsts.set(equals, first);
     if (first !== entry) repeats++;
-    if (names.nameOf(log.labelOf(first) ?? '') !== names.nameOf(log.labelOf(entry) ?? ''))
-      return { repeats, conflict: [first.row, row] };
+    if (classOf(log.labelOf(first)) !== classOf(log.labelOf(entry))) return { repeats, conflict: [first.row, row] };
   }
   return { repeats };
 }
