@@ -5,15 +5,19 @@ import { InputError, option } from '../base/messages.ts';
 import { counted, quoted } from '../base/wording.ts';
 import type { Dataset } from '../data/dataset/dataset.ts';
 import { SuppliedVectors } from '../data/dataset/supplied-vectors.ts';
-import { PROBE, probeOf, textToEncode, VectorCheck, type VectorRequest } from '../data/dataset/vectors.ts';
-import type { Model, ModelEncoder } from '../rule/rule.ts';
+import { PROBE, probeOf, VectorCheck, type VectorRequest } from '../data/dataset/vectors.ts';
+import type { ModelEncoder } from '../rule/rule.ts';
 
 /** Gives a vector for each text, in order. No text is blank or longer than 1,000 characters. */
 export type Embed = (texts: string[]) => Promise<readonly ArrayLike<number>[]>;
 
 const REMEDY = `Check the encoder, or name another with ${option('embed')}.`;
 
-async function encode(embed: Embed, texts: readonly string[], check: VectorCheck): Promise<Map<string, Float32Array>> {
+export async function encode(
+  embed: Embed,
+  texts: readonly string[],
+  check: VectorCheck,
+): Promise<Map<string, Float32Array>> {
   const replies = texts.length > 0 ? await embed([...texts]) : [];
   if (replies?.length !== texts.length)
     throw new InputError(`The encoder got ${counted(texts.length, 'text')}, and must give a vector for each.`);
@@ -50,15 +54,4 @@ export async function checkEncoder(
   const fault =
     vector.length === width ? 'other vectors' : `vectors of ${counted(vector.length, 'number')}, not ${width}`;
   throw new InputError(`${own}, but this one gives ${fault}. Give the model's own encoder with ${option('embed')}.`);
-}
-
-/** The vector for each row of input cells. A row with no text has none. */
-export async function encodeRows(
-  model: Model,
-  embed: Embed,
-  rows: readonly (readonly string[])[],
-): Promise<(Float32Array | undefined)[]> {
-  const texts = rows.map((cells) => textToEncode(cells.slice(0, model.text.length)));
-  const vectors = await encode(embed, [...new Set(texts.filter(Boolean))], new VectorCheck(model.encoder?.width));
-  return texts.map((text) => vectors.get(text));
 }

@@ -3,9 +3,10 @@
 import { InputError, option } from '../base/messages.ts';
 import { quoted } from '../base/wording.ts';
 import { ColumnVectors } from '../data/dataset/column-vectors.ts';
+import { textToEncode, VectorCheck } from '../data/dataset/vectors.ts';
 import { encoderOf } from '../rule/kinds.ts';
-import type { Model, Rule } from '../rule/rule.ts';
-import { checkEncoder, type Embed, encodeRows } from './encoding.ts';
+import type { Rule } from '../rule/rule.ts';
+import { checkEncoder, type Embed, encode } from './encoding.ts';
 
 export type RowVector = Float32Array | undefined;
 
@@ -20,15 +21,18 @@ export function columnReader(rule: Rule): ((cell: string) => RowVector) | undefi
   };
 }
 
-/** Encodes rows of input cells, for a model that names an encoder. It has checked that `embed` is that encoder. */
+/** Encodes rows of input cells, for a model that names an encoder. It has checked that `embed` is that encoder. A row with no text has no vector. */
 export async function rowEncoder(
   rule: Rule,
   embed: Embed | undefined,
 ): Promise<((rows: readonly (readonly string[])[]) => Promise<RowVector[]>) | undefined> {
-  const encoder = encoderOf(rule);
-  if (encoder?.name === undefined) return undefined;
-  const checked = await checkEncoder(encoder, embed);
-  return (rows) => encodeRows(rule as Model, checked, rows);
+  if (rule.kind !== 'model' || rule.encoder?.name === undefined) return undefined;
+  const [checked, check] = [await checkEncoder(rule.encoder, embed), new VectorCheck(rule.encoder.width)];
+  return async (rows) => {
+    const texts = rows.map((cells) => textToEncode(cells.slice(0, rule.text.length)));
+    const vectors = await encode(checked, [...new Set(texts.filter(Boolean))], check);
+    return texts.map((text) => vectors.get(text));
+  };
 }
 
 export function refuseWithoutEncoder(rule: Rule): void {

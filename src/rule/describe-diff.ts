@@ -9,7 +9,7 @@ const kindOf = ({ before, after }: TokenChange): string =>
   before.length === 0 ? 'added' : after.length === 0 ? 'dropped' : 'moved';
 const KINDS = ['added', 'dropped', 'moved'];
 
-const describeMove = ({ from = '(none)', to = '(none)', rows }: Omit<RowChange, 'examples'>): string =>
+const describeMove = ({ from = '(none)', to = '(none)', rows }: RowChange): string =>
   printable(`${wholeNumber(rows)} from ${from} to ${to}`);
 
 function describePoints(points: Points): string {
@@ -17,13 +17,7 @@ function describePoints(points: Points): string {
 }
 
 /** In a line or two. */
-export function summariseDiff({
-  settings,
-  tokens,
-  rows = 0,
-  changedRows,
-  changes = [],
-}: Omit<RuleDiff, 'changes'> & { readonly changes?: readonly Omit<RowChange, 'examples'>[] }): string {
+export function summariseDiff({ settings, tokens, rows = 0, changedRows, changes = [] }: RuleDiff): string {
   const counts = KINDS.map(
     (kind) => `${wholeNumber(tokens.filter((change) => kindOf(change) === kind).length)} ${kind}`,
   );

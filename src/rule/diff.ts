@@ -83,6 +83,27 @@ function settingsOf(rule: Rule): Map<string, string | undefined> {
   return new Map(all.map(([name, value]) => [name, [value].flat().join(', ') || undefined]));
 }
 
+/** Counts the rows whose class changes, for each pair of classes. */
+export class Moves {
+  private readonly changes = new Map<string, RowChange & { rows: number; examples: RowChange['examples'][number][] }>();
+  private rows = 0;
+
+  /** Takes the table's next row. */
+  add(from: string | undefined, to: string | undefined, cells: readonly string[] = []): void {
+    const index = this.rows++;
+    if (from === to) return;
+    const key = JSON.stringify([from, to]);
+    const change = this.changes.get(key) ?? { from, to, rows: 0, examples: [] };
+    this.changes.set(key, change);
+    if (change.rows++ < EXAMPLES) change.examples.push({ index, cells: [...cells] });
+  }
+
+  result(): Required<Pick<RuleDiff, 'rows' | 'changedRows' | 'changes'>> {
+    const changes = [...this.changes.values()].sort((left, right) => right.rows - left.rows);
+    return { rows: this.rows, changedRows: changes.reduce((total, { rows }) => total + rows, 0), changes };
+  }
+}
+
 /** Runs two rules on a table, as it streams past. */
 export class RowComparison {
   private readonly diff: RuleDiff;
@@ -90,9 +111,8 @@ export class RowComparison {
   /** For each rule, a predictor whose reasons are the changed tokens that a row holds. */
   private readonly finders: readonly (Predictor | undefined)[];
   private readonly holders: Float64Array;
-  private readonly changes = new Map<string, RowChange & { rows: number; examples: RowChange['examples'][number][] }>();
+  private readonly moves = new Moves();
   private readonly abstains: readonly boolean[];
-  private rows = 0;
 
   constructor(old: Rule, next: Rule, abstain?: boolean) {
     this.abstains = [old, next].map((rule) => abstain ?? abstainsByDefault(rule));
@@ -112,7 +132,6 @@ export class RowComparison {
 
   /** Takes a row's input cells and its vector, for the old rule and for the new, and gives their predictions. */
   add(cells: readonly (readonly string[])[], vectors: readonly (Float32Array | undefined)[]): (string | undefined)[] {
-    const index = this.rows++;
     const [from, to] = this.predictors.map((predictor, side) => {
       const finder = this.finders[side];
       finder?.predict(cells[side]);
@@ -120,23 +139,12 @@ export class RowComparison {
       const prediction = predictor.predict(cells[side], vectors[side]);
       return this.abstains[side] && predictor.abstains() ? undefined : prediction;
     });
-    if (from === to) return [from, to];
-    const key = JSON.stringify([from, to]);
-    const change = this.changes.get(key) ?? { from, to, rows: 0, examples: [] };
-    this.changes.set(key, change);
-    if (change.rows++ < EXAMPLES) change.examples.push({ index, cells: [...cells[1]] });
+    this.moves.add(from, to, cells[1]);
     return [from, to];
   }
 
   result(): RuleDiff {
-    const changes = [...this.changes.values()].sort((left, right) => right.rows - left.rows);
     const tokens = this.diff.tokens.map((change, at) => ({ ...change, rows: this.holders[at] }));
-    return {
-      settings: this.diff.settings,
-      tokens: tokens.sort((left, right) => right.rows - left.rows),
-      rows: this.rows,
-      changedRows: changes.reduce((total, { rows }) => total + rows, 0),
-      changes,
-    };
+    return { ...this.diff, tokens: tokens.sort((left, right) => right.rows - left.rows), ...this.moves.result() };
   }
 }

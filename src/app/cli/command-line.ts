@@ -3,10 +3,10 @@
 import { CommanderError } from 'commander';
 import { InputError, spell, templateOf } from '../../base/messages.ts';
 import type { Host, Report } from '../jobs/host.ts';
-import { execute } from '../jobs/run-job.ts';
+import { execute, warner } from '../jobs/run-job.ts';
 import type { JobName } from '../jobs/schemas.ts';
 import { FLAG_SPELLING } from './flag-spelling.ts';
-import { print, printJson, printTable, showProgress, tell, warner } from './output.ts';
+import { print, printJson, printTable, showProgress, tell } from './output.ts';
 import { createProgram } from './program.ts';
 import { exitingOnSignal } from './signals.ts';
 
@@ -21,7 +21,7 @@ export async function runCommandLine(words: readonly string[], executor: Executo
       spelling: FLAG_SPELLING,
       width: Math.min(process.stdout.columns || 100, 120),
       note: tell,
-      warn: warner(),
+      warn: warner(tell, FLAG_SPELLING),
       progress: showProgress,
       write: json
         ? () => Promise.reject(new InputError('--json prints the counts, so the rows need --out FILE.'))

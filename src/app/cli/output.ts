@@ -31,15 +31,6 @@ export function tell(message: string): void {
   process.stderr.write(`${spell(message, FLAG_SPELLING).split('\n').map(printable).join('\n')}\n`);
 }
 
-/** Each warning is given once in a run. */
-export function warner(): (warnings: readonly string[]) => void {
-  const warned = new Set<string>();
-  return (warnings) => {
-    for (const warning of warnings.map((one) => spell(one, FLAG_SPELLING)))
-      if (warned.size < warned.add(warning).size) tell(`Warning: ${warning}`);
-  };
-}
-
 export function print(text: string): void {
   clearProgress();
   process.stdout.write(`${text}\n`);

@@ -5,8 +5,9 @@ import type { Result } from '../../interview/result.ts';
 import { checkOutput, checkRuleOutput } from '../../io/files/paths.ts';
 import type { RuleSaver } from '../../io/files/rule-saver.ts';
 import { outputFormatOf } from '../../io/table/output/open-writer.ts';
+import { summariseDiff } from '../../rule/describe-diff.ts';
+import type { RuleDiff } from '../../rule/diff.ts';
 import { kindOf } from '../../rule/kinds.ts';
-import type { changesOn } from './changes.ts';
 import { writeDoubts } from './doubts-file.ts';
 import { REISSUED } from './file-run.ts';
 import { type Host, type Report, statusOf } from './host.ts';
@@ -53,7 +54,7 @@ export async function savedRuleReport(
   { journal, doubts }: { readonly journal: string | undefined; readonly doubts?: string },
   saver: RuleSaver,
   host: Host,
-  changes?: ReturnType<typeof changesOn>,
+  changes?: RuleDiff,
 ): Promise<Report<SavedResult>> {
   const { rule, labelsKnown, labelsUsed, skips, stopReason, coverage } = result;
   await saver.save(rule);
@@ -70,7 +71,7 @@ export async function savedRuleReport(
     coverage.classes.some(({ tokenRows }) => tokenRows.length > tokensPerClass) &&
       `To list every token: ${jobCall('show', { rule: out })}`,
     doubts && `Wrote ${counted(result.doubts.length, 'doubted label')} to ${doubts}.`,
-    changes && `Against the rule before. ${changes.summary}`,
+    changes && `Against the rule before. ${summariseDiff(changes)}`,
   ];
   return {
     result: {

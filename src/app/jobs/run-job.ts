@@ -1,4 +1,5 @@
 import { checkOptions } from '../../api/option-schema.ts';
+import type { Spelling } from '../../base/messages.ts';
 import { InputError, option, spell, withSpeltWarnings } from '../../base/messages.ts';
 import { listed, quoted } from '../../base/wording.ts';
 import { hidingPasswords } from '../../io/table/databases/address.ts';
@@ -41,6 +42,15 @@ export async function executeChecked(name: JobName, options: object, host: Host)
   return (await LOADERS[name]()).run(options as never, host);
 }
 
+/** Each warning is given once in a run. */
+export function warner(say: (sentence: string) => void, spelling?: Spelling): Host['warn'] {
+  const warned = new Set<string>();
+  return (warnings) => {
+    for (const warning of warnings.map((one) => spell(one, spelling)))
+      if (warned.size < warned.add(warning).size) say(`Warning: ${warning}`);
+  };
+}
+
 export interface JobHooks {
   /** Gets each note and warning that the command line would print, such as the address of the page. */
   readonly onNote?: (sentence: string) => void;
@@ -56,13 +66,9 @@ export async function runJob<Name extends JobName>(
   hooks: JobHooks = {},
 ): Promise<JobResult<Name>> {
   const { onNote, onProgress, signal = new AbortController().signal } = hooks;
-  const warned = new Set<string>();
   const host: Host = {
     note: (message) => onNote?.(spell(message)),
-    warn(warnings) {
-      for (const warning of warnings.map((one) => spell(one)))
-        if (warned.size < warned.add(warning).size) onNote?.(`Warning: ${warning}`);
-    },
+    warn: warner((sentence) => onNote?.(sentence)),
     progress: (message) => onProgress?.(typeof message === 'string' ? message : message()),
     write: () => Promise.reject(new InputError(`Name the file to write with ${option('out')}.`)),
     untilInterrupted: (work) => work(signal),

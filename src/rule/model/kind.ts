@@ -4,7 +4,7 @@ import { quoted } from '../../base/wording.ts';
 import type { RuleKind, Scorer } from '../kind.ts';
 import { type Model, numberColumns, type TokenRule } from '../rule.ts';
 import { checkTokenRule } from '../tokens/check.ts';
-import { TOKEN_KIND } from '../tokens/kind.ts';
+import { ON_CLASSES, TOKEN_KIND } from '../tokens/kind.ts';
 import { TokenMatcher } from '../tokens/token-matcher.ts';
 import type { Vocabulary } from '../vocabulary.ts';
 import { describeModel, describeReasons, leadingTokens, reasonsFor } from './describe.ts';
@@ -13,16 +13,10 @@ import { WeightedSum, weightCount } from './weighted-sum.ts';
 
 /** A model's columns, classes, head starts and pinned tokens are those of a token rule, and are handled as such. */
 const asTokenRule = (model: Model): TokenRule => ({ ...model, format: 2, kind: 'tokens' });
-const withClassesOf = (model: Model, { classes }: TokenRule): Model => ({
-  ...model,
-  classes: classes as Model['classes'],
-});
 
 export const MODEL_KIND: RuleKind<Model> = {
+  ...ON_CLASSES,
   noun: 'model',
-  evidence: TOKEN_KIND.evidence,
-  input: (model) => TOKEN_KIND.input(asTokenRule(model)),
-  classes: (model) => TOKEN_KIND.classes(asTokenRule(model)),
   decisiveValues: (model) => [
     ...TOKEN_KIND.decisiveValues(asTokenRule(model)),
     model.features.checksum,
@@ -32,13 +26,8 @@ export const MODEL_KIND: RuleKind<Model> = {
   ],
   check,
   scorer,
-  withClassNames: (model, nameOf) => withClassesOf(model, TOKEN_KIND.withClassNames(asTokenRule(model), nameOf)),
-  withoutClass: (model, name) => withClassesOf(model, TOKEN_KIND.withoutClass(asTokenRule(model), name)),
-  withOperatingPoint: (model, positive, point) =>
-    withClassesOf(model, TOKEN_KIND.withOperatingPoint(asTokenRule(model), positive, point)),
   describe: describeModel,
   summarise: (model, coverage) => TOKEN_KIND.summarise(leadingTokens(model), coverage),
-  describeBand: (model) => TOKEN_KIND.describeBand(asTokenRule(model)),
   settings: (model) => [
     ...TOKEN_KIND.settings(asTokenRule(model)),
     ['encoder', model.encoder?.name],

@@ -1,5 +1,6 @@
 import { counted, printable } from '../../base/wording.ts';
 import type { RuleKind, Scorer } from '../kind.ts';
+import type { Model } from '../rule.ts';
 import { type ScoredToken, type TokenRule, tokenInput } from '../rule.ts';
 import type { Vocabulary } from '../vocabulary.ts';
 import { checkTokenRule } from './check.ts';
@@ -8,10 +9,28 @@ import { TokenMatcher } from './token-matcher.ts';
 
 const SUMMARY = { classes: 4, tokens: 20 };
 
-export const TOKEN_KIND: RuleKind<TokenRule> = {
-  noun: 'rule',
+/** The operations that need only the columns and the classes, which a model has too. */
+export const ON_CLASSES = {
   input: tokenInput,
-  classes: ({ classes }) => classes.map(({ name }) => name),
+  classes: ({ classes }: TokenRule | Model): string[] => classes.map(({ name }) => name),
+  withClassNames<Of extends TokenRule | Model>(rule: Of, nameOf: (name: string) => string): Of {
+    return { ...rule, classes: rule.classes.map((one) => ({ ...one, name: nameOf(one.name) })) };
+  },
+  withoutClass<Of extends TokenRule | Model>(rule: Of, name: string): Of {
+    return { ...rule, classes: rule.classes.filter((one) => one.name !== name) };
+  },
+  withOperatingPoint<Of extends TokenRule | Model>(rule: Of, positive: string | undefined, point: number): Of {
+    const starts = rule.classes.map(({ name, start }) => (name === positive ? point : start));
+    const least = Math.min(...starts);
+    return { ...rule, classes: rule.classes.map((one, at) => ({ ...one, start: starts[at] - least })) };
+  },
+  describeBand: ({ abstainBelow = 0 }) => `a row whose class leads by under ${counted(abstainBelow, 'point')}`,
+  evidence: { noun: 'token', verb: 'matched' },
+};
+
+export const TOKEN_KIND: RuleKind<TokenRule> = {
+  ...ON_CLASSES,
+  noun: 'rule',
   decisiveValues: ({ tokeniser, text, categories, combine, classes, numbers }) => [
     tokeniser,
     text,
@@ -26,16 +45,6 @@ export const TOKEN_KIND: RuleKind<TokenRule> = {
   ],
   check: checkTokenRule,
   scorer,
-  withClassNames: (rule, nameOf) => ({
-    ...rule,
-    classes: rule.classes.map((one) => ({ ...one, name: nameOf(one.name) })),
-  }),
-  withoutClass: (rule, name) => ({ ...rule, classes: rule.classes.filter((one) => one.name !== name) }),
-  withOperatingPoint(rule, positive, point) {
-    const starts = rule.classes.map(({ name, start }) => (name === positive ? point : start));
-    const least = Math.min(...starts);
-    return { ...rule, classes: rule.classes.map((one, at) => ({ ...one, start: starts[at] - least })) };
-  },
   describe: describeTokenRule,
   summarise({ classes }) {
     const lines = classes.slice(0, SUMMARY.classes).map(({ name, tokens }) => {
@@ -45,8 +54,6 @@ export const TOKEN_KIND: RuleKind<TokenRule> = {
     const others = classes.length - lines.length;
     return others > 0 ? [...lines, `  and ${counted(others, 'more class', 'more classes')}`] : lines;
   },
-  describeBand: ({ abstainBelow = 0 }) => `a row whose class leads by under ${counted(abstainBelow, 'point')}`,
-  evidence: { noun: 'token', verb: 'matched' },
   settings: ({ text, categories, numbers, combine, classes }) => [
     ['text', text],
     ['categories', categories],
