@@ -3,6 +3,7 @@
 import { InputError, option } from '../base/messages.ts';
 import { listed, quoted } from '../base/wording.ts';
 import type { AttemptRegister, Goal } from '../certify/audit/attempt-register.ts';
+import type { ClassOf } from '../certify/audit/frozen-rows.ts';
 import { fileSubject, populationSubject } from '../certify/audit/subject.ts';
 import type { GuessCells } from '../data/dataset/guess-columns.ts';
 import { ClassNames } from '../data/journal/class-names.ts';
@@ -37,10 +38,11 @@ function runFor<Of, Outcome>(
   inputs: RunInputs<Of>,
   options: AuditOptions,
   about: { readonly rule: Rule } | { readonly guess: readonly string[] },
+  guessOf?: ClassOf,
 ): Run<Of, Outcome> {
   const [{ dataset, log }, rule] = [inputs, 'rule' in about ? about.rule : undefined];
   const { confidence = DEFAULT_CONFIDENCE, abstain = false, askOnce, population } = options;
-  const subject = (population ? populationSubject : fileSubject)(dataset, log, rule);
+  const subject = population ? populationSubject(dataset, log, rule, guessOf) : fileSubject(dataset, log, rule);
   const hasTarget = targetsFrom(options).length > 0;
   const budget = options.budget ?? (hasTarget ? undefined : USUAL_BUDGET.audit);
   const encoder = rule && encoderOf(rule);
@@ -91,7 +93,7 @@ export function guessAuditRun<Of>(inputs: RunInputs<Of>, options: AuditOptions):
     );
   const warnings = [...inputs.warnings, ...cells.warnings, ...guessWarnings(cells, guesses)];
   const audited = auditedGuesses(classOf, [...new Set([...declared, ...classes])], dataset);
-  return runFor(() => audited, { ...inputs, warnings }, options, { guess: cells.columns });
+  return runFor(() => audited, { ...inputs, warnings }, options, { guess: cells.columns }, classOf);
 }
 
 /** `predictions` holds each row's class under the old rule and under the new. */

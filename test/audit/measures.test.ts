@@ -41,13 +41,19 @@ describe('count', () => {
     expect(kept.journal.filter(({ type }) => type === 'answer')).toHaveLength(second.labelsUsed);
   });
 
-  test('answers from before a class was offered are counted aloud', async () => {
+  test('answers from before a class was offered only teach, and are counted aloud', async () => {
     const kept = memoryJournal();
     await count(rows, { classes: ['billing', 'login'], budget: 20, ...kept }, ({ topic }) =>
       topic.replace('delivery', 'login'),
     );
-    const { warnings } = await count(rows, { classes: ['billing', 'login', 'delivery'], more: 10, ...kept }, topicOf);
-    expect(warnings.join()).toContain('gave 20 answers before "delivery" was among the classes');
+    const { warnings, shares } = await count(
+      rows,
+      { classes: ['billing', 'login', 'delivery'], budget: 20, ...kept },
+      topicOf,
+    );
+    expect(warnings.join()).toContain('20 answers given before a class was added');
+    expect(kept.journal.filter(({ type }) => type === 'answer')).toHaveLength(40);
+    expect(shares.find(({ class: name }) => name === 'delivery').upper).toBeGreaterThan(shareOf(rows, 'delivery'));
   });
 
   test("an audit's shares join the spellings of a class that the rule lacks", async () => {
@@ -82,6 +88,19 @@ describe('compare', () => {
     expect(asked.filter((score) => score < 0.5 || score >= 0.6)).toEqual([]);
     expect([result.gain.lower > 0, result.gain.upper >= differing / 1000]).toEqual([true, true]);
     expect((await compare(RULE, shifted, rows, {}, truthOf)).better).toBe('old');
+  });
+
+  test('another old rule gets another draw, though it differs on the same rows', async () => {
+    const askedAgainst = async (above) => {
+      const asked = [];
+      const rules = [
+        { ...RULE, above, below: 'maybe' },
+        { ...RULE, above: 'yes', below: 'no' },
+      ];
+      await compare(...rules, rows, { budget: 4, source: 'truth' }, (row) => asked.push(row.id) && 'other');
+      return asked;
+    };
+    expect(await askedAgainst('no')).not.toEqual(await askedAgainst('maybe'));
   });
 
   test('a renamed class is no difference', async () => {
@@ -144,6 +163,14 @@ describe('weighted draws in an audit', () => {
     expect((await audit(RULE, flawless, { accuracy: 0.95 }, truthOf)).labelsUsed).toBe(72);
   });
 
+  test('the coverage counts every row that the rule answers, though precision draws only the positives', async () => {
+    const [rows, kept] = [flawless.slice(0, 1000), memoryJournal()];
+    const options = { precision: 0.9, positive: 'yes', abstain: true, ...kept };
+    const { certificate } = await audit({ ...RULE, format: 2, abstainBelow: 0.1 }, rows, options, truthOf);
+    expect(kept.journal.find(({ type }) => type === 'attempt').weights).toBeDefined();
+    expect(certificate.coverage).toBeCloseTo(rows.filter(({ score }) => Math.abs(score - 0.5) >= 0.1).length / 1000, 2);
+  });
+
   test('they save a quarter of the labels where the mistakes are close calls', async () => {
     const labelsUnder = async (closestWeight) => {
       const before = { ...PLANNING };
@@ -190,7 +217,7 @@ describe('asking once', () => {
 
   test('it stops when a recheck shows the assumption to be false', async () => {
     const asked = new Set();
-    const fickle = ({ id, topic }) => (asked.size < asked.add(id).size ? topic : 'c');
+    const fickle = ({ message, topic }) => (asked.size < asked.add(message).size ? topic : 'c');
     await expect(label(rows, { ...options, askOnce: true, recheck: 30 }, fickle)).rejects.toThrow(
       'gave another answer',
     );

@@ -80,6 +80,16 @@ describe('what the rule has seen', () => {
     await expect(audit({ ...rule, cutoff: 0.55 }, sample, population, truthOf)).rejects.toThrow('fresh sample');
   });
 
+  test.each([{}, { id: 'id' }])('guesses that were mended after an audit are no fresh sample, with %j', async (key) => {
+    const sampleFrom = (first) =>
+      scored(100, 20).map((row, at) => ({ ...row, id: first + at, guess: predict(RULE, row) }));
+    const options = { population: true, source: 'truth', ...key, ...journalled() };
+    const attemptOn = async (sample) => (await audit({ guess: 'guess' }, sample, options, truthOf)).certificate.attempt;
+    expect([await attemptOn(sampleFrom(0)), await attemptOn(sampleFrom(0))]).toEqual([1, 1]);
+    await expect(attemptOn(sampleFrom(0).map((row) => ({ ...row, guess: row.truth })))).rejects.toThrow('fresh sample');
+    expect(await attemptOn(sampleFrom(100))).toBe(2);
+  });
+
   test('a rule with no sketch gets a caveat', async () => {
     const { rule } = await audit(RULE, scored(400), population, truthOf);
     expect(describeRule(rule)).toMatch(/Certified.*could not be checked/s);

@@ -140,6 +140,7 @@ export class Attempt {
     const respelt = [...spellings].filter((spelling) => this.names.nameOf(spelling) !== spelling).sort();
     const [majorityShare, consistency] = [this.majorityShare(), consistencyOf(log, source, answers)];
     const { about, key } = this.claim;
+    const kept = record.abstain && filtered(Int32Array.from(Array(dataset.rowCount).keys()), predictions.keeps);
     return {
       ...(verdict && { verdict }),
       confidence: record.confidence,
@@ -151,7 +152,7 @@ export class Attempt {
       rows: dataset.rowCount,
       ...(skips > 0 && { skips }),
       ...(respelt.length > 0 && { respelt }),
-      ...(record.abstain && { coverage: filtered(this.order.rows, predictions.keeps).length / dataset.rowCount }),
+      ...(kept && { coverage: kept.length / dataset.rowCount }),
       ...(majorityShare > 0 && { majorityShare }),
       ...(consistency.rows > 0 && { consistency }),
       ruleHash: rule ? hashOfRule(rule) : key[0],

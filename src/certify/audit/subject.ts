@@ -10,6 +10,7 @@ import { classesKeptApart } from '../../rule/class-spelling.ts';
 import { hashOfRule } from '../../rule/kinds.ts';
 import type { Rule } from '../../rule/rule.ts';
 import { subjectFields } from '../../rule/schema.ts';
+import { type ClassOf, holdsClasses } from './frozen-rows.ts';
 
 /** Only a certificate of an early version lacks `inputsHash`. */
 export type FullSubject = Subject & { readonly inputsHash: string };
@@ -27,10 +28,10 @@ export function fileSubject(dataset: Dataset, { terms: { source, question } }: A
   };
 }
 
-/** A sample speaks for its population only if the rule owes nothing to it. Throws an InputError otherwise. */
-export function populationSubject(dataset: Dataset, log: AnswerLog, rule?: Rule): FullSubject {
+/** A sample speaks for its population only if the rule, or the guesses, owe nothing to it. Throws an InputError otherwise. */
+export function populationSubject(dataset: Dataset, log: AnswerLog, rule?: Rule, guessOf?: ClassOf): FullSubject {
   const subject = fileSubject(dataset, log, rule);
-  const overlap = whyNotFresh(dataset, rule, log, subject);
+  const overlap = whyNotFresh(dataset, rule, log, subject, guessOf);
   if (overlap === undefined) return { ...subject, scope: 'population', ...(rule?.seen && { isFresh: true }) };
   throw new InputError(
     `${option('population')} needs a fresh sample, but ${overlap}. Draw a new sample, or leave out ${option('population')}.`,
@@ -42,18 +43,23 @@ function whyNotFresh(
   rule: Rule | undefined,
   log: AnswerLog,
   { tableHash, inputsHash }: FullSubject,
+  guessOf: ClassOf | undefined,
 ): string | undefined {
   if (rule?.learnedOn === inputsHash || (rule?.seen && overlaps(rule.seen, dataset)))
     return 'the rule was learned on rows of this table';
   const [ruleHash, certificate] = [rule && hashOfRule(rule), rule?.certificate];
-  const isOwn = ({ claim }: AttemptRecord): boolean =>
-    rule ? 'rule' in claim && hashOfRule(claim.rule) === ruleHash : claim.kind === 'guesses';
+  const isOwn = ({ claim, tableHash: table }: AttemptRecord): boolean =>
+    guessOf
+      ? claim.kind === 'guesses' && table === tableHash && holdsClasses(dataset.identities, claim.predictions, guessOf)
+      : 'rule' in claim && hashOfRule(claim.rule) === ruleHash;
   const others = log.attempts.map(({ record }) => record).filter((record) => !isOwn(record));
   const audited = [...others, ...(certificate && certificate.ruleHash !== ruleHash ? [certificate] : [])];
-  if (audited.some((other) => other.inputsHash === inputsHash || other.tableHash === tableHash))
-    return 'another version of the rule was audited on this table, so this one may owe something to it';
+  // Guesses have no input, so all their tables have one hash of inputs.
+  const what = rule ? 'rule' : 'guesses';
+  if (audited.some((other) => (rule && other.inputsHash === inputsHash) || other.tableHash === tableHash))
+    return `another version of the ${what} was audited on this table, so this one may owe something to it`;
   if ([undefined, ...others.map(({ id }) => id)].some((attempt) => holdsMostRowsOf(attempt, dataset, log)))
-    return "the journal's answers to this table's rows may have shaped the rule";
+    return `the journal's answers to this table's rows may have shaped the ${what}`;
   return undefined;
 }
 

@@ -28,7 +28,7 @@ export interface ReadyClaim {
   readonly rule?: Rule;
   readonly classes: readonly string[];
   /** The values that key the draw, of which the first is a hash of the predictions. They are part of the journal's format. */
-  readonly key: readonly [hash: string, sequence: unknown];
+  readonly key: readonly [hash: string, rest: unknown];
   readonly candidates: readonly (() => Candidate)[];
   /** It is set if the source's answers are part of what is claimed, so that the rows which it has answered are not drawn. */
   readonly holdsAnswers?: true;
@@ -65,10 +65,11 @@ export function packedClaim(
   packed: PackedClasses,
   { identities, rowCount }: Dataset,
   candidate: (predictions: PoolPredictions) => Candidate,
+  rivals?: PackedClasses,
 ): Pick<ReadyClaim, 'classes' | 'key' | 'candidates'> {
   return {
     classes: packed.classes,
-    key: [new Hasher().text(JSON.stringify([packed.classes, packed.rows])).hex, null],
+    key: [new Hasher().text(JSON.stringify([packed.classes, packed.rows])).hex, rivals ?? null],
     candidates: [() => candidate(givenPredictions(unpackClasses(identities, packed), rowCount))],
   };
 }

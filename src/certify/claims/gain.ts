@@ -8,14 +8,19 @@ import { type ClaimVariant, packedClaim } from './claim.ts';
 /** A claim about the rows that some predictions get right, less those that their rivals do. */
 export const gainClaim: ClaimVariant<'gain'> = ({ predictions: own, rivals }, { dataset }) => ({
   about: 'gain',
-  ...packedClaim(own, dataset, (predictions) => {
-    const rivalOf = unpackClasses(dataset.identities, rivals);
-    const isRight = (name: string | undefined, label: string | undefined): boolean | undefined =>
-      name !== undefined && (label === undefined ? undefined : label === name);
-    const scoresOf: Measure['scoresOf'] = (row, label) =>
-      differenceScores(isRight(predictions.classOf(row), label), isRight(rivalOf(row), label));
-    return { predictions, measures: [{ scoresOf }] };
-  }),
+  ...packedClaim(
+    own,
+    dataset,
+    (predictions) => {
+      const rivalOf = unpackClasses(dataset.identities, rivals);
+      const isRight = (name: string | undefined, label: string | undefined): boolean | undefined =>
+        name !== undefined && (label === undefined ? undefined : label === name);
+      const scoresOf: Measure['scoresOf'] = (row, label) =>
+        differenceScores(isRight(predictions.classOf(row), label), isRight(rivalOf(row), label));
+      return { predictions, measures: [{ scoresOf }] };
+    },
+    rivals,
+  ),
 });
 
 export function gainOf({ sequence: { record, chosen }, labels }: Attempt): Range {
