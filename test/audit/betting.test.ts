@@ -6,13 +6,15 @@ import * as betTables from '../../src/certify/planning/bets.ts';
 
 const { BOLD_BETS, patientBets } = betTables;
 
+const SCORES = { hit: 1, miss: 0, neutral: 'neutral' };
+
 const first = { delta: attemptDelta(1, 0.95), bets: BOLD_BETS, rows: Infinity };
 
 /** Every distinct order of a small table. Each is as likely as any other. */
 function* orders(counts, drawn = []) {
   if (Object.values(counts).every((count) => count === 0)) yield drawn;
   for (const [outcome, count] of Object.entries(counts))
-    if (count > 0) yield* orders({ ...counts, [outcome]: count - 1 }, [...drawn, outcome]);
+    if (count > 0) yield* orders({ ...counts, [outcome]: count - 1 }, [...drawn, SCORES[outcome]]);
 }
 
 function passes(outcomes, target, design) {
@@ -53,10 +55,10 @@ test.each([0, 1, 2, 3])(
   'with weighted draws and %i of 3 misses among the heavy rows, it passes with chance at most δ',
   (heavy) => {
     const rows = [
-      ['miss', 4, heavy],
-      ['hit', 4, 3 - heavy],
-      ['miss', 1, 3 - heavy],
-      ['hit', 1, 5 + heavy],
+      [0, 4, heavy],
+      [1, 4, 3 - heavy],
+      [0, 1, 3 - heavy],
+      [1, 1, 5 + heavy],
     ];
     const chance = chanceToPass(rows, 0.73, { delta: 0.3, bets: BOLD_BETS, rows: 11, weight: 20 });
     expect(chance).toBeGreaterThan(0);
@@ -85,7 +87,7 @@ test('a 98% rule passes 95% within 500 labels with chance over 0.8', () => {
   const wealth = (hits, misses) =>
     BOLD_BETS.reduce((sum, [f, weight]) => sum + weight * (1 - f + f / 0.95) ** hits * (1 - f) ** misses, 0);
   const shareTest = new ShareTest(0.95, first);
-  for (const outcome of ['hit', 'miss', 'hit']) shareTest.add(outcome);
+  for (const outcome of [1, 0, 1]) shareTest.add(outcome);
   expect(shareTest.wealth).toBeCloseTo(wealth(2, 1), 12);
   let waiting = [1];
   for (let draws = 1; draws <= 500; draws++) {
@@ -123,7 +125,10 @@ function chanceOnTarget(target, design, draws) {
   for (let draw = 0; draw < draws; draw++) {
     const next = new Map();
     for (const { shareTest: before, chance } of waiting.values()) {
-      for (const [outcome, share] of Object.entries({ hit: target, miss: 1 - target })) {
+      for (const [outcome, share] of [
+        [1, target],
+        [0, 1 - target],
+      ]) {
         const shareTest = Object.assign(new ShareTest(target, design), before, { stakes: [...before.stakes] });
         shareTest.add(outcome);
         const { misses } = shareTest;
@@ -164,7 +169,7 @@ test.each([
   for (let seed = 0; seed < 12; seed++) {
     const random = randomStream(seed, 'bounds');
     const weights = Array.from({ length: 25 }, () => (random() < 0.6 ? heavy : 1));
-    const outcomes = weights.map(() => (random() < neutralShare ? 'neutral' : random() < 0.85 ? 'hit' : 'miss'));
+    const outcomes = weights.map(() => (random() < neutralShare ? 'neutral' : random() < 0.85 ? 1 : 0));
     const weight = heavy > 1 ? weights.reduce((a, b) => a + b) + 15 + 5 * heavy : undefined;
     const design = { delta: 0.3, bets: BOLD_BETS, rows: 45, weight };
     expect(lowerBound(outcomes, design, weights)).toBe(scan(outcomes, design, weights).indexOf(false) / 10_000);
@@ -172,7 +177,7 @@ test.each([
 });
 
 test('a lower bound stops at the first target that fails, though higher ones pass', () => {
-  const outcomes = Array.from('hnnnhhhhnhnnnhhhhnn', (letter) => (letter === 'h' ? 'hit' : 'neutral'));
+  const outcomes = Array.from('hnnnhhhhnhnnnhhhhnn', (letter) => (letter === 'h' ? 1 : 'neutral'));
   const weights = Array.from('1113331133113111313', Number);
   const design = { delta: 0.5, bets: BOLD_BETS, rows: 93, weight: 215 };
   const passing = scan(outcomes, design, weights);

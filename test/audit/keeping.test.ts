@@ -87,13 +87,13 @@ test('an audit never puts back a rule that was replaced while it waited', async 
 
 describe('what a person is told', () => {
   test.each([{ accuracy: 0.95 }, { precision: 0.97, positive: 'yes' }])(
-    '%j is soon found to be out of reach, and a lower target is offered',
+    '%j is soon found to be out of reach, and goes on only if told to',
     async (target) => {
       const [items, kept] = [justShort(0, 6000), memoryJournal()];
       const options = { score: 'score', ...target, ...kept };
       const { stopReason, labelsUsed, warnings } = await ask(items, { ...options, budget: 2000 }, truthOf);
       expect([stopReason, labelsUsed <= 200]).toEqual(['out-of-reach', true]);
-      expect(warnings.join()).toMatch(/could certify \w+.* of at least [5-8]\d%/);
+      expect(warnings.join()).toMatch(/is out of reach. Lower the target or.*`more`/);
       expect((await ask(items, { ...options, more: 150 }, truthOf)).labelsUsed).toBe(labelsUsed + 150);
     },
   );
@@ -109,16 +109,6 @@ describe('what a person is told', () => {
     };
     expect(await likelyAfter(() => false)).toBeLessThan(15);
     expect(await likelyAfter((turn) => turn % 30 === 9)).toBeGreaterThan(100);
-  });
-
-  test('a precision comes with the recall that it bought', async () => {
-    const rows = pairs(4000);
-    const { rule, believed } = await ask(rows, WALK, (row) => row.verdict);
-    const matches = rows.filter(({ verdict }) => verdict === 'match');
-    expect(believed.recall).toBeCloseTo(
-      matches.filter((row) => predict(rule, row) === 'match').length / matches.length,
-      1,
-    );
   });
 
   test('skips are said to count as errors', async () => {

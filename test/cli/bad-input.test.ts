@@ -13,7 +13,7 @@ const FILES = {
   'cut.json': '{"format": 1, "kind": "cut',
   'rule.json': { format: 1, kind: 'cutoff', column: 'similarity', cutoff: 1, above: 'a', below: 'b' },
   'damaged.jsonl': `${HEADER}{"type":"ans\n{"type":"columns","columns":[]}\n`,
-  'future.jsonl': '{"type":"header","format":3}\n',
+  'future.jsonl': '{"type":"header","format":99}\n',
 };
 
 test.each([
@@ -33,7 +33,7 @@ test.each([
   ['learn good.csv --score score --label label --out no/rule.json', /Cannot write no\/rule.json/],
   ['show cut.json', /cut.json: The rule is not valid JSON.*learn it again/],
   ['learn good.csv --score score --journal damaged.jsonl', /damaged.jsonl, line 2: .*Mend or delete that line/],
-  ['learn good.csv --score score --journal future.jsonl', /format 3.*Upgrade/],
+  ['learn good.csv --score score --journal future.jsonl', /format 99.*Upgrade/],
   ['learn good.csv --score score --journal header.csv', /header.csv, line 1: This is not the header of a journal/],
   ['ask good.csv --score score', /no terminal.*--answers-from/],
   ['ask good.csv --score score --answers-from label --budget 1.5', /--budget must be a whole number/],
