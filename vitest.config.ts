@@ -14,9 +14,12 @@ const SLOW = [
   'test/table/{databases,peoples-files,postgres-tls,writing}.test.ts',
   'test/theory/*.test.ts',
   'test/tokens/{graph,model,names,numbers}.test.ts',
-  'test/validity/{jobs,measures,provocations,rules,tables}.test.ts',
+  'test/validity/{audits,jobs,measures,provocations,ranges}.test.ts',
   'test/web/*.test.ts',
 ];
+
+/** `npm test` runs every project but that of these files, and `npm run test:long` runs only that one. */
+const LONG = ['test/**/*.long.test.ts'];
 
 const MOCKING = ['test/validity/delta.test.ts'];
 
@@ -34,9 +37,15 @@ export default defineConfig({
       // The other files mock no module, so a worker keeps the source loaded and compiled from one to the next.
       {
         extends: true,
-        test: { name: 'quick', include: ['test/**/*.test.ts'], exclude: [...SLOW, ...MOCKING], isolate: false },
+        test: {
+          name: 'quick',
+          include: ['test/**/*.test.ts'],
+          exclude: [...SLOW, ...LONG, ...MOCKING],
+          isolate: false,
+        },
       },
-      { extends: true, test: { name: 'slow', include: SLOW, isolate: false } },
+      { extends: true, test: { name: 'slow', include: SLOW, exclude: LONG, isolate: false } },
+      { extends: true, test: { name: 'long', include: LONG, isolate: false, testTimeout: 300_000 } },
     ],
   },
 });

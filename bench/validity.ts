@@ -1,8 +1,8 @@
 // Counts false certificates. Exits with 1 if any case has more than chance explains, or if its broken control has not.
 import { parseArgs } from 'node:util';
-import { BAND_CASES, falseCount, METRIC_CASES, mostAllowed, PROVOCATIONS, RETRY_CASE } from './validity/cases.ts';
+import { ASK_CASES, AUDIT_CASES, falseCount, mostAllowed, PROVOCATIONS, RETRY_CASE } from './validity/cases.ts';
 import { JOB_CASES } from './validity/job-cases.ts';
-import { MEASURE_CASES } from './validity/measure-cases.ts';
+import { MEASURE_CASES, RANGE_CASES } from './validity/measure-cases.ts';
 import { TABLE_CASES } from './validity/table-cases.ts';
 
 const { values } = parseArgs({
@@ -16,11 +16,12 @@ const { values } = parseArgs({
 const [runs, confidence] = [Number(values.runs), Number(values.confidence)];
 
 const cases = [
-  ...METRIC_CASES,
-  ...BAND_CASES,
+  ...AUDIT_CASES,
+  ...ASK_CASES,
   ...PROVOCATIONS,
   ...TABLE_CASES,
   ...MEASURE_CASES,
+  ...RANGE_CASES,
   ...JOB_CASES,
   RETRY_CASE,
 ];

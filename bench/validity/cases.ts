@@ -48,7 +48,7 @@ export interface Case {
 
 const { accuracy } = TARGETS;
 
-export const METRIC_CASES: readonly Case[] = METRICS.flatMap((metric): Case[] => [
+const METRIC_CASES: readonly Case[] = METRICS.flatMap((metric): Case[] => [
   {
     name: `audit, ${metric}`,
     fault: lenientWealth,
@@ -67,22 +67,14 @@ export const METRIC_CASES: readonly Case[] = METRICS.flatMap((metric): Case[] =>
       return isFalse(await audit(RULE, sample, { ...TARGETS[metric], ...trial, population: true }, truthOf), whole);
     },
   },
-  {
-    name: `ask, ${metric}`,
-    fault: lenientWealth,
-    async run(trial) {
-      const items = misleading(trial.seed);
-      const options = { score: 'score', label: 'given', ...TARGETS[metric], ...trial, budget: 60 };
-      return isFalse(await ask(items, options, truthOf), items);
-    },
-  },
 ]);
 
 /** The rows on which a rule does not abstain. In `justShort`, every band leaves them short of the target. */
 const covered = <One extends Item>(rule: Rule, items: readonly One[]): One[] =>
   items.filter((item) => predict(rule, item, { abstain: true }) !== undefined);
 
-export const BAND_CASES: readonly Case[] = [
+export const AUDIT_CASES: readonly Case[] = [
+  ...METRIC_CASES,
   {
     name: 'audit --abstain',
     fault: lenientWealth,
@@ -96,6 +88,20 @@ export const BAND_CASES: readonly Case[] = [
       return isFalse(await audit(banded, items, options, truthOf), covered(banded, items));
     },
   },
+];
+
+export const ASK_CASES: readonly Case[] = [
+  ...METRICS.map(
+    (metric): Case => ({
+      name: `ask, ${metric}`,
+      fault: lenientWealth,
+      async run(trial) {
+        const items = misleading(trial.seed);
+        const options = { score: 'score', label: 'given', ...TARGETS[metric], ...trial, budget: 60 };
+        return isFalse(await ask(items, options, truthOf), items);
+      },
+    }),
+  ),
   {
     name: 'ask --abstain',
     fault: lenientWealth,

@@ -75,9 +75,9 @@ export const JOB_CASES: readonly Case[] = [
     }),
   },
   {
-    name: 'again: the script that the command names is edited',
+    name: 'again: the script of an unnamed command is edited',
     run: inFolder(async (trial, vouchesForIt) => {
-      // No row is asked again, so only the hash of the script can show the change.
+      // No row is asked again, so the old answers are kept out only because an unnamed command is a new source.
       const job = { ...labellingJob(trial), answersCmd: '. ./judge.sh', recheck: 0 };
       const named = { ...job, ...(vouchesForIt && { source: 'judge' }) };
       writeFileSync('judge.sh', printing('easy'));
@@ -87,13 +87,13 @@ export const JOB_CASES: readonly Case[] = [
     }),
   },
   {
-    name: 'again: a file that the command does not name changes half of its answers',
+    name: 'again: a named source changes half of its answers',
     run: inFolder(async (trial, asksNoneAgain) => {
-      const job = { ...labellingJob(trial), answersCmd: '. ./judge.sh' };
-      writeFileSync('judge.sh', '. ./library.sh');
-      writeFileSync('library.sh', printing('easy'));
+      // The name vouches for the old answers, so only asking some rows again can show the change.
+      const job = { ...labellingJob(trial), answersCmd: '. ./judge.sh', source: 'judge' };
+      writeFileSync('judge.sh', printing('easy'));
       await runJob('label', job);
-      writeFileSync('library.sh', printing('other'));
+      writeFileSync('judge.sh', printing('other'));
       return isFalseTable(await runJob('label', { ...job, ...(asksNoneAgain && { recheck: 0 }) }), 'other');
     }),
   },

@@ -1,9 +1,10 @@
 // Cases for guesses, shares, comparisons, weights and asking once. In each, the truth lies on the edge of the claim.
 
 import { randomStream, shuffle } from '../../src/base/math/random.ts';
+import { attemptDelta } from '../../src/certify/audit/account.ts';
 import { audit, compare, count, label, predict, type Rule } from '../../src/index.ts';
 import { tokenRule } from '../../src/rule/rule.ts';
-import type { Case } from './cases.ts';
+import type { Case, Trial } from './cases.ts';
 import { inflatedDelta, lenientWealth, mendedRowsAgree, weightsIgnored } from './faults.ts';
 import { type Item, isFalse, isMistake, justShort, memoryJournal, RULE, TARGET, truthOf } from './tables.ts';
 
@@ -18,9 +19,6 @@ const guessed = (seed: number, rows?: number): (Item & { guess: string; confiden
     guess: predict(RULE, item) as string,
     confidence: item.score + Number(isMistake(item)),
   }));
-
-/** A two-sided range spends half its δ on each side, so its control has to be looser than a one-sided one. */
-const looseRanges = inflatedDelta(4);
 
 const GUESS_CASES: readonly Case[] = [
   {
@@ -54,7 +52,7 @@ const GUESS_CASES: readonly Case[] = [
     async run(trial, confusesSources) {
       const [items, kept] = [guessed(trial.seed, 200), memoryJournal()];
       const options = { guess: 'guess', accuracy: 0.9, ...trial, ...kept };
-      await label(items, { ...options, source: confusesSources ? kept.source : 'model' }, ({ guess }) => guess);
+      await label(items, { ...options, source: confusesSources ? kept.source : 'model' }, (item) => predict(RULE, item));
       const { certificate, predictions } = await label(items, { ...options, more: 40 }, truthOf);
       return certificate.verdict === 'met' && shareRight(predictions, items) < 0.9;
     },
@@ -82,13 +80,9 @@ const lopsided = (seed: number): ReturnType<typeof guessed> =>
 
 const SHARE_CASES: readonly Case[] = [
   {
-    name: 'count, from random rows',
-    fault: looseRanges,
-    run: (trial) => missesShare(justShort(trial.seed), { budget: 80, ...trial }),
-  },
-  {
     name: 'count, stopped as soon as the range is narrow',
-    fault: looseRanges,
+    // It stops after few draws, when most of the wealth has yet to move, so it shows only a gross error in δ.
+    fault: inflatedDelta(4),
     run: (trial) => missesShare(lopsided(trial.seed), { guess: 'guess', within: 0.04, ...trial }),
   },
   {
@@ -124,18 +118,6 @@ const BY_KIND: Rule = tokenRule({ text: [], categories: ['kind'] }, 'sum', [{ na
 
 const OTHER_CASES: readonly Case[] = [
   {
-    name: 'diff, of two rules that are right equally often',
-    fault: looseRanges,
-    async run(trial) {
-      const items = justShort(trial.seed).map((item, row) => ({
-        ...item,
-        truth: row % 2 === 0 ? (predict(RULE, item) as string) : other(predict(RULE, item) as string),
-      }));
-      const opposite = { ...RULE, above: 'no', below: 'yes' };
-      return (await compare(RULE, opposite, items, { budget: 40, ...trial }, truthOf)).better !== undefined;
-    },
-  },
-  {
     name: 'audit, with weights after uniform draws',
     fault: lenientWealth,
     async run(trial) {
@@ -163,6 +145,35 @@ const OTHER_CASES: readonly Case[] = [
         await audit(BY_KIND, drawn, { accuracy: TARGET, askOnce: true, budget: 100, ...trial }, truthOf),
         items,
       );
+    },
+  },
+];
+
+/** The confidence at which a first attempt spends the whole of the trial's δ, which leaves no slack for an error to hide in. */
+const spendingAll = ({ seed, confidence }: Trial): Trial => ({
+  seed,
+  confidence: 1 - (1 - confidence) / attemptDelta(1, 0),
+});
+
+/** These draw most of a small table, so that even the timid bets win or lose, and a range misses almost as often as it may. */
+export const RANGE_CASES: readonly Case[] = [
+  {
+    name: 'count, from random rows',
+    fault: lenientWealth,
+    run: (trial) => missesShare(justShort(trial.seed, 300), { budget: 150, concurrency: 25, ...spendingAll(trial) }),
+  },
+  {
+    name: 'diff, of two rules that are right equally often',
+    fault: lenientWealth,
+    async run(trial) {
+      const items = justShort(trial.seed, 300).map((item, row) => ({
+        ...item,
+        truth: row % 2 === 0 ? (predict(RULE, item) as string) : other(predict(RULE, item) as string),
+      }));
+      const opposite = { ...RULE, above: 'no', below: 'yes' };
+      const options = { budget: 150, concurrency: 25, ...spendingAll(trial) };
+      const { better, gain } = await compare(RULE, opposite, items, options, truthOf);
+      return better !== undefined || gain.lower > 0 || gain.upper < 0;
     },
   },
 ];

@@ -5,7 +5,6 @@ import { pairs, tickets } from '../../examples/tables.mjs';
 import { randomStream } from '../../src/base/math/random.ts';
 import { ask, createLabelling, label, parseRule, predict } from '../../src/index.ts';
 import { classesOf } from '../../src/rule/kinds.ts';
-import { IS_LONG_RUN } from '../support/requirement.ts';
 import { parseCsv, workspace } from '../support/workspace.ts';
 
 /** No cut-off is 95% right here, since the classes overlap in the middle. */
@@ -103,7 +102,7 @@ describe('label', () => {
     expect(skipping.labelsUsed).toBeLessThan(500);
   });
 
-  test.each(IS_LONG_RUN ? [1, 4] : [1])(
+  test.each([1, 4])(
     'stopped at any answer, %i at a time, it asks nothing twice and gives the same table',
     async (concurrency) => {
       const rows = ROWS.slice(0, 400);

@@ -7,7 +7,6 @@ import { listings, tickets } from '../../examples/tables.mjs';
 import { ALLOWANCE } from '../../src/certify/planning/settings.ts';
 import { createLabelling, describeCertificate, label, predict } from '../../src/index.ts';
 import { answerUntil, jobspace, scoredRows } from '../support/jobs.ts';
-import { IS_LONG_RUN } from '../support/requirement.ts';
 import { CLI, parseCsv } from '../support/workspace.ts';
 
 const truthOf = (row) => row.truth;
@@ -145,7 +144,7 @@ describe('offers', () => {
     return JSON.parse(spawnSync('sh', ['-c', script], { cwd: folder, encoding: 'utf8', env }).stdout);
   }
 
-  test.each([[[]], ...(IS_LONG_RUN ? [[['--budget', '100000']]] : [])])(
+  test.each([[[]], [['--budget', '100000']]])(
     'a precision is certified early with %j, and more recall is offered',
     (budget) => {
       const space = jobspace({

@@ -5,6 +5,3 @@ export function isAvailable(found, lack) {
   process.stderr.write(`Skipped some tests: ${lack}.\n`);
   return false;
 }
-
-/** `npm test` has to stay under ten minutes, so the slowest simulations and variants run only in `npm run test:long`. */
-export const IS_LONG_RUN = process.env.npm_lifecycle_event === 'test:long';

@@ -1,14 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { falseCount, mostAllowed } from '../../bench/validity/cases.ts';
-import { IS_LONG_RUN } from './requirement.ts';
 
 /** At a low confidence, a hundred runs tell δ from twice δ. At 95% that takes a thousand. */
 export const CONFIDENCE = 0.6;
-
-/** A run that learns takes ten times as long as an audit, and the audits cover each metric. */
-export function someOf(cases, isUsual) {
-  return IS_LONG_RUN ? cases : cases.filter(({ name }) => isUsual(name));
-}
 
 /** Counts each case's false certificates, and those of its broken control, against one limit. */
 export function testCases(cases, runs = 100) {

@@ -2,7 +2,6 @@ import { describe, expect, test } from 'vitest';
 import { randomStream, shuffle } from '../../src/base/math/random.ts';
 import { ask, createInterview, learn, predict } from '../../src/index.ts';
 import { plantedTable, posteriorMedian } from '../../src/theory.ts';
-import { IS_LONG_RUN } from '../support/requirement.ts';
 import { workspace } from '../support/workspace.ts';
 
 const scored = (text) =>
@@ -140,12 +139,5 @@ describe('on the command line', () => {
     expect(thresholds.find(({ method }) => method === 'mass midpoint').labels).toBe(9);
     expect(disjunctions.find(({ method }) => method === 'cover').unlabeled).toBe(2272);
     expect(disjunctions.find(({ method }) => method === 'bisect').labels).toBe(76);
-  });
-
-  test.runIf(IS_LONG_RUN)('reproduce agrees with the formulas, and its report needs no other file', () => {
-    const { json, read } = workspace();
-    expect(json('reproduce --report report.html').agrees).toBe(true);
-    expect(read('report.html').match(/<svg/g)).toHaveLength(6);
-    expect(read('report.html')).not.toMatch(/src=|href=|<script|NaN/);
   });
 });

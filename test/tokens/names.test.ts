@@ -3,7 +3,6 @@ import { tickets } from '../../examples/tables.mjs';
 import { randomIndex, randomStream } from '../../src/base/math/random.ts';
 import { ask, describeResult, learn, predict } from '../../src/index.ts';
 import { embed, things } from '../support/meanings.ts';
-import { IS_LONG_RUN } from '../support/requirement.ts';
 
 const errorOf = (rule, rows, column) => rows.filter((row) => predict(rule, row) !== row[column]).length / rows.length;
 const TICKETS = tickets(600);
@@ -66,7 +65,7 @@ describe('the estimate', () => {
     });
   }
 
-  test.runIf(IS_LONG_RUN)('holds the true accuracy after chosen labels, on easy tables and hard ones', async () => {
+  test('holds the true accuracy after chosen labels, on easy tables and hard ones', async () => {
     let holding = 0;
     for (let seed = 0; seed < 10; seed++) {
       const rows = table(600, 0.62 + 0.03 * seed, seed);

@@ -2,8 +2,9 @@
 // check exactly which δ each kind of claim gives the betting test, and test/audit/betting.test.ts that the test keeps to it.
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { memoryJournal, RULE, truthOf } from '../../bench/validity/tables.ts';
+import { ShareTest } from '../../src/certify/audit/betting.ts';
 import { MetricTest } from '../../src/certify/audit/metric-test.ts';
-import { ask, audit, label } from '../../src/index.ts';
+import { ask, audit, compare, count, label } from '../../src/index.ts';
 import { scoredRows } from '../support/jobs.ts';
 
 const ROWS = scoredRows(1000, { flipped: 0.02 });
@@ -37,4 +38,30 @@ test.each([
   expect(passed.length).toBeGreaterThan(0);
   expect(kept.journal.find(({ type }) => type === 'attempt').delta).toBeCloseTo(0.045, 12);
   for (const { design } of passed) expect(design.delta).toBeLessThanOrEqual(0.045 / sharers + 1e-12);
+});
+
+const counting = (options) => count(ROWS, { budget: 40, ...options }, truthOf);
+const comparing = (options) => compare({ ...RULE, cutoff: 0.6 }, RULE, ROWS, options, truthOf);
+
+test.each([
+  ['count', counting, {}],
+  ['count with a model, until it is narrow enough', counting, { score: 'score', within: 0.1, budget: 150 }],
+  ['diff', comparing, {}],
+])('each side of a range rests on half the δ of its attempt: %s', async (_, run, options) => {
+  const add = vi.spyOn(ShareTest.prototype, 'add');
+  onTestFinished(() => add.mockRestore());
+  const kept = memoryJournal();
+  // Another source makes another claim about the same rows, which pays as a second attempt.
+  for (const [source, delta] of [
+    ['first', 0.045],
+    ['second', 0.0025],
+  ]) {
+    add.mockClear();
+    await run({ ...options, ...kept, source });
+    expect(kept.journal.findLast(({ type }) => type === 'attempt').delta).toBeCloseTo(delta, 12);
+    // The estimate replays the draws too, but stakes nothing on them.
+    const betting = [...new Set(add.mock.contexts)].filter(({ design }) => design.bets.some(([stake]) => stake > 0));
+    const deltas = [...new Set(betting.map(({ design }) => design.delta))];
+    expect(deltas).toEqual([expect.closeTo(delta / 2, 12)]);
+  }
 });

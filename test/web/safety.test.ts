@@ -3,7 +3,6 @@ import { createRequire } from 'node:module';
 import { describe, expect, test, vi } from 'vitest';
 import { pairs, tickets } from '../../examples/tables.mjs';
 import { hasBrowser, PATIENCE, serve, useBrowser } from '../support/page.ts';
-import { IS_LONG_RUN } from '../support/requirement.ts';
 import { parseCsv, workspace } from '../support/workspace.ts';
 
 const TOPICS = ['billing', 'delivery', 'login'];
@@ -175,26 +174,23 @@ describe.runIf(hasBrowser)('in a browser', () => {
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(360);
   });
 
-  test.each(IS_LONG_RUN ? ['light', 'dark'] : ['dark'])(
-    'with 77 classes, axe finds nothing serious in %s',
-    async (colorScheme) => {
-      const { page, pick, shows } = await start(`${BARE} --classes ${MANY}`, ROWS, undefined, { colorScheme });
-      for (const name of ['intent_76', 'intent_13']) {
-        await page.keyboard.press('/');
-        await pick(name);
-        await shows(`Saved: ${name}`);
-      }
-      await shows('Learned from 2 labels');
-      await page.evaluate(AXE);
-      for (const tab of await page.locator('nav button').all()) {
-        await tab.press('Space');
-        const { violations } = await page.evaluate('axe.run()');
-        expect(
-          violations
-            .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-            .map(({ id, nodes }) => [id, nodes[0].html]),
-        ).toEqual([]);
-      }
-    },
-  );
+  test.each(['light', 'dark'])('with 77 classes, axe finds nothing serious in %s', async (colorScheme) => {
+    const { page, pick, shows } = await start(`${BARE} --classes ${MANY}`, ROWS, undefined, { colorScheme });
+    for (const name of ['intent_76', 'intent_13']) {
+      await page.keyboard.press('/');
+      await pick(name);
+      await shows(`Saved: ${name}`);
+    }
+    await shows('Learned from 2 labels');
+    await page.evaluate(AXE);
+    for (const tab of await page.locator('nav button').all()) {
+      await tab.press('Space');
+      const { violations } = await page.evaluate('axe.run()');
+      expect(
+        violations
+          .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+          .map(({ id, nodes }) => [id, nodes[0].html]),
+      ).toEqual([]);
+    }
+  });
 });
