@@ -52,7 +52,9 @@ const GUESS_CASES: readonly Case[] = [
     async run(trial, confusesSources) {
       const [items, kept] = [guessed(trial.seed, 200), memoryJournal()];
       const options = { guess: 'guess', accuracy: 0.9, ...trial, ...kept };
-      await label(items, { ...options, source: confusesSources ? kept.source : 'model' }, (item) => predict(RULE, item));
+      await label(items, { ...options, source: confusesSources ? kept.source : 'model' }, (item) =>
+        predict(RULE, item),
+      );
       const { certificate, predictions } = await label(items, { ...options, more: 40 }, truthOf);
       return certificate.verdict === 'met' && shareRight(predictions, items) < 0.9;
     },

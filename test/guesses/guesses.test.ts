@@ -57,7 +57,11 @@ describe('label', () => {
 
   test('takes more classes than a learner could, if it reads only guesses', async () => {
     const rows = Array.from({ length: 1400 }, (_, id) => ({ id, guess: `c${id % 700}` }));
-    const { certificate, predictions } = await label(rows, { guess: 'guess', accuracy: 0.9 }, ({ id }) => `c${id % 700}`);
+    const { certificate, predictions } = await label(
+      rows,
+      { guess: 'guess', accuracy: 0.9 },
+      ({ id }) => `c${id % 700}`,
+    );
     expect([certificate.verdict, predictions]).toEqual(['met', rows.map(({ guess }) => guess)]);
   });
 
