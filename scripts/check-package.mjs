@@ -21,9 +21,9 @@ const journal = await openJournal('library.jsonl');
 const rule: Rule = (await ask(rows, { text: 'message', budget: 20, ...journal }, (row) => row.topic)).rule;
 // @ts-expect-error: a prediction is a string or undefined.
 const wrong: number = predict(rule, rows[0]);
-// The rule's type follows the input, and a look at its kind still compiles.
+// The rule's type follows the input.
 const byText = learn(rows.slice(0, 30), { text: 'message', label: 'topic' }).rule;
-const names: string[] = byText.kind === 'cutoff' ? [byText.above] : byText.classes.map(({ name }) => name);
+const names: string[] = byText.classes.map(({ name }) => name);
 const count: number = byText.classes.length;
 // @ts-expect-error: a token rule has no cut-off.
 byText.cutoff;

@@ -25,6 +25,7 @@ import type { Certification } from './certification.ts';
 import type { Learning } from './learning.ts';
 import { ReadAhead } from './read-ahead.ts';
 import { Reviews } from './reviews.ts';
+import { RowsAhead } from './rows-ahead.ts';
 
 export interface PlannerSetup {
   readonly seed: number;
@@ -62,6 +63,7 @@ export class Planner {
   readonly readAhead = new ReadAhead((attempt) => this.reviewBehind(attempt));
   /** For a table: the rows to ask after a review. */
   private readonly queues = new WeakMap<Review, RowRequest[]>();
+  private ahead: RowsAhead | undefined;
   private readonly learning: Learning;
   private readonly learner: Learner;
 
@@ -93,11 +95,17 @@ export class Planner {
   step(count: number, budget: Budget): Step {
     const [{ running, learning }, funds] = [this.certification, this.fundsOf(budget)];
     if (running) return this.stepIn(running, funds);
+    const ahead = this.ahead?.next(Math.max(1, count)) ?? [];
+    if (ahead.length > 0) return { ask: ahead };
     learning.checkSought();
     if (this.review?.hasTooManySkips()) return { ask: [], ifNone: 'too-many-skips' };
     const decision = decide(this.learningState(funds));
     if (decision.action === 'give-up') return { ask: [], ifNone: 'out-of-reach' };
     const ask = decision.action === 'learn' ? this.questions(Math.max(1, Math.min(count, decision.count))) : [];
+    // A table's queue was settled at the last review, so the answers until the next change none of it.
+    const isSettled =
+      decision.action === 'learn' && this.review && this.queues.has(this.review) && !this.certification.setup.askOnce;
+    this.ahead = isSettled ? new RowsAhead(learning.log, this.questions(decision.count)) : undefined;
     if (ask.length > 0) return { ask };
     // With nothing left to ask, the rule is tried whatever is believed of it, unless it has just failed.
     const proposal = this.proposal(funds);

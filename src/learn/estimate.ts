@@ -8,8 +8,6 @@ export interface Estimate {
   readonly commonestShare: number;
   /** Whether as many labels again are likely to make it clearly better. */
   readonly gainsFromLabels: boolean;
-  /** For a token rule: the estimate for the model that it was made from. */
-  readonly modelAccuracy?: number;
 }
 
 /** With fewer labels, no estimate is made. */

@@ -101,7 +101,7 @@ describe('a model', () => {
     const [model, card] = [learn(rows, { ...options, form: 'model' }), learn(rows, options)];
     const [ofModel, ofCard] = [model, card].map(({ rule }) => errorOf(rule, plane(2000, classOf, 1), 'side'));
     expect(ofModel).toBeLessThan(most);
-    expect(Math.abs(card.estimate.modelAccuracy - card.estimate.accuracy - (ofCard - ofModel))).toBeLessThan(0.08);
+    expect(Math.abs(model.estimate.accuracy - card.estimate.accuracy - (ofCard - ofModel))).toBeLessThan(0.08);
   });
 
   test('gives chances that match how often it is right', () => {

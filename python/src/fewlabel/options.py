@@ -65,7 +65,7 @@ class LearnOptions(TypedDict, total=False):
     guess_confidence: str
     """How sure each guess is, on any scale."""
     id: str
-    """A key that names each row, so that answers survive changes to the columns that are not inputs."""
+    """A key that names each row, so that answers survive changes to the columns that are not shown."""
     out: str | PathLike[str]
     """Also save the rule here."""
     journal: str | PathLike[str]
@@ -107,17 +107,19 @@ class AskOptions(TypedDict, total=False):
     """The page's port (default: any that is free)."""
     concurrency: int
     """Call the source for this many rows at once."""
+    question: str
+    """What the source is being asked; answers to another question never count."""
     show: str | Sequence[str]
     """The columns to show (default: all but labels, guesses and predictions)."""
     ask_once: bool
     """The source always answers equal inputs alike, so ask each once; a certificate names this assumption."""
     source_name: str
-    """Names who or what answers; an audit reuses only the answers given under the same name."""
+    """Names who or what answers, and so vouches that its earlier answers still count."""
     recheck: int
     """With a target, ask this many answered rows again, on top of the budget, to see if the source agrees with
     itself."""
     id: str
-    """A key that names each row, so that answers survive changes to the columns that are not inputs."""
+    """A key that names each row, so that answers survive changes to the columns that are not shown."""
     budget: int
     """Ask at most this many rows, skips and earlier runs included."""
     more: int
@@ -211,17 +213,19 @@ class LabelOptions(TypedDict, total=False):
     """The page's port (default: any that is free)."""
     concurrency: int
     """Call the source for this many rows at once."""
+    question: str
+    """What the source is being asked; answers to another question never count."""
     show: str | Sequence[str]
     """The columns to show (default: all but labels, guesses and predictions)."""
     ask_once: bool
     """The source always answers equal inputs alike, so ask each once; a certificate names this assumption."""
     source_name: str
-    """Names who or what answers; an audit reuses only the answers given under the same name."""
+    """Names who or what answers, and so vouches that its earlier answers still count."""
     recheck: int
     """With a target, ask this many answered rows again, on top of the budget, to see if the source agrees with
     itself."""
     id: str
-    """A key that names each row, so that answers survive changes to the columns that are not inputs."""
+    """A key that names each row, so that answers survive changes to the columns that are not shown."""
     budget: int
     """Ask at most this many rows, skips and earlier runs included."""
     more: int
@@ -289,17 +293,19 @@ class AuditOptions(TypedDict, total=False):
     """Call the source for this many rows at once."""
     timeout: float
     """How many seconds the service at `embed_url` may take."""
+    question: str
+    """What the source is being asked; answers to another question never count."""
     show: str | Sequence[str]
     """The columns to show (default: all but labels, guesses and predictions)."""
     ask_once: bool
     """The source always answers equal inputs alike, so ask each once; a certificate names this assumption."""
     source_name: str
-    """Names who or what answers; an audit reuses only the answers given under the same name."""
+    """Names who or what answers, and so vouches that its earlier answers still count."""
     recheck: int
     """With a target, ask this many answered rows again, on top of the budget, to see if the source agrees with
     itself."""
     id: str
-    """A key that names each row, so that answers survive changes to the columns that are not inputs."""
+    """A key that names each row, so that answers survive changes to the columns that are not shown."""
     accuracy: float
     """At least this share of all rows is right, such as 0.95."""
     precision: float
@@ -321,7 +327,7 @@ class AuditOptions(TypedDict, total=False):
     population: bool
     """Speak for the whole that the file was sampled from."""
     abstain: bool
-    """Audit only the rows on which the rule does not abstain."""
+    """Give no prediction for a row with none of the rule's tokens, or too close to call."""
     seed: int
     """Fixes the draw of a new attempt (default: 0)."""
     embed: Embed | str
@@ -365,17 +371,19 @@ class CountOptions(TypedDict, total=False):
     """The page's port (default: any that is free)."""
     concurrency: int
     """Call the source for this many rows at once."""
+    question: str
+    """What the source is being asked; answers to another question never count."""
     show: str | Sequence[str]
     """The columns to show (default: all but labels, guesses and predictions)."""
     ask_once: bool
     """The source always answers equal inputs alike, so ask each once; a certificate names this assumption."""
     source_name: str
-    """Names who or what answers; an audit reuses only the answers given under the same name."""
+    """Names who or what answers, and so vouches that its earlier answers still count."""
     recheck: int
     """With a target, ask this many answered rows again, on top of the budget, to see if the source agrees with
     itself."""
     id: str
-    """A key that names each row, so that answers survive changes to the columns that are not inputs."""
+    """A key that names each row, so that answers survive changes to the columns that are not shown."""
     budget: int
     """Ask at most this many rows, skips and earlier runs included."""
     more: int
@@ -420,7 +428,8 @@ class ApplyOptions(TypedDict, total=False):
     probability: bool
     """Add a column with the chance that the prediction is right; it needs a model."""
     abstain: bool
-    """Leave the prediction blank for a row with none of the rule's tokens, or too close to call."""
+    """Give no prediction for a row with none of the rule's tokens, or too close to call (default: if it was
+    certified so)."""
     journal: str | PathLike[str]
     """Put these answers in place of predictions, and add labelled_by."""
     column: str

@@ -15,6 +15,6 @@ export function countingWeights({ risks, answered }: Review): (row: number) => n
   const accuracy = { metric: 'accuracy' } as const;
   const sample = risks.profile(accuracy, answered).risks;
   const mean = sample.reduce((total, { miss }) => total + miss / sample.length, 0);
-  const weightFor = weigher({ unit: PLANNING.countingUnit * mean || Infinity, power: 1 / 2 });
+  const weightFor = weigher({ unit: mean || Infinity, power: 1 / 2 });
   return (row) => weightFor(risks.riskOf(accuracy, row).miss);
 }

@@ -43,9 +43,6 @@ export const PLANNING = {
   safeLoad: 0.1,
   /** For precision, the first candidate calls at most this share of the positive rows. */
   mostOpeningRecall: 0.5,
-
-  /** In a count, the chance of a miss up to which a row has a weight of 1, as a multiple of the mean. */
-  countingUnit: 1.5,
 };
 
 /** What a run is taken to afford if it names no budget. These are choices about the user's time, and are not tuned. */

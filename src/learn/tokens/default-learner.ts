@@ -57,7 +57,7 @@ export function createTokenLearner(pool: TokenPool, options: LearnerOptions): Le
     const predictions = groups.map(
       (group) => rule.classes[matcher.match(pool.termsOf(group), pool.numbersOf(group))].name,
     );
-    return { ...calibration.estimate(predictions), modelAccuracy: calibration.estimate().accuracy };
+    return calibration.estimate(predictions);
   }
 
   function learn(evidence: Evidence): Learned {
