@@ -31,7 +31,7 @@ export async function run(job: JobOptions<'ask'>, host: Host): Promise<Report<Sa
   if (isEndless) host.note(`No ${option('budget')} was given, so at most ${counted(budget ?? 0, 'row')} are asked.`);
 
   const setup = {
-    options: { ...options, keep, budget },
+    options: { ...options, journal: job.journal, keep, budget },
     source,
     journalPath,
     // Asking for more is asking to go on with the journal, even on another table.

@@ -44,7 +44,7 @@ async function auditGuesses(job: JobOptions<'audit'>, host: Host): Promise<Audit
   checkOutput('journal', journalPath, { 'input table': job.file });
   const claim = job.population ? 'population' : 'file';
   const { interview, conduct, onShow, rowAt } = await startFileRun(
-    { options, source, journalPath, claim, start: guessAuditRun },
+    { options: { ...options, journal: job.journal }, source, journalPath, claim, start: guessAuditRun },
     host,
   );
   const extras = await conduct({ save: async () => {}, product: 'findings' });
@@ -69,7 +69,7 @@ async function auditRule(rulePath: string, job: JobOptions<'audit'>, host: Host)
   const journalPath = job.journal ?? defaultJournalPath(rulePath);
   checkRuleFiles(job.file, { rule: out, journal: journalPath });
   const setup: RunSetup<AuditResult> = {
-    options: { ...options, ...encoder },
+    options: { ...options, journal: job.journal, ...encoder },
     source,
     journalPath,
     mayChangeTable: true,

@@ -32,7 +32,7 @@ export async function run(
   checkOutput('journal', journalPath, { 'input table': file, report });
   const input = namesInput(job) ? inputFrom(job) : undefined;
   const setup = {
-    options,
+    options: { ...options, journal: job.journal },
     source,
     journalPath,
     claim: 'file',

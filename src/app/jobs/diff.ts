@@ -75,7 +75,7 @@ async function compare(
   const journalPath = job.journal ?? defaultJournalPath(job.new);
   checkOutput('journal', journalPath, { 'input table': job.file, 'old rule': job.old, 'new rule': job.new });
   const setup: RunSetup<Comparison> = {
-    options,
+    options: { ...options, journal: job.journal },
     source,
     journalPath,
     mayChangeTable: true,

@@ -42,8 +42,8 @@ export interface FileRun<Outcome> extends Loaded {
 }
 
 export interface RunSetup<Outcome> {
-  /** The job's options, with its encoder. */
-  readonly options: TableOptions & Omit<InterviewOptions, 'journal'> & { readonly journal?: string };
+  /** The job's options, with its encoder. A user who names a `journal` has chosen to go on with it. */
+  readonly options: TableOptions & Omit<InterviewOptions, 'journal'> & { readonly journal: string | undefined };
   readonly source: AnswerSource;
   readonly journalPath: string;
   /** Set if a journal that knows no row of the table is this job's all the same. */

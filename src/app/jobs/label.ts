@@ -80,6 +80,7 @@ async function labelInto(
   const options = await withEncoder(job, host);
   const input = job.guess && !namesInput(job) ? undefined : await inputOrSuggestion('label', job);
   const source = await chooseSource(job, host);
+  if (job.journal !== undefined) checkOutput('journal', job.journal, { 'input table': file });
   const paths = await pathsOf(job);
   const { rule: rulePath, journal: journalPath } = paths;
   checkOutput('out', out, { 'input table': file, ...paths });
@@ -87,7 +88,7 @@ async function labelInto(
   checkRuleFiles(file, paths, doubtsPath);
   if (doubtsPath !== undefined) checkOutput('doubts', doubtsPath, { 'labelled table': out });
   const setup: RunSetup<LabelResult> = {
-    options: { ...options, keep: await ruleAt(rulePath) },
+    options: { ...options, journal: job.journal, keep: await ruleAt(rulePath) },
     source,
     journalPath,
     claim: 'file',
