@@ -19,8 +19,8 @@ export async function writeAtomically(
   process.once('exit', removeDraft);
   try {
     refuseDatabase(path);
-    // A device or a pipe, such as /dev/null, has to be written in place.
-    if (existing && !existing.isFile()) return await writeFile(path, content);
+    // A device such as /dev/null, a pipe or an open file with no name has to be written in place.
+    if (existing && !isReplaceable) return await writeFile(path, content);
     removeLeftovers(dirname(target), (name) =>
       name.startsWith(`${basename(target)}.`)
         ? /^(\d+)\.tmp$/.exec(name.slice(basename(target).length + 1))?.[1]
