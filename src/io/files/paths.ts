@@ -50,7 +50,8 @@ export function databaseIn(head: Buffer): 'sqlite' | 'duckdb' | undefined {
 
 /** A database's latest rows may be in a file beside it, and a stray file of that name would be taken for one. */
 export function refuseDatabase(path: string, remedy: string = 'Name another file.'): void {
-  const real = existsSync(path) && statSync(path).isFile() ? realpathSync(path) : path;
+  // An open file with no name has no real path.
+  const real = existsSync(path) && statSync(path).isFile() && statSync(path).nlink > 0 ? realpathSync(path) : path;
   const heads = [real, real.replace(/(?:-wal|-shm|-journal|\.wal)$/, '')].map(headOf);
   if (
     isAddress(path) ||
