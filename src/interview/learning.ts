@@ -90,7 +90,13 @@ export class Learning {
   }
 
   questions(count: number, entries: readonly Entry[] = this.log.entries): RowRequest[] {
-    return this.consult(entries, (learner, evidence) => learner.next(evidence, count));
+    return this.consult(entries, (learner, evidence) => {
+      // A row that has left the table cannot be asked, though it looks open if its answers are now only guesses.
+      const gone = new Set(entries.flatMap(({ row }) => (this.log.isInTable(row) ? [] : row)));
+      for (const { row } of gone.size > 0 ? evidence.answers : []) gone.delete(row);
+      const skips = Array.from(gone, (row) => ({ row, label: undefined, reason: 'given' }));
+      return learner.next(gone.size > 0 ? { ...evidence, answers: [...skips, ...evidence.answers] } : evidence, count);
+    });
   }
 
   learned(): Learned {
