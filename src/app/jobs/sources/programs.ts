@@ -60,7 +60,9 @@ async function changeInAnswers(
 
 /** What a claim will not take from the earlier runs of a program that nobody has named. */
 function unnamedNotes(log: AnswerLog, base: Source): string[] {
+  // Of two runs with as many answers, the earlier may be from before an edit.
   const [fullest] = log.sourceNames
+    .toReversed()
     .filter((name) => name.startsWith(base.name))
     .sort((left, right) => log.spentBy(right) - log.spentBy(left));
   if (fullest === undefined) return [];
