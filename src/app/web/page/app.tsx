@@ -44,7 +44,7 @@ function JobChoice({
   connection: Connection;
 }): JSX.Element {
   return (
-    <main class="card farewell">
+    <main class="card earlier-job">
       <h1>{job.heading}</h1>
       {job.facts.map((fact) => (
         <p key={fact} dir="auto">
