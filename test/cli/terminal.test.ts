@@ -1,26 +1,7 @@
-import { spawn, spawnSync } from 'node:child_process';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { tickets } from '../../examples/tables.mjs';
-import { CLI, workspace } from '../support/workspace.ts';
-
-// util-linux's `script` lends the command a real terminal.
-const hasScript = /util-linux/.test(spawnSync('script', ['--version'], { encoding: 'utf8' }).stdout ?? '');
-
-function atTerminal(folder, command) {
-  const child = spawn('script', ['-qec', `"${process.execPath}" "${CLI}" ${command}`, '/dev/null'], { cwd: folder });
-  onTestFinished(() => void child.kill());
-  let screen = '';
-  child.stdout.on('data', (text) => {
-    screen += text;
-  });
-  const ended = new Promise((resolve) => child.on('close', resolve));
-  const press = async (keys, expected) => {
-    const from = keys === '' ? 0 : screen.length;
-    child.stdin.write(keys);
-    await vi.waitFor(() => expect(screen.slice(from)).toContain(expected), { timeout: 30_000 });
-  };
-  return { press, ended, screen: () => screen };
-}
+import { atTerminal, hasScript } from '../support/terminal.ts';
+import { workspace } from '../support/workspace.ts';
 
 test.runIf(hasScript)('a person names classes, answers, skips, undoes, quits and goes on', async () => {
   const rows = tickets(200).map((row) => ({ ...row, message: `${row.message} \u001b]0;title\u0007` }));

@@ -33,7 +33,7 @@ export function useBrowser() {
     page.on('request', (sent) => requests.push(sent.url()));
     await page.addInitScript(MOVABLE_CLOCK);
     await page.goto(address);
-    await page.waitForSelector('main .card');
+    await page.waitForSelector('main .card, main.card');
     const row = () => page.evaluate(() => document.querySelector('[data-row]')?.dataset.row);
     /** Lets as much time pass as a person takes to read. */
     const read = () => page.evaluate('window.later += 2000');
