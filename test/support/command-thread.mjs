@@ -1,11 +1,11 @@
 // The thread behind warm-command.ts.
 
 import { workerData } from 'node:worker_threads';
-import { runCommandLine } from '../../dist/command-line.js';
 
 const { port, done } = workerData;
 
-port.on('message', async (words) => {
+port.on('message', async ({ words, entry = '../../dist/command-line.js' }) => {
+  const { runCommandLine } = await import(entry);
   const output = { stdout: '', stderr: '' };
   for (const stream of ['stdout', 'stderr']) {
     process[stream].write = (text) => {

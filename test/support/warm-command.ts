@@ -16,13 +16,13 @@ function startThread() {
 }
 
 /** The thread shares this one's folder and environment. It gives the function that puts them back. */
-function send(words, folder, env = process.env) {
+function send(message, folder, env = process.env) {
   const [home, before] = [process.cwd(), { ...process.env }];
   thread ??= startThread();
   process.chdir(folder);
   Object.assign(process.env, env);
   Atomics.store(thread.done, 0, 0);
-  thread.port.postMessage(words);
+  thread.port.postMessage(message);
   return () => {
     process.chdir(home);
     for (const name of Object.keys(process.env)) if (!(name in before)) delete process.env[name];
@@ -30,8 +30,9 @@ function send(words, folder, env = process.env) {
   };
 }
 
-export function runWarm(words, folder) {
-  const restore = send(words, folder);
+/** `entry` is the address of another build's command line, for a test that plants a fault in one. */
+export function runWarm(words, folder, entry) {
+  const restore = send({ words, entry }, folder);
   Atomics.wait(thread.done, 0, 0, PATIENCE_MS);
   restore();
   const reply = receiveMessageOnPort(thread.port);
@@ -42,7 +43,7 @@ export function runWarm(words, folder) {
 
 /** For a test that serves the command meanwhile. */
 export async function runWarmAsync(words, folder, env) {
-  const restore = send(words, folder, env);
+  const restore = send({ words }, folder, env);
   const [reply] = await once(thread.port, 'message').finally(restore);
   Atomics.wait(thread.done, 0, 0, PATIENCE_MS);
   return reply;
