@@ -1,15 +1,17 @@
-// The last release saved these jobs. They must never be regenerated, since they stand for the files that users have.
-import { cpSync } from 'node:fs';
+// Earlier releases saved these jobs. They must never be regenerated, since they stand for the files that users have.
+import { cpSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
-import { parseCsv, ROOT, workspace } from '../support/workspace.ts';
+import { describe, expect, test } from 'vitest';
+import { jobspace } from '../support/jobs.ts';
+import { served } from '../support/served.ts';
+import { parseCsv, ROOT } from '../support/workspace.ts';
 
 const TICKETS = 'tickets.csv --text message --answers-from topic';
 const PAIRS = 'pairs.csv --score similarity --answers-from verdict';
 
-function releasedJobs() {
-  const space = workspace();
-  cpSync(join(ROOT, 'test/fixtures/format-2/jobs'), space.folder, { recursive: true });
+function releasedJobs(format = 2) {
+  const space = jobspace();
+  cpSync(join(ROOT, `test/fixtures/format-${format}/jobs`), space.folder, { recursive: true });
   return space;
 }
 
@@ -17,18 +19,30 @@ test.each([
   ['asked', `${TICKETS} --accuracy 0.9`],
   ['walked', `${PAIRS} --precision 0.85 --positive match --budget 150`],
   ['banded', `${PAIRS} --accuracy 0.9 --abstain --budget 150`],
-  ['commanded', 'pairs.csv --score similarity --accuracy 0.85 --answers-cmd', 'node judge.mjs'],
-])('the rule in %s.json keeps its certificate, and needs no new answer', (name, flags, command = []) => {
+])('the rule in %s.json keeps its certificate, and needs no new answer', (name, flags) => {
   const { json, read } = releasedJobs();
   const [{ tableProfile, ...saved }, journal] = [JSON.parse(read(`${name}.json`)), read(`${name}.labels.jsonl`)];
-  const result = json(['ask', ...flags.split(' ')].concat(command, '--out', `${name}.json`));
+  const result = json(`ask ${flags} --out ${name}.json`);
   expect(result).toMatchObject({ stopReason: 'target-met', isReissued: true, certificate: saved.certificate });
   expect(JSON.parse(read(`${name}.json`))).toMatchObject(saved);
-  const after = read(`${name}.labels.jsonl`);
-  expect(after.slice(0, journal.length)).toBe(journal);
-  // A program may have been edited, so it is asked about some rows again before its certificate is given again.
-  const added = Array.from(after.slice(journal.length).matchAll(/^\{"type":"(\w+)"/gm), ([, type]) => type);
-  expect(added).toEqual(command.length > 0 ? ['columns', ...Array(30).fill('recheck')] : []);
+  expect(read(`${name}.labels.jsonl`)).toBe(journal);
+});
+
+/** It answers as the fixtures' judge.mjs does, without starting Node for each row. */
+const JUDGE = `read -r row; case $row in *'"verdict":"match"'*) echo match;; *) echo different;; esac`;
+
+test.each([
+  [2, 'commanded'],
+  [3, 'named'],
+])("a command's rule of format %i keeps its certificate under its source's name, after rechecks", (format, name) => {
+  const { json, read, records } = releasedJobs(format);
+  const [{ certificate }, before] = [JSON.parse(read(`${name}.json`)), records(`${name}.labels.jsonl`)];
+  const flags = `--score similarity --accuracy 0.85 --out ${name}.json --source ${certificate.source}`;
+  const { consistency: _, ...claimed } = certificate;
+  const result = json(['ask', 'pairs.csv', ...flags.split(' '), '--answers-cmd', JUDGE]);
+  expect(result).toMatchObject({ stopReason: 'target-met', isReissued: true, certificate: claimed });
+  const added = records(`${name}.labels.jsonl`).slice(before.length);
+  expect(added.map(({ type }) => type)).toEqual(['columns', ...Array(30).fill('recheck')]);
 });
 
 /** A labelled table now ends with each row's probability and suggestion. */
@@ -71,4 +85,103 @@ test('an unfinished audit goes on with the same draw, and ends as it would have 
     claims: [{ lower: 0.9202, upper: 0.99 }],
   });
   expect(JSON.parse(read('unfinished.json')).certificate).toEqual(certificate);
+});
+
+describe('jobs of format 3', () => {
+  test.each([
+    ['rule', `${TICKETS} --accuracy 0.9`],
+    ['model', `${TICKETS} --accuracy 0.85 --form model`],
+    ['banded', `${PAIRS} --accuracy 0.9 --abstain --budget 150`],
+    ['walked', `${PAIRS} --precision 0.85 --positive match --budget 150`],
+  ])('the rule in %s.json keeps its certificate, and needs no new answer', (name, flags) => {
+    const { json, read } = releasedJobs(3);
+    const [{ format, ...saved }, journal] = [JSON.parse(read(`${name}.json`)), read(`${name}.labels.jsonl`)];
+    const result = json(`ask ${flags} --out ${name}.json`);
+    expect(result).toMatchObject({ isReissued: true, certificate: { ...saved.certificate, verdict: 'met' } });
+    expect(JSON.parse(read(`${name}.json`))).toMatchObject(saved);
+    expect(read(`${name}.labels.jsonl`)).toBe(journal);
+  });
+
+  test.each([
+    ['mended', `${TICKETS} --guess guess --accuracy 0.95`],
+    ['screened', `${PAIRS} --recall 0.85 --positive match`],
+  ])('the table %s.csv is written again as it was, and needs no new answer', (name, flags) => {
+    const { json, read, write } = releasedJobs(3);
+    const [table, journal] = [read(`${name}.csv`), read(`${name}.labels.jsonl`)];
+    write(`${name}.csv`, '');
+    const result = json(`label ${flags} --out ${name}.csv --rule ${name}.json`);
+    expect(result).toMatchObject({ isReissued: true, certificate: { verdict: 'met', about: 'table', attempt: 1 } });
+    expect([read(`${name}.csv`), read(`${name}.labels.jsonl`)]).toEqual([table, journal]);
+  });
+
+  test('a table that asked once for equal inputs is written again as it was, after rechecks of other rows', () => {
+    const { json, read, write, records } = releasedJobs(3);
+    const [table, before] = [read('once.csv'), records('once.labels.jsonl')];
+    write('once.csv', '');
+    const { certificate } = json(`label ${TICKETS} --accuracy 0.9 --ask-once --out once.csv --rule once.json`);
+    expect([certificate.verdict, certificate.attempt, read('once.csv')]).toEqual(['met', 1, table]);
+    const added = records('once.labels.jsonl').slice(before.length);
+    expect(new Set(added.map(({ type }) => type))).toEqual(new Set(['columns', 'recheck']));
+  });
+
+  // These outcomes are what that release gave for the same commands.
+  const met = (draws, lower, upper) => ({ verdict: 'met', attempt: 1, draws, claims: [{ lower, upper }] });
+  const HALF = { labelsUsed: 178, certificate: met(104, 0.96, 1) };
+
+  test.each([
+    [
+      'audit unfinished.json pairs.csv --answers-from verdict --accuracy 0.9',
+      { labelsUsed: 86, certificate: met(93, 0.9001, 0.99) },
+    ],
+    [
+      'audit tickets.csv --guess guess --answers-from topic --accuracy 0.85',
+      { labelsUsed: 132, certificate: met(132, 0.8501, 0.9627) },
+    ],
+    [
+      'diff unfinished.json other.json pairs.csv --answers-from verdict',
+      { draws: 16, better: 'old', gain: { estimate: -0.2902, lower: -0.3767, upper: -0.005 } },
+    ],
+    [`count ${PAIRS} --budget 160`, { draws: 130, shares: [{ estimate: 0.7545, lower: 0.7133, upper: 0.81 }, {}] }],
+    [
+      'count pairs.csv --id id --answers-from verdict --budget 90 --journal blind.labels.jsonl',
+      { draws: 90, shares: [{ estimate: 0.7936, lower: 0.6983, upper: 0.895 }, {}] },
+    ],
+    [`label ${PAIRS} --accuracy 0.96 --out half.csv --rule half.json`, HALF],
+  ])('%s goes on with the same draw', (command, outcome) => {
+    expect(releasedJobs(3).json(command)).toMatchObject(outcome);
+  });
+
+  test('a table whose journal was named after the default rule goes on in that journal', () => {
+    const { json, path } = releasedJobs(3);
+    for (const ending of ['json', 'labels.jsonl']) renameSync(path(`half.${ending}`), path(`rule.${ending}`));
+    const command = `label ${PAIRS} --accuracy 0.96 --out half.csv`;
+    const paths = { journal: 'rule.labels.jsonl', rulePath: 'rule.json' };
+    expect(json(command)).toMatchObject({ ...HALF, ...paths });
+    expect(json(command)).toMatchObject({ ...HALF, ...paths, isReissued: true });
+  });
+
+  test('the hints, bans and pins that were made on the page stand, and are undone in the same order', async () => {
+    releasedJobs(3);
+    const { get, send } = await served('ask', { file: 'tickets.csv', text: 'message', out: 'edited.json' });
+    const editsIn = ({ hints, pins, classes, asked }) =>
+      [
+        ...hints.map(({ token, label = 'banned' }) => `${token.text} ${label}`).sort(),
+        ...pins.map(({ token, label, points }) => `${token.text} ${label} ${points}`),
+        classes.includes('money') ? 'money' : 'billing',
+        asked,
+      ].join(', ');
+    const steps = [editsIn(await get('state'))];
+    while (steps.length < 8) steps.push(editsIn((await send({ action: 'undo' })).state));
+    expect(steps).toEqual([
+      'hello banned, invoice money, parcel login, money, 12',
+      'hello banned, invoice money, parcel delivery 7, money, 12',
+      'hello banned, invoice billing, parcel delivery 7, billing, 12',
+      // That took back the keeping of a doubted answer.
+      'hello banned, invoice billing, parcel delivery 7, billing, 12',
+      'hello banned, invoice billing, billing, 12',
+      'invoice billing, billing, 12',
+      'billing, 12',
+      'billing, 11',
+    ]);
+  });
 });
