@@ -4,7 +4,6 @@ import { memoryJournal } from '../../bench/validity/tables.ts';
 import { pairs, tickets } from '../../examples/tables.mjs';
 import { randomStream } from '../../src/base/math/random.ts';
 import { ask, createLabelling, label, parseRule, predict } from '../../src/index.ts';
-import { classesOf } from '../../src/rule/kinds.ts';
 import { IS_LONG_RUN } from '../support/requirement.ts';
 import { parseCsv, workspace } from '../support/workspace.ts';
 
@@ -131,7 +130,9 @@ describe('label', () => {
     );
     const attempts = kept.journal.filter(({ type }) => type === 'attempt');
     expect(positives).toBeGreaterThan(50);
-    expect(attempts.map(({ rule }) => classesOf(rule).sort())).toEqual([[attempts[0].aims[0].class, 'no'].sort()]);
+    expect(attempts.map(({ claim }) => claim.predictions.classes.toSorted())).toEqual([
+      [attempts[0].targets[0].class, 'no'].sort(),
+    ]);
     expect(new Set(predictions).size).toBe(2);
   });
 
@@ -263,5 +264,4 @@ test('a band is measured in points or in distance, and its edge is outside it', 
     { prediction: 'a', margin: 2, reasons: [{ text: 'a', points: 2 }] },
     { prediction: undefined, margin: 1, reasons: [{ text: 'b', points: 3 }] },
   ]);
-  expect(() => parseRule({ ...cutoff, format: 1 })).toThrow('has format 2');
 });

@@ -109,12 +109,9 @@ describe('options', () => {
   const rows = scoredRows(50);
   const LEARN = { score: 'score', label: 'truth' };
 
-  test("another function's option gets a warning that names it, and has no effect", async () => {
-    const audited = await audit(RULE, rows, { more: 5 }, truthOf);
-    expect(audited).toMatchObject({ labelsUsed: 50, warnings: [expect.stringMatching(/^`more` .* no effect/)] });
-    expect(learn(rows, { ...LEARN, accuracy: 0.99 }).warnings).toEqual([
-      expect.stringMatching(/^`accuracy` .* no effect/),
-    ]);
+  test("another function's option is refused by name", async () => {
+    await expect(audit(RULE, rows, { more: 5 }, truthOf)).rejects.toThrow('There is no option "more"');
+    expect(() => learn(rows, { ...LEARN, accuracy: 0.99 })).toThrow('There is no option "accuracy"');
   });
 
   test.each([

@@ -57,8 +57,8 @@ test('a band says how many covered rows taught it, and apply warns of the band a
   expect(notes).toMatch(/rows that come later, audit a fresh sample.*`population` and `abstain`/);
 
   const apply = async (more) => (await job('apply', { rule: 'rule.json', out: 'out.csv', ...more })).notes;
-  expect(await apply({ file: 'in.csv' })).toContain('band of close calls, which were labelled too');
-  expect(await apply({ file: 'in.csv', abstain: true })).not.toContain('Warning');
+  expect(await apply({ file: 'in.csv', abstain: false })).toContain('band of close calls, which were labelled too');
+  expect(await apply({ file: 'in.csv' })).not.toContain('Warning');
   expect(await apply({ file: 'later.csv', abstain: true })).toMatch(/may do worse on this one.*"population":true/);
 });
 
@@ -149,15 +149,15 @@ describe('offers', () => {
     'a precision is certified early with %j, and more recall is offered',
     (budget) => {
       const space = jobspace({
-        'in.csv': listings(2500).map((row) => (row.id % 25 ? row : { ...row, verdict: 'different' })),
+        "Jo's rows.csv": listings(2500).map((row) => (row.id % 25 ? row : { ...row, verdict: 'different' })),
       });
       const flags = '--numbers title_words,price_gap --answers-from verdict --precision 0.9 --positive match';
-      const { stdout } = space.succeed(['ask', 'in.csv', ...flags.split(' '), ...budget]);
+      const { stdout } = space.succeed(['ask', "Jo's rows.csv", ...flags.split(' '), ...budget]);
       expect(stdout).toContain('Certified');
       const spent = space.answers().length;
       expect(spent).toBeLessThanOrEqual(ALLOWANCE.labelsOncePassed);
       const found = space
-        .json('apply rule.json in.csv --out out.csv')
+        .json(['apply', 'rule.json', "Jo's rows.csv", '--out', 'out.csv'])
         .classes.find(({ name }) => name === 'match').rows;
       const { certificate, labelsUsed, coverage } = accept(space, stdout);
       expect(certificate.verdict).toBe('met');
@@ -166,27 +166,10 @@ describe('offers', () => {
     },
   );
 
-  test('a lower target is offered as a whole command, and beats the commonest class', () => {
+  test('nothing is offered where the target is out of reach', async () => {
     const rows = scoredRows(5000, { flipped: 0.15, cutoff: 0.6 });
-    const space = jobspace({ "Jo's rows.csv": rows });
-    const flags = ['--score', 'score', '--answers-from', 'truth', '--accuracy', '0.98', '--out', 'my rule.json'];
-    const { status, stdout } = space.run(['ask', "Jo's rows.csv", ...flags]);
-    expect(status).toBe(3);
-    const spent = space.answers('my rule.labels.jsonl').length;
-    const { certificate, labelsUsed, out } = accept(space, stdout);
-    const [{ target }] = certificate.claims;
-    expect(stdout).toContain(`accuracy of at least ${Math.round(100 * target)}%`);
-    expect(target).toBeGreaterThan(rows.filter(({ truth }) => truth === 'no').length / rows.length);
-    expect(target).toBeLessThan(0.98);
-    expect(labelsUsed).toBeGreaterThan(spent);
-    expect(out).toBe('my rule.json');
-  });
-
-  test('nothing is offered where no rule beats the commonest class', async () => {
-    const rows = scoredRows(5000, { flipped: 0.2, cutoff: 2 });
     const options = { file: 'in.csv', score: 'score', answersFrom: 'truth', accuracy: 0.98 };
-    const { stopReason, offer, notes } = await jobspace({ 'in.csv': rows }).job('ask', options);
+    const { stopReason, offer } = await jobspace({ 'in.csv': rows }).job('ask', options);
     expect({ stopReason, offer }).toEqual({ stopReason: 'out-of-reach', offer: undefined });
-    expect(notes).toContain('No lower target');
   });
 });

@@ -6,19 +6,23 @@ import { answerUntil, jobspace, scoredRows } from '../support/jobs.ts';
 const at = (day, rows = scoredRows(400)) => rows.map((row) => ({ ...row, updated: day }));
 
 test.each([
-  ['id', 1],
-  [undefined, 2],
-])('with the key %s, an audit that meets a changed column ends as attempt %i', async (id, attempt) => {
-  const journal = [];
-  const options = { accuracy: 0.9, source: 'me', onRecord: (record) => void journal.push(record) };
-  const truth = (row) => row.truth;
-  await answerUntil(createAudit(RULE, at('Monday'), { ...options, id }), truth, ({ asked }) => asked === 20);
-  // The journal remembers the key.
-  const later = createAudit(RULE, at('Tuesday').reverse(), { ...options, journal: [...journal] });
-  expect(later.progress().asked).toBe(id ? 20 : 0);
-  await answerUntil(later, truth);
-  expect(later.result().certificate).toMatchObject({ verdict: 'met', attempt });
-});
+  ['id', ['truth'], 1],
+  ['id', undefined, 2],
+  [undefined, ['truth'], 2],
+])(
+  'with the key %s and %j on show, an audit that meets a changed column ends as attempt %i',
+  async (id, show, attempt) => {
+    const journal = [];
+    const options = { accuracy: 0.9, show, source: 'me', onRecord: (record) => void journal.push(record) };
+    const truth = (row) => row.truth;
+    await answerUntil(createAudit(RULE, at('Monday'), { ...options, id }), truth, ({ asked }) => asked === 20);
+    // The journal remembers the key.
+    const later = createAudit(RULE, at('Tuesday').reverse(), { ...options, journal: [...journal] });
+    expect(later.progress().asked).toBe(attempt === 1 ? 20 : 0);
+    await answerUntil(later, truth);
+    expect(later.result().certificate).toMatchObject({ verdict: 'met', attempt });
+  },
+);
 
 test('an answer is not carried over to a row whose input has changed under its key', async () => {
   const { job, write, answers } = jobspace({ 'in.csv': at('Monday') });

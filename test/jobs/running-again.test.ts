@@ -5,69 +5,80 @@ import { tickets } from '../../examples/tables.mjs';
 import { audit, createInterview, label } from '../../src/index.ts';
 import { openJournal } from '../../src/node.ts';
 import { answerUntil, jobspace, scoredRows } from '../support/jobs.ts';
-import { send, serve } from '../support/mock-service.ts';
 
 const ROWS = scoredRows(200);
 const truthOf = (row) => row.truth;
 const LABEL = { file: 'in.csv', score: 'score', answersFrom: 'truth', accuracy: 0.8, out: 'first.csv' };
 
 describe('the journal of a job', () => {
-  test('another output starts afresh and says so, and each job then finds its own journal', async () => {
+  test('another output has a journal and a rule of its own, and each job then finds them', async () => {
     const { job, read } = jobspace({ 'in.csv': ROWS });
     const first = await job('label', LABEL);
-    const saved = [read('rule.json'), read('rule.labels.jsonl')];
+    const saved = [read('rule.json'), read('first.labels.jsonl')];
     const second = await job('label', { ...LABEL, out: 'second.csv' });
-    expect(second).toMatchObject({ rulePath: 'rule-2.json' });
+    expect(second).toMatchObject({ rulePath: 'second.rule.json', journal: 'second.labels.jsonl' });
     expect(second.isReissued).toBeUndefined();
-    expect(second.notes).toContain('was begun for another output');
-    expect([read('rule.json'), read('rule.labels.jsonl')]).toEqual(saved);
-    for (const [out, { journal }] of [
-      ['first.csv', first],
-      ['second.csv', second],
-    ])
-      expect(await job('label', { ...LABEL, out })).toMatchObject({ journal, isReissued: true });
+    expect([read('rule.json'), read('first.labels.jsonl')]).toEqual(saved);
+    for (const { out, journal, rulePath } of [first, second])
+      expect(await job('label', { ...LABEL, out })).toMatchObject({ journal, rulePath, isReissued: true });
   });
 
-  test("another table takes none of the first job's classes", async () => {
+  test("another table is refused, and with files of its own takes none of the first job's classes", async () => {
     const others = ROWS.map(({ score, truth }) => ({ score: score + 1, truth: truth === 'yes' ? 'late' : 'early' }));
     const { job, read } = jobspace({ 'in.csv': ROWS, 'other.csv': others });
     await job('label', LABEL);
-    const rule = read('rule.json');
-    const second = await job('label', { ...LABEL, file: 'other.csv' });
-    expect(second.notes).toContain('has no answer for any row of this table');
+    const saved = () => ['rule.json', 'first.csv', 'first.labels.jsonl'].map(read);
+    const before = saved();
+    await expect(job('label', { ...LABEL, file: 'other.csv' })).rejects.toThrow('no answer for any row of this table');
+    const second = await job('label', { ...LABEL, file: 'other.csv', out: 'second.csv' });
     expect(second.rule).toMatchObject({ above: 'late', below: 'early' });
-    expect(read('rule.json')).toBe(rule);
+    expect(saved()).toEqual(before);
   });
 
-  test('other declared classes start afresh, and are refused if the journal is named', async () => {
+  test.each([
+    ['ask', { score: 'score' }],
+    ['label', { score: 'score', accuracy: 0.8, out: 'out.csv' }],
+    ['count', {}],
+    ['audit', { guess: 'truth', answersFrom: 'copy' }],
+  ])('%s goes on with the journal of another job once that is named, as its refusal says', async (name, own) => {
+    const { job } = jobspace({ 'in.csv': ROWS.map((row) => ({ ...row, copy: row.truth })) });
+    const options = { file: 'in.csv', answersFrom: 'truth', budget: 30, ...own };
+    const { journal } = await job(name, { ...options, question: 'High?' });
+    await expect(job(name, { ...options, question: 'Over half?' })).rejects.toThrow(`add \`journal: "${journal}"\``);
+    expect(await job(name, { ...options, question: 'Over half?', journal })).toMatchObject({ journal });
+  });
+
+  test('other declared classes are refused', async () => {
     const rows = ROWS.map((row) => ({ ...row, speed: row.score < 0.3 ? 'slow' : 'fast' }));
     const { job } = jobspace({ 'in.csv': rows });
     await job('label', { ...LABEL, source: 'me', classes: ['yes', 'no'] });
     const other = { ...LABEL, source: 'me', answersFrom: 'speed', classes: ['slow', 'fast'] };
-    await expect(job('label', { ...other, journal: 'rule.labels.jsonl' })).rejects.toThrow('to another question');
-    expect((await job('label', other)).notes).toContain('is about other classes');
+    await expect(job('label', other)).rejects.toThrow('is about other classes');
   });
 
-  test('a class that gives way to another starts afresh, for an audit too', async () => {
+  test('a class that gives way to another is refused, and an audit takes no answer among other classes', async () => {
     const rows = ROWS.map((row) => ({ ...row, urgency: row.score < 0.3 ? 'no' : 'urgent' }));
     const { job, write } = jobspace({ 'in.csv': rows });
     const ask = { file: 'in.csv', score: 'score', source: 'me', budget: 10 };
     await job('ask', { ...ask, answersFrom: 'truth', classes: ['yes', 'no'] });
-    const second = await job('ask', { ...ask, answersFrom: 'urgency', classes: ['urgent', 'no'] });
-    expect(second).toMatchObject({ journal: 'rule.2.labels.jsonl', rule: { above: 'urgent', below: 'no' } });
+    const second = job('ask', { ...ask, answersFrom: 'urgency', classes: ['urgent', 'no'] });
+    await expect(second).rejects.toThrow('is about other classes');
     write('rule.json', { ...RULE, above: 'late', below: 'early' });
     write(
       'in.csv',
       rows.map((row) => ({ ...row, time: row.truth === 'yes' ? 'late' : 'early' })),
     );
     const audited = await job('audit', { rule: 'rule.json', file: 'in.csv', answersFrom: 'time', source: 'me' });
-    expect(audited).toMatchObject({ journal: 'rule.3.labels.jsonl', mistakes: [] });
+    expect(audited.mistakes).toEqual([]);
   });
 
   test('another column of the same file is another output', async () => {
     const { job } = jobspace({ 'in.csv': ROWS });
     await job('label', LABEL);
-    expect(await job('label', { ...LABEL, column: 'urgent' })).toMatchObject({ rulePath: 'rule-2.json' });
+    expect(await job('label', { ...LABEL, column: 'urgent' })).toMatchObject({
+      rulePath: 'first.urgent.rule.json',
+      journal: 'first.urgent.labels.jsonl',
+    });
   });
 
   test('a certificate is not given again once another class is declared', async () => {
@@ -107,27 +118,30 @@ describe('a source that has changed', () => {
   const JUDGE = `read -r row; case $row in *'"truth":"yes"'*) echo yes;; *) echo no;; esac`;
   const AUDIT = { rule: 'rule.json', file: 'in.csv', accuracy: 0.7 };
 
-  test('an edited script is another source, unless it is given the name that the warning offers', async () => {
-    const { job, write } = jobspace({ 'in.csv': ROWS, 'rule.json': RULE, 'judge.sh': JUDGE });
+  test('a command is another source for each claim, unless it is given the name that the note offers', async () => {
+    const { job } = jobspace({ 'in.csv': ROWS, 'rule.json': RULE, 'judge.sh': JUDGE });
     const options = { ...AUDIT, answersCmd: 'sh judge.sh' };
     const { certificate } = await job('audit', options);
-    expect(await job('audit', options)).toMatchObject({ certificate, isReissued: true });
-    write('judge.sh', `# It answers as it did.\n${JUDGE}`);
-    const edited = await job('audit', options);
-    expect(edited.certificate.source).not.toBe(certificate.source);
-    expect(edited.certificate.attempt).toBe(2);
-    const [, source] = /not the one that gave.*add `source: "(.*?)"`/.exec(edited.notes);
-    expect((await job('audit', { ...options, source })).certificate).toMatchObject(certificate);
+    const second = await job('audit', options);
+    expect(second.certificate.source).not.toBe(certificate.source);
+    expect(second.certificate.attempt).toBe(2);
+    const [, source] = /only teach.*add `source: "(.*?)"`/.exec(second.notes);
+    const earlier = [certificate, second.certificate].find((one) => one.source === source);
+    expect(await job('audit', { ...options, source })).toMatchObject({ certificate: earlier });
   });
 
-  test('a script that is put back is the first source again', async () => {
-    const { job, write } = jobspace({ 'in.csv': ROWS, 'rule.json': RULE, 'judge.sh': '. ./rules', rules: JUDGE });
-    const options = { ...AUDIT, answersCmd: 'sh judge.sh' };
-    const { certificate } = await job('audit', options);
-    write('rules', 'echo yes');
-    expect((await job('audit', options)).certificate.source).not.toBe(certificate.source);
-    write('rules', JUDGE);
-    expect((await job('audit', options)).certificate).toMatchObject(certificate);
+  test('rechecks find that a named script has changed, and again when it is put back', async () => {
+    const { job, write } = jobspace({ 'in.csv': ROWS, 'rule.json': RULE, 'judge.sh': JUDGE });
+    const options = { ...AUDIT, answersCmd: 'sh judge.sh', source: 'judge' };
+    expect((await job('audit', options)).certificate.verdict).toBe('met');
+    for (const [script, verdict] of [
+      ['echo yes', 'missed'],
+      [JUDGE, 'met'],
+    ]) {
+      write('judge.sh', script);
+      const { certificate, notes } = await job('audit', options);
+      expect([certificate.verdict, notes]).toEqual([verdict, expect.stringContaining('so it has changed')]);
+    }
   });
 
   test('an answer column that is edited in rows that were never drawn loses its certificate', async () => {
@@ -142,23 +156,6 @@ describe('a source that has changed', () => {
       ROWS.map((row) => (drawn.has(row.score) ? row : { ...row, truth: row.truth === 'yes' ? 'no' : 'yes' })),
     );
     expect((await job('audit', options)).certificate).toMatchObject({ verdict: 'missed', attempt: 2 });
-  });
-
-  test('a model of the same name at another address is another source', async () => {
-    const { finish } = jobspace({ 'in.csv': ROWS, 'rule.json': RULE });
-    const auditBy = async (classOf) => {
-      const address = await serve(({ messages }, response) => {
-        const content = classOf(Number(/\b[01]\.\d+/.exec(messages.at(-1).content)));
-        send(response, 200, {
-          choices: [{ index: 0, finish_reason: 'stop', message: { role: 'assistant', content } }],
-        });
-      });
-      const flags = '--llm judge --prompt Judge --budget 40 --accuracy 0.7 --recheck 0 --json';
-      const env = { OPENAI_BASE_URL: address, OPENAI_API_KEY: 'test' };
-      return JSON.parse((await finish(`audit rule.json in.csv ${flags}`, env)).stdout).certificate.verdict;
-    };
-    expect(await auditBy((score) => (score >= 0.5 ? 'yes' : 'no'))).toBe('met');
-    expect(await auditBy((score) => (score >= 0.5 ? 'no' : 'yes'))).toBe('missed');
   });
 });
 

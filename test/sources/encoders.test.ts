@@ -15,7 +15,7 @@ describe('in the library', () => {
   test('the rule gains words that no label holds, and needs no encoder to run', async () => {
     expect(errorOf(learn(ROWS, options).rule)).toBeGreaterThan(0.25);
     const { rule } = await learn(ROWS, { ...options, embed });
-    expect([errorOf(rule), rule.format]).toEqual([0, 1]);
+    expect([errorOf(rule), rule.format]).toEqual([0, 2]);
     expect((await learn(ROWS.toReversed(), { ...options, embed })).rule).toEqual(rule);
   });
 
@@ -58,7 +58,7 @@ describe('in the library', () => {
       journal[0].format,
       journal.filter(({ type }) => type === 'columns').map(({ encoder }) => encoder),
       labelsKnown,
-    ]).toEqual([2, ['first', 'second', undefined], 12]);
+    ]).toEqual([4, ['first', 'second', undefined], 12]);
     expect(warnings.join()).toContain('"second"');
   });
 

@@ -81,7 +81,6 @@ describe.runIf(hasBrowser)('in a browser', () => {
     expect(steps).toEqual([
       'undo',
       'answer',
-      'hint,billing',
       'edit',
       'answer,other',
       'answer,login,correction',

@@ -144,14 +144,14 @@ describe.runIf(hasBrowser)('in a browser', () => {
     await shows('6 answers');
   });
 
-  test('Finish says so when no rule was saved, and a journal of another table is pointed out', async () => {
+  test('Finish says so when no rule was saved, and a journal of another table is refused', async () => {
     const { page, shows, space, server } = await start(BARE);
     await page.getByText('Finish', { exact: true }).click();
     await shows('No rule was saved');
     await server.ended;
     space.succeed('ask in.csv --text message --answers-from topic --budget 3');
     space.write('in.csv', [{ id: 'x', message: 'something else', topic: '' }]);
-    await (await open((await serve(space, ASK)).address)).shows('so this job starts afresh');
+    expect(space.run(ASK)).toMatchObject({ status: 2, stderr: expect.stringContaining('holds another job') });
   });
 
   test('a whole table is labelled by touch at the width of a phone', async () => {

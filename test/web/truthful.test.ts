@@ -201,11 +201,12 @@ describe.runIf(hasBrowser)('in a browser', () => {
     await first.close();
 
     const second = await served('ask', options);
+    await second.send({ action: 'go-on' });
     expect((await second.get('state')).target).toEqual(auditing.target);
     await second.answerUntil(verdictOf, ({ target }) => target.ifStopped.includes('certifies'));
     const { page } = await open(second.address);
     expect(await page.innerText('.target')).toMatch(
-      /Its recall is about \d+%.*more answers could raise its recall to about \d+%/s,
+      /certifies precision.*calls \d+ rows positive.*Up to \d+ more answers may find a better rule/s,
     );
   });
 
