@@ -32,7 +32,7 @@ test.each([0.01, 0.02, 0.03])('at a miss rate of %f the estimate is near the mea
   let draws = 0;
   for (let run = 0; run < 400; run++) {
     const audit = new ShareTest(0.95, { bets: STEADY_BETS, delta: DELTA, rows: Infinity });
-    while (!audit.passed) audit.add(random() < missRate ? 'miss' : 'hit');
+    while (!audit.passed) audit.add(random() < missRate ? 0 : 1);
     draws += audit.draws / 400;
   }
   expect(Math.abs(Math.log(drawsToPass(missRate) / draws))).toBeLessThan(0.25);
@@ -57,7 +57,7 @@ test('with weights and mending, the estimate is near the mean of simulated audit
       const drawn = order.slice(0, count);
       const mended = drawn.filter(({ isMiss }) => isMiss).length;
       const test = new ShareTest(0.95, { ...design, known: { hits: mended, misses: -mended } });
-      for (const { isMiss, weight } of drawn) test.add(isMiss ? 'miss' : 'hit', weight);
+      for (const { isMiss, weight } of drawn) test.add(isMiss ? 0 : 1, weight);
       return test.passed;
     };
     draws += leastPassing(1, hasPassed) / 40;
