@@ -1,34 +1,52 @@
 // The classes' shares and the comparison of two rules, for a person.
 
+import { sum } from '../base/math/dense.ts';
 import { textTable } from '../base/text-table.ts';
-import { counted, percent, printable, wholeNumber } from '../base/wording.ts';
+import { counted, printable, wholeNumber } from '../base/wording.ts';
 import type { Share } from '../certify/claims/shares.ts';
 import type { Comparison } from '../interview/courses/comparison.ts';
 import type { CountResult } from '../interview/courses/count.ts';
-import { assumptions, exactPercent } from '../rule/describe-certificate.ts';
+import { assumptions, describeRange, exactPercent } from '../rule/describe-certificate.ts';
 import { describeSource, sourceNamed } from '../rule/source.ts';
 
 /** A share in tenths of a percent. Bounds are rounded outward, so the direction is given. */
 const tenths = (share: number, round: (value: number) => number): string =>
   (round(Number((1000 * share).toFixed(6))) / 10 + 0).toFixed(1);
 
+/** The shares as percentages that add up to 100, by largest remainders. They have a decimal if any range is narrow. */
+function roundedShares(shares: readonly Share[]): string[] {
+  const scale = shares.some(({ lower, upper }) => upper - lower < 0.03) ? 1000 : 100;
+  const units = shares.map(({ estimate }) => Math.floor(scale * estimate + 1e-7));
+  const byRemainder = [...shares.keys()].sort(
+    (a, b) => scale * (shares[b].estimate - shares[a].estimate) - units[b] + units[a],
+  );
+  for (const at of byRemainder.slice(0, Math.max(0, scale - sum(units)))) units[at]++;
+  return units.map((count) => `${((100 * count) / scale).toFixed(scale > 100 ? 1 : 0)}%`);
+}
+
 /** The first row is the header. */
 export function shareRows(shares: readonly Share[], rows: number): string[][] {
-  const lines = shares.map(({ class: name, estimate, lower, upper }) => [
-    printable(name),
-    percent(estimate),
-    `${tenths(lower, Math.floor)}% to ${tenths(upper, Math.ceil)}%`,
-    `${wholeNumber(Math.floor(lower * rows))} to ${wholeNumber(Math.ceil(upper * rows))}`,
-  ]);
+  const percents = roundedShares(shares);
+  const lines = shares.map((share, at) => {
+    // A count of rows is whole, so its bounds are rounded inward.
+    const [least, most] = [Math.ceil(share.lower * rows - 1e-7), Math.floor(share.upper * rows + 1e-7)].map(
+      wholeNumber,
+    );
+    return least === most
+      ? [printable(share.class), percents[at], 'exact', least]
+      : [printable(share.class), percents[at], describeRange(share), `${least} to ${most}`];
+  });
   return [['class', 'share', 'range', 'rows'], ...lines];
 }
 
-/** Beside another result, a long list of classes would bury it. */
-const MOST_BESIDE = 20;
+/** A table of the first few classes, since a long one would bury the result. The first row is the header. */
+export function classTable(rows: readonly string[][], most: number): string {
+  const more = rows.length > most + 2 ? `\n  and ${wholeNumber(rows.length - 1 - most)} more classes` : '';
+  return textTable(more ? rows.slice(0, most + 1) : rows, [1, 2, 3, 4]) + more;
+}
 
 export function describeShares(shares: readonly Share[], rows: number): string {
-  const more = shares.length > MOST_BESIDE ? `\n  and ${wholeNumber(shares.length - MOST_BESIDE)} more` : '';
-  return `Each class's true share, from the same draws:\n${textTable(shareRows(shares.slice(0, MOST_BESIDE), rows), [1, 2, 3])}${more}`;
+  return `Each class's true share, from the same draws:\n${classTable(shareRows(shares, rows), 7)}`;
 }
 
 export function countSentence({ rows, source, confidence, labelsUsed, draws, askOnce, question }: CountResult): string {
@@ -40,7 +58,7 @@ export function countSentence({ rows, source, confidence, labelsUsed, draws, ask
 
 export function countTable({ shares, rows }: CountResult): string {
   return shares.length > 0
-    ? textTable(shareRows(shares, rows), [1, 2, 3])
+    ? classTable(shareRows(shares, rows), 28)
     : '  No row has been drawn at random yet, so the shares are not known.';
 }
 

@@ -1,41 +1,71 @@
-import { spell } from '../base/messages.ts';
-import { textTable } from '../base/text-table.ts';
+import { firstWhere } from '../base/math/order.ts';
+import { jobCall, spell } from '../base/messages.ts';
 import { clipped, counted, printable, wholeNumber } from '../base/wording.ts';
 import type { ClassFinding, ShareFinding } from '../certify/audit/findings.ts';
 import type { Contradiction } from '../data/dataset/pool-predictions.ts';
 import type { Result } from '../interview/result.ts';
 import type { Estimate } from '../learn/estimate.ts';
+import type { Certificate } from '../rule/certificate.ts';
+import type { Coverage } from '../rule/coverage.ts';
 import { describeRule } from '../rule/describe.ts';
+import { describeCertificate, describePoint, describeRange } from '../rule/describe-certificate.ts';
 import type { DescribeOptions } from '../rule/kind.ts';
-import { kindOf } from '../rule/kinds.ts';
+import { kindOf, withoutCertificate } from '../rule/kinds.ts';
+import type { Rule } from '../rule/rule.ts';
+import { classTable } from './describe-measures.ts';
 
-const CONTRADICTIONS_SHOWN = 10;
-const DOUBTS_SHOWN = 5;
+/** A result fits on one screen, so its rule gets what the rest leaves of so many lines. */
+const MOST_LINES = 33;
+const CONTRADICTIONS_SHOWN = 3;
+const [FEWEST_TOKENS, MOST_TOKENS] = [3, 64];
+const DOUBTS_SHOWN = 3;
 /** Fainter doubts are listed only where someone asks for them. */
 const LEAST_CHANCE_SHOWN = 0.2;
-const CLASSES_SHOWN = 100;
+const CLASSES_SHOWN = 7;
 
-/** The rule with what it covers, and the answers that it contradicts. Warnings are left to the caller. */
+/** The verdict or the estimate, the start of the rule, and the answers that it contradicts. Warnings are left to the caller. */
 export function describeResult(result: Result, options: Omit<DescribeOptions, 'coverage'> = {}): string {
   return spell(resultTemplate(result, options));
 }
 
 /** The same, with placeholders for the options that it names. */
 export function resultTemplate(result: Result, options: Omit<DescribeOptions, 'coverage'>): string {
-  const { rule, coverage, plausibleRange, contradictions, doubts, labelsKnown, byClass } = result;
-  const parts = [describeRule(rule, { ...options, coverage })];
-  if (byClass) parts.push(describeClassFindings(byClass));
+  const { rule, coverage, plausibleRange, contradictions, doubts, labelsKnown, certificate, estimate, guesses } =
+    result;
+  const verdict = [
+    certificate && describeCertificate(certificate),
+    estimate && describeEstimate(estimate),
+    !certificate &&
+      !estimate &&
+      `${labelsKnown === 0 ? 'No row has a label, so nothing says' : 'There is no estimate of'} how often this is right.`,
+  ];
+  const parts: string[] = [];
   if (plausibleRange) parts.push(`Plausible range for the cut-off: ${plausibleRange[0]} to ${plausibleRange[1]}.`);
-  if (result.guesses) parts.push(describeGuesses(result.guesses));
-  if (labelsKnown === 0) return [...parts, 'No row has a label, so nothing says how often this is right.'].join('\n\n');
-  if (result.estimate) parts.push(describeEstimate(result.estimate));
+  if (guesses) parts.push(describeGuesses(guesses));
   const labels = counted(labelsKnown, 'label');
   const heading = `The ${kindOf(rule).noun} contradicts ${contradictions.length > 0 ? wholeNumber(contradictions.length) : 'none'} of the ${labels}`;
-  parts.push(listContradictions(heading + (contradictions.length > 0 ? ':' : '.'), contradictions));
+  if (labelsKnown > 0)
+    parts.push(listContradictions(heading + (contradictions.length > 0 ? ':' : '.'), contradictions));
   const likely = doubts.filter(({ chance }) => chance > LEAST_CHANCE_SHOWN);
   if (likely.length > 0)
     parts.push(listContradictions('The labels that look most like slips, worth a second look:', likely, DOUBTS_SHOWN));
-  return parts.join('\n\n');
+  const around = [verdict.filter(Boolean).join('\n'), ...parts];
+  const room = MOST_LINES - around.join('\n\n').split('\n').length;
+  return around.toSpliced(1, 0, ruleWithin(room, withoutCertificate(rule), { ...options, coverage })).join('\n\n');
+}
+
+/** The rule with as many tokens a class as fit in so many lines, or else with a line for each class. */
+function ruleWithin(room: number, rule: Rule, options: DescribeOptions & { readonly coverage: Coverage }): string {
+  const linesAt = (tokensPerClass?: number): string[] => describeRule(rule, { ...options, tokensPerClass }).split('\n');
+  const whole = linesAt(options.tokensPerClass);
+  if (whole.length <= room) return whole.join('\n');
+  const tokens = firstWhere(MOST_TOKENS, (count) => linesAt(count + 1).length >= room);
+  const lines =
+    tokens >= FEWEST_TOKENS ? linesAt(tokens) : [whole[0], ...kindOf(rule).summarise(rule, options.coverage)];
+  return [
+    ...lines.slice(0, room - 1),
+    `To see all of it: ${jobCall('show', { rule: options.path ?? 'rule.json' })}`,
+  ].join('\n');
 }
 
 export function describeGuesses({ rows, checked, agreed, areUsed }: NonNullable<Result['guesses']>): string {
@@ -82,26 +112,24 @@ export function listContradictions(
   return [heading, ...lines].join('\n');
 }
 
-/** Bounds are rounded outward. */
-function describeShare({ right, rows, lower, upper }: ShareFinding): string[] {
-  if (rows === 0) return ['no row', 'unknown'];
-  return [`${right} of ${rows}`, `${Math.floor(100 * lower + 1e-9)}% to ${Math.ceil(100 * upper - 1e-9)}%`];
+/** Under weights, counts of the drawn rows are no rates, so they are left out. */
+function describeShare(finding: ShareFinding, isWeighted: boolean): string[] {
+  const { right, rows, estimate } = finding;
+  if (rows === 0 || estimate === undefined) return ['no row', 'unknown'];
+  return [isWeighted ? `about ${describePoint(finding)}` : `${right} of ${rows}`, describeRange(finding)];
 }
 
+/** The classes that were drawn most come first. */
 export function describeClassFindings(
   findings: readonly ClassFinding[],
-  heading: string = 'By class, on the drawn rows.',
+  { isWeighted }: Pick<Certificate, 'isWeighted'> = {},
 ): string {
-  const shown =
-    findings.length > CLASSES_SHOWN
-      ? findings.toSorted((a, b) => b.recall.rows - a.recall.rows).slice(0, CLASSES_SHOWN)
-      : findings;
-  const more = findings.length > shown.length ? `\n  and ${wholeNumber(findings.length - shown.length)} more` : '';
-  const rows = shown.map(({ name, recall, precision }) => [
-    printable(name),
-    ...describeShare(recall),
-    ...describeShare(precision),
-  ]);
-  const table = textTable([['class', 'found', 'recall', 'right', 'precision'], ...rows], [1, 2, 3, 4]);
-  return `${heading}\nA wide range means that few were drawn:\n${table}${more}`;
+  const rows = findings
+    .toSorted((a, b) => b.recall.rows - a.recall.rows)
+    .map(({ name, recall, precision }) => [
+      printable(name),
+      ...describeShare(recall, !!isWeighted),
+      ...describeShare(precision, !!isWeighted),
+    ]);
+  return `By class, on the drawn rows:\n${classTable([['class', 'found', 'recall', 'right', 'precision'], ...rows], CLASSES_SHOWN)}`;
 }

@@ -6,6 +6,7 @@ import type { RowIdentities } from '../data/dataset/row-identity.ts';
 import type { ScorePool } from '../data/dataset/score-pool.ts';
 import type { TokenPool } from '../data/dataset/token-pool.ts';
 import type { ChosenMethod, Command } from '../interview/learning.ts';
+import { learningWithout } from '../interview/set-aside.ts';
 import { createPosteriorLearner } from '../learn/cutoff/learner.ts';
 import { createBlindLearner, startingFromGuesses } from '../learn/guesses/learners.ts';
 import type { Learner } from '../learn/learner.ts';
@@ -115,6 +116,12 @@ export function chooseMethod(
   if (pool.kind === 'cutoff') return among(CUTOFF_METHODS, pool, 'a score');
   if (hasColumns(pool.input)) return among(TOKEN_METHODS, pool, 'tokens');
   return among(BLIND_METHODS, identities, 'a table with no input column');
+}
+
+/** As `chooseMethod`, but the learner sees none of the rows that are set aside. */
+export function methodFor(dataset: Dataset, command: Command, options: LearnOptions & EncoderOptions): ChosenMethod {
+  const choose = (table: Dataset): ChosenMethod => chooseMethod(table, command, options);
+  return dataset.setAside ? learningWithout(dataset, choose) : choose(dataset);
 }
 
 function checkModelOptions(pool: Pool, { method = TOKEN_METHODS[0].name, maxTokens }: LearnOptions): void {

@@ -90,6 +90,7 @@ export const TARGETS = section('Targets to certify', {
 });
 
 export const BAND = section('Targets to certify', {
+  population: toggle('certify for new rows, by testing on rows that are set aside before any learning'),
   abstain: toggle('with a target of accuracy: leave out the closest calls, and as few as can be certified'),
 });
 

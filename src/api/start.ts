@@ -2,7 +2,7 @@
 
 import { BagHasher, Hasher } from '../base/math/hash.ts';
 import { InputError, option } from '../base/messages.ts';
-import { quoted } from '../base/wording.ts';
+import { counted, quoted } from '../base/wording.ts';
 import { spentIn } from '../certify/audit/account.ts';
 import { AttemptRegister } from '../certify/audit/attempt-register.ts';
 import { positiveOf } from '../certify/audit/metrics.ts';
@@ -24,6 +24,7 @@ import type { Product } from '../interview/planner.ts';
 import { Planner, plannedCourse } from '../interview/planner.ts';
 import type { Run } from '../interview/question-loop.ts';
 import type { Result } from '../interview/result.ts';
+import { withRowsSetAside } from '../interview/set-aside.ts';
 import type { LearnerOptions } from '../learn/learner.ts';
 import type { ClaimKind } from '../rule/certificate.ts';
 import type { Rule } from '../rule/rule.ts';
@@ -31,7 +32,7 @@ import { parseRule } from '../rule/rule-json.ts';
 import type { Source } from '../rule/source.ts';
 import { vectorSupplier } from './encoding.ts';
 import { hintsFrom } from './hints.ts';
-import { chooseMethod } from './methods.ts';
+import { methodFor } from './methods.ts';
 import {
   type AuditOptions,
   type CountOptions,
@@ -83,7 +84,7 @@ function learningSetup(
   options: InterviewOptions & Pick<LearnerOptions, 'beliefsFor'>,
   sought?: string,
 ): LearningSetup {
-  const method = chooseMethod(dataset, command, options);
+  const method = methodFor(dataset, command, options);
   return {
     method,
     supplyVectors: vectorSupplier(dataset, options.embed),
@@ -201,8 +202,13 @@ function planned<Outcome>(
   return (certification) => plannedCourse(new Planner(certification, { seed, insists: more !== undefined }), product);
 }
 
-export function askRun<Of>(inputs: RunInputs<Of>, options: InterviewOptions): Run<Of, Result> {
+export function askRun<Of>(given: RunInputs<Of>, options: InterviewOptions): Run<Of, Result> {
   const targets = targetsFrom(options);
+  if (options.population && targets.length === 0)
+    throw new InputError(
+      `${option('population')} certifies a target for new rows. Give one, such as ${option('accuracy', 0.95)}.`,
+    );
+  const inputs = options.population ? { ...given, dataset: withRowsSetAside(given.dataset, given.log) } : given;
   const isAccuracy = targets.length === 1 && targets[0].metric === 'accuracy';
   if (options.abstain && !isAccuracy)
     throw new InputError(
@@ -213,6 +219,11 @@ export function askRun<Of>(inputs: RunInputs<Of>, options: InterviewOptions): Ru
   return learningRun(inputs, options, kind, (certification) => {
     const [cost, { budget = Infinity }] = [certification.leastCost(), options];
     if (budget < cost.fewestLabels && certification.latest === undefined) refuseBudget(budget, cost);
+    const spare = inputs.dataset.setAside?.filter((part) => part === 1).length ?? Infinity;
+    if (spare < cost.fewestLabels)
+      throw new InputError(
+        `${cost.sentence} Only ${counted(spare, 'row')} of this table can be set aside for that. Use a larger table, or leave out ${option('population')}.`,
+      );
     return planned(CERTIFIED_RULE, options)(certification);
   });
 }

@@ -2,13 +2,13 @@ import { Hasher } from '../base/math/hash.ts';
 import { memoised } from '../base/math/memoised.ts';
 import type { Attempt } from '../certify/audit/attempt.ts';
 import type { AttemptRegister, Frozen, Goal } from '../certify/audit/attempt-register.ts';
-import { type ClassFinding, classFindings } from '../certify/audit/findings.ts';
 import type { ClassOf } from '../certify/audit/frozen-rows.ts';
 import { packClasses } from '../certify/audit/frozen-rows.ts';
 import type { Labels } from '../certify/audit/metric-test.ts';
 import { withRenamedClasses } from '../certify/audit/metrics.ts';
 import { fileSubject } from '../certify/audit/subject.ts';
 import type { About } from '../certify/claims/claim.ts';
+import { BOLD_BETS } from '../certify/planning/bets.ts';
 import { type Cost, leastCostOf } from '../certify/planning/least-cost.ts';
 import { withEqualInputs } from '../data/dataset/equal-inputs.ts';
 import type { AttemptState, Entry } from '../data/journal/answer-log.ts';
@@ -66,8 +66,8 @@ export class Certification {
 
   /** What the present attempt takes at least, or else the next. */
   leastCost(delta: number = this.register.nextShare(this.goal).delta): Cost {
-    const { targets, confidence } = this.goal;
-    return leastCostOf(targets, { confidence, delta, rowsFor: () => this.learning.dataset.rowCount });
+    const [{ targets, confidence }, { setAside, rowCount }] = [this.goal, this.learning.dataset];
+    return leastCostOf(targets, { confidence, delta, rowsFor: () => (setAside ? Infinity : rowCount) });
   }
 
   /** The source's answers for the table's rows, by the names that the classes now have. */
@@ -97,7 +97,14 @@ export class Certification {
     const spelt = (rule: Rule): Rule =>
       learning.withProvenance(kindOf(rule).withClassNames(rule, (name) => learning.classNames.nameOf(name)));
     const frozen = 'rule' in claim ? { ...claim, rule: spelt(claim.rule) } : claim;
-    return { goal, open: { by, claim: frozen, constraints: hashOf(this.constraints), ...drawing } };
+    const open = { by, claim: frozen, constraints: hashOf(this.constraints), ...drawing };
+    const { setAside } = learning.dataset;
+    if (setAside === undefined) return { goal, open };
+    // What an attempt showed has steered the learning since, so the next one needs rows of its own.
+    const part = 1 + learning.log.attempts.filter(({ record }) => record.isSetAside).length;
+    const [rows, { fewestLabels }] = [setAside.filter((one) => one === part).length, this.leastCost()];
+    if (rows < fewestLabels) return { ask: [], ifNone: 'pool-exhausted' };
+    return { goal, open: { ...open, bets: BOLD_BETS, weightOf: (row) => Number(setAside[row] === part) } };
   }
 
   /** The rule that an attempt chose, by the names that the classes now have. */
@@ -107,13 +114,12 @@ export class Certification {
     return withPinMarks(renamed, this.constraints.pins);
   }
 
-  /** A closed attempt's certificate and findings, by those names too. */
-  findingsOf(attempt: Attempt): { certificate: Certificate; byClass: ClassFinding[] } {
-    const renamed = (name: string): string => this.learning.log.renamed(name, attempt.state.at);
+  /** A closed attempt's certificate, by those names too. */
+  certificateOf(attempt: Attempt): Certificate {
     const certificate = attempt.certificate();
     return {
-      certificate: { ...certificate, claims: withRenamedClasses(certificate.claims, renamed) },
-      byClass: classFindings(attempt).map((finding) => ({ ...finding, name: renamed(finding.name) })),
+      ...certificate,
+      claims: withRenamedClasses(certificate.claims, (name) => this.learning.log.renamed(name, attempt.state.at)),
     };
   }
 
@@ -130,6 +136,7 @@ export class Certification {
       confidence: setup.confidence,
       abstain: setup.kind === 'band',
       ...fileSubject(dataset, log),
+      ...(dataset.setAside && { scope: 'population', isSetAside: true }),
       ...(setup.askOnce && { askOnce: true }),
     };
     const latest = register.current(goal, (state) => state.record.by === this.by && this.isUpToDate(state));

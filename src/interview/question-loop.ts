@@ -126,6 +126,8 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
           .get(index)
           ?.find((row) => row !== index && answers.has(row));
       const isCorrection = answers.has(index);
+      if (!isCorrection && this.run.register.dataset.setAside?.[index])
+        throw new InputError(`Row ${index + 1} is set aside for the audit. Label another.`);
       if (typeof equal === 'number' && !isCorrection)
         throw new InputError(
           `Row ${index + 1} has the same inputs as row ${equal + 1}, whose answer stands for both. Correct that one.`,

@@ -21,7 +21,7 @@ export class Suggester {
   /** The latest answer is left out, so that a fit can be made while a person reads the row before. */
   async classesFor(row: number): Promise<string[]> {
     const { learning } = this;
-    await learning.setup.supplyVectors({ groups: [learning.dataset.pool.groupOf(row)] });
+    await learning.setup.supplyVectors({ groups: [learning.dataset.pool.groupOf(row)], rows: [row] });
     const ranked = this.rankingAfter(learning.log.entries.length - 1)?.(row) ?? [];
     return ranked.slice(0, SUGGESTIONS).map((name) => learning.classNames.nameOf(name));
   }

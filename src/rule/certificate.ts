@@ -12,6 +12,11 @@ export interface Target {
 
 /** `lower` and `upper` are one-sided bounds, each at the certificate's confidence. */
 export interface Claim extends Target {
+  /** What the drawn rows point to, unless the rule was picked from several or the table was mended. */
+  readonly estimate?: number;
+  /** It is `count` out of `of`, where all rows were as likely to be drawn. */
+  readonly count?: number;
+  readonly of?: number;
   readonly lower: number;
   readonly upper: number;
 }
@@ -42,6 +47,8 @@ export interface Subject {
   readonly declaredClasses?: readonly string[];
   /** For a population: set if the sample was held against the rule's sketch of the rows that taught it. */
   readonly isFresh?: true;
+  /** For a population: set if the draws were from a part of the table that was set aside before any learning. */
+  readonly isSetAside?: true;
   /** Set if the claim is about the guesses in these columns, and not about a rule. */
   readonly guess?: readonly string[];
   /** Set if it assumes that the source always answers equal inputs alike. */
@@ -69,6 +76,8 @@ export interface Certificate extends Subject {
   /** How many drawn rows it rests on, of how many in the table. */
   readonly draws: number;
   readonly rows: number;
+  /** Set if rows in doubt were likelier to be drawn, and counted that much less. */
+  readonly isWeighted?: true;
   /** For a labelled table: the rows that hold the source's own answer. */
   readonly answered?: number;
   /** How many of the drawn rows were skipped, if any. */

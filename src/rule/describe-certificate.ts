@@ -23,10 +23,32 @@ export function describeTargets(targets: readonly Target[], verb?: string): stri
   return listed(targets.map((target) => describeTarget(target, verb)));
 }
 
+/** A range in whole points, rounded outward. It has decimals only if it is narrow, or if they say which side of a target it is on. */
+export function describeRange({ lower, upper, target }: Pick<Claim, 'lower' | 'upper' | 'target'>): string {
+  const rounded = (scale: number): number[] => [
+    Math.floor(scale * lower + 1e-7) / scale,
+    Math.ceil(scale * upper - 1e-7) / scale,
+  ];
+  const holdsTarget = ([low, high]: number[]): boolean => target !== undefined && low < target && target < high;
+  const isEnough = (scale: number): boolean =>
+    scale * (upper - lower) >= 3 && holdsTarget(rounded(scale)) === holdsTarget([lower, upper]);
+  const [low, high] = rounded([100, 1000].find(isEnough) ?? 10_000).map(exactPercent);
+  return low === high ? low : `${low} to ${high}`;
+}
+
+/** An estimate has a decimal only beside a narrow range, or where it would otherwise read as none or all. */
+export function describePoint({ estimate = 0, lower, upper }: Pick<Claim, 'estimate' | 'lower' | 'upper'>): string {
+  const isFine = upper - lower < 0.03 || Math.min(estimate, 1 - estimate) < 0.01;
+  return `${Number((100 * estimate).toFixed(isFine ? 1 : 0))}%`;
+}
+
+/** Such as: accuracy is 174 of 200, 87% (81% to 92%). */
 export function describeBounds(claim: Claim): string {
-  const { lower, upper } = claim;
-  const range = lower === upper ? exactPercent(lower) : `between ${exactPercent(lower)} and ${exactPercent(upper)}`;
-  return `${nameOf(claim)} is ${lower === 0 && upper === 1 ? 'unknown' : range}`;
+  const { estimate, count, of, lower, upper } = claim;
+  if (estimate === undefined)
+    return `${nameOf(claim)} is ${lower === 0 && upper === 1 ? 'unknown' : describeRange(claim)}`;
+  const counts = count === undefined || of === undefined ? 'about ' : `${wholeNumber(count)} of ${wholeNumber(of)}, `;
+  return `${nameOf(claim)} is ${counts}${describePoint(claim)}${upper - lower > 0.0002 ? ` (${describeRange(claim)})` : ''}`;
 }
 
 /** A sentence that a person could put in a review, and any caveats. */
@@ -42,9 +64,11 @@ export function assumptions({ question, askOnce }: Pick<Certificate, 'question' 
 
 function caveats(certificate: Certificate): string[] {
   const { scope, isFresh, declaredClasses, respelt, skips, about, taught, consistency, guess } = certificate;
-  const freshness = isFresh
-    ? "The rule's sketch of the rows that taught it shows no overlap with this sample."
-    : 'This holds only if the sample had no part in making the rule, which could not be checked: the rule has no sketch of the rows that taught it.';
+  const freshness = certificate.isSetAside
+    ? 'It was tested only on rows that were set aside before anything was learned.'
+    : isFresh
+      ? "The rule's sketch of the rows that taught it shows no overlap with this sample."
+      : 'This holds only if the sample had no part in making the rule, which could not be checked: the rule has no sketch of the rows that taught it.';
   return [
     guess &&
       `The guesses are ${guess.length > 1 ? 'the vote of the columns' : 'those of the column'} ${listed(guess.map(quoted))}, and a row with none ${certificate.coverage === undefined ? 'counts as an error' : 'is left out'}.`,
@@ -62,32 +86,22 @@ function caveats(certificate: Certificate): string[] {
 }
 
 function claimSentence(certificate: Certificate): string {
-  const {
-    verdict,
-    confidence,
-    claims,
-    attempt,
-    draws,
-    source,
-    majorityShare,
-    about = 'rule',
-    answered = 0,
-  } = certificate;
+  const { verdict, confidence, claims, attempt, draws, source, isWeighted, about = 'rule', answered = 0 } = certificate;
   const where = `${describeRows(certificate)}, as labelled by ${describeSource(sourceNamed(source))}`;
   const whose = { rule: "this rule's", guesses: "the guesses'", table: "the labels'" }[about];
+  const drawn = `drawn at random${isWeighted ? ', the doubtful ones more often' : ''}`;
   const details = [
     about === 'table'
-      ? `the source answered ${wholeNumber(answered)}, ${wholeNumber(draws)} of them drawn at random`
-      : `${counted(draws, 'row')} drawn at random`,
+      ? `the source answered ${wholeNumber(answered)}, ${wholeNumber(draws)} of them ${drawn}`
+      : `${counted(draws, 'row')} ${drawn}`,
     attempt && `attempt ${attempt}`,
-    majorityShare && `they put the commonest class at about ${percent(majorityShare)}`,
   ];
   const how = `with ${exactPercent(confidence)} confidence${verdict === 'met' ? '' : ' for each bound'} (${details.filter(Boolean).join('; ')})`;
   if (verdict === 'met') return `Certified: ${where}, ${whose} ${describeTargets(claims, 'is')}, ${how}.`;
-  const found = `${where}, ${whose} ${listed(claims.map(describeBounds))}, ${how}.`;
+  const found = `${whose} ${listed(claims.map(describeBounds))}. That is ${where}, ${how}.`;
   if (verdict === undefined) return `Audited: ${found}`;
   const outcome = verdict === 'missed' ? 'was missed' : 'is undecided';
-  return `Not certified, since the target of ${describeTargets(claims)} ${outcome}: ${found}`;
+  return `Not certified, since the target of ${describeTargets(claims)} ${outcome}${draws + answered > 0 ? `: ${found}` : '.'}`;
 }
 
 function describeRows({ about, scope, rows, coverage }: Certificate): string {

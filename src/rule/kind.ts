@@ -8,6 +8,8 @@ export interface DescribeOptions {
   readonly coverage?: Coverage;
   /** Lists only each class's first tokens. Default: all. */
   readonly tokensPerClass?: number;
+  /** The file that the rule is saved in, for a message that names it. */
+  readonly path?: string;
   /** Where to wrap lists of tokens. Default: 100. */
   readonly width?: number;
 }

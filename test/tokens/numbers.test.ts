@@ -63,7 +63,6 @@ describe('a rule with numbers', () => {
   });
 
   test.each([
-    [{ format: 1 }, 'has format 2'],
     [{ format: 4 }, 'Upgrade'],
     [{ numbers: ['x'] }, 'Add that column to "numbers"'],
     [{ categories: ['x'] }, 'listed twice'],
@@ -141,15 +140,15 @@ describe('the learner', () => {
 describe('on the command line', () => {
   const rows = table(0, 400, ({ x }) => x > 0.5);
 
-  test('only what needs format 2 is written as format 2', () => {
+  test('rules and journals are written in the latest format, whatever their columns', () => {
     const { json, records } = workspace({ 'in.csv': rows });
     const formatsOf = (input, name) => [
       json(`ask in.csv ${input} --answers-from truth --budget 8 --out ${name}.json`).rule.format,
       records(`${name}.labels.jsonl`)[0].format,
     ];
     expect([formatsOf('--categories kind', 'old'), formatsOf('--numbers x', 'new')]).toEqual([
-      [1, 1],
-      [2, 2],
+      [2, 4],
+      [2, 4],
     ]);
   });
 

@@ -36,7 +36,7 @@ export async function run(job: JobOptions<'ask'>, host: Host): Promise<Report<Sa
     journalPath,
     // Asking for more is asking to go on with the journal, even on another table.
     mayChangeTable: job.more !== undefined,
-    claim: hasTarget ? 'file' : undefined,
+    claim: job.population ? 'population' : hasTarget ? 'file' : undefined,
     input,
     reading: encoderPlan(options),
     start: askRun,

@@ -21,7 +21,7 @@ import { checkRuleFiles, type SavedResult } from './rule-report.ts';
 import type { JobOptions } from './schemas.ts';
 import { chooseSource } from './sources/choose.ts';
 
-const MISTAKES_SHOWN = 25;
+const MISTAKES_SHOWN = 6;
 
 /** An audit of guesses saves nothing but its answers, so its result has no `rule` and no `out`. */
 type AuditReport = Report<GuessAuditResult & Partial<Pick<SavedResult, 'rule' | 'out' | 'journal' | 'isReissued'>>>;
@@ -106,14 +106,19 @@ async function auditRule(rulePath: string, job: JobOptions<'audit'>, host: Host)
 function describeAudit({ certificate, mistakes, stopReason, byClass, shares }: GuessAuditResult): string {
   const parts = [describeCertificate(certificate)];
   if (certificate.verdict === 'met')
-    parts.push(printable(`At the same confidence for each bound, ${listed(certificate.claims.map(describeBounds))}.`));
-  if (stopReason === 'budget') parts.push('The budget is spent. Run it again with a larger one to go on from here.');
+    parts[0] += printable(
+      `\nAt the same confidence for each bound, ${listed(certificate.claims.map(describeBounds))}.`,
+    );
+  if (stopReason === 'budget') parts[0] += '\nThe budget is spent. Run it again with a larger one to go on from here.';
   const predictor = certificate.guess ? 'guess' : 'rule';
-  const heading = `The ${predictor} is wrong on ${mistakes.length} of the ${counted(certificate.draws, 'drawn row')}`;
+  const heading =
+    mistakes.length > 0
+      ? `The drawn rows on which the ${predictor} is wrong:`
+      : `The ${predictor} is right on every drawn row.`;
   parts.push(
-    describeClassFindings(byClass),
+    describeClassFindings(byClass, certificate),
     ...(shares ? [describeShares(shares, certificate.rows)] : []),
-    listContradictions(heading + (mistakes.length > 0 ? ':' : '.'), mistakes, MISTAKES_SHOWN, predictor),
+    listContradictions(heading, mistakes, MISTAKES_SHOWN, predictor),
   );
   return parts.join('\n\n');
 }

@@ -58,7 +58,7 @@ export async function run(
   ];
   return {
     result,
-    prose: [countTable(result), countSentence(result), ending.filter(Boolean).join('\n')].join('\n\n'),
+    prose: [countSentence(result), countTable(result), ending.filter(Boolean).join('\n')].join('\n\n'),
     warnings: result.warnings,
     status: within === undefined || result.stopReason === 'narrow-enough' ? 'done' : 'short',
   };

@@ -1,6 +1,6 @@
 import { describeComparison } from '../../api/describe-measures.ts';
 import { comparisonRun } from '../../api/start-audit.ts';
-import { InputError, option } from '../../base/messages.ts';
+import { InputError, jobCall, option } from '../../base/messages.ts';
 import type { Comparison } from '../../interview/courses/comparison.ts';
 import { checkOutput } from '../../io/files/paths.ts';
 import { readRule } from '../../io/files/rule-file.ts';
@@ -55,8 +55,17 @@ export async function run({ file, ...job }: JobOptions<'diff'>, host: Host): Pro
     comparison.differingRows > 0
       ? `\n\n${GOING_ON[comparison.stopReason] ?? ''}The answers are in ${comparison.journal}.`
       : '';
-  const prose = `${describeDiff(diff)}\n\n${describeComparison(comparison)}${ending}`;
+  const prose = `${describeComparison(comparison)}\n\n${firstLines(describeDiff(diff), job)}${ending}`;
   return { result: { ...diff, ...comparison }, prose, warnings: comparison.warnings };
+}
+
+const DIFF_LINES = 30;
+
+/** The verdict of a comparison has to stay on the screen. */
+function firstLines(text: string, { old, new: next }: Pick<JobOptions<'diff'>, 'old' | 'new'>): string {
+  const lines = text.split('\n');
+  if (lines.length <= DIFF_LINES) return text;
+  return [...lines.slice(0, DIFF_LINES), `To see all that differs: ${jobCall('diff', { old, new: next })}`].join('\n');
 }
 
 async function compare(

@@ -77,7 +77,7 @@ export async function startFileRun<Outcome extends AnyOutcome>(
   if (named === undefined) refuseOtherJob(journalPath, dataset, options, mayChangeTable);
   noteOnTable(table, host);
 
-  const terms = { ...termsOf(dataset, options), table: table.name, ...setup.terms };
+  const terms = { ...termsOf(dataset, options), table: source.isPerson ? table.name : undefined, ...setup.terms };
   const open = (who: Terms): OpenedLog => openLog(dataset, { ...terms, ...who }, onRecord);
   const { log, staleNotes } = await source.identify(open, loaded, mayAudit);
   const run = setup.start({ dataset, log, rowAt, warnings: staleNotes }, { recheck: source.rechecks, ...options });
@@ -101,7 +101,7 @@ export async function startFileRun<Outcome extends AnyOutcome>(
     async conduct(hooks) {
       const [before, wasClosed] = [log.records.length, log.attempts.some(({ closedAt }) => closedAt !== undefined)];
       const setting: FileSetting = {
-        dataset,
+        dataset: run.register.dataset,
         rowAt,
         phrase: (message) => spell(message, host.spelling),
         mayAudit,

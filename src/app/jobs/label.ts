@@ -1,10 +1,18 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { describeShares } from '../../api/describe-measures.ts';
-import { describeClassFindings, describeGuesses } from '../../api/describe-result.ts';
 import { encoderPlan, namesInput } from '../../api/inputs.ts';
 import { labelRun } from '../../api/start.ts';
-import { classWithCount, counted, listed, percent, printable, quoted, wholeNumber } from '../../base/wording.ts';
+import {
+  classWithCount,
+  counted,
+  listed,
+  percent,
+  printable,
+  quoted,
+  rowsAndShare,
+  wholeNumber,
+} from '../../base/wording.ts';
 import type { Share } from '../../certify/claims/shares.ts';
 import { isScreening } from '../../certify/claims/table.ts';
 import { lastSaid } from '../../data/journal/answer-policy.ts';
@@ -166,8 +174,8 @@ function describeLabelling(
   predictions: LabelResult['predictions'],
   aboutDoubts: string | undefined,
 ): string {
-  const { certificate, stopReason, likelyMore, byClass, shares, guesses, isReissued, out, journal, rulePath } = result;
-  const { rows, answered = 0, draws, claims } = certificate;
+  const { certificate, stopReason, likelyMore, changedGuesses, shares, isReissued, out, journal, rulePath } = result;
+  const { rows, answered = 0, claims } = certificate;
   const counts = new Map<string | undefined, number>();
   for (const name of predictions) counts.set(name, (counts.get(name) ?? 0) + 1);
   const classes = [...counts]
@@ -181,15 +189,12 @@ function describeLabelling(
     stopped: `Run the same command to go on${ahead}.`,
   };
   return [
-    printable(`Labelled ${counted(rows, 'row')}: ${listed(classes, 8)}. The source answered ${answers}.`),
     describeCertificate(certificate),
+    printable(`Labelled ${counted(rows, 'row')}: ${listed(classes, 8)}. The source answered ${answers}.`),
     isReissued && REISSUED,
-    byClass &&
-      draws > 0 &&
-      describeClassFindings(byClass, 'The predictions by class, on the rows that were drawn to test them.'),
+    changedGuesses !== undefined && `The table differs from the guesses in ${rowsAndShare(changedGuesses, rows)}.`,
     shares && describeShares(shares, rows),
     shares && isScreening(claims) && describeUnread(shares, claims[0].class, counts, rows),
-    guesses && describeGuesses(guesses),
     goOn[stopReason],
     result.rule
       ? `Wrote ${out}. The answers are in ${journal}, and a rule for later rows in ${rulePath}. The certificate is about the table, and not that rule.`

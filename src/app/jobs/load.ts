@@ -139,7 +139,8 @@ function withSample(
     );
     return table;
   }
-  const position = label === undefined ? undefined : positionOf(table, label);
+  // A sample for a claim must be uniform, so it does not favour the labelled rows.
+  const position = label === undefined || claim ? undefined : positionOf(table, label);
   return sampled(table, {
     size,
     // An audit's sample must owe nothing to the one that the rule was learned on, whatever the seeds.

@@ -1,5 +1,5 @@
 import { resultTemplate } from '../../api/describe-result.ts';
-import { jobCall, option } from '../../base/messages.ts';
+import { option } from '../../base/messages.ts';
 import { counted } from '../../base/wording.ts';
 import type { Result } from '../../interview/result.ts';
 import { checkOutput, checkRuleOutput } from '../../io/files/paths.ts';
@@ -24,7 +24,6 @@ export interface SavedResult extends Result {
 
 export const DEFAULT_RULE_PATH = 'rule.json';
 export const DOUBTS_IN_RESULT = 100;
-const TOKENS_PRINTED = 120;
 
 const STOPS: Record<string, string> = {
   budget: `The budget is spent; ${option('more', 'N')} asks for more.`,
@@ -60,7 +59,6 @@ export async function savedRuleReport(
   await saver.save(rule);
   if (doubts !== undefined) await writeDoubts(doubts, rule, result.doubts, host);
   const [out, warnings] = [saver.path, [...new Set([...result.warnings, ...saver.warnings])]];
-  const tokensPerClass = Math.max(8, Math.floor(TOKENS_PRINTED / coverage.classes.length));
   const lines = [
     `Learned from ${counted(labelsKnown, 'label')}${result.guesses?.areUsed ? `, ${counted(result.guesses.rows, 'guess', 'guesses')}` : ''} and ${counted(coverage.rows, 'row')}. ${STOPS[stopReason] ?? ''}`.trim(),
     skips &&
@@ -68,8 +66,6 @@ export async function savedRuleReport(
       `Of the ${counted(labelsUsed, 'row')} asked, ${counted(skips, 'was', 'were')} skipped.`,
     result.isReissued && REISSUED,
     `Saved the ${kindOf(rule).noun} in ${out}.${journal ? ` The answers are in ${journal}.` : ''}`,
-    coverage.classes.some(({ tokenRows }) => tokenRows.length > tokensPerClass) &&
-      `To list every token: ${jobCall('show', { rule: out })}`,
     doubts && `Wrote ${counted(result.doubts.length, 'doubted label')} to ${doubts}.`,
     changes && `Against the rule before. ${summariseDiff(changes)}`,
   ];
@@ -82,7 +78,7 @@ export async function savedRuleReport(
       out,
       journal,
     },
-    prose: `${resultTemplate(result, { tokensPerClass, width: host.width })}\n\n${lines.filter(Boolean).join('\n')}`,
+    prose: `${resultTemplate(result, { path: out, width: host.width })}\n\n${lines.filter(Boolean).join('\n')}`,
     warnings,
     status: statusOf(result.certificate),
   };

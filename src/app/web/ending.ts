@@ -44,7 +44,7 @@ export function endingOf(outcome: AnyOutcome, view: (index: number) => RowView):
   const certificate = isFound ? outcome.certificate : undefined;
   const isShort = (outcome.certificate?.verdict ?? 'met') !== 'met';
   const tables = [
-    byClass?.length && describeClassFindings(byClass),
+    byClass?.length && describeClassFindings(byClass, certificate),
     certificate && shares && describeShares(shares, certificate.rows),
   ];
   const details = [

@@ -38,6 +38,7 @@ export class RowViews {
     const parts = query.toLowerCase().split(/\s+/).filter(Boolean);
     const found: number[] = [];
     for (let row = 0; row < dataset.rowCount && parts.length > 0; row++) {
+      if (dataset.setAside?.[row]) continue;
       const cells = dataset.cellsOf(row);
       const text = positions
         .map((position) => cells[position])
@@ -50,7 +51,7 @@ export class RowViews {
 
   examples(token: Token): RowList {
     refuseDuringAudit(this.fileInterview);
-    const { pool, input, rowCount } = this.fileInterview.plan.dataset;
+    const { pool, input, rowCount, setAside } = this.fileInterview.plan.dataset;
     const rule = tokenRule(pool.vocabulary.input, 'sum', [
       { name: 'any', start: 0, tokens: [{ ...(isNumberToken(token) ? token : tokenFrom(token, input)), points: 1 }] },
     ]);
@@ -58,7 +59,8 @@ export class RowViews {
     const found: number[] = [];
     for (let group = 0; group < pool.groupCount && found.length < EXAMPLES_LISTED; group++) {
       matcher.match(pool.termsOf(group), pool.numbersOf(group));
-      if (matcher.matched.length > 0 && pool.rowsOf(group)[0] < rowCount) found.push(pool.rowsOf(group)[0]);
+      const [row] = pool.rowsOf(group);
+      if (matcher.matched.length > 0 && row < rowCount && !setAside?.[row]) found.push(row);
     }
     return { rows: this.withLabels(found), total: found.length };
   }

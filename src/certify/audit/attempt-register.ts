@@ -22,7 +22,8 @@ export interface Goal extends FullSubject, Pick<AttemptRecord, 'targets' | 'conf
 }
 
 /** What an attempt freezes beside its goal. */
-export interface Frozen extends Pick<AttemptRecord, 'by' | 'claim' | 'bets' | 'plainDraws' | 'constraints'> {
+export interface Frozen
+  extends Pick<AttemptRecord, 'by' | 'claim' | 'bets' | 'betsFollowOdds' | 'plainDraws' | 'constraints'> {
   weightOf?(row: number): number;
 }
 

@@ -11,6 +11,7 @@ import { classKey } from '../../rule/class-spelling.ts';
 import { hashOfRule } from '../../rule/kinds.ts';
 import { type Source, sourceNamed } from '../../rule/source.ts';
 import type { ReadyClaim } from '../claims/claim.ts';
+import { majorityShareOf } from '../claims/shares.ts';
 import { CandidateSequence } from './candidate-sequence.ts';
 import { drawOrder } from './draw-order.ts';
 import { unpackWeights } from './frozen-rows.ts';
@@ -138,7 +139,7 @@ export class Attempt {
     const skips = rows.filter((row) => labels.get(row) === undefined).length;
     const spellings = new Set(rows.flatMap((row) => log.labelOf(answers.get(row) as Entry, this.state.at) ?? []));
     const respelt = [...spellings].filter((spelling) => this.names.nameOf(spelling) !== spelling).sort();
-    const [majorityShare, consistency] = [this.majorityShare(), consistencyOf(log, source, answers)];
+    const [majorityShare, consistency] = [majorityShareOf(this), consistencyOf(log, source, answers)];
     const { about, key } = this.claim;
     const kept = record.abstain && filtered(Int32Array.from(Array(dataset.rowCount).keys()), predictions.keeps);
     return {
@@ -150,33 +151,14 @@ export class Attempt {
       attempt: record.number,
       draws: drawn.length,
       rows: dataset.rowCount,
+      ...(sequence.chosen.tests.some(({ isWeighted }) => isWeighted) && { isWeighted: true }),
       ...(skips > 0 && { skips }),
       ...(respelt.length > 0 && { respelt }),
       ...(kept && { coverage: kept.length / dataset.rowCount }),
-      ...(majorityShare > 0 && { majorityShare }),
+      ...(majorityShare && { majorityShare }),
       ...(consistency.rows > 0 && { consistency }),
       ruleHash: rule ? hashOfRule(rule) : key[0],
     };
-  }
-
-  /**
-   * An estimate of the commonest class's share. Rows that were answered before the freeze count once each, and the
-   * drawn ones are weighted up to the rest. It is 0 unless accuracy is measured.
-   */
-  private majorityShare(): number {
-    const { sequence, labels, settled } = this;
-    const test = sequence.chosen.tests.find(({ setup }) => setup.target?.metric === 'accuracy');
-    if (test === undefined) return 0;
-    const { rows, weightOf } = test.setup.frame;
-    const scale = rows.length / test.weights.reduce((total, weight) => total + 1 / weight, 0);
-    const counts = new Map<string | undefined, number>();
-    const count = (row: number, amount: number): unknown =>
-      counts.set(labels.get(row), (counts.get(labels.get(row)) ?? 0) + amount);
-    for (const row of settled) count(row, 1);
-    for (const row of test.drawn) count(row, scale / weightOf(row));
-    const total = settled.length + (test.drawn.length > 0 ? rows.length : 0);
-    counts.delete(undefined);
-    return Number((Math.max(0, ...counts.values()) / Math.max(1, total)).toFixed(4));
   }
 
   /** The place of the first renaming since the freeze. No answer after it counts. */

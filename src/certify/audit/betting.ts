@@ -17,6 +17,10 @@ export type Bets = readonly (readonly [fraction: number, weight: number])[];
 export interface TestDesign {
   readonly delta: number;
   readonly bets: Bets;
+  /** If set, each fraction is multiplied by the root of the odds of the share under test. That suits any share about equally. */
+  readonly betsFollowOdds?: boolean;
+  /** If set, a bound is the tightest that was ever reached, as it was for the attempts of earlier versions. */
+  readonly keepsPeak?: boolean;
   /** The rows that are drawn from, without replacement; Infinity for a population. */
   readonly rows: number;
   /** If rows are drawn in proportion to weights of 1 or more: the sum of those. */
@@ -45,6 +49,9 @@ export function weighted(score: Score, target: number, weight: number, anchor: n
 /** Allows for a target such as 0.9 having no exact binary form. */
 const ROUNDING = 1e-9;
 
+/** A bet that stakes everything is lost at the first miss. */
+const MOST_STAKED = 0.9;
+
 /** Tests that hits make up more than `target` of the hits and misses. It may be read after any draw. */
 export class ShareTest {
   hits = 0;
@@ -55,6 +62,7 @@ export class ShareTest {
   passed = false;
   /** The wealth of each bet. */
   readonly stakes: number[];
+  private readonly fractions: readonly number[];
 
   /** A share that is known to equal the target exactly passes, unless `strictly`. */
   constructor(
@@ -63,13 +71,17 @@ export class ShareTest {
     private readonly strictly: boolean = false,
   ) {
     this.stakes = design.bets.map(([, weight]) => weight);
+    const odds = Math.sqrt(target / (1 - target));
+    this.fractions = design.bets.map(([fraction]) =>
+      design.betsFollowOdds ? Math.min(MOST_STAKED, odds * fraction) : fraction,
+    );
     if (design.known === undefined) return;
     ({ hits: this.hits, misses: this.misses } = design.known);
-    this.judge();
+    this.passed ||= this.isPassing;
   }
 
   get wealth(): number {
-    return this.stakes.reduce((sum, stake) => sum + stake);
+    return this.stakes.reduce((sum, stake) => sum + stake, 0);
   }
 
   /** The mean weight of the rows that the next draw is among. */
@@ -87,41 +99,49 @@ export class ShareTest {
   }
 
   add(score: Score, weight: number = 1): void {
-    const { stakes, design, nullMean: mean } = this;
+    const { stakes, fractions, design, nullMean: mean } = this;
     const value = weighted(score, this.target, weight, design.anchor);
     if (mean > ROUNDING) {
-      for (let bet = 0; bet < stakes.length; bet++) stakes[bet] *= 1 + design.bets[bet][0] * (value / mean - 1);
+      for (let bet = 0; bet < stakes.length; bet++) stakes[bet] *= 1 + fractions[bet] * (value / mean - 1);
     }
     this.draws++;
     this.drawnWeight += weight;
     this.hits += hitsIn(score);
     this.misses += missesIn(score);
-    this.judge();
+    this.passed ||= this.isPassing;
   }
 
-  private judge(): void {
+  /** Whether it would pass on what it now holds, whatever it held before. */
+  get isPassing(): boolean {
     const { target, design } = this;
     const surplusAtWorst = this.hits - target * (this.hits + this.misses + design.rows - this.draws);
     const isCertain = surplusAtWorst > (this.strictly ? ROUNDING : -ROUNDING);
     // Without a hit the metric may be over no rows at all.
-    this.passed ||= this.hits > 0 && (isCertain || this.wealth >= 1 / design.delta);
+    return this.hits > 0 && (isCertain || this.wealth >= 1 / design.delta);
   }
 }
 
 const BOUND_STEPS = 10_000;
 
 /**
- * The greatest share, in steps of 0.01%, that passes the test along with every share below it. A lower target gains at least
- * as much on each draw, so bisection finds it, unless there are both weights and neutral rows. Each step is then tried in turn.
+ * The greatest share, in steps of 0.01%, that has passed the test along with every share below it, and still would. A lower
+ * target gains at least as much on each draw, so bisection finds it, unless the bets follow the odds or there are both
+ * weights and neutral rows. Each step is then tried in turn.
  */
 export function lowerBound(scores: readonly Score[], design: TestDesign, weights: readonly number[] = []): number {
-  const isMonotone = design.weight === undefined || !scores.includes('neutral');
+  const isMonotone = !design.betsFollowOdds && (design.weight === undefined || !scores.includes('neutral'));
   const steps = (isMonotone ? undefined : design.triedSteps) ?? BOUND_STEPS;
-  const fails = (step: number): boolean => !passes(new ShareTest((step + 1) / steps, design), scores, weights);
-  if (isMonotone) return firstWhere(steps, fails) / steps;
-  let step = 0;
-  while (step < steps && !fails(step)) step++;
-  return step / steps;
+  const testAt = (step: number): ShareTest => new ShareTest((step + 1) / steps, design);
+  const fails = (step: number): boolean => !passes(testAt(step), scores, weights);
+  let peak = isMonotone ? firstWhere(steps, fails) : 0;
+  while (!isMonotone && peak < steps && !fails(peak)) peak++;
+  return firstWhere(peak, (step) => !design.keepsPeak && !endsPassing(testAt(step), scores, weights)) / steps;
+}
+
+/** One early streak must not set a bound for good, so bounds rest on the wealth after the last draw. */
+export function endsPassing(test: ShareTest, scores: readonly Score[], weights: readonly number[]): boolean {
+  for (let at = 0; at < scores.length; at++) test.add(scores[at], weights[at]);
+  return test.isPassing;
 }
 
 export function passes(test: ShareTest, scores: readonly Score[], weights: readonly number[]): boolean {

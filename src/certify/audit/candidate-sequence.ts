@@ -108,15 +108,18 @@ export class CandidateSequence {
   }
 
   private setupOf(measure: Measure, delta: number): TestSetup {
-    const { bets, scope, closeCalls, weights, plainDraws = 0 } = this.record;
+    const { bets, scope, closeCalls, weights, plainDraws = 0, betsFollowOdds, drawKey } = this.record;
     const { rows: all, weightOf } = this.order;
     const among = (rows: Int32Array): Int32Array => (measure.isDrawn ? filtered(rows, measure.isDrawn) : rows);
     const rows = among(all);
     const design = {
       delta,
       bets,
+      betsFollowOdds,
+      keepsPeak: drawKey !== undefined,
       rows: scope === 'file' ? rows.length : Infinity,
-      weight: closeCalls || weights ? rows.reduce((total, row) => total + weightOf(row), 0) : undefined,
+      weight:
+        scope === 'file' && (closeCalls || weights) ? rows.reduce((total, row) => total + weightOf(row), 0) : undefined,
       plainDraws: among(all.subarray(0, plainDraws)).length,
     };
     return { ...measure, frame: { rows, weightOf }, design };

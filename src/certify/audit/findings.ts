@@ -1,5 +1,6 @@
 // What a closed attempt shows beside its certificate.
 
+import { option } from '../../base/messages.ts';
 import { listed, percent, quoted } from '../../base/wording.ts';
 import type { Dataset } from '../../data/dataset/dataset.ts';
 import type { Contradiction } from '../../data/dataset/pool-predictions.ts';
@@ -38,10 +39,20 @@ export function consistencyWarnings({ consistency, claims }: Certificate): strin
   ];
 }
 
-/** So many `right` of so many drawn `rows`, with one-sided bounds on the true share. */
+/** Accuracy flatters where one class is nearly everything. */
+export function majorityWarnings({ claims, majorityShare = 0, rows, answered }: Certificate): string[] {
+  const [{ metric, target = 1 }] = claims;
+  if (claims.length > 1 || metric !== 'accuracy' || majorityShare < target || answered === rows) return [];
+  return [
+    `Always naming the commonest class would meet this target too, so most rows of the other classes may still be missed. To find those, give ${option('recall')} with ${option('positive')}.`,
+  ];
+}
+
+/** So many `right` of so many drawn `rows`, with an estimate of the true share that allows for any weights, and one-sided bounds. */
 export interface ShareFinding {
   readonly right: number;
   readonly rows: number;
+  readonly estimate?: number;
   readonly lower: number;
   readonly upper: number;
 }
@@ -66,11 +77,8 @@ export function classFindings({ sequence, labels, claim }: Attempt): ClassFindin
     if (isUniform || metric === 'precision') test.advance(drawn);
     const rows = test.drawn.filter((row) => metric === 'precision' || drawn.get(row) === name);
     const right = rows.filter((row) => drawn.get(row) === predictions.classOf(row)).length;
-    const { lower, upper } = test.claim({ metric, class: name });
-    // The bounds are a running intersection, so the share that is now observed may lie outside them. They are widened
-    // to hold it, which keeps them valid.
-    const seen = rows.length > 0 ? right / rows.length : lower;
-    return { right, rows: rows.length, lower: Math.min(lower, seen), upper: Math.max(upper, seen) };
+    const { estimate, lower, upper } = test.claim({ metric, class: name });
+    return { right, rows: rows.length, estimate, lower, upper };
   };
   const names = new Set([...claim.classes, ...[...drawn.values()].filter((label) => label !== undefined).sort()]);
   return Array.from(names, (name) => ({

@@ -1,6 +1,7 @@
+import { sum } from '../../base/math/dense.ts';
 import type { Claim, Target, Verdict } from '../../rule/certificate.ts';
 import type { Score } from './betting.ts';
-import { lowerBound, mirrored, ShareTest, type TestDesign, weighted } from './betting.ts';
+import { hitsIn, lowerBound, mirrored, missesIn, ShareTest, type TestDesign, weighted } from './betting.ts';
 import { claimBetween, complement, levelOf } from './metrics.ts';
 
 /** What the attempt's source has said, by row. A skip is there, with no label. */
@@ -94,18 +95,66 @@ export class MetricTest {
     return this.drawn.some((row) => worstBy(now, row) < worstBy(counted, row));
   }
 
+  /** How many of the frame's rows each draw stands for. Under weights it is Des Raj's estimator (1956), in which later draws count for more. */
+  drawnFor(): number[] {
+    const {
+      scores,
+      weights,
+      setup: { design, frame },
+    } = this;
+    const { length: rows } = frame.rows;
+    if (design.weight === undefined || scores.length === rows) return scores.map(() => rows / scores.length);
+    const test = new ShareTest(0.5, { ...design, bets: [] });
+    const mass = sum(scores.map((_, at) => 1 / (rows - at)));
+    let later = mass;
+    return weights.map((weight, at) => {
+      const own = test.meanWeight / weight;
+      test.add('neutral', weight);
+      later -= 1 / (rows - at);
+      return (own + later) / mass;
+    });
+  }
+
+  /** Whether some rows were likelier to be drawn than others, so that counts of them are no rates. */
+  get isWeighted(): boolean {
+    return this.weights.some((weight) => weight !== 1);
+  }
+
+  /** The share of hits that the draws point to. It is NaN until one has counted. */
+  get share(): number {
+    const drawnFor = this.isWeighted ? this.drawnFor() : undefined;
+    const total = (count: (score: Score) => number): number =>
+      sum(this.scores.map((score, at) => count(score) * (drawnFor?.[at] ?? 1)));
+    const [hits, misses] = [total(hitsIn), total(missesIn)];
+    // Where every row counts, their number is known, and the few misses are what the weights were chosen to show.
+    return drawnFor && !this.scores.includes('neutral')
+      ? 1 - misses / this.setup.frame.rows.length
+      : hits / (hits + misses);
+  }
+
   claim(target: Target): Claim {
-    const { verdict, weights } = this;
+    const { verdict, scores, weights, share } = this;
     const { design } = this.setup;
+    if (Number.isNaN(share)) return claimBetween(target, 0, 1);
     const level = this.met?.target ?? 0;
-    const lower = Math.max(lowerBound(this.scores, design, weights), verdict === 'met' ? level : 0);
+    const lower = Math.max(lowerBound(scores, design, weights), verdict === 'met' ? level : 0);
     const upper = Math.min(
       complement(lowerBound(this.mirroredBest, mirroredDesign(design), weights)),
       verdict === 'missed' ? level : 1,
     );
     // The bounds cross only if one of them is wrong, and then neither is known to be the right one.
     const [low, high] = lower <= upper ? [lower, upper] : verdict === 'met' ? [lower, 1] : [upper, lower];
-    return claimBetween(target, low, high);
+    if (this.isWeighted) return claimBetween(target, low, high, Math.max(low, Math.min(high, share)));
+    // A range holds the share that was counted. Widening it for that keeps it valid.
+    const [hits, counted] = [sum(scores.map(hitsIn)), scores.filter((score) => score !== 'neutral').length];
+    const counts =
+      target.metric === 'f1'
+        ? {}
+        : { count: target.metric === 'false-positive-rate' ? counted - hits : hits, of: counted };
+    return {
+      ...claimBetween(target, Math.min(low, verdict === 'met' ? low : share), Math.max(high, share), share),
+      ...counts,
+    };
   }
 
   protected get takesMore(): boolean {

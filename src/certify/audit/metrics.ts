@@ -49,11 +49,12 @@ export function levelOf(target: Target): number {
 }
 
 /** Turns bounds on the share back into bounds on the metric. They are rounded outward, unless they are the target itself. */
-export function claimBetween(target: Target, low: number, high: number): Claim {
+export function claimBetween(target: Target, low: number, high: number, share?: number): Claim {
   const [lower, upper] = [fromShare(target, low), fromShare(target, high)].sort((left, right) => left - right);
   const rounded = lower === target.target ? lower : Math.floor(10_000 * lower + 1e-7) / 10_000;
   return {
     ...target,
+    ...(share !== undefined && { estimate: Number(fromShare(target, share).toFixed(4)) }),
     lower: rounded,
     upper: upper === target.target ? upper : Math.ceil(10_000 * upper - 1e-7) / 10_000 + 0,
   };

@@ -1,9 +1,10 @@
 // A confidence sequence for the total of a value from -1 to 1 for each row, which is scored from 0 to 1. The total is over
 // t just if the hits outnumber the misses once t more misses are added, so it uses the betting test with a target of a half.
 
+import { sum } from '../../base/math/dense.ts';
 import { firstWhere } from '../../base/math/order.ts';
 import type { Score } from './betting.ts';
-import { type Bets, hitsIn, mirrored, missesIn, passes, ShareTest, type TestDesign } from './betting.ts';
+import { type Bets, endsPassing, hitsIn, mirrored, missesIn, passes, ShareTest, type TestDesign } from './betting.ts';
 import type { MetricTest } from './metric-test.ts';
 
 /** The best stake depends on how often the value is 0, which differs from class to class, so the wealth is spread widely. */
@@ -28,18 +29,19 @@ export function differenceScores(is: boolean | undefined, was: boolean | undefin
 
 /** The total over a test's whole frame, from its draws. The range holds it, whenever one looks, but for a chance of `delta`. */
 export function totalOf(
-  { drawn, weights, setup }: MetricTest,
+  test: MetricTest,
   scoresOf: (row: number) => readonly [worst: Score, best: Score],
   { delta, bets }: Pick<TestDesign, 'delta' | 'bets'>,
 ): Range {
-  const design = { ...setup.design, bets, delta: delta / 2, anchor: 0.5 };
+  const { drawn, weights, setup } = test;
+  const design = { ...setup.design, bets, betsFollowOdds: false, delta: delta / 2, anchor: 0.5 };
   const scores = Array.from(drawn, scoresOf);
   const [worsts, bests] = [scores.map(([worst]) => worst), scores.map(([, best]) => mirrored(best))];
   const [lower, upper] = [leastTotal(worsts, weights, design), -leastTotal(bests, weights, design)];
   // The bounds cross only if one of them is wrong, and then neither is known to be the right one.
   const [low, high] = [Math.min(lower, upper), Math.max(lower, upper)];
   const values = scores.map(([worst, best]) => (worst === best ? hitsIn(worst) - missesIn(worst) : 0));
-  const estimate = meanEstimate(values, weights, design);
+  const estimate = sum(test.drawnFor().map((rows, at) => rows * values[at]));
   return { estimate: Math.max(low, Math.min(high, estimate)), lower: low, upper: high };
 }
 
@@ -47,24 +49,10 @@ function leastTotal(scores: readonly Score[], weights: readonly number[], design
   const { rows } = design;
   // Equal numbers of hits and misses are added too, since the test never passes without a hit.
   const isOver = (total: number): boolean =>
-    passes(
+    (design.keepsPeak ? passes : endsPassing)(
       new ShareTest(0.5, { ...design, known: { hits: rows + 1, misses: rows + 1 + total } }, true),
       scores,
       weights,
     );
   return firstWhere(2 * rows, (step) => !isOver(step - rows)) - rows;
-}
-
-/** Each draw gives an unbiased estimate (Des Raj, 1956). A later one counts for more, since fewer rows are left unknown. */
-function meanEstimate(values: readonly number[], weights: readonly number[], design: TestDesign): number {
-  const test = new ShareTest(0.5, { ...design, bets: [[0, 1]] });
-  let [soFar, sum, mass] = [0, 0, 0];
-  values.forEach((value, at) => {
-    const rowsLeft = design.rows - at;
-    sum += (soFar + (value * rowsLeft * test.meanWeight) / weights[at]) / rowsLeft;
-    mass += 1 / rowsLeft;
-    soFar += value;
-    test.add('neutral', weights[at]);
-  });
-  return sum / mass || 0;
 }

@@ -1,7 +1,10 @@
 // The classes' shares of a table: what the predictions say, plus their error as the draws show it (prediction-powered inference).
 
+import { sum } from '../../base/math/dense.ts';
+import { ClassNames } from '../../data/journal/class-names.ts';
 import type { Attempt } from '../audit/attempt.ts';
-import type { TestDesign } from '../audit/betting.ts';
+import type { ClassOf } from '../audit/frozen-rows.ts';
+import type { MetricTest } from '../audit/metric-test.ts';
 import { differenceScores, type Range, TOTAL_BETS, totalOf } from '../audit/total.ts';
 import type { ClaimVariant } from './claim.ts';
 import { measureOf, packedClaim } from './claim.ts';
@@ -33,62 +36,101 @@ export function asShareOf({ estimate, lower, upper }: Range, rows: number): Rang
   };
 }
 
-/**
- * The largest first. `nameOf` gives the name that a class now has, and `others` are further classes to list. It is undefined if the
- * attempt's draws are not from the whole table.
- */
-export function sharesOf(
-  { sequence, labels, settled, dataset: { rowCount } }: Attempt,
-  nameOf: (name: string) => string = (name) => name,
-  others: readonly string[] = [],
-): Share[] | undefined {
-  const { record, chosen } = sequence;
-  const test = chosen.tests.find(({ setup }) => setup.design.rows + settled.length === rowCount);
+type Tally = Map<string | undefined, number>;
+
+/** The lists follow `names`. A class has at `least` its answered rows, and at most all the `open` ones too. */
+interface Census extends Record<'counted' | 'least' | 'sizes', readonly number[]> {
+  readonly test: MetricTest;
+  readonly names: readonly string[];
+  readonly open: number;
+  /** The rows that were skipped before the freeze. */
+  readonly skipped: number;
+  named(name: string | undefined): string | undefined;
+}
+
+/** What an attempt knows of the classes' sizes. It is undefined if its draws are not from the whole table. */
+function census(
+  { sequence, labels, settled, claim, dataset: { rowCount } }: Attempt,
+  rename: (name: string) => string,
+  others: readonly string[],
+): Census | undefined {
+  const { tests, predictions } = sequence.chosen;
+  const test = tests.find(({ setup }) => setup.design.rows + settled.length === rowCount);
   if (test === undefined) return undefined;
-  // Shares that are printed beside a certificate are only a finding, so they spend none of the attempts' allowance of
-  // δ.
-  const design: Pick<TestDesign, 'delta' | 'bets'> =
-    record.claim.kind === 'shares' ? record : { delta: 1 - record.confidence, bets: TOTAL_BETS };
-  const named = (name: string | undefined): string | undefined => name && nameOf(name);
-  const tally = (
-    rows: Iterable<number>,
-    classOf: (row: number) => string | undefined,
-  ): Map<string | undefined, number> => {
-    const [raw, counts] = [new Map<string | undefined, number>(), new Map<string | undefined, number>()];
-    for (const row of rows) raw.set(classOf(row), (raw.get(classOf(row)) ?? 0) + 1);
+  const spelt = new ClassNames([...claim.classes, ...(sequence.record.declaredClasses ?? [])], labels.values());
+  const named = (name: string | undefined): string | undefined => name && rename(spelt.nameOf(name));
+  function tally(rows: Iterable<number>, classOf: ClassOf, amounts?: readonly number[]): Tally {
+    const [raw, counts]: Tally[] = [new Map(), new Map()];
+    let at = 0;
+    for (const row of rows) raw.set(classOf(row), (raw.get(classOf(row)) ?? 0) + (amounts?.[at++] ?? 1));
     for (const [name, count] of raw) counts.set(named(name), (counts.get(named(name)) ?? 0) + count);
     return counts;
-  };
-  const { classOf } = chosen.predictions;
+  }
+  const [labelOf, drawnFor] = [(row: number): string | undefined => labels.get(row), test.drawnFor()];
   const [predicted, known, answered] = [
-    tally(test.setup.frame.rows, classOf),
-    tally(settled, (row) => labels.get(row)),
-    tally(labels.keys(), (row) => labels.get(row)),
+    tally(test.setup.frame.rows, predictions.classOf),
+    tally(settled, labelOf),
+    tally(labels.keys(), labelOf),
   ];
-  const drawn = new Map(Array.from(test.drawn, (row) => [row, [named(labels.get(row)), named(classOf(row))]]));
-  const labelled = labels.size - (answered.get(undefined) ?? 0);
+  const [found, foreseen] = [
+    tally(test.drawn, (row) => labelOf(row) ?? predictions.classOf(row), drawnFor),
+    tally(test.drawn, predictions.classOf, drawnFor),
+  ];
   const names = [...new Set([...others, ...answered.keys(), ...predicted.keys()])].filter((name) => name !== undefined);
-  const counts = names.map((name): Range => {
-    const error = totalOf(
-      test,
-      (row) => {
-        const [label, prediction] = drawn.get(row) as (string | undefined)[];
-        return differenceScores(label === undefined ? undefined : label === name, prediction === name);
-      },
-      design,
+  const open = rowCount - labels.size + (answered.get(undefined) ?? 0);
+  const least = names.map((name) => answered.get(name) ?? 0);
+  const counted = names.map((name) => (known.get(name) ?? 0) + (predicted.get(name) ?? 0));
+  // Each class has its answered rows, and the open ones are shared out by what the draws suggest. So the sizes add up.
+  const beyond = names.map((name, at) =>
+    Math.max(0, counted[at] + (found.get(name) ?? 0) - (foreseen.get(name) ?? 0) - least[at]),
+  );
+  const [parts, whole] = sum(beyond) > 0 ? [beyond, sum(beyond)] : [least, sum(least)];
+  const sizes = least.map((rows, at) => rows + (open * parts[at]) / (whole || 1));
+  return { test, named, names, counted, least, open, sizes, skipped: known.get(undefined) ?? 0 };
+}
+
+/** The share of the commonest class, as `sharesOf` has it. */
+export function majorityShareOf(attempt: Attempt): number | undefined {
+  const sizes = attempt.labels.size > 0 ? census(attempt, (name) => name, [])?.sizes : undefined;
+  return (
+    sizes &&
+    Math.round((STEPS * sizes.reduce((most, size) => Math.max(most, size), 0)) / attempt.dataset.rowCount) / STEPS
+  );
+}
+
+/** The largest first. `rename` gives the name that a class now has, and `others` are further classes to list. */
+export function sharesOf(
+  attempt: Attempt,
+  rename: (name: string) => string = (name) => name,
+  others: readonly string[] = [],
+): Share[] | undefined {
+  const [
+    {
+      sequence: { record, chosen },
+      labels,
+      dataset,
+    },
+    found,
+  ] = [attempt, census(attempt, rename, others)];
+  if (found === undefined) return undefined;
+  const { test, named, names, counted, least, open, sizes, skipped } = found;
+  // Shares that are printed beside a certificate are only a finding, so they spend none of the attempts' allowance of δ.
+  const design = record.claim.kind === 'shares' ? record : { delta: 1 - record.confidence, bets: TOTAL_BETS };
+  const drawn = new Map(
+    Array.from(test.drawn, (row) => [row, [named(labels.get(row)), named(chosen.predictions.classOf(row))]]),
+  );
+  const shares = names.map((name, at): Share => {
+    const scoresOf = (row: number): [number, number] => {
+      const [label, prediction] = drawn.get(row) as (string | undefined)[];
+      return differenceScores(label === undefined ? undefined : label === name, prediction === name);
+    };
+    const error = totalOf(test, scoresOf, design);
+    const [lower, upper] = [error.lower, error.upper + skipped].map((rows) =>
+      Math.max(least[at], Math.min(least[at] + open, counted[at] + rows)),
     );
-    const [counted, least] = [(known.get(name) ?? 0) + (predicted.get(name) ?? 0), answered.get(name) ?? 0];
-    const possible = (rows: number): number => Math.max(least, Math.min(rowCount - labelled + least, rows));
-    const [estimate, lower, upper] = [error.estimate, error.lower, error.upper + (known.get(undefined) ?? 0)].map(
-      (rows) => possible(counted + rows),
-    );
-    return { estimate, lower, upper };
-  });
-  // Rows with no prediction or no answer leave the estimates short of the whole table, or over it.
-  const scale = rowCount / (counts.reduce((sum, { estimate }) => sum + estimate, 0) || rowCount);
-  const shares = counts.map(({ estimate, lower, upper }, at): Share => {
-    const scaled = Math.max(lower, Math.min(upper, scale * estimate));
-    return { class: names[at], ...asShareOf({ estimate: scaled, lower, upper }, rowCount) };
+    // A range holds its own estimate. Widening it for that keeps it valid.
+    const range = { estimate: sizes[at], lower: Math.min(lower, sizes[at]), upper: Math.max(upper, sizes[at]) };
+    return { class: name, ...asShareOf(range, dataset.rowCount) };
   });
   return shares.sort((left, right) => right.estimate - left.estimate || (left.class < right.class ? -1 : 1));
 }

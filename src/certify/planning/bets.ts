@@ -32,6 +32,20 @@ export function betsAround(fraction: number): Bets {
   ];
 }
 
+/**
+ * For an audit that only measures, with bets that follow the odds. The middle one gives the narrowest range after so
+ * many draws, and the others serve a run that goes on, or a metric that few rows count for.
+ */
+export function measuringBets(delta: number, draws: number): Bets {
+  const best = Math.sqrt((2 * Math.log(1 / delta)) / draws);
+  return [
+    [rounded(4 * best), 0.06],
+    [rounded(2 * best), 0.08],
+    [rounded(best), 0.8],
+    [rounded(best / 2.5), 0.06],
+  ];
+}
+
 /** In a sequence of candidates, the one that matters is only just good enough to pass in so many draws. */
 export function patientBets(target: number, delta: number, draws: number): Bets {
   const best = Math.min(0.7, Math.sqrt((2 * Math.log(1 / delta) * target) / (draws * (1 - target))));

@@ -10,14 +10,14 @@ export function withRandomRows(
   requests: readonly RowRequest[],
   taken: ReadonlySet<number>,
   turn: number,
-  { pool, rowCount }: Dataset,
+  { pool, rowCount, setAside }: Dataset,
   seed: number,
 ): RowRequest[] {
   const inBatch = new Set(requests.map(({ row }) => row));
   return requests.map((request, slot) => {
     if ((turn + slot) % 2 === 0) return request;
     const row = pool.rowAt(randomIndex(randomStream(seed, 'random row', turn + slot), pool.usableCount));
-    if (row >= rowCount || taken.has(row) || inBatch.has(row)) return request;
+    if (row >= rowCount || setAside?.[row] || taken.has(row) || inBatch.has(row)) return request;
     inBatch.add(row);
     return { row, reason: 'random' };
   });

@@ -66,6 +66,8 @@ export interface Dataset extends JournalledTable {
   readonly given: ReadonlyMap<number, string>;
   readonly guesses?: GuessCells;
   readonly shown?: readonly string[];
+  /** For a claim about new rows: the number of the attempt that each row is kept for, or 0 if it may be learned from. */
+  readonly setAside?: Uint8Array;
   readonly identities: RowIdentities;
   /** Set if the journal has answers, and none of them is for a row of this table. */
   readonly isForeignJournal: boolean;

@@ -3,8 +3,9 @@ import type { Dataset } from './dataset.ts';
 /** Enough to know a share within a percent. */
 const SAMPLED_ROWS = 20_000;
 
-/** Rows of the table, evenly spread over its inputs whatever the order of the file; all of them, unless it is long. */
-export function evenRows({ pool, rowCount }: Pick<Dataset, 'pool' | 'rowCount'>): number[] {
+/** Rows of the table, evenly spread over its inputs whatever the order of the file; all of them, unless it is long. None is set aside. */
+export function evenRows({ pool, rowCount, setAside }: Pick<Dataset, 'pool' | 'rowCount' | 'setAside'>): number[] {
+  if (setAside) return evenRows({ pool, rowCount }).filter((row) => !setAside[row]);
   if (rowCount <= SAMPLED_ROWS) return Array.from({ length: rowCount }, (_, row) => row);
   const step = pool.rowCount / SAMPLED_ROWS;
   const rows: number[] = [];

@@ -139,6 +139,8 @@ export interface AttemptRecord extends Subject {
   readonly by: 'audit' | 'ask' | 'label' | 'count' | 'diff';
   readonly seed: number;
   readonly bets: readonly (readonly [fraction: number, weight: number])[];
+  /** Set if each fraction is multiplied by the root of the odds of the share under test. */
+  readonly betsFollowOdds?: true;
   /** A hash of the table's vectors, if the rule is a model that reads them. */
   readonly vectorsHash?: string;
   /** They are packed as classes are. A row is so many times as likely to be drawn next, and counts that much less. */

@@ -108,6 +108,7 @@ const laterRecord = z.discriminatedUnion('type', [
     by: z.enum(['audit', 'ask', 'label', 'count', 'diff']),
     seed: z.int(),
     bets: z.array(z.tuple([z.number(), z.number()])).check(z.minLength(1)),
+    betsFollowOdds: z.optional(z.literal(true)),
     vectorsHash: z.optional(z.string()),
     weights: z.optional(z.base64()),
     drawKey: z.optional(z.array(z.unknown())),

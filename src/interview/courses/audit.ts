@@ -16,14 +16,13 @@ import { holdsClasses, packClasses } from '../../certify/audit/frozen-rows.ts';
 import { isInFrame, levelOf, positiveOf } from '../../certify/audit/metrics.ts';
 import { measureOf } from '../../certify/claims/claim.ts';
 import { type Share, sharesOf } from '../../certify/claims/shares.ts';
-import { BOLD_BETS } from '../../certify/planning/bets.ts';
+import { BOLD_BETS, measuringBets } from '../../certify/planning/bets.ts';
 import { type Cost, leastCostOf, refuseBudget } from '../../certify/planning/least-cost.ts';
 import { weightsByMargin } from '../../certify/planning/weights.ts';
 import type { Dataset } from '../../data/dataset/dataset.ts';
 import { evenRows } from '../../data/dataset/even-rows.ts';
 import type { Contradiction, PoolPredictions } from '../../data/dataset/pool-predictions.ts';
 import { givenPredictions, predictPool } from '../../data/dataset/pool-predictions.ts';
-import { ClassNames } from '../../data/journal/class-names.ts';
 import type { FrozenClaim } from '../../data/journal/record.ts';
 import type { Certificate } from '../../rule/certificate.ts';
 import { WITHDRAWN } from '../../rule/describe-certificate.ts';
@@ -147,7 +146,13 @@ export class AuditCourse<Outcome> implements Course<Outcome> {
     this.cost();
     if (latest?.isAlive) return { draw: Infinity };
     this.wasSpoiled ||= latest?.isWithdrawn === false;
-    return { goal, open: { by: 'audit', claim: audited.freeze(), bets: BOLD_BETS, ...this.weighting() } };
+    const drawing = this.hasTarget
+      ? { bets: BOLD_BETS, ...this.weighting() }
+      : {
+          bets: measuringBets(this.register.nextShare(goal).delta, this.budget as number),
+          betsFollowOdds: true as const,
+        };
+    return { goal, open: { by: 'audit', claim: audited.freeze(), ...drawing } };
   }
 
   progress(): TargetProgress | undefined {
@@ -168,14 +173,13 @@ export class AuditCourse<Outcome> implements Course<Outcome> {
     }
     const certificate = attempt.certificate();
     const { verdict } = certificate;
-    const names = new ClassNames([...audited.classes, ...(this.goal.declaredClasses ?? [])], attempt.labels.values());
     const found: GuessAuditResult = {
       certificate,
       labelsUsed,
       stopReason: verdict === 'met' || verdict === 'missed' ? `target-${verdict}` : stopReason,
       mistakes: mistakesOf(attempt, register.dataset),
       byClass: classFindings(attempt),
-      shares: sharesOf(attempt, (name) => names.nameOf(name)),
+      shares: sharesOf(attempt),
       warnings: [...warnings, ...labelWarnings(attempt), ...consistencyWarnings(certificate)],
     };
     return audited.outcome(found, true);
@@ -192,8 +196,7 @@ export class AuditCourse<Outcome> implements Course<Outcome> {
       abstain,
       scope,
     } = this.goal;
-    if (!this.hasTarget || others.length > 0 || scope !== 'file' || !['accuracy', 'precision'].includes(target.metric))
-      return {};
+    if (others.length > 0 || scope !== 'file' || !['accuracy', 'precision'].includes(target.metric)) return {};
     const predictions = this.audited.predict();
     const [{ marginOf }, { isDrawn = () => true }] = [predictions, measureOf(target, predictions, abstain)];
     const margins = Float64Array.from(evenRows(this.register.dataset).filter(isDrawn), marginOf);

@@ -3,7 +3,7 @@
 import { option } from '../../base/messages.ts';
 import { counted, percent, wholeNumber } from '../../base/wording.ts';
 import type { Attempt } from '../../certify/audit/attempt.ts';
-import { consistencyWarnings, labelWarnings } from '../../certify/audit/findings.ts';
+import { classFindings, consistencyWarnings, labelWarnings, majorityWarnings } from '../../certify/audit/findings.ts';
 import { positiveOf } from '../../certify/audit/metrics.ts';
 import { searchAllowance } from '../../certify/planning/decide.ts';
 import { ALLOWANCE } from '../../certify/planning/settings.ts';
@@ -64,15 +64,24 @@ function searchProgress(
 function certified({ certification }: Planner, attempt: Attempt): Result {
   const { learning, goal } = certification;
   const rule = certification.ruleOf(attempt);
-  const { byClass, certificate: plain } = certification.findingsOf(attempt);
+  const plain = certification.certificateOf(attempt);
+  const byClass = classFindings(attempt).map((one) => ({
+    ...one,
+    name: learning.log.renamed(one.name, attempt.state.at),
+  }));
   const { keeps } = attempt.sequence.chosen.predictions;
   const before = learning.knowledge(learning.log.entries.filter(({ at }) => at < attempt.state.at)).evidence;
   const taught = labelled(before.answers).filter(
-    ({ row }) => goal.abstain && learning.log.isInTable(row) && keeps(row),
+    ({ row }) => goal.abstain && goal.scope === 'file' && learning.log.isInTable(row) && keeps(row),
   ).length;
   const certificate = { ...plain, ruleHash: hashOfRule(rule), ...(taught > 0 && { taught }) };
   const later = `This certifies the rows of this table. For rows that come later, audit a fresh sample of them with ${option('population')} and ${option('abstain')}.`;
-  const warnings = [...labelWarnings(attempt), ...consistencyWarnings(certificate), ...(taught > 0 ? [later] : [])];
+  const warnings = [
+    ...labelWarnings(attempt),
+    ...majorityWarnings(certificate),
+    ...consistencyWarnings(certificate),
+    ...(taught > 0 ? [later] : []),
+  ];
   const result = resultOf(learning, { rule: { ...rule, certificate }, warnings }, 'target-met');
   return {
     ...result,

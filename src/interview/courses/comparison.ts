@@ -1,6 +1,7 @@
 import { sum } from '../../base/math/dense.ts';
 import { memoised } from '../../base/math/memoised.ts';
-import { counted } from '../../base/wording.ts';
+import { InputError } from '../../base/messages.ts';
+import { counted, listed, quoted } from '../../base/wording.ts';
 import type { Attempt } from '../../certify/audit/attempt.ts';
 import type { AttemptRegister, Goal } from '../../certify/audit/attempt-register.ts';
 import { type ClassOf, holdsClasses, packClasses } from '../../certify/audit/frozen-rows.ts';
@@ -41,6 +42,19 @@ export interface Rivals {
 
 const betterBy = ({ lower, upper }: Range): Comparison['better'] => (lower > 0 ? 'new' : upper < 0 ? 'old' : undefined);
 
+/** So many answers that name no class of either rule are no chance. */
+const STRANGE_ANSWERS = 5;
+
+/** Against other classes both rules are always wrong, which would read as a tie. */
+function refuseOtherClasses({ labels, claim: { classes }, sequence }: Attempt): void {
+  const given = sequence.drawn.flatMap((row) => labels.get(row) ?? []);
+  const isEnough = given.length >= Math.min(STRANGE_ANSWERS, sequence.chosen.tests[0].setup.frame.rows.length);
+  if (!isEnough || [...labels.values()].some((label) => classes.includes(label ?? ''))) return;
+  throw new InputError(
+    `The classes do not match: the source gives ${listed([...new Set(given)].map(quoted), 4)}, and the rules give ${listed(classes.map(quoted), 4)}. Have the source use the rules' names.`,
+  );
+}
+
 /** Draws among the rows on which two rules differ, until one of them is shown to be better. */
 export class ComparisonCourse implements Course<Comparison> {
   readonly onlyDraws: boolean;
@@ -78,6 +92,7 @@ export class ComparisonCourse implements Course<Comparison> {
 
   step(): Step {
     const { running, goal, rivals: both, differs } = this;
+    if (running) refuseOtherClasses(running);
     if (running) return { draw: betterBy(gainOf(running)) ? 0 : Infinity };
     if (this.differingRows === 0) return { ask: [], ifNone: 'pool-exhausted' };
     const [predictions, rivals] = [both.new, both.old].map((classOf) =>

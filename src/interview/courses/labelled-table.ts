@@ -1,14 +1,14 @@
 // What a run that labels a table gives and says.
 
-import { option } from '../../base/messages.ts';
 import { counted, percent, rowNumbers, wholeNumber } from '../../base/wording.ts';
-import { consistencyWarnings } from '../../certify/audit/findings.ts';
+import { consistencyWarnings, majorityWarnings } from '../../certify/audit/findings.ts';
 import type { Labels } from '../../certify/audit/metric-test.ts';
 import { type Share, sharesOf } from '../../certify/claims/shares.ts';
 import { isScreening } from '../../certify/claims/table.ts';
 import type { Review } from '../../certify/planning/review.ts';
 import type { Dataset } from '../../data/dataset/dataset.ts';
 import { predictPool } from '../../data/dataset/pool-predictions.ts';
+import { leadsOf } from '../../learn/guesses/leads.ts';
 import type { Certificate } from '../../rule/certificate.ts';
 import type { Coverage } from '../../rule/coverage.ts';
 import { describeTargets, WITHDRAWN } from '../../rule/describe-certificate.ts';
@@ -22,7 +22,7 @@ import type { Result } from '../result.ts';
 import { adviceFor } from './advice.ts';
 import { likelyDraws } from './audit-progress.ts';
 
-export interface LabelResult extends Omit<Result, 'rule' | 'coverage'> {
+export interface LabelResult extends Omit<Result, 'rule' | 'coverage' | 'byClass' | 'estimate'> {
   /** A job that reads only guesses has neither. */
   readonly rule?: Rule;
   readonly coverage?: Coverage;
@@ -34,6 +34,8 @@ export interface LabelResult extends Omit<Result, 'rule' | 'coverage'> {
   /** For each row: the believed chance that its label is right, and the class that fewlabel would now give it unasked. Neither is certified. */
   readonly probabilities: readonly (number | undefined)[];
   readonly suggestions: readonly (string | undefined)[];
+  /** With guesses: the rows whose label is not their leading guess. */
+  readonly changedGuesses?: number;
   /** Each class's true share of the table, if there were draws from all of it. */
   readonly shares?: readonly Share[];
   /** Without a certificate: about how many more labels one would take. */
@@ -70,10 +72,10 @@ function outcome(planner: Planner, { stopReason, ending }: Status): LabelResult 
   const { classNames } = learning;
   const closed = running?.isClosed ? running : undefined;
   const isMet = closed?.isMet === true;
-  const result = (hasColumns(dataset.input) ? resultOfAnswers : resultWithoutRule)(
-    learning,
-    isMet ? 'target-met' : stopReason,
-  );
+  // The rule's estimate would pass for one of the table.
+  const { estimate: _, ...result }: Omit<Result, 'rule' | 'coverage'> = (
+    hasColumns(dataset.input) ? resultOfAnswers : resultWithoutRule
+  )(learning, isMet ? 'target-met' : stopReason);
   const review = planner.reviews.at(learning.entries.length);
   const latest = review?.risks.predictions ?? predictPool(learning.learned().rule, dataset);
   const { classOf } = closed?.sequence.chosen.predictions ?? latest;
@@ -90,23 +92,22 @@ function outcome(planner: Planner, { stopReason, ending }: Status): LabelResult 
   const suggested = review && isScreening(goal.targets) ? suggestionsOf(review, dataset) : latest.classOf;
   const suggestions = predictions.map((_, row) => suggested(row));
   const answered = labelledBy.filter((by) => by === 'source').length;
-  const findings = closed && certification.findingsOf(closed);
+  const guessOf = learning.evidence.guesses && leadsOf(learning.evidence.guesses).classOf;
   const certificate = {
-    ...(findings?.certificate ?? boundsOfAnswers(register.blankCertificate(goal), answered)),
+    ...(closed ? certification.certificateOf(closed) : boundsOfAnswers(register.blankCertificate(goal), answered)),
     answered,
   };
   const warnings = [
     ending === 'too-many-skips' && TOO_MANY_SKIPS,
     !isMet && register.withdrawn().length > 0 && WITHDRAWN,
-    ...(isMet ? [majorityWarning(certificate), ...consistencyWarnings(certificate)] : []),
+    ...(isMet ? [...majorityWarnings(certificate), ...consistencyWarnings(certificate)] : []),
     givenLabelsWarning(learning, predictions, answers),
     ...adviceFor(certification, isMet ? learning.spent : planner.lastForecast?.labels),
   ];
   return {
     ...result,
-    ...(isMet
-      ? { byClass: findings?.byClass }
-      : result.stopReason !== 'out-of-reach' && { likelyMore: progress(planner).likelyMore }),
+    ...(!isMet && result.stopReason !== 'out-of-reach' && { likelyMore: progress(planner).likelyMore }),
+    ...(guessOf && { changedGuesses: predictions.filter((name, row) => (guessOf(row) ?? name) !== name).length }),
     certificate,
     predictions,
     labelledBy,
@@ -127,14 +128,6 @@ function suggestionsOf({ beliefs, ofRule }: Review, dataset: Dataset): (row: num
 function boundsOfAnswers(blank: Certificate, answered: number): Certificate {
   const lower = Math.floor((10_000 * answered) / blank.rows) / 10_000;
   return { ...blank, claims: blank.claims.map((claim) => (claim.metric === 'accuracy' ? { ...claim, lower } : claim)) };
-}
-
-function majorityWarning({ claims, majorityShare = 0, rows, answered }: Certificate): string | false {
-  const isFlattering = claims.length === 1 && majorityShare >= (claims[0].target ?? 1) && answered !== rows;
-  return (
-    isFlattering &&
-    `The commonest class holds about ${percent(majorityShare)} of the rows, so the table could meet this target and still miss most rows of the other classes. To find those, give ${option('recall')} with ${option('positive')}.`
-  );
 }
 
 function givenLabelsWarning(

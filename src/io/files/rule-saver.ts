@@ -26,7 +26,7 @@ function pathBeside(path: string, tag: string): string {
 /** Saves rules to one path, and never loses a certificate that still stands, a person's edit or another run's rule. */
 export class RuleSaver {
   /** What it had to do to that end. */
-  readonly warnings: string[] = [];
+  warnings: string[] = [];
   private written: string | undefined;
 
   /** `withdrawn` gives the certificates that no longer stand. `kept` is the rule whose pins the run started from. */
@@ -39,6 +39,8 @@ export class RuleSaver {
   async save(rule: Rule): Promise<void> {
     const present = await ruleAt(this.path);
     const met = present && metCertificate(present);
+    // Undoing a correction restores the certificate that it withdrew.
+    if (metCertificate(rule)) this.warnings = this.warnings.filter((warning) => warning !== WITHDRAWN);
     if (present === undefined) await this.keepUnreadable();
     else if (
       mightLoseEdits(present, rule, this.kept && formatRule(this.kept) === formatRule(present)) &&

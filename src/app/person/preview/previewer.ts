@@ -12,6 +12,7 @@ import type { Preview } from './preview.ts';
 export interface PreviewSetup {
   readonly input: Input;
   readonly rowCount: number;
+  readonly setAside?: Uint8Array;
   readonly options: LearnOptions;
   readonly encoder?: string;
   readonly vectorColumn?: string;
@@ -36,9 +37,9 @@ export class Previewer {
     private readonly learning: Learning,
     { embed, ...options }: LearnOptions & EncoderOptions,
   ) {
-    const { input, rowCount, pool, vectors, inputCellsOf } = learning.dataset;
+    const { input, rowCount, setAside, pool, vectors, inputCellsOf } = learning.dataset;
     const isInColumn = options.vectors !== undefined;
-    const workerData: PreviewSetup = { input, rowCount, options, ...encoderPlan({ ...options, embed }) };
+    const workerData: PreviewSetup = { input, rowCount, setAside, options, ...encoderPlan({ ...options, embed }) };
     const cellsOf = (row: number): string[] => [
       ...inputCellsOf(row),
       ...(isInColumn ? [vectorText(vectors?.ofRow(row))] : []),

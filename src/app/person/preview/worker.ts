@@ -1,7 +1,7 @@
 // The thread behind Previewer. It gets the pool's rows in chunks, and then evidence to learn from.
 
 import { parentPort, workerData } from 'node:worker_threads';
-import { chooseMethod } from '../../../api/methods.ts';
+import { methodFor } from '../../../api/methods.ts';
 import { type Dataset, plainBuilder } from '../../../data/dataset/dataset.ts';
 import { SuppliedVectors } from '../../../data/dataset/supplied-vectors.ts';
 import type { Learner } from '../../../learn/learner.ts';
@@ -9,7 +9,7 @@ import { inputColumns } from '../../../rule/rule.ts';
 import { previewOf } from './preview.ts';
 import type { PreviewRequest, PreviewSetup } from './previewer.ts';
 
-const { input, rowCount, options, ...vectorPlan } = workerData as PreviewSetup;
+const { input, rowCount, setAside, options, ...vectorPlan } = workerData as PreviewSetup;
 const columns = [...inputColumns(input), vectorPlan.vectorColumn ?? []].flat();
 const builder = plainBuilder(input, { columns, shown: columns, ...vectorPlan });
 let ready: { dataset: Dataset; learner: Learner } | undefined;
@@ -20,8 +20,8 @@ parentPort?.on('message', (message: string | PreviewRequest) => {
     return;
   }
   if (ready === undefined) {
-    const dataset = { ...builder.build(), rowCount };
-    ready = { dataset, learner: chooseMethod(dataset, 'ask', options).learner };
+    const dataset = { ...builder.build(), rowCount, setAside };
+    ready = { dataset, learner: methodFor(dataset, 'ask', options).learner };
   }
   try {
     const { vectors } = ready.dataset;
