@@ -19,6 +19,7 @@ const cases = [
   ...AUDIT_CASES,
   ...ASK_CASES,
   ...PROVOCATIONS,
+  ...POPULATION_CASES,
   ...TABLE_CASES,
   ...MEASURE_CASES,
   ...RANGE_CASES,

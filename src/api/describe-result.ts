@@ -61,7 +61,7 @@ function ruleWithin(room: number, rule: Rule, options: DescribeOptions & { reado
   if (whole.length <= room) return whole.join('\n');
   const tokens = firstWhere(MOST_TOKENS, (count) => linesAt(count + 1).length >= room);
   const lines =
-    tokens >= FEWEST_TOKENS ? linesAt(tokens) : [whole[0], ...kindOf(rule).summarise(rule, options.coverage)];
+    tokens >= FEWEST_TOKENS ? linesAt(tokens) : [whole[0], ...kindOf(rule).summarise(rule, options.coverage, room - 2)];
   return [
     ...lines.slice(0, room - 1),
     `To see all of it: ${jobCall('show', { rule: options.path ?? 'rule.json' })}`,

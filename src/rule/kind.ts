@@ -54,8 +54,8 @@ export interface RuleKind<Of extends Rule> {
   /** The rule with another cut-off, or with another head start for the positive class. */
   withOperatingPoint(rule: Of, positive: string | undefined, point: number): Of;
   describe(rule: Of, options: DescribeOptions): string[];
-  /** The rule in a few lines, for a screen that has a question on it too. */
-  summarise(rule: Of, coverage: Coverage): string[];
+  /** The rule in at most `room` lines, for a screen that has more on it. */
+  summarise(rule: Of, coverage: Coverage, room: number): string[];
   /** Completes the sentence "When abstaining, … gets no prediction". */
   describeBand(rule: Of): string;
   /** What a row lacks if it is not covered, and the verb for having it. */

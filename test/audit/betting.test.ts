@@ -152,12 +152,12 @@ test.each(
   expect(chanceAt((0.05 * 4) / 3)).toBeGreaterThan(0.05);
 });
 
-/** Whether each target from 0.01% up passes. */
-function scan(outcomes, design, weights) {
+/** Whether each target from 0.01% up has passed, or still passes after the last draw. */
+function scan(outcomes, design, weights, state = 'passed') {
   return Array.from({ length: 10_000 }, (_, step) => {
     const shareTest = new ShareTest((step + 1) / 10_000, design);
     for (const [at, outcome] of outcomes.entries()) shareTest.add(outcome, weights[at]);
-    return shareTest.passed;
+    return shareTest[state];
   });
 }
 
@@ -172,7 +172,11 @@ test.each([
     const outcomes = weights.map(() => (random() < neutralShare ? 'neutral' : random() < 0.85 ? 1 : 0));
     const weight = heavy > 1 ? weights.reduce((a, b) => a + b) + 15 + 5 * heavy : undefined;
     const design = { delta: 0.3, bets: BOLD_BETS, rows: 45, weight };
-    expect(lowerBound(outcomes, design, weights)).toBe(scan(outcomes, design, weights).indexOf(false) / 10_000);
+    const [peak, atEnd] = ['passed', 'isPassing'].map((state) => scan(outcomes, design, weights, state).indexOf(false) / 10_000);
+    expect(lowerBound(outcomes, { ...design, keepsPeak: true }, weights)).toBe(peak);
+    // Where a lower target can fail and a higher one pass, any bound between the two is valid.
+    const bound = lowerBound(outcomes, design, weights);
+    expect([bound >= atEnd, bound <= (heavy > 1 && neutralShare > 0 ? peak : atEnd)]).toEqual([true, true]);
   }
 });
 

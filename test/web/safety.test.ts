@@ -68,22 +68,14 @@ describe.runIf(hasBrowser)('in a browser', () => {
     const { space, server, press } = await start(ASK);
     const other = await open(server.address);
     const changes = await countChanges(other.page);
+    // The clock stands still, so the key comes at the very moment of the new row, however slow the machine is.
     await other.page.evaluate(() => {
       window.fixedTime = performance.now() + 2000;
-      const press = (_, observer) => {
-        observer.disconnect();
-        document.body.dispatchEvent(new KeyboardEvent('keydown', { key: '2', bubbles: true }));
-        window.hasPressed = true;
-      };
-      new MutationObserver(press).observe(document.querySelector('.notice'), {
-        childList: true,
-        characterData: true,
-        subtree: true,
-      });
     });
     await press('1');
+    await other.shows('Another tab moved on');
+    await other.page.keyboard.press('2');
     await other.shows('had only just come up');
-    expect(await other.page.evaluate(() => window.hasPressed)).toBe(true);
     expect(await changes()).toBe(0);
     expect(labelsIn(space)).toEqual(['billing']);
   });

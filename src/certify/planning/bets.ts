@@ -38,11 +38,12 @@ export function betsAround(fraction: number): Bets {
  */
 export function measuringBets(delta: number, draws: number): Bets {
   const best = Math.sqrt((2 * Math.log(1 / delta)) / draws);
+  const times = (factor: number): number => Math.max(0.001, rounded(Math.min(1, factor * best)));
   return [
-    [rounded(4 * best), 0.06],
-    [rounded(2 * best), 0.08],
-    [rounded(best), 0.8],
-    [rounded(best / 2.5), 0.06],
+    [times(4), 0.06],
+    [times(2), 0.08],
+    [times(1), 0.8],
+    [times(0.4), 0.06],
   ];
 }
 

@@ -27,7 +27,7 @@ export const MODEL_KIND: RuleKind<Model> = {
   check,
   scorer,
   describe: describeModel,
-  summarise: (model, coverage) => TOKEN_KIND.summarise(leadingTokens(model), coverage),
+  summarise: (model, coverage, room) => TOKEN_KIND.summarise(leadingTokens(model), coverage, room),
   settings: (model) => [
     ...TOKEN_KIND.settings(asTokenRule(model)),
     ['encoder', model.encoder?.name],

@@ -7,7 +7,7 @@ import { checkTokenRule } from './check.ts';
 import { describeToken, describeTokenRule } from './describe.ts';
 import { TokenMatcher } from './token-matcher.ts';
 
-const SUMMARY = { classes: 4, tokens: 20 };
+const SUMMARY_TOKENS = 12;
 
 /** The operations that need only the columns and the classes, which a model has too. */
 export const ON_CLASSES = {
@@ -46,9 +46,9 @@ export const TOKEN_KIND: RuleKind<TokenRule> = {
   check: checkTokenRule,
   scorer,
   describe: describeTokenRule,
-  summarise({ classes }) {
-    const lines = classes.slice(0, SUMMARY.classes).map(({ name, tokens }) => {
-      const leading = tokens.slice(0, SUMMARY.tokens).map(describeToken);
+  summarise({ classes }, _, room) {
+    const lines = classes.slice(0, classes.length > room ? room - 1 : room).map(({ name, tokens }) => {
+      const leading = tokens.slice(0, SUMMARY_TOKENS).map(describeToken);
       return printable(`  ${name}: ${leading.join(', ') || '(no tokens)'}`);
     });
     const others = classes.length - lines.length;

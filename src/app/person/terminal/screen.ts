@@ -105,5 +105,5 @@ export function keyLines(
 /** The rule in a few lines. */
 export function sketchRule({ rule, coverage, plausibleRange }: Assessment): string[] {
   const range = plausibleRange ? ` (plausibly ${plausibleRange.join(' to ')})` : '';
-  return [`Rule so far${range}:`, ...kindOf(rule).summarise(rule, coverage)];
+  return [`Rule so far${range}:`, ...kindOf(rule).summarise(rule, coverage, 5)];
 }
