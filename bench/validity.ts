@@ -3,6 +3,7 @@ import { parseArgs } from 'node:util';
 import { ASK_CASES, AUDIT_CASES, falseCount, mostAllowed, PROVOCATIONS, RETRY_CASE } from './validity/cases.ts';
 import { JOB_CASES } from './validity/job-cases.ts';
 import { MEASURE_CASES, RANGE_CASES } from './validity/measure-cases.ts';
+import { POPULATION_CASES } from './validity/population-cases.ts';
 import { TABLE_CASES } from './validity/table-cases.ts';
 
 const { values } = parseArgs({

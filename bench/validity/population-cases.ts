@@ -29,14 +29,14 @@ export const POPULATION_CASES: readonly Case[] = [
     async run(trial, isBroken) {
       const random = randomStream(trial.seed, 'stream');
       const rowAt = (id: number): { code: string; truth: string } => ({
-        code: `c${id}`,
+        code: Array.from('abcdef', (letter) => `c${id}${letter}`).join(' '),
         truth: random() < 0.5 ? 'yes' : 'no',
       });
       const items = Array.from({ length: 60 }, (_, id) => rowAt(id)).map((row) => ({ ...row, given: row.truth }));
       const options = {
-        categories: 'code',
+        text: 'code',
         label: 'given',
-        form: 'model',
+        maxTokens: 1000,
         accuracy: TARGET,
         budget: 15,
         ...trial,

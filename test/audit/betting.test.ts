@@ -172,7 +172,9 @@ test.each([
     const outcomes = weights.map(() => (random() < neutralShare ? 'neutral' : random() < 0.85 ? 1 : 0));
     const weight = heavy > 1 ? weights.reduce((a, b) => a + b) + 15 + 5 * heavy : undefined;
     const design = { delta: 0.3, bets: BOLD_BETS, rows: 45, weight };
-    const [peak, atEnd] = ['passed', 'isPassing'].map((state) => scan(outcomes, design, weights, state).indexOf(false) / 10_000);
+    const [peak, atEnd] = ['passed', 'isPassing'].map(
+      (state) => scan(outcomes, design, weights, state).indexOf(false) / 10_000,
+    );
     expect(lowerBound(outcomes, { ...design, keepsPeak: true }, weights)).toBe(peak);
     // Where a lower target can fail and a higher one pass, any bound between the two is valid.
     const bound = lowerBound(outcomes, design, weights);

@@ -14,21 +14,25 @@ const seeds = (length) => [...Array(length).keys()];
 const accuracyOf = (rows) => rows.filter((row) => predict(RULE, row) === row.truth).length / rows.length;
 
 describe('an audit with no target', () => {
-  test.each([0.5, 0.17, 0.05, 0.01, 0])('with %f of the rows wrong, its range holds its count and is near the width of Wilson', async (flipped) => {
-    const rows = scoredRows(20_000, { flipped });
-    for (const seed of seeds(5)) {
-      let right = 0;
-      const { certificate } = await audit(RULE, rows, { seed }, (row) => {
-        right += Number(predict(RULE, row) === row.truth);
-        return row.truth;
-      });
-      const [{ count: hits, of, estimate, lower, upper }] = certificate.claims;
-      expect([hits, of, estimate]).toEqual([right, 200, right / 200]);
-      expect([lower <= estimate, estimate <= upper]).toEqual([true, true]);
-      const wilson = (2 * 1.96 * Math.sqrt((estimate * (1 - estimate)) / 200 + (1.96 / 400) ** 2)) / (1 + 1.96 ** 2 / 200);
-      expect(upper - lower).toBeLessThanOrEqual(1.4 * wilson);
-    }
-  });
+  test.each([0.5, 0.17, 0.05, 0.01, 0])(
+    'with %f of the rows wrong, its range holds its count and is near the width of Wilson',
+    async (flipped) => {
+      const rows = scoredRows(20_000, { flipped });
+      for (const seed of seeds(5)) {
+        let right = 0;
+        const { certificate } = await audit(RULE, rows, { seed }, (row) => {
+          right += Number(predict(RULE, row) === row.truth);
+          return row.truth;
+        });
+        const [{ count: hits, of, estimate, lower, upper }] = certificate.claims;
+        expect([hits, of, estimate]).toEqual([right, 200, right / 200]);
+        expect([lower <= estimate, estimate <= upper]).toEqual([true, true]);
+        const wilson =
+          (2 * 1.96 * Math.sqrt((estimate * (1 - estimate)) / 200 + (1.96 / 400) ** 2)) / (1 + 1.96 ** 2 / 200);
+        expect(upper - lower).toBeLessThanOrEqual(1.4 * wilson);
+      }
+    },
+  );
 
   test('an early streak of mistakes does not fix its range for good', async () => {
     let asked = 0;
@@ -39,23 +43,32 @@ describe('an audit with no target', () => {
   });
 
   test('it opens with its count, and gives the commonest class one figure', () => {
-    const { succeed, json } = workspace({ 'in.csv': scoredRows(2000, { flipped: 0.1, cutoff: 0.3 }), 'rule.json': RULE });
+    const { succeed, json } = workspace({
+      'in.csv': scoredRows(2000, { flipped: 0.1, cutoff: 0.3 }),
+      'rule.json': RULE,
+    });
     const command = 'audit rule.json in.csv --answers-from truth';
     const [{ stdout }, { certificate, shares }] = [succeed(command), json(command)];
-    expect(stdout).toMatch(new RegExp(`^Audited: this rule's accuracy is ${certificate.claims[0].count} of 200, \\d+% \\(\\d+% to \\d+%\\)`));
+    expect(stdout).toMatch(
+      new RegExp(`^Audited: this rule's accuracy is ${certificate.claims[0].count} of 200, \\d+% \\(\\d+% to \\d+%\\)`),
+    );
     expect(stdout).not.toContain('commonest');
     expect(certificate.majorityShare).toBe(shares[0].estimate);
   });
 });
 
 test('weighted draws give an estimate near the truth, and no count that passes for a rate', async () => {
-  const rows = scoredRows(20_000).map((row) => (Math.abs(row.score - 0.5) < 0.03 && row.id % 2 ? { ...row, truth: row.truth === 'yes' ? 'no' : 'yes' } : row));
+  const rows = scoredRows(20_000).map((row) =>
+    Math.abs(row.score - 0.5) < 0.03 && row.id % 2 ? { ...row, truth: row.truth === 'yes' ? 'no' : 'yes' } : row,
+  );
   const results = [];
   for (const seed of seeds(12)) results.push(await audit(RULE, rows, { accuracy: 0.97, budget: 500, seed }, truthOf));
   const weighted = results.filter(({ certificate }) => certificate.isWeighted);
   const meanOf = (figure) => total(weighted.map(figure)) / weighted.length;
   expect(meanOf(({ certificate }) => certificate.claims[0].estimate)).toBeCloseTo(accuracyOf(rows), 2);
-  expect(meanOf(({ mistakes, certificate }) => mistakes.length / certificate.draws)).toBeGreaterThan(2 * (1 - accuracyOf(rows)));
+  expect(meanOf(({ mistakes, certificate }) => mistakes.length / certificate.draws)).toBeGreaterThan(
+    2 * (1 - accuracyOf(rows)),
+  );
 
   const { run } = workspace({ 'in.csv': rows, 'rule.json': RULE });
   const { stdout } = run('audit rule.json in.csv --answers-from truth --accuracy 0.97 --budget 500');
@@ -65,14 +78,20 @@ test('weighted draws give an estimate near the truth, and no count that passes f
 
 describe('shares', () => {
   const random = randomStream('classes');
-  const ROWS = seeds(900).map((id) => ({ id, truth: `class ${Math.min(randomIndex(random, 7), randomIndex(random, 7))}` }));
+  const ROWS = seeds(900).map((id) => ({
+    id,
+    truth: `class ${Math.min(randomIndex(random, 7), randomIndex(random, 7))}`,
+  }));
   const percentsIn = (text) => Array.from(text.matchAll(/^ {2}class \d +([\d.]+)%/gm), ([, share]) => Number(share));
 
   test('they add up to 100%, with skips too, and each lies in its range', async () => {
     for (const seed of seeds(10)) {
-      const { shares } = await count(ROWS, { budget: 15 + 9 * seed, seed }, ({ id, truth }) => (id % 9 ? truth : undefined));
+      const { shares } = await count(ROWS, { budget: 15 + 9 * seed, seed }, ({ id, truth }) =>
+        id % 9 ? truth : undefined,
+      );
       expect(total(shares.map(({ estimate }) => estimate))).toBeCloseTo(1, 3);
-      for (const { estimate, lower, upper } of shares) expect([lower <= estimate, estimate <= upper]).toEqual([true, true]);
+      for (const { estimate, lower, upper } of shares)
+        expect([lower <= estimate, estimate <= upper]).toEqual([true, true]);
     }
   });
 
@@ -80,14 +99,19 @@ describe('shares', () => {
     const { succeed, write } = workspace({ 'in.csv': ROWS });
     const printed = () => total(percentsIn(succeed('count in.csv --answers-from truth --budget 100').stdout));
     expect(printed()).toBeCloseTo(100, 6);
-    write('in.csv', ROWS.map((row) => (row.id % 3 ? row : { ...row, truth: 'class 6' })));
+    write(
+      'in.csv',
+      ROWS.map((row) => (row.id % 3 ? row : { ...row, truth: 'class 6' })),
+    );
     expect(printed()).toBeCloseTo(100, 6);
   });
 
   test('once every row is answered, the counts are exact', () => {
     const rows = ROWS.slice(0, 121);
     const { stdout } = workspace({ 'in.csv': rows }).succeed('count in.csv --answers-from truth');
-    expect(stdout).toMatch(new RegExp(`class 0 +[\\d.]+% +exact +${rows.filter(({ truth }) => truth === 'class 0').length}\\n`));
+    expect(stdout).toMatch(
+      new RegExp(`class 0 +[\\d.]+% +exact +${rows.filter(({ truth }) => truth === 'class 0').length}\\n`),
+    );
   });
 
   test('a count that stops while it is learning gives none', async () => {
@@ -103,7 +127,9 @@ describe('shares', () => {
 test('a mended table says how many guesses changed, and nothing of its predictions before mending', async () => {
   const rows = tickets(600).map((row) => ({ ...row, guess: row.id % 6 ? row.topic : 'billing' }));
   const { succeed, read } = workspace({ 'in.csv': rows });
-  const { stdout } = succeed('label in.csv --text message --guess guess --answers-from topic --accuracy 0.95 --out out.csv');
+  const { stdout } = succeed(
+    'label in.csv --text message --guess guess --answers-from topic --accuracy 0.95 --out out.csv',
+  );
   const changed = parseCsv(read('out.csv')).filter(({ prediction, guess }) => prediction !== guess).length;
   expect(changed).toBeGreaterThan(30);
   expect(stdout).toContain(`differs from the guesses in ${changed} rows`);
@@ -114,18 +140,29 @@ test('a mended table says how many guesses changed, and nothing of its predictio
 
 test('rules that are compared against other classes are not called equal', async () => {
   const inDigits = ({ truth }) => Number(truth === 'yes');
-  await expect(compare(RULE, { ...RULE, cutoff: 0.6 }, scoredRows(500), {}, inDigits)).rejects.toThrow('The classes do not match');
+  await expect(compare(RULE, { ...RULE, cutoff: 0.6 }, scoredRows(500), {}, inDigits)).rejects.toThrow(
+    'The classes do not match',
+  );
 });
 
 test('a certificate that an undone correction restores is not called withdrawn', async () => {
   const rows = scoredRows(400);
   const { read } = jobspace({ 'in.csv': rows });
-  const page = await served('ask', { file: 'in.csv', score: 'score', classes: ['yes', 'no'], accuracy: 0.8, recheck: 0 });
+  const page = await served('ask', {
+    file: 'in.csv',
+    score: 'score',
+    classes: ['yes', 'no'],
+    accuracy: 0.8,
+    recheck: 0,
+  });
   let last = 0;
-  await page.answerUntil((index) => {
-    last = index;
-    return rows[index].truth;
-  }, () => false);
+  await page.answerUntil(
+    (index) => {
+      last = index;
+      return rows[index].truth;
+    },
+    () => false,
+  );
   const corrected = await page.send({ action: 'label', index: last, label: rows[last].truth === 'yes' ? 'no' : 'yes' });
   expect(corrected.state.alert).toContain('withdrawn');
   await page.send({ action: 'undo' });
@@ -141,7 +178,13 @@ describe('a result opens with its verdict or its estimate, and fits in 40 lines'
     seeds(1500).map((id) => {
       const name = id % classes;
       const truth = `class ${name}`;
-      return { id, text: [word(name), word(name), word(name), word(randomIndex(random, classes))].join(' '), truth, guess: id % 5 ? truth : 'class 0', few: id < 400 ? truth : '' };
+      return {
+        id,
+        text: [word(name), word(name), word(name), word(randomIndex(random, classes))].join(' '),
+        truth,
+        guess: id % 5 ? truth : 'class 0',
+        few: id < 400 ? truth : '',
+      };
     });
 
   test.each([2, 7, 60])('with %i classes', (classes) => {

@@ -25,16 +25,24 @@ describe('a certificate for new rows', () => {
 
   test('its rule is the one that the table would give without the rows that are set aside', async () => {
     const asked = [];
-    const { rule, certificate } = await ask(ROWS, OPTIONS, (row, { index, reason }) => asked.push({ index, reason }) && row.topic);
+    const { rule, certificate } = await ask(
+      ROWS,
+      OPTIONS,
+      (row, { index, reason }) => asked.push({ index, reason }) && row.topic,
+    );
     expect(certificate).toMatchObject({ verdict: 'met', scope: 'population', isSetAside: true, rows: 900 });
     for (const { index, reason } of asked) expect(setAside[index], reason).toBe(reason === 'audit' ? 1 : 0);
 
     const taught = asked.filter(({ reason }) => reason !== 'audit').map(({ index }) => ROWS[index].id);
     const others = [];
-    const alone = await ask(ROWS.filter((_, row) => !setAside[row]), { text: 'message', accuracy: 0.85 }, (row, { reason }) => {
-      if (reason !== 'audit') others.push(row.id);
-      return row.topic;
-    });
+    const alone = await ask(
+      ROWS.filter((_, row) => !setAside[row]),
+      { text: 'message', accuracy: 0.85 },
+      (row, { reason }) => {
+        if (reason !== 'audit') others.push(row.id);
+        return row.topic;
+      },
+    );
     expect(others).toEqual(taught);
     expect(alone.rule.classes).toEqual(rule.classes);
     const later = tickets(3000).slice(900);
@@ -47,7 +55,9 @@ describe('a certificate for new rows', () => {
     await ask(rows, { ...options, accuracy: 0.8 }, ({ truth }) => truth);
     await ask(rows, { ...options, accuracy: 0.85 }, ({ truth }) => truth);
     const { identities } = partsOf(rows, { score: 'score' });
-    const frames = kept.journal.filter(({ type }) => type === 'attempt').map(({ weights }) => unpackWeights(identities, weights));
+    const frames = kept.journal
+      .filter(({ type }) => type === 'attempt')
+      .map(({ weights }) => unpackWeights(identities, weights));
     expect(frames.length).toBe(2);
     expect(frames.map((frame) => frame.some(Boolean))).toEqual([true, true]);
     expect(frames[0].some((weight, row) => weight > 0 && frames[1][row] > 0)).toBe(false);
@@ -71,9 +81,20 @@ describe('a certificate for new rows', () => {
   });
 
   test('it goes on after a stop, on a sorted table, and works for a model with vectors and guesses', async () => {
-    const rows = ROWS.map((row) => ({ ...row, guess: row.topic, vector: JSON.stringify([row.message.length, row.id % 3, 1]) }));
+    const rows = ROWS.map((row) => ({
+      ...row,
+      guess: row.topic,
+      vector: JSON.stringify([row.message.length, row.id % 3, 1]),
+    }));
     const { job, write } = jobspace({ 'in.csv': rows });
-    const options = { file: 'in.csv', ...OPTIONS, answersFrom: 'topic', guess: 'guess', vectors: 'vector', form: 'model' };
+    const options = {
+      file: 'in.csv',
+      ...OPTIONS,
+      answersFrom: 'topic',
+      guess: 'guess',
+      vectors: 'vector',
+      form: 'model',
+    };
     const first = await job('ask', options);
     write('in.csv', rows.toReversed());
     expect(first.certificate).toMatchObject({ verdict: 'met', isSetAside: true });

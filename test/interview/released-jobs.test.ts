@@ -26,7 +26,11 @@ test.each([
   const { json, read } = releasedJobs();
   const [{ tableProfile, ...saved }, journal] = [JSON.parse(read(`${name}.json`)), read(`${name}.labels.jsonl`)];
   const result = json(`ask ${flags} --out ${name}.json`);
-  expect(result).toMatchObject({ stopReason: 'target-met', isReissued: true, certificate: certified(saved.certificate) });
+  expect(result).toMatchObject({
+    stopReason: 'target-met',
+    isReissued: true,
+    certificate: certified(saved.certificate),
+  });
   expect(JSON.parse(read(`${name}.json`))).toMatchObject({ ...saved, certificate: certified(saved.certificate) });
   expect(read(`${name}.labels.jsonl`)).toBe(journal);
 });
@@ -100,7 +104,10 @@ describe('jobs of format 3', () => {
     const { json, read } = releasedJobs(3);
     const [{ format, ...saved }, journal] = [JSON.parse(read(`${name}.json`)), read(`${name}.labels.jsonl`)];
     const result = json(`ask ${flags} --out ${name}.json`);
-    expect(result).toMatchObject({ isReissued: true, certificate: { ...certified(saved.certificate), verdict: 'met' } });
+    expect(result).toMatchObject({
+      isReissued: true,
+      certificate: { ...certified(saved.certificate), verdict: 'met' },
+    });
     expect(JSON.parse(read(`${name}.json`))).toMatchObject({ ...saved, certificate: certified(saved.certificate) });
     expect(read(`${name}.labels.jsonl`)).toBe(journal);
   });

@@ -156,6 +156,8 @@ class AskOptions(TypedDict, total=False):
     """The harmonic mean of precision and recall is at least this."""
     confidence: float
     """How sure the certificate is (default: 0.95)."""
+    population: bool
+    """Certify for new rows, by testing on rows that are set aside before any learning."""
     abstain: bool
     """With a target of accuracy: leave out the closest calls, and as few as can be certified."""
     method: str
