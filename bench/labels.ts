@@ -83,18 +83,7 @@ function describe(kind: Kind, outcomes: Outcome[]): string {
       outcomes.flatMap(({ theirs }) => theirs ?? []),
     );
   const length = median(outcomes.flatMap(({ lengths }) => lengths));
-  const estimates = outcomes.flatMap((outcome) => outcome.estimates);
-  const holding = estimates.filter(({ lower, upper, truth }) => lower <= truth && truth <= upper).length;
-  const [width, bias] = [
-    median(estimates.map(({ lower, upper }) => upper - lower)),
-    mean(estimates.map(({ accuracy, truth }) => accuracy - truth)),
-  ];
-  return [
-    ours.length > 0 ? `ratio ${ratio.toFixed(3)}` : 'no peer',
-    length > 0 && `tokens ${length}`,
-    estimates.length > 0 &&
-      `estimate holds ${holding}/${estimates.length}, width ${(100 * width).toFixed(1)}, bias ${(100 * bias).toFixed(1)}`,
-  ]
+  return [ours.length > 0 ? `ratio ${ratio.toFixed(3)}` : 'no peer', length > 0 && `tokens ${length}`]
     .filter(Boolean)
     .join('  ');
 }

@@ -5,7 +5,6 @@ import { ScorePoolBuilder } from '../../src/data/dataset/score-pool.ts';
 import { type TokenPool, TokenPoolBuilder } from '../../src/data/dataset/token-pool.ts';
 import { PROBE, textsOfClass, type Vectors } from '../../src/data/dataset/vectors.ts';
 import { createPosteriorLearner } from '../../src/learn/cutoff/learner.ts';
-import type { Estimate } from '../../src/learn/estimate.ts';
 import type { Answer, Learner, LearnerOptions } from '../../src/learn/learner.ts';
 import { createTokenLearner } from '../../src/learn/tokens/default-learner.ts';
 import { encoderOf } from '../../src/rule/kinds.ts';
@@ -22,8 +21,6 @@ export interface Trial {
   createLearner(options: LearnerOptions): Learner;
   /** Error on held-out rows for tokens; regret on the pool for scores. */
   loss(rule: Rule): number;
-  /** The default is 1 less the loss. */
-  accuracy?(rule: Rule): number;
 }
 
 function errorFrom(start: number, rule: Rule, { cells, labels }: Task, vectors?: Vectors): number {
@@ -102,7 +99,6 @@ export function scoreTrial(task: Task): Trial {
     poolSize: rows,
     createLearner: (options) => createPosteriorLearner(pool, options),
     loss: (rule) => errorOf(rule) - best,
-    accuracy: (rule) => 1 - errorOf(rule),
   };
 }
 
@@ -122,11 +118,7 @@ export interface Measurement {
   readonly losses: number[];
   /** The tokens in each rule. */
   readonly lengths: number[];
-  /** For each run, the estimate at about 100 labels, and the true accuracy. */
-  readonly estimates: (Estimate & { readonly truth: number })[];
 }
-
-const ESTIMATED_AT = [80, 100];
 
 /** One run serves every budget and both forms, since questions depend on neither. */
 export function measure(
@@ -134,7 +126,7 @@ export function measure(
   trial: Trial,
   { kind, mode, runs, budgets, forms, maxTokens }: Settings,
 ): Measurement[] {
-  const results = forms.map((): Measurement => ({ losses: budgets.map(() => 0), lengths: [], estimates: [] }));
+  const results = forms.map((): Measurement => ({ losses: budgets.map(() => 0), lengths: [] }));
   const { classes = [] } = trial;
   for (let run = 0; run < runs; run++) {
     const learners = forms.map((form) => trial.createLearner({ seed: run, maxTokens, form }));
@@ -146,13 +138,10 @@ export function measure(
         if (request === undefined) break;
         answers = [...answers, { ...request, label: task.labels[request.row] }];
       }
-      results.forEach(({ losses, lengths, estimates }, form) => {
+      results.forEach(({ losses, lengths }, form) => {
         const learned = learners[form].rule({ answers, classes });
         losses[at] += trial.loss(learned.rule) / runs;
         lengths.push(listingsOf(learned.rule).length);
-        const estimate = ESTIMATED_AT.includes(budget) ? learned.estimate?.() : undefined;
-        if (estimate)
-          estimates.push({ ...estimate, truth: trial.accuracy?.(learned.rule) ?? 1 - trial.loss(learned.rule) });
       });
     });
   }

@@ -30,8 +30,7 @@ export function describeResult(result: Result, options: Omit<DescribeOptions, 'c
 
 /** The same, with placeholders for the options that it names. */
 export function resultTemplate(result: Result, options: Omit<DescribeOptions, 'coverage'>): string {
-  const { rule, coverage, plausibleRange, contradictions, doubts, labelsKnown, certificate, estimate, guesses } =
-    result;
+  const { rule, coverage, contradictions, doubts, labelsKnown, certificate, estimate, guesses } = result;
   const verdict = [
     certificate && describeCertificate(certificate),
     estimate && describeEstimate(estimate),
@@ -40,7 +39,6 @@ export function resultTemplate(result: Result, options: Omit<DescribeOptions, 'c
       `${labelsKnown === 0 ? 'No row has a label, so nothing says' : 'There is no estimate of'} how often this is right.`,
   ];
   const parts: string[] = [];
-  if (plausibleRange) parts.push(`Plausible range for the cut-off: ${plausibleRange[0]} to ${plausibleRange[1]}.`);
   if (guesses) parts.push(describeGuesses(guesses));
   const labels = counted(labelsKnown, 'label');
   const heading = `The ${kindOf(rule).noun} contradicts ${contradictions.length > 0 ? wholeNumber(contradictions.length) : 'none'} of the ${labels}`;
@@ -80,20 +78,9 @@ export function describeGuesses({ rows, checked, agreed, areUsed }: NonNullable<
   return `There are guesses for ${counted(rows, 'row')}. ${found}${areUsed ? '' : why}`;
 }
 
-/** In points of accuracy: a smaller lead is within the error of an estimate. */
-const NOTICEABLE = 1;
-
-export function describeEstimate({ accuracy, lower, upper, commonestShare, gainsFromLabels }: Estimate): string {
-  const [own, commonest] = [accuracy, commonestShare].map((share) => Math.round(100 * share));
-  const range = `${Math.floor(100 * lower)}% to ${Math.ceil(100 * upper)}%`;
-  const isNoBetter = 100 * (accuracy - commonestShare) < Math.min(NOTICEABLE, 25 * (1 - commonestShare));
-  return [
-    `Estimated accuracy, which is not certified: about ${Math.min(own, 99)}% (${range}).`,
-    isNoBetter
-      ? `That is no better than always naming the commonest class, which would be ${commonest}% right.`
-      : `Always naming the commonest class would be ${commonest}% right.`,
-    gainsFromLabels ? 'More labels are likely to help.' : 'More labels are unlikely to change much.',
-  ].join('\n');
+export function describeEstimate({ accuracy, lower, upper }: Estimate): string {
+  const range = `${Math.floor(100 * lower + 1e-9)}% to ${Math.ceil(100 * upper - 1e-9)}%`;
+  return `Estimated accuracy on new rows, which is not certified: about ${Math.min(99, Math.round(100 * accuracy))}% (${range}).`;
 }
 
 export function listContradictions(

@@ -57,6 +57,19 @@ function guessFindings(evidence: Evidence, guesses: Guesses, secret: ReadonlySet
 const secretRows = (log: AnswerLog): Set<number> =>
   new Set(log.entries.filter((entry) => log.isSecret(entry)).map(({ row }) => row));
 
+/** An audit of precision or of a band draws from a part of the table, so its rows do not stand for the whole. */
+function drawnFromAll({ attempts, entries }: AnswerLog): Set<number> {
+  const whole = attempts.filter(
+    ({ record: { claim, targets } }) =>
+      (claim.kind === 'table' || (claim.kind === 'rule' && !claim.rule.abstainBelow)) &&
+      targets.every(({ metric }) => metric === 'accuracy'),
+  );
+  const ids = new Set<unknown>(whole.map(({ record }) => record.id));
+  return new Set(
+    entries.filter(({ record }) => record.reason === 'audit' && ids.has(record.attempt)).map(({ row }) => row),
+  );
+}
+
 /** What a run can say of its answers, even if it reads no input and so has no rule. */
 export function resultWithoutRule(
   learning: Learning,
@@ -88,7 +101,7 @@ export function resultOf(learning: Learning, learned: Learned, stopReason: Resul
   const plain = resultWithoutRule(learning, learned.stopReason ?? stopReason);
   const predictions = predictPool(rule, dataset);
   const assessment = assess(learned, dataset, evidence, secretRows(log), predictions);
-  const estimate = learned.estimate?.();
+  const { estimate, warning } = learned.estimate?.({ drawn: drawnFromAll(log) }) ?? {};
   // A run that reads no journal leaves the count as it was, so that a later run does not replay pins over a person's edits.
   const journalEdits = log.records.length > 0 ? log.editPlaces.length : setup.given.keep?.journalEdits;
   return {
@@ -102,6 +115,6 @@ export function resultOf(learning: Learning, learned: Learned, stopReason: Resul
       ...(journalEdits && { journalEdits }),
       tableProfile: profileOf(rule, surveyOf(rule, dataset, predictions)),
     },
-    warnings: [...new Set([...plain.warnings, ...assessment.warnings])],
+    warnings: [...new Set([...plain.warnings, ...assessment.warnings, ...(warning ? [warning] : [])])],
   };
 }

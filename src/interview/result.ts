@@ -52,11 +52,9 @@ export interface Result<Kind extends Rule = Rule> {
   readonly byClass?: readonly ClassFinding[];
   /** Set if so many more labels could find a better rule that meets the same target. */
   readonly offer?: { readonly labels: number };
-  /** How good the rule is believed to be. A certified rule has none, and nor has one with under ten labels. */
+  /** How often the rule is believed to be right on new rows. There is none unless some labels are on random rows. */
   readonly estimate?: Estimate;
   readonly coverage: Coverage;
-  /** For a cut-off: where the best one lies, with about 90% belief. This is no guarantee. */
-  readonly plausibleRange?: readonly [low: number, high: number];
   readonly contradictions: readonly Contradiction[];
   /** The labels that look most like slips, the most doubtful first. They are worth a second look. */
   readonly doubts: readonly Doubt[];
@@ -67,7 +65,7 @@ export type Assessment = Omit<Result, 'method' | 'labelsUsed' | 'stopReason'>;
 
 /** What a person needs in order to judge a rule. None of it is accuracy, which chosen labels cannot measure. */
 export function assess(
-  { rule, plausibleRange, doubted = [], warnings }: Learned,
+  { rule, doubted = [], warnings }: Learned,
   dataset: Dataset,
   evidence: Evidence,
   secret: ReadonlySet<number>,
@@ -88,7 +86,6 @@ export function assess(
     rule,
     labelsKnown: answers.length,
     coverage,
-    plausibleRange,
     contradictions,
     doubts: doubted
       .filter(({ row }) => !secret.has(row))

@@ -3,7 +3,7 @@ import type { ClaimKind } from '../rule/certificate.ts';
 import type { Rule } from '../rule/rule.ts';
 import type { Hint, Pin } from '../rule/tokens/edits.ts';
 import type { Beliefs } from './beliefs.ts';
-import type { Estimate } from './estimate.ts';
+import type { Audited, Estimated } from './estimate.ts';
 
 /** What the source said about one row of the pool. */
 export interface Answer {
@@ -59,12 +59,10 @@ export interface Learned {
   readonly rule: Rule;
   /** Whole sentences for the person who will use the rule. */
   readonly warnings: readonly string[];
-  /** For a cut-off: where the best one lies, with about 90% belief. */
-  readonly plausibleRange?: readonly [low: number, high: number];
   /** The most doubtful first. */
   readonly doubted?: readonly DoubtedLabel[];
   /** It is worked out on demand, since that takes further fits. */
-  estimate?(): Estimate | undefined;
+  estimate?(audited?: Audited): Estimated;
   /** Set by a method that has a stopping rule of its own. */
   readonly stopReason?: string;
   /** Set by a method that stopped before it had read every label. */
@@ -102,7 +100,7 @@ export interface LearnerOptions {
   readonly vectors?: Vectors;
   /** The table's own rows, which come first in the pool. */
   readonly rowCount?: number;
-  /** The kind of claim that the rules of its beliefs are for, if there is a target. */
+  /** The kind of claim that the rules of its beliefs are for, if there is a target. Its audit then draws the random rows, and the learner draws none. */
   readonly beliefsFor?: ClaimKind;
 }
 

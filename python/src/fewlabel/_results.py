@@ -40,13 +40,11 @@ class Certificate:
 
 @dataclass(frozen=True)
 class Estimate:
-    """How accurate a rule is believed to be, with a range. Unlike a certificate, it is no guarantee."""
+    """A rule's believed accuracy on new rows, with a range. Unlike a certificate, it is no guarantee."""
 
     accuracy: float
     lower: float
     upper: float
-    commonest_share: float
-    gains_from_labels: bool
 
 
 @dataclass(frozen=True)

@@ -165,14 +165,10 @@ export class PageController {
   private previewOfOutcome(outcome: AnyOutcome): Preview | undefined {
     const { hasRule, plan } = this.fileInterview;
     if (!hasRule || !('rule' in outcome) || !outcome.rule) return undefined;
-    const {
-      plausibleRange,
-      estimate,
-      doubts = [],
-    }: Partial<Pick<Result, 'rule' | 'plausibleRange' | 'estimate' | 'doubts'>> = outcome;
+    const { estimate, doubts = [] }: Partial<Pick<Result, 'rule' | 'estimate' | 'doubts'>> = outcome;
     const evidence = plan.learning?.evidence ?? { answers: [], classes: [] };
     return {
-      ...previewOf({ rule: outcome.rule, warnings: [], plausibleRange }, plan.dataset, evidence),
+      ...previewOf({ rule: outcome.rule, warnings: [] }, plan.dataset, evidence),
       estimate,
       doubts,
     };

@@ -8,7 +8,7 @@ import { positiveOf } from '../../certify/audit/metrics.ts';
 import { searchAllowance } from '../../certify/planning/decide.ts';
 import { ALLOWANCE } from '../../certify/planning/settings.ts';
 import { evenRows } from '../../data/dataset/even-rows.ts';
-import { labelled } from '../../learn/learner.ts';
+import { type Learned, labelled } from '../../learn/learner.ts';
 import { describeTargets, WITHDRAWN } from '../../rule/describe-certificate.ts';
 import { hashOfRule } from '../../rule/kinds.ts';
 import type { Status } from '../agenda.ts';
@@ -82,7 +82,11 @@ function certified({ certification }: Planner, attempt: Attempt): Result {
     ...consistencyWarnings(certificate),
     ...(taught > 0 ? [later] : []),
   ];
-  const result = resultOf(learning, { rule: { ...rule, certificate }, warnings }, 'target-met');
+  // An estimate counts every row, so it would misjudge a rule that leaves some out.
+  const estimate: Learned['estimate'] = goal.abstain
+    ? undefined
+    : (audited) => learning.learned().estimate?.({ ...audited, rule }) ?? {};
+  const result = resultOf(learning, { rule: { ...rule, certificate }, warnings, estimate }, 'target-met');
   return {
     ...result,
     certificate,

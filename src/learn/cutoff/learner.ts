@@ -4,8 +4,9 @@ import { randomStream } from '../../base/math/random.ts';
 import { InputError } from '../../base/messages.ts';
 import type { ScorePool } from '../../data/dataset/score-pool.ts';
 import { type CutoffRule, cutoffRule } from '../../rule/rule.ts';
+import { examine, mayEstimate } from '../accuracy/examination.ts';
 import type { Beliefs } from '../beliefs.ts';
-import { type Estimate, FEWEST_LABELS } from '../estimate.ts';
+import type { Audited, Estimated } from '../estimate.ts';
 import {
   classesSeen,
   type DoubtedLabel,
@@ -22,24 +23,19 @@ import { bestSplit } from './best-split.ts';
 import { classAtBothEnds } from './both-ends.ts';
 import { cleanGap } from './clean-gap.ts';
 import type { Observation } from './curve.ts';
-import { cutoffEstimate } from './estimate.ts';
+import { examineeOf } from './examinee.ts';
 import { settleOnKnownRows } from './known-rows.ts';
 import { withLocalFit } from './local-fit.ts';
 import { OpenRows } from './open-rows.ts';
 import { type Posterior, Prior } from './posterior.ts';
 import { questions } from './questions.ts';
-import { tiesAt } from './ranks.ts';
 import { readableCutoff } from './readable-cutoff.ts';
 import { bandWarnings, type SkippedBand, skippedBands } from './skipped-band.ts';
-
-/** The plausible range leaves out this many of so many curves at each end. */
-const RANGE_CURVES = 400;
-const RANGE_TAIL = 20;
 
 /** A label is doubted if the other class has over this chance. That is worked out at so many ranks at most. */
 const DOUBTS = { chance: 0.8, ranks: 20_000 };
 
-export function createPosteriorLearner(pool: ScorePool, { seed }: LearnerOptions): Learner {
+export function createPosteriorLearner(pool: ScorePool, { seed, beliefsFor }: LearnerOptions): Learner {
   const { column, sorted, scores } = pool;
   let prior: Prior | undefined;
 
@@ -60,7 +56,15 @@ export function createPosteriorLearner(pool: ScorePool, { seed }: LearnerOptions
     const random = randomStream(seed, 'posterior', evidence.answers.length);
     // The first label is "yes", so that renaming the classes changes no question.
     const observations = observe(labels, labels[0]?.label);
-    return questions(prior, observations, bandsIn(evidence, observations), open, count, random);
+    return questions(
+      prior,
+      observations,
+      bandsIn(evidence, observations),
+      open,
+      count,
+      random,
+      beliefsFor === undefined,
+    );
   }
 
   function bandsIn({ answers }: Evidence, observations: readonly Observation[]): SkippedBand[] {
@@ -78,7 +82,8 @@ export function createPosteriorLearner(pool: ScorePool, { seed }: LearnerOptions
     }
     const [no, yes] = classesSeen(labels);
     const observations = observe(labels, yes);
-    const learned = bestRule(labels, observations, [no, yes]);
+    const best = bestRule(labels, observations, [no, yes]);
+    const learned = { ...best, estimate: (audited?: Audited) => estimateOf(evidence, { rule: best.rule, ...audited }) };
     const warnings = [...learned.warnings, ...bandWarnings(pool, bandsIn(evidence, observations))];
     const outer = classAtBothEnds(observations);
     if (outer === undefined) return { ...learned, warnings };
@@ -98,17 +103,26 @@ export function createPosteriorLearner(pool: ScorePool, { seed }: LearnerOptions
     const { cut, yesAbove } = gap ? likeliest : settleOnKnownRows(likeliest, posterior, observations, pool);
     const [above, below] = yesAbove ? [yes, no] : [no, yes];
     const saysYes = (rank: number): boolean => rank >= cut === yesAbove;
-    const estimate = (): Estimate | undefined =>
-      labels.length < FEWEST_LABELS ? undefined : cutoffEstimate(pool, posterior, labels.length, saysYes);
-    if (cut === 0) return { ...constantDespite(above, below), estimate };
-    if (cut === sorted.length) return { ...constantDespite(below, above), estimate };
+    if (cut === 0) return constantDespite(above, below);
+    if (cut === sorted.length) return constantDespite(below, above);
     return {
-      estimate,
       rule: cutoffRule(column, cutoffAt(cut), above, below),
       warnings: [],
-      plausibleRange: plausibleRange(posterior, cut),
       doubted: doubted(posterior, labels, [yes, no], saysYes),
     };
+  }
+
+  function estimateOf(evidence: Evidence, { rule, drawn }: Audited): Estimated {
+    const labels = usableLabels(evidence);
+    if (rule?.kind !== 'cutoff' || !mayEstimate(labels, drawn)) return {};
+    const [, yes] = classesSeen(labels);
+    function posteriorOf(taught: readonly LabelledAnswer[]): Posterior {
+      prior ??= new Prior(pool);
+      const observations = observe(taught, yes);
+      return withLocalFit(prior.given(observations), observations, pool);
+    }
+    const classOf = (rank: number): string => (sorted[rank] >= rule.cutoff ? rule.above : rule.below);
+    return examine(examineeOf(pool, labels, posteriorOf), evidence.guesses)?.estimate(classOf, drawn) ?? {};
   }
 
   function beliefs(evidence: Evidence, positive: string | undefined): Beliefs | undefined {
@@ -151,15 +165,6 @@ export function createPosteriorLearner(pool: ScorePool, { seed }: LearnerOptions
   }
 
   const cutoffAt = (cut: number): number => readableCutoff(sorted[cut - 1], sorted[cut]);
-
-  /** A curve that never crosses ½ counts at the pool's first or last gap. */
-  function plausibleRange(posterior: Posterior, cut: number): [number, number] {
-    const cuts = posterior.curves(RANGE_CURVES, 0.5).map((curve) => curve.cut);
-    cuts.sort((one, other) => one - other);
-    const low = Math.max(Math.min(cut, cuts[RANGE_TAIL]), tiesAt(pool, 0).end);
-    const high = Math.min(Math.max(cut, cuts[RANGE_CURVES - 1 - RANGE_TAIL]), tiesAt(pool, sorted.length - 1).start);
-    return [cutoffAt(low), cutoffAt(high)];
-  }
 
   return { convergesEarly: true, next, rule, beliefs };
 }

@@ -42,6 +42,15 @@ export class OpenRows {
     return rank >= start && rank < end ? rank : undefined;
   }
 
+  /** The rank of a random open row. Needs one. */
+  drawn(random: Random): number {
+    const { sorted } = this.pool;
+    for (;;) {
+      const rank = randomIndex(random, sorted.length);
+      if (rank - tiesAt(this.pool, rank).start >= (this.takenByScore.get(sorted[rank]) ?? 0)) return rank;
+    }
+  }
+
   /** Closes and returns a random open row with the score at `rank`. Needs one. */
   take(rank: number, random: Random): number {
     const { scores, sorted } = this.pool;

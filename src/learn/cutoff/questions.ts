@@ -19,6 +19,8 @@ const CONFIRM_AT = [4, 7];
 const CONFIRMING_SHARE = 0.7;
 /** With fewer labels than this, finding the cut-off matters more than looking at the ends. */
 const ENDS_LABELS = 22;
+/** The cut-off has nearly settled after so many labels. From then on, one question in so many is a random row, for the estimate. */
+const DRAWS = { from: 20, every: 3 };
 const CONFIRMING_CURVES = 33;
 const BATCH_CURVES = 256;
 
@@ -30,12 +32,18 @@ export function questions(
   open: OpenRows,
   count: number,
   random: Random,
+  draws: boolean,
 ): RowRequest[] {
   const posterior = prior.given(observations);
   const reason = observations.some(({ yes }) => yes !== observations[0].yes) ? 'boundary' : 'explore';
   const requests: RowRequest[] = [];
   const ask = (rank: number | undefined, why: string): void => {
     if (rank === undefined || requests.length >= count || open.count === 0) return;
+    const turn = observations.length + requests.length;
+    if (draws && reason === 'boundary' && turn >= DRAWS.from && turn % DRAWS.every === 0) {
+      requests.push({ row: open.take(open.drawn(random), random), reason: 'random' });
+      return;
+    }
     const wanted = open.nearest(Math.min(rank, prior.size - 1));
     const band = bands.find(({ start, end }) => wanted >= start && wanted < end);
     requests.push({ row: open.take((band && avoiding(band, open, prior.size)) ?? wanted, random), reason: why });

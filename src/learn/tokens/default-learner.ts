@@ -6,10 +6,11 @@ import { evenRows } from '../../data/dataset/even-rows.ts';
 import type { TokenPool } from '../../data/dataset/token-pool.ts';
 import { PROBE, textsOfClass, type Vectors } from '../../data/dataset/vectors.ts';
 import type { ClaimKind } from '../../rule/certificate.ts';
+import { encoderOf, kindOf } from '../../rule/kinds.ts';
 import type { Model, TokenRule } from '../../rule/rule.ts';
 import { withPins } from '../../rule/tokens/edits.ts';
-import { TokenMatcher } from '../../rule/tokens/token-matcher.ts';
-import type { Estimate } from '../estimate.ts';
+import { type Examination, examine, mayEstimate } from '../accuracy/examination.ts';
+import type { Audited, Estimated } from '../estimate.ts';
 import { leadsOf } from '../guesses/leads.ts';
 import { classesSeen, type Evidence, type Learned, type Learner, type LearnerOptions, labelled } from '../learner.ts';
 import { type Scaled, tokenBeliefs } from './beliefs.ts';
@@ -20,7 +21,7 @@ import { inBlocks } from './questions/blocks.ts';
 import { chooseQuestions } from './questions/questions.ts';
 import { RULE } from './settings.ts';
 import { ruleOf } from './student/student.ts';
-import { type Calibration, calibrate } from './teacher/calibration.ts';
+import { examineeOf, type TeachersOpinion } from './teacher/examinee.ts';
 import { classesKnown, collectExamples, labelledGroups } from './teacher/examples.ts';
 import { guessedRows } from './teacher/guessed.ts';
 import { modelOf } from './teacher/model.ts';
@@ -38,42 +39,45 @@ export function createTokenLearner(pool: TokenPool, options: LearnerOptions): Le
     if (!spaces.has(vectors ?? pool)) spaces.set(vectors ?? pool, new FeatureSpace(graphOf(pool), vectors));
     return spaces.get(vectors ?? pool) as FeatureSpace;
   }
-  const teachOn = (evidence: Evidence): Teacher =>
-    teach(space(), collectExamples(space(), evidence, weighHints(pool, evidence)));
+  const teachOn = (evidence: Evidence, unguessed?: ReadonlySet<number>): Teacher =>
+    teach(space(), collectExamples(space(), evidence, weighHints(pool, evidence), Infinity, unguessed));
+  const examined = (evidence: Evidence, teacher: Teacher): Examination<TeachersOpinion> | undefined =>
+    examine(examineeOf(space(), evidence, teacher, teachOn), evidence.guesses);
 
-  function modelFor({ pins = [] }: Evidence, teacher: Teacher, calibration?: Calibration): Scaled<Model> {
+  function modelFor(
+    { pins = [] }: Evidence,
+    teacher: Teacher,
+    examination?: Examination<TeachersOpinion>,
+  ): Scaled<Model> {
     const { model, scale } = modelOf(
       space(),
       teacher,
-      calibration,
+      examination,
       pins.map(({ label }) => label),
     );
     return { rule: withPins(model, pins), logitsPerPoint: 1 / scale };
   }
 
-  function estimateOf(rule: TokenRule, calibration: Calibration): Estimate {
-    const matcher = new TokenMatcher(rule, pool.vocabulary);
-    const groups = calibration.nodes.map((node) => graphOf(pool).groups[node]);
-    const predictions = groups.map(
-      (group) => rule.classes[matcher.match(pool.termsOf(group), pool.numbersOf(group))].name,
-    );
-    return calibration.estimate(predictions);
+  function classifier(rule: TokenRule | Model): (group: number) => string {
+    const scorer = kindOf(rule).scorer(rule, pool.vocabulary);
+    return (group) => {
+      const vector = encoderOf(rule) && vectors?.ofGroup(group);
+      return rule.classes[scorer.score(pool.termsOf(group), pool.numbersOf(group), undefined, vector) as number].name;
+    };
   }
 
   function learn(evidence: Evidence): Learned {
     const teacher = teachOn(evidence);
     const { examples } = teacher;
     const doubted = examples.classes.length > 1 ? doubtedLabels(pool, evidence.answers, examples, teacher.slips()) : [];
-    const calibrated = (): Calibration | undefined => calibrate(space(), evidence, teacher, teachOn);
-    if (form === 'model') {
-      const calibration = calibrated();
-      const { rule } = modelFor(evidence, teacher, calibration);
-      return { rule, warnings: examples.hints.warnings, doubted, estimate: () => calibration?.estimate() };
-    }
-    const { rule, warnings } = ruleOf(space(), teacher, { pins: evidence.pins ?? [], maxTokens });
-    function estimate(): Estimate | undefined {
-      const calibration = calibrated();
-      return calibration && estimateOf(rule, calibration);
+    const ofModel = form === 'model' ? examined(evidence, teacher) : undefined;
+    const { rule, warnings } =
+      form === 'model'
+        ? { ...modelFor(evidence, teacher, ofModel), warnings: [] }
+        : ruleOf(space(), teacher, { pins: evidence.pins ?? [], maxTokens });
+    function estimate({ rule: judged = rule, drawn }: Audited = {}): Estimated {
+      if (judged.kind === 'cutoff' || !mayEstimate(labelled(evidence.answers), drawn)) return {};
+      return (ofModel ?? examined(evidence, teacher))?.estimate(classifier(judged), drawn) ?? {};
     }
     return { rule, warnings: [...examples.hints.warnings, ...warnings], doubted, estimate };
   }
@@ -82,7 +86,7 @@ export function createTokenLearner(pool: TokenPool, options: LearnerOptions): Le
   function candidate(evidence: Evidence, claim: ClaimKind, isSaved: boolean): Scaled<TokenRule | Model> {
     const teacher = teachOn(evidence);
     if (claim === 'table' || form === 'model')
-      return modelFor(evidence, teacher, isSaved ? calibrate(space(), evidence, teacher, teachOn) : undefined);
+      return modelFor(evidence, teacher, isSaved ? examined(evidence, teacher) : undefined);
     return {
       ...ruleOf(space(), teacher, { pins: evidence.pins ?? [], maxTokens, claim }),
       logitsPerPoint: RULE.logitsPerPoint,
@@ -92,7 +96,13 @@ export function createTokenLearner(pool: TokenPool, options: LearnerOptions): Le
   return {
     next: inBlocks(
       (evidence, count) =>
-        chooseQuestions(space(), evidence, count, randomStream(seed, 'graph', evidence.answers.length)),
+        chooseQuestions(
+          space(),
+          evidence,
+          count,
+          randomStream(seed, 'graph', evidence.answers.length),
+          options.beliefsFor === undefined,
+        ),
       (row) => pool.groupOf(row),
     ),
     rule: learn,

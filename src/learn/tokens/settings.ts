@@ -9,6 +9,8 @@ export const SAMPLE = {
   fewestRows: 200,
   /** The rows that stand for a hinted token, or for all the answers, so that the wait does not grow with them. */
   standIns: 400,
+  /** The rows with no label that an estimate is averaged over. */
+  examined: 2000,
   /** The rows that a phrase or a piece of a word needs, since most add nothing to the words. */
   leastRows: 3,
   /** The cushion is added to a token's count of rows, so that a few rare tokens do not pass for a cluster. */
@@ -82,7 +84,7 @@ export const RULE = {
 };
 
 export const QUESTIONS = {
-  /** The first so many questions explore, and one in so many after that, since a teacher can be sure of a region that it has wrong. */
+  /** The first so many questions explore, and one in so many after that, since a teacher can be sure of a region that it has wrong. Without a target, those later ones are random rows. */
   exploreEvery: 6,
   /** One in so many looks for a class that is described and has no label. */
   seekEvery: 2,
@@ -143,19 +145,6 @@ export const MODEL = {
   meaningVariance: 3,
   interceptVariance: 3,
   passes: 4,
-};
-
-export const ESTIMATE = {
-  /** The rows that a teacher is tested or averaged on, which bound the time. */
-  rows: 2000,
-  /** The factor that calibrates a teacher's logits has a normal logarithm, with this spread about 0. */
-  sharpnessSpread: 0.6,
-  /** What the label of a close call counts for. A teacher is less to be believed on those than its chances say, and on other rows more. */
-  closeCallWeight: 0.3,
-  /** The prior for a share of noise falls as this power of it, since chosen rows look noisier than the rest. */
-  noisePrior: 1.4,
-  /** More labels are likely to help while the latter half of them changed this share of the predictions. */
-  unsettled: 0.02,
 };
 
 export const HINTS = {

@@ -32,10 +32,12 @@ const MOST_LISTED = 500;
 export function previewOf(learned: Learned, dataset: Dataset, evidence: Evidence): Preview {
   const assessment = assess(learned, dataset, evidence, new Set());
   const { pool } = dataset;
+  const { estimate, warning } = learned.estimate?.() ?? {};
   return {
     ...assessment,
     ...(learned.rule.kind === 'model' && sketchOfModel(learned.rule, assessment, dataset)),
-    estimate: learned.estimate?.(),
+    estimate,
+    warnings: [...assessment.warnings, ...(warning ? [warning] : [])],
     contradictions: assessment.contradictions.slice(0, MOST_LISTED),
     doubts: assessment.doubts.slice(0, MOST_LISTED),
     histogram: pool.kind === 'cutoff' ? histogramOf(pool, evidence, learned) : undefined,
@@ -49,11 +51,11 @@ function sketchOfModel(model: Model, { coverage }: Assessment, dataset: Dataset)
   return { rule, coverage: { ...coverage, classes }, isModel: true };
 }
 
-function histogramOf(pool: ScorePool, { answers }: Evidence, { rule, plausibleRange }: Learned): Histogram {
+function histogramOf(pool: ScorePool, { answers }: Evidence, { rule }: Learned): Histogram {
   const finite = pool.sorted.subarray(pool.countAtMost(-Infinity), pool.countBelow(Infinity));
-  // A rare class lies in a tail, so the range takes in every labelled row, and where the cut-off may be.
+  // A rare class lies in a tail, so the range takes in every labelled row, and the cut-off.
   const tail = Math.floor(TAIL * finite.length);
-  const cut = rule.kind === 'cutoff' && rule.above !== rule.below ? [rule.cutoff, ...(plausibleRange ?? [])] : [];
+  const cut = rule.kind === 'cutoff' && rule.above !== rule.below ? [rule.cutoff] : [];
   const beyond = rule.kind === 'cutoff' ? pool.countBelow(rule.cutoff) / finite.length : 0.5;
   const ends = [finite[beyond < RARE ? 0 : tail] ?? 0, finite[finite.length - 1 - (1 - beyond < RARE ? 0 : tail)] ?? 0];
   const shown = [

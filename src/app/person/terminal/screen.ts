@@ -103,7 +103,6 @@ export function keyLines(
 }
 
 /** The rule in a few lines. */
-export function sketchRule({ rule, coverage, plausibleRange }: Assessment): string[] {
-  const range = plausibleRange ? ` (plausibly ${plausibleRange.join(' to ')})` : '';
-  return [`Rule so far${range}:`, ...kindOf(rule).summarise(rule, coverage, 5)];
+export function sketchRule({ rule, coverage }: Assessment): string[] {
+  return ['Rule so far:', ...kindOf(rule).summarise(rule, coverage, 5)];
 }

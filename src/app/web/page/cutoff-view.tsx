@@ -12,7 +12,7 @@ const LANE_HEIGHT = 18;
 
 export function CutoffView({ rule, preview }: { rule: CutoffRule; preview: Preview }): JSX.Element {
   const classes = usePage().state.keys;
-  const { coverage, plausibleRange, histogram } = preview;
+  const { coverage, histogram } = preview;
   const isConstant = rule.above === rule.below;
   return (
     <>
@@ -22,12 +22,8 @@ export function CutoffView({ rule, preview }: { rule: CutoffRule; preview: Previ
           <span class="quiet">{rowsAndShare(rows, coverage.rows)}</span>
         </h3>
       ))}
-      {histogram && <ScoreChart rule={rule} histogram={histogram} range={plausibleRange} classes={classes} />}
-      <p class="quiet">
-        Bars show all rows. Dots are labelled rows.
-        {plausibleRange &&
-          ` The shaded band, ${plausibleRange[0]} to ${plausibleRange[1]}, is the plausible range of the cut-off.`}
-      </p>
+      {histogram && <ScoreChart rule={rule} histogram={histogram} classes={classes} />}
+      <p class="quiet">Bars show all rows. Dots are labelled rows.</p>
     </>
   );
 }
@@ -35,11 +31,10 @@ export function CutoffView({ rule, preview }: { rule: CutoffRule; preview: Previ
 interface ChartProps {
   readonly rule: CutoffRule;
   readonly histogram: Histogram;
-  readonly range: Preview['plausibleRange'];
   readonly classes: readonly (string | null)[];
 }
 
-function ScoreChart({ rule, histogram: { from, to, counts, labelled }, range, classes }: ChartProps): JSX.Element {
+function ScoreChart({ rule, histogram: { from, to, counts, labelled }, classes }: ChartProps): JSX.Element {
   const xOf = (score: number): number =>
     MARGIN + (WIDTH - 2 * MARGIN) * Math.max(0, Math.min(1, (score - from) / (to - from)));
   const step = (to - from) / counts.length;
@@ -57,15 +52,6 @@ function ScoreChart({ rule, histogram: { from, to, counts, labelled }, range, cl
       role="img"
       aria-label={`Histogram of ${rule.column}, with the labelled rows and the cut-off`}
     >
-      {range && (
-        <rect
-          class="range"
-          x={xOf(range[0])}
-          width={Math.max(2, xOf(range[1]) - xOf(range[0]))}
-          y={0}
-          height={bottom}
-        />
-      )}
       {bars.map(({ start, height }) => (
         <rect
           key={start}

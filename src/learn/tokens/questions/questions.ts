@@ -5,10 +5,18 @@ import { weighHints } from '../hints/hints.ts';
 import { QUESTIONS } from '../settings.ts';
 import { Asked } from './asked.ts';
 import { type CloseCall, findCloseCalls, mostTypicalCloseCall } from './boundary.ts';
+import { drawnNode } from './draw.ts';
 import { leastReached } from './exploration.ts';
 import { holdingHints } from './hinted-rows.ts';
 
-export function chooseQuestions(space: FeatureSpace, evidence: Evidence, count: number, random: Random): RowRequest[] {
+/** With `draws`, random rows take the turns of the questions that explore, so that an estimate has something to rest on. */
+export function chooseQuestions(
+  space: FeatureSpace,
+  evidence: Evidence,
+  count: number,
+  random: Random,
+  draws: boolean,
+): RowRequest[] {
   const { pool, groups } = space.graph;
   const asked = new Asked(space, evidence, weighHints(pool, evidence));
   const { classes, taught } = asked.examples;
@@ -32,6 +40,10 @@ export function chooseQuestions(space: FeatureSpace, evidence: Evidence, count: 
   }
 
   function choose(): { group: number | undefined; reason: string } {
+    const turn = asked.groups.size;
+    const isDrawn = draws && classes.length > 1 && turn > 0 && turn % QUESTIONS.exploreEvery === 0;
+    const drawn = isDrawn ? drawnNode(asked, random) : undefined;
+    if (drawn !== undefined) return { group: groups[drawn], reason: 'random' };
     const hinted = holdingHints(asked, unmet, random);
     if (hinted !== undefined) return { group: hinted, reason: 'hint' };
     const doubted = onBoundary();

@@ -44,6 +44,7 @@ export function collectExamples(
   evidence: Evidence,
   hints: Hints,
   mostGuesses: number = Infinity,
+  unguessed?: ReadonlySet<number>,
 ): Examples {
   const { pool, tokens } = space.graph;
   const { answers } = evidence;
@@ -64,7 +65,7 @@ export function collectExamples(
   );
 
   const guessed = guessedRows(pool, model && evidence.guesses)
-    .filter((row) => !labelsOfGroup.has(pool.groupOf(row)))
+    .filter((row) => !labelsOfGroup.has(pool.groupOf(row)) && !unguessed?.has(pool.groupOf(row)))
     .slice(0, mostGuesses);
   const guessedGroups = guessed.map((row) => pool.groupOf(row));
   const realCount = groups.length + guessed.length;

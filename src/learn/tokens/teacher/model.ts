@@ -7,27 +7,29 @@ import { checksumOf, packed } from '../../../rule/model/packing.ts';
 import { weightCount } from '../../../rule/model/weighted-sum.ts';
 import { type Model, tokenInput } from '../../../rule/rule.ts';
 import { BREAK } from '../../../rule/vocabulary.ts';
+import type { Examination } from '../../accuracy/examination.ts';
+import { nodeOf } from '../features/graph.ts';
 import { type FeatureSpace, type Features, lengthsOf } from '../features/space.ts';
 import { MODEL, TEACHER } from '../settings.ts';
-import type { Calibration } from './calibration.ts';
+import type { TeachersOpinion } from './examinee.ts';
 import { Regression } from './regression.ts';
 import type { Teacher } from './teacher.ts';
 
 /**
- * With a calibration, the weights are scaled until the model is as sure as it is estimated to be right. `scale` is the factor
+ * With an examination, the weights are scaled until the model is as sure as it is estimated to be right. `scale` is the factor
  * that this took. `otherClasses` get no weights.
  */
 export function modelOf(
   space: FeatureSpace,
   teacher: Teacher,
-  calibration?: Calibration,
+  examination?: Examination<TeachersOpinion>,
   otherClasses: readonly string[] = [],
 ): { model: Model; scale: number } {
   const { graph, meaning } = space;
   const { examples, regression } = teacher;
   const { classes, numbers } = examples;
   const { folded, logitsOf } = fold(space, teacher);
-  const scale = calibration?.nodes.length ? scaleFor(calibration, logitsOf, graph.weights) : 1;
+  const scale = examination ? scaleFor(examination, (group) => logitsOf(nodeOf(graph, group) as number)) : 1;
   const [firsts, seconds] = [graph.tokens.firsts.view(), graph.tokens.seconds.view()];
   const [tokenCount, wordCount] = [graph.tokens.size, graph.wordsOfNode.columnCount];
   const tokens = Array.from(firsts.subarray(0, wordCount), (first, word) => {
@@ -71,12 +73,13 @@ export function modelOf(
 /** The scales that are tried, from the least to the greatest. */
 const SCALES = Array.from({ length: 128 }, (_, step) => 2 ** (step / 16 - 6));
 
-function scaleFor(
-  { nodes, estimate }: Calibration,
-  logitsOf: (node: number) => Float64Array,
-  weights: Float64Array,
-): number {
-  const [rows, { accuracy }] = [nodes.map(logitsOf), estimate()];
+/** Where most rows have a label, the held-out ones say more of new rows than the few that are left. */
+function scaleFor(examination: Examination<TeachersOpinion>, logitsOf: (group: number) => Float64Array): number {
+  const { sample, tests } = examination;
+  const [rows, accuracy] =
+    sample.length >= tests.length
+      ? [sample.map(logitsOf), examination.sampleAccuracy]
+      : [tests.map(({ opinion }) => opinion.logits), examination.heldOutAccuracy];
   function isSureEnough(step: number): boolean {
     const chances = rows.map((logits) =>
       Math.max(
@@ -86,7 +89,7 @@ function scaleFor(
         ),
       ),
     );
-    return sum(chances.map((chance, at) => weights[nodes[at]] * (chance - accuracy))) >= 0;
+    return sum(chances) >= accuracy * rows.length;
   }
   return SCALES[firstWhere(SCALES.length - 1, isSureEnough)];
 }

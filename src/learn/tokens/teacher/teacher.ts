@@ -15,8 +15,8 @@ export interface Teacher {
   /** For each row, a logit for each class. */
   logitsOf(rows: Features): Float64Array;
   nodeLogits(): Float64Array;
-  /** The mean of its logits and those of a regression without the votes, which are too sure where they have spread a mistake. */
-  cautiousLogitsOf(rows: Features): Float64Array;
+  /** Those of a regression without the votes. */
+  plainLogitsOf(rows: Features): Float64Array;
   /** They are worked out on demand, where the teacher does not depend on them. */
   slips(): Slips;
 }
@@ -48,8 +48,7 @@ export function teach(space: FeatureSpace, given: Examples): Teacher {
     regression,
     logitsOf,
     nodeLogits: () => logitsOfKept(space.nodes),
-    cautiousLogitsOf: (rows) =>
-      added(logitsOfKept(rows), rows === space.nodes ? anchors : plainLogitsOf(rows)).map((logit) => logit / 2),
+    plainLogitsOf,
     slips: () => slips ?? findSlips(voted),
   };
 }

@@ -1,0 +1,62 @@
+// How far a learner's sureness can be believed. A curve gives the log odds that an opinion is right as
+// offset + slope × sureness, and the held-out labels weigh a grid of such curves by Bayes's rule.
+
+import { softmaxRows } from '../../base/math/dense.ts';
+import { sigmoid } from '../../base/math/logistic.ts';
+
+export interface Test {
+  readonly sureness: number;
+  readonly isRight: boolean;
+  /** Set if the row was drawn at random, and unset if the learner chose it. */
+  readonly isDrawn: boolean;
+}
+
+export interface Curve {
+  readonly weight: number;
+  chanceAt(sureness: number): number;
+}
+
+/** The slope's spread is that of its logarithm. The tails are Student's, so that a few draws can overrule a learner that is sure and wrong. */
+const PRIOR = { offsetSpread: 0.7, slope: 0.8, slopeSpread: 0.45, freedom: 4 };
+/** In spreads from the middle of the prior. */
+const GRID = Array.from({ length: 31 }, (_, at) => (at - 15) / 3);
+/**
+ * A chosen row is harder than its sureness says, so its curve is flatter. It counts for a part of a draw, and all such rows
+ * together for so many draws at most.
+ */
+const CHOSEN = { slope: 0.7, weight: 0.25, draws: 25 };
+
+/** Adds up weights by their sureness, in steps that are too fine to matter, so that a curve is read at few places. */
+export function binned(items: readonly (readonly [sureness: number, weight: number])[]): [number, number][] {
+  const bins = new Map<number, number>();
+  for (const [sureness, weight] of items) {
+    const bin = Math.round(4 * sureness) / 4;
+    bins.set(bin, (bins.get(bin) ?? 0) + weight);
+  }
+  return [...bins].sort(([left], [right]) => left - right);
+}
+
+export function curvesGiven(tests: readonly Test[]): Curve[] {
+  const ofChosen = Math.min(CHOSEN.weight, CHOSEN.draws / tests.filter(({ isDrawn }) => !isDrawn).length);
+  const [right, wrong] = [true, false].map((outcome) =>
+    binned(
+      tests
+        .filter(({ isRight }) => isRight === outcome)
+        .map(({ sureness, isDrawn }) => (isDrawn ? [sureness, 1] : [CHOSEN.slope * sureness, ofChosen])),
+    ),
+  );
+  const curves = GRID.flatMap((across) =>
+    GRID.map((up) => {
+      const [offset, slope] = [PRIOR.offsetSpread * across, PRIOR.slope * Math.exp(PRIOR.slopeSpread * up)];
+      let logWeight = -(PRIOR.freedom / 2 + 1) * Math.log1p((across ** 2 + up ** 2) / PRIOR.freedom);
+      for (const [sureness, weight] of right) logWeight += weight * Math.log(sigmoid(offset + slope * sureness));
+      for (const [sureness, weight] of wrong) logWeight += weight * Math.log(sigmoid(-offset - slope * sureness));
+      return { logWeight, chanceAt: (sureness: number) => sigmoid(offset + slope * sureness) };
+    }),
+  );
+  const weights = softmaxRows(
+    Float64Array.from(curves, ({ logWeight }) => logWeight),
+    curves.length,
+  );
+  return curves.map(({ chanceAt }, at) => ({ weight: weights[at], chanceAt }));
+}
