@@ -62,6 +62,7 @@ function outcomeOf(task: SplitTask, answers: readonly Answer[], seed: number): O
   return { estimate: learned.estimate?.().estimate, truth: accuracyOf(learned.rule, task.fresh) };
 }
 
+const EARLY_RUNS = 2;
 /** It keeps a ratio of errors finite on a task that is solved. */
 const CUSHION = 0.005;
 
@@ -71,7 +72,7 @@ export function afterAsking(dataDir: string, side: Side, runs: number): void {
     for (const seed of seedsUpTo(runs)) {
       const answers = answersTo(task.learner({ seed }), task, 100);
       const outcome = outcomeOf(task, answers, seed);
-      early.add([family, 'all'], outcomeOf(task, answers.slice(0, 40), seed));
+      if (seed < EARLY_RUNS) early.add([family, 'all'], outcomeOf(task, answers.slice(0, 40), seed));
       late.add([family, `${family}: ${name}`, 'all'], outcome);
       // A learner that is to be audited draws no random rows.
       const undrawn = answersTo(task.learner({ seed, beliefsFor: 'rule' }), task, 100);
@@ -88,20 +89,23 @@ export function afterAsking(dataDir: string, side: Side, runs: number): void {
   }
 }
 
+const COLLATOR = new Intl.Collator('en', { numeric: true });
+
 /** Each picks from the table's rows, which come in a random order. */
 const WAYS: Record<string, (rows: number[], task: SplitTask, seed: number) => number[]> = {
   'random, 30': (rows) => rows.slice(0, 30),
   'random, 100': (rows) => rows.slice(0, 100),
-  'random, 1,000': (rows) => rows.slice(0, 1000),
+  'random, 400': (rows) => rows.slice(0, 400),
   'sorted by class': (rows, { own }) => {
     const sorted = rows.toSorted((a, b) => Number(own[a].label > own[b].label) - Number(own[a].label < own[b].label));
     // With one class there is never an estimate, so the labels run on into the next.
     return sorted.slice(0, Math.max(300, 30 + sorted.findIndex((row) => own[row].label !== own[sorted[0]].label)));
   },
   'sorted by input': (rows, { own }) =>
-    rows.toSorted((a, b) => own[a].cells[0].localeCompare(own[b].cells[0], 'en', { numeric: true })).slice(0, 100),
+    rows.toSorted((a, b) => COLLATOR.compare(own[a].cells[0], own[b].cells[0])).slice(0, 100),
   'by a keyword': (rows, { own }) => {
-    const wordsOf = (row: number): string[] => own[row].cells.join(' ').split(' ');
+    const words = own.map(({ cells }) => cells.join(' ').split(' '));
+    const wordsOf = (row: number): string[] => words[row];
     const holding = (word: string): number[] => rows.filter((row) => wordsOf(row).includes(word));
     const found = rows.slice(0, 5).flatMap(wordsOf).slice(0, 50).map(holding);
     return (found.find(({ length }) => length >= 40 && length < rows.length / 2) ?? []).slice(0, 100);
@@ -216,8 +220,8 @@ export async function labelledProbabilities(dataDir: string, names: readonly str
 export async function run(dataDir: string, runs: number | undefined): Promise<void> {
   const calibrated = [...FAMILIES['two classes'].leftOut, ...FAMILIES['many classes'].leftOut, 'tokens/banking77'];
   afterAsking(dataDir, 'leftOut', runs ?? 10);
-  withGivenLabels(dataDir, 'leftOut', runs ?? 4);
-  await besideCertificates(dataDir, runs ?? 6);
+  withGivenLabels(dataDir, 'leftOut', runs ?? 2);
+  await besideCertificates(dataDir, runs ?? 4);
   probabilities(dataDir, calibrated, runs ?? 6);
   await labelledProbabilities(dataDir, calibrated, runs ?? 3);
 }

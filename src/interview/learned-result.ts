@@ -58,7 +58,7 @@ const secretRows = (log: AnswerLog): Set<number> =>
   new Set(log.entries.filter((entry) => log.isSecret(entry)).map(({ row }) => row));
 
 /** An audit of precision or of a band draws from a part of the table, so its rows do not stand for the whole. */
-function drawnFromAll({ attempts, entries }: AnswerLog): Set<number> {
+export function drawnFromAll({ attempts, entries }: AnswerLog): Set<number> {
   const whole = attempts.filter(
     ({ record: { claim, targets } }) =>
       (claim.kind === 'table' || (claim.kind === 'rule' && !claim.rule.abstainBelow)) &&

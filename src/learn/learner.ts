@@ -84,6 +84,8 @@ export interface Learner {
   rule(evidence: Evidence): Learned;
   /** Gives a function that lists the classes which it knows, the likeliest for a row first. */
   ranking?(evidence: Evidence): (row: number) => string[];
+  /** The share of the rows with no label that it is believed to get right. `drawn` are the rows that an audit drew from all. */
+  accuracyOnRest?(evidence: Evidence, drawn: ReadonlySet<number>): number | undefined;
   /** Whether the texts of the declared classes are enough for a first rule. */
   canStartFrom?(evidence: Evidence): boolean;
   /** The vectors that it reads for this evidence, if it was given any to read. */

@@ -25,11 +25,10 @@ test('the tour learns and applies both kinds of rule', () => {
     encoding: 'utf8',
     stdio: 'pipe',
   });
-  expect(output).toContain('Plausible range');
   // Only a certificate may speak of accuracy without saying that it is an estimate.
   const [rules, table] = output.split('3. The whole table');
   expect([rules, table]).toEqual([
-    expect.not.stringMatching(/accura(?!cy, which is not certified)/i),
+    expect.not.stringMatching(/accura(?!cy on new rows, which is not certified)/i),
     expect.stringContaining('Certified'),
   ]);
   expect(parseCsv(read('tickets-tagged.csv')).filter((row) => row.prediction !== row.topic).length).toBeLessThan(90);

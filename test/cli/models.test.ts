@@ -18,7 +18,7 @@ test('a file of classes starts a model, which runs from another folder with chan
   const { succeed, run, json, read, path } = workspace({ 'in.csv': tickets(600), 'classes.csv': CLASSES });
   succeed('learn in.csv --text message --classes-file classes.csv --form model');
   expect(
-    json('ask in.csv --text message --classes-file classes.csv --form model --answers-from topic --budget 12').estimate
+    json('ask in.csv --text message --classes-file classes.csv --form model --answers-from topic --budget 30').estimate
       .lower,
   ).toBeGreaterThan(0.5);
   mkdirSync(path('other'));

@@ -8,9 +8,9 @@ const SEEDS = [0, 1, 2, 3];
 describe('a source that skips', () => {
   test.each(SEEDS)('a band has its edges found and reported (seed %i)', async (seed) => {
     const answer = ({ score }) => (score < 25 ? 'low' : score >= 50 ? 'high' : undefined);
-    const { plausibleRange, warnings, labelsKnown } = await ask(rows, { score: 'score', budget: 50, seed }, answer);
+    const { rule, warnings, labelsKnown } = await ask(rows, { score: 'score', budget: 50, seed }, answer);
     const [from, to] = /skipped all .* from (\S+) to (\S+)\./.exec(warnings.join()).slice(1).map(Number);
-    expect([from < 26, to > 49, plausibleRange[0] > 20, plausibleRange[1] < 55]).toEqual([true, true, true, true]);
+    expect([from < 26, to > 49, rule.cutoff > 20, rule.cutoff < 55]).toEqual([true, true, true, true]);
     expect(labelsKnown).toBeGreaterThanOrEqual(25);
   });
 

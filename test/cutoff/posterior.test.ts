@@ -78,7 +78,6 @@ describe('the rule', () => {
     const learned = learnerOf(scores).rule(given(scores.map((_, row) => (row % 10 === 5 ? 'yes' : 'no'))));
     expect(learned.rule).toMatchObject({ above: 'no', below: 'no' });
     expect(learned.warnings).toEqual([expect.stringContaining('always says "no" and finds no "yes"')]);
-    expect(learned.plausibleRange).toBeUndefined();
   });
 
   test('ignores labels on rows with no score, and refuses when there are no others', () => {
@@ -103,21 +102,6 @@ describe('the rule', () => {
     }
   });
 
-  test('has a plausible range that usually holds the true cut-off', () => {
-    const scores = shuffle(ramp(1000), randomStream('range'));
-    const learner = learnerOf(scores);
-    const hits = ramp(50).filter((share) => {
-      const random = randomStream('labels', share);
-      const truth = 0.25 + share / 2;
-      const labels = scores
-        .slice(0, 60)
-        .map((score) => (random() < 1 / (1 + Math.exp((truth - score) / 0.06)) ? 'yes' : 'no'));
-      const [low, high] = learner.rule(given(labels)).plausibleRange;
-      expect(high - low).toBeLessThan(0.3);
-      return low <= truth && truth <= high;
-    });
-    expect(hits.length).toBeGreaterThanOrEqual(40);
-  });
 });
 
 describe('asking', () => {
@@ -179,9 +163,7 @@ describe('asking', () => {
             .sort(),
         ).toEqual(scored);
         if (asked.answers.every(({ label }) => label === undefined)) return;
-        const { rule, plausibleRange: [low, high] = [0, 0] } = learner.rule(asked);
-        expect([low, rule.cutoff, high].every(Number.isFinite)).toBe(true);
-        expect(low <= rule.cutoff && rule.cutoff <= high).toBe(true);
+        expect(Number.isFinite(learner.rule(asked).rule.cutoff)).toBe(true);
       }),
     );
   });

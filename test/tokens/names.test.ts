@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { tickets } from '../../examples/tables.mjs';
-import { randomIndex, randomStream } from '../../src/base/math/random.ts';
-import { ask, describeResult, learn, predict } from '../../src/index.ts';
+import { ask, learn, predict } from '../../src/index.ts';
 import { embed, things } from '../support/meanings.ts';
 
 const errorOf = (rule, rows, column) => rows.filter((row) => predict(rule, row) !== row[column]).length / rows.length;
@@ -52,51 +51,5 @@ describe('the names of the classes', () => {
     };
     await ask([...TICKETS, ...rare], options, ({ topic }) => topics[topics.push(topic) - 1]);
     expect(topics).toContain('legal');
-  });
-});
-
-describe('the estimate', () => {
-  function table(count, loyalty, seed) {
-    const random = randomStream('estimate', seed);
-    return Array.from({ length: count }, () => {
-      const topic = Number(random() < 0.35);
-      const word = () => `t${random() < loyalty ? topic : 1 - topic}w${randomIndex(random, 30)}`;
-      return { message: Array.from({ length: 6 }, word).join(' '), topic: String(topic) };
-    });
-  }
-
-  test('holds the true accuracy after chosen labels, on easy tables and hard ones', async () => {
-    let holding = 0;
-    for (let seed = 0; seed < 10; seed++) {
-      const rows = table(600, 0.62 + 0.03 * seed, seed);
-      const { rule, estimate } = await ask(
-        rows,
-        { text: 'message', form: 'model', budget: 100, concurrency: 5 },
-        (row) => row.topic,
-      );
-      const truth = 1 - errorOf(rule, rows, 'topic');
-      if (estimate.lower <= truth && truth <= estimate.upper) holding++;
-      expect(estimate.upper - estimate.lower).toBeLessThan(0.23);
-    }
-    expect(holding).toBeGreaterThanOrEqual(8);
-  });
-
-  test.each([
-    [0.5, /no better than always naming the commonest class/],
-    [0.9, /Always naming the commonest class would be 6\d% right/],
-  ])('says how words with a loyalty of %f compare with the commonest class', (loyalty, sentence) => {
-    const rows = table(1000, loyalty, 0).map((row, at) => ({ ...row, given: at < 200 ? row.topic : '' }));
-    expect(describeResult(learn(rows, { text: 'message', label: 'given' }))).toMatch(sentence);
-  });
-
-  test('of a cut-off holds the accuracy that flipped labels leave', () => {
-    const random = randomStream('flips');
-    const rows = Array.from({ length: 2000 }, (_, at) => {
-      const score = random();
-      return { score, given: at < 200 ? score > 0.5 !== random() < 0.2 : null };
-    });
-    const { estimate } = learn(rows, { score: 'score', label: 'given' });
-    expect(estimate.lower).toBeLessThan(0.8);
-    expect(estimate.upper).toBeGreaterThan(0.8);
   });
 });

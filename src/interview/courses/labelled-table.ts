@@ -19,6 +19,7 @@ import { resultOfAnswers, resultWithoutRule } from '../learned-result.ts';
 import type { Learning } from '../learning.ts';
 import type { Planner, Product } from '../planner.ts';
 import type { Result } from '../result.ts';
+import { tableProbabilities } from '../table-probabilities.ts';
 import { adviceFor } from './advice.ts';
 import { likelyDraws } from './audit-progress.ts';
 
@@ -86,8 +87,9 @@ function outcome(planner: Planner, { stopReason, ending }: Status): LabelResult 
     return answers.get(row) ?? (predicted && nameOf(predicted));
   });
   const labelledBy = predictions.map((_, row) => (answers.get(row) === undefined ? 'fewlabel' : 'source'));
+  const chanceOf = review && tableProbabilities(learning, review);
   const probabilities = predictions.map((name, row) =>
-    labelledBy[row] === 'source' ? 1 : name && review ? Number(review.risks.chanceOf(row, name).toFixed(4)) : undefined,
+    labelledBy[row] === 'source' ? 1 : name && chanceOf ? Number(chanceOf(row, name).toFixed(4)) : undefined,
   );
   const suggested = review && isScreening(goal.targets) ? suggestionsOf(review, dataset) : latest.classOf;
   const suggestions = predictions.map((_, row) => suggested(row));

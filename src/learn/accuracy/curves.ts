@@ -9,6 +9,8 @@ export interface Test {
   readonly isRight: boolean;
   /** Set if the row was drawn at random, and unset if the learner chose it. */
   readonly isDrawn: boolean;
+  /** Set if it was chosen for lying far from every label. */
+  readonly isRemote: boolean;
 }
 
 export interface Curve {
@@ -21,10 +23,10 @@ const PRIOR = { offsetSpread: 0.7, slope: 0.8, slopeSpread: 0.45, freedom: 4 };
 /** In spreads from the middle of the prior. */
 const GRID = Array.from({ length: 31 }, (_, at) => (at - 15) / 3);
 /**
- * A chosen row is harder than its sureness says, so its curve is flatter. It counts for a part of a draw, and all such rows
+ * A chosen row is harder than its sureness says, so its curve is flatter, and a remote row's is lower too. It counts for a part of a draw, and all such rows
  * together for so many draws at most.
  */
-const CHOSEN = { slope: 0.7, weight: 0.25, draws: 25 };
+const CHOSEN = { slope: 0.7, remoteness: 0.8, weight: 0.25, draws: 25 };
 
 /** Adds up weights by their sureness, in steps that are too fine to matter, so that a curve is read at few places. */
 export function binned(items: readonly (readonly [sureness: number, weight: number])[]): [number, number][] {
@@ -42,7 +44,9 @@ export function curvesGiven(tests: readonly Test[]): Curve[] {
     binned(
       tests
         .filter(({ isRight }) => isRight === outcome)
-        .map(({ sureness, isDrawn }) => (isDrawn ? [sureness, 1] : [CHOSEN.slope * sureness, ofChosen])),
+        .map(({ sureness, isDrawn, isRemote }) =>
+          isDrawn ? [sureness, 1] : [CHOSEN.slope * sureness - (isRemote ? CHOSEN.remoteness : 0), ofChosen],
+        ),
     ),
   );
   const curves = GRID.flatMap((across) =>

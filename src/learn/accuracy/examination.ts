@@ -60,9 +60,9 @@ export class Examination<Own extends Opinion = Opinion> {
   }
 
   /** The share of the sample that the learner is believed to get right. */
-  get sampleAccuracy(): number {
+  sampleAccuracy(drawn: ReadonlySet<number> = new Set()): number {
     const accuracyUnder = this.accuracyOnSample(this.opinions.map(({ label }) => label));
-    return sum(this.curves(new Set()).curves.map((curve) => curve.weight * accuracyUnder(curve)));
+    return sum(this.curves(drawn).curves.map((curve) => curve.weight * accuracyUnder(curve)));
   }
 
   /** For the rule that `classOf` applies to an input. `drawn` are the rows that an audit drew from the whole table. */
@@ -82,12 +82,18 @@ export class Examination<Own extends Opinion = Opinion> {
   }
 
   private curves(drawn: ReadonlySet<number>): { curves: Curve[]; draws: number } {
+    const counts = new Map<string, number>();
+    for (const { label } of this.examinee.labels) counts.set(label, (counts.get(label) ?? 0) + 1);
+    const isRandom = (answer: LabelledAnswer): boolean => answer.reason === 'given' || isDrawn(answer, drawn);
     const tests = this.tests
+      // A learner seeks out new classes, and no fold can foresee the only label of one. The last learner knows that class.
+      .filter(({ answer }) => isRandom(answer) || counts.get(answer.label) !== 1)
       .filter(({ answer: { reason } }) => (reason === 'given' ? this.sign === undefined : !PICKED.includes(reason)))
       .map(({ answer, opinion }) => ({
         sureness: opinion.sureness,
         isRight: answer.label === opinion.label,
-        isDrawn: answer.reason === 'given' || isDrawn(answer, drawn),
+        isDrawn: isRandom(answer),
+        isRemote: answer.reason === 'explore',
       }));
     return { curves: curvesGiven(tests), draws: tests.filter((test) => test.isDrawn).length };
   }

@@ -114,6 +114,7 @@ export function createTokenLearner(pool: TokenPool, options: LearnerOptions): Le
         return [...classes.keys()].sort((left, right) => logits[right] - logits[left]).map((k) => classes[k]);
       };
     },
+    accuracyOnRest: (evidence, drawn) => examined(evidence, teachOn(evidence))?.sampleAccuracy(drawn),
     canStartFrom: (evidence) => classesKnown(space(), evidence, weighHints(pool, evidence)).length > 1,
     vectorsWanted(evidence) {
       const guessed = evidence.guesses ? leadsOf(evidence.guesses).classes : [];

@@ -145,6 +145,8 @@ export const MODEL = {
   meaningVariance: 3,
   interceptVariance: 3,
   passes: 4,
+  /** One in so many of the examined rows stands for a new row, when its chances are scaled. */
+  unseenEvery: 5,
 };
 
 export const HINTS = {

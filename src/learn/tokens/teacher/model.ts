@@ -8,11 +8,11 @@ import { weightCount } from '../../../rule/model/weighted-sum.ts';
 import { type Model, tokenInput } from '../../../rule/rule.ts';
 import { BREAK } from '../../../rule/vocabulary.ts';
 import type { Examination } from '../../accuracy/examination.ts';
-import { nodeOf } from '../features/graph.ts';
+import { type Graph, nodeOf } from '../features/graph.ts';
 import { type FeatureSpace, type Features, lengthsOf } from '../features/space.ts';
 import { MODEL, TEACHER } from '../settings.ts';
 import type { TeachersOpinion } from './examinee.ts';
-import { Regression } from './regression.ts';
+import { Regression, type Taught } from './regression.ts';
 import type { Teacher } from './teacher.ts';
 
 /**
@@ -28,8 +28,9 @@ export function modelOf(
   const { graph, meaning } = space;
   const { examples, regression } = teacher;
   const { classes, numbers } = examples;
-  const { folded, logitsOf } = fold(space, teacher);
-  const scale = examination ? scaleFor(examination, (group) => logitsOf(nodeOf(graph, group) as number)) : 1;
+  const taught = foldingOf(space, teacher);
+  const folded = new Regression(taught, undefined, MODEL.passes);
+  const scale = examination ? scaleFor(examination, graph, taught) : 1;
   const [firsts, seconds] = [graph.tokens.firsts.view(), graph.tokens.seconds.view()];
   const [tokenCount, wordCount] = [graph.tokens.size, graph.wordsOfNode.columnCount];
   const tokens = Array.from(firsts.subarray(0, wordCount), (first, word) => {
@@ -74,11 +75,12 @@ export function modelOf(
 const SCALES = Array.from({ length: 128 }, (_, step) => 2 ** (step / 16 - 6));
 
 /** Where most rows have a label, the held-out ones say more of new rows than the few that are left. */
-function scaleFor(examination: Examination<TeachersOpinion>, logitsOf: (group: number) => Float64Array): number {
+function scaleFor(examination: Examination<TeachersOpinion>, graph: Graph, taught: Taught): number {
   const { sample, tests } = examination;
+  const nodes = sample.map((group) => nodeOf(graph, group) as number);
   const [rows, accuracy] =
     sample.length >= tests.length
-      ? [sample.map(logitsOf), examination.sampleAccuracy]
+      ? [logitsAsNewRows(taught, nodes), examination.sampleAccuracy()]
       : [tests.map(({ opinion }) => opinion.logits), examination.heldOutAccuracy];
   function isSureEnough(step: number): boolean {
     const chances = rows.map((logits) =>
@@ -94,10 +96,22 @@ function scaleFor(examination: Examination<TeachersOpinion>, logitsOf: (group: n
   return SCALES[firstWhere(SCALES.length - 1, isSureEnough)];
 }
 
-function fold(
-  { nodes, meaning }: FeatureSpace,
-  { examples, regression, nodeLogits }: Teacher,
-): { folded: Regression; logitsOf(node: number): Float64Array } {
+/** A model is surer of the rows that it was folded on than of new ones. So a second one is folded without some, and scores those. */
+function logitsAsNewRows(taught: Taught, nodes: readonly number[]): Float64Array[] {
+  const { classes, features, headStarts } = taught;
+  const distinct = [...new Set(nodes)];
+  const unseen = new Set(distinct.filter((_, at) => at % MODEL.unseenEvery === 0));
+  const folded = new Regression(taught, (node) => !unseen.has(node), MODEL.passes);
+  return nodes
+    .filter((node) => unseen.has(node))
+    .map((node) => {
+      const logits = new Float64Array(classes.length);
+      folded.score(features, node, logits);
+      return logits.map((logit, k) => logit + (headStarts?.[node * classes.length + k] ?? 0));
+    });
+}
+
+function foldingOf({ nodes, meaning }: FeatureSpace, { examples, regression, nodeLogits }: Teacher): Taught {
   const { classes, banned } = examples;
   const [rowCount, width] = [nodes.tokens.rowCount, meaning?.width ?? 0];
   const positions = new Float64Array(rowCount * width);
@@ -113,11 +127,5 @@ function fold(
     position: MODEL.meaningVariance,
     intercept: MODEL.interceptVariance,
   };
-  const folded = new Regression({ classes, features, shares, variances, banned, headStarts }, undefined, MODEL.passes);
-  function logitsOf(node: number): Float64Array {
-    const logits = new Float64Array(classes.length);
-    folded.score(features, node, logits);
-    return logits.map((logit, k) => logit + headStarts[node * classes.length + k]);
-  }
-  return { folded, logitsOf };
+  return { classes, features, shares, variances, banned, headStarts };
 }
