@@ -2,7 +2,7 @@
 // they are tempered until they are as sure as held-out answers warrant. That keeps their order.
 
 import { sum } from '../base/math/dense.ts';
-import { sigmoid } from '../base/math/logistic.ts';
+import { logitOf, sigmoid } from '../base/math/logistic.ts';
 import { firstWhere } from '../base/math/order.ts';
 import type { Review } from '../certify/planning/review.ts';
 import { evenRows } from '../data/dataset/even-rows.ts';
@@ -11,8 +11,6 @@ import type { Learning } from './learning.ts';
 
 /** The factors that are tried on the log odds, from the least to the greatest. */
 const FACTORS = Array.from({ length: 96 }, (_, step) => 2 ** (step / 16 - 5));
-
-const logitOf = (chance: number): number => Math.log(chance / (1 - chance));
 
 /** Gives the chance that a row with no answer is of a class. */
 export function tableProbabilities(
@@ -29,8 +27,7 @@ export function tableProbabilities(
   if (accuracy === undefined || rows.length === 0) return believed;
   const highest = rows.map((row) => Math.max(...beliefs.classes.map((name) => beliefs.chanceOf(row, name))));
   const even = logitOf(1 / beliefs.classes.length);
-  const tempered = (chance: number, factor: number): number =>
-    sigmoid(even + factor * (logitOf(Math.min(chance, 1 - 1e-12)) - even));
+  const tempered = (chance: number, factor: number): number => sigmoid(even + factor * (logitOf(chance) - even));
   const isSureEnough = (step: number): boolean =>
     sum(highest.map((chance) => tempered(chance, FACTORS[step]))) >= accuracy * rows.length;
   const factor = FACTORS[firstWhere(FACTORS.length - 1, isSureEnough)];

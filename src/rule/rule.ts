@@ -148,6 +148,8 @@ export interface Model extends Omit<TokenRule, 'format' | 'kind' | 'classes'> {
   readonly encoder?: ModelEncoder;
   readonly classes: readonly ModelClass[];
   readonly features: ModelFeatures;
+  /** The log odds that a prediction is right are `offset` plus `slope` times those that its points give. */
+  readonly calibration?: { readonly offset: number; readonly slope: number };
 }
 
 export type Rule = CutoffRule | TokenRule | Model;

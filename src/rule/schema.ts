@@ -170,6 +170,7 @@ export const ruleSchema = z.discriminatedUnion('kind', [
     ...tokenFields,
     combine: z.literal('sum'),
     encoder: z.optional(encoder),
+    calibration: z.optional(z.strictObject({ offset: z.number(), slope: z.number().check(z.gte(0)) })),
     classes: z
       .array(z.strictObject({ name, start: z.number(), tokens: z.array(token), weights }))
       .check(z.minLength(1)),

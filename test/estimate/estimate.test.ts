@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { randomIndex, randomStream } from '../../src/base/math/random.ts';
-import { ask, describeResult, explain, label, learn, predict } from '../../src/index.ts';
+import { ask, describeResult, label, learn, predict } from '../../src/index.ts';
 import { curvesGiven } from '../../src/learn/accuracy/curves.ts';
 
 /** Each word is of the row's own topic with the chance `loyalty`, and else of any topic. */
@@ -120,7 +120,7 @@ describe('a probability is near the share that is right', () => {
     const [gaps, fresh] = [[], texts(1500, { ...kind, seed: 'fresh' })];
     for (const seed of [0, 1, 2]) {
       const { rule } = await ask(texts(900, { ...kind, seed }), { ...TEXT, form: 'model', budget: 150, concurrency: 10 }, topicOf);
-      gaps.push(gapOf(fresh.map((row) => ({ probability: explain(rule, row).probability, isRight: predict(rule, row) === row.topic }))));
+      gaps.push(gapOf(fresh.map((row) => ({ probability: predict(rule, row, { explain: true }).probability, isRight: predict(rule, row) === row.topic }))));
     }
     expect(mean(gaps)).toBeLessThan(0.07);
   });

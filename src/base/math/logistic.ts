@@ -12,6 +12,9 @@ export interface Prior {
 
 export const sigmoid = (logit: number): number => 1 / (1 + Math.exp(-logit));
 
+/** A certainty is taken as very likely, so that its log odds are finite. */
+export const logitOf = (chance: number): number => Math.log(chance / Math.max(1e-12, 1 - chance));
+
 const MOST_PASSES = 100;
 const SETTLED = 1e-3;
 

@@ -28,11 +28,14 @@ const GRID = Array.from({ length: 31 }, (_, at) => (at - 15) / 3);
  */
 const CHOSEN = { slope: 0.7, remoteness: 0.8, weight: 0.25, draws: 25 };
 
-/** Adds up weights by their sureness, in steps that are too fine to matter, so that a curve is read at few places. */
+/** The steps are too fine to matter, and a curve need then be read at few places. */
+export const binOf = (sureness: number): number => Math.round(4 * sureness) / 4;
+
+/** Adds up weights by their sureness. */
 export function binned(items: readonly (readonly [sureness: number, weight: number])[]): [number, number][] {
   const bins = new Map<number, number>();
   for (const [sureness, weight] of items) {
-    const bin = Math.round(4 * sureness) / 4;
+    const bin = binOf(sureness);
     bins.set(bin, (bins.get(bin) ?? 0) + weight);
   }
   return [...bins].sort(([left], [right]) => left - right);

@@ -4,7 +4,7 @@ import { sum } from '../../base/math/dense.ts';
 import { option } from '../../base/messages.ts';
 import type { Estimate, Estimated } from '../estimate.ts';
 import { classesSeen, type Guesses, type LabelledAnswer } from '../learner.ts';
-import { binned, type Curve, curvesGiven } from './curves.ts';
+import { binned, binOf, type Curve, curvesGiven } from './curves.ts';
 import { type Examinee, type Fold, foldsOf, type Opinion } from './held-out.ts';
 import { signOfChoosing } from './typical-labels.ts';
 
@@ -54,15 +54,14 @@ export class Examination<Own extends Opinion = Opinion> {
     this.sign = signOfChoosing(examinee, folds, guesses);
   }
 
-  /** The share of the held-out labels that the learner foresaw. */
-  get heldOutAccuracy(): number {
-    return this.tests.filter(({ answer, opinion }) => answer.label === opinion.label).length / this.tests.length;
-  }
-
-  /** The share of the sample that the learner is believed to get right. */
-  sampleAccuracy(drawn: ReadonlySet<number> = new Set()): number {
-    const accuracyUnder = this.accuracyOnSample(this.opinions.map(({ label }) => label));
-    return sum(this.curves(drawn).curves.map((curve) => curve.weight * accuracyUnder(curve)));
+  /** For each row of the sample, the chance that the learner has it right. */
+  chancesOfSample(drawn: ReadonlySet<number> = new Set()): number[] {
+    const { curves } = this.curves(drawn);
+    const bins = binned(this.opinions.map(({ sureness }) => [sureness, 1]));
+    const chances = new Map(
+      bins.map(([bin]) => [bin, sum(curves.map(({ weight, chanceAt }) => weight * chanceAt(bin)))]),
+    );
+    return this.opinions.map(({ sureness }) => chances.get(binOf(sureness)) as number);
   }
 
   /** For the rule that `classOf` applies to an input. `drawn` are the rows that an audit drew from the whole table. */
@@ -72,7 +71,8 @@ export class Examination<Own extends Opinion = Opinion> {
     if (draws < FEWEST.draws) return this.sign === undefined ? {} : { warning: refusal(this.sign) };
     // Some new rows are like the labelled ones, which may be the hardest. A rule does no better on those than on the labels that it has seen.
     const fitted = this.tests.filter(({ answer }) => classOf(inputOf(answer.row)) === answer.label).length;
-    const onLabelled = Math.min(this.heldOutAccuracy, fitted / this.tests.length);
+    const foreseen = this.tests.filter(({ answer, opinion }) => answer.label === opinion.label).length;
+    const onLabelled = Math.min(foreseen, fitted) / this.tests.length;
     const share = this.sample.length > 0 ? labels.length / rowCount : 1;
     const accuracyUnder = this.accuracyOnSample(this.sample.map(classOf));
     const accuracies = curves.map((curve) => share * onLabelled + (1 - share) * accuracyUnder(curve));

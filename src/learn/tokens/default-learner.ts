@@ -1,5 +1,6 @@
 // The default token learner, in three stages: features, teacher and student. docs/how-it-works/token-learner.md explains it.
 
+import { sum } from '../../base/math/dense.ts';
 import { memoised } from '../../base/math/memoised.ts';
 import { randomStream } from '../../base/math/random.ts';
 import { evenRows } from '../../data/dataset/even-rows.ts';
@@ -114,7 +115,10 @@ export function createTokenLearner(pool: TokenPool, options: LearnerOptions): Le
         return [...classes.keys()].sort((left, right) => logits[right] - logits[left]).map((k) => classes[k]);
       };
     },
-    accuracyOnRest: (evidence, drawn) => examined(evidence, teachOn(evidence))?.sampleAccuracy(drawn),
+    accuracyOnRest(evidence, drawn) {
+      const chances = examined(evidence, teachOn(evidence))?.chancesOfSample(drawn) ?? [];
+      return chances.length > 0 ? sum(chances) / chances.length : undefined;
+    },
     canStartFrom: (evidence) => classesKnown(space(), evidence, weighHints(pool, evidence)).length > 1,
     vectorsWanted(evidence) {
       const guessed = evidence.guesses ? leadsOf(evidence.guesses).classes : [];

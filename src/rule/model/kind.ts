@@ -1,4 +1,5 @@
 import { argMax, softmaxRows } from '../../base/math/dense.ts';
+import { logitOf, sigmoid } from '../../base/math/logistic.ts';
 import { InputError } from '../../base/messages.ts';
 import { quoted } from '../../base/wording.ts';
 import type { RuleKind, Scorer } from '../kind.ts';
@@ -55,7 +56,7 @@ function check(model: Model): void {
 
 /** A point is a logit, so a lead of 1 makes a class e times as likely as the next. */
 function scorer(model: Model, vocabulary: Vocabulary): Scorer {
-  const { abstainBelow = 0 } = model;
+  const { abstainBelow = 0, calibration } = model;
   const pins = new TokenMatcher(asTokenRule(model), vocabulary);
   const sum = new WeightedSum(model, vocabulary);
   const { totals } = pins;
@@ -75,11 +76,15 @@ function scorer(model: Model, vocabulary: Vocabulary): Scorer {
     margin: () => pins.margin(),
     totals,
     // A head start moves the line between the classes, and makes no class likelier.
-    probability: () =>
-      softmaxRows(
+    probability() {
+      const chance = softmaxRows(
         totals.map((total, k) => total - model.classes[k].start),
         totals.length,
-      )[argMax(totals)],
+      )[argMax(totals)];
+      return calibration
+        ? sigmoid(calibration.offset + calibration.slope * logitOf(Math.max(chance, Number.MIN_VALUE)))
+        : chance;
+    },
     matched: pins.matched,
     reasons: () => reasonsFor(model, sum, pins),
     explanation: () => describeReasons(model, sum, pins, row),
