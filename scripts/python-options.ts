@@ -47,9 +47,9 @@ function wrapped(text: string): string {
 }
 
 export function pythonOptions(): string {
-  const classes = ['learn', 'ask', 'label', 'audit', 'count', 'apply'].map((job) => {
+  const classes = ['learn', 'ask', 'label', 'audit', 'count', 'apply', 'verify'].map((job) => {
     const fields = Object.entries(CLIENT_JOBS[job])
-      .filter(([name]) => !SET_BY_SOURCE.includes(name))
+      .filter(([name]) => (job === 'verify' ? name !== 'journal' : !SET_BY_SOURCE.includes(name)))
       .map(([name, { form, argument, help }]) => {
         const isWhole = form === 'number' && ['count', 'number', 'nodes'].includes(argument);
         const type = isWhole ? 'int' : (TYPES[name] ?? (argument === 'file' ? TYPES.file : TYPES[form]));

@@ -12,6 +12,7 @@ export {
   label,
   learn,
 } from './api/from-rows.ts';
+export { report, verify } from './api/hand-over.ts';
 export type {
   AskOptions,
   AuditOptions,
@@ -20,9 +21,12 @@ export type {
   InterviewOptions,
   LabelOptions,
   LearnOptions,
+  ReportOptions,
+  VerifyOptions,
 } from './api/options.ts';
 export { type Explanation, predict } from './api/predict.ts';
 export { check, diff } from './api/upkeep.ts';
+export type { Verification } from './api/verify/verify.ts';
 export { InputError } from './base/messages.ts';
 export type { ClassFinding } from './certify/audit/findings.ts';
 export type { Share } from './certify/claims/shares.ts';

@@ -44,6 +44,12 @@ export function countTable({ shares, rows }: CountResult): string {
     : '  No row has been drawn at random yet, so the shares are not known.';
 }
 
+export function signedPoints({ lower, upper }: Comparison['gain']): string {
+  const signed = (share: number, round: (value: number) => number): string =>
+    `${share > 0 ? '+' : ''}${tenths(share, round)}`;
+  return `${signed(lower, Math.floor)} to ${signed(upper, Math.ceil)} points`;
+}
+
 export function describeComparison({
   better,
   gain,
@@ -57,8 +63,6 @@ export function describeComparison({
   question,
 }: Comparison): string {
   if (differingRows === 0) return 'The rules give every row the same class, so neither is better here.';
-  const signed = (share: number, round: (value: number) => number): string =>
-    `${share > 0 ? '+' : ''}${tenths(share, round)}`;
   const isTie = gain.lower === 0 && gain.upper === 0;
   const verdict = better
     ? `The ${better} rule is better.`
@@ -67,7 +71,7 @@ export function describeComparison({
       : 'These answers cannot tell which rule is better.';
   return printable(
     `${verdict} On the ${counted(rows, 'row')} of this file, as labelled by ${describeSource(sourceNamed(source))}, the new rule's accuracy differs from the old one's by ` +
-      `${signed(gain.lower, Math.floor)} to ${signed(gain.upper, Math.ceil)} points, with ${exactPercent(confidence)} confidence. ` +
+      `${signedPoints(gain)}, with ${exactPercent(confidence)} confidence. ` +
       `Of ${wholeNumber(draws)} drawn among the ${counted(differingRows, 'row')} on which they differ, the new rule was right on ${wholeNumber(right.new)} and the old one on ${wholeNumber(right.old)}.${assumptions({ question, askOnce })}`,
   );
 }

@@ -44,7 +44,7 @@ import { auditRun, comparisonRun, guessAuditRun } from './start-audit.ts';
 import { targetsFrom } from './targets.ts';
 import { compareEncoded } from './upkeep.ts';
 
-function checkedJournal(records: readonly unknown[]): JournalRecord[] {
+export function checkedJournal(records: readonly unknown[]): JournalRecord[] {
   const journal: JournalRecord[] = [];
   for (const record of records) {
     const place = (): string => `Journal record ${journal.length + 1}`;
@@ -53,12 +53,12 @@ function checkedJournal(records: readonly unknown[]): JournalRecord[] {
   return journal;
 }
 
-function datasetFrom(
+export function datasetFrom(
   rows: readonly object[],
   input: Input,
   options: LearnOptions & EncoderOptions,
   shownAmong?: (plan: DatasetPlan) => readonly string[],
-  vectorPlan: ReturnType<typeof planFor> = encoderPlan(options),
+  vectorPlan: Partial<DatasetPlan> = encoderPlan(options),
 ): Dataset {
   if (rows.length === 0) throw new InputError('The table has no rows. Pass at least one.');
   const names = new Set<string>();

@@ -14,6 +14,7 @@ import {
   numberWhere,
   type OptionsOf,
   oneOf,
+  required,
   section,
   share,
   text,
@@ -202,7 +203,22 @@ export const LEARNING_TO_COUNT = { label, labelIf, unlabelled, classes, hints, i
 const COUNTING = { ...TAUGHT, ...LEARNING_TO_COUNT, ...ASKED, ...COUNT };
 const COMPARING = { ...ASKED, ...COMPARISON, abstain: AUDIT.abstain };
 
+export const VERIFYING = {
+  column: text('name', 'the column of labels in a table that label wrote (default: the one that it added)'),
+  answersFrom: text('column', 'the column that answered, if the source was given another name'),
+};
+export const REPORT_ROWS = { reportRows: toggle("put the rule and the mistaken rows' inputs in the report too") };
+const REPLAYING = {
+  journal: required(JOURNAL.journal),
+  rule: code<Rule>('the rule that carries the certificate'),
+  embed: ENCODER.embed,
+  ...VERIFYING,
+};
+const REPORTING = { ...REPLAYING, guess: GUESS.guess, ...REPORT_ROWS };
+
 export const LIBRARY_SCHEMAS = {
+  verify: REPLAYING,
+  report: REPORTING,
   learn: { ...LEARN, ...ENCODER },
   createInterview: INTERVIEW,
   ask: { ...INTERVIEW, ...CONDUCT },
@@ -226,3 +242,5 @@ export interface InterviewOptions extends OptionsOf<typeof INTERVIEW> {}
 export interface AskOptions extends InterviewOptions, ConductOptions {}
 export interface LabelOptions extends OptionsOf<typeof LABELLING> {}
 export interface AuditOptions extends OptionsOf<typeof AUDITING> {}
+export interface VerifyOptions extends OptionsOf<typeof REPLAYING> {}
+export interface ReportOptions extends OptionsOf<typeof REPORTING> {}

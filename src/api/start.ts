@@ -114,7 +114,7 @@ export function learningFrom(dataset: Dataset, options: LearnOptions & EncoderOp
 }
 
 /** A hash of the cells that the source reads, unless the rows' identities cover them all. */
-function saltOf({ identities, rowCount, hashOfCells }: Dataset, log: AnswerLog): string | undefined {
+export function saltOf({ identities, rowCount, hashOfCells }: Dataset, log: AnswerLog): string | undefined {
   if (identities.hasAnswers) return identities.answersHash();
   if (log.unidentified.length === 0) return undefined;
   const [bag, hasher] = [new BagHasher(), new Hasher()];

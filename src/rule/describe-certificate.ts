@@ -9,14 +9,14 @@ export function exactPercent(share: number): string {
   return `${Number((100 * share).toPrecision(12))}%`;
 }
 
-function nameOf({ metric, class: positive }: Target): string {
+export function metricName({ metric, class: positive }: Target): string {
   const name = metric === 'false-positive-rate' ? 'false-positive rate' : metric === 'f1' ? 'F1' : metric;
   return positive === undefined ? name : `${name} for ${quoted(positive)}`;
 }
 
 /** Such as: precision for "spam" of at least 95%. With `verb`, a clause. */
 function describeTarget(target: Target, verb: string = 'of'): string {
-  return `${nameOf(target)} ${verb} ${target.metric === 'false-positive-rate' ? 'at most' : 'at least'} ${exactPercent(target.target ?? 0)}`;
+  return `${metricName(target)} ${verb} ${target.metric === 'false-positive-rate' ? 'at most' : 'at least'} ${exactPercent(target.target ?? 0)}`;
 }
 
 export function describeTargets(targets: readonly Target[], verb?: string): string {
@@ -26,7 +26,7 @@ export function describeTargets(targets: readonly Target[], verb?: string): stri
 export function describeBounds(claim: Claim): string {
   const { lower, upper } = claim;
   const range = lower === upper ? exactPercent(lower) : `between ${exactPercent(lower)} and ${exactPercent(upper)}`;
-  return `${nameOf(claim)} is ${lower === 0 && upper === 1 ? 'unknown' : range}`;
+  return `${metricName(claim)} is ${lower === 0 && upper === 1 ? 'unknown' : range}`;
 }
 
 /** A sentence that a person could put in a review, and any caveats. */
@@ -40,7 +40,7 @@ export function assumptions({ question, askOnce }: Pick<Certificate, 'question' 
   return `${question ? ` The question was “${question}”.` : ''}${askOnce ? once : ''}`;
 }
 
-function caveats(certificate: Certificate): string[] {
+export function caveats(certificate: Certificate): string[] {
   const { scope, isFresh, declaredClasses, respelt, skips, about, taught, consistency, guess } = certificate;
   const freshness = isFresh
     ? "The rule's sketch of the rows that taught it shows no overlap with this sample."

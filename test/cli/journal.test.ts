@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { pairs, tickets } from '../../examples/tables.mjs';
 import { openJournal } from '../../src/node.ts';
-import { parseCsv, ROOT, workspace } from '../support/workspace.ts';
+import { parseCsv, ROOT, untimed, workspace } from '../support/workspace.ts';
 
 test.each([
   ['--text message --answers-from topic', tickets(1500)],
@@ -24,7 +24,7 @@ test.each([
   succeed(`${command} --out unbroken.json`);
   expect(answers().slice(0, saved.length)).toEqual(saved);
   expect(new Set(answers().map(({ row }) => row)).size).toBe(150);
-  expect(read('rule.labels.jsonl')).toBe(read('unbroken.labels.jsonl'));
+  expect(untimed(read('rule.labels.jsonl'))).toBe(untimed(read('unbroken.labels.jsonl')));
   expect(read('rule.json')).toBe(read('unbroken.json'));
 });
 
@@ -35,7 +35,22 @@ test.each([1, 2, 40])('a last line that lacks its final %i bytes costs no acknow
   write('rule.labels.jsonl', read('rule.labels.jsonl').slice(0, -missing));
   succeed(`${command} 8`);
   succeed(`${command} 8 --out unbroken.json`);
-  expect(read('rule.labels.jsonl')).toBe(read('unbroken.labels.jsonl'));
+  expect(untimed(read('rule.labels.jsonl'))).toBe(untimed(read('unbroken.labels.jsonl')));
+});
+
+test('each record has its time, which changes nothing that a later run does', () => {
+  const { succeed, read, write, records } = workspace({ 'in.csv': pairs(300) });
+  const command = 'ask in.csv --score similarity --answers-from verdict --budget';
+  succeed(`${command} 6`);
+  for (const record of records()) {
+    expect(record.time).toMatch(/^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$/);
+    expect(Object.keys(record)[0]).toBe('type');
+  }
+  write('other.labels.jsonl', read('rule.labels.jsonl').replace(/"time":"\d{4}/g, '"time":"1999'));
+  for (const out of ['rule', 'other']) succeed(`${command} 200 --accuracy 0.8 --out ${out}.json`);
+  expect(untimed(read('other.labels.jsonl'))).toBe(untimed(read('rule.labels.jsonl')));
+  expect(read('other.json')).toBe(read('rule.json'));
+  expect(records().filter(({ type }) => type === 'columns')).toHaveLength(1);
 });
 
 test('learn finds the rows of a journal without being told the answer column', () => {

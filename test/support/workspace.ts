@@ -13,6 +13,9 @@ export const CLI = join(ROOT, 'dist/cli.js');
 export const parseCsv = (text, delimiter = ',') =>
   Papa.parse(text, { header: true, skipEmptyLines: true, delimiter }).data;
 
+/** Two runs differ in the times of their records, and should in nothing else. */
+export const untimed = (journal) => journal.replace(/,"time":"[^"]*"/g, '');
+
 const argumentsOf = (command) => (Array.isArray(command) ? command : command.split(' '));
 
 /** A scratch folder for one test, holding `files`: text, bytes, rows (written as CSV) or JSON. */

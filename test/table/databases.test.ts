@@ -8,7 +8,7 @@ import { tickets } from '../../examples/tables.mjs';
 import { readRows } from '../../src/node.ts';
 import { jobspace } from '../support/jobs.ts';
 import { freePort, hasPostgres, PASSWORD, usePostgres } from '../support/postgres.ts';
-import { ROOT } from '../support/workspace.ts';
+import { ROOT, untimed } from '../support/workspace.ts';
 
 const ROWS = tickets(2100);
 const TABLE = `CREATE TABLE "My ""tickets""" (id integer, message text, topic text);
@@ -54,7 +54,8 @@ describe.each(Object.keys(ENGINES).filter((name) => name !== 'postgres' || hasPo
     await job('ask', { ...options, file: 'in.csv', out: 'file.json' });
     await job('ask', { ...options, file, table: 'my "tickets"', budget: 4 });
     await job('ask', { ...options, file, query: 'SELECT * FROM "My ""tickets""" ORDER BY id; -- all' });
-    expect([read('rule.json'), read('rule.labels.jsonl')]).toEqual([read('file.json'), read('file.labels.jsonl')]);
+    const saved = (name) => [read(`${name}.json`), untimed(read(`${name}.labels.jsonl`))];
+    expect(saved('rule')).toEqual(saved('file'));
   });
 
   test('a wrong table, a wrong query and a query that writes are refused, and nothing changes', async () => {

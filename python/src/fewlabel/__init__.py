@@ -7,8 +7,18 @@
 from typing import TYPE_CHECKING, Any
 
 from ._errors import EngineError, FewlabelWarning, InputError
-from ._jobs import ask, audit, count, label, learn
-from ._results import AuditResult, Certificate, Claim, CountResult, Estimate, LabelResult, RuleResult, Share
+from ._jobs import ask, audit, count, label, learn, verify
+from ._results import (
+    AuditResult,
+    Certificate,
+    Claim,
+    CountResult,
+    Estimate,
+    LabelResult,
+    RuleResult,
+    Share,
+    Verification,
+)
 from ._rule import Rule, load
 
 if TYPE_CHECKING:
@@ -27,12 +37,14 @@ __all__ = [
     "Rule",
     "RuleResult",
     "Share",
+    "Verification",
     "ask",
     "audit",
     "count",
     "label",
     "learn",
     "load",
+    "verify",
 ]
 
 

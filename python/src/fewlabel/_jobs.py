@@ -1,16 +1,18 @@
-"""The five jobs. `fewlabel.options` describes the options of each."""
+"""The jobs. `fewlabel.options` describes the options of each."""
 
+from os import PathLike
 from typing import Any, TypeVar
 
 from typing_extensions import Unpack
 
 from ._errors import InputError
 from ._frames import Frame
+from ._journal import columns_in
 from ._request import Request
-from ._results import AuditResult, CountResult, LabelResult, RuleResult, result_from
+from ._results import AuditResult, CountResult, LabelResult, RuleResult, Verification, result_from
 from ._rule import Rule
 from ._types import Source
-from .options import AskOptions, AuditOptions, CountOptions, LabelOptions, LearnOptions
+from .options import AskOptions, AuditOptions, CountOptions, LabelOptions, LearnOptions, VerifyOptions
 
 Table = TypeVar("Table")
 
@@ -136,6 +138,27 @@ def count(table: Any, *, source: Source, batch_size: int | None = None, **option
         request.add_source(source, batch_size, frame)
         request.add_journal("count")
         return result_from(CountResult, *request.run(), request.label_type(frame))
+
+
+def verify(
+    journal: str | PathLike[str], table: Any, rule: Rule | None = None, **options: Unpack[VerifyOptions]
+) -> Verification:
+    """Replay an audit with no source, and say whether its claim follows for this very table and rule.
+
+    >>> assert fewlabel.verify(result.journal, df, result.rule)
+    >>> assert fewlabel.verify(labelled.journal, labelled.table)
+
+    The result is true only if it does. It writes no file.
+    """
+    if not isinstance(rule, Rule | None):
+        raise InputError("Pass the journal, the table and then any rule. `load` reads a rule from a file.")
+    given = {**options, "journal": journal}
+    with rule._request("verify", given) if rule else Request("verify", given) as request:
+        # The journal names the columns, and any of them may be a level of the index.
+        request.add_table(table, named=columns_in(journal))
+        found, summary = request.run()
+        faults, not_checked = tuple(found["faults"]), tuple(found["notChecked"])
+        return Verification(found["follows"], faults, not_checked, found, summary)
 
 
 def _rule_from(request: Request, found: dict[str, Any], frame: Frame, path: str | None) -> Rule:

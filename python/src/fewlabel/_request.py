@@ -89,9 +89,9 @@ class Request:
         self._files[option] = {"path": str(path), "name": name}
         return path
 
-    def add_table(self, table: Any, only: list[str] | None = None) -> Frame:
-        """Send a frame, or some of its columns."""
-        frame = Frame(table, only or self.columns)
+    def add_table(self, table: Any, only: list[str] | None = None, named: Iterable[str] = ()) -> Frame:
+        """Send a frame, or some of its columns. `named` are columns that are wanted though no option names them."""
+        frame = Frame(table, only or [*self.columns, *named])
         frame.write(self.file("file", "table.parquet", "the table"), only)
         return frame
 

@@ -110,6 +110,24 @@ class CountResult(_Result):
     confidence: float
 
 
+@dataclass(frozen=True, repr=False, eq=False)
+class Verification:
+    """What `verify` gives. It is true only if the claim follows, and `faults` says why it does not."""
+
+    follows: bool
+    faults: tuple[str, ...]
+    not_checked: tuple[str, ...]
+    details: dict[str, Any]
+    """All that the command line prints with `--json`."""
+    summary: str
+
+    def __bool__(self) -> bool:
+        return self.follows
+
+    def __repr__(self) -> str:
+        return self.summary
+
+
 def _made(kind: type[Part], found: dict[str, Any], **given: Any) -> Part:
     """Fill a dataclass from the engine's fields of the same names in camel case."""
     names = [one.name for one in fields(kind)]  # type: ignore[arg-type]

@@ -102,7 +102,7 @@ class Rule:
         return self._text.replace("{", f'{{\n  "{_TYPE_FIELD}": "{self._labels.kind}",', 1)
 
     def _request(self, job: str, options: Any) -> Request:
-        embed = options.get("embed") or (self._embed if job in ("apply", "audit") else None)
+        embed = options.get("embed") or (self._embed if job in ("apply", "audit", "verify") else None)
         text = self._file_text()
         if job == "audit" and self._latest_certificate is not None:
             text = json.dumps({**json.loads(text), "certificate": self._latest_certificate})

@@ -27,6 +27,7 @@ export const CLIENT_JOBS: Readonly<Record<string, Schema>> = {
   count: { ...offered('count'), ...DESCRIBED },
   apply: offered('apply', 'rule', 'out'),
   check: offered('check', 'rule'),
+  verify: offered('verify', 'rule'),
   show: {},
   export: without(JOBS.export.options, ['rule']),
 };

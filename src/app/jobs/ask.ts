@@ -38,10 +38,11 @@ export async function run(job: JobOptions<'ask'>, host: Host): Promise<Report<Sa
     mayChangeTable: job.more !== undefined,
     claim: hasTarget ? 'file' : undefined,
     input,
+    files: { rule: out, doubts: job.doubts },
     reading: encoderPlan(options),
     start: askRun,
   } as const;
-  const { dataset, interview, saverTo, conduct } = await startFileRun(setup, host);
+  const { dataset, interview, saverTo, conduct, writeReport } = await startFileRun(setup, host);
   const saver = saverTo(out);
   const extras = await conduct({ save: () => saver.save(interview.result().rule), savedIn: () => saver.path });
   host.progress('Learning…', true);
@@ -49,7 +50,14 @@ export async function run(job: JobOptions<'ask'>, host: Host): Promise<Report<Sa
   const changes = changesOn(dataset, keep, result.rule);
   const outcome = { ...result, ...withReissue(extras, result.certificate) };
   const report = await savedRuleReport(outcome, { ...job, journal: journalPath }, saver, host, changes);
-  return result.offer ? { ...report, prose: `${report.prose}\n\n${describeOffer(result.offer.labels, job)}` } : report;
+  const written = await writeReport({
+    job: 'ask',
+    certificate: result.certificate,
+    rule: saver.path,
+    rules: [result.rule],
+  });
+  const offer = result.offer ? `\n\n${describeOffer(result.offer.labels, job)}` : '';
+  return { ...report, prose: report.prose + written + offer };
 }
 
 function describeOffer(more: number, { budget, ...job }: JobOptions<'ask'>): string {

@@ -43,7 +43,7 @@ async function auditGuesses(job: JobOptions<'audit'>, host: Host): Promise<Audit
   const journalPath = job.journal ?? defaultJournalPath('guesses');
   checkOutput('journal', journalPath, { 'input table': job.file });
   const claim = job.population ? 'population' : 'file';
-  const { interview, conduct, onShow, rowAt } = await startFileRun(
+  const { interview, conduct, onShow, rowAt, writeReport } = await startFileRun(
     { options: { ...options, journal: job.journal }, source, journalPath, claim, start: guessAuditRun },
     host,
   );
@@ -51,14 +51,18 @@ async function auditGuesses(job: JobOptions<'audit'>, host: Host): Promise<Audit
   const audited = interview.result();
   const cellsOf = (index: number = 0): string[] => onShow.map((column) => String(rowAt(index)[column]));
   const mistakes = audited.mistakes.map((mistake) => ({ ...mistake, cells: cellsOf(mistake.index) }));
-  return reportOf({ ...audited, mistakes, ...withReissue(extras, audited.certificate) }, '');
+  return reportOf(
+    { ...audited, mistakes, ...withReissue(extras, audited.certificate) },
+    '',
+    await writeReport({ job: 'audit', certificate: audited.certificate }),
+  );
 }
 
-function reportOf(result: AuditReport['result'], saved: string): AuditReport {
+function reportOf(result: AuditReport['result'], saved: string, written: string): AuditReport {
   const prose = result.certificate.attempt
     ? `${describeAudit(result)}\n\n${result.isReissued ? `${REISSUED}\n` : ''}${saved}The answers are in ${result.journal}.`
     : `The audit is unfinished after ${counted(result.labelsUsed, 'answer')}. Run the same command to go on.`;
-  return { result, prose, warnings: result.warnings, status: statusOf(result.certificate) };
+  return { result, prose: prose + written, warnings: result.warnings, status: statusOf(result.certificate) };
 }
 
 async function auditRule(rulePath: string, job: JobOptions<'audit'>, host: Host): Promise<AuditReport> {
@@ -76,9 +80,10 @@ async function auditRule(rulePath: string, job: JobOptions<'audit'>, host: Host)
     claim: job.population ? 'population' : 'file',
     input: inputOf(rule),
     reading: planFor(rule),
+    files: { rule: rulePath, 'audited rule': out },
     start: (inputs, all) => auditRun(rule, inputs, all),
   };
-  const { interview, saverTo, conduct } = await startFileRun(setup, host);
+  const { interview, saverTo, conduct, writeReport } = await startFileRun(setup, host);
   const saver = saverTo(out);
   async function save(): Promise<void> {
     const { rule: audited } = interview.result();
@@ -100,7 +105,12 @@ async function auditRule(rulePath: string, job: JobOptions<'audit'>, host: Host)
     audited.rule.certificate === audited.certificate
       ? `Saved the ${audited.certificate.verdict === 'met' ? 'certificate' : 'outcome'} in ${saver.path}. `
       : '';
-  return reportOf(result, saved);
+  const { certificate } = audited;
+  return reportOf(
+    result,
+    saved,
+    await writeReport({ job: 'audit', certificate, rule: saved && saver.path, rules: [rule] }),
+  );
 }
 
 function describeAudit({ certificate, mistakes, stopReason, byClass, shares }: GuessAuditResult): string {

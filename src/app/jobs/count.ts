@@ -1,9 +1,8 @@
 import { countSentence, countTable } from '../../api/describe-measures.ts';
 import { encoderPlan, inputFrom, namesInput } from '../../api/inputs.ts';
 import { countRun } from '../../api/start.ts';
-import { option, withSpeltWarnings } from '../../base/messages.ts';
+import { option } from '../../base/messages.ts';
 import type { CountResult } from '../../interview/courses/count.ts';
-import { writeAtomically } from '../../io/files/atomic-file.ts';
 import { checkOutput } from '../../io/files/paths.ts';
 import { withEncoder } from './encoder.ts';
 import { startFileRun } from './file-run.ts';
@@ -25,7 +24,6 @@ export async function run(
   host: Host,
 ): Promise<Report<CountResult & { readonly journal: string }>> {
   const { file, report, within } = job;
-  if (report !== undefined) checkOutput('report', report, { 'input table': file });
   const options = await withEncoder(job, host);
   const source = await chooseSource(job, host);
   const journalPath = job.journal ?? defaultJournalPath('count');
@@ -40,25 +38,14 @@ export async function run(
     reading: encoderPlan(options),
     start: countRun,
   } as const;
-  const { table, interview, conduct } = await startFileRun(setup, host);
-  async function save(): Promise<CountResult> {
-    const result = interview.result();
-    if (report === undefined) return result;
-    const { sharesPage } = await import('../report/shares.ts');
-    await writeAtomically(report, sharesPage(withSpeltWarnings(result, host.spelling), table.name));
-    return result;
-  }
+  const { interview, conduct, writeReport } = await startFileRun(setup, host);
+  const save = (): Promise<string> => writeReport({ job: 'count' });
   const extras = await conduct({ save, savedIn: () => report, product: 'findings' });
-  const result = { ...(await save()), ...extras };
-  const ending = [
-    extras.isReissued && REPEATED,
-    GOING_ON[result.stopReason],
-    `The answers are in ${result.journal}.`,
-    report && `Saved the chart in ${report}.`,
-  ];
+  const result = { ...interview.result(), ...extras };
+  const ending = [extras.isReissued && REPEATED, GOING_ON[result.stopReason], `The answers are in ${result.journal}.`];
   return {
     result,
-    prose: [countTable(result), countSentence(result), ending.filter(Boolean).join('\n')].join('\n\n'),
+    prose: [countTable(result), countSentence(result), ending.filter(Boolean).join('\n')].join('\n\n') + (await save()),
     warnings: result.warnings,
     status: within === undefined || result.stopReason === 'narrow-enough' ? 'done' : 'short',
   };

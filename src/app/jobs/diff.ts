@@ -28,7 +28,7 @@ export async function run({ file, ...job }: JobOptions<'diff'>, host: Host): Pro
   const hasSource = [job.terminal, job.web, job.answersFrom, job.answersCmd, job.llm].some(Boolean);
   const idle = hasSource
     ? undefined
-    : (['budget', 'journal', 'confidence'] as const).find((name) => job[name] !== undefined);
+    : (['budget', 'journal', 'confidence', 'report', 'reportRows'] as const).find((name) => job[name] !== undefined);
   if (idle)
     throw new InputError(
       `${option(idle)} is for a comparison by answers. Name their source, such as ${option('terminal')} or ${option('web')}.`,
@@ -50,12 +50,12 @@ export async function run({ file, ...job }: JobOptions<'diff'>, host: Host): Pro
   const diff = rows.result();
   if (!hasSource) return { result: diff, prose: describeDiff(diff) };
 
-  const comparison = await compare(rules, predictions, { ...job, file }, host);
+  const { written, ...comparison } = await compare(rules, predictions, { ...job, file }, host);
   const ending =
     comparison.differingRows > 0
       ? `\n\n${GOING_ON[comparison.stopReason] ?? ''}The answers are in ${comparison.journal}.`
       : '';
-  const prose = `${describeDiff(diff)}\n\n${describeComparison(comparison)}${ending}`;
+  const prose = `${describeDiff(diff)}\n\n${describeComparison(comparison)}${ending}${written}`;
   return { result: { ...diff, ...comparison }, prose, warnings: comparison.warnings };
 }
 
@@ -64,7 +64,7 @@ async function compare(
   predictions: readonly (string | undefined)[][],
   job: JobOptions<'diff'> & { readonly file: string },
   host: Host,
-): Promise<Comparison & { readonly journal: string }> {
+): Promise<Comparison & { readonly journal: string; readonly written: string }> {
   const [{ chooseSource }, { startFileRun }] = await Promise.all([
     import('./sources/choose.ts'),
     import('./file-run.ts'),
@@ -80,11 +80,12 @@ async function compare(
     journalPath,
     mayChangeTable: true,
     claim: 'file',
+    files: { 'old rule': job.old, 'new rule': job.new },
     orInput: inputOf(rules[1]),
     reading: { vectorColumn: encoderOf(rules[1])?.column },
     start: (inputs, all) => comparisonRun(rules, predictions, inputs, all),
   };
-  const { interview, conduct } = await startFileRun(setup, host);
+  const { interview, conduct, writeReport } = await startFileRun(setup, host);
   const { isReissued, ...extras } = await conduct({ save: async () => {}, product: 'findings' });
-  return { ...interview.result(), ...extras };
+  return { ...interview.result(), ...extras, written: await writeReport({ job: 'diff', rules }) };
 }

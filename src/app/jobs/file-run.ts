@@ -25,6 +25,8 @@ import { noteOnTable } from './host.ts';
 import { noteOnNeighbours, ownJournalRemedy, refuseOtherJob } from './job-journal.ts';
 import type { Loaded, Purpose } from './load.ts';
 import { loadDataset } from './load.ts';
+import type { ReportFile, ReportSubject } from './report-file.ts';
+import { checkReportFile, writeReport } from './report-file.ts';
 import type { TableOptions } from './schemas.ts';
 import type { AnswerSource } from './sources/source.ts';
 
@@ -35,6 +37,8 @@ export interface FileRun<Outcome> extends Loaded {
   readonly interview: Interview<Row, Outcome>;
   /** Gives what saves the rule to a path. */
   saverTo(path: string): RuleSaver;
+  /** Writes the report if one was asked for, and gives a line that says so. */
+  writeReport(subject: ReportSubject): Promise<string>;
   /** Puts the questions to the source. It resolves to the fields that the run adds to its result. */
   conduct(
     hooks: Pick<FileSetting, 'save' | 'savedIn' | 'onQuestion' | 'product'>,
@@ -43,7 +47,9 @@ export interface FileRun<Outcome> extends Loaded {
 
 export interface RunSetup<Outcome> {
   /** The job's options, with its encoder. A user who names a `journal` has chosen to go on with it. */
-  readonly options: TableOptions & Omit<InterviewOptions, 'journal'> & { readonly journal: string | undefined };
+  readonly options: TableOptions &
+    ReportFile &
+    Omit<InterviewOptions, 'journal'> & { readonly journal: string | undefined };
   readonly source: AnswerSource;
   readonly journalPath: string;
   /** Set if a journal that knows no row of the table is this job's all the same. */
@@ -54,6 +60,8 @@ export interface RunSetup<Outcome> {
   readonly input?: Input;
   readonly orInput?: Input;
   readonly reading?: Purpose;
+  /** The other files that the job reads or writes, by their roles. */
+  readonly files?: Record<string, string | undefined>;
   /** What else the journal is to record of the run. */
   readonly terms?: Terms;
   start(inputs: RunInputs<Row>, options: InterviewOptions): Run<Row, Outcome>;
@@ -65,6 +73,7 @@ export async function startFileRun<Outcome extends AnyOutcome>(
 ): Promise<FileRun<Outcome>> {
   const { source, journalPath, claim, mayChangeTable = false } = setup;
   const [{ journal: named, ...options }, mayAudit] = [setup.options, claim !== undefined];
+  checkReportFile(options, journalPath, setup.files);
   const { journal, onRecord } = await openJournal(journalPath);
   const input = setup.input ?? inputOfJournal(journal) ?? setup.orInput ?? NO_INPUT;
   const loaded = await loadDataset(input, setup.options, host, {
@@ -77,7 +86,8 @@ export async function startFileRun<Outcome extends AnyOutcome>(
   if (named === undefined) refuseOtherJob(journalPath, dataset, options, mayChangeTable);
   noteOnTable(table, host);
 
-  const terms = { ...termsOf(dataset, options), table: table.name, ...setup.terms };
+  const sample = claim === 'population' ? options.sample : undefined;
+  const terms = { ...termsOf(dataset, options), table: table.name, sample, ...setup.terms };
   const open = (who: Terms): OpenedLog => openLog(dataset, { ...terms, ...who }, onRecord);
   const { log, staleNotes } = await source.identify(open, loaded, mayAudit);
   const run = setup.start({ dataset, log, rowAt, warnings: staleNotes }, { recheck: source.rechecks, ...options });
@@ -98,6 +108,7 @@ export async function startFileRun<Outcome extends AnyOutcome>(
     ...loaded,
     interview,
     saverTo: (path) => new RuleSaver(path, () => run.register.withdrawn(), run.given.keep),
+    writeReport: (subject) => writeReport(run, { table: table.name, journal: journalPath, ...subject }, options, host),
     async conduct(hooks) {
       const [before, wasClosed] = [log.records.length, log.attempts.some(({ closedAt }) => closedAt !== undefined)];
       const setting: FileSetting = {

@@ -95,9 +95,10 @@ async function labelInto(
     input,
     reading: { watch: (table) => labelledOutput.watch(table), isUsed: usedInWriting(out), ...encoderPlan(options) },
     terms: job.rule === undefined ? { rule: basename(rulePath) } : {},
+    files: { 'labelled table': out, rule: rulePath, doubts: doubtsPath },
     start: labelRun,
   };
-  const { table, interview, saverTo, conduct } = await startFileRun(setup, host);
+  const { table, interview, saverTo, conduct, writeReport } = await startFileRun(setup, host);
 
   const saver = saverTo(rulePath);
   let [told, questions, due] = [{ asked: 0, total: 0 }, 0, 0];
@@ -138,11 +139,12 @@ async function labelInto(
   };
   return {
     result,
-    prose: describeLabelling(
-      result,
-      predictions,
-      doubtsPath && `Wrote ${counted(labelled.doubts.length, 'doubted label')} to ${doubtsPath}.`,
-    ),
+    prose:
+      describeLabelling(
+        result,
+        predictions,
+        doubtsPath && `Wrote ${counted(labelled.doubts.length, 'doubted label')} to ${doubtsPath}.`,
+      ) + (await writeReport({ job: 'label', certificate: result.certificate, written: out })),
     warnings,
     status: statusOf(result.certificate),
   };

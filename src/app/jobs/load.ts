@@ -3,7 +3,7 @@ import { randomStream } from '../../base/math/random.ts';
 import { InputError, locating, option } from '../../base/messages.ts';
 import { counted, quoted } from '../../base/wording.ts';
 import { type Dataset, DatasetBuilder, type DatasetPlan } from '../../data/dataset/dataset.ts';
-import { headerKey } from '../../data/dataset/find-column.ts';
+import { headerKey, positionsCalled } from '../../data/dataset/find-column.ts';
 import { labelInCell } from '../../data/dataset/label-cells.ts';
 import { partsOf } from '../../data/dataset/label-condition.ts';
 import { refuseShownGuess, usuallyShown } from '../../data/dataset/shown-columns.ts';
@@ -27,6 +27,8 @@ export interface Purpose extends Partial<Pick<DatasetPlan, 'journal' | 'encoder'
   readonly claim?: Scope;
   /** Sees the table before it is read, and gives a function that sees each batch as the file has it. */
   watch?(table: Table): Promise<(batch: Batch) => void>;
+  /** What a journal says of the columns. The table may lack them, or spell them otherwise. */
+  readonly recorded?: Pick<DatasetPlan, 'identityColumns' | 'answerColumn'>;
   /** The columns that the watcher uses. */
   readonly isUsed?: IsUsed;
 }
@@ -47,14 +49,14 @@ export async function loadDataset(
   host: Host,
   purpose: Purpose = {},
 ): Promise<Loaded> {
-  const { label: labelColumn, answersFrom: answerColumn, classes = [], show } = options;
+  const { label: labelColumn, answersFrom, classes = [], show } = options;
   const { journal = [], shows, encoder, vectorColumn, vectorWidth } = purpose;
   const guesses = guessPlan(options);
   const guessed = [...(guesses.guess ?? []), guesses.guessConfidence];
   const named = [
     ...inputColumns(input),
     labelColumn,
-    answerColumn,
+    answersFrom,
     vectorColumn,
     options.id,
     partsOf(options.labelIf)[0],
@@ -88,6 +90,12 @@ export async function loadDataset(
         `Read the column ${quoted(header)} as ${quoted(name)}. An exported rule needs the table's exact spelling.`,
       );
   }
+  const { identityColumns, answerColumn: answered } = purpose.recorded ?? {};
+  for (const name of [...(identityColumns ?? []), answered ?? []].flat()) {
+    const [position, other] = positionsCalled(columns, name);
+    if (position !== undefined && other === undefined) columns[position] = name;
+  }
+  const answerColumn = answersFrom ?? columns.find((column) => column === answered);
   const twice = named.find((name) => !columns.includes(name));
   if (twice !== undefined)
     throw new InputError(`The column ${quoted(twice)} is named in two ways. Spell it the same each time.`);
@@ -104,6 +112,7 @@ export async function loadDataset(
     labelIf: options.labelIf,
     blocks: new SpilledBlocks(),
     idColumn: options.id,
+    identityColumns,
     classes,
     unlabelled: options.unlabelled,
     journal,

@@ -17,6 +17,7 @@ const LOADERS = {
   show: () => import('./show.ts'),
   check: () => import('./check.ts'),
   diff: () => import('./diff.ts'),
+  verify: () => import('./verify.ts'),
   export: () => import('./export.ts'),
   simulate: () => import('./simulate.ts'),
   sample: () => import('./sample.ts'),

@@ -31,9 +31,11 @@ import {
   type LearnOptions,
   METHOD,
   PLAN,
+  REPORT_ROWS,
   SEED,
   SOURCE,
   TARGETS,
+  VERIFYING,
 } from '../../api/options.ts';
 import type { ExportOptions } from '../../rule/export/export-rule.ts';
 
@@ -105,6 +107,10 @@ const RULE_OUTPUT = section('Output', {
   ...JOURNAL,
   doubts: text('file', 'write the labels that look like mistakes here, as a table'),
 });
+const REPORT = section('Output', {
+  report: text('file', 'also write an HTML page about the claim, to hand over'),
+  ...REPORT_ROWS,
+});
 const TABLE_OUT = text('file', 'write here instead of printing; the extension picks the format');
 const NEW_COLUMN = {
   column: text('name', 'the name of the new column (default: prediction)'),
@@ -128,7 +134,7 @@ export const JOBS = {
   },
   ask: {
     summary: 'pick the rows worth labelling, ask for their labels, and learn a rule',
-    options: { ...ASKING_TO_LEARN, ...BAND, ...METHOD, ...RULE_OUTPUT, ...SAMPLED_READING },
+    options: { ...ASKING_TO_LEARN, ...BAND, ...METHOD, ...RULE_OUTPUT, ...REPORT, ...SAMPLED_READING },
   },
   label: {
     summary: 'label every row at a certified accuracy, asking for as few as it takes',
@@ -144,6 +150,7 @@ export const JOBS = {
         journal: text('file', 'the file of answers (default: named after the table that it writes)'),
         doubts: RULE_OUTPUT.doubts,
       }),
+      ...REPORT,
       ...READING,
     },
   },
@@ -162,6 +169,7 @@ export const JOBS = {
         out: text('file', 'save the rule with its certificate here (default: in place)'),
         ...JOURNAL,
       }),
+      ...REPORT,
       ...SAMPLED_READING,
     },
   },
@@ -173,7 +181,7 @@ export const JOBS = {
       ...LEARNING_TO_COUNT,
       ...CLASSES_FILE,
       ...section('Output', {
-        report: text('file', 'also write an HTML page with a chart'),
+        report: REPORT.report,
         journal: text('file', 'the file of answers (default: count.labels.jsonl)'),
       }),
       ...READING,
@@ -225,9 +233,22 @@ export const JOBS = {
         ...ANSWERING,
         ...COMPARISON,
         journal: text('file', "the file of answers (default: the new rule's)"),
+        ...REPORT,
       }),
       ...EMBEDDING,
       ...READING,
+    },
+  },
+  verify: {
+    summary: 'replay an audit with no source, and say whether its claim follows for these very files',
+    options: {
+      journal: required(positional('the file of answers')),
+      file: required(positional('the table that was audited, or the one that label wrote')),
+      rule: positional('the file of a rule or a model that carries the certificate'),
+      ...VERIFYING,
+      ...GUESS,
+      ...EMBEDDING,
+      ...SAMPLED_READING,
     },
   },
   export: {

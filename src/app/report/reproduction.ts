@@ -1,5 +1,6 @@
+import { escapeHtml } from '../../api/report/html.ts';
 import { agrees, type Check, type Findings } from '../../papers/experiment.ts';
-import { escapeHtml, htmlPage, htmlTable } from './html.ts';
+import { htmlPage, htmlTable } from './html.ts';
 
 export type Section = Findings & { readonly title: string };
 

@@ -1,6 +1,7 @@
+import { escapeHtml } from '../../api/report/html.ts';
 import type { Simulation } from '../../api/simulation.ts';
 import { counted, percent } from '../../base/wording.ts';
-import { escapeHtml, htmlPage, htmlTable } from './html.ts';
+import { htmlPage, htmlTable } from './html.ts';
 
 export function simulationRows({ labels, curves, runs }: Simulation): string[][] {
   const cell = (error: number, spread: number): string =>

@@ -38,6 +38,8 @@ export interface DatasetPlan extends GuessPlan {
   readonly answerColumn?: string;
   /** The column of keys. With one, a row is identified by its key and its inputs alone. */
   readonly idColumn?: string;
+  /** The columns that identify a row, where a journal has said which. */
+  readonly identityColumns?: readonly string[];
   /** Columns that are no part of a row's identity. */
   readonly ignoredColumns?: readonly string[];
   readonly classes: readonly string[];
@@ -58,6 +60,7 @@ export interface DatasetPlan extends GuessPlan {
 /** A table as the interview needs it. */
 export interface Dataset extends JournalledTable {
   readonly columns: readonly string[];
+  readonly answerColumn?: string;
   /** The table's rows, and after them the answered rows that the table no longer holds. */
   readonly pool: Pool;
   /** A hash of the table's inputs, whatever the order of its rows. */
@@ -177,12 +180,12 @@ export class DatasetBuilder {
       throw new InputError(
         `The column ${quoted(key)} has another role, so it cannot be the key. Give ${option('id')} another.`,
       );
-    this.keys = key === undefined ? undefined : new KeyColumn(key, columns.indexOf(key));
+    this.keys = key === undefined || plan.identityColumns ? undefined : new KeyColumn(key, columns.indexOf(key));
     const identifying =
       key === undefined
         ? columns.filter((column) => !apart.includes(column))
         : [...new Set([key, ...inputColumns(this.input)])];
-    this.identities = new RowIdentities(columns, identifying.sort());
+    this.identities = new RowIdentities(columns, plan.identityColumns ?? identifying.sort());
   }
 
   add(cells: readonly string[]): void {
@@ -246,6 +249,7 @@ export class DatasetBuilder {
       id: this.keys?.name,
       vectors: pool.kind === 'tokens' ? vectorsOf(pool) : undefined,
       columns: this.plan.columns,
+      answerColumn: this.plan.answerColumn,
       input: this.input,
       pool,
       rowCount: this.rowCount,

@@ -208,7 +208,8 @@ export class AnswerLog {
       encoder,
       ...terms,
     };
-    const keyOf = (some: object = {}): string => JSON.stringify(Object.fromEntries(Object.entries(some).sort()));
+    const keyOf = (some?: object): string =>
+      JSON.stringify(Object.fromEntries(Object.entries({ ...some, time: undefined }).sort()));
     if (keyOf(this.latestRun) !== keyOf(run)) await this.commit(run);
     await this.commit(record, row);
   }

@@ -116,10 +116,7 @@ export interface OpenedLog {
   readonly staleNotes: readonly string[];
 }
 
-/**
- * The journal as it bears on a run. The records that no longer count are given to an earlier source, so nothing that
- * follows can take them for the present one's.
- */
+/** The journal as it bears on a run. What the run leaves unsaid is as the journal last had it. */
 export function openLog(table: JournalledTable, given: Terms, save?: SaveRecord): OpenedLog {
   const { journal } = table;
   const terms = {
@@ -127,6 +124,12 @@ export function openLog(table: JournalledTable, given: Terms, save?: SaveRecord)
     question: given.question?.trim() || lastSaid(journal, 'question'),
     classes: given.classes ?? lastSaid(journal, 'classes'),
   };
+  return logUnder(table, terms, save);
+}
+
+/** The records that no longer count are given to an earlier source, so nothing that follows can take them for the present one's. */
+export function logUnder(table: JournalledTable, terms: Terms, save?: SaveRecord): OpenedLog {
+  const { journal } = table;
   const [changeOf, rowOfRecord, stale] = [
     changeTest(table, terms),
     new Map(table.rowOfRecord),

@@ -24,6 +24,8 @@ export interface RunRecord {
   readonly question?: string;
   /** The table's name, by which a person may know the job again. */
   readonly table?: string;
+  /** The size of the sample that was read in place of the whole table. */
+  readonly sample?: number;
   /** The columns that the source was shown. */
   readonly shown?: readonly string[];
   /** A hash of what else an LLM's answers depend on, such as its address. */
@@ -170,7 +172,12 @@ export interface CloseRecord {
 }
 
 /** One line of a journal. Store records as they come and hand them back in order; later versions may add types. */
-export type JournalRecord =
+export type JournalRecord = UntimedRecord & {
+  /** When it was saved, in ISO 8601. The core has no clock, so whatever saves a record adds this. Only a report reads it. */
+  readonly time?: string;
+};
+
+type UntimedRecord =
   | HeaderRecord
   | RunRecord
   | RecheckRecord

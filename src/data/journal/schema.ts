@@ -62,6 +62,7 @@ const laterRecord = z.discriminatedUnion('type', [
     classes: z.optional(names),
     question: z.optional(z.string()),
     table: z.optional(z.string()),
+    sample: z.optional(z.int().check(z.gte(1))),
     shown: z.optional(names),
     setup: z.optional(z.string()),
     hints: z.optional(z.array(z.object({ token: tokenSchema, label }))),
@@ -128,6 +129,11 @@ const laterRecord = z.discriminatedUnion('type', [
 
 /** Checks one parsed line. `first` is the journal's first record, unless this is it. */
 export function checkRecord(value: unknown, first: JournalRecord | undefined): JournalRecord {
+  const [record, { time }] = [checkFields(value, first), Object(value)];
+  return typeof time === 'string' ? { ...record, time } : record;
+}
+
+function checkFields(value: unknown, first: JournalRecord | undefined): JournalRecord {
   if (first?.type !== 'header') {
     checkFormat(value, 'journal');
     return validate(

@@ -10,7 +10,7 @@ import { fileError } from './file-errors.ts';
 export interface JournalFile {
   /** The records that the file held when it was opened. */
   readonly journal: readonly JournalRecord[];
-  /** Appends a record, and returns once it is on disk. */
+  /** Appends a record with the time, and returns once it is on disk. */
   readonly onRecord: (record: JournalRecord) => void;
 }
 
@@ -35,8 +35,10 @@ export async function openJournal(path: string): Promise<JournalFile> {
     isTorn ? written.lastIndexOf('\n') + 1 : written.length,
     isTorn ? '' : '\n',
   );
-  return { journal, onRecord: (record) => appender.append(record) };
+  return { journal, onRecord: (record) => appender.append({ ...record, time: record.time ?? now() }) };
 }
+
+const now = (): string => new Date().toISOString().replace(/\.\d+/, '');
 
 function parseJson(line: string): unknown {
   try {

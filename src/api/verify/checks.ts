@@ -1,0 +1,190 @@
+// Each check gives a sentence for each way in which a file disagrees with the replayed attempt.
+
+import { counted, listed, quoted, rowNumbers } from '../../base/wording.ts';
+import { attemptDelta } from '../../certify/audit/account.ts';
+import { AttemptRegister } from '../../certify/audit/attempt-register.ts';
+import { holdsClasses } from '../../certify/audit/frozen-rows.ts';
+import { MetricTest } from '../../certify/audit/metric-test.ts';
+import { labelInCell } from '../../data/dataset/label-cells.ts';
+import { LABELLED_BY } from '../../data/dataset/shown-columns.ts';
+import { ClassNames } from '../../data/journal/class-names.ts';
+import { namedGuesses } from '../../interview/guess-knowledge.ts';
+import { leadsOf } from '../../learn/guesses/leads.ts';
+import type { Certificate, Claim } from '../../rule/certificate.ts';
+import { classKey } from '../../rule/class-spelling.ts';
+import { hashOfRule, kindOf } from '../../rule/kinds.ts';
+import type { Rule } from '../../rule/rule.ts';
+import { saltOf } from '../start.ts';
+import { labelledRows } from './findings.ts';
+import type { Replay } from './replay.ts';
+
+export type Faults = (string | false | undefined)[];
+
+export function journalFaults({ attempt, log }: Replay): Faults {
+  const { dataset, claim, sequence, labels, state } = attempt;
+  const { record } = state;
+  const before = log.before(state.at);
+  const due = new AttemptRegister(dataset, before, record).nextShare({ ...record, about: claim.about }).number;
+  // An audited rule's own file may have told of attempts in other journals, and a later number only has less δ.
+  const isPaidFor =
+    (record.number === due || (record.number > due && record.by === 'audit')) &&
+    record.id === 1 + (before.attempts.at(-1)?.record.id ?? 0) &&
+    Math.abs(record.delta / attemptDelta(record.number, record.confidence) - 1) < 1e-9;
+  const isFair =
+    record.bets.every(([fraction, weight]) => fraction >= 0 && fraction <= 1 && weight >= 0) &&
+    record.bets.reduce((sum, [, weight]) => sum + weight, 0) < 1 + 1e-9;
+  const [drawn, [next]] = [new Set(sequence.drawn), sequence.wanted(labels, 1)];
+  const hasGap =
+    (sequence.verdict ?? 'undecided') === 'undecided' &&
+    attempt.isClosed &&
+    attempt.ownEntries.some(({ row }) => !drawn.has(row));
+  const isMerged = record.targets.some((one) => one.class && log.isMerged(one.class, state.at, claim.classes));
+  return [
+    !isPaidFor && "The attempt's number or its δ is not what the journal's earlier attempts leave.",
+    !isFair && "The attempt's bets are not those of a fair test.",
+    hasGap &&
+      next !== undefined &&
+      `The draw reaches row ${next + 1}, for which the journal has no answer that counts.`,
+    isMerged && record.by === 'label' && "The target's class has been merged with another since the audit.",
+  ];
+}
+
+/** Whether the table holds all that the source read. Only then can an edit of those cells be noticed. */
+export function holdsSourceCells({ attempt: { dataset }, log }: Replay): boolean {
+  return (
+    dataset.answerColumn !== undefined ||
+    (log.unidentified.length > 0 && log.unidentified.every((column) => dataset.columns.includes(column)))
+  );
+}
+
+export function cellFaults(replay: Replay): Faults {
+  const { attempt, log } = replay;
+  const { dataset, state, claim } = attempt;
+  const { answerColumn } = dataset;
+  const [{ salt, claim: frozen }, position] = [state.record, dataset.columns.indexOf(answerColumn as string)];
+  // A skip counts against the claim whatever the cell says.
+  const differing = [...(position < 0 ? [] : log.answersOf(attempt.source))].flatMap(
+    ([
+      row,
+      {
+        record: { label },
+      },
+    ]) =>
+      label === null || isSameClass(replay, label, labelInCell(dataset.cellsOf(row)[position], { classes: [label] }))
+        ? []
+        : row,
+  );
+  const isEdited = salt !== undefined && holdsSourceCells(replay) && salt !== saltOf(dataset, log);
+  const guesses = dataset.guesses && namedGuesses(dataset.guesses, new ClassNames(claim.classes, []));
+  return [
+    differing.length > 0
+      ? `The column ${quoted(answerColumn as string)} does not say what the journal does, in ${rowNumbers(differing)}.`
+      : isEdited &&
+        `A cell that the source reads has changed since the audit, in ${listed((answerColumn === undefined ? log.unidentified : [answerColumn]).map(quoted))}.`,
+    frozen.kind === 'guesses' &&
+      !(guesses && holdsClasses(dataset.identities, frozen.predictions, leadsOf(guesses).classOf)) &&
+      'The guesses in the table are not those that were audited.',
+  ];
+}
+
+function keyOf({ attempt }: Replay, label: string = ''): string {
+  return attempt.state.record.declaredClasses?.includes(label) ? `=${label}` : classKey(label);
+}
+
+const isSameClass = (replay: Replay, one: string, other: string | undefined): boolean =>
+  keyOf(replay, one) === keyOf(replay, other);
+
+/** The column that `label` wrote, if the table has it. It stands before `labelled_by`, unless it replaced another. */
+export function writtenColumn({ attempt: { dataset } }: Replay): string | undefined {
+  const { columns, identities, answerColumn } = dataset;
+  return [columns[columns.indexOf(LABELLED_BY) - 1], 'prediction'].find(
+    (name) => columns.includes(name) && name !== answerColumn && !identities.columns.includes(name),
+  );
+}
+
+export function labelFaults(replay: Replay, column: string): Faults {
+  const { dataset } = replay.attempt;
+  const { labelOf, isAnswered } = labelledRows(replay);
+  const [written, by, answer] = [column, LABELLED_BY, dataset.answerColumn].map((name) =>
+    dataset.columns.indexOf(name as string),
+  );
+  const [due, odd] = [new Map<string, number>(), new Map<number, string>()];
+  for (let row = 0; row < dataset.rowCount; row++) {
+    const cells = dataset.cellsOf(row);
+    const twins = `${dataset.identities.highs.items[row]} ${dataset.identities.lows.items[row]} ${cells[answer]}`;
+    const expected = `${twins} ${by >= 0 && isAnswered(row)} ${keyOf(replay, labelOf(row))}`;
+    const found = `${twins} ${cells[by] === 'source'} ${keyOf(replay, cells[written].trim())}`;
+    if (expected === found) continue;
+    due.set(expected, (due.get(expected) ?? 0) + 1);
+    odd.set(row, found);
+  }
+  // Identical rows trade numbers when a table is sorted, so they may hold each other's labels.
+  const rows = [...odd].flatMap(([row, found]) =>
+    (due.set(found, (due.get(found) ?? 0) - 1).get(found) as number) < 0 ? row : [],
+  );
+  return [
+    rows.length > 0 &&
+      `The column ${quoted(column)} should hold the source's answer where there is one and the frozen prediction elsewhere, and ${quoted(LABELLED_BY)} say which. That fails in ${rowNumbers(rows)}.`,
+  ];
+}
+
+const EXACT_FIELDS = [
+  'about',
+  'verdict',
+  'confidence',
+  'scope',
+  'question',
+  'declaredClasses',
+  'isFresh',
+  'guess',
+  'askOnce',
+  'draws',
+  'rows',
+  'skips',
+  'respelt',
+  'coverage',
+] as const;
+
+export function ruleFaults(replay: Replay, rule: Rule, stated: Certificate): Faults {
+  const { attempt, log } = replay;
+  const [{ at }, frozen, found] = [attempt.state, attempt.sequence.chosen.rule as Rule, attempt.certificate()];
+  const namings = [at, ...log.renamings.map((renaming) => renaming.at + 1)].map(
+    (until) => (name: string) => log.renamed(name, at, until),
+  );
+  const nameOf = namings.find(
+    (naming) => hashOfRule(kindOf(frozen).withClassNames(frozen, naming)) === hashOfRule(rule),
+  );
+  if (nameOf === undefined) return ['The rule is not the one that the audit tested.'];
+  const follows = (claim: Claim, place: number): boolean =>
+    claim.target === found.claims[place].target &&
+    claim.class === (found.claims[place].class && nameOf(found.claims[place].class)) &&
+    boundsFollow(replay, claim, found.claims[place], place);
+  // Each later run may add rechecks.
+  const [then, now] = [stated, found].map(({ consistency }) => consistency ?? { rows: 0, agreed: 0 });
+  const edited = [
+    ...EXACT_FIELDS.filter((field) => JSON.stringify(stated[field]) !== JSON.stringify(found[field])),
+    ...(stated.claims.every(follows) ? [] : ['claims']),
+    ...(stated.ruleHash === hashOfRule(rule) ? [] : ['ruleHash']),
+    ...(then.agreed <= now.agreed && then.rows - then.agreed <= now.rows - now.agreed ? [] : ['consistency']),
+  ];
+  return [
+    edited.length > 0 &&
+      `The rule's certificate differs from what the journal gives, in ${counted(edited.length, 'field')}: ${listed(edited.map(quoted))}.`,
+  ];
+}
+
+/** An earlier version gave the tightest bounds that the draws had ever reached. Such a bound follows if it passes as a target. */
+function boundsFollow({ attempt }: Replay, stated: Claim, found: Claim, place: number): boolean {
+  const { setup, drawn } = attempt.sequence.chosen.tests[place];
+  const labels = new Map(Array.from(drawn, (row) => [row, attempt.labels.get(row)]));
+  function passes(target: number, isLower: boolean): boolean {
+    const isMet = isLower !== (stated.metric === 'false-positive-rate');
+    const test = new MetricTest({ ...setup, target: { ...found, target } }, isMet ? 0 : setup.design.delta);
+    test.advance(labels);
+    return attempt.claim.candidates.length === 1 && test.verdict === (isMet ? 'met' : 'missed');
+  }
+  return (
+    (stated.lower <= found.lower || passes(stated.lower, true)) &&
+    (stated.upper >= found.upper || passes(stated.upper, false))
+  );
+}

@@ -1,0 +1,155 @@
+// What an attempt has found, whatever its kind of claim, and the same in plain words.
+
+import { counted, listed, printable, quoted } from '../../base/wording.ts';
+import type { ClassOf } from '../../certify/audit/frozen-rows.ts';
+import { withRenamedClasses } from '../../certify/audit/metrics.ts';
+import type { Range } from '../../certify/audit/total.ts';
+import type { About } from '../../certify/claims/claim.ts';
+import { gainOf } from '../../certify/claims/gain.ts';
+import { asShareOf, type Share, sharesOf } from '../../certify/claims/shares.ts';
+import { withEqualInputs } from '../../data/dataset/equal-inputs.ts';
+import { ClassNames } from '../../data/journal/class-names.ts';
+import type { Certificate, Claim } from '../../rule/certificate.ts';
+import { assumptions, caveats, describeTargets, exactPercent } from '../../rule/describe-certificate.ts';
+import { describeSource, sourceNamed } from '../../rule/source.ts';
+import { shareRows, signedPoints } from '../describe-measures.ts';
+import type { Replay } from './replay.ts';
+import { isRetracted } from './replay.ts';
+
+export interface Findings {
+  readonly about: About;
+  /** Nothing more is told of an attempt that is unfinished or withdrawn. */
+  readonly standing: 'certified' | 'measured' | 'not certified' | 'unfinished' | 'withdrawn';
+  /** For a count or a comparison it has no claims, and only says what was drawn. */
+  readonly certificate: Certificate;
+  readonly shares?: readonly Share[];
+  /** The new rule's accuracy less the old one's. */
+  readonly gain?: Range;
+}
+
+/** Gives the name that a class of the attempt now has. A rule that was given to audit keeps its own. */
+export function namingOf({ attempt, log }: Replay): (name: string) => string {
+  const { record, at } = attempt.state;
+  const renamed = (name: string): string => (record.by === 'audit' ? name : log.renamed(name, at));
+  const known = [...attempt.claim.classes, ...(record.declaredClasses ?? [])].map(renamed);
+  const names = new ClassNames(
+    known,
+    Array.from(attempt.labels.values(), (label) => label && renamed(label)),
+  );
+  return (name) => names.nameOf(renamed(name));
+}
+
+/** What a labelled table holds. */
+export function labelledRows(replay: Replay): { labelOf: ClassOf; isAnswered(row: number): boolean } {
+  const [{ attempt, log }, nameOf] = [replay, namingOf(replay)];
+  const own = log.answersOf(attempt.source);
+  const entries = attempt.state.record.askOnce ? withEqualInputs(own, attempt.dataset) : own;
+  const answers = new Map(Array.from(entries, ([row, entry]) => [row, log.labelOf(entry)]));
+  const names = new ClassNames(
+    [...attempt.claim.classes.map(nameOf), ...(attempt.state.record.declaredClasses ?? [])],
+    answers.values(),
+  );
+  const { classOf } = attempt.sequence.chosen.predictions;
+  function labelOf(row: number): string | undefined {
+    const [answer, predicted] = [answers.get(row), classOf(row)];
+    return answer === undefined ? predicted && nameOf(predicted) : names.nameOf(answer);
+  }
+  return { labelOf, isAnswered: (row) => answers.get(row) !== undefined };
+}
+
+export function findingsOf(replay: Replay): Findings {
+  const [{ attempt }, nameOf] = [replay, namingOf(replay)];
+  const [{ about }, { record }, found] = [attempt.claim, attempt.state, attempt.certificate()];
+  const certificate = { ...found, claims: withRenamedClasses(found.claims, nameOf) };
+  // A count shows no prediction, so it has no mistakes to keep back.
+  const isOpen = about === 'shares' ? found.draws === 0 && attempt.settled.length < found.rows : !attempt.isClosed;
+  if (isOpen || isRetracted(attempt)) {
+    const claims = certificate.claims.map((claim) => ({ ...claim, lower: 0, upper: 1 }));
+    const verdict = found.verdict && 'undecided';
+    return { about, standing: isOpen ? 'unfinished' : 'withdrawn', certificate: { ...certificate, verdict, claims } };
+  }
+  return {
+    about,
+    standing: found.verdict === undefined ? 'measured' : found.verdict === 'met' ? 'certified' : 'not certified',
+    certificate,
+    ...(about === 'shares' && { shares: sharesOf(attempt, nameOf, record.classes) }),
+    ...(about === 'gain' && { gain: asShareOf(gainOf(attempt), found.rows) }),
+  };
+}
+
+/** Such as "at least 95%". A target that was met stands for its bounds. */
+export function amountOf({ metric, target = 0, lower, upper }: Claim, isMet: boolean): string {
+  if (isMet) return `${metric === 'false-positive-rate' ? 'at most' : 'at least'} ${exactPercent(target)}`;
+  if (lower === upper) return exactPercent(lower);
+  return upper === 1 ? `at least ${exactPercent(lower)}` : `between ${exactPercent(lower)} and ${exactPercent(upper)}`;
+}
+
+export function plainClaims({ about, certificate: { claims, verdict, coverage } }: Findings): string {
+  const clauses = claims.map((claim) => {
+    const [amount, name] = [amountOf(claim, verdict === 'met'), quoted(claim.class ?? '')];
+    return {
+      accuracy: `${amount} of the rows ${coverage === undefined ? '' : 'that get a class '}have the right ${coverage === undefined ? 'class' : 'one'}`,
+      precision: `${amount} of the rows that are called ${name} really are`,
+      recall: `${amount} of the true ${name} rows are found`,
+      'false-positive-rate': `${amount} of the rows that are not ${name} are called so`,
+      f1: `the F1 score for ${name} is ${amount}`,
+    }[claim.metric];
+  });
+  return `${about === 'table' ? 'In the labelled table' : about === 'guesses' ? 'Going by the guesses' : 'Going by the rule'}, ${listed(clauses)}.`;
+}
+
+/** The claim in a plain sentence. */
+export function headlineOf(findings: Findings): string {
+  const { standing, shares = [], gain, certificate } = findings;
+  const targets = certificate.verdict && describeTargets(certificate.claims);
+  if (standing === 'unfinished') return 'The audit is unfinished, so nothing is claimed yet.';
+  if (standing === 'withdrawn') return 'An answer or a class was changed after the audit, so its claim is withdrawn.';
+  if (standing === 'not certified')
+    return `The target of ${targets} was ${certificate.verdict === 'missed' ? 'missed' : 'not shown to be met'}.`;
+  if (gain) {
+    const verdict =
+      gain.lower > 0
+        ? 'The new rule is better'
+        : gain.upper < 0
+          ? 'The old rule is better'
+          : 'Neither rule is shown to be better';
+    return `${verdict}: the new one's accuracy differs from the old one's by ${signedPoints(gain)}.`;
+  }
+  if (findings.about !== 'shares') return plainClaims(findings);
+  const ranges = shareRows(shares.slice(0, 3), certificate.rows)
+    .slice(1)
+    .map(([name, , range]) => `${range} are ${quoted(name)}`);
+  return `Of the rows, ${listed(ranges) || 'none has a known class'}.`;
+}
+
+/** Which rows the claim is about, whose word it takes, and how sure it is. */
+export function groundsOf({
+  about,
+  standing,
+  certificate: { scope, rows, source, confidence, coverage },
+}: Findings): string {
+  const where =
+    scope === 'file'
+      ? `the ${counted(rows, 'row')} of this table`
+      : 'the population that this table was sampled from at random';
+  const part =
+    coverage === undefined
+      ? ''
+      : ` The rule gives a class to ${Math.floor(100 * coverage)}% of the rows, and abstains on the rest.`;
+  const what = standing === 'certified' ? 'It' : about === 'shares' || about === 'gain' ? 'Each range' : 'Each bound';
+  const sure =
+    standing === 'unfinished' || standing === 'withdrawn'
+      ? ''
+      : ` ${what} holds with ${exactPercent(confidence)} confidence.`;
+  return printable(
+    `This is about ${where}, judged by the answers of ${describeSource(sourceNamed(source))}.${sure}${part}`,
+  );
+}
+
+/** What a replay of the files cannot show. */
+export const NOT_PROVED =
+  'It does not prove that the answers are right or came from that source, that nobody tried other seeds or journals and kept the best, or that the files were not made up together. The hashes notice an edit, and are no signature.';
+
+export function caveatsOf({ certificate }: Findings): string[] {
+  return [assumptions({ askOnce: certificate.askOnce }).trim(), ...caveats(certificate)].filter(Boolean).map(printable);
+}

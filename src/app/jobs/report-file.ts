@@ -1,0 +1,92 @@
+import type { ReportSetting } from '../../api/report/page.ts';
+import { InputError, option } from '../../base/messages.ts';
+import { Attempt } from '../../certify/audit/attempt.ts';
+import type { AttemptRecord } from '../../data/journal/record.ts';
+import type { Run } from '../../interview/question-loop.ts';
+import { writeAtomically } from '../../io/files/atomic-file.ts';
+import { openJournal } from '../../io/files/journal-file.ts';
+import { checkOutput } from '../../io/files/paths.ts';
+import type { Target } from '../../rule/certificate.ts';
+import type { Row } from '../../rule/rule.ts';
+import type { Host } from './host.ts';
+
+export interface ReportFile {
+  readonly report?: string;
+  readonly reportRows?: boolean;
+}
+
+/** What a job tells its report, with the paths of the rule that carries the certificate and of the table that it wrote. */
+export interface ReportSubject extends Pick<ReportSetting, 'certificate' | 'rules'> {
+  readonly job: AttemptRecord['by'];
+  readonly rule?: string;
+  readonly written?: string;
+}
+
+export function checkReportFile(
+  { report, reportRows, file }: ReportFile & { readonly file: string },
+  journal: string,
+  others?: Record<string, string | undefined>,
+): void {
+  if (report !== undefined) checkOutput('report', report, { 'input table': file, journal, ...others });
+  else if (reportRows)
+    throw new InputError(`${option('reportRows')} is for a report. Name its file with ${option('report')}.`);
+}
+
+/** The running attempt or, where a job has given up its attempts, the last that failed at its targets. */
+function attemptOf(
+  { agenda, register, source }: Run<Row, unknown>,
+  { job, certificate }: ReportSubject,
+): Attempt | undefined {
+  const { dataset, log } = register;
+  if (agenda.course.running || job === 'audit' || job === 'diff') return agenda.course.running;
+  const levels = (targets: readonly Target[] = []): string =>
+    String(targets.map(({ metric, target }) => [metric, target]));
+  const state = log.attempts.findLast(
+    ({ record }) =>
+      record.by === job &&
+      record.source === source.name &&
+      record.tableHash === dataset.identities.tableHash() &&
+      levels(record.targets) === levels(certificate?.claims),
+  );
+  // Without its vectors a model's attempt cannot be replayed.
+  const attempt =
+    state && state.record.vectorsHash === (state.record.vectorsHash && dataset.vectors?.hash())
+      ? new Attempt(state, dataset, log, register.claimOf(state.record))
+      : undefined;
+  return attempt?.isMet ? undefined : attempt;
+}
+
+export async function writeReport(
+  run: Run<Row, unknown>,
+  subject: ReportSubject & { readonly table: string; readonly journal: string },
+  { report, reportRows }: ReportFile,
+  host: Host,
+): Promise<string> {
+  if (report === undefined) return '';
+  const { reportPage } = await import('../../api/report/page.ts');
+  const [attempt, { log, dataset }] = [attemptOf(run, subject), run.register];
+  // A path or an address says more than the reader needs, and a client's files are temporary.
+  const nameOf = (path: string = ''): string | undefined =>
+    host.client ? undefined : path.replace(/\?.*/s, '').split(/[/\\]/).findLast(Boolean);
+  const page = reportPage(attempt && { attempt, log }, {
+    certificate: subject.certificate,
+    rules: subject.rules,
+    // The log holds this run's records as they were before they had a time.
+    journal: (await openJournal(subject.journal)).journal,
+    subject: {
+      source: run.source.name,
+      question: log.terms.question,
+      rows: dataset.rowCount,
+      tableHash: dataset.identities.tableHash(),
+    },
+    names: {
+      table: nameOf(subject.table),
+      journal: nameOf(subject.journal),
+      rule: nameOf(subject.rule),
+      written: nameOf(subject.written),
+    },
+    showsRows: reportRows,
+  });
+  await writeAtomically(report, page);
+  return `\nSaved the report in ${report}.`;
+}

@@ -1,0 +1,34 @@
+import { existsSync } from 'node:fs';
+import type { Files } from '../../api/verify/replay.ts';
+import { describeVerification, type Verification, verifyFiles } from '../../api/verify/verify.ts';
+import { InputError, spell } from '../../base/messages.ts';
+import { openJournal } from '../../io/files/journal-file.ts';
+import { readRule } from '../../io/files/rule-file.ts';
+import { encoderFor } from './encoder.ts';
+import type { Host, Report } from './host.ts';
+import { loadDataset } from './load.ts';
+import type { JobOptions } from './schemas.ts';
+
+export async function run(job: JobOptions<'verify'>, host: Host): Promise<Report<Verification>> {
+  if (!existsSync(job.journal)) throw new InputError(`There is no journal ${job.journal}. Check the path.`);
+  const { journal } = await openJournal(job.journal);
+  const files: Files = {
+    journal,
+    rule: job.rule === undefined ? undefined : await readRule(job.rule),
+    embedFor: async (model) => (await encoderFor(model, job, host)).embed,
+    async read({ input, identityColumns, answerColumn, idColumn: id, guess, classes, sample, seed, ...vectors }) {
+      const options = { sample, ...job, guess: guess ?? job.guess, id, classes, seed };
+      const recorded = { identityColumns, answerColumn };
+      return (
+        await loadDataset(input, options, host, { ...vectors, journal, recorded, claim: 'population', shows: () => [] })
+      ).dataset;
+    },
+  };
+  const found = await verifyFiles(files, job.column);
+  const spelt = (sentences: readonly string[]): string[] => sentences.map((one) => spell(one, host.spelling));
+  return {
+    result: { ...found, faults: spelt(found.faults), notChecked: spelt(found.notChecked) },
+    prose: describeVerification(found),
+    status: found.follows ? 'done' : 'short',
+  };
+}
