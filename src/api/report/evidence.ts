@@ -1,12 +1,11 @@
 // The parts of a report that show what a closed attempt found.
 
 import { clipped, counted, quoted, wholeNumber } from '../../base/wording.ts';
-import type { Attempt } from '../../certify/audit/attempt.ts';
 import { classFindings, mistakesOf } from '../../certify/audit/findings.ts';
 import { unpackClasses } from '../../certify/audit/frozen-rows.ts';
 import { gainOf } from '../../certify/claims/gain.ts';
 import { asShareOf, sharesOf } from '../../certify/claims/shares.ts';
-import { exactPercent, metricName } from '../../rule/describe-certificate.ts';
+import { describeRange, exactPercent, metricName } from '../../rule/describe-certificate.ts';
 import { shareRows } from '../describe-measures.ts';
 import { amountOf, type Findings, labelledRows, namingOf } from '../verify/findings.ts';
 import type { Replay } from '../verify/replay.ts';
@@ -17,11 +16,6 @@ const MOST = { charts: 3, pairs: 12, rows: 50, letters: 80 };
 
 const shown = (name: string | undefined): Content =>
   name === undefined ? html`<i>no class</i>` : clipped(name, MOST.letters);
-
-export const isWeighted = ({ sequence }: Attempt): boolean =>
-  sequence.chosen.tests.some(
-    ({ weights, setup: { frame } }) => weights.length > 0 && frame.rows.some((row) => frame.weightOf(row) > 1),
-  );
 
 function curvesOf(replay: Replay, { about, shares = [], certificate: { claims, rows } }: Findings): Curve[] {
   const stages = stagesOf(replay.attempt);
@@ -87,9 +81,6 @@ function pairTable(header: readonly string[], pairs: readonly (readonly (string 
   return html`${table([header, ...rows], 2)}${counts.length > MOST.pairs && html`<p class="note">These are the commonest of ${wholeNumber(counts.length)} pairs.</p>`}`;
 }
 
-const wholeRange = ({ lower, upper }: Bounds): string =>
-  lower === 0 && upper === 1 ? 'unknown' : `${Math.floor(100 * lower + 1e-9)}% to ${Math.ceil(100 * upper - 1e-9)}%`;
-
 export function classSection(replay: Replay, { about, shares, certificate }: Findings): Content {
   const [{ attempt }, nameOf, { rows, claims, verdict, confidence }] = [replay, namingOf(replay), certificate];
   if (shares) {
@@ -137,9 +128,9 @@ export function classSection(replay: Replay, { about, shares, certificate }: Fin
     shown(nameOf(finding.name)),
     ...(['recall', 'precision'] as const).map((metric) => {
       const claim = claims.find((one) => one.metric === metric && one.class === nameOf(finding.name));
-      return claim
-        ? html`<b>${amountOf(claim, verdict === 'met')}</b>${rangeBar(claim, 1)}`
-        : html`${wholeRange(finding[metric])}${rangeBar(wholeRange(finding[metric]) === 'unknown' ? { lower: 0, upper: 1 } : finding[metric], 1)}`;
+      if (claim) return html`<b>${amountOf(claim, verdict === 'met')}</b>${rangeBar(claim, 1)}`;
+      const { lower, upper } = finding[metric];
+      return html`${lower === 0 && upper === 1 ? 'unknown' : describeRange(finding[metric])}${rangeBar(finding[metric], 1)}`;
     }),
   ]);
   return section(
@@ -152,12 +143,12 @@ export function classSection(replay: Replay, { about, shares, certificate }: Fin
 /** A count shows no prediction, since that could sway a correction. */
 export function mistakeSection(
   replay: Replay,
-  { about, certificate: { draws } }: Findings,
+  { about, certificate: { draws, isWeighted } }: Findings,
   showsRows: boolean,
 ): Content {
   if (about === 'shares' || draws === 0) return undefined;
   const [{ attempt }, nameOf] = [replay, namingOf(replay)];
-  const mistakes = mistakesOf(attempt, attempt.dataset).map(({ index, cells, label, prediction }) => ({
+  const mistakes = mistakesOf(attempt, attempt.dataset).map(({ index = 0, cells, label, prediction }) => ({
     index,
     cells,
     names: [nameOf(label), prediction && nameOf(prediction)],
@@ -165,9 +156,7 @@ export function mistakeSection(
   const predictor = { rule: 'the rule', guesses: 'the guess', table: 'the prediction', gain: 'the new rule' }[about];
   const header = ['the source said', `${predictor} said`];
   const isUneven =
-    isWeighted(attempt) ||
-    about === 'gain' ||
-    attempt.sequence.record.targets.some(({ metric }) => metric === 'precision');
+    isWeighted || about === 'gain' || attempt.sequence.record.targets.some(({ metric }) => metric === 'precision');
   const rows = mistakes
     .slice(0, MOST.rows)
     .map(({ index, cells, names }) => [

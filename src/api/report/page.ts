@@ -23,7 +23,7 @@ import {
   plainClaims,
 } from '../verify/findings.ts';
 import type { Replay } from '../verify/replay.ts';
-import { chartSection, classSection, isWeighted, mistakeSection } from './evidence.ts';
+import { chartSection, classSection, mistakeSection } from './evidence.ts';
 import { type Content, escapeHtml, Html, html, list, page, section } from './html.ts';
 
 export interface ReportSetting {
@@ -162,7 +162,7 @@ function labelChanges(replay: Replay, rows: number): string {
     spellings,
   );
   const { classOf } = leadsOf(namedGuesses({ ...guesses, spellings }, names));
-  return `${labelled} The label differs from the guess in ${counted(everyRow.filter((row) => classOf(row) !== labelOf(row)).length, 'row')}.`;
+  return `${labelled} The label differs from the guess in ${counted(everyRow.filter((row) => (classOf(row) ?? labelOf(row)) !== labelOf(row)).length, 'row')}.`;
 }
 
 function limitsOf(findings: Findings): Content[] {
@@ -218,11 +218,12 @@ function methodOf({ attempt }: Replay, findings: Findings): string {
     shares: `Before the draw, ${counted(attempt.settled.length, 'row')} had been answered. Any predictions for the others were fixed, and the draws measured their error.`,
     gain: "Both rules' predictions were fixed, and only rows on which they differ could be drawn.",
   }[about];
-  const chances = isWeighted(attempt)
+  const chances = findings.certificate.isWeighted
     ? ', with unequal chances that were fixed beforehand and that the test corrects for'
     : '';
   return [
     `We used fewlabel on a table of ${counted(rows, 'row')}${scope === 'population' ? ', taken as a random sample of its population' : ''}.`,
+    record.isSetAside ? 'Some rows were set aside at random before any learning, and only those were drawn from.' : '',
     frozen,
     `We then drew ${counted(draws, 'row')} at random without replacement${chances} (seed ${record.seed}).`,
     `The reference labels came from ${nameInProse(sourceNamed(source))}${question ? `, in answer to “${question}”` : ''}${askOnce ? ', and one answer stood for all rows with equal inputs' : ''}.`,
@@ -230,6 +231,6 @@ function methodOf({ attempt }: Replay, findings: Findings): string {
     headlineOf(findings),
     standing === 'not certified' ? plainClaims(findings) : '',
   ]
-    .join(' ')
-    .trim();
+    .filter(Boolean)
+    .join(' ');
 }

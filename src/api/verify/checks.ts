@@ -31,8 +31,9 @@ export function journalFaults({ attempt, log }: Replay): Faults {
     record.id === 1 + (before.attempts.at(-1)?.record.id ?? 0) &&
     Math.abs(record.delta / attemptDelta(record.number, record.confidence) - 1) < 1e-9;
   const isFair =
-    record.bets.every(([fraction, weight]) => fraction >= 0 && fraction <= 1 && weight >= 0) &&
-    record.bets.reduce((sum, [, weight]) => sum + weight, 0) < 1 + 1e-9;
+    record.bets.every(
+      ([fraction, weight]) => fraction >= 0 && (fraction <= 1 || record.betsFollowOdds) && weight >= 0,
+    ) && record.bets.reduce((sum, [, weight]) => sum + weight, 0) < 1 + 1e-9;
   const [drawn, [next]] = [new Set(sequence.drawn), sequence.wanted(labels, 1)];
   const hasGap =
     (sequence.verdict ?? 'undecided') === 'undecided' &&
@@ -136,6 +137,7 @@ const EXACT_FIELDS = [
   'question',
   'declaredClasses',
   'isFresh',
+  'isSetAside',
   'guess',
   'askOnce',
   'draws',
@@ -158,7 +160,7 @@ export function ruleFaults(replay: Replay, rule: Rule, stated: Certificate): Fau
   const follows = (claim: Claim, place: number): boolean =>
     claim.target === found.claims[place].target &&
     claim.class === (found.claims[place].class && nameOf(found.claims[place].class)) &&
-    boundsFollow(replay, claim, found.claims[place], place);
+    figuresFollow(replay, claim, found.claims[place], place);
   // Each later run may add rechecks.
   const [then, now] = [stated, found].map(({ consistency }) => consistency ?? { rows: 0, agreed: 0 });
   const edited = [
@@ -173,15 +175,17 @@ export function ruleFaults(replay: Replay, rule: Rule, stated: Certificate): Fau
   ];
 }
 
-/** An earlier version gave the tightest bounds that the draws had ever reached. Such a bound follows if it passes as a target. */
-function boundsFollow({ attempt }: Replay, stated: Claim, found: Claim, place: number): boolean {
+/** An earlier version gave no estimate, and the tightest bounds that were ever reached. Such a bound follows if it passes as a target. */
+function figuresFollow({ attempt }: Replay, stated: Claim, found: Claim, place: number): boolean {
+  if (stated.estimate !== undefined || found.estimate === undefined)
+    return (['estimate', 'count', 'of', 'lower', 'upper'] as const).every((figure) => stated[figure] === found[figure]);
   const { setup, drawn } = attempt.sequence.chosen.tests[place];
   const labels = new Map(Array.from(drawn, (row) => [row, attempt.labels.get(row)]));
   function passes(target: number, isLower: boolean): boolean {
     const isMet = isLower !== (stated.metric === 'false-positive-rate');
     const test = new MetricTest({ ...setup, target: { ...found, target } }, isMet ? 0 : setup.design.delta);
     test.advance(labels);
-    return attempt.claim.candidates.length === 1 && test.verdict === (isMet ? 'met' : 'missed');
+    return test.verdict === (isMet ? 'met' : 'missed');
   }
   return (
     (stated.lower <= found.lower || passes(stated.lower, true)) &&

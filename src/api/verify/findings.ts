@@ -9,8 +9,15 @@ import { gainOf } from '../../certify/claims/gain.ts';
 import { asShareOf, type Share, sharesOf } from '../../certify/claims/shares.ts';
 import { withEqualInputs } from '../../data/dataset/equal-inputs.ts';
 import { ClassNames } from '../../data/journal/class-names.ts';
-import type { Certificate, Claim } from '../../rule/certificate.ts';
-import { assumptions, caveats, describeTargets, exactPercent } from '../../rule/describe-certificate.ts';
+import type { Certificate, Claim, Target } from '../../rule/certificate.ts';
+import {
+  assumptions,
+  caveats,
+  describePoint,
+  describeRange,
+  describeTargets,
+  exactPercent,
+} from '../../rule/describe-certificate.ts';
 import { describeSource, sourceNamed } from '../../rule/source.ts';
 import { shareRows, signedPoints } from '../describe-measures.ts';
 import type { Replay } from './replay.ts';
@@ -78,10 +85,14 @@ export function findingsOf(replay: Replay): Findings {
 }
 
 /** Such as "at least 95%". A target that was met stands for its bounds. */
-export function amountOf({ metric, target = 0, lower, upper }: Claim, isMet: boolean): string {
+export function amountOf(
+  claim: Pick<Claim, 'estimate' | 'lower' | 'upper'> & Partial<Target>,
+  isMet: boolean = false,
+): string {
+  const { metric, target = 0, estimate, lower, upper } = claim;
   if (isMet) return `${metric === 'false-positive-rate' ? 'at most' : 'at least'} ${exactPercent(target)}`;
-  if (lower === upper) return exactPercent(lower);
-  return upper === 1 ? `at least ${exactPercent(lower)}` : `between ${exactPercent(lower)} and ${exactPercent(upper)}`;
+  if (estimate === undefined) return describeRange(claim);
+  return upper - lower > 0.0002 ? `about ${describePoint(claim)} (${describeRange(claim)})` : describePoint(claim);
 }
 
 export function plainClaims({ about, certificate: { claims, verdict, coverage } }: Findings): string {
@@ -116,10 +127,13 @@ export function headlineOf(findings: Findings): string {
     return `${verdict}: the new one's accuracy differs from the old one's by ${signedPoints(gain)}.`;
   }
   if (findings.about !== 'shares') return plainClaims(findings);
-  const ranges = shareRows(shares.slice(0, 3), certificate.rows)
-    .slice(1)
-    .map(([name, , range]) => `${range} are ${quoted(name)}`);
-  return `Of the rows, ${listed(ranges) || 'none has a known class'}.`;
+  const [, ...lines] = shareRows(shares, certificate.rows);
+  const largest = lines
+    .slice(0, shares.length > 3 ? 2 : 3)
+    .map(([name, share, range]) => `${range === 'exact' ? share : `about ${share} (${range})`} are ${quoted(name)}`);
+  const rest =
+    shares.length > 3 ? ` The rest fall into ${counted(shares.length - 2, 'other class', 'other classes')}.` : '';
+  return `Of the rows, ${listed(largest) || 'none has a known class'}.${rest}`;
 }
 
 /** Which rows the claim is about, whose word it takes, and how sure it is. */

@@ -76,7 +76,8 @@ export async function replay(files: Files): Promise<Replay | string> {
     .reverse();
   if (records.length === 0)
     return certificate ? "The journal has no attempt that gave the rule's certificate." : 'The journal has no audit.';
-  let [read, refusal]: [{ key: string; dataset: Dataset } | undefined, InputError | undefined] = [undefined, undefined];
+  let read: { readonly key: string; readonly dataset: Dataset } | undefined;
+  let refusal: InputError | undefined;
   for (const record of records) {
     const rereading = rereadingOf(journal, record);
     const key = JSON.stringify(rereading);

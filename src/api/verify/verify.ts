@@ -55,7 +55,7 @@ export function disagreements(
         ? `The column ${quoted(source.replace('column:', ''))}, which gave the answers, since this table lacks it.`
         : `The cells that the source read. If a column of this table answered, name it with ${option('answersFrom')}.`),
     scope === 'population' &&
-      'That the table is a random sample of the population, and had no part in making the predictions.',
+      'That the table is a random sample of the population, and that the drawn rows had no part in making the predictions.',
   ];
   const sentences = (some: unknown[]): string[] => some.filter((one) => typeof one === 'string');
   return { faults: sentences(faults), notChecked: sentences(notChecked) };

@@ -45,7 +45,7 @@ export async function run(
   const ending = [extras.isReissued && REPEATED, GOING_ON[result.stopReason], `The answers are in ${result.journal}.`];
   return {
     result,
-    prose: [countTable(result), countSentence(result), ending.filter(Boolean).join('\n')].join('\n\n') + (await save()),
+    prose: [countSentence(result), countTable(result), ending.filter(Boolean).join('\n')].join('\n\n') + (await save()),
     warnings: result.warnings,
     status: within === undefined || result.stopReason === 'narrow-enough' ? 'done' : 'short',
   };

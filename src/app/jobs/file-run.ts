@@ -87,7 +87,12 @@ export async function startFileRun<Outcome extends AnyOutcome>(
   noteOnTable(table, host);
 
   const sample = claim === 'population' ? options.sample : undefined;
-  const terms = { ...termsOf(dataset, options), table: table.name, sample, ...setup.terms };
+  const terms = {
+    ...termsOf(dataset, options),
+    table: source.isPerson ? table.name : undefined,
+    sample,
+    ...setup.terms,
+  };
   const open = (who: Terms): OpenedLog => openLog(dataset, { ...terms, ...who }, onRecord);
   const { log, staleNotes } = await source.identify(open, loaded, mayAudit);
   const run = setup.start({ dataset, log, rowAt, warnings: staleNotes }, { recheck: source.rechecks, ...options });
@@ -112,7 +117,7 @@ export async function startFileRun<Outcome extends AnyOutcome>(
     async conduct(hooks) {
       const [before, wasClosed] = [log.records.length, log.attempts.some(({ closedAt }) => closedAt !== undefined)];
       const setting: FileSetting = {
-        dataset,
+        dataset: run.register.dataset,
         rowAt,
         phrase: (message) => spell(message, host.spelling),
         mayAudit,
