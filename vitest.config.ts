@@ -8,7 +8,7 @@ const SLOW = [
   'test/export/*.test.ts',
   'test/guesses/*.test.ts',
   'test/interview/{label,situations}.test.ts',
-  'test/jobs/{awkward-tables,disclosures,run-job,running-again}.test.ts',
+  'test/jobs/{awkward-tables,disclosures,report,run-job,running-again,verify}.test.ts',
   'test/python/package.test.ts',
   'test/sources/*.test.ts',
   'test/table/{databases,peoples-files,postgres-tls,writing}.test.ts',

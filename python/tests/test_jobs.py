@@ -180,3 +180,19 @@ def test_the_example_notebook_ends_in_a_certified_column():
     shown = json.dumps(notebook.cells)
     assert "met after" in shown
     assert "Labelled 3,000 rows" in shown
+
+
+def test_claims_are_reported_and_verified():
+    df = pd.DataFrame({"score": [at / 400 for at in range(400)], "truth": [at > 150 for at in range(400)]})
+    df.index.name = "key"
+    asked = fewlabel.ask(df, score="score", id="key", source="truth", accuracy=0.9, report="rule.html")
+    assert "at least 90% of the rows" in Path("rule.html").read_text(encoding="utf-8")
+    assert fewlabel.verify(asked.journal, df, asked.rule)
+    verification = fewlabel.verify(asked.journal, df.iloc[1:], asked.rule)
+    assert not verification
+    assert "not the one that was audited" in verification.faults[0]
+
+    labelled = fewlabel.label(df, score="score", source=lambda row: row["score"] > 0.4, accuracy=0.9)
+    assert fewlabel.verify(labelled.journal, labelled.table).not_checked == ()
+    assert fewlabel.verify(labelled.journal, labelled.table)
+    assert not fewlabel.verify(labelled.journal, labelled.table.assign(prediction=True))

@@ -60,7 +60,7 @@ test('a count draws its chart with the classes as text, and exits with 3 if the 
   });
   const { status, stdout } = run('count in.csv --answers-from topic --within 0.01 --budget 40 --report shares.html');
   expect([status, stdout]).toEqual([3, expect.stringContaining('--more N narrows the ranges')]);
-  expect(read('shares.html')).toMatch(/<svg.*&lt;script&gt;/s);
+  expect(read('shares.html')).toMatch(/<svg.*&#60;script&#62;/s);
   expect(read('shares.html')).not.toMatch(/<script|NaN/);
 });
 

@@ -13,11 +13,15 @@ const LEARNED = { file: 'in.csv', score: 'score', label: 'truth' };
 /** Each job that writes, with options that would work, and those of them that name a file to write. */
 const WRITERS = [
   ['learn', LEARNED, ['out', 'doubts']],
-  ['ask', { ...ASKED, score: 'score' }, ['out', 'doubts', 'journal']],
-  ['label', { ...ASKED, score: 'score', accuracy: 0.8, out: 'out.csv' }, ['out', 'rule', 'doubts', 'journal']],
-  ['audit', { ...ASKED, rule: 'given.json', accuracy: 0.8 }, ['out', 'journal']],
+  ['ask', { ...ASKED, score: 'score' }, ['out', 'doubts', 'journal', 'report']],
+  [
+    'label',
+    { ...ASKED, score: 'score', accuracy: 0.8, out: 'out.csv' },
+    ['out', 'rule', 'doubts', 'journal', 'report'],
+  ],
+  ['audit', { ...ASKED, rule: 'given.json', accuracy: 0.8 }, ['out', 'journal', 'report']],
   ['count', ASKED, ['report', 'journal']],
-  ['diff', { ...ASKED, old: 'given.json', new: 'next.json' }, ['journal']],
+  ['diff', { ...ASKED, old: 'given.json', new: 'next.json' }, ['journal', 'report']],
   ['apply', { file: 'in.csv', rule: 'given.json' }, ['out']],
   ['export', { rule: 'given.json', to: 'duckdb' }, ['out']],
   ['simulate', LEARNED, ['report']],

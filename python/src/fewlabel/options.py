@@ -156,6 +156,8 @@ class AskOptions(TypedDict, total=False):
     """The harmonic mean of precision and recall is at least this."""
     confidence: float
     """How sure the certificate is (default: 0.95)."""
+    population: bool
+    """Certify for new rows, by testing on rows that are set aside before any learning."""
     abstain: bool
     """With a target of accuracy: leave out the closest calls, and as few as can be certified."""
     method: str
@@ -178,6 +180,10 @@ class AskOptions(TypedDict, total=False):
     """The file of answers to go on from, such as an earlier result's `journal` (default: a new one)."""
     doubts: str | PathLike[str]
     """Write the labels that look like mistakes here, as a table."""
+    report: str | PathLike[str]
+    """Also write an HTML page about the claim, to hand over."""
+    report_rows: bool
+    """Put the rule and the mistaken rows' inputs in the report too."""
     decimal: str
     """The decimal mark of numbers, "," or "." (default: what its cells show)."""
     descriptions: Mapping[Any, str]
@@ -272,6 +278,10 @@ class LabelOptions(TypedDict, total=False):
     """The file of answers to go on from, such as an earlier result's `journal` (default: a new one)."""
     doubts: str | PathLike[str]
     """Write the labels that look like mistakes here, as a table."""
+    report: str | PathLike[str]
+    """Also write an HTML page about the claim, to hand over."""
+    report_rows: bool
+    """Put the rule and the mistaken rows' inputs in the report too."""
     decimal: str
     """The decimal mark of numbers, "," or "." (default: what its cells show)."""
     descriptions: Mapping[Any, str]
@@ -338,6 +348,10 @@ class AuditOptions(TypedDict, total=False):
     """Also save the rule with its certificate here."""
     journal: str | PathLike[str]
     """The file of answers to go on from, such as an earlier result's `journal` (default: a new one)."""
+    report: str | PathLike[str]
+    """Also write an HTML page about the claim, to hand over."""
+    report_rows: bool
+    """Put the rule and the mistaken rows' inputs in the report too."""
     decimal: str
     """The decimal mark of numbers, "," or "." (default: what its cells show)."""
     descriptions: Mapping[Any, str]
@@ -407,7 +421,7 @@ class CountOptions(TypedDict, total=False):
     seed: int
     """Fixes every random choice (default: 0)."""
     report: str | PathLike[str]
-    """Also write an HTML page with a chart."""
+    """Also write an HTML page about the claim, to hand over."""
     journal: str | PathLike[str]
     """The file of answers to go on from, such as an earlier result's `journal` (default: a new one)."""
     decimal: str
@@ -436,6 +450,27 @@ class ApplyOptions(TypedDict, total=False):
     """The name of the new column (default: prediction)."""
     overwrite: bool
     """Replace a column of that name."""
+    embed: Embed | str
+    """A function from texts to vectors, or the name of a model at `embed_url`."""
+    embed_url: str
+    """Send the texts to this OpenAI-compatible service, and run no model here."""
+    timeout: float
+    """How many seconds the service at `embed_url` may take."""
+    decimal: str
+    """The decimal mark of numbers, "," or "." (default: what its cells show)."""
+
+
+class VerifyOptions(TypedDict, total=False):
+    """The options of `verify`."""
+
+    column: str
+    """The column of labels in a table that label wrote (default: the one that it added)."""
+    answers_from: str
+    """The column that answered, if the source was given another name."""
+    guess: str | Sequence[str]
+    """The columns that hold guesses; a blank is none."""
+    guess_confidence: str
+    """How sure each guess is, on any scale."""
     embed: Embed | str
     """A function from texts to vectors, or the name of a model at `embed_url`."""
     embed_url: str

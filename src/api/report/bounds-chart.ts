@@ -49,7 +49,7 @@ export function boundsChart({ title, points, target, unit = '%' }: Curve, height
   const ends = [last.lower, last.upper, target ?? last.lower].map((share) => 100 * share);
   const room = Math.max(4, Math.max(...ends) - Math.min(...ends));
   const [least, most] = [
-    Math.max(unit === '%' ? 0 : -100, Math.min(...ends) - 1.5 * room),
+    Math.max(unit === '%' ? 0 : -100, Math.min(100 * points[points.length >> 1].lower, Math.min(...ends) - 1.5 * room)),
     Math.min(100, Math.max(...ends) + 1.5 * room),
   ];
   const step = stepFor(most - least);

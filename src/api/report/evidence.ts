@@ -5,9 +5,10 @@ import { classFindings, mistakesOf } from '../../certify/audit/findings.ts';
 import { unpackClasses } from '../../certify/audit/frozen-rows.ts';
 import { gainOf } from '../../certify/claims/gain.ts';
 import { asShareOf, sharesOf } from '../../certify/claims/shares.ts';
+import { usuallyShown } from '../../data/dataset/shown-columns.ts';
 import { describeRange, exactPercent, metricName } from '../../rule/describe-certificate.ts';
 import { shareRows } from '../describe-measures.ts';
-import { amountOf, type Findings, labelledRows, namingOf } from '../verify/findings.ts';
+import { amountOf, capitalised, type Findings, labelledRows, namingOf } from '../verify/findings.ts';
 import type { Replay } from '../verify/replay.ts';
 import { type Bounds, boundsChart, type Curve, rangeBar, stagesOf } from './bounds-chart.ts';
 import { type Content, type Html, html, section, table } from './html.ts';
@@ -43,7 +44,7 @@ function curvesOf(replay: Replay, { about, shares = [], certificate: { claims, r
   }
   const found = stages.map(({ sequence }) => sequence.claims());
   return claims.map((claim, at) => ({
-    title: metricName(claim).replace(/^./, (letter) => letter.toUpperCase()),
+    title: capitalised(metricName(claim)),
     target: claim.target,
     points: along((stage) => found[stage][at]),
   }));
@@ -57,7 +58,7 @@ export function chartSection(replay: Replay, findings: Findings): Content {
     about === 'gain' ? ' The dashed line is a tie.' : certificate.verdict ? ' The dashed line is the target.' : '';
   const ending =
     standing === 'certified' && about === 'table'
-      ? ' The band is for the table as it stood before the draws. Each mistake that they found was put right, which closes the last gap to the target.'
+      ? ' Until the last step the band is for the table as it stood before the draws. That step also counts every prediction that an answer has put right since.'
       : standing === 'certified' &&
         replay.attempt.claim.candidates.length > 1 &&
         ' Several settings of the rule were tested in turn, and one that passes is known only to meet the target.';
@@ -124,15 +125,19 @@ export function classSection(replay: Replay, { about, shares, certificate }: Fin
     ]);
     return section('The classes', table([['class', 'rows with this label', 'of which the source answered'], ...lines]));
   }
-  const lines = classFindings(attempt).map((finding) => [
-    shown(nameOf(finding.name)),
-    ...(['recall', 'precision'] as const).map((metric) => {
-      const claim = claims.find((one) => one.metric === metric && one.class === nameOf(finding.name));
-      if (claim) return html`<b>${amountOf(claim, verdict === 'met')}</b>${rangeBar(claim, 1)}`;
-      const { lower, upper } = finding[metric];
-      return html`${lower === 0 && upper === 1 ? 'unknown' : describeRange(finding[metric])}${rangeBar(finding[metric], 1)}`;
-    }),
-  ]);
+  const lines = classFindings(attempt)
+    .sort((left, right) => right.recall.rows - left.recall.rows)
+    .map((finding) => [
+      shown(nameOf(finding.name)),
+      ...(['recall', 'precision'] as const).map((metric) => {
+        const claim = claims.find((one) => one.metric === metric && one.class === nameOf(finding.name));
+        const { lower, upper } = claim ?? finding[metric];
+        const range = claim && verdict === 'met' ? amountOf(claim, true) : describeRange(claim ?? finding[metric]);
+        return lower === 0 && upper === 1
+          ? 'unknown'
+          : html`${claim ? html`<b>${range}</b>` : range}${rangeBar({ lower, upper }, 1)}`;
+      }),
+    ]);
   return section(
     'The classes',
     html`<p>Recall is the share of a class's rows that are found. Precision is the share of the rows given that class that really have it. Each bound holds by itself with ${exactPercent(confidence)} confidence, and is no part of the claim${claims.some((one) => one.metric === 'recall' || one.metric === 'precision') && ' unless it is in bold'}.</p>`,
@@ -148,9 +153,15 @@ export function mistakeSection(
 ): Content {
   if (about === 'shares' || draws === 0) return undefined;
   const [{ attempt }, nameOf] = [replay, namingOf(replay)];
-  const mistakes = mistakesOf(attempt, attempt.dataset).map(({ index = 0, cells, label, prediction }) => ({
+  const { dataset } = attempt;
+  const mistakes = mistakesOf(attempt, dataset).map(({ index = 0, cells, label, prediction }) => ({
     index,
-    cells,
+    cells:
+      cells.length > 0
+        ? cells
+        : usuallyShown({ ...dataset, guess: dataset.guesses?.columns }).map(
+            (column) => dataset.cellsOf(index)[dataset.columns.indexOf(column)],
+          ),
     names: [nameOf(label), prediction && nameOf(prediction)],
   }));
   const predictor = { rule: 'the rule', guesses: 'the guess', table: 'the prediction', gain: 'the new rule' }[about];
@@ -160,7 +171,7 @@ export function mistakeSection(
   const rows = mistakes
     .slice(0, MOST.rows)
     .map(({ index, cells, names }) => [
-      html`<b>${index + 1}</b> ${clipped(cells.join(' · '), 300)}`,
+      html`<b>${index + 1}:</b> ${clipped(cells.join(' · '), 300)}`,
       ...names.map(shown),
     ]);
   return section(

@@ -50,15 +50,15 @@ h3, figcaption { font-size: .95rem; font-weight: 600; margin: 1.3rem 0 .3rem; }
 p { margin: .6rem 0; } header p + h1 + p { font-size: 1.08rem; } .note, dt, th { color: var(--soft); font-size: .85rem; }
 dl { display: grid; grid-template-columns: 8rem 1fr; gap: .35rem 1rem; align-items: baseline; margin: 1.5rem 0 0; padding: 1rem 1.2rem; background: #f3f5f8; border-radius: 6px; }
 dd { margin: 0; } ul { margin: .6rem 0; padding-left: 1.2rem; } li { margin: .3rem 0; }
-figure { margin: 0; } figure, tr, li, dl, blockquote { break-inside: avoid; }
-figure > svg { display: block; width: calc(100% - 3.6rem); margin: .9rem .9rem 2.9rem 2.7rem; overflow: visible; font-size: .78rem; fill: var(--soft); }
+figure { margin: 0; padding-bottom: 2.9rem; } figure, tr, li, dl, blockquote { break-inside: avoid; }
+figure > svg { display: block; width: calc(100% - 3.6rem); margin: .9rem .9rem 0 2.7rem; overflow: visible; font-size: .78rem; fill: var(--soft); }
 .grid { stroke: var(--line); } .target { stroke: var(--ink); stroke-dasharray: 5 4; stroke-width: 1.5; }
 .area { fill: var(--band); opacity: .14; } .edge { fill: none; stroke: var(--band); stroke-width: 2; stroke-linejoin: round; vector-effect: non-scaling-stroke; }
 table { width: 100%; margin: .6rem 0; border-collapse: collapse; font-size: .9rem; font-variant-numeric: tabular-nums; }
 th, td { padding: .3rem 0 .3rem .9rem; border-bottom: 1px solid var(--line); text-align: left; vertical-align: baseline; }
 th { font-weight: 600; border-color: var(--ink); vertical-align: bottom; overflow-wrap: normal; } th::first-letter { text-transform: uppercase; }
 tr > :first-child { padding-left: 0; } .figure { text-align: right; } td.figure { white-space: nowrap; }
-.range { display: inline-block; width: 9rem; height: .6rem; margin-left: .8rem; background: #e9edf2; } .range rect { fill: var(--band); }
+.range { display: inline-block; width: 7rem; height: .6rem; margin-left: .8rem; background: #e9edf2; } .range rect { fill: var(--band); }
 pre, blockquote { margin: .6rem 0; padding: .8rem 1.2rem; background: #f3f5f8; border-radius: 6px; }
 pre, code { font: .85rem/1.5 ui-monospace, monospace; white-space: pre-wrap; } blockquote { font-family: Georgia, serif; }
 @media screen and (max-width: 34rem) {

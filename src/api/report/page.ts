@@ -13,6 +13,7 @@ import { hashOfRule, withoutCertificate } from '../../rule/kinds.ts';
 import type { Rule } from '../../rule/rule.ts';
 import { nameInProse, sourceNamed } from '../../rule/source.ts';
 import {
+  capitalised,
   caveatsOf,
   type Findings,
   findingsOf,
@@ -72,10 +73,10 @@ export function reportPage(replay: Replay | undefined, setting: ReportSetting): 
         findings &&
         !isOpen && [
           chartSection(replay, findings),
+          section('What this does not cover', list(limitsOf(findings))),
           classSection(replay, findings),
           mistakeSection(replay, findings, showsRows),
           section('What was changed', list(changesOf(replay, findings))),
-          section('What this does not cover', list(limitsOf(findings))),
           verifySection(findings, setting),
           section('For a methods section', html`<blockquote>${methodOf(replay, findings)}</blockquote>`),
         ],
@@ -101,11 +102,16 @@ function facts(
   const records = entries && places ? [...entries.map(({ at }) => at), ...places].map((at) => journal[at]) : journal;
   const days = records.flatMap((record) => /^\d{4}-\d\d-\d\d/.exec(record?.time ?? '')?.[0] ?? []).sort();
   const span = [...new Set([days[0], days.at(-1)])].join(' to ');
-  const { draws = 0, attempt, ruleHash } = findings?.certificate ?? {};
-  const hashes = findings?.about === 'rule' ? [ruleHash] : findings?.about === 'gain' ? rules.map(hashOfRule) : [];
+  const { draws = 0, ruleHash } = findings?.certificate ?? {};
+  const hashes =
+    findings?.about === 'rule' && !replay?.attempt.state.isAbandoned
+      ? [ruleHash]
+      : findings?.about === 'gain'
+        ? rules.map(hashOfRule)
+        : [];
   const lines: [string, Content][] = [
     ['Question', question ?? 'None was recorded.'],
-    ['Answered by', source && nameInProse(sourceNamed(source)).replace(/^./, (letter) => letter.toUpperCase())],
+    ['Answered by', source && capitalised(nameInProse(sourceNamed(source)))],
     [
       'Dates',
       days.length === 0
@@ -121,7 +127,7 @@ function facts(
     [
       'Evidence',
       entries &&
-        `${counted(draws, 'row')} drawn at random in attempt ${attempt}, of ${wholeNumber(entries.length)} that the source was asked about`,
+        `${counted(draws, 'row')} drawn at random${entries.length === draws ? '' : `, and ${counted(entries.length, 'answer')} in all`}`,
     ],
   ];
   return html`<dl>${lines.map(([term, detail]) => detail && html`<dt>${term}</dt><dd>${detail}</dd>`)}</dl>`;
@@ -195,9 +201,9 @@ function verifySection({ about, standing }: Findings, { names = {} }: ReportSett
     words.push(word(names.rule, 'RULE'));
   return section(
     'How to verify it',
-    html`<p>Ask for the journal of answers${words.length > 2 ? ', the table and the rule' : ' and the table'}. With fewlabel installed, this command replays the draw and the test, and needs no source:</p>
+    html`<p>Ask for the journal of answers${words.length > 2 ? ', the table and the rule' : ' and the table'}. This command, or the function of the same name in Python or TypeScript, replays the draw and the test with no source:</p>
 <pre>fewlabel verify ${words.join(' ')}</pre>
-<p>${standing === 'not certified' ? 'It will say that no certificate follows.' : 'It succeeds only if the claim follows for those very files, and prints the table’s hash, which should be the one above.'} ${NOT_PROVED}</p>`,
+<p>${standing === 'not certified' ? 'It will say that no certificate follows.' : "It succeeds only if the claim follows for those very files, and prints the table's hash, which should be the one above."} ${NOT_PROVED}</p>`,
   );
 }
 
@@ -218,6 +224,10 @@ function methodOf({ attempt }: Replay, findings: Findings): string {
     shares: `Before the draw, ${counted(attempt.settled.length, 'row')} had been answered. Any predictions for the others were fixed, and the draws measured their error.`,
     gain: "Both rules' predictions were fixed, and only rows on which they differ could be drawn.",
   }[about];
+  const among =
+    about !== 'gain' && attempt.sequence.chosen.tests.some(({ setup }) => setup.isDrawn)
+      ? ', among those that each metric is about'
+      : '';
   const chances = findings.certificate.isWeighted
     ? ', with unequal chances that were fixed beforehand and that the test corrects for'
     : '';
@@ -225,7 +235,7 @@ function methodOf({ attempt }: Replay, findings: Findings): string {
     `We used fewlabel on a table of ${counted(rows, 'row')}${scope === 'population' ? ', taken as a random sample of its population' : ''}.`,
     record.isSetAside ? 'Some rows were set aside at random before any learning, and only those were drawn from.' : '',
     frozen,
-    `We then drew ${counted(draws, 'row')} at random without replacement${chances} (seed ${record.seed}).`,
+    `We then drew ${counted(draws, 'row')} at random without replacement${among}${chances} (seed ${record.seed}).`,
     `The reference labels came from ${nameInProse(sourceNamed(source))}${question ? `, in answer to “${question}”` : ''}${askOnce ? ', and one answer stood for all rows with equal inputs' : ''}.`,
     `Inference was by a sequential betting test (after Waudby-Smith and Ramdas), which is valid whenever the draw stops. This was attempt ${number}, with δ = ${Number(record.delta.toPrecision(3))} of an overall ${complement(confidence)}.`,
     headlineOf(findings),

@@ -1,6 +1,6 @@
 // What an attempt has found, whatever its kind of claim, and the same in plain words.
 
-import { counted, listed, printable, quoted } from '../../base/wording.ts';
+import { counted, listed, percent, printable, quoted } from '../../base/wording.ts';
 import type { ClassOf } from '../../certify/audit/frozen-rows.ts';
 import { withRenamedClasses } from '../../certify/audit/metrics.ts';
 import type { Range } from '../../certify/audit/total.ts';
@@ -9,6 +9,8 @@ import { gainOf } from '../../certify/claims/gain.ts';
 import { asShareOf, type Share, sharesOf } from '../../certify/claims/shares.ts';
 import { withEqualInputs } from '../../data/dataset/equal-inputs.ts';
 import { ClassNames } from '../../data/journal/class-names.ts';
+import type { Comparison } from '../../interview/courses/comparison.ts';
+import { betterBy } from '../../interview/courses/comparison.ts';
 import type { Certificate, Claim, Target } from '../../rule/certificate.ts';
 import {
   assumptions,
@@ -32,6 +34,7 @@ export interface Findings {
   readonly shares?: readonly Share[];
   /** The new rule's accuracy less the old one's. */
   readonly gain?: Range;
+  readonly better?: Comparison['better'];
 }
 
 /** Gives the name that a class of the attempt now has. A rule that was given to audit keeps its own. */
@@ -67,7 +70,13 @@ export function labelledRows(replay: Replay): { labelOf: ClassOf; isAnswered(row
 export function findingsOf(replay: Replay): Findings {
   const [{ attempt }, nameOf] = [replay, namingOf(replay)];
   const [{ about }, { record }, found] = [attempt.claim, attempt.state, attempt.certificate()];
-  const certificate = { ...found, claims: withRenamedClasses(found.claims, nameOf) };
+  // A run that gave an attempt up went on learning, so its target is still open.
+  const isOpenAgain = attempt.state.isAbandoned && found.verdict === 'missed';
+  const certificate: Certificate = {
+    ...found,
+    ...(isOpenAgain && { verdict: 'undecided' }),
+    claims: withRenamedClasses(found.claims, nameOf),
+  };
   // A count shows no prediction, so it has no mistakes to keep back.
   const isOpen = about === 'shares' ? found.draws === 0 && attempt.settled.length < found.rows : !attempt.isClosed;
   if (isOpen || isRetracted(attempt)) {
@@ -80,7 +89,7 @@ export function findingsOf(replay: Replay): Findings {
     standing: found.verdict === undefined ? 'measured' : found.verdict === 'met' ? 'certified' : 'not certified',
     certificate,
     ...(about === 'shares' && { shares: sharesOf(attempt, nameOf, record.classes) }),
-    ...(about === 'gain' && { gain: asShareOf(gainOf(attempt), found.rows) }),
+    ...(about === 'gain' && { gain: asShareOf(gainOf(attempt), found.rows), better: betterBy(gainOf(attempt)) }),
   };
 }
 
@@ -96,18 +105,24 @@ export function amountOf(
 }
 
 export function plainClaims({ about, certificate: { claims, verdict, coverage } }: Findings): string {
+  const [who, s] =
+    about === 'guesses' ? ['the guesses', ''] : [about === 'table' ? 'the labelled table' : 'the rule', 's'];
   const clauses = claims.map((claim) => {
     const [amount, name] = [amountOf(claim, verdict === 'met'), quoted(claim.class ?? '')];
     return {
-      accuracy: `${amount} of the rows ${coverage === undefined ? '' : 'that get a class '}have the right ${coverage === undefined ? 'class' : 'one'}`,
-      precision: `${amount} of the rows that are called ${name} really are`,
-      recall: `${amount} of the true ${name} rows are found`,
-      'false-positive-rate': `${amount} of the rows that are not ${name} are called so`,
-      f1: `the F1 score for ${name} is ${amount}`,
+      accuracy: `${who} give${s} the right class to ${amount} of the rows`,
+      precision: `${amount} of the rows that ${who} call${s} ${name} are truly in that class`,
+      recall: `${who} find${s} ${amount} of the rows that are truly ${name}`,
+      'false-positive-rate': `${who} wrongly call${s} ${amount} of the other rows ${name}`,
+      f1: `${who} reach${s && 'es'} an F1 score of ${amount} for ${name}`,
     }[claim.metric];
   });
-  return `${about === 'table' ? 'In the labelled table' : about === 'guesses' ? 'Going by the guesses' : 'Going by the rule'}, ${listed(clauses)}.`;
+  return capitalised(
+    `${coverage === undefined ? '' : 'leaving out the rows that get no class, '}${clauses.join(', and ')}.`,
+  );
 }
+
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** The claim in a plain sentence. */
 export function headlineOf(findings: Findings): string {
@@ -118,22 +133,17 @@ export function headlineOf(findings: Findings): string {
   if (standing === 'not certified')
     return `The target of ${targets} was ${certificate.verdict === 'missed' ? 'missed' : 'not shown to be met'}.`;
   if (gain) {
-    const verdict =
-      gain.lower > 0
-        ? 'The new rule is better'
-        : gain.upper < 0
-          ? 'The old rule is better'
-          : 'Neither rule is shown to be better';
+    const verdict = findings.better ? `The ${findings.better} rule is better` : 'Neither rule is shown to be better';
     return `${verdict}: the new one's accuracy differs from the old one's by ${signedPoints(gain)}.`;
   }
   if (findings.about !== 'shares') return plainClaims(findings);
   const [, ...lines] = shareRows(shares, certificate.rows);
   const largest = lines
-    .slice(0, shares.length > 3 ? 2 : 3)
+    .slice(0, shares.length > 3 ? 1 : 3)
     .map(([name, share, range]) => `${range === 'exact' ? share : `about ${share} (${range})`} are ${quoted(name)}`);
-  const rest =
-    shares.length > 3 ? ` The rest fall into ${counted(shares.length - 2, 'other class', 'other classes')}.` : '';
-  return `Of the rows, ${listed(largest) || 'none has a known class'}.${rest}`;
+  const opening =
+    shares.length > 3 ? `The rows fall into ${counted(shares.length, 'class', 'classes')}, and` : 'Of the rows,';
+  return `${opening} ${listed(largest) || 'none has a known class'}.`;
 }
 
 /** Which rows the claim is about, whose word it takes, and how sure it is. */
@@ -146,10 +156,7 @@ export function groundsOf({
     scope === 'file'
       ? `the ${counted(rows, 'row')} of this table`
       : 'the population that this table was sampled from at random';
-  const part =
-    coverage === undefined
-      ? ''
-      : ` The rule gives a class to ${Math.floor(100 * coverage)}% of the rows, and abstains on the rest.`;
+  const part = coverage === undefined ? '' : ` Of the table's rows, ${percent(coverage)} get a class.`;
   const what = standing === 'certified' ? 'It' : about === 'shares' || about === 'gain' ? 'Each range' : 'Each bound';
   const sure =
     standing === 'unfinished' || standing === 'withdrawn'

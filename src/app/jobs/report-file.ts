@@ -1,4 +1,5 @@
 import type { ReportSetting } from '../../api/report/page.ts';
+import type { Replay } from '../../api/verify/replay.ts';
 import { InputError, option } from '../../base/messages.ts';
 import { Attempt } from '../../certify/audit/attempt.ts';
 import type { AttemptRecord } from '../../data/journal/record.ts';
@@ -33,27 +34,28 @@ export function checkReportFile(
 }
 
 /** The running attempt or, where a job has given up its attempts, the last that failed at its targets. */
-function attemptOf(
+function replayOf(
   { agenda, register, source }: Run<Row, unknown>,
   { job, certificate }: ReportSubject,
-): Attempt | undefined {
-  const { dataset, log } = register;
-  if (agenda.course.running || job === 'audit' || job === 'diff') return agenda.course.running;
+): Replay | undefined {
+  const [{ dataset, log: present }, { running }] = [register, agenda.course];
+  if (running || job === 'audit' || job === 'diff') return running && { attempt: running, log: present };
   const levels = (targets: readonly Target[] = []): string =>
     String(targets.map(({ metric, target }) => [metric, target]));
-  const state = log.attempts.findLast(
+  const place = present.attempts.findLastIndex(
     ({ record }) =>
       record.by === job &&
       record.source === source.name &&
       record.tableHash === dataset.identities.tableHash() &&
-      levels(record.targets) === levels(certificate?.claims),
+      levels(record.targets) === levels(certificate?.claims) &&
+      [undefined, dataset.vectors?.hash()].includes(record.vectorsHash),
   );
-  // Without its vectors a model's attempt cannot be replayed.
-  const attempt =
-    state && state.record.vectorsHash === (state.record.vectorsHash && dataset.vectors?.hash())
-      ? new Attempt(state, dataset, log, register.claimOf(state.record))
-      : undefined;
-  return attempt?.isMet ? undefined : attempt;
+  if (place < 0) return undefined;
+  // The learning that followed may have answered rows that its draw would have reached next.
+  const { record, isAbandoned, closedAt = Infinity } = present.attempts[place];
+  const log = isAbandoned ? present.before(closedAt + 1) : present;
+  const attempt = new Attempt(log.attempts[place], dataset, log, register.claimOf(record));
+  return attempt.isMet || (attempt.isSpoiled && !attempt.isClosed) ? undefined : { attempt, log };
 }
 
 export async function writeReport(
@@ -64,11 +66,11 @@ export async function writeReport(
 ): Promise<string> {
   if (report === undefined) return '';
   const { reportPage } = await import('../../api/report/page.ts');
-  const [attempt, { log, dataset }] = [attemptOf(run, subject), run.register];
+  const { log, dataset } = run.register;
   // A path or an address says more than the reader needs, and a client's files are temporary.
   const nameOf = (path: string = ''): string | undefined =>
     host.client ? undefined : path.replace(/\?.*/s, '').split(/[/\\]/).findLast(Boolean);
-  const page = reportPage(attempt && { attempt, log }, {
+  const page = reportPage(replayOf(run, subject), {
     certificate: subject.certificate,
     rules: subject.rules,
     // The log holds this run's records as they were before they had a time.

@@ -40,7 +40,8 @@ export interface Rivals {
   readonly new: ClassOf;
 }
 
-const betterBy = ({ lower, upper }: Range): Comparison['better'] => (lower > 0 ? 'new' : upper < 0 ? 'old' : undefined);
+export const betterBy = ({ lower, upper }: Range): Comparison['better'] =>
+  lower > 0 ? 'new' : upper < 0 ? 'old' : undefined;
 
 /** So many answers that name no class of either rule are no chance. */
 const STRANGE_ANSWERS = 5;
