@@ -9,10 +9,6 @@ import type { CountResult } from '../interview/courses/count.ts';
 import { assumptions, describeRange, exactPercent } from '../rule/describe-certificate.ts';
 import { describeSource, sourceNamed } from '../rule/source.ts';
 
-/** A share in tenths of a percent. Bounds are rounded outward, so the direction is given. */
-const tenths = (share: number, round: (value: number) => number): string =>
-  (round(Number((1000 * share).toFixed(6))) / 10 + 0).toFixed(1);
-
 /** The shares as percentages that add up to 100, by largest remainders. They have a decimal if any range is narrow. */
 function roundedShares(shares: readonly Share[]): string[] {
   const scale = shares.some(({ lower, upper }) => upper - lower < 0.03) ? 1000 : 100;
@@ -62,9 +58,11 @@ export function countTable({ shares, rows }: CountResult): string {
     : '  No row has been drawn at random yet, so the shares are not known.';
 }
 
+/** The bounds are rounded outward. They have a second decimal if one of them would otherwise read as a tie. */
 export function signedPoints({ lower, upper }: Comparison['gain']): string {
+  const digits = (lower > 0 && lower < 0.001) || (upper < 0 && upper > -0.001) ? 2 : 1;
   const signed = (share: number, round: (value: number) => number): string =>
-    `${share > 0 ? '+' : ''}${tenths(share, round)}`;
+    `${share > 0 ? '+' : ''}${(round(Number((10 ** (2 + digits) * share).toFixed(6))) / 10 ** digits + 0).toFixed(digits)}`;
   return `${signed(lower, Math.floor)} to ${signed(upper, Math.ceil)} points`;
 }
 

@@ -103,12 +103,20 @@ test("rows' contents, the rule and the command stay out of a report, and only th
     message: `${row.message} zzprivate`,
   }));
   const classes = [
-    { name: 'billing', tokens: [{ text: 'invoice', points: 3 }] },
-    { name: 'login', tokens: [] },
+    { name: 'billing', start: 0, tokens: [{ text: 'invoice', points: 3 }] },
+    { name: 'login', start: 1, tokens: [] },
   ];
   const { job, read } = jobspace({
     'in.csv': rows,
-    'rule.json': { format: 1, kind: 'tokens', text: ['message'], categories: [], classes },
+    'rule.json': {
+      format: 1,
+      kind: 'tokens',
+      tokeniser: 1,
+      combine: 'sum',
+      text: ['message'],
+      categories: [],
+      classes,
+    },
   });
   const options = {
     file: 'in.csv',

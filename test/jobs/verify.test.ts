@@ -2,7 +2,7 @@ import { cpSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { guessedTickets } from '../../examples/tables.mjs';
-import { audit, createAudit, createLabelling, label, verify } from '../../src/index.ts';
+import { ask, audit, createAudit, createLabelling, label, verify } from '../../src/index.ts';
 import { answerUntil, jobspace, scoredRows } from '../support/jobs.ts';
 import { parseCsv, ROOT } from '../support/workspace.ts';
 
@@ -170,7 +170,7 @@ test('with a key, guesses that have changed fail, and a column that nobody read 
 });
 
 test('a labelled table fails for one changed label, whoever gave it, and the original says what it lacks', async () => {
-  const { check, read, write, run } = await finished('label', LABELLED);
+  const { check, job, read, write, run } = await finished('label', LABELLED);
   expect(await check({ file: 'in.csv' })).toMatchObject({
     follows: true,
     notChecked: [expect.stringContaining('written labels')],
@@ -187,6 +187,8 @@ test('a labelled table fails for one changed label, whoever gave it, and the ori
     'j.jsonl',
   ])
     expect(run(`verify ${wrong}`).status, wrong).toBe(2);
+  // A later claim in the journal must not stand in for the one about the labels.
+  await job('audit', { ...AUDITED, rule: 'old.json', accuracy: 0.6 });
   const rows = parseCsv(read('out.csv'));
   for (const by of ['source', 'fewlabel']) {
     const at = rows.findIndex((row) => row.labelled_by === by);
@@ -196,6 +198,19 @@ test('a labelled table fails for one changed label, whoever gave it, and the ori
       stdout: expect.stringContaining(`1 row: ${at + 1}.`),
     });
   }
+});
+
+test('twins, decimal commas, a header in another case and a column under another name are read as the run read them', async () => {
+  const lines = ROWS.map(({ score, truth }) => `${score.toFixed(1).replace('.', ',')};${truth}`);
+  const table = (some) => ['Score;Truth', ...some].join('\n');
+  const options = { ...ASKED, numbers: 'score', source: 'ann', accuracy: 0.9, out: 'out.csv' };
+  const { check, write } = await finished('label', options, { 'in.csv': table(lines) });
+  expect(await check()).toMatchObject({ follows: true, notChecked: [expect.stringContaining('answersFrom')] });
+  expect(await check({ answersFrom: 'truth' })).toMatchObject({ follows: true, notChecked: [] });
+  write('in.csv', table(lines.toReversed()));
+  expect((await check({ file: 'in.csv', answersFrom: 'truth' })).follows).toBe(true);
+  write('in.csv', table(lines.with(0, lines[0].replace(/yes|no/, flipped))));
+  expect((await check({ file: 'in.csv', answersFrom: 'truth' })).follows).toBe(false);
 });
 
 describe('in the library', () => {
@@ -233,6 +248,15 @@ describe('in the library', () => {
     expect(await verify(written, { journal })).toMatchObject({ follows: true, notChecked: [] });
     await interview.label(interview.history().findLast(({ label }) => label === 'no').index, 'high');
     expect((await verify(written, { journal })).follows).toBe(false);
+  });
+
+  test('a model that names an encoder is replayed with that encoder', async () => {
+    const [{ journal, onRecord }, rows] = [keeping(), guessedTickets().slice(0, 200)];
+    const embed = async (texts) => texts.map((text) => [...'aeiou'].map((letter) => text.split(letter).length));
+    const options = { text: 'message', form: 'model', accuracy: 0.7, embed, onRecord };
+    const { rule } = await ask(rows, options, (row) => row.topic);
+    expect((await verify(rows, { journal, rule, embed })).follows).toBe(true);
+    await expect(verify(rows, { journal, rule })).rejects.toThrow('needs it to run');
   });
 
   test('a correction against a rule withdraws its certificate until it is undone', async () => {

@@ -57,7 +57,7 @@ figure > svg { display: block; width: calc(100% - 3.6rem); margin: .9rem .9rem 0
 table { width: 100%; margin: .6rem 0; border-collapse: collapse; font-size: .9rem; font-variant-numeric: tabular-nums; }
 th, td { padding: .3rem 0 .3rem .9rem; border-bottom: 1px solid var(--line); text-align: left; vertical-align: baseline; }
 th { font-weight: 600; border-color: var(--ink); vertical-align: bottom; overflow-wrap: normal; } th::first-letter { text-transform: uppercase; }
-tr > :first-child { padding-left: 0; } .figure { text-align: right; } td.figure { white-space: nowrap; }
+tr > :first-child { padding-left: 0; } .words { min-width: 5.5rem; } .figure { text-align: right; } td.figure { white-space: nowrap; }
 .range { display: inline-block; width: 7rem; height: .6rem; margin-left: .8rem; background: #e9edf2; } .range rect { fill: var(--band); }
 pre, blockquote { margin: .6rem 0; padding: .8rem 1.2rem; background: #f3f5f8; border-radius: 6px; }
 pre, code { font: .85rem/1.5 ui-monospace, monospace; white-space: pre-wrap; } blockquote { font-family: Georgia, serif; }

@@ -18,7 +18,7 @@ import { saltOf } from '../start.ts';
 import { labelledRows } from './findings.ts';
 import type { Replay } from './replay.ts';
 
-export type Faults = (string | false | undefined)[];
+type Faults = (string | false | undefined)[];
 
 export function journalFaults({ attempt, log }: Replay): Faults {
   const { dataset, claim, sequence, labels, state } = attempt;
@@ -63,18 +63,12 @@ export function cellFaults(replay: Replay): Faults {
   const { dataset, state, claim } = attempt;
   const { answerColumn } = dataset;
   const [{ salt, claim: frozen }, position] = [state.record, dataset.columns.indexOf(answerColumn as string)];
-  // A skip counts against the claim whatever the cell says.
-  const differing = [...(position < 0 ? [] : log.answersOf(attempt.source))].flatMap(
-    ([
-      row,
-      {
-        record: { label },
-      },
-    ]) =>
-      label === null || isSameClass(replay, label, labelInCell(dataset.cellsOf(row)[position], { classes: [label] }))
-        ? []
-        : row,
-  );
+  const differing = [...(position < 0 ? [] : log.answersOf(attempt.source).values())].flatMap(({ row, record }) => {
+    // A skip counts against the claim whatever the cell says.
+    if (record.label === null) return [];
+    const cell = labelInCell(dataset.cellsOf(row)[position], { classes: [record.label] });
+    return keyOf(replay, cell) === keyOf(replay, record.label) ? [] : row;
+  });
   const isEdited = salt !== undefined && holdsSourceCells(replay) && salt !== saltOf(dataset, log);
   const guesses = dataset.guesses && namedGuesses(dataset.guesses, new ClassNames(claim.classes, []));
   return [
@@ -91,9 +85,6 @@ export function cellFaults(replay: Replay): Faults {
 function keyOf({ attempt }: Replay, label: string = ''): string {
   return attempt.state.record.declaredClasses?.includes(label) ? `=${label}` : classKey(label);
 }
-
-const isSameClass = (replay: Replay, one: string, other: string | undefined): boolean =>
-  keyOf(replay, one) === keyOf(replay, other);
 
 /** The column that `label` wrote, if the table has it. It stands before `labelled_by`, unless it replaced another. */
 export function writtenColumn({ attempt: { dataset } }: Replay): string | undefined {
@@ -120,12 +111,14 @@ export function labelFaults(replay: Replay, column: string): Faults {
     odd.set(row, found);
   }
   // Identical rows trade numbers when a table is sorted, so they may hold each other's labels.
-  const rows = [...odd].flatMap(([row, found]) =>
-    (due.set(found, (due.get(found) ?? 0) - 1).get(found) as number) < 0 ? row : [],
-  );
+  const rows = [...odd].flatMap(([row, found]) => {
+    const left = due.get(found) ?? 0;
+    due.set(found, left - 1);
+    return left > 0 ? [] : row;
+  });
   return [
     rows.length > 0 &&
-      `The column ${quoted(column)} should hold the source's answer where there is one and the frozen prediction elsewhere, and ${quoted(LABELLED_BY)} say which. That fails in ${rowNumbers(rows)}.`,
+      `The column ${quoted(column)}${by < 0 ? '' : ` or ${quoted(LABELLED_BY)}`} is not as the source's answers and the frozen predictions have it, in ${rowNumbers(rows)}.`,
   ];
 }
 

@@ -88,7 +88,10 @@ export async function replay(files: Files): Promise<Replay | string> {
       if (!(error instanceof InputError)) throw error;
       refusal ??= error;
     }
-    if (read?.key === key && read.dataset.identities.tableHash() === record.tableHash)
+    if (read?.key !== key || read.dataset.identities.tableHash() !== record.tableHash) continue;
+    // Whoever gives a labelled table means the claim about its labels, though a later job may have used the journal.
+    const isLabelling = ({ claim, tableHash }: AttemptRecord): boolean => claim.kind === 'table' && tableHash === record.tableHash;
+    if (isLabelling(record) || !read.dataset.columns.includes(LABELLED_BY) || !records.some(isLabelling))
       return replayOn(read.dataset, record, files);
   }
   if (read === undefined) throw refusal;
@@ -123,8 +126,8 @@ async function replayOn(dataset: Dataset, record: AttemptRecord, files: Files): 
   const attemptIn = (some: AnswerLog): Attempt => new Attempt(stateIn(some), dataset, some, claim);
   const own = attemptIn(log);
   // Undoing a correction restores an earlier attempt's certificate, as it does in a run.
-  const restored = !stated && claim.about === 'table' && register.current({ ...record, about: 'table' }, () => true);
-  const latest = restored && restored.isMet ? restored : own;
+  const restored = claim.about === 'table' ? register.current({ ...record, about: 'table' }, () => true) : undefined;
+  const latest = restored?.isMet ? restored : own;
   const fits = ({ isClosed, sequence }: Attempt): boolean =>
     isClosed && (!stated || sequence.drawn.length === stated.draws);
   const isUnfinished = !stated && latest.ownEntries.some((entry) => log.isSecret(entry));

@@ -37,7 +37,8 @@ export function disagreements(
     rule &&
       !rule.certificate &&
       claim.about === 'rule' &&
-      sequence.verdict === 'met' &&
+      replayed.attempt.isClosed &&
+      (sequence.verdict ?? 'met') === 'met' &&
       'The rule carries no certificate.',
   ];
   const { source, salt, scope } = state.record;
@@ -73,10 +74,8 @@ export async function verifyFiles(files: Files, column: string | undefined): Pro
   if (column !== undefined && about !== 'table')
     throw new InputError(`The journal's claim is not about a labelled table. Leave out ${option('column')}.`);
   const { faults: found, notChecked } = disagreements(replayed, files, column);
-  const isBare = files.rule && !files.rule.certificate && standing === 'measured';
   const faults = [
     ...found,
-    ...(isBare ? ['The rule carries no certificate.'] : []),
     ...(standing === 'certified' || standing === 'measured' ? [] : [headlineOf(findings)]),
   ];
   return faults.length > 0
