@@ -55,6 +55,14 @@ describe('an audit with no target', () => {
     expect(stdout).not.toContain('commonest');
     expect(certificate.majorityShare).toBe(shares[0].estimate);
   });
+
+  test('a metric has the same range in the certificate and in the table of classes', async () => {
+    const { certificate, byClass } = await audit(RULE, scoredRows(2000, { flipped: 0.1 }), { positive: 'yes' }, truthOf);
+    for (const metric of ['precision', 'recall']) {
+      const { lower, upper } = certificate.claims.find((claim) => claim.metric === metric);
+      expect(byClass.find(({ name }) => name === 'yes')[metric]).toMatchObject({ lower, upper });
+    }
+  });
 });
 
 test('weighted draws give an estimate near the truth, and no count that passes for a rate', async () => {

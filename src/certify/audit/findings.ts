@@ -73,8 +73,12 @@ export function classFindings({ sequence, labels, claim }: Attempt): ClassFindin
   const drawn = new Map(sequence.drawn.map((row) => [row, labels.get(row)]));
   const isUniform = sequence.record.targets.some(({ metric }) => metric !== 'precision');
   const measure = (metric: 'recall' | 'precision', name: string): ShareFinding => {
-    const test = sequence.measure({ metric, class: name }, 1 - sequence.record.confidence);
-    if (isUniform || metric === 'precision') test.advance(drawn);
+    // A metric that the certificate has keeps the figure that it has there.
+    const own = sequence.chosen.tests.find(
+      ({ setup: { target } }) => target?.metric === metric && target.class === name,
+    );
+    const test = own ?? sequence.measure({ metric, class: name }, 1 - sequence.record.confidence);
+    if (!own && (isUniform || metric === 'precision')) test.advance(drawn);
     const rows = test.drawn.filter((row) => metric === 'precision' || drawn.get(row) === name);
     const right = rows.filter((row) => drawn.get(row) === predictions.classOf(row)).length;
     const { estimate, lower, upper } = test.claim({ metric, class: name });

@@ -92,7 +92,7 @@ function outcome(planner: Planner, { stopReason, ending }: Status): LabelResult 
   const suggested = review && isScreening(goal.targets) ? suggestionsOf(review, dataset) : latest.classOf;
   const suggestions = predictions.map((_, row) => suggested(row));
   const answered = labelledBy.filter((by) => by === 'source').length;
-  const guessOf = learning.evidence.guesses && leadsOf(learning.evidence.guesses).classOf;
+  const guessOf = dataset.guesses && learning.evidence.guesses && leadsOf(learning.evidence.guesses).classOf;
   const certificate = {
     ...(closed ? certification.certificateOf(closed) : boundsOfAnswers(register.blankCertificate(goal), answered)),
     answered,

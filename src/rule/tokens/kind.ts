@@ -7,7 +7,7 @@ import { checkTokenRule } from './check.ts';
 import { describeToken, describeTokenRule } from './describe.ts';
 import { TokenMatcher } from './token-matcher.ts';
 
-const SUMMARY_TOKENS = 12;
+const SUMMARY_TOKENS = 8;
 
 /** The operations that need only the columns and the classes, which a model has too. */
 export const ON_CLASSES = {
@@ -46,10 +46,12 @@ export const TOKEN_KIND: RuleKind<TokenRule> = {
   check: checkTokenRule,
   scorer,
   describe: describeTokenRule,
-  summarise({ classes }, _, room) {
-    const lines = classes.slice(0, classes.length > room ? room - 1 : room).map(({ name, tokens }) => {
+  summarise({ classes }, coverage, room) {
+    const lines = classes.slice(0, classes.length > room ? room - 1 : room).map(({ name, tokens }, at) => {
       const leading = tokens.slice(0, SUMMARY_TOKENS).map(describeToken);
-      return printable(`  ${name}: ${leading.join(', ') || '(no tokens)'}`);
+      return printable(
+        `  ${name} (${counted(coverage.classes[at]?.rows ?? 0, 'row')}): ${leading.join(', ') || '(no tokens)'}`,
+      );
     });
     const others = classes.length - lines.length;
     return others > 0 ? [...lines, `  and ${counted(others, 'more class', 'more classes')}`] : lines;
