@@ -31,7 +31,8 @@ def topic_of(row):
 
 
 def answers(journal="rule.labels.jsonl"):
-    return [record for record in map(json.loads, Path(journal).read_text().splitlines()) if record["type"] == "answer"]
+    records = map(json.loads, Path(journal).read_text().splitlines())
+    return [{**record, "time": None} for record in records if record["type"] == "answer"]
 
 
 def files():

@@ -57,7 +57,12 @@ describe('an audit with no target', () => {
   });
 
   test('a metric has the same range in the certificate and in the table of classes', async () => {
-    const { certificate, byClass } = await audit(RULE, scoredRows(2000, { flipped: 0.1 }), { positive: 'yes' }, truthOf);
+    const { certificate, byClass } = await audit(
+      RULE,
+      scoredRows(2000, { flipped: 0.1 }),
+      { positive: 'yes' },
+      truthOf,
+    );
     for (const metric of ['precision', 'recall']) {
       const { lower, upper } = certificate.claims.find((claim) => claim.metric === metric);
       expect(byClass.find(({ name }) => name === 'yes')[metric]).toMatchObject({ lower, upper });

@@ -238,15 +238,20 @@ describe('in the library', () => {
     expect((await verify(edited, { journal: keyed.journal, rule })).follows).toBe(false);
   });
 
-  test('a table follows under a new name for a class, but not once an answer has been corrected', async () => {
+  test('a table follows after a further answer and under a new name for a class, but not after a correction', async () => {
     const { journal, onRecord } = keeping();
     const interview = createLabelling(ROWS, { score: 'score', accuracy: 0.95, onRecord });
     await answerUntil(interview, (row) => row.truth);
+    const first = interview.result().predictions;
+    const unasked = first.findIndex((_, row) => !interview.history().some(({ index }) => index === row));
+    await interview.label(unasked, flipped(first[unasked]));
+    const before = ROWS.map((row, at) => ({ ...row, prediction: first[at] }));
+    expect((await verify(before, { journal })).follows).toBe(true);
     await interview.rename('yes', 'high');
     const { predictions } = interview.result();
     const written = ROWS.map((row, at) => ({ ...row, prediction: predictions[at] }));
     expect(await verify(written, { journal })).toMatchObject({ follows: true, notChecked: [] });
-    await interview.label(interview.history().findLast(({ label }) => label === 'no').index, 'high');
+    await interview.label(interview.history().find(({ label }) => label === 'no').index, 'high');
     expect((await verify(written, { journal })).follows).toBe(false);
   });
 

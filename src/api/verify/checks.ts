@@ -94,7 +94,23 @@ export function writtenColumn({ attempt: { dataset } }: Replay): string | undefi
   );
 }
 
+/** The table may have been written before a later job answered more rows, but not before a correction. */
 export function labelFaults(replay: Replay, column: string): Faults {
+  const [{ attempt, log }, rows] = [replay, mislabelledRows(replay, column)];
+  if (rows.length === 0) return [];
+  const earlier = log.before(1 + (attempt.state.closedAt ?? Infinity));
+  const [then, now] = [earlier, log].map((some) => some.answersOf(attempt.source));
+  const isUncorrected = [...then].every(([row, { at }]) => now.get(row)?.at === at);
+  const wrongThen = isUncorrected ? mislabelledRows({ attempt, log: earlier }, column) : rows;
+  const wrong = wrongThen.length < rows.length ? wrongThen : rows;
+  const names = [column, LABELLED_BY].filter((name) => attempt.dataset.columns.includes(name)).map(quoted);
+  return [
+    wrong.length > 0 &&
+      `The column ${names.join(' or ')} is not as the source's answers and the frozen predictions have it, in ${rowNumbers(wrong)}.`,
+  ];
+}
+
+function mislabelledRows(replay: Replay, column: string): number[] {
   const { dataset } = replay.attempt;
   const { labelOf, isAnswered } = labelledRows(replay);
   const [written, by, answer] = [column, LABELLED_BY, dataset.answerColumn].map((name) =>
@@ -111,15 +127,11 @@ export function labelFaults(replay: Replay, column: string): Faults {
     odd.set(row, found);
   }
   // Identical rows trade numbers when a table is sorted, so they may hold each other's labels.
-  const rows = [...odd].flatMap(([row, found]) => {
+  return [...odd].flatMap(([row, found]) => {
     const left = due.get(found) ?? 0;
     due.set(found, left - 1);
     return left > 0 ? [] : row;
   });
-  return [
-    rows.length > 0 &&
-      `The column ${quoted(column)}${by < 0 ? '' : ` or ${quoted(LABELLED_BY)}`} is not as the source's answers and the frozen predictions have it, in ${rowNumbers(rows)}.`,
-  ];
 }
 
 const EXACT_FIELDS = [

@@ -5,6 +5,7 @@ import { listed, quoted } from '../../base/wording.ts';
 import { Attempt } from '../../certify/audit/attempt.ts';
 import { AttemptRegister } from '../../certify/audit/attempt-register.ts';
 import type { Dataset, DatasetPlan } from '../../data/dataset/dataset.ts';
+import { LABELLED_BY } from '../../data/dataset/shown-columns.ts';
 import type { AnswerLog, AttemptState } from '../../data/journal/answer-log.ts';
 import { logUnder } from '../../data/journal/answer-policy.ts';
 import type { AttemptRecord, JournalRecord, RunRecord } from '../../data/journal/record.ts';
@@ -90,7 +91,8 @@ export async function replay(files: Files): Promise<Replay | string> {
     }
     if (read?.key !== key || read.dataset.identities.tableHash() !== record.tableHash) continue;
     // Whoever gives a labelled table means the claim about its labels, though a later job may have used the journal.
-    const isLabelling = ({ claim, tableHash }: AttemptRecord): boolean => claim.kind === 'table' && tableHash === record.tableHash;
+    const isLabelling = ({ claim, tableHash }: AttemptRecord): boolean =>
+      claim.kind === 'table' && tableHash === record.tableHash;
     if (isLabelling(record) || !read.dataset.columns.includes(LABELLED_BY) || !records.some(isLabelling))
       return replayOn(read.dataset, record, files);
   }
@@ -127,7 +129,7 @@ async function replayOn(dataset: Dataset, record: AttemptRecord, files: Files): 
   const own = attemptIn(log);
   // Undoing a correction restores an earlier attempt's certificate, as it does in a run.
   const restored = claim.about === 'table' ? register.current({ ...record, about: 'table' }, () => true) : undefined;
-  const latest = restored?.isMet ? restored : own;
+  const latest = restored?.isMet && restored.state !== own.state ? restored : own;
   const fits = ({ isClosed, sequence }: Attempt): boolean =>
     isClosed && (!stated || sequence.drawn.length === stated.draws);
   const isUnfinished = !stated && latest.ownEntries.some((entry) => log.isSecret(entry));

@@ -74,10 +74,7 @@ export async function verifyFiles(files: Files, column: string | undefined): Pro
   if (column !== undefined && about !== 'table')
     throw new InputError(`The journal's claim is not about a labelled table. Leave out ${option('column')}.`);
   const { faults: found, notChecked } = disagreements(replayed, files, column);
-  const faults = [
-    ...found,
-    ...(standing === 'certified' || standing === 'measured' ? [] : [headlineOf(findings)]),
-  ];
+  const faults = [...found, ...(standing === 'certified' || standing === 'measured' ? [] : [headlineOf(findings)])];
   return faults.length > 0
     ? { follows: false, faults, notChecked }
     : { follows: true, faults, notChecked, ...findings };
