@@ -11,8 +11,6 @@ import { kindOf } from '../rule/kinds.ts';
 
 const CONTRADICTIONS_SHOWN = 10;
 const DOUBTS_SHOWN = 5;
-/** Fainter doubts are listed only where someone asks for them. */
-const LEAST_CHANCE_SHOWN = 0.2;
 const CLASSES_SHOWN = 100;
 
 /** The rule with what it covers, and the answers that it contradicts. Warnings are left to the caller. */
@@ -32,21 +30,20 @@ export function resultTemplate(result: Result, options: Omit<DescribeOptions, 'c
   const labels = counted(labelsKnown, 'label');
   const heading = `The ${kindOf(rule).noun} contradicts ${contradictions.length > 0 ? wholeNumber(contradictions.length) : 'none'} of the ${labels}`;
   parts.push(listContradictions(heading + (contradictions.length > 0 ? ':' : '.'), contradictions));
-  const likely = doubts.filter(({ chance }) => chance > LEAST_CHANCE_SHOWN);
-  if (likely.length > 0)
-    parts.push(listContradictions('The labels that look most like slips, worth a second look:', likely, DOUBTS_SHOWN));
+  if (doubts.length > 0)
+    parts.push(listContradictions('The labels that look most like slips, worth a second look:', doubts, DOUBTS_SHOWN));
   return parts.join('\n\n');
 }
 
 export function describeGuesses({ rows, checked, agreed, areUsed }: NonNullable<Result['guesses']>): string {
   const found =
     checked > 0
-      ? `They agree with ${wholeNumber(agreed)} of the ${counted(checked, 'answer')} for those rows, which is no measure of their accuracy if the rows were chosen.`
-      : 'No answer checks them.';
+      ? `They agree with ${wholeNumber(agreed)} of the ${counted(checked, 'label')} on those rows, which measures their accuracy only if the rows were drawn at random.`
+      : 'No label checks them.';
   const why =
     agreed === 0
       ? ' They did not teach. Check that they name the classes as the source does.'
-      : ' They say nothing of the answers, so they did not teach.';
+      : ' They add nothing to the labels, so they did not teach.';
   return `There are guesses for ${counted(rows, 'row')}. ${found}${areUsed ? '' : why}`;
 }
 

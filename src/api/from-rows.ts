@@ -53,7 +53,7 @@ function checkedJournal(records: readonly unknown[]): JournalRecord[] {
   return journal;
 }
 
-function datasetFrom(
+export function datasetFrom(
   rows: readonly object[],
   input: Input,
   options: LearnOptions & EncoderOptions,

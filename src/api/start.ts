@@ -100,7 +100,7 @@ function learningSetup(
         ? (terms.hints ?? []).map(({ token, label }) => ({ token, label: label ?? undefined }))
         : undefined,
       guessing: method.takesGuesses
-        ? { cells: dataset.guesses, mostClasses: method.twoClassesOnly ? 2 : Infinity }
+        ? { table: dataset, cells: dataset.guesses, mostClasses: method.twoClassesOnly ? 2 : Infinity }
         : undefined,
       keep: options.keep && parseRule(options.keep),
     },

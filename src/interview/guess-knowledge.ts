@@ -5,6 +5,7 @@ import { counted, listed, quoted, wholeNumber } from '../base/wording.ts';
 import type { GuessCells } from '../data/dataset/guess-columns.ts';
 import type { AnswerLog, Entry } from '../data/journal/answer-log.ts';
 import { ClassNames } from '../data/journal/class-names.ts';
+import type { GivenReading } from '../learn/guesses/corrections.ts';
 import type { Guesses } from '../learn/learner.ts';
 import { classKey } from '../rule/class-spelling.ts';
 
@@ -107,4 +108,15 @@ export function guessWarnings(
     unseen &&
       `No answer shows the class of ${unseen[0]}: ${unseen[1]}. If those are no classes, name the real ones in ${option('classes')}.`,
   ].filter((warning) => warning !== undefined);
+}
+
+/** Labels that mostly differ from the guesses can be read in two ways, and no table proves which is right. */
+export function correctionWarnings(reading: GivenReading | undefined): string[] {
+  if (reading === undefined) return [];
+  const found = `The label column differs from the guess in ${wholeNumber(reading.differing)} of the ${counted(reading.rows, 'row')} with both.`;
+  const taken = reading.areCorrections
+    ? 'Those labels were taken for corrections, and not as a test of the other guesses. Poor guesses can look the same.'
+    : 'Those rows were taken for typical, and so the guesses for poor. Corrections can look the same: if that is what they are, write them into the column of guesses instead.';
+  const remedy = reading.isChecked ? '' : ' To settle it, let fewlabel ask about 20 more rows.';
+  return [`${found} ${taken}${remedy}`];
 }

@@ -8,11 +8,12 @@ import type { GuessCells } from '../data/dataset/guess-columns.ts';
 import type { AnswerLog, Entry } from '../data/journal/answer-log.ts';
 import { guessersIn, rankedAnswers } from '../data/journal/answer-policy.ts';
 import type { ClassNames } from '../data/journal/class-names.ts';
+import { readGivenLabels, type Table } from '../learn/guesses/corrections.ts';
 import type { Answer, Evidence, Guesses } from '../learn/learner.ts';
 import type { Rule } from '../rule/rule.ts';
 import { nameInProse, sourceNamed } from '../rule/source.ts';
 import type { Hint } from '../rule/tokens/edits.ts';
-import { classNamesWith, guessWarnings, namedGuesses, type Spelt, speltGuesses } from './guess-knowledge.ts';
+import { classNamesWith, correctionWarnings, guessWarnings, namedGuesses, type Spelt, speltGuesses } from './guess-knowledge.ts';
 import { hintsAfter, pinsAfter } from './token-edits.ts';
 
 /** What a run knows apart from its journal. */
@@ -31,20 +32,20 @@ export interface Given {
   /** It is undefined if the method takes no hints or pins. */
   readonly hints?: readonly Hint[];
   /** It is undefined if the method takes no guesses, so that other sources' answers count as its own. */
-  readonly guessing?: { readonly cells: GuessCells | undefined; readonly mostClasses: number };
+  readonly guessing?: { readonly table: Table; readonly cells: GuessCells | undefined; readonly mostClasses: number };
   /** The rule whose pins are kept. */
   readonly keep?: Rule;
 }
 
 export interface Knowledge {
   /** It holds one answer for each row, with one spelling for each class. A correction keeps the place of the first answer. */
-  readonly evidence: Evidence & Required<Omit<Evidence, 'guesses'>>;
+  readonly evidence: Evidence & Required<Omit<Evidence, 'guesses' | 'givenAreCorrections'>>;
   readonly classNames: ClassNames;
   readonly descriptions: ReadonlyMap<string, string>;
   readonly warnings: readonly string[];
   /** Those of the warnings that are about sources which disagree. */
   readonly disagreements: readonly string[];
-  /** And those about guesses that are spelt otherwise than the classes, or name none. */
+  /** And those about guesses that are spelt otherwise than the classes, name none, or differ from most given labels. */
   readonly guessWarnings: readonly string[];
 }
 
@@ -136,19 +137,17 @@ function knowledgeOf(log: AnswerLog, all: readonly Entry[], given: Given, guessR
   const byClass = <Value>(table: Readonly<Record<string, Value>> = {}): Map<string, Value> =>
     new Map(Object.entries(table).map(([name, value]) => [classNames.nameOf(renamed(name.trim())), value]));
   const [descriptions, examples] = [byClass(given.descriptions), byClass(given.examples)];
+  const known = answers.concat([...open.values()]);
+  const reading = guesses && given.guessing && readGivenLabels(given.guessing.table, guesses, known);
   const aboutGuesses = guesses
-    ? guessWarnings(
-        asSpelt,
-        guesses,
-        [...answers, ...open.values()].flatMap(({ label }) => label ?? []),
-      )
+    ? [...guessWarnings(asSpelt, guesses, known.flatMap(({ label }) => label ?? [])), ...correctionWarnings(reading)]
     : [];
   return {
     disagreements,
     guessWarnings: aboutGuesses,
     descriptions,
     evidence: {
-      answers: answers.concat([...open.values()]),
+      answers: known,
       classes: [...new Set([...declared, ...sought])],
       descriptions: new Map(
         declared.map((name) => [name, [descriptions.get(name) ?? [], examples.get(name) ?? []].flat()]),
@@ -156,6 +155,7 @@ function knowledgeOf(log: AnswerLog, all: readonly Entry[], given: Given, guessR
       hints: hints.map(spelt),
       pins: pins.map(spelt),
       ...(guesses && { guesses }),
+      ...(reading?.areCorrections && { givenAreCorrections: true }),
     },
     classNames,
     warnings: [

@@ -47,11 +47,13 @@ function learnedOrRefusal(learning: Learning, refusal: string): Learned {
   throw new InputError(couldStart ? `${refusal} ${NO_MATCH}` : refusal);
 }
 
-function guessFindings(evidence: Evidence, guesses: Guesses, secret: ReadonlySet<number>): Result['guesses'] {
+function guessFindings({ evidence, log, setup }: Learning, guesses: Guesses): Result['guesses'] {
+  const secret = secretRows(log);
   const { counts, classOf } = leadsOf(guesses);
   const checked = labelled(evidence.answers).filter(({ row }) => classOf(row) !== undefined && !secret.has(row));
   const agreed = checked.filter(({ row, label }) => classOf(row) === label).length;
-  return { rows: sum(counts), checked: checked.length, agreed, areUsed: informativeGuesses(evidence) !== undefined };
+  const areUsed = setup.method.learner.readsGuesses?.(evidence) ?? informativeGuesses(evidence) !== undefined;
+  return { rows: sum(counts), checked: checked.length, agreed, areUsed };
 }
 
 const secretRows = (log: AnswerLog): Set<number> =>
@@ -74,7 +76,7 @@ export function resultWithoutRule(
     labelsKnown,
     contradictions: [],
     doubts: [],
-    ...(evidence.guesses && { guesses: guessFindings(evidence, evidence.guesses, secretRows(learning.log)) }),
+    ...(evidence.guesses && { guesses: guessFindings(learning, evidence.guesses) }),
     warnings: [
       ...warnings,
       ...(learning.spent > 0 && 2 * skips > learning.spent ? [manySkips] : []),

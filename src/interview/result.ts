@@ -13,9 +13,8 @@ import { overruledHints } from './overruled-hints.ts';
 
 /** A label that may be a slip. */
 export interface Doubt extends Contradiction {
-  /** The class that seems likelier, and the learner's estimate of the chance that the label is wrong. */
+  /** The class that seems likelier. */
   readonly likelier: string;
-  readonly chance: number;
 }
 
 /** The values that there are today. A later version may add to them. */
@@ -30,7 +29,7 @@ export interface Result<Kind extends Rule = Rule> {
   readonly labelsKnown: number;
   /**
    * If there were guesses: the rows that have one, how many of those were answered, and for how many the two agree. `areUsed` is
-   * false if the answers showed the guesses to say nothing.
+   * false if the answers showed the guesses to say nothing, or if a cut-off has answers enough without them.
    */
   readonly guesses?: {
     readonly rows: number;

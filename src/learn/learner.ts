@@ -36,6 +36,8 @@ export interface Evidence {
   readonly hints?: readonly Hint[];
   readonly pins?: readonly Pin[];
   readonly guesses?: Guesses;
+  /** Set if the given labels were put where the guesses are wrong, so that they say nothing of how often that is. */
+  readonly givenAreCorrections?: boolean;
 }
 
 /** A row that a learner wants labelled. */
@@ -50,7 +52,6 @@ export interface RowRequest {
 /** A label that may be a slip. */
 export interface DoubtedLabel {
   readonly row: number;
-  readonly chance: number;
   /** The class that the row has if it is one. */
   readonly likelier: string;
 }
@@ -88,6 +89,8 @@ export interface Learner {
   ranking?(evidence: Evidence): (row: number) => string[];
   /** Whether the texts of the declared classes are enough for a first rule. */
   canStartFrom?(evidence: Evidence): boolean;
+  /** Whether guesses teach its rule. The default is that they do unless the answers show them to say nothing. */
+  readsGuesses?(evidence: Evidence): boolean;
   /** The vectors that it reads for this evidence, if it was given any to read. */
   vectorsWanted?(evidence: Evidence): VectorRequest;
   /** Needs two classes, `positive` among them. A learner with no beliefs is audited when it has nothing left to ask. */
@@ -111,6 +114,9 @@ export type LabelledAnswer = Answer & { readonly label: string };
 export function labelled(answers: readonly Answer[]): LabelledAnswer[] {
   return answers.filter((answer): answer is LabelledAnswer => answer.label !== undefined);
 }
+
+export const isCorrection = ({ givenAreCorrections }: Evidence, { reason }: Answer): boolean =>
+  givenAreCorrections === true && reason === 'given';
 
 /** The classes that the answers show, in an order that does not depend on theirs. */
 export function classesSeen(answers: readonly Answer[]): string[] {

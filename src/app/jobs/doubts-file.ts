@@ -9,7 +9,7 @@ import { inputColumns } from '../../rule/rule.ts';
 import type { Host } from './host.ts';
 import { writeTable } from './host.ts';
 
-const FINDINGS = { row: 'int64', label: 'text', likelier: 'text', chance: 'double' } as const;
+const FINDINGS = { row: 'int64', label: 'text', likelier: 'text' } as const;
 
 /** Writes the input cells of each doubted row, and what is thought of its label. */
 export async function writeDoubts(out: string, rule: Rule, doubts: readonly Doubt[], host: Host): Promise<void> {
@@ -27,7 +27,6 @@ export async function writeDoubts(out: string, rule: Rule, doubts: readonly Doub
         doubts.map(({ index }) => (index === undefined ? undefined : index + 1)),
         doubts.map(({ label }) => label),
         doubts.map(({ likelier }) => likelier),
-        doubts.map(({ chance }) => Number(chance.toFixed(3))),
       ],
     };
   }

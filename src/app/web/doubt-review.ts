@@ -1,8 +1,8 @@
 import type { Assessment, Doubt } from '../../interview/result.ts';
 import type { FileSetting } from '../person/file-interview.ts';
 
-/** An answer to look at again. `chance` is that of its being a slip, and is 0 if only the rule speaks against it. */
-export type OpenDoubt = Pick<Doubt, 'cells' | 'label' | 'likelier' | 'chance'> & { readonly index: number };
+/** An answer to look at again. */
+export type OpenDoubt = Pick<Doubt, 'cells' | 'label' | 'likelier'> & { readonly index: number };
 
 /**
  * The list of doubts that a person works through. Each correction changes the rule and so the doubts, but an answer that was
@@ -18,16 +18,11 @@ export class DoubtReview {
   }
 
   /** The list, with any new doubts at its end. */
-  including({ doubts, contradictions }: Pick<Assessment, 'doubts' | 'contradictions'>): OpenDoubt[] {
+  including({ doubts }: Pick<Assessment, 'doubts'>): OpenDoubt[] {
     const { learning, log } = this.plan;
-    const contradicted = contradictions.map(({ prediction = '', ...row }) => ({
-      ...row,
-      likelier: prediction,
-      chance: 0,
-    }));
-    for (const { index, cells, label, likelier, chance } of [...doubts, ...contradicted])
+    for (const { index, cells, label, likelier } of doubts)
       if (index !== undefined && !this.listed.some((one) => one.index === index && one.label === label))
-        this.listed.push({ index, cells, label, likelier, chance });
+        this.listed.push({ index, cells, label, likelier });
     const labels = new Map(learning?.evidence.answers.map(({ row, label }) => [row, label]));
     const classes = learning?.classNames.all ?? [];
     const secret = new Set(log.entries.filter((entry) => log.isSecret(entry)).map(({ row }) => row));

@@ -101,7 +101,7 @@ export interface RowList {
 }
 
 export interface PagePreview extends Preview {
-  /** The doubted and the contradicted answers that have not been dealt with. */
+  /** The doubted answers that have not been dealt with. */
   readonly openDoubts: readonly OpenDoubt[];
 }
 

@@ -8,7 +8,6 @@ import type { Beliefs } from '../beliefs.ts';
 import { type Estimate, FEWEST_LABELS } from '../estimate.ts';
 import {
   classesSeen,
-  type DoubtedLabel,
   type Evidence,
   type LabelledAnswer,
   type Learned,
@@ -31,13 +30,11 @@ import { questions } from './questions.ts';
 import { tiesAt } from './ranks.ts';
 import { readableCutoff } from './readable-cutoff.ts';
 import { bandWarnings, type SkippedBand, skippedBands } from './skipped-band.ts';
+import { doubtedLabels } from './slips.ts';
 
 /** The plausible range leaves out this many of so many curves at each end. */
 const RANGE_CURVES = 400;
 const RANGE_TAIL = 20;
-
-/** A label is doubted if the other class has over this chance. That is worked out at so many ranks at most. */
-const DOUBTS = { chance: 0.8, ranks: 20_000 };
 
 export function createPosteriorLearner(pool: ScorePool, { seed }: LearnerOptions): Learner {
   const { column, sorted, scores } = pool;
@@ -107,7 +104,7 @@ export function createPosteriorLearner(pool: ScorePool, { seed }: LearnerOptions
       rule: cutoffRule(column, cutoffAt(cut), above, below),
       warnings: [],
       plausibleRange: plausibleRange(posterior, cut),
-      doubted: doubted(posterior, labels, [yes, no], saysYes),
+      doubted: doubtedLabels(pool, posterior, labels, [yes, no], saysYes),
     };
   }
 
@@ -120,27 +117,6 @@ export function createPosteriorLearner(pool: ScorePool, { seed }: LearnerOptions
     const observations = observe(labels, yes);
     const posterior = withLocalFit(prior.given(observations), observations, pool);
     return cutoffBeliefs(pool, rule(evidence).rule as CutoffRule, [yes, no], posterior);
-  }
-
-  /** Among the labels that the rule contradicts, those where such a label is rare. */
-  function doubted(
-    posterior: Posterior,
-    labels: readonly LabelledAnswer[],
-    [yes, no]: readonly string[],
-    saysYes: (rank: number) => boolean,
-  ): DoubtedLabel[] {
-    const step = Math.ceil(sorted.length / DOUBTS.ranks);
-    const chances: number[] = [];
-    return labels
-      .flatMap(({ row, label }) => {
-        const rank = pool.countBelow(scores[row]);
-        if ((label === yes) === saysYes(rank)) return [];
-        const at = Math.floor(rank / step);
-        chances[at] ??= posterior.chanceAt(rank);
-        return { row, chance: Math.abs(Number(label === yes) - chances[at]), likelier: label === yes ? no : yes };
-      })
-      .filter(({ chance }) => chance > DOUBTS.chance)
-      .sort((one, other) => other.chance - one.chance);
   }
 
   function constantDespite(winner: string, loser: string): Learned {

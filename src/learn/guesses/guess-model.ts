@@ -1,10 +1,11 @@
 // What the guesses say of each row's class, given the answers and nothing else about the rows.
 
 import { argMax, sum } from '../../base/math/dense.ts';
+import { sigmoid } from '../../base/math/logistic.ts';
 import { memoised } from '../../base/math/memoised.ts';
-import { classesSeen, type Evidence, type Guesses, labelled } from '../learner.ts';
+import { classesSeen, type Evidence, type Guesses, isCorrection, type LabelledAnswer, labelled } from '../learner.ts';
 import { type Leads, leadsOf } from './leads.ts';
-import { GUESSES } from './settings.ts';
+import { GUESSES, TRUST } from './settings.ts';
 import { fitTrust } from './trust.ts';
 
 export interface GuessModel {
@@ -28,8 +29,23 @@ export function informativeGuesses(evidence: Evidence): GuessModel | undefined {
   return model?.isInformative ? model : undefined;
 }
 
-function fitted({ answers }: Evidence, guesses: Guesses): GuessModel {
-  const [leads, labels] = [leadsOf(guesses), labelled(answers)];
+/**
+ * The labels that teach in full, beside guesses that count as `guessWeight` labels in all. Corrections are the rows least
+ * like their class, and many would turn a rule upside down. So they teach in full only to stand in for the wrong guesses
+ * that nobody has corrected, and the others just mend their own rows' guesses.
+ */
+export function labelsInFull(evidence: Evidence, guessWeight: number): LabelledAnswer[] {
+  const labels = labelled(evidence.answers);
+  if (!evidence.givenAreCorrections || !evidence.guesses) return labels;
+  const corrected = labels.filter((label) => isCorrection(evidence, label)).length / sum(leadsOf(evidence.guesses).counts);
+  let room = guessWeight * (sigmoid(-TRUST.base.mean) - corrected);
+  return labels.filter((label) => !isCorrection(evidence, label) || room-- > 0);
+}
+
+function fitted(evidence: Evidence, guesses: Guesses): GuessModel {
+  const [leads, answers] = [leadsOf(guesses), labelled(evidence.answers)];
+  const corrected = new Map(answers.filter((one) => isCorrection(evidence, one)).map(({ row, label }) => [row, label]));
+  const labels = answers.filter(({ row }) => !corrected.has(row));
   const checked = labels.filter(({ row }) => leads.classOf(row) !== undefined);
   const trust = fitTrust(guesses, checked);
   const classes = [...new Set([...leads.classes, ...classesSeen(answers)])].sort();
@@ -50,9 +66,9 @@ function fitted({ answers }: Evidence, guesses: Guesses): GuessModel {
   }, 0);
 
   const confusions = new Map<string | undefined, string[]>();
-  for (const { row, label } of checked) {
+  for (const { row, label } of answers) {
     const lead = leads.classOf(row);
-    if (label !== lead) confusions.set(lead, [...(confusions.get(lead) ?? []), label]);
+    if (lead !== undefined && label !== lead) confusions.set(lead, [...(confusions.get(lead) ?? []), label]);
   }
   const known = new Map<string | undefined, { chances: Float64Array; ranked: string[] }>();
   /** The chance of each class if a leading guess is wrong or there is none, and the two likeliest. */
@@ -69,6 +85,7 @@ function fitted({ answers }: Evidence, guesses: Guesses): GuessModel {
 
   let last = { row: -1, right: 0 };
   function chanceOf(row: number, name: string): number {
+    if (corrected.has(row)) return Number(corrected.get(row) === name);
     const lead = leads.classOf(row);
     if (last.row !== row) last = { row, right: lead === undefined ? 0 : trust.chanceRight(row) };
     return name === lead ? last.right : (1 - last.right) * (otherwise(lead).chances[placeOf(name)] ?? 0);
@@ -81,7 +98,7 @@ function fitted({ answers }: Evidence, guesses: Guesses): GuessModel {
     chanceOf,
     classOf(row, except) {
       const lead = leads.classOf(row);
-      const choices = [lead, ...otherwise(lead).ranked].filter(
+      const choices = [corrected.get(row), lead, ...otherwise(lead).ranked].filter(
         (name) => name !== undefined && name !== except,
       ) as string[];
       return choices[argMax(choices.map((name) => chanceOf(row, name)))];

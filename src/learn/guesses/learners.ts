@@ -1,7 +1,7 @@
 import { randomStream, shuffle } from '../../base/math/random.ts';
 import { InputError } from '../../base/messages.ts';
-import { classesSeen, type Evidence, type Learner, type LearnerOptions, labelled } from '../learner.ts';
-import { informativeGuesses } from './guess-model.ts';
+import { classesSeen, type Evidence, isCorrection, type Learner, type LearnerOptions, labelled } from '../learner.ts';
+import { informativeGuesses, labelsInFull } from './guess-model.ts';
 import { GUESSES } from './settings.ts';
 
 /** For a table with no input column. It asks about rows at random, and there is nothing for a rule to read. */
@@ -23,31 +23,34 @@ export function createBlindLearner(order: () => Int32Array, { seed }: LearnerOpt
 
 /** Lets a learner of cut-offs take some guesses for labels, until it has answers enough. `rowAt` orders the rows by score. */
 export function startingFromGuesses(learner: Learner, rowCount: number, rowAt: (rank: number) => number): Learner {
-  function withGuesses(evidence: Evidence): Evidence {
-    const { answers } = evidence;
-    const isSettled = labelled(answers).length >= GUESSES.cutoffAnswers && classesSeen(answers).length > 1;
+  function withGuesses(evidence: Evidence): { evidence: Evidence; isGuessed: boolean } {
+    const own = labelled(evidence.answers).filter((answer) => !isCorrection(evidence, answer));
+    const isSettled = own.length >= GUESSES.cutoffAnswers && classesSeen(own).length > 1;
     const model = isSettled ? undefined : informativeGuesses(evidence);
-    if (model === undefined) return evidence;
+    const skips = evidence.answers.filter(({ label }) => label === undefined);
+    const answers = evidence.givenAreCorrections
+      ? [...labelsInFull(evidence, isSettled ? own.length : Math.min(rowCount, GUESSES.forCutoff)), ...skips]
+      : evidence.answers;
+    if (model === undefined) return { evidence: { ...evidence, answers }, isGuessed: false };
     const taken = new Set(answers.map(({ row }) => row));
     const rows = Int32Array.from({ length: rowCount }, (_, rank) => rowAt(rank)).filter(
       (row) => model.leads.ofRow[row] > 0 && !taken.has(row),
     );
     const count = Math.min(rows.length, GUESSES.forCutoff);
     const guessed = Array.from({ length: count }, (_, at) => rows[Math.floor(((at + 0.5) * rows.length) / count)]);
-    return {
-      ...evidence,
-      answers: [...answers, ...guessed.map((row) => ({ row, label: model.classOf(row), reason: 'guess' }))],
-    };
+    const taught = guessed.map((row) => ({ row, label: model.classOf(row), reason: 'guess' }));
+    return { evidence: { ...evidence, answers: [...answers, ...taught] }, isGuessed: true };
   }
   return {
     ...learner,
     rule(evidence) {
-      const [learned, rows] = [learner.rule(withGuesses(evidence)), new Set(evidence.answers.map(({ row }) => row))];
-      const isGuessed = withGuesses(evidence) !== evidence;
-      return isGuessed
+      const [taught, rows] = [withGuesses(evidence), new Set(evidence.answers.map(({ row }) => row))];
+      const learned = learner.rule(taught.evidence);
+      return taught.isGuessed
         ? { ...learned, doubted: learned.doubted?.filter(({ row }) => rows.has(row)), estimate: undefined }
         : learned;
     },
-    canStartFrom: (evidence) => withGuesses(evidence) !== evidence,
+    readsGuesses: (evidence) => withGuesses(evidence).isGuessed,
+    canStartFrom: (evidence) => withGuesses(evidence).isGuessed,
   };
 }

@@ -24,3 +24,16 @@ export const GUESSES = {
   forCutoff: 200,
   cutoffAnswers: 20,
 };
+
+export const CORRECTIONS = {
+  /** The prior log odds that given labels are corrections, if all differ from the guesses and if most do. */
+  allDiffer: 2,
+  mostDiffer: 0,
+  /** How far wrong guesses may lie above the rest in suspicion, in standard deviations. */
+  shifts: [0.35, 0.6, 1.2],
+  /** For each class, the rows that are imagined to be guessed as the table's are. */
+  evenness: 2,
+  /** The answers that settle how good the guesses are, and the most that are read, which bounds the time. */
+  enoughAnswers: 20,
+  mostAnswers: 100,
+};

@@ -49,8 +49,6 @@ export const TEACHER = {
 };
 
 export const SLIPS = {
-  /** A label is listed once its chance of being a slip is this multiple of any label's, since a second look costs little. */
-  doubted: 0.4,
   folds: 8,
   /** Multiplies the variances in the folds, which judge a label better when the other slips bend them less. */
   shrinking: 0.1,

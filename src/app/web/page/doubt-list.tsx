@@ -5,7 +5,6 @@ import { colourOf, usePage } from './actions.ts';
 import { RowText, summaryOf } from './row-lists.tsx';
 
 const DOUBTS_SHOWN = 20;
-const LIKELY = 0.5;
 
 interface DoubtListProps {
   readonly doubts: PagePreview['openDoubts'];
@@ -25,10 +24,10 @@ export function DoubtList({ doubts, isStale, onSettled }: DoubtListProps): JSX.E
       <p class="quiet">
         {doubts.length === 0
           ? none
-          : `${counted(doubts.length, 'answer')} to look at again. Many will be right, and only hard.`}
+          : `${counted(doubts.length, 'answer')} to look at again, since your other answers point to another class.`}
       </p>
       <ul class="rows doubts">
-        {doubts.slice(0, DOUBTS_SHOWN).map(({ index, cells, label, likelier, chance }) => (
+        {doubts.slice(0, DOUBTS_SHOWN).map(({ index, cells, label, likelier }) => (
           <li key={index}>
             <RowText
               text={summaryOf(
@@ -36,13 +35,6 @@ export function DoubtList({ doubts, isStale, onSettled }: DoubtListProps): JSX.E
                 state,
               )}
             />
-            <span class="quiet">
-              {chance >= LIKELY
-                ? 'This looks like a slip.'
-                : chance > 0
-                  ? 'Your other answers do not bear this out.'
-                  : 'The rule contradicts this.'}
-            </span>
             <div class="tokens">
               <button
                 type="button"

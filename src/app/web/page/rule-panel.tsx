@@ -40,7 +40,6 @@ export function RulePanel({ preview, isStale }: { preview?: Preview; isStale: bo
       {contradictions.length > 0 && (
         <p class="quiet">
           It contradicts {counted(contradictions.length, 'answer')}.
-          {state.isLearning && ' Doubts lists those that you have not kept.'}
         </p>
       )}
       {preview?.warnings

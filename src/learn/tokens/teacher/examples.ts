@@ -1,7 +1,7 @@
 import { sparseRows } from '../../../base/math/sparse.ts';
 import type { TokenPool } from '../../../data/dataset/token-pool.ts';
 import { PIECE } from '../../../rule/model/words.ts';
-import { informativeGuesses } from '../../guesses/guess-model.ts';
+import { informativeGuesses, labelsInFull } from '../../guesses/guess-model.ts';
 import { type Answer, classesSeen, type Evidence, labelled } from '../../learner.ts';
 import { graphTokensOf, nodeOf } from '../features/graph.ts';
 import { type FeatureSpace, type Features, lengthsOf } from '../features/space.ts';
@@ -46,7 +46,11 @@ export function collectExamples(
   mostGuesses: number = Infinity,
 ): Examples {
   const { pool, tokens } = space.graph;
-  const { answers } = evidence;
+  const model = informativeGuesses(evidence);
+  const sample = guessedRows(pool, model && evidence.guesses);
+  const answers = model
+    ? labelsInFull(evidence, TEACHER.guessWeight * Math.min(sample.length, mostGuesses))
+    : evidence.answers;
   const classes = classesKnown(space, evidence, hints);
   const indexOfClass = new Map(classes.map((name, index) => [name, index]));
   const labelsOfGroup = new Map<number, number[]>();
@@ -58,12 +62,12 @@ export function collectExamples(
   const groups = labelledGroups(pool, answers);
   const taught = hints.classHints.filter((classHint) => holdersOf(pool, classHint).length > 0);
   const profiles = classes.map((name) => profileOf(space, evidence, name));
-  const [seen, model] = [classesSeen(answers), informativeGuesses(evidence)];
+  const seen = classesSeen(answers);
   const named = classes.flatMap((label, k) =>
     profiles[k] && !seen.includes(label) && !model?.classes.includes(label) ? { label, ...profiles[k] } : [],
   );
 
-  const guessed = guessedRows(pool, model && evidence.guesses)
+  const guessed = sample
     .filter((row) => !labelsOfGroup.has(pool.groupOf(row)))
     .slice(0, mostGuesses);
   const guessedGroups = guessed.map((row) => pool.groupOf(row));

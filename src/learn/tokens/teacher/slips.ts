@@ -1,7 +1,8 @@
 // Mistaken labels, or slips, are found by cross-validation: each label is judged by a regression that never saw it.
 
-import { argMax, softmaxRows } from '../../../base/math/dense.ts';
+import { argMax, softmaxRows, sum } from '../../../base/math/dense.ts';
 import type { TokenPool } from '../../../data/dataset/token-pool.ts';
+import { doubtsAmong } from '../../doubts.ts';
 import { type Answer, type DoubtedLabel, labelled } from '../../learner.ts';
 import { SLIPS } from '../settings.ts';
 import type { Examples } from './examples.ts';
@@ -13,16 +14,15 @@ export interface Slips {
   readonly chances: Float64Array;
   /** For each, the chance of each class if it is one. */
   readonly others: Float64Array;
-  /** The share of slips that fits the labels best. */
-  readonly rate: number;
+  /** The same chances, averaged over all the ways to account for the labels. A few labels do not settle which is best. */
+  readonly averaged: Float64Array;
 }
-
-/** The second round's teachers are no longer misled by the slips that the first one found. */
-const ROUNDS = 2;
 
 /** The scale of the logits and the rate of label noise are fitted to the labels on these grids. */
 const SHARPNESSES = [0.5, 0.7, 1, 1.4, 2, 3, 4.5, 7];
 const RATES = [0.02, 0.05, 0.1, 0.2];
+/** The prior odds of each rate. Hard rows pass for a high one, so it needs more evidence. */
+const RATE_ODDS = [1, 1, 0.3, 0.05];
 
 /** Labels are not discounted when there are guesses, since those would outvote the very answers that correct them. */
 export function areSlipsTrusted({ classes, groups, guessedGroups }: Examples): boolean {
@@ -35,9 +35,10 @@ export function findSlips(examples: Examples): Slips {
     ...examples,
     variances: { token: SLIPS.shrinking * token, position: SLIPS.shrinking * position, intercept },
   };
-  let slips = judge(examples, heldOutLogits(judged));
-  for (let round = 1; round < ROUNDS; round++) slips = judge(examples, heldOutLogits(allowForSlips(judged, slips)));
-  return slips;
+  const first = judge(examples, heldOutLogits(judged));
+  // A second round's teachers are no longer misled by the slips that the first one found. But they are also surer against
+  // each hard row that it took for one, so a person is shown the first round's doubts.
+  return { ...judge(examples, heldOutLogits(allowForSlips(judged, first))), averaged: first.averaged };
 }
 
 /** The examples with each label shared out among the classes, by the chance that it is a slip. */
@@ -54,18 +55,18 @@ export function doubtedLabels(
   pool: TokenPool,
   answers: readonly Answer[],
   examples: Examples,
-  { chances, others, rate }: Slips,
+  { averaged, others }: Slips,
 ): DoubtedLabel[] {
   const { groups, classes } = examples;
   const rowOfGroup = new Map(labelled(answers).map(({ row }) => [pool.groupOfRow[row], row]));
-  return Array.from(chances.keys())
-    .filter((example) => chances[example] > SLIPS.doubted * rate)
-    .sort((left, right) => chances[right] - chances[left])
-    .map((example) => ({
+  return doubtsAmong(
+    Array.from(averaged, (chance, example) => ({
       row: rowOfGroup.get(groups[example]) as number,
-      chance: chances[example],
+      chance,
       likelier: classes[argMax(others.subarray(example * classes.length, (example + 1) * classes.length))],
-    }));
+    })),
+    groups.length,
+  );
 }
 
 function heldOutLogits(examples: Examples): Float64Array {
@@ -95,20 +96,25 @@ function judge({ groups, classes, shares, counts }: Examples, logits: Float64Arr
       logits.map((logit) => sharpness * logit),
       width,
     );
-    return RATES.map((rate) => {
+    return RATES.map((rate, place) => {
       const fit = labels.reduce(
         (total, at) => total + Math.log((1 - rate) * beliefs[at] + bySlip(beliefs[at], rate)),
         0,
       );
-      return { beliefs, rate, fit };
+      const chances = Float64Array.from(labels, (at, example) => {
+        const slip = bySlip(beliefs[at], rate);
+        return counts[example] > 1 ? 0 : slip / (slip + (1 - rate) * beliefs[at]);
+      });
+      return { chances, fit, logOdds: fit + Math.log(RATE_ODDS[place]) };
     });
   });
-  const { beliefs, rate } = accounts[argMax(accounts.map(({ fit }) => fit))];
-  const chances = Float64Array.from(labels, (at, example) => {
-    const slip = bySlip(beliefs[at], rate);
-    return counts[example] > 1 ? 0 : slip / (slip + (1 - rate) * beliefs[at]);
-  });
+  const { chances } = accounts[argMax(accounts.map(({ fit }) => fit))];
+  const weights = softmaxRows(
+    Float64Array.from(accounts, ({ logOdds }) => logOdds),
+    accounts.length,
+  );
+  const averaged = chances.map((_, example) => sum(accounts.map((one, at) => weights[at] * one.chances[example])));
   const others = logits.slice();
   for (const at of labels) others[at] = -Infinity;
-  return { chances, others: softmaxRows(others, width), rate };
+  return { chances, others: softmaxRows(others, width), averaged };
 }
