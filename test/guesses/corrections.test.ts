@@ -59,10 +59,10 @@ describe('inverted guesses are found out', () => {
   });
 
   test('by twenty answers, even after labels that pass for corrections', async () => {
-    const flipped = fixed(TWO, 40).map((row) => ({ ...row, topic: other(row.topic) }));
-    expect(learn(flipped, OPTIONS).warnings).toEqual(saying('taken for corrections'));
-    const result = await ask(flipped, { ...OPTIONS, budget: 20 }, ({ topic }) => topic);
-    expect(accuracyOf(result, flipped)).toBeGreaterThan(0.9);
+    const oneSided = rows.map((row, at) => ({ ...row, fix: at < 80 && row.guess === 'login' ? row.topic : '' }));
+    expect(learn(oneSided, OPTIONS).warnings).toEqual(saying('taken for corrections'));
+    const result = await ask(oneSided, { ...OPTIONS, budget: 20 }, ({ topic }) => topic);
+    expect(accuracyOf(result, oneSided)).toBeGreaterThan(0.9);
   });
 });
 
