@@ -22,7 +22,7 @@ const CASES: Record<string, { guesses?: 'random' | 'inverted'; wrong?: number; r
   'inverted guesses, 40 random labels': { guesses: 'inverted', any: 40 },
 };
 
-export async function run(dataDir: string, runs: number | undefined = 20): Promise<void> {
+export async function run(dataDir: string, runs: number | undefined = 10): Promise<void> {
   const lines = [['task', 'case', 'taken for corrections', 'first rule right on']];
   for (const task of TASKS) {
     const { columns, cells, labels } = readTask(join(dataDir, 'guesses', `${task}.csv`));

@@ -2,8 +2,8 @@
 
 import { join } from 'node:path';
 import { sum } from '../../src/base/math/dense.ts';
-import { textTable } from '../../src/base/text-table.ts';
 import { randomIndex, randomStream, shuffle } from '../../src/base/math/random.ts';
+import { textTable } from '../../src/base/text-table.ts';
 import type { Answer } from '../../src/learn/learner.ts';
 import { scoreTrial, type Trial, tokenTrial } from '../labels/measure.ts';
 import { readTask } from '../labels/tasks.ts';
@@ -16,8 +16,8 @@ const PLANTED = [
   { slips: 5, count: 100 },
 ];
 
-/** The tasks with a star had a part in choosing the settings. */
-export const FAMILIES = {
+/** The settings were chosen on the tasks with a star. */
+const FAMILIES = {
   'tokens, easy': `tokens/sms_spam* tokens/news_sports* tokens/snips_intents* tokens/mushroom* tables/wdbc*
     tokens/youtube_spam tokens/clickbait tokens/clinc_banking tokens/user_agents tokens/bgl_logs tables/dblp_acm_pairs`,
   'tokens, hard': `tokens/github_issues* tokens/trec_questions* tokens/product_titles tables/adult_income tables/diamond_cut`,
@@ -26,21 +26,20 @@ export const FAMILIES = {
   'cut-offs, hard': 'scores/gpt4_mmlu_confidence* scores/nab_anomaly* scores/mrpc_overlap',
 };
 
-export interface Table {
-  readonly path: string;
+interface Table {
   readonly trial: Trial;
   readonly labels: readonly string[];
 }
 
-export function tableOf(dataDir: string, path: string): Table {
+function tableOf(dataDir: string, path: string): Table {
   const { columns, cells, labels } = readTask(join(dataDir, `${path}.csv`));
   const task = { columns, cells: cells.slice(0, ROWS), labels: labels.slice(0, ROWS) };
   const trial = path.startsWith('scores') ? scoreTrial(task) : tokenTrial(task, path.startsWith('tables'));
-  return { path, trial, labels: task.labels };
+  return { trial, labels: task.labels };
 }
 
 /** A slip is given as the question is asked, so it steers the later questions as a real one does. */
-export function answersOf({ trial, labels }: Table, how: string, seed: number, count: number, slips: number): Answer[] {
+function answersOf({ trial, labels }: Table, how: string, seed: number, count: number, slips: number): Answer[] {
   const random = randomStream(seed, 'slips', count);
   const turns = shuffle([...Array(count).keys()], random).slice(0, slips);
   const [classes, learner] = [[...new Set(labels)], trial.createLearner({ seed })];
@@ -63,16 +62,16 @@ const median = (values: readonly number[]): number => {
 };
 
 /** The doubts in each clean run, by count of answers; and for each planting, the slips, those listed, and all that was listed. */
-function measure(table: Table, how: string, runs: number, answering: typeof answersOf) {
+function measure(table: Table, how: string, runs: number) {
   const clean = CLEAN_COUNTS.map((): number[] => []);
   const planted = PLANTED.map(() => ({ slips: 0, found: 0, listed: 0 }));
   for (let seed = 0; seed < runs; seed++) {
     const doubtsOf = (answers: readonly Answer[]): number[] =>
       (table.trial.createLearner({ seed }).rule({ answers, classes: [] }).doubted ?? []).map(({ row }) => row);
-    const right = answering(table, how, seed, Math.max(...CLEAN_COUNTS), 0);
+    const right = answersOf(table, how, seed, Math.max(...CLEAN_COUNTS), 0);
     for (const [at, count] of CLEAN_COUNTS.entries()) clean[at].push(doubtsOf(right.slice(0, count)).length);
     PLANTED.forEach(({ slips, count }, at) => {
-      const answers = answering(table, how, seed, count, slips);
+      const answers = answersOf(table, how, seed, count, slips);
       const slipped = answers.filter(({ row, label }) => label !== table.labels[row]).map(({ row }) => row);
       const doubts = doubtsOf(answers);
       planted[at].slips += slipped.length;
@@ -83,16 +82,22 @@ function measure(table: Table, how: string, runs: number, answering: typeof answ
   return { clean, planted };
 }
 
-export async function run(dataDir: string, runs: number | undefined, answering = answersOf): Promise<void> {
+export async function run(dataDir: string, runs: number | undefined): Promise<void> {
   const lines = [
-    ['tasks', 'labels', 'tuned on', ...CLEAN_COUNTS.map((count) => `${count} right`), ...PLANTED.map(({ slips, count }) => `${slips} slips in ${count}`)],
+    [
+      'tasks',
+      'labels',
+      'tuned on',
+      ...CLEAN_COUNTS.map((count) => `${count} right`),
+      ...PLANTED.map(({ slips, count }) => `${slips} slips in ${count}`),
+    ],
   ];
   for (const [family, list] of Object.entries(FAMILIES)) {
     for (const isTuned of [false, true]) {
       const paths = list.split(/\s+/).filter((path) => path.endsWith('*') === isTuned);
       const tables = paths.map((path) => tableOf(dataDir, path.replace('*', '')));
       for (const how of tables.length > 0 ? ['chosen', 'given'] : []) {
-        const results = tables.map((table) => measure(table, how, runs ?? RUNS, answering));
+        const results = tables.map((table) => measure(table, how, runs ?? RUNS));
         const counts = CLEAN_COUNTS.map((_, at) => results.flatMap(({ clean }) => clean[at]));
         const shares = PLANTED.map((_, at) => {
           const [slips, found, listed] = (['slips', 'found', 'listed'] as const).map((key) =>
@@ -100,7 +105,13 @@ export async function run(dataDir: string, runs: number | undefined, answering =
           );
           return `${found} of ${slips}, ${Math.round((100 * found) / slips)}%, among ${listed}`;
         });
-        lines.push([family, how, isTuned ? 'yes' : 'no', ...counts.map((all) => `${median(all)} (${Math.max(...all)})`), ...shares]);
+        lines.push([
+          family,
+          how,
+          isTuned ? 'yes' : 'no',
+          ...counts.map((all) => `${median(all)} (${Math.max(...all)})`),
+          ...shares,
+        ]);
       }
     }
   }

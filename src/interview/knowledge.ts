@@ -13,7 +13,14 @@ import type { Answer, Evidence, Guesses } from '../learn/learner.ts';
 import type { Rule } from '../rule/rule.ts';
 import { nameInProse, sourceNamed } from '../rule/source.ts';
 import type { Hint } from '../rule/tokens/edits.ts';
-import { classNamesWith, correctionWarnings, guessWarnings, namedGuesses, type Spelt, speltGuesses } from './guess-knowledge.ts';
+import {
+  classNamesWith,
+  correctionWarnings,
+  guessWarnings,
+  namedGuesses,
+  type Spelt,
+  speltGuesses,
+} from './guess-knowledge.ts';
 import { hintsAfter, pinsAfter } from './token-edits.ts';
 
 /** What a run knows apart from its journal. */
@@ -140,7 +147,14 @@ function knowledgeOf(log: AnswerLog, all: readonly Entry[], given: Given, guessR
   const known = answers.concat([...open.values()]);
   const reading = guesses && given.guessing && readGivenLabels(given.guessing.table, guesses, known);
   const aboutGuesses = guesses
-    ? [...guessWarnings(asSpelt, guesses, known.flatMap(({ label }) => label ?? [])), ...correctionWarnings(reading)]
+    ? [
+        ...guessWarnings(
+          asSpelt,
+          guesses,
+          known.flatMap(({ label }) => label ?? []),
+        ),
+        ...correctionWarnings(reading),
+      ]
     : [];
   return {
     disagreements,

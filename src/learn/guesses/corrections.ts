@@ -55,7 +55,9 @@ function logOddsOfPicked(table: Table, guesses: Guesses, given: readonly number[
   // A random sample that holds much of the table varies less.
   const count = given.length / (1 - given.length / (rows.length + 1));
   const mean = suspicion ? sum(suspicion.slice(0, given.length)) / given.length : 0;
-  const byShift = CORRECTIONS.shifts.map((shift) => (suspicion ? count * share * shift * (mean - (share * shift) / 2) : 0));
+  const byShift = CORRECTIONS.shifts.map((shift) =>
+    suspicion ? count * share * shift * (mean - (share * shift) / 2) : 0,
+  );
 
   // Wrong guesses often crowd into some classes. The shares of the picked rows' guesses follow a Dirichlet law about the table's.
   const [total, seen] = [sum(counts), counts.map(() => 0)];

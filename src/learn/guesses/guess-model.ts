@@ -37,7 +37,8 @@ export function informativeGuesses(evidence: Evidence): GuessModel | undefined {
 export function labelsInFull(evidence: Evidence, guessWeight: number): LabelledAnswer[] {
   const labels = labelled(evidence.answers);
   if (!evidence.givenAreCorrections || !evidence.guesses) return labels;
-  const corrected = labels.filter((label) => isCorrection(evidence, label)).length / sum(leadsOf(evidence.guesses).counts);
+  const corrected =
+    labels.filter((label) => isCorrection(evidence, label)).length / sum(leadsOf(evidence.guesses).counts);
   let room = guessWeight * (sigmoid(-TRUST.base.mean) - corrected);
   return labels.filter((label) => !isCorrection(evidence, label) || room-- > 0);
 }

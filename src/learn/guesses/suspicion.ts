@@ -35,7 +35,9 @@ function wordsOf(pool: Pool, rows: readonly number[]): (number | string)[][] {
   return rows.map((row, at) => [
     ...new Set(pool.termsOf(pool.groupOf(row))),
     ...numbers[at].flatMap((value, column) =>
-      PARTS.map((parts) => `${column} ${parts} ${Math.floor((parts * firstAtLeast(columns[column], value)) / rows.length)}`),
+      PARTS.map(
+        (parts) => `${column} ${parts} ${Math.floor((parts * firstAtLeast(columns[column], value)) / rows.length)}`,
+      ),
     ),
   ]);
 }

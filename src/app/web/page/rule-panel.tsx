@@ -37,11 +37,7 @@ export function RulePanel({ preview, isStale }: { preview?: Preview; isStale: bo
       {preview?.isModel && <p class="quiet">This is a model. These are the tokens that weigh most in it, of many.</p>}
       {preview && rule?.kind === 'cutoff' && <CutoffView rule={rule} preview={preview} />}
       {preview && rule?.kind === 'tokens' && <TokenView rule={rule} coverage={preview.coverage} />}
-      {contradictions.length > 0 && (
-        <p class="quiet">
-          It contradicts {counted(contradictions.length, 'answer')}.
-        </p>
-      )}
+      {contradictions.length > 0 && <p class="quiet">It contradicts {counted(contradictions.length, 'answer')}.</p>}
       {preview?.warnings
         .filter((warning) => !state.warnings.includes(warning))
         .map((warning) => (

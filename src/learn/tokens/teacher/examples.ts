@@ -67,9 +67,7 @@ export function collectExamples(
     profiles[k] && !seen.includes(label) && !model?.classes.includes(label) ? { label, ...profiles[k] } : [],
   );
 
-  const guessed = sample
-    .filter((row) => !labelsOfGroup.has(pool.groupOf(row)))
-    .slice(0, mostGuesses);
+  const guessed = sample.filter((row) => !labelsOfGroup.has(pool.groupOf(row))).slice(0, mostGuesses);
   const guessedGroups = guessed.map((row) => pool.groupOf(row));
   const realCount = groups.length + guessed.length;
 
