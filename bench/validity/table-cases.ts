@@ -90,4 +90,19 @@ function casesFor(metric: TableMetric): Case[] {
   ];
 }
 
-export const TABLE_CASES: readonly Case[] = (['accuracy', 'precision', 'recall'] as const).flatMap(casesFor);
+const BOUND_CASE: Case = {
+  name: 'label, accuracy: a lower bound over the truth, when the budget ends an audit that has mended rows',
+  fault: mendedRowsAgree,
+  async run(trial) {
+    const items = justUnder('accuracy', trial.seed);
+    const { certificate, predictions } = await label(items, await optionsFor('accuracy', trial, items), truthOf);
+    return (
+      certificate.claims[0].lower > items.filter(({ truth }, row) => predictions[row] === truth).length / items.length
+    );
+  },
+};
+
+export const TABLE_CASES: readonly Case[] = [
+  ...(['accuracy', 'precision', 'recall'] as const).flatMap(casesFor),
+  BOUND_CASE,
+];

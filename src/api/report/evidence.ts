@@ -57,8 +57,8 @@ export function chartSection(replay: Replay, findings: Findings): Content {
   const line =
     about === 'gain' ? ' The dashed line is a tie.' : certificate.verdict ? ' The dashed line is the target.' : '';
   const ending =
-    standing === 'certified' && about === 'table'
-      ? ' Until the last step the band is for the table as it stood before the draws. That step also counts every prediction that an answer has put right since.'
+    standing === 'certified' && about === 'table' && certificate.claims.some(({ metric }) => metric !== 'accuracy')
+      ? ' Except for accuracy, until the last step the band is for the table as it stood before the draws. That step also counts every prediction that an answer has put right since.'
       : standing === 'certified' &&
         replay.attempt.claim.candidates.length > 1 &&
         ' Several settings of the rule were tested in turn, and one that passes is known only to meet the target.';

@@ -126,16 +126,14 @@ export class TableTest extends MetricTest {
   }
 
   /**
-   * A pass shows the target and no more. Otherwise the bound is for the table as it was frozen, which corrections can
-   * only improve.
+   * A pass shows the target and no more. Otherwise a bound on accuracy adds the rows that were put right to one on the
+   * frozen table. Any other metric's is for the table as it was frozen, which corrections can only improve.
    */
   override claim(target: Target): Claim {
     if (this.verdict === 'met') return claimBetween(target, levelOf(target), 1);
-    return claimBetween(
-      target,
-      lowerBound(this.scores, { ...this.setup.design, known: this.atFreeze }, this.weights),
-      1,
-    );
+    const { design } = this.setup;
+    const known = target.metric === 'accuracy' && !design.keepsPeak ? this.known : this.atFreeze;
+    return claimBetween(target, lowerBound(this.scores, { ...design, known }, this.weights), 1);
   }
 
   /**
