@@ -9,7 +9,7 @@ import type { Answer } from '../../src/learn/learner.ts';
 import { createPredictor } from '../../src/rule/predictor.ts';
 import { inputColumns, type Rule } from '../../src/rule/rule.ts';
 import { median } from '../command.ts';
-import { answersTo, FAMILIES, type Row, type SplitTask, splitTask } from './estimate-tasks.ts';
+import { answersTo, FAMILIES, type Row, type SplitTask, splitTask } from '../labels/estimate-tasks.ts';
 
 type Side = 'tuned' | 'leftOut';
 

@@ -9,10 +9,6 @@ import type { CountResult } from '../interview/courses/count.ts';
 import { assumptions, describeRange, exactPercent } from '../rule/describe-certificate.ts';
 import { describeSource, sourceNamed } from '../rule/source.ts';
 
-/** A share in tenths of a percent. Bounds are rounded outward, so the direction is given. */
-const tenths = (share: number, round: (value: number) => number): string =>
-  (round(Number((1000 * share).toFixed(6))) / 10 + 0).toFixed(1);
-
 /** The shares as percentages that add up to 100, by largest remainders. They have a decimal if any range is narrow. */
 function roundedShares(shares: readonly Share[]): string[] {
   const scale = shares.some(({ lower, upper }) => upper - lower < 0.03) ? 1000 : 100;
@@ -62,6 +58,14 @@ export function countTable({ shares, rows }: CountResult): string {
     : '  No row has been drawn at random yet, so the shares are not known.';
 }
 
+/** The bounds are rounded outward. They have a second decimal if one of them would otherwise read as a tie. */
+export function signedPoints({ lower, upper }: Comparison['gain']): string {
+  const digits = (lower > 0 && lower < 0.001) || (upper < 0 && upper > -0.001) ? 2 : 1;
+  const signed = (share: number, round: (value: number) => number): string =>
+    `${share > 0 ? '+' : ''}${(round(Number((10 ** (2 + digits) * share).toFixed(6))) / 10 ** digits + 0).toFixed(digits)}`;
+  return `${signed(lower, Math.floor)} to ${signed(upper, Math.ceil)} points`;
+}
+
 export function describeComparison({
   better,
   gain,
@@ -75,8 +79,6 @@ export function describeComparison({
   question,
 }: Comparison): string {
   if (differingRows === 0) return 'The rules give every row the same class, so neither is better here.';
-  const signed = (share: number, round: (value: number) => number): string =>
-    `${share > 0 ? '+' : ''}${tenths(share, round)}`;
   const isTie = gain.lower === 0 && gain.upper === 0;
   const verdict = better
     ? `The ${better} rule is better.`
@@ -85,7 +87,7 @@ export function describeComparison({
       : 'These answers cannot tell which rule is better.';
   return printable(
     `${verdict} On the ${counted(rows, 'row')} of this file, as labelled by ${describeSource(sourceNamed(source))}, the new rule's accuracy differs from the old one's by ` +
-      `${signed(gain.lower, Math.floor)} to ${signed(gain.upper, Math.ceil)} points, with ${exactPercent(confidence)} confidence. ` +
+      `${signedPoints(gain)}, with ${exactPercent(confidence)} confidence. ` +
       `Of ${wholeNumber(draws)} drawn among the ${counted(differingRows, 'row')} on which they differ, the new rule was right on ${wholeNumber(right.new)} and the old one on ${wholeNumber(right.old)}.${assumptions({ question, askOnce })}`,
   );
 }

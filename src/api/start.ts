@@ -101,7 +101,7 @@ function learningSetup(
         ? (terms.hints ?? []).map(({ token, label }) => ({ token, label: label ?? undefined }))
         : undefined,
       guessing: method.takesGuesses
-        ? { cells: dataset.guesses, mostClasses: method.twoClassesOnly ? 2 : Infinity }
+        ? { table: dataset, cells: dataset.guesses, mostClasses: method.twoClassesOnly ? 2 : Infinity }
         : undefined,
       keep: options.keep && parseRule(options.keep),
     },
@@ -115,7 +115,7 @@ export function learningFrom(dataset: Dataset, options: LearnOptions & EncoderOp
 }
 
 /** A hash of the cells that the source reads, unless the rows' identities cover them all. */
-function saltOf({ identities, rowCount, hashOfCells }: Dataset, log: AnswerLog): string | undefined {
+export function saltOf({ identities, rowCount, hashOfCells }: Dataset, log: AnswerLog): string | undefined {
   if (identities.hasAnswers) return identities.answersHash();
   if (log.unidentified.length === 0) return undefined;
   const [bag, hasher] = [new BagHasher(), new Hasher()];

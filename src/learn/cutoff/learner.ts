@@ -9,7 +9,6 @@ import type { Beliefs } from '../beliefs.ts';
 import type { Audited, Estimated } from '../estimate.ts';
 import {
   classesSeen,
-  type DoubtedLabel,
   type Evidence,
   type LabelledAnswer,
   type Learned,
@@ -31,9 +30,7 @@ import { type Posterior, Prior } from './posterior.ts';
 import { questions } from './questions.ts';
 import { readableCutoff } from './readable-cutoff.ts';
 import { bandWarnings, type SkippedBand, skippedBands } from './skipped-band.ts';
-
-/** A label is doubted if the other class has over this chance. That is worked out at so many ranks at most. */
-const DOUBTS = { chance: 0.8, ranks: 20_000 };
+import { doubtedLabels } from './slips.ts';
 
 export function createPosteriorLearner(pool: ScorePool, { seed, beliefsFor }: LearnerOptions): Learner {
   const { column, sorted, scores } = pool;
@@ -108,7 +105,7 @@ export function createPosteriorLearner(pool: ScorePool, { seed, beliefsFor }: Le
     return {
       rule: cutoffRule(column, cutoffAt(cut), above, below),
       warnings: [],
-      doubted: doubted(posterior, labels, [yes, no], saysYes),
+      doubted: doubtedLabels(pool, posterior, labels, [yes, no], saysYes),
     };
   }
 
@@ -134,27 +131,6 @@ export function createPosteriorLearner(pool: ScorePool, { seed, beliefsFor }: Le
     const observations = observe(labels, yes);
     const posterior = withLocalFit(prior.given(observations), observations, pool);
     return cutoffBeliefs(pool, rule(evidence).rule as CutoffRule, [yes, no], posterior);
-  }
-
-  /** Among the labels that the rule contradicts, those where such a label is rare. */
-  function doubted(
-    posterior: Posterior,
-    labels: readonly LabelledAnswer[],
-    [yes, no]: readonly string[],
-    saysYes: (rank: number) => boolean,
-  ): DoubtedLabel[] {
-    const step = Math.ceil(sorted.length / DOUBTS.ranks);
-    const chances: number[] = [];
-    return labels
-      .flatMap(({ row, label }) => {
-        const rank = pool.countBelow(scores[row]);
-        if ((label === yes) === saysYes(rank)) return [];
-        const at = Math.floor(rank / step);
-        chances[at] ??= posterior.chanceAt(rank);
-        return { row, chance: Math.abs(Number(label === yes) - chances[at]), likelier: label === yes ? no : yes };
-      })
-      .filter(({ chance }) => chance > DOUBTS.chance)
-      .sort((one, other) => other.chance - one.chance);
   }
 
   function constantDespite(winner: string, loser: string): Learned {

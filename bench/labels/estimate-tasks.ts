@@ -7,7 +7,7 @@ import { createPosteriorLearner } from '../../src/learn/cutoff/learner.ts';
 import type { Answer, Learner, LearnerOptions } from '../../src/learn/learner.ts';
 import { createTokenLearner } from '../../src/learn/tokens/default-learner.ts';
 import { type Input, inputColumns } from '../../src/rule/rule.ts';
-import { readTask } from '../labels/tasks.ts';
+import { readTask } from './tasks.ts';
 
 /** After a colon, `rare` thins the smaller of two classes to 5%, and `one` keeps the rows that have a single tag. */
 export const FAMILIES = {
