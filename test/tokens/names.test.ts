@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { tickets } from '../../examples/tables.mjs';
-import { ask, learn, predict } from '../../src/index.ts';
+import { ask, describeResult, learn, predict } from '../../src/index.ts';
 import { embed, things } from '../support/meanings.ts';
 
 const errorOf = (rule, rows, column) => rows.filter((row) => predict(rule, row) !== row[column]).length / rows.length;

@@ -86,8 +86,9 @@ export class Examination<Own extends Opinion = Opinion> {
     for (const { label } of this.examinee.labels) counts.set(label, (counts.get(label) ?? 0) + 1);
     const isRandom = (answer: LabelledAnswer): boolean => answer.reason === 'given' || isDrawn(answer, drawn);
     const tests = this.tests
-      // A learner seeks out new classes, and no fold can foresee the only label of one. The last learner knows that class.
-      .filter(({ answer }) => isRandom(answer) || counts.get(answer.label) !== 1)
+      // The last learner knows classes that an earlier one had not met. The random rows whose class has no other label show how
+      // many it still lacks, as Good and Turing have it.
+      .filter(({ answer, isClassMet }) => isClassMet || (isRandom(answer) && counts.get(answer.label) === 1))
       .filter(({ answer: { reason } }) => (reason === 'given' ? this.sign === undefined : !PICKED.includes(reason)))
       .map(({ answer, opinion }) => ({
         sureness: opinion.sureness,

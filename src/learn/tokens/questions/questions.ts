@@ -40,12 +40,12 @@ export function chooseQuestions(
   }
 
   function choose(): { group: number | undefined; reason: string } {
+    const hinted = holdingHints(asked, unmet, random);
+    if (hinted !== undefined) return { group: hinted, reason: 'hint' };
     const turn = asked.groups.size;
     const isDrawn = draws && classes.length > 1 && turn > 0 && turn % QUESTIONS.exploreEvery === 0;
     const drawn = isDrawn ? drawnNode(asked, random) : undefined;
     if (drawn !== undefined) return { group: groups[drawn], reason: 'random' };
-    const hinted = holdingHints(asked, unmet, random);
-    if (hinted !== undefined) return { group: hinted, reason: 'hint' };
     const doubted = onBoundary();
     const node = doubted ?? leastReached(asked, random);
     const group = node === undefined ? asked.firstOpenGroup() : groups[node];
