@@ -14,6 +14,7 @@ import {
 import type { Assumptions, Forecast } from '../certify/planning/forecast.ts';
 import { withRandomRows } from '../certify/planning/random-rows.ts';
 import { type Review, reviewsAround } from '../certify/planning/review.ts';
+import { BAND_STEP } from '../certify/planning/sequences.ts';
 import { PLANNING } from '../certify/planning/settings.ts';
 import { weigher } from '../certify/planning/weights.ts';
 import type { FrozenClaim } from '../data/journal/record.ts';
@@ -80,10 +81,11 @@ export class Planner {
   fundsOf({ limit }: Budget): Funds {
     const { holdsAnswers, setup } = this.certification;
     const budget = holdsAnswers ? Infinity : limit;
+    const [insists, asked] = [this.setup.insists || holdsAnswers, this.learning.spent];
     // A band that keeps few rows is of little use, so its search goes on for as long as the budget does.
-    const insists = this.setup.insists || holdsAnswers || setup.kind === 'band';
+    const searchesOn = insists || setup.kind === 'band';
     const leastCost = this.certification.leastCost().fewestLabels;
-    return { budget, budgetLeft: Math.max(0, budget - this.learning.spent), leastCost, insists };
+    return { budget, budgetLeft: Math.max(0, budget - asked), asked, leastCost, insists, searchesOn };
   }
 
   /** The review that stands for the answers so far. */
@@ -167,9 +169,9 @@ export class Planner {
       phase: 'auditing',
       ...funds,
       drawn: attempt.ownEntries.length,
-      asked: this.learning.spent,
       canDraw: attempt.nextDraws(1).length > 0,
       hasPassed: attempt.isMet,
+      rowsToGain: 'bands' in attempt.state.record.claim ? BAND_STEP * attempt.dataset.rowCount : undefined,
       hopefulDraws: () => {
         const finish = this.readAhead.finishOf(attempt, PLANNING.optimism);
         return finish ? finish.reads + finish.draws : drawsToGo(attempt.sequence, PLANNING.optimism);
@@ -215,7 +217,7 @@ export class Planner {
     if (funds.budgetLeft < PLANNING.reserve * funds.leastCost) return { claim, bets: BOLD_BETS };
     if (('points' in claim ? claim.points : 'bands' in claim ? claim.bands : []).length > 1) {
       const { goal, register } = certification;
-      const draws = Math.min(funds.budgetLeft, searchAllowance({ ...funds, insists: false }));
+      const draws = Math.min(funds.budgetLeft, searchAllowance({ ...funds, searchesOn: false }));
       return {
         claim,
         bets: patientBets(Math.max(...goal.targets.map(levelOf)), register.nextShare(goal).delta, draws),

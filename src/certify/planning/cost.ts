@@ -97,19 +97,28 @@ const rowsByWeight = memoised(({ setup: { frame, design } }: MetricTest): Readon
   return design.rows === Infinity ? new Map([[1, POPULATION]]) : counts;
 });
 
-/** About how many more draws a test takes from a state, if the later ones are like those of their weight so far. */
+/**
+ * About how many more draws a test takes from a state, if the later ones are like those of their weight so far. The misses are
+ * taken to be `optimism` standard errors fewer, or more if that is negative.
+ */
 export function drawsFrom(state: ShareTest, test: MetricTest, optimism: number): number {
   if (state.passed) return 0;
   const { scores, weights, setup } = test;
   const { bets, delta, plainDraws = 0, rows: total } = setup.design;
-  const hope = discount(sum(scores.map(missesIn)), optimism);
+  const seen = sum(scores.map(missesIn));
+  const counting = scores.filter((score) => score !== 'neutral').length + PRIOR_HITS;
+  const hope = discount(seen, Math.max(0, optimism));
+  // No multiple of a clean record is gloomy, so a gloomy view adds misses. A count's root has a standard error of a half.
+  const feared = optimism < 0 ? ((Math.sqrt(seen + 1 / 2) - optimism / 2) ** 2 - seen) / counting : 0;
   // The plain draws are of every weight, and until the weighted ones are as many, all draws speak for all rows.
   const byWeight = scores.length < 2 * plainDraws ? [[1, total - scores.length]] : undefined;
   const strata = Array.from(byWeight ?? rowsByWeight(test), ([weight, all]): Stratum => {
     const own = byWeight ? scores : scores.filter((_, at) => weights[at] === weight);
     const rows = byWeight ? all : all - own.length;
     const among = (count: (score: Score) => number): number => (rows * sum(own.map(count))) / (own.length + PRIOR_HITS);
-    return { weight, rows, misses: hope * among(missesIn), neutrals: among((score) => Number(score === 'neutral')) };
+    const neutrals = among((score) => Number(score === 'neutral'));
+    const misses = hope * among(missesIn) + feared * (rows - neutrals);
+    return { weight, rows, misses, neutrals };
   });
   const level = state.target;
   const surplus = total === Infinity ? 0 : state.hits - level * (state.hits + state.misses);

@@ -11,6 +11,10 @@ export interface Funds {
   readonly leastCost: number;
   /** Set if the run should go on however costly the target looks. */
   readonly insists: boolean;
+  /** Set if the search for a better candidate should go on for as long as a budget does. */
+  readonly searchesOn: boolean;
+  /** The labels that the run has taken. */
+  readonly asked: number;
 }
 
 export interface LearningState extends Funds {
@@ -35,12 +39,13 @@ export interface LearningState extends Funds {
 
 export interface AuditingState extends Funds {
   readonly phase: 'auditing';
-  /** The questions that this attempt has asked, and those of the whole run. */
+  /** The questions that this attempt has asked. */
   readonly drawn: number;
-  readonly asked: number;
   readonly canDraw: boolean;
   /** Whether a candidate has passed, so that further draws can only find a better one. */
   readonly hasPassed: boolean;
+  /** For a band: the rows that the next one would add. It is not worth more draws than it would take to ask about those. */
+  readonly rowsToGain?: number;
   /** The draws that the candidate under test still needs, on a hopeful view. */
   hopefulDraws(): number;
   /** Whether the next questions should be a table's likeliest misses, since those now mend more than draws would show. */
@@ -62,7 +67,7 @@ const allowance = (labels: number, { leastCost }: Funds): number =>
 
 /** The labels in all that the search for a better candidate may take. */
 export function searchAllowance(funds: Funds): number {
-  return funds.insists && Number.isFinite(funds.budget)
+  return funds.searchesOn && Number.isFinite(funds.budget)
     ? funds.budget
     : Math.min(funds.budget, allowance(ALLOWANCE.labelsOncePassed, funds));
 }
@@ -72,10 +77,18 @@ function affordable(funds: Funds): number {
   return Number.isFinite(funds.budget) || funds.insists ? funds.budgetLeft : allowance(ALLOWANCE.labels, funds);
 }
 
+/** Whether a target would take more labels in all than both the budget and the allowance. */
+function isOutOfReach(state: LearningState): boolean {
+  const { review, insists, labels, asked, budget, leastCost, isFirstAttempt } = state;
+  if (review === undefined || insists || labels < PLANNING.labelsBeforeGivingUp) return false;
+  const limit = Math.max(ALLOWANCE.labels, Number.isFinite(budget) ? budget : allowance(0, state));
+  // Answers that were given for another purpose may have used up the allowance, and one attempt is then still worth making.
+  return review.hopefulCost() > Math.max(limit - asked, isFirstAttempt ? ALLOWANCE.timesLeastCost * leastCost : 0);
+}
+
 function whileLearning(state: LearningState): Decision {
   const { labels, budget, budgetLeft, leastCost, isFirstAttempt, mayAudit, reviewGap, untilReview, review } = state;
-  const mayGiveUp = review !== undefined && !state.insists && labels >= PLANNING.labelsBeforeGivingUp;
-  if (mayGiveUp && review.hopefulCost() > Math.max(ALLOWANCE.labels, affordable(state))) return { action: 'give-up' };
+  if (isOutOfReach(state)) return { action: 'give-up' };
 
   const drawsNow = review?.drawsNow ?? leastCost;
   const hasLearnedEnough =
@@ -100,6 +113,8 @@ function whileAuditing(state: AuditingState): Decision {
   const sinceCheck = drawn % PLANNING.checkEvery;
   const toGo = hasPassed || (drawn > 0 && sinceCheck === 0) ? state.hopefulDraws() : 0;
   if (toGo > spare) return leave;
+  const isSearchLong = hasPassed && !state.insists && asked >= allowance(ALLOWANCE.labelsOncePassed, state);
+  if (isSearchLong && toGo > (state.rowsToGain ?? Infinity)) return leave;
   if (!hasPassed && toGo > leastCost && state.restartCost() < toGo) return leave;
   return { action: state.readsAhead() ? 'read' : 'draw', count: Math.min(spare, PLANNING.checkEvery - sinceCheck) };
 }

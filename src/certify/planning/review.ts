@@ -45,7 +45,7 @@ export class Review {
     private readonly dataset: Dataset,
     readonly answered: Labels,
   ) {
-    this.sequence = SEQUENCES[kind]?.(this.ofRule, targets, dataset);
+    this.sequence = SEQUENCES[kind]?.(this.ofRule, targets, dataset, answered);
     this.holdsAnswers = kind === 'table' || kind === 'shares';
     const [{ classOf }, except] = [beliefs, isScreening(targets) ? positiveOf(targets) : undefined];
     const predictions = classOf

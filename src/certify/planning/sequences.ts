@@ -5,8 +5,11 @@ import { evenRows } from '../../data/dataset/even-rows.ts';
 import { predictPool } from '../../data/dataset/pool-predictions.ts';
 import type { FrozenClaim } from '../../data/journal/record.ts';
 import type { Beliefs, ExpectedCounts, OperatingPoint } from '../../learn/beliefs.ts';
+import { readableCutoff } from '../../learn/cutoff/readable-cutoff.ts';
 import type { Metric, Target } from '../../rule/certificate.ts';
 import type { Rule } from '../../rule/rule.ts';
+import { withBand } from '../../rule/kinds.ts';
+import type { Labels } from '../audit/metric-test.ts';
 import { levelOf } from '../audit/metrics.ts';
 import type { RiskProfile } from './forecast.ts';
 import { PLANNING } from './settings.ts';
@@ -85,27 +88,74 @@ export function operatingPointSequence(beliefs: Beliefs, targets: readonly Targe
 }
 
 /** Each band keeps at least this share of the rows more than the one before. */
-const BAND_STEP = 0.02;
+export const BAND_STEP = 0.02;
 
-export function bandSequence(
-  { rule, classes, chancesOf }: Beliefs,
-  [target]: readonly Target[],
-  dataset: Dataset,
-): Sequence {
+interface Band {
+  readonly margin: number;
+  /** The share of the rows that it keeps, and their believed errors as a multiple of those allowed. */
+  readonly kept: number;
+  readonly load: number;
+}
+
+/** A rule's bands, from the widest to none. */
+function bandsOf(rule: Rule, { classes, chancesOf }: Beliefs, target: Target, dataset: Dataset): Band[] {
   const { classOf, keeps, marginOf } = predictPool(rule, dataset);
   const sample = evenRows(dataset);
   const rows = sample.filter(keeps).map((row) => ({ row, margin: marginOf(row) }));
   rows.sort((left, right) => right.margin - left.margin);
-  const bands: { margin: number; kept: number; load: number }[] = [];
+  const bands: Band[] = [];
   let errors = 0;
   rows.forEach(({ row, margin }, at) => {
     errors += 1 - chancesOf(row)[classes.indexOf(classOf(row) as string)];
     const [next, kept] = [rows[at + 1], (at + 1) / sample.length];
     const isDue = kept >= (bands.at(-1)?.kept ?? 0) + BAND_STEP && Number.isFinite(margin);
     if (next !== undefined && !(isDue && next.margin < margin)) return;
-    const readable = Number.isInteger(margin) ? margin : Number(margin.toPrecision(3));
-    bands.push({ margin: next ? readable : 0, kept, load: errors / (at + 1) / (1 - levelOf(target)) });
+    // Scores may differ only in their seventh digit, so no fixed rounding would keep the same rows.
+    const edge = !next ? 0 : Number.isInteger(margin) ? margin : readableCutoff(next.margin, margin);
+    bands.push({ margin: edge, kept, load: errors / (at + 1) / (1 - levelOf(target)) });
   });
+  return bands;
+}
+
+/** A sequence ends at its first band that falls short. That is one with a load of about a half on few draws, and of 1 on many. */
+function reachOf(bands: readonly Band[]): number {
+  const keptUnder = (most: number): number =>
+    bands[bands.findLastIndex((_, at) => bands.slice(0, at + 1).every(({ load }) => load <= most))]?.kept ?? 0;
+  return (keptUnder(1 / 2) + keptUnder(1)) / 2;
+}
+
+/** Whether the answers in a rule's widest band already fall short of the target, whatever is believed of it. */
+function isRefuted(rule: Rule, [widest]: readonly Band[], target: Target, dataset: Dataset, answered: Labels): boolean {
+  const { classOf, keeps } = predictPool(withBand(rule, widest?.margin ?? 0), dataset);
+  const kept = [...answered].filter(([row]) => keeps(row));
+  return kept.filter(([row, label]) => label !== classOf(row)).length > (1 - levelOf(target)) * kept.length;
+}
+
+/**
+ * A band lies evenly round its cut-off, so the scores that are furthest from that are kept first, though they may be the less
+ * sure end. A cut-off beyond one end of the scores keeps only the other.
+ */
+function oneSidedRules(rule: Rule, { pool }: Dataset): Rule[] {
+  if (rule.kind !== 'cutoff' || pool.kind !== 'cutoff') return [];
+  const [lowest, highest] = [pool.sorted[0], pool.sorted[pool.sorted.length - 1]];
+  const step = (highest - lowest) / 4;
+  if (!(Number.isFinite(step) && lowest - step < lowest && highest + step > highest)) return [];
+  const cutoffs = [readableCutoff(lowest - step, lowest), readableCutoff(highest, highest + step)];
+  return cutoffs.map((cutoff) => ({ ...rule, cutoff }));
+}
+
+export function bandSequence(
+  beliefs: Beliefs,
+  [target]: readonly Target[],
+  dataset: Dataset,
+  answered: Labels,
+): Sequence {
+  const { rule, bands } = [beliefs.rule, ...oneSidedRules(beliefs.adjustable, dataset)]
+    .map((rule) => {
+      const bands = bandsOf(rule, beliefs, target, dataset);
+      return { rule, bands, reach: isRefuted(rule, bands, target, dataset, answered) ? -1 : reachOf(bands) };
+    })
+    .reduce((best, other) => (other.reach > best.reach + BAND_STEP ? other : best));
   const safe = Math.max(
     0,
     bands.findLastIndex(({ load }) => load <= PLANNING.safeLoad),
