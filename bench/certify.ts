@@ -65,12 +65,3 @@ for (const name of ['sms_spam', 'clinc_banking']) {
     `${name}: accuracy 0.95 certified after a median of ${median(costs)} labels (most: ${Math.max(...costs)})`,
   );
 }
-
-const weak = rowsOf('scores/gpt4_mmlu_confidence.csv');
-let timely = 0;
-for (const seed of seeds(20)) {
-  const options = { score: 'score', accuracy: 0.95, budget: 2000, seed };
-  const { labelsUsed, stopReason } = await ask(weak, options, ({ label }) => label);
-  if (stopReason === 'out-of-reach' && labelsUsed <= 200) timely++;
-}
-console.log(`gpt4_mmlu_confidence: accuracy 0.95 called out of reach within 200 labels in ${timely} of 20 runs`);

@@ -37,34 +37,31 @@ for (const path of positionals) {
   const rows = cells.map((row, id) => ({ id, ...Object.fromEntries(columns.map((name, at) => [name, row[at]])) }));
   const input =
     columns[0] === 'score' ? { score: 'score' } : columns[0] === 'text' ? { text: columns } : { categories: columns };
-  const runs: { used: number; estimate: number; truth: number; attempts: number }[] = [];
+  const runs: { used: number; truth: number; attempts: number }[] = [];
   for (let seed = 0; seed < Number(values.runs ?? 10); seed++) {
-    let [estimate, attempts] = [Number.NaN, 0];
+    let attempts = 0;
     const onRecord = ({ type }: JournalRecord): void => {
       if (type === 'attempt') attempts++;
     };
     const interview = createLabelling(rows, { ...input, ...target, ...encoder, seed, onRecord });
-    for (let question = await interview.next(), asked = 0; question; question = await interview.next(), asked++) {
-      if (asked === 100) estimate = asked + (interview.progress().target?.likelyMore ?? Number.NaN);
+    for (let question = await interview.next(); question; question = await interview.next())
       await interview.answer(question, labels[question.index]);
-    }
     const { labelsUsed: used, predictions, certificate } = interview.result();
     if (certificate.verdict !== 'met') throw new Error(`${path} was not certified with the seed ${seed}.`);
     const counted = [...labels.keys()].filter((row) => (values.recall ?? labels[row]) === labels[row]);
     const truth = counted.filter((row) => predictions[row] === labels[row]).length / counted.length;
-    runs.push({ used, estimate: used <= 100 ? used : estimate, truth, attempts });
+    runs.push({ used, truth, attempts });
   }
   const name = basename(path, '.csv');
   const mean = runs.reduce((total, { used }) => total + used, 0) / runs.length;
-  const near = runs.filter(({ used, estimate }) => estimate <= 2 * used && used <= 2 * estimate).length;
   const ratio = values.recall === undefined ? mean / CASCADE[name] : Number.NaN;
   if (ratio > 0) ratios.push(ratio);
   console.log(
     `${name.padEnd(22)}mean ${mean.toFixed(0)}, median ${median(runs.map(({ used }) => used))}${ratio > 0 ? `, ratio ${ratio.toFixed(2)}` : ''}; ` +
-      `under the target ${runs.filter(({ truth }) => truth < 0.95).length}, estimate within 2× ${near}, of ${runs.length}`,
+      `under the target ${runs.filter(({ truth }) => truth < 0.95).length} of ${runs.length}`,
   );
   console.log(
-    `  used/estimated/attempts/true: ${runs.map((run) => `${run.used}/${run.estimate}/${run.attempts}/${run.truth.toFixed(3)}`).join(' ')}`,
+    `  used/attempts/true: ${runs.map((run) => `${run.used}/${run.attempts}/${run.truth.toFixed(3)}`).join(' ')}`,
   );
 }
 if (ratios.length > 0)

@@ -11,8 +11,14 @@ export interface TargetProgress {
   readonly fewestLabels: number;
   /** The rows that the current attempt has asked. */
   readonly drawn: number;
-  /** During an audit: about how many more answers it is likely to take. It is undefined if it looks unlikely to pass. */
+  /** The range that holds the answers still needed for a certificate, in four runs of five. There is none if too little is known. */
+  readonly likelyMoreRange?: readonly [least: number, most: number];
+  /** The best single figure in that range. */
   readonly likelyMore?: number;
+  /** For a run that may end at any answer, with no forecast: the most that it will still ask. */
+  readonly mostMore?: number;
+  /** From a failed audit until the next begins: a sentence that says so, and what comes next. */
+  readonly setback?: string;
   /** What stopping now would give, as a sentence. */
   readonly ifStopped: string;
   /** What more answers are likely to buy, as a sentence. */

@@ -64,6 +64,12 @@ export class Certification {
     return latest && !latest.state.isAbandoned && latest.isAlive ? latest : undefined;
   }
 
+  /** How many attempts at this very goal were given up. */
+  get failures(): number {
+    const { goal, register } = this;
+    return register.log.attempts.filter((state) => state.isAbandoned && register.hasGoal(state, goal)).length;
+  }
+
   /** What the present attempt takes at least, or else the next. */
   leastCost(delta: number = this.register.nextShare(this.goal).delta): Cost {
     const [{ targets, confidence }, { setAside, rowCount }] = [this.goal, this.learning.dataset];

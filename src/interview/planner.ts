@@ -3,19 +3,22 @@ import type { Attempt } from '../certify/audit/attempt.ts';
 import type { Frozen } from '../certify/audit/attempt-register.ts';
 import { levelOf, positiveOf } from '../certify/audit/metrics.ts';
 import { BOLD_BETS, patientBets } from '../certify/planning/bets.ts';
-import { discount, drawsToGo } from '../certify/planning/cost.ts';
+import { discount } from '../certify/planning/cost.ts';
 import {
   type AuditingState,
   decide,
   type Funds,
   type LearningState,
+  reachLimit,
   searchAllowance,
 } from '../certify/planning/decide.ts';
 import type { Assumptions, Forecast } from '../certify/planning/forecast.ts';
 import { withRandomRows } from '../certify/planning/random-rows.ts';
+import type { CostRange } from '../certify/planning/range.ts';
+import { rangeOnBeliefs, rangeOnDraws, shownRange } from '../certify/planning/range.ts';
 import { type Review, reviewsAround } from '../certify/planning/review.ts';
 import { BAND_STEP } from '../certify/planning/sequences.ts';
-import { PLANNING } from '../certify/planning/settings.ts';
+import { ALLOWANCE, PLANNING } from '../certify/planning/settings.ts';
 import { weigher } from '../certify/planning/weights.ts';
 import type { FrozenClaim } from '../data/journal/record.ts';
 import { informativeGuesses } from '../learn/guesses/guess-model.ts';
@@ -23,6 +26,7 @@ import { type Learner, labelled, type RowRequest } from '../learn/learner.ts';
 import { hashOfRule } from '../rule/kinds.ts';
 import type { Budget, Course, Status, Step, TargetProgress } from './agenda.ts';
 import type { Certification } from './certification.ts';
+import { atLastCheck } from './last-check.ts';
 import type { Learning } from './learning.ts';
 import { ReadAhead } from './read-ahead.ts';
 import { Reviews } from './reviews.ts';
@@ -58,10 +62,21 @@ export function plannedCourse<Outcome>(planner: Planner, product: Product<Outcom
 
 /** Works out the state that `decide` needs from the journal alone, so that a resumed run decides as an unbroken one. */
 export class Planner {
-  /** The forecast of the last review that was consulted, and the source's answers before it. */
-  lastForecast: { readonly answers: number; readonly labels: number } | undefined;
+  /** The range from the last review that was consulted. */
+  private reviewed: CostRange | undefined;
+  private hasStepped = false;
   readonly reviews: Reviews;
   readonly readAhead = new ReadAhead((attempt) => this.reviewBehind(attempt));
+  private readonly checked = atLastCheck((attempt, check, since) => {
+    const asked = this.learning.spent - since;
+    if (check.entries.length > 0)
+      return rangeOnDraws(asked, (optimism) => this.readAhead.toGo(attempt, optimism, check));
+    const review = this.reviewBehind(attempt);
+    const assumptions = this.assumptions(this.learning.entries.length - since, 1);
+    // A later attempt was opened on beliefs that an earlier one has shown to be wrong.
+    if (review === undefined || attempt.state.record.number > 1) return undefined;
+    return this.rangeOf(review, asked, review.forecast({ ...assumptions, delta: attempt.state.record.delta }).drawsNow);
+  });
   /** For a table: the rows to ask after a review. */
   private readonly queues = new WeakMap<Review, RowRequest[]>();
   private ahead: RowsAhead | undefined;
@@ -94,7 +109,29 @@ export class Planner {
     return last < next ? this.reviews.at(last) : undefined;
   }
 
+  /** The answers that a certificate is likely to take in all, from the estimates on which the decisions rest. */
+  costRange(budget: Budget): CostRange | undefined {
+    const { running, learning, holdsAnswers } = this.certification;
+    // A review may need vectors, which are fetched before the first step.
+    if (learning.dataset.vectors && !this.hasStepped) return undefined;
+    const range = running ? this.checked(running) : this.reviewed;
+    const rows = learning.dataset.rowCount;
+    // Reading every row certifies a table, but a run for a rule would give up first.
+    if (range === undefined || range.most > reachLimit(this.fundsOf(budget))) return undefined;
+    return shownRange(holdsAnswers ? { ...range, most: Math.min(rows, range.most) } : range, learning.spent, rows);
+  }
+
+  /** A cut-off's beliefs say too little of its errors to give a range, and a sequence learns for longer than its first candidate needs. */
+  private rangeOf(review: Review, asked: number, toGo: number): CostRange | undefined {
+    const { certification } = this;
+    if (certification.holdsAnswers) return rangeOnBeliefs('table', asked, toGo, 1);
+    if (this.learner.convergesEarly || review.sequence) return undefined;
+    const { fewestLabels } = certification.leastCost(certification.running?.state.record.delta);
+    return rangeOnBeliefs('rule', asked, toGo, fewestLabels);
+  }
+
   step(count: number, budget: Budget): Step {
+    this.hasStepped = true;
     const [{ running, learning }, funds] = [this.certification, this.fundsOf(budget)];
     if (running) return this.stepIn(running, funds);
     const ahead = this.ahead?.next(Math.max(1, count)) ?? [];
@@ -136,9 +173,12 @@ export class Planner {
     const [last, next] = this.schedule;
     const labels = labelled(this.learning.evidence.answers).length;
     const forecast = review && this.forecastAt(last);
-    if (forecast) this.lastForecast = { answers: review.answered.size, labels: forecast.labels };
+    const asked = funds.asked - (this.learning.entries.length - last);
+    this.reviewed = forecast && this.rangeOf(review, asked, forecast.labels);
     const { given, rowCount } = this.learning.dataset;
-    const mostCost = this.learner.convergesEarly ? Infinity : rowCount;
+    // With every row labelled, a rule that keeps learning can fit a small table.
+    const mayFitAll = !this.learner.convergesEarly && rowCount <= ALLOWANCE.labelsOncePassed;
+    const isBandLost = certification.goal.abstain && certification.failures >= PLANNING.bandAttempts;
     return {
       phase: 'learning',
       ...funds,
@@ -154,12 +194,11 @@ export class Planner {
         isUninformed:
           this.learner.convergesEarly === true &&
           certification.goal.targets.every(({ metric }) => metric === 'precision'),
-        // With every row labelled, a rule that keeps learning can fit a small table.
-        hopefulCost: () =>
-          Math.min(
-            mostCost,
-            this.forecastAt(last, discount((last + given.size) * forecast.missRate, PLANNING.optimism))?.labels ?? 0,
-          ),
+        hopefulCost: () => {
+          if (mayFitAll) return 0;
+          const hope = discount((last + given.size) * forecast.missRate, PLANNING.optimism);
+          return isBandLost ? Infinity : (this.forecastAt(last, hope)?.labels ?? 0);
+        },
       },
     };
   }
@@ -172,10 +211,7 @@ export class Planner {
       canDraw: attempt.nextDraws(1).length > 0,
       hasPassed: attempt.isMet,
       rowsToGain: 'bands' in attempt.state.record.claim ? BAND_STEP * attempt.dataset.rowCount : undefined,
-      hopefulDraws: () => {
-        const finish = this.readAhead.finishOf(attempt, PLANNING.optimism);
-        return finish ? finish.reads + finish.draws : drawsToGo(attempt.sequence, PLANNING.optimism);
-      },
+      hopefulDraws: () => this.readAhead.toGo(attempt, PLANNING.optimism),
       readsAhead: () => {
         const own = attempt.ownEntries;
         const sinceCheck = own.length % PLANNING.checkEvery;

@@ -25,6 +25,7 @@ import { noteOnTable } from './host.ts';
 import { noteOnNeighbours, ownJournalRemedy, refuseOtherJob } from './job-journal.ts';
 import type { Loaded, Purpose } from './load.ts';
 import { loadDataset } from './load.ts';
+import { progressNotes } from './progress-notes.ts';
 import type { TableOptions } from './schemas.ts';
 import type { AnswerSource } from './sources/source.ts';
 
@@ -37,7 +38,7 @@ export interface FileRun<Outcome> extends Loaded {
   saverTo(path: string): RuleSaver;
   /** Puts the questions to the source. It resolves to the fields that the run adds to its result. */
   conduct(
-    hooks: Pick<FileSetting, 'save' | 'savedIn' | 'onQuestion' | 'product'>,
+    hooks: Pick<FileSetting, 'save' | 'savedIn' | 'product'>,
   ): Promise<{ readonly journal: string; readonly isReissued?: true; readonly llm?: LlmUsage }>;
 }
 
@@ -111,6 +112,7 @@ export async function startFileRun<Outcome extends AnyOutcome>(
         log,
         journalPath,
         otherJobRemedy: named === undefined && mayAudit && known > 0 ? ownJournalRemedy(journalPath) : undefined,
+        onQuestion: learning && target && progressNotes(interview, host, hooks.product === 'table'),
         ...hooks,
       };
       const extras = await source.answer(new FileInterview(interview, setting), run);

@@ -17,6 +17,7 @@ import type { Share } from '../../certify/claims/shares.ts';
 import { isScreening } from '../../certify/claims/table.ts';
 import { lastSaid } from '../../data/journal/answer-policy.ts';
 import type { JournalRecord } from '../../data/journal/record.ts';
+import { describeAnswers } from '../../interview/courses/audit-progress.ts';
 import type { LabelResult } from '../../interview/courses/labelled-table.ts';
 import { openJournal } from '../../io/files/journal-file.ts';
 import { checkOutput, checkRuleOutput } from '../../io/files/paths.ts';
@@ -44,9 +45,6 @@ export interface LabelJobResult
   /** The columns that the table gained. */
   readonly columns: readonly string[];
 }
-
-/** An estimate is told again when it has moved by this factor, and once at so many answers. */
-const RETELL = { factor: 1.5, answers: 100 };
 
 export async function run(job: JobOptions<'label'>, host: Host): Promise<Report<LabelJobResult>> {
   outputFormatOf(job.out);
@@ -108,27 +106,13 @@ async function labelInto(
   const { table, interview, saverTo, conduct } = await startFileRun(setup, host);
 
   const saver = saverTo(rulePath);
-  let [told, questions, due] = [{ asked: 0, total: 0 }, 0, 0];
-  function onQuestion(): void {
-    if (questions++ < due) return;
-    const [asked, { target }] = [interview.history().length, interview.progress()];
-    // Taking stock reads every answer, so a long run does it less often.
-    due = questions + (asked > RETELL.answers ? asked / 50 : 0);
-    host.warn(target?.advice ?? []);
-    if (target?.likelyMore === undefined) return;
-    const total = asked + target.likelyMore;
-    const hasMoved = Math.max(total / told.total, told.total / total) >= RETELL.factor;
-    if (!hasMoved && !(told.asked < RETELL.answers && asked >= RETELL.answers)) return;
-    told = { asked, total };
-    host.note(`After ${counted(asked, 'answer')}: ${target.cost}`);
-  }
   async function save(): Promise<LabelResult> {
     const result = interview.result();
     await writeTable(labelledOutput.content(result), out, host);
     if (result.rule) await saver.save(result.rule);
     return result;
   }
-  const extras = await conduct({ save, savedIn: () => out, onQuestion, product: 'table' });
+  const extras = await conduct({ save, savedIn: () => out, product: 'table' });
   host.progress('Writing the table…', true);
   const { predictions, labelledBy, probabilities, suggestions, ...labelled } = await save();
   noteOnTable(table, host);
@@ -174,14 +158,17 @@ function describeLabelling(
   predictions: LabelResult['predictions'],
   aboutDoubts: string | undefined,
 ): string {
-  const { certificate, stopReason, likelyMore, changedGuesses, shares, isReissued, out, journal, rulePath } = result;
+  const { certificate, stopReason, likelyMoreRange, changedGuesses, shares, isReissued, out, journal, rulePath } =
+    result;
   const { rows, answered = 0, claims } = certificate;
   const counts = new Map<string | undefined, number>();
   for (const name of predictions) counts.set(name, (counts.get(name) ?? 0) + 1);
   const classes = [...counts]
     .sort((a, b) => b[1] - a[1])
     .map(([name, count]) => classWithCount(name ?? '(blank)', count));
-  const ahead = likelyMore === undefined ? '' : `, for about ${counted(likelyMore, 'more answer')}`;
+  const ahead = likelyMoreRange
+    ? `, which is likely to take ${describeAnswers(...likelyMoreRange, 'more answer')}`
+    : '';
   const isShared = certificate.askOnce && result.labelsUsed < answered;
   const answers = `${wholeNumber(answered)} (${percent(answered / rows)})${isShared ? ` with ${counted(result.labelsUsed, 'answer')}, since equal rows share one` : ''}`;
   const goOn: Record<string, string> = {

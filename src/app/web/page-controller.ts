@@ -242,7 +242,11 @@ export class PageController {
       },
       fault,
       classes: keys.filter((name) => name !== null),
-      warnings: [...warnings.map(phrase), ...(target?.advice ?? [])],
+      warnings: [
+        ...warnings.map(phrase),
+        ...(target?.advice ?? []),
+        ...(question && target?.setback ? [target.setback] : []),
+      ],
       isLearning: learning !== undefined,
       canTeach: learning?.setup.method.takesHints === true,
       auditStatus: isAuditing && target ? describeAuditProgress(target) : undefined,

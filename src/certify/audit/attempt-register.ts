@@ -131,7 +131,7 @@ export class AttemptRegister {
   }
 
   /** A source that now reads other cells makes another claim, even if they are only in rows that were never drawn. */
-  private hasGoal(state: AttemptState, goal: Goal): boolean {
+  hasGoal(state: AttemptState, goal: Goal): boolean {
     const { record } = state;
     if (record.salt && this.draw.salt && record.salt !== this.draw.salt) return false;
     // A rule that was given to audit keeps its own names, whatever the journal has renamed since.

@@ -77,13 +77,20 @@ function affordable(funds: Funds): number {
   return Number.isFinite(funds.budget) || funds.insists ? funds.budgetLeft : allowance(ALLOWANCE.labels, funds);
 }
 
-/** Whether a target would take more labels in all than both the budget and the allowance. */
+/** A target that would take more labels in all than this is out of reach. */
+export function reachLimit(funds: Funds): number {
+  if (funds.insists) return Infinity;
+  return Math.max(ALLOWANCE.labels, Number.isFinite(funds.budget) ? funds.budget : allowance(0, funds));
+}
+
 function isOutOfReach(state: LearningState): boolean {
-  const { review, insists, labels, asked, budget, leastCost, isFirstAttempt } = state;
-  if (review === undefined || insists || labels < PLANNING.labelsBeforeGivingUp) return false;
-  const limit = Math.max(ALLOWANCE.labels, Number.isFinite(budget) ? budget : allowance(0, state));
+  const { review, labels, asked, leastCost, isFirstAttempt } = state;
+  if (review === undefined || labels < PLANNING.labelsBeforeGivingUp) return false;
   // Answers that were given for another purpose may have used up the allowance, and one attempt is then still worth making.
-  return review.hopefulCost() > Math.max(limit - asked, isFirstAttempt ? ALLOWANCE.timesLeastCost * leastCost : 0);
+  return (
+    review.hopefulCost() >
+    Math.max(reachLimit(state) - asked, isFirstAttempt ? ALLOWANCE.timesLeastCost * leastCost : 0)
+  );
 }
 
 function whileLearning(state: LearningState): Decision {

@@ -33,6 +33,8 @@ export const PLANNING = {
   optimism: 2.5,
   /** The labels before a target may be called out of reach. */
   labelsBeforeGivingUp: 90,
+  /** A band is out of reach once so many audits of the very surest rows have failed. */
+  bandAttempts: 3,
   /** The budget that is kept for an audit, as a multiple of its forecast. */
   reserve: 1.5,
 
@@ -47,7 +49,7 @@ export const PLANNING = {
 
 /** What a run is taken to afford if it names no budget. These are choices about the user's time, and are not tuned. */
 export const ALLOWANCE = {
-  /** A target that would take more labels than this is out of reach. */
+  /** A target that would take more labels in all than this is out of reach. */
   labels: 2000,
   /** Once a certificate is in hand, a better operating point is sought only up to so many labels in all. */
   labelsOncePassed: 400,

@@ -1,42 +1,52 @@
-// What a person may be told while an attempt is open.
+// What a person may be told of a run with a target. Every figure of a cost comes from one range.
 
-import { counted } from '../../base/wording.ts';
+import { counted, wholeNumber } from '../../base/wording.ts';
 import type { Attempt } from '../../certify/audit/attempt.ts';
-import { drawsToGo } from '../../certify/planning/cost.ts';
-import { PLANNING } from '../../certify/planning/settings.ts';
+import type { CostRange } from '../../certify/planning/range.ts';
 import { describeTargets } from '../../rule/describe-certificate.ts';
-import type { TargetProgress } from '../agenda.ts';
+import type { Budget, TargetProgress } from '../agenda.ts';
+import type { Certification } from '../certification.ts';
 
-/** An early mistake or two should not read as a lost cause, so the misses are discounted by this many standard errors. */
-const SHOWN_OPTIMISM = 0.5;
+type Forecast = Pick<TargetProgress, 'likelyMore' | 'likelyMoreRange'>;
 
-const estimates = new WeakMap<Attempt, { readonly at: number; readonly draws: number }>();
+export type Stage = Forecast & Pick<TargetProgress, 'drawn' | 'ifStopped' | 'outlook' | 'mostMore' | 'setback'>;
 
-/** It rests on the attempt's last check, and so neither gives the latest prediction away nor changes at a restart. */
-export function likelyDraws(attempt: Attempt): number | undefined {
-  const drawn = attempt.ownEntries.length;
-  const at = drawn - (drawn % PLANNING.checkEvery);
-  if (estimates.get(attempt)?.at !== at)
-    estimates.set(attempt, { at, draws: drawsToGo(attempt.sequenceAfter(at), SHOWN_OPTIMISM) });
-  const more = Math.max(1, Math.ceil(at + (estimates.get(attempt)?.draws ?? 0) - drawn));
-  return Number.isFinite(more) ? more : undefined;
+export function forecastFrom(range: CostRange | undefined, asked: number): Forecast {
+  return range ? { likelyMore: range.likely - asked, likelyMoreRange: [range.least - asked, range.most - asked] } : {};
 }
 
-export function auditProgress(
-  attempt: Attempt,
-): Pick<TargetProgress, 'drawn' | 'likelyMore' | 'ifStopped' | 'outlook'> {
-  const [drawn, { targets }] = [attempt.ownEntries.length, attempt.state.record];
-  if (attempt.isMet) return { drawn, likelyMore: 0, ifStopped: `Stopping now certifies ${describeTargets(targets)}.` };
-  const likelyMore = likelyDraws(attempt);
+export function describeAnswers(least: number, most: number, noun: string = 'answer'): string {
+  return least < most ? `${wholeNumber(least)} to ${counted(most, noun)}` : counted(most, noun);
+}
+
+export function likelyCost(job: string, { least, most }: CostRange): string {
+  return `${job} is likely to take ${describeAnswers(least, most)} in all.`;
+}
+
+export function auditProgress(attempt: Attempt, range: CostRange | undefined, asked: number): Stage {
+  const [drawn, targets] = [attempt.ownEntries.length, describeTargets(attempt.state.record.targets)];
+  if (attempt.isMet)
+    return { drawn, likelyMore: 0, likelyMoreRange: [0, 0], ifStopped: `Stopping now certifies ${targets}.` };
   return {
     drawn,
-    likelyMore,
+    ...forecastFrom(range, asked),
     ifStopped: 'Stopping now gives no certificate. The audit can go on later.',
-    outlook:
-      likelyMore === undefined
-        ? `On the answers so far, this audit is unlikely to certify ${describeTargets(targets)}.`
-        : `About ${counted(likelyMore, 'more answer')} should certify ${describeTargets(targets)}.`,
+    outlook: range
+      ? likelyCost(`Certifying ${targets}`, range)
+      : `The answers so far do not tell how many more it would take to certify ${targets}.`,
   };
+}
+
+/** The attempt is closed, so that the news of its failure gives no prediction away. */
+export function setbackOf(certification: Certification, { left }: Budget): string | undefined {
+  const { latest, holdsAnswers } = certification;
+  if (!latest?.state.isAbandoned) return undefined;
+  const next = holdsAnswers
+    ? 'The likeliest mistakes are asked next, and then a new audit begins.'
+    : left < certification.leastCost().fewestLabels
+      ? 'The budget leaves too little for another, so the rest goes on learning.'
+      : 'Learning goes on from its answers, and a new audit begins if the target is still in reach.';
+  return `Audit ${latest.state.record.number} found too many mistakes, and was given up after ${counted(latest.ownEntries.length, 'answer')}. ${next}`;
 }
 
 export function describeAuditProgress({ drawn, ifStopped, outlook = '' }: TargetProgress): string {

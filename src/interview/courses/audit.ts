@@ -17,7 +17,9 @@ import { isInFrame, levelOf, positiveOf } from '../../certify/audit/metrics.ts';
 import { measureOf } from '../../certify/claims/claim.ts';
 import { type Share, sharesOf } from '../../certify/claims/shares.ts';
 import { BOLD_BETS, measuringBets } from '../../certify/planning/bets.ts';
+import { drawsToGo } from '../../certify/planning/cost.ts';
 import { type Cost, leastCostOf, refuseBudget } from '../../certify/planning/least-cost.ts';
+import { rangeOnDraws, shownRange } from '../../certify/planning/range.ts';
 import { weightsByMargin } from '../../certify/planning/weights.ts';
 import type { Dataset } from '../../data/dataset/dataset.ts';
 import { evenRows } from '../../data/dataset/even-rows.ts';
@@ -25,11 +27,13 @@ import type { Contradiction, PoolPredictions } from '../../data/dataset/pool-pre
 import { givenPredictions, predictPool } from '../../data/dataset/pool-predictions.ts';
 import type { FrozenClaim } from '../../data/journal/record.ts';
 import type { Certificate } from '../../rule/certificate.ts';
-import { WITHDRAWN } from '../../rule/describe-certificate.ts';
+import { describeTargets, WITHDRAWN } from '../../rule/describe-certificate.ts';
 import { classesOf, encoderOf, hashOfRule, metCertificate, withoutCertificate } from '../../rule/kinds.ts';
 import type { Rule } from '../../rule/rule.ts';
 import type { Course, Status, Step, TargetProgress } from '../agenda.ts';
+import { atLastCheck } from '../last-check.ts';
 import type { OneOf } from '../result.ts';
+import type { Stage } from './audit-progress.ts';
 import { auditProgress } from './audit-progress.ts';
 
 export interface GuessAuditResult {
@@ -157,7 +161,8 @@ export class AuditCourse<Outcome> implements Course<Outcome> {
 
   progress(): TargetProgress | undefined {
     const [{ running }, cost] = [this, this.cost()];
-    const progress = running ? auditProgress(running) : { drawn: 0, ifStopped: 'Stopping now gives no certificate.' };
+    const progress =
+      running && cost ? progressOf(running) : { drawn: 0, ifStopped: 'Stopping now gives no certificate.' };
     return cost && { cost: cost.sentence, fewestLabels: cost.fewestLabels, ...progress };
   }
 
@@ -242,6 +247,23 @@ export class AuditCourse<Outcome> implements Course<Outcome> {
     if (isHopeless && attempt === undefined && register.withdrawn().length === 0) refuseBudget(budget, cost);
     return cost;
   }
+}
+
+/** An audit is called unlikely to pass only if it would fail with its misses fewer by so many standard errors. */
+const DOUBTFUL_OPTIMISM = 2;
+
+const checked = atLastCheck((_, { entries, sequence }) => {
+  if (entries.length === 0) return undefined;
+  const toGo = (optimism: number): number => drawsToGo(sequence, optimism);
+  return { range: rangeOnDraws(entries.length, toGo), isUnlikely: toGo(DOUBTFUL_OPTIMISM) === Infinity };
+});
+
+function progressOf(attempt: Attempt): Stage {
+  const [check, drawn, { scope, targets }] = [checked(attempt), attempt.ownEntries.length, attempt.state.record];
+  const range = check && shownRange(check.range, drawn, scope === 'file' ? attempt.dataset.rowCount : Infinity);
+  const stage = auditProgress(attempt, range, drawn);
+  if (attempt.isMet || !check?.isUnlikely) return stage;
+  return { ...stage, outlook: `On the answers so far, this audit is unlikely to certify ${describeTargets(targets)}.` };
 }
 
 /** Whether new bounds rule out a target that was met. */

@@ -1,7 +1,7 @@
 // What a run that certifies a rule gives and says.
 
 import { option } from '../../base/messages.ts';
-import { counted, percent, wholeNumber } from '../../base/wording.ts';
+import { counted, percent } from '../../base/wording.ts';
 import type { Attempt } from '../../certify/audit/attempt.ts';
 import { classFindings, consistencyWarnings, labelWarnings, majorityWarnings } from '../../certify/audit/findings.ts';
 import { positiveOf } from '../../certify/audit/metrics.ts';
@@ -15,7 +15,8 @@ import type { Status } from '../agenda.ts';
 import { resultOf, resultOfAnswers } from '../learned-result.ts';
 import type { Planner, Product } from '../planner.ts';
 import type { Result } from '../result.ts';
-import { auditProgress } from './audit-progress.ts';
+import type { Stage } from './audit-progress.ts';
+import { auditProgress, forecastFrom, likelyCost, setbackOf } from './audit-progress.ts';
 
 const NO_GUARANTEE = 'This is the best rule so far, and it has no guarantee.';
 
@@ -25,15 +26,21 @@ export const CERTIFIED_RULE: Product<Result> = {
     const { running, learning } = certification;
     const { sentence, fewestLabels } = certification.leastCost(running?.state.record.delta);
     const spare = Math.min(searchAllowance(planner.fundsOf(budget)), learning.dataset.rowCount) - learning.spent;
-    const progress = !running
+    const range = running?.isMet ? undefined : planner.costRange(budget);
+    const targets = describeTargets(certification.goal.targets);
+    const progress: Stage = !running
       ? {
           drawn: 0,
+          ...forecastFrom(range, learning.spent),
+          setback: setbackOf(certification, budget),
           ifStopped: 'Stopping now saves the best rule so far, with no certificate.',
-          outlook: learningOutlook(planner, describeTargets(certification.goal.targets), fewestLabels),
+          outlook: range
+            ? likelyCost(`Certifying ${targets}`, range)
+            : `Certifying ${targets} takes an audit of at least ${counted(fewestLabels, 'answer')}, after some learning.`,
         }
       : running.isMet && running.state.record.claim.kind !== 'rule'
         ? searchProgress(running, Math.max(0, spare))
-        : auditProgress(running);
+        : auditProgress(running, range, learning.spent);
     return { cost: `${sentence} Learning comes on top.`, fewestLabels, ...progress };
   },
   outcome(planner, status) {
@@ -43,10 +50,7 @@ export const CERTIFIED_RULE: Product<Result> = {
 };
 
 /** What a run has earned once one of its candidates has passed. `spare` is how many more answers it may ask for. */
-function searchProgress(
-  { sequence: { chosen, record }, ownEntries, dataset }: Attempt,
-  spare: number,
-): ReturnType<typeof auditProgress> {
+function searchProgress({ sequence: { chosen, record }, ownEntries, dataset }: Attempt, spare: number): Stage {
   const { coverage, keeps } = chosen.predictions;
   const called = coverage.classes.find(({ name }) => name === positiveOf(record.targets));
   const sample = evenRows(dataset);
@@ -55,7 +59,9 @@ function searchProgress(
     : `labels ${percent(sample.filter(keeps).length / sample.length)} of the rows`;
   return {
     drawn: ownEntries.length,
-    likelyMore: spare,
+    likelyMore: 0,
+    likelyMoreRange: [0, 0],
+    mostMore: spare,
     ifStopped: `Stopping now certifies ${describeTargets(record.targets)}, for a rule that ${reach}.`,
     outlook: `Up to ${counted(spare, 'more answer')} may find a better rule that meets the same target.`,
   };
@@ -103,13 +109,4 @@ function uncertified({ certification }: Planner, { stopReason }: Status): Result
     certificate: register.blankCertificate(goal, result.rule),
     warnings: [...result.warnings, ...(register.withdrawn().length > 0 ? [WITHDRAWN] : []), `${why} ${NO_GUARANTEE}`],
   };
-}
-
-function learningOutlook({ lastForecast, reviews }: Planner, targets: string, fewestLabels: number): string {
-  if (lastForecast === undefined)
-    return `Certifying ${targets} takes an audit of at least ${counted(fewestLabels, 'answer')}, after some learning. A closer forecast follows after ${counted(reviews.first, 'answer')}.`;
-  const total = Number((lastForecast.answers + lastForecast.labels).toPrecision(2));
-  return Number.isFinite(total)
-    ? `About ${wholeNumber(total)} answers in all should certify ${targets}.`
-    : `On the answers so far, ${targets} looks out of reach.`;
 }

@@ -108,7 +108,7 @@ export class ComparisonCourse implements Course<Comparison> {
       cost: `The rules differ on ${counted(differingRows, 'row')}, and only those are asked.`,
       fewestLabels: 0,
       drawn: spent,
-      likelyMore: Math.min(limit, differingRows) - spent,
+      mostMore: Math.min(limit, differingRows) - spent,
       ifStopped: 'It ends sooner if one rule is clearly better.',
     };
   }

@@ -69,24 +69,19 @@ export class CountCourse implements Course<CountResult> {
   }
 
   progress({ left: budgetLeft }: Budget): TargetProgress {
-    const { within, certification } = this;
-    const { running, learning } = certification;
+    const { running, learning } = this.certification;
     const drawn = running?.ownEntries.length ?? 0;
     const reach = running && drawn >= checkGap(0) ? this.reachAtCheck(running) : undefined;
-    const toNarrow = reach && within ? Math.ceil(drawn * ((reach / within) ** 2 - 1)) : Infinity;
     const inPoints = (share: number): string => `${(100 * share).toFixed(1)} points`;
-    const likelyMore = Math.min(budgetLeft, learning.dataset.rowCount, Math.max(1, toNarrow));
     return {
       cost: `Counting the classes of ${counted(learning.dataset.rowCount, 'row')}.`,
       fewestLabels: 0,
       drawn,
-      likelyMore,
+      mostMore: Math.min(budgetLeft, learning.dataset.rowCount - this.spent),
       ifStopped: reach
         ? `Stopping now gives ranges that reach about ${inPoints(reach)} to either side.`
         : 'The ranges stay wide until some rows have been drawn at random.',
-      outlook: reach
-        ? `About ${counted(likelyMore, 'more answer')} would narrow that to ${inPoints(reach * Math.sqrt(drawn / (drawn + likelyMore)))}.`
-        : undefined,
+      outlook: 'More answers narrow the ranges.',
     };
   }
 

@@ -1,6 +1,6 @@
 // What a run that labels a table gives and says.
 
-import { counted, percent, rowNumbers, wholeNumber } from '../../base/wording.ts';
+import { counted, rowNumbers, wholeNumber } from '../../base/wording.ts';
 import { consistencyWarnings, majorityWarnings } from '../../certify/audit/findings.ts';
 import type { Labels } from '../../certify/audit/metric-test.ts';
 import { type Share, sharesOf } from '../../certify/claims/shares.ts';
@@ -14,13 +14,13 @@ import type { Coverage } from '../../rule/coverage.ts';
 import { describeTargets, WITHDRAWN } from '../../rule/describe-certificate.ts';
 import type { Rule } from '../../rule/rule.ts';
 import { hasColumns } from '../../rule/rule.ts';
-import type { Status, TargetProgress } from '../agenda.ts';
+import type { Budget, Status, TargetProgress } from '../agenda.ts';
 import { resultOfAnswers, resultWithoutRule } from '../learned-result.ts';
 import type { Learning } from '../learning.ts';
 import type { Planner, Product } from '../planner.ts';
 import type { Result } from '../result.ts';
 import { adviceFor } from './advice.ts';
-import { likelyDraws } from './audit-progress.ts';
+import { auditProgress, forecastFrom, likelyCost, setbackOf } from './audit-progress.ts';
 
 export interface LabelResult extends Omit<Result, 'rule' | 'coverage' | 'byClass' | 'estimate'> {
   /** A job that reads only guesses has neither. */
@@ -38,7 +38,8 @@ export interface LabelResult extends Omit<Result, 'rule' | 'coverage' | 'byClass
   readonly changedGuesses?: number;
   /** Each class's true share of the table, if there were draws from all of it. */
   readonly shares?: readonly Share[];
-  /** Without a certificate: about how many more labels one would take. */
+  /** Without a certificate: the range of the further labels that one is likely to take, and the best single figure in it. */
+  readonly likelyMoreRange?: TargetProgress['likelyMoreRange'];
   readonly likelyMore?: number;
 }
 
@@ -47,26 +48,26 @@ const TOO_MANY_SKIPS =
 
 export const LABELLED_TABLE: Product<LabelResult> = { progress, outcome };
 
-function progress({ certification, lastForecast }: Planner): TargetProgress {
+function progress(planner: Planner, budget: Budget): TargetProgress {
+  const { certification } = planner;
   const { running, goal, learning } = certification;
-  const [rows, answers] = [learning.dataset.rowCount, learning.spent];
-  const job = `Labelling ${counted(rows, 'row')} with ${describeTargets(goal.targets)}`;
-  const soFar = {
+  const job = `Labelling ${counted(learning.dataset.rowCount, 'row')} with ${describeTargets(goal.targets)}`;
+  const range = running?.isMet ? undefined : planner.costRange(budget);
+  const cost = range ? likelyCost(job, range) : `${job}. The answers so far do not tell how many it will take.`;
+  return {
+    cost: running?.isMet ? `${job}.` : cost,
     fewestLabels: 0,
     drawn: running?.ownEntries.length ?? 0,
     ifStopped: 'Stopping now writes the table with no certificate. The run can go on later.',
+    ...(running?.isMet ? auditProgress(running, range, learning.spent) : { outlook: cost }),
+    ...forecastFrom(range, learning.spent),
+    setback: setbackOf(certification, budget),
+    advice: adviceFor(certification, range?.likely),
   };
-  const likely = running
-    ? answers + (likelyDraws(running) ?? rows)
-    : lastForecast && lastForecast.answers + lastForecast.labels;
-  if (likely === undefined) return { ...soFar, cost: `${job}. An estimate of the cost follows after some answers.` };
-  const total = Math.max(answers + 1, Math.min(rows, Math.round(Number(likely.toPrecision(2)))));
-  const cost = `${job} is likely to take about ${wholeNumber(total)} answers in all, ${percent(Math.min(1, total / rows))} of the table.`;
-  return { ...soFar, cost, outlook: cost, likelyMore: total - answers, advice: adviceFor(certification, total) };
 }
 
-function outcome(planner: Planner, { stopReason, ending }: Status): LabelResult {
-  const { certification } = planner;
+function outcome(planner: Planner, status: Status): LabelResult {
+  const [{ certification }, { stopReason, ending }] = [planner, status];
   const { running, learning, register, goal } = certification;
   const { dataset, log } = learning;
   const { classNames } = learning;
@@ -97,16 +98,17 @@ function outcome(planner: Planner, { stopReason, ending }: Status): LabelResult 
     ...(closed ? certification.certificateOf(closed) : boundsOfAnswers(register.blankCertificate(goal), answered)),
     answered,
   };
+  const range = isMet || result.stopReason === 'out-of-reach' ? undefined : planner.costRange(status);
   const warnings = [
     ending === 'too-many-skips' && TOO_MANY_SKIPS,
     !isMet && register.withdrawn().length > 0 && WITHDRAWN,
     ...(isMet ? [...majorityWarnings(certificate), ...consistencyWarnings(certificate)] : []),
     givenLabelsWarning(learning, predictions, answers),
-    ...adviceFor(certification, isMet ? learning.spent : planner.lastForecast?.labels),
+    ...adviceFor(certification, isMet ? learning.spent : range?.likely),
   ];
   return {
     ...result,
-    ...(!isMet && result.stopReason !== 'out-of-reach' && { likelyMore: progress(planner).likelyMore }),
+    ...forecastFrom(range, learning.spent),
     ...(guessOf && { changedGuesses: predictions.filter((name, row) => (guessOf(row) ?? name) !== name).length }),
     certificate,
     predictions,

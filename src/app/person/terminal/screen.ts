@@ -36,10 +36,13 @@ export class Screen {
     const cells = shownColumns.map(
       (column) => `${style('cyan', `${printable(column)}:`)} ${cellLines(question.row[column])}`,
     );
+    const { target, isAuditing } = progress;
+    const standing = target && (isAuditing ? describeAuditProgress(target) : target.likelyMoreRange && target.outlook);
     const lines = [
       `${style('bold', count)}   ${style('dim', `row ${question.index + 1}`)}   ${printable(notice)}`,
       ...(progress.withdrawn.length > 0 ? [WITHDRAWN] : []),
-      ...(progress.isAuditing && progress.target ? [style('dim', describeAuditProgress(progress.target))] : []),
+      ...(target?.setback ? [printable(target.setback)] : []),
+      ...(standing ? [style('dim', printable(standing))] : []),
       ...(progress.question ? ['', style('bold', printable(progress.question))] : []),
       '',
       ...(cells.length > 12 ? [cells.join('   ')] : cells),

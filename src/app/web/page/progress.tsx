@@ -23,17 +23,18 @@ export function ProgressBar({ state }: { state: PageState }): JSX.Element {
         ? `Learning, then ${state.product === 'findings' ? 'a count' : 'an audit'}`
         : 'Learning';
   const audit = isAuditing && target;
+  const toGo = target?.mostMore ?? target?.likelyMore;
   // With no end in sight, the bar has no value.
   const [value, most] = ending
     ? [1, 1]
     : audit
-      ? [target.likelyMore === undefined ? undefined : target.drawn, target.drawn + (target.likelyMore ?? 1)]
+      ? [toGo === undefined ? undefined : target.drawn, target.drawn + (toGo ?? 1)]
       : [asked, budget];
   return (
     <div class={`progress ${ending ? standingOf(ending) : ''}`}>
       <span>
         <strong>{stage}</strong> · {spent}
-        {audit && target.likelyMore ? ` · about ${wholeNumber(target.likelyMore)} to go` : ''}
+        {audit && target.mostMore ? ` · up to ${wholeNumber(target.mostMore)} to go` : ''}
       </span>
       {most !== undefined && <progress value={value} max={most} aria-label="Progress" />}
     </div>
