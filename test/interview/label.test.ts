@@ -160,7 +160,7 @@ describe('at the command line', () => {
     expect(run(`${COMMAND} --budget 120`)).toMatchObject({
       status: 3,
       stderr: expect.stringMatching(
-        /After 100 answers.*likely to take about [\d,]+ answers in all, [\d.]+% of the table/,
+        /After 100 answers.*likely to take [\d,]+ to [\d,]+ answers in all/,
       ),
     });
     expect(parseCsv(read('out.csv')).filter((row) => row.labelled_by === 'source')).toHaveLength(120);

@@ -122,8 +122,8 @@ describe('forecasts', () => {
     await job('audit', { rule: 'rule.json', file: 'in.csv', answersFrom: 'cheap', budget: 500 });
     const { notes, certificate } = await job('label', { ...LABEL, accuracy: 0.9 });
     const told = Array.from(
-      notes.matchAll(/After (\d+) answers?: .* about (\d+) answers in all/g),
-      ([, after, total]) => ({ after: Number(after), total: Number(total) }),
+      notes.matchAll(/After (\d+) answers?: .* to ([\d,]+) answers in all/g),
+      ([, after, total]) => ({ after: Number(after), total: Number(total.replace(',', '')) }),
     );
     expect(certificate.answered).toBeLessThan(250);
     expect(told.length).toBeGreaterThan(0);

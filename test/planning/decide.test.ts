@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { decide } from '../../src/certify/planning/decide.ts';
 import { reviewsAround } from '../../src/certify/planning/review.ts';
 
-const UNLIMITED = { budget: Infinity, budgetLeft: Infinity, leastCost: 72, insists: false };
+const UNLIMITED = { budget: Infinity, budgetLeft: Infinity, leastCost: 72, insists: false, asked: 100 };
 const review = (changes = {}) => ({
   drawsNow: 120,
   questions: 0,
@@ -73,6 +73,14 @@ describe('while learning', () => {
     expect(learning({ ...hopeless, insists: true, budget: 900, budgetLeft: 800 }).action).toBe('learn');
   });
 
+  test('the labels that are spent count against the allowance, but earlier answers still get one attempt', () => {
+    const dear = { review: review({ hopefulCost: () => 400 }), isFirstAttempt: false };
+    expect(learning({ ...dear, asked: 1500 }).action).toBe('audit');
+    expect(learning({ ...dear, asked: 1700 }).action).toBe('give-up');
+    expect(learning({ ...dear, asked: 1700, budget: 3000, budgetLeft: 1300 }).action).toBe('audit');
+    expect(learning({ ...dear, asked: 5000, isFirstAttempt: true }).action).toBe('audit');
+  });
+
   test('a sequence waits for a better rule, but no longer for a huge budget than for a modest one', () => {
     const firstAudit = (budget) => {
       const actionAt = (labels) =>
@@ -104,7 +112,7 @@ describe('while auditing', () => {
     const late = { hasPassed: true, asked: 600, budget: 5000, budgetLeft: 4400 };
     expect(auditing({ hasPassed: true, hopefulDraws: () => Infinity })).toEqual({ action: 'stop' });
     expect(auditing(late)).toEqual({ action: 'stop' });
-    expect(auditing({ ...late, insists: true }).action).toBe('draw');
+    expect(auditing({ ...late, insists: true, searchesOn: true }).action).toBe('draw');
   });
 });
 

@@ -100,10 +100,11 @@ function certified({ certification }: Planner, attempt: Attempt): Result {
 function uncertified({ certification }: Planner, { stopReason }: Status): Result {
   const { learning, register, goal, latest } = certification;
   const result = resultOfAnswers(learning, stopReason);
+  const tried = latest ? `, after ${counted(latest.state.record.number, 'attempt')}` : '';
   const why =
     stopReason === 'out-of-reach'
-      ? `No rule was certified: on the answers so far, ${describeTargets(goal.targets)} is out of reach. Lower the target or, to try on regardless, give ${option('more')}.`
-      : `No rule was certified for ${describeTargets(goal.targets)}${latest ? `, after ${counted(latest.state.record.number, 'attempt')}` : ''}.`;
+      ? `No rule was certified${tried}: on the answers so far, ${describeTargets(goal.targets)} is out of reach. Lower the target or, to try on regardless, give ${option('more')}.`
+      : `No rule was certified for ${describeTargets(goal.targets)}${tried}.`;
   return {
     ...result,
     certificate: register.blankCertificate(goal, result.rule),
