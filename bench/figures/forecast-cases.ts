@@ -1,4 +1,4 @@
-// The runs on which forecasts are measured. The ranges were tuned on the first list of each pair, and never on the second.
+// The runs on which forecasts are measured. The ranges were tuned on the first list of each pair, and measured on the second.
 
 import { join } from 'node:path';
 import { createAudit, createInterview, createLabelling, type Interview, type Rule } from '../../src/index.ts';
@@ -31,6 +31,8 @@ export const CASES: Record<Job, { readonly tuned: Case[]; readonly heldOut: Case
       ...at('tokens/bgl_logs', 0.97),
       ...at('tokens/card_fuel', 0.9),
       ...at('tokens/facebook_links', 0.85),
+      ...at('tokens/card_ids', 0.9),
+      ...at('tokens/product_titles', 0.85),
     ],
   },
   'ask, scores': {
@@ -68,6 +70,9 @@ export const CASES: Record<Job, { readonly tuned: Case[]; readonly heldOut: Case
       ...at('tokens/user_agents', 0.97),
       ...at('scores/mrpc_overlap', 0.8),
       ...at('scores/occupancy_light', 0.99),
+      ...at('tokens/github_issues', 0.85),
+      ...at('tokens/card_ids', 0.95),
+      ...at('scores/nab_anomaly', 0.95),
     ],
   },
   'label, guesses': {

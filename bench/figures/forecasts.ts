@@ -111,7 +111,7 @@ export async function run(dataDir: string, runs: number | undefined = 4, only?: 
     const ends = traces.map(
       ({ asked, cost, gaveUp }) => `${asked}${gaveUp ? ' (given up)' : cost > asked ? ' (not met)' : ''}`,
     );
-    console.error(`${job}: ${path} ${JSON.stringify(goal)}: ${ends.join(', ')}`);
+    console.error(`${job}: ${path} ${JSON.stringify(goal)}: ${ends.join(', ')}${isTrue ? '; rightly' : ''}`);
     return traces;
   }
 

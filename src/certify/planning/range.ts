@@ -8,7 +8,10 @@ export interface CostRange {
 }
 
 /** The multiples of a review's estimate that bound the cost. A table's is the surer, since each answer also mends it. */
-const ON_BELIEFS = { rule: [0.4, 4], table: [0.5, 2] } as const;
+const ON_BELIEFS = { rule: [0.4, 4], table: [1 / 3, 2.5] } as const;
+
+/** On fewer answers, the beliefs about a rule are off by as much as a factor of ten. */
+const FEWEST_FOR_RULE = 60;
 
 /** Each end is an attempt's estimate at so many standard errors of its misses, times a factor for the luck of later draws. */
 const ON_DRAWS = { least: { optimism: 2, factor: 0.7 }, most: { optimism: -0.5, factor: 1.3 } };
@@ -22,7 +25,8 @@ export function rangeOnBeliefs(
   asked: number,
   toGo: number,
   fewest: number,
-): CostRange {
+): CostRange | undefined {
+  if (product === 'rule' && asked < FEWEST_FOR_RULE) return undefined;
   const [least, most] = ON_BELIEFS[product].map((factor) => asked + Math.max(fewest, factor * toGo));
   return { least, likely: asked + toGo, most };
 }
