@@ -98,7 +98,7 @@ describe('what a person is told', () => {
     },
   );
 
-  test('the forecast grows when an audit goes badly', async () => {
+  test('the forecast is dropped when an audit goes badly', async () => {
     const likelyAfter = async (isWrong) => {
       const interview = createAudit(RULE, flawless, { accuracy: 0.95 });
       for (let turn = 0; turn < 60; turn++) {
@@ -108,7 +108,8 @@ describe('what a person is told', () => {
       return interview.progress().target.likelyMore;
     };
     expect(await likelyAfter(() => false)).toBeLessThan(15);
-    expect(await likelyAfter((turn) => turn % 30 === 9)).toBeGreaterThan(100);
+    // A rule with such a record might never pass, so there is no range for it.
+    expect(await likelyAfter((turn) => turn % 30 === 9)).toBeUndefined();
   });
 
   test('skips are said to count as errors', async () => {
