@@ -13,7 +13,7 @@ import {
   start,
   type Table,
   tableAt,
-} from './forecast-cases.ts';
+} from '../forecast-cases.ts';
 
 /** A learner is refitted after so many answers, which makes a run that much quicker. */
 const BATCH = 5;

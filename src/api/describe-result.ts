@@ -19,8 +19,6 @@ const MOST_LINES = 33;
 const CONTRADICTIONS_SHOWN = 3;
 const [FEWEST_TOKENS, MOST_TOKENS] = [3, 64];
 const DOUBTS_SHOWN = 3;
-/** Fainter doubts are listed only where someone asks for them. */
-const LEAST_CHANCE_SHOWN = 0.2;
 const CLASSES_SHOWN = 7;
 
 /** The verdict or the estimate, the start of the rule, and the answers that it contradicts. Warnings are left to the caller. */
@@ -46,9 +44,8 @@ export function resultTemplate(result: Result, options: Omit<DescribeOptions, 'c
   const heading = `The ${kindOf(rule).noun} contradicts ${contradictions.length > 0 ? wholeNumber(contradictions.length) : 'none'} of the ${labels}`;
   if (labelsKnown > 0)
     parts.push(listContradictions(heading + (contradictions.length > 0 ? ':' : '.'), contradictions));
-  const likely = doubts.filter(({ chance }) => chance > LEAST_CHANCE_SHOWN);
-  if (likely.length > 0)
-    parts.push(listContradictions('The labels that look most like slips, worth a second look:', likely, DOUBTS_SHOWN));
+  if (doubts.length > 0)
+    parts.push(listContradictions('The labels that look most like slips, worth a second look:', doubts, DOUBTS_SHOWN));
   const around = [verdict.filter(Boolean).join('\n'), ...parts];
   const room = MOST_LINES - around.join('\n\n').split('\n').length;
   return around.toSpliced(1, 0, ruleWithin(room, withoutCertificate(rule), { ...options, coverage })).join('\n\n');
@@ -71,12 +68,12 @@ function ruleWithin(room: number, rule: Rule, options: DescribeOptions & { reado
 export function describeGuesses({ rows, checked, agreed, areUsed }: NonNullable<Result['guesses']>): string {
   const found =
     checked > 0
-      ? `They agree with ${wholeNumber(agreed)} of the ${counted(checked, 'answer')} for those rows, which is no measure of their accuracy if the rows were chosen.`
-      : 'No answer checks them.';
+      ? `They agree with ${wholeNumber(agreed)} of the ${counted(checked, 'label')} on those rows, which measures their accuracy only if the rows were drawn at random.`
+      : 'No label checks them.';
   const why =
     agreed === 0
       ? ' They did not teach. Check that they name the classes as the source does.'
-      : ' They say nothing of the answers, so they did not teach.';
+      : ' They add nothing to the labels, so they did not teach.';
   return `There are guesses for ${counted(rows, 'row')}. ${found}${areUsed ? '' : why}`;
 }
 

@@ -9,14 +9,14 @@ export function exactPercent(share: number): string {
   return `${Number((100 * share).toPrecision(12))}%`;
 }
 
-function nameOf({ metric, class: positive }: Target): string {
+export function metricName({ metric, class: positive }: Target): string {
   const name = metric === 'false-positive-rate' ? 'false-positive rate' : metric === 'f1' ? 'F1' : metric;
   return positive === undefined ? name : `${name} for ${quoted(positive)}`;
 }
 
 /** Such as: precision for "spam" of at least 95%. With `verb`, a clause. */
 function describeTarget(target: Target, verb: string = 'of'): string {
-  return `${nameOf(target)} ${verb} ${target.metric === 'false-positive-rate' ? 'at most' : 'at least'} ${exactPercent(target.target ?? 0)}`;
+  return `${metricName(target)} ${verb} ${target.metric === 'false-positive-rate' ? 'at most' : 'at least'} ${exactPercent(target.target ?? 0)}`;
 }
 
 export function describeTargets(targets: readonly Target[], verb?: string): string {
@@ -46,9 +46,9 @@ export function describePoint({ estimate = 0, lower, upper }: Pick<Claim, 'estim
 export function describeBounds(claim: Claim): string {
   const { estimate, count, of, lower, upper } = claim;
   if (estimate === undefined)
-    return `${nameOf(claim)} is ${lower === 0 && upper === 1 ? 'unknown' : describeRange(claim)}`;
+    return `${metricName(claim)} is ${lower === 0 && upper === 1 ? 'unknown' : describeRange(claim)}`;
   const counts = count === undefined || of === undefined ? 'about ' : `${wholeNumber(count)} of ${wholeNumber(of)}, `;
-  return `${nameOf(claim)} is ${counts}${describePoint(claim)}${upper - lower > 0.0002 ? ` (${describeRange(claim)})` : ''}`;
+  return `${metricName(claim)} is ${counts}${describePoint(claim)}${upper - lower > 0.0002 ? ` (${describeRange(claim)})` : ''}`;
 }
 
 /** A sentence that a person could put in a review, and any caveats. */
@@ -62,7 +62,7 @@ export function assumptions({ question, askOnce }: Pick<Certificate, 'question' 
   return `${question ? ` The question was “${question}”.` : ''}${askOnce ? once : ''}`;
 }
 
-function caveats(certificate: Certificate): string[] {
+export function caveats(certificate: Certificate): string[] {
   const { scope, isFresh, declaredClasses, respelt, skips, about, taught, consistency, guess } = certificate;
   const freshness = certificate.isSetAside
     ? 'It was tested only on rows that were set aside before anything was learned.'

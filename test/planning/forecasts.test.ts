@@ -69,7 +69,11 @@ describe('a forecast', () => {
   });
 
   test('is left out where it is endless, too wide to help, or overtaken', () => {
-    expect(shownRange({ least: 123, likely: 200, most: 451 }, 40, 1000)).toEqual({ least: 120, likely: 200, most: 460 });
+    expect(shownRange({ least: 123, likely: 200, most: 451 }, 40, 1000)).toEqual({
+      least: 120,
+      likely: 200,
+      most: 460,
+    });
     expect(shownRange({ least: 123, likely: 200, most: 451 }, 40, 300)?.most).toBe(300);
     expect(shownRange({ least: 123, likely: 200, most: Infinity }, 40, 300)).toBeUndefined();
     expect(shownRange({ least: 50, likely: 200, most: 900 }, 40, 1000)).toBeUndefined();

@@ -1,8 +1,8 @@
 // The runs on which forecasts are measured. The ranges were tuned on the first list of each pair, and measured on the second.
 
 import { join } from 'node:path';
-import { createAudit, createInterview, createLabelling, type Interview, type Rule } from '../../src/index.ts';
-import { readTask } from '../labels/tasks.ts';
+import { createAudit, createInterview, createLabelling, type Interview, type Rule } from '../src/index.ts';
+import { readTask } from './labels/tasks.ts';
 
 export const JOBS = ['ask, text', 'ask, scores', 'label', 'label, guesses', 'audit'] as const;
 export type Job = (typeof JOBS)[number];
