@@ -99,7 +99,7 @@ async function isTrulyOutOfReach(table: Table, { accuracy = 0, abstain }: Case[1
 }
 
 /** `only` names some of the jobs, or "hopeless". */
-export async function run(dataDir: string, runs: number | undefined = 4, only?: readonly string[]): Promise<void> {
+export async function run(dataDir: string, runs: number | undefined = 3, only?: readonly string[]): Promise<void> {
   const said = { unlikely: [] as boolean[], 'out of reach': [] as boolean[] };
   async function tracesOf(job: Job, [path, goal]: Case): Promise<Trace[]> {
     const [table, traces] = [tableAt(dataDir, path), [] as Trace[]];

@@ -86,16 +86,16 @@ describe('a forecast', () => {
     ['a table', (rows) => createLabelling(rows, { score: 'score', accuracy: 0.97 })],
   ])('for %s does not tell whether the last answer agreed with the prediction', async (_, create) => {
     const rows = scoredRows(1500, { flipped: 0.02 });
-    const after = async (answerOf) => {
+    const progressOn = async (answerOf) => {
       const interview = create(rows);
       await answerUntil(interview, truthOf, ({ target }) => target.drawn === 22);
       const question = await interview.next();
       await interview.answer(question, answerOf(question.row.truth));
       return interview.progress().target;
     };
-    const agreeing = await after((label) => label);
+    const agreeing = await progressOn((label) => label);
     expect(agreeing.drawn).toBe(23);
-    expect(await after(opposite)).toEqual(agreeing);
+    expect(await progressOn(opposite)).toEqual(agreeing);
   });
 });
 
