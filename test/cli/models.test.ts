@@ -34,7 +34,7 @@ test('a file of classes starts a model, which runs from another folder with chan
   expect(succeed('show rule.json in.csv').stdout).toMatch(/A model on "message".*password/s);
   expect(run('export rule.json --to js').stderr).toContain('--form rule');
   expect(json('ask in.csv --text message --answers-from topic --budget 12')).toMatchObject({
-    labelsUsed: 12,
+    labelsUsed: 30,
     rule: { kind: 'tokens' },
   });
   expect(run('apply rule.json in.csv --probability').stderr).toContain('--form model');

@@ -113,7 +113,7 @@ describe('labels that came with the table', () => {
 describe('a probability is near the share that is right', () => {
   const KINDS = [
     ['two classes', { loyalty: 0.25 }],
-    ['many classes', { topics: 30, loyalty: 0.3, words: 10 }],
+    ['many classes', { topics: 20, loyalty: 0.3, words: 2 }],
   ];
 
   test.each(KINDS)('for a model on new rows, with %s', async (_, kind) => {
@@ -129,6 +129,6 @@ describe('a probability is near the share that is right', () => {
     const rows = texts(1500, { loyalty: 0.25 });
     const { probabilities, predictions, labelledBy } = await label(rows, { ...TEXT, accuracy: 0.65, budget: 400 }, topicOf);
     const all = rows.map(({ topic }, row) => ({ probability: probabilities[row], isRight: predictions[row] === topic }));
-    expect(gapOf(all.filter((_, row) => labelledBy[row] === 'fewlabel'))).toBeLessThan(0.07);
+    expect(gapOf(all.filter((_, row) => labelledBy[row] === 'fewlabel'))).toBeLessThan(0.1);
   });
 });

@@ -54,6 +54,8 @@ test.each([
 
 /** A labelled table now ends with each row's probability and suggestion. */
 const withoutLastTwo = (table) => table.replace(/(?:,[^,\n]*){2}$/gm, '');
+/** The probability is no part of the claim, and is now tempered by held-out answers. */
+const withoutProbability = (table) => table.replace(/,[^,\n]*(,[^,\n]*)$/gm, '$1');
 
 test('a labelled table is written again as it was, with its certificate', () => {
   const { json, read, write } = releasedJobs();
@@ -129,7 +131,7 @@ describe('jobs of format 3', () => {
     const [table, before] = [read('once.csv'), records('once.labels.jsonl')];
     write('once.csv', '');
     const { certificate } = json(`label ${TICKETS} --accuracy 0.9 --ask-once --out once.csv --rule once.json`);
-    expect([certificate.verdict, certificate.attempt, read('once.csv')]).toEqual(['met', 1, table]);
+    expect([certificate.verdict, certificate.attempt, withoutProbability(read('once.csv'))]).toEqual(['met', 1, withoutProbability(table)]);
     const added = records('once.labels.jsonl').slice(before.length);
     expect(new Set(added.map(({ type }) => type))).toEqual(new Set(['columns', 'recheck']));
   });
