@@ -66,7 +66,7 @@ const EARLY_RUNS = 2;
 /** It keeps a ratio of errors finite on a task that is solved. */
 const CUSHION = 0.005;
 
-export function afterAsking(dataDir: string, side: Side, runs: number): void {
+function afterAsking(dataDir: string, side: Side, runs: number): void {
   const [early, late, costs] = [new Tally(), new Tally(), new Map<string, number[]>()];
   for (const [family, name, task] of tasksOf(dataDir, side))
     for (const seed of seedsUpTo(runs)) {
@@ -117,7 +117,7 @@ const WAYS: Record<string, (rows: number[], task: SplitTask, seed: number) => nu
   },
 };
 
-export function withGivenLabels(dataDir: string, side: Side, runs: number): void {
+function withGivenLabels(dataDir: string, side: Side, runs: number): void {
   const tally = new Tally();
   for (const [, , task] of tasksOf(dataDir, side))
     for (const seed of seedsUpTo(runs))
@@ -145,7 +145,7 @@ const CERTIFIED = {
   'scores/gpt4_mmlu_confidence': 0.75,
 };
 
-export async function besideCertificates(dataDir: string, runs: number): Promise<void> {
+async function besideCertificates(dataDir: string, runs: number): Promise<void> {
   const tally = new Tally();
   for (const [name, accuracy] of Object.entries(CERTIFIED)) {
     const task = splitTask(dataDir, name);
@@ -178,7 +178,7 @@ function printGaps(name: string, gaps: readonly [number, number][]): void {
   console.log(`${name}: off by ${gap}, excess ${excess}; each run ${gaps.map(([one]) => points(one)).join(' ')}`);
 }
 
-export function probabilities(dataDir: string, names: readonly string[], runs: number): void {
+function probabilities(dataDir: string, names: readonly string[], runs: number): void {
   for (const name of names) {
     const [task, tally] = [splitTask(dataDir, name), new Tally()];
     const gaps = seedsUpTo(runs).map((seed) => {
@@ -198,7 +198,7 @@ export function probabilities(dataDir: string, names: readonly string[], runs: n
   }
 }
 
-export async function labelledProbabilities(dataDir: string, names: readonly string[], runs: number): Promise<void> {
+async function labelledProbabilities(dataDir: string, names: readonly string[], runs: number): Promise<void> {
   for (const name of names) {
     const [task, gaps] = [splitTask(dataDir, name), [] as [number, number][]];
     for (const seed of seedsUpTo(runs)) {
@@ -218,10 +218,11 @@ export async function labelledProbabilities(dataDir: string, names: readonly str
 }
 
 export async function run(dataDir: string, runs: number | undefined): Promise<void> {
-  const calibrated = [...FAMILIES['two classes'].leftOut, ...FAMILIES['many classes'].leftOut, 'tokens/banking77'];
+  const [two, many] = [FAMILIES['two classes'].leftOut, ['tokens/banking77']];
   afterAsking(dataDir, 'leftOut', runs ?? 10);
-  withGivenLabels(dataDir, 'leftOut', runs ?? 2);
-  await besideCertificates(dataDir, runs ?? 4);
-  probabilities(dataDir, calibrated, runs ?? 6);
-  await labelledProbabilities(dataDir, calibrated, runs ?? 3);
+  withGivenLabels(dataDir, 'leftOut', runs ?? 1);
+  await besideCertificates(dataDir, runs ?? 3);
+  probabilities(dataDir, two, runs ?? 3);
+  probabilities(dataDir, many, runs ?? 5);
+  await labelledProbabilities(dataDir, [...two, ...many], runs ?? 1);
 }
