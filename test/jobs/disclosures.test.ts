@@ -29,14 +29,13 @@ test("the source's agreement with itself is measured on rows that nothing marks 
   expect(result.warnings.join()).toContain('agrees with itself on only about 75');
 });
 
-test('a table that one class fills is certified with its share, a warning and the findings by class', () => {
+test('a table that one class fills is certified with its share and a warning', () => {
   const rows = scoredRows(1000).map((row) => ({ ...row, truth: row.id % 50 === 0 ? 'yes' : 'no' }));
   const { stdout, stderr } = jobspace({ 'in.csv': rows }).succeed(
     'label in.csv --score score --answers-from truth --accuracy 0.9 --out out.csv',
   );
-  expect(Number(/Certified.*the commonest class at about ([\d.]+)%/.exec(stdout)[1])).toBeGreaterThan(90);
-  expect(stdout).toMatch(/class +found +recall.*\n *no +\d+ of \d+/s);
-  expect(stderr).toMatch(/could meet this target and still miss most rows.*--recall/);
+  expect(Number(/^ *no +([\d.]+)%/m.exec(stdout)[1])).toBeGreaterThan(90);
+  expect(stderr).toMatch(/Always naming the commonest class would meet this target too.*--recall/s);
 });
 
 test('a band says how many covered rows taught it, and apply warns of the band and of other rows', async () => {
