@@ -44,6 +44,7 @@ export function collectExamples(
   evidence: Evidence,
   hints: Hints,
   mostGuesses: number = Infinity,
+  unguessed?: ReadonlySet<number>,
 ): Examples {
   const { pool, tokens } = space.graph;
   const model = informativeGuesses(evidence);
@@ -67,7 +68,9 @@ export function collectExamples(
     profiles[k] && !seen.includes(label) && !model?.classes.includes(label) ? { label, ...profiles[k] } : [],
   );
 
-  const guessed = sample.filter((row) => !labelsOfGroup.has(pool.groupOf(row))).slice(0, mostGuesses);
+  const guessed = sample
+    .filter((row) => !labelsOfGroup.has(pool.groupOf(row)) && !unguessed?.has(pool.groupOf(row)))
+    .slice(0, mostGuesses);
   const guessedGroups = guessed.map((row) => pool.groupOf(row));
   const realCount = groups.length + guessed.length;
 

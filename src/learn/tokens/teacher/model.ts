@@ -1,33 +1,35 @@
 // Turns a teacher into a model that needs no pool. Positions and votes would be slow to work out for each new row, so
 // their effect is folded into one weight for each token, by a regression on the teacher's own labels for the sample.
 
-import { softmaxRows, sum } from '../../../base/math/dense.ts';
-import { firstWhere } from '../../../base/math/order.ts';
+import { softmaxRows } from '../../../base/math/dense.ts';
 import { checksumOf, packed } from '../../../rule/model/packing.ts';
 import { weightCount } from '../../../rule/model/weighted-sum.ts';
 import { type Model, tokenInput } from '../../../rule/rule.ts';
 import { BREAK } from '../../../rule/vocabulary.ts';
+import type { Examination } from '../../accuracy/examination.ts';
 import { type FeatureSpace, type Features, lengthsOf } from '../features/space.ts';
 import { MODEL, TEACHER } from '../settings.ts';
-import type { Calibration } from './calibration.ts';
-import { Regression } from './regression.ts';
+import type { TeachersOpinion } from './examinee.ts';
+import { chancesOfModel } from './model-chances.ts';
+import { Regression, type Taught } from './regression.ts';
 import type { Teacher } from './teacher.ts';
 
 /**
- * With a calibration, the weights are scaled until the model is as sure as it is estimated to be right. `scale` is the factor
+ * With an examination, the weights are scaled until the model is as sure as it is estimated to be right. `scale` is the factor
  * that this took. `otherClasses` get no weights.
  */
 export function modelOf(
   space: FeatureSpace,
   teacher: Teacher,
-  calibration?: Calibration,
+  examination?: Examination<TeachersOpinion>,
   otherClasses: readonly string[] = [],
 ): { model: Model; scale: number } {
   const { graph, meaning } = space;
   const { examples, regression } = teacher;
   const { classes, numbers } = examples;
-  const { folded, logitsOf } = fold(space, teacher);
-  const scale = calibration?.nodes.length ? scaleFor(calibration, logitsOf, graph.weights) : 1;
+  const taught = foldingOf(space, teacher);
+  const folded = new Regression(taught, undefined, MODEL.passes);
+  const { scale, ...calibrated } = examination ? chancesOfModel(examination, graph, taught) : { scale: 1 };
   const [firsts, seconds] = [graph.tokens.firsts.view(), graph.tokens.seconds.view()];
   const [tokenCount, wordCount] = [graph.tokens.size, graph.wordsOfNode.columnCount];
   const tokens = Array.from(firsts.subarray(0, wordCount), (first, word) => {
@@ -57,6 +59,7 @@ export function modelOf(
     ...tokenInput(graph.pool.input),
     combine: 'sum',
     ...(encoder && { encoder }),
+    ...calibrated,
     classes: names.map((name, k) => ({
       name,
       start: 0,
@@ -68,33 +71,7 @@ export function modelOf(
   return { model, scale };
 }
 
-/** The scales that are tried, from the least to the greatest. */
-const SCALES = Array.from({ length: 128 }, (_, step) => 2 ** (step / 16 - 6));
-
-function scaleFor(
-  { nodes, estimate }: Calibration,
-  logitsOf: (node: number) => Float64Array,
-  weights: Float64Array,
-): number {
-  const [rows, { accuracy }] = [nodes.map(logitsOf), estimate()];
-  function isSureEnough(step: number): boolean {
-    const chances = rows.map((logits) =>
-      Math.max(
-        ...softmaxRows(
-          logits.map((logit) => SCALES[step] * logit),
-          logits.length,
-        ),
-      ),
-    );
-    return sum(chances.map((chance, at) => weights[nodes[at]] * (chance - accuracy))) >= 0;
-  }
-  return SCALES[firstWhere(SCALES.length - 1, isSureEnough)];
-}
-
-function fold(
-  { nodes, meaning }: FeatureSpace,
-  { examples, regression, nodeLogits }: Teacher,
-): { folded: Regression; logitsOf(node: number): Float64Array } {
+function foldingOf({ nodes, meaning }: FeatureSpace, { examples, regression, nodeLogits }: Teacher): Taught {
   const { classes, banned } = examples;
   const [rowCount, width] = [nodes.tokens.rowCount, meaning?.width ?? 0];
   const positions = new Float64Array(rowCount * width);
@@ -110,11 +87,5 @@ function fold(
     position: MODEL.meaningVariance,
     intercept: MODEL.interceptVariance,
   };
-  const folded = new Regression({ classes, features, shares, variances, banned, headStarts }, undefined, MODEL.passes);
-  function logitsOf(node: number): Float64Array {
-    const logits = new Float64Array(classes.length);
-    folded.score(features, node, logits);
-    return logits.map((logit, k) => logit + headStarts[node * classes.length + k]);
-  }
-  return { folded, logitsOf };
+  return { classes, features, shares, variances, banned, headStarts };
 }
