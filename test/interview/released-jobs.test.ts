@@ -131,7 +131,11 @@ describe('jobs of format 3', () => {
     const [table, before] = [read('once.csv'), records('once.labels.jsonl')];
     write('once.csv', '');
     const { certificate } = json(`label ${TICKETS} --accuracy 0.9 --ask-once --out once.csv --rule once.json`);
-    expect([certificate.verdict, certificate.attempt, withoutProbability(read('once.csv'))]).toEqual(['met', 1, withoutProbability(table)]);
+    expect([certificate.verdict, certificate.attempt, withoutProbability(read('once.csv'))]).toEqual([
+      'met',
+      1,
+      withoutProbability(table),
+    ]);
     const added = records('once.labels.jsonl').slice(before.length);
     expect(new Set(added.map(({ type }) => type))).toEqual(new Set(['columns', 'recheck']));
   });

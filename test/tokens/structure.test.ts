@@ -36,7 +36,8 @@ const PATH = { groups: 3, groupSize: 130, nonIndicators: 2, layout: 'path' } as 
 describe('the default learner', () => {
   test.each([
     ['ten groups that hubs join', HUBS, 2000, 12, 1],
-    ['a chain of three groups', PATH, 3000, 20, 1],
+    // Three of these questions are random rows, so twenty are the learner's choice.
+    ['a chain of three groups', PATH, 3000, 23, 1],
     ['a chain of three groups, in batches', PATH, 3000, 40, 4],
   ])('learns %s', (_, setting, rows, budget, batch) => {
     const { errorOn, texts } = interview(plantedTable(setting, rows), budget, batch);
