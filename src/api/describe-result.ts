@@ -34,7 +34,7 @@ export function resultTemplate(result: Result, options: Omit<DescribeOptions, 'c
     estimate && describeEstimate(estimate),
     !certificate &&
       !estimate &&
-      `${labelsKnown === 0 ? 'No row has a label, so nothing says' : 'There is no estimate of'} how often this is right.`,
+      `${labelsKnown === 0 ? 'No row has a label, so nothing says' : 'There is no estimate of'} how often this is right. An audit would measure it.`,
   ];
   const parts: string[] = [];
   if (guesses) parts.push(describeGuesses(guesses));

@@ -101,7 +101,6 @@ describe('the rule', () => {
       }
     }
   });
-
 });
 
 describe('asking', () => {

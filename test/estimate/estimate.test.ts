@@ -27,7 +27,8 @@ const SEEDS = [0, 1, 2, 3, 4, 5];
 const topicOf = ({ topic }) => topic;
 const mean = (values) => values.reduce((total, value) => total + value, 0) / values.length;
 const accuracyOf = (rule, rows) => mean(rows.map((row) => Number(predict(rule, row) === row.topic)));
-const holds = ({ rule, estimate: { lower, upper } }, fresh) => lower <= accuracyOf(rule, fresh) && accuracyOf(rule, fresh) <= upper;
+const holds = ({ rule, estimate: { lower, upper } }, fresh) =>
+  lower <= accuracyOf(rule, fresh) && accuracyOf(rule, fresh) <= upper;
 const giving = (rows, isGiven) => rows.map((row, at) => ({ ...row, given: isGiven(row, at) ? row.topic : '' }));
 
 /** The mean distance of the probability from the share that is right, over five bins. */
@@ -46,7 +47,11 @@ describe('after chosen labels, the range holds the accuracy on new rows', () => 
     let holding = 0;
     for (const seed of SEEDS) {
       const form = 'text' in input && seed % 2 === 1 ? { form: 'model' } : {};
-      const result = await ask(table(600, seed, seed), { ...input, ...form, budget: 100, seed, concurrency: 5 }, topicOf);
+      const result = await ask(
+        table(600, seed, seed),
+        { ...input, ...form, budget: 100, seed, concurrency: 5 },
+        topicOf,
+      );
       holding += Number(holds(result, table(2000, 'fresh', seed)));
       expect(result.estimate.upper - result.estimate.lower).toBeLessThan(0.4);
     }
@@ -61,7 +66,8 @@ describe('after chosen labels, the range holds the accuracy on new rows', () => 
 });
 
 test('a few random rows overrule a learner that is sure and wrong, whatever the chosen rows say', () => {
-  const tests = (count, right, isDrawn) => Array.from({ length: count }, (_, at) => ({ sureness: 4, isRight: at < right, isDrawn, isRemote: false }));
+  const tests = (count, right, isDrawn) =>
+    Array.from({ length: count }, (_, at) => ({ sureness: 4, isRight: at < right, isDrawn, isRemote: false }));
   const believed = (all) => curvesGiven(all).reduce((total, { weight, chanceAt }) => total + weight * chanceAt(4), 0);
   expect(believed(tests(16, 4, true))).toBeLessThan(0.4);
   expect(believed([...tests(200, 100, true), ...tests(1000, 1000, false)])).toBeLessThan(0.6);
@@ -80,13 +86,39 @@ test('there is none until some random rows have been asked', async () => {
 
 describe('labels that came with the table', () => {
   const rows = texts(1200, { topics: 4, loyalty: 0.6 });
-  const guessed = texts(1200).map((row, at) => ({ ...row, guess: at % 6 === 0 ? `topic ${1 - row.topic.at(-1)}` : row.topic }));
+  const guessed = texts(1200).map((row, at) => ({
+    ...row,
+    guess: at % 6 === 0 ? `topic ${1 - row.topic.at(-1)}` : row.topic,
+  }));
 
   test.each([
-    ['the first rows of a sorted table', giving(rows.toSorted((a, b) => a.topic.localeCompare(b.topic)), (_, at) => at < 400), TEXT, /% of them/],
-    ['the rows that a search found', giving(rows, ({ message }) => /\bt0w3\b/.test(message)), TEXT, /100% of them hold .?t0w3/],
-    ['the highest scores', giving(scores(1000, 0), ({ score }) => score > 0.9), { score: 'score' }, /"score" of at most/],
-    ['only the wrong guesses', giving(guessed, (_, at) => at % 30 === 0), { ...TEXT, guess: 'guess' }, /40 of 40 labels differ/],
+    [
+      'the first rows of a sorted table',
+      giving(
+        rows.toSorted((a, b) => a.topic.localeCompare(b.topic)),
+        (_, at) => at < 400,
+      ),
+      TEXT,
+      /% of them/,
+    ],
+    [
+      'the rows that a search found',
+      giving(rows, ({ message }) => /\bt0w3\b/.test(message)),
+      TEXT,
+      /100% of them hold .?t0w3/,
+    ],
+    [
+      'the highest scores',
+      giving(scores(1000, 0), ({ score }) => score > 0.9),
+      { score: 'score' },
+      /"score" of at most/,
+    ],
+    [
+      'only the wrong guesses',
+      giving(guessed, (_, at) => at % 30 === 0),
+      { ...TEXT, guess: 'guess' },
+      /40 of 40 labels differ/,
+    ],
   ])('give no estimate, but a reason and a remedy, if they are on %s', (_, table, input, sign) => {
     const result = learn(table, { ...input, label: 'given' });
     expect(result).not.toHaveProperty('estimate');
@@ -96,7 +128,10 @@ describe('labels that came with the table', () => {
   });
 
   test('give one that holds once random rows have been asked as well', async () => {
-    const sorted = giving(rows.toSorted((a, b) => a.topic.localeCompare(b.topic)), (_, at) => at < 400);
+    const sorted = giving(
+      rows.toSorted((a, b) => a.topic.localeCompare(b.topic)),
+      (_, at) => at < 400,
+    );
     const result = await ask(sorted, { ...TEXT, label: 'given', budget: 60, concurrency: 10 }, topicOf);
     expect(holds(result, texts(2000, { topics: 4, loyalty: 0.6, seed: 1 }))).toBe(true);
   });
@@ -105,8 +140,15 @@ describe('labels that came with the table', () => {
     ['texts', TEXT, (count, seed) => texts(count, { seed })],
     ['scores', { score: 'score' }, scores],
   ])('give one that holds if they are on random %s', (_, input, table) => {
-    const results = SEEDS.map((seed) => learn(giving(table(600, seed), (_, at) => at < 150), { ...input, label: 'given' }));
-    expect(results.filter((result) => result.estimate && holds(result, table(2000, 'fresh'))).length).toBeGreaterThanOrEqual(5);
+    const results = SEEDS.map((seed) =>
+      learn(
+        giving(table(600, seed), (_, at) => at < 150),
+        { ...input, label: 'given' },
+      ),
+    );
+    expect(
+      results.filter((result) => result.estimate && holds(result, table(2000, 'fresh'))).length,
+    ).toBeGreaterThanOrEqual(5);
   });
 });
 
@@ -119,16 +161,34 @@ describe('a probability is near the share that is right', () => {
   test.each(KINDS)('for a model on new rows, with %s', async (_, kind) => {
     const [gaps, fresh] = [[], texts(1500, { ...kind, seed: 'fresh' })];
     for (const seed of [0, 1, 2]) {
-      const { rule } = await ask(texts(900, { ...kind, seed }), { ...TEXT, form: 'model', budget: 150, concurrency: 10 }, topicOf);
-      gaps.push(gapOf(fresh.map((row) => ({ probability: predict(rule, row, { explain: true }).probability, isRight: predict(rule, row) === row.topic }))));
+      const { rule } = await ask(
+        texts(900, { ...kind, seed }),
+        { ...TEXT, form: 'model', budget: 150, concurrency: 10 },
+        topicOf,
+      );
+      gaps.push(
+        gapOf(
+          fresh.map((row) => ({
+            probability: predict(rule, row, { explain: true }).probability,
+            isRight: predict(rule, row) === row.topic,
+          })),
+        ),
+      );
     }
     expect(mean(gaps)).toBeLessThan(0.07);
   });
 
   test('for a labelled table after its audit', async () => {
     const rows = texts(1500, { loyalty: 0.25 });
-    const { probabilities, predictions, labelledBy } = await label(rows, { ...TEXT, accuracy: 0.65, budget: 400 }, topicOf);
-    const all = rows.map(({ topic }, row) => ({ probability: probabilities[row], isRight: predictions[row] === topic }));
+    const { probabilities, predictions, labelledBy } = await label(
+      rows,
+      { ...TEXT, accuracy: 0.65, budget: 400 },
+      topicOf,
+    );
+    const all = rows.map(({ topic }, row) => ({
+      probability: probabilities[row],
+      isRight: predictions[row] === topic,
+    }));
     expect(gapOf(all.filter((_, row) => labelledBy[row] === 'fewlabel'))).toBeLessThan(0.07);
   });
 });

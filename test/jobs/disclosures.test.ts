@@ -29,6 +29,14 @@ test("the source's agreement with itself is measured on rows that nothing marks 
   expect(result.warnings.join()).toContain('agrees with itself on only about 75');
 });
 
+test('a dear table is put down to the source only if its answers are loose, and not if a class is rare', async () => {
+  const warningsOf = async (rows, target) =>
+    (await label(rows, { score: 'score', ...target }, (row) => row.truth)).warnings.join();
+  expect(await warningsOf(scoredRows(300, { flipped: 0.35 }), { accuracy: 0.97 })).toContain('so loosely');
+  const rare = scoredRows(300).map((row) => ({ ...row, truth: row.score > 0.9 ? 'yes' : 'no' }));
+  expect(await warningsOf(rare, { recall: 0.95, positive: 'yes' })).not.toContain('so loosely');
+});
+
 test('a table that one class fills is certified with its share and a warning', () => {
   const rows = scoredRows(1000).map((row) => ({ ...row, truth: row.id % 50 === 0 ? 'yes' : 'no' }));
   const { stdout, stderr } = jobspace({ 'in.csv': rows }).succeed(

@@ -109,11 +109,16 @@ describe('a model', () => {
     const gaps = [0, 0, 0];
     for (const seed of [0, 2, 3]) {
       const { rule } = learn(withLabels(noisyTopics(2000, 0.72, seed), 'topic', 300), AS_MODEL);
-      const judged = noisyTopics(6000, 0.72, 1).map((row) => ({ ...predict(rule, row, { explain: true }), truth: row.topic }));
+      const judged = noisyTopics(6000, 0.72, 1).map((row) => ({
+        ...predict(rule, row, { explain: true }),
+        truth: row.topic,
+      }));
       judged.sort((left, right) => left.probability - right.probability);
       for (const at of gaps.keys()) {
         const third = judged.slice(2000 * at, 2000 * (at + 1));
-        const gap = third.reduce((total, one) => total + one.probability - Number(one.prediction === one.truth), 0) / third.length;
+        const gap =
+          third.reduce((total, one) => total + one.probability - Number(one.prediction === one.truth), 0) /
+          third.length;
         gaps[at] += Math.abs(gap) / 3;
       }
     }

@@ -12,14 +12,18 @@ const AS_GUESSES = `To have it checked instead, stop, and run the same command w
 /** The rechecks and the answers before anything is said, and the shares of the table that count as much. */
 const ENOUGH = { rechecks: 10, answers: 100, repeats: 10, repeatedShare: 0.1, dearShare: 0.5 };
 
-/** `likelyTotal` is the forecast of the answers in all. The sentences hold no figure, so that each is said once. */
-export function adviceFor(certification: Certification, likelyTotal: number = 0): string[] {
+/** `leastTotal` is the low end of the forecast of the answers in all. The sentences hold no figure, so that each is said once. */
+export function adviceFor(certification: Certification, leastTotal: number = 0): string[] {
   const { learning, source, goal } = certification;
   const { log, dataset } = learning;
   const { rows, agreed } = consistencyOf(log, source);
   const isProgram = source.kind !== 'person';
   const level = Math.max(...goal.targets.map(levelOf));
-  const isDear = log.spentBy(source.name) >= ENOUGH.answers && likelyTotal > ENOUGH.dearShare * dataset.rowCount;
+  // A class's recall or precision can be dear merely because the class is rare.
+  const isDear =
+    goal.targets.every(({ metric }) => metric === 'accuracy') &&
+    log.spentBy(source.name) >= ENOUGH.answers &&
+    leastTotal > ENOUGH.dearShare * dataset.rowCount;
   const noise =
     rows >= ENOUGH.rechecks && rows - agreed > 1 && agreed < level * rows
       ? 'The source disagrees with itself more often than the target allows, so the target will mostly buy its noise.'

@@ -63,7 +63,7 @@ function progress(planner: Planner, budget: Budget): TargetProgress {
     ...(running?.isMet ? auditProgress(running, range, learning.spent) : { outlook: cost }),
     ...forecastFrom(range, learning.spent),
     setback: setbackOf(certification, budget),
-    advice: adviceFor(certification, range?.likely),
+    advice: adviceFor(certification, range?.least),
   };
 }
 
@@ -106,7 +106,7 @@ function outcome(planner: Planner, status: Status): LabelResult {
     !isMet && register.withdrawn().length > 0 && WITHDRAWN,
     ...(isMet ? [...majorityWarnings(certificate), ...consistencyWarnings(certificate)] : []),
     givenLabelsWarning(learning, predictions, answers),
-    ...adviceFor(certification, isMet ? learning.spent : range?.likely),
+    ...adviceFor(certification, isMet ? learning.spent : range?.least),
   ];
   return {
     ...result,
