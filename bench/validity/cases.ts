@@ -28,6 +28,7 @@ import {
   memoryJournal,
   misleading,
   RULE,
+  stoppedAtWorst,
   TARGET,
   TARGETS,
   trueValue,
@@ -269,8 +270,10 @@ export const PROVOCATIONS: readonly Case[] = [
     fault: lenientWealth,
     async run(trial) {
       const items = justShort(trial.seed);
-      const { claims } = (await audit(RULE, items, { ...trial, budget: 60 }, truthOf)).certificate;
-      return claims[0].lower > trueValue('accuracy', RULE, items);
+      const truth = trueValue('accuracy', RULE, items);
+      const isOver = async (budget: number, answer: typeof truthOf): Promise<boolean> =>
+        (await audit(RULE, items, { ...trial, budget }, answer)).certificate.claims[0].lower > truth;
+      return stoppedAtWorst(isOver, 60, (item) => Number(!isMistake(item)) - truth, [1]);
     },
   },
   {

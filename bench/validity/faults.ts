@@ -39,6 +39,16 @@ export const hastyMisses: Fault = () =>
 /** The test passes at half the wealth that it should. */
 export const lenientWealth: Fault = inflatedDelta(2);
 
+/** This is no fault: a range holds whenever one stops, so here each bound is the tightest that any draw gave. */
+export async function withTightestBounds(isFalse: () => Promise<boolean>): Promise<boolean> {
+  const mend = replacing(ShareTest.prototype, 'isPassing', (real) => ({
+    get(this: ShareTest): boolean {
+      return this.passed || real.get?.call(this);
+    },
+  }));
+  return isFalse().finally(mend);
+}
+
 /** This is no fault: every attempt draws the scores near its cut-off more often, whatever the planner chose. */
 export function weightedCloseCalls(): () => void {
   const { open } = AttemptRegister.prototype;
@@ -55,6 +65,11 @@ export function weightedCloseCalls(): () => void {
 export const weightsIgnored: Fault = () => {
   const mends = [
     replacing(ShareTest.prototype, 'meanWeight', () => ({ get: () => 1 })),
+    replacing(MetricTest.prototype, 'drawnFor', () => ({
+      value(this: MetricTest): number[] {
+        return this.scores.map(() => this.setup.frame.rows.length / this.scores.length);
+      },
+    })),
     replacing(ShareTest.prototype, 'add', (real) => ({
       value(this: ShareTest, score: Score): void {
         real.value.call(this, score, 1);

@@ -5,8 +5,18 @@ import { attemptDelta } from '../../src/certify/audit/account.ts';
 import { audit, compare, count, label, predict, type Rule } from '../../src/index.ts';
 import { tokenRule } from '../../src/rule/rule.ts';
 import type { Case, Trial } from './cases.ts';
-import { inflatedDelta, lenientWealth, mendedRowsAgree, weightsIgnored } from './faults.ts';
-import { type Item, isFalse, isMistake, justShort, memoryJournal, RULE, TARGET, truthOf } from './tables.ts';
+import { inflatedDelta, lenientWealth, mendedRowsAgree, weightsIgnored, withTightestBounds } from './faults.ts';
+import {
+  type Item,
+  isFalse,
+  isMistake,
+  justShort,
+  memoryJournal,
+  RULE,
+  stoppedAtWorst,
+  TARGET,
+  truthOf,
+} from './tables.ts';
 
 const other = (name: string): string => (name === 'yes' ? 'no' : 'yes');
 const shareRight = (predictions: readonly (string | undefined)[], items: readonly Item[]): number =>
@@ -85,7 +95,8 @@ const SHARE_CASES: readonly Case[] = [
     name: 'count, stopped as soon as the range is narrow',
     // It stops after few draws, when most of the wealth has yet to move, so it shows only a gross error in δ.
     fault: inflatedDelta(4),
-    run: (trial) => missesShare(lopsided(trial.seed), { guess: 'guess', within: 0.04, ...trial }),
+    run: (trial) =>
+      withTightestBounds(() => missesShare(lopsided(trial.seed), { guess: 'guess', within: 0.04, ...trial })),
   },
   {
     name: 'count, with weights that favour the wrong guesses',
@@ -98,13 +109,8 @@ const SHARE_CASES: readonly Case[] = [
         confidence: row < 45 || row >= 935 ? 0 : 1,
         given: row % 10 === 0 ? (row < 550 ? 'yes' : 'no') : '',
       }));
-      return missesShare(items, {
-        guess: 'guess',
-        guessConfidence: 'confidence',
-        label: 'given',
-        budget: 200,
-        ...trial,
-      });
+      const options = { guess: 'guess', guessConfidence: 'confidence', label: 'given', budget: 300, ...trial };
+      return withTightestBounds(() => missesShare(items, options));
     },
   },
   {
@@ -162,7 +168,12 @@ export const RANGE_CASES: readonly Case[] = [
   {
     name: 'count, from random rows',
     fault: lenientWealth,
-    run: (trial) => missesShare(justShort(trial.seed, 300), { budget: 150, concurrency: 25, ...spendingAll(trial) }),
+    run(trial) {
+      const items = justShort(trial.seed, 300);
+      const misses = (budget: number, answer: typeof truthOf): Promise<boolean> =>
+        missesShare(items, { budget, concurrency: 25, ...spendingAll(trial) }, answer);
+      return stoppedAtWorst(misses, 150, ({ truth }) => Number(truth === 'yes') - 0.5);
+    },
   },
   {
     name: 'diff, of two rules that are right equally often',
@@ -174,8 +185,10 @@ export const RANGE_CASES: readonly Case[] = [
       }));
       const opposite = { ...RULE, above: 'no', below: 'yes' };
       const options = { budget: 150, concurrency: 25, ...spendingAll(trial) };
-      const { better, gain } = await compare(RULE, opposite, items, options, truthOf);
-      return better !== undefined || gain.lower > 0 || gain.upper < 0;
+      return withTightestBounds(async () => {
+        const { better, gain } = await compare(RULE, opposite, items, options, truthOf);
+        return better !== undefined || gain.lower > 0 || gain.upper < 0;
+      });
     },
   },
 ];

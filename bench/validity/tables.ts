@@ -87,3 +87,27 @@ export function memoryJournal(): { journal: JournalRecord[]; source: string; onR
   const journal: JournalRecord[] = [];
   return { journal, source: 'truth', onRecord: (record) => void journal.push(record) };
 }
+
+/**
+ * A range must hold wherever one stops. So a run that was not false is repeated, and stopped where its draws stray most from
+ * the truth. `strayOf` is what a drawn row adds to that, and is 0 on average.
+ */
+export async function stoppedAtWorst(
+  isFalse: (budget: number, answer: typeof truthOf) => Promise<boolean>,
+  budget: number,
+  strayOf: (item: Item) => number,
+  sides: readonly number[] = [1, -1],
+): Promise<boolean> {
+  const sums = [0];
+  const noting = (item: Item): string => {
+    sums.push(sums[sums.length - 1] + strayOf(item));
+    return truthOf(item);
+  };
+  if (await isFalse(budget, noting)) return true;
+  for (const side of sides) {
+    const deviations = sums.map((total, draws) => (side * total) / Math.sqrt(draws + 1));
+    const stop = deviations.indexOf(Math.max(...deviations));
+    if (stop > 0 && (await isFalse(stop, truthOf))) return true;
+  }
+  return false;
+}

@@ -47,7 +47,9 @@ test('a certified model and its journal, as they were saved in format 3, need no
   const again = json(
     'ask tickets.csv --text message --answers-from topic --form model --accuracy 0.85 --out certified.json',
   );
-  expect(again).toMatchObject({ isReissued: true, certificate, rule: { classes } });
+  // The commonest class's share is no part of the claim. It is estimated anew, and a third of these tickets are of each class.
+  const majorityShare = expect.closeTo(1 / 3, 1);
+  expect(again).toMatchObject({ isReissued: true, certificate: { ...certificate, majorityShare }, rule: { classes } });
   expect(read('certified.labels.jsonl')).toBe(journal);
 });
 

@@ -6,7 +6,7 @@ import { JOBS } from '../../src/app/jobs/schemas.ts';
 import { InputError, learn } from '../../src/index.ts';
 import { runJob } from '../../src/node.ts';
 import { jobspace, scoredRows } from '../support/jobs.ts';
-import { workspace } from '../support/workspace.ts';
+import { untimed, workspace } from '../support/workspace.ts';
 
 const ROWS = scoredRows(120);
 const FILES = {
@@ -30,6 +30,7 @@ const EXAMPLES = {
   export: { rule: 'given.json', to: 'python', out: 'rule.py' },
   simulate: { ...TABLE, label: 'truth', budget: 10, runs: 1 },
   sample: { file: 'in.csv', sample: 10, seed: 1, out: 'out.csv' },
+  verify: { journal: 'audited.labels.jsonl', file: 'in.csv' },
   plan: { accuracy: 0.9 },
 };
 
@@ -38,6 +39,9 @@ const NAMES = Object.keys(JOBS).filter((name) => name !== 'reproduce');
 
 test.each(NAMES)('%s gives a program what it prints as JSON, and writes the same files', async (name) => {
   const [inProcess, atTerminal] = [jobspace(FILES), workspace(FILES)];
+  if (name === 'verify')
+    for (const { succeed } of [inProcess, atTerminal])
+      succeed('audit given.json in.csv --answers-from truth --accuracy 0.8 --journal audited.labels.jsonl');
   const [, ...words] = FLAG_SPELLING.job({ job: name, options: EXAMPLES[name] }).split(' ');
   // These two make a file and nothing else, so they have no flag for JSON.
   const hasJson = !['export', 'sample'].includes(name);
@@ -46,7 +50,7 @@ test.each(NAMES)('%s gives a program what it prints as JSON, and writes the same
   const { status, stdout } = await command.ended;
   expect(status).toBe(0);
   if (hasJson) expect(JSON.parse(JSON.stringify(result))).toEqual(JSON.parse(stdout));
-  const filesOf = ({ folder, read }) => readdirSync(folder).map((file) => [file, read(file)]);
+  const filesOf = ({ folder, read }) => readdirSync(folder).map((file) => [file, untimed(read(file))]);
   expect(filesOf(inProcess)).toEqual(filesOf(atTerminal));
 });
 

@@ -196,8 +196,11 @@ describe('on the command line', () => {
     const { succeed, json, read } = workspace(files);
     expect(succeed('apply card.json table.csv').stdout).toBe(files['predicted.csv']);
     const { certificate } = json('audit card.json table.csv --answers-from truth --accuracy 0.7');
+    // The claim now states its count too, and the commonest class's share, which is no part of it, is estimated anew.
+    const saved = JSON.parse(files['card.json']).certificate;
+    const claims = [{ ...saved.claims[0], count: 10, of: 10, estimate: 1 }];
     expect([certificate, read('card.labels.jsonl')]).toEqual([
-      JSON.parse(files['card.json']).certificate,
+      { ...saved, claims, majorityShare: expect.any(Number) },
       files['card.labels.jsonl'],
     ]);
   });

@@ -19,7 +19,7 @@ describe.runIf(hasBrowser)('in a browser', () => {
   const open = useBrowser();
 
   test.each([
-    ['audit in.csv --guess guess --budget 8', keyOfTopic, "the guesses' accuracy is between"],
+    ['audit in.csv --guess guess --budget 8', keyOfTopic, "the guesses' accuracy is 4 of 8"],
     [
       'count in.csv --guess guess --guess-confidence confidence --budget 8',
       keyOfTopic,

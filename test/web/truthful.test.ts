@@ -172,10 +172,10 @@ describe.runIf(hasBrowser)('in a browser', () => {
       classes: SCORED.classes,
     };
     const first = await served('ask', options);
-    await first.answerUntil((index) => rows[index].verdict, after(30));
+    await first.answerUntil((index) => rows[index].verdict, after(40));
     await first.close();
     const { page, shows } = await open((await served('ask', options)).address);
-    await shows('Learned from 30 labels');
+    await shows('Learned from 40 labels');
     expect(await page.innerText('.points')).toMatch(/title_words\s+(?:under )?[\d.]+.*(?:match|different) \+\d/s);
     expect(await page.innerText('.estimate')).toMatch(/About \d+% right on new rows \(\d+% to \d+%\)/);
     expect(await page.locator('aside input, .token bdi').count()).toBe(0);
