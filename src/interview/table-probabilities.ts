@@ -12,10 +12,14 @@ import type { Learning } from './learning.ts';
 /** The factors that are tried on the log odds, from the least to the greatest. */
 const FACTORS = Array.from({ length: 96 }, (_, step) => 2 ** (step / 16 - 5));
 
-/** Gives the chance that a row with no answer is of a class. */
+/**
+ * Gives the chance that a row with no answer is of a class. `aimed` are the table's labels if they aim at accuracy. Those were
+ * frozen before the audit, and where the later beliefs differ from them, the beliefs are hardly the likelier to be right.
+ */
 export function tableProbabilities(
   learning: Learning,
   { beliefs, risks }: Review,
+  aimed: readonly (string | undefined)[] = [],
 ): (row: number, name: string) => number {
   const believed = (row: number, name: string): number => risks.chanceOf(row, name);
   const { evidence, dataset, log, setup } = learning;
@@ -25,7 +29,10 @@ export function tableProbabilities(
   const answered = new Set(evidence.answers.map(({ row }) => row));
   const rows = accuracy === undefined ? [] : Array.from(evenRows(dataset)).filter((row) => !answered.has(row));
   if (accuracy === undefined || rows.length === 0) return believed;
-  const highest = rows.map((row) => Math.max(...beliefs.classes.map((name) => beliefs.chanceOf(row, name))));
+  const highest = rows.map((row) => {
+    const names = aimed[row] === undefined ? beliefs.classes : [aimed[row]];
+    return Math.max(...names.map((name) => beliefs.chanceOf(row, name)));
+  });
   const even = logitOf(1 / beliefs.classes.length);
   const tempered = (chance: number, factor: number): number => sigmoid(even + factor * (logitOf(chance) - even));
   const isSureEnough = (step: number): boolean =>

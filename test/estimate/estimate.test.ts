@@ -179,16 +179,17 @@ describe('a probability is near the share that is right', () => {
   });
 
   test('for a labelled table after its audit', async () => {
-    const rows = texts(1500, { loyalty: 0.25 });
-    const { probabilities, predictions, labelledBy } = await label(
-      rows,
-      { ...TEXT, accuracy: 0.65, budget: 400 },
-      topicOf,
-    );
-    const all = rows.map(({ topic }, row) => ({
-      probability: probabilities[row],
-      isRight: predictions[row] === topic,
-    }));
-    expect(gapOf(all.filter((_, row) => labelledBy[row] === 'fewlabel'))).toBeLessThan(0.1);
+    const gaps = [];
+    for (const seed of SEEDS) {
+      const rows = texts(1500, { loyalty: 0.25, seed });
+      const options = { ...TEXT, accuracy: 0.65, budget: 400 };
+      const { probabilities, predictions, labelledBy } = await label(rows, options, topicOf);
+      const all = rows.map(({ topic }, row) => ({
+        probability: probabilities[row],
+        isRight: predictions[row] === topic,
+      }));
+      gaps.push(gapOf(all.filter((_, row) => labelledBy[row] === 'fewlabel')));
+    }
+    expect(mean(gaps)).toBeLessThan(0.07);
   });
 });

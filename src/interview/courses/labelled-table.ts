@@ -88,7 +88,8 @@ function outcome(planner: Planner, status: Status): LabelResult {
     return answers.get(row) ?? (predicted && nameOf(predicted));
   });
   const labelledBy = predictions.map((_, row) => (answers.get(row) === undefined ? 'fewlabel' : 'source'));
-  const chanceOf = review && tableProbabilities(learning, review);
+  const aimsAtAccuracy = goal.targets.every(({ metric }) => metric === 'accuracy');
+  const chanceOf = review && tableProbabilities(learning, review, aimsAtAccuracy ? predictions : undefined);
   const probabilities = predictions.map((name, row) =>
     labelledBy[row] === 'source' ? 1 : name && chanceOf ? Number(chanceOf(row, name).toFixed(4)) : undefined,
   );
