@@ -33,7 +33,11 @@ export function resultOfLabels(learning: Learning): Result {
 
 /** The result of an interview so far. */
 export function resultOfAnswers(learning: Learning, stopReason: Result['stopReason']): Result {
-  return resultOf(learning, learnedOrRefusal(learning, learning.spent > 0 ? ALL_SKIPPED : NO_ANSWERS), stopReason);
+  return resultOf(learning, learnedFromAnswers(learning), stopReason);
+}
+
+export function learnedFromAnswers(learning: Learning): Learned {
+  return learnedOrRefusal(learning, learning.spent > 0 ? ALL_SKIPPED : NO_ANSWERS);
 }
 
 function learnedOrRefusal(learning: Learning, refusal: string): Learned {

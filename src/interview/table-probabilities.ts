@@ -6,6 +6,7 @@ import { logitOf, sigmoid } from '../base/math/logistic.ts';
 import { firstWhere } from '../base/math/order.ts';
 import type { Review } from '../certify/planning/review.ts';
 import { evenRows } from '../data/dataset/even-rows.ts';
+import type { Learned } from '../learn/learner.ts';
 import { drawnFromAll } from './learned-result.ts';
 import type { Learning } from './learning.ts';
 
@@ -17,15 +18,15 @@ const FACTORS = Array.from({ length: 96 }, (_, step) => 2 ** (step / 16 - 5));
  * frozen before the audit, and where the later beliefs differ from them, the beliefs are hardly the likelier to be right.
  */
 export function tableProbabilities(
-  learning: Learning,
+  { evidence, dataset, log }: Learning,
+  learned: Learned | undefined,
   { beliefs, risks }: Review,
   aimed: readonly (string | undefined)[] = [],
 ): (row: number, name: string) => number {
   const believed = (row: number, name: string): number => risks.chanceOf(row, name);
-  const { evidence, dataset, log, setup } = learning;
   if (beliefs.classes.length < 2) return believed;
   // Beliefs that weigh guesses were fitted to the answers already.
-  const accuracy = beliefs.classOf ? undefined : setup.method.learner.accuracyOnRest?.(evidence, drawnFromAll(log));
+  const accuracy = beliefs.classOf ? undefined : learned?.accuracyOnRest?.(drawnFromAll(log));
   const answered = new Set(evidence.answers.map(({ row }) => row));
   const rows = accuracy === undefined ? [] : Array.from(evenRows(dataset)).filter((row) => !answered.has(row));
   if (accuracy === undefined || rows.length === 0) return believed;

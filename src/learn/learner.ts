@@ -64,6 +64,8 @@ export interface Learned {
   readonly doubted?: readonly DoubtedLabel[];
   /** It is worked out on demand, since that takes further fits. */
   estimate?(audited?: Audited): Estimated;
+  /** The share of the rows with no label that the learner is believed to get right. `drawn` are the rows that an audit drew from all. */
+  accuracyOnRest?(drawn: ReadonlySet<number>): number | undefined;
   /** Set by a method that has a stopping rule of its own. */
   readonly stopReason?: string;
   /** Set by a method that stopped before it had read every label. */
@@ -85,8 +87,6 @@ export interface Learner {
   rule(evidence: Evidence): Learned;
   /** Gives a function that lists the classes which it knows, the likeliest for a row first. */
   ranking?(evidence: Evidence): (row: number) => string[];
-  /** The share of the rows with no label that it is believed to get right. `drawn` are the rows that an audit drew from all. */
-  accuracyOnRest?(evidence: Evidence, drawn: ReadonlySet<number>): number | undefined;
   /** Whether the texts of the declared classes are enough for a first rule. */
   canStartFrom?(evidence: Evidence): boolean;
   /** Whether guesses teach its rule. The default is that they do unless the answers show them to say nothing. */

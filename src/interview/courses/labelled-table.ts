@@ -15,7 +15,7 @@ import { describeTargets, WITHDRAWN } from '../../rule/describe-certificate.ts';
 import type { Rule } from '../../rule/rule.ts';
 import { hasColumns } from '../../rule/rule.ts';
 import type { Budget, Status, TargetProgress } from '../agenda.ts';
-import { resultOfAnswers, resultWithoutRule } from '../learned-result.ts';
+import { learnedFromAnswers, resultOf, resultWithoutRule } from '../learned-result.ts';
 import type { Learning } from '../learning.ts';
 import type { Planner, Product } from '../planner.ts';
 import type { Result } from '../result.ts';
@@ -74,12 +74,14 @@ function outcome(planner: Planner, status: Status): LabelResult {
   const { classNames } = learning;
   const closed = running?.isClosed ? running : undefined;
   const isMet = closed?.isMet === true;
+  const learned = hasColumns(dataset.input) ? learnedFromAnswers(learning) : undefined;
+  const reason = isMet ? 'target-met' : stopReason;
   // The rule's estimate would pass for one of the table.
-  const { estimate: _, ...result }: Omit<Result, 'rule' | 'coverage'> = (
-    hasColumns(dataset.input) ? resultOfAnswers : resultWithoutRule
-  )(learning, isMet ? 'target-met' : stopReason);
+  const { estimate: _, ...result }: Omit<Result, 'rule' | 'coverage'> = learned
+    ? resultOf(learning, learned, reason)
+    : resultWithoutRule(learning, reason);
   const review = planner.reviews.at(learning.entries.length);
-  const latest = review?.risks.predictions ?? predictPool(learning.learned().rule, dataset);
+  const latest = review?.risks.predictions ?? predictPool((learned ?? learning.learned()).rule, dataset);
   const { classOf } = closed?.sequence.chosen.predictions ?? latest;
   const nameOf = (name: string): string => classNames.nameOf(log.renamed(name, closed?.state.at ?? Infinity));
   const answers = certification.answers();
@@ -89,7 +91,7 @@ function outcome(planner: Planner, status: Status): LabelResult {
   });
   const labelledBy = predictions.map((_, row) => (answers.get(row) === undefined ? 'fewlabel' : 'source'));
   const aimsAtAccuracy = goal.targets.every(({ metric }) => metric === 'accuracy');
-  const chanceOf = review && tableProbabilities(learning, review, aimsAtAccuracy ? predictions : undefined);
+  const chanceOf = review && tableProbabilities(learning, learned, review, aimsAtAccuracy ? predictions : undefined);
   const probabilities = predictions.map((name, row) =>
     labelledBy[row] === 'source' ? 1 : name && chanceOf ? Number(chanceOf(row, name).toFixed(4)) : undefined,
   );

@@ -71,16 +71,20 @@ export function createTokenLearner(pool: TokenPool, options: LearnerOptions): Le
     const teacher = teachOn(evidence);
     const { examples } = teacher;
     const doubted = examples.classes.length > 1 ? doubtedLabels(pool, evidence.answers, examples, teacher.slips()) : [];
-    const ofModel = form === 'model' ? examined(evidence, teacher) : undefined;
+    const examination = memoised((taught: Teacher) => examined(evidence, taught));
     const { rule, warnings } =
       form === 'model'
-        ? { ...modelFor(evidence, teacher, ofModel), warnings: [] }
+        ? { ...modelFor(evidence, teacher, examination(teacher)), warnings: [] }
         : ruleOf(space(), teacher, { pins: evidence.pins ?? [], maxTokens });
     function estimate({ rule: judged = rule, drawn }: Audited = {}): Estimated {
       if (judged.kind === 'cutoff' || !mayEstimate(labelled(evidence.answers), drawn)) return {};
-      return (ofModel ?? examined(evidence, teacher))?.estimate(classifier(judged), drawn) ?? {};
+      return examination(teacher)?.estimate(classifier(judged), drawn) ?? {};
     }
-    return { rule, warnings: [...examples.hints.warnings, ...warnings], doubted, estimate };
+    function accuracyOnRest(drawn: ReadonlySet<number>): number | undefined {
+      const chances = examination(teacher)?.chancesOfSample(drawn) ?? [];
+      return chances.length > 0 ? sum(chances) / chances.length : undefined;
+    }
+    return { rule, warnings: [...examples.hints.warnings, ...warnings], doubted, estimate, accuracyOnRest };
   }
 
   /** A table is labelled by the model, since nobody reads what predicts its rows. Only a model that is saved needs calibrating. */
@@ -114,10 +118,6 @@ export function createTokenLearner(pool: TokenPool, options: LearnerOptions): Le
         const logits = teacher.logitsOf(space().featuresOfGroups([pool.groupOf(row)]));
         return [...classes.keys()].sort((left, right) => logits[right] - logits[left]).map((k) => classes[k]);
       };
-    },
-    accuracyOnRest(evidence, drawn) {
-      const chances = examined(evidence, teachOn(evidence))?.chancesOfSample(drawn) ?? [];
-      return chances.length > 0 ? sum(chances) / chances.length : undefined;
     },
     canStartFrom: (evidence) => classesKnown(space(), evidence, weighHints(pool, evidence)).length > 1,
     vectorsWanted(evidence) {
