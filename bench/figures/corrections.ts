@@ -1,7 +1,7 @@
 // Whether given labels that differ from the guesses are read rightly: as corrections, or as a test of bad guesses.
 
 import { join } from 'node:path';
-import { datasetFrom } from '../../src/api/from-rows.ts';
+import { datasetFrom } from '../../src/api/dataset-from-rows.ts';
 import { learningFrom } from '../../src/api/start.ts';
 import { randomIndex, randomStream, shuffle } from '../../src/base/math/random.ts';
 import { textTable } from '../../src/base/text-table.ts';

@@ -1,14 +1,10 @@
 // The library's entry points, for tables that are lists of objects.
 
-import { InputError, locating, withSpeltWarnings } from '../base/messages.ts';
-import { valueAt } from '../base/nested.ts';
+import { withSpeltWarnings } from '../base/messages.ts';
 import type { DatasetPlan } from '../data/dataset/dataset.ts';
-import { type Dataset, DatasetBuilder } from '../data/dataset/dataset.ts';
 import { missingColumn } from '../data/dataset/find-column.ts';
 import { refuseShownGuess, usuallyShown } from '../data/dataset/shown-columns.ts';
 import { openLog, unnamedSource } from '../data/journal/answer-policy.ts';
-import type { JournalRecord } from '../data/journal/record.ts';
-import { checkRecord } from '../data/journal/schema.ts';
 import type { AuditResult, GuessAuditResult } from '../interview/courses/audit.ts';
 import type { Comparison } from '../interview/courses/comparison.ts';
 import type { CountResult } from '../interview/courses/count.ts';
@@ -17,14 +13,14 @@ import type { Interview } from '../interview/interview.ts';
 import { checkSomethingIsKnown, resultOfLabels } from '../interview/learned-result.ts';
 import { QuestionLoop, type Run } from '../interview/question-loop.ts';
 import type { Result } from '../interview/result.ts';
-import { cellText, vectorText } from '../rule/cells.ts';
 import { encoderOf, inputOf } from '../rule/kinds.ts';
 import { type CutoffRule, type Input, inputColumns, type Model, type Rule, type TokenRule } from '../rule/rule.ts';
 import { parseRule } from '../rule/rule-json.ts';
 import { sourceNamed, sourceOf } from '../rule/source.ts';
 import { type Answerer, conduct } from './conduct.ts';
+import { datasetFrom } from './dataset-from-rows.ts';
 import type { Embed } from './encoding.ts';
-import { encoderPlan, guessPlan, impliedInput, inputFrom, namesInput, planFor } from './inputs.ts';
+import { impliedInput, inputFrom, namesInput, planFor } from './inputs.ts';
 import { checkOptions } from './option-schema.ts';
 import {
   type AskOptions,
@@ -43,61 +39,6 @@ import { askRun, countRun, labelRun, learningFrom, type RunInputs, termsOf } fro
 import { auditRun, comparisonRun, guessAuditRun } from './start-audit.ts';
 import { targetsFrom } from './targets.ts';
 import { compareEncoded } from './upkeep.ts';
-
-export function checkedJournal(records: readonly unknown[]): JournalRecord[] {
-  const journal: JournalRecord[] = [];
-  for (const record of records) {
-    const place = (): string => `Journal record ${journal.length + 1}`;
-    journal.push(locating(place, () => checkRecord(record, journal[0])));
-  }
-  return journal;
-}
-
-export function datasetFrom(
-  rows: readonly object[],
-  input: Input,
-  options: LearnOptions & EncoderOptions,
-  shownAmong?: (plan: DatasetPlan) => readonly string[],
-  vectorPlan: Partial<DatasetPlan> = encoderPlan(options),
-): Dataset {
-  if (rows.length === 0) throw new InputError('The table has no rows. Pass at least one.');
-  const names = new Set<string>();
-  for (const row of rows) for (const name of Object.keys(row)) names.add(name);
-  const columns = [...names];
-  const guesses = guessPlan(options);
-  const guessed = [...(guesses.guess ?? []), guesses.guessConfidence];
-  for (const name of [...inputColumns(input), options.label, options.id, vectorPlan.vectorColumn, ...guessed]) {
-    if (name === undefined || names.has(name)) continue;
-    if (!rows.some((row) => valueAt(row, name) !== undefined)) throw missingColumn(columns, name);
-    names.add(name);
-    columns.push(name);
-  }
-  const { label: labelColumn, classes = [], unlabelled } = options;
-  const journal = checkedJournal(options.journal ?? []);
-  const plan = {
-    columns,
-    input,
-    labelColumn,
-    labelIf: options.labelIf,
-    idColumn: options.id,
-    classes,
-    unlabelled,
-    journal,
-    ...vectorPlan,
-    ...guesses,
-  };
-  const builder = new DatasetBuilder({ ...plan, shown: shownAmong?.(plan) });
-  rows.forEach((row, index) => {
-    const cells = columns.map((column) =>
-      (column === vectorPlan.vectorColumn ? vectorText : cellText)(valueAt(row, column)),
-    );
-    locating(
-      () => `Row ${index + 1}`,
-      () => builder.add(cells),
-    );
-  });
-  return builder.build();
-}
 
 type EntryPoint = keyof typeof LIBRARY_SCHEMAS;
 type ByScore = { readonly score: string };

@@ -3,7 +3,7 @@
 import { InputError, spell } from '../base/messages.ts';
 import { missingColumn } from '../data/dataset/find-column.ts';
 import { parseRule } from '../rule/rule-json.ts';
-import { checkedJournal, datasetFrom } from './from-rows.ts';
+import { checkedJournal, datasetFrom } from './dataset-from-rows.ts';
 import { checkOptions } from './option-schema.ts';
 import { LIBRARY_SCHEMAS, type ReportOptions, type VerifyOptions } from './options.ts';
 import { reportPage } from './report/page.ts';
