@@ -1,6 +1,7 @@
 import { sum } from '../base/math/dense.ts';
 import { InputError, option } from '../base/messages.ts';
 import { counted, wholeNumber } from '../base/wording.ts';
+import { isAccuracyAlone } from '../certify/audit/metrics.ts';
 import { predictPool } from '../data/dataset/pool-predictions.ts';
 import { profileOf, surveyOf } from '../data/drift/profile.ts';
 import type { AnswerLog } from '../data/journal/answer-log.ts';
@@ -67,8 +68,7 @@ const secretRows = (log: AnswerLog): Set<number> =>
 export function drawnFromAll({ attempts, entries }: AnswerLog): Set<number> {
   const whole = attempts.filter(
     ({ record: { claim, targets } }) =>
-      (claim.kind === 'table' || (claim.kind === 'rule' && !claim.rule.abstainBelow)) &&
-      targets.every(({ metric }) => metric === 'accuracy'),
+      (claim.kind === 'table' || (claim.kind === 'rule' && !claim.rule.abstainBelow)) && isAccuracyAlone(targets),
   );
   const ids = new Set<unknown>(whole.map(({ record }) => record.id));
   return new Set(

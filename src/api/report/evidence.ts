@@ -3,6 +3,7 @@
 import { clipped, counted, quoted, wholeNumber } from '../../base/wording.ts';
 import { classFindings, mistakesOf } from '../../certify/audit/findings.ts';
 import { unpackClasses } from '../../certify/audit/frozen-rows.ts';
+import { isAccuracyAlone } from '../../certify/audit/metrics.ts';
 import { gainOf } from '../../certify/claims/gain.ts';
 import { asShareOf, sharesOf } from '../../certify/claims/shares.ts';
 import { usuallyShown } from '../../data/dataset/shown-columns.ts';
@@ -57,7 +58,7 @@ export function chartSection(replay: Replay, findings: Findings): Content {
   const line =
     about === 'gain' ? ' The dashed line is a tie.' : certificate.verdict ? ' The dashed line is the target.' : '';
   const ending =
-    standing === 'certified' && about === 'table' && certificate.claims.some(({ metric }) => metric !== 'accuracy')
+    standing === 'certified' && about === 'table' && !isAccuracyAlone(certificate.claims)
       ? ' Except for accuracy, until the last step the band is for the table as it stood before the draws. That step also counts every prediction that an answer has put right since.'
       : standing === 'certified' &&
         replay.attempt.claim.candidates.length > 1 &&

@@ -1,7 +1,7 @@
 // One page about a claim, for someone who did not make it. It holds no row's contents unless they are asked for.
 
 import { counted, quoted, wholeNumber } from '../../base/wording.ts';
-import { complement } from '../../certify/audit/metrics.ts';
+import { complement, isAccuracyAlone } from '../../certify/audit/metrics.ts';
 import { ClassNames } from '../../data/journal/class-names.ts';
 import type { JournalRecord } from '../../data/journal/record.ts';
 import { namedGuesses } from '../../interview/guess-knowledge.ts';
@@ -183,7 +183,7 @@ function limitsOf(findings: Findings): Content[] {
       : 'It holds only if the table is a random sample of the population, and only while that population stays as it was.',
     "It takes the source's answers for the truth. Where the source is wrong, agreeing with it counts as right.",
     `The draw may have been unlucky. The method gives ${standing === 'certified' ? 'a false certificate' : 'a wrong bound'} with a chance of at most ${exactPercent(complement(confidence))}${standing === 'certified' ? '' : ' for each one'}.`,
-    claims.every(({ metric }) => metric === 'accuracy') &&
+    isAccuracyAlone(claims) &&
       about !== 'shares' &&
       'It is about all rows together. A rare class can fare much worse than the whole.',
     about === 'table' && 'It is about the labelled table, and not about any rule that was saved beside it.',

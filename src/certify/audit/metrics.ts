@@ -67,3 +67,6 @@ export function positiveOf(targets: readonly Target[]): string | undefined {
 export function withRenamedClasses<Of extends Target>(targets: readonly Of[], nameOf: (name: string) => string): Of[] {
   return targets.map((target) => (target.class === undefined ? target : { ...target, class: nameOf(target.class) }));
 }
+
+export const isAccuracyAlone = (targets: readonly Target[]): boolean =>
+  targets.every(({ metric }) => metric === 'accuracy');

@@ -1,7 +1,7 @@
 // What a run that labels a table should say early, while it can still save answers.
 
 import { option } from '../../base/messages.ts';
-import { levelOf } from '../../certify/audit/metrics.ts';
+import { isAccuracyAlone, levelOf } from '../../certify/audit/metrics.ts';
 import { repeatedAnswers } from '../../data/dataset/equal-inputs.ts';
 import { consistencyOf } from '../../data/journal/rechecks.ts';
 import { hasColumns } from '../../rule/rule.ts';
@@ -21,7 +21,7 @@ export function adviceFor(certification: Certification, leastTotal: number = 0):
   const level = Math.max(...goal.targets.map(levelOf));
   // A class's recall or precision can be dear merely because the class is rare.
   const isDear =
-    goal.targets.every(({ metric }) => metric === 'accuracy') &&
+    isAccuracyAlone(goal.targets) &&
     log.spentBy(source.name) >= ENOUGH.answers &&
     leastTotal > ENOUGH.dearShare * dataset.rowCount;
   const noise =

@@ -3,6 +3,7 @@
 import { counted, rowNumbers, wholeNumber } from '../../base/wording.ts';
 import { consistencyWarnings, majorityWarnings } from '../../certify/audit/findings.ts';
 import type { Labels } from '../../certify/audit/metric-test.ts';
+import { isAccuracyAlone } from '../../certify/audit/metrics.ts';
 import { type Share, sharesOf } from '../../certify/claims/shares.ts';
 import { isScreening } from '../../certify/claims/table.ts';
 import type { Review } from '../../certify/planning/review.ts';
@@ -90,8 +91,8 @@ function outcome(planner: Planner, status: Status): LabelResult {
     return answers.get(row) ?? (predicted && nameOf(predicted));
   });
   const labelledBy = predictions.map((_, row) => (answers.get(row) === undefined ? 'fewlabel' : 'source'));
-  const aimsAtAccuracy = goal.targets.every(({ metric }) => metric === 'accuracy');
-  const chanceOf = review && tableProbabilities(learning, learned, review, aimsAtAccuracy ? predictions : undefined);
+  const aimed = isAccuracyAlone(goal.targets) ? predictions : undefined;
+  const chanceOf = review && tableProbabilities(learning, learned, review, aimed);
   const probabilities = predictions.map((name, row) =>
     labelledBy[row] === 'source' ? 1 : name && chanceOf ? Number(chanceOf(row, name).toFixed(4)) : undefined,
   );

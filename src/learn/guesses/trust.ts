@@ -1,7 +1,7 @@
 // How far the answers bear the guesses out: a logistic regression for the chance that a row's leading guess is right.
 // It is conditional on all that steers the questions, so it holds for the other rows although the answered ones were chosen.
 
-import { fitLogistic, type Prior, sigmoid, type Trial } from '../../base/math/logistic.ts';
+import { fitLogistic, logitOf, type Prior, sigmoid, type Trial } from '../../base/math/logistic.ts';
 import type { Guesses, LabelledAnswer } from '../learner.ts';
 import { leadsOf } from './leads.ts';
 import { TRUST } from './settings.ts';
@@ -29,10 +29,7 @@ const GUESSERS = BENDS + KNOTS.length - 1;
 
 /** No learner or rank is taken to be surer than this. */
 const SUREST = 0.995;
-const logOdds = (chance: number): number => {
-  const bounded = Math.max(1 - SUREST, Math.min(SUREST, chance));
-  return Math.log(bounded / (1 - bounded));
-};
+const logOdds = (chance: number): number => logitOf(Math.max(1 - SUREST, Math.min(SUREST, chance)));
 
 export function fitTrust(guesses: Guesses, checked: readonly Checked[]): Trust {
   const { picks, ranks } = guesses;
