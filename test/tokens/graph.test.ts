@@ -140,7 +140,11 @@ describe('the questions', () => {
       const fresh = learnerOf(table);
       expect(stepped.next(evidence, 3)).toEqual(fresh.next(evidence, 3));
       const [one, other] = [stepped, fresh].map((learner) => learner.rule(evidence));
-      expect({ ...one, estimate: one.estimate() }).toEqual({ ...other, estimate: other.estimate() });
+      expect({ ...one, estimate: one.estimate(), accuracyOnRest: one.accuracyOnRest() }).toEqual({
+        ...other,
+        estimate: other.estimate(),
+        accuracyOnRest: other.accuracyOnRest(),
+      });
     }
   });
 

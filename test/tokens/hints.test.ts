@@ -78,7 +78,12 @@ describe('a hint that names a class', () => {
     const [used, fresh] = [learnerOf(), learnerOf()];
     used.rule(evidenceOf([hint('zzz', 'other'), hint('quince')], given(4)));
     const [forward, backward] = [hints, hints.toReversed()].map((list) => evidenceOf(list, given(9)));
-    expect({ ...used.rule(forward), estimate: null }).toEqual({ ...fresh.rule(backward), estimate: null });
+    const [one, other] = [used.rule(forward), fresh.rule(backward)].map((learned) => ({
+      ...learned,
+      estimate: null,
+      accuracyOnRest: learned.accuracyOnRest(),
+    }));
+    expect(one).toEqual(other);
     expect(used.next(forward, 4)).toEqual(fresh.next(backward, 4));
   });
 });
