@@ -78,13 +78,13 @@ export interface Learned {
  * Turns a pool and evidence into questions and a rule. Both are functions of the pool, the seed and the evidence alone,
  * so resuming, undoing and correcting need no support. A learner may cache, but no cache may change a result.
  */
-export interface Learner {
+export interface Learner<Known = Evidence, Outcome = Learned> {
   /** Set if a few dozen labels settle its rule, and its own questions then say little about that rule's error. */
   readonly convergesEarly?: boolean;
   /** Up to `count` different rows, none of them answered or skipped before. None when there is nothing left to ask. */
-  next(evidence: Evidence, count: number): RowRequest[];
+  next(evidence: Known, count: number): RowRequest[];
   /** Needs at least one label, a hint that names a class, or declared classes that it can start from. */
-  rule(evidence: Evidence): Learned;
+  rule(evidence: Known): Outcome;
   /** Gives a function that lists the classes which it knows, the likeliest for a row first. */
   ranking?(evidence: Evidence): (row: number) => string[];
   /** Whether the texts of the declared classes are enough for a first rule. */
