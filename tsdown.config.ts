@@ -14,7 +14,7 @@ export const pageIn = (folder: string): UserConfig => ({
   outDir: `${folder}/page`,
   platform: 'browser',
   tsconfig: 'src/app/web/page/tsconfig.json',
-  copy: ['src/app/web/page/index.html', 'src/app/web/page/page.css'],
+  copy: ['src/app/web/page/index.html', 'src/app/web/page/*.css'],
   banner: `/*! This file bundles Preact.\n\n${readFileSync('node_modules/preact/LICENSE', 'utf8')}*/`,
   deps: { onlyBundle: ['preact'] },
   minify: true,

@@ -13,6 +13,7 @@ export {
   learn,
 } from './api/from-rows.ts';
 export { report, verify } from './api/hand-over.ts';
+export { deduplicate, type MatchAnswerer, match } from './api/match-rows.ts';
 export type {
   AskOptions,
   AuditOptions,
@@ -21,6 +22,7 @@ export type {
   InterviewOptions,
   LabelOptions,
   LearnOptions,
+  MatchOptions,
   ReportOptions,
   VerifyOptions,
 } from './api/options.ts';
@@ -38,6 +40,7 @@ export type { Comparison } from './interview/courses/comparison.ts';
 export type { CountResult } from './interview/courses/count.ts';
 export type { LabelResult } from './interview/courses/labelled-table.ts';
 export type { Interview, Label, Progress, Question } from './interview/interview.ts';
+export type { MatchExplanation, MatchedPair, MatchResult } from './interview/matching/match-result.ts';
 export type { Doubt, Result } from './interview/result.ts';
 export type { Estimate } from './learn/estimate.ts';
 export type { Certificate, Claim } from './rule/certificate.ts';
@@ -46,5 +49,6 @@ export { describeRule } from './rule/describe.ts';
 export { describeCertificate } from './rule/describe-certificate.ts';
 export type { RuleDiff } from './rule/diff.ts';
 export { type ExportOptions, exportRule } from './rule/export/export-rule.ts';
+export { formatMatcher, type Matcher, parseMatcher } from './rule/matcher/matcher.ts';
 export type { CutoffRule, Model, Row, Rule, Token, TokenRule } from './rule/rule.ts';
 export { formatRule, parseRule } from './rule/rule-json.ts';

@@ -2,6 +2,7 @@
 
 import type { SaveRecord } from '../data/journal/answer-log.ts';
 import type { JournalRecord } from '../data/journal/record.ts';
+import type { Matcher } from '../rule/matcher/matcher.ts';
 import type { Rule } from '../rule/rule.ts';
 import type { Embed } from './encoding.ts';
 import {
@@ -149,6 +150,36 @@ export const KEY = {
 
 export const CONCURRENCY = { concurrency: countFrom(1)('count', 'ask a program about this many rows at once') };
 
+export const MATCHING = {
+  ...section('Matching', {
+    id: text('column', 'the column that names each record; LEFT=RIGHT if the tables call it differently'),
+    on: columnList(
+      'columns',
+      'the columns to compare; title=name pairs two names (default: the shared ones, less keys and constants)',
+    ),
+    oneToOne: toggle('no record has two matches (default: worked out from the tables and the answers)'),
+    ...SEED,
+  }),
+  ...section('When to stop', {
+    budget: countFrom(0)(
+      'count',
+      'ask at most this many questions, earlier runs included (default without a target: 50)',
+    ),
+    more: countFrom(0)('count', 'ask at most this many more questions'),
+  }),
+  ...section('Targets to certify', {
+    precision: share('share', "on average, at least this share of a record's matches is right"),
+    recall: share('share', "on average, at least this share of a record's true matches is found"),
+    ...CONFIDENCE,
+  }),
+};
+
+export const MATCH_SOURCE = {
+  question: text('text', 'says when two records are the same; answers to another question never count'),
+  source: SOURCE.source,
+  recheck: SOURCE.recheck,
+};
+
 export const PLAN = {
   ...TARGETS,
   ...section('Targets to certify', { prevalence: share('share', 'the share of rows that are positive') }),
@@ -217,7 +248,15 @@ const REPLAYING = {
 };
 const REPORTING = { ...REPLAYING, guess: GUESS.guess, ...REPORT_ROWS };
 
+const MATCH = {
+  ...JOURNAL,
+  ...MATCHING,
+  ...MATCH_SOURCE,
+  matcher: code<Matcher>('a matcher that an earlier run gave'),
+};
+
 export const LIBRARY_SCHEMAS = {
+  match: { ...MATCH, ...CONDUCT },
   verify: REPLAYING,
   report: REPORTING,
   learn: { ...LEARN, ...ENCODER },
@@ -243,5 +282,6 @@ export interface InterviewOptions extends OptionsOf<typeof INTERVIEW> {}
 export interface AskOptions extends InterviewOptions, ConductOptions {}
 export interface LabelOptions extends OptionsOf<typeof LABELLING> {}
 export interface AuditOptions extends OptionsOf<typeof AUDITING> {}
+export interface MatchOptions extends OptionsOf<typeof MATCH> {}
 export interface VerifyOptions extends OptionsOf<typeof REPLAYING> {}
 export interface ReportOptions extends OptionsOf<typeof REPORTING> {}

@@ -52,7 +52,7 @@ export interface RunInputs<Of> extends Pick<Run<Of, unknown>, 'warnings' | 'rowA
 }
 
 /** Without these nothing else would end a run that has no target. */
-export const USUAL_BUDGET = { audit: 200, comparison: 200, count: 400 };
+export const USUAL_BUDGET = { audit: 200, comparison: 200, count: 400, match: 50 };
 
 /** What the options say of who is asked what. The hints stand until a later run gives others. */
 export function termsOf({ journal, shown, input }: Dataset, options: InterviewOptions): Terms {

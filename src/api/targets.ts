@@ -15,14 +15,18 @@ export const OPTION_OF_METRIC = {
   f1: 'f1',
 } as const;
 
+export function refuseFineTarget(name: string, target: number): void {
+  if (Math.min(target, 1 - target) < FINEST_MARGIN)
+    throw new InputError(`${option(name)} ${target} is too fine for any sample to show. Ask for less.`);
+}
+
 /** The targets that the options set. Several are certified together or not at all. */
 export function targetsFrom(options: TargetOptions): Target[] {
   return METRICS.flatMap((metric): Target[] => {
     const [name, positive] = [OPTION_OF_METRIC[metric], options.positive?.trim()];
     const target = options[name];
     if (target === undefined) return [];
-    if (Math.min(target, 1 - target) < FINEST_MARGIN)
-      throw new InputError(`${option(name)} ${target} is too fine for any sample to show. Ask for less.`);
+    refuseFineTarget(name, target);
     if (metric === 'accuracy') return [{ metric, target }];
     if (!positive) throw new InputError(`${option(name)} is about one class. Name it with ${option('positive')}.`);
     return [{ metric, class: positive, target }];

@@ -22,6 +22,8 @@ export function quoted(text: string): string {
   return `"${printable(clipped(text, 80))}"`;
 }
 
+export const capitalised = (text: string): string => text.replace(/^./, (letter) => letter.toUpperCase());
+
 export function wholeNumber(count: number): string {
   return String(count).replace(/\B(?=(?:\d{3})+$)/g, ',');
 }

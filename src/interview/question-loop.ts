@@ -1,6 +1,6 @@
 import { InputError, type Spelling, spell, withSpeltWarnings } from '../base/messages.ts';
 import { SerialQueue } from '../base/serial-queue.ts';
-import { quoted, wholeNumber } from '../base/wording.ts';
+import { capitalised, quoted, wholeNumber } from '../base/wording.ts';
 import type { AttemptRegister } from '../certify/audit/attempt-register.ts';
 import { equalInputs } from '../data/dataset/equal-inputs.ts';
 import type { AnswerLog, Entry } from '../data/journal/answer-log.ts';
@@ -35,6 +35,8 @@ export interface Run<Of, Outcome> {
   /** What to warn of in the options. */
   readonly warnings: readonly string[];
   rowAt(index: number): Of;
+  /** It is set if answers are no classes. It throws an InputError for one that does not fit its question. */
+  readAnswer?(index: number, label: string): Pick<AnswerRecord, 'label' | 'unticked'>;
   /** Fetches the vectors that the learner or the audited model lacks. */
   fetchVectors(): Promise<void>;
   /** The same agenda on the journal as it stood before a place. */
@@ -46,6 +48,8 @@ interface OpenQuestion extends RowRequest {
   readonly isRecheck?: boolean;
 }
 
+const NO_ENTRIES: readonly Entry[] = [];
+
 /** The one implementation of `Interview`. `spelling` is how its warnings name options. */
 export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly string[] }>
   implements Interview<Of, Outcome>
@@ -55,7 +59,7 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
   /** Saving is asynchronous, so a second call must not start while the first is half done. */
   private readonly queue = new SerialQueue();
   readonly log: AnswerLog;
-  private readonly knowledge: () => Knowledge;
+  private readonly knowledge: (entries?: readonly Entry[]) => Knowledge;
 
   constructor(
     private readonly run: Run<Of, Outcome>,
@@ -93,10 +97,12 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
       const { source } = this.run;
       const question = this.open.find(({ row }) => row === index);
       if (question === undefined)
-        throw new InputError(`Row ${index + 1} is not being asked. Answer the question that next() gives.`);
+        throw new InputError(
+          `${capitalised(this.log.nameOf(index))} is not being asked. Answer the question that next() gives.`,
+        );
       const { row, isRecheck, ...why } = question;
-      if (isRecheck) await this.log.addRecheck(row, this.checked(label).label, source);
-      else await this.log.add(row, { ...this.checked(label), source: source.name, ...why });
+      if (isRecheck) await this.log.addRecheck(row, this.checked(row, label).label, source);
+      else await this.log.add(row, { ...this.checked(row, label), source: source.name, ...why });
       this.open = this.open.filter((other) => other !== question);
     });
   }
@@ -135,7 +141,7 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
       const { asked, budget = Infinity } = isCorrection ? { asked: 0 } : agenda.progress();
       if (asked >= budget) throw new InputError('The budget is spent. Raise it to label more rows.');
       await this.log.add(index, {
-        ...this.checked(label),
+        ...this.checked(index, label),
         source: source.name,
         reason: isCorrection ? 'correction' : 'picked',
       });
@@ -218,8 +224,8 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
   }
 
   progress(): Progress {
-    const { agenda, register, given, learning } = this.run;
-    const { evidence, classNames, descriptions } = this.knowledge();
+    const { agenda, register, given, learning, readAnswer } = this.run;
+    const { evidence, classNames, descriptions } = this.knowledge(readAnswer && NO_ENTRIES);
     const progress = agenda.progress();
     const { target } = progress;
     return {
@@ -230,7 +236,7 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
       labelsKnown: (learning ? evidence.answers : this.history()).filter(({ label }) => label !== undefined).length,
       question: this.log.terms.question,
       classes: classNames.all,
-      keys: classKeys(this.log, given, classNames),
+      keys: readAnswer ? [] : classKeys(this.log, given, classNames),
       descriptions: Object.fromEntries(descriptions),
       hints: evidence.hints,
       pins: evidence.pins,
@@ -351,12 +357,12 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
     });
   }
 
-  private checked(label: Label | Skip): Pick<AnswerRecord, 'label' | 'skip'> {
+  private checked(index: number, label: Label | Skip): Pick<AnswerRecord, 'label' | 'skip' | 'unticked'> {
     if (label instanceof Skip) return { label: null, skip: { ...label } };
     const text = cellText(label).trim();
     if (text === '') return { label: null };
     this.run.learning?.checkLabel(text);
-    return { label: text };
+    return this.run.readAnswer?.(index, text) ?? { label: text };
   }
 }
 

@@ -51,5 +51,7 @@ export async function undoChange(
     );
   const redo = async (): Promise<void> =>
     (await interview.next())?.index === index ? interview.answer({ index }, label) : interview.label(index, label);
-  return { what: `the ${label === null ? 'skip of' : `answer ${label} for`} row ${index + 1}`, redo };
+  // A review's label is a list of ids, which says nothing to a person.
+  const answer = 'unticked' in record ? 'answer for' : `answer ${label} for`;
+  return { what: `the ${label === null ? 'skip of' : answer} ${log.nameOf(index)}`, redo };
 }

@@ -25,9 +25,9 @@ export type Verdict = 'met' | 'missed' | 'undecided';
 
 /**
  * What is certified: one given rule, the best of a sequence of operating points, the narrowest of a sequence of bands
- * in which to abstain, a column of guesses, or a labelled table. The classes' shares and one rule's gain over another are only measured.
+ * in which to abstain, a column of guesses, a labelled table, or matched records. The classes' shares and one rule's gain over another are only measured.
  */
-export type ClaimKind = 'rule' | 'operating-point' | 'band' | 'guesses' | 'table' | 'shares' | 'gain';
+export type ClaimKind = 'rule' | 'operating-point' | 'band' | 'guesses' | 'table' | 'shares' | 'gain' | 'matches';
 
 /** `file`: the audited rows only. `population`: the whole that they were sampled from. */
 export type Scope = 'file' | 'population';
@@ -55,6 +55,15 @@ export interface Subject {
   readonly askOnce?: true;
 }
 
+/** What a claim about matches covers and assumes. */
+export interface MatchScope {
+  /** The records whose precision and recall are averaged: those of the one table, or of one of two. */
+  readonly records: 'all' | 'left' | 'right';
+  /** Where the source looked for a record's matches: at every record, at a list of the nearest, or at a list and a search. */
+  readonly looked: 'everywhere' | 'lists' | 'search';
+  readonly oneToOne?: true;
+}
+
 /** So many attempts at one metric on one table. */
 export interface SpentAttempts extends Pick<Target, 'metric' | 'class'> {
   readonly inputsHash: string;
@@ -64,7 +73,9 @@ export interface SpentAttempts extends Pick<Target, 'metric' | 'class'> {
 /** The outcome of an audit. */
 export interface Certificate extends Subject {
   /** It is absent for a rule. A labelled table holds the source's answers where there are any, and predictions elsewhere. */
-  readonly about?: 'table' | 'guesses';
+  readonly about?: 'table' | 'guesses' | 'matches';
+  /** It is set for matches. */
+  readonly matching?: MatchScope;
   /** None if there was no target. */
   readonly verdict?: Verdict;
   readonly confidence: number;

@@ -1,5 +1,5 @@
 import { counted, listed, percent, printable, quoted, wholeNumber } from '../base/wording.ts';
-import type { Certificate, Claim, Target } from './certificate.ts';
+import type { Certificate, Claim, MatchScope, Target } from './certificate.ts';
 import { hashOfRule } from './kinds.ts';
 import type { Rule } from './rule.ts';
 import { describeSource, sourceNamed } from './source.ts';
@@ -70,6 +70,7 @@ export function caveats(certificate: Certificate): string[] {
       ? "The rule's sketch of the rows that taught it shows no overlap with this sample."
       : 'This holds only if the sample had no part in making the rule, which could not be checked: the rule has no sketch of the rows that taught it.';
   return [
+    ...(certificate.matching ? matchCaveats(certificate.matching) : []),
     guess &&
       `The guesses are ${guess.length > 1 ? 'the vote of the columns' : 'those of the column'} ${listed(guess.map(quoted))}, and a row with none ${certificate.coverage === undefined ? 'counts as an error' : 'is left out'}.`,
     scope === 'population' && (guess ? 'This holds only if the sample had no part in shaping the guesser.' : freshness),
@@ -77,7 +78,7 @@ export function caveats(certificate: Certificate): string[] {
     respelt &&
       `It takes ${listed(respelt.map(quoted), 4)} for other spellings of the rule's classes, and fails if they are not.`,
     skips &&
-      `The source skipped ${counted(skips, about === 'table' ? 'row' : 'drawn row')}, and a skip counts as an error wherever it could be one.`,
+      `The source skipped ${counted(skips, about === 'table' ? 'row' : about === 'matches' ? 'record' : 'drawn row')}, and a skip counts as an error wherever it could be one.`,
     taught &&
       `The covered rows include ${wholeNumber(taught)} whose labels taught the rule, so it may do worse on rows that come later.`,
     consistency &&
@@ -88,11 +89,11 @@ export function caveats(certificate: Certificate): string[] {
 function claimSentence(certificate: Certificate): string {
   const { verdict, confidence, claims, attempt, draws, source, isWeighted, about = 'rule', answered = 0 } = certificate;
   const where = `${describeRows(certificate)}, as labelled by ${describeSource(sourceNamed(source))}`;
-  const whose = { rule: "this rule's", guesses: "the guesses'", table: "the labels'" }[about];
+  const whose = { rule: "this rule's", guesses: "the guesses'", table: "the labels'", matches: "the matches'" }[about];
   const drawn = `drawn at random${isWeighted ? ', the doubtful ones more often' : ''}`;
   const details = [
-    about === 'table'
-      ? `the source answered ${wholeNumber(answered)}, ${wholeNumber(draws)} of them ${drawn}`
+    about === 'table' || about === 'matches'
+      ? `the source answered${about === 'matches' ? ' for' : ''} ${wholeNumber(answered)}, ${wholeNumber(draws)} of them ${drawn}`
       : `${counted(draws, 'row')} ${drawn}`,
     attempt && `attempt ${attempt}`,
   ];
@@ -104,7 +105,23 @@ function claimSentence(certificate: Certificate): string {
   return `Not certified, since the target of ${describeTargets(claims)} ${outcome}${draws + answered > 0 ? `: ${found}` : '.'}`;
 }
 
-function describeRows({ about, scope, rows, coverage }: Certificate): string {
+/** What a claim about matches rests on, beside the answers. */
+function matchCaveats({ records, looked, oneToOne }: MatchScope): string[] {
+  const unseen = 'so the claim takes those to have held all its matches';
+  return [
+    {
+      everywhere: 'The source looked at all the records.',
+      lists: `The source saw only a list of each record's nearest, ${unseen}.`,
+      search: `The source saw a list of each record's nearest and what it searched for, ${unseen}.`,
+    }[looked],
+    ...(records === 'all' ? ['Two records that are the same as a third count as the same.'] : []),
+    ...(oneToOne ? ['It assumes that no record has two matches.'] : []),
+  ];
+}
+
+function describeRows({ about, scope, rows, coverage, matching }: Certificate): string {
+  if (matching)
+    return `averaged over the ${counted(rows, 'record')} of ${matching.records === 'all' ? 'this' : `the ${matching.records}`} table`;
   if (about === 'table') return `in this table of ${counted(rows, 'row')}`;
   const table = `the ${counted(rows, 'row')} of the audited file`;
   const whole =

@@ -1,4 +1,4 @@
-import { InputError } from '../base/messages.ts';
+import { InputError, option } from '../base/messages.ts';
 import { checkFormat, validate } from '../base/validate.ts';
 import { printable } from '../base/wording.ts';
 import { kindOf } from './kinds.ts';
@@ -10,13 +10,15 @@ const REMEDY = 'Correct the rule, or learn it again.';
 /** Checks a rule, given as JSON text or as parsed JSON. Throws an InputError that names what is wrong. */
 export function parseRule(json: unknown): Rule {
   const value = typeof json === 'string' ? parseJson(json) : json;
+  if (Reflect.get(Object(value), 'kind') === 'matcher')
+    throw new InputError(`This is a matcher, which pairs records. Give it to match, with ${option('matcher')}.`);
   checkFormat(value, 'rule');
   const rule: Rule = validate(ruleSchema, value, REMEDY);
   kindOf(rule).check(rule);
   return rule;
 }
 
-function parseJson(text: string): unknown {
+export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
@@ -29,7 +31,7 @@ export function formatRule(rule: Rule): string {
   return `${layOut({ ...rule, ...parseRule(rule) }, '', true)}\n`;
 }
 
-function layOut(value: unknown, indent: string, spread: boolean = false): string {
+export function layOut(value: unknown, indent: string, spread: boolean = false): string {
   if (typeof value !== 'object' || value === null) return JSON.stringify(value);
   const fields = Object.entries(value).filter(([, field]) => field !== undefined);
   const [open, close, gap] = Array.isArray(value) ? ['[', ']', ''] : ['{', '}', ' '];

@@ -3,7 +3,7 @@
 import { quoted } from '../base/wording.ts';
 
 /** The last two wrap the name of a source whose answers no longer count, and are never saved. */
-const KINDS = ['person', 'column', 'command', 'llm', 'function', 'earlier', 'guess'] as const;
+const KINDS = ['person', 'column', 'pairs', 'command', 'llm', 'function', 'earlier', 'guess'] as const;
 
 /** Who or what answers. Two sources are the same if their names are. */
 export interface Source {
@@ -32,6 +32,7 @@ export function nameInProse(source: Source): string {
   return {
     person: detail === '' ? 'a person' : `the person ${quoted(detail)}`,
     column: `the column ${quoted(detail)}`,
+    pairs: `the pairs in ${quoted(detail)}`,
     command: 'a command',
     llm: `the model ${quoted(detail.replace(/:[0-9a-f]{16}(?:@\d+)?$/, ''))} with its prompt`,
     function: /^[\d/]*$/.test(detail) ? 'an unnamed function' : `the function ${quoted(detail.replace(/@\d+$/, ''))}`,

@@ -7,6 +7,7 @@ import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { embeddingService } from '../../src/io/services/encoders/embedding-service.ts';
 import { Llm } from '../../src/io/services/llm.ts';
 import { classInReply } from '../../src/io/services/reply-class.ts';
+import { classReplies } from '../../src/io/services/reply-formats.ts';
 import { jobspace } from '../support/jobs.ts';
 import { send, serve } from '../support/mock-service.ts';
 
@@ -106,8 +107,7 @@ describe('an LLM', () => {
     const llm = new Llm({
       model: 'small',
       prompt: 'Which?',
-      classes: ['yes', 'no'],
-      descriptions: {},
+      format: classReplies(['yes', 'no'], {}),
       timeoutSeconds: 30,
       onNote() {},
       ...settings,

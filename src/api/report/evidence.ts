@@ -1,6 +1,6 @@
 // The parts of a report that show what a closed attempt found.
 
-import { clipped, counted, quoted, wholeNumber } from '../../base/wording.ts';
+import { capitalised, clipped, counted, quoted, wholeNumber } from '../../base/wording.ts';
 import { classFindings, mistakesOf } from '../../certify/audit/findings.ts';
 import { unpackClasses } from '../../certify/audit/frozen-rows.ts';
 import { isAccuracyAlone } from '../../certify/audit/metrics.ts';
@@ -9,7 +9,7 @@ import { asShareOf, sharesOf } from '../../certify/claims/shares.ts';
 import { usuallyShown } from '../../data/dataset/shown-columns.ts';
 import { describeRange, exactPercent, metricName } from '../../rule/describe-certificate.ts';
 import { shareRows } from '../describe-measures.ts';
-import { amountOf, capitalised, type Findings, labelledRows, namingOf } from '../verify/findings.ts';
+import { amountOf, type Findings, labelledRows, namingOf } from '../verify/findings.ts';
 import type { Replay } from '../verify/replay.ts';
 import { type Bounds, boundsChart, type Curve, rangeBar, stagesOf } from './bounds-chart.ts';
 import { type Content, type Html, html, section, table } from './html.ts';

@@ -1,6 +1,6 @@
 // One page about a claim, for someone who did not make it. It holds no row's contents unless they are asked for.
 
-import { counted, quoted, wholeNumber } from '../../base/wording.ts';
+import { capitalised, counted, quoted, wholeNumber } from '../../base/wording.ts';
 import { complement, isAccuracyAlone } from '../../certify/audit/metrics.ts';
 import { ClassNames } from '../../data/journal/class-names.ts';
 import type { JournalRecord } from '../../data/journal/record.ts';
@@ -13,7 +13,6 @@ import { hashOfRule, withoutCertificate } from '../../rule/kinds.ts';
 import type { Rule } from '../../rule/rule.ts';
 import { nameInProse, sourceNamed } from '../../rule/source.ts';
 import {
-  capitalised,
   caveatsOf,
   type Findings,
   findingsOf,

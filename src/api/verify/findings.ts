@@ -1,6 +1,6 @@
 // What an attempt has found, whatever its kind of claim, and the same in plain words.
 
-import { counted, listed, percent, printable, quoted } from '../../base/wording.ts';
+import { capitalised, counted, listed, percent, printable, quoted } from '../../base/wording.ts';
 import type { ClassOf } from '../../certify/audit/frozen-rows.ts';
 import { withRenamedClasses } from '../../certify/audit/metrics.ts';
 import type { Range } from '../../certify/audit/total.ts';
@@ -26,7 +26,8 @@ import type { Replay } from './replay.ts';
 import { isRetracted } from './replay.ts';
 
 export interface Findings {
-  readonly about: About;
+  /** Only match reads a journal of matches, so no such claim comes here. */
+  readonly about: Exclude<About, 'matches'>;
   /** Nothing more is told of an attempt that is unfinished or withdrawn. */
   readonly standing: 'certified' | 'measured' | 'not certified' | 'unfinished' | 'withdrawn';
   /** For a count or a comparison it has no claims, and only says what was drawn. */
@@ -69,7 +70,7 @@ export function labelledRows(replay: Replay): { labelOf: ClassOf; isAnswered(row
 
 export function findingsOf(replay: Replay): Findings {
   const [{ attempt }, nameOf] = [replay, namingOf(replay)];
-  const [{ about }, { record }, found] = [attempt.claim, attempt.state, attempt.certificate()];
+  const [about, { record }, found] = [attempt.claim.about as Findings['about'], attempt.state, attempt.certificate()];
   // A run that gave an attempt up went on learning, so its target is still open.
   const isOpenAgain = attempt.state.isAbandoned && found.verdict === 'missed';
   const certificate: Certificate = {
@@ -121,8 +122,6 @@ export function plainClaims({ about, certificate: { claims, verdict, coverage } 
     `${coverage === undefined ? '' : 'leaving out the rows that get no class, '}${clauses.join(', and ')}.`,
   );
 }
-
-export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** The claim in a plain sentence. */
 export function headlineOf(findings: Findings): string {

@@ -35,7 +35,7 @@ export function executeOnThread(
   const worker = new Worker(new URL('./job-worker.js', import.meta.url), {
     workerData: setup,
     resourceLimits: { maxYoungGenerationSizeMb: 12 },
-    stdin: Reflect.get(setup.options, 'file') === '-',
+    stdin: ['file', 'left', 'right', 'answersFile'].some((name) => Reflect.get(setup.options, name) === '-'),
   });
   if (worker.stdin) process.stdin.pipe(worker.stdin);
   let first: Signal | undefined;

@@ -13,7 +13,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 
 /** At the terminal, Ctrl-C is a key. A job that asks nothing has nothing to save, so a signal simply ends it. */
 const asksAwayFromTerminal = (options: object): boolean =>
-  ['web', 'answersFrom', 'answersCmd', 'llm'].some((name) => Reflect.get(options, name) !== undefined);
+  ['web', 'answersFrom', 'answersFile', 'answersCmd', 'llm'].some((name) => Reflect.get(options, name) !== undefined);
 
 function cutShort(signal: Signal): never {
   tell(

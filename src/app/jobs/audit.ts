@@ -20,6 +20,7 @@ import { defaultJournalPath } from './job-journal.ts';
 import { checkRuleFiles, type SavedResult } from './rule-report.ts';
 import type { JobOptions } from './schemas.ts';
 import { chooseSource } from './sources/choose.ts';
+import { classForm } from './sources/forms.ts';
 
 const MISTAKES_SHOWN = 6;
 
@@ -69,7 +70,11 @@ async function auditRule(rulePath: string, job: JobOptions<'audit'>, host: Host)
   const { out = rulePath, embed: _, ...options } = job;
   const rule = await readRule(rulePath);
   const encoder = await encoderFor(rule, job, host);
-  const source = await chooseSource(job, host, [...new Set([...classesOf(rule), ...(rule.declaredClasses ?? [])])]);
+  const source = await chooseSource(
+    job,
+    host,
+    classForm(job, [...new Set([...classesOf(rule), ...(rule.declaredClasses ?? [])])]),
+  );
   const journalPath = job.journal ?? defaultJournalPath(rulePath);
   checkRuleFiles(job.file, { rule: out, journal: journalPath });
   const setup: RunSetup<AuditResult> = {

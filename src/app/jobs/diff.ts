@@ -14,6 +14,7 @@ import type { RunSetup } from './file-run.ts';
 import type { Host, Report } from './host.ts';
 import { defaultJournalPath } from './job-journal.ts';
 import type { JobOptions } from './schemas.ts';
+import { classForm } from './sources/forms.ts';
 import { streamInputs } from './stream-inputs.ts';
 
 /** With a source, it also holds the comparison. */
@@ -80,7 +81,7 @@ async function compare(
   ]);
   const { embed: _, ...options } = job;
   const classes = [...new Set(rules.flatMap(classesOf))];
-  const source = await chooseSource(job, host, classes);
+  const source = await chooseSource(job, host, classForm(job, classes));
   const journalPath = job.journal ?? defaultJournalPath(job.new);
   checkOutput('journal', journalPath, { 'input table': job.file, 'old rule': job.old, 'new rule': job.new });
   const setup: RunSetup<Comparison> = {

@@ -9,6 +9,7 @@ import { SuppliedVectors } from '../../data/dataset/supplied-vectors.ts';
 import type { Terms } from '../../data/journal/answer-log.ts';
 import type { OpenedLog } from '../../data/journal/answer-policy.ts';
 import { openLog } from '../../data/journal/answer-policy.ts';
+import type { JournalRecord } from '../../data/journal/record.ts';
 import { inputOfJournal } from '../../data/journal/schema.ts';
 import type { Interview } from '../../interview/interview.ts';
 import type { Run } from '../../interview/question-loop.ts';
@@ -42,7 +43,7 @@ export interface FileRun<Outcome> extends Loaded {
   writeReport(subject: ReportSubject): Promise<string>;
   /** Puts the questions to the source. It resolves to the fields that the run adds to its result. */
   conduct(
-    hooks: Pick<FileSetting, 'save' | 'savedIn' | 'product'>,
+    hooks: Pick<FileSetting, 'save' | 'savedIn' | 'product' | 'matches' | 'onQuestion'>,
   ): Promise<{ readonly journal: string; readonly isReissued?: true; readonly llm?: LlmUsage }>;
 }
 
@@ -61,6 +62,8 @@ export interface RunSetup<Outcome> {
   readonly input?: Input;
   readonly orInput?: Input;
   readonly reading?: Purpose;
+  /** It replaces the reading of the one table, for a job that has other things to ask about than its rows. */
+  load?(journal: readonly JournalRecord[]): Promise<Loaded>;
   /** The other files that the job reads or writes, by their roles. */
   readonly files?: Record<string, string | undefined>;
   /** What else the journal is to record of the run. */
@@ -77,12 +80,8 @@ export async function startFileRun<Outcome extends AnyOutcome>(
   checkReportFile(options, journalPath, setup.files);
   const { journal, onRecord } = await openJournal(journalPath);
   const input = setup.input ?? inputOfJournal(journal) ?? setup.orInput ?? NO_INPUT;
-  const loaded = await loadDataset(input, setup.options, host, {
-    ...setup.reading,
-    journal,
-    claim,
-    shows: source.shows,
-  });
+  const purpose = { ...setup.reading, journal, claim, shows: source.shows };
+  const loaded = await (setup.load?.(journal) ?? loadDataset(input, setup.options, host, purpose));
   const { dataset, table, rowAt } = loaded;
   if (named === undefined) refuseOtherJob(journalPath, dataset, options, mayChangeTable);
   noteOnTable(table, host);
@@ -101,7 +100,8 @@ export async function startFileRun<Outcome extends AnyOutcome>(
   const warnings = [...dataset.warnings, ...(learning?.knowledge().guessWarnings ?? []), ...run.warnings];
   host.warn(learning ? warnings : run.warnings);
   const known = log.spentBy(run.source.name);
-  if (learning && known > 0) host.note(`Going on from ${counted(known, 'answer')} in ${journalPath}.`);
+  if ((learning || run.readAnswer) && known > 0)
+    host.note(`Going on from ${counted(known, 'answer')} in ${journalPath}.`);
   const elsewhere = journal.length === 0 && mayAudit && (await noteOnNeighbours(journalPath, dataset, run.source));
   if (elsewhere) host.note(elsewhere);
   const wanted = learning?.setup.method.learner.vectorsWanted;

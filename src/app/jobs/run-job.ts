@@ -11,6 +11,7 @@ const LOADERS = {
   learn: () => import('./learn.ts'),
   ask: () => import('./ask.ts'),
   label: () => import('./label.ts'),
+  match: () => import('./match.ts'),
   audit: () => import('./audit.ts'),
   count: () => import('./count.ts'),
   apply: () => import('./apply.ts'),

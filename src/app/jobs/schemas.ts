@@ -29,6 +29,8 @@ import {
   LEARNING,
   LEARNING_TO_COUNT,
   type LearnOptions,
+  MATCH_SOURCE,
+  MATCHING,
   METHOD,
   PLAN,
   REPORT_ROWS,
@@ -101,6 +103,10 @@ const ANSWERING = section('Who answers (default: you, at the terminal)', {
   ...KEY,
 });
 
+const ANSWERS_FILE = {
+  answersFile: text('file', "a table of the true pairs' ids stands in for a person"),
+};
+
 const JOURNAL = { journal: text('file', 'the file of answers (default: named after the rule, as rule.labels.jsonl)') };
 const RULE_OUTPUT = section('Output', {
   out: text('file', 'where to save the rule (default: rule.json)'),
@@ -152,6 +158,44 @@ export const JOBS = {
       }),
       ...REPORT,
       ...READING,
+    },
+  },
+  match: {
+    summary: 'find the records that are the same, across two tables or within one',
+    options: {
+      left: required(positional('a table: a file, a folder of parts, or a postgres:// address')),
+      right: positional('another table to match it with; leave it out to find duplicates'),
+      ...MATCHING,
+      ...section('Matching', {
+        matcher: text('file', 'use this saved matcher, which needs no question and keeps its clusters and their ids'),
+      }),
+      ...section(ANSWERING.web.heading as string, {
+        ...ANSWERS_FILE,
+        web: ANSWERING.web,
+        port: ANSWERING.port,
+        answersCmd: text('command', 'gets a record and its candidates as JSON, and prints the numbers of the matches'),
+        llm: text('model', 'an LLM at OPENAI_BASE_URL, with OPENAI_API_KEY; with a target it needs a budget'),
+        prompt: text('text', 'tells the LLM when two records are the same'),
+        temperature: ANSWERING.temperature,
+        ...CONCURRENCY,
+        ...TIMEOUT,
+        show: list('columns', 'further columns to show (default: all, but an LLM gets only those that are compared)'),
+        ...MATCH_SOURCE,
+      }),
+      ...section('Output', {
+        out: required(text('file', 'where to write the pairs, or the table with its clusters')),
+        explain: toggle('add what each column says for or against each match'),
+        column: text('name', 'the name of the column of clusters (default: cluster)'),
+        overwrite: NEW_COLUMN.overwrite,
+        rule: text('file', 'where to save the matcher (default: named after the table that it writes)'),
+        journal: text('file', 'the file of answers (default: named after the table that it writes)'),
+      }),
+      ...READING,
+      ...section(READING.sheet.heading as string, {
+        rightSheet: text('name', "the right table's sheet"),
+        rightTable: text('name', 'the right table, in a database'),
+        rightQuery: text('sql', 'a SELECT that gives the right table'),
+      }),
     },
   },
   audit: {
@@ -290,7 +334,10 @@ export type JobOptions<Name extends JobName> = OptionsOf<(typeof JOBS)[Name]['op
 /** What a file of classes adds to a job's options, beside `classes`. */
 export type Described = Pick<LearnOptions, 'descriptions' | 'examples'>;
 export type AnsweringOptions = OptionsOf<
-  typeof ANSWERING & typeof BUDGET & Pick<typeof LEARNING, 'label' | 'labelIf' | 'classes' | 'unlabelled'>
+  typeof ANSWERING &
+    typeof ANSWERS_FILE &
+    typeof BUDGET &
+    Pick<typeof LEARNING, 'label' | 'labelIf' | 'classes' | 'unlabelled'>
 > &
   Described;
 export type EmbeddingOptions = OptionsOf<typeof EMBEDDING>;

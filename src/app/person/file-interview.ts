@@ -9,18 +9,22 @@ import type { CountResult } from '../../interview/courses/count.ts';
 import type { LabelResult } from '../../interview/courses/labelled-table.ts';
 import type { Progress, Question } from '../../interview/interview.ts';
 import type { Learning } from '../../interview/learning.ts';
+import type { MatchResult } from '../../interview/matching/match-result.ts';
 import type { QuestionLoop } from '../../interview/question-loop.ts';
 import type { Result } from '../../interview/result.ts';
 import { hasColumns, inputColumns, type Row } from '../../rule/rule.ts';
 import type { Source } from '../../rule/source.ts';
+import type { MatchViews } from './match-views.ts';
 import type { Preview } from './preview/preview.ts';
 import { Previewer } from './preview/previewer.ts';
 
-export type AnyOutcome = Result | LabelResult | GuessAuditResult | CountResult | Comparison;
+export type AnyOutcome = Result | LabelResult | GuessAuditResult | CountResult | Comparison | MatchResult;
 
 export interface FileSetting {
   /** What the job makes. The default is a rule. */
-  readonly product?: 'rule' | 'table' | 'findings';
+  readonly product?: 'rule' | 'table' | 'findings' | 'matches';
+  /** It is set if the questions are about matches. */
+  readonly matches?: MatchViews;
   /** What a person should know of the table before answering. */
   readonly warnings: readonly string[];
   readonly dataset: Dataset;
@@ -53,7 +57,10 @@ export interface EarlierJob {
 
 const LAST_ANSWERS = 3;
 
-function earlierJobOf({ dataset, log, journalPath, rowAt }: FileSetting, { classes, question }: Progress): EarlierJob {
+function earlierJobOf(
+  { dataset, log, journalPath, rowAt, matches }: FileSetting,
+  { classes, question }: Progress,
+): EarlierJob {
   const answers = [...log.answersOf(log.terms.source as Source).values()];
   const columns =
     hasColumns(dataset.input) && !('score' in dataset.input) ? inputColumns(dataset.input) : (dataset.shown ?? []);
@@ -63,12 +70,15 @@ function earlierJobOf({ dataset, log, journalPath, rowAt }: FileSetting, { class
     facts: [
       table && `Table: ${table}`,
       `Question: ${question ?? '(none was given)'}`,
-      `Classes: ${listed(classes, 12)}`,
+      classes.length > 0 && `Classes: ${listed(classes, 12)}`,
     ].filter(Boolean) as string[],
-    lastAnswers: answers.slice(-LAST_ANSWERS).map((entry) => ({
-      row: clipped(columns.map((column) => rowAt(entry.row)[column]).join(' | '), 200),
-      label: log.labelOf(entry) ?? '(skipped)',
-    })),
+    lastAnswers: answers.slice(-LAST_ANSWERS).map((entry) => {
+      const { row, label = '(skipped)' } = matches?.summaryOf(entry.row, log.labelOf(entry)) ?? {
+        row: clipped(columns.map((column) => rowAt(entry.row)[column]).join(' | '), 200),
+        label: log.labelOf(entry),
+      };
+      return { row, label };
+    }),
   };
 }
 

@@ -1,5 +1,6 @@
 // What the page says when no question is left.
 
+import { describeMatches } from '../../api/describe-matches.ts';
 import { countSentence, countTable, describeComparison, describeShares } from '../../api/describe-measures.ts';
 import { describeClassFindings, describeEstimate, describeGuesses } from '../../api/describe-result.ts';
 import type { AuditResult } from '../../interview/courses/audit.ts';
@@ -28,6 +29,12 @@ export function endingOf(outcome: AnyOutcome, view: (index: number) => RowView):
     isShort: false,
     mistakes: [],
   };
+  if ('matcher' in outcome) {
+    const verdict = outcome.certificate?.verdict;
+    const [isCertified, isShort] = [verdict === 'met', verdict !== undefined && verdict !== 'met'];
+    const headline = isShort ? `Not certified. ${plain.headline}` : plain.headline;
+    return { ...plain, headline, isCertified, isShort, details: [...describeMatches(outcome), ...outcome.warnings] };
+  }
   if ('gain' in outcome) return { ...plain, details: [describeComparison(outcome), ...outcome.warnings] };
   if ('draws' in outcome)
     return { ...plain, details: [countSentence(outcome), ...outcome.warnings], byClass: countTable(outcome) };

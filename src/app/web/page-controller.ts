@@ -10,6 +10,7 @@ import { WITHDRAWN } from '../../rule/describe-certificate.ts';
 import type { Rule } from '../../rule/rule.ts';
 import { columnRoles, inputColumns, numberColumns } from '../../rule/rule.ts';
 import type { AnyOutcome, FileInterview } from '../person/file-interview.ts';
+import type { Listing, MatchView } from '../person/match-views.ts';
 import type { Preview } from '../person/preview/preview.ts';
 import { previewOf } from '../person/preview/preview.ts';
 import { DoubtReview } from './doubt-review.ts';
@@ -22,6 +23,7 @@ export class PageController {
   readonly rows: RowViews;
   private version = 0;
   private question: Question | undefined;
+  private match: MatchView | undefined;
   private suggestions: readonly string[] = [];
   private outcome: AnyOutcome | undefined;
   private fault: string | undefined;
@@ -43,6 +45,7 @@ export class PageController {
     [this.question, this.outcome, this.fault] = [undefined, undefined, undefined];
     try {
       this.question = await interview.next();
+      this.match = this.question && plan.matches?.view(this.question.index);
       await this.suggest(before);
       if (this.question === undefined) this.outcome = interview.result();
       // A correction can reopen the interview, and withdraw the certificate that was saved.
@@ -101,6 +104,10 @@ export class PageController {
     return preview && { ...preview, openDoubts: this.doubts.including(preview) };
   }
 
+  candidates(index: number, listing: Listing): MatchView {
+    return this.rows.candidates(index, listing, this.question?.index);
+  }
+
   rule(): Rule {
     refuseDuringAudit(this.fileInterview);
     const outcome = this.outcome ?? this.fileInterview.interview.result();
@@ -125,7 +132,7 @@ export class PageController {
 
   /** For an undo or a redo, it says what that did. */
   private async make(change: Change): Promise<string | undefined> {
-    const { interview, earlierJob } = this.fileInterview;
+    const { interview, earlierJob, plan } = this.fileInterview;
     if (change.action === 'go-on') this.fileInterview.earlierJob = undefined;
     else if (earlierJob) throw new InputError('First say whether this is the same job.');
     else if (change.action === 'undo')
@@ -135,11 +142,10 @@ export class PageController {
       await this.undone.at(-1)?.redo();
       return `Put back ${this.undone.pop()?.what}.`;
     } else if (change.action === 'keep') await interview.keep(change.index, change.label);
-    else if ('index' in change)
-      await (change.action === 'answer'
-        ? interview.answer(change, change.label)
-        : interview.label(change.index, change.label));
-    else if (change.action === 'rename') await interview.rename(change.from, change.to);
+    else if ('index' in change) {
+      const label = change.ticked ? plan.matches?.lists.labelFor(change.index, change.ticked) : change.label;
+      await (change.action === 'answer' ? interview.answer(change, label) : interview.label(change.index, label));
+    } else if (change.action === 'rename') await interview.rename(change.from, change.to);
     else if (change.action === 'teach') await interview.teach(change.token, change.label);
     else if (change.action === 'pin') await interview.pin(change.token, change.label, change.points);
     else await interview[change.action](change.token);
@@ -189,7 +195,8 @@ export class PageController {
     }
     const isCertified = 'certificate' in outcome && outcome.certificate?.verdict === 'met';
     const goOn = 'Run the same command to go on.';
-    if (plan.learning === undefined && this.outcome === undefined) return `The audit is unfinished.${answers} ${goOn}`;
+    if (!plan.learning && !plan.matches && this.outcome === undefined)
+      return `The audit is unfinished.${answers} ${goOn}`;
     const isOpen = this.outcome === undefined && target !== undefined && plan.product !== 'findings' && !isCertified;
     const standing = isOpen
       ? ` ${isAuditing ? 'The audit is unfinished, so it' : 'It'} has no certificate. ${goOn}`
@@ -223,6 +230,7 @@ export class PageController {
       ...progress,
       version,
       question: question && this.rows.view(question.index),
+      match: question && this.match,
       asking,
       earlierJob: fileInterview.earlierJob,
       suggestions: question ? this.suggestions : [],

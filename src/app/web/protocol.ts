@@ -3,7 +3,8 @@
 import * as z from 'zod/mini';
 import type { Progress } from '../../interview/interview.ts';
 import { anyTokenSchema } from '../../rule/schema.ts';
-import type { EarlierJob } from '../person/file-interview.ts';
+import type { EarlierJob, FileSetting } from '../person/file-interview.ts';
+import type { MatchView } from '../person/match-views.ts';
 import type { Preview } from '../person/preview/preview.ts';
 import type { OpenDoubt } from './doubt-review.ts';
 
@@ -39,6 +40,8 @@ export interface PageState extends Omit<Progress, 'question' | 'withdrawn'> {
   /** Goes up with each change, so that a stale tab cannot answer or undo twice. */
   readonly version: number;
   readonly question?: RowView;
+  /** The question again, if it is about matches. */
+  readonly match?: MatchView;
   /** What is being asked of each row, if that was given. */
   readonly asking?: string;
   /** Until the person has chosen to go on with it, there is no question. */
@@ -55,7 +58,7 @@ export interface PageState extends Omit<Progress, 'question' | 'withdrawn'> {
   readonly fault?: string;
   /** What a person should know of the table and the journal before answering. */
   readonly warnings: readonly string[];
-  readonly product: 'rule' | 'table' | 'findings';
+  readonly product: NonNullable<FileSetting['product']>;
   /** It is false for a count, a comparison, and a job that reads only guesses. */
   readonly hasRule: boolean;
   readonly isLearning: boolean;
@@ -69,7 +72,13 @@ export interface PageState extends Omit<Progress, 'question' | 'withdrawn'> {
 const written = z.union([z.string(), anyTokenSchema]);
 
 export const changeSchema = z.discriminatedUnion('action', [
-  z.object({ action: z.enum(['answer', 'label']), index: z.int(), label: z.nullable(z.string()) }),
+  z.object({
+    action: z.enum(['answer', 'label']),
+    index: z.int(),
+    label: z.nullable(z.string()),
+    /** For a question about matches: the candidates that are the same, from which the server makes the label. */
+    ticked: z.optional(z.readonly(z.array(z.int()))),
+  }),
   z.object({ action: z.literal('undo') }),
   z.object({ action: z.literal('redo') }),
   z.object({ action: z.literal('go-on') }),

@@ -5,6 +5,7 @@ import { inputColumns, isNumberToken, tokenRule } from '../../rule/rule.ts';
 import { TokenMatcher } from '../../rule/tokens/token-matcher.ts';
 import { tokenFrom } from '../../rule/tokens/written-token.ts';
 import type { FileInterview } from '../person/file-interview.ts';
+import type { Listing, MatchView } from '../person/match-views.ts';
 import type { RowList, RowView } from './protocol.ts';
 
 const ROWS_LISTED = 40;
@@ -25,9 +26,12 @@ export class RowViews {
   /** The newest first, from `start` on. */
   history(start: number): RowList {
     const answers = this.fileInterview.interview.history().reverse();
-    const rows = answers
-      .slice(start, start + ROWS_LISTED)
-      .map(({ index, label }) => ({ ...this.view(index), label: label ?? null }));
+    const rows = answers.slice(start, start + ROWS_LISTED).map(({ index, label }): RowView => {
+      const summary = this.fileInterview.plan.matches?.summaryOf(index, label);
+      return summary
+        ? { index, cells: [{ column: '', value: summary.row, isInput: true }], label: summary.label ?? null }
+        : { ...this.view(index), label: label ?? null };
+    });
     return { rows, total: answers.length };
   }
 
@@ -47,6 +51,16 @@ export class RowViews {
       if (parts.every((part) => text.includes(part))) found.push(row);
     }
     return { rows: this.withLabels(found.slice(0, ROWS_LISTED)), total: found.length };
+  }
+
+  /** A question about matches that is open or was answered. Unless `listing` has ticks, they are those of its answer. */
+  candidates(index: number, listing: Listing, open: number | undefined): MatchView {
+    const { interview, plan } = this.fileInterview;
+    const answer = interview.history().find((one) => one.index === index);
+    if (plan.matches === undefined || (index !== open && answer === undefined))
+      throw new InputError('That question has not been asked.');
+    const ticked = listing.ticked ?? (answer?.label ? plan.matches.lists.tickedIn(index, answer.label) : []);
+    return plan.matches.view(index, { ...listing, ticked });
   }
 
   examples(token: Token): RowList {
@@ -74,7 +88,7 @@ export class RowViews {
       index,
       cells: columns.map((column) => ({
         column,
-        value: String(row[column]),
+        value: String(row[column] ?? ''),
         isInput: inputs.includes(column),
         place: placeOfNumber(fileInterview.plan.dataset.pool, index, column),
       })),

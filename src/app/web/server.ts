@@ -30,6 +30,7 @@ const FILES = {
   '': ['index.html', 'text/html'],
   'page.js': ['page.js', 'text/javascript'],
   'page.css': ['page.css', 'text/css'],
+  'match.css': ['match.css', 'text/css'],
 };
 
 /** Long enough for a reply to leave. */
@@ -109,6 +110,11 @@ function routes(controller: PageController, finish: () => void): Hono {
     .get('preview', async (context) => context.json((await controller.preview()) ?? null))
     .get('history', (context) => context.json(controller.rows.history(Number(context.req.query('start')) || 0)))
     .get('search', (context) => context.json(controller.rows.search(context.req.query('query') ?? '')))
+    .get('candidates', (context) => {
+      const { index, ticked, atLeast, query } = context.req.query();
+      const rows = ticked?.split(',').filter(Boolean).map(Number);
+      return context.json(controller.candidates(Number(index), { ticked: rows, atLeast: Number(atLeast) || 0, query }));
+    })
     .get('examples', (context) =>
       context.json(
         controller.rows.examples(

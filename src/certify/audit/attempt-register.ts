@@ -8,7 +8,7 @@ import { classKey } from '../../rule/class-spelling.ts';
 import { encoderOf, hashOfRule } from '../../rule/kinds.ts';
 import type { Rule } from '../../rule/rule.ts';
 import { isStale } from '../../rule/source.ts';
-import type { About } from '../claims/claim.ts';
+import { type About, aboutOf } from '../claims/claim.ts';
 import { readyClaim } from '../claims/kinds.ts';
 import { accountsOf, attemptDelta, isAboutSameRows } from './account.ts';
 import { Attempt } from './attempt.ts';
@@ -121,7 +121,7 @@ export class AttemptRegister {
     return {
       ...(goal.targets.some(({ target }) => target !== undefined) && { verdict: 'undecided' }),
       confidence: goal.confidence,
-      ...((about === 'table' || about === 'guesses') && { about }),
+      ...aboutOf(about),
       ...subjectIn(goal),
       claims: goal.targets.map((target) => ({ ...target, lower: 0, upper: 1 })),
       draws: 0,

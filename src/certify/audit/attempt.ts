@@ -10,7 +10,7 @@ import type { Certificate } from '../../rule/certificate.ts';
 import { classKey } from '../../rule/class-spelling.ts';
 import { hashOfRule } from '../../rule/kinds.ts';
 import { type Source, sourceNamed } from '../../rule/source.ts';
-import type { ReadyClaim } from '../claims/claim.ts';
+import { aboutOf, type ReadyClaim } from '../claims/claim.ts';
 import { majorityShareOf } from '../claims/shares.ts';
 import { CandidateSequence } from './candidate-sequence.ts';
 import { drawOrder } from './draw-order.ts';
@@ -145,7 +145,7 @@ export class Attempt {
     return {
       ...(verdict && { verdict }),
       confidence: record.confidence,
-      ...((about === 'table' || about === 'guesses') && { about }),
+      ...aboutOf(about),
       ...subjectIn(record),
       claims: sequence.claims(),
       attempt: record.number,
@@ -179,7 +179,9 @@ export class Attempt {
 
   private answersAmong(entries: readonly Entry[]): Map<number, Entry> {
     const answers = this.log.answersOf(this.source, entries);
-    return this.state.record.askOnce ? withEqualInputs(answers, this.dataset) : answers;
+    return this.state.record.askOnce
+      ? withEqualInputs(answers, this.dataset)
+      : (this.claim.answersIn?.(answers) ?? answers);
   }
 
   /** An answer that was given after a renaming is translated back, so that a correction can still be held against a pass. */
@@ -208,7 +210,8 @@ export class Attempt {
     }
     const { replay } = this;
     if (replay.readTo === log.records.length) return replay;
-    const unread = log.entries.filter(({ at }) => at >= replay.readTo);
+    // Where one answer speaks for other rows, what a later one adds depends on all that came before it.
+    const unread = log.entries.filter(({ at }) => at >= replay.readTo || this.claim.answersIn);
     for (const [row, entry] of this.answersIn(unread, Infinity)) replay.now.set(row, this.frozenLabel(entry));
     for (const [row, entry] of this.answersIn(unread, renamedAt))
       if (!replay.counted.has(row)) replay.counted.set(row, this.frozenLabel(entry));

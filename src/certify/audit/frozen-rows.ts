@@ -40,6 +40,11 @@ function packed<Value>(
   return toBase64(deflateSync(bytes));
 }
 
+export function damagedRows(cause?: unknown): InputError {
+  const remedy = `Restore the journal from a copy, or start another with ${option('journal')}.`;
+  return new InputError(`The rows that an attempt in the journal froze are damaged. ${remedy}`, { cause });
+}
+
 function unpacked(identities: Identities, text: string): Uint16Array {
   const order = identityOrder(identities);
   const numbers = new Uint16Array(order.length);
@@ -50,8 +55,7 @@ function unpacked(identities: Identities, text: string): Uint16Array {
       numbers[row] = bytes[at] | (bytes[order.length + at] << 8);
     });
   } catch (cause) {
-    const remedy = `Restore the journal from a copy, or start another with ${option('journal')}.`;
-    throw new InputError(`The rows that an attempt in the journal froze are damaged. ${remedy}`, { cause });
+    throw damagedRows(cause);
   }
   return numbers;
 }

@@ -4,15 +4,20 @@ import { Hasher } from '../../base/math/hash.ts';
 import type { Dataset } from '../../data/dataset/dataset.ts';
 import type { PoolPredictions } from '../../data/dataset/pool-predictions.ts';
 import { givenPredictions } from '../../data/dataset/pool-predictions.ts';
+import type { Entry } from '../../data/journal/answer-log.ts';
 import type { AttemptRecord, FrozenClaim, PackedClasses } from '../../data/journal/record.ts';
-import type { ClaimKind, Target } from '../../rule/certificate.ts';
+import type { Certificate, ClaimKind, Target } from '../../rule/certificate.ts';
 import type { Rule } from '../../rule/rule.ts';
 import { unpackClasses } from '../audit/frozen-rows.ts';
 import type { Measure, MetricTest, TestSetup } from '../audit/metric-test.ts';
 import { isInFrame, scoreRange } from '../audit/metrics.ts';
 
 /** What a claim speaks of. A run resumes only an attempt that is about the same. */
-export type About = 'rule' | 'guesses' | 'table' | 'shares' | 'gain';
+export type About = 'rule' | 'guesses' | 'table' | 'shares' | 'gain' | 'matches';
+
+/** A certificate says what it is about, unless that is a rule or it only measures. */
+export const aboutOf = (about: About): Pick<Certificate, 'about'> =>
+  about === 'table' || about === 'guesses' || about === 'matches' ? { about } : {};
 
 /** One of the things that an attempt tests in turn. */
 export interface Candidate {
@@ -32,6 +37,8 @@ export interface ReadyClaim {
   readonly candidates: readonly (() => Candidate)[];
   /** It is set if the source's answers are part of what is claimed, so that the rows which it has answered are not drawn. */
   readonly holdsAnswers?: true;
+  /** The rows that a source's answers speak for, if those are not just the rows that it was asked. */
+  answersIn?(answers: ReadonlyMap<number, Entry>): Map<number, Entry>;
   /** It replaces the plain test of a measure. `settled` are the rows that were answered before the freeze. */
   test?(setup: TestSetup, candidate: Candidate, settled: readonly number[]): MetricTest;
 }

@@ -3,6 +3,7 @@ import type { ClaimKind } from '../../rule/certificate.ts';
 import type { ClaimSetting, ClaimVariant, ReadyClaim } from './claim.ts';
 import { gainClaim } from './gain.ts';
 import { guessesClaim } from './guesses.ts';
+import { matchesClaim } from './matches.ts';
 import { bandClaim, operatingPointClaim, ruleClaim } from './rule.ts';
 import { sharesClaim } from './shares.ts';
 import { tableClaim } from './table.ts';
@@ -15,6 +16,7 @@ const VARIANTS: { [Kind in ClaimKind]: ClaimVariant<Kind> } = {
   table: tableClaim,
   shares: sharesClaim,
   gain: gainClaim,
+  matches: matchesClaim,
 };
 
 export const readyClaim = (claim: FrozenClaim, setting: ClaimSetting): ReadyClaim =>

@@ -91,7 +91,10 @@ function census(
 
 /** The share of the commonest class, as `sharesOf` has it. */
 export function majorityShareOf(attempt: Attempt): number | undefined {
-  const sizes = attempt.labels.size > 0 ? census(attempt, (name) => name, [])?.sizes : undefined;
+  const sizes =
+    attempt.labels.size > 0 && attempt.claim.about !== 'matches'
+      ? census(attempt, (name) => name, [])?.sizes
+      : undefined;
   return (
     sizes &&
     Math.round((STEPS * sizes.reduce((most, size) => Math.max(most, size), 0)) / attempt.dataset.rowCount) / STEPS

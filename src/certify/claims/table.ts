@@ -47,14 +47,25 @@ export const tableClaim: ClaimVariant<'table'> = ({ predictions }, setting) => (
     : packedClaim(predictions, setting.dataset, (frozen) => candidateOf(frozen, setting))),
   about: 'table',
   holdsAnswers: true,
-  // Which target is false can change as rows are corrected, so δ is split among the targets by Bonferroni's rule.
-  test: ({ design, ...setup }, { predictions: { classOf } }, settled) =>
-    new TableTest(
-      { ...setup, design: { ...design, delta: design.delta / setting.targets.length } },
-      settled,
-      (row, label) => answeredScore(setup.target as Target, classOf(row), label),
-    ),
+  test: (setup, { predictions: { classOf } }, settled) =>
+    new TableTest(splitAmong(setting.targets, setup), settled, {
+      isRowByRow: true,
+      after: () => (row, label) => answeredScore(setup.target as Target, classOf(row), label),
+    }),
 });
+
+/** Which target is false can change as rows are corrected, so δ is split among the targets by Bonferroni's rule. */
+export function splitAmong(targets: readonly Target[], { design, ...setup }: TestSetup): TestSetup {
+  return { ...setup, design: { ...design, delta: design.delta / targets.length } };
+}
+
+/** How answers change what is written. No answer may lower the score of a row that has none. */
+export interface Corrections {
+  /** Set if an answer changes only its own row, so that earlier rows need not be scored again. */
+  readonly isRowByRow?: true;
+  /** Gives the score of an answered row, as it is written under these labels. */
+  after(labels: Labels): (row: number, label: string | undefined) => Score;
+}
 
 /** The score of a row that was put to the source. It holds the source's answer, unless that was a skip. */
 export function answeredScore(target: Target, prediction: string | undefined, label: string | undefined): Score {
@@ -65,8 +76,8 @@ export function answeredScore(target: Target, prediction: string | undefined, la
 export class TableTest extends MetricTest {
   readonly target = this.setup.target as Target;
   /** The scores of the settled rows, and what those and the rows that were put right since add to the frozen predictions'. */
-  private readonly atFreeze = { hits: 0, misses: 0 };
-  private known = { hits: 0, misses: 0 };
+  private atFreeze = { hits: 0, misses: 0 };
+  known = { hits: 0, misses: 0 };
   private readonly isSettled: ReadonlySet<number>;
   private labelsRead = 0;
 
@@ -74,7 +85,7 @@ export class TableTest extends MetricTest {
   constructor(
     setup: TestSetup,
     private readonly settled: readonly number[],
-    private readonly answeredScoreOf: (row: number, label: string | undefined) => Score,
+    private readonly corrections: Corrections,
   ) {
     super(setup);
     this.isSettled = new Set(settled);
@@ -83,9 +94,11 @@ export class TableTest extends MetricTest {
   /** Every answer corrects its row in the table, whether or not that row was drawn. */
   override advance(labels: Labels): void {
     const { isDrawn = () => true, scoresOf } = this.setup;
-    const before = this.known;
+    if (!this.corrections.isRowByRow)
+      [this.labelsRead, this.known, this.atFreeze] = [0, { hits: 0, misses: 0 }, { hits: 0, misses: 0 }];
+    const [before, answeredScoreOf] = [this.known, this.corrections.after(labels)];
     for (const [row, label] of [...labels].slice(this.labelsRead)) {
-      const [isSettled, score] = [this.isSettled.has(row), this.answeredScoreOf(row, label)];
+      const [isSettled, score] = [this.isSettled.has(row), answeredScoreOf(row, label)];
       const frozen = isSettled || !isDrawn(row) ? 'neutral' : scoresOf(row, label)[0];
       if (score === frozen) continue;
       const { hits, misses } = this.known;
@@ -120,7 +133,7 @@ export class TableTest extends MetricTest {
   /** A pass stands only if the labels as they now are give one too. */
   override isUndermined(counted: Labels, now: Labels): boolean {
     if (!this.isChanged(counted, now)) return false;
-    const afresh = new TableTest(this.setup, this.settled, this.answeredScoreOf);
+    const afresh = new TableTest(this.setup, this.settled, this.corrections);
     afresh.advance(now);
     return afresh.verdict !== 'met';
   }

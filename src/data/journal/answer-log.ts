@@ -42,6 +42,8 @@ export interface JournalledTable {
   readonly journal: readonly JournalRecord[];
   readonly rowOfRecord: ReadonlyMap<JournalRecord, number>;
   readonly identities: { readonly columns: readonly string[]; idOf(row: number): string };
+  /** Set if a source is asked about something other than single rows. Their indexes then stand where rows would. */
+  readonly questions?: { readonly count: number; idOf(index: number): string; nameOf(index: number): string };
   /** The classes as they were declared, now or earlier, if some would otherwise pass for spellings of one. */
   readonly declaredClasses: readonly string[] | undefined;
   readonly encoder?: string;
@@ -51,6 +53,10 @@ export interface JournalledTable {
   /** It is undefined unless the table has kept its rows. */
   hashOfCells?(row: number, columns: readonly string[]): string;
 }
+
+/** What a message calls the thing that was asked about, in the middle of a sentence. */
+export const nameOfQuestion = ({ questions }: JournalledTable, index: number): string =>
+  questions?.nameOf(index) ?? `row ${index + 1}`;
 
 /** Who is asked what in a run. Each run writes this down, so that a later one can tell whether its answers still count. */
 export interface Terms extends Omit<RunRecord, 'type' | 'columns' | 'id' | 'declaredClasses' | 'encoder'> {
@@ -128,7 +134,11 @@ export class AnswerLog {
 
   /** A row that has left the table still teaches, and counts for nothing else. */
   isInTable(row: number): boolean {
-    return row < this.table.rowCount;
+    return row < (this.table.questions?.count ?? this.table.rowCount);
+  }
+
+  nameOf(row: number): string {
+    return nameOfQuestion(this.table, row);
   }
 
   /** One source's latest answer for each row of the table, in the order in which it first answered them. */
@@ -220,9 +230,9 @@ export class AnswerLog {
   }
 
   private about(row: number): Pick<AnswerRecord, 'row' | 'shown'> {
-    const { identities, hashOfCells } = this.table;
+    const { identities, questions = identities, hashOfCells } = this.table;
     const shown = this.unidentified.length > 0 ? hashOfCells?.(row, this.terms.shown ?? []) : undefined;
-    return { row: identities.idOf(row), ...(shown && { shown }) };
+    return { row: questions.idOf(row), ...(shown && { shown }) };
   }
 
   private async commit(record: JournalRecord, row?: number): Promise<void> {

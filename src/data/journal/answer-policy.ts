@@ -105,7 +105,7 @@ const REASONS = {
   'new class': 'before a class was added',
   question: `to another ${option('question')}`,
   classes: 'among other classes',
-  setup: 'by another LLM, or at another address',
+  setup: 'by another LLM, at another address, or from another file of pairs',
   columns: `on other columns, which ${option('show')} can name`,
   cells: 'on cells that have changed since',
 };
@@ -152,7 +152,10 @@ export function logUnder(table: JournalledTable, terms: Terms, save?: SaveRecord
   if (terms.source) for (const row of log.answersOf(terms.source).keys()) stale.delete(row);
   const staleNotes = Array.from(new Set(stale.values()), (change) => {
     const count = [...stale.values()].filter((one) => one === change).length;
-    return `The journal has ${counted(count, 'answer')} given ${REASONS[change]}. Those still teach, but a claim asks their rows again.`;
+    const worth = table.questions
+      ? 'A claim asks those again.'
+      : 'Those still teach, but a claim asks their rows again.';
+    return `The journal has ${counted(count, 'answer')} given ${REASONS[change]}. ${worth}`;
   });
   return { log, staleNotes };
 }

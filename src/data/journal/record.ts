@@ -1,4 +1,4 @@
-import type { Subject, Target } from '../../rule/certificate.ts';
+import type { MatchScope, Subject, Target } from '../../rule/certificate.ts';
 import type { Input, Rule, Sketch, TermToken, Token } from '../../rule/rule.ts';
 
 /** The first record of every journal. */
@@ -40,7 +40,7 @@ export interface RunRecord {
 
 /** What a source said, or took back, of one row. */
 interface RowRecord {
-  /** A hash of the cells that identify the row, a dash, and its number among identical rows. */
+  /** A hash of the cells that identify the row, a dash, and its number among identical rows. A question about matches joins two parts with a plus. */
   readonly row: string;
   readonly source: string;
   /** A hash of the cells that the source was shown, unless they are all among those that identify the row. */
@@ -61,6 +61,8 @@ export interface AnswerRecord extends RowRecord {
   readonly reason: string;
   /** Why a program skipped the row, and whether the next run should ask again. */
   readonly skip?: { readonly why: string; readonly mayPass: boolean };
+  /** For a review of a record's matches: the ids of the listed records that it did not name. */
+  readonly unticked?: string;
   /** The `id` of the attempt that drew the row. */
   readonly attempt?: number;
   /** For a row that was asked with others: after how many answers, how many at once, and its place among them. */
@@ -123,7 +125,8 @@ export type FrozenClaim =
   | { readonly kind: 'guesses'; readonly predictions: PackedClasses }
   | { readonly kind: 'table'; readonly predictions: PackedClasses | Rule }
   | { readonly kind: 'shares'; readonly predictions: PackedClasses }
-  | { readonly kind: 'gain'; readonly predictions: PackedClasses; readonly rivals: PackedClasses };
+  | { readonly kind: 'gain'; readonly predictions: PackedClasses; readonly rivals: PackedClasses }
+  | { readonly kind: 'matches'; readonly links: string; readonly scope: MatchScope };
 
 /** Freezes an audit, before its first draw. */
 export interface AttemptRecord extends Subject {
@@ -138,7 +141,7 @@ export interface AttemptRecord extends Subject {
   readonly confidence: number;
   readonly abstain: boolean;
   readonly inputsHash: string;
-  readonly by: 'audit' | 'ask' | 'label' | 'count' | 'diff';
+  readonly by: 'audit' | 'ask' | 'label' | 'count' | 'diff' | 'match';
   readonly seed: number;
   readonly bets: readonly (readonly [fraction: number, weight: number])[];
   /** Set if each fraction is multiplied by the root of the odds of the share under test. */

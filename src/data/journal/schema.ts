@@ -18,7 +18,7 @@ import type { JournalRecord } from './record.ts';
 export const DAMAGED_RECORD_REMEDY = 'Mend or delete that line; the other answers are intact.';
 
 const names = z.array(z.string());
-const row = z.string().check(z.regex(/^[0-9a-f]{16}-[1-9]\d*$/));
+const row = z.string().check(z.regex(/^[0-9a-f]{16}-[1-9]\d*(?:\+[0-9a-f]{16}(?:-[1-9]\d*)?)?$/));
 
 const said = { row, source: z.string(), shown: z.optional(z.string()) };
 const label = z.nullable(z.string());
@@ -33,6 +33,15 @@ const claim = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('table'), predictions: z.union([ruleSchema, predictions]) }),
   z.object({ kind: z.literal('shares'), predictions }),
   z.object({ kind: z.literal('gain'), predictions, rivals: predictions }),
+  z.object({
+    kind: z.literal('matches'),
+    links: z.base64(),
+    scope: z.object({
+      records: z.enum(['all', 'left', 'right']),
+      looked: z.enum(['everywhere', 'lists', 'search']),
+      oneToOne: z.optional(z.literal(true)),
+    }),
+  }),
 ]);
 
 const tokenEdits = z.array(
@@ -76,6 +85,7 @@ const laterRecord = z.discriminatedUnion('type', [
     label: z.nullable(z.string().check(z.minLength(1))),
     reason: z.string(),
     skip: z.optional(z.object({ why: z.string(), mayPass: z.boolean() })),
+    unticked: z.optional(z.string()),
     attempt: z.optional(z.int()),
     batch: z.optional(z.object({ after: z.int(), size: z.int(), slot: z.int() })),
     cells: names,
@@ -106,7 +116,7 @@ const laterRecord = z.discriminatedUnion('type', [
     ...subjectFields,
     abstain: z.boolean(),
     inputsHash: z.string(),
-    by: z.enum(['audit', 'ask', 'label', 'count', 'diff']),
+    by: z.enum(['audit', 'ask', 'label', 'count', 'diff', 'match']),
     seed: z.int(),
     bets: z.array(z.tuple([z.number(), z.number()])).check(z.minLength(1)),
     betsFollowOdds: z.optional(z.literal(true)),
@@ -164,8 +174,12 @@ function describeInput(input: Input): string {
 export const inputOfJournal = ([first]: readonly JournalRecord[]): Input | undefined =>
   first?.type === 'header' ? first.input : undefined;
 
+export const isAboutMatches = (record: JournalRecord): boolean => 'row' in record && record.row.includes('+');
+
 /** The input as the journal orders it. Throws if the journal was made for other columns. One that was begun with none serves any. */
 export function journalInput(records: readonly JournalRecord[], input: Input): Input {
+  if (records.some(isAboutMatches))
+    throw new InputError(`The journal holds matches, which only match reads. Name another with ${option('journal')}.`);
   const own = inputOfJournal(records);
   if (own === undefined || !hasColumns(own)) return input;
   const keyOf = (columns: Input): string =>

@@ -2,13 +2,18 @@ import { readFile, stat } from 'node:fs/promises';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { MOST_RULE_BYTES } from '../../base/limits.ts';
 import { InputError, locating } from '../../base/messages.ts';
+import { type Matcher, parseMatcher } from '../../rule/matcher/matcher.ts';
 import type { Rule } from '../../rule/rule.ts';
 import { formatRule, parseRule } from '../../rule/rule-json.ts';
 import { writeAtomically } from './atomic-file.ts';
 import { fileError } from './file-errors.ts';
 
 /** Reads and checks a rule file. */
-export async function readRule(path: string): Promise<Rule> {
+export const readRule = (path: string): Promise<Rule> => readChecked(path, parseRule);
+
+export const readMatcher = (path: string): Promise<Matcher> => readChecked(path, parseMatcher);
+
+async function readChecked<Parsed>(path: string, parse: (text: string) => Parsed): Promise<Parsed> {
   const refuse = (error: unknown): never => {
     throw fileError(error, 'read', path);
   };
@@ -20,7 +25,7 @@ export async function readRule(path: string): Promise<Rule> {
   const bytes = await readFile(path).catch(refuse);
   return locating(
     () => path,
-    () => parseRule(legacyHookDecode(bytes)),
+    () => parse(legacyHookDecode(bytes)),
   );
 }
 

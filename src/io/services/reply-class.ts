@@ -49,10 +49,16 @@ function answerLines(classes: readonly string[], reply: string): string[] {
   return lines.filter((line) => isClass(line) || STATED.test(line.replace(WRAPPING, '')));
 }
 
+/** A reply without the thoughts that came before it. It is undefined if those never end. */
+export function answerIn(reply: string): string | undefined {
+  const answer = reply.replace(THOUGHTS, '');
+  return UNFINISHED_THOUGHTS.test(answer) ? undefined : answer;
+}
+
 /** It is undefined unless all that the reply gives as its answer is one class. */
 export function classInReply(classes: readonly string[], reply: string): string | undefined {
-  const answer = reply.replace(THOUGHTS, '');
-  if (UNFINISHED_THOUGHTS.test(answer)) return undefined;
+  const answer = answerIn(reply);
+  if (answer === undefined) return undefined;
   const whole = classSpelt(classes, answer);
   if (whole !== undefined) return whole;
   const structure = structureIn(answer.replace(/```\w*/g, ''));

@@ -3,7 +3,7 @@ import { getBOMEncoding } from '@exodus/bytes/encoding.js';
 import { InputError, option } from '../../base/messages.ts';
 import { databaseIn } from '../files/paths.ts';
 import { type Bytes, openBytes, STANDARD_INPUT, spool } from './bytes.ts';
-import { isAddress, shownPath, WHOLE_ADDRESS } from './databases/address.ts';
+import { isAddress, shownPath, WHOLE_ADDRESSES } from './databases/address.ts';
 import { readFolder } from './folder.ts';
 import { readCitations } from './formats/citations.ts';
 import { readDelimited } from './formats/delimited.ts';
@@ -91,7 +91,7 @@ async function openAddress(address: string, reading: Reading): Promise<Table> {
     );
   checkOptionsFor('postgres', reading);
   return (await import('./databases/postgres.ts')).readPostgres(
-    Reflect.get(reading.options, WHOLE_ADDRESS) ?? address,
+    Reflect.get(reading.options, WHOLE_ADDRESSES)?.[address] ?? address,
     reading,
   );
 }

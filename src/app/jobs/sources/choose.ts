@@ -1,32 +1,34 @@
 import { InputError, option } from '../../../base/messages.ts';
+import { sourceOf } from '../../../rule/source.ts';
 import type { Host } from '../host.ts';
 import type { AnsweringOptions } from '../schemas.ts';
 import { columnSource } from './column.ts';
+import { classForm, type QuestionForm } from './forms.ts';
+import { pairsFileSource } from './pairs-file.ts';
 import { personSource } from './person.ts';
 import { commandSource, functionSource, llmSource } from './programs.ts';
 import type { AnswerSource } from './source.ts';
 
-/** `ruleClasses` stand in for the declared classes in an audit. */
+export const namedSources = ({ web, answersFrom, answersFile, answersCmd, llm }: AnsweringOptions): string[] =>
+  Object.entries({ web, answersFrom, answersFile, answersCmd, llm }).flatMap(([name, value]) =>
+    value === undefined || value === false ? [] : option(name),
+  );
+
+/** For a run that asks nothing, and takes whatever answers the journal has. */
+export const NO_SOURCE: AnswerSource = {
+  rechecks: 0,
+  shows: () => [],
+  identify: async (open) => open({ source: sourceOf('person'), shown: undefined }),
+  answer: async () => undefined,
+};
+
 export async function chooseSource(
   options: AnsweringOptions,
   host: Host,
-  ruleClasses: readonly string[] = [],
+  form: QuestionForm = classForm(options),
 ): Promise<AnswerSource> {
-  const {
-    web,
-    answersFrom,
-    answersCmd,
-    llm,
-    prompt,
-    port,
-    label,
-    source,
-    concurrency = 1,
-    classes = ruleClasses,
-  } = options;
-  const named = Object.entries({ web, answersFrom, answersCmd, llm }).flatMap(([name, value]) =>
-    value === undefined || value === false ? [] : option(name),
-  );
+  const { web, answersFrom, answersFile, answersCmd, llm, prompt, port, label, source, concurrency = 1 } = options;
+  const [named, asking] = [namedSources(options), { form, options, host }];
   const [fault] = [
     named.length > 1 && `${named.join(' and ')} each name a source of answers. Keep one.`,
     prompt !== undefined &&
@@ -43,8 +45,9 @@ export async function chooseSource(
       `${option('label')} gives the learner the whole column, so nothing is left to ask. Keep ${option('answersFrom')} alone.`,
   ].filter(Boolean);
   if (fault) throw new InputError(fault);
-  if (host.client?.source) return functionSource(host.client.source, options, host);
-  if (answersFrom !== undefined) return columnSource(answersFrom, { ...options, classes }, host);
-  if (answersCmd !== undefined) return commandSource(answersCmd, options, host);
-  return llm === undefined ? personSource(options, host) : llmSource(llm, classes, options, host);
+  if (host.client?.source) return functionSource(host.client.source, asking);
+  if (answersFrom !== undefined) return columnSource(answersFrom, { ...options, classes: form.classes }, host);
+  if (answersFile !== undefined) return pairsFileSource(answersFile, options, host);
+  if (answersCmd !== undefined) return commandSource(answersCmd, asking);
+  return llm === undefined ? personSource(options, host) : llmSource(llm, asking);
 }

@@ -2,18 +2,19 @@ import { createHash } from 'node:crypto';
 import { binomialAtLeast } from '../../../base/math/binomial.ts';
 import { Hasher } from '../../../base/math/hash.ts';
 import { Failure, InputError, option, templateOf } from '../../../base/messages.ts';
-import { counted, quoted, wholeNumber } from '../../../base/wording.ts';
-import type { AnswerLog } from '../../../data/journal/answer-log.ts';
+import { capitalised, counted, wholeNumber } from '../../../base/wording.ts';
+import { type AnswerLog, nameOfQuestion } from '../../../data/journal/answer-log.ts';
 import { unnamedSource, versionOf } from '../../../data/journal/answer-policy.ts';
 import { consistencyOf, rowsToRecheck } from '../../../data/journal/rechecks.ts';
 import type { Label } from '../../../interview/interview.ts';
 import { Skip } from '../../../interview/skip.ts';
 import { askCommand } from '../../../io/services/command.ts';
-import { classKey, declaredClass } from '../../../rule/class-spelling.ts';
+import { classKey } from '../../../rule/class-spelling.ts';
 import type { Row } from '../../../rule/rule.ts';
 import { type Source, sourceNamed, sourceOf } from '../../../rule/source.ts';
 import type { ClientSource, Host } from '../host.ts';
 import type { AnsweringOptions } from '../schemas.ts';
+import type { QuestionForm, Reply, Respondent } from './forms.ts';
 import { type AnswerSource, answerAll, type Labeller, PROGRAM_RECHECKS } from './source.ts';
 
 const DEFAULT_TIMEOUT_SECONDS = 60;
@@ -21,13 +22,20 @@ const DEFAULT_TIMEOUT_SECONDS = 60;
 /** A program has changed if it would differ from itself so often with less than this chance. */
 const SIGNIFICANCE = 0.02;
 
-interface Program extends Pick<AnswerSource, 'shows'> {
+interface Program extends Pick<AnswerSource, 'shows'>, Pick<Respondent, 'gave'> {
   readonly base: Source;
   /** Whether its earlier answers count without the user's naming it. */
   readonly isKnown: boolean;
   /** What its answers depend on, so that they do not count under any name once that has changed. */
   readonly setup?: string;
-  label(row: Row, index: number): Promise<string | Skip | undefined>;
+  send(message: Row, index: number): Promise<Reply>;
+}
+
+/** What a job gives each kind of program. */
+export interface Asking {
+  readonly form: QuestionForm;
+  readonly options: AnsweringOptions;
+  readonly host: Host;
 }
 
 const inputsAndShown: NonNullable<Program['shows']> = (onShow, inputs) => [...new Set([...inputs, ...onShow])];
@@ -71,25 +79,31 @@ function unnamedNotes(log: AnswerLog, base: Source): string[] {
   ];
 }
 
-function programSource(program: Program, options: AnsweringOptions, host: Host): AnswerSource {
+function programSource(program: Program, { form, options, host }: Asking): AnswerSource {
   let columns: readonly string[] = [];
+  let nameOf: AnswerLog['nameOf'];
   const labeller: Labeller = async (row, { index }) => {
-    const answer = await program
-      .label(Object.fromEntries(columns.map((column) => [column, row[column]])), index)
+    const answer = await form
+      .labelFrom(
+        { gave: program.gave, send: (message) => program.send(message, index) },
+        Object.fromEntries(columns.map((column) => [column, row[column]])),
+        index,
+      )
       .catch((error) => {
         throw new Failure(
-          `Row ${index + 1}: ${templateOf(error)}\nThe answers so far are saved. Run the same command to go on.`,
+          `${capitalised(nameOf(index))}: ${templateOf(error)}\nThe answers so far are saved. Run the same command to go on.`,
         );
       });
     if (answer instanceof Skip)
-      host.note(`Skipped row ${index + 1}${answer.mayPass ? ' until the next run' : ''}, since ${answer.why}`);
+      host.note(`Skipped ${nameOf(index)}${answer.mayPass ? ' until the next run' : ''}, since ${answer.why}`);
     return answer;
   };
   return {
     rechecks: PROGRAM_RECHECKS,
     shows: program.shows,
-    async identify(open, { dataset: { journal, shown = [] }, rowAt }, mayAudit) {
-      columns = shown;
+    async identify(open, { dataset, rowAt }, mayAudit) {
+      const { journal, shown = [] } = dataset;
+      [columns, nameOf] = [shown, (index) => nameOfQuestion(dataset, index)];
       const [{ source: name, recheck = PROGRAM_RECHECKS }, { setup }] = [options, program];
       if (name === undefined && !program.isKnown) {
         const { log, staleNotes } = open({ source: unnamedSource(journal, program.base, mayAudit) });
@@ -114,65 +128,33 @@ function programSource(program: Program, options: AnsweringOptions, host: Host):
   };
 }
 
-function amongClasses(
-  answer: string | undefined,
-  classes: readonly string[] | undefined,
-  gave: string,
-): string | undefined {
-  if (answer === undefined || classes === undefined || declaredClass(classes, answer) !== undefined) return answer;
-  throw new Failure(`${gave} ${quoted(answer)}, which ${option('classes')} does not name.`);
-}
-
 /** A function of the program that runs the job. That program begins a new journal unless its user vouches for an old one. */
-export function functionSource({ name, label }: ClientSource, options: AnsweringOptions, host: Host): AnswerSource {
-  const program: Program = {
-    base: sourceOf('function', name),
-    isKnown: true,
-    shows: inputsAndShown,
-    label: async (row, index) =>
-      amongClasses(await label(index, Object.keys(row)), options.classes, 'The function gave'),
-  };
-  return programSource(program, options, host);
+export function functionSource({ name, label }: ClientSource, asking: Asking): AnswerSource {
+  const send: Program['send'] = (message, index) => label(index, Object.keys(message));
+  const base = sourceOf('function', name);
+  return programSource({ base, isKnown: true, shows: inputsAndShown, gave: 'The function gave', send }, asking);
 }
 
-export function commandSource(command: string, options: AnsweringOptions, host: Host): AnswerSource {
-  const { classes, show, timeout = DEFAULT_TIMEOUT_SECONDS } = options;
-  const label = async (row: Row): Promise<string | undefined> =>
-    amongClasses(await askCommand(command, row, timeout), classes, 'The command printed');
+export function commandSource(command: string, asking: Asking): AnswerSource {
+  const { show, timeout = DEFAULT_TIMEOUT_SECONDS } = asking.options;
+  const send: Program['send'] = (message) => askCommand(command, message, timeout);
   // Only a hash is kept, since a command line may hold a secret. Shown other columns, it is another source.
   const base = sourceOf('command', new Hasher().text([command, ...(show?.toSorted() ?? [])].join('\0')).hex);
-  return programSource({ base, isKnown: false, shows: inputsAndShown, label }, options, host);
+  return programSource({ base, isKnown: false, shows: inputsAndShown, gave: 'The command printed', send }, asking);
 }
 
-export async function llmSource(
-  model: string,
-  classes: readonly string[],
-  options: AnsweringOptions,
-  host: Host,
-): Promise<AnswerSource> {
-  const { prompt, show, descriptions = {}, timeout: timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = options;
-  if (!prompt?.trim())
-    throw new InputError(`${option('llm')} needs ${option('prompt', 'TEXT')}, which says how to label a row.`);
-  if (classes.length < 2)
-    throw new InputError(
-      `${option('llm')} needs the classes to choose from. Name at least two with ${option('classes', ['A', 'B'])}.`,
-    );
+export async function llmSource(model: string, asking: Asking): Promise<AnswerSource> {
+  const { form, options, host } = asking;
+  const { show, descriptions = {}, temperature, timeout: timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = options;
+  const { prompt, format, key } = form.forLlm();
   if (options.budget === undefined && options.more === undefined)
     throw new InputError(`${option('llm')} costs money for each row, so it needs ${option('budget', 'N')}.`);
   const { Llm } = await import('../../../io/services/llm.ts');
-  const llm = new Llm({
-    model,
-    prompt,
-    classes: classes.map((name) => name.trim()),
-    descriptions,
-    timeoutSeconds,
-    temperature: options.temperature,
-    onNote: host.note,
-  });
+  const llm = new Llm({ model, prompt, format, timeoutSeconds, temperature, onNote: host.note });
   const described = Object.entries(descriptions).sort();
   const base = sourceOf(
     'llm',
-    `${model}:${new Hasher().text(JSON.stringify([prompt, classes.toSorted(), show?.toSorted(), ...described, ...(options.temperature ? [options.temperature] : [])])).hex}`,
+    `${model}:${new Hasher().text(JSON.stringify([prompt, key, show?.toSorted(), ...described, ...(temperature ? [temperature] : [])])).hex}`,
   );
   const address = (process.env.OPENAI_BASE_URL ?? '').replace(/\/+$/, '');
   const setup = createHash('sha256')
@@ -181,7 +163,10 @@ export async function llmSource(
     .slice(0, 16);
   // A service gets only the columns that the user has named.
   const shows: Program['shows'] = (onShow, inputs) => inputsAndShown(show ? onShow : [], inputs);
-  const source = programSource({ base, isKnown: true, setup, shows, label: (row) => llm.label(row) }, options, host);
+  const source = programSource(
+    { base, isKnown: true, setup, shows, gave: 'The LLM gave', send: (message) => llm.label(message) },
+    asking,
+  );
   return {
     ...source,
     async answer(fileInterview, run) {

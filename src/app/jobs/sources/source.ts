@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type Answerer, conduct } from '../../../api/conduct.ts';
-import { counted, wholeNumber } from '../../../base/wording.ts';
+import { counted } from '../../../base/wording.ts';
 import type { Terms } from '../../../data/journal/answer-log.ts';
 import type { OpenedLog } from '../../../data/journal/answer-policy.ts';
 import type { Question } from '../../../interview/interview.ts';
@@ -37,8 +37,7 @@ export function answerAll(
 ): Promise<void> {
   const answerer: Labeller = async (row, question) => {
     host.progress(
-      () =>
-        `Asking about row ${wholeNumber(question.index + 1)}, after ${counted(interview.progress().asked, 'question')}`,
+      () => `Asking about ${plan.log.nameOf(question.index)}, after ${counted(interview.progress().asked, 'question')}`,
     );
     plan.onQuestion?.();
     // A source that never waits would otherwise keep a Ctrl-C from being heard.

@@ -1,23 +1,31 @@
 import type { WriteStream } from 'node:tty';
-import { styleText } from 'node:util';
+import { stripVTControlCharacters, styleText } from 'node:util';
 import { keyedClasses } from '../../../base/number-keys.ts';
 import { clipped, printable } from '../../../base/wording.ts';
 import { describeAuditProgress } from '../../../interview/courses/audit-progress.ts';
-import type { Progress, Question } from '../../../interview/interview.ts';
+import type { Progress } from '../../../interview/interview.ts';
 import type { Assessment } from '../../../interview/result.ts';
 import { WITHDRAWN } from '../../../rule/describe-certificate.ts';
 import { kindOf } from '../../../rule/kinds.ts';
 import type { EarlierJob } from '../file-interview.ts';
 
-export interface View {
-  readonly question: Question;
-  readonly shownColumns: readonly string[];
+/** What a prompt shows of a question. */
+export interface Body {
+  /** What is being asked about. */
+  readonly place: string;
+  readonly lines: readonly string[];
+  readonly controls: readonly string[];
+}
+
+interface View extends Body {
   readonly progress: Progress;
   readonly ruleLines: readonly string[];
   /** What the last key did. */
   readonly notice: string;
-  readonly controls: readonly string[];
 }
+
+export const styled = (format: Parameters<typeof styleText>[0], text: string): string =>
+  styleText(format, text, { stream: process.stderr });
 
 /** Draws on the alternate screen, so that the terminal's history is as it was afterwards, and has pastes marked. */
 export class Screen {
@@ -29,34 +37,33 @@ export class Screen {
     return this.output.columns || 80;
   }
 
-  draw({ question, shownColumns, progress, ruleLines, notice, controls }: View): void {
-    const style = (format: 'dim' | 'bold' | 'cyan', text: string): string =>
-      styleText(format, text, { stream: this.output });
+  get height(): number {
+    return this.output.rows || 24;
+  }
+
+  draw({ place, lines: body, progress, ruleLines, notice, controls }: View): void {
     const count = `Question ${progress.asked + 1}${progress.budget === undefined ? '' : ` of ${progress.budget}`}`;
-    const cells = shownColumns.map(
-      (column) => `${style('cyan', `${printable(column)}:`)} ${cellLines(question.row[column])}`,
-    );
     const { target, isAuditing } = progress;
     const standing = target && (isAuditing ? describeAuditProgress(target) : target.likelyMoreRange && target.outlook);
     const lines = [
-      `${style('bold', count)}   ${style('dim', `row ${question.index + 1}`)}   ${printable(notice)}`,
+      `${styled('bold', count)}   ${styled('dim', place)}   ${printable(notice)}`,
       ...(progress.withdrawn.length > 0 ? [WITHDRAWN] : []),
       ...(target?.setback ? [printable(target.setback)] : []),
-      ...(standing ? [style('dim', printable(standing))] : []),
-      ...(progress.question ? ['', style('bold', printable(progress.question))] : []),
+      ...(standing ? [styled('dim', printable(standing))] : []),
+      ...(progress.question ? ['', styled('bold', printable(progress.question))] : []),
       '',
-      ...(cells.length > 12 ? [cells.join('   ')] : cells),
+      ...body,
       '',
       ...controls,
       '',
-      ...ruleLines.map((line) => style('dim', clipped(line, this.width))),
+      ...ruleLines.map((line) => styled('dim', clipped(line, this.width))),
     ];
     // A row that is taller than the alternate screen would lose its top, so the ordinary screen shows it.
     const height = lines
       .join('\n')
       .split('\n')
-      .reduce((sum, line) => sum + Math.ceil((line.length + 1) / this.width), 0);
-    const prefix = height > (this.output.rows || 24) ? '\x1b[?1049l\n' : '\x1b[?1049h\x1b[H\x1b[2J';
+      .reduce((sum, line) => sum + Math.ceil((stripVTControlCharacters(line).length + 1) / this.width), 0);
+    const prefix = height > this.height ? '\x1b[?1049l\n' : '\x1b[?1049h\x1b[H\x1b[2J';
     this.output.write(`${prefix}${lines.join('\n')}\n`);
   }
 
@@ -77,10 +84,6 @@ export class Screen {
   close(): void {
     this.output.write('\x1b[?2004l\x1b[?25h\x1b[?1049l');
   }
-}
-
-function cellLines(cell: unknown): string {
-  return String(cell).split(/\r?\n/).map(printable).join('\n  ');
 }
 
 /** A class's name, with its description if it has one. */

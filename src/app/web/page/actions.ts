@@ -7,6 +7,8 @@ export interface Actions {
   readonly send: Connection['send'];
   /** Opens the searchable list of classes. */
   pick(title: string, choose: (label: string) => void): void;
+  /** Opens an answered question about matches, to correct it. */
+  reopen(index: number): void;
   undo(): void;
   redo(): void;
 }

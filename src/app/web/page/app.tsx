@@ -8,6 +8,7 @@ import { ClassPanel } from './class-panel.tsx';
 import { type Connection, useConnection, useReply } from './connection.ts';
 import { FinishDialog, Picker, type Picking } from './dialogs.tsx';
 import { DoubtList } from './doubt-list.tsx';
+import { MatchCard, MatchDialog } from './match-card.tsx';
 import { ProgressBar, TargetCard } from './progress.tsx';
 import { EndingCard, QuestionCard } from './question.tsx';
 import { AnswerList, RowSearch } from './row-lists.tsx';
@@ -73,9 +74,10 @@ function JobChoice({
 
 function Workbench({ state, connection }: { state: PageState; connection: Connection }): JSX.Element {
   const { notice, finish } = connection;
-  const { question, ending, isAuditing, target } = state;
+  const { question, match, ending, isAuditing, target } = state;
   const [chosenTab, setTab] = useState<Tab>('r');
   const [picking, setPicking] = useState<Picking>();
+  const [reopened, setReopened] = useState<number>();
   const [isFinishing, setFinishing] = useState(false);
   // With many classes, letters are for finding one.
   const hasLetterKeys = !(question && areMany(state.keys));
@@ -95,6 +97,7 @@ function Workbench({ state, connection }: { state: PageState; connection: Connec
   const actions: Actions = {
     send: (change, confirmation) => latest.current.send(change, confirmation),
     pick: (title, choose) => setPicking({ title, choose }),
+    reopen: setReopened,
     undo: () => connection.send({ action: 'undo' }, ''),
     redo: () => connection.send({ action: 'redo' }, ''),
   };
@@ -127,7 +130,7 @@ function Workbench({ state, connection }: { state: PageState; connection: Connec
           Finish
         </button>
       </header>
-      <div class="columns">
+      <div class={state.product === 'matches' ? 'columns matching' : 'columns'}>
         <main>
           {state.alert && (
             <p class="card fault" role="alert">
@@ -142,8 +145,9 @@ function Workbench({ state, connection }: { state: PageState; connection: Connec
               {warning}
             </p>
           ))}
-          {question && <QuestionCard key={question.index} question={question} />}
-          {question && <AnswerBar answer={answer} />}
+          {match && <MatchCard key={match.index} view={match} answer={answer} />}
+          {question && !match && <QuestionCard key={question.index} question={question} />}
+          {question && !match && <AnswerBar answer={answer} />}
           {state.fault && (
             <p class="card fault" role="alert">
               {ending && 'The result is not saved. '}
@@ -188,6 +192,7 @@ function Workbench({ state, connection }: { state: PageState; connection: Connec
         </aside>
       </div>
       {isFinishing && target && <FinishDialog target={target} onFinish={finish} onClose={() => setFinishing(false)} />}
+      {reopened !== undefined && <MatchDialog index={reopened} onClose={() => setReopened(undefined)} />}
       {picking && <Picker picking={picking} onClose={() => setPicking(undefined)} />}
     </PageContext.Provider>
   );

@@ -6,7 +6,7 @@ import { objectionTo } from './gestures.ts';
 /** Tells this tab's requests from another's. */
 const TAB = { 'fewlabel-tab': String(Math.random()) };
 
-async function call<Reply>(path: string, body?: unknown): Promise<Reply> {
+export async function call<Reply>(path: string, body?: unknown): Promise<Reply> {
   const post = { method: 'POST', headers: { ...TAB, 'content-type': 'application/json' }, body: JSON.stringify(body) };
   const response = await fetch(path, body === undefined ? { headers: TAB } : post);
   if (!response.ok) throw new Error(await response.text());

@@ -12,7 +12,7 @@ const LONGEST_NAMED = 30;
 export function summaryOf(cells: readonly CellView[], { inputs }: PageState): string {
   const ordered = [...cells.filter(({ isInput }) => isInput), ...cells.filter(({ isInput }) => !isInput)];
   const isText = ({ column, value }: CellView): boolean =>
-    inputs.columns.slice(0, inputs.texts).includes(column) || value.length > LONGEST_NAMED;
+    inputs.columns.slice(0, inputs.texts).includes(column) || column === '' || value.length > LONGEST_NAMED;
   return ordered
     .filter(({ value }) => value !== '')
     .map((cell) => (isText(cell) ? cell.value : `${cell.column}: ${cell.value}`))
@@ -37,9 +37,11 @@ export function RowText({ text }: { text: string }): JSX.Element {
 export function RowItems({ rows }: { rows: readonly (RowView & { prediction?: string })[] }): JSX.Element {
   const { state, actions } = usePage();
   const relabel = (row: RowView) => (): void =>
-    actions.pick(`The class of: ${clipped(summaryOf(row.cells, state), 80)}`, (label) =>
-      actions.send({ action: 'label', index: row.index, label }, `Row ${row.index + 1} is now ${label}.`),
-    );
+    state.product === 'matches'
+      ? actions.reopen(row.index)
+      : actions.pick(`The class of: ${clipped(summaryOf(row.cells, state), 80)}`, (label) =>
+          actions.send({ action: 'label', index: row.index, label }, `Row ${row.index + 1} is now ${label}.`),
+        );
   return (
     <ul class="rows">
       {rows.map((row) => (
@@ -51,7 +53,7 @@ export function RowItems({ rows }: { rows: readonly (RowView & { prediction?: st
           <button
             type="button"
             class={`tag ${colourOf(state.keys, row.label)}`}
-            title={`Label row ${row.index + 1}`}
+            title={state.product === 'matches' ? 'Correct this answer' : `Label row ${row.index + 1}`}
             onClick={relabel(row)}
           >
             {row.label === undefined ? 'Label…' : (row.label ?? 'skipped')}

@@ -8,8 +8,8 @@ import { noteNewRow } from './gestures.ts';
 /** The pixels of a row that must be on the screen. */
 const LEAST_VISIBLE = 80;
 
-/** Null skips the row. */
-export type Answer = (label: string | null) => void;
+/** Null skips the row. With the `ticked` candidates of a question about matches, the label only confirms the answer. */
+export type Answer = (label: string | null, ticked?: readonly number[]) => void;
 
 export function useAnswering({ question, version }: PageState, { send, say, ownVersion }: Connection): Answer {
   const isFirst = useRef(true);
@@ -26,7 +26,7 @@ export function useAnswering({ question, version }: PageState, { send, say, ownV
     rowCard()?.scrollIntoView({ block: 'nearest' });
   }, [question?.index]);
 
-  return (label) => {
+  return (label, ticked) => {
     const card = rowCard();
     if (question === undefined || card === null) return;
     const { top, bottom, height } = card.getBoundingClientRect();
@@ -36,6 +36,6 @@ export function useAnswering({ question, version }: PageState, { send, say, ownV
       return;
     }
     card.focus({ preventScroll: true });
-    send({ action: 'answer', index: question.index, label }, label === null ? 'Skipped.' : `Saved: ${label}`);
+    send({ action: 'answer', index: question.index, label, ticked }, label === null ? 'Skipped.' : `Saved: ${label}`);
   };
 }

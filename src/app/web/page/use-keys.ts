@@ -11,7 +11,7 @@ export function useKeys(onKey: (key: string) => boolean): void {
       if (event.repeat || event.altKey || event.defaultPrevented || document.querySelector('dialog')) return;
       const chord = event.ctrlKey || event.metaKey ? `ctrl+${event.shiftKey ? 'shift+' : ''}` : '';
       if (event.key === 'Escape') target.blur();
-      else if (target.matches('input') && !(chord && target.value === '')) return;
+      else if (target.matches('input:not([type=checkbox])') && !(chord && target.value === '')) return;
       if (onKey(chord + event.key.toLowerCase())) event.preventDefault();
     }
     addEventListener('keydown', listener);

@@ -8,10 +8,22 @@ export const isAddress = (path: string): boolean => ADDRESS.test(path) && !exist
 
 export const shownPath = (path: string): string => (isAddress(path) ? withoutPassword(path) : path);
 
-/** The key under which options carry the whole address. A symbol is copied with them, but is never listed or printed. */
-export const WHOLE_ADDRESS: unique symbol = Symbol('the address with its password');
+/** The key under which options carry the whole address of each table, by the one that is shown. A symbol is copied with them, but is never listed or printed. */
+export const WHOLE_ADDRESSES: unique symbol = Symbol('the addresses with their passwords');
 
-const PATH_OPTIONS = ['file', 'rule', 'old', 'new', 'out', 'journal', 'doubts', 'report', 'classesFile'];
+const TABLE_OPTIONS = ['file', 'left', 'right', 'answersFile'];
+const PATH_OPTIONS = [
+  ...TABLE_OPTIONS,
+  'matcher',
+  'rule',
+  'old',
+  'new',
+  'out',
+  'journal',
+  'doubts',
+  'report',
+  'classesFile',
+];
 
 /** Any other option may hold what only looks like an address, as a model's name or a prompt can. */
 function shown(name: string, value: unknown): unknown {
@@ -23,6 +35,8 @@ function shown(name: string, value: unknown): unknown {
 /** The options that `check` gives, which sees no password in any address. So no message or file can hold one. */
 export function hidingPasswords(given: object, check: (options: object) => object): object {
   const options = check(Object.fromEntries(Object.entries(given).map(([name, value]) => [name, shown(name, value)])));
-  const file = Reflect.get(given, 'file');
-  return typeof file === 'string' && isAddress(file) ? { ...options, [WHOLE_ADDRESS]: file } : options;
+  const addresses = TABLE_OPTIONS.map((name) => Reflect.get(given, name))
+    .filter((path) => typeof path === 'string' && isAddress(path))
+    .map((address) => [shownPath(address), address]);
+  return addresses.length > 0 ? { ...options, [WHOLE_ADDRESSES]: Object.fromEntries(addresses) } : options;
 }

@@ -1,0 +1,109 @@
+// What match writes: a row for each pair of two tables, or the one table with its clusters.
+
+import { describeExplanation } from '../../api/describe-matches.ts';
+import { LABELLED_BY } from '../../data/dataset/shown-columns.ts';
+import { comparedCells, type MatchDataset } from '../../data/records/match-dataset.ts';
+import type { MatchResult } from '../../interview/matching/match-result.ts';
+import type { CellType } from '../../io/table/cell-types.ts';
+import { KeptTable } from '../../io/table/kept-table.ts';
+import { openWriter, outputFormatOf } from '../../io/table/output/open-writer.ts';
+import type { AddedCell, ExtendedBatch, NewColumn, TableWriter } from '../../io/table/output/writer.ts';
+import { type Batch, distinctNames, Notes, ROWS_PER_BATCH, type Table } from '../../io/table/table.ts';
+import type { JobOptions } from './schemas.ts';
+
+export interface MatchOutput {
+  /** Sees a table before it is read. It gives the names of the columns that it will add to it, and what keeps its rows. */
+  watch(table: Table): Promise<{ readonly names: readonly string[]; keep(batch: Batch): void }>;
+  content(result: MatchResult, dataset: MatchDataset): Promise<ReturnType<TableWriter>>;
+  /** What was assumed in writing. */
+  readonly notes?: Notes;
+  close(): void;
+}
+
+export function pairsOutput({ out, explain }: JobOptions<'match'>): MatchOutput {
+  const notes = new Notes();
+  return {
+    notes,
+    watch: async () => ({ names: [], keep: () => {} }),
+    async content({ pairs = [], explain: explanationOf }, dataset) {
+      const [{ records, compared }, { cellsOf }] = [dataset, comparedCells(dataset)];
+      const keyType = records.tables[0].key === undefined ? 'int64' : 'text';
+      const types: CellType[] = [keyType, keyType, 'double'];
+      const columns = distinctNames([
+        ...['left', 'right', 'probability', LABELLED_BY, ...(explain ? ['reason'] : [])],
+        ...compared.flatMap(({ left, right }) => [`left_${left}`, `right_${right}`]),
+      ]);
+      async function* batches(): AsyncGenerator<ExtendedBatch> {
+        for (let start = 0; start < pairs.length; start += ROWS_PER_BATCH) {
+          const rows = pairs.slice(start, start + ROWS_PER_BATCH).map(({ left, right, probability, labelledBy }) => {
+            const both = [records.rowAt(0, left), records.rowAt(1, right)];
+            const [lefts, rights] = both.map(cellsOf);
+            return [
+              ...both.map((row) => records.keyOf(row)),
+              String(probability),
+              labelledBy,
+              ...(explain ? [describeExplanation(explanationOf(left, right))] : []),
+              ...lefts.flatMap((cell, at) => [cell, rights[at]]),
+            ];
+          });
+          yield { batch: { rows, placeOf: String, typeOf: (_, at) => types[at] ?? 'text' }, added: [] };
+        }
+      }
+      return (await openWriter({ name: out, columns, notes, types }, [], { out }))(batches());
+    },
+    close() {},
+  };
+}
+
+/** The closest of a large cluster's records is looked for among so many. */
+const MATES_TRIED = 20;
+
+/** For each row: the record of its cluster that it matches best, the chance of that match, and the reason for it. */
+function explainer({ clusters = [], explain }: MatchResult, { records }: MatchDataset): (place: number) => AddedCell[] {
+  const members = new Map<number, number[]>();
+  for (let row = 0; row < records.rowCount; row++) {
+    const place = records.placeOf(row);
+    const mates = members.get(clusters[place]) ?? [];
+    if (mates.length <= MATES_TRIED) members.set(clusters[place], [...mates, place]);
+  }
+  return (place) => {
+    const [closest] = (members.get(clusters[place]) ?? [])
+      .flatMap((mate) => (mate === place ? [] : { mate, why: explain(place, mate) }))
+      .sort((one, other) => other.why.probability - one.why.probability);
+    return closest
+      ? [records.keyOf(records.rowAt(0, closest.mate)), closest.why.probability, describeExplanation(closest.why)]
+      : [];
+  };
+}
+
+export function clustersOutput(job: JobOptions<'match'>): MatchOutput {
+  const { column: name = 'cluster', explain } = job;
+  const reasons: NewColumn[] = [
+    { name: `${name}_closest`, type: 'text' },
+    { name: `${name}_probability`, type: 'double' },
+    { name: `${name}_reason`, type: 'text' },
+  ];
+  const columns: NewColumn[] = [{ name, type: 'int64' }, ...(explain ? reasons : [])];
+  let opened: { readonly kept: KeptTable; readonly writer: TableWriter } | undefined;
+  return {
+    async watch(table) {
+      const kept = await KeptTable.of(table, outputFormatOf(job.out) === 'parquet');
+      opened = { kept, writer: await openWriter(kept.open(), columns, job) };
+      return { names: [name, ...reasons.map((one) => one.name)], keep: (batch) => kept.add(batch) };
+    },
+    async content(result, dataset) {
+      const { kept, writer } = opened as NonNullable<typeof opened>;
+      const [{ clusters = [] }, reasonsOf] = [result, explain && explainer(result, dataset)];
+      async function* batches(): AsyncGenerator<ExtendedBatch> {
+        let start = 0;
+        for await (const batch of kept.open().batches) {
+          const cells = batch.rows.map((_, at) => [clusters[start + at], ...(reasonsOf ? reasonsOf(start + at) : [])]);
+          start += cells.length;
+          yield { batch, added: columns.map((_, column) => cells.map((row) => row[column])) };
+        }
+      }
+      return writer(batches());
+    },
+    close: () => opened?.kept.close(),
+  };
+}

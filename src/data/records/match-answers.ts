@@ -1,0 +1,73 @@
+// How questions about records, and their answers, are written in a journal.
+
+import { InputError, option } from '../../base/messages.ts';
+import { quoted } from '../../base/wording.ts';
+import type { JournalledTable } from '../journal/answer-log.ts';
+import type { JournalRecord } from '../journal/record.ts';
+import { isAboutMatches } from '../journal/schema.ts';
+import type { Review } from './matching.ts';
+import type { RecordSet } from './record-set.ts';
+import { pairAsked, pairQuestion } from './records.ts';
+
+/** The labels of a pair. */
+export const SAME = 'same';
+export const DIFFERENT = 'different';
+
+export const questionCountOf = ({ rowCount }: RecordSet): number => rowCount * (rowCount + 1);
+
+/** A review says that no other record matches, so it holds only for the records that there were, and names their hash. */
+function questionId(records: RecordSet, index: number): string {
+  const ids = pairAsked(records.rowCount, index)?.map((row) => records.idOf(row));
+  return (ids ?? [records.idOf(index), records.hash]).join('+');
+}
+
+/** A review of other records than there are now gets an index past those that can be asked. */
+function questionWithId(records: RecordSet, id: string): number | undefined {
+  const [first, second] = id.split('+');
+  const row = records.rowOf(first);
+  if (row === undefined) return undefined;
+  if (!second.includes('-')) return second === records.hash ? row : questionCountOf(records) + row;
+  const other = records.rowOf(second);
+  return other === undefined ? undefined : pairQuestion(records.rowCount, row, other);
+}
+
+/** The journal's records, matched to the questions that these records allow. */
+export function journalledQuestions(
+  records: RecordSet,
+  journal: readonly JournalRecord[],
+): Pick<JournalledTable, 'journal' | 'rowOfRecord' | 'questions'> {
+  if (journal.some((record) => 'row' in record && !isAboutMatches(record)))
+    throw new InputError(`The journal holds labels, and not matches. Start another with ${option('journal')}.`);
+  const rowOfRecord = new Map<JournalRecord, number>();
+  for (const record of journal) {
+    const index = 'row' in record ? questionWithId(records, record.row) : undefined;
+    if (index !== undefined) rowOfRecord.set(record, index);
+  }
+  const nameOf = (index: number): string => {
+    const keys = (pairAsked(records.rowCount, index) ?? [index]).map((row) => quoted(records.keyOf(row)));
+    return keys.length > 1 ? `the pair ${keys.join(' and ')}` : `the record ${keys[0]}`;
+  };
+  const questions = { count: questionCountOf(records), idOf: (index: number) => questionId(records, index), nameOf };
+  return { journal, rowOfRecord, questions };
+}
+
+export const idsOf = (records: RecordSet, rows: Iterable<number>): string =>
+  [...new Set(rows)]
+    .sort((a, b) => a - b)
+    .map((row) => records.idOf(row))
+    .join(' ');
+
+/** It leaves out any record that the tables no longer hold. */
+export const rowsIn = (records: RecordSet, ids: string = ''): number[] =>
+  ids.split(' ').flatMap((id) => records.rowOf(id) ?? []);
+
+/** A review's label lists the record with its matches, so all the records of a cluster have the same label. */
+export function labelFor(records: RecordSet, index: number, matches: readonly number[]): string {
+  if (pairAsked(records.rowCount, index)) return matches.length > 0 ? SAME : DIFFERENT;
+  return idsOf(records, [index, ...matches]);
+}
+
+export const reviewIn = (records: RecordSet, row: number, label: string): Review => ({
+  row,
+  matches: rowsIn(records, label).filter((other) => other !== row),
+});

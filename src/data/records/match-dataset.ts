@@ -1,0 +1,51 @@
+import type { ColumnPair } from '../../rule/matcher/matcher.ts';
+import { NO_INPUT } from '../../rule/rule.ts';
+import { type Dataset, plainBuilder } from '../dataset/dataset.ts';
+import type { JournalRecord } from '../journal/record.ts';
+import { journalledQuestions } from './match-answers.ts';
+import type { RecordSet } from './record-set.ts';
+import type { Records } from './records.ts';
+
+/** Records as an interview and its audit need them. */
+export interface MatchDataset extends Dataset {
+  readonly records: RecordSet;
+  readonly compared: readonly ColumnPair[];
+  readonly shown: readonly string[];
+}
+
+/** `shown` are the columns of either table that the source sees. */
+export function matchDataset(
+  records: RecordSet,
+  compared: readonly ColumnPair[],
+  shown: readonly string[],
+  journal: readonly JournalRecord[],
+): MatchDataset {
+  // A record's id is a hash of all its cells, so it alone identifies the row that an audit draws.
+  const builder = plainBuilder(NO_INPUT, { columns: ['record'], shown: [] });
+  for (let row = 0; row < records.rowCount; row++) builder.add([records.idOf(row)]);
+  const journalled = journalledQuestions(records, journal);
+  const isForeignJournal = journalled.rowOfRecord.size === 0 && journal.some(({ type }) => type === 'answer');
+  return { ...builder.build(), ...journalled, isForeignJournal, hashOfCells: undefined, records, compared, shown };
+}
+
+/** The compared cells alone, as the learner reads them. */
+export function comparedCells({ records, compared }: MatchDataset): Records {
+  const positions = records.tables.map(({ columns }, side) =>
+    compared.map(({ left, right }) => columns.indexOf(side === 0 ? left : right)),
+  );
+  return {
+    rowCount: records.rowCount,
+    leftCount: records.leftCount,
+    width: compared.length,
+    cellsOf(row) {
+      const cells = records.cellsOf(row);
+      return positions[records.sideOf(row)].map((position) => cells[position]);
+    },
+  };
+}
+
+/** A record's cells in the columns that are shown. */
+export function shownRecord({ records, shown }: MatchDataset, row: number): Record<string, string> {
+  const [{ columns }, cells] = [records.tables[records.sideOf(row)], records.cellsOf(row)];
+  return Object.fromEntries(columns.flatMap((column, at) => (shown.includes(column) ? [[column, cells[at]]] : [])));
+}
