@@ -2,6 +2,7 @@
 import { parseArgs } from 'node:util';
 import { ASK_CASES, AUDIT_CASES, falseCount, mostAllowed, PROVOCATIONS, RETRY_CASE } from './validity/cases.ts';
 import { JOB_CASES } from './validity/job-cases.ts';
+import { MATCH_CASES } from './validity/match-cases.ts';
 import { MEASURE_CASES, RANGE_CASES } from './validity/measure-cases.ts';
 import { POPULATION_CASES } from './validity/population-cases.ts';
 import { TABLE_CASES } from './validity/table-cases.ts';
@@ -22,6 +23,7 @@ const cases = [
   ...PROVOCATIONS,
   ...POPULATION_CASES,
   ...TABLE_CASES,
+  ...MATCH_CASES,
   ...MEASURE_CASES,
   ...RANGE_CASES,
   ...JOB_CASES,

@@ -76,10 +76,78 @@ export function listings(count = 5000) {
   });
 }
 
+const SYLLABLES = 'al bar ben cor dun el fen gar hol ing kel lan mor nor pen quin ros sel thorn ul ver wick'.split(' ');
+const TRADES = ['Bakery', 'Books', 'Cycles', 'Dental', 'Flowers', 'Garage', 'Joinery', 'Opticians', 'Print', 'Tailors'];
+const STREETS = { Road: 'Rd', Street: 'St', Lane: 'Ln', Avenue: 'Ave' };
+
+/** Shops, each with a function that writes it down again as a hurried clerk would. Some are branches of one chain. */
+function shops(count, random) {
+  const pick = (items) => items[Math.floor(random() * items.length)];
+  const digits = (length) => Array.from({ length }, () => Math.floor(random() * 10)).join('');
+  const word = (length) =>
+    Array.from({ length }, () => pick(SYLLABLES))
+      .join('')
+      .replace(/^./, (first) => first.toUpperCase());
+  const slip = (text, at = 1 + Math.floor(random() * (text.length - 2))) => text.slice(0, at) + text.slice(at + 1);
+  const sometimes = (chance, text, change) => (random() < chance ? change(text) : text);
+  const [towns, chains] = [
+    Array.from({ length: 25 }, () => word(2)),
+    Array.from({ length: 12 }, () => `${word(2)} ${pick(TRADES)}`),
+  ];
+  return Array.from({ length: count }, () => {
+    const shop = {
+      name: random() < 0.15 ? pick(chains) : `${word(3)} ${pick(TRADES)}`,
+      address: `${1 + Math.floor(random() * 200)} ${word(2)} ${pick(Object.keys(STREETS))}`,
+      town: pick(towns),
+      phone: `555 ${digits(3)} ${digits(4)}`,
+    };
+    const retyped = () => ({
+      name: sometimes(0.3, sometimes(0.3, shop.name, slip), (name) => `${name} Ltd`),
+      address: sometimes(
+        0.2,
+        sometimes(0.5, shop.address, (text) => text.replace(/\w+$/, (kind) => STREETS[kind])),
+        slip,
+      ),
+      town: sometimes(0.15, shop.town, () => ''),
+      phone: sometimes(0.3, shop.phone.replaceAll(' ', '-'), () => ''),
+    });
+    return { shop, retyped };
+  });
+}
+
+/** Two lists of shops, and the true pairs of their ids. */
+export function shopLists(count = 600) {
+  const all = shops(Math.round(1.25 * count), randomFrom(20130616));
+  const customers = all.slice(0, count).map(({ shop }, at) => ({ id: `C${at + 1}`, ...shop }));
+  const billed = all.map(({ retyped }, at) => ({ at, shop: retyped() })).filter(({ at }) => at % 8 > 0);
+  billed.sort((one, other) => (one.shop.address < other.shop.address ? -1 : 1));
+  return {
+    customers,
+    accounts: billed.map(({ shop }, place) => ({ id: `A${place + 1}`, ...shop })),
+    pairs: billed.flatMap(({ at }, place) => (at < count ? { left: `C${at + 1}`, right: `A${place + 1}` } : [])),
+  };
+}
+
+/** One list in which many shops were entered more than once, in order of arrival. `shop` says which each row is. */
+export function orders(count = 900) {
+  const random = randomFrom(20130617);
+  const all = shops(count, random);
+  return Array.from({ length: count }, (_, at) => {
+    const shop = Math.floor(0.6 * count * random() ** 1.5);
+    return { id: at + 1, ...all[shop].retyped(), shop };
+  });
+}
+
 /** The tables that the docs' examples read, by the names of their files. March lacks one of April's topics. */
 export function exampleTables() {
-  const all = tickets();
+  const [all, { customers, accounts, pairs: truePairs }] = [tickets(), shopLists()];
+  const ordered = orders().map(({ shop, ...row }) => row);
   return {
+    'customers.csv': customers,
+    'accounts.csv': accounts,
+    'true-pairs.csv': truePairs,
+    'orders-may.csv': ordered.slice(0, 600),
+    'orders-june.csv': ordered,
     'tickets.csv': all,
     'pairs.csv': pairs(),
     'listings.csv': listings(),

@@ -49,5 +49,5 @@ export async function chooseSource(
   if (answersFrom !== undefined) return columnSource(answersFrom, { ...options, classes: form.classes }, host);
   if (answersFile !== undefined) return pairsFileSource(answersFile, options, host);
   if (answersCmd !== undefined) return commandSource(answersCmd, asking);
-  return llm === undefined ? personSource(options, host) : llmSource(llm, asking);
+  return llm === undefined ? personSource(options, form.standIn, host) : llmSource(llm, asking);
 }

@@ -26,6 +26,8 @@ export interface Respondent {
 export interface QuestionForm {
   /** The classes that a source chooses from, if any are known. */
   readonly classes: readonly string[];
+  /** The option that names a table which stands in for a person. */
+  readonly standIn: string;
   /** What an LLM is told. `key` is all that its answers depend on, apart from the prompt. */
   forLlm(): { readonly prompt: string; readonly format: ReplyFormat; readonly key: readonly string[] };
   /** Puts a question to a program, and gives the label that its replies amount to. */
@@ -38,6 +40,7 @@ export function classForm(options: AnsweringOptions, ruleClasses: readonly strin
   const classes = declared ?? ruleClasses;
   return {
     classes,
+    standIn: option('answersFrom', 'COL'),
     forLlm() {
       if (!prompt?.trim())
         throw new InputError(`${option('llm')} needs ${option('prompt', 'TEXT')}, which says how to label a row.`);
@@ -67,6 +70,7 @@ export function candidateForm(
 ): QuestionForm {
   return {
     classes: [],
+    standIn: option('answersFile', 'FILE'),
     forLlm: () => ({
       prompt: prompt?.trim() || [USUAL_PROMPT, question ?? []].flat().join(' '),
       format: CANDIDATE_REPLIES,

@@ -10,9 +10,9 @@ import type { AnswerSource } from './source.ts';
 const RECHECKS = 5;
 
 /** The terminal and the page are one source, so that work begun in one goes on in the other. */
-export function personSource({ web, port, source }: AnsweringOptions, host: Host): AnswerSource {
+export function personSource({ web, port, source }: AnsweringOptions, standIn: string, host: Host): AnswerSource {
   if (!web && !(process.stdin.isTTY && process.stderr.isTTY)) {
-    const others = [option('web'), option('answersFrom', 'COL'), option('answersCmd', 'CMD')];
+    const others = [option('web'), standIn, option('answersCmd', 'CMD')];
     throw new InputError(
       `There is no terminal to ask at. Run this in one, or name another source: ${others.join(', ')} or ${option('llm', 'MODEL')}.`,
     );

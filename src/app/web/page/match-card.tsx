@@ -200,6 +200,7 @@ function ReviewCard(asked: Asked): JSX.Element {
       <section
         class="card review"
         aria-label="The record to review"
+        aria-busy={loading > 0}
         tabIndex={-1}
         data-row={onClose ? undefined : view.index}
       >
