@@ -52,7 +52,7 @@ async function certify(folder: string, seed: number): Promise<{ labels: number; 
 }
 
 for (const folder of positionals) {
-  const runs = [];
+  const runs: Awaited<ReturnType<typeof certify>>[] = [];
   for (let seed = 0; seed < Number(values.runs); seed++) runs.push(await certify(folder, seed));
   const labels = runs.map((run) => run.labels).sort((a, b) => a - b);
   const held = runs.filter(({ labels, forecast: [least, most] }) => least <= labels && labels <= most);

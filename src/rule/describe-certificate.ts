@@ -114,7 +114,9 @@ function matchCaveats({ records, looked, oneToOne }: MatchScope): string[] {
       lists: `The source saw only a list of each record's nearest, ${unseen}.`,
       search: `The source saw a list of each record's nearest and what it searched for, ${unseen}.`,
     }[looked],
-    ...(records === 'all' ? ['Two records that are the same as a third count as the same.'] : []),
+    ...(records === 'all'
+      ? ['Two records that are the same as a third count as the same, so one answer can speak for a whole cluster.']
+      : []),
     ...(oneToOne ? ['It assumes that no record has two matches.'] : []),
   ];
 }

@@ -6,7 +6,7 @@ import type { MatchView, RecordView } from '../match-views.ts';
 import { styled } from './screen.ts';
 
 const LONGEST_NAME = 18;
-const LINES_PER_CELL = 4;
+const MOST_LINES_PER_CELL = 12;
 
 /** East Asian characters take two places on a terminal, and combining marks none. */
 const widthOf = (text: string): number =>
@@ -37,8 +37,20 @@ function marked({ compared }: MatchView, one: RecordView, other: RecordView | un
   return markedAgainst(one.cells[column], (column < compared && other?.cells[column]) || '');
 }
 
-/** Two records side by side, a column of the tables under another. */
-export function sideBySide(view: MatchView, candidate: RecordView | undefined, width: number): string[] {
+/** Two records side by side, a column of the tables under another. Long cells are cut to fit the height. */
+export function sideBySide(
+  view: MatchView,
+  candidate: RecordView | undefined,
+  width: number,
+  height: number,
+): string[] {
+  for (let most = MOST_LINES_PER_CELL; ; most--) {
+    const lines = recordLines(view, candidate, width, most);
+    if (lines.length <= height || most === 1) return lines;
+  }
+}
+
+function recordLines(view: MatchView, candidate: RecordView | undefined, width: number, most: number): string[] {
   const { columns, record } = view;
   const nameWidth = Math.min(LONGEST_NAME, Math.max(...columns.map(widthOf))) + 2;
   const half = Math.max(12, Math.floor((width - nameWidth - 3) / 2));
@@ -56,9 +68,7 @@ export function sideBySide(view: MatchView, candidate: RecordView | undefined, w
       both.some((one) => one?.cells[column].trim())
         ? row(
             name,
-            both.map((one, side) =>
-              one ? wrapped(marked(view, one, both[1 - side], column), half, LINES_PER_CELL) : [],
-            ),
+            both.map((one, side) => (one ? wrapped(marked(view, one, both[1 - side], column), half, most) : [])),
           )
         : [],
     ),

@@ -6,10 +6,7 @@ import { type Action, type Console, letterOf, type Prompt, usualAction } from '.
 import { styled } from './screen.ts';
 
 const USUAL_KEYS = '[s] skip   [u] undo   [q] save and quit';
-const FEWEST_LISTED = 5;
-
-/** The lines of a screen that are neither records nor candidates. */
-const OTHER_LINES = 12;
+const FEWEST_LISTED = 3;
 
 /** Asks whether two records are the same, or which of a record's candidates are. */
 export function matchPrompt(views: MatchViews): Prompt {
@@ -25,10 +22,14 @@ export function matchPrompt(views: MatchViews): Prompt {
 async function askPair(view: MatchView, console: Console): Promise<number[] | Action> {
   const [candidate] = view.candidates;
   for (;;) {
-    const lines = [styled('bold', 'Are these the same?'), '', ...sideBySide(view, candidate, console.width)];
+    const lines = [
+      styled('bold', 'Are these the same?'),
+      '',
+      ...sideBySide(view, candidate, console.width, console.room - 3),
+    ];
     console.draw({ place: 'a pair', lines, controls: [`[y] same   [n] different   ${USUAL_KEYS}`] });
     const key = await console.read();
-    const action = usualAction(key) ?? { y: [candidate.row], n: [] }[letterOf(key)];
+    const action = usualAction(key) ?? { y: [candidate.row], 1: [candidate.row], n: [], 2: [] }[letterOf(key)];
     if (action) return action;
   }
 }
@@ -98,8 +99,9 @@ class Review {
 
   private draw(controls: readonly string[]): void {
     const { view, candidates, at, console } = this;
-    const records = sideBySide(view, candidates[at], console.width);
-    const room = Math.max(FEWEST_LISTED, console.height - OTHER_LINES - records.length);
+    const spare = console.room - controls.length - 2;
+    const records = sideBySide(view, candidates[at], console.width, spare / 2);
+    const room = Math.max(FEWEST_LISTED, spare - records.length);
     const first = Math.max(0, Math.min(at - Math.floor(room / 2), candidates.length - room));
     const listed = candidates.slice(first, first + room).map((candidate, place) => {
       const start = `${first + place === at ? '›' : ' '} [${this.ticked.has(candidate.row) ? 'x' : ' '}] `;
@@ -110,7 +112,6 @@ class Review {
       styled('bold', 'Tick every candidate that is the same as the record.'),
       ...listed,
       styled('dim', place),
-      '',
       ...records,
     ];
     console.draw({ place: 'a review', lines, controls });

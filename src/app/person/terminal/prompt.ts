@@ -8,7 +8,8 @@ export type Action = { readonly label: string | undefined; readonly saved?: stri
 /** What a prompt has of the terminal. */
 export interface Console {
   readonly width: number;
-  readonly height: number;
+  /** The lines that are left for a question and its controls. */
+  readonly room: number;
   draw(body: Body): void;
   read(): Promise<Key>;
 }

@@ -17,7 +17,7 @@ export interface Body {
   readonly controls: readonly string[];
 }
 
-interface View extends Body {
+export interface Surroundings {
   readonly progress: Progress;
   readonly ruleLines: readonly string[];
   /** What the last key did. */
@@ -37,15 +37,27 @@ export class Screen {
     return this.output.columns || 80;
   }
 
-  get height(): number {
-    return this.output.rows || 24;
+  draw(body: Body, surroundings: Surroundings): void {
+    const lines = this.linesOf(body, surroundings);
+    // A row that is taller than the alternate screen would lose its top, so the ordinary screen shows it.
+    const prefix = this.roomUnder(lines) < 0 ? '\x1b[?1049l\n' : '\x1b[?1049h\x1b[H\x1b[2J';
+    this.output.write(`${prefix}${lines.join('\n')}\n`);
   }
 
-  draw({ place, lines: body, progress, ruleLines, notice, controls }: View): void {
+  roomBeside(surroundings: Surroundings): number {
+    return this.roomUnder(this.linesOf({ place: ' '.repeat(10), lines: [], controls: [] }, surroundings)) - 1;
+  }
+
+  private roomUnder(lines: readonly string[]): number {
+    const plain = stripVTControlCharacters(lines.join('\n')).split('\n');
+    return plain.reduce((room, line) => room - Math.ceil((line.length + 1) / this.width), this.output.rows || 24);
+  }
+
+  private linesOf({ place, lines: body, controls }: Body, { progress, ruleLines, notice }: Surroundings): string[] {
     const count = `Question ${progress.asked + 1}${progress.budget === undefined ? '' : ` of ${progress.budget}`}`;
     const { target, isAuditing } = progress;
     const standing = target && (isAuditing ? describeAuditProgress(target) : target.likelyMoreRange && target.outlook);
-    const lines = [
+    return [
       `${styled('bold', count)}   ${styled('dim', place)}   ${printable(notice)}`,
       ...(progress.withdrawn.length > 0 ? [WITHDRAWN] : []),
       ...(target?.setback ? [printable(target.setback)] : []),
@@ -58,13 +70,6 @@ export class Screen {
       '',
       ...ruleLines.map((line) => styled('dim', clipped(line, this.width))),
     ];
-    // A row that is taller than the alternate screen would lose its top, so the ordinary screen shows it.
-    const height = lines
-      .join('\n')
-      .split('\n')
-      .reduce((sum, line) => sum + Math.ceil((stripVTControlCharacters(line).length + 1) / this.width), 0);
-    const prefix = height > this.height ? '\x1b[?1049l\n' : '\x1b[?1049h\x1b[H\x1b[2J';
-    this.output.write(`${prefix}${lines.join('\n')}\n`);
   }
 
   drawChoice({ heading, facts, lastAnswers }: EarlierJob): void {

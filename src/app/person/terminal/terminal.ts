@@ -5,7 +5,7 @@ import { classPrompt } from './class-prompt.ts';
 import { type Key, Keyboard } from './keys.ts';
 import { matchPrompt } from './match-prompt.ts';
 import { type Action, type Console, letterOf } from './prompt.ts';
-import { type Body, Screen, sketchRule } from './screen.ts';
+import { type Body, Screen, type Surroundings, sketchRule } from './screen.ts';
 
 /** Puts questions to a person until the interview ends or they quit. */
 export async function askAtTerminal(fileInterview: FileInterview): Promise<void> {
@@ -34,8 +34,8 @@ class Terminal implements Console {
     return this.screen.width;
   }
 
-  get height(): number {
-    return this.screen.height;
+  get room(): number {
+    return this.screen.roomBeside(this.surroundings());
   }
 
   async run(): Promise<void> {
@@ -57,17 +57,20 @@ class Terminal implements Console {
   }
 
   draw(body: Body): void {
-    const { fileInterview, notice } = this;
     this.redraw = () => this.draw(body);
-    const progress = fileInterview.interview.progress();
-    const ruleLines = progress.isAuditing ? ['Audit: the predictions stay hidden until it ends.'] : this.ruleLines;
-    this.screen.draw({ ...body, progress, ruleLines, notice });
+    this.screen.draw(body, this.surroundings());
   }
 
   close(): void {
     this.redraw = () => {};
     this.keyboard.close();
     this.screen.close();
+  }
+
+  private surroundings(): Surroundings {
+    const progress = this.fileInterview.interview.progress();
+    const ruleLines = progress.isAuditing ? ['Audit: the predictions stay hidden until it ends.'] : this.ruleLines;
+    return { progress, ruleLines, notice: this.notice };
   }
 
   private async isSameJob(job: EarlierJob): Promise<boolean> {

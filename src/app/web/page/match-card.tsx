@@ -204,7 +204,9 @@ function ReviewCard(asked: Asked): JSX.Element {
         tabIndex={-1}
         data-row={onClose ? undefined : view.index}
       >
-        <h2 dir="auto">Which candidates are the same as {view.record.name}?</h2>
+        <h2 dir="auto">
+          Which of these {candidates.length} are the same as {view.record.name}?
+        </h2>
         {asking && <p dir="auto">{asking}</p>}
         {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a long record scrolls, and the keyboard must reach it. */}
         <div class="reviewed" tabIndex={0}>
@@ -236,7 +238,7 @@ function ReviewCard(asked: Asked): JSX.Element {
             {!onClose && <kbd>Enter</kbd>} {ticked.length > 0 ? `Save ${gist}` : 'None is the same'}
           </button>
           <button type="button" onClick={() => tick(candidates.map(({ row }) => row))}>
-            Tick all {candidates.length}
+            Tick all
           </button>
           <button type="button" onClick={() => add({ ticked, atLeast: candidates.length + 1 })}>
             List more
