@@ -3,7 +3,7 @@
 import { Hasher } from '../../base/math/hash.ts';
 
 /** Accents, and the optional vowel signs of Hebrew and Arabic. The marks of Indic scripts and Thai are letters, and stay. */
-const ACCENTS = /[\u0300-\u036f]|[\u0591-\u05bd\u064b-\u065f\u0670]|[\u0640\u200c\u200d\u00ad]/g;
+const ACCENTS = /[\u0300-\u036f]|[\u0591-\u05bd\u064b-\u065f\u0670]|[\u0640\u00ad]|\u200c|\u200d/g;
 /** Letters that Unicode does not take apart. */
 const PLAIN = new Map(
   Object.entries({

@@ -25,8 +25,8 @@ export class RecordPool {
   /** The left table's groups come first. With one table they are all the groups. */
   readonly leftGroupCount: number;
   readonly terms: RecordTerms;
-  /** Pairs of a left group and the right group that equals it, one after another. */
-  readonly twins: number[] = [];
+  /** Each left group that has an equal on the right, with that equal. */
+  readonly twins: (readonly [number, number])[] = [];
   private readonly members: SparseRows;
   private readonly indexes: NeighbourIndex[] = [];
 
@@ -63,7 +63,7 @@ export class RecordPool {
     this.terms = new RecordTerms(texts, width, groupCount, progressOf(onProgress, 'Counting words', groupCount));
     for (const content of order) {
       const [one, other] = [left[content], right[content]];
-      if (one >= 0 && other >= 0 && !this.isBlankGroup(one)) this.twins.push(one, other);
+      if (one >= 0 && other >= 0 && !this.isBlankGroup(one)) this.twins.push([one, other]);
     }
   }
 

@@ -5,7 +5,7 @@ import { PairTable } from '../../base/math/pair-table.ts';
 
 const [SPACE, HYPHEN, POINT] = [32, 45, 46];
 /** A cell with more terms than this counts for less, or a description would drown a name. */
-const FULL_TERMS = 80;
+const FULL_TERMS = 60;
 
 /** Cell `group * width + column` has its words from `starts[2 * cell]`, and its runs from `starts[2 * cell + 1]`. */
 export class RecordTerms {

@@ -1,11 +1,12 @@
 // The pairs of groups that are worth scoring, and the part of them from which the learner learns.
 
 import { IntList } from '../../base/math/int-list.ts';
+import { firstWhere } from '../../base/math/order.ts';
 import { UnionFind } from '../../base/math/union-find.ts';
 import { progressOf, type RecordPool } from '../../data/records/record-pool.ts';
 import type { Surroundings } from './pair-features.ts';
 
-/** Pair `at` is of groups `firsts[at]` and `seconds[at]`, the lower first. */
+/** Pair `at` is of groups `firsts[at]` and `seconds[at]`, the lower first. The pairs are in ascending order. */
 export interface Pairs {
   readonly firsts: Int32Array;
   readonly seconds: Int32Array;
@@ -32,14 +33,13 @@ export function findCandidates(pool: RecordPool, onProgress?: (sentence: string)
     best[group] = found[0]?.similarity ?? 0;
     crowd[group] = found[KEPT - 1]?.similarity ?? 0;
     families.join(group, found[0]?.group ?? group);
-    const kept = pool.isTwoTables ? KEPT / 2 : KEPT;
     found.forEach(({ group: other, similarity }, rank) => {
-      if (rank >= 2 && (rank >= kept || similarity < LEAST_SHARE_OF_BEST * best[group])) return;
+      if (rank >= 2 && (rank >= KEPT || similarity < LEAST_SHARE_OF_BEST * best[group])) return;
       keys.push(Math.min(group, other));
       keys.push(Math.max(group, other));
     });
   }
-  for (const group of twins) keys.push(group);
+  for (const group of twins.flat()) keys.push(group);
   return { ...distinctPairs(keys.view(), groupCount), best, crowd, families: families.roots() };
 }
 
@@ -54,6 +54,11 @@ function distinctPairs(ends: Int32Array, groupCount: number): Pairs {
   };
 }
 
+export function placeOf({ firsts, seconds }: Pairs, one: number, other: number): number | undefined {
+  const at = firstWhere(firsts.length, (at) => firsts[at] > one || (firsts[at] === one && seconds[at] >= other));
+  return firsts[at] === one && seconds[at] === other ? at : undefined;
+}
+
 /** At most `count` pairs: all those of some families. Groups are numbered by a hash, so the lowest are a random sample. */
 export function workingPairs(candidates: Candidates, count: number): Pairs {
   const { firsts, seconds, families } = candidates;
@@ -61,7 +66,6 @@ export function workingPairs(candidates: Candidates, count: number): Pairs {
   const keys = firsts.map((first, at) => Math.min(families[first], families[seconds[at]]));
   const last = keys.toSorted()[count];
   const kept = new IntList();
-  for (let at = 0; at < keys.length; at++) if (keys[at] < last) kept.push(at);
-  for (let at = 0; kept.length < count; at++) if (keys[at] === last) kept.push(at);
+  for (let at = 0; at < keys.length && kept.length < count; at++) if (keys[at] <= last) kept.push(at);
   return { firsts: kept.view().map((at) => firsts[at]), seconds: kept.view().map((at) => seconds[at]) };
 }

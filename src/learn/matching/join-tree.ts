@@ -5,7 +5,6 @@ import type { Pairs } from './candidates.ts';
 import type { Score } from './comparisons.ts';
 
 /** Two clusters are compared through so many members of each, whether or not those pairs are candidates. */
-const SAMPLED = 5;
 
 export interface Join {
   /** The candidate pair that brought the two clusters together. */
@@ -16,6 +15,8 @@ export interface Join {
   readonly pairCount: number;
   /** Their mean log odds. */
   readonly height: number;
+  /** The log of the two clusters' mean number of groups. */
+  readonly size: number;
 }
 
 export class JoinTree {
@@ -38,6 +39,7 @@ export class JoinTree {
     const parents = sizes.map((_, group) => group);
     const joinedBy = new Int32Array(sizes.length).fill(2 ** 31 - 1);
     // A cluster's name changes whenever it grows, so that no two clusters are compared twice.
+    const counts = sizes.map(() => 1);
     const names = parents.slice();
     const [samples, compared, queue] = [new Map<number, number[]>(), new PairTable(), new Queue(scores, floor)];
     const comparedBy: number[] = [];
@@ -51,7 +53,7 @@ export class JoinTree {
         const place = compared.add(Math.min(names[one], names[other]), Math.max(names[one], names[other]));
         if (place === comparedBy.length) {
           comparedBy.push(pair);
-          queue.push(pair, linkage(these, those, score, scores[pair]));
+          queue.push(pair, linkage(these, those, score));
           continue;
         }
         if (comparedBy[place] !== pair) continue;
@@ -64,12 +66,14 @@ export class JoinTree {
         ends: [pairs.firsts[pair], pairs.seconds[pair]],
         samples: [these, those],
         pairCount: sizes[one] * sizes[other],
+        size: Math.log((counts[one] + counts[other]) / 2),
         height: queue.keys[pair],
       });
       sizes[large] += sizes[small];
+      counts[large] += counts[small];
       samples.delete(small);
       // Groups are numbered by a hash, so the lowest are a random sample.
-      samples.set(large, [...these, ...those].sort((a, b) => a - b).slice(0, SAMPLED));
+      samples.set(large, [...these, ...those].sort((a, b) => a - b).slice(0, 12));
     }
     this.parents = parents;
     this.joinedBy = joinedBy;
@@ -89,19 +93,15 @@ export class JoinTree {
   }
 }
 
-function linkage(these: readonly number[], those: readonly number[], score: Score, best: number): number {
+function linkage(these: readonly number[], those: readonly number[], score: Score): number {
   let total = 0;
-  const soft = 0.3;
+  const soft = 0.5;
   const top = 4;
-  let most = best;
-  for (const one of these)
-    for (const other of those) {
-      const s = score(one, other);
-      most = Math.max(most, s);
-      total += Math.exp(soft * Math.min(top, s));
-    }
-  const mean = Math.log(total / (these.length * those.length)) / soft;
-  return mean + 0 * (Math.min(top, most) - mean);
+  const count = Math.max(these.length, those.length);
+  for (let at = 0; at < count; at++)
+    total += Math.exp(soft * Math.min(top, score(these[at % these.length], those[at % those.length])));
+  const mean = Math.log(total / count) / soft;
+  return mean;
 }
 
 /** A heap of the pairs whose keys reach a floor, the highest first. */

@@ -1,64 +1,87 @@
-// The learner of matches: candidates, weights, and then pairs or clusters.
+// The learner of matches: candidates, then weights, then pairs or clusters.
 
 import { dot, sum } from '../../base/math/dense.ts';
 import { logitOf } from '../../base/math/logistic.ts';
+import { counted } from '../../base/wording.ts';
 import type { RecordPool } from '../../data/records/record-pool.ts';
 import { pairQuestion } from '../../data/records/records.ts';
 import { COLUMN_FEATURES, RECORD_FEATURES } from '../../rule/matcher/weights.ts';
 import type { RowRequest } from '../learner.ts';
 import { findCandidates, workingPairs } from './candidates.ts';
 import { Comparisons } from './comparisons.ts';
-import type { MatchEvidence, MatchLearner, MatchOptions } from './match-learner.ts';
+import { corrected } from './correction.ts';
+import type { MatchLearner, MatchOptions } from './match-learner.ts';
 import { type Model, modelOf, weightsOf } from './model.ts';
-import { solveOneTable } from './one-table.ts';
+import { Clustering } from './one-table.ts';
 import { PairFeatures } from './pair-features.ts';
-import type { Problem } from './solution.ts';
-import { corrected, selfTrained } from './training.ts';
-import { solveTwoTables } from './two-tables.ts';
+import { selfTrained } from './self-training.ts';
+import type { Problem, Solution } from './solution.ts';
+import { Pairing } from './two-tables.ts';
+import { Verdicts } from './verdicts.ts';
 
-const WORKING_PAIRS = 150_000;
+/** Learning and questions use no more pairs than this, nor more features in all, so their cost does not grow with the table. */
+const WORKING_PAIRS = 120_000;
+const WORKING_FEATURES = 12e6;
 
 export function matchLearner(pool: RecordPool, options: MatchOptions): MatchLearner {
   const { rowCount, width } = pool.records;
-  const candidates = findCandidates(pool, options.onProgress);
-  const comparisons = new Comparisons(new PairFeatures(pool.terms, candidates));
-  const working: Problem = {
-    pool,
-    options: { ...options, onProgress: undefined },
-    comparisons,
-    pairs: workingPairs(candidates, WORKING_PAIRS),
-  };
-  const solve = pool.isTwoTables ? solveTwoTables : solveOneTable;
-  const start = options.weights === undefined ? selfTrained(working, solve) : modelOf(options.weights);
-  const modelFor = (evidence: MatchEvidence): Model =>
-    options.weights === undefined ? corrected(working, solve, start, evidence) : start;
+  const { weights: saved, onProgress } = options;
+  const candidates = findCandidates(pool, onProgress);
+  const comparisons = new Comparisons(new PairFeatures(pool.terms, candidates, onProgress));
+  const pairs = workingPairs(candidates, Math.min(WORKING_PAIRS, Math.floor(WORKING_FEATURES / comparisons.count)));
+  const working: Problem = { pool, options: { ...options, onProgress: undefined }, comparisons, pairs };
+  const solve = (problem: Problem, model: Model, verdicts: Verdicts): Solution =>
+    new (pool.isTwoTables ? Pairing : Clustering)(problem, model, verdicts);
+  const start = saved === undefined ? selfTrained({ ...working, options }) : modelOf(saved);
+  const fixed: Model = options.oneToOne ? { ...start, rivalry: [1, 1] } : start;
+  const learn = (verdicts: Verdicts): Solution =>
+    saved === undefined ? corrected(working, start, verdicts) : solve(working, fixed, verdicts);
 
   return {
     next(evidence, count) {
-      const asked = new Set(evidence.pairs.map(({ rows }) => pairQuestion(rowCount, ...rows)));
+      const verdicts = new Verdicts(rowCount, evidence);
+      const groupsKey = (one: number, other: number) =>
+        pairQuestion(rowCount, pool.groupOfRow[one], pool.groupOfRow[other]);
+      const asked = new Set(evidence.pairs.map(({ rows }) => groupsKey(...rows)));
       const requests: RowRequest[] = [];
-      for (const [one, other] of solve(working, modelFor(evidence), evidence).questions()) {
+      for (const groups of learn(verdicts).questions()) {
         if (requests.length >= count) break;
-        const row = pairQuestion(rowCount, pool.rowsOf(one)[0], pool.rowsOf(other)[0]);
-        if (!asked.has(row)) requests.push({ row, reason: 'boundary' });
-        asked.add(row);
+        const [one, other] = groups.map((group) => pool.rowsOf(group)[0]);
+        if (asked.has(groupsKey(one, other))) continue;
+        asked.add(groupsKey(one, other));
+        requests.push({ row: pairQuestion(rowCount, one, other), reason: 'boundary' });
       }
       return requests;
     },
 
     rule(evidence) {
-      const weights = weightsOf(modelFor(evidence));
-      const model = modelOf(weights);
-      const outcome = solve({ ...working, options, pairs: candidates }, model, evidence).outcome();
+      const verdicts = new Verdicts(rowCount, evidence);
+      const learned = learn(verdicts);
+      const { model } = learned;
+      const whole = pairs === candidates ? learned : solve({ ...working, options, pairs: candidates }, model, verdicts);
+      const outcome = whole.outcome();
       const pointsOf = (one: number, other: number): number[] => {
         const features = comparisons.of(pool.groupOfRow[one], pool.groupOfRow[other]);
         const points = Array.from({ length: width }, (_, column) => {
           const from = RECORD_FEATURES.length + column * COLUMN_FEATURES.length;
           return dot(features, from, model.weights, from, COLUMN_FEATURES.length);
         });
-        return [...points, logitOf(Math.max(1e-12, outcome.chanceOf(one, other))) - sum(points)];
+        const chance = Math.max(0.001, Math.min(0.999, outcome.chanceOf(one, other)));
+        return [...points, logitOf(chance) - sum(points)];
       };
-      return { ...outcome, weights, warnings: [], pointsOf };
+      const broken = verdicts.contradicted + outcome.unmet;
+      const warnings =
+        broken === 0
+          ? []
+          : [`Could not obey ${counted(broken, 'answer')} of "the same" that other answers contradict.`];
+      return {
+        weights: weightsOf(model),
+        links: outcome.links,
+        warnings,
+        chanceOf: outcome.chanceOf,
+        pointsOf,
+        beliefs: outcome.beliefs,
+      };
     },
   };
 }

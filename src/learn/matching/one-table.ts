@@ -1,63 +1,138 @@
-// Finds the clusters of one table.
+// Finds the clusters of one table, by cutting the tree of joins.
 
 import { IntList } from '../../base/math/int-list.ts';
 import { sigmoid } from '../../base/math/logistic.ts';
+import { PairTable } from '../../base/math/pair-table.ts';
+import { columnsOf, transpose } from '../../base/math/sparse.ts';
 import { progressOf } from '../../data/records/record-pool.ts';
 import type { Score } from './comparisons.ts';
 import { type Join, JoinTree } from './join-tree.ts';
+import type { MatchBeliefs } from './match-learner.ts';
+import { type Model, rounded } from './model.ts';
 import { Partition } from './partition.ts';
-import { type Solver, scoresOf } from './solution.ts';
+import { fitWeights } from './regression.ts';
+import { type Lesson, type Outcome, type Pair, type Problem, type Solution, scoresOf } from './solution.ts';
+import type { Verdicts } from './verdicts.ts';
 
 /** The tree goes on below the cut, to find the joins that are worth a question. */
-const DEPTH = 4;
+const FLOOR = -3.5;
 
-export const solveOneTable: Solver = ({ pool, options, comparisons, pairs }, { weights, joinAt }, evidence) => {
-  const { groupCount, groupOfRow } = pool;
-  const { onProgress, earlierClusters } = options;
-  const score = comparisons.scorer(weights);
-  const scores = scoresOf(pairs, score, progressOf(onProgress, 'Comparing pairs', pairs.firsts.length));
-  const sizes = new Int32Array(groupCount).map((_, group) => pool.sizeOf(group));
-  const tree = new JoinTree(pairs, scores, score, sizes, joinAt - DEPTH);
-  const logitOf: Score = (one, other) =>
-    (tree.joinOf(one, other)?.height ?? Math.min(score(one, other), joinAt - DEPTH)) - joinAt;
+export class Clustering implements Solution {
+  private readonly score: Score;
+  private readonly scores: Float32Array;
+  private readonly tree: JoinTree;
 
-  function* questions(): Iterable<readonly [number, number]> {
-    const known = new Partition(pool, evidence, earlierClusters);
-    const worth = ({ height, pairCount }: Join) => pairCount ** 0.5 * sigmoid(-Math.abs(height - joinAt) * 1);
-    const settled = new Set(evidence.pairs.map(({ rows }) => tree.joinOf(groupOfRow[rows[0]], groupOfRow[rows[1]])));
-    const ranked = tree.joins
-      .map((join) => ({ join, worth: settled.has(join) ? 0 : worth(join) }))
-      .sort((a, b) => b.worth - a.worth);
+  constructor(
+    private readonly problem: Problem,
+    public model: Model,
+    private readonly verdicts: Verdicts,
+  ) {
+    const { pool, pairs, comparisons, options } = problem;
+    this.score = comparisons.scorer(model.weights);
+    this.scores = scoresOf(pairs, this.score, progressOf(options.onProgress, 'Comparing pairs', pairs.firsts.length));
+    const sizes = new Int32Array(pool.groupCount).map((_, group) => pool.sizeOf(group));
+    const onStep = (done: number) => done % 2 ** 16 === 1 && options.onProgress?.('Forming clusters.');
+    this.tree = new JoinTree(pairs, this.scores, this.score, sizes, FLOOR, onStep);
+  }
+
+  logitOf(one: number, other: number): number {
+    const join = this.tree.joinOf(one, other);
+    return join === undefined ? Math.min(this.score(one, other), FLOOR) - this.model.joinAt : this.marginOf(join);
+  }
+
+  private marginOf(join: Join): number {
+    return join.height - this.model.joinAt + this.model.growth * join.size;
+  }
+
+  /** Moves the cut to where the answers put it, which may be higher or lower for large clusters. */
+  fitCut(lessons: readonly Lesson[]): void {
+    const examples = lessons.map(({ one, other, target, weight }) => {
+      const features = Float64Array.of(1, this.tree.joinOf(one, other)?.size ?? 1);
+      return { features, offset: 1 * this.logitOf(one, other), target, weight };
+    });
+    const [shift, growth] = fitWeights(examples, Float64Array.of(0.7, 0.5));
+    this.model = rounded({ ...this.model, joinAt: this.model.joinAt - shift / 1, growth: growth / 1 });
+  }
+
+  *questions(): Iterable<Pair> {
+    const { tree, verdicts } = this;
+    const { pool, options } = this.problem;
+    const known = new Partition(pool, verdicts, options.earlierClusters);
+    const answered = new Set(
+      [...verdicts.same, ...verdicts.different].map(([one, other]) =>
+        tree.joinOf(pool.groupOfRow[one], pool.groupOfRow[other]),
+      ),
+    );
+    const worthOf = (join: Join): number =>
+      answered.has(join) ? 0 : join.pairCount ** 0.3 * sigmoid(-1 * Math.abs(this.marginOf(join)));
+    const ranked = tree.joins.map((join) => ({ join, worth: worthOf(join) })).sort((a, b) => b.worth - a.worth);
     for (const { join } of ranked) {
-      const [one, other] = join.samples.map((sample) => centreOf(sample, score));
-      if (known.isOpen(one, other)) yield [one, other];
+      const [one, other] = join.samples.map((sample) => centreOf(sample, this.score));
+      if (known.isOpenBetween(one, other)) yield [one, other];
     }
   }
 
-  function outcome() {
-    const partition = new Partition(pool, evidence, earlierClusters);
-    for (const { ends, height } of tree.joins) if (height > joinAt) partition.join(...ends);
+  outcome(): Outcome {
+    const { pool, options } = this.problem;
+    const partition = new Partition(pool, this.verdicts, options.earlierClusters);
+    for (const join of this.tree.joins) if (this.marginOf(join) > 0) partition.join(...join.ends);
+    const clusters = partition.firstRows();
     const links = new IntList();
-    const firstRows = new Map<number, number>();
-    for (let row = 0; row < groupOfRow.length; row++) {
-      const node = partition.nodeOf(row);
-      if (node < groupCount && pool.isBlank(row)) continue;
-      const root = partition.rootOf(node);
-      const first = firstRows.get(root);
-      if (first === undefined) firstRows.set(root, row);
-      else for (const end of [first, row]) links.push(end);
-    }
-    const empty = new Float32Array(groupOfRow.length);
-    return {
-      links: links.view().slice(),
-      chanceOf: (one: number, other: number) =>
-        groupOfRow[one] === groupOfRow[other] ? 1 : sigmoid(logitOf(groupOfRow[one], groupOfRow[other])),
-      beliefs: () => ({ falseShares: empty, missedShares: empty }),
+    clusters.forEach((first, row) => {
+      if (first !== row) for (const end of [first, row]) links.push(end);
+    });
+    const known = new Partition(pool, this.verdicts, options.earlierClusters);
+    const chanceOf = (one: number, other: number): number => {
+      const [first, second] = [pool.groupOfRow[one], pool.groupOfRow[other]];
+      const isTogether = clusters[one] === clusters[other];
+      if (pool.isBlank(one) || pool.isBlank(other) || !known.isOpen(known.nodeOf(one), known.nodeOf(other)))
+        return Number(isTogether);
+      const logit = this.logitOf(first, second);
+      // Where an answer has overruled the tree, its height no longer holds.
+      const height = isTogether === logit > 0 ? logit : isTogether ? 1.5 : -1.5;
+      return sigmoid(1 * height + 0 * (this.score(first, second) - this.model.joinAt));
     };
+    const unmet = this.verdicts.same.filter(([one, other]) => clusters[one] !== clusters[other]).length;
+    return { links: links.view().slice(), unmet, chanceOf, beliefs: () => this.beliefs(clusters, chanceOf) };
   }
 
-  return { logitOf, questions, outcome };
-};
+  private beliefs(clusters: Int32Array, chanceOf: Score): MatchBeliefs {
+    const { pool, pairs, options } = this.problem;
+    const rowCount = clusters.length;
+    const starts = new Int32Array(rowCount + 1).map((_, row) => row);
+    const members = transpose({ rowCount, columnCount: rowCount, starts, columns: clusters });
+    const sizeOf = (cluster: number): number => members.starts[cluster + 1] - members.starts[cluster];
+    const [missed, seen] = [new Float32Array(rowCount), new PairTable()];
+    const report = progressOf(options.onProgress, 'Weighing doubts', this.scores.length);
+    this.scores.forEach((score, at) => {
+      report(at);
+      if (score < FLOOR) return;
+      const rows = [pool.rowsOf(pairs.firsts[at])[0], pool.rowsOf(pairs.seconds[at])[0]];
+      const [one, other] = [clusters[rows[0]], clusters[rows[1]]];
+      const count = seen.size;
+      if (one === other || seen.add(Math.min(one, other), Math.max(one, other)) < count) return;
+      const share = chanceOf(rows[0], rows[1]) / (sizeOf(one) + sizeOf(other) - 1);
+      missed[one] += share * sizeOf(other);
+      missed[other] += share * sizeOf(one);
+    });
+    const mates = new Map<number, number[]>();
+    const falseShares = new Float32Array(rowCount).map((_, row) => {
+      const cluster = clusters[row];
+      if (sizeOf(cluster) === 1) return 0;
+      const rows =
+        mates.get(cluster) ?? [...columnsOf(members, cluster)].sort((a, b) => pool.groupOfRow[a] - pool.groupOfRow[b]);
+      if (rows.length > 8) mates.set(cluster, rows);
+      const sample = (
+        rows.length > 8 ? Array.from({ length: 8 }, (_, at) => rows[Math.floor((at * rows.length) / 8)]) : rows
+      ).filter((other) => other !== row);
+      return sample.reduce((total, other) => total + 1 - chanceOf(row, other), 0) / sample.length;
+    });
+    const missedShares = new Float32Array(rowCount).map((_, row) =>
+      pool.isBlank(row) || this.verdicts.reviewed.has(row) ? 0 : 1 - Math.exp(-missed[clusters[row]] - 0.005),
+    );
+    return { falseShares, missedShares };
+  }
+}
 
 /** An answer about a stray member would join or part the wrong clusters. */
 function centreOf(sample: readonly number[], score: Score): number {

@@ -1,7 +1,9 @@
 // Measures how two records agree, as a whole and column by column.
 
+import { progressOf } from '../../data/records/record-pool.ts';
 import type { RecordTerms } from '../../data/records/record-terms.ts';
 import { COLUMN_FEATURES, RECORD_FEATURES } from '../../rule/matcher/weights.ts';
+import { tellingWords } from './telling-words.ts';
 
 /** For each group, the plain similarity of its nearest neighbour, and of one that is far down its list. */
 export interface Surroundings {
@@ -24,9 +26,16 @@ class Side {
   sharedCode = 0;
   lostCode = 0;
   lostWord = 0;
+  tellingAll = 0;
+  tellingFound = 0;
+  tellingShared = 0;
+  tellingLost = 0;
   private squashed: string | undefined;
 
-  constructor(private readonly terms: RecordTerms) {
+  constructor(
+    private readonly terms: RecordTerms,
+    private readonly telling: Float32Array,
+  ) {
     this.columnBits = new Int32Array(terms.rarities.length);
     [this.totals, this.inColumn, this.anywhere, this.rarest] = [0, 1, 2, 3].map(() => new Float64Array(terms.width));
   }
@@ -62,6 +71,8 @@ class Side {
     const { starts, terms, width, rarities, scales, codes } = this.terms;
     const { columnBits } = other;
     let [whole, found, sharedCode, lostCode, lostWord] = [0, 0, 0, 0, 0];
+    const { telling } = this;
+    let [tellingAll, tellingFound, tellingShared, tellingLost] = [0, 0, 0, 0];
     for (let column = 0, cell = (this.group as number) * width; column < width; column++, cell++) {
       const scale = scales[cell];
       let total = 0;
@@ -79,6 +90,13 @@ class Side {
       for (let at = starts[2 * cell], end = starts[2 * cell + 1]; at < end; at++) {
         const rarity = rarities[terms[at]];
         const code = codes[terms[at]];
+        const tells = telling[terms[at]] * scale;
+        tellingAll += tells * tells;
+        if (columnBits[terms[at]] === 0) tellingLost = Math.max(tellingLost, tells);
+        else {
+          tellingFound += tells * tells;
+          tellingShared = Math.max(tellingShared, tells);
+        }
         if (
           columnBits[terms[at]] !== 0 ||
           (code !== undefined && code.length > 3 && code > ':' && other.spells(code))
@@ -96,10 +114,23 @@ class Side {
       found += anywhere * scale * scale;
     }
     this.covered = found / (whole || 1);
+    this.tellingAll = tellingAll;
+    this.tellingFound = tellingFound;
+    this.tellingShared = tellingShared;
+    this.tellingLost = tellingLost;
     this.sharedCode = sharedCode;
     this.lostCode = lostCode;
     this.lostWord = lostWord;
   }
+}
+
+/** The share of the longer text that the two have in common at the start and the end, which one typo barely lowers. */
+function sharedEnds(one: string, other: string): number {
+  const most = Math.min(one.length, other.length);
+  let [start, end] = [0, 0];
+  while (start < most && one.charCodeAt(start) === other.charCodeAt(start)) start++;
+  while (start + end < most && one.charCodeAt(one.length - 1 - end) === other.charCodeAt(other.length - 1 - end)) end++;
+  return (start + end) / Math.max(one.length, other.length);
 }
 
 export class PairFeatures {
@@ -111,10 +142,12 @@ export class PairFeatures {
   constructor(
     private readonly terms: RecordTerms,
     private readonly surroundings: Surroundings,
+    onProgress?: (sentence: string) => void,
   ) {
     this.count = RECORD_FEATURES.length + terms.width * COLUMN_FEATURES.length;
-    this.one = new Side(terms);
-    this.other = new Side(terms);
+    const telling = tellingWords(terms, progressOf(onProgress, 'Weighing words', terms.groupCount));
+    this.one = new Side(terms, telling);
+    this.other = new Side(terms, telling);
     this.numbers = new Float32Array(terms.texts.length).map((_, cell) => Number(terms.texts[cell]));
   }
 
@@ -142,9 +175,10 @@ export class PairFeatures {
         for (let feature = 0; feature < COLUMN_FEATURES.length; feature++) out[at + feature] = 0;
         continue;
       }
-      const covered = Math.max(coverOne, coverOther);
+      const spelled = sharedEnds(texts[a], texts[b]);
+      const covered = Math.max(coverOne, coverOther, spelled);
       const similar = one.inColumn[column] / Math.sqrt(one.totals[column] * other.totals[column]);
-      const weight = Math.sqrt(Math.min(one.totals[column], other.totals[column])) * scales[a] * scales[b];
+      const weight = Math.min(one.totals[column], other.totals[column]) ** 0.5 * scales[a] * scales[b];
       compared += weight;
       conflict += weight * (1 - covered);
       out[at] = 255;
@@ -153,6 +187,7 @@ export class PairFeatures {
       out[at + 3] = 255 * covered;
       out[at + 4] = (255 * similar * Math.min(one.rarest[column], other.rarest[column])) / unique;
       out[at + 5] = 255 * (Math.min(numbers[a], numbers[b]) / Math.max(numbers[a], numbers[b])) ** 2;
+      out[at + 6] = 255 * spelled;
     }
     at = start;
     out[at++] = 255;
@@ -167,8 +202,13 @@ export class PairFeatures {
     out[at++] = (255 * Math.min(one.lostCode, other.lostCode)) / unique;
     out[at++] = (255 * Math.min(one.lostWord, other.lostWord)) / unique;
     out[at++] = (255 * Math.max(one.lostWord, other.lostWord)) / unique;
-    out[at++] = (255 * similarity) / Math.max(best[first], best[second]);
+    out[at++] = 255 * (similarity / Math.max(best[first], best[second])) ** 4;
     out[at++] = (255 * similarity) / Math.min(best[first], best[second]);
     out[at++] = (255 * (crowd[first] + crowd[second])) / 2;
+    const [ca, cb] = [one.tellingFound / (one.tellingAll + 1e-3), other.tellingFound / (other.tellingAll + 1e-3)];
+    out[at++] = 255 * Math.sqrt(ca * cb);
+    out[at++] = 255 * Math.max(ca, cb);
+    out[at++] = 255 * Math.min(one.tellingShared, other.tellingShared);
+    out[at++] = 255 * Math.min(one.tellingLost, other.tellingLost);
   }
 }

@@ -2,7 +2,7 @@
 
 import { UnionFind } from '../../base/math/union-find.ts';
 import type { RecordPool } from '../../data/records/record-pool.ts';
-import type { MatchEvidence } from './match-learner.ts';
+import type { Verdicts } from './verdicts.ts';
 
 /** What limits the growth of one cluster. */
 interface Limits {
@@ -24,22 +24,19 @@ export class Partition {
 
   constructor(
     private readonly pool: RecordPool,
-    { pairs, reviews }: MatchEvidence,
+    { same, different, reviewed }: Verdicts,
     earlierClusters?: Int32Array,
   ) {
     const { groupCount, groupOfRow } = pool;
-    const answered = pairs.filter(({ isSame }) => isSame !== undefined);
-    const named = [
-      ...answered.flatMap(({ rows }) => rows),
-      ...reviews.flatMap(({ row, matches }) => [row, ...matches]),
-    ];
+    const named = [...same.flat(), ...different.flat(), ...reviewed.keys()];
     const takeOut = (row: number) => this.nodes.set(row, this.nodes.get(row) ?? groupCount + this.nodes.size);
     named.forEach(takeOut);
     const earlierOfGroup = new Int32Array(groupCount);
     earlierClusters?.forEach((cluster, row) => {
       const group = groupOfRow[row];
       if (cluster === 0 || this.nodes.has(row)) return;
-      if (pool.isBlank(row) || (earlierOfGroup[group] ||= cluster) !== cluster) takeOut(row);
+      if (pool.isBlank(row) || ![0, cluster].includes(earlierOfGroup[group])) takeOut(row);
+      else earlierOfGroup[group] = cluster;
     });
     this.sets = new UnionFind(groupCount + this.nodes.size);
     this.earlier = new Int32Array(groupCount + this.nodes.size);
@@ -49,13 +46,12 @@ export class Partition {
       this.limits.set(node, { enemies: [], circles: [], named: [node] });
     }
     const nodeOf = (row: number) => this.nodeOf(row);
-    for (const { row, matches } of reviews)
+    for (const [row, matches] of reviewed)
       this.limits.get(nodeOf(row))?.circles.push(new Set([row, ...matches].map(nodeOf)));
-    for (const { rows, isSame } of answered) {
-      if (!isSame) for (const end of [0, 1]) this.limits.get(nodeOf(rows[end]))?.enemies.push(nodeOf(rows[1 - end]));
+    for (const rows of different) {
+      for (const end of [0, 1]) this.limits.get(nodeOf(rows[end]))?.enemies.push(nodeOf(rows[1 - end]));
     }
-    for (const { row, matches } of reviews) for (const match of matches) this.force(nodeOf(row), nodeOf(match));
-    for (const { rows, isSame } of answered) if (isSame) this.force(nodeOf(rows[0]), nodeOf(rows[1]));
+    for (const [one, other] of same) this.force(nodeOf(one), nodeOf(other));
     if (earlierClusters !== undefined) this.restore();
     for (const [row, node] of this.nodes) if (!pool.isBlank(row)) this.join(node, groupOfRow[row]);
   }
@@ -64,7 +60,25 @@ export class Partition {
     return this.nodes.get(row) ?? this.pool.groupOfRow[row];
   }
 
-  rootOf(node: number): number {
+  /** For each row, the first row of its cluster. */
+  firstRows(): Int32Array {
+    const { groupOfRow, groupCount } = this.pool;
+    const firsts = new Int32Array(this.earlier.length).fill(-1);
+    return groupOfRow.map((_, row) => {
+      const node = this.nodeOf(row);
+      if (node < groupCount && this.pool.isBlank(row)) return row;
+      const root = this.rootOf(node);
+      if (firsts[root] < 0) firsts[root] = row;
+      return firsts[root];
+    });
+  }
+
+  /** As `isOpen`, for the first rows of two groups. */
+  isOpenBetween(one: number, other: number): boolean {
+    return this.isOpen(this.nodeOf(this.pool.rowsOf(one)[0]), this.nodeOf(this.pool.rowsOf(other)[0]));
+  }
+
+  private rootOf(node: number): number {
     return this.sets.rootOf(node);
   }
 

@@ -1,11 +1,12 @@
 // What one table and two have in common: from a model and the answers, which records match and what to ask.
 
 import type { RecordPool } from '../../data/records/record-pool.ts';
-import type { Links } from '../../data/records/records.ts';
 import type { Pairs } from './candidates.ts';
 import type { Comparisons, Score } from './comparisons.ts';
-import type { MatchBeliefs, MatchEvidence, MatchOptions } from './match-learner.ts';
+import type { LearnedMatches, MatchOptions } from './match-learner.ts';
 import type { Model } from './model.ts';
+
+export type Pair = readonly [number, number];
 
 export interface Problem {
   readonly pool: RecordPool;
@@ -15,16 +16,26 @@ export interface Problem {
 }
 
 export interface Solution {
+  readonly model: Model;
   /** The log odds that two different groups match, given all other pairs. */
-  readonly logitOf: Score;
+  logitOf(one: number, other: number): number;
   /** Pairs of groups whose answers are not yet implied, the most useful first. */
-  questions(): Iterable<readonly [number, number]>;
-  outcome(): { links: Links; chanceOf(one: number, other: number): number; beliefs(): MatchBeliefs };
+  questions(): Iterable<Pair>;
+  outcome(): Outcome;
 }
 
-export type Solver = (problem: Problem, model: Model, evidence: MatchEvidence) => Solution;
+export interface Outcome extends Pick<LearnedMatches, 'links' | 'chanceOf' | 'beliefs'> {
+  /** How many pairs were called the same and are not linked. */
+  readonly unmet: number;
+}
 
-export const NO_EVIDENCE: MatchEvidence = { pairs: [], reviews: [] };
+/** An answer, as an example to learn from. `one` is the lower group. */
+export interface Lesson {
+  readonly one: number;
+  readonly other: number;
+  readonly target: number;
+  readonly weight: number;
+}
 
 export function scoresOf({ firsts, seconds }: Pairs, score: Score, onPair?: (done: number) => void): Float32Array {
   const scores = new Float32Array(firsts.length);

@@ -17,10 +17,14 @@ export const RECORD_FEATURES = [
   'nearBest',
   'nearOwnBest',
   'crowd',
+  'telling',
+  'tellingCovered',
+  'tellingShared',
+  'tellingConflict',
 ] as const;
 
 /** What is measured of each column. Each is 0 if either cell is blank. */
-export const COLUMN_FEATURES = ['filled', 'equal', 'similar', 'covered', 'rare', 'close'] as const;
+export const COLUMN_FEATURES = ['filled', 'equal', 'similar', 'covered', 'rare', 'close', 'spelled'] as const;
 
 const pointsFor = <Name extends string>(names: readonly Name[]) =>
   z.object(Object.fromEntries(names.map((name) => [name, z.number()])) as Record<Name, z.ZodMiniNumber>);
@@ -33,6 +37,8 @@ export const weightsSchema = z.object({
   rivalry: z.object({ left: z.number(), right: z.number() }),
   /** With one table: the mean log odds at which two clusters are joined. */
   joinAt: z.number(),
+  /** What the log of their mean size adds to that mean. It is negative where clusters are seldom large. */
+  growth: z.number(),
 });
 
 /** All that decides whether two records match, apart from the tables themselves. */

@@ -1,0 +1,86 @@
+// Corrects a model by the answers. It is the mean of a normal prior, so a few answers move it a little and many move it far.
+
+import { dot } from '../../base/math/dense.ts';
+import type { RecordPool } from '../../data/records/record-pool.ts';
+import { RECORD_FEATURES } from '../../rule/matcher/weights.ts';
+import { type Model, rounded, shifted } from './model.ts';
+import { Clustering } from './one-table.ts';
+import { fitWeights } from './regression.ts';
+import type { Lesson, Problem, Solution } from './solution.ts';
+import { Pairing } from './two-tables.ts';
+import type { Verdicts } from './verdicts.ts';
+
+/** A review teaches about its record's nearest neighbours, which together count as a few answers. */
+const NEIGHBOURS = 8;
+const REVIEW_WEIGHT = 0.5;
+
+export function corrected(problem: Problem, start: Model, verdicts: Verdicts): Solution {
+  const lessons = lessonsOf(problem.pool, verdicts);
+  if (!problem.pool.isTwoTables) {
+    const clustering = new Clustering(problem, refitted(problem, start, lessons), verdicts);
+    clustering.fitCut(lessons);
+    return clustering;
+  }
+  let pairing = new Pairing(problem, rounded(start), verdicts);
+  // The rivals' strength depends on the weights, so the two are fitted in turn.
+  for (let round = 0; round < 1 && lessons.length > 0; round++) {
+    pairing = new Pairing(problem, refitted(problem, start, lessons, pairing), verdicts);
+  }
+  return pairing;
+}
+
+function lessonsOf(pool: RecordPool, { same, different, reviewed }: Verdicts): Lesson[] {
+  const { groupOfRow } = pool;
+  const lessons: Lesson[] = [];
+  const add = (one: number, other: number, isSame: boolean, weight: number): void => {
+    if (one === other || pool.isBlankGroup(one) || pool.isBlankGroup(other)) return;
+    lessons.push({ one: Math.min(one, other), other: Math.max(one, other), target: Number(isSame), weight });
+  };
+  for (const [one, other] of same)
+    if (!reviewed.has(one) && !reviewed.has(other)) add(groupOfRow[one], groupOfRow[other], true, 1);
+  for (const [one, other] of different) add(groupOfRow[one], groupOfRow[other], false, 1);
+  for (const [row, rows] of reviewed) {
+    const matches = [...new Set(Array.from(rows, (match) => groupOfRow[match]))].sort((a, b) => a - b);
+    const near = pool.neighboursOf(groupOfRow[row], NEIGHBOURS).map(({ group }) => group);
+    for (const group of new Set([...near, ...matches.slice(0, 2)]))
+      add(groupOfRow[row], group, matches.includes(group), REVIEW_WEIGHT);
+  }
+  return lessons;
+}
+
+/** Besides each weight, it fits a factor for them all, and the two sides' rivalry. */
+function refitted(
+  { pool, comparisons, options }: Problem,
+  start: Model,
+  lessons: readonly Lesson[],
+  pairing?: Pairing,
+): Model {
+  const size = start.weights.length;
+  const features = lessons.map(({ one, other }) => comparisons.of(one, other));
+  // Centred features leave the level of the scores to the first weight alone.
+  const centre = start.weights.map((_, at) =>
+    at === 0 ? 0 : features.reduce((total, values) => total + values[at] / features.length, 0),
+  );
+  const examples = lessons.map(({ one, other, target, weight }, at) => {
+    const [left, right] = pairing?.rivalsOf(one, other) ?? [0, 0];
+    const score = dot(start.weights, 0, features[at], 0, size);
+    const offset = score - start.rivalry[0] * left - start.rivalry[1] * right;
+    return {
+      features: Float64Array.of(...features[at].map((value, index) => value - centre[index]), score, -left, -right),
+      offset,
+      target,
+      weight,
+    };
+  });
+  const columnSpread = 1.5 * Math.min(1, (10 / pool.records.width) ** 0.5);
+  const spreads = start.weights.map((_, at) => (at === 0 ? 1.5 : at < RECORD_FEATURES.length ? 1.5 : columnSpread));
+  const rivalrySpread = options.oneToOne ? 1e-6 : 0.3;
+  const change = fitWeights(examples, Float64Array.of(...spreads, 0.2, rivalrySpread, rivalrySpread));
+  change[0] -= dot(centre, 0, change, 0, size);
+  const rivalryOf = (side: number) => Math.max(0, Math.min(1, start.rivalry[side] + change[size + 1 + side]));
+  const model = shifted(
+    start,
+    start.weights.map((weight, at) => change[at] + weight * Math.max(-0.9, change[size])),
+  );
+  return rounded({ ...model, rivalry: [rivalryOf(0), rivalryOf(1)] });
+}
