@@ -6,8 +6,14 @@ import type { Goal } from '../certify/audit/attempt-register.ts';
 import { fileSubject } from '../certify/audit/subject.ts';
 import type { JournalRecord } from '../data/journal/record.ts';
 import { ClusterIds } from '../data/records/cluster-ids.ts';
-import { describeColumns, namedColumns, namesOnEachSide, usualColumns } from '../data/records/compared-columns.ts';
-import { comparedCells, type MatchDataset, matchDataset } from '../data/records/match-dataset.ts';
+import {
+  describeColumns,
+  isPlainKey,
+  namedColumns,
+  namesOnEachSide,
+  usualColumns,
+} from '../data/records/compared-columns.ts';
+import { comparedCells, type MatchDataset, matchDataset, shownRecord } from '../data/records/match-dataset.ts';
 import { RecordPool } from '../data/records/record-pool.ts';
 import type { RecordSet } from '../data/records/record-set.ts';
 import { CandidateLists } from '../interview/matching/candidate-lists.ts';
@@ -73,8 +79,10 @@ export function matchDatasetOf(
   const lacking = show?.find((name) => !all.has(name));
   if (lacking !== undefined)
     throw new InputError(`No table has the column ${quoted(lacking)}. Correct ${option('show')}.`);
-  const compared = [...new Set(columns.flatMap(({ left, right }) => [left, right]))];
-  const shown = [...new Set([...compared, ...shows(show ?? [...all], compared)])];
+  const shown = tables.map((_, side) => {
+    const compared = columns.map(({ left, right }) => (side === 0 ? left : right));
+    return [...new Set([...compared, ...shows(show ?? [...all], compared)])];
+  });
   return { dataset: matchDataset(records, columns, shown, journal), note: sentence };
 }
 
@@ -94,8 +102,9 @@ export function matchRun<Of>(
 ): MatchRun<Of> {
   const [dataset, { matcher, seed = 0, confidence = DEFAULT_CONFIDENCE }] = [inputs.dataset as MatchDataset, options];
   const [{ records }, targets, oneToOne] = [dataset, matchTargets(options), options.oneToOne ?? matcher?.oneToOne];
-  const clusterIds = records.leftCount === undefined ? new ClusterIds(dataset, matcher) : undefined;
   const pool = new RecordPool(comparedCells(dataset), onProgress);
+  const clusterIds =
+    records.leftCount === undefined ? new ClusterIds(dataset, matcher, (row) => pool.isBlank(row)) : undefined;
   const earlierClusters = matcher && clusterIds?.earlier;
   const learner = matchLearner(pool, { seed, oneToOne, weights: matcher?.weights, earlierClusters, onProgress });
   const scope: MatchScope = {
@@ -111,13 +120,21 @@ export function matchRun<Of>(
     (register) => {
       const learning = new MatchLearning({ dataset, pool, learner, oneToOne: oneToOne === true }, register.log);
       return {
-        course: new MatchCourse(learning, register, { goal, scope, matcher, clusterIds }),
+        course: new MatchCourse(learning, register, { goal, scope, matcher, clusterIds, lists: () => lists }),
         given: { answers: [], classes: [], namedAt: -1 },
         fetchVectors: async () => {},
       };
     },
   );
-  const lists = new CandidateLists(records, pool, () => (run.agenda.course as MatchCourse).listed());
+  // A key tells a person nothing, but a program may look a record up by it.
+  const looksOf = (row: number): string => {
+    const cells = Object.entries(shownRecord(dataset, row));
+    const table = records.tables[records.sideOf(row)];
+    return JSON.stringify(looked === 'lists' ? cells : cells.filter(([column]) => !isPlainKey(table, column)));
+  };
+  const lists: CandidateLists = new CandidateLists(dataset, pool, looksOf, () =>
+    (run.agenda.course as MatchCourse).listed(),
+  );
   return { ...run, lists, readAnswer: (index, label) => lists.read(index, label) };
 }
 

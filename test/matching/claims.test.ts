@@ -138,3 +138,59 @@ test('a function that returns something else than candidates is told so', async 
   await expect(deduplicate(orders(50), { budget: 5 }, () => [0])).rejects.toThrow('some of the candidates');
   await expect(deduplicate(orders(50), { recall: 0.9 })).rejects.toThrow('needs answers');
 });
+
+describe('a source is never taken to have judged what it did not see', () => {
+  const names = shopLists(60).customers.map(({ name }, at) => `${name} ${at}`);
+
+  test.each([
+    ['a column that is only shown', (name, at) => ({ name, town: ['Leith', 'Perth'][at] })],
+    ['punctuation', (name, at) => ({ name: `${name} ${['C++', 'C#'][at]}` })],
+  ])('records that differ in %s are listed apart', async (_, variant) => {
+    const left = names.map((name, shop) => ({ ...variant(name, 0), shop }));
+    const right = [...left, ...names.map((name) => ({ ...variant(name, 1), shop: -1 }))];
+    const result = await match(left, right, { on: 'name', precision: 0.9 }, sameShop);
+    expect(result.certificate.verdict).toBe('met');
+    expect(
+      bCubed(
+        setsOf(result, 60),
+        left.map((_, at) => [at]),
+      ).precision,
+    ).toBeGreaterThanOrEqual(0.9);
+  });
+
+  test('reviews of lists that other columns made do not count', async () => {
+    const [left, right] = ['left', 'right'].map((side) =>
+      names.map((name, shop) => ({ name, shop, code: `${side} ${(shop * side.length * 7) % 61}` })),
+    );
+    const options = { ...memory(), source: 'clerk', recall: 0.9 };
+    await match(left, right, { ...options, on: 'code', budget: 70 }, sameShop);
+    const result = await match(left, right, { ...options, on: 'name' }, sameShop);
+    expect([result.certificate.verdict, result.pairs.length >= 54]).toEqual(['met', true]);
+  });
+});
+
+test("a program's review does not join what a person kept apart", async () => {
+  const [rows, kept, apart] = [orders(60), memory(), []];
+  await deduplicate(rows, { ...kept, on: ON, source: 'person', budget: 30 }, (record, [other]) => {
+    apart.push([record.id - 1, other.id - 1]);
+    return [];
+  });
+  expect(apart.some(([one, other]) => rows[one].shop === rows[other].shop)).toBe(true);
+  const { clusters } = await deduplicate(rows, { ...kept, on: ON, recall: 0.99 }, sameShop);
+  expect(apart.filter(([one, other]) => clusters[one] === clusters[other])).toEqual([]);
+});
+
+test('a review that contradicts one-to-one stops a run with a target', async () => {
+  const { customers, accounts } = shopLists(40);
+  const run = match(customers, accounts, { oneToOne: true, recall: 0.9 }, (_, candidates) => candidates.slice(0, 2));
+  await expect(run).rejects.toThrow('gives a record a second match');
+});
+
+test('a matcher keeps blank records apart, and never gives a number to a second cluster', async () => {
+  const rows = [...orders(40).map(({ name }) => ({ name })), { name: '' }, { name: '' }, { name: '' }];
+  const first = await deduplicate(rows);
+  const second = await deduplicate(rows, { matcher: first.matcher, budget: 20 }, (_, candidates) => candidates);
+  expect(second.clusters.slice(40)).toEqual(first.clusters.slice(40));
+  const third = await deduplicate([...rows, { name: 'Quite Unrelated' }], { matcher: second.matcher });
+  expect(third.clusters.at(-1)).toBe(1 + Math.max(...first.clusters));
+});

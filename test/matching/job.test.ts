@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { describe, expect, test, vi } from 'vitest';
 import { orders, shopLists } from '../../examples/tables.mjs';
@@ -189,12 +189,12 @@ describe('programs', () => {
       send(response, 200, { choices: [{ finish_reason: 'stop', message: { content: '<think>2?</think> None.' } }] });
     });
     vi.stubEnv('OPENAI_BASE_URL', address);
-    const { job, answers } = jobspace(LISTS);
-    await job('match', { ...TWO, on: ['name', 'town'], llm: 'small', budget: 3 });
+    const { job, answers } = jobspace({ ...LISTS, 'b.csv': accounts.map((row) => ({ ...row, title: row.name })) });
+    await job('match', { ...TWO, on: ['name=title', 'town'], llm: 'small', budget: 3 });
     expect(answers('out.labels.jsonl').map(({ label }) => label)).toEqual(['different', 'different', 'different']);
     expect([sent[0].record, sent[0].candidates[1]].map(Object.keys)).toEqual([
       ['name', 'town'],
-      ['name', 'town'],
+      ['town', 'title'],
     ]);
   });
 
@@ -216,7 +216,7 @@ describe('programs', () => {
 
 test.each([
   ['match repeated.csv --id id --budget 0', /line 4.*"C1".*also that of row 1/],
-  ['match a.csv a.csv --budget 0', /name it once/],
+  ['match a.csv ./a.csv --budget 0', /name it once/],
   ['match a.csv b.csv --on nane --budget 0', /Did you mean "name"/],
   ['match a.csv --on name=town --budget 0', /only one table/],
   ['match a.csv --one-to-one --budget 0', /for two tables/],
@@ -250,3 +250,16 @@ test.each([
   expect({ status, stderr }).toEqual({ status: 2, stderr: expect.stringMatching(message) });
   expect(existsSync(path('out.csv'))).toBe(false);
 });
+
+test.each(['match parts --budget 0', 'label parts --text name --answers-from town --accuracy 0.5'])(
+  '%s does not write over a part of its folder',
+  (command) => {
+    const { run, path, write } = workspace();
+    mkdirSync(path('parts'));
+    write('parts/a.csv', customers);
+    expect(run(`${command} --out parts/a.csv`)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('a part of'),
+    });
+  },
+);

@@ -3,6 +3,7 @@ import { counted } from '../../base/wording.ts';
 import { headerKey } from '../../data/dataset/find-column.ts';
 import { columnIn, namesOnEachSide } from '../../data/records/compared-columns.ts';
 import { type RecordSet, RecordSetBuilder } from '../../data/records/record-set.ts';
+import { identityOf } from '../../io/files/paths.ts';
 import { STANDARD_INPUT } from '../../io/table/bytes.ts';
 import { openTable } from '../../io/table/open-table.ts';
 import { distinctNames, type ReadOptions, type Table, visitRows } from '../../io/table/table.ts';
@@ -27,7 +28,7 @@ export async function readRecords(
 ): Promise<{ records: RecordSet; tables: Table[] }> {
   const [builder, tables, sides] = [new RecordSetBuilder(), [] as Table[], tablesOf(job)];
   const [first, second] = sides.map(({ path, reading: { sheet, table, query } }) =>
-    String([path, sheet, table, query]),
+    String([identityOf(path), sheet, table, query]),
   );
   if (first === second)
     throw new InputError(

@@ -9,7 +9,7 @@ import type { Entry } from '../../data/journal/answer-log.ts';
 import type { FrozenClaim } from '../../data/journal/record.ts';
 import { rowsIn } from '../../data/records/match-answers.ts';
 import type { MatchDataset } from '../../data/records/match-dataset.ts';
-import { type Matching, matchingOf, type Review } from '../../data/records/matching.ts';
+import { keptApart, type Matching, matchingOf, type Review } from '../../data/records/matching.ts';
 import type { RecordSet } from '../../data/records/record-set.ts';
 import type { Metric, Target } from '../../rule/certificate.ts';
 import type { Score } from '../audit/betting.ts';
@@ -59,13 +59,18 @@ export function withImpliedReviews(records: RecordSet, answers: ReadonlyMap<numb
 }
 
 /** The frozen matches as the labels correct them, which is what is written. */
-export function correctedBy(records: RecordSet, frozen: Matching, labels: Labels): Matching {
+export function correctedBy(
+  records: RecordSet,
+  frozen: Matching,
+  labels: Labels,
+  apart: FrozenMatches['apart'],
+): Matching {
   const reviews = new Map<string, Review>();
   for (const [row, label] of labels) {
     if (label === undefined || reviews.has(label)) continue;
     reviews.set(label, { row, matches: [...truthsOf(records)(label)].filter((other) => other !== row) });
   }
-  return frozen.corrected([...reviews.values()]);
+  return frozen.corrected(keptApart([...reviews.values()], apart));
 }
 
 export const frozenMatching = memoised((claim: FrozenMatches) =>
@@ -100,7 +105,7 @@ export const matchesClaim: ClaimVariant<'matches'> = (claim, { dataset, targets 
     test: (setup, _, settled) =>
       new TableTest(splitAmong(targets, setup), settled, {
         after(labels) {
-          const scoresOf = scorer(records, setup.target as Target, correctedBy(records, frozen(), labels));
+          const scoresOf = scorer(records, setup.target as Target, correctedBy(records, frozen(), labels, claim.apart));
           return (row, label) => scoresOf(row, label)[0];
         },
       }),

@@ -153,7 +153,7 @@ export function logUnder(table: JournalledTable, terms: Terms, save?: SaveRecord
   const staleNotes = Array.from(new Set(stale.values()), (change) => {
     const count = [...stale.values()].filter((one) => one === change).length;
     const worth = table.questions
-      ? 'A claim asks those again.'
+      ? "None of those counts towards a claim, and only a person's are still obeyed."
       : 'Those still teach, but a claim asks their rows again.';
     return `The journal has ${counted(count, 'answer')} given ${REASONS[change]}. ${worth}`;
   });

@@ -126,7 +126,13 @@ export type FrozenClaim =
   | { readonly kind: 'table'; readonly predictions: PackedClasses | Rule }
   | { readonly kind: 'shares'; readonly predictions: PackedClasses }
   | { readonly kind: 'gain'; readonly predictions: PackedClasses; readonly rivals: PackedClasses }
-  | { readonly kind: 'matches'; readonly links: string; readonly scope: MatchScope };
+  /** No review may join the two rows of a pair that is `apart`. */
+  | {
+      readonly kind: 'matches';
+      readonly links: string;
+      readonly apart: readonly (readonly [number, number])[];
+      readonly scope: MatchScope;
+    };
 
 /** Freezes an audit, before its first draw. */
 export interface AttemptRecord extends Subject {

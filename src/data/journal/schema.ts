@@ -36,6 +36,7 @@ const claim = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('matches'),
     links: z.base64(),
+    apart: z.array(z.tuple([z.int(), z.int()])),
     scope: z.object({
       records: z.enum(['all', 'left', 'right']),
       looked: z.enum(['everywhere', 'lists', 'search']),

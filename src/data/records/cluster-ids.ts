@@ -14,9 +14,10 @@ export class ClusterIds {
   private readonly hashes = new PairTable();
   private readonly knownIds = new IntList();
   private readonly hashOfRow: Int32Array;
+  private readonly lastId: number;
 
   /** A record is known again by its compared cells and any key. A key alone may have been given to another record since. */
-  constructor(dataset: MatchDataset, matcher: Matcher | undefined) {
+  constructor(dataset: MatchDataset, matcher: Matcher | undefined, isBlank: (row: number) => boolean) {
     const known = matcher?.clusters === undefined ? new Int32Array() : unpackIntegers(matcher.clusters);
     if (known === undefined) throw new InputError("The matcher's clusters are damaged. Restore it from a copy.");
     for (let at = 0; at < known.length; at += 3) {
@@ -25,11 +26,17 @@ export class ClusterIds {
     }
     const [{ records }, { cellsOf }, hasher] = [dataset, comparedCells(dataset), new Hasher()];
     const hasKeys = (matcher ? matcher.id : records.tables[0].key) !== undefined;
+    const [alike, copies] = [new PairTable(), [] as number[]];
     this.hashOfRow = new Int32Array(records.rowCount).map((_, row) => {
-      hasher.reset().text(hasKeys ? records.keyOf(row).trim() : '');
+      hasher.reset().text(hasKeys ? records.keyOf(row).trim() : isBlank(row) ? records.idOf(row) : '');
       for (const cell of cellsOf(row)) hasher.text(cell.trim());
+      // An answer may have put copies into different clusters, so each has a number of its own.
+      const kind = alike.add(hasher.high, hasher.low);
+      copies[kind] = (copies[kind] ?? 0) + 1;
+      hasher.word(copies[kind]);
       return this.hashes.add(hasher.high, hasher.low);
     });
+    this.lastId = matcher?.lastId ?? 0;
     this.earlier = this.hashOfRow.map((hash) => (hash < this.knownIds.length ? this.knownIds.items[hash] : 0));
   }
 
@@ -48,12 +55,12 @@ export class ClusterIds {
       const [id, first] = [shares.firsts.items[share], shares.seconds.items[share]];
       if (idOfFirst[first] === 0 && taken.size < taken.add(id).size) idOfFirst[first] = id;
     }
-    let highest = this.knownIds.view().reduce((most, id) => Math.max(most, id), 0);
+    let highest = this.lastId;
     return firsts.map((first) => (idOfFirst[first] ||= ++highest));
   }
 
   /** What a matcher is to remember: these ids, and the earlier ones of the records that this table lacks. */
-  packed(ids: Int32Array): string {
+  remembered(ids: Int32Array): Pick<Matcher, 'clusters' | 'lastId'> {
     const { hashes, knownIds } = this;
     const numbers = new Int32Array(3 * hashes.size);
     for (let hash = 0; hash < hashes.size; hash++)
@@ -61,6 +68,6 @@ export class ClusterIds {
     this.hashOfRow.forEach((hash, row) => {
       numbers[3 * hash + 2] = ids[row];
     });
-    return packIntegers(numbers);
+    return { lastId: ids.reduce((most, id) => Math.max(most, id), this.lastId), clusters: packIntegers(numbers) };
   }
 }

@@ -13,6 +13,9 @@ const ROWS_INSPECTED = 20_000;
 const ALWAYS_KEY = /^(?:|id|index|row|unnamed: \d+)$/;
 const NAMED_AS_KEY = /(?:^|[ _.-])(?:id|key|uuid|guid|index)$|[a-z]I[dD]$|^(?:ID|Id)$|[ _.-]I[dD]$/;
 
+export const isPlainKey = ({ key }: RecordTable, column: string): boolean =>
+  column === key || ALWAYS_KEY.test(headerKey(column));
+
 /** `title=name` is the left table's "title" and the right one's "name", unless a column has that whole name. */
 export function namesOnEachSide(written: string, leftColumns: readonly string[]): ColumnPair {
   const at = positionsCalled(leftColumns, written).length > 0 ? -1 : written.indexOf('=');
@@ -115,7 +118,7 @@ function nothingToCompare([left, right]: readonly RecordTable[]): InputError {
       `There is nothing to compare but keys: ${described(left)}. Name the columns to compare with ${option('on')}.`,
     );
   const [one, other] = [left, right].map(
-    ({ columns, key }) => columns.find((name) => name !== key && !ALWAYS_KEY.test(headerKey(name))) ?? columns[0],
+    (table) => table.columns.find((name) => !isPlainKey(table, name)) ?? table.columns[0],
   );
   return new InputError(
     `The tables share no column to compare: ${described(left)}, and ${described(right)}. Pair them, as with ${option('on', [`${one}=${other}`])}.`,

@@ -1,7 +1,9 @@
 // How questions about records, and their answers, are written in a journal.
 
+import { Hasher } from '../../base/math/hash.ts';
 import { InputError, option } from '../../base/messages.ts';
 import { quoted } from '../../base/wording.ts';
+import type { ColumnPair } from '../../rule/matcher/matcher.ts';
 import type { JournalledTable } from '../journal/answer-log.ts';
 import type { JournalRecord } from '../journal/record.ts';
 import { isAboutMatches } from '../journal/schema.ts';
@@ -15,18 +17,17 @@ export const DIFFERENT = 'different';
 
 export const questionCountOf = ({ rowCount }: RecordSet): number => rowCount * (rowCount + 1);
 
-/** A review says that no other record matches, so it holds only for the records that there were, and names their hash. */
-function questionId(records: RecordSet, index: number): string {
+function questionId(records: RecordSet, scope: string, index: number): string {
   const ids = pairAsked(records.rowCount, index)?.map((row) => records.idOf(row));
-  return (ids ?? [records.idOf(index), records.hash]).join('+');
+  return (ids ?? [records.idOf(index), scope]).join('+');
 }
 
-/** A review of other records than there are now gets an index past those that can be asked. */
-function questionWithId(records: RecordSet, id: string): number | undefined {
+/** A review of another scope gets an index past those that can be asked. */
+function questionWithId(records: RecordSet, scope: string, id: string): number | undefined {
   const [first, second] = id.split('+');
   const row = records.rowOf(first);
   if (row === undefined) return undefined;
-  if (!second.includes('-')) return second === records.hash ? row : questionCountOf(records) + row;
+  if (!second.includes('-')) return second === scope ? row : questionCountOf(records) + row;
   const other = records.rowOf(second);
   return other === undefined ? undefined : pairQuestion(records.rowCount, row, other);
 }
@@ -34,20 +35,29 @@ function questionWithId(records: RecordSet, id: string): number | undefined {
 /** The journal's records, matched to the questions that these records allow. */
 export function journalledQuestions(
   records: RecordSet,
+  compared: readonly ColumnPair[],
   journal: readonly JournalRecord[],
 ): Pick<JournalledTable, 'journal' | 'rowOfRecord' | 'questions'> {
   if (journal.some((record) => 'row' in record && !isAboutMatches(record)))
     throw new InputError(`The journal holds labels, and not matches. Start another with ${option('journal')}.`);
+  // A review says that no other record matches. That holds only of the records that there were, as those columns listed them.
+  const scope = new Hasher().text(
+    JSON.stringify([records.hash, compared.map((pair) => JSON.stringify(pair)).sort()]),
+  ).hex;
   const rowOfRecord = new Map<JournalRecord, number>();
   for (const record of journal) {
-    const index = 'row' in record ? questionWithId(records, record.row) : undefined;
+    const index = 'row' in record ? questionWithId(records, scope, record.row) : undefined;
     if (index !== undefined) rowOfRecord.set(record, index);
   }
   const nameOf = (index: number): string => {
     const keys = (pairAsked(records.rowCount, index) ?? [index]).map((row) => quoted(records.keyOf(row)));
     return keys.length > 1 ? `the pair ${keys.join(' and ')}` : `the record ${keys[0]}`;
   };
-  const questions = { count: questionCountOf(records), idOf: (index: number) => questionId(records, index), nameOf };
+  const questions = {
+    count: questionCountOf(records),
+    idOf: (index: number) => questionId(records, scope, index),
+    nameOf,
+  };
   return { journal, rowOfRecord, questions };
 }
 

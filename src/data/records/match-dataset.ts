@@ -10,22 +10,33 @@ import type { Records } from './records.ts';
 export interface MatchDataset extends Dataset {
   readonly records: RecordSet;
   readonly compared: readonly ColumnPair[];
+  /** For each table, the columns that the source sees. */
+  readonly shownBySide: readonly (readonly string[])[];
   readonly shown: readonly string[];
 }
 
-/** `shown` are the columns of either table that the source sees. */
 export function matchDataset(
   records: RecordSet,
   compared: readonly ColumnPair[],
-  shown: readonly string[],
+  shownBySide: MatchDataset['shownBySide'],
   journal: readonly JournalRecord[],
 ): MatchDataset {
   // A record's id is a hash of all its cells, so it alone identifies the row that an audit draws.
   const builder = plainBuilder(NO_INPUT, { columns: ['record'], shown: [] });
   for (let row = 0; row < records.rowCount; row++) builder.add([records.idOf(row)]);
-  const journalled = journalledQuestions(records, journal);
+  const journalled = journalledQuestions(records, compared, journal);
+  const shown = [...new Set(shownBySide.flat())];
   const isForeignJournal = journalled.rowOfRecord.size === 0 && journal.some(({ type }) => type === 'answer');
-  return { ...builder.build(), ...journalled, isForeignJournal, hashOfCells: undefined, records, compared, shown };
+  return {
+    ...builder.build(),
+    ...journalled,
+    isForeignJournal,
+    hashOfCells: undefined,
+    records,
+    compared,
+    shownBySide,
+    shown,
+  };
 }
 
 /** The compared cells alone, as the learner reads them. */
@@ -45,7 +56,8 @@ export function comparedCells({ records, compared }: MatchDataset): Records {
 }
 
 /** A record's cells in the columns that are shown. */
-export function shownRecord({ records, shown }: MatchDataset, row: number): Record<string, string> {
+export function shownRecord({ records, shownBySide }: MatchDataset, row: number): Record<string, string> {
+  const shown = shownBySide[records.sideOf(row)];
   const [{ columns }, cells] = [records.tables[records.sideOf(row)], records.cellsOf(row)];
   return Object.fromEntries(columns.flatMap((column, at) => (shown.includes(column) ? [[column, cells[at]]] : [])));
 }

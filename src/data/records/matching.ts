@@ -18,6 +18,17 @@ export interface Matching {
   corrected(reviews: readonly Review[]): Matching;
 }
 
+/** The reviews, less each match that has to stay apart from their record or from an earlier match. */
+export function keptApart(reviews: readonly Review[], apart: readonly (readonly number[])[]): Review[] {
+  const foes = new Map<number, number[]>();
+  for (const [one, other] of apart.flatMap((pair) => [pair, pair.toReversed()]))
+    foes.set(one, [...(foes.get(one) ?? []), other]);
+  return reviews.map(({ row, matches }) => {
+    const kept = new Set([row]);
+    return { row, matches: matches.filter((one) => !foes.get(one)?.some((foe) => kept.has(foe)) && kept.add(one)) };
+  });
+}
+
 /** For each key, the items that have it. */
 function bucketed(keys: Int32Array, keyCount: number): SparseRows {
   const starts = new Int32Array(keys.length + 1).map((_, at) => at);

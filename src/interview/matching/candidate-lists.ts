@@ -1,25 +1,33 @@
 import { InputError } from '../../base/messages.ts';
 import type { AnswerRecord } from '../../data/journal/record.ts';
 import { DIFFERENT, idsOf, labelFor, reviewIn, SAME } from '../../data/records/match-answers.ts';
+import type { MatchDataset } from '../../data/records/match-dataset.ts';
 import type { Matching } from '../../data/records/matching.ts';
 import type { RecordPool } from '../../data/records/record-pool.ts';
 import type { RecordSet } from '../../data/records/record-set.ts';
 import { pairAsked } from '../../data/records/records.ts';
 
-/** A list grows by so many records, until its last so many are neither predicted nor ticked. */
-const LIST = { step: 10, clearEnd: 5 };
+/** A list grows in steps of so many, until its last so many are neither predicted nor ticked. */
+const LIST = { step: 10, clearEnd: 5, growth: 1.2 };
 const FOUND_LISTED = 20;
 
 /**
  * What a source is shown. Every question is a record with a list of candidates, among which the source ticks those that
- * are the same. A pair is a list of one. Identical records are listed once, under the first of them.
+ * are the same. A pair is a list of one. Records that the source could not tell apart are one entry, under the first of them.
  */
 export class CandidateLists {
+  readonly records: RecordSet;
+  private readonly copiesByGroup = new Map<number, Map<string, number[]>>();
+
+  /** `looksOf` gives all that the source can judge a record by. */
   constructor(
-    readonly records: RecordSet,
+    { records }: MatchDataset,
     private readonly pool: RecordPool,
+    private readonly looksOf: (row: number) => string,
     private readonly predicted: () => Matching,
-  ) {}
+  ) {
+    this.records = records;
+  }
 
   isPair(index: number): boolean {
     return pairAsked(this.records.rowCount, index) !== undefined;
@@ -39,13 +47,18 @@ export class CandidateLists {
     const [{ pool, records }, { setOf }] = [this, this.predicted()];
     const isOneTable = records.leftCount === undefined;
     const clusters = new Set([index, ...(isOneTable ? ticked : [])].map(setOf));
-    const wanted = this.entriesFor(index, [index, ...ticked, ...[...clusters].flat()]);
-    let [length, nearest] = [Math.max(atLeast, wanted.size + LIST.clearEnd), [] as number[]];
-    for (length = LIST.step * Math.ceil(length / LIST.step); ; length += LIST.step) {
-      nearest = [...this.entriesFor(index, pool.nearest(index, length))];
-      if (nearest.length < length || !nearest.slice(-LIST.clearEnd).some((row) => wanted.has(row))) break;
+    const wanted = [index, ...ticked, ...[...clusters].flat()];
+    const groups = new Set(wanted.map((row) => pool.groupOfRow[row]));
+    const rounded = (length: number): number => LIST.step * Math.ceil(length / LIST.step);
+    for (
+      let length = rounded(Math.max(atLeast, groups.size + LIST.clearEnd));
+      ;
+      length = rounded(LIST.growth * length)
+    ) {
+      const nearest = pool.nearest(index, length);
+      if (nearest.length < length || !nearest.slice(-LIST.clearEnd).some((row) => groups.has(pool.groupOfRow[row])))
+        return this.nearestFirst(index, this.entriesNear(index, [...nearest, ...wanted]));
     }
-    return this.nearestFirst(index, new Set([...nearest, ...wanted]));
   }
 
   /** The records that hold all the words of a query, in any column, among those that could match. */
@@ -61,11 +74,9 @@ export class CandidateLists {
     return this.nearestFirst(index, this.entriesFor(index, found)).slice(0, FOUND_LISTED);
   }
 
-  /** The records that an entry of a question's list stands for. Blank records are alike, and no more the same for that. */
+  /** The records that an entry of a question's list stands for. */
   copiesOf(index: number, entry: number): number[] {
-    const { pool } = this;
-    if (this.isPair(index) || pool.isBlank(entry)) return [entry];
-    return Array.from(pool.rowsOf(pool.groupOfRow[entry])).filter((row) => row !== index);
+    return this.isPair(index) ? [entry] : this.lookalikesOf(entry).filter((row) => row !== index);
   }
 
   labelFor(index: number, ticked: readonly number[]): string {
@@ -91,15 +102,15 @@ export class CandidateLists {
       records.leftCount === undefined || (records.sideOf(row) !== records.reviewedSide) === (row !== index);
     if (this.isPair(index) || label !== labelFor(records, index, matches) || ![index, ...matches].every(couldMatch))
       throw new InputError('That is no answer to this question. Tick the records that are the same.');
-    const ticked = this.tickedIn(index, label);
-    const unticked = this.candidatesOf(index).filter((row) => !ticked.includes(row));
+    const ticked = new Set(this.tickedIn(index, label));
+    const unticked = this.candidatesOf(index).filter((row) => !ticked.has(row));
     return { label, unticked: idsOf(records, unticked) };
   }
 
   /** For each entry that a review ticked, how many unticked records were nearer. It counts up to `most`. */
   depthsIn(index: number, label: string, most: number): number[] {
     const ticked = new Set(this.tickedIn(index, label));
-    const others = ticked.size > 0 ? this.pool.nearest(index, most + ticked.size) : [];
+    const others = ticked.size > 0 ? this.pool.nearest(index, most + Math.min(most, ticked.size)) : [];
     const nearness = [...this.entriesFor(index, others)]
       .filter((row) => !ticked.has(row))
       .map((row) => this.pool.similarity(index, row));
@@ -108,13 +119,39 @@ export class CandidateLists {
     );
   }
 
-  private entriesFor(index: number, rows: readonly number[]): Set<number> {
+  /** The pool takes records as one if their compared cells are alike, and a source may see more than that. */
+  private copiesIn(group: number): Map<string, number[]> {
+    let copies = this.copiesByGroup.get(group);
+    if (copies !== undefined) return copies;
+    copies = new Map();
+    for (const row of this.pool.rowsOf(group)) {
+      const looks = this.looksOf(row);
+      (copies.get(looks) ?? copies.set(looks, []).get(looks))?.push(row);
+    }
+    return this.copiesByGroup.set(group, copies).get(group) as Map<string, number[]>;
+  }
+
+  /** Blank records look alike, and are no more the same for that. */
+  private lookalikesOf(row: number): readonly number[] {
     const { pool } = this;
-    const entryOf = (row: number): number | undefined =>
-      (pool.isBlank(row) ? [row] : pool.rowsOf(pool.groupOfRow[row])).find((copy: number) => copy !== index);
+    return pool.isBlank(row) ? [row] : (this.copiesIn(pool.groupOfRow[row]).get(this.looksOf(row)) as number[]);
+  }
+
+  private entriesFor(index: number, rows: readonly number[]): Set<number> {
+    const { records } = this;
     const couldMatch = (row: number): boolean =>
-      this.records.leftCount === undefined || this.records.sideOf(row) !== this.records.sideOf(index);
-    return new Set(rows.filter(couldMatch).flatMap((row) => entryOf(row) ?? []));
+      records.leftCount === undefined || records.sideOf(row) !== records.sideOf(index);
+    return new Set(
+      rows.filter(couldMatch).flatMap((row) => this.lookalikesOf(row).find((copy) => copy !== index) ?? []),
+    );
+  }
+
+  /** The entries for these rows, and for all that the pool takes as one with them. */
+  private entriesNear(index: number, rows: readonly number[]): Set<number> {
+    const { pool } = this;
+    const groups = new Set(rows.flatMap((row) => (pool.isBlank(row) ? [] : pool.groupOfRow[row])));
+    const firsts = [...groups].flatMap((group) => Array.from(this.copiesIn(group).values(), ([first]) => first));
+    return this.entriesFor(index, [...firsts, ...rows.filter((row) => pool.isBlank(row))]);
   }
 
   private nearestFirst(index: number, rows: Iterable<number>): number[] {
@@ -138,14 +175,13 @@ export async function askInPages<Skipped>(
 ): Promise<string | Skipped> {
   const [shown, ticked] = [new Set<number>(), [] as number[]];
   for (;;) {
-    const page = lists
-      .candidatesOf(index, ticked)
-      .filter((row) => !shown.has(row))
-      .slice(0, PAGE);
-    if (page.length === 0) return lists.labelFor(index, ticked);
-    const places = await tick(lists.recordOf(index), page);
-    if (!Array.isArray(places)) return places;
-    ticked.push(...places.map((place) => page[place]));
-    for (const row of page) shown.add(row);
+    const fresh = lists.candidatesOf(index, ticked).filter((row) => shown.size < shown.add(row).size);
+    if (fresh.length === 0) return lists.labelFor(index, ticked);
+    for (let start = 0; start < fresh.length; start += PAGE) {
+      const page = fresh.slice(start, start + PAGE);
+      const places = await tick(lists.recordOf(index), page);
+      if (!Array.isArray(places)) return places;
+      ticked.push(...places.map((place) => page[place]));
+    }
   }
 }

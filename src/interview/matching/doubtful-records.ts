@@ -1,3 +1,6 @@
+import { sum } from '../../base/math/dense.ts';
+import { memoised } from '../../base/math/memoised.ts';
+import { missesIn } from '../../certify/audit/betting.ts';
 import { recordScore } from '../../certify/claims/matches.ts';
 import type { Matching, Review } from '../../data/records/matching.ts';
 import type { RecordSet } from '../../data/records/record-set.ts';
@@ -49,8 +52,8 @@ export function missesFound(
   targets: readonly Target[],
 ): number {
   const truth = new Set([row, ...matches]);
-  const scores = (records.leftCount === undefined ? [...truth] : [row]).flatMap((one) =>
-    targets.map(({ metric }) => recordScore(metric, setOf(one), truth)),
+  const missesOf = memoised((set: readonly number[]) =>
+    sum(targets.map(({ metric }) => missesIn(recordScore(metric, set, truth)))),
   );
-  return scores.reduce<number>((total, score) => total + (score === 'neutral' ? 0 : 1 - score), 0);
+  return sum((records.leftCount === undefined ? [...truth] : [row]).map((one) => missesOf(setOf(one))));
 }

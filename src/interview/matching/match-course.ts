@@ -1,5 +1,6 @@
 import { Hasher } from '../../base/math/hash.ts';
 import { packIntegers } from '../../base/math/packed-integers.ts';
+import { InputError, option } from '../../base/messages.ts';
 import { counted } from '../../base/wording.ts';
 import type { Attempt } from '../../certify/audit/attempt.ts';
 import type { AttemptRegister, Goal } from '../../certify/audit/attempt-register.ts';
@@ -8,6 +9,7 @@ import { correctedBy, frozenMatching, withImpliedReviews } from '../../certify/c
 import { STEADY_BETS } from '../../certify/planning/bets.ts';
 import { type CostRange, shownRange } from '../../certify/planning/range.ts';
 import type { AttemptState, Entry } from '../../data/journal/answer-log.ts';
+import { reviewIn } from '../../data/records/match-answers.ts';
 import { linksOf, type Matching } from '../../data/records/matching.ts';
 import type { RecordSet } from '../../data/records/record-set.ts';
 import type { MatchScope } from '../../rule/certificate.ts';
@@ -15,6 +17,7 @@ import { describeTargets } from '../../rule/describe-certificate.ts';
 import type { Source } from '../../rule/source.ts';
 import type { Budget, Course, Status, Step, TargetProgress } from '../agenda.ts';
 import { forecastFrom, likelyCost } from '../courses/audit-progress.ts';
+import type { CandidateLists } from './candidate-lists.ts';
 import type { MatchLearning } from './match-learning.ts';
 import { MatchPlanner, type Plan } from './match-planner.ts';
 import { type MatchResult, matchResult, type Saving } from './match-result.ts';
@@ -32,6 +35,8 @@ export interface MatchJob extends Saving {
   /** Its targets are empty if nothing is to be certified. */
   readonly goal: Goal;
   readonly scope: MatchScope;
+  /** The lists depend on the course, so they are made after it. */
+  lists(): CandidateLists;
 }
 
 /** Asks about pairs to learn. With a target it then reads doubtful records, freezes the matches and audits them. */
@@ -39,7 +44,6 @@ export class MatchCourse implements Course<MatchResult> {
   private readonly planner: MatchPlanner;
   private readonly records: RecordSet;
   readonly source: Source;
-  private readonly constraints: string;
   private forecast: { readonly key: string; readonly range: CostRange | undefined } | undefined;
 
   constructor(
@@ -51,7 +55,6 @@ export class MatchCourse implements Course<MatchResult> {
     this.records = dataset.records;
     this.source = learning.log.terms.source as Source;
     this.planner = new MatchPlanner(learning, job.goal.targets, (entry) => this.isOwnReview(entry));
-    this.constraints = new Hasher().text(JSON.stringify([dataset.compared, job.scope, job.matcher?.weights])).hex;
   }
 
   get spent(): number {
@@ -74,18 +77,19 @@ export class MatchCourse implements Course<MatchResult> {
   written(): Matching {
     const claim = this.running?.state.record.claim;
     if (claim?.kind !== 'matches') return this.learning.fit().matching;
-    return correctedBy(this.records, frozenMatching(claim)(this.records), this.reviewed());
+    return correctedBy(this.records, frozenMatching(claim)(this.records), this.reviewed(), claim.apart);
   }
 
   /** The matches that a review's list must hold. Before the freeze, those of the round's fit save fitting at each read. */
   listed(): Matching {
     if (this.running || this.job.goal.targets.length === 0) return this.written();
     const { round } = this.planner.roundAt(this.learning.log.entries);
-    return correctedBy(this.records, round.fit.matching, this.reviewed());
+    return correctedBy(this.records, round.fit.matching, this.reviewed(), round.fit.evidence.apart);
   }
 
   step(count: number, budget: Budget): Step {
     const { running, learning, job } = this;
+    if (job.goal.targets.length > 0) this.checkOneToOne();
     if (running) return this.auditStep(running, count);
     const wanted = job.goal.targets.length === 0 ? count : Math.min(count, this.pairsLacking);
     const pairs = learning.questions(wanted);
@@ -96,9 +100,13 @@ export class MatchCourse implements Course<MatchResult> {
     const unread = rows.filter((row) => !reviewed.has(row)).slice(0, left);
     // A budget that is too small still buys bounds, so it keeps enough for some draws.
     if (reads > 0 && unread.length > 0 && budget.left > Math.min(draws, budget.limit / 2)) return reading(unread);
-    const links = packIntegers(linksOf(this.records, learning.fit().matching));
-    const claim = { kind: 'matches', links, scope: job.scope } as const;
-    return { goal: job.goal, open: { by: 'match', claim, bets: STEADY_BETS, constraints: this.constraints } };
+    const { matching, evidence } = learning.fit();
+    const links = packIntegers(linksOf(this.records, matching));
+    const claim = { kind: 'matches', links, apart: evidence.apart, scope: job.scope } as const;
+    return {
+      goal: job.goal,
+      open: { by: 'match', claim, bets: STEADY_BETS, constraints: this.constraintsAt(Infinity) },
+    };
   }
 
   progress(): TargetProgress | undefined {
@@ -164,13 +172,32 @@ export class MatchCourse implements Course<MatchResult> {
     return row < this.records.rowCount && record.source === this.source.name;
   }
 
+  /** What matches that were frozen at a place rest on. The count of the answers falls if one of them is taken back. */
+  private constraintsAt(place: number): string {
+    const [{ log, setup }, { scope, matcher }] = [this.learning, this.job];
+    const answers = log.entries.filter(({ at }) => at < place).length;
+    return new Hasher().text(JSON.stringify([setup.dataset.compared, scope, matcher?.weights, answers])).hex;
+  }
+
+  /** A certificate would rest on the declaration, so it cannot go on once the source has contradicted that. */
+  private checkOneToOne(): void {
+    const [{ log }, taken] = [this.learning, new Set<number>()];
+    for (const [row, label] of this.job.scope.oneToOne ? this.reviewed() : []) {
+      const { matches } = reviewIn(this.records, row, label ?? '');
+      if (matches.length > 1 || matches.some((match) => taken.size === taken.add(match).size))
+        throw new InputError(
+          `The answer for ${log.nameOf(row)} gives a record a second match. Correct it, or leave out ${option('oneToOne')}. The answers so far are saved.`,
+        );
+    }
+  }
+
   /** Only this source's new reviews may correct frozen matches. Any other answer since would change the matches themselves. */
   private isUpToDate({ record, at }: AttemptState): boolean {
     const { entries } = this.learning.log;
     const before = new Set(entries.flatMap((entry) => (entry.at < at && this.isOwnReview(entry) ? entry.row : [])));
     const isCorrecting = (entry: Entry): boolean =>
       entry.at < at || (this.isOwnReview(entry) && !before.has(entry.row));
-    return record.constraints === this.constraints && entries.every(isCorrecting);
+    return record.constraints === this.constraintsAt(at) && entries.every(isCorrecting);
   }
 }
 

@@ -4,8 +4,8 @@ import type { MatchDataset } from '../../data/records/match-dataset.ts';
 import { type Matching, matchingOf } from '../../data/records/matching.ts';
 import type { RecordPool } from '../../data/records/record-pool.ts';
 import type { RowRequest } from '../../learn/learner.ts';
-import type { LearnedMatches, MatchEvidence, MatchLearner } from '../../learn/matching/match-learner.ts';
-import { evidenceIn } from './evidence.ts';
+import type { LearnedMatches, MatchLearner } from '../../learn/matching/match-learner.ts';
+import { evidenceIn, type JournalEvidence } from './evidence.ts';
 
 export interface MatchSetup {
   readonly dataset: MatchDataset;
@@ -16,7 +16,7 @@ export interface MatchSetup {
 
 /** What the learner makes of some answers. */
 export interface MatchFit {
-  readonly evidence: MatchEvidence;
+  readonly evidence: JournalEvidence;
   readonly learned: LearnedMatches;
   readonly matching: Matching;
 }

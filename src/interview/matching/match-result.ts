@@ -12,7 +12,6 @@ import { WITHDRAWN } from '../../rule/describe-certificate.ts';
 import type { ColumnPair, Matcher } from '../../rule/matcher/matcher.ts';
 import type { Status, TargetProgress } from '../agenda.ts';
 import { forecastFrom } from '../courses/audit-progress.ts';
-import { CandidateLists } from './candidate-lists.ts';
 import type { MatchCourse } from './match-course.ts';
 import type { MatchFit } from './match-learning.ts';
 
@@ -95,15 +94,16 @@ export function matchResult(course: MatchCourse, { stopReason }: Status): MatchR
       on: [...compared],
       ...(oneToOne && { oneToOne }),
       weights: fit.learned.weights,
-      ...(ids && { id, clusters: job.clusterIds?.packed(ids) }),
+      ...(ids && { id, ...job.clusterIds?.remembered(ids) }),
     },
     labelsUsed: spent,
     stopReason: isMet ? 'target-met' : stopReason,
     ...(certificate && { certificate }),
     ...(certificate && (isMet ? missedAtMost(records, written, certificate) : forecastFrom(course.costRange(), spent))),
-    depths: depthsOf(course, written),
+    depths: depthsOf(course),
     warnings: [
       ...fit.learned.warnings,
+      ...overruledWarnings(course, written, fit),
       ...(!isMet && register.withdrawn().length > 0 ? [WITHDRAWN] : []),
       ...(isMet && certificate ? consistencyWarnings(certificate) : []),
       ...(oneToOne && pairs ? oneToOneWarnings(pairs) : []),
@@ -150,9 +150,8 @@ function missedAtMost(records: RecordSet, { setOf }: Matching, { claims }: Certi
   return { missedAtMost: Math.min(end - start - matched, Math.floor((matched * (1 - recall)) / recall + 1e-9)) };
 }
 
-function depthsOf(course: MatchCourse, written: Matching): ListDepths | undefined {
-  const { log, setup } = course.learning;
-  const lists = new CandidateLists(setup.dataset.records, setup.pool, () => written);
+function depthsOf(course: MatchCourse): ListDepths | undefined {
+  const [{ log }, lists] = [course.learning, course.job.lists()];
   const depths = [...log.answersOf(course.source)].flatMap(([index, { record }]) =>
     lists.isPair(index) || record.label === null ? [] : lists.depthsIn(index, record.label, DEEPEST_COUNTED),
   );
@@ -161,12 +160,25 @@ function depthsOf(course: MatchCourse, written: Matching): ListDepths | undefine
   return { matches: depths.length, leading: depths.filter((depth) => depth === 0).length, furthest };
 }
 
+function overruledWarnings({ learning }: MatchCourse, { setOf }: Matching, { evidence }: MatchFit): string[] {
+  const { rowCount, reviewedSide } = learning.setup.dataset.records;
+  const overruled = evidence.pairs.filter(({ rows, isSame }) => {
+    const [reviewed, other] = rows.toSorted((a, b) => (reviewedSide === 0 ? a - b : b - a));
+    return isSame === !setOf(reviewed).includes(other);
+  });
+  if (overruled.length === 0) return [];
+  const example = learning.log.nameOf(pairQuestion(rowCount, ...overruled[0].rows));
+  return [
+    `Other answers contradict ${counted(overruled.length, 'answer')} about pairs, such as ${example}, and were followed instead.`,
+  ];
+}
+
 function oneToOneWarnings(pairs: readonly MatchedPair[]): string[] {
   const [lefts, rights] = [new Set(pairs.map(({ left }) => left)), new Set(pairs.map(({ right }) => right))];
   const extra = 2 * pairs.length - lefts.size - rights.size;
   return extra === 0
     ? []
     : [
-        `The answers give a record a further match ${counted(extra, 'time')}, and they are obeyed. If that is right, leave out ${option('oneToOne')}, which a certificate takes to be true.`,
+        `The answers give a record a further match ${counted(extra, 'time')}, and they are obeyed. If that is right, leave out ${option('oneToOne')}.`,
       ];
 }

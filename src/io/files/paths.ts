@@ -1,7 +1,7 @@
 // What may be written where. Jobs ask before they do any work.
 
 import { accessSync, closeSync, constants, existsSync, openSync, readSync, realpathSync, statSync } from 'node:fs';
-import { dirname, extname, resolve } from 'node:path';
+import { dirname, extname, join, resolve, sep } from 'node:path';
 import { InputError, option } from '../../base/messages.ts';
 import { isAddress } from '../table/databases/address.ts';
 import { fileError } from './file-errors.ts';
@@ -23,7 +23,7 @@ const DATABASE_NAME = /\.(?:db3?|sqlite3?|s3db|duckdb|ddb)(?:-wal|-shm|-journal|
 /** SQLite's write-ahead log and its rollback journal begin with these numbers. */
 const SIDE_FILE_START = /^(?:377f068[23]|d9d505f920a163d7)/;
 
-function identityOf(path: string): string {
+export function identityOf(path: string): string {
   try {
     const { dev, ino } = statSync(path, { bigint: true });
     return `${dev}:${ino}`;
@@ -70,12 +70,25 @@ export function checkedExtension(name: string, path: string, kind: keyof typeof 
   throw new InputError(`fewlabel does not write a ${kind} as a ${extension} file. End ${option(name)} in ${usual}.`);
 }
 
+/** Whether a path holds a table inside a folder. The product's own files may lie there too, and are no parts. */
+function isPartOf(folder: string, path: string): boolean {
+  const isFolder = (): boolean => statSync(folder).isDirectory();
+  if (!existsSync(folder) || !existsSync(path) || !isFolder() || !statSync(path).isFile()) return false;
+  const head = String(headOf(path));
+  const isOwn = JOURNAL_START.test(head) || RULE_START.test(head) || EXTENSIONS.report.includes(extname(path));
+  return !isOwn && join(realpathSync(dirname(path)), sep).startsWith(join(realpathSync(folder), sep));
+}
+
 /** Refuses a path that cannot be written, that holds what must not be lost, or that is one of `others` under any name. */
 export function checkOutput(name: string, path: string, others: Record<string, string | undefined>): void {
   const remedy = `Name another file with ${option(name)}.`;
-  for (const [role, other] of Object.entries(others))
+  if (path === '-') throw new InputError(`${option(name)} takes a file, and "-" is none. ${remedy}`);
+  for (const [role, other] of Object.entries(others)) {
     if (other !== undefined && identityOf(other) === identityOf(path))
       throw new InputError(`Writing ${path} would overwrite the ${role}. ${remedy}`);
+    if (other !== undefined && isPartOf(other, path))
+      throw new InputError(`Writing ${path} would overwrite a part of the ${role}. ${remedy}`);
+  }
   try {
     refuseDatabase(path, remedy);
     const isJournal = JOURNAL_START.test(String(headOf(path)));

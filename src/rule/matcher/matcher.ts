@@ -20,6 +20,8 @@ const matcherSchema = z.object({
   id: z.optional(z.string()),
   oneToOne: z.optional(z.literal(true)),
   weights: weightsSchema,
+  /** With one table: the highest id that a cluster has ever had. */
+  lastId: z.optional(z.int().check(z.gte(0))),
   /** With one table: three packed numbers for each record that was ever clustered, which are its hash and its cluster's id. */
   clusters: z.optional(z.base64()),
 });
