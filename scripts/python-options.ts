@@ -21,7 +21,7 @@ const TYPES: Record<string, string> = {
 };
 
 const HELP: Record<string, string> = {
-  embed: 'a function from texts to vectors, or the name of a model at `embed_url`',
+  embed: 'a sentence encoder, by hub name or folder, or a function from texts to vectors',
   hints: 'words that speak for each class',
   timeout: 'how many seconds the service at `embed_url` may take',
   concurrency: 'call the source for this many rows at once',
@@ -35,7 +35,7 @@ const HELP_IN_JOB: Record<string, string> = {
   'label rule': 'where to save a rule for later rows (default: beside the journal, and named after it)',
   'audit out': 'also save the rule with its certificate here',
   ...Object.fromEntries(
-    ['ask', 'label', 'audit', 'count'].map((job) => [
+    ['ask', 'label', 'audit', 'count', 'match', 'diff'].map((job) => [
       `${job} journal`,
       "the file of answers to go on from, such as an earlier result's `journal` (default: a new one)",
     ]),
@@ -47,7 +47,7 @@ function wrapped(text: string): string {
 }
 
 export function pythonOptions(): string {
-  const classes = ['learn', 'ask', 'label', 'audit', 'count', 'apply', 'verify'].map((job) => {
+  const classes = ['learn', 'ask', 'label', 'audit', 'count', 'match', 'diff', 'apply', 'verify'].map((job) => {
     const fields = Object.entries(CLIENT_JOBS[job])
       .filter(([name]) => (job === 'verify' ? name !== 'journal' : !SET_BY_SOURCE.includes(name)))
       .map(([name, { form, argument, help }]) => {

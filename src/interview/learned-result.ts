@@ -8,6 +8,7 @@ import type { AnswerLog } from '../data/journal/answer-log.ts';
 import { informativeGuesses } from '../learn/guesses/guess-model.ts';
 import { leadsOf } from '../learn/guesses/leads.ts';
 import { type Evidence, type Guesses, type Learned, labelled } from '../learn/learner.ts';
+import type { Rule } from '../rule/rule.ts';
 import { withNotes } from '../rule/tokens/edits.ts';
 import type { Learning } from './learning.ts';
 import { assess, type Result } from './result.ts';
@@ -30,6 +31,15 @@ export function resultOfLabels(learning: Learning): Result {
   const learned = learnedOrRefusal(learning, NO_LABELS);
   const result = resultOf(learning, learned, 'labels-read');
   return { ...result, labelsUsed: learned.labelsRead ?? result.labelsKnown };
+}
+
+/** The rule of that result alone. */
+export function ruleOfLabels(learning: Learning): Rule {
+  const { rule } = learnedOrRefusal(learning, NO_LABELS);
+  return {
+    ...rule,
+    tableProfile: profileOf(rule, surveyOf(rule, learning.dataset, predictPool(rule, learning.dataset))),
+  };
 }
 
 /** The result of an interview so far. */

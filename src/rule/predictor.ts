@@ -6,7 +6,8 @@ import { columnRoles, numberColumns, type Rule } from './rule.ts';
 import { Vocabulary } from './vocabulary.ts';
 
 /** A rule made ready for rows of cells. Its other methods describe the row that was predicted last. */
-export interface Predictor extends Pick<Scorer, 'isCovered' | 'margin' | 'reasons' | 'explanation' | 'probability'> {
+export interface Predictor
+  extends Pick<Scorer, 'isCovered' | 'margin' | 'reasons' | 'explanation' | 'probability' | 'totals'> {
   /** The class for a row's input cells. It is undefined if the row has no score. */
   predict(cells: readonly string[], vector?: Float32Array): string | undefined;
   abstains(): boolean;

@@ -9,10 +9,10 @@ from ._errors import InputError
 from ._frames import Frame
 from ._journal import columns_in
 from ._request import Request
-from ._results import AuditResult, CountResult, LabelResult, RuleResult, Verification, result_from
+from ._results import AuditResult, CountResult, DiffResult, LabelResult, RuleResult, Verification, result_from
 from ._rule import Rule
 from ._types import Source
-from .options import AskOptions, AuditOptions, CountOptions, LabelOptions, LearnOptions, VerifyOptions
+from .options import AskOptions, AuditOptions, CountOptions, DiffOptions, LabelOptions, LearnOptions, VerifyOptions
 
 Table = TypeVar("Table")
 
@@ -80,7 +80,7 @@ def label(
         frame = request.add_table(table)
         request.add_source(source, batch_size, frame)
         request.options.setdefault("rule", request.add_journal("rule", "rule").rule_path)
-        out = request.file("out", "labelled.parquet", "result.table")
+        out = request.file("out", "out.parquet", "result.table")
         found, summary = request.run()
         # Guesses can be mended with no input, and then there is no rule.
         rule = _rule_from(request, found, frame, found["rulePath"]) if "rule" in found else None
@@ -138,6 +138,34 @@ def count(table: Any, *, source: Source, batch_size: int | None = None, **option
         request.add_source(source, batch_size, frame)
         request.add_journal("count")
         return result_from(CountResult, *request.run(), request.label_type(frame))
+
+
+def diff(
+    old: Rule,
+    new: Rule,
+    table: Any = None,
+    *,
+    source: Source | None = None,
+    batch_size: int | None = None,
+    **options: Unpack[DiffOptions],
+) -> DiffResult:
+    """Say what differs between two rules, how many of a table's predictions change and, with a source, which is better.
+
+    >>> fewlabel.diff(old, new, df, source="web").better
+
+    `source` is as for `ask`, and is asked only about rows on which the two differ.
+    """
+    if not (isinstance(old, Rule) and isinstance(new, Rule)) or (source is not None and table is None):
+        raise InputError("Pass two rules and then a table, which a source needs. `load` reads a rule from a file.")
+    embed = options.get("embed") or (None if table is None else new._encoder() or old._encoder())
+    with Request("diff", {**options, "embed": embed}) as request:
+        for name, rule in (("old", old), ("new", new)):
+            request.file(name, f"{name}.json", f"the {name} rule").write_bytes(rule._file_text().encode())
+        frame = None if table is None else request.add_table(table, named=[*old._columns, *new._columns])
+        if frame and source is not None:
+            request.add_source(source, batch_size, frame)
+            request.add_journal("diff")
+        return result_from(DiffResult, *request.run(), new._labels)
 
 
 def verify(

@@ -2,7 +2,7 @@
 
 import numbers
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -34,6 +34,8 @@ def name_of(value: Any, option: str) -> str | None:
     """Spell a label as the engine reads it from a column of the same type. It is None for a blank."""
     if is_blank(value):
         return None
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
     kind = kind_of(value)
     if kind is None:
         raise InputError(
@@ -54,21 +56,31 @@ class LabelType:
     kind: str = "text"
     dtype: Any = None
     pandas_dtype: Any = None
+    originals: dict[str, Any] = field(default_factory=dict)
+    """The labels that their names do not spell, such as texts with spaces round them, and bytes."""
+
+    @staticmethod
+    def originals_among(values: Iterable[Any]) -> dict[str, Any]:
+        """Give the labels by the names that the engine gives them. Where one is spelt just so, that one stands."""
+        texts = [value for value in values if isinstance(value, (str, bytes))]
+        names = [(text.decode(errors="replace") if isinstance(text, bytes) else text).strip() for text in texts]
+        plain = {name for name, text in zip(names, texts, strict=True) if name == text}
+        return {name: text for name, text in zip(names, texts, strict=True) if name not in plain}
 
     @staticmethod
     def of_values(values: Iterable[Any]) -> "LabelType | None":
         """Give the type that some labels share. It is None if all are blank."""
+        values = list(values)
         kinds = {kind_of(value) or "text" for value in values if not is_blank(value)}
         if len(kinds) > 1:
             return LabelType("float" if kinds == {"integer", "float"} else "text")
-        return LabelType(kinds.pop()) if kinds else None
+        return LabelType(kinds.pop(), originals=LabelType.originals_among(values)) if kinds else None
 
     @staticmethod
     def kind_of_column(arrow_type: Any) -> str:
         """Name the type of the labels in an Arrow column."""
-        held = arrow_type.value_type if pa.types.is_dictionary(arrow_type) else arrow_type
         tests = {"boolean": pa.types.is_boolean, "integer": pa.types.is_integer, "float": pa.types.is_floating}
-        return next((kind for kind, holds in tests.items() if holds(held)), "text")
+        return next((kind for kind, holds in tests.items() if holds(arrow_type)), "text")
 
     def fitting(self, names: Sequence[str]) -> "LabelType":
         """Give this type, or plain text if a class has no value in it, as one that a person added may not."""
@@ -80,4 +92,4 @@ class LabelType:
 
     def labels(self, names: Sequence[str]) -> list[Any]:
         """Give the label that each name stands for."""
-        return [_PARSERS[self.kind](name) for name in names]
+        return [self.originals.get(name) or _PARSERS[self.kind](name) for name in names]

@@ -8,15 +8,16 @@ from typing import Any
 import numpy as np
 from typing_extensions import Self
 
-from . import _engine
 from ._display import Display
+from ._encoder import NamedEncoder, embed_from
+from ._engine import converse, outcome_of
 from ._errors import InputError
 from ._frames import Frame
 from ._journal import Journal
 from ._labels import LabelType, kind_of, name_of
-from ._scratch import Scratch
+from ._process import keep_engine, take_engine
 from ._sources import FunctionSource, name_of_function
-from ._types import Embed, Source
+from ._types import Source
 
 _COLUMN_OPTIONS = (
     "score",
@@ -29,7 +30,11 @@ _COLUMN_OPTIONS = (
     "guess_confidence",
     "id",
     "show",
+    "on",
 )
+
+# An engine is slow to give back the memory that a larger table took, so it is not kept after one.
+MOST_ROWS_FOR_KEEPING = 200_000
 
 
 def _listed(value: Any) -> list[Any]:
@@ -59,22 +64,31 @@ def _for_engine(name: str, value: Any) -> Any:
 class Request:
     """Use it in a `with` block, which removes its files."""
 
-    def __init__(self, job: str, options: Mapping[str, Any]) -> None:
+    def __init__(self, job: str, options: Mapping[str, Any], keeps_vectors: bool = True) -> None:
         given = {name: value for name, value in options.items() if value is not None}
-        self.embed: Embed | None = given.pop("embed") if callable(given.get("embed")) else None
+        self.embed = embed_from(given)
         self._classes = given["classes"] = _listed(given["classes"]) if "classes" in given else None
         self.options = {name: _for_engine(name, value) for name, value in given.items() if value is not None}
         self._job = job
         self._files: dict[str, dict[str, str]] = {}
-        self._source: FunctionSource | None = None
+        self.source: FunctionSource | None = None
+        self._keeps_vectors = keeps_vectors
         self._journal: Journal | None = None
-        self._scratch = Scratch()
+        self._is_busy = self._is_large = False
 
     def __enter__(self) -> Self:
+        self._engine = take_engine(needs_surroundings=self._job != "predict" or self.embed is not None)
+        self._display = Display()
         return self
 
     def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> None:
-        self._scratch.close()
+        self._display.close()
+        if self._is_busy or self._is_large:
+            self._engine.close()
+        else:
+            if self._files:
+                self._engine.scratch.clear()
+            keep_engine(self._engine)
         if error is not None and self._journal:
             self._journal.end_with(error)
 
@@ -83,15 +97,24 @@ class Request:
         """The columns that the options name."""
         return [column for name in _COLUMN_OPTIONS for column in _listed(self.options.get(name, []))]
 
+    @property
+    def journal_path(self) -> str | None:
+        """The file of answers, if the call has one."""
+        return self._journal.path if self._journal else None
+
     def file(self, option: str, file_name: str, name: str) -> Path:
         """Give an option a temporary file. Messages call it `name`."""
-        path = self._scratch.path(file_name)
+        path = self._engine.scratch.folder / file_name
         self._files[option] = {"path": str(path), "name": name}
         return path
 
     def add_table(self, table: Any, only: list[str] | None = None, named: Iterable[str] = ()) -> Frame:
         """Send a frame, or some of its columns. `named` are columns that are wanted though no option names them."""
-        frame = Frame(table, only or [*self.columns, *named])
+        return self.add_frame(Frame(table, only or [*self.columns, *named]), only)
+
+    def add_frame(self, frame: Frame, only: list[str] | None) -> Frame:
+        """Send a frame that has been opened."""
+        self._is_large = len(frame) > MOST_ROWS_FOR_KEEPING
         frame.write(self.file("file", "table.parquet", "the table"), only)
         return frame
 
@@ -102,7 +125,7 @@ class Request:
                 "`batch_size` is at least 1, and is for a function, in place of `concurrency`.", "batch_size"
             )
         if callable(source):
-            self._source = FunctionSource(source, frame, takes_batch=batch_size is not None)
+            self.source = FunctionSource(source, frame, takes_batch=batch_size is not None)
             self.options.setdefault("concurrency", batch_size)
         elif not isinstance(source, str):
             raise InputError('`source` is a function of a row, the name of a column, or "web".', "source")
@@ -126,25 +149,35 @@ class Request:
 
     def run(self, shows_notes: bool = True) -> tuple[dict[str, Any], str]:
         """Give the job's result and its text for a person."""
-        source, embed = self._source, self.embed
-        request = {
-            "job": self._job,
-            "options": self.options,
-            "files": self._files,
-            "source": source and {"name": source.name},
-            "encoder": None if embed is None else name_of_function(embed),
-        }
         limit = self.options.get("more", self.options.get("budget"))
-        display = Display(limit if source and isinstance(limit, int) else None, shows_notes)
+        self._display.total = limit if self.source and isinstance(limit, int) else None
+        self._display.shows_notes = shows_notes
         try:
-            found, summary = _engine.run(request, self._scratch, display, source, embed)
-        finally:
-            display.close()
+            folder = os.getcwd()
+        except FileNotFoundError:
+            folder = None
+        found, summary = self._outcome({"folder": folder, "source": self.source and {"name": self.source.name}})
         return found, self._journal.with_advice(summary, found.get("stopReason")) if self._journal else summary
+
+    def predict(self, rule: str, prediction: dict[str, Any]) -> dict[str, Any]:
+        """Give the engine's predictions."""
+        # From here on the engine is taken to hold the rule, so it is of no further use unless the request arrives.
+        self._is_busy = True
+        return self._outcome({"prediction": {**self._engine.slot_for(rule), **prediction}})[0]
+
+    def _outcome(self, fields: dict[str, Any]) -> tuple[dict[str, Any], str]:
+        embed = self.embed
+        key = embed.cache_key if isinstance(embed, NamedEncoder) and self._keeps_vectors else None
+        encoder = None if embed is None else {"name": name_of_function(embed), "cacheKey": key}
+        request = {"job": self._job, "options": self.options, "files": self._files, "encoder": encoder, **fields}
+        self._is_busy = True
+        event = converse(self._engine, request, self._display, self.source, embed)
+        self._is_busy = False
+        return outcome_of(event)
 
     def label_type(self, frame: Frame) -> LabelType | None:
         """Give the type that the labels came in, once the job has run."""
-        given = LabelType.of_values([*(self._source.labels if self._source else []), *(self._classes or [])])
+        given = LabelType.of_values([*(self.source.labels if self.source else []), *(self._classes or [])])
         named = [
             column for name in ("answers_from", "label", "guess") for column in _listed(self.options.get(name, []))
         ]

@@ -58,7 +58,9 @@ class Share:
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class _Result:
+class Result:
+    """What every job gives."""
+
     labels_used: int
     """The labels that were read, or the rows that were put to the source."""
     stop_reason: str
@@ -75,7 +77,7 @@ class _Result:
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class RuleResult(_Result):
+class RuleResult(Result):
     """What `learn` and `ask` give. There is a certificate only if there was a target."""
 
     rule: Rule
@@ -84,7 +86,7 @@ class RuleResult(_Result):
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class LabelResult(_Result, Generic[Table]):
+class LabelResult(Result, Generic[Table]):
     """What `label` gives. The certificate is about `table`, and not about `rule`, which is for later rows."""
 
     table: Table
@@ -93,7 +95,7 @@ class LabelResult(_Result, Generic[Table]):
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class AuditResult(_Result):
+class AuditResult(Result):
     """What `audit` gives. `rule` carries the certificate, and is None after an audit of guesses."""
 
     certificate: Certificate
@@ -101,11 +103,19 @@ class AuditResult(_Result):
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class CountResult(_Result):
+class CountResult(Result):
     """What `count` gives. The largest class comes first."""
 
     shares: tuple[Share, ...]
     confidence: float
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class DiffResult(Result):
+    """What `diff` gives. With a source, `better` is "old" or "new" if the answers show one to be."""
+
+    changed_rows: int | None
+    better: Literal["old", "new"] | None
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -1,15 +1,20 @@
 """A learned rule or model."""
 
+import contextlib
 import json
 import os
-from pathlib import Path
+from collections.abc import Iterator
 from typing import Any, Literal
 
+import numpy as np
 from typing_extensions import Unpack
 
+from ._encoder import NamedEncoder, embed_from
 from ._errors import InputError
+from ._files import read_bytes, write_text
 from ._frames import Frame
 from ._labels import LabelType
+from ._predictions import Scores, predictions
 from ._request import Request
 from ._types import Embed
 from .options import ApplyOptions
@@ -31,11 +36,13 @@ class Rule:
             else [one["name"] for one in fields["classes"]]
         )
         inputs = [column for role in ("text", "categories", "numbers") for column in fields.get(role, [])]
-        vectors = fields.get("encoder", {}).get("column") if fields["kind"] == "model" else None
+        encoder = fields.get("encoder", {}) if fields["kind"] == "model" else {}
+        vectors, self._encoder_name = encoder.get("column"), encoder.get("name")
         self._columns: list[str] = [fields["column"]] if cutoff else [*inputs, *([vectors] if vectors else [])]
         self._saved_kind = str(fields.get(_TYPE_FIELD, "text"))
         self._labels = (labels or LabelType(self._saved_kind)).fitting(self._names)
-        self._embed = embed if fields["kind"] == "model" else None
+        self._embed = embed if self._encoder_name else None
+        self._shown: str | None = None
         # The certificate of its latest audit with a target says how many attempts it has spent.
         self._latest_certificate: dict[str, Any] | None = None
 
@@ -44,19 +51,22 @@ class Rule:
         """The labels that it can give."""
         return self._labels.labels(self._names)
 
-    def predict(self, table: Any, *, abstain: bool | None = None, embed: Embed | None = None) -> Any:
+    def predict(self, table: Any, *, abstain: bool | None = None, embed: Embed | str | None = None) -> Any:
         """Give each row's label, as a series of the table's own library that lines up with it.
 
         With `abstain`, a row is left blank if it holds nothing that the rule knows, or is a close call. That is the
         default for a rule that was certified abstaining.
         """
-        # A rule may itself read a column called "prediction".
-        _, (labels,), _ = self._applied(table, {"abstain": abstain, "embed": embed, "overwrite": True}, self._columns)
-        return labels
+        frame = Frame(table, self._columns)
+        return frame.labels("prediction", self._names, self._predictions(frame, abstain, embed=embed)[0], self._labels)
 
     def apply(self, table: Any, **options: Unpack[ApplyOptions]) -> Any:
         """Give a copy of the table with a column `prediction`, and any that `explain`, `margin` or `probability` add."""
-        frame, columns, names = self._applied(table, options, None)
+        with self._request("apply", options) as request:
+            frame = request.add_table(table)
+            out = request.file("out", "out.parquet", "the result")
+            names = request.run(shows_notes=False)[0]["columns"]
+            columns = [frame.read(out, name, None if at else self._labels) for at, name in enumerate(names)]
         return frame.with_columns(columns, names)
 
     def check(self, table: Any) -> bool:
@@ -82,17 +92,25 @@ class Rule:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write it as a file that `load` and the command line read. A crash leaves the old file or the new one."""
-        draft = Path(f"{os.fspath(path)}.{os.getpid()}.tmp")
-        try:
-            draft.write_bytes(self._file_text().encode())
-            draft.replace(path)
-        except OSError as error:
-            draft.unlink(missing_ok=True)
-            raise InputError(f"Cannot write {os.fspath(path)}: {error.strerror}. Name another file.") from None
+        write_text(path, self._file_text())
 
     def __repr__(self) -> str:
-        with self._request("show", {}) as request:
-            return request.run()[1]
+        if self._shown is None:
+            with self._request("show", {}) as request:
+                self._shown = request.run()[1]
+        return self._shown
+
+    def _encoder(self) -> Embed | None:
+        """Give the encoder that it was learned or loaded with, or else a copy of the one that it names."""
+        return self._embed or (self._encoder_name and NamedEncoder.kept(self._encoder_name))
+
+    def _predictions(
+        self, frame: Frame, abstain: bool | None, scores: Scores | None = None, embed: Embed | str | None = None
+    ) -> tuple[Any, Any]:
+        if not isinstance(abstain, (bool, np.bool_, type(None))):
+            raise InputError(f"`abstain` cannot be {abstain!r:.80}. Give True or False.", "abstain")
+        abstain = None if abstain is None else bool(abstain)
+        return predictions(self._text, frame, self._columns, embed or self._encoder(), abstain, scores)
 
     def _file_text(self) -> str:
         if self._labels.kind == self._saved_kind:
@@ -101,14 +119,15 @@ class Rule:
             return json.dumps({**json.loads(self._text), _TYPE_FIELD: self._labels.kind})
         return self._text.replace("{", f'{{\n  "{_TYPE_FIELD}": "{self._labels.kind}",', 1)
 
-    def _request(self, job: str, options: Any) -> Request:
-        embed = options.get("embed") or (self._embed if job in ("apply", "audit", "verify") else None)
+    @contextlib.contextmanager
+    def _request(self, job: str, options: Any) -> Iterator[Request]:
+        embed = options.get("embed") or (self._encoder() if job in ("apply", "audit", "verify") else None)
         text = self._file_text()
         if job == "audit" and self._latest_certificate is not None:
             text = json.dumps({**json.loads(text), "certificate": self._latest_certificate})
-        request = Request(job, {**options, "embed": embed})
-        request.file("rule", "rule.json", "the rule").write_bytes(text.encode())
-        return request
+        with Request(job, {**options, "embed": embed}) as request:
+            request.file("rule", "rule.json", "the rule").write_bytes(text.encode())
+            yield request
 
     def _audited(self, text: str, had_target: bool, embed: Embed | None) -> "Rule":
         """Give the rule that an audit gave back, and remember the attempt in both."""
@@ -118,21 +137,13 @@ class Rule:
         audited._latest_certificate = self._latest_certificate
         return audited
 
-    def _applied(self, table: Any, options: Any, only: list[str] | None) -> tuple[Frame, list[Any], list[str]]:
-        with self._request("apply", options) as request:
-            frame = request.add_table(table, only)
-            out = request.file("out", "predicted.parquet", "the result")
-            names = request.run(shows_notes=False)[0]["columns"]
-            return frame, [frame.read(out, name, None if at else self._labels) for at, name in enumerate(names)], names
 
+def load(path: str | os.PathLike[str], *, embed: Embed | str | None = None) -> Rule:
+    """Read a rule or a model from its file.
 
-def load(path: str | os.PathLike[str], *, embed: Embed | None = None) -> Rule:
-    """Read a rule or a model from its file. A model that was learned with an encoder needs the same one as `embed`."""
+    A model that was learned with an encoder needs the same one as `embed`, unless that has a name and is already here.
+    """
     with Request("show", {}) as request:
-        copy = request.file("rule", "rule.json", os.fspath(path))
-        try:
-            copy.write_bytes(Path(path).read_bytes())
-        except OSError as error:
-            raise InputError(f"Cannot read {os.fspath(path)}: {error.strerror}. Check the path.") from None
+        request.file("rule", "rule.json", os.fspath(path)).write_bytes(read_bytes(path))
         text = request.run()[0]["rule"]
-    return Rule(text, embed=embed)
+    return Rule(text, embed=embed_from({"embed": embed}))

@@ -3,8 +3,9 @@
 import asyncio
 import functools
 import inspect
+import os
 import threading
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from typing import Any
 
@@ -12,9 +13,18 @@ from ._errors import InputError
 from ._frames import Frame
 from ._labels import name_of
 
-_loop = asyncio.new_event_loop()
-_loop_thread = threading.Thread(target=_loop.run_forever, name="fewlabel", daemon=True)
-_starting = threading.Lock()
+# It holds the one loop of each process. A fork has the loop without the thread that runs it, and so starts its own.
+_loops: dict[int, asyncio.AbstractEventLoop] = {}
+
+
+def _loop() -> asyncio.AbstractEventLoop:
+    if os.getpid() not in _loops:
+        made = asyncio.new_event_loop()
+        if _loops.setdefault(os.getpid(), made) is made:
+            threading.Thread(target=made.run_forever, name="fewlabel", daemon=True).start()
+        else:
+            made.close()
+    return _loops[os.getpid()]
 
 
 def _awaited(answer: Awaitable[Any]) -> Any:
@@ -23,10 +33,7 @@ def _awaited(answer: Awaitable[Any]) -> Any:
     async def wait() -> Any:
         return await answer
 
-    with _starting:
-        if _loop_thread.ident is None:
-            _loop_thread.start()
-    call = asyncio.run_coroutine_threadsafe(wait(), _loop)
+    call = asyncio.run_coroutine_threadsafe(wait(), _loop())
     try:
         return call.result()
     finally:
@@ -49,7 +56,7 @@ class FunctionSource:
         self._frame = frame
         self._takes_batch = takes_batch
 
-    def answers(self, questions: list[dict[str, int]], columns: list[str]) -> Iterator[tuple[int, str | None]]:
+    def answers(self, questions: list[dict[str, Any]], columns: list[str]) -> Iterator[tuple[int, str | None]]:
         """Yield each question's number with its answer, as soon as that is known. The function sees only `columns`."""
         rows = {question["id"]: self._frame.row(question["index"], columns) for question in questions}
         for number, label in self._ask(rows):
@@ -57,7 +64,7 @@ class FunctionSource:
             self.labels.append(label)
             yield number, name
 
-    def _ask(self, rows: dict[int, dict[Any, Any]]) -> Iterator[tuple[int, Any]]:
+    def _ask(self, rows: dict[int, Any]) -> Iterator[tuple[int, Any]]:
         if self._takes_batch:
             labels = self._call(list(rows.values()))
             if isinstance(labels, str) or not hasattr(labels, "__len__") or len(labels) != len(rows):
@@ -71,7 +78,7 @@ class FunctionSource:
             # In the caller's own thread, a function can read the keyboard and be interrupted.
             yield from ((number, self._call(row)) for number, row in rows.items())
 
-    def _ask_at_once(self, rows: dict[int, dict[Any, Any]]) -> Iterator[tuple[int, Any]]:
+    def _ask_at_once(self, rows: dict[int, Any]) -> Iterator[tuple[int, Any]]:
         pool = ThreadPoolExecutor(len(rows))
         calls = {pool.submit(self._call, row): number for number, row in rows.items()}
         pool.shutdown(wait=False)
@@ -83,3 +90,32 @@ class FunctionSource:
     def _call(self, argument: Any) -> Any:
         answer = self._function(argument)
         return _awaited(answer) if inspect.isawaitable(answer) else answer
+
+
+class MatchSource(FunctionSource):
+    """Calls a function on a record and its candidates, and tells the engine which of those it gave back."""
+
+    def __init__(self, function: Callable[[Any, Any], Any], frames: list[Frame]) -> None:
+        super().__init__(lambda records: function(records[0], records[1:]), frames[0], takes_batch=False)
+        self.name = name_of_function(function)
+        self._frames = frames
+
+    def answers(self, questions: list[dict[str, Any]], columns: list[str]) -> Iterator[tuple[int, str | None]]:
+        """Yield each question's number with the numbers of its matches, as a command would print them."""
+        asked = {
+            question["id"]: [self._frames[side].row(place, columns) for side, place in question["records"]]
+            for question in questions
+        }
+        for number, same in self._ask(asked):
+            yield number, "skip" if same is None else ",".join(_numbers_of(same, asked[number][1:])) or "none"
+
+
+def _numbers_of(same: Any, candidates: list[Any]) -> list[str]:
+    numbers = {id(candidate): str(number) for number, candidate in enumerate(candidates, 1)}
+    found = [numbers.get(id(one), "") for one in same] if isinstance(same, Iterable) else [""]
+    if not all(found):
+        raise InputError(
+            f"`source` gave {same!r:.80}. Return a list of those candidates that are the same, or None to skip.",
+            "source",
+        )
+    return found

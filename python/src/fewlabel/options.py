@@ -21,7 +21,7 @@ class LearnOptions(TypedDict, total=False):
     vectors: str
     """A column that holds each row's vector, which teaches as an encoder does."""
     embed: Embed | str
-    """A function from texts to vectors, or the name of a model at `embed_url`."""
+    """A sentence encoder, by hub name or folder, or a function from texts to vectors."""
     embed_url: str
     """Send the texts to this OpenAI-compatible service, and run no model here."""
     timeout: float
@@ -98,7 +98,7 @@ class AskOptions(TypedDict, total=False):
     guess_confidence: str
     """How sure each guess is, on any scale."""
     embed: Embed | str
-    """A function from texts to vectors, or the name of a model at `embed_url`."""
+    """A sentence encoder, by hub name or folder, or a function from texts to vectors."""
     embed_url: str
     """Send the texts to this OpenAI-compatible service, and run no model here."""
     timeout: float
@@ -210,7 +210,7 @@ class LabelOptions(TypedDict, total=False):
     guess_confidence: str
     """How sure each guess is, on any scale."""
     embed: Embed | str
-    """A function from texts to vectors, or the name of a model at `embed_url`."""
+    """A sentence encoder, by hub name or folder, or a function from texts to vectors."""
     embed_url: str
     """Send the texts to this OpenAI-compatible service, and run no model here."""
     timeout: float
@@ -341,7 +341,7 @@ class AuditOptions(TypedDict, total=False):
     seed: int
     """Fixes the draw of a new attempt (default: 0)."""
     embed: Embed | str
-    """A function from texts to vectors, or the name of a model at `embed_url`."""
+    """A sentence encoder, by hub name or folder, or a function from texts to vectors."""
     embed_url: str
     """Send the texts to this OpenAI-compatible service, and run no model here."""
     out: str | PathLike[str]
@@ -376,7 +376,7 @@ class CountOptions(TypedDict, total=False):
     guess_confidence: str
     """How sure each guess is, on any scale."""
     embed: Embed | str
-    """A function from texts to vectors, or the name of a model at `embed_url`."""
+    """A sentence encoder, by hub name or folder, or a function from texts to vectors."""
     embed_url: str
     """Send the texts to this OpenAI-compatible service, and run no model here."""
     timeout: float
@@ -432,6 +432,99 @@ class CountOptions(TypedDict, total=False):
     """A list of typical texts for each class, by its name."""
 
 
+class MatchOptions(TypedDict, total=False):
+    """The options of `match`."""
+
+    id: str
+    """The column that names each record; LEFT=RIGHT if the tables call it differently."""
+    on: str | Sequence[str]
+    """The columns to compare; title=name pairs two names (default: the shared ones, less keys and constants)."""
+    one_to_one: bool
+    """No record has two matches (default: worked out from the tables and the answers)."""
+    seed: int
+    """Fixes every random choice (default: 0)."""
+    budget: int
+    """Ask at most this many questions, earlier runs included (default without a target: 50)."""
+    more: int
+    """Ask at most this many more questions."""
+    precision: float
+    """On average, at least this share of a record's matches is right."""
+    recall: float
+    """On average, at least this share of a record's true matches is found."""
+    confidence: float
+    """How sure the certificate is (default: 0.95)."""
+    port: int
+    """The page's port (default: any that is free)."""
+    concurrency: int
+    """Call the source for this many rows at once."""
+    show: str | Sequence[str]
+    """Further columns to show (default: all, but an LLM gets only those that are compared)."""
+    question: str
+    """Says when two records are the same; answers to another question never count."""
+    source_name: str
+    """Names who or what answers, and so vouches that its earlier answers still count."""
+    recheck: int
+    """With a target, ask this many answered rows again, on top of the budget, to see if the source agrees with
+    itself."""
+    explain: bool
+    """Add what each column says for or against each match."""
+    column: str
+    """The name of the column of clusters (default: cluster)."""
+    overwrite: bool
+    """Replace a column of that name."""
+    journal: str | PathLike[str]
+    """The file of answers to go on from, such as an earlier result's `journal` (default: a new one)."""
+    decimal: str
+    """The decimal mark of numbers, "," or "." (default: what its cells show)."""
+
+
+class DiffOptions(TypedDict, total=False):
+    """The options of `diff`."""
+
+    abstain: bool
+    """Give no prediction for a row with none of the rule's tokens, or too close to call (default: if it was
+    certified so)."""
+    port: int
+    """The page's port (default: any that is free)."""
+    concurrency: int
+    """Call the source for this many rows at once."""
+    timeout: float
+    """How many seconds the service at `embed_url` may take."""
+    question: str
+    """What the source is being asked; answers to another question never count."""
+    show: str | Sequence[str]
+    """The columns to show (default: all but labels, guesses and predictions)."""
+    ask_once: bool
+    """The source always answers equal inputs alike, so ask each once; a certificate names this assumption."""
+    source_name: str
+    """Names who or what answers, and so vouches that its earlier answers still count."""
+    recheck: int
+    """With a target, ask this many answered rows again, on top of the budget, to see if the source agrees with
+    itself."""
+    id: str
+    """A key that names each row, so that answers survive changes to the columns that are not shown."""
+    budget: int
+    """Ask at most this many rows (default: 200)."""
+    confidence: float
+    """How sure the verdict is (default: 0.95)."""
+    classes: Iterable[Label]
+    """The classes that a source may give, in the order of their number keys (default: the rule's)."""
+    seed: int
+    """Fixes the draw of a new attempt (default: 0)."""
+    journal: str | PathLike[str]
+    """The file of answers to go on from, such as an earlier result's `journal` (default: a new one)."""
+    report: str | PathLike[str]
+    """Also write an HTML page about the claim, to hand over."""
+    report_rows: bool
+    """Put the rule and the mistaken rows' inputs in the report too."""
+    embed: Embed | str
+    """A sentence encoder, by hub name or folder, or a function from texts to vectors."""
+    embed_url: str
+    """Send the texts to this OpenAI-compatible service, and run no model here."""
+    decimal: str
+    """The decimal mark of numbers, "," or "." (default: what its cells show)."""
+
+
 class ApplyOptions(TypedDict, total=False):
     """The options of `apply`."""
 
@@ -451,7 +544,7 @@ class ApplyOptions(TypedDict, total=False):
     overwrite: bool
     """Replace a column of that name."""
     embed: Embed | str
-    """A function from texts to vectors, or the name of a model at `embed_url`."""
+    """A sentence encoder, by hub name or folder, or a function from texts to vectors."""
     embed_url: str
     """Send the texts to this OpenAI-compatible service, and run no model here."""
     timeout: float
@@ -472,7 +565,7 @@ class VerifyOptions(TypedDict, total=False):
     guess_confidence: str
     """How sure each guess is, on any scale."""
     embed: Embed | str
-    """A function from texts to vectors, or the name of a model at `embed_url`."""
+    """A sentence encoder, by hub name or folder, or a function from texts to vectors."""
     embed_url: str
     """Send the texts to this OpenAI-compatible service, and run no model here."""
     timeout: float

@@ -10,6 +10,7 @@ import { JOBS } from '../jobs/schemas.ts';
 
 /** A client has a frame and a function, so it has no use for options that say how a file is read or which program answers. */
 const OF_FILES = ['file', 'sheet', 'table', 'query', 'sample', 'classesFile'];
+const OF_TWO_FILES = ['left', 'right', 'rightSheet', 'rightTable', 'rightQuery', 'answersFile', 'out', 'rule'];
 const OF_TEXT_FILES = ['encoding', 'delimiter', 'quotes', 'backslash', 'footer', 'skip', 'header', 'rowNames'];
 const OF_PROGRAMS = ['answersCmd', 'llm', 'prompt', 'temperature'];
 const LEFT_OUT = [...OF_FILES, ...OF_TEXT_FILES, ...OF_PROGRAMS];
@@ -21,10 +22,13 @@ const offered = (name: JobName, ...more: string[]): Schema => without(JOBS[name]
 
 export const CLIENT_JOBS: Readonly<Record<string, Schema>> = {
   learn: { ...offered('learn'), ...DESCRIBED },
+  fit: { ...offered('learn', 'out', 'journal', 'doubts'), ...DESCRIBED },
   ask: { ...offered('ask'), ...DESCRIBED },
   label: { ...offered('label', 'out'), ...DESCRIBED },
   audit: { ...offered('audit', 'rule'), descriptions: DESCRIBED.descriptions },
   count: { ...offered('count'), ...DESCRIBED },
+  match: offered('match', ...OF_TWO_FILES, 'matcher', 'timeout'),
+  diff: offered('diff', 'old', 'new', 'terminal'),
   apply: offered('apply', 'rule', 'out'),
   check: offered('check', 'rule'),
   verify: offered('verify', 'rule'),

@@ -1,11 +1,13 @@
 import { Failure } from '../../base/messages.ts';
-import type { EngineEvent, Reply } from './protocol.ts';
+import type { ClientQuestion, EngineEvent, Reply } from './protocol.ts';
+
+/** It counts across jobs, so that a late reply is never taken for the next job's. */
+let asked = 0;
 
 /** Puts questions to the client, and hands each reply to whoever waits for it. */
 export class Conversation {
   private readonly waiting = new Map<number, { resolve(reply: Reply): void; reject(error: Error): void }>();
-  private questions: { id: number; index: number }[] = [];
-  private count = 0;
+  private questions: ClientQuestion[] = [];
   private readonly ended = new AbortController();
 
   constructor(private readonly send: (event: EngineEvent) => void) {}
@@ -26,9 +28,9 @@ export class Conversation {
   }
 
   /** The questions of one batch come within one turn of the event loop, and go to the client together. */
-  async label(index: number, columns: readonly string[]): Promise<string | undefined> {
+  async label(question: Omit<ClientQuestion, 'id'>, columns: readonly string[]): Promise<string | undefined> {
     const reply = await this.expect((id) => {
-      if (this.questions.push({ id, index }) > 1) return;
+      if (this.questions.push({ id, ...question }) > 1) return;
       setImmediate(() => {
         this.send({ event: 'ask', questions: this.questions, columns: [...columns] });
         this.questions = [];
@@ -48,8 +50,8 @@ export class Conversation {
   private expect(ask: (id: number) => void): Promise<Reply> {
     return new Promise((resolve, reject) => {
       this.signal.throwIfAborted();
-      this.waiting.set(++this.count, { resolve, reject });
-      ask(this.count);
+      this.waiting.set(++asked, { resolve, reject });
+      ask(asked);
     });
   }
 }

@@ -1,4 +1,4 @@
-// The process that a client in another language starts for each job. Its argument is the job's temporary folder.
+// The process that a client in another language starts, and keeps for one job after another. Its argument is its temporary folder.
 
 import { dirname } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -13,18 +13,28 @@ const [folder] = process.argv.slice(2);
 const watcher = new Worker(new URL('./watcher.js', import.meta.url), { workerData: { folder, client: process.ppid } });
 removeLeftovers(dirname(folder), (name) => /^fewlabel-client-(\d+)-\w+$/.exec(name)?.[1]);
 
+let conversation: Conversation | undefined;
+
 function send(event: EngineEvent): void {
   const isLast = event.event === 'result' || event.event === 'error';
-  process.stdout.write(`${JSON.stringify(event)}\n`, (error) => isLast && !error && process.exit(0));
+  const isStopped = isLast && conversation?.signal.aborted;
+  if (isLast) conversation = undefined;
+  // Windows would not let the client remove a folder that an idle engine stands in.
+  if (isLast) process.chdir(dirname(folder));
+  process.stdout.write(`${JSON.stringify(event)}\n`, (error) => isStopped && !error && process.exit(0));
 }
 
-const conversation = new Conversation(send);
-let isServing = false;
 process.stdout.on('error', () => watcher.postMessage('gone'));
 
 for await (const line of createInterface({ input: process.stdin })) {
-  if (isServing) conversation.hear(reply.parse(JSON.parse(line)));
-  else void serve(request.parse(JSON.parse(line)), conversation, send);
-  isServing = true;
+  const message = JSON.parse(line);
+  if (conversation) conversation.hear(reply.parse(message));
+  else if (message.stop) process.exit(0);
+  else if ('job' in message) {
+    const asked = request.parse(message);
+    if (asked.folder) process.chdir(asked.folder);
+    conversation = new Conversation(send);
+    void serve(asked, conversation, send);
+  }
 }
 watcher.postMessage('gone');

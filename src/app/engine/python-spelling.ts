@@ -14,7 +14,7 @@ function literal(value: unknown): string {
 
 function argument(name: string, value?: unknown): string {
   if (name === 'web') return 'source="web"';
-  const keyword = name === 'answersFrom' ? 'source' : pythonName(name);
+  const keyword = name === 'answersFrom' || name === 'answersFile' ? 'source' : pythonName(name);
   return value === undefined ? keyword : `${keyword}=${literal(value)}`;
 }
 
@@ -24,6 +24,7 @@ export function pythonSpelling(temporary: readonly string[], source: string | un
     option: ({ name, value }) => `\`${argument(name, value)}\``,
     job({ job, options }) {
       if (job === 'show') return '`print(rule)`';
+      if (job === 'diff') return '`fewlabel.diff(old, new)`';
       if (job === 'check') return '`rule.check(table)`';
       const given = Object.entries(options).filter(
         ([name, value]) =>

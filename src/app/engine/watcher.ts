@@ -17,4 +17,4 @@ const hasClient = (): boolean =>
   process.platform === 'win32' ? isRunning(workerData.client) : process.ppid === workerData.client;
 
 parentPort?.on('message', endAtOnce);
-setInterval(() => hasClient() || endAtOnce(), 20);
+setInterval(() => hasClient() || endAtOnce(), 100);

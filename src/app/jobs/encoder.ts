@@ -42,7 +42,7 @@ export async function encoderFor(rule: Rule, job: EmbeddingOptions, host: Host):
 /** A wait of more seconds than this is announced, as soon as the first batches show the pace. */
 const LONG_WAIT = 30;
 
-function reportingTo(host: Host): OpenEncoderOptions {
+export function reportingTo(host: Host): OpenEncoderOptions {
   let start: { done: number; total: number; time: number; isTold: boolean } | undefined;
   function onProgress(done: number, total: number): void {
     if (start?.total !== total || done <= start.done) start = { done, total, time: Date.now(), isTold: false };

@@ -14,9 +14,16 @@ export interface Client {
   showPage(url: string): void;
 }
 
+/** Which rows a question is about. One about matches has the side and the place of its record, and then of each candidate. */
+export interface Asked {
+  readonly index: number;
+  readonly records?: [side: number, place: number][];
+}
+
 export interface ClientSource {
   readonly name: string;
-  label(index: number, columns: readonly string[]): Promise<string | undefined>;
+  /** The client has the rows, so it is told only which they are, and which of their columns to show. */
+  label(question: Asked, columns: readonly string[]): Promise<string | undefined>;
 }
 
 /** What a job needs of the program that runs it. Messages hold placeholders for options, which `spelling` fills in. */

@@ -68,7 +68,7 @@ async function matchInto(output: MatchOutput, job: JobOptions<'match'>, host: Ho
   // The lists that a program would be asked again about do not exist until the run has begun.
   const answering = { ...job, budget, recheck: 0 };
   const source =
-    budget === 0 && !hasTarget && namedSources(job).length === 0
+    budget === 0 && !hasTarget && namedSources(job).length === 0 && !host.client?.source
       ? NO_SOURCE
       : await chooseSource(
           answering,
@@ -122,6 +122,8 @@ async function matchInto(output: MatchOutput, job: JobOptions<'match'>, host: Ho
     on: matcher.on,
     out,
     matcherPath,
+    // A client has its own keys, which need not survive being written as text.
+    ...(host.client && { places: pairs?.map(({ left, right }) => [left, right]) }),
   };
   const answers = started.register.log.records.length > 0 ? ` The answers are in ${journalPath}.` : '';
   const wrote = `Wrote ${out}, and a matcher for later records in ${matcherPath}.${answers}`;

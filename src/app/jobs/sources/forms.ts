@@ -12,6 +12,7 @@ import {
 } from '../../../io/services/reply-formats.ts';
 import { declaredClass } from '../../../rule/class-spelling.ts';
 import type { Row } from '../../../rule/rule.ts';
+import type { Asked } from '../host.ts';
 import type { AnsweringOptions } from '../schemas.ts';
 
 export type Reply = string | Skip | undefined;
@@ -20,7 +21,7 @@ export type Reply = string | Skip | undefined;
 export interface Respondent {
   /** It starts a sentence about one of its replies. */
   readonly gave: string;
-  send(message: Row): Promise<Reply>;
+  send(message: Row, records?: Asked['records']): Promise<Reply>;
 }
 
 export interface QuestionForm {
@@ -79,7 +80,9 @@ export function candidateForm(
     labelFrom: ({ gave, send }, _, index) =>
       askInPages(listsOf(), index, async (record, page) => {
         const candidates = Object.fromEntries(page.map((row, place) => [place + 1, recordAt(row)]));
-        const reply = await send({ record: recordAt(record), candidates });
+        const { records } = listsOf();
+        const places = [record, ...page].map((row): [number, number] => [records.sideOf(row), records.placeOf(row)]);
+        const reply = await send({ record: recordAt(record), candidates }, places);
         if (reply instanceof Skip) return reply;
         if (reply?.toLowerCase() === 'skip') return undefined;
         // Printing an empty list is a natural way to say "none", and taking it for a skip would count it as an error.

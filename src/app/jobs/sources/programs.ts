@@ -12,7 +12,7 @@ import { askCommand } from '../../../io/services/command.ts';
 import { classKey } from '../../../rule/class-spelling.ts';
 import type { Row } from '../../../rule/rule.ts';
 import { type Source, sourceNamed, sourceOf } from '../../../rule/source.ts';
-import type { ClientSource, Host } from '../host.ts';
+import type { Asked, ClientSource, Host } from '../host.ts';
 import type { AnsweringOptions } from '../schemas.ts';
 import type { QuestionForm, Reply, Respondent } from './forms.ts';
 import { type AnswerSource, answerAll, type Labeller, PROGRAM_RECHECKS } from './source.ts';
@@ -28,7 +28,7 @@ interface Program extends Pick<AnswerSource, 'shows'>, Pick<Respondent, 'gave'> 
   readonly isKnown: boolean;
   /** What its answers depend on, so that they do not count under any name once that has changed. */
   readonly setup?: string;
-  send(message: Row, index: number): Promise<Reply>;
+  send(message: Row, asked: Asked, columns: readonly string[]): Promise<Reply>;
 }
 
 /** What a job gives each kind of program. */
@@ -85,7 +85,7 @@ function programSource(program: Program, { form, options, host }: Asking): Answe
   const labeller: Labeller = async (row, { index }) => {
     const answer = await form
       .labelFrom(
-        { gave: program.gave, send: (message) => program.send(message, index) },
+        { gave: program.gave, send: (message, records) => program.send(message, { index, records }, columns) },
         Object.fromEntries(columns.map((column) => [column, row[column]])),
         index,
       )
@@ -130,7 +130,7 @@ function programSource(program: Program, { form, options, host }: Asking): Answe
 
 /** A function of the program that runs the job. That program begins a new journal unless its user vouches for an old one. */
 export function functionSource({ name, label }: ClientSource, asking: Asking): AnswerSource {
-  const send: Program['send'] = (message, index) => label(index, Object.keys(message));
+  const send: Program['send'] = (_, asked, columns) => label(asked, columns);
   const base = sourceOf('function', name);
   return programSource({ base, isKnown: true, shows: inputsAndShown, gave: 'The function gave', send }, asking);
 }

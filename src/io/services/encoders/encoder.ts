@@ -58,7 +58,7 @@ function cacheRoot(): string {
 
 /** `kept` is the folder of a hub model's copy. */
 async function encoderAt(model: string, options: OpenEncoderOptions, kept: string | undefined): Promise<Encoder> {
-  const { url, timeoutSeconds = 60, onProgress, onNote = () => {} } = options;
+  const { url, timeoutSeconds = 60, onNote = () => {} } = options;
   if (model.trim() === '')
     throw new InputError(`${option('embed')} names no model. Give one, such as Xenova/all-MiniLM-L6-v2.`);
   const root = cacheRoot();
@@ -70,7 +70,13 @@ async function encoderAt(model: string, options: OpenEncoderOptions, kept: strin
   // A folder's weights can be replaced under the same name.
   const weights = isFolder && statSync(resolve(model, 'onnx', 'model.onnx'), { throwIfNoEntry: false });
   const key = [model, url, weights && [weights.size, weights.mtimeMs], ...(url === undefined ? [LOCAL_POOLING] : [])];
-  const cache = await VectorCache.open(root, JSON.stringify(key));
+  return { embed: await withCache(encode, JSON.stringify(key), options), encoder: model };
+}
+
+/** Keeps an encoder's vectors on disk. `key` names all that they depend on. */
+export async function withCache(encode: Embed, key: string, { onProgress }: OpenEncoderOptions): Promise<Embed> {
+  const root = cacheRoot();
+  const cache = await VectorCache.open(root, key);
   const check = new VectorCheck();
 
   async function embed(texts: string[]): Promise<Float32Array[]> {
@@ -93,5 +99,5 @@ async function encoderAt(model: string, options: OpenEncoderOptions, kept: strin
     return texts.map((text) => known.get(text) as Float32Array);
   }
   const queue = new SerialQueue();
-  return { embed: (texts) => queue.run(() => embed(texts)), encoder: model };
+  return (texts) => queue.run(() => embed(texts));
 }
