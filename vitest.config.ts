@@ -10,7 +10,6 @@ const SLOW = [
   'test/interview/{label,situations}.test.ts',
   'test/jobs/{awkward-tables,disclosures,report,run-job,running-again,verify}.test.ts',
   'test/matching/job.test.ts',
-  'test/python/package.test.ts',
   'test/sources/*.test.ts',
   'test/table/{databases,peoples-files,postgres-tls,writing}.test.ts',
   'test/theory/*.test.ts',

@@ -12,10 +12,18 @@ function install(): void {
   if (status !== 0) throw new Error('Could not install Spark. Is micromamba on the PATH?', { cause: error });
 }
 
-/** Runs a Python script that may import pyspark. */
-export function runWithSpark(words: readonly string[], options: SpawnSyncOptions): ReturnType<typeof spawnSync> {
+/** Runs a Python script that may import pyspark. With a `project`, that is installed first, for the workers too. */
+export function runWithSpark(
+  words: readonly string[],
+  options: SpawnSyncOptions,
+  project?: string,
+): ReturnType<typeof spawnSync> {
   if (!existsSync(join(PREFIX, 'bin/spark-submit'))) install();
   const python = join(PREFIX, 'bin/python');
+  if (project !== undefined) {
+    const { status } = spawnSync(python, ['-m', 'pip', 'install', '--quiet', project], { stdio: ['ignore', 2, 2] });
+    if (status !== 0) throw new Error(`Could not install ${project} beside Spark.`);
+  }
   const env = {
     ...process.env,
     JAVA_HOME: join(PREFIX, 'lib/jvm'),

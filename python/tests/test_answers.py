@@ -144,16 +144,16 @@ def test_a_function_gets_its_cells_under_the_frames_own_keys(given, keys):
 
 
 def test_a_second_audit_of_a_rule_is_sent_the_first_ones_certificate_and_the_rule_stays_as_it_was(monkeypatch):
-    df, sent, run = pd.DataFrame(tickets()), [], fewlabel._engine.run
+    df, sent, run = pd.DataFrame(tickets()), [], fewlabel._request.converse
     rule = fewlabel.learn(df, text="message", label="topic").rule
     rule.save("before.json")
     shown = repr(rule)
 
-    def spy(request, *rest):
+    def spy(engine, request, *rest):
         sent.append(json.loads(Path(request["files"]["rule"]["path"]).read_text()).get("certificate"))
-        return run(request, *rest)
+        return run(engine, request, *rest)
 
-    monkeypatch.setattr("fewlabel._engine.run", spy)
+    monkeypatch.setattr("fewlabel._request.converse", spy)
     first = fewlabel.audit(rule, df, source="topic", accuracy=0.9)
     fewlabel.audit(rule, df, source="topic", budget=10)
     second = fewlabel.audit(rule, df, source="topic", accuracy=0.9)

@@ -6,6 +6,8 @@ import sys
 import threading
 import time
 import traceback
+import venv
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pandas as pd
@@ -29,6 +31,11 @@ def wait_for_the_end_of(engine):
                 continue
         return
     pytest.fail("The engine is still running.")
+
+
+@pytest.fixture(autouse=True)
+def with_no_engine_left_over():
+    fewlabel._process._end_all()
 
 
 def interrupt():
@@ -67,6 +74,7 @@ def test_a_mishap_says_how_to_go_on_keeps_the_saved_answers_and_leaves_no_proces
     with pytest.raises(raised) as caught:
         fewlabel.ask(df, text="message", source=source, budget=12, concurrency=concurrency)
     assert engines() == []
+    assert fewlabel.learn(df, text="message", label="topic").rule.predict(df).equals(df["topic"].rename("prediction"))
     said = "".join(traceback.format_exception(caught.value)) + capsys.readouterr().err
     assert said.count('repeat the call with `journal="rule.labels.jsonl"`') == 1
     # A dead engine cannot take the answer that was being worked on, so that row alone is asked twice.
@@ -161,4 +169,84 @@ def test_no_copy_of_the_table_stays_when_both_are_killed(program, monkeypatch):
         assert [path for path in Path("temporary").rglob("*") if not path.is_symlink() and path.is_file()] == []
     monkeypatch.setattr("tempfile.tempdir", os.path.abspath("temporary"))
     fewlabel.count(pd.DataFrame(tickets()), source="topic", budget=5)
+    fewlabel._process._end_all()
     assert list(Path("temporary").iterdir()) == []
+
+
+def test_one_engine_serves_call_after_call_in_any_folder_and_keeps_no_table(tmp_path, monkeypatch):
+    df = pd.DataFrame(tickets())
+    rule = fewlabel.learn(df, text="message", label="topic").rule
+    (engine,) = engines()
+    with pytest.raises(fewlabel.InputError):
+        rule.predict(df.drop(columns="message"))
+    (tmp_path / "other").mkdir()
+    monkeypatch.chdir(tmp_path / "other")
+    fewlabel.ask(df, text="message", source=topic_of, budget=5)
+    assert (files(), engines()) == (["rule.json", "rule.labels.jsonl"], [engine])
+    (kept,) = fewlabel._process._idle
+    assert {os.fstat(descriptor).st_size for descriptor in kept.scratch.descriptors} <= {0}
+
+
+def test_more_rules_than_an_engine_keeps_each_predict_their_own_labels():
+    df = pd.DataFrame(tickets(30))
+    rules = [
+        fewlabel.learn(df.assign(topic=df["topic"] + str(n)), text="message", label="topic").rule for n in range(20)
+    ]
+    for n in [*range(20), *reversed(range(20)), 3, 19]:
+        assert rules[n].predict(df[:1])[0] == f"{df['topic'][0]}{n}"
+
+
+def test_threads_a_source_that_predicts_and_a_killed_engine_leave_the_next_call_working():
+    df = pd.DataFrame(tickets())
+    rule = fewlabel.learn(df, text="message", label="topic").rule
+    with ThreadPoolExecutor(3) as pool:
+        assert list(pool.map(lambda at: rule.predict(df[at : at + 1])[at], range(300))) == list(df["topic"])
+    nested = fewlabel.ask(df, text="message", source=lambda row: rule.predict(pd.DataFrame([row]))[0], budget=9)
+    for engine in engines():
+        engine.kill()
+    assert list(nested.rule.predict(df)) == list(df["topic"])
+
+
+FORKING = """
+async def source(row):
+    return row["topic"]
+df = pandas.DataFrame(tickets())
+rule = fewlabel.ask(df, text="message", source=source, budget=9).rule
+if os.fork() == 0:
+    fewlabel.ask(df, text="message", source=source, budget=3)
+    sys.exit(list(rule.predict(df)) != list(df["topic"]))
+status = os.wait()[1]
+(engine,) = psutil.Process().children()
+assert list(rule.predict(df)) == list(df["topic"]) and fewlabel.count(df, source="topic", budget=5)
+sys.exit(status or psutil.Process().children() != [engine])
+"""
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="this system has no fork")
+def test_a_fork_has_an_engine_of_its_own_and_leaves_its_parents_alone():
+    program = f"import os, sys, pandas, psutil, fewlabel\nfrom conftest import tickets\n{FORKING}"
+    paths = os.pathsep.join([str(Path(__file__).parent), *sys.path])
+    subprocess.run([sys.executable, "-c", program], env={**os.environ, "PYTHONPATH": paths}, check=True, timeout=60)
+
+
+@pytest.mark.parametrize("is_notebook", [False, True])
+def test_a_slow_source_shows_progress_before_its_first_answer(is_notebook, monkeypatch, capsys):
+    monkeypatch.setattr("fewlabel._display.DELAY_SECONDS", 0.01)
+    monkeypatch.setattr("fewlabel._display._in_notebook", lambda: is_notebook)
+    shown = []
+
+    def source(row):
+        while "[00:" not in "".join(shown):
+            shown.append(capsys.readouterr().err)
+            time.sleep(0.01)
+        return topic_of(row)
+
+    fewlabel.ask(pd.DataFrame(tickets()), text="message", source=source, budget=3)
+    assert ("\r" in "".join(shown)) == is_notebook
+
+
+def test_an_environment_that_only_inherits_the_package_finds_the_engine():
+    venv.create("inheriting")
+    python = Path("inheriting", "Scripts" if os.name == "nt" else "bin", "python")
+    program = "import fewlabel, pandas; fewlabel.count(pandas.DataFrame({'y': ['a', 'b']}), source='y')"
+    subprocess.run([python, "-c", program], env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}, check=True)

@@ -63,14 +63,17 @@ def test_a_saved_rule_loads_shows_exports_and_checks():
 
 
 def test_abstain_reaches_the_engine_only_if_the_caller_gives_it(monkeypatch):
-    df, sent, run = pd.DataFrame(tickets()), [], fewlabel._engine.run
+    df, sent, run = pd.DataFrame(tickets()), [], fewlabel._request.converse
     rule = fewlabel.learn(df, text="message", label="topic").rule
-    monkeypatch.setattr(
-        "fewlabel._engine.run", lambda request, *rest: sent.append(request["options"]) or run(request, *rest)
-    )
+
+    def spy(engine, request, *rest):
+        sent.append(request.get("prediction", request["options"]))
+        return run(engine, request, *rest)
+
+    monkeypatch.setattr("fewlabel._request.converse", spy)
     for given in [{}, {"abstain": False}]:
         rule.predict(df, **given), rule.apply(df, **given), rule.export("python", **given)
-    assert [options.get("abstain", "absent") for options in sent] == ["absent"] * 3 + [False] * 3
+    assert [options.get("abstain") for options in sent] == [None] * 3 + [False] * 3
 
 
 def test_a_rule_that_was_certified_abstaining_abstains_unless_told_not_to():

@@ -13,7 +13,7 @@ from ._errors import InputError
 from ._features import columns_of, has_names, renamed, roles_of
 from ._frames import Frame
 from ._labels import LabelType
-from ._predictions import Scores
+from ._predictions import Predictions, Scores
 from ._request import Request
 from ._rule import Rule
 from ._targets import are_labelled, classes_among, labels_of, marker_in, names_for
@@ -93,7 +93,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.rule_ = Rule(text, LabelType.of_values(names), request.embed)
         self.classes_, self.n_features_in_ = classes, len(columns)
         self._marker, self._columns, self._has_names = marker, list(columns), has_names(X)
-        self._places = np.array([list(names.values()).index(name) for name in self.rule_._names])
+        self._place_of = {name: place for place, name in enumerate(names.values())}
         self.__dict__.pop("feature_names_in_", None)
         if self._has_names and all(isinstance(name, str) for name in getattr(X, "column_names", X.columns)):
             self.feature_names_in_ = np.array(self._columns, dtype=object)
@@ -101,19 +101,21 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def predict(self, X: Any) -> Any:
         """Give each row's label."""
-        places, _ = self._predictions(X, None)
-        return self.classes_[self._places[places]]
+        found = self._predictions(X, None)
+        return self.classes_[self._places_of(found)[found.places]]
 
     @available_if(lambda self: self.form == "model")  # type: ignore[untyped-decorator]
     def predict_proba(self, X: Any) -> Any:
         """Give each row's chance of each class, in the order of `classes_`."""
-        return self._by_class(self._predictions(X, "chances")[1], 0)
+        return self._by_class(self._predictions(X, "chances"), 0)
 
     def decision_function(self, X: Any) -> Any:
         """Give each row's points for each class. With two classes, give the lead of the second."""
-        points = self._predictions(X, "points")[1]
+        found = self._predictions(X, "points")
         # A declared class that the rule does not know is never predicted.
-        points = self._by_class(points, points.min(axis=1, keepdims=True) - 1)
+        points = self._by_class(found, found.scores.min(axis=1, keepdims=True) - 1)
+        # A rule's points are whole numbers and often tie, so the class that it chose is put just ahead.
+        points[np.arange(len(points)), self._places_of(found)[found.places]] += 1e-6 * (self.form == "rule")
         return points[:, 1] - points[:, 0] if len(self.classes_) == 2 else points
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
@@ -134,7 +136,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tags.input_tags.string = tags.input_tags.categorical = tags.input_tags.allow_nan = True
         return tags
 
-    def _predictions(self, X: Any, scores: Scores | None) -> tuple[Any, Any]:
+    def _predictions(self, X: Any, scores: Scores | None) -> Predictions:
         check_is_fitted(self)
         if self._has_names and has_names(X):
             return self.rule_._predictions(Frame(X, self.rule_._columns), abstain=False, scores=scores)
@@ -144,9 +146,12 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         columns = renamed(columns, self.rule_._columns if is_lone else self._columns, type(self).__name__)
         return self.rule_._predictions(Frame(pa.table(columns)), abstain=False, scores=scores)
 
-    def _by_class(self, scores: Any, otherwise: Any) -> Any:
-        by_class = np.zeros((len(scores), len(self.classes_))) + otherwise
-        by_class[:, self._places] = scores
+    def _places_of(self, found: Predictions) -> Any:
+        return np.array([self._place_of[name] for name in found.classes])
+
+    def _by_class(self, found: Predictions, otherwise: Any) -> Any:
+        by_class = np.zeros((len(found.scores), len(self.classes_))) + otherwise
+        by_class[:, self._places_of(found)] = found.scores
         return by_class
 
 

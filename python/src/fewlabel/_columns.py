@@ -81,7 +81,5 @@ def plain_cells(column: Any) -> list[Any] | None:
         return [None if cell is None else str(cell) for cell in column.to_pylist()]
     if not types.is_floating(kind):
         return [None] * len(column) if types.is_null(kind) else None
-    # A float of 32 bits means its shortest decimal, and not the double that is nearest to it.
     numbers = column.to_numpy(zero_copy_only=False)
-    numbers = numbers.astype(str).astype(float) if types.is_float32(kind) else numbers
     return None if np.isinf(numbers).any() else [None if cell != cell else cell for cell in numbers.tolist()]

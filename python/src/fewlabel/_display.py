@@ -5,6 +5,7 @@ import html
 import sys
 import threading
 import time
+import traceback
 import warnings
 from collections.abc import Iterator
 from typing import Any
@@ -24,6 +25,12 @@ LOG_SECONDS = 10
 def _in_notebook() -> bool:
     ipython: Any = sys.modules.get("IPython")
     return hasattr(ipython and ipython.get_ipython(), "kernel")
+
+
+def _callers_level() -> int:
+    """Count the frames up to the first outside this package, so that a warning names the user's own line."""
+    frames = (frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(sys._getframe(1)))
+    return next((level for level, name in enumerate(frames, 1) if not name.startswith("fewlabel.")), 1)
 
 
 class Display:
@@ -66,7 +73,7 @@ class Display:
                 self._is_on_page = True
                 self._show_page(text)
             elif kind == "warning":
-                warnings.warn(text, FewlabelWarning, stacklevel=5)
+                warnings.warn(text, FewlabelWarning, stacklevel=_callers_level())
             elif self.shows_notes:
                 print(text, file=sys.stderr, flush=True)
 

@@ -78,7 +78,7 @@ def _loaded(name: str, folder: str | None, _key: str) -> Embed:
     try:
         import huggingface_hub  # noqa: F401
         import onnxruntime
-        from tokenizers import Tokenizer
+        from tokenizers import Padding, Tokenizer, Truncation
     except ImportError as error:
         remedy = (
             'Install it with `pip install "fewlabel[embed]"`, or pass a function, or name a service with `embed_url`.'
@@ -99,9 +99,10 @@ def _loaded(name: str, folder: str | None, _key: str) -> Embed:
         raise InputError(f'Cannot load the model "{name}" ({str(error)[:200]}). {remedy}', "embed") from None
     # These families count positions from 2.
     offset = 2 if re.search("roberta|mpnet|camembert", config.get("model_type", "")) else 0
-    tokeniser.enable_truncation(min(MOST_TOKENS, config.get("max_position_embeddings", MOST_TOKENS + 2) - offset))
-    tokeniser.enable_padding(pad_id=config.get("pad_token_id") or 0)
-    return functools.partial(_vectors, name, tokeniser, session)
+    positions = config.get("max_position_embeddings", MOST_TOKENS + offset) - offset
+    tokeniser.truncation = Truncation(min(MOST_TOKENS, positions))
+    tokeniser.padding = Padding(pad_id=config.get("pad_token_id") or 0)
+    return functools.partial(_vectors, name, tokeniser.compile(), session)
 
 
 def _vectors(name: str, tokeniser: Any, session: Any, texts: list[str]) -> Any:

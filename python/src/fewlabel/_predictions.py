@@ -1,7 +1,7 @@
 """Asks an engine for a rule's predictions. The engine keeps the rule ready, and a small table goes through the pipe."""
 
 import base64
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -16,10 +16,18 @@ MOST_PIPED_ROWS = 20_000
 Scores = Literal["points", "chances"]
 
 
+class Predictions(NamedTuple):
+    """Each row's place among the classes, or -1, and any scores as a row for each."""
+
+    classes: list[str]
+    places: Any
+    scores: Any
+
+
 def predictions(
     rule: str, frame: Frame, columns: list[str], embed: Embed | str | None, abstain: bool | None, scores: Scores | None
-) -> tuple[Any, Any]:
-    """Give each row's place among the rule's classes, or -1, and any scores as a row for each."""
+) -> Predictions:
+    """Run a rule on the frame's columns of these names."""
     cells = frame.cells(columns) if len(frame) <= MOST_PIPED_ROWS else None
 
     def ask() -> dict[str, Any]:
@@ -35,4 +43,4 @@ def predictions(
     except EngineEnded:
         found = ask()
     places, values = (base64.b64decode(found[name]) for name in ("places", "scores"))
-    return np.frombuffer(places, np.int32), np.frombuffer(values).reshape(len(frame), -1)
+    return Predictions(found["classes"], np.frombuffer(places, np.int32), np.frombuffer(values).reshape(len(frame), -1))

@@ -14,7 +14,7 @@ from ._errors import InputError
 from ._files import read_bytes, write_text
 from ._frames import Frame
 from ._labels import LabelType
-from ._predictions import Scores, predictions
+from ._predictions import Predictions, Scores, predictions
 from ._request import Request
 from ._types import Embed
 from .options import ApplyOptions
@@ -58,7 +58,8 @@ class Rule:
         default for a rule that was certified abstaining.
         """
         frame = Frame(table, self._columns)
-        return frame.labels("prediction", self._names, self._predictions(frame, abstain, embed=embed)[0], self._labels)
+        classes, places, _ = self._predictions(frame, abstain, embed=embed)
+        return frame.labels("prediction", classes, places, self._labels)
 
     def apply(self, table: Any, **options: Unpack[ApplyOptions]) -> Any:
         """Give a copy of the table with a column `prediction`, and any that `explain`, `margin` or `probability` add."""
@@ -106,7 +107,7 @@ class Rule:
 
     def _predictions(
         self, frame: Frame, abstain: bool | None, scores: Scores | None = None, embed: Embed | str | None = None
-    ) -> tuple[Any, Any]:
+    ) -> Predictions:
         if not isinstance(abstain, (bool, np.bool_, type(None))):
             raise InputError(f"`abstain` cannot be {abstain!r:.80}. Give True or False.", "abstain")
         abstain = None if abstain is None else bool(abstain)

@@ -37,13 +37,13 @@ function tableOf(columns: NonNullable<Prediction['columns']>): Table {
 const encoded = (parts: readonly ArrayBufferView[]): string =>
   Buffer.concat(parts.map(({ buffer }) => new Uint8Array(buffer))).toString('base64');
 
-/** Each row's place among the rule's classes, or −1, as 32-bit integers. Any scores are doubles, one for each row and class. */
+/** Each row's place among the `classes`, or −1, as 32-bit integers. Any scores are doubles, one for each row and class. */
 export async function predictions(
   { slot, text, columns, abstain, scores }: Prediction,
   path: string | undefined,
   embed: Embed | undefined,
   host: Host,
-): Promise<{ places: string; scores: string }> {
+): Promise<{ classes: string[]; places: string; scores: string }> {
   if (text !== undefined) {
     slots.delete(slot);
     const rule = locating(
@@ -91,5 +91,5 @@ export async function predictions(
     done += places.length;
     if (!columns) host.progress(`Predicting: ${counted(done, 'row')}`);
   }
-  return { places: encoded(allPlaces), scores: encoded(allScores) };
+  return { classes: [...placeOf.keys()], places: encoded(allPlaces), scores: encoded(allScores) };
 }

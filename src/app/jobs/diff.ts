@@ -26,7 +26,9 @@ const GOING_ON: Record<string, string> = {
 };
 
 export async function run({ file, ...job }: JobOptions<'diff'>, host: Host): Promise<Report<DiffResult>> {
-  const hasSource = [job.terminal, job.web, job.answersFrom, job.answersCmd, job.llm].some(Boolean);
+  const hasSource = [job.terminal, job.web, job.answersFrom, job.answersCmd, job.llm, host.client?.source].some(
+    Boolean,
+  );
   const idle = hasSource
     ? undefined
     : (['budget', 'journal', 'confidence', 'report', 'reportRows'] as const).find((name) => job[name] !== undefined);
