@@ -14,6 +14,7 @@ import { EndingCard, QuestionCard } from './question.tsx';
 import { AnswerList, RowSearch } from './row-lists.tsx';
 import { RulePanel } from './rule-panel.tsx';
 import { useAnswering } from './use-answering.ts';
+import { HOME, useHome } from './use-home.ts';
 import { useKeys } from './use-keys.ts';
 
 const TABS = { r: 'Rule', a: 'Answers', d: 'Doubts', f: 'Find', c: 'Classes' } as const;
@@ -22,7 +23,13 @@ type Tab = keyof typeof TABS;
 export function App(): JSX.Element {
   const connection = useConnection();
   const { state, status } = connection;
-  if (status === 'finished') return <main class="card farewell">{connection.notice.text} You can close this tab.</main>;
+  useHome(connection);
+  if (status === 'finished')
+    return (
+      <main class="card farewell">
+        {HOME ? 'Saving the result…' : `${connection.notice.text} You can close this tab.`}
+      </main>
+    );
   return (
     <>
       {status === 'lost' && (
