@@ -71,9 +71,10 @@ function timePeople(count: number): void {
   const learner = matchLearner(new RecordPool(task.records, onProgress), { seed: 0, onProgress });
   const { links } = learner.rule({ pairs: [], reviews: [] });
   onProgress();
+  const cpu = (process.cpuUsage().user / 1e6).toFixed(1);
   const peak = Math.round(process.resourceUsage().maxRSS / 1024);
   console.log(
-    `${secondsSince(start)}, ${peak} MiB, longest silence ${Math.round(silence)} ms, F1 ${f1Of(task, links).toFixed(2)}`,
+    `${secondsSince(start)}, ${cpu} s of processor time in all, ${peak} MiB, longest silence ${Math.round(silence)} ms, F1 ${f1Of(task, links).toFixed(2)}`,
   );
   const asking = performance.now();
   interview(task, learner, 10);

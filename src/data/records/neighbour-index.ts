@@ -6,7 +6,7 @@ import type { RecordTerms } from './record-terms.ts';
 
 /** A commoner key lists only so many of its groups. */
 const LONGEST_LIST = 3000;
-const POSTINGS_PER_RESULT = 30;
+const POSTINGS_PER_RESULT = 20;
 
 export interface Neighbour {
   readonly group: number;
@@ -18,7 +18,9 @@ export class NeighbourIndex {
   private readonly starts: Int32Array;
   private readonly postings: Int32Array;
   private readonly pairSlots: number;
-  private readonly votes: Float32Array;
+  private readonly votes: Uint16Array;
+  private readonly levels = new Int32Array(512);
+  private readonly recent = new Int32Array(0x1000);
   private readonly keys = new IntList();
   private readonly voted = new IntList();
   private readonly order = new IntList();
@@ -47,7 +49,7 @@ export class NeighbourIndex {
     });
     this.starts = starts;
     this.postings = postings;
-    this.votes = new Float32Array(to);
+    this.votes = new Uint16Array(to);
   }
 
   /** Up to `count` groups, nearest first. The rarest keys vote, and those with the most votes are measured exactly. */
@@ -58,12 +60,12 @@ export class NeighbourIndex {
     for (let at = 0; at < length; at++) ranked[at] = ((starts[keys[at] + 1] - starts[keys[at]]) << 16) | at;
     ranked.sort();
     const budget = POSTINGS_PER_RESULT * Math.max(20, count);
-    const seen = voted.reserve(budget + LONGEST_LIST);
+    const seen = voted.reserve(2 * budget);
     let seenCount = 0;
     for (let rank = 0, left = budget; rank < length && left > 0; rank++) {
       const key = keys[ranked[rank] & 0xffff];
       const size = ranked[rank] >> 16;
-      const vote = Math.log(1 + terms.groupCount / size);
+      const vote = Math.ceil(2 * Math.log(1 + terms.groupCount / size));
       for (let at = starts[key], end = at + Math.min(size, budget); at < end; at++) {
         const other = postings[at];
         if (votes[other] === 0) seen[seenCount++] = other;
@@ -79,48 +81,48 @@ export class NeighbourIndex {
     return found.sort((a, b) => b.similarity - a.similarity || a.group - b.group).slice(0, count);
   }
 
-  /** It clears the votes. A histogram finds the cut in one pass, where a sort would cost more than the voting. */
+  /** It clears the votes. A histogram finds the cut, where a sort would cost more than the voting. */
   private mostVoted(seenCount: number, count: number): number[] {
-    const { votes } = this;
-    const { lengths } = this.terms;
+    const { votes, levels } = this;
     const seen = this.voted.items;
-    let top = 0;
+    const ranks = this.order.reserve(seenCount);
+    levels.fill(0);
     for (let at = 0; at < seenCount; at++) {
-      votes[seen[at]] /= Math.sqrt(lengths[2 * seen[at] + 1]);
-      top = Math.max(top, votes[seen[at]]);
-    }
-    const levelOf = (group: number): number => Math.floor(255 * Math.sqrt(votes[group] / top));
-    LEVELS.fill(0);
-    for (let at = 0; at < seenCount; at++) LEVELS[levelOf(seen[at])]++;
-    let [cut, room] = [255, count];
-    while (cut > 0 && LEVELS[cut] < room) room -= LEVELS[cut--];
-    const best: number[] = [];
-    for (let at = 0; at < seenCount; at++) {
-      const level = levelOf(seen[at]);
-      if (level > cut || (level === cut && room-- > 0)) best.push(seen[at]);
+      const total = votes[seen[at]];
       votes[seen[at]] = 0;
+      ranks[at] = (levels.length * total) / (total + 80);
+      levels[ranks[at]]++;
     }
+    let [cut, room] = [levels.length - 1, count];
+    while (cut > 0 && levels[cut] < room) room -= levels[cut--];
+    const best: number[] = [];
+    for (let at = 0; at < seenCount; at++)
+      if (ranks[at] > cut || (ranks[at] === cut && room-- > 0)) best.push(seen[at]);
     return best;
   }
 
   /** In a large table every word of a record may be common, while a pair of them is rare. */
   private keysOf(group: number): IntList {
     const { starts, terms, width, rarities, scales } = this.terms;
-    const { keys } = this;
+    const { keys, recent } = this;
     keys.length = 0;
+    // A key that several columns hold would use up the budget, so the small table of recent keys drops most repeats.
+    const add = (key: number): void => {
+      if (recent[key & 0xfff] === key + 1 || keys.length === 0xffff) return;
+      recent[key & 0xfff] = key + 1;
+      keys.push(key);
+    };
     for (let cell = group * width, last = 0; cell < (group + 1) * width; cell++) {
       const end = starts[2 * cell] + scales[cell] * (starts[2 * cell + 2] - starts[2 * cell]);
       for (let at = starts[2 * cell]; at < end; at++) {
-        keys.push(terms[at]);
+        add(terms[at]);
         if (at >= starts[2 * cell + 1]) continue;
         const word = scramble(terms[at] + 1);
-        if (last !== 0) keys.push(rarities.length + (((word + last) >>> 1) % this.pairSlots));
+        if (last !== 0) add(rarities.length + (((word + last) >>> 1) % this.pairSlots));
         last = word;
       }
     }
-    keys.length = Math.min(keys.length, 0xffff);
+    for (let at = 0; at < keys.length; at++) recent[keys.items[at] & 0xfff] = 0;
     return keys;
   }
 }
-
-const LEVELS = new Int32Array(256);

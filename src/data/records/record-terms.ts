@@ -4,6 +4,8 @@ import { IntList } from '../../base/math/int-list.ts';
 import { PairTable } from '../../base/math/pair-table.ts';
 
 const [SPACE, HYPHEN, POINT] = [32, 45, 46];
+/** A code is a word with a digit, and a model number is a long code that starts with a letter. */
+export const [PLAIN_WORD, OTHER_CODE, MODEL_NUMBER] = [0, 1, 2];
 /** A cell with more terms than this counts for less, or a description would drown a name. */
 const FULL_TERMS = 60;
 
@@ -13,8 +15,9 @@ export class RecordTerms {
   readonly terms: Int32Array;
   /** The log of the number of records over the number that hold the term. */
   readonly rarities: Float32Array;
-  /** The spelling of each word that has a digit. */
-  readonly codes: (string | undefined)[] = [];
+  readonly wordKinds: Uint8Array;
+  /** The spelling of each model number, with no punctuation. */
+  readonly modelNumbers = new Map<number, string>();
   /** How much each cell's terms count, from 0 to 1. */
   readonly scales: Float32Array;
   /** For each group, the length of its vector of words and that of its runs. */
@@ -35,13 +38,16 @@ export class RecordTerms {
     terms.reserve(texts.reduce((total, text) => total + Math.ceil(1.3 * text.length), 0));
     this.starts = new Int32Array(2 * texts.length + 1);
     this.scales = new Float32Array(texts.length);
+    const kinds = new IntList();
     let cell = 0;
     const add = (high: number, low: number, code?: string): void => {
       const term = table.add(high, low);
       if (term === counts.length) {
         counts.push(0);
         lastCells.push(-1);
-        this.codes.push(code?.replace(/[-.]/g, ''));
+        const isModel = code !== undefined && code.length > 3 && /^\D/.test(code);
+        kinds.push(isModel ? MODEL_NUMBER : code === undefined ? PLAIN_WORD : OTHER_CODE);
+        if (isModel) this.modelNumbers.set(term, code.replace(/[-.]/g, ''));
       }
       if (lastCells.items[term] === cell) return;
       if (lastCells.items[term] < cell - (cell % width)) counts.items[term]++;
@@ -57,6 +63,7 @@ export class RecordTerms {
       this.scales[cell] = Math.min(1, FULL_TERMS / (terms.length - this.starts[2 * cell])) ** 0.75;
     }
     this.terms = terms.view();
+    this.wordKinds = new Uint8Array(kinds.view());
     this.rarities = Float32Array.from(counts.view(), (count) => Math.log((groupCount + 20) / count));
     this.held = new Float32Array(counts.length);
     this.lengths = new Float32Array(2 * groupCount).fill(1);

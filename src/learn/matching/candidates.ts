@@ -4,7 +4,6 @@ import { IntList } from '../../base/math/int-list.ts';
 import { firstWhere } from '../../base/math/order.ts';
 import { UnionFind } from '../../base/math/union-find.ts';
 import { progressOf, type RecordPool } from '../../data/records/record-pool.ts';
-import type { Surroundings } from './pair-features.ts';
 
 /** Pair `at` is of groups `firsts[at]` and `seconds[at]`, the lower first. The pairs are in ascending order. */
 export interface Pairs {
@@ -12,35 +11,39 @@ export interface Pairs {
   readonly seconds: Int32Array;
 }
 
-export interface Candidates extends Pairs, Surroundings {
+export interface Candidates extends Pairs {
   /** Sets of groups that chains of nearest neighbours join, each named by its least member. */
   readonly families: Int32Array;
 }
 
-const SEARCHED = 20;
+const SEARCHED = 14;
 const KEPT = 10;
-/** A neighbour that is so much further than the nearest is seldom a match, and never the only link to one. */
+const ALWAYS_KEPT = 2;
+/** A neighbour that is so much further than the nearest is seldom a match, and seldom the only link to one. */
 const LEAST_SHARE_OF_BEST = 0.4;
+/** Most records' neighbours are a crowd of strangers, so one must stand out from the last that is kept, or be this near. */
+const STANDS_OUT = 1.2;
+const NEAR = 0.45;
 
 export function findCandidates(pool: RecordPool, onProgress?: (sentence: string) => void): Candidates {
   const { groupCount, twins } = pool;
-  const [best, crowd] = [new Float32Array(groupCount), new Float32Array(groupCount)];
   const [keys, families] = [new IntList(), new UnionFind(groupCount)];
   const report = progressOf(onProgress, 'Finding similar records', groupCount);
   for (let group = 0; group < groupCount; group++) {
     report(group);
     const found = pool.neighboursOf(group, SEARCHED);
-    best[group] = found[0]?.similarity ?? 0;
-    crowd[group] = found[KEPT - 1]?.similarity ?? 0;
     families.join(group, found[0]?.group ?? group);
+    const [best, crowd] = [found[0]?.similarity ?? 0, found[KEPT - 1]?.similarity ?? 0];
+    const least = Math.max(LEAST_SHARE_OF_BEST * best, Math.min(STANDS_OUT * crowd, NEAR));
     found.forEach(({ group: other, similarity }, rank) => {
-      if (rank >= 2 && (rank >= KEPT || similarity < LEAST_SHARE_OF_BEST * best[group])) return;
+      if (rank >= ALWAYS_KEPT && (rank >= KEPT || similarity < least)) return;
       keys.push(Math.min(group, other));
       keys.push(Math.max(group, other));
     });
   }
   for (const group of twins.flat()) keys.push(group);
-  return { ...distinctPairs(keys.view(), groupCount), best, crowd, families: families.roots() };
+  onProgress?.('Sorting pairs.');
+  return { ...distinctPairs(keys.view(), groupCount), families: families.roots() };
 }
 
 /** Sorts the pairs, so that those of one group come together. */

@@ -1,9 +1,9 @@
 // Corrects a model by the answers. It is the mean of a normal prior, so a few answers move it a little and many move it far.
 
 import { dot } from '../../base/math/dense.ts';
+import { sigmoid } from '../../base/math/logistic.ts';
 import type { RecordPool } from '../../data/records/record-pool.ts';
-import { RECORD_FEATURES } from '../../rule/matcher/weights.ts';
-import { type Model, rounded, shifted } from './model.ts';
+import { type Model, rounded, shifted, spreadsOf } from './model.ts';
 import { Clustering } from './one-table.ts';
 import { fitWeights } from './regression.ts';
 import type { Lesson, Problem, Solution } from './solution.ts';
@@ -13,6 +13,9 @@ import type { Verdicts } from './verdicts.ts';
 /** A review teaches about its record's nearest neighbours, which together count as a few answers. */
 const NEIGHBOURS = 8;
 const REVIEW_WEIGHT = 0.5;
+const SPREADS = { base: 1.5, record: 1.5, column: 1.5 };
+const [FACTOR_SPREAD, RIVALRY_SPREAD] = [0.2, 0.3];
+const SLIP_LOG_ODDS = 6;
 
 export function corrected(problem: Problem, start: Model, verdicts: Verdicts): Solution {
   const lessons = lessonsOf(problem.pool, verdicts);
@@ -21,13 +24,12 @@ export function corrected(problem: Problem, start: Model, verdicts: Verdicts): S
     clustering.fitCut(lessons);
     return clustering;
   }
-  let pairing = new Pairing(problem, rounded(start), verdicts);
-  // The rivals' strength depends on the weights, so the two are fitted in turn.
-  for (let round = 0; round < 1 && lessons.length > 0; round++) {
-    pairing = new Pairing(problem, refitted(problem, start, lessons, pairing), verdicts);
-  }
-  return pairing;
+  const pairing = new Pairing(problem, rounded(start), verdicts);
+  return lessons.length === 0 ? pairing : new Pairing(problem, refitted(problem, start, lessons, pairing), verdicts);
 }
+
+/** An answer that the model finds far less likely than a slip is probably one. It is obeyed, but teaches little. */
+const trustIn = (logit: number): number => sigmoid(logit + SLIP_LOG_ODDS);
 
 function lessonsOf(pool: RecordPool, { same, different, reviewed }: Verdicts): Lesson[] {
   const { groupOfRow } = pool;
@@ -69,13 +71,12 @@ function refitted(
       features: Float64Array.of(...features[at].map((value, index) => value - centre[index]), score, -left, -right),
       offset,
       target,
-      weight,
+      weight: weight * trustIn(target === 1 ? offset : -offset),
     };
   });
-  const columnSpread = 1.5 * Math.min(1, (10 / pool.records.width) ** 0.5);
-  const spreads = start.weights.map((_, at) => (at === 0 ? 1.5 : at < RECORD_FEATURES.length ? 1.5 : columnSpread));
-  const rivalrySpread = options.oneToOne ? 1e-6 : 0.3;
-  const change = fitWeights(examples, Float64Array.of(...spreads, 0.2, rivalrySpread, rivalrySpread));
+  const spreads = spreadsOf(pool.records.width, SPREADS);
+  const rivalrySpread = options.oneToOne ? 1e-6 : RIVALRY_SPREAD;
+  const change = fitWeights(examples, Float64Array.of(...spreads, FACTOR_SPREAD, rivalrySpread, rivalrySpread));
   change[0] -= dot(centre, 0, change, 0, size);
   const rivalryOf = (side: number) => Math.max(0, Math.min(1, start.rivalry[side] + change[size + 1 + side]));
   const model = shifted(

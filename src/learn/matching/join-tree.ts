@@ -5,6 +5,8 @@ import type { Pairs } from './candidates.ts';
 import type { Score } from './comparisons.ts';
 
 /** Two clusters are compared through so many members of each, whether or not those pairs are candidates. */
+const SAMPLED = 12;
+const SURE = 6;
 
 export interface Join {
   /** The candidate pair that brought the two clusters together. */
@@ -73,7 +75,7 @@ export class JoinTree {
       counts[large] += counts[small];
       samples.delete(small);
       // Groups are numbered by a hash, so the lowest are a random sample.
-      samples.set(large, [...these, ...those].sort((a, b) => a - b).slice(0, 12));
+      samples.set(large, [...these, ...those].sort((a, b) => a - b).slice(0, SAMPLED));
     }
     this.parents = parents;
     this.joinedBy = joinedBy;
@@ -93,15 +95,13 @@ export class JoinTree {
   }
 }
 
+/** The mean is of the square roots of the odds. A plain mean of log odds lets a few odd spellings split a cluster. */
 function linkage(these: readonly number[], those: readonly number[], score: Score): number {
   let total = 0;
-  const soft = 0.5;
-  const top = 4;
   const count = Math.max(these.length, those.length);
   for (let at = 0; at < count; at++)
-    total += Math.exp(soft * Math.min(top, score(these[at % these.length], those[at % those.length])));
-  const mean = Math.log(total / count) / soft;
-  return mean;
+    total += Math.exp(Math.min(SURE, score(these[at % these.length], those[at % those.length])) / 2);
+  return 2 * Math.log(total / count);
 }
 
 /** A heap of the pairs whose keys reach a floor, the highest first. */

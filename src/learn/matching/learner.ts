@@ -20,14 +20,14 @@ import { Pairing } from './two-tables.ts';
 import { Verdicts } from './verdicts.ts';
 
 /** Learning and questions use no more pairs than this, nor more features in all, so their cost does not grow with the table. */
-const WORKING_PAIRS = 120_000;
+const WORKING_PAIRS = 80_000;
 const WORKING_FEATURES = 12e6;
 
 export function matchLearner(pool: RecordPool, options: MatchOptions): MatchLearner {
   const { rowCount, width } = pool.records;
   const { weights: saved, onProgress } = options;
   const candidates = findCandidates(pool, onProgress);
-  const comparisons = new Comparisons(new PairFeatures(pool.terms, candidates, onProgress));
+  const comparisons = new Comparisons(new PairFeatures(pool.terms));
   const pairs = workingPairs(candidates, Math.min(WORKING_PAIRS, Math.floor(WORKING_FEATURES / comparisons.count)));
   const working: Problem = { pool, options: { ...options, onProgress: undefined }, comparisons, pairs };
   const solve = (problem: Problem, model: Model, verdicts: Verdicts): Solution =>

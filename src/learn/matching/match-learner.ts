@@ -1,5 +1,6 @@
 // What the learner of matches is given, and what it gives.
 
+import type { Review } from '../../data/records/matching.ts';
 import type { Links } from '../../data/records/records.ts';
 import type { MatchWeights } from '../../rule/matcher/weights.ts';
 import type { Learner } from '../learner.ts';
@@ -10,11 +11,7 @@ export interface PairAnswer {
   readonly isSame: boolean | undefined;
 }
 
-/** The source was shown one record, and named all its matches. No other record is the same as it. */
-export interface Review {
-  readonly row: number;
-  readonly matches: readonly number[];
-}
+export type { Review };
 
 export interface MatchEvidence {
   /** In order, at most one for each pair. */

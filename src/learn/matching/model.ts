@@ -12,53 +12,50 @@ export interface Model {
 
 type Prior = MatchWeights['record'];
 
+// These were fitted by ridge logistic regression to the true pairs of the tuning tasks and of generated people.
 const ONE_TABLE: Prior = {
-  base: -1.3,
-  words: -0.5,
-  letters: 1,
-  mostCovered: 0.5,
-  leastCovered: 0.1,
-  evidence: 2.3,
-  conflict: -3.8,
-  rarestShared: 1,
-  sharedCode: 1.8,
-  codeConflict: -2.7,
-  wordConflict: -0.9,
-  extraWord: 0.2,
-  nearBest: -0.7,
-  nearOwnBest: 0,
-  crowd: -0.1,
-  telling: 0.8,
-  tellingCovered: 0.7,
-  tellingShared: 1.5,
-  tellingConflict: -0.8,
+  base: -0.6,
+  words: 0.3,
+  letters: 1.8,
+  mostCovered: 0.3,
+  leastCovered: -0.1,
+  evidence: 2.9,
+  conflictShare: -4.5,
+  conflictAmount: -2.1,
+  rarestShared: 1.1,
+  sharedCode: 1.7,
+  codeConflict: -2.9,
+  wordConflict: -1.1,
+  extraWord: 0.5,
 };
 const TWO_TABLES: Prior = {
-  base: -2.8,
-  words: 0.4,
-  letters: 1.5,
-  mostCovered: 1.6,
-  leastCovered: 0.9,
-  evidence: -0.1,
-  conflict: -3.2,
-  rarestShared: 1.5,
+  base: -2.1,
+  words: 1.6,
+  letters: 2.5,
+  mostCovered: 2.2,
+  leastCovered: 1.6,
+  evidence: 0.6,
+  conflictShare: -2.8,
+  conflictAmount: -4.4,
+  rarestShared: 2.8,
   sharedCode: 1.9,
-  codeConflict: -0.8,
-  wordConflict: -1.2,
-  extraWord: -1.1,
-  nearBest: 0.9,
-  nearOwnBest: 1.7,
-  crowd: -0.4,
-  telling: 0,
-  tellingCovered: 1.4,
-  tellingShared: 1.2,
-  tellingConflict: -0.1,
+  codeConflict: -0.6,
+  wordConflict: -0.8,
+  extraWord: -1,
 };
 
 export function priorModel(isTwoTables: boolean, width: number): Model {
   const weights = new Float64Array(RECORD_FEATURES.length + width * COLUMN_FEATURES.length);
   weights.set(RECORD_FEATURES.map((name) => (isTwoTables ? TWO_TABLES : ONE_TABLE)[name]));
-  return { weights, rivalry: [1, 1], joinAt: -0.5, growth: 0 };
+  return { weights, rivalry: [1, 1], joinAt: 0, growth: 0.3 };
+}
+
+/** How far each weight is expected to move. A wide table's columns each move less, so that together they count no more. */
+export function spreadsOf(width: number, spreads: { base: number; record: number; column: number }): Float64Array {
+  return new Float64Array(RECORD_FEATURES.length + width * COLUMN_FEATURES.length)
+    .fill(spreads.column * Math.min(1, Math.sqrt(10 / width)))
+    .fill(spreads.record, 0, RECORD_FEATURES.length)
+    .fill(spreads.base, 0, 1);
 }
 
 export const shifted = (model: Model, change: ArrayLike<number>): Model => ({

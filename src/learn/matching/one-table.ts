@@ -11,11 +11,30 @@ import type { MatchBeliefs } from './match-learner.ts';
 import { type Model, rounded } from './model.ts';
 import { Partition } from './partition.ts';
 import { fitWeights } from './regression.ts';
-import { type Lesson, type Outcome, type Pair, type Problem, type Solution, scoresOf } from './solution.ts';
+import {
+  type Lesson,
+  LINK_AT,
+  type Outcome,
+  type Pair,
+  type Problem,
+  type Solution,
+  scoresOf,
+  UNSEEN,
+} from './solution.ts';
 import type { Verdicts } from './verdicts.ts';
 
 /** The tree goes on below the cut, to find the joins that are worth a question. */
 const FLOOR = -3.5;
+
+/** How far the answers are expected to move the cut, and its change with the size of the clusters. */
+const [CUT_SPREAD, GROWTH_SPREAD] = [0.7, 0.5];
+/** Large joins are asked about first, but not only they, since the answers also teach about the small ones. */
+const SIZE_POWER = 0.3;
+/** A mean over many pairs is surer than its log odds say. */
+const SHARPNESS = 1.25;
+/** The log odds that are believed where an answer has overruled the tree. */
+const OVERRULED = 1.5;
+const SAMPLED_MATES = 8;
 
 export class Clustering implements Solution {
   private readonly score: Score;
@@ -31,7 +50,7 @@ export class Clustering implements Solution {
     this.score = comparisons.scorer(model.weights);
     this.scores = scoresOf(pairs, this.score, progressOf(options.onProgress, 'Comparing pairs', pairs.firsts.length));
     const sizes = new Int32Array(pool.groupCount).map((_, group) => pool.sizeOf(group));
-    const onStep = (done: number) => done % 2 ** 16 === 1 && options.onProgress?.('Forming clusters.');
+    const onStep = (done: number) => done % 2 ** 15 === 1 && options.onProgress?.('Forming clusters.');
     this.tree = new JoinTree(pairs, this.scores, this.score, sizes, FLOOR, onStep);
   }
 
@@ -48,10 +67,10 @@ export class Clustering implements Solution {
   fitCut(lessons: readonly Lesson[]): void {
     const examples = lessons.map(({ one, other, target, weight }) => {
       const features = Float64Array.of(1, this.tree.joinOf(one, other)?.size ?? 1);
-      return { features, offset: 1 * this.logitOf(one, other), target, weight };
+      return { features, offset: this.logitOf(one, other), target, weight };
     });
-    const [shift, growth] = fitWeights(examples, Float64Array.of(0.7, 0.5));
-    this.model = rounded({ ...this.model, joinAt: this.model.joinAt - shift / 1, growth: growth / 1 });
+    const [shift, growth] = fitWeights(examples, Float64Array.of(CUT_SPREAD, GROWTH_SPREAD));
+    this.model = rounded({ ...this.model, joinAt: this.model.joinAt - shift, growth: this.model.growth + growth });
   }
 
   *questions(): Iterable<Pair> {
@@ -64,7 +83,7 @@ export class Clustering implements Solution {
       ),
     );
     const worthOf = (join: Join): number =>
-      answered.has(join) ? 0 : join.pairCount ** 0.3 * sigmoid(-1 * Math.abs(this.marginOf(join)));
+      answered.has(join) ? 0 : join.pairCount ** SIZE_POWER * sigmoid(-Math.abs(this.marginOf(join)));
     const ranked = tree.joins.map((join) => ({ join, worth: worthOf(join) })).sort((a, b) => b.worth - a.worth);
     for (const { join } of ranked) {
       const [one, other] = join.samples.map((sample) => centreOf(sample, this.score));
@@ -75,7 +94,7 @@ export class Clustering implements Solution {
   outcome(): Outcome {
     const { pool, options } = this.problem;
     const partition = new Partition(pool, this.verdicts, options.earlierClusters);
-    for (const join of this.tree.joins) if (this.marginOf(join) > 0) partition.join(...join.ends);
+    for (const join of this.tree.joins) if (this.marginOf(join) > LINK_AT) partition.join(...join.ends);
     const clusters = partition.firstRows();
     const links = new IntList();
     clusters.forEach((first, row) => {
@@ -88,9 +107,8 @@ export class Clustering implements Solution {
       if (pool.isBlank(one) || pool.isBlank(other) || !known.isOpen(known.nodeOf(one), known.nodeOf(other)))
         return Number(isTogether);
       const logit = this.logitOf(first, second);
-      // Where an answer has overruled the tree, its height no longer holds.
-      const height = isTogether === logit > 0 ? logit : isTogether ? 1.5 : -1.5;
-      return sigmoid(1 * height + 0 * (this.score(first, second) - this.model.joinAt));
+      const height = isTogether === logit > LINK_AT ? logit : isTogether ? OVERRULED : -OVERRULED;
+      return sigmoid(SHARPNESS * height);
     };
     const unmet = this.verdicts.same.filter(([one, other]) => clusters[one] !== clusters[other]).length;
     return { links: links.view().slice(), unmet, chanceOf, beliefs: () => this.beliefs(clusters, chanceOf) };
@@ -115,20 +133,22 @@ export class Clustering implements Solution {
       missed[one] += share * sizeOf(other);
       missed[other] += share * sizeOf(one);
     });
-    const mates = new Map<number, number[]>();
+    // The sample goes by the groups' numbers, so that the order of the rows does not change it.
+    const samples = new Map<number, number[]>();
+    const sampleOf = (cluster: number): number[] => {
+      const rows = [...columnsOf(members, cluster)].sort((a, b) => pool.groupOfRow[a] - pool.groupOfRow[b]);
+      const sample = rows.filter((_, at) => at % Math.ceil(rows.length / SAMPLED_MATES) === 0);
+      if (rows.length > SAMPLED_MATES) samples.set(cluster, sample);
+      return sample;
+    };
     const falseShares = new Float32Array(rowCount).map((_, row) => {
       const cluster = clusters[row];
       if (sizeOf(cluster) === 1) return 0;
-      const rows =
-        mates.get(cluster) ?? [...columnsOf(members, cluster)].sort((a, b) => pool.groupOfRow[a] - pool.groupOfRow[b]);
-      if (rows.length > 8) mates.set(cluster, rows);
-      const sample = (
-        rows.length > 8 ? Array.from({ length: 8 }, (_, at) => rows[Math.floor((at * rows.length) / 8)]) : rows
-      ).filter((other) => other !== row);
+      const sample = (samples.get(cluster) ?? sampleOf(cluster)).filter((other) => other !== row);
       return sample.reduce((total, other) => total + 1 - chanceOf(row, other), 0) / sample.length;
     });
     const missedShares = new Float32Array(rowCount).map((_, row) =>
-      pool.isBlank(row) || this.verdicts.reviewed.has(row) ? 0 : 1 - Math.exp(-missed[clusters[row]] - 0.005),
+      pool.isBlank(row) || this.verdicts.reviewed.has(row) ? 0 : 1 - Math.exp(-missed[clusters[row]] - UNSEEN),
     );
     return { falseShares, missedShares };
   }

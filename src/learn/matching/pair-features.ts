@@ -1,110 +1,69 @@
 // Measures how two records agree, as a whole and column by column.
 
-import { progressOf } from '../../data/records/record-pool.ts';
-import type { RecordTerms } from '../../data/records/record-terms.ts';
+import { MODEL_NUMBER, PLAIN_WORD, type RecordTerms } from '../../data/records/record-terms.ts';
 import { COLUMN_FEATURES, RECORD_FEATURES } from '../../rule/matcher/weights.ts';
-import { tellingWords } from './telling-words.ts';
 
-/** For each group, the plain similarity of its nearest neighbour, and of one that is far down its list. */
-export interface Surroundings {
-  readonly best: Float32Array;
-  readonly crowd: Float32Array;
-}
-
-/** One of the two records, and how much of it the other holds. */
+/** One of the two records, and how much of it the other holds. Each term weighs as much as its rarity. */
 class Side {
-  group: number | undefined;
-  /** For each of its terms, a bit for each column that holds it. */
-  readonly columnBits: Int32Array;
+  private group = 0;
+  /** For each of its terms, a bit for each column that holds it. Columns that are 32 apart share a bit. */
+  private readonly columnBits: Int32Array;
   /** For each column, the weight of its terms, of those in the other's same column, and of those anywhere in the other. */
   readonly totals: Float64Array;
   readonly inColumn: Float64Array;
   readonly anywhere: Float64Array;
   /** For each column, the rarity of its rarest word that the other holds. */
   readonly rarest: Float64Array;
+  /** The share of its weight that the other holds. */
   covered = 0;
+  /** The rarity of its rarest code that the other holds, and of its rarest code and word that the other lacks. */
   sharedCode = 0;
   lostCode = 0;
   lostWord = 0;
-  tellingAll = 0;
-  tellingFound = 0;
-  tellingShared = 0;
-  tellingLost = 0;
   private squashed: string | undefined;
 
-  constructor(
-    private readonly terms: RecordTerms,
-    private readonly telling: Float32Array,
-  ) {
+  constructor(private readonly terms: RecordTerms) {
     this.columnBits = new Int32Array(terms.rarities.length);
     [this.totals, this.inColumn, this.anywhere, this.rarest] = [0, 1, 2, 3].map(() => new Float64Array(terms.width));
+    this.mark();
   }
 
   take(group: number): void {
     if (group === this.group) return;
     const { starts, terms, width } = this.terms;
-    const { columnBits, group: last } = this;
-    if (last !== undefined) {
-      for (let at = starts[2 * last * width], end = starts[2 * (last + 1) * width]; at < end; at++) {
-        columnBits[terms[at]] = 0;
-      }
-    }
-    for (let column = 0, cell = group * width; column < width; column++, cell++) {
-      for (let at = starts[2 * cell], end = starts[2 * cell + 2]; at < end; at++) columnBits[terms[at]] |= 1 << column;
-    }
+    const end = starts[2 * (this.group + 1) * width];
+    for (let at = starts[2 * this.group * width]; at < end; at++) this.columnBits[terms[at]] = 0;
     this.group = group;
     this.squashed = undefined;
-  }
-
-  /** Model numbers are often split, or have a suffix, in one record and not in the other. */
-  private spells(code: string): boolean {
-    const { texts, width } = this.terms;
-    const from = (this.group as number) * width;
-    this.squashed ??= texts
-      .slice(from, from + width)
-      .join('|')
-      .replace(/[-. ]/g, '');
-    return this.squashed.includes(code);
+    this.mark();
   }
 
   lookIn(other: Side): void {
-    const { starts, terms, width, rarities, scales, codes } = this.terms;
+    const { starts, terms, width, rarities, scales, wordKinds } = this.terms;
     const { columnBits } = other;
-    let [whole, found, sharedCode, lostCode, lostWord] = [0, 0, 0, 0, 0];
-    const { telling } = this;
-    let [tellingAll, tellingFound, tellingShared, tellingLost] = [0, 0, 0, 0];
-    for (let column = 0, cell = (this.group as number) * width; column < width; column++, cell++) {
+    let whole = 0;
+    let found = 0;
+    this.sharedCode = this.lostCode = this.lostWord = 0;
+    for (let column = 0, cell = this.group * width; column < width; column++, cell++) {
       const scale = scales[cell];
       let total = 0;
       let inColumn = 0;
       let anywhere = 0;
       let rarest = 0;
-      for (let at = starts[2 * cell], end = starts[2 * cell + 2]; at < end; at++) {
-        const bits = columnBits[terms[at]];
-        const rarity = rarities[terms[at]];
+      for (let at = starts[2 * cell], runs = starts[2 * cell + 1], end = starts[2 * cell + 2]; at < end; at++) {
+        const term = terms[at];
+        const bits = columnBits[term];
+        const rarity = rarities[term];
         total += rarity;
-        if (bits === 0) continue;
-        anywhere += rarity;
+        if (bits !== 0) anywhere += rarity;
         if (bits & (1 << column)) inColumn += rarity;
-      }
-      for (let at = starts[2 * cell], end = starts[2 * cell + 1]; at < end; at++) {
-        const rarity = rarities[terms[at]];
-        const code = codes[terms[at]];
-        const tells = telling[terms[at]] * scale;
-        tellingAll += tells * tells;
-        if (columnBits[terms[at]] === 0) tellingLost = Math.max(tellingLost, tells);
-        else {
-          tellingFound += tells * tells;
-          tellingShared = Math.max(tellingShared, tells);
-        }
-        if (
-          columnBits[terms[at]] !== 0 ||
-          (code !== undefined && code.length > 3 && code > ':' && other.spells(code))
-        ) {
+        if (at >= runs) continue;
+        const kind = wordKinds[term];
+        if (bits !== 0 || (kind === MODEL_NUMBER && other.spells(term))) {
           rarest = Math.max(rarest, rarity);
-          if (code !== undefined) sharedCode = Math.max(sharedCode, rarity);
-        } else if (code === undefined) lostWord = Math.max(lostWord, rarity * scale);
-        else lostCode = Math.max(lostCode, rarity * scale);
+          if (kind !== PLAIN_WORD) this.sharedCode = Math.max(this.sharedCode, rarity);
+        } else if (kind === PLAIN_WORD) this.lostWord = Math.max(this.lostWord, rarity * scale);
+        else this.lostCode = Math.max(this.lostCode, rarity * scale);
       }
       this.totals[column] = total;
       this.inColumn[column] = inColumn;
@@ -114,20 +73,32 @@ class Side {
       found += anywhere * scale * scale;
     }
     this.covered = found / (whole || 1);
-    this.tellingAll = tellingAll;
-    this.tellingFound = tellingFound;
-    this.tellingShared = tellingShared;
-    this.tellingLost = tellingLost;
-    this.sharedCode = sharedCode;
-    this.lostCode = lostCode;
-    this.lostWord = lostWord;
+  }
+
+  private mark(): void {
+    const { starts, terms, width } = this.terms;
+    const { columnBits } = this;
+    for (let column = 0, cell = this.group * width; column < width; column++, cell++) {
+      for (let at = starts[2 * cell], end = starts[2 * cell + 2]; at < end; at++) columnBits[terms[at]] |= 1 << column;
+    }
+  }
+
+  /** Model numbers are often split, or have a suffix, in one record and not in the other. */
+  private spells(term: number): boolean {
+    const { texts, width, modelNumbers } = this.terms;
+    this.squashed ??= texts
+      .slice(this.group * width, (this.group + 1) * width)
+      .join('|')
+      .replace(/[-. ]/g, '');
+    return this.squashed.includes(modelNumbers.get(term) as string);
   }
 }
 
 /** The share of the longer text that the two have in common at the start and the end, which one typo barely lowers. */
 function sharedEnds(one: string, other: string): number {
   const most = Math.min(one.length, other.length);
-  let [start, end] = [0, 0];
+  let start = 0;
+  let end = 0;
   while (start < most && one.charCodeAt(start) === other.charCodeAt(start)) start++;
   while (start + end < most && one.charCodeAt(one.length - 1 - end) === other.charCodeAt(other.length - 1 - end)) end++;
   return (start + end) / Math.max(one.length, other.length);
@@ -139,30 +110,24 @@ export class PairFeatures {
   private readonly other: Side;
   private readonly numbers: Float32Array;
 
-  constructor(
-    private readonly terms: RecordTerms,
-    private readonly surroundings: Surroundings,
-    onProgress?: (sentence: string) => void,
-  ) {
+  constructor(private readonly terms: RecordTerms) {
     this.count = RECORD_FEATURES.length + terms.width * COLUMN_FEATURES.length;
-    const telling = tellingWords(terms, progressOf(onProgress, 'Weighing words', terms.groupCount));
-    this.one = new Side(terms, telling);
-    this.other = new Side(terms, telling);
+    this.one = new Side(terms);
+    this.other = new Side(terms);
     this.numbers = new Float32Array(terms.texts.length).map((_, cell) => Number(terms.texts[cell]));
   }
 
-  /** Writes the features of two groups from `start`, in 255ths, in the order in which the weights name them. */
+  /** Writes the features of two groups from `start`, in 255ths, in the order in which the weights name them. NaN becomes 0. */
   write(first: number, second: number, out: Uint8ClampedArray, start: number): void {
     const { one, other, terms, numbers } = this;
     const { width, texts, cosines, scales } = terms;
-    const { best, crowd } = this.surroundings;
-    const similarity = terms.similarity(first, second);
+    terms.similarity(first, second);
     one.take(first);
     other.take(second);
     one.lookIn(other);
     other.lookIn(one);
     const unique = Math.log(terms.groupCount + 20);
-    let [evidence, compared, conflict, rarest] = [0, 0, 0, 0];
+    let [evidence, compared, conflict, against, rarest] = [0, 0, 0, 0, 0];
     let at = start + RECORD_FEATURES.length;
     for (let column = 0; column < width; column++, at += COLUMN_FEATURES.length) {
       const a = first * width + column;
@@ -175,18 +140,20 @@ export class PairFeatures {
         for (let feature = 0; feature < COLUMN_FEATURES.length; feature++) out[at + feature] = 0;
         continue;
       }
-      const spelled = sharedEnds(texts[a], texts[b]);
+      const spelled = one.inColumn[column] > 0 ? sharedEnds(texts[a], texts[b]) : 0;
       const covered = Math.max(coverOne, coverOther, spelled);
       const similar = one.inColumn[column] / Math.sqrt(one.totals[column] * other.totals[column]);
-      const weight = Math.min(one.totals[column], other.totals[column]) ** 0.5 * scales[a] * scales[b];
+      const weight = Math.sqrt(Math.min(one.totals[column], other.totals[column])) * scales[a] * scales[b];
+      const ratio = Math.min(numbers[a], numbers[b]) / Math.max(numbers[a], numbers[b]);
       compared += weight;
       conflict += weight * (1 - covered);
+      against += weight * (1 - covered) * (1 - covered);
       out[at] = 255;
-      out[at + 1] = similar > 0.999 && texts[a] === texts[b] ? 255 : 0;
+      out[at + 1] = spelled === 1 ? 255 : 0;
       out[at + 2] = 255 * similar;
       out[at + 3] = 255 * covered;
       out[at + 4] = (255 * similar * Math.min(one.rarest[column], other.rarest[column])) / unique;
-      out[at + 5] = 255 * (Math.min(numbers[a], numbers[b]) / Math.max(numbers[a], numbers[b])) ** 2;
+      out[at + 5] = 255 * ratio * ratio;
       out[at + 6] = 255 * spelled;
     }
     at = start;
@@ -197,18 +164,11 @@ export class PairFeatures {
     out[at++] = 255 * Math.min(one.covered, other.covered);
     out[at++] = (255 * evidence) / (evidence + unique);
     out[at++] = (255 * conflict) / compared;
+    out[at++] = (255 * against) / (against + 20);
     out[at++] = (255 * rarest) / unique;
     out[at++] = (255 * Math.max(one.sharedCode, other.sharedCode)) / unique;
     out[at++] = (255 * Math.min(one.lostCode, other.lostCode)) / unique;
     out[at++] = (255 * Math.min(one.lostWord, other.lostWord)) / unique;
-    out[at++] = (255 * Math.max(one.lostWord, other.lostWord)) / unique;
-    out[at++] = 255 * (similarity / Math.max(best[first], best[second])) ** 4;
-    out[at++] = (255 * similarity) / Math.min(best[first], best[second]);
-    out[at++] = (255 * (crowd[first] + crowd[second])) / 2;
-    const [ca, cb] = [one.tellingFound / (one.tellingAll + 1e-3), other.tellingFound / (other.tellingAll + 1e-3)];
-    out[at++] = 255 * Math.sqrt(ca * cb);
-    out[at++] = 255 * Math.max(ca, cb);
-    out[at++] = 255 * Math.min(one.tellingShared, other.tellingShared);
-    out[at++] = 255 * Math.min(one.tellingLost, other.tellingLost);
+    out[at] = (255 * Math.max(one.lostWord, other.lostWord)) / unique;
   }
 }

@@ -1,13 +1,17 @@
 // Fits the prior weights to the tables at hand, with no answer.
 
 import { logitOf, sigmoid } from '../../base/math/logistic.ts';
-import { RECORD_FEATURES } from '../../rule/matcher/weights.ts';
-import { type Model, priorModel, shifted } from './model.ts';
+import { type Model, priorModel, shifted, spreadsOf } from './model.ts';
 import { Clustering } from './one-table.ts';
 import { type Example, fitWeights } from './regression.ts';
 import type { Problem } from './solution.ts';
 import { Pairing } from './two-tables.ts';
 import { NO_VERDICTS } from './verdicts.ts';
+
+const ROUNDS = 2;
+const [MOST_EXAMPLES, MOST_FEATURES] = [6000, 500_000];
+/** The whole-record weights are held nearly still, or they drift until the model is sure of its own mistakes. */
+const SPREADS = { base: 3, record: 0.1, column: 1 };
 
 export function selfTrained(problem: Problem): Model {
   const { pool, pairs, comparisons, options } = problem;
@@ -21,13 +25,10 @@ export function selfTrained(problem: Problem): Model {
   const shift = prevalenceShift(problem, (one, other) => first.logitOf(one, other));
   start = shifted(start, [shift]);
 
-  // The features' spreads shrink in a wide table, so that all columns together count for no more.
-  const spreads = start.weights.map((_, at) =>
-    at === 0 ? 3 : at < RECORD_FEATURES.length ? 0.1 : 1 * Math.min(1, (10 / width) ** 0.5),
-  );
-  const stride = Math.ceil(pairs.firsts.length / Math.min(6000, 500_000 / comparisons.count));
+  const spreads = spreadsOf(width, SPREADS);
+  const stride = Math.ceil(pairs.firsts.length / Math.min(MOST_EXAMPLES, MOST_FEATURES / comparisons.count));
   let model = start;
-  for (let round = 0; round < 2; round++) {
+  for (let round = 0; round < ROUNDS; round++) {
     options.onProgress?.('Learning from the records.');
     const [solution, score] = [solve(model), comparisons.scorer(model.weights)];
     const examples: Example[] = [];
@@ -48,10 +49,10 @@ function prevalenceShift({ pool, pairs }: Problem, logitOfPair: (one: number, ot
   const bests = [new Map<number, number>(), new Map<number, number>()];
   pairs.firsts.forEach((one, at) => {
     const logit = logitOfPair(one, pairs.seconds[at]);
-    [one, pairs.seconds[at]].forEach((group) => {
+    for (const group of [one, pairs.seconds[at]]) {
       const best = bests[Number(group >= pool.leftGroupCount)];
       best.set(group, Math.max(logit, best.get(group) ?? -Infinity));
-    });
+    }
   });
   let shift = 0;
   for (let round = 0; round < 4; round++) {
@@ -78,6 +79,7 @@ function rivalryOf(problem: Problem, side: number): number {
   const add = (group: number, candidate: number) =>
     good.set(group, [...(good.get(group) ?? []), candidate].slice(0, 2));
   for (const twins of pool.twins) add(twins[side], twins[1 - side]);
+  // The bar is low because the scores have not yet been shifted for how many records match.
   const likely = [...logits.keys()].filter((at) => logits[at] > -0.7).sort((a, b) => logits[b] - logits[a]);
   for (const at of likely) add(own[at], far[at]);
   const asOneTable = comparisons.scorer(priorModel(false, pool.records.width).weights);

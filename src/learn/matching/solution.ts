@@ -6,6 +6,12 @@ import type { Comparisons, Score } from './comparisons.ts';
 import type { LearnedMatches, MatchOptions } from './match-learner.ts';
 import type { Model } from './model.ts';
 
+/** Records are linked above these log odds. F1 is best served by a chance of half the F1, so a little under one half. */
+export const LINK_AT = -0.35;
+
+/** The believed chance that a record has a match which is no candidate. */
+export const UNSEEN = 0.005;
+
 export type Pair = readonly [number, number];
 
 export interface Problem {

@@ -7,8 +7,14 @@ import { type Links, pairQuestion } from '../../data/records/records.ts';
 import { placeOf } from './candidates.ts';
 import type { MatchBeliefs } from './match-learner.ts';
 import type { Model } from './model.ts';
-import { type Outcome, type Pair, type Problem, type Solution, scoresOf } from './solution.ts';
+import { LINK_AT, type Outcome, type Pair, type Problem, type Solution, scoresOf, UNSEEN } from './solution.ts';
 import type { Verdicts } from './verdicts.ts';
+
+const ROUNDS = 4;
+/** A pair that is known to match is a stronger rival than its score says. */
+const SETTLED_BONUS = 3;
+/** Greater odds would swallow their rivals' in rounding. */
+const MOST_LOG_ODDS = 25;
 
 /** Belief propagation: each record has one match or none, and `rivalry` softens that for a side that may have several. */
 export class Pairing implements Solution {
@@ -35,11 +41,11 @@ export class Pairing implements Solution {
     this.score = comparisons.scorer(model.weights);
     const scores = scoresOf(pairs, this.score, progressOf(options.onProgress, 'Comparing pairs', firsts.length));
     const fixed = this.settle(scores);
-    const odds = Float64Array.from(scores, (score) => Math.exp(Math.min(score, 25)));
+    const odds = Float64Array.from(scores, (score) => Math.exp(Math.min(score, MOST_LOG_ODDS)));
     const ends = [firsts, seconds];
     const totals = fixed.slice();
     const bids = ends.map(() => new Float64Array(odds.length));
-    for (let step = 0; step < 2 * 4; step++) {
+    for (let step = 0; step < 2 * ROUNDS; step++) {
       const side = step % 2;
       const [own, far, bid, farBid] = [ends[side], ends[1 - side], bids[side], bids[1 - side]];
       const rivalry = model.rivalry[1 - side];
@@ -70,6 +76,7 @@ export class Pairing implements Solution {
   *questions(): Iterable<Pair> {
     const { logits } = this;
     const { firsts, seconds } = this.problem.pairs;
+    // One band at a time, since the first is nearly always enough and sorting all would be slow.
     for (const [from, to] of [
       [0, 1],
       [1, 3],
@@ -77,9 +84,9 @@ export class Pairing implements Solution {
     ]) {
       const places: number[] = [];
       logits.forEach((logit, at) => {
-        if (Math.abs(logit - 0) >= from && Math.abs(logit - 0) < to) places.push(at);
+        if (Math.abs(logit) >= from && Math.abs(logit) < to) places.push(at);
       });
-      places.sort((a, b) => Math.abs(logits[a] - 0) - Math.abs(logits[b] - 0));
+      places.sort((a, b) => Math.abs(logits[a]) - Math.abs(logits[b]));
       for (const at of places) yield [firsts[at], seconds[at]];
     }
   }
@@ -117,7 +124,9 @@ export class Pairing implements Solution {
     const settle = (one: number, other: number, isSame: boolean): void => {
       const at = placeOf(pairs, one, other);
       if (settled.has(this.keyOf(one, other))) return;
-      const odds = isSame ? Math.exp(Math.min(25, Math.max(0, at === undefined ? 0 : scores[at]) + 3)) : 0;
+      const odds = isSame
+        ? Math.exp(Math.min(MOST_LOG_ODDS, Math.max(0, at === undefined ? 0 : scores[at]) + SETTLED_BONUS))
+        : 0;
       settled.set(this.keyOf(one, other), odds);
       fixed[one] += odds;
       fixed[other] += odds;
@@ -161,7 +170,7 @@ export class Pairing implements Solution {
     for (const pair of new Map(this.sameGroups().map((pair) => [this.keyOf(...pair), pair])).values())
       linkGroups(...pair);
     const likely: number[] = [];
-    for (let at = 0; at < logits.length; at++) if (logits[at] > 0) likely.push(at);
+    for (let at = 0; at < logits.length; at++) if (logits[at] > LINK_AT) likely.push(at);
     for (const at of likely.sort((a, b) => logits[b] - logits[a])) linkGroups(pairs.firsts[at], pairs.seconds[at]);
     return { links: links.view().slice(), unmet };
   }
@@ -176,7 +185,7 @@ export class Pairing implements Solution {
     const odds =
       this.settled.get(this.keyOf(first, second)) ??
       (this.closed.has(first) || this.closed.has(second) ? 0 : undefined);
-    return odds === undefined ? sigmoid(1 * this.logitOf(first, second)) : odds > 0 ? 0.999 : 0.001;
+    return odds === undefined ? sigmoid(this.logitOf(first, second)) : odds > 0 ? 0.999 : 0.001;
   }
 
   private beliefs(links: Links): MatchBeliefs {
@@ -196,15 +205,15 @@ export class Pairing implements Solution {
       }
     }
     logits.forEach((logit, at) => {
-      if (logit > 0) return;
-      missed[firsts[at]] += sigmoid(1 * logit) * pool.sizeOf(seconds[at]);
-      missed[seconds[at]] += sigmoid(1 * logit) * pool.sizeOf(firsts[at]);
+      if (logit > LINK_AT) return;
+      missed[firsts[at]] += sigmoid(logit) * pool.sizeOf(seconds[at]);
+      missed[seconds[at]] += sigmoid(logit) * pool.sizeOf(firsts[at]);
     });
     return {
       falseShares: found.map((expected, row) => (counts[row] === 0 ? 0 : 1 - expected / counts[row])),
       missedShares: found.map((expected, row) => {
         if (pool.isBlank(row) || this.verdicts.reviewed.has(row)) return 0;
-        const lost = missed[pool.groupOfRow[row]] + 0.005 * Math.max(0, 1 - expected);
+        const lost = missed[pool.groupOfRow[row]] + UNSEEN * Math.max(0, 1 - expected);
         return lost / Math.max(1, lost + expected);
       }),
     };
