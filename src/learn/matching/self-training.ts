@@ -12,17 +12,20 @@ const ROUNDS = 2;
 const [MOST_EXAMPLES, MOST_FEATURES] = [6000, 500_000];
 /** The whole-record weights are held nearly still, or they drift until the model is sure of its own mistakes. */
 const SPREADS = { base: 3, record: 0.1, column: 1 };
+const RIVALS_COUNT_FROM = 0.45;
 
 export function selfTrained(problem: Problem): Model {
   const { pool, pairs, comparisons, options } = problem;
   const { width } = pool.records;
   const solve = (model: Model) => new (pool.isTwoTables ? Pairing : Clustering)(problem, model, NO_VERDICTS);
-  let start = priorModel(pool.isTwoTables, width);
-  if (pool.isTwoTables)
-    start = { ...start, rivalry: options.oneToOne ? [1, 1] : [rivalryOf(problem, 0), rivalryOf(problem, 1)] };
+  const rivalry: Model['rivalry'] =
+    !pool.isTwoTables || options.oneToOne ? [1, 1] : [rivalryOf(problem, 0), rivalryOf(problem, 1)];
+  // The prior for two tables is generous, since it counts on rivals to beat a wrong pair.
+  const hasRivals = pool.isTwoTables && Math.max(...rivalry) > RIVALS_COUNT_FROM;
+  let start: Model = { ...priorModel(hasRivals, width), rivalry };
   const startScore = comparisons.scorer(start.weights);
   const first = pool.isTwoTables ? solve(start) : { logitOf: startScore };
-  const shift = prevalenceShift(problem, (one, other) => first.logitOf(one, other));
+  const shift = prevalenceShift(problem, hasRivals, (one, other) => first.logitOf(one, other));
   start = shifted(start, [shift]);
 
   const spreads = spreadsOf(width, SPREADS);
@@ -45,7 +48,11 @@ export function selfTrained(problem: Problem): Model {
 }
 
 /** A pair is likelier to match if most records have a match, and less likely if few do. This is the change in its log odds. */
-function prevalenceShift({ pool, pairs }: Problem, logitOfPair: (one: number, other: number) => number): number {
+function prevalenceShift(
+  { pool, pairs }: Problem,
+  hasRivals: boolean,
+  logitOfPair: (one: number, other: number) => number,
+): number {
   const bests = [new Map<number, number>(), new Map<number, number>()];
   pairs.firsts.forEach((one, at) => {
     const logit = logitOfPair(one, pairs.seconds[at]);
@@ -60,8 +67,8 @@ function prevalenceShift({ pool, pairs }: Problem, logitOfPair: (one: number, ot
       .filter(({ size }) => size > 0)
       .map((best) => [...best.values()].reduce((total, logit) => total + sigmoid(logit + shift), 2) / (best.size + 4));
     shift = shares.length === 0 ? 0 : logitOf(Math.max(...shares));
-    // In one table, that a record has one match says little of whether it has a tenth.
-    shift = pool.isTwoTables ? 0.7 * shift : 0.3 * Math.min(0, shift);
+    // Where pairs are not rivals, that a record has one match says little of whether it has a tenth.
+    shift = hasRivals ? 0.7 * shift : 0.3 * Math.min(0, shift);
   }
   return shift;
 }
@@ -84,6 +91,8 @@ function rivalryOf(problem: Problem, side: number): number {
   for (const at of likely) add(own[at], far[at]);
   const asOneTable = comparisons.scorer(priorModel(false, pool.records.width).weights);
   const doubles = [...good.values()].filter(({ length }) => length === 2);
-  const share = (doubles.filter(([one, other]) => asOneTable(one, other) > 0).length + 1) / (doubles.length + 3);
-  return 0.9 * Math.max(0, Math.min(1, (0.7 - share) / 0.15));
+  const duplicates = doubles.filter(([one, other]) => asOneTable(one, other) > 0);
+  // Records with one candidate count too, or a few editorials with one title would speak for a whole bibliography.
+  const share = duplicates.length / (doubles.length + 0.1 * good.size + 2);
+  return 0.9 * Math.max(0, Math.min(1, (0.6 - share) / 0.15));
 }
