@@ -211,13 +211,25 @@ describe.each(Object.entries(SHAPES))('with %s', (_, shape) => {
     const asker = learnerOf(hard.records);
     const rule = asker.rule(interview(hard, asker, 10));
     const called = new Set(calledPairs(hard.records, rule.links));
-    const errors = [...called, ...hard.truth].filter((pair) => called.has(pair) !== hard.truth.has(pair));
-    const wrong = new Set(errors.flatMap((pair) => pairAsked(hard.records.rowCount, pair)));
+    const { rowCount } = hard.records;
+    // A belief is an expected share of a record's pairs, so the truth is counted in those shares too.
+    const wrongShares = (pairs, others) => {
+      const [all, wrong] = [new Float64Array(rowCount), new Float64Array(rowCount)];
+      for (const pair of pairs) {
+        for (const row of pairAsked(rowCount, pair)) {
+          all[row]++;
+          wrong[row] += Number(!others.has(pair));
+        }
+      }
+      return wrong.map((count, row) => count / (all[row] || 1));
+    };
+    const [trulyFalse, trulyMissed] = [wrongShares(called, hard.truth), wrongShares(hard.truth, called)];
+    const errors = trulyFalse.map((share, row) => share + trulyMissed[row]);
     const { falseShares, missedShares } = rule.beliefs();
     const doubts = falseShares.map((share, row) => share + missedShares[row]);
-    const first = [...doubts.keys()].sort((a, b) => doubts[b] - doubts[a]).slice(0, doubts.length / 5);
-    expect(first.filter((row) => wrong.has(row)).length).toBeGreaterThan(wrong.size / 2);
-    expect(Math.abs(Math.log(sum(doubts) / wrong.size))).toBeLessThan(Math.log(3));
+    const first = [...doubts.keys()].sort((a, b) => doubts[b] - doubts[a]).slice(0, rowCount / 5);
+    expect(sum(first.map((row) => errors[row]))).toBeGreaterThan(sum(errors) / 2);
+    expect(Math.abs(Math.log(sum(doubts) / sum(errors)))).toBeLessThan(Math.log(3));
   });
 });
 
@@ -330,7 +342,7 @@ describe('the pool', () => {
   });
 
   test('a hundred columns, and cells of 100 KB, are matched', () => {
-    const entries = people(120, 13);
+    const entries = people(360, 13);
     const wide = rewrite(entries, (cells) => Array.from({ length: 100 }, (_, at) => cells[at % 6]));
     const long = rewrite(entries, (cells) => [...cells, `${cells[1]} lorem ipsum `.repeat(6000)]);
     expect(unaidedF1(taskOf(wide))).toBeGreaterThan(95);

@@ -23,7 +23,7 @@ import { MatchPlanner, type Plan } from './match-planner.ts';
 import { type MatchResult, matchResult, type Saving } from './match-result.ts';
 
 /** With a target, so many questions about pairs come first. They are quicker to answer than reviews. */
-const PAIRS_FIRST = 30;
+const PAIRS_FIRST = 15;
 
 /** A forecast that moved with each answer would tell whether that answer agreed with the prediction. */
 const FORECAST_EVERY = 10;

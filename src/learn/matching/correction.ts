@@ -10,9 +10,8 @@ import type { Lesson, Problem, Solution } from './solution.ts';
 import { Pairing } from './two-tables.ts';
 import type { Verdicts } from './verdicts.ts';
 
-/** A review teaches about its record's nearest neighbours, which together count as a few answers. */
+/** A review counts as an answer about each of so many of its record's nearest neighbours. */
 const NEIGHBOURS = 8;
-const REVIEW_WEIGHT = 0.5;
 const SPREADS = { base: 1.5, record: 1.5, column: 1.5 };
 const [FACTOR_SPREAD, RIVALRY_SPREAD] = [0.2, 0.3];
 const SLIP_LOG_ODDS = 6;
@@ -34,18 +33,18 @@ const trustIn = (logit: number): number => sigmoid(logit + SLIP_LOG_ODDS);
 function lessonsOf(pool: RecordPool, { same, different, reviewed }: Verdicts): Lesson[] {
   const { groupOfRow } = pool;
   const lessons: Lesson[] = [];
-  const add = (one: number, other: number, isSame: boolean, weight: number): void => {
+  const add = (one: number, other: number, isSame: boolean): void => {
     if (one === other || pool.isBlankGroup(one) || pool.isBlankGroup(other)) return;
-    lessons.push({ one: Math.min(one, other), other: Math.max(one, other), target: Number(isSame), weight });
+    lessons.push({ one: Math.min(one, other), other: Math.max(one, other), target: Number(isSame) });
   };
   for (const [one, other] of same)
-    if (!reviewed.has(one) && !reviewed.has(other)) add(groupOfRow[one], groupOfRow[other], true, 1);
-  for (const [one, other] of different) add(groupOfRow[one], groupOfRow[other], false, 1);
+    if (!reviewed.has(one) && !reviewed.has(other)) add(groupOfRow[one], groupOfRow[other], true);
+  for (const [one, other] of different) add(groupOfRow[one], groupOfRow[other], false);
   for (const [row, rows] of reviewed) {
     const matches = [...new Set(Array.from(rows, (match) => groupOfRow[match]))].sort((a, b) => a - b);
     const near = pool.neighboursOf(groupOfRow[row], NEIGHBOURS).map(({ group }) => group);
     for (const group of new Set([...near, ...matches.slice(0, 2)]))
-      add(groupOfRow[row], group, matches.includes(group), REVIEW_WEIGHT);
+      add(groupOfRow[row], group, matches.includes(group));
   }
   return lessons;
 }
@@ -63,7 +62,7 @@ function refitted(
   const centre = start.weights.map((_, at) =>
     at === 0 ? 0 : features.reduce((total, values) => total + values[at] / features.length, 0),
   );
-  const examples = lessons.map(({ one, other, target, weight }, at) => {
+  const examples = lessons.map(({ one, other, target }, at) => {
     const [left, right] = pairing?.rivalsOf(one, other) ?? [0, 0];
     const score = dot(start.weights, 0, features[at], 0, size);
     const offset = score - start.rivalry[0] * left - start.rivalry[1] * right;
@@ -71,7 +70,7 @@ function refitted(
       features: Float64Array.of(...features[at].map((value, index) => value - centre[index]), score, -left, -right),
       offset,
       target,
-      weight: weight * trustIn(target === 1 ? offset : -offset),
+      weight: trustIn(target === 1 ? offset : -offset),
     };
   });
   const spreads = spreadsOf(pool.records.width, SPREADS);

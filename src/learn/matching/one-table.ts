@@ -30,8 +30,6 @@ const FLOOR = -3.5;
 const [CUT_SPREAD, GROWTH_SPREAD] = [0.7, 0.5];
 /** Large joins are asked about first, but not only they, since the answers also teach about the small ones. */
 const SIZE_POWER = 0.3;
-/** A mean over many pairs is surer than its log odds say. */
-const SHARPNESS = 1.25;
 /** The log odds that are believed where an answer has overruled the tree. */
 const OVERRULED = 1.5;
 const SAMPLED_MATES = 8;
@@ -65,9 +63,9 @@ export class Clustering implements Solution {
 
   /** Moves the cut to where the answers put it, which may be higher or lower for large clusters. */
   fitCut(lessons: readonly Lesson[]): void {
-    const examples = lessons.map(({ one, other, target, weight }) => {
+    const examples = lessons.map(({ one, other, target }) => {
       const features = Float64Array.of(1, this.tree.joinOf(one, other)?.size ?? 1);
-      return { features, offset: this.logitOf(one, other), target, weight };
+      return { features, offset: this.logitOf(one, other), target, weight: 1 };
     });
     const [shift, growth] = fitWeights(examples, Float64Array.of(CUT_SPREAD, GROWTH_SPREAD));
     this.model = rounded({ ...this.model, joinAt: this.model.joinAt - shift, growth: this.model.growth + growth });
@@ -107,8 +105,7 @@ export class Clustering implements Solution {
       if (pool.isBlank(one) || pool.isBlank(other) || !known.isOpen(known.nodeOf(one), known.nodeOf(other)))
         return Number(isTogether);
       const logit = this.logitOf(first, second);
-      const height = isTogether === logit > LINK_AT ? logit : isTogether ? OVERRULED : -OVERRULED;
-      return sigmoid(SHARPNESS * height);
+      return sigmoid(isTogether === logit > LINK_AT ? logit : isTogether ? OVERRULED : -OVERRULED);
     };
     const unmet = this.verdicts.same.filter(([one, other]) => clusters[one] !== clusters[other]).length;
     return { links: links.view().slice(), unmet, chanceOf, beliefs: () => this.beliefs(clusters, chanceOf) };
@@ -124,7 +121,7 @@ export class Clustering implements Solution {
     const report = progressOf(options.onProgress, 'Weighing doubts', this.scores.length);
     this.scores.forEach((score, at) => {
       report(at);
-      if (score < FLOOR) return;
+      if (score < 2 * FLOOR) return;
       const rows = [pool.rowsOf(pairs.firsts[at])[0], pool.rowsOf(pairs.seconds[at])[0]];
       const [one, other] = [clusters[rows[0]], clusters[rows[1]]];
       const count = seen.size;

@@ -156,6 +156,8 @@ export class PairFeatures {
       out[at + 5] = 255 * ratio * ratio;
       out[at + 6] = 255 * spelled;
     }
+    // Among very many columns, some always disagree.
+    const dilution = Math.max(1, width / 10);
     at = start;
     out[at++] = 255;
     out[at++] = 255 * cosines[0];
@@ -164,7 +166,7 @@ export class PairFeatures {
     out[at++] = 255 * Math.min(one.covered, other.covered);
     out[at++] = (255 * evidence) / (evidence + unique);
     out[at++] = (255 * conflict) / compared;
-    out[at++] = (255 * against) / (against + 20);
+    out[at++] = (255 * against) / (against + 20 * dilution);
     out[at++] = (255 * rarest) / unique;
     out[at++] = (255 * Math.max(one.sharedCode, other.sharedCode)) / unique;
     out[at++] = (255 * Math.min(one.lostCode, other.lostCode)) / unique;

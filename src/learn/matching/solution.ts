@@ -40,7 +40,6 @@ export interface Lesson {
   readonly one: number;
   readonly other: number;
   readonly target: number;
-  readonly weight: number;
 }
 
 export function scoresOf({ firsts, seconds }: Pairs, score: Score, onPair?: (done: number) => void): Float32Array {
