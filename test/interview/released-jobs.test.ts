@@ -201,3 +201,30 @@ describe('jobs of format 3', () => {
     ]);
   });
 });
+
+describe('matching jobs of format 4', () => {
+  const MATCH = 'match customers.csv accounts.csv --id id --answers-file true-pairs.csv --recall 0.9';
+  const pairsIn = (table) => parseCsv(table).map(({ left, right }) => `${left} ${right}`);
+
+  test('certified pairs are written again as they were, and need no new answer', () => {
+    const { json, read, write } = releasedJobs(4);
+    const [pairs, journal] = [pairsIn(read('merged.csv')), read('merged.labels.jsonl')];
+    write('merged.csv', '');
+    const result = json(`${MATCH} --precision 0.9 --out merged.csv`);
+    expect(result).toMatchObject({ isReissued: true, certificate: { verdict: 'met', attempt: 1, draws: 43 } });
+    expect([pairsIn(read('merged.csv')), read('merged.labels.jsonl')]).toEqual([pairs, journal]);
+  });
+
+  test('an unfinished audit goes on with the same draw', () => {
+    const result = releasedJobs(4).json(`${MATCH} --out half.csv`);
+    expect(result).toMatchObject({ labelsUsed: 53, certificate: { verdict: 'met', attempt: 1, draws: 38 } });
+  });
+
+  test("matchers find the same pairs, and keep their clusters' numbers", () => {
+    const { json, read } = releasedJobs(4);
+    json('match customers.csv accounts.csv --id id --matcher merged.matcher.json --out again.csv');
+    expect(pairsIn(read('again.csv'))).toEqual(pairsIn(read('merged.csv')));
+    const { clusters } = json('match june.csv --id id --matcher clusters.matcher.json --out later.csv');
+    expect([clusters, parseCsv(read('later.csv')).slice(0, 120)]).toEqual([80, parseCsv(read('clusters.csv'))]);
+  });
+});

@@ -103,7 +103,7 @@ describe('a certificate for clusters', () => {
     await deduplicate(rows.slice(0, 500), { ...options, ...kept, precision: 0.7, recall: 0.7 }, nothingIsSame);
     const grown = await deduplicate(rows, { ...options, ...kept, precision: 0.7, recall: 0.7, more: 0 }, sameShop);
     expect(grown.certificate).toMatchObject({ verdict: 'undecided', answered: 0 });
-    expect(grown.labelsUsed).toBe(30);
+    expect(grown.labelsUsed).toBe(15);
   });
 });
 
