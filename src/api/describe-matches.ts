@@ -27,8 +27,10 @@ export function countsOf({ pairs = [], clusters }: MatchResult): MatchCounts {
 }
 
 function describeCounts(counts: MatchCounts): string {
-  if ('pairs' in counts)
-    return `Found ${counted(counts.pairs, 'pair')}, among ${counted(counts.leftMatched, 'record')} of the left table and ${wholeNumber(counts.rightMatched)} of the right.`;
+  if ('pairs' in counts) {
+    if (counts.pairs === 0) return 'Found no pairs.';
+    return `Found ${counted(counts.pairs, 'pair')}, which give a match to ${counted(counts.leftMatched, 'record')} of the left table and ${wholeNumber(counts.rightMatched)} of the right.`;
+  }
   const { records, clusters, duplicated, largest } = counts;
   if (duplicated === 0) return `Found no duplicates among ${counted(records, 'record')}.`;
   return `Put ${counted(records, 'record')} into ${counted(clusters, 'cluster')}. ${wholeNumber(duplicated)} of those ${duplicated === 1 ? 'has' : 'have'} more than one record, and the largest has ${wholeNumber(largest)}.`;
