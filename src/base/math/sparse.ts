@@ -21,6 +21,17 @@ export function columnsOf({ starts, columns }: SparseRows, row: number): Int32Ar
   return columns.subarray(starts[row], starts[row + 1]);
 }
 
+/** The matrix of some rows, in the order given. */
+export function pickRows(matrix: SparseRows, rows: readonly number[]): SparseRows {
+  const starts = new Int32Array(rows.length + 1);
+  for (let at = 0; at < rows.length; at++)
+    starts[at + 1] = starts[at] + matrix.starts[rows[at] + 1] - matrix.starts[rows[at]];
+  const columns = new Int32Array(starts[rows.length]);
+  for (let at = 0; at < rows.length; at++)
+    for (let to = starts[at], from = matrix.starts[rows[at]]; to < starts[at + 1]; ) columns[to++] = matrix.columns[from++];
+  return { rowCount: rows.length, columnCount: matrix.columnCount, starts, columns };
+}
+
 export function transpose({ rowCount, columnCount, starts, columns }: SparseRows): SparseRows {
   const columnStarts = new Int32Array(columnCount + 1);
   for (let at = 0; at < columns.length; at++) columnStarts[columns[at] + 1]++;

@@ -1,4 +1,4 @@
-import { dot } from './dense.ts';
+import { dotsWithRows } from './dense.ts';
 import type { Random } from './random.ts';
 
 /** A matrix A, known by the product AᵀA·X with a dense X of `width` columns. */
@@ -67,30 +67,11 @@ function orthonormalise(basis: Float64Array, width: number): Float64Array {
   return combine(basis, scaled, width);
 }
 
-/** Column j of the result mixes the columns of `basis` by row j of `mixes`. Four columns at a time share their reads. */
+/** Column j of the result mixes the columns of `basis` by row j of `mixes`. */
 function combine(basis: Float64Array, mixes: Float64Array, width: number): Float64Array {
   const result = new Float64Array(basis.length);
-  for (let start = 0; start < basis.length; start += width) {
-    let j = 0;
-    for (; j + 3 < width; j += 4) {
-      let a = 0;
-      let b = 0;
-      let c = 0;
-      let d = 0;
-      for (let i = 0, at = j * width; i < width; i++, at++) {
-        const entry = basis[start + i];
-        a += entry * mixes[at];
-        b += entry * mixes[at + width];
-        c += entry * mixes[at + 2 * width];
-        d += entry * mixes[at + 3 * width];
-      }
-      result[start + j] = a;
-      result[start + j + 1] = b;
-      result[start + j + 2] = c;
-      result[start + j + 3] = d;
-    }
-    for (; j < width; j++) result[start + j] = dot(basis, start, mixes, j * width, width);
-  }
+  for (let start = 0; start < basis.length; start += width)
+    dotsWithRows(basis, start, mixes, width, width, result.subarray(start, start + width));
   return result;
 }
 

@@ -31,19 +31,33 @@ import { type Teacher, teach } from './teacher/teacher.ts';
 
 /** The graph depends on the pool alone and the space on its vectors too, so learners share them. Nothing else is kept. */
 const graphOf = memoised(buildGraph);
-const spaces = new WeakMap<TokenPool | Vectors, FeatureSpace>();
+const [fullSpaces, plainSpaces] = [0, 1].map(() => new WeakMap<TokenPool | Vectors, FeatureSpace>());
 
 export function createTokenLearner(pool: TokenPool, options: LearnerOptions): Learner {
   const { seed, maxTokens, vectors, form = 'rule', beliefsFor = 'rule' } = options;
 
-  function space(): FeatureSpace {
-    if (!spaces.has(vectors ?? pool)) spaces.set(vectors ?? pool, new FeatureSpace(graphOf(pool), vectors));
-    return spaces.get(vectors ?? pool) as FeatureSpace;
+  function space(hasPositions: boolean = true): FeatureSpace {
+    const [spaces, key] = [hasPositions ? fullSpaces : plainSpaces, vectors ?? pool];
+    if (!spaces.has(key)) spaces.set(key, new FeatureSpace(graphOf(pool), vectors, hasPositions));
+    return spaces.get(key) as FeatureSpace;
   }
-  const teachOn = (evidence: Evidence, unguessed?: ReadonlySet<number>): Teacher =>
-    teach(space(), collectExamples(space(), evidence, weighHints(pool, evidence), Infinity, unguessed));
+  /**
+   * Positions carry the labels to the rows that have none. A model keeps only weights on tokens, so it gains nothing from
+   * them once all of the sample has labels.
+   */
+  function spaceFor({ answers }: Evidence): FeatureSpace {
+    const { groups } = graphOf(pool);
+    if (form !== 'model' || answers.length < groups.length) return space();
+    const known = new Set(labelled(answers).map(({ row }) => pool.groupOf(row)));
+    return space(!groups.every((group) => known.has(group)));
+  }
+  const teachOn = (evidence: Evidence, unguessed?: ReadonlySet<number>, own = spaceFor(evidence)): Teacher =>
+    teach(own, collectExamples(own, evidence, weighHints(pool, evidence), Infinity, unguessed));
   const examined = (evidence: Evidence, teacher: Teacher): Examination<TeachersOpinion> | undefined =>
-    examine(examineeOf(space(), evidence, teacher, teachOn), evidence.guesses);
+    examine(
+      examineeOf(teacher.space, evidence, teacher, (fewer, unguessed) => teachOn(fewer, unguessed, teacher.space)),
+      evidence.guesses,
+    );
 
   function modelFor(
     { pins = [] }: Evidence,
@@ -51,7 +65,7 @@ export function createTokenLearner(pool: TokenPool, options: LearnerOptions): Le
     examination?: Examination<TeachersOpinion>,
   ): Scaled<Model> {
     const { model, scale } = modelOf(
-      space(),
+      teacher.space,
       teacher,
       examination,
       pins.map(({ label }) => label),
@@ -115,11 +129,11 @@ export function createTokenLearner(pool: TokenPool, options: LearnerOptions): Le
       const teacher = teachOn(evidence);
       const { classes } = teacher.examples;
       return (row) => {
-        const logits = teacher.logitsOf(space().featuresOfGroups([pool.groupOf(row)]));
+        const logits = teacher.logitsOf(teacher.space.featuresOfGroups([pool.groupOf(row)]));
         return [...classes.keys()].sort((left, right) => logits[right] - logits[left]).map((k) => classes[k]);
       };
     },
-    canStartFrom: (evidence) => classesKnown(space(), evidence, weighHints(pool, evidence)).length > 1,
+    canStartFrom: (evidence) => classesKnown(spaceFor(evidence), evidence, weighHints(pool, evidence)).length > 1,
     vectorsWanted(evidence) {
       const guessed = evidence.guesses ? leadsOf(evidence.guesses).classes : [];
       const classes = [

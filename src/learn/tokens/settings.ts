@@ -46,12 +46,16 @@ export const TEACHER = {
   guesses: 4000,
   /** Passes over the labels, enough for the fit to settle. */
   passes: 15,
+  /** In logits: an example whose step moves it by less has settled, and is visited less often. */
+  settled: 0.05,
   /** Rows times classes that one fit may visit, so that many labels or classes stay quick. */
   work: 600_000,
 };
 
 export const SLIPS = {
   folds: 8,
+  alo: 0,
+  passes: 8,
   /** Multiplies the variances in the folds, which judge a label better when the other slips bend them less. */
   shrinking: 0.1,
   /** The labels for each class from which the folds also mend the rule. With fewer, a hard row passes for a slip. */
@@ -88,6 +92,7 @@ export const QUESTIONS = {
   seekEvery: 2,
   /** The rows that are searched for each question, which bound the wait. */
   searched: 1500,
+  passes: 15,
   /** The doubts that are compared with each other to find a typical one. Exploring compares twice as many rows. */
   shortlist: 60,
   /** So many questions are chosen one at a time. After that, a block grows by one question for each `blockEvery` more. */

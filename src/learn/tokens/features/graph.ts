@@ -90,7 +90,10 @@ export function wordsAmong({ wordsOfNode, tokensOfNode }: Graph, rows: SparseRow
 }
 
 /** The graph's tokens that a group holds, whether or not the group is in the sample. */
-export function graphTokensOf({ pool, tokens }: Graph, group: number): number[] {
+export function graphTokensOf(graph: Graph, group: number): number[] {
+  const { pool, tokens, tokensOfNode } = graph;
+  const node = nodeOf(graph, group);
+  if (node !== undefined) return Array.from(columnsOf(tokensOfNode, node));
   return [
     ...tokensOfGroup(pool, group, (first, second) => tokens.find(first, second)),
     ...piecesOfGroup(pool, group, tokens, (hash) => tokens.find(hash, PIECE)),

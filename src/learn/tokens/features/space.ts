@@ -1,8 +1,8 @@
-import { dot, softmaxRows } from '../../../base/math/dense.ts';
-import { multiplySparse, type SparseRows, sparseRows } from '../../../base/math/sparse.ts';
+import { dot, pickDenseRows, softmaxRows } from '../../../base/math/dense.ts';
+import { multiplySparse, pickRows, type SparseRows, sparseRows } from '../../../base/math/sparse.ts';
 import type { Vectors } from '../../../data/dataset/vectors.ts';
 import { POSITION, VOTES } from '../settings.ts';
-import { type Graph, graphTokensOf, wordsAmong } from './graph.ts';
+import { type Graph, graphTokensOf, nodeOf, wordsAmong } from './graph.ts';
 import { MeaningBasis } from './meaning-basis.ts';
 import { fitMixture, MIXTURE_SIZES } from './mixtures.ts';
 import type { NaiveBayes } from './naive-bayes.ts';
@@ -42,21 +42,35 @@ export class FeatureSpace {
   private readonly mixtures: readonly NaiveBayes[];
   private readonly squaredValues: Float64Array;
 
+  /** Without `hasPositions`, a row's only dense features are its encoder's, and the graph's clusters are never sought. */
   constructor(
     readonly graph: Graph,
     vectors?: Vectors,
+    private readonly hasPositions: boolean = true,
   ) {
     this.meaning = vectors && new MeaningBasis(vectors, graph.groups);
-    this.coordinates = tokenCoordinates(graph);
-    const ofNodes = multiplySparse(graph.wordsOfNode, this.coordinates, POSITION.fine);
-    this.mixtures = MIXTURE_SIZES.map((size) => fitMixture(graph, ofNodes, size));
+    this.coordinates = hasPositions ? tokenCoordinates(graph) : new Float64Array();
+    const ofNodes = this.coordinatesOf(graph.wordsOfNode);
+    this.mixtures = hasPositions ? MIXTURE_SIZES.map((size) => fitMixture(graph, ofNodes, size)) : [];
     this.squaredValues = graph.values.map((value) => value * value);
     this.numbers = new NumberColumns(graph.pool);
     this.nodes = this.featuresOf(graph.tokensOfNode, graph.groups);
   }
 
   featuresOfGroups(groups: readonly number[]): Features {
-    const { graph } = this;
+    const { graph, nodes } = this;
+    const rows = groups.map((group) => nodeOf(graph, group));
+    if (rows.every((node) => node !== undefined)) {
+      return {
+        ...nodes,
+        tokens: pickRows(nodes.tokens, rows),
+        words: pickRows(nodes.words, rows),
+        rowScales: pickDenseRows(nodes.rowScales, 1, rows),
+        positions: pickDenseRows(nodes.positions, nodes.width, rows),
+        lengths: pickDenseRows(nodes.lengths, 1, rows),
+        numbers: pickDenseRows(nodes.numbers, this.numbers.width, rows),
+      };
+    }
     return this.featuresOf(
       sparseRows(
         groups.map((group) => graphTokensOf(graph, group)),
@@ -68,16 +82,16 @@ export class FeatureSpace {
 
   /** The first rows are those of `groups`. A row with no token has the position 0. */
   featuresOf(tokens: SparseRows, groups: ArrayLike<number>): Features {
-    const { meaning, graph } = this;
-    const width = (meaning?.width ?? 0) + (graph.wordsOfNode.columnCount > 0 ? POSITION_WIDTH : 0);
+    const { meaning, graph, hasPositions } = this;
+    const width = (meaning?.width ?? 0) + (hasPositions && graph.wordsOfNode.columnCount > 0 ? POSITION_WIDTH : 0);
     const rowScales = multiplySparse(tokens, this.squaredValues, 1).map((total) => (total > 0 ? total ** -0.5 : 0));
     const words = wordsAmong(graph, tokens);
-    const sums = multiplySparse(words, this.coordinates, POSITION.fine);
+    const sums = this.coordinatesOf(words);
     const chances = this.mixtures.map((mixture) => softmaxRows(mixture.votesOn(words, VOTES.sharpness), mixture.width));
     const positions = new Float64Array(tokens.rowCount * width);
     for (let row = 0; row < tokens.rowCount; row++) {
       if (row < groups.length) meaning?.write(meaning.vectors.ofGroup(groups[row]), positions, row * width);
-      if (words.starts[row] === words.starts[row + 1]) continue;
+      if (!hasPositions || words.starts[row] === words.starts[row + 1]) continue;
       const from = row * POSITION.fine;
       let to = row * width + (meaning?.width ?? 0);
       for (const count of [POSITION.coarse, POSITION.fine]) {
@@ -91,6 +105,10 @@ export class FeatureSpace {
     }
     const [lengths, numbers] = [lengthsOf(positions, tokens.rowCount), this.numbers.entriesOf(groups, tokens.rowCount)];
     return { tokens, words, tokenValues: graph.values, rowScales, positions, width, lengths, numbers };
+  }
+
+  private coordinatesOf(words: SparseRows): Float64Array {
+    return multiplySparse(words, this.coordinates, this.hasPositions ? POSITION.fine : 0);
   }
 }
 

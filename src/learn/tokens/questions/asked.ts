@@ -1,4 +1,4 @@
-import { dot } from '../../../base/math/dense.ts';
+import { memoised } from '../../../base/math/memoised.ts';
 import { type Random, randomIndex } from '../../../base/math/random.ts';
 import { coordinatesOf, likeness } from '../../../rule/model/numbers.ts';
 import type { Evidence } from '../../learner.ts';
@@ -7,6 +7,12 @@ import type { FeatureSpace, Features } from '../features/space.ts';
 import type { Hints } from '../hints/hints.ts';
 import { NUMBERS, SAMPLE } from '../settings.ts';
 import { collectExamples, type Examples } from '../teacher/examples.ts';
+import { cosineOf, Nearest } from './nearest.ts';
+
+/** Rows that differ can share a position, and may still differ in class. */
+const MOST_REACH = 0.999;
+
+const nearestIn = memoised((nodes: Features) => new Nearest(nodes));
 
 /** The groups that were answered, skipped or chosen for the batch in hand, and how near they are to the rest. */
 export class Asked {
@@ -15,6 +21,9 @@ export class Asked {
   /** Skipped or in this batch: no label is known, but their neighbours are worth less. */
   private readonly unlabelledNodes: number[] = [];
   private readonly coordinates = new Map<Features, Float64Array[]>();
+  /** A node is compared with some examples through `nearest`, and with the other ones anew. */
+  private readonly nearest: Nearest;
+  private readonly otherExamples: number[] = [];
 
   constructor(
     readonly space: FeatureSpace,
@@ -24,6 +33,18 @@ export class Asked {
     this.examples = collectExamples(space, evidence, hints, SAMPLE.standIns);
     for (const group of this.examples.groups) this.groups.add(group);
     for (const { row } of evidence.answers) this.add(space.graph.pool.groupOfRow[row]);
+    const { features, guessed, groups } = this.examples;
+    const compared = Math.min(guessed.to > guessed.from ? guessed.from : features.tokens.rowCount, SAMPLE.standIns);
+    // The likeness of numbers changes with each answer, and a ban moves an example from its node's position.
+    const isSteady = space.numbers.width === 0 && hints.bans.length === 0;
+    const members: number[] = [];
+    for (let at = 0; at < compared; at++) {
+      const node = isSteady && at < groups.length ? nodeOf(space.graph, groups[at]) : undefined;
+      if (node === undefined) this.otherExamples.push(at);
+      else members.push(node);
+    }
+    this.nearest = nearestIn(space.nodes);
+    this.nearest.setMembers(members);
   }
 
   add(group: number): void {
@@ -59,26 +80,36 @@ export class Asked {
   /** The cosine of a node's position and another row's, blended with the likeness of their numbers. It is at most 1. */
   closeness(node: number, row: number, rows: Features = this.space.nodes): number {
     const { nodes, numbers } = this.space;
-    const { width } = nodes;
-    const product = dot(nodes.positions, node * width, rows.positions, row * width, width);
-    const cosine = product / (nodes.lengths[node] * rows.lengths[row] || 1);
+    const cosine = cosineOf(nodes, node, rows, row);
     if (numbers.width === 0) return cosine;
     const alike = likeness(this.coordinatesIn(nodes, node), this.coordinatesIn(rows, row), 0) ** NUMBERS.closenessPower;
-    return width === 0 ? alike : (cosine + alike) / 2;
+    return nodes.width === 0 ? alike : (cosine + alike) / 2;
   }
 
   /**
-   * A node's reach is its similarity to its nearest neighbour among the asked rows. The search stops once that is known
-   * to be `enough`.
+   * A node's reach is its similarity to its nearest neighbour among the asked rows. It is given as the most once it is known
+   * to be `enough`, so that it does not matter how far the search had got.
    */
   reachOf(node: number, enough: number = 1): number {
-    const { features, guessed } = this.examples;
-    const compared = Math.min(guessed.to > guessed.from ? guessed.from : features.tokens.rowCount, SAMPLE.standIns);
-    let reach = 0;
+    const { otherExamples, examples } = this;
+    let reach = this.nearest.cosineAt(node, enough);
     for (const other of this.unlabelledNodes) reach = Math.max(reach, this.closeness(node, other));
-    for (let at = 0; at < compared && reach < enough; at++) reach = Math.max(reach, this.closeness(node, at, features));
-    // Rows that differ can share a position, and may still differ in class.
-    return Math.min(reach, 0.999);
+    for (let at = 0; at < otherExamples.length && reach < enough; at++)
+      reach = Math.max(reach, this.closeness(node, otherExamples[at], examples.features));
+    return reach >= enough ? MOST_REACH : Math.min(reach, MOST_REACH);
+  }
+
+  /** The closeness of each pair of the nodes, as a square matrix. */
+  closenessAmong(nodes: readonly number[]): Float64Array {
+    const size = nodes.length;
+    const matrix = new Float64Array(size * size);
+    for (let i = 0; i < size; i++) {
+      for (let j = 0; j <= i; j++) {
+        matrix[i * size + j] = this.closeness(nodes[i], nodes[j]);
+        matrix[j * size + i] = matrix[i * size + j];
+      }
+    }
+    return matrix;
   }
 
   private coordinatesIn(rows: Features, row: number): Float64Array {

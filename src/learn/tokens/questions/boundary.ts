@@ -1,7 +1,8 @@
 import { argMax } from '../../../base/math/dense.ts';
+import { firstWhere } from '../../../base/math/order.ts';
 import type { Random } from '../../../base/math/random.ts';
 import { QUESTIONS } from '../settings.ts';
-import { Regression } from '../teacher/regression.ts';
+import { passesFor, Regression } from '../teacher/regression.ts';
 import type { Asked } from './asked.ts';
 
 export interface CloseCall {
@@ -18,7 +19,7 @@ export interface CloseCall {
  */
 export function findCloseCalls(asked: Asked, random: Random): CloseCall[] {
   const { examples, space } = asked;
-  const regression = new Regression(examples);
+  const regression = new Regression(examples, undefined, Math.min(QUESTIONS.passes, passesFor(examples)));
   const width = examples.classes.length;
   const [logits, matches] = [new Float64Array(width), new Float64Array(width)];
   const calls = asked.openNodes(QUESTIONS.searched, random).map((node) => {
@@ -46,13 +47,18 @@ export function mostTypicalCloseCall(asked: Asked, doubts: readonly CloseCall[])
     if (!asked.isOpen(node)) continue;
     const worth = odds * Math.sqrt(1 - asked.reachOf(node, 1 - (Math.max(0, bar) / odds) ** 2));
     if (worth <= bar) continue;
-    best.push({ node, worth });
-    best.sort((left, right) => right.worth - left.worth).splice(QUESTIONS.shortlist);
+    best.splice(
+      firstWhere(best.length, (at) => best[at].worth < worth),
+      0,
+      { node, worth },
+    );
+    if (best.length > QUESTIONS.shortlist) best.pop();
   }
-  const gains = best.map(({ node, worth }) => {
+  const closeness = asked.closenessAmong(best.map(({ node }) => node));
+  const gains = best.map(({ node, worth }, place) => {
     let likeness = 0;
-    for (const other of best)
-      likeness += graph.weights[other.node] * Math.max(0, asked.closeness(node, other.node)) ** 2;
+    for (let at = 0; at < best.length; at++)
+      likeness += graph.weights[best[at].node] * Math.max(0, closeness[place * best.length + at]) ** 2;
     // A row with no dense features is similar to no other, but it still represents its own copies.
     return worth * Math.max(likeness, graph.weights[node]);
   });

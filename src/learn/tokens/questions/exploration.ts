@@ -28,11 +28,12 @@ export function leastReached(asked: Asked, random: Random): number | undefined {
     );
     shortlist.splice(size);
   }
-  const gains = shortlist.map(({ node }) => {
+  const closeness = asked.closenessAmong(shortlist.map(({ node }) => node));
+  const gains = shortlist.map((_, place) => {
     let gain = 0;
-    for (const other of shortlist) {
-      const close = asked.closeness(node, other.node);
-      if (close > other.reach) gain += close ** 2 - other.reach ** 2;
+    for (let at = 0; at < shortlist.length; at++) {
+      const close = closeness[place * shortlist.length + at];
+      if (close > shortlist[at].reach) gain += close ** 2 - shortlist[at].reach ** 2;
     }
     return gain;
   });

@@ -148,6 +148,7 @@ function featuresOf(
   named: readonly Profile[],
   banned: Uint8Array,
 ): Features {
+  if (taught.length + named.length === 0 && !banned.includes(1)) return space.featuresOfGroups(groups);
   const { graph, meaning } = space;
   const { pool, tokens } = graph;
   const tokensOf = (group: number): number[] => graphTokensOf(graph, group).filter((token) => !banned[token]);

@@ -46,9 +46,10 @@ export function nameMatcher(
   const wordCounts = profiles.map((profile) => profile?.tokens.length ?? 0);
   const directions = profiles.map((profile) => profile?.meaning && unit(profile.meaning));
   return ({ tokens, positions, width }, row, logits) => {
-    directions.forEach((direction, k) => {
+    for (let k = 0; k < directions.length; k++) {
+      const direction = directions[k];
       logits[k] = direction ? NAMES.meaning * dot(positions, row * width, direction, 0, direction.length) : 0;
-    });
+    }
     for (let at = tokens.starts[row]; owners.size > 0 && at < tokens.starts[row + 1]; at++) {
       const classes = owners.get(tokens.columns[at]);
       if (classes === undefined) continue;
@@ -61,8 +62,11 @@ export function nameMatcher(
 
 export function matchAll(match: NameMatcher, features: Features, classCount: number): Float64Array {
   const all = new Float64Array(features.tokens.rowCount * classCount);
-  for (let row = 0; row < features.tokens.rowCount; row++)
-    match(features, row, all.subarray(row * classCount, (row + 1) * classCount));
+  const logits = new Float64Array(classCount);
+  for (let row = 0; row < features.tokens.rowCount; row++) {
+    match(features, row, logits);
+    for (let k = 0; k < classCount; k++) all[row * classCount + k] = logits[k];
+  }
   return all;
 }
 
@@ -77,6 +81,7 @@ const TRUSTS = Float64Array.of(0, 0.25, 0.5, 1, 1.5);
  * earlier labels.
  */
 export function trustInNames(matches: Float64Array, shares: Float64Array, classCount: number): number {
+  if (matches.every((match) => match === 0)) return sum(TRUSTS) / TRUSTS.length;
   const logChances = TRUSTS.map((trust) => {
     const counts = new Float64Array(classCount).fill(1);
     let total = 0;

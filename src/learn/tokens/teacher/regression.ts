@@ -1,4 +1,5 @@
-import { dot, softmaxRows } from '../../../base/math/dense.ts';
+import { filtered } from '../../../base/math/compact-lists.ts';
+import { addScaled, dot, dotsWithRows, softmaxRows } from '../../../base/math/dense.ts';
 import { randomStream, shuffle } from '../../../base/math/random.ts';
 import { ENTRIES, expandNumbers, type NumberFeatures } from '../../../rule/model/numbers.ts';
 import type { Features } from '../features/space.ts';
@@ -32,6 +33,9 @@ export interface Taught {
 /** A step too small to be worth taking, which is true of most classes when there are many. */
 const NEGLIGIBLE_STEP = 1e-4;
 
+export const passesFor = ({ shares }: Taught): number =>
+  Math.max(Math.sqrt(TEACHER.passes), Math.min(TEACHER.passes, TEACHER.work / shares.length));
+
 /** Softmax regression on tokens, positions and numbers, fitted by coordinate ascent on its dual. */
 export class Regression {
   /** The next three arrays hold one class's weights after another's. */
@@ -39,58 +43,101 @@ export class Regression {
   readonly numberWeights: Float64Array;
   readonly intercepts: Float64Array;
   private readonly classCount: number;
+  /** Of two classes only the first is fitted, since the second's weights are their opposites. */
+  private readonly fittedCount: number;
   /** Only the examples' tokens get weights. This is where a token's weights start; 0 if it has none. */
   private readonly offsets: Int32Array;
   private readonly tokenWeights: Float64Array;
   private readonly expanded: Float64Array;
+  /** The dual variables. At the optimum, an example's variable for a class is its label less its fitted probability. */
+  private readonly pulls: Float64Array;
+  private readonly order: Int32Array;
 
   constructor(
     private readonly taught: Taught,
     isTaught: (example: number) => boolean = () => true,
-    passes: number = Math.max(Math.sqrt(TEACHER.passes), Math.min(TEACHER.passes, TEACHER.work / taught.shares.length)),
+    passes: number = passesFor(taught),
   ) {
-    const { classes, features, numbers, banned } = taught;
+    const { classes, features, numbers, banned, shares } = taught;
+    const { columns, columnCount, rowCount } = features.tokens;
     const classCount = classes.length;
-    this.classCount = classCount;
-    this.offsets = new Int32Array(features.tokens.columnCount);
+    const fittedCount = classCount === 2 ? 1 : classCount;
+    const offsets = new Int32Array(columnCount);
     let used = 1;
-    for (const token of features.tokens.columns) if (!banned?.[token]) this.offsets[token] ||= classCount * used++;
-    this.tokenWeights = new Float64Array(used * classCount);
+    for (let at = 0; at < columns.length; at++)
+      if (offsets[columns[at]] === 0 && !banned?.[columns[at]]) offsets[columns[at]] = fittedCount * used++;
+    this.classCount = classCount;
+    this.fittedCount = fittedCount;
+    this.offsets = offsets;
+    this.tokenWeights = new Float64Array(used * fittedCount);
     this.positionWeights = new Float64Array(classCount * features.width);
     this.expanded = new Float64Array(numbers?.size ?? 0);
     this.numberWeights = new Float64Array(classCount * this.expanded.length);
     this.intercepts = new Float64Array(classCount);
-    this.fit(new Int32Array(features.tokens.rowCount).map((_, example) => example).filter(isTaught), passes);
+    this.pulls = new Float64Array(shares.length);
+    this.order = filtered(
+      new Int32Array(rowCount).map((_, example) => example),
+      isTaught,
+    );
+    this.fit(passes);
+    if (classCount !== 2) return;
+    for (const weights of [this.positionWeights, this.numberWeights, this.intercepts])
+      addScaled(weights, weights.length / 2, weights, 0, weights.length / 2, -1);
   }
 
   tokenWeight(token: number, k: number): number {
-    return this.tokenWeights[this.offsets[token] + k];
+    const offset = this.offsets[token];
+    return k < this.fittedCount ? this.tokenWeights[offset + k] : 0 - this.tokenWeights[offset];
   }
 
   /** Writes a row's logit for each class, without its head start. */
   score(features: Features, row: number, logits: Float64Array): void {
     const { tokens, tokenValues, rowScales, positions, width } = features;
-    const { classCount, offsets, tokenWeights, positionWeights, intercepts } = this;
-    for (let k = 0; k < classCount; k++)
-      logits[k] = intercepts[k] + dot(positions, row * width, positionWeights, k * width, width);
-    for (let at = tokens.starts[row]; at < tokens.starts[row + 1]; at++) {
-      const offset = offsets[tokens.columns[at]];
-      if (offset === 0) continue;
-      const value = tokenValues[tokens.columns[at]] * rowScales[row];
-      for (let k = 0; k < classCount; k++) logits[k] += value * tokenWeights[offset + k];
+    const { fittedCount, offsets, tokenWeights, intercepts } = this;
+    const { starts, columns } = tokens;
+    const end = starts[row + 1];
+    dotsWithRows(positions, row * width, this.positionWeights, width, fittedCount, logits);
+    // Four classes at a time share their reads of the row.
+    let k = 0;
+    for (; k + 3 < fittedCount; k += 4) {
+      let a = 0;
+      let b = 0;
+      let c = 0;
+      let d = 0;
+      for (let at = starts[row]; at < end; at++) {
+        const from = offsets[columns[at]] + k;
+        const value = tokenValues[columns[at]];
+        a += value * tokenWeights[from];
+        b += value * tokenWeights[from + 1];
+        c += value * tokenWeights[from + 2];
+        d += value * tokenWeights[from + 3];
+      }
+      logits[k] += intercepts[k] + a * rowScales[row];
+      logits[k + 1] += intercepts[k + 1] + b * rowScales[row];
+      logits[k + 2] += intercepts[k + 2] + c * rowScales[row];
+      logits[k + 3] += intercepts[k + 3] + d * rowScales[row];
     }
-    this.addNumbers(features, row, logits);
+    for (; k < fittedCount; k++) {
+      let total = 0;
+      for (let at = starts[row]; at < end; at++) total += tokenValues[columns[at]] * tokenWeights[offsets[columns[at]] + k];
+      logits[k] += intercepts[k] + total * rowScales[row];
+    }
+    if (fittedCount < this.classCount) logits[1] = -logits[0];
+    if (this.expanded.length > 0) this.addNumbers(features, row, logits);
   }
 
   /** Adds the part of a row's logits that comes from its numbers. */
   addNumbers({ numbers: entries }: Features, row: number, logits: Float64Array): void {
-    const { taught, expanded, numberWeights } = this;
+    const { taught, expanded, numberWeights, fittedCount } = this;
     if (!taught.numbers?.size) return;
     const { features, size, values } = taught.numbers;
     const isExample = entries === taught.features.numbers;
     if (!isExample) expandNumbers(features, entries, row * features.scales.length * ENTRIES, expanded);
-    for (let k = 0; k < logits.length; k++)
-      logits[k] += dot(isExample ? values : expanded, isExample ? row * size : 0, numberWeights, k * size, size);
+    for (let k = 0; k < fittedCount; k++) {
+      const logit = dot(isExample ? values : expanded, isExample ? row * size : 0, numberWeights, k * size, size);
+      logits[k] += logit;
+      if (fittedCount < this.classCount) logits[1] -= logit;
+    }
   }
 
   /** The logits of all rows, as a dense matrix. */
@@ -100,30 +147,81 @@ export class Regression {
     const logits = new Float64Array(classCount);
     for (let row = 0; row < features.tokens.rowCount; row++) {
       this.score(features, row, logits);
-      all.set(logits, row * classCount);
+      for (let k = 0; k < classCount; k++) all[row * classCount + k] = logits[k];
     }
     return all;
   }
 
-  private fit(order: Int32Array, passes: number): void {
-    const { classCount } = this;
+  /**
+   * The logits, with their head starts, that each of the first `count` examples would get if it had not been taught. This is
+   * approximate leave-one-out: an example has moved its own logit by its pull times the variance that the other
+   * examples leave there. The weights are taken to be independent, so numbers, whose weights are not, are not allowed for.
+   */
+  leftOutLogits(count: number): Float64Array {
+    const { classCount, fittedCount, offsets, pulls, order } = this;
+    const { features, headStarts, variances } = this.taught;
+    const { tokens, tokenValues, rowScales, positions, width } = features;
+    const { starts, columns } = tokens;
+    const logits = this.scoreAll(features);
+    if (headStarts) addScaled(logits, 0, headStarts, 0, logits.length, 1);
+    const curvatures = softmaxRows(logits.slice(), classCount);
+    for (let at = 0; at < curvatures.length; at++)
+      curvatures[at] *= ((1 - curvatures[at]) * classCount) / Math.max(1, classCount - 1);
+    const ofTokens = new Float64Array(this.tokenWeights.length).fill(1 / variances.token);
+    const ofPositions = new Float64Array(fittedCount * width).fill(1 / variances.position);
+    const ofIntercepts = new Float64Array(fittedCount).fill(1 / variances.intercept);
+    for (const row of order) {
+      for (let k = 0; k < fittedCount; k++) {
+        const curvature = curvatures[row * classCount + k];
+        if (curvature < NEGLIGIBLE_STEP) continue;
+        ofIntercepts[k] += curvature;
+        for (let at = 0; at < width; at++) ofPositions[k * width + at] += curvature * positions[row * width + at] ** 2;
+        for (let at = starts[row]; at < starts[row + 1]; at++)
+          ofTokens[offsets[columns[at]] + k] += curvature * (tokenValues[columns[at]] * rowScales[row]) ** 2;
+      }
+    }
+    for (let row = 0; row < count; row++) {
+      for (let k = 0; k < fittedCount; k++) {
+        const pull = pulls[row * classCount + k];
+        if (Math.abs(pull) < NEGLIGIBLE_STEP) continue;
+        const own = curvatures[row * classCount + k] < NEGLIGIBLE_STEP ? 0 : curvatures[row * classCount + k];
+        let variance = 1 / (ofIntercepts[k] - own);
+        for (let at = 0; at < width; at++) {
+          const square = positions[row * width + at] ** 2;
+          variance += square / (ofPositions[k * width + at] - own * square);
+        }
+        for (let at = starts[row]; at < starts[row + 1]; at++) {
+          const offset = offsets[columns[at]];
+          const square = (tokenValues[columns[at]] * rowScales[row]) ** 2;
+          if (offset > 0) variance += square / (ofTokens[offset + k] - own * square);
+        }
+        logits[row * classCount + k] -= variance * pull;
+        if (fittedCount < classCount) logits[row * classCount + 1] += variance * pull;
+      }
+    }
+    return logits.subarray(0, count * classCount);
+  }
+
+  private fit(passes: number): void {
+    const { classCount, fittedCount, pulls, order } = this;
     const { features, shares, headStarts, variances, numbers, guessed = { from: 0, to: 0 } } = this.taught;
+    const { size = 0, values = shares, directions = shares } = numbers ?? {};
     const ownVariances = features.lengths.map((length, example) => {
-      const { size = 0, values = shares, directions = shares } = numbers ?? {};
       const ofNumbers = dot(values, example * size, directions, example * size, size);
       return variances.intercept + variances.token + variances.position * length ** 2 + ofNumbers;
     });
-    // The pulls are the dual variables. At the optimum, an example's variable for a class is its label less its fitted
-    // probability.
-    const pulls = new Float64Array(shares.length);
     const chances = new Float64Array(classCount);
     const rates = new Float64Array(classCount);
+    const dueAt = new Int32Array(ownVariances.length);
     const random = randomStream('teacher');
     for (let pass = 0; pass < passes; pass++) {
-      for (const example of shuffle(order, random)) {
+      const due = shuffle(
+        filtered(order, (example) => dueAt[example] <= pass),
+        random,
+      );
+      for (let turn = 0; turn < due.length; turn++) {
+        const example = due[turn];
         const isGuess = example >= guessed.from && example < guessed.to;
-        // A guess has a small weight, so it converges in a third of the passes.
-        if (isGuess && pass % 3 > 0 && passes > 6) continue;
         this.score(features, example, chances);
         const start = example * classCount;
         if (headStarts) for (let k = 0; k < classCount; k++) chances[k] += headStarts[start + k];
@@ -145,29 +243,35 @@ export class Regression {
           totalStep += chances[k];
           totalRate += rates[k];
         }
+        let largest = 0;
         for (let k = 0; k < classCount; k++) {
           const step = chances[k] - (totalStep * rates[k]) / totalRate;
           if (Math.abs(step) < NEGLIGIBLE_STEP) continue;
+          largest = Math.max(largest, Math.abs(step));
           pulls[start + k] += step;
-          this.pull(example, k, weight * step);
+          if (k < fittedCount) this.pull(example, k, weight * step);
         }
+        // An example that has settled rests until the passes have doubled. A guess has a small weight, so it
+        // converges in a third of the passes.
+        if (isGuess) dueAt[example] = passes > 6 ? pass + 3 : 0;
+        else if (largest * variance < TEACHER.settled) dueAt[example] = 2 * pass + 1;
       }
     }
   }
 
   private pull(row: number, k: number, step: number): void {
-    const { offsets, tokenWeights, positionWeights, numberWeights } = this;
+    const { offsets, tokenWeights } = this;
     const { features, variances, numbers } = this.taught;
     const { tokens, tokenValues, rowScales, positions, width } = features;
-    const [byPosition, byToken] = [variances.position * step, variances.token * step * rowScales[row]];
+    const { starts, columns } = tokens;
+    const byToken = variances.token * step * rowScales[row];
     this.intercepts[k] += variances.intercept * step;
-    for (let at = 0; at < width; at++) positionWeights[k * width + at] += byPosition * positions[row * width + at];
-    for (let at = tokens.starts[row]; at < tokens.starts[row + 1]; at++) {
-      const token = tokens.columns[at];
+    addScaled(this.positionWeights, k * width, positions, row * width, width, variances.position * step);
+    for (let at = starts[row], end = starts[row + 1]; at < end; at++) {
+      const token = columns[at];
       if (offsets[token] > 0) tokenWeights[offsets[token] + k] += byToken * tokenValues[token];
     }
-    if (numbers === undefined) return;
-    const { size, directions } = numbers;
-    for (let at = 0; at < size; at++) numberWeights[k * size + at] += step * directions[row * size + at];
+    if (numbers)
+      addScaled(this.numberWeights, k * numbers.size, numbers.directions, row * numbers.size, numbers.size, step);
   }
 }

@@ -1,6 +1,6 @@
 // Mistaken labels, or slips, are found by cross-validation: each label is judged by a regression that never saw it.
 
-import { argMax, softmaxRows, sum } from '../../../base/math/dense.ts';
+import { addScaled, argMax, softmaxRows } from '../../../base/math/dense.ts';
 import type { TokenPool } from '../../../data/dataset/token-pool.ts';
 import { doubtsAmong } from '../../doubts.ts';
 import { type Answer, type DoubtedLabel, labelled } from '../../learner.ts';
@@ -23,6 +23,9 @@ const SHARPNESSES = [0.5, 0.7, 1, 1.4, 2, 3, 4.5, 7];
 const RATES = [0.02, 0.05, 0.1, 0.2];
 /** The prior odds of each rate. Hard rows pass for a high one, so it needs more evidence. */
 const RATE_ODDS = [1, 1, 0.3, 0.05];
+
+/** A class that trails by so many logits takes no chance worth working out. */
+const HOPELESS = -16;
 
 /** Labels are not discounted when there are guesses, since those would outvote the very answers that correct them. */
 export function areSlipsTrusted({ classes, groups, guessedGroups }: Examples): boolean {
@@ -71,12 +74,14 @@ export function doubtedLabels(
 
 function heldOutLogits(examples: Examples): Float64Array {
   const { groups, classes, features, headStarts, guessed } = examples;
+  const isLabel = (example: number): boolean => example >= guessed.to || example < groups.length;
+  if (examples.numbers.size === 0 && groups.length >= SLIPS.alo) return new Regression(examples, isLabel, SLIPS.passes).leftOutLogits(groups.length);
   const logits = new Float64Array(groups.length * classes.length);
   for (let fold = 0; fold < SLIPS.folds; fold++) {
     // Groups are ordered by a hash, so folds by index are as good as random.
     const regression = new Regression(
       examples,
-      (example) => example >= guessed.to || (example < groups.length && example % SLIPS.folds !== fold),
+      (example) => isLabel(example) && (example >= groups.length || example % SLIPS.folds !== fold),
     );
     for (let example = fold; example < groups.length; example += SLIPS.folds)
       regression.score(features, example, logits.subarray(example * classes.length, (example + 1) * classes.length));
@@ -90,21 +95,25 @@ function judge({ groups, classes, shares, counts }: Examples, logits: Float64Arr
   const labels = groups.map(
     (_, example) => example * width + argMax(shares.subarray(example * width, (example + 1) * width)),
   );
-  const bySlip = (belief: number, rate: number): number => ((1 - belief) * rate) / (width - 1);
   const accounts = SHARPNESSES.flatMap((sharpness) => {
-    const beliefs = softmaxRows(
-      logits.map((logit) => sharpness * logit),
-      width,
-    );
+    const beliefs = new Float64Array(labels.length);
+    for (let example = 0; example < labels.length; example++) {
+      let odds = 1;
+      for (let at = example * width; at < (example + 1) * width; at++) {
+        const lead = sharpness * (logits[at] - logits[labels[example]]);
+        if (at !== labels[example] && lead > HOPELESS) odds += Math.exp(lead);
+      }
+      beliefs[example] = 1 / odds;
+    }
     return RATES.map((rate, place) => {
-      const fit = labels.reduce(
-        (total, at) => total + Math.log((1 - rate) * beliefs[at] + bySlip(beliefs[at], rate)),
-        0,
-      );
-      const chances = Float64Array.from(labels, (at, example) => {
-        const slip = bySlip(beliefs[at], rate);
-        return counts[example] > 1 ? 0 : slip / (slip + (1 - rate) * beliefs[at]);
-      });
+      const chances = new Float64Array(labels.length);
+      let fit = 0;
+      for (let example = 0; example < labels.length; example++) {
+        const slip = ((1 - beliefs[example]) * rate) / (width - 1);
+        const likelihood = slip + (1 - rate) * beliefs[example];
+        fit += Math.log(likelihood);
+        if (counts[example] === 1) chances[example] = slip / likelihood;
+      }
       return { chances, fit, logOdds: fit + Math.log(RATE_ODDS[place]) };
     });
   });
@@ -113,7 +122,8 @@ function judge({ groups, classes, shares, counts }: Examples, logits: Float64Arr
     Float64Array.from(accounts, ({ logOdds }) => logOdds),
     accounts.length,
   );
-  const averaged = chances.map((_, example) => sum(accounts.map((one, at) => weights[at] * one.chances[example])));
+  const averaged = new Float64Array(labels.length);
+  for (const [at, account] of accounts.entries()) addScaled(averaged, 0, account.chances, 0, labels.length, weights[at]);
   const others = logits.slice();
   for (const at of labels) others[at] = -Infinity;
   return { chances, others: softmaxRows(others, width), averaged };

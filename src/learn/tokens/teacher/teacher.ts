@@ -1,4 +1,4 @@
-import { sum } from '../../../base/math/dense.ts';
+import { addScaled, sum } from '../../../base/math/dense.ts';
 import { memoised } from '../../../base/math/memoised.ts';
 import type { FeatureSpace, Features } from '../features/space.ts';
 import { TEACHER } from '../settings.ts';
@@ -9,6 +9,7 @@ import { allowForSlips, areSlipsTrusted, findSlips, type Slips } from './slips.t
 import { spreadLabels } from './votes.ts';
 
 export interface Teacher {
+  readonly space: FeatureSpace;
   /** The examples, with each label shared out among the classes by the chance that it is a slip. */
   readonly examples: Examples;
   readonly regression: Regression;
@@ -21,7 +22,11 @@ export interface Teacher {
   slips(): Slips;
 }
 
-const added = (left: Float64Array, right: Float64Array): Float64Array => left.map((one, at) => one + right[at]);
+/** Adds in place. */
+function added(left: Float64Array, right: Float64Array): Float64Array {
+  addScaled(left, 0, right, 0, left.length, 1);
+  return left;
+}
 
 /**
  * The self-training's logits are an offset for the regression, so that it learns what they miss and corrects them
@@ -40,10 +45,14 @@ export function teach(space: FeatureSpace, given: Examples): Teacher {
   const examples = slips ? allowForSlips(voted, slips) : voted;
   const regression = new Regression(examples);
   const handicaps = handicapsOf(given);
-  const logitsOf = (rows: Features): Float64Array =>
-    added(regression.scoreAll(rows), headStartsOf(rows)).map((logit, at) => logit - handicaps[at % width]);
+  function logitsOf(rows: Features): Float64Array {
+    const logits = added(regression.scoreAll(rows), headStartsOf(rows));
+    for (let from = 0; from < logits.length; from += width) addScaled(logits, from, handicaps, 0, width, -1);
+    return logits;
+  }
   const logitsOfKept = memoised(logitsOf);
   return {
+    space,
     examples,
     regression,
     logitsOf,

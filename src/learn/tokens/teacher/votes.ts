@@ -1,7 +1,7 @@
 // The teacher trains itself by EM. The rows' soft labels train a naive Bayes classifier and the class centroids, whose
 // logits, or votes, then relabel the rows.
 
-import { dot, softmaxRows } from '../../../base/math/dense.ts';
+import { addScaled, dot, softmaxRows } from '../../../base/math/dense.ts';
 import { NaiveBayes } from '../features/naive-bayes.ts';
 import type { FeatureSpace, Features } from '../features/space.ts';
 import { TEACHER, VOTES } from '../settings.ts';
@@ -20,20 +20,23 @@ export function spreadLabels(space: FeatureSpace, anchors: Float64Array, width: 
     const beliefs = softmaxRows(logits, width);
     const bayes = new NaiveBayes(graph, beliefs, width, values);
     const sizes = new Float64Array(width).fill(1);
-    for (let at = 0; at < beliefs.length; at++) sizes[at % width] += beliefs[at];
+    for (let from = 0; from < beliefs.length; from += width) addScaled(sizes, 0, beliefs, from, width, 1);
     const logSizes = sizes.map((size) => Math.log(size) / VOTES.sharpness);
     const addNearness = meaning && centreVotes(nodes, beliefs, sizes, meaning.width);
     return (rows, weight) => {
       const votes = bayes.votesOn(rows.words, weight);
-      for (let at = 0; at < votes.length; at++) votes[at] += weight * logSizes[at % width];
+      for (let from = 0; from < votes.length; from += width) addScaled(votes, from, logSizes, 0, width, weight);
       addNearness?.(rows, weight * VOTES.meaning, votes);
       return votes;
     };
   }
 
   let votesOn = votesGiven(anchors.slice());
-  for (let round = 1; round < Math.min(VOTES.rounds, (2 * TEACHER.work) / anchors.length); round++)
-    votesOn = votesGiven(votesOn(nodes, VOTES.sharpness).map((vote, at) => vote + anchors[at]));
+  for (let round = 1; round < Math.min(VOTES.rounds, (2 * TEACHER.work) / anchors.length); round++) {
+    const logits = votesOn(nodes, VOTES.sharpness);
+    addScaled(logits, 0, anchors, 0, logits.length, 1);
+    votesOn = votesGiven(logits);
+  }
   return votesOn;
 }
 
