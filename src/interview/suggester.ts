@@ -1,16 +1,10 @@
+import { refitsAround, type Schedule } from '../base/math/schedule.ts';
 import type { Learning } from './learning.ts';
 
 const SUGGESTIONS = 5;
 
-/** Fitting takes long with many classes, so a new fit waits until the answers have grown by this factor. */
-const REFIT_GROWTH = 1.1;
-
-function lastRefit(answers: number): number {
-  let last = 0;
-  while (Math.max(last + 1, Math.floor(last * REFIT_GROWTH)) <= answers)
-    last = Math.max(last + 1, Math.floor(last * REFIT_GROWTH));
-  return last;
-}
+/** Fitting takes long with many classes, so it is not done for each answer. */
+const REFITS: Schedule = { first: 0, growth: 1.1, leastWait: 1 };
 
 /** The classes to offer first for a row. They follow from the journal alone, so a reload or a second tab shows the same. */
 export class Suggester {
@@ -33,7 +27,7 @@ export class Suggester {
 
   private rankingAfter(answers: number): ((row: number) => string[]) | undefined {
     const { learning, rankings } = this;
-    const entries = learning.log.entries.slice(0, lastRefit(answers));
+    const entries = learning.log.entries.slice(0, refitsAround(answers, REFITS)[0]);
     const key = String([
       learning.log.editPlaces.length,
       learning.log.tokenEdits.length,

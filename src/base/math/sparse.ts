@@ -28,7 +28,8 @@ export function pickRows(matrix: SparseRows, rows: readonly number[]): SparseRow
     starts[at + 1] = starts[at] + matrix.starts[rows[at] + 1] - matrix.starts[rows[at]];
   const columns = new Int32Array(starts[rows.length]);
   for (let at = 0; at < rows.length; at++)
-    for (let to = starts[at], from = matrix.starts[rows[at]]; to < starts[at + 1]; ) columns[to++] = matrix.columns[from++];
+    for (let to = starts[at], from = matrix.starts[rows[at]]; to < starts[at + 1]; )
+      columns[to++] = matrix.columns[from++];
   return { rowCount: rows.length, columnCount: matrix.columnCount, starts, columns };
 }
 
@@ -49,20 +50,32 @@ export function multiplySparse(matrix: SparseRows, dense: Float64Array, width: n
   const { rowCount, starts, columns } = matrix;
   const product = new Float64Array(rowCount * width);
   for (let row = 0; row < rowCount; row++) {
-    const to = row * width;
+    const start = starts[row];
     const end = starts[row + 1];
-    let at = starts[row];
-    // Four terms at a time, which saves most of the writes.
-    for (; at + 3 < end; at += 4) {
-      const a = columns[at] * width;
-      const b = columns[at + 1] * width;
-      const c = columns[at + 2] * width;
-      const d = columns[at + 3] * width;
-      for (let k = 0; k < width; k++) product[to + k] += dense[a + k] + dense[b + k] + dense[c + k] + dense[d + k];
+    const to = row * width;
+    let k = 0;
+    // Four sums at a time stay in registers, and share their reads of the row.
+    for (; k + 3 < width; k += 4) {
+      let a = 0;
+      let b = 0;
+      let c = 0;
+      let d = 0;
+      for (let at = start; at < end; at++) {
+        const from = (Math.imul(columns[at], width) + k) | 0;
+        a += dense[from];
+        b += dense[(from + 1) | 0];
+        c += dense[(from + 2) | 0];
+        d += dense[(from + 3) | 0];
+      }
+      product[to + k] = a;
+      product[to + k + 1] = b;
+      product[to + k + 2] = c;
+      product[to + k + 3] = d;
     }
-    for (; at < end; at++) {
-      const from = columns[at] * width;
-      for (let k = 0; k < width; k++) product[to + k] += dense[from + k];
+    for (; k < width; k++) {
+      let total = 0;
+      for (let at = start; at < end; at++) total += dense[columns[at] * width + k];
+      product[to + k] = total;
     }
   }
   return product;

@@ -1,4 +1,5 @@
 import { sum } from '../../base/math/dense.ts';
+import { refitsAround } from '../../base/math/schedule.ts';
 import type { Dataset } from '../../data/dataset/dataset.ts';
 import { givenPredictions } from '../../data/dataset/pool-predictions.ts';
 import type { Beliefs } from '../../learn/beliefs.ts';
@@ -20,9 +21,7 @@ export function reviewsAround(
   first: number,
   growth: number = PLANNING.reviewGrowth,
 ): [last: number, next: number] {
-  let [last, next] = [first, first];
-  while (next <= answers) [last, next] = [next, Math.max(next + 5, Math.round(next * growth))];
-  return [last, next];
+  return refitsAround(answers, { first, growth, leastWait: 5 });
 }
 
 const SEQUENCES: Partial<Record<ClaimKind, typeof bandSequence>> = {

@@ -51,13 +51,12 @@ export function createTokenLearner(pool: TokenPool, options: LearnerOptions): Le
     const known = new Set(labelled(answers).map(({ row }) => pool.groupOf(row)));
     return space(!groups.every((group) => known.has(group)));
   }
-  const teachOn = (evidence: Evidence, unguessed?: ReadonlySet<number>, own = spaceFor(evidence)): Teacher =>
-    teach(own, collectExamples(own, evidence, weighHints(pool, evidence), Infinity, unguessed));
+  function teachOn(evidence: Evidence): Teacher {
+    const own = spaceFor(evidence);
+    return teach(own, collectExamples(own, evidence, weighHints(pool, evidence)));
+  }
   const examined = (evidence: Evidence, teacher: Teacher): Examination<TeachersOpinion> | undefined =>
-    examine(
-      examineeOf(teacher.space, evidence, teacher, (fewer, unguessed) => teachOn(fewer, unguessed, teacher.space)),
-      evidence.guesses,
-    );
+    examine(examineeOf(evidence, teacher), evidence.guesses);
 
   function modelFor(
     { pins = [] }: Evidence,
@@ -65,7 +64,6 @@ export function createTokenLearner(pool: TokenPool, options: LearnerOptions): Le
     examination?: Examination<TeachersOpinion>,
   ): Scaled<Model> {
     const { model, scale } = modelOf(
-      teacher.space,
       teacher,
       examination,
       pins.map(({ label }) => label),

@@ -53,12 +53,11 @@ export const TEACHER = {
 };
 
 export const SLIPS = {
+  /** The folds for a table with numbers. */
   folds: 8,
-  alo: 0,
-  passes: 8,
-  /** Multiplies the variances in the folds, which judge a label better when the other slips bend them less. */
+  /** Multiplies the variances of the regression that judges, which judges a label better when the other slips bend them less. */
   shrinking: 0.1,
-  /** The labels for each class from which the folds also mend the rule. With fewer, a hard row passes for a slip. */
+  /** The labels for each class from which its judgement also mends the rule. With fewer, a hard row passes for a slip. */
   trustedFrom: 25,
 };
 
@@ -92,12 +91,13 @@ export const QUESTIONS = {
   seekEvery: 2,
   /** The rows that are searched for each question, which bound the wait. */
   searched: 1500,
-  passes: 15,
+  /** A rough fit finds the close calls as well as a settled one does. */
+  passes: 6,
   /** The doubts that are compared with each other to find a typical one. Exploring compares twice as many rows. */
   shortlist: 60,
-  /** So many questions are chosen one at a time. After that, a block grows by one question for each `blockEvery` more. */
+  /** So many questions are chosen one at a time. After that, each block makes the later questions grow by `blockGrowth`. */
   singly: 200,
-  blockEvery: 25,
+  blockGrowth: 1.04,
 };
 
 export const NUMBERS = {

@@ -3,6 +3,9 @@ import { multiplySparse, type SparseRows } from '../../../base/math/sparse.ts';
 import { SAMPLE } from '../settings.ts';
 import type { Graph } from './graph.ts';
 
+/** Most counts are small, and for those Padé's approximation is within 1e-4 and several times as quick. */
+const logOfOnePlus = (x: number): number => (x < 0.25 ? (x * (6 + x)) / (6 + 4 * x) : Math.log(1 + x));
+
 /** The naive Bayes classifier is trained on the nodes' soft labels. */
 export class NaiveBayes {
   private readonly tokenVotes: Float64Array;
@@ -20,9 +23,10 @@ export class NaiveBayes {
       for (let k = 0; k < width; k++) masses[k] += values[token] * counts[at++];
     }
     const total = sum(masses);
+    const scales = masses.map((mass) => total / mass / SAMPLE.cushion);
+    const least = Math.log(SAMPLE.cushion);
     for (let token = 0, at = 0; token < values.length; token++) {
-      for (let k = 0; k < width; k++, at++)
-        counts[at] = values[token] * Math.log((counts[at] * total) / masses[k] + SAMPLE.cushion);
+      for (let k = 0; k < width; k++, at++) counts[at] = values[token] * (least + logOfOnePlus(counts[at] * scales[k]));
     }
     this.tokenVotes = counts;
   }

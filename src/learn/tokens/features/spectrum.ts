@@ -12,18 +12,26 @@ import type { Graph } from './graph.ts';
 export function tokenCoordinates({ wordsOfNode, nodesOfWord, degrees: all, values, weights }: Graph): Float64Array {
   const degrees = all.subarray(0, wordsOfNode.columnCount);
   const tokenScales = degrees.map((degree, token) => values[token] / Math.sqrt(degree + SAMPLE.cushion));
-  const nodeScales = weights.map((_, node) => 1 / (wordsOfNode.starts[node + 1] - wordsOfNode.starts[node] + 1));
-  const multiply = (dense: Float64Array, width: number): Float64Array => {
-    const ofNodes = multiplySparse(wordsOfNode, scaleRows(dense.slice(), width, tokenScales), width);
-    return scaleRows(multiplySparse(nodesOfWord, scaleRows(ofNodes, width, nodeScales), width), width, tokenScales);
-  };
+  const nodeScales = weights.map((_, node) => (wordsOfNode.starts[node + 1] - wordsOfNode.starts[node] + 1) ** -0.5);
+  const tokens = { links: nodesOfWord, scales: tokenScales };
+  const nodes = { links: wordsOfNode, scales: nodeScales };
+  // The search takes time in proportion to its vectors' length, and either side's vectors give the other's.
+  const [short, long] = nodeScales.length < tokenScales.length ? [nodes, tokens] : [tokens, nodes];
+  const squares = long.scales.map((scale) => scale * scale);
+  const across = (dense: Float64Array, width: number): Float64Array =>
+    scaleRows(multiplySparse(long.links, scaleRows(dense.slice(), width, short.scales), width), width, squares);
+  const multiply = (dense: Float64Array, width: number): Float64Array =>
+    scaleRows(multiplySparse(short.links, across(dense, width), width), width, short.scales);
   // The first vector says only how common a token is.
   const width = POSITION.fine + 1;
-  const spectrum = leadingSpectrum(multiply, degrees.length, width, POSITION.rounds, randomStream('embedding'));
+  const spectrum = leadingSpectrum(multiply, short.scales.length, width, POSITION.rounds, randomStream('embedding'));
+  const [vectors, factors] =
+    short === tokens
+      ? [scaleRows(spectrum.vectors, width, tokenScales), spectrum.values]
+      : [across(spectrum.vectors, width), spectrum.values.map(Math.sqrt)];
   const coordinates = new Float64Array(degrees.length * POSITION.fine);
   for (let token = 0, to = 0; token < degrees.length; token++) {
-    for (let k = 1; k < width; k++)
-      coordinates[to++] = spectrum.vectors[token * width + k] * spectrum.values[k] * tokenScales[token];
+    for (let k = 1; k < width; k++) coordinates[to++] = vectors[token * width + k] * factors[k];
   }
   return coordinates;
 }

@@ -1,5 +1,6 @@
 // A late answer teaches little, and a fit takes longer with each. So a long run chooses its questions a block at a time.
 
+import { refitsAround } from '../../../base/math/schedule.ts';
 import type { Evidence, RowRequest } from '../../learner.ts';
 import { QUESTIONS } from '../settings.ts';
 
@@ -7,11 +8,10 @@ export type Choose = (evidence: Evidence, count: number) => RowRequest[];
 
 /** The count of questions at which the block around `asked` begins, and its length. */
 function blockAround(asked: number): { start: number; size: number } {
-  const sizeAt = (start: number): number => 1 + Math.floor((start - QUESTIONS.singly) / QUESTIONS.blockEvery);
-  if (asked < QUESTIONS.singly) return { start: asked, size: 1 };
-  let start = QUESTIONS.singly;
-  while (start + sizeAt(start) <= asked) start += sizeAt(start);
-  return { start, size: sizeAt(start) };
+  const { singly, blockGrowth } = QUESTIONS;
+  if (asked < singly) return { start: asked, size: 1 };
+  const [last, next] = refitsAround(asked - singly, { first: 0, growth: blockGrowth, leastWait: 1 });
+  return { start: singly + last, size: next - last };
 }
 
 /** A block follows from the answers before it, so a resumed run asks as an unbroken one does. */

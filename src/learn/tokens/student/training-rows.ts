@@ -1,7 +1,7 @@
 import { softmaxRows } from '../../../base/math/dense.ts';
 import { scramble } from '../../../base/math/hash.ts';
 import { PairTable } from '../../../base/math/pair-table.ts';
-import { columnsOf, type SparseRows, sparseRows } from '../../../base/math/sparse.ts';
+import { type SparseRows, sparseRows } from '../../../base/math/sparse.ts';
 import { type Token, tokenKey } from '../../../rule/rule.ts';
 import type { Pin } from '../../../rule/tokens/edits.ts';
 import { BREAK } from '../../../rule/vocabulary.ts';
@@ -35,7 +35,7 @@ export interface TrainingRows {
 
 interface TrainingRow {
   readonly group?: number;
-  readonly columns: Iterable<number>;
+  readonly columns: readonly number[];
   readonly weight: number;
   readonly target: Float64Array;
   readonly belief: Float64Array;
@@ -88,6 +88,7 @@ export function trainingRowsOf(
   const answered = new Set(examples.groups);
   const room = pool.input.text.length > 0 ? Math.floor(RULE.rows / graph.groups.length) : 0;
   const copies = Math.max(1, Math.min(RULE.mostCopies, room));
+  const { starts, columns: words } = graph.wordsOfNode;
   const isReached = reachOf(graph, examples);
   for (let node = 0; node < graph.groups.length; node++) {
     const row = {
@@ -102,9 +103,9 @@ export function trainingRowsOf(
         copy === 0 ||
         pool.vocabulary.categoryOf(tokens.firsts.items[token]) !== undefined ||
         scramble(scramble(node * copies + copy) + token) < 0;
-      const columns = columnsOf(graph.wordsOfNode, node).filter(
-        (token) => isReached(node) && !banned[token] && isKept(token),
-      );
+      const columns: number[] = [];
+      for (let at = starts[node]; isReached(node) && at < starts[node + 1]; at++)
+        if (!banned[words[at]] && isKept(words[at])) columns.push(words[at]);
       rows.push({ ...row, columns });
     }
   }
@@ -123,10 +124,11 @@ export function trainingRowsOf(
     const second = table.seconds.items[at];
     return pool.vocabulary.token(table.firsts.items[at], second === BREAK ? undefined : second);
   }
-  const held = rows.map(({ group, columns }) => [
-    ...columns,
-    ...(group === undefined ? [] : thresholds.heldBy(pool.numbersOf(group), tokens.size)),
-  ]);
+  const held = rows.map(({ group, columns }) =>
+    group === undefined || thresholds.tokens.length === 0
+      ? columns
+      : [...columns, ...thresholds.heldBy(pool.numbersOf(group), tokens.size)],
+  );
   const stacked = (field: 'target' | 'belief'): Float64Array => {
     const matrix = new Float64Array(rows.length * width);
     for (const [at, row] of rows.entries()) matrix.set(row[field], at * width);

@@ -8,9 +8,10 @@ import { BREAK } from '../../../rule/vocabulary.ts';
 import type { Examinee, Opinion } from '../../accuracy/held-out.ts';
 import { type Evidence, type LabelledAnswer, labelled } from '../../learner.ts';
 import type { Graph } from '../features/graph.ts';
-import type { FeatureSpace } from '../features/space.ts';
+import { weighHints } from '../hints/hints.ts';
 import { SAMPLE } from '../settings.ts';
-import type { Teacher } from './teacher.ts';
+import { collectExamples } from './examples.ts';
+import { type Teacher, teach } from './teacher.ts';
 
 export interface TeachersOpinion extends Opinion {
   readonly logits: Float64Array;
@@ -19,13 +20,8 @@ export interface TeachersOpinion extends Opinion {
 /** It keeps log odds finite. */
 const TINY = 1e-9;
 
-/** `teachOn` leaves out the guesses for the groups in `unguessed`. */
-export function examineeOf(
-  space: FeatureSpace,
-  evidence: Evidence,
-  teacher: Teacher,
-  teachOn: (evidence: Evidence, unguessed: ReadonlySet<number>) => Teacher,
-): Examinee<TeachersOpinion> {
+export function examineeOf(evidence: Evidence, teacher: Teacher): Examinee<TeachersOpinion> {
+  const { space } = teacher;
   const { pool } = space.graph;
   const labels = labelled(evidence.answers);
   const sample = unlabelledGroups(space.graph, labels);
@@ -40,8 +36,13 @@ export function examineeOf(
     rowCount: pool.rowCount,
     sample,
     inputOf: (row) => pool.groupOf(row),
-    opinionsAfter: (answers, groups) => opinionsOf(space, teachOn({ ...evidence, answers }, new Set(groups)), groups),
-    opinions: () => opinionsOf(space, teacher, sample),
+    opinionsAfter(answers, groups) {
+      const fewer = { ...evidence, answers };
+      const examples = collectExamples(space, fewer, weighHints(pool, fewer), Infinity, new Set(groups));
+      // Looking for slips would double a fold's time, and its opinions would be no better calibrated.
+      return opinionsOf(teach(space, examples, false), groups);
+    },
+    opinions: () => opinionsOf(teacher, sample),
     traitsOf(group) {
       const terms = [...pool.termsOf(group)].filter((term) => term !== BREAK);
       const numbers = Array.from(pool.numbersOf(group), (value, at) => [numberNames[at], value] as const);
@@ -51,9 +52,9 @@ export function examineeOf(
 }
 
 /** The class is the teacher's, but the sureness is that of its plain regression, since votes are as sure of a mistake that they have spread. */
-function opinionsOf(space: FeatureSpace, teacher: Teacher, groups: readonly number[]): TeachersOpinion[] {
+function opinionsOf(teacher: Teacher, groups: readonly number[]): TeachersOpinion[] {
   const { classes } = teacher.examples;
-  const rows = space.featuresOfGroups(groups);
+  const rows = teacher.space.featuresOfGroups(groups);
   const both = [teacher.logitsOf(rows), softmaxRows(teacher.plainLogitsOf(rows), classes.length)];
   return groups.map((_, row) => {
     const [logits, chances] = both.map((all) => all.subarray(row * classes.length, (row + 1) * classes.length));

@@ -1,6 +1,6 @@
 // A model's chances, made to agree with the held-out labels.
 
-import { softmaxRows, sum } from '../../../base/math/dense.ts';
+import { argMax, sum } from '../../../base/math/dense.ts';
 import { fitLogistic, logitOf, type Trial } from '../../../base/math/logistic.ts';
 import { firstWhere } from '../../../base/math/order.ts';
 import type { Model } from '../../../rule/rule.ts';
@@ -43,14 +43,12 @@ export function chancesOfModel(
         chance: Number(answer.label === opinion.label),
       }));
   const chancesAt = (scale: number): number[] =>
-    rows.map(({ logits }) =>
-      Math.max(
-        ...softmaxRows(
-          logits.map((logit) => scale * logit),
-          logits.length,
-        ),
-      ),
-    );
+    rows.map(({ logits }) => {
+      const top = logits[argMax(logits)];
+      let odds = 0;
+      for (let k = 0; k < logits.length; k++) odds += Math.exp(scale * (logits[k] - top));
+      return 1 / odds;
+    });
   const right = sum(rows.map(({ chance }) => chance));
   const scale = SCALES[firstWhere(SCALES.length - 1, (step) => sum(chancesAt(SCALES[step])) >= right)];
   // The model's own chance knows something that the teacher's estimated one does not, so each counts for half.

@@ -19,13 +19,12 @@ import type { Teacher } from './teacher.ts';
  * that this took. `otherClasses` get no weights.
  */
 export function modelOf(
-  space: FeatureSpace,
   teacher: Teacher,
   examination?: Examination<TeachersOpinion>,
   otherClasses: readonly string[] = [],
 ): { model: Model; scale: number } {
+  const { space, examples, regression } = teacher;
   const { graph, meaning } = space;
-  const { examples, regression } = teacher;
   const { classes, numbers } = examples;
   const taught = foldingOf(space, teacher);
   const folded = new Regression(taught, undefined, MODEL.passes);

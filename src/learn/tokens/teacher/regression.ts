@@ -32,6 +32,8 @@ export interface Taught {
 
 /** A step too small to be worth taking, which is true of most classes when there are many. */
 const NEGLIGIBLE_STEP = 1e-4;
+/** A class that trails by so many logits has a chance under that step. */
+export const HOPELESS = Math.log(NEGLIGIBLE_STEP);
 
 export const passesFor = ({ shares }: Taught): number =>
   Math.max(Math.sqrt(TEACHER.passes), Math.min(TEACHER.passes, TEACHER.work / shares.length));
@@ -52,6 +54,10 @@ export class Regression {
   /** The dual variables. At the optimum, an example's variable for a class is its label less its fitted probability. */
   private readonly pulls: Float64Array;
   private readonly order: Int32Array;
+  /** Room for one visit's work on each class. */
+  private readonly chances: Float64Array;
+  private readonly rates: Float64Array;
+  private readonly live: Int32Array;
 
   constructor(
     private readonly taught: Taught,
@@ -75,6 +81,9 @@ export class Regression {
     this.numberWeights = new Float64Array(classCount * this.expanded.length);
     this.intercepts = new Float64Array(classCount);
     this.pulls = new Float64Array(shares.length);
+    this.chances = new Float64Array(classCount);
+    this.rates = new Float64Array(classCount);
+    this.live = new Int32Array(classCount);
     this.order = filtered(
       new Int32Array(rowCount).map((_, example) => example),
       isTaught,
@@ -119,7 +128,8 @@ export class Regression {
     }
     for (; k < fittedCount; k++) {
       let total = 0;
-      for (let at = starts[row]; at < end; at++) total += tokenValues[columns[at]] * tokenWeights[offsets[columns[at]] + k];
+      for (let at = starts[row]; at < end; at++)
+        total += tokenValues[columns[at]] * tokenWeights[offsets[columns[at]] + k];
       logits[k] += intercepts[k] + total * rowScales[row];
     }
     if (fittedCount < this.classCount) logits[1] = -logits[0];
@@ -203,60 +213,85 @@ export class Regression {
   }
 
   private fit(passes: number): void {
-    const { classCount, fittedCount, pulls, order } = this;
-    const { features, shares, headStarts, variances, numbers, guessed = { from: 0, to: 0 } } = this.taught;
+    const { order } = this;
+    const { features, shares, variances, numbers, guessed = { from: 0, to: 0 } } = this.taught;
     const { size = 0, values = shares, directions = shares } = numbers ?? {};
     const ownVariances = features.lengths.map((length, example) => {
       const ofNumbers = dot(values, example * size, directions, example * size, size);
       return variances.intercept + variances.token + variances.position * length ** 2 + ofNumbers;
     });
-    const chances = new Float64Array(classCount);
-    const rates = new Float64Array(classCount);
     const dueAt = new Int32Array(ownVariances.length);
+    const due = new Int32Array(order.length);
     const random = randomStream('teacher');
     for (let pass = 0; pass < passes; pass++) {
-      const due = shuffle(
-        filtered(order, (example) => dueAt[example] <= pass),
-        random,
-      );
-      for (let turn = 0; turn < due.length; turn++) {
+      let count = 0;
+      for (let at = 0; at < order.length; at++) if (dueAt[order[at]] <= pass) due[count++] = order[at];
+      shuffle(due.subarray(0, count), random);
+      for (let turn = 0; turn < count; turn++) {
         const example = due[turn];
         const isGuess = example >= guessed.from && example < guessed.to;
-        this.score(features, example, chances);
-        const start = example * classCount;
-        if (headStarts) for (let k = 0; k < classCount; k++) chances[k] += headStarts[start + k];
-        softmaxRows(chances, classCount);
-        // Each class takes a Newton step, with an upper bound on the curvature. The steps are shifted so that
-        // they sum to 0.
-        const weight = isGuess ? TEACHER.guessWeight : 1;
-        const variance = weight * ownVariances[example];
-        // The target for a guess is the row's posterior given that guess, as in EM. So an uninformative guess has no
-        // effect.
-        const mass = isGuess ? dot(chances, 0, shares, start, classCount) : 0;
-        let totalStep = 0;
-        let totalRate = 0;
-        for (let k = 0; k < classCount; k++) {
-          const implied = shares[start + k] * (isGuess ? chances[k] / mass : 1) - pulls[start + k];
-          const curvature = Math.max(1e-9, Math.min(0.5, Math.max(implied, chances[k])));
-          rates[k] = curvature / (1 + variance * curvature);
-          chances[k] = (implied - chances[k]) / (1 + variance * curvature);
-          totalStep += chances[k];
-          totalRate += rates[k];
-        }
-        let largest = 0;
-        for (let k = 0; k < classCount; k++) {
-          const step = chances[k] - (totalStep * rates[k]) / totalRate;
-          if (Math.abs(step) < NEGLIGIBLE_STEP) continue;
-          largest = Math.max(largest, Math.abs(step));
-          pulls[start + k] += step;
-          if (k < fittedCount) this.pull(example, k, weight * step);
-        }
+        const moved = this.visit(example, isGuess, ownVariances[example]);
         // An example that has settled rests until the passes have doubled. A guess has a small weight, so it
         // converges in a third of the passes.
         if (isGuess) dueAt[example] = passes > 6 ? pass + 3 : 0;
-        else if (largest * variance < TEACHER.settled) dueAt[example] = 2 * pass + 1;
+        else if (moved < TEACHER.settled) dueAt[example] = 2 * pass + 1;
       }
     }
+  }
+
+  /** Takes a step for one example, and gives the most that this moved a logit. */
+  private visit(example: number, isGuess: boolean, ownVariance: number): number {
+    const { classCount, fittedCount, pulls, chances, rates, live } = this;
+    const { features, shares, headStarts } = this.taught;
+    const start = example * classCount;
+    this.score(features, example, chances);
+    let top = -Infinity;
+    for (let k = 0; k < classCount; k++) {
+      if (headStarts) chances[k] += headStarts[start + k];
+      if (chances[k] > top) top = chances[k];
+    }
+    // A class takes no part if it neither has nor should have a chance, which is true of most when there are many.
+    let liveCount = 0;
+    let total = 0;
+    let mass = 0;
+    for (let k = 0; k < classCount; k++) {
+      const lead = chances[k] - top;
+      if (lead < HOPELESS && Math.abs(shares[start + k] - pulls[start + k]) < NEGLIGIBLE_STEP) continue;
+      live[liveCount++] = k;
+      chances[k] = lead === 0 ? 1 : Math.exp(lead);
+      total += chances[k];
+      mass += chances[k] * shares[start + k];
+    }
+    const weight = isGuess ? TEACHER.guessWeight : 1;
+    const variance = weight * ownVariance;
+    // Each class takes a Newton step, with an upper bound on the curvature. The steps are shifted so that they sum to 0.
+    let totalStep = 0;
+    let totalRate = 0;
+    for (let at = 0; at < liveCount; at++) {
+      const k = live[at];
+      const chance = chances[k] / total;
+      // The target for a guess is the row's posterior given that guess, as in EM. So an uninformative guess has no effect.
+      const implied = shares[start + k] * (isGuess ? chances[k] / mass : 1) - pulls[start + k];
+      const larger = implied > chance ? implied : chance;
+      const curvature = larger > 0.5 ? 0.5 : larger + 1e-9;
+      const damping = 1 / (1 + variance * curvature);
+      rates[k] = curvature * damping;
+      chances[k] = (implied - chance) * damping;
+      totalStep += chances[k];
+      totalRate += rates[k];
+    }
+    const shift = totalStep / totalRate;
+    let largest = 0;
+    for (let at = 0; at < liveCount; at++) {
+      const k = live[at];
+      const step = chances[k] - shift * rates[k];
+      const size = Math.abs(step);
+      if (size < NEGLIGIBLE_STEP) continue;
+      if (size > largest) largest = size;
+      pulls[start + k] += step;
+      if (k < fittedCount) this.pull(example, k, weight * step);
+    }
+    return largest * variance;
   }
 
   private pull(row: number, k: number, step: number): void {

@@ -1,4 +1,4 @@
-// Mistaken labels, or slips, are found by cross-validation: each label is judged by a regression that never saw it.
+// Mistaken labels, or slips, are found by judging each label by what a regression would say without it.
 
 import { addScaled, argMax, softmaxRows } from '../../../base/math/dense.ts';
 import type { TokenPool } from '../../../data/dataset/token-pool.ts';
@@ -6,7 +6,7 @@ import { doubtsAmong } from '../../doubts.ts';
 import { type Answer, type DoubtedLabel, labelled } from '../../learner.ts';
 import { SLIPS } from '../settings.ts';
 import type { Examples } from './examples.ts';
-import { Regression } from './regression.ts';
+import { HOPELESS, Regression } from './regression.ts';
 
 /** What is believed of the labelled groups' labels. */
 export interface Slips {
@@ -24,9 +24,6 @@ const RATES = [0.02, 0.05, 0.1, 0.2];
 /** The prior odds of each rate. Hard rows pass for a high one, so it needs more evidence. */
 const RATE_ODDS = [1, 1, 0.3, 0.05];
 
-/** A class that trails by so many logits takes no chance worth working out. */
-const HOPELESS = -16;
-
 /** Labels are not discounted when there are guesses, since those would outvote the very answers that correct them. */
 export function areSlipsTrusted({ classes, groups, guessedGroups }: Examples): boolean {
   return guessedGroups.length === 0 && groups.length >= SLIPS.trustedFrom * classes.length;
@@ -38,19 +35,18 @@ export function findSlips(examples: Examples): Slips {
     ...examples,
     variances: { token: SLIPS.shrinking * token, position: SLIPS.shrinking * position, intercept },
   };
-  const first = judge(examples, heldOutLogits(judged));
-  // A second round's teachers are no longer misled by the slips that the first one found. But they are also surer against
-  // each hard row that it took for one, so a person is shown the first round's doubts.
-  return { ...judge(examples, heldOutLogits(allowForSlips(judged, first))), averaged: first.averaged };
+  return judge(examples, heldOutLogits(judged));
 }
 
 /** The examples with each label shared out among the classes, by the chance that it is a slip. */
 export function allowForSlips(examples: Examples, { chances, others }: Slips): Examples {
   const width = examples.classes.length;
-  const shares = examples.shares.map((share, at) => {
-    const chance = chances[Math.floor(at / width)];
-    return chance > 0 ? share + chance * (others[at] - share) : share;
-  });
+  const shares = examples.shares.slice();
+  for (let example = 0; example < chances.length; example++) {
+    if (!(chances[example] > 0)) continue;
+    for (let at = example * width; at < (example + 1) * width; at++)
+      shares[at] += chances[example] * (others[at] - shares[at]);
+  }
   return { ...examples, shares };
 }
 
@@ -72,10 +68,11 @@ export function doubtedLabels(
   );
 }
 
+/** One fit is enough for tokens. The weights of numbers depend too much on each other for that, so they take folds. */
 function heldOutLogits(examples: Examples): Float64Array {
   const { groups, classes, features, headStarts, guessed } = examples;
   const isLabel = (example: number): boolean => example >= guessed.to || example < groups.length;
-  if (examples.numbers.size === 0 && groups.length >= SLIPS.alo) return new Regression(examples, isLabel, SLIPS.passes).leftOutLogits(groups.length);
+  if (examples.numbers.size === 0) return new Regression(examples, isLabel).leftOutLogits(groups.length);
   const logits = new Float64Array(groups.length * classes.length);
   for (let fold = 0; fold < SLIPS.folds; fold++) {
     // Groups are ordered by a hash, so folds by index are as good as random.
@@ -123,7 +120,8 @@ function judge({ groups, classes, shares, counts }: Examples, logits: Float64Arr
     accounts.length,
   );
   const averaged = new Float64Array(labels.length);
-  for (const [at, account] of accounts.entries()) addScaled(averaged, 0, account.chances, 0, labels.length, weights[at]);
+  for (const [at, account] of accounts.entries())
+    addScaled(averaged, 0, account.chances, 0, labels.length, weights[at]);
   const others = logits.slice();
   for (const at of labels) others[at] = -Infinity;
   return { chances, others: softmaxRows(others, width), averaged };

@@ -32,7 +32,7 @@ function added(left: Float64Array, right: Float64Array): Float64Array {
  * The self-training's logits are an offset for the regression, so that it learns what they miss and corrects them
  * where they mislead.
  */
-export function teach(space: FeatureSpace, given: Examples): Teacher {
+export function teach(space: FeatureSpace, given: Examples, heedsSlips: boolean = true): Teacher {
   const width = given.classes.length;
   const matchesOf = (rows: Features): Float64Array => matchAll(given.matchNames, rows, width);
   const plain = new Regression(given);
@@ -41,7 +41,7 @@ export function teach(space: FeatureSpace, given: Examples): Teacher {
   const votesOn = spreadLabels(space, anchors, width, given.banned);
   const headStartsOf = (rows: Features): Float64Array => added(votesOn(rows, 1), matchesOf(rows));
   const voted = { ...given, headStarts: headStartsOf(given.features) };
-  const slips = areSlipsTrusted(given) ? findSlips(voted) : undefined;
+  const slips = heedsSlips && areSlipsTrusted(given) ? findSlips(voted) : undefined;
   const examples = slips ? allowForSlips(voted, slips) : voted;
   const regression = new Regression(examples);
   const handicaps = handicapsOf(given);
