@@ -272,8 +272,7 @@ export class Regression {
       const chance = chances[k] / total;
       // The target for a guess is the row's posterior given that guess, as in EM. So an uninformative guess has no effect.
       const implied = shares[start + k] * (isGuess ? chances[k] / mass : 1) - pulls[start + k];
-      const larger = implied > chance ? implied : chance;
-      const curvature = larger > 0.5 ? 0.5 : larger + 1e-9;
+      const curvature = Math.min(0.5, Math.max(implied, chance)) + 1e-9;
       const damping = 1 / (1 + variance * curvature);
       rates[k] = curvature * damping;
       chances[k] = (implied - chance) * damping;
