@@ -47,13 +47,14 @@ for (const name of readPeerResults(folder, 'tokens', 'active').keys()) {
     const isFlipped = (row: number): boolean => told[row] !== task.labels[row];
     const learner = trial.createLearner({ seed });
     const clean = interview(learner, task.labels, BUDGETS.clean);
-    const { rule, answers, doubted = [] } = interview(learner, told, BUDGETS.flipped);
+    const { rule, answers, ...learned } = interview(learner, told, BUDGETS.flipped);
+    const doubted = learned.doubted?.() ?? [];
     errors.clean += trial.loss(clean.rule) / runs;
     errors.flipped += trial.loss(rule) / runs;
     counts.flipped += answers.filter(({ row }) => isFlipped(row)).length;
     counts.doubted += doubted.length;
     counts.caught += doubted.filter(({ row }) => isFlipped(row)).length;
-    counts.doubtedWhenClean += clean.doubted?.length ?? 0;
+    counts.doubtedWhenClean += clean.doubted?.().length ?? 0;
   }
   const ratio = (errors.flipped + cushion) / (errors.clean + cushion);
   ratios.push(ratio);

@@ -67,7 +67,7 @@ function measure(table: Table, how: string, runs: number) {
   const planted = PLANTED.map(() => ({ slips: 0, found: 0, listed: 0 }));
   for (let seed = 0; seed < runs; seed++) {
     const doubtsOf = (answers: readonly Answer[]): number[] =>
-      (table.trial.createLearner({ seed }).rule({ answers, classes: [] }).doubted ?? []).map(({ row }) => row);
+      (table.trial.createLearner({ seed }).rule({ answers, classes: [] }).doubted?.() ?? []).map(({ row }) => row);
     const right = answersOf(table, how, seed, Math.max(...CLEAN_COUNTS), 0);
     for (const [at, count] of CLEAN_COUNTS.entries()) clean[at].push(doubtsOf(right.slice(0, count)).length);
     PLANTED.forEach(({ slips, count }, at) => {

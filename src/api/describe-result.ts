@@ -7,11 +7,12 @@ import type { Result } from '../interview/result.ts';
 import type { Estimate } from '../learn/estimate.ts';
 import type { Certificate } from '../rule/certificate.ts';
 import type { Coverage } from '../rule/coverage.ts';
-import { describeRule } from '../rule/describe.ts';
+import { describeParsed } from '../rule/describe.ts';
 import { describeCertificate, describePoint, describeRange } from '../rule/describe-certificate.ts';
 import type { DescribeOptions } from '../rule/kind.ts';
 import { kindOf, withoutCertificate } from '../rule/kinds.ts';
 import type { Rule } from '../rule/rule.ts';
+import { parseRule } from '../rule/rule-json.ts';
 import { classTable } from './describe-measures.ts';
 
 /** A result fits on one screen, so its rule gets what the rest leaves of so many lines. */
@@ -46,12 +47,15 @@ export function resultTemplate(result: Result, options: Omit<DescribeOptions, 'c
     parts.push(listContradictions('The labels that look most like slips, worth a second look:', doubts, DOUBTS_SHOWN));
   const around = [verdict.filter(Boolean).join('\n'), ...parts];
   const room = MOST_LINES - around.join('\n\n').split('\n').length;
-  return around.toSpliced(1, 0, ruleWithin(room, withoutCertificate(rule), { ...options, coverage })).join('\n\n');
+  return around
+    .toSpliced(1, 0, ruleWithin(room, parseRule(withoutCertificate(rule)), { ...options, coverage }))
+    .join('\n\n');
 }
 
 /** The rule with as many tokens a class as fit in so many lines, or else with a line for each class. */
 function ruleWithin(room: number, rule: Rule, options: DescribeOptions & { readonly coverage: Coverage }): string {
-  const linesAt = (tokensPerClass?: number): string[] => describeRule(rule, { ...options, tokensPerClass }).split('\n');
+  const linesAt = (tokensPerClass?: number): string[] =>
+    describeParsed(rule, { ...options, tokensPerClass }).split('\n');
   const whole = linesAt(options.tokensPerClass);
   if (whole.length <= room) return whole.join('\n');
   const tokens = firstWhere(MOST_TOKENS, (count) => linesAt(count + 1).length >= room);

@@ -81,7 +81,7 @@ function learningSetup(
   dataset: Dataset,
   { terms }: AnswerLog,
   command: Command,
-  options: InterviewOptions & Pick<LearnerOptions, 'beliefsFor'>,
+  options: InterviewOptions & Pick<LearnerOptions, 'beliefsFor' | 'onStage'>,
   sought?: string,
 ): LearningSetup {
   const method = methodFor(dataset, command, options);
@@ -109,7 +109,10 @@ function learningSetup(
 }
 
 /** The learner of `learn`, which asks nothing. */
-export function learningFrom(dataset: Dataset, options: LearnOptions & EncoderOptions): Learning {
+export function learningFrom(
+  dataset: Dataset,
+  options: LearnOptions & EncoderOptions & Pick<LearnerOptions, 'onStage'>,
+): Learning {
   const { log } = openLog(dataset, termsOf(dataset, options));
   return new Learning(dataset, log, learningSetup(dataset, log, 'learn', options));
 }

@@ -64,7 +64,7 @@ export type Assessment = Omit<Result, 'method' | 'labelsUsed' | 'stopReason'>;
 
 /** What a person needs in order to judge a rule. None of it is accuracy, which chosen labels cannot measure. */
 export function assess(
-  { rule, doubted = [], warnings }: Learned,
+  { rule, doubted, warnings }: Learned,
   dataset: Dataset,
   evidence: Evidence,
   secret: ReadonlySet<number>,
@@ -77,7 +77,8 @@ export function assess(
     label,
     prediction: classOf(row),
   });
-  const answerOf = new Map(doubted.length > 0 ? answers.map((answer) => [answer.row, answer]) : []);
+  const doubts = doubted?.() ?? [];
+  const answerOf = new Map(doubts.length > 0 ? answers.map((answer) => [answer.row, answer]) : []);
   const contradictions = answers
     .filter(({ row, label }) => !secret.has(row) && (classOf(row) ?? label) !== label)
     .map(judged);
@@ -86,7 +87,7 @@ export function assess(
     labelsKnown: answers.length,
     coverage,
     contradictions,
-    doubts: doubted
+    doubts: doubts
       .filter(({ row }) => !secret.has(row))
       .map(({ row, ...doubt }) => ({ ...judged(answerOf.get(row) as LabelledAnswer), ...doubt })),
     warnings: [

@@ -78,7 +78,7 @@ export function learningWithout(dataset: Dataset, choose: (own: Dataset) => Chos
     next: (evidence, count) => learner.next(inward(evidence), count).map(outward),
     rule(evidence) {
       const learned = learner.rule(inward(evidence));
-      return { ...learned, doubted: learned.doubted?.map(outward) };
+      return { ...learned, doubted: () => learned.doubted?.().map(outward) ?? [] };
     },
     canStartFrom: (evidence) => learner.canStartFrom?.(inward(evidence)) ?? false,
     ranking:

@@ -60,8 +60,8 @@ export interface Learned {
   readonly rule: Rule;
   /** Whole sentences for the person who will use the rule. */
   readonly warnings: readonly string[];
-  /** The most doubtful first. */
-  readonly doubted?: readonly DoubtedLabel[];
+  /** The most doubtful first. They are worked out on demand, since that may take a further fit. */
+  doubted?(): readonly DoubtedLabel[];
   /** It is worked out on demand, since that takes further fits. */
   estimate?(audited?: Audited): Estimated;
   /** The share of the rows with no label that the learner is believed to get right. `drawn` are the rows that an audit drew from all. */
@@ -107,6 +107,8 @@ export interface LearnerOptions {
   readonly rowCount?: number;
   /** The kind of claim that the rules of its beliefs are for, if there is a target. Its audit then draws the random rows, and the learner draws none. */
   readonly beliefsFor?: ClaimKind;
+  /** Hears of each long stage of learning a rule as it begins, in words for a person. */
+  readonly onStage?: (stage: string) => void;
 }
 
 export type LabelledAnswer = Answer & { readonly label: string };

@@ -35,7 +35,7 @@ function humps(size, seed) {
   return { scores, labels };
 }
 
-const withEstimate = (learned) => ({ ...learned, estimate: learned.estimate?.() });
+const withEstimate = (learned) => ({ ...learned, estimate: learned.estimate?.(), doubted: learned.doubted?.() });
 
 describe('the rule', () => {
   test.each([1, 2, 3, 4, 5, 6])(
@@ -60,7 +60,7 @@ describe('the rule', () => {
     const resorted = learnerOf(order.map((old) => scores[old])).rule(evidence(answers));
     expect({
       ...withEstimate(resorted),
-      doubted: resorted.doubted.map((doubt) => ({ ...doubt, row: order[doubt.row] })),
+      doubted: resorted.doubted().map((doubt) => ({ ...doubt, row: order[doubt.row] })),
     }).toEqual(withEstimate(learnerOf(scores).rule(given(labels.slice(0, 60)))));
   });
 

@@ -140,8 +140,14 @@ describe('the questions', () => {
       const fresh = learnerOf(table);
       expect(stepped.next(evidence, 3)).toEqual(fresh.next(evidence, 3));
       const [one, other] = [stepped, fresh].map((learner) => learner.rule(evidence));
-      expect({ ...one, estimate: one.estimate(), accuracyOnRest: one.accuracyOnRest() }).toEqual({
+      expect({
+        ...one,
+        doubted: one.doubted(),
+        estimate: one.estimate(),
+        accuracyOnRest: one.accuracyOnRest(),
+      }).toEqual({
         ...other,
+        doubted: other.doubted(),
         estimate: other.estimate(),
         accuracyOnRest: other.accuracyOnRest(),
       });

@@ -81,6 +81,7 @@ describe('a hint that names a class', () => {
     const [one, other] = [used.rule(forward), fresh.rule(backward)].map((learned) => ({
       ...learned,
       estimate: null,
+      doubted: learned.doubted(),
       accuracyOnRest: learned.accuracyOnRest(),
     }));
     expect(one).toEqual(other);

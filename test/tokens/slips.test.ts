@@ -20,7 +20,7 @@ describe('slips', () => {
       reason: 'given',
     }));
     const { rule, doubted } = createTokenLearner(builder.build(), { seed: 1 }).rule({ answers, classes: [] });
-    return { rule, doubted: doubted.map(({ row }) => row) };
+    return { rule, doubted: doubted().map(({ row }) => row) };
   }
 
   test('are not seen in clean labels', () => {

@@ -11,7 +11,8 @@ import type { JobOptions } from '../jobs/schemas.ts';
 export async function fitEstimator(job: JobOptions<'learn'>, host: Host): Promise<Report<{ rule: Rule }>> {
   const options = await withEncoder(job, host);
   const { dataset } = await loadDataset(inputFrom(job), job, host, encoderPlan(options));
-  const learning = learningFrom(dataset, options);
+  const onStage = (stage: string): void => host.progress(`Learning: ${stage}…`);
+  const learning = learningFrom(dataset, { ...options, onStage });
   checkSomethingIsKnown(learning);
   await learning.fetchVectors();
   host.progress('Learning…', true);

@@ -32,7 +32,8 @@ export async function run(job: JobOptions<'learn'>, host: Host): Promise<Report<
   const { dataset, table } = await loadDataset(input, job, host, { journal, ...encoderPlan(options) });
   if (path === usual && job.journal === undefined) refuseOtherJob(usual, dataset, job, true);
   noteOnTable(table, host);
-  const learning = learningFrom(dataset, { ...options, journal, keep: await ruleAt(out) });
+  const onStage = (stage: string): void => host.progress(`Learning: ${stage}…`, true);
+  const learning = learningFrom(dataset, { ...options, onStage, journal, keep: await ruleAt(out) });
   checkSomethingIsKnown(learning);
   await learning.fetchVectors();
   host.progress('Learning…', true);

@@ -28,7 +28,8 @@ export function leadingSpectrum(
   rounds: number,
   random: Random,
 ): Spectrum {
-  let basis: Float64Array = new Float64Array(columnCount * width).map(() => random() - 0.5);
+  let basis: Float64Array = new Float64Array(columnCount * width);
+  for (let at = 0; at < basis.length; at++) basis[at] = random() - 0.5;
   for (let step = 0; step < STEPS_IN_ROUND; step++) basis = multiply(basis, width);
   for (let round = 1; round < rounds; round++) basis = filtered(multiply, orthonormalise(basis, width), width);
   basis = orthonormalise(basis, width);
@@ -42,7 +43,8 @@ function filtered(multiply: GramProduct, basis: Float64Array, width: number): Fl
   const weakest = Math.min(...columnDots(basis, product, width));
   // A basis that holds the whole range is exact already.
   if (!(weakest > 0)) return basis;
-  let [before, current]: Float64Array[] = [basis, product.map((entry, at) => (2 * entry) / weakest - basis[at])];
+  for (let at = 0; at < product.length; at++) product[at] = (2 * product[at]) / weakest - basis[at];
+  let [before, current] = [basis, product];
   for (let step = 1; step < STEPS_IN_ROUND; step++) {
     product = multiply(current, width);
     for (let at = 0; at < product.length; at++)
@@ -50,7 +52,9 @@ function filtered(multiply: GramProduct, basis: Float64Array, width: number): Fl
     [before, current] = [current, product];
   }
   const lengths = columnDots(current, current, width).map(Math.sqrt);
-  return current.map((entry, at) => entry / lengths[at % width]);
+  for (let start = 0; start < current.length; start += width)
+    for (let k = 0; k < width; k++) current[start + k] /= lengths[k];
+  return current;
 }
 
 function columnDots(left: Float64Array, right: Float64Array, width: number): Float64Array {

@@ -88,7 +88,7 @@ export function createPosteriorLearner(pool: ScorePool, { seed, beliefsFor }: Le
       `${JSON.stringify({ yes, no }[outer])} lies at both ends of ${JSON.stringify(column)}, so no single cut-off fits. ` +
       'Try a score that measures the distance from the middle.';
     // If one class lies at both ends, the labels at the far end are no slips, so none is doubted.
-    return { ...learned, warnings: [...warnings, warning], doubted: [] };
+    return { ...learned, warnings: [...warnings, warning], doubted: undefined };
   }
 
   function bestRule(labels: readonly LabelledAnswer[], observations: Observation[], [no, yes]: string[]): Learned {
@@ -105,7 +105,7 @@ export function createPosteriorLearner(pool: ScorePool, { seed, beliefsFor }: Le
     return {
       rule: cutoffRule(column, cutoffAt(cut), above, below),
       warnings: [],
-      doubted: doubtedLabels(pool, posterior, labels, [yes, no], saysYes),
+      doubted: () => doubtedLabels(pool, posterior, labels, [yes, no], saysYes),
     };
   }
 

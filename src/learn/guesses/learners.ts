@@ -47,7 +47,11 @@ export function startingFromGuesses(learner: Learner, rowCount: number, rowAt: (
       const [taught, rows] = [withGuesses(evidence), new Set(evidence.answers.map(({ row }) => row))];
       const learned = learner.rule(taught.evidence);
       return taught.isGuessed
-        ? { ...learned, doubted: learned.doubted?.filter(({ row }) => rows.has(row)), estimate: undefined }
+        ? {
+            ...learned,
+            doubted: () => learned.doubted?.().filter(({ row }) => rows.has(row)) ?? [],
+            estimate: undefined,
+          }
         : learned;
     },
     readsGuesses: (evidence) => withGuesses(evidence).isGuessed,

@@ -13,7 +13,15 @@ import { withPins } from '../../rule/tokens/edits.ts';
 import { type Examination, examine, mayEstimate } from '../accuracy/examination.ts';
 import type { Audited, Estimated } from '../estimate.ts';
 import { leadsOf } from '../guesses/leads.ts';
-import { classesSeen, type Evidence, type Learned, type Learner, type LearnerOptions, labelled } from '../learner.ts';
+import {
+  classesSeen,
+  type DoubtedLabel,
+  type Evidence,
+  type Learned,
+  type Learner,
+  type LearnerOptions,
+  labelled,
+} from '../learner.ts';
 import { type Scaled, tokenBeliefs } from './beliefs.ts';
 import { buildGraph } from './features/graph.ts';
 import { FeatureSpace } from './features/space.ts';
@@ -21,7 +29,7 @@ import { weighHints } from './hints/hints.ts';
 import { inBlocks } from './questions/blocks.ts';
 import { chooseQuestions } from './questions/questions.ts';
 import { RULE } from './settings.ts';
-import { ruleOf } from './student/student.ts';
+import { type RuleWishes, ruleOf } from './student/student.ts';
 import { examineeOf, type TeachersOpinion } from './teacher/examinee.ts';
 import { classesKnown, collectExamples, labelledGroups } from './teacher/examples.ts';
 import { guessedRows } from './teacher/guessed.ts';
@@ -34,16 +42,16 @@ const graphOf = memoised(buildGraph);
 const [fullSpaces, plainSpaces] = [0, 1].map(() => new WeakMap<TokenPool | Vectors, FeatureSpace>());
 
 export function createTokenLearner(pool: TokenPool, options: LearnerOptions): Learner {
-  const { seed, maxTokens, vectors, form = 'rule', beliefsFor = 'rule' } = options;
+  const { seed, maxTokens, vectors, form = 'rule', beliefsFor = 'rule', onStage } = options;
 
-  function space(hasPositions: boolean = true): FeatureSpace {
-    const [spaces, key] = [hasPositions ? fullSpaces : plainSpaces, vectors ?? pool];
-    if (!spaces.has(key)) spaces.set(key, new FeatureSpace(graphOf(pool), vectors, hasPositions));
+  function space(spreadsLabels: boolean = true): FeatureSpace {
+    const [spaces, key] = [spreadsLabels ? fullSpaces : plainSpaces, vectors ?? pool];
+    if (!spaces.has(key)) spaces.set(key, new FeatureSpace(graphOf(pool), vectors, spreadsLabels));
     return spaces.get(key) as FeatureSpace;
   }
   /**
-   * Positions carry the labels to the rows that have none. A model keeps only weights on tokens, so it gains nothing from
-   * them once all of the sample has labels.
+   * Positions and votes carry the labels to the rows that have none. A model keeps only weights on tokens, so it gains
+   * nothing from them once all of the sample has labels.
    */
   function spaceFor({ answers }: Evidence): FeatureSpace {
     const { groups } = graphOf(pool);
@@ -51,12 +59,17 @@ export function createTokenLearner(pool: TokenPool, options: LearnerOptions): Le
     const known = new Set(labelled(answers).map(({ row }) => pool.groupOf(row)));
     return space(!groups.every((group) => known.has(group)));
   }
-  function teachOn(evidence: Evidence): Teacher {
-    const own = spaceFor(evidence);
+  function teachOn(evidence: Evidence, own: FeatureSpace = spaceFor(evidence)): Teacher {
     return teach(own, collectExamples(own, evidence, weighHints(pool, evidence)));
   }
-  const examined = (evidence: Evidence, teacher: Teacher): Examination<TeachersOpinion> | undefined =>
-    examine(examineeOf(evidence, teacher), evidence.guesses);
+  function examined(evidence: Evidence, teacher: Teacher): Examination<TeachersOpinion> | undefined {
+    onStage?.('testing on held-out labels');
+    return examine(examineeOf(evidence, teacher), evidence.guesses);
+  }
+  function distilled(teacher: Teacher, wishes: RuleWishes): { rule: TokenRule; warnings: string[] } {
+    onStage?.('choosing the tokens');
+    return ruleOf(teacher.space, teacher, wishes);
+  }
 
   function modelFor(
     { pins = [] }: Evidence,
@@ -80,14 +93,18 @@ export function createTokenLearner(pool: TokenPool, options: LearnerOptions): Le
   }
 
   function learn(evidence: Evidence): Learned {
-    const teacher = teachOn(evidence);
+    onStage?.('comparing the rows');
+    const own = spaceFor(evidence);
+    onStage?.('fitting the labels');
+    const teacher = teachOn(evidence, own);
     const { examples } = teacher;
-    const doubted = examples.classes.length > 1 ? doubtedLabels(pool, evidence.answers, examples, teacher.slips()) : [];
+    const doubted = (): DoubtedLabel[] =>
+      examples.classes.length > 1 ? doubtedLabels(pool, evidence.answers, examples, teacher.slips()) : [];
     const examination = memoised((taught: Teacher) => examined(evidence, taught));
     const { rule, warnings } =
       form === 'model'
         ? { ...modelFor(evidence, teacher, examination(teacher)), warnings: [] }
-        : ruleOf(space(), teacher, { pins: evidence.pins ?? [], maxTokens });
+        : distilled(teacher, { pins: evidence.pins ?? [], maxTokens });
     function estimate({ rule: judged = rule, drawn }: Audited = {}): Estimated {
       if (judged.kind === 'cutoff' || !mayEstimate(labelled(evidence.answers), drawn)) return {};
       return examination(teacher)?.estimate(classifier(judged), drawn) ?? {};
@@ -105,7 +122,7 @@ export function createTokenLearner(pool: TokenPool, options: LearnerOptions): Le
     if (claim === 'table' || form === 'model')
       return modelFor(evidence, teacher, isSaved ? examined(evidence, teacher) : undefined);
     return {
-      ...ruleOf(space(), teacher, { pins: evidence.pins ?? [], maxTokens, claim }),
+      ...distilled(teacher, { pins: evidence.pins ?? [], maxTokens, claim }),
       logitsPerPoint: RULE.logitsPerPoint,
     };
   }

@@ -53,8 +53,9 @@ export const TEACHER = {
 };
 
 export const SLIPS = {
-  /** The folds for a table with numbers. */
+  /** The folds, and the most labels that are judged in them unless the table has numbers. */
   folds: 8,
+  mostInFolds: 400,
   /** Multiplies the variances of the regression that judges, which judges a label better when the other slips bend them less. */
   shrinking: 0.1,
   /** The labels for each class from which its judgement also mends the rule. With fewer, a hard row passes for a slip. */

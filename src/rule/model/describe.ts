@@ -1,6 +1,7 @@
 // What can be said of a model, which nobody can read whole.
 
 import { argMax } from '../../base/math/dense.ts';
+import { memoised } from '../../base/math/memoised.ts';
 import { counted, listed, printable, quoted, rowsAndShare } from '../../base/wording.ts';
 import type { DescribeOptions } from '../kind.ts';
 import type { Model } from '../rule.ts';
@@ -24,7 +25,7 @@ const tokenAt = ({ features: { tokens } }: Model, at: number): TermToken =>
 const tenths = (points: number): number => Math.round(10 * points) / 10;
 
 /** A rule that lists each class's pins and the tokens that weigh most for it. It is for reading, and predicts otherwise. */
-export function leadingTokens(model: Model): TokenRule {
+export const leadingTokens: (model: Model) => TokenRule = memoised((model) => {
   const [weights, width] = [weightMatrix(model), model.classes.length];
   const classes = model.classes.map(({ name, start, tokens: pins }, k) => {
     const places = Array.from(model.features.tokens.keys()).filter((at) => weights[at * width + k] >= 0.05);
@@ -39,7 +40,7 @@ export function leadingTokens(model: Model): TokenRule {
     };
   });
   return tokenRule(model, 'sum', classes);
-}
+});
 
 export function describeModel(model: Model, { coverage, width = 100 }: DescribeOptions): string[] {
   const { encoder, features } = model;

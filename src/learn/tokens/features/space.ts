@@ -42,16 +42,16 @@ export class FeatureSpace {
   private readonly mixtures: readonly NaiveBayes[];
   private readonly squaredValues: Float64Array;
 
-  /** Without `hasPositions`, a row's only dense features are its encoder's, and the graph's clusters are never sought. */
+  /** Without `spreadsLabels` no cluster is sought, and a row's position is only its encoder's vector. */
   constructor(
     readonly graph: Graph,
     vectors?: Vectors,
-    private readonly hasPositions: boolean = true,
+    readonly spreadsLabels: boolean = true,
   ) {
     this.meaning = vectors && new MeaningBasis(vectors, graph.groups);
-    this.coordinates = hasPositions ? tokenCoordinates(graph) : new Float64Array();
+    this.coordinates = spreadsLabels ? tokenCoordinates(graph) : new Float64Array();
     const ofNodes = this.coordinatesOf(graph.wordsOfNode);
-    this.mixtures = hasPositions ? MIXTURE_SIZES.map((size) => fitMixture(graph, ofNodes, size)) : [];
+    this.mixtures = spreadsLabels ? MIXTURE_SIZES.map((size) => fitMixture(graph, ofNodes, size)) : [];
     this.squaredValues = graph.values.map((value) => value * value);
     this.numbers = new NumberColumns(graph.pool);
     this.nodes = this.featuresOf(graph.tokensOfNode, graph.groups);
@@ -82,8 +82,8 @@ export class FeatureSpace {
 
   /** The first rows are those of `groups`. A row with no token has the position 0. */
   featuresOf(tokens: SparseRows, groups: ArrayLike<number>): Features {
-    const { meaning, graph, hasPositions } = this;
-    const width = (meaning?.width ?? 0) + (hasPositions && graph.wordsOfNode.columnCount > 0 ? POSITION_WIDTH : 0);
+    const { meaning, graph, spreadsLabels } = this;
+    const width = (meaning?.width ?? 0) + (spreadsLabels && graph.wordsOfNode.columnCount > 0 ? POSITION_WIDTH : 0);
     const rowScales = multiplySparse(tokens, this.squaredValues, 1).map((total) => (total > 0 ? total ** -0.5 : 0));
     const words = wordsAmong(graph, tokens);
     const sums = this.coordinatesOf(words);
@@ -91,7 +91,7 @@ export class FeatureSpace {
     const positions = new Float64Array(tokens.rowCount * width);
     for (let row = 0; row < tokens.rowCount; row++) {
       if (row < groups.length) meaning?.write(meaning.vectors.ofGroup(groups[row]), positions, row * width);
-      if (!hasPositions || words.starts[row] === words.starts[row + 1]) continue;
+      if (!spreadsLabels || words.starts[row] === words.starts[row + 1]) continue;
       const from = row * POSITION.fine;
       let to = row * width + (meaning?.width ?? 0);
       for (const count of [POSITION.coarse, POSITION.fine]) {
@@ -108,7 +108,7 @@ export class FeatureSpace {
   }
 
   private coordinatesOf(words: SparseRows): Float64Array {
-    return multiplySparse(words, this.coordinates, this.hasPositions ? POSITION.fine : 0);
+    return multiplySparse(words, this.coordinates, this.spreadsLabels ? POSITION.fine : 0);
   }
 }
 

@@ -1,3 +1,4 @@
+import { dotsWithRows, pickDenseRows } from '../../../base/math/dense.ts';
 import { memoised } from '../../../base/math/memoised.ts';
 import { type Random, randomIndex } from '../../../base/math/random.ts';
 import { coordinatesOf, likeness } from '../../../rule/model/numbers.ts';
@@ -78,9 +79,12 @@ export class Asked {
   }
 
   /** The cosine of a node's position and another row's, blended with the likeness of their numbers. It is at most 1. */
-  closeness(node: number, row: number, rows: Features = this.space.nodes): number {
+  private closeness(node: number, row: number, rows: Features = this.space.nodes): number {
+    return this.withNumbers(cosineOf(this.space.nodes, node, rows, row), node, row, rows);
+  }
+
+  private withNumbers(cosine: number, node: number, row: number, rows: Features): number {
     const { nodes, numbers } = this.space;
-    const cosine = cosineOf(nodes, node, rows, row);
     if (numbers.width === 0) return cosine;
     const alike = likeness(this.coordinatesIn(nodes, node), this.coordinatesIn(rows, row), 0) ** NUMBERS.closenessPower;
     return nodes.width === 0 ? alike : (cosine + alike) / 2;
@@ -101,11 +105,15 @@ export class Asked {
 
   /** The closeness of each pair of the nodes, as a square matrix. */
   closenessAmong(nodes: readonly number[]): Float64Array {
+    const { positions, lengths, width } = this.space.nodes;
     const size = nodes.length;
-    const matrix = new Float64Array(size * size);
+    const picked = pickDenseRows(positions, width, nodes);
+    const [matrix, products] = [new Float64Array(size * size), new Float64Array(size)];
     for (let i = 0; i < size; i++) {
+      dotsWithRows(picked, i * width, picked, width, i + 1, products);
       for (let j = 0; j <= i; j++) {
-        matrix[i * size + j] = this.closeness(nodes[i], nodes[j]);
+        const cosine = products[j] / (lengths[nodes[i]] * lengths[nodes[j]] || 1);
+        matrix[i * size + j] = this.withNumbers(cosine, nodes[i], nodes[j], this.space.nodes);
         matrix[j * size + i] = matrix[i * size + j];
       }
     }

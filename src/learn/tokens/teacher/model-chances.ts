@@ -26,16 +26,17 @@ const UNCHANGED = [
 
 /**
  * `scale` multiplies the weights, so that the model is on average as sure as it is right. With many classes that leaves the
- * surest rows too sure and the others too doubtful, which the `calibration` mends. `taught` is what the model is folded on.
+ * surest rows too sure and the others too doubtful, which the `calibration` mends. `taught` is what the model is folded on,
+ * if it is folded.
  */
 export function chancesOfModel(
   examination: Examination<TeachersOpinion>,
   graph: Graph,
-  taught: Taught,
+  taught: Taught | undefined,
 ): { scale: number } & Pick<Model, 'calibration'> {
   const { sample, tests } = examination;
   // Where most rows have a label, the held-out ones say more of new rows than the few that are left.
-  const isSampled = sample.length >= tests.length;
+  const isSampled = taught !== undefined && sample.length >= tests.length;
   const rows = isSampled
     ? asNewRows(examination, graph, taught)
     : tests.map(({ answer, opinion }) => ({

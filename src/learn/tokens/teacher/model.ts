@@ -26,8 +26,8 @@ export function modelOf(
   const { space, examples, regression } = teacher;
   const { graph, meaning } = space;
   const { classes, numbers } = examples;
-  const taught = foldingOf(space, teacher);
-  const folded = new Regression(taught, undefined, MODEL.passes);
+  const taught = space.spreadsLabels ? foldingOf(space, teacher) : undefined;
+  const folded = taught ? new Regression(taught, undefined, MODEL.passes) : regression;
   const { scale, ...calibrated } = examination ? chancesOfModel(examination, graph, taught) : { scale: 1 };
   const [firsts, seconds] = [graph.tokens.firsts.view(), graph.tokens.seconds.view()];
   const [tokenCount, wordCount] = [graph.tokens.size, graph.wordsOfNode.columnCount];

@@ -68,11 +68,15 @@ export function doubtedLabels(
   );
 }
 
-/** One fit is enough for tokens. The weights of numbers depend too much on each other for that, so they take folds. */
+/**
+ * One fit is enough for many labels. Its approximation is rough for a few, and for numbers, whose weights depend on each
+ * other. So those take folds.
+ */
 function heldOutLogits(examples: Examples): Float64Array {
   const { groups, classes, features, headStarts, guessed } = examples;
   const isLabel = (example: number): boolean => example >= guessed.to || example < groups.length;
-  if (examples.numbers.size === 0) return new Regression(examples, isLabel).leftOutLogits(groups.length);
+  if (examples.numbers.size === 0 && groups.length > SLIPS.mostInFolds)
+    return new Regression(examples, isLabel).leftOutLogits(groups.length);
   const logits = new Float64Array(groups.length * classes.length);
   for (let fold = 0; fold < SLIPS.folds; fold++) {
     // Groups are ordered by a hash, so folds by index are as good as random.

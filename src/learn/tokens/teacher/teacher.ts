@@ -1,12 +1,12 @@
 import { addScaled, sum } from '../../../base/math/dense.ts';
 import { memoised } from '../../../base/math/memoised.ts';
 import type { FeatureSpace, Features } from '../features/space.ts';
-import { TEACHER } from '../settings.ts';
+import { MODEL, TEACHER } from '../settings.ts';
 import type { Examples } from './examples.ts';
 import { matchAll } from './names.ts';
 import { Regression } from './regression.ts';
 import { allowForSlips, areSlipsTrusted, findSlips, type Slips } from './slips.ts';
-import { spreadLabels } from './votes.ts';
+import { leftOutVotes, spreadLabels } from './votes.ts';
 
 export interface Teacher {
   readonly space: FeatureSpace;
@@ -33,6 +33,7 @@ function added(left: Float64Array, right: Float64Array): Float64Array {
  * where they mislead.
  */
 export function teach(space: FeatureSpace, given: Examples, heedsSlips: boolean = true): Teacher {
+  if (!space.spreadsLabels) return teachDirectly(space, given, heedsSlips);
   const width = given.classes.length;
   const matchesOf = (rows: Features): Float64Array => matchAll(given.matchNames, rows, width);
   const plain = new Regression(given);
@@ -41,25 +42,34 @@ export function teach(space: FeatureSpace, given: Examples, heedsSlips: boolean 
   const votesOn = spreadLabels(space, anchors, width, given.banned);
   const headStartsOf = (rows: Features): Float64Array => added(votesOn(rows, 1), matchesOf(rows));
   const voted = { ...given, headStarts: headStartsOf(given.features) };
-  const slips = heedsSlips && areSlipsTrusted(given) ? findSlips(voted) : undefined;
-  const examples = slips ? allowForSlips(voted, slips) : voted;
-  const regression = new Regression(examples);
+  const fitted = fitOf(voted, () => findSlips(voted), heedsSlips);
   const handicaps = handicapsOf(given);
   function logitsOf(rows: Features): Float64Array {
-    const logits = added(regression.scoreAll(rows), headStartsOf(rows));
+    const logits = added(fitted.regression.scoreAll(rows), headStartsOf(rows));
     for (let from = 0; from < logits.length; from += width) addScaled(logits, from, handicaps, 0, width, -1);
     return logits;
   }
   const logitsOfKept = memoised(logitsOf);
-  return {
-    space,
-    examples,
-    regression,
-    logitsOf,
-    nodeLogits: () => logitsOfKept(space.nodes),
-    plainLogitsOf,
-    slips: () => slips ?? findSlips(voted),
-  };
+  return { ...fitted, space, logitsOf, nodeLogits: () => logitsOfKept(space.nodes), plainLogitsOf };
+}
+
+/** With no unlabelled row for names and votes to speak for, the teacher is one regression, which is a model as it stands. */
+function teachDirectly(space: FeatureSpace, given: Examples, heedsSlips: boolean): Teacher {
+  const variances = { ...given.variances, position: MODEL.meaningVariance };
+  const slips = (): Slips => findSlips({ ...given, headStarts: added(leftOutVotes(given), given.headStarts) });
+  const fitted = fitOf({ ...given, variances, headStarts: new Float64Array(given.shares.length) }, slips, heedsSlips);
+  const logitsOf = (rows: Features): Float64Array => fitted.regression.scoreAll(rows);
+  return { ...fitted, space, logitsOf, nodeLogits: () => logitsOf(space.nodes), plainLogitsOf: logitsOf };
+}
+
+function fitOf(
+  given: Examples,
+  find: () => Slips,
+  heedsSlips: boolean,
+): Pick<Teacher, 'examples' | 'regression' | 'slips'> {
+  const slips = heedsSlips && areSlipsTrusted(given) ? find() : undefined;
+  const examples = slips ? allowForSlips(given, slips) : given;
+  return { examples, regression: new Regression(examples), slips: () => slips ?? find() };
 }
 
 /**

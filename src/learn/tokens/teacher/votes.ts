@@ -1,10 +1,12 @@
 // The teacher trains itself by EM. The rows' soft labels train a naive Bayes classifier and the class centroids, whose
 // logits, or votes, then relabel the rows.
 
-import { addScaled, dot, softmaxRows } from '../../../base/math/dense.ts';
+import { addScaled, dot, scaleRows, softmaxRows, sum } from '../../../base/math/dense.ts';
+import { multiplySparse } from '../../../base/math/sparse.ts';
 import { NaiveBayes } from '../features/naive-bayes.ts';
 import type { FeatureSpace, Features } from '../features/space.ts';
-import { TEACHER, VOTES } from '../settings.ts';
+import { SAMPLE, TEACHER, VOTES } from '../settings.ts';
+import type { Examples } from './examples.ts';
 
 /** A logit for each row and class. */
 export type Votes = (rows: Features, weight: number) => Float64Array;
@@ -38,6 +40,46 @@ export function spreadLabels(space: FeatureSpace, anchors: Float64Array, width: 
     votesOn = votesGiven(logits);
   }
   return votesOn;
+}
+
+/**
+ * Naive Bayes on the labels alone, where each example is left out of the counts that vote on it. That is exact and takes
+ * no fit, so a slip cannot vouch for itself.
+ */
+export function leftOutVotes({ classes, features, shares, banned, groups }: Examples): Float64Array {
+  const { words, tokenValues } = features;
+  const { starts, columns } = words;
+  const width = classes.length;
+  const values = tokenValues.map((value, token) => (banned[token] ? 0 : value));
+  const counts = new Float64Array(words.columnCount * width);
+  const [masses, sizes] = [0, 1].map(() => new Float64Array(width).fill(1));
+  function forEachLabel(visit: (example: number, k: number, share: number) => void): void {
+    for (let at = 0; at < groups.length * width; at++)
+      if (shares[at] > 0) visit(Math.floor(at / width), at % width, shares[at]);
+  }
+  forEachLabel((example, k, share) => {
+    sizes[k] += share;
+    for (let at = starts[example]; at < starts[example + 1]; at++) {
+      counts[columns[at] * width + k] += share;
+      masses[k] += share * values[columns[at]];
+    }
+  });
+  const total = sum(masses);
+  const voteOf = (token: number, k: number, count: number): number =>
+    count > 0 ? values[token] * Math.log(1 + (count * total) / masses[k] / SAMPLE.cushion) : 0;
+  const tokenVotes = counts.map((count, at) => voteOf(Math.floor(at / width), at % width, count));
+  const votes = multiplySparse(words, tokenVotes, width);
+  forEachLabel((example, k, share) => {
+    for (let at = starts[example]; at < starts[example + 1]; at++) {
+      const place = columns[at] * width + k;
+      votes[example * width + k] += voteOf(columns[at], k, counts[place] - share) - tokenVotes[place];
+    }
+  });
+  const scales = multiplySparse(words, values, 1).map((length) => (length > 0 ? 1 / Math.sqrt(length) : 0));
+  scaleRows(votes, width, scales);
+  const logSizes = sizes.map((size) => Math.log(size));
+  for (let from = 0; from < votes.length; from += width) addScaled(votes, from, logSizes, 0, width, 1);
+  return votes;
 }
 
 /** A class with a smaller chance than this takes nothing from a row, which spares most of the work when there are many. */
