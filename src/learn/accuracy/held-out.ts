@@ -35,7 +35,7 @@ export interface Fold<Own extends Opinion = Opinion> {
   readonly others: readonly Own[];
 }
 
-const FOLDS = 5;
+export const FOLDS = 5;
 /** More tests of given labels would hardly narrow a range, and each fold takes a fit. */
 const ENOUGH_TESTS = 2000;
 /** A learner that has less than this share of the answers is too unlike the last one to be worth testing. */

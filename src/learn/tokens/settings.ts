@@ -7,7 +7,7 @@ export const SAMPLE = {
   rowCost: 6,
   /** It holds so many rows however long they are. */
   fewestRows: 200,
-  /** The rows that stand for a hinted token, or for all the answers, so that the wait does not grow with them. */
+  /** The most rows for work whose time must not grow with them: comparing rows with the answers, placing a hint, and judging labels in folds. */
   standIns: 400,
   /** The rows with no label that an estimate is averaged over. */
   examined: 2000,
@@ -46,6 +46,8 @@ export const TEACHER = {
   guesses: 4000,
   /** Passes over the labels, enough for the fit to settle. */
   passes: 15,
+  /** A rough fit finds the close calls, or folds a model, as well as a settled one does. */
+  roughPasses: 4,
   /** In logits: an example whose step moves it by less has settled, and is visited less often. */
   settled: 0.05,
   /** Rows times classes that one fit may visit, so that many labels or classes stay quick. */
@@ -53,9 +55,7 @@ export const TEACHER = {
 };
 
 export const SLIPS = {
-  /** The folds, and the most labels that are judged in them unless the table has numbers. */
   folds: 8,
-  mostInFolds: 400,
   /** Multiplies the variances of the regression that judges, which judges a label better when the other slips bend them less. */
   shrinking: 0.1,
   /** The labels for each class from which its judgement also mends the rule. With fewer, a hard row passes for a slip. */
@@ -92,8 +92,6 @@ export const QUESTIONS = {
   seekEvery: 2,
   /** The rows that are searched for each question, which bound the wait. */
   searched: 1500,
-  /** A rough fit finds the close calls as well as a settled one does. */
-  passes: 6,
   /** The doubts that are compared with each other to find a typical one. Exploring compares twice as many rows. */
   shortlist: 60,
   /** So many questions are chosen one at a time. After that, each block makes the later questions grow by `blockGrowth`. */
@@ -109,8 +107,6 @@ export const NUMBERS = {
   kernelVariance: 30,
   /** How fast two rows' likeness falls with their distance in standard deviations. */
   decay: 0.7,
-  /** The labelled rows that others are compared with, which bound the time. */
-  centres: 400,
   /** Multiplies the variances of categories in a table of numbers. */
   categoryShare: 0.1,
   /** A question settles a smaller region than the kernel reaches, so their likeness is raised to this power. */
@@ -145,12 +141,8 @@ export const NAMES = {
 };
 
 export const MODEL = {
-  /** The prior variances of its weights, and the passes over the sample. */
-  meaningVariance: 3,
-  interceptVariance: 3,
-  passes: 4,
-  /** One in so many of the examined rows stands for a new row, when its chances are scaled. */
-  unseenEvery: 5,
+  /** The prior variance of its weights on an encoder's vector, and of its intercepts when it is folded. */
+  variance: 3,
 };
 
 export const HINTS = {

@@ -1,8 +1,8 @@
 import { argMax } from '../../../base/math/dense.ts';
 import { firstWhere } from '../../../base/math/order.ts';
 import type { Random } from '../../../base/math/random.ts';
-import { QUESTIONS } from '../settings.ts';
-import { passesFor, Regression } from '../teacher/regression.ts';
+import { QUESTIONS, TEACHER } from '../settings.ts';
+import { Regression } from '../teacher/regression.ts';
 import type { Asked } from './asked.ts';
 
 export interface CloseCall {
@@ -19,7 +19,7 @@ export interface CloseCall {
  */
 export function findCloseCalls(asked: Asked, random: Random): CloseCall[] {
   const { examples, space } = asked;
-  const regression = new Regression(examples, undefined, Math.min(QUESTIONS.passes, passesFor(examples)));
+  const regression = new Regression(examples, undefined, TEACHER.roughPasses);
   const width = examples.classes.length;
   const [logits, matches] = [new Float64Array(width), new Float64Array(width)];
   const calls = asked.openNodes(QUESTIONS.searched, random).map((node) => {

@@ -5,8 +5,9 @@ import { fitLogistic, logitOf, type Trial } from '../../../base/math/logistic.ts
 import { firstWhere } from '../../../base/math/order.ts';
 import type { Model } from '../../../rule/rule.ts';
 import type { Examination } from '../../accuracy/examination.ts';
+import { FOLDS } from '../../accuracy/held-out.ts';
 import { type Graph, nodeOf } from '../features/graph.ts';
-import { MODEL } from '../settings.ts';
+import { TEACHER } from '../settings.ts';
 import type { TeachersOpinion } from './examinee.ts';
 import { Regression, type Taught } from './regression.ts';
 
@@ -83,9 +84,9 @@ function asNewRows(examination: Examination, graph: Graph, taught: Taught): Judg
   const chances = examination.chancesOfSample();
   // A text that fills several places of the sample is no news to a model when it comes again.
   const isSingle = (at: number): boolean => nodes[at] !== nodes[at - 1] && nodes[at] !== nodes[at + 1];
-  const places = [...nodes.keys()].filter((at) => at % MODEL.unseenEvery === 0);
+  const places = [...nodes.keys()].filter((at) => at % FOLDS === 0);
   const unseen = new Set(places.filter(isSingle).map((at) => nodes[at]));
-  const folded = new Regression(taught, (node) => !unseen.has(node), MODEL.passes);
+  const folded = new Regression(taught, (node) => !unseen.has(node), TEACHER.roughPasses);
   return places.map((at) => {
     const logits = new Float64Array(classes.length);
     folded.score(features, nodes[at], logits);

@@ -1,7 +1,7 @@
 // Turns a teacher into a model that needs no pool. Positions and votes would be slow to work out for each new row, so
 // their effect is folded into one weight for each token, by a regression on the teacher's own labels for the sample.
 
-import { softmaxRows } from '../../../base/math/dense.ts';
+import { scaleRows, softmaxRows } from '../../../base/math/dense.ts';
 import { checksumOf, packed } from '../../../rule/model/packing.ts';
 import { weightCount } from '../../../rule/model/weighted-sum.ts';
 import { type Model, tokenInput } from '../../../rule/rule.ts';
@@ -27,7 +27,7 @@ export function modelOf(
   const { graph, meaning } = space;
   const { classes, numbers } = examples;
   const taught = space.spreadsLabels ? foldingOf(space, teacher) : undefined;
-  const folded = taught ? new Regression(taught, undefined, MODEL.passes) : regression;
+  const folded = taught ? new Regression(taught, undefined, TEACHER.roughPasses) : regression;
   const { scale, ...calibrated } = examination ? chancesOfModel(examination, graph, taught) : { scale: 1 };
   const [firsts, seconds] = [graph.tokens.firsts.view(), graph.tokens.seconds.view()];
   const [tokenCount, wordCount] = [graph.tokens.size, graph.wordsOfNode.columnCount];
@@ -48,7 +48,7 @@ export function modelOf(
     weights.set(regression.numberWeights.subarray(k * numbers.size, (k + 1) * numbers.size), tokenCount);
     weights.set(ofVector, tokenCount + numbers.size);
     weights[weights.length - 1] += folded.intercepts[k];
-    return packed(weights.map((weight) => scale * weight));
+    return packed(scaleRows(weights, size, Float64Array.of(scale)));
   }
   const names = [...new Set([...classes, ...otherClasses])];
   const model: Model = {
@@ -83,8 +83,8 @@ function foldingOf({ nodes, meaning }: FeatureSpace, { examples, regression, nod
   const shares = softmaxRows(nodeLogits().slice(), classes.length);
   const variances = {
     token: TEACHER.tokenVariance,
-    position: MODEL.meaningVariance,
-    intercept: MODEL.interceptVariance,
+    position: MODEL.variance,
+    intercept: MODEL.variance,
   };
   return { classes, features, shares, variances, banned, headStarts };
 }

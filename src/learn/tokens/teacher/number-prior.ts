@@ -12,7 +12,7 @@ import {
   numberFeatureCount,
 } from '../../../rule/model/numbers.ts';
 import type { NumberColumns } from '../features/numbers.ts';
-import { NUMBERS } from '../settings.ts';
+import { NUMBERS, SAMPLE } from '../settings.ts';
 import { type NumberPrior, Regression, type Taught } from './regression.ts';
 
 /** It keeps the kernel's matrix invertible when two centres coincide. */
@@ -29,7 +29,7 @@ export function numberPrior(
 ): NumberPrior {
   const { scales, width } = columns;
   const even = new Float64Array(scales.length).fill(1 / scales.length);
-  const centres = Math.min(centreCount, NUMBERS.centres);
+  const centres = Math.min(centreCount, SAMPLE.standIns);
   if (width === 0 || examples.classes.length < 2) return priorWith(columns, even, examples, centres);
   const { numberWeights } = new Regression({ ...examples, numbers: priorWith(columns, even, examples, 0) });
   const effects = even.map((_, column) => {

@@ -35,8 +35,8 @@ const NEGLIGIBLE_STEP = 1e-4;
 /** A class that trails by so many logits has a chance under that step. */
 export const HOPELESS = Math.log(NEGLIGIBLE_STEP);
 
-export const passesFor = ({ shares }: Taught): number =>
-  Math.max(Math.sqrt(TEACHER.passes), Math.min(TEACHER.passes, TEACHER.work / shares.length));
+const passesFor = ({ shares }: Taught): number =>
+  Math.max(TEACHER.roughPasses, Math.min(TEACHER.passes, TEACHER.work / shares.length));
 
 /** Softmax regression on tokens, positions and numbers, fitted by coordinate ascent on its dual. */
 export class Regression {
@@ -281,6 +281,7 @@ export class Regression {
     }
     const shift = totalStep / totalRate;
     let largest = 0;
+    let movedCount = 0;
     for (let at = 0; at < liveCount; at++) {
       const k = live[at];
       const step = chances[k] - shift * rates[k];
@@ -288,24 +289,33 @@ export class Regression {
       if (size < NEGLIGIBLE_STEP) continue;
       if (size > largest) largest = size;
       pulls[start + k] += step;
-      if (k < fittedCount) this.pull(example, k, weight * step);
+      chances[k] = weight * step;
+      if (k < fittedCount) live[movedCount++] = k;
     }
+    this.pull(example, live, movedCount, chances);
     return largest * variance;
   }
 
-  private pull(row: number, k: number, step: number): void {
+  /** Moves the weights of the first `count` classes in `moved` by their steps. A token's weights lie together, so they move together. */
+  private pull(row: number, moved: Int32Array, count: number, steps: Float64Array): void {
+    if (count === 0) return;
     const { offsets, tokenWeights } = this;
     const { features, variances, numbers } = this.taught;
     const { tokens, tokenValues, rowScales, positions, width } = features;
     const { starts, columns } = tokens;
-    const byToken = variances.token * step * rowScales[row];
-    this.intercepts[k] += variances.intercept * step;
-    addScaled(this.positionWeights, k * width, positions, row * width, width, variances.position * step);
-    for (let at = starts[row], end = starts[row + 1]; at < end; at++) {
-      const token = columns[at];
-      if (offsets[token] > 0) tokenWeights[offsets[token] + k] += byToken * tokenValues[token];
+    for (let place = 0; place < count; place++) {
+      const k = moved[place];
+      this.intercepts[k] += variances.intercept * steps[k];
+      addScaled(this.positionWeights, k * width, positions, row * width, width, variances.position * steps[k]);
+      if (numbers)
+        addScaled(this.numberWeights, k * numbers.size, numbers.directions, row * numbers.size, numbers.size, steps[k]);
     }
-    if (numbers)
-      addScaled(this.numberWeights, k * numbers.size, numbers.directions, row * numbers.size, numbers.size, step);
+    const byToken = variances.token * rowScales[row];
+    for (let at = starts[row], end = starts[row + 1]; at < end; at++) {
+      const offset = offsets[columns[at]];
+      if (offset === 0) continue;
+      const value = byToken * tokenValues[columns[at]];
+      for (let place = 0; place < count; place++) tokenWeights[offset + moved[place]] += value * steps[moved[place]];
+    }
   }
 }

@@ -4,7 +4,7 @@ import { addScaled, argMax, softmaxRows } from '../../../base/math/dense.ts';
 import type { TokenPool } from '../../../data/dataset/token-pool.ts';
 import { doubtsAmong } from '../../doubts.ts';
 import { type Answer, type DoubtedLabel, labelled } from '../../learner.ts';
-import { SLIPS } from '../settings.ts';
+import { SAMPLE, SLIPS } from '../settings.ts';
 import type { Examples } from './examples.ts';
 import { HOPELESS, Regression } from './regression.ts';
 
@@ -75,7 +75,7 @@ export function doubtedLabels(
 function heldOutLogits(examples: Examples): Float64Array {
   const { groups, classes, features, headStarts, guessed } = examples;
   const isLabel = (example: number): boolean => example >= guessed.to || example < groups.length;
-  if (examples.numbers.size === 0 && groups.length > SLIPS.mostInFolds)
+  if (examples.numbers.size === 0 && groups.length > SAMPLE.standIns)
     return new Regression(examples, isLabel).leftOutLogits(groups.length);
   const logits = new Float64Array(groups.length * classes.length);
   for (let fold = 0; fold < SLIPS.folds; fold++) {

@@ -55,7 +55,7 @@ export function teach(space: FeatureSpace, given: Examples, heedsSlips: boolean 
 
 /** With no unlabelled row for names and votes to speak for, the teacher is one regression, which is a model as it stands. */
 function teachDirectly(space: FeatureSpace, given: Examples, heedsSlips: boolean): Teacher {
-  const variances = { ...given.variances, position: MODEL.meaningVariance };
+  const variances = { ...given.variances, position: MODEL.variance };
   const slips = (): Slips => findSlips({ ...given, headStarts: added(leftOutVotes(given), given.headStarts) });
   const fitted = fitOf({ ...given, variances, headStarts: new Float64Array(given.shares.length) }, slips, heedsSlips);
   const logitsOf = (rows: Features): Float64Array => fitted.regression.scoreAll(rows);
