@@ -292,7 +292,7 @@ export class Planner {
       const { target } = (this.forecastAt(last) as Forecast).profile;
       queues.set(
         review,
-        review.risks.riskiest(target, review.answered, next - last).map((row) => ({ row, reason: 'close-call' })),
+        review.risks.nextToAsk(target, review.answered, next - last).map((row) => ({ row, reason: 'close-call' })),
       );
     }
     const answered = this.certification.answers();

@@ -16,6 +16,8 @@ export class RowRisks {
   /** How many answers each class has, for each group of equal rows that has any. */
   private readonly tallies = new Map<number, Map<string, number>>();
   private readonly sampled = new Map<Target['metric'], Risk[]>();
+  /** The believed chance of each row's prediction, or 0 until it is wanted. An attempt reads them all several times. */
+  private ofPredictions: Float64Array | undefined;
 
   constructor(
     private readonly beliefs: RowBeliefs,
@@ -66,30 +68,57 @@ export class RowRisks {
     return surplus;
   }
 
-  /** The unanswered rows of the whole table that are most worth asking for a target. Ties follow the rows' hashes. */
-  riskiest(target: Target, answered: Labels, count: number): number[] {
+  /** The unanswered rows that are most worth asking for a target, of the whole table or `among` some. Ties follow the rows' hashes. */
+  riskiest(target: Target, answered: Labels, count: number, among?: Int32Array): number[] {
     const { rowCount, identities } = this.dataset;
-    const worths = new Float32Array(rowCount).map((_, row) => {
-      if (answered.has(row)) return -2;
-      return isInFrame(target, this.predictions.classOf(row)) ? this.worthOf(target, row) : -1;
+    const rows = among ?? new Int32Array(rowCount).map((_, row) => row);
+    const worths = new Float32Array(rows.length).map((_, at) => {
+      if (answered.has(rows[at])) return -2;
+      return isInFrame(target, this.predictions.classOf(rows[at])) ? this.worthOf(target, rows[at]) : -1;
     });
-    const least = Math.max(-1, worths.toSorted()[Math.max(0, rowCount - count)]);
+    const least = Math.max(-1, worths.toSorted()[Math.max(0, rows.length - count)]);
     const hashes = identities.highs.items;
-    const rows = filtered(
-      new Int32Array(rowCount).map((_, row) => row),
-      (row) => worths[row] >= least,
+    const places = filtered(
+      rows.map((_, at) => at),
+      (at) => worths[at] >= least,
     );
-    rows.sort((left, right) => worths[right] - worths[left] || hashes[left] - hashes[right] || left - right);
-    return Array.from(rows.subarray(0, count));
+    places.sort((a, b) => worths[b] - worths[a] || hashes[rows[a]] - hashes[rows[b]] || rows[a] - rows[b]);
+    return Array.from(places.subarray(0, count), (at) => rows[at]);
+  }
+
+  /**
+   * The rows to ask after a review. A few answers mend next to nothing of a long table and only teach, so they are sought in
+   * a sample. It is not the forecast's, which would lose its riskiest rows and flatter the table. A target for one class may
+   * hang on rows too rare for a sample.
+   */
+  nextToAsk(target: Target, answered: Labels, count: number): number[] {
+    const { pool, rowCount, input } = this.dataset;
+    const sample = evenRows(this.dataset, 0);
+    const isEnough =
+      target.metric === 'accuracy' &&
+      hasColumns(input) &&
+      sample.length < PLANNING.sampleOfTable * rowCount &&
+      answered.size + count <= PLANNING.askedOfSample * sample.length;
+    if (!isEnough) return this.riskiest(target, answered, count);
+    const firsts = sample.map((row) => pool.rowsOf(pool.groupOf(row))[0]).filter((row) => row < rowCount);
+    return this.riskiest(target, answered, count, Int32Array.from(new Set([...sample, ...firsts])));
   }
 
   /** The learner's belief counts as one more answer for the row's input, so an input with mixed answers is known for what it is. */
   chanceOf(row: number, name: string | undefined): number {
     if (name === undefined) return 0;
-    const believed = this.beliefs.chanceOf(row, name);
+    const believed = this.believed(row, name);
     const tally = this.tallies.get(this.dataset.pool.groupOf(row));
     if (tally === undefined) return believed;
     return (believed + (tally.get(name) ?? 0)) / [...tally.values()].reduce((total, count) => total + count, 1);
+  }
+
+  private believed(row: number, name: string): number {
+    const { beliefs, predictions, dataset } = this;
+    if (row >= dataset.rowCount || name !== predictions.classOf(row)) return beliefs.chanceOf(row, name);
+    this.ofPredictions ??= new Float64Array(dataset.rowCount);
+    this.ofPredictions[row] ||= beliefs.chanceOf(row, name);
+    return this.ofPredictions[row];
   }
 
   /** The first answer for a repeated input speaks for all its rows, and the others can wait for it. */

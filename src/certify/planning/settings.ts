@@ -9,6 +9,9 @@ export const PLANNING = {
   reviewGrowth: 1.2,
   /** The same for fitting a learner that has guesses. */
   refitGrowth: 1.44,
+  /** Close calls come from a sample while it is under the first share of the table, and the answers under the second of it. */
+  sampleOfTable: 0.2,
+  askedOfSample: 0.05,
   /** An attempt is judged after every so many draws. A forecast that moved with each answer would give its prediction away. */
   checkEvery: 20,
 
