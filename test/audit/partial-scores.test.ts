@@ -127,7 +127,7 @@ describe.each([
       const now = drawn.map(({ score }, row) => (row < draws ? mend(score) : score));
       const target = { metric: 'accuracy', target: shareOf([...now, SETTLED]) + offset };
       const scoreOf = (row) => (row === settled ? SETTLED : now[row]);
-      const tableTest = new TableTest(setupFor(drawn, target), [settled], scoreOf);
+      const tableTest = new TableTest(setupFor(drawn, target), [settled], { isRowByRow: true, after: () => scoreOf });
       for (let known = 0; known <= draws; known++) tableTest.advance(answered([settled, ...Array(known).keys()]));
       return tableTest.verdict === 'met';
     };

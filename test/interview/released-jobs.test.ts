@@ -54,7 +54,7 @@ test.each([
 
 /** A labelled table now ends with each row's probability and suggestion. */
 const withoutLastTwo = (table) => table.replace(/(?:,[^,\n]*){2}$/gm, '');
-/** The probability is no part of the claim, and is now tempered by held-out answers. */
+/** The probability is no part of the claim, and is that of today's learner. */
 const withoutProbability = (table) => table.replace(/,[^,\n]*(,[^,\n]*)$/gm, '$1');
 
 test('a labelled table is written again as it was, with its certificate', () => {
@@ -123,7 +123,8 @@ describe('jobs of format 3', () => {
     write(`${name}.csv`, '');
     const result = json(`label ${flags} --out ${name}.csv --rule ${name}.json`);
     expect(result).toMatchObject({ isReissued: true, certificate: { verdict: 'met', about: 'table', attempt: 1 } });
-    expect([read(`${name}.csv`), read(`${name}.labels.jsonl`)]).toEqual([table, journal]);
+    expect(withoutProbability(read(`${name}.csv`))).toBe(withoutProbability(table));
+    expect(read(`${name}.labels.jsonl`)).toBe(journal);
   });
 
   test('a table that asked once for equal inputs is written again as it was, after rechecks of other rows', () => {

@@ -21,6 +21,7 @@ const EXAMPLES = {
   learn: { ...TABLE, label: 'truth' },
   ask: { ...TABLE, ...TARGET },
   label: { ...TABLE, ...TARGET, out: 'out.csv' },
+  match: { left: 'in.csv', budget: 0, out: 'out.csv' },
   audit: { rule: 'given.json', file: 'in.csv', ...TARGET },
   count: { ...TABLE, answersFrom: 'truth', budget: 40 },
   apply: { rule: 'given.json', file: 'in.csv', out: 'out.csv', margin: true },
