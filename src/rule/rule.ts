@@ -143,7 +143,8 @@ export interface ModelClass extends RuleClass {
 
 /** A token rule with real weights beside it. Its classes list only the tokens that a person has pinned. */
 export interface Model extends Omit<TokenRule, 'format' | 'kind' | 'classes'> {
-  readonly format: 3;
+  /** In format 4 the pieces of words include single letters, and words that hold a digit have pieces too. */
+  readonly format: 3 | 4;
   readonly kind: 'model';
   readonly encoder?: ModelEncoder;
   readonly classes: readonly ModelClass[];

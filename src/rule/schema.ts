@@ -165,7 +165,7 @@ export const ruleSchema = z.discriminatedUnion('kind', [
   }),
   z.looseObject({
     ...common,
-    format: z.literal(3),
+    format: z.literal([3, 4]),
     kind: z.literal('model'),
     ...tokenFields,
     combine: z.literal('sum'),

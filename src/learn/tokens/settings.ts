@@ -30,6 +30,8 @@ export const VOTES = {
   rounds: 8,
   /** Multiplies the votes in each round, or the clusters would blur into one. */
   sharpness: 2,
+  /** In tokens. Longer rows vote no more strongly, or their votes would follow the topics whatever the labels say. */
+  longestRow: 25,
   /** The weight of a row's nearness to a class's centre, with an encoder. */
   meaning: 2,
 };
@@ -80,9 +82,9 @@ export const RULE = {
   /** The same for a card or a rule that is audited, where each error costs more, and for a rule that an encoder taught. */
   fullPrice: 0.002,
   finePrice: 1e-4,
-  /** What a person will read. A longer rule is cut to this, unless that adds over about `tolerance` to its expected errors. */
-  shortLength: 100,
-  tolerance: 0.35,
+  /** What a person will read. A longer rule is cut towards this, until it is expected to err on `tolerance` more of the rows. */
+  shortLength: 50,
+  tolerance: 0.005,
 };
 
 export const QUESTIONS = {

@@ -24,16 +24,25 @@ export function valueOfToken(vocabulary: Vocabulary, first: number, second: numb
 
 /**
  * Visits the hash of each short run of a word's letters, where a mark stands before and after the word. A word that holds
- * a digit is an identifier, whose pieces say nothing.
+ * a digit is an identifier, whose pieces say nothing. With `readsLetters` it has pieces too, and they may be single letters.
  */
-export function forEachPiece(codes: Int32Array, start: number, end: number, visit: (hash: number) => void): void {
+export function forEachPiece(
+  codes: Int32Array,
+  start: number,
+  end: number,
+  readsLetters: boolean,
+  visit: (hash: number) => void,
+): void {
   if (end - start > WORDS.longestWord) return;
-  for (let at = start; at < end; at++) if (codes[at] >= 0x30 && codes[at] <= 0x39) return;
+  let digits = 0;
+  for (let at = start; at < end; at++) if (codes[at] >= 0x30 && codes[at] <= 0x39) digits++;
+  if (digits > 0 && (!readsLetters || digits === end - start)) return;
+  const shortest = readsLetters ? 1 : WORDS.shortestPiece;
   for (let from = start - 1; from < end; from++) {
     let hash = 0;
     for (let at = from; at <= end && at < from + WORDS.longestPiece; at++) {
       hash = scramble(hash + (at < start || at === end ? 1 : codes[at]));
-      if (at - from + 1 >= WORDS.shortestPiece) visit(hash);
+      if (at - from + 1 >= shortest) visit(hash);
     }
   }
 }

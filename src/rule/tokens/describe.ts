@@ -4,9 +4,6 @@ import type { DescribeOptions } from '../kind.ts';
 import { comparisonOf, inputColumns, isNumberToken, type RuleClass, type Token, type TokenRule } from '../rule.ts';
 import { pointsCard } from './points-card.ts';
 
-/** Tokens in fewer rows than both of these decide little, so they are listed last, whatever their points. */
-const RARE = { rows: 10, share: 0.002 };
-
 export function describeToken(token: Token): string {
   if (isNumberToken(token)) return [token.column, ...comparisonOf(token)].join(' ').trimEnd();
   if ('digits' in token) return `<${token.digits}-digit number>`;
@@ -44,31 +41,24 @@ function tokenList(
   options: DescribeOptions,
   hasCard: boolean,
 ): string[] {
-  const { tokensPerClass = tokens.length, width = 100, coverage } = options;
-  const rareBelow = Math.min(RARE.rows, RARE.share * (coverage?.rows ?? 0));
+  const { tokensPerClass = tokens.length, width = 100 } = options;
   const listable = [...tokens.entries()].filter(([, token]) => !(hasCard && isNumberToken(token)));
-  const entries = listable
-    .slice(0, tokensPerClass)
-    .map(([index, token]) => {
-      const rows = covered?.tokenRows[index];
-      const isRare = rows !== undefined && rows < rareBelow;
-      const points = `${token.points < 0 ? '' : '+'}${token.points}`;
-      const parts = [
-        printable(describeToken(token)),
-        token.pinned && '[pinned]',
-        isRare && points,
-        rows !== undefined && `(${wholeNumber(rows)})`,
-      ];
-      return { token, isRare, margin: isRare ? 'rare' : points.padStart(4), text: parts.filter(Boolean).join(' ') };
-    })
-    .sort((a, b) => Number(a.isRare) - Number(b.isRare) || b.token.points - a.token.points);
-  const lines: string[] = [];
-  entries.forEach(({ margin, text }, at) => {
-    if (margin !== entries[at - 1]?.margin) lines.push(`${margin}  ${text}`);
-    else if (lines[lines.length - 1].length + text.length + 2 > width)
-      lines.push(`${' '.repeat(margin.length)}  ${text}`);
-    else lines[lines.length - 1] += `  ${text}`;
+  // A learned rule lists first the tokens that decide the most rows.
+  const entries = listable.slice(0, tokensPerClass).map(([index, token]) => {
+    const rows = covered?.tokenRows[index];
+    const parts = [
+      printable(describeToken(token)),
+      `${token.points < 0 ? '' : '+'}${token.points}`,
+      token.pinned && '[pinned]',
+      rows !== undefined && `(${wholeNumber(rows)})`,
+    ];
+    return parts.filter(Boolean).join(' ');
   });
-  if (listable.length > entries.length) lines.push(`      and ${wholeNumber(listable.length - entries.length)} more`);
+  const lines: string[] = [];
+  for (const entry of entries) {
+    if (lines.length === 0 || lines[lines.length - 1].length + entry.length + 3 > width) lines.push(`  ${entry}`);
+    else lines[lines.length - 1] += `   ${entry}`;
+  }
+  if (listable.length > entries.length) lines.push(`  and ${wholeNumber(listable.length - entries.length)} more`);
   return lines;
 }

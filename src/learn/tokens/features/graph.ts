@@ -27,10 +27,16 @@ export interface Graph {
   readonly degrees: Float64Array;
   /** What each token counts for. */
   readonly values: Float64Array;
-  /** The same rows without the pieces of words, which come last among the tokens. Pieces would group rows for having rare words. */
+  /** The same rows without the pieces of words, which come last among the tokens. */
   readonly wordsOfNode: SparseRows;
-  readonly nodesOfWord: SparseRows;
+  /** Set for a table of names or codes, whose rows have little in common but their letters. */
+  readonly readsLetters: boolean;
+  /** The tokens that link rows into clusters. In prose those are the words, since pieces would group rows for having rare ones. */
+  readonly linksOfNode: SparseRows;
+  readonly nodesOfLink: SparseRows;
 }
+
+const NAME = { mostWords: 4, uniqueShare: 0.3 };
 
 export function buildGraph(pool: TokenPool): Graph {
   const { groups, weights, rate } = sampleGroups(pool);
@@ -43,9 +49,10 @@ export function buildGraph(pool: TokenPool): Graph {
   ).map((ofNode) => ofNode.map((token) => tokens.add(firsts[token], seconds[token])));
   const wordsOfNode = sparseRows(words, tokens.size);
 
+  const readsLetters = areNames(pool, groups, tokens);
   const seenPieces = new PairTable();
   const spelt = Array.from(groups, (group) =>
-    piecesOfGroup(pool, group, tokens, (hash) => seenPieces.add(hash, PIECE)),
+    piecesOfGroup({ pool, tokens, readsLetters }, group, (hash) => seenPieces.add(hash, PIECE)),
   );
   const pieces = recurring(spelt, (_, count) => count >= SAMPLE.leastRows);
   const all = words.map((ofNode, node) => [
@@ -58,6 +65,7 @@ export function buildGraph(pool: TokenPool): Graph {
   const values = degrees.map((_, token) =>
     valueOfToken(pool.vocabulary, tokens.firsts.items[token], tokens.seconds.items[token]),
   );
+  const linksOfNode = readsLetters ? tokensOfNode : wordsOfNode;
   return {
     pool,
     groups,
@@ -68,8 +76,24 @@ export function buildGraph(pool: TokenPool): Graph {
     degrees,
     values,
     wordsOfNode,
-    nodesOfWord: transpose(wordsOfNode),
+    readsLetters,
+    linksOfNode,
+    nodesOfLink: transpose(linksOfNode),
   };
+}
+
+/** Names are a few words long, and many of those occur only once. */
+function areNames(pool: TokenPool, groups: Int32Array, tokens: PairTable): boolean {
+  let [words, unique] = [0, 0];
+  for (const group of groups) {
+    for (const term of pool.termsOf(group)) {
+      if (term === BREAK || pool.vocabulary.categoryOf(term) || pool.vocabulary.digitsTerm(term) !== BREAK) continue;
+      words++;
+      if (tokens.find(term, BREAK) === undefined) unique++;
+    }
+    if (words > NAME.mostWords * groups.length) return false;
+  }
+  return unique > NAME.uniqueShare * words;
 }
 
 /** The nodes' lists without the items that too few nodes hold. */
@@ -79,10 +103,9 @@ function recurring(held: number[][], isEnough: (item: number, count: number, nod
   return held.map((ofNode, node) => ofNode.filter((item) => isEnough(item, counts[item], node)));
 }
 
-/** The rows without their pieces. */
-export function wordsAmong({ wordsOfNode, tokensOfNode }: Graph, rows: SparseRows): SparseRows {
-  if (rows === tokensOfNode) return wordsOfNode;
-  const { columnCount } = wordsOfNode;
+export function linksAmong({ linksOfNode, tokensOfNode }: Graph, rows: SparseRows): SparseRows {
+  if (rows === tokensOfNode) return linksOfNode;
+  const { columnCount } = linksOfNode;
   const lists = Array.from({ length: rows.rowCount }, (_, row) =>
     columnsOf(rows, row).filter((token) => token < columnCount),
   );
@@ -96,21 +119,22 @@ export function graphTokensOf(graph: Graph, group: number): number[] {
   if (node !== undefined) return Array.from(columnsOf(tokensOfNode, node));
   return [
     ...tokensOfGroup(pool, group, (first, second) => tokens.find(first, second)),
-    ...piecesOfGroup(pool, group, tokens, (hash) => tokens.find(hash, PIECE)),
+    ...piecesOfGroup(graph, group, (hash) => tokens.find(hash, PIECE)),
   ];
 }
 
 /** The pieces of the group's words that are too rare to be tokens, each once. */
 function piecesOfGroup(
-  pool: TokenPool,
+  { pool, tokens, readsLetters }: Pick<Graph, 'pool' | 'tokens' | 'readsLetters'>,
   group: number,
-  tokens: PairTable,
   numberOf: (hash: number) => number | undefined,
 ): number[] {
   const pieces = new Set<number | undefined>();
-  const read: WordReader = (codes, start, end) => forEachPiece(codes, start, end, (hash) => pieces.add(numberOf(hash)));
+  const read: WordReader = (codes, start, end) =>
+    forEachPiece(codes, start, end, readsLetters, (hash) => pieces.add(numberOf(hash)));
   for (const term of pool.termsOf(group))
-    if (term !== BREAK && tokens.find(term, BREAK) === undefined) pool.vocabulary.spellWord(term, read);
+    if (term !== BREAK && pool.vocabulary.digitsTerm(term) === BREAK && tokens.find(term, BREAK) === undefined)
+      pool.vocabulary.spellWord(term, read);
   return [...pieces].filter((piece) => piece !== undefined);
 }
 

@@ -31,6 +31,6 @@ export function fitMixture(graph: Graph, coordinates: Float64Array, size: number
     beliefs[node * size + argMax(cosines)] = 1;
   }
   for (let round = 1; round < VOTES.rounds; round++)
-    beliefs = softmaxRows(new NaiveBayes(graph, beliefs, size).votesOn(graph.wordsOfNode, VOTES.sharpness), size);
+    beliefs = softmaxRows(new NaiveBayes(graph, beliefs, size).votesOn(graph.linksOfNode, VOTES.sharpness), size);
   return new NaiveBayes(graph, beliefs, size);
 }

@@ -15,9 +15,9 @@ export class NaiveBayes {
     graph: Graph,
     beliefs: Float64Array,
     readonly width: number,
-    private readonly values: Float64Array = graph.values.subarray(0, graph.wordsOfNode.columnCount),
+    private readonly values: Float64Array = graph.values.subarray(0, graph.linksOfNode.columnCount),
   ) {
-    const counts = multiplySparse(graph.nodesOfWord, beliefs, width);
+    const counts = multiplySparse(graph.nodesOfLink, beliefs, width);
     const masses = new Float64Array(width).fill(1);
     for (let token = 0, at = 0; token < values.length; token++) {
       for (let k = 0; k < width; k++) masses[k] += values[token] * counts[at++];

@@ -2,7 +2,7 @@ import { dot, pickDenseRows, softmaxRows } from '../../../base/math/dense.ts';
 import { multiplySparse, pickRows, type SparseRows, sparseRows } from '../../../base/math/sparse.ts';
 import type { Vectors } from '../../../data/dataset/vectors.ts';
 import { POSITION, VOTES } from '../settings.ts';
-import { type Graph, graphTokensOf, nodeOf, wordsAmong } from './graph.ts';
+import { type Graph, graphTokensOf, linksAmong, nodeOf } from './graph.ts';
 import { MeaningBasis } from './meaning-basis.ts';
 import { fitMixture, MIXTURE_SIZES } from './mixtures.ts';
 import type { NaiveBayes } from './naive-bayes.ts';
@@ -19,8 +19,8 @@ const POSITION_WIDTH = MIXTURE_SIZES.reduce((total, size) => total + size, POSIT
 /** Rows as the teacher sees them: their tokens and their position, each as a vector of length 1, and their numbers. */
 export interface Features {
   readonly tokens: SparseRows;
-  /** The same without the pieces of words. */
-  readonly words: SparseRows;
+  /** Those of them that link rows into clusters. */
+  readonly links: SparseRows;
   /** A row's entry for a token is the token's value times the row's scale. */
   readonly tokenValues: Float64Array;
   readonly rowScales: Float64Array;
@@ -50,7 +50,7 @@ export class FeatureSpace {
   ) {
     this.meaning = vectors && new MeaningBasis(vectors, graph.groups);
     this.coordinates = spreadsLabels ? tokenCoordinates(graph) : new Float64Array();
-    const ofNodes = this.coordinatesOf(graph.wordsOfNode);
+    const ofNodes = this.coordinatesOf(graph.linksOfNode);
     this.mixtures = spreadsLabels ? MIXTURE_SIZES.map((size) => fitMixture(graph, ofNodes, size)) : [];
     this.squaredValues = graph.values.map((value) => value * value);
     this.numbers = new NumberColumns(graph.pool);
@@ -64,7 +64,7 @@ export class FeatureSpace {
       return {
         ...nodes,
         tokens: pickRows(nodes.tokens, rows),
-        words: pickRows(nodes.words, rows),
+        links: pickRows(nodes.links, rows),
         rowScales: pickDenseRows(nodes.rowScales, 1, rows),
         positions: pickDenseRows(nodes.positions, nodes.width, rows),
         lengths: pickDenseRows(nodes.lengths, 1, rows),
@@ -83,15 +83,15 @@ export class FeatureSpace {
   /** The first rows are those of `groups`. A row with no token has the position 0. */
   featuresOf(tokens: SparseRows, groups: ArrayLike<number>): Features {
     const { meaning, graph, spreadsLabels } = this;
-    const width = (meaning?.width ?? 0) + (spreadsLabels && graph.wordsOfNode.columnCount > 0 ? POSITION_WIDTH : 0);
+    const width = (meaning?.width ?? 0) + (spreadsLabels && graph.linksOfNode.columnCount > 0 ? POSITION_WIDTH : 0);
     const rowScales = multiplySparse(tokens, this.squaredValues, 1).map((total) => (total > 0 ? total ** -0.5 : 0));
-    const words = wordsAmong(graph, tokens);
-    const sums = this.coordinatesOf(words);
-    const chances = this.mixtures.map((mixture) => softmaxRows(mixture.votesOn(words, VOTES.sharpness), mixture.width));
+    const links = linksAmong(graph, tokens);
+    const sums = this.coordinatesOf(links);
+    const chances = this.mixtures.map((mixture) => softmaxRows(mixture.votesOn(links, VOTES.sharpness), mixture.width));
     const positions = new Float64Array(tokens.rowCount * width);
     for (let row = 0; row < tokens.rowCount; row++) {
       if (row < groups.length) meaning?.write(meaning.vectors.ofGroup(groups[row]), positions, row * width);
-      if (!spreadsLabels || words.starts[row] === words.starts[row + 1]) continue;
+      if (!spreadsLabels || links.starts[row] === links.starts[row + 1]) continue;
       const from = row * POSITION.fine;
       let to = row * width + (meaning?.width ?? 0);
       for (const count of [POSITION.coarse, POSITION.fine]) {
@@ -104,11 +104,11 @@ export class FeatureSpace {
       });
     }
     const [lengths, numbers] = [lengthsOf(positions, tokens.rowCount), this.numbers.entriesOf(groups, tokens.rowCount)];
-    return { tokens, words, tokenValues: graph.values, rowScales, positions, width, lengths, numbers };
+    return { tokens, links, tokenValues: graph.values, rowScales, positions, width, lengths, numbers };
   }
 
-  private coordinatesOf(words: SparseRows): Float64Array {
-    return multiplySparse(words, this.coordinates, this.spreadsLabels ? POSITION.fine : 0);
+  private coordinatesOf(links: SparseRows): Float64Array {
+    return multiplySparse(links, this.coordinates, this.spreadsLabels ? POSITION.fine : 0);
   }
 }
 

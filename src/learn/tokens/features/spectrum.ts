@@ -9,12 +9,12 @@ import type { Graph } from './graph.ts';
  * The spectral embedding gives each token's entries in the leading singular vectors of the normalised
  * row-token matrix, which mark the graph's loosely joined clusters.
  */
-export function tokenCoordinates({ wordsOfNode, nodesOfWord, degrees: all, values, weights }: Graph): Float64Array {
-  const degrees = all.subarray(0, wordsOfNode.columnCount);
+export function tokenCoordinates({ linksOfNode, nodesOfLink, degrees: all, values, weights }: Graph): Float64Array {
+  const degrees = all.subarray(0, linksOfNode.columnCount);
   const tokenScales = degrees.map((degree, token) => values[token] / Math.sqrt(degree + SAMPLE.cushion));
-  const nodeScales = weights.map((_, node) => (wordsOfNode.starts[node + 1] - wordsOfNode.starts[node] + 1) ** -0.5);
-  const tokens = { links: nodesOfWord, scales: tokenScales };
-  const nodes = { links: wordsOfNode, scales: nodeScales };
+  const nodeScales = weights.map((_, node) => (linksOfNode.starts[node + 1] - linksOfNode.starts[node] + 1) ** -0.5);
+  const tokens = { links: nodesOfLink, scales: tokenScales };
+  const nodes = { links: linksOfNode, scales: nodeScales };
   // The search takes time in proportion to its vectors' length, and either side's vectors give the other's.
   const [short, long] = nodeScales.length < tokenScales.length ? [nodes, tokens] : [tokens, nodes];
   const squares = long.scales.map((scale) => scale * scale);

@@ -1,4 +1,4 @@
-import { argMax, sum } from '../../../base/math/dense.ts';
+import { argMax } from '../../../base/math/dense.ts';
 import type { RuleClass } from '../../../rule/rule.ts';
 import { MEANING, NUMBERS, RULE } from '../settings.ts';
 import { type CardEntry, Scorecard } from './scorecard.ts';
@@ -25,13 +25,22 @@ export function distil(training: TrainingRows, { maxTokens, isCard, length }: Si
   const isShort = length === 'short' && maxTokens === undefined && !isCard;
   const price = doubt * (isFine ? RULE.finePrice : isShort ? RULE.shortPrice : RULE.fullPrice * discount);
   const entries = grow(card, training, price, maxTokens === undefined ? Infinity : 2 * maxTokens);
-  const [long, errors] = [writeClasses(training, card, entries), card.expectedErrors()];
-  if (maxTokens === undefined && length !== 'short') return long;
-  const short = writeClasses(training, card, cutBack(card, entries, maxTokens ?? shortLength));
-  // The allowance shrinks where errors are already common, since the same relative increase would then cost many
-  // points of accuracy.
-  const allowed = RULE.tolerance * errors * (1 - errors / sum(training.weights)) ** 2;
-  return maxTokens !== undefined || card.expectedErrors() <= errors + allowed ? short : long;
+  if (maxTokens !== undefined) return writeClasses(training, card, cutBack(card, entries, maxTokens));
+  return length === 'short' ? shortened(training, card, entries, shortLength) : writeClasses(training, card, entries);
+}
+
+/** Halves the rule down to `shortLength`, for as long as the teacher expects it to lose little. */
+function shortened(training: TrainingRows, card: Scorecard, entries: CardEntry[], shortLength: number): RuleClass[] {
+  const error = card.expectedError();
+  // A teacher that expects many errors is surer of its rare words than it should be, so it overstates what they are worth.
+  const mostError = error + Math.max(RULE.tolerance, (2 * error) ** 2);
+  let classes = writeClasses(training, card, entries);
+  for (let kept = entries; kept.length > shortLength; ) {
+    kept = cutBack(card, kept, shortLength * 2 ** (Math.ceil(Math.log2(kept.length / shortLength)) - 1));
+    if (card.expectedError() > mostError) break;
+    classes = writeClasses(training, card, kept);
+  }
+  return classes;
 }
 
 /** The rows that the teacher expects itself to get wrong, and one more, since it is never certain. */
@@ -43,7 +52,12 @@ function teacherErrors({ weights, beliefs, classes }: TrainingRows): number {
 }
 
 /** Each round of forward selection halves the gain that a token needs, so the most useful tokens enter first. */
-function grow(card: Scorecard, { given, classes, isPinned }: TrainingRows, price: number, limit: number): CardEntry[] {
+function grow(
+  card: Scorecard,
+  { given, classes, isPinned, isFunctionWord }: TrainingRows,
+  price: number,
+  limit: number,
+): CardEntry[] {
   let entries: CardEntry[] = Array.from(given, ([token, owner]) => ({ token, owner, points: 0, hinted: true })).filter(
     ({ token }) => !isPinned(token),
   );
@@ -58,6 +72,8 @@ function grow(card: Scorecard, { given, classes, isPinned }: TrainingRows, price
     for (const token of promising.sort((left, right) => gains[right] - gains[left])) {
       if (entries.length >= limit) break;
       if (listed.has(token * classes.length + owners[token]) || isPinned(token)) continue;
+      // Words with content get the first chance to do the same work.
+      if (bar > price && isFunctionWord(token)) continue;
       const entry = { token, owner: owners[token], points: 0 };
       const { points, gain } = card.bestPoints(entry);
       if (gain < bar) continue;
@@ -109,7 +125,10 @@ function mostUsefulFirst(card: Scorecard, entries: readonly CardEntry[]): CardEn
 
 /** Ties go to the class listed first, so listing classes by the fraction cut from their start changes no decision. */
 function writeClasses(training: TrainingRows, card: Scorecard, entries: readonly CardEntry[]): RuleClass[] {
-  const ranked = mostUsefulFirst(card, entries);
+  const decided = card.rowsDecidedBy(entries);
+  const ranked = mostUsefulFirst(card, entries).sort(
+    (left, right) => (decided.get(right) ?? 0) - (decided.get(left) ?? 0),
+  );
   const least = card.starts.reduce((lowest, start) => Math.min(lowest, start));
   return training.classes
     .map((name, owner) => ({ name, owner, start: card.starts[owner] - least }))

@@ -1,5 +1,5 @@
 import { sum } from '../../../base/math/dense.ts';
-import { multiplySparse, type SparseRows, transpose } from '../../../base/math/sparse.ts';
+import { columnsOf, multiplySparse, type SparseRows, transpose } from '../../../base/math/sparse.ts';
 import { RULE } from '../settings.ts';
 import { pointPrices } from './point-prices.ts';
 import type { TrainingRows } from './training-rows.ts';
@@ -48,16 +48,31 @@ export class Scorecard {
     this.prices = pointPrices(training, this.rowsOfToken, this.wanted, pointPrice);
   }
 
-  /** The rows that the teacher expects the rule to get wrong. */
-  expectedErrors(): number {
-    const { odds, weights, classCount } = this;
+  /** The share of the rows that the teacher expects the rule to get wrong. */
+  expectedError(): number {
+    const [{ odds, classCount }, weights] = [this, this.training.realWeights];
     let errors = 0;
     for (let row = 0; row < this.rowCount; row++) {
       let winner = 0;
       for (let k = 1; k < classCount; k++) if (odds[k][row] > odds[winner][row]) winner = k;
       errors += weights[row] * (1 - this.training.beliefs[row * classCount + winner]);
     }
-    return errors;
+    return errors / sum(weights);
+  }
+
+  /** A row is decided by the entry that gives its winning class the most points, and of equal ones by the commonest. */
+  rowsDecidedBy(entries: readonly CardEntry[]): Map<CardEntry, number> {
+    const [{ odds, rowsOfToken }, weights] = [this, this.training.realWeights];
+    const rowsOf = ({ token }: CardEntry): Int32Array => columnsOf(rowsOfToken, token);
+    const [isTaken, decided] = [new Uint8Array(this.rowCount), new Map<CardEntry, number>()];
+    for (const entry of entries.toSorted((a, b) => b.points - a.points || rowsOf(b).length - rowsOf(a).length)) {
+      for (const row of rowsOf(entry)) {
+        if (isTaken[row] || odds.some((ofClass) => ofClass[row] > odds[entry.owner][row])) continue;
+        isTaken[row] = 1;
+        decided.set(entry, (decided.get(entry) ?? 0) + weights[row]);
+      }
+    }
+    return decided;
   }
 
   /** The exact gain of giving an entry other points. */

@@ -21,6 +21,8 @@ export interface TrainingRows {
   /** The first rows, which are the labelled ones. */
   readonly labelledCount: number;
   readonly weights: Float64Array;
+  /** The same, with 0 for the copies that lack some words, since no real row is so hard. */
+  readonly realWeights: Float64Array;
   readonly targets: Float64Array;
   /** The teacher's own chances, which are less sure than the targets. */
   readonly beliefs: Float64Array;
@@ -30,13 +32,19 @@ export interface TrainingRows {
   readonly pinnedPoints: Float64Array;
   isPinned(column: number): boolean;
   isThreshold(column: number): boolean;
+  /** Whether it is a word such as "in" or "for", or a phrase of those, which tells a reader nothing. */
+  isFunctionWord(column: number): boolean;
   tokenOf(column: number): Token;
 }
+
+/** In any language with spaces, such words are short and common. */
+const FUNCTION_WORD = { spelling: /^\p{Ll}{1,3}(?: \p{Ll}{1,3})?$/u, leastShare: 0.03 };
 
 interface TrainingRow {
   readonly group?: number;
   readonly columns: readonly number[];
   readonly weight: number;
+  readonly isCopy?: boolean;
   readonly target: Float64Array;
   readonly belief: Float64Array;
 }
@@ -106,7 +114,7 @@ export function trainingRowsOf(
       const columns: number[] = [];
       for (let at = starts[node]; isReached(node) && at < starts[node + 1]; at++)
         if (!banned[words[at]] && isKept(words[at])) columns.push(words[at]);
-      rows.push({ ...row, columns });
+      rows.push({ ...row, columns, isCopy: copy > 0 });
     }
   }
 
@@ -142,10 +150,16 @@ export function trainingRowsOf(
     rows: sparseRows(held, firstExtra + extraTokens.size),
     labelledCount: examples.groups.length,
     weights: Float64Array.from(rows, ({ weight }) => weight),
+    realWeights: Float64Array.from(rows, ({ weight, isCopy }) => (isCopy ? 0 : weight)),
     targets: stacked('target'),
     beliefs: stacked('belief'),
     given,
     isThreshold,
+    isFunctionWord(column) {
+      if (column >= tokens.size || graph.degrees[column] < FUNCTION_WORD.leastShare * graph.groups.length) return false;
+      const token = tokenOf(column);
+      return 'text' in token && FUNCTION_WORD.spelling.test(token.text);
+    },
     tokenOf,
   };
 }

@@ -28,18 +28,19 @@ const UNCHANGED = [
 /**
  * `scale` multiplies the weights, so that the model is on average as sure as it is right. With many classes that leaves the
  * surest rows too sure and the others too doubtful, which the `calibration` mends. `taught` is what the model is folded on,
- * if it is folded.
+ * if it is folded, and `offsets` are added to its logits.
  */
 export function chancesOfModel(
   examination: Examination<TeachersOpinion>,
   graph: Graph,
   taught: Taught | undefined,
+  offsets: Float64Array,
 ): { scale: number } & Pick<Model, 'calibration'> {
   const { sample, tests } = examination;
   // Where most rows have a label, the held-out ones say more of new rows than the few that are left.
   const isSampled = taught !== undefined && sample.length >= tests.length;
   const rows = isSampled
-    ? asNewRows(examination, graph, taught)
+    ? asNewRows(examination, graph, taught, offsets)
     : tests.map(({ answer, opinion }) => ({
         logits: opinion.logits,
         chance: Number(answer.label === opinion.label),
@@ -78,7 +79,7 @@ export function chancesOfModel(
 }
 
 /** A model is surer of the rows that it was folded on than of new ones. So a second one is folded without some, and scores those. */
-function asNewRows(examination: Examination, graph: Graph, taught: Taught): Judged[] {
+function asNewRows(examination: Examination, graph: Graph, taught: Taught, offsets: Float64Array): Judged[] {
   const { classes, features, headStarts } = taught;
   const nodes = examination.sample.map((group) => nodeOf(graph, group) as number);
   const chances = examination.chancesOfSample();
@@ -91,7 +92,7 @@ function asNewRows(examination: Examination, graph: Graph, taught: Taught): Judg
     const logits = new Float64Array(classes.length);
     folded.score(features, nodes[at], logits);
     return {
-      logits: logits.map((logit, k) => logit + (headStarts?.[nodes[at] * classes.length + k] ?? 0)),
+      logits: logits.map((logit, k) => logit + offsets[k] + (headStarts?.[nodes[at] * classes.length + k] ?? 0)),
       chance: chances[at],
     };
   });

@@ -8,9 +8,10 @@ import { type Model, tokenInput } from '../../../rule/rule.ts';
 import { BREAK } from '../../../rule/vocabulary.ts';
 import type { Examination } from '../../accuracy/examination.ts';
 import { type FeatureSpace, type Features, lengthsOf } from '../features/space.ts';
-import { MODEL, TEACHER } from '../settings.ts';
+import { MODEL, SAMPLE, TEACHER } from '../settings.ts';
 import type { TeachersOpinion } from './examinee.ts';
 import { chancesOfModel } from './model-chances.ts';
+import { newRowOffsets } from './new-rows.ts';
 import { Regression, type Taught } from './regression.ts';
 import type { Teacher } from './teacher.ts';
 
@@ -28,7 +29,10 @@ export function modelOf(
   const { classes, numbers } = examples;
   const taught = space.spreadsLabels ? foldingOf(space, teacher) : undefined;
   const folded = taught ? new Regression(taught, undefined, TEACHER.roughPasses) : regression;
-  const { scale, ...calibrated } = examination ? chancesOfModel(examination, graph, taught) : { scale: 1 };
+  const offsets = taught
+    ? newRowOffsets(folded.leftOutLogits(Math.min(SAMPLE.examined, graph.groups.length)), taught.shares, classes.length)
+    : new Float64Array(classes.length);
+  const { scale, ...calibrated } = examination ? chancesOfModel(examination, graph, taught, offsets) : { scale: 1 };
   const [firsts, seconds] = [graph.tokens.firsts.view(), graph.tokens.seconds.view()];
   const [tokenCount, wordCount] = [graph.tokens.size, graph.wordsOfNode.columnCount];
   const tokens = Array.from(firsts.subarray(0, wordCount), (first, word) => {
@@ -47,12 +51,12 @@ export function modelOf(
       weights[token] = graph.values[token] * folded.tokenWeight(token, k);
     weights.set(regression.numberWeights.subarray(k * numbers.size, (k + 1) * numbers.size), tokenCount);
     weights.set(ofVector, tokenCount + numbers.size);
-    weights[weights.length - 1] += folded.intercepts[k];
+    weights[weights.length - 1] += folded.intercepts[k] + offsets[k];
     return packed(scaleRows(weights, size, Float64Array.of(scale)));
   }
   const names = [...new Set([...classes, ...otherClasses])];
   const model: Model = {
-    format: 3,
+    format: graph.readsLetters ? 4 : 3,
     kind: 'model',
     tokeniser: 1,
     ...tokenInput(graph.pool.input),

@@ -1,7 +1,7 @@
 import { addScaled, sum } from '../../../base/math/dense.ts';
 import { memoised } from '../../../base/math/memoised.ts';
 import type { FeatureSpace, Features } from '../features/space.ts';
-import { MODEL, TEACHER } from '../settings.ts';
+import { MODEL, TEACHER, VOTES } from '../settings.ts';
 import type { Examples } from './examples.ts';
 import { matchAll } from './names.ts';
 import { Regression } from './regression.ts';
@@ -40,7 +40,9 @@ export function teach(space: FeatureSpace, given: Examples, heedsSlips: boolean 
   const plainLogitsOf = (rows: Features): Float64Array => added(plain.scoreAll(rows), matchesOf(rows));
   const anchors = plainLogitsOf(space.nodes);
   const votesOn = spreadLabels(space, anchors, width, given.banned);
-  const headStartsOf = (rows: Features): Float64Array => added(votesOn(rows, 1), matchesOf(rows));
+  const { columns, rowCount } = space.nodes.links;
+  const voteWeight = Math.min(1, Math.sqrt((VOTES.longestRow * rowCount) / columns.length));
+  const headStartsOf = (rows: Features): Float64Array => added(votesOn(rows, voteWeight), matchesOf(rows));
   const voted = { ...given, headStarts: headStartsOf(given.features) };
   const fitted = fitOf(voted, () => findSlips(voted), heedsSlips);
   const handicaps = handicapsOf(given);

@@ -15,7 +15,7 @@ export type Votes = (rows: Features, weight: number) => Float64Array;
 export function spreadLabels(space: FeatureSpace, anchors: Float64Array, width: number, banned: Uint8Array): Votes {
   const { graph, nodes, meaning } = space;
   const values = graph.values
-    .subarray(0, graph.wordsOfNode.columnCount)
+    .subarray(0, graph.linksOfNode.columnCount)
     .map((value, token) => (banned[token] ? 0 : value));
 
   function votesGiven(logits: Float64Array): Votes {
@@ -26,7 +26,7 @@ export function spreadLabels(space: FeatureSpace, anchors: Float64Array, width: 
     const logSizes = sizes.map((size) => Math.log(size) / VOTES.sharpness);
     const addNearness = meaning && centreVotes(nodes, beliefs, sizes, meaning.width);
     return (rows, weight) => {
-      const votes = bayes.votesOn(rows.words, weight);
+      const votes = bayes.votesOn(rows.links, weight);
       for (let from = 0; from < votes.length; from += width) addScaled(votes, from, logSizes, 0, width, weight);
       addNearness?.(rows, weight * VOTES.meaning, votes);
       return votes;
@@ -47,11 +47,11 @@ export function spreadLabels(space: FeatureSpace, anchors: Float64Array, width: 
  * no fit, so a slip cannot vouch for itself.
  */
 export function leftOutVotes({ classes, features, shares, banned, groups }: Examples): Float64Array {
-  const { words, tokenValues } = features;
-  const { starts, columns } = words;
+  const { links, tokenValues } = features;
+  const { starts, columns } = links;
   const width = classes.length;
   const values = tokenValues.map((value, token) => (banned[token] ? 0 : value));
-  const counts = new Float64Array(words.columnCount * width);
+  const counts = new Float64Array(links.columnCount * width);
   const [masses, sizes] = [0, 1].map(() => new Float64Array(width).fill(1));
   function forEachLabel(visit: (example: number, k: number, share: number) => void): void {
     for (let at = 0; at < groups.length * width; at++)
@@ -68,14 +68,14 @@ export function leftOutVotes({ classes, features, shares, banned, groups }: Exam
   const voteOf = (token: number, k: number, count: number): number =>
     count > 0 ? values[token] * Math.log(1 + (count * total) / masses[k] / SAMPLE.cushion) : 0;
   const tokenVotes = counts.map((count, at) => voteOf(Math.floor(at / width), at % width, count));
-  const votes = multiplySparse(words, tokenVotes, width);
+  const votes = multiplySparse(links, tokenVotes, width);
   forEachLabel((example, k, share) => {
     for (let at = starts[example]; at < starts[example + 1]; at++) {
       const place = columns[at] * width + k;
       votes[example * width + k] += voteOf(columns[at], k, counts[place] - share) - tokenVotes[place];
     }
   });
-  const scales = multiplySparse(words, values, 1).map((length) => (length > 0 ? 1 / Math.sqrt(length) : 0));
+  const scales = multiplySparse(links, values, 1).map((length) => (length > 0 ? 1 / Math.sqrt(length) : 0));
   scaleRows(votes, width, scales);
   const logSizes = sizes.map((size) => Math.log(size));
   for (let from = 0; from < votes.length; from += width) addScaled(votes, from, logSizes, 0, width, 1);
