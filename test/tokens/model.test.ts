@@ -65,14 +65,42 @@ describe('a model', () => {
     expect(learn(TICKETS.toReversed(), { ...AS_MODEL, seed: 5 }).rule.classes).toEqual(MODEL.classes);
   });
 
-  test('that was saved in format 3 predicts as it did', () => {
-    const read = (name) => readFileSync(new URL(`../fixtures/format-3/${name}`, import.meta.url), 'utf8');
+  test.each([3, 4])('that was saved in format %i predicts as it did', (format) => {
+    const read = (name) => readFileSync(new URL(`../fixtures/format-${format}/${name}`, import.meta.url), 'utf8');
     const [model, rows] = [parseRule(read('model.json')), parseCsv(read('predicted.csv'))];
     expect(rows).toHaveLength(40);
     for (const row of rows) {
       const { prediction, probability } = predict(model, row, { explain: true });
       expect([prediction, Number(probability.toFixed(4))]).toEqual([row.prediction, Number(row.probability)]);
     }
+  });
+
+  test('tells made-up names from random letters, though neither has a word or an ending of its own', () => {
+    const random = randomStream('letters');
+    const pick = (letters) => letters[randomIndex(random, letters.length)];
+    const spell = (letterAt) => Array.from({ length: 10 }, (_, at) => pick(letterAt(at))).join('');
+    const names = Array.from({ length: 1200 }, (_, at) => {
+      const isRandom = at % 5 === 0;
+      const name = spell((place) => (isRandom ? 'abcdefghijklmnopqrstuvwxyz0123' : ['bdklmnprst', 'aeiou'][place % 2]));
+      return { message: `${name}.${pick(['com', 'org', 'net'])}`, kind: isRandom ? 'random' : 'name' };
+    });
+    const { rule } = learn(withLabels(names.slice(0, 800), 'kind', 20), AS_MODEL);
+    expect(errorOf(rule, names.slice(800), 'kind')).toBeLessThan(0.02);
+  });
+
+  test('calls as many new long texts rare as it does of those that it was made on', () => {
+    const random = randomStream('long texts');
+    const word = (stem, count) => `${stem}${Math.floor(count * random() ** 2)}x`;
+    const texts = Array.from({ length: 2400 }, (_, at) => {
+      const kind = at % 10 === 0 ? 'rare' : 'common';
+      const words = Array.from({ length: 120 }, () => (random() < 0.06 ? word(kind, 400) : word('any', 9000)));
+      return { message: words.join(' '), kind };
+    });
+    const { rule } = learn(withLabels(texts.slice(0, 1200), 'kind', 200), AS_MODEL);
+    const shareIn = (rows) => rows.filter((row) => predict(rule, row) === 'rare').length / rows.length;
+    const [known, fresh] = [shareIn(texts.slice(200, 1200)), shareIn(texts.slice(1200))];
+    expect(known).toBeGreaterThan(0.05);
+    expect(fresh).toBeGreaterThan(0.75 * known);
   });
 
   test('reads the pieces of words that it has never met, in a pool as in a stream', () => {

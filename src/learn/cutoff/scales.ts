@@ -17,9 +17,12 @@ export interface Scale {
   beliefBelow(place: number): number;
 }
 
-const BY_RANK = { weight: 0.2, gentleness: 1 };
-const LINEAR = { weight: 0.68, gentleness: 0.5 };
-const BY_LOG_ODDS = { weight: 0.12, gentleness: 0 };
+const TRIMMED = { weight: 0.68, gentleness: 1 };
+const LINEAR = { weight: 0.15, gentleness: 0.5 };
+const BY_RANK = { weight: 0.03, gentleness: 1 };
+const BY_LOG_ODDS = { weight: 0.06, gentleness: 0 };
+/** On the trimmed scale, this share of the rows at each end gets this share of the places. */
+const TAIL = { rows: 0.02, places: 0.1 };
 /** How strongly a scale is favoured when the pool falls into two groups on it. The floor keeps every scale in play. */
 const GROUPING_POWER = 4;
 const GROUPING_FLOOR = 0.01;
@@ -43,7 +46,12 @@ export function scalesOf(pool: ScorePool): Scale[] {
     const { start, end } = tiesAt(pool, rank);
     return 0.5 + bell((start + end) / 2 / size) / bellEnd / 2;
   };
-  const scales = [scale(BY_RANK, byRank, size), scale(LINEAR, linear, size), scale(BY_LOG_ODDS, byLogOdds, size)];
+  const scales = [
+    scale(BY_RANK, byRank, size),
+    scale(TRIMMED, trimmed(linear, size), size),
+    scale(LINEAR, linear, size),
+    scale(BY_LOG_ODDS, byLogOdds, size),
+  ];
   const total = scales.reduce((sum, { weight }) => sum + weight, 0);
   return scales.map((each) => ({ ...each, weight: each.weight / total }));
 }
@@ -54,6 +62,19 @@ function linearPlaces(sorted: Float64Array): (rank: number) => number {
   const halfRange = sorted[firstAtLeast(sorted, Infinity) - 1] / 2 - least;
   if (!(halfRange > 0)) return () => 0.5;
   return (rank) => Math.min(1, Math.max(0, (sorted[rank] / 2 - least) / halfRange));
+}
+
+/** A long tail would squeeze the bulk of the rows into a corner of the linear scale, so each tail is fitted to a fixed width. */
+function trimmed(linear: (rank: number) => number, size: number): (rank: number) => number {
+  const tail = Math.floor(TAIL.rows * size);
+  const [low, high] = [linear(tail), linear(size - 1 - tail)];
+  if (low === high) return linear;
+  return (rank) => {
+    const place = linear(rank);
+    if (place < low) return (TAIL.places * place) / low;
+    if (place > high) return 1 - (TAIL.places * (1 - place)) / (1 - high);
+    return TAIL.places + ((1 - 2 * TAIL.places) * (place - low)) / (high - low);
+  };
 }
 
 function scale(
