@@ -54,7 +54,8 @@ const TUNED_ON = `banking77 bgl_logs card_fuel card_ids clickbait clinc_banking 
   hotel_reviews_zh medical_abstracts movie_reviews reuters_grain search_snippets tweets_es url_categories
   dblp_acm_match face_distance gpt4_mmlu_confidence imagenet_hummingbird mrpc_overlap nab_anomaly occupancy_light
   ontonotes_relation wdbc_perimeter adult_income dblp_acm_pairs diamond_cut occupancy wdbc abalone electricity htru2 pendigits
-  phone_churn rice segment`.split(/\s+/);
+  phone_churn rice segment abstracts_digestive screening_nudging domains reuters8 abstracts5
+  pima_glucose adult_gain phoneme_fourth housing_crime banknote_skew pollution_wind`.split(/\s+/);
 
 /** A derived task, such as sms_spam.thin5, counts as its table does. */
 export const wasTunedOn = (name: string): boolean => TUNED_ON.includes(name.split('.')[0]);

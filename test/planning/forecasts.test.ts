@@ -162,7 +162,8 @@ describe('with no budget', () => {
       return { id, score: 1 - 0.7 * 10 ** (-8 * rank), truth: random() < chance ? 'yes' : 'no' };
     });
     const shares = [];
-    for (const seed of seeds(5)) {
+    // One run keeps anything from a tenth to over half of the rows, so a mean needs many.
+    for (const seed of seeds(15)) {
       const options = { score: 'score', accuracy: 0.9, abstain: true, seed, concurrency: 5 };
       const { rule, stopReason, labelsUsed } = await ask(rows, options, truthOf);
       const kept = rows.filter((row) => predict(rule, row) !== undefined);

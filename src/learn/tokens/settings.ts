@@ -143,6 +143,8 @@ export const NAMES = {
 };
 
 export const MODEL = {
+  /** Multiplies the teacher's logits, so that a rare class's close calls are not folded away. */
+  sharpness: 2,
   /** The prior variance of its weights on an encoder's vector, and of its intercepts when it is folded. */
   variance: 3,
 };

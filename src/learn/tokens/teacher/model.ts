@@ -84,7 +84,10 @@ function foldingOf({ nodes, meaning }: FeatureSpace, { examples, regression, nod
     regression.addNumbers(nodes, row, headStarts.subarray(row * classes.length, (row + 1) * classes.length));
   }
   const features: Features = { ...nodes, positions, width, lengths: lengthsOf(positions, rowCount) };
-  const shares = softmaxRows(nodeLogits().slice(), classes.length);
+  const shares = softmaxRows(
+    nodeLogits().map((logit) => MODEL.sharpness * logit),
+    classes.length,
+  );
   const variances = {
     token: TEACHER.tokenVariance,
     position: MODEL.variance,
