@@ -14,7 +14,6 @@ import { EndingCard, QuestionCard } from './question.tsx';
 import { AnswerList, RowSearch } from './row-lists.tsx';
 import { RulePanel } from './rule-panel.tsx';
 import { useAnswering } from './use-answering.ts';
-import { HOME, useHome } from './use-home.ts';
 import { useKeys } from './use-keys.ts';
 
 const TABS = { r: 'Rule', a: 'Answers', d: 'Doubts', f: 'Find', c: 'Classes' } as const;
@@ -23,13 +22,7 @@ type Tab = keyof typeof TABS;
 export function App(): JSX.Element {
   const connection = useConnection();
   const { state, status } = connection;
-  useHome(connection);
-  if (status === 'finished')
-    return (
-      <main class="card farewell">
-        {HOME ? 'Saving the result…' : `${connection.notice.text} You can close this tab.`}
-      </main>
-    );
+  if (status === 'finished') return <main class="card farewell">{connection.notice.text} You can close this tab.</main>;
   return (
     <>
       {status === 'lost' && (
