@@ -39,7 +39,7 @@ const isDrawn = ({ row, reason }: LabelledAnswer, drawn: ReadonlySet<number>): b
 export class Examination<Own extends Opinion = Opinion> {
   readonly tests: Fold<Own>['tests'];
   readonly sample: readonly number[];
-  private readonly opinions: readonly Own[];
+  readonly opinions: readonly Own[];
   /** How it shows that the table's own labels are not on random rows, if it does. */
   private readonly sign: string | undefined;
 

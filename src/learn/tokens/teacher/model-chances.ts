@@ -91,9 +91,10 @@ function asNewRows(examination: Examination, graph: Graph, taught: Taught, offse
   return places.map((at) => {
     const logits = new Float64Array(classes.length);
     folded.score(features, nodes[at], logits);
-    return {
-      logits: logits.map((logit, k) => logit + offsets[k] + (headStarts?.[nodes[at] * classes.length + k] ?? 0)),
-      chance: chances[at],
-    };
+    for (let k = 0; k < logits.length; k++)
+      logits[k] += offsets[k] + (headStarts?.[nodes[at] * classes.length + k] ?? 0);
+    // Where the model differs from its teacher, it can be right only if the teacher is wrong.
+    const [label, opinion] = [classes[argMax(logits)], examination.opinions[at]];
+    return { logits, chance: label === opinion.label ? chances[at] : (1 - chances[at]) * opinion.chanceOfOther(label) };
   });
 }
