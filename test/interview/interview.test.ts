@@ -146,6 +146,12 @@ test('spellings of one class merge unless each is declared, and NA is no label u
   expect(classesOf(['Yes', 'yes', 'NA'])).toEqual(['1', 'NA', 'Yes', 'yes']);
 });
 
+test('a rule that is cut keeps one of the tokens that stand in for each other', async () => {
+  const rows = tickets(3000);
+  const { rule } = await ask(rows, { text: 'message', budget: 30, maxTokens: 24 }, (row) => row.topic);
+  expect(rows.filter((row) => predict(rule, row) !== row.topic)).toEqual([]);
+});
+
 test('coverage and contradictions agree with predicting each row', () => {
   const rows = tickets(400).map((row, at) => ({
     ...row,

@@ -97,17 +97,21 @@ function adjust(card: Scorecard, entries: CardEntry[], price: number): CardEntry
   return entries.filter(({ points }) => points > 0);
 }
 
-/**
- * Backward elimination goes in steps, since two correlated entries may each look useless only because of
- * the other.
- */
+/** Backward elimination. Two entries may each look useless only because of the other, so each is weighed again before it goes. */
 function cutBack(card: Scorecard, entries: CardEntry[], limit: number): CardEntry[] {
   let kept = entries;
   while (kept.length > limit) {
     const ranked = mostUsefulFirst(card, kept);
     const count = Math.min(kept.length - limit, Math.ceil(kept.length / 4));
-    for (const entry of ranked.splice(-count)) card.setPoints(entry, 0);
-    kept = adjust(card, ranked, 0);
+    const [last, ...others] = ranked.slice(-count).reverse();
+    const bar = -card.gain(ranked[Math.max(0, ranked.length - count - 1)], 0);
+    card.setPoints(last, 0);
+    for (const entry of others) if (-card.gain(entry, 0) <= bar) card.setPoints(entry, 0);
+    kept = adjust(
+      card,
+      ranked.filter(({ points }) => points > 0),
+      0,
+    );
   }
   return kept;
 }
