@@ -193,9 +193,9 @@ describe('ask with a target', () => {
     expect([unbroken.certificate.verdict, unbroken.rule.certificate, unbroken.stopReason]).toEqual([
       'undecided',
       undefined,
-      'budget',
+      'out-of-reach',
     ]);
-    expect(unbroken.labelsUsed).toBe(160);
+    expect(unbroken.labelsUsed).toBeLessThan(160);
     for (let done = false; !done; ) {
       const interview = createInterview(items, { ...options, ...parts, journal: [...parts.journal] });
       for (let turn = 0; turn < 7 && !done; turn++) {

@@ -64,8 +64,8 @@ test('a file much longer than one read arrives whole', () => {
 
 test('show prints a rule, with counts when given a table', () => {
   const { succeed } = workspace({ 'rule.json': SPAM_RULE, 'in.csv': MESSAGES });
-  expect(succeed('show rule.json').stdout).toContain('+3  "free entry"\n');
-  expect(succeed('show rule.json in.csv').stdout).toContain('+3  "free entry" (2)\n');
+  expect(succeed('show rule.json').stdout).toContain('"free entry" +3\n');
+  expect(succeed('show rule.json in.csv').stdout).toContain('"free entry" +3 (2)\n');
 });
 
 test('the learner sees only the answers that it asks for', () => {

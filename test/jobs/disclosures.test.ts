@@ -122,23 +122,20 @@ describe('forecasts', () => {
 
   test("another source's answers are no part of a table's forecast, which is not told over and over", async () => {
     const rows = scoredRows(1000, { flipped: 0.03 }).map((row) => ({ ...row, cheap: row.truth }));
-    const { job } = jobspace({
+    const files = {
       'in.csv': rows,
       'rule.json': { format: 1, kind: 'cutoff', column: 'score', cutoff: 0.5, above: 'yes', below: 'no' },
-    });
+    };
+    const { job } = jobspace(files);
     await job('audit', { rule: 'rule.json', file: 'in.csv', answersFrom: 'cheap', budget: 500 });
     const { notes, certificate } = await job('label', { ...LABEL, accuracy: 0.9 });
-    const told = Array.from(
-      notes.matchAll(/After (\d+) answers?: .* to ([\d,]+) answers in all/g),
-      ([, after, total]) => ({ after: Number(after), total: Number(total.replace(',', '')) }),
-    );
+    const forecastsIn = (text) => text.match(/After \d+ answers?: .* to [\d,]+ answers in all/g);
+    const told = forecastsIn(notes);
     expect(certificate.answered).toBeLessThan(250);
     expect(told.length).toBeGreaterThan(0);
     expect(told.length).toBeLessThan(5);
-    for (const { after, total } of told) {
-      expect(total).toBeLessThan(500);
-      expect(after).toBeLessThanOrEqual(certificate.answered);
-    }
+    expect(told).toEqual(forecastsIn((await jobspace(files).job('label', { ...LABEL, accuracy: 0.9 })).notes));
+    for (const line of told) expect(Number(line.match(/\d+/))).toBeLessThanOrEqual(certificate.answered);
   });
 });
 

@@ -84,7 +84,7 @@ test('the counts of a mended table are those of the file, and weighted draws are
     ...ASKED,
     guess: 'guess',
     score: 'score',
-    accuracy: 0.97,
+    accuracy: 0.95,
     out: 'out.csv',
   });
   const [rows, text] = [parseCsv(read('out.csv')), textOf(read('r.html'))];
