@@ -17,8 +17,8 @@ export interface Scale {
   beliefBelow(place: number): number;
 }
 
-const TRIMMED = { weight: 0.68, gentleness: 1 };
-const LINEAR = { weight: 0.15, gentleness: 0.5 };
+const TRIMMED = { weight: 0.35, gentleness: 1 };
+const LINEAR = { weight: 0.55, gentleness: 0.5 };
 const BY_RANK = { weight: 0.03, gentleness: 1 };
 const BY_LOG_ODDS = { weight: 0.06, gentleness: 0 };
 /** On the trimmed scale, this share of the rows at each end gets this share of the places. */
