@@ -56,7 +56,8 @@ const TUNED_ON = `banking77 bgl_logs card_fuel card_ids clickbait clinc_banking 
   ontonotes_relation wdbc_perimeter adult_income dblp_acm_pairs diamond_cut occupancy wdbc abalone electricity htru2 pendigits
   phone_churn rice segment abstracts_digestive screening_nudging domains reuters8 abstracts5
   pima_glucose adult_gain phoneme_fourth housing_crime banknote_skew pollution_wind abalone_shell adult_schooling
-  credit_amount mammography_shape oil_area wine_alcohol`.split(/\s+/);
+  credit_amount mammography_shape oil_area wine_alcohol
+  adult_hours card_amount credit_duration haberman_nodes pima_insulin wine_chlorides`.split(/\s+/);
 
 /** A derived task, such as sms_spam.thin5, counts as its table does. */
 export const wasTunedOn = (name: string): boolean => TUNED_ON.includes(name.split('.')[0]);

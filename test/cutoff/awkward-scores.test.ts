@@ -42,3 +42,18 @@ describe('a class at both ends', () => {
     expect(learn(noisy, { score: 'score', label: 'label' }).warnings).toEqual([]);
   });
 });
+
+describe('a long tail in which the classes mix', () => {
+  const random = randomStream('tail');
+  const table = Array.from({ length: 3000 }, (_, at) => {
+    const rank = (at + 0.5) / 3000;
+    const chance = rank > 0.98 ? 0.3 : 0.02 + 0.85 / (1 + Math.exp((0.75 - rank) * 30));
+    return { score: rank > 0.98 ? 1 + (rank - 0.98) * 300 : rank, truth: random() < chance ? 'yes' : 'no' };
+  });
+
+  // A cut-off in the tail errs on over a fifth of the rows, and the best one on a tenth.
+  test.each([0, 4, 6, 11])('does not draw every question away from the cut-off (seed %i)', async (seed) => {
+    const { rule } = await ask(table, { score: 'score', budget: 60, seed }, ({ truth }) => truth);
+    expect(Math.abs(rule.cutoff - 0.76)).toBeLessThan(0.06);
+  });
+});

@@ -7,6 +7,11 @@ export interface Observation {
   readonly yes: boolean;
 }
 
+export interface WeightedObservation extends Observation {
+  /** What it counts for in the likelihood, up to 1. */
+  readonly weight: number;
+}
+
 /** The levels are a curve's asymptotes, for low scores and for high ones. */
 export interface Levels {
   readonly low: number;

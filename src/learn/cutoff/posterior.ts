@@ -1,4 +1,5 @@
 import type { ScorePool } from '../../data/dataset/score-pool.ts';
+import { weighByCrowding } from './crowding.ts';
 import { type Curve, type Observation, Weights } from './curve.ts';
 import { distinctAscending, firstRankWhere } from './ranks.ts';
 import { type Scale, scalesOf } from './scales.ts';
@@ -33,8 +34,9 @@ export class Prior {
 
   /** `observations` ascend by rank. */
   given(observations: readonly Observation[]): Posterior {
-    const steps = stepsGiven(observations, (rank) => this.beliefUpTo(rank), this.size);
-    const families = [steps, ...this.sigmoids.map((sigmoids) => sigmoids.given(observations))];
+    const weighted = weighByCrowding(observations, this.pool);
+    const steps = stepsGiven(weighted, (rank) => this.beliefUpTo(rank), this.size);
+    const families = [steps, ...this.sigmoids.map((sigmoids) => sigmoids.given(weighted))];
     const weights = new Weights(
       Float64Array.from(
         families,

@@ -2,6 +2,7 @@ import type { Random } from '../../base/math/random.ts';
 import type { RowRequest } from '../learner.ts';
 import { uncheckedEnd } from './both-ends.ts';
 import { cleanGap } from './clean-gap.ts';
+import { rankBesideCrowd } from './crowding.ts';
 import type { Observation } from './curve.ts';
 import { mostUsefulRank, spreadCuts } from './most-useful.ts';
 import type { OpenRows } from './open-rows.ts';
@@ -52,7 +53,10 @@ export function questions(
   if (requests.length === 0) ask(unconfirmedRank(prior, posterior, observations, open), 'explore');
   if (requests.length === 0) ask(endRank(prior, posterior, observations, open), 'explore');
   ask(bisectingRank(prior, observations, open), reason);
-  if (requests.length === 0) ask(mostUsefulRank(prior, posterior, open, random), reason);
+  if (requests.length === 0) {
+    const useful = mostUsefulRank(prior, posterior, open, random);
+    ask(rankBesideCrowd(useful, observations, prior.pool, open) ?? useful, reason);
+  }
   const more = Math.min(count - requests.length, open.count);
   if (more > 0) for (const cut of spreadCuts(posterior.curves(BATCH_CURVES, random()), more, 0.5)) ask(cut, reason);
   return requests;

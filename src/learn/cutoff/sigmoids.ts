@@ -1,6 +1,6 @@
 // These curves are sigmoids on one scale. They have a fixed grid of centres and widths, each with every pair of
 // asymptotes.
-import { type Curve, type Family, LEVELS, type Levels, type Observation, Weights } from './curve.ts';
+import { type Curve, type Family, LEVELS, type Levels, type WeightedObservation, Weights } from './curve.ts';
 import { firstRankWhere } from './ranks.ts';
 import type { Scale } from './scales.ts';
 
@@ -61,8 +61,8 @@ export class Sigmoids {
   private readonly shapes: readonly Shape[];
   /** By shape and then by levels, given the labels in `counts`. */
   private readonly logWeights: Float64Array;
-  /** Labels by place and then by class. */
-  private counts = new Int32Array(2 * (PLACES + 1));
+  /** The labels' weights, by place and then by class. */
+  private counts = new Float64Array(2 * (PLACES + 1));
 
   constructor(
     private readonly scale: Scale,
@@ -79,9 +79,10 @@ export class Sigmoids {
   }
 
   /** Only the labels that differ from the last call's cost any work. */
-  given(observations: readonly Observation[]): Family {
-    const counts = new Int32Array(this.counts.length);
-    for (const { rank, yes } of observations) counts[2 * Math.round(this.scale.placeOf(rank) * PLACES) + Number(yes)]++;
+  given(observations: readonly WeightedObservation[]): Family {
+    const counts = new Float64Array(this.counts.length);
+    for (const { rank, yes, weight } of observations)
+      counts[2 * Math.round(this.scale.placeOf(rank) * PLACES) + Number(yes)] += weight;
     tables ??= [likelihoodTable(false), likelihoodTable(true)];
     for (let at = 0; at < counts.length; at++) {
       if (counts[at] !== this.counts[at]) this.add((at >> 1) / PLACES, tables[at & 1], counts[at] - this.counts[at]);

@@ -1,7 +1,8 @@
 // Curves that jump at one gap of the pool. Every gap between two neighbouring labels has the same likelihood, so these
 // need no grid, and they find the exact gap in a pool of any size.
+import { sum } from '../../base/math/dense.ts';
 import { firstAtLeast } from '../../base/math/order.ts';
-import { type Curve, type Family, LEVELS, type Levels, type Observation, Weights } from './curve.ts';
+import { type Curve, type Family, LEVELS, type Levels, type WeightedObservation, Weights } from './curve.ts';
 import { firstRankWhere } from './ranks.ts';
 
 /**
@@ -9,7 +10,7 @@ import { firstRankWhere } from './ranks.ts';
  * equal scores.
  */
 export function stepsGiven(
-  observations: readonly Observation[],
+  observations: readonly WeightedObservation[],
   beliefUpTo: (rank: number) => number,
   size: number,
 ): Family {
@@ -39,19 +40,23 @@ export function stepsGiven(
 }
 
 /** By levels and then by stretch. */
-function logWeightsOf(observations: readonly Observation[], beliefs: readonly number[]): Float64Array {
+function logWeightsOf(observations: readonly WeightedObservation[], beliefs: readonly number[]): Float64Array {
   const stretches = observations.length + 1;
   const logPriors = beliefs.slice(1).map((belief, at) => Math.log(Math.max(0, belief - beliefs[at])));
-  const yeses = observations.filter(({ yes }) => yes).length;
+  const [noes, yeses] = [false, true].map((side) =>
+    sum(observations.map(({ yes, weight }) => (yes === side ? weight : 0))),
+  );
   const logWeights = new Float64Array(LEVELS.length * stretches);
   LEVELS.forEach(({ low, high, prior }, levels) => {
-    const allAbove = Math.log(prior) + yeses * Math.log(high) + (observations.length - yeses) * Math.log(1 - high);
+    const allAbove = Math.log(prior) + yeses * Math.log(high) + noes * Math.log(1 - high);
     const perYes = Math.log(low / high);
     const perNo = Math.log((1 - low) / (1 - high));
-    for (let stretch = 0, yesesBelow = 0; stretch < stretches; stretch++) {
-      if (stretch > 0 && observations[stretch - 1].yes) yesesBelow++;
+    for (let stretch = 0, yesesBelow = 0, noesBelow = 0; stretch < stretches; stretch++) {
+      const passed = observations[stretch - 1];
+      if (passed?.yes) yesesBelow += passed.weight;
+      else if (passed) noesBelow += passed.weight;
       logWeights[levels * stretches + stretch] =
-        logPriors[stretch] + allAbove + yesesBelow * perYes + (stretch - yesesBelow) * perNo;
+        logPriors[stretch] + allAbove + yesesBelow * perYes + noesBelow * perNo;
     }
   });
   return logWeights;
