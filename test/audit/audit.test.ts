@@ -185,7 +185,7 @@ describe('ask with a target', () => {
   });
 
   test('after a failed attempt it learns on, and stopping at any point changes nothing', async () => {
-    const options = { score: 'score', accuracy: 0.93, budget: 160 };
+    const options = { score: 'score', accuracy: 0.93, budget: 160, seed: 1 };
     const [items, whole, parts] = [justShort(4), memoryJournal(), memoryJournal()];
     const unbroken = await ask(items, { ...options, ...whole }, truthOf);
     const types = whole.journal.map(({ type, reason }) => (type === 'answer' && reason !== 'audit' ? 'learn' : type));

@@ -27,7 +27,7 @@ test.each([
   ['ask', { ...LEARNED, accuracy: 0.85, population: true }, /at least 85%/],
   ['audit', { ...ASKED, rule: 'rule.json', falsePositiveRate: 0.2, positive: 'yes' }, /wrongly calls at most 20%/],
   ['audit', { ...ASKED, guess: 'guess', budget: 60 }, /^The guesses give the right class to about \d+% \(/],
-  ['label', { ...LEARNED, accuracy: 0.95, out: 'out.csv' }, /^The labelled table .* at least 95%/],
+  ['label', { ...LEARNED, accuracy: 0.95, budget: 600, out: 'out.csv' }, /^The labelled table .* at least 95%/],
   ['count', { ...LEARNED, budget: 80 }, /^Of the rows, about \d+% .* are "(yes|no)" and about/],
   ['diff', { ...ASKED, old: 'old.json', new: 'rule.json' }, /^The new rule is better/],
 ])('the report of %s with %j states its claim, and its command verifies that', async (name, options, headline) => {

@@ -124,11 +124,17 @@ function reachOf(bands: readonly Band[]): number {
   return (keptUnder(1 / 2) + keptUnder(1)) / 2;
 }
 
-/** Whether the answers in a rule's widest band already fall short of the target, whatever is believed of it. */
-function isRefuted(rule: Rule, [widest]: readonly Band[], target: Target, dataset: Dataset, answered: Labels): boolean {
+/** The mistakes among the answers in a rule's widest band, less those that the target allows. */
+function surplusMisses(
+  rule: Rule,
+  [widest]: readonly Band[],
+  target: Target,
+  dataset: Dataset,
+  answered: Labels,
+): number {
   const { classOf, keeps } = predictPool(withBand(rule, widest?.margin ?? 0), dataset);
   const kept = [...answered].filter(([row]) => keeps(row));
-  return kept.filter(([row, label]) => label !== classOf(row)).length > (1 - levelOf(target)) * kept.length;
+  return kept.filter(([row, label]) => label !== classOf(row)).length - (1 - levelOf(target)) * kept.length;
 }
 
 /**
@@ -153,7 +159,9 @@ export function bandSequence(
   const { rule, bands } = [beliefs.rule, ...oneSidedRules(beliefs.adjustable, dataset)]
     .map((rule) => {
       const bands = bandsOf(rule, beliefs, target, dataset);
-      return { rule, bands, reach: isRefuted(rule, bands, target, dataset, answered) ? -1 : reachOf(bands) };
+      // Answers overrule beliefs. One stray label can speak against the sure end too, so the least refuted band is preferred.
+      const surplus = surplusMisses(rule, bands, target, dataset, answered);
+      return { rule, bands, reach: surplus > 0 ? -surplus : reachOf(bands) };
     })
     .reduce((best, other) => (other.reach > best.reach + BAND_STEP ? other : best));
   const safe = Math.max(
