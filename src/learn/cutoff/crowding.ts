@@ -5,9 +5,9 @@ import { firstAtLeast } from '../../base/math/order.ts';
 import type { ScorePool } from '../../data/dataset/score-pool.ts';
 import type { Observation, WeightedObservation } from './curve.ts';
 import type { OpenRows } from './open-rows.ts';
-import { tiesAt } from './ranks.ts';
+import { stretchesBetween, tiesAt } from './ranks.ts';
 
-/** A label's neighbours lie within this share of the rows. Together they count for `labels` more than random ones would. */
+/** A label's neighbours lie within this share of the rows. They count for at most `labels` more than twice a random crowd. */
 const CROWD = { reach: 0.02, labels: 3 };
 /** So many neighbours turn a question aside, if some stretch with no label is at least this wide for its distance. */
 const BESIDE = { crowd: 6, width: 0.6 };
@@ -17,12 +17,14 @@ const PARTS = 64;
 /** `observations` ascend by rank. */
 export function weighByCrowding(observations: readonly Observation[], pool: ScorePool): WeightedObservation[] {
   const size = pool.sorted.length;
-  const middles = observations.map(({ rank }) => (rank + tiesAt(pool, rank).end) / 2);
+  const ties = observations.map(({ rank }) => tiesAt(pool, rank));
+  const middles = ties.map(({ start, end }) => (start + end) / 2);
   return observations.map((observation, at) => {
-    const { start, end } = tiesAt(pool, observation.rank);
+    const { start, end } = ties[at];
     const reach = Math.floor(CROWD.reach * size) + (end - start) / 2 + 0.25;
     const crowd = firstAtLeast(middles, middles[at] + reach) - firstAtLeast(middles, middles[at] - reach);
-    const allowed = CROWD.labels + (2 * observations.length * 2 * reach) / size;
+    const crowdIfRandom = (observations.length * 2 * reach) / size;
+    const allowed = CROWD.labels + 2 * crowdIfRandom;
     return { ...observation, weight: Math.ceil(PARTS * Math.min(1, allowed / crowd)) / PARTS };
   });
 }
@@ -42,13 +44,11 @@ export function rankBesideCrowd(
   if (near < BESIDE.crowd) return undefined;
   let best: number | undefined;
   let most = BESIDE.width;
-  let start = 0;
-  for (const end of [...observations.map(({ rank }) => rank), pool.sorted.length]) {
+  for (const { start, end } of stretchesBetween(pool, observations)) {
     const distance = Math.max(0, start - rank, rank - end);
     const worth = (end - start) / (distance + reach);
     const middle = worth > most ? open.middleOf(start, end) : undefined;
     if (middle !== undefined) [best, most] = [middle, worth];
-    if (end < pool.sorted.length) start = tiesAt(pool, end).end;
   }
   return best;
 }

@@ -7,7 +7,7 @@ import type { Observation } from './curve.ts';
 import { mostUsefulRank, spreadCuts } from './most-useful.ts';
 import type { OpenRows } from './open-rows.ts';
 import type { Posterior, Prior } from './posterior.ts';
-import { tiesAt } from './ranks.ts';
+import { stretchesBetween } from './ranks.ts';
 import { avoiding, type SkippedBand } from './skipped-band.ts';
 
 /** With n labels, no stretch of the pool larger than this share over √n is left without one. */
@@ -65,11 +65,9 @@ export function questions(
 /** Guards against a confident mistake: two unlucky labels can suggest the wrong direction, and only a far row shows it. */
 function unseenRank({ pool, size }: Prior, observations: readonly Observation[], open: OpenRows): number | undefined {
   const limit = (size * UNSEEN_SHARE) / Math.sqrt(observations.length);
-  let start = 0;
-  for (const end of [...observations.map(({ rank }) => rank), size]) {
+  for (const { start, end } of stretchesBetween(pool, observations)) {
     const middle = end - start > limit ? open.middleOf(start, end) : undefined;
     if (middle !== undefined) return middle;
-    if (end < size) start = tiesAt(pool, end).end;
   }
   return undefined;
 }

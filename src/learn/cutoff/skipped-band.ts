@@ -2,7 +2,7 @@
 import type { ScorePool } from '../../data/dataset/score-pool.ts';
 import type { Observation } from './curve.ts';
 import type { OpenRows } from './open-rows.ts';
-import { tiesAt } from './ranks.ts';
+import { stretchesBetween } from './ranks.ts';
 
 /** So many skips with no label between them steer the questions, and twice as many are reported. */
 const FEWEST_SKIPS = 3;
@@ -22,12 +22,11 @@ export function skippedBands(
   skips: readonly number[],
 ): SkippedBand[] {
   const bands: SkippedBand[] = [];
-  let [start, next] = [0, 0];
-  for (const end of [...observations.map(({ rank }) => rank), pool.sorted.length]) {
+  let next = 0;
+  for (const { start, end } of stretchesBetween(pool, observations)) {
     const inside: number[] = [];
     for (; skips[next] < end; next++) if (skips[next] >= start) inside.push(skips[next]);
     if (inside.length >= FEWEST_SKIPS) bands.push({ start, end, skips: inside });
-    if (end < pool.sorted.length) start = tiesAt(pool, end).end;
   }
   return bands;
 }
