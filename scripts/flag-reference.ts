@@ -42,7 +42,7 @@ export function flagReference(): string {
   );
   return `${[
     '<!-- `npm run schema` writes this page from src/app/jobs/schemas.ts. -->\n# Flags',
-    'This page lists every command and flag, and [Commands](commands.md) explains how they behave. `fewlabel COMMAND --help` lists the flags of one command. Every command but `export` and `sample` also takes `--json`.',
+    'This page lists every command and flag, and [Commands](commands.md) explains how they behave. `fewlabel COMMAND --help` lists the usual flags of one command, and `--help-all` the rest too. Every command but `open`, `export` and `sample` also takes `--json`.',
     "The flags of the papers' methods are explained with the papers on [thresholds](../how-it-works/thresholds.md) and [disjunctions](../how-it-works/disjunctions.md).",
     ['| Command | What it does |\n| --- | --- |', ...commands].join('\n'),
     ...tables,

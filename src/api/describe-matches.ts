@@ -26,7 +26,7 @@ export function countsOf({ pairs = [], clusters }: MatchResult): MatchCounts {
   };
 }
 
-function describeCounts(counts: MatchCounts): string {
+export function describeCounts(counts: MatchCounts): string {
   if ('pairs' in counts) {
     if (counts.pairs === 0) return 'Found no pairs.';
     return `Found ${counted(counts.pairs, 'pair')}, which give a match to ${counted(counts.leftMatched, 'record')} of the left table and ${wholeNumber(counts.rightMatched)} of the right.`;
@@ -36,7 +36,7 @@ function describeCounts(counts: MatchCounts): string {
   return `Put ${counted(records, 'record')} into ${counted(clusters, 'cluster')}. ${wholeNumber(duplicated)} of those ${duplicated === 1 ? 'has' : 'have'} more than one record, and the largest has ${wholeNumber(largest)}.`;
 }
 
-function describeDepths({ matches, leading, furthest }: NonNullable<MatchResult['depths']>): string {
+export function describeDepths({ matches, leading, furthest }: NonNullable<MatchResult['depths']>): string {
   const named = `The reviews named ${counted(matches, 'match', 'matches')}`;
   if (leading === matches) return `${named}, and each was at the top of its list.`;
   return `${named}, of which ${wholeNumber(leading)} were at the top of their lists. The furthest down had ${counted(furthest, 'other record')}${furthest >= 100 ? ' or more' : ''} above it.`;

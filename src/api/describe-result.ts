@@ -107,11 +107,11 @@ function describeShare(finding: ShareFinding, isWeighted: boolean): string[] {
   return [isWeighted ? `about ${describePoint(finding)}` : `${right} of ${rows}`, describeRange(finding)];
 }
 
-/** The classes that were drawn most come first. */
-export function describeClassFindings(
+/** The first row is the header, and the classes that were drawn most follow it. */
+export function classFindingRows(
   findings: readonly ClassFinding[],
   { isWeighted }: Pick<Certificate, 'isWeighted'> = {},
-): string {
+): string[][] {
   const rows = findings
     .toSorted((a, b) => b.recall.rows - a.recall.rows)
     .map(({ name, recall, precision }) => [
@@ -119,5 +119,9 @@ export function describeClassFindings(
       ...describeShare(recall, !!isWeighted),
       ...describeShare(precision, !!isWeighted),
     ]);
-  return `By class, on the drawn rows:\n${classTable([['class', 'found', 'recall', 'right', 'precision'], ...rows], CLASSES_SHOWN)}`;
+  return [['class', 'found', 'recall', 'right', 'precision'], ...rows];
+}
+
+export function describeClassFindings(findings: readonly ClassFinding[], certificate: Certificate): string {
+  return `By class, on the drawn rows:\n${classTable(classFindingRows(findings, certificate), CLASSES_SHOWN)}`;
 }

@@ -51,7 +51,7 @@ export const LEARNING = section('Learning', {
   maxTokens: countFrom(1)('count', 'list at most this many tokens in the rule'),
   hints: hintTable('class=words', 'words that speak for a class, as spam=free,claim; may be repeated'),
   ignore: list('words', 'words to keep out of the rule'),
-  form: oneOf('rule', 'model')('form', '"rule", which a person can read (the default), or "model", which errs less'),
+  form: oneOf('rule', 'model')('form', 'a "rule" can be read, and a "model" errs less (default: rule)'),
   ...SEED,
   ...POSITIVE,
 });

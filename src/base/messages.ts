@@ -7,6 +7,8 @@ import { withoutPasswordsIn } from './passwords.ts';
 export interface OptionMention {
   readonly name: string;
   readonly value?: unknown;
+  /** The values that would do, for an interface that can offer them. */
+  readonly choices?: readonly unknown[];
 }
 
 /** A job that a message suggests running. */
@@ -29,6 +31,7 @@ function placeholder(mention: OptionMention | JobMention): string {
 }
 
 export const option = (name: string, value?: unknown): string => placeholder({ name, value });
+export const optionAmong = (name: string, choices: readonly unknown[]): string => placeholder({ name, choices });
 export const jobCall = (job: string, options: object): string => placeholder({ job, options });
 
 const LIBRARY_SPELLING: Spelling = {
@@ -48,8 +51,8 @@ export function withSpeltWarnings<Result extends object>(result: Result, spellin
   return { ...result, warnings: (result.warnings as string[]).map((warning) => spell(warning, spelling)) };
 }
 
-function firstOptionIn(template: string): string | undefined {
-  return Array.from(template.matchAll(PLACEHOLDER), ([, json]) => JSON.parse(json).name).find(Boolean);
+export function optionsIn(template: string): OptionMention[] {
+  return Array.from(template.matchAll(PLACEHOLDER), ([, json]) => JSON.parse(json)).filter(({ name }) => name);
 }
 
 const templates = new WeakMap<Error, string>();
@@ -61,7 +64,7 @@ export class Failure extends Error {
 
   constructor(template: string = '', details?: ErrorOptions) {
     super(spell(template), details);
-    this.option = firstOptionIn(template);
+    this.option = optionsIn(template)[0]?.name;
     templates.set(this, template);
   }
 }

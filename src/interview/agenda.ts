@@ -1,6 +1,7 @@
 import { InputError, option } from '../base/messages.ts';
 import type { Attempt } from '../certify/audit/attempt.ts';
 import type { AttemptRegister, Frozen, Goal } from '../certify/audit/attempt-register.ts';
+import type { Share } from '../certify/claims/shares.ts';
 import type { Entry } from '../data/journal/answer-log.ts';
 import type { CloseRecord } from '../data/journal/record.ts';
 import type { RowRequest } from '../learn/learner.ts';
@@ -23,6 +24,8 @@ export interface TargetProgress {
   readonly ifStopped: string;
   /** What more answers are likely to buy, as a sentence. */
   readonly outlook?: string;
+  /** For a count: the classes' shares, as they stood when the ranges were last worked out. */
+  readonly shares?: readonly Share[];
   /** Ways to spend fewer answers, or to spend them better. */
   readonly advice?: readonly string[];
 }

@@ -29,12 +29,27 @@ function rename(places: readonly Place[], { from, to, isMerge = places.includes(
   );
 }
 
+/** The declared classes, each in the place that it had in the earlier runs. Only a list that changes nothing but the order moves any. */
+function declaredInOrder(log: AnswerLog, declared: readonly string[]): readonly string[] {
+  if (declared.length === 0) return declared;
+  const lists = log.records.flatMap(({ record }) =>
+    record.type === 'columns' && record.classes ? [record.classes] : [],
+  );
+  let [order, before] = [new Set<string>(), [] as readonly string[]];
+  for (const list of [...lists, declared]) {
+    if (String(list) !== String(before) && String(list.toSorted()) === String(before.toSorted())) order = new Set();
+    for (const name of list) order.add(name);
+    before = list;
+  }
+  return [...order];
+}
+
 /** The classes in the order of their keys. One that is gone leaves a gap, so that no key changes its meaning. */
 export function classKeys(log: AnswerLog, given: Given, classNames: ClassNames): (string | null)[] {
   const { cells, mostClasses = 0 } = given.guessing ?? {};
   const named = [...given.answers, ...(given.hints ?? [])].map(({ label }) => label);
   let places: Place[] = [];
-  addClasses(places, classNamesWith(cells, mostClasses, given.classes, named).all);
+  addClasses(places, classNamesWith(cells, mostClasses, declaredInOrder(log, given.classes), named).all);
 
   const before: Place[][] = [];
   const met = new Set<string | null>();

@@ -141,9 +141,16 @@ function knowledgeOf(log: AnswerLog, all: readonly Entry[], given: Given, guessR
   const disagreements = disagreementWarnings(entries === all ? ranked : rankedAnswers(all, log.terms.source), (entry) =>
     classNames.nameOf(log.labelOf(entry) ?? ''),
   );
-  const byClass = <Value>(table: Readonly<Record<string, Value>> = {}): Map<string, Value> =>
-    new Map(Object.entries(table).map(([name, value]) => [classNames.nameOf(renamed(name.trim())), value]));
-  const [descriptions, examples] = [byClass(given.descriptions), byClass(given.examples)];
+  const nameNow = (name: string): string => classNames.nameOf(renamed(name.trim()));
+  // The examples of a merged class are still examples, but its description does not describe the survivor.
+  const descriptions = new Map(
+    Object.entries(given.descriptions ?? {})
+      .filter(([name]) => !log.isAbsorbed(name.trim(), given.namedAt))
+      .map(([name, text]) => [nameNow(name), text]),
+  );
+  const examples = new Map<string, readonly string[]>();
+  for (const [name, texts] of Object.entries(given.examples ?? {}))
+    examples.set(nameNow(name), [...(examples.get(nameNow(name)) ?? []), ...texts]);
   const known = answers.concat([...open.values()]);
   const reading = guesses && given.guessing && readGivenLabels(given.guessing.table, guesses, known);
   const aboutGuesses = guesses

@@ -113,17 +113,30 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
       const { log } = this;
       const latest = this.lastAnswer;
       if (latest === undefined) return false;
-      const isFinal = log.attempts.some(({ at, closedAt = at }) => latest.at < closedAt);
-      if (isFinal && !(latest.record.type === 'answer' && latest.record.reason === 'correction')) return false;
+      const { row, record } = latest;
+      const reason = record.type === 'answer' && record.attempt === undefined ? record.reason : undefined;
+      if (log.isFinal(latest) && reason !== 'correction') return false;
       await log.takeBack(latest);
-      this.open = [];
+      // A draw comes up again by itself, but after an edit the learner might choose another row than the one to answer again.
+      if (reason === 'correction' || reason === 'picked') this.keepOpenBeside(row);
+      else this.open = reason && !this.isBudgetSpent && !this.run.agenda.progress().isAuditing ? [{ row, reason }] : [];
       return true;
+    });
+  }
+
+  /** Takes back the corrections that have withdrawn a certificate, and leaves the answers since. It gives their rows. */
+  restoreCertificate(): Promise<number[]> {
+    return this.queue.run(async () => {
+      const corrections = this.run.register.withdrawingCorrections();
+      for (const entry of corrections.toReversed()) await this.log.takeBack(entry);
+      this.open = [];
+      return [...new Set(corrections.map(({ row }) => row))];
     });
   }
 
   label(index: number, label: Label | Skip): Promise<void> {
     return this.queue.run(async () => {
-      const { source, agenda } = this.run;
+      const { source } = this.run;
       this.checkedRow(index);
       const answers = this.log.answersOf(source);
       const equal =
@@ -138,19 +151,14 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
         throw new InputError(
           `Row ${index + 1} has the same inputs as row ${equal + 1}, whose answer stands for both. Correct that one.`,
         );
-      const { asked, budget = Infinity } = isCorrection ? { asked: 0 } : agenda.progress();
-      if (asked >= budget) throw new InputError('The budget is spent. Raise it to label more rows.');
+      if (!isCorrection && this.isBudgetSpent)
+        throw new InputError('The budget is spent. Raise it to label more rows.');
       await this.log.add(index, {
         ...this.checked(index, label),
         source: source.name,
         reason: isCorrection ? 'correction' : 'picked',
       });
-      // A person may be half-way through reading the open question, so it stays if it can still be asked.
-      const [question] = this.open;
-      const mayStay =
-        this.open.length === 1 && question.row !== index && !question.batch && !question.isRecheck && !this.run.askOnce;
-      if (!mayStay || question.attempt !== undefined || this.log.attempts.length > 0 || asked + 1 >= budget)
-        this.open = [];
+      this.keepOpenBeside(index);
     });
   }
 
@@ -254,6 +262,19 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
   result(): Outcome {
     const outcome = this.run.agenda.outcome();
     return withSpeltWarnings({ ...outcome, warnings: [...this.run.warnings, ...outcome.warnings] }, this.spelling);
+  }
+
+  private get isBudgetSpent(): boolean {
+    const { asked, budget = Infinity } = this.run.agenda.progress();
+    return asked >= budget;
+  }
+
+  /** A person may be half-way through reading the open question, so it outlasts a change to another row if it can. */
+  private keepOpenBeside(row: number): void {
+    const [question] = this.open;
+    const mayStay =
+      this.open.length === 1 && question.row !== row && !question.batch && !question.isRecheck && !this.run.askOnce;
+    if (!mayStay || this.log.attempts.length > 0 || this.isBudgetSpent) this.open = [];
   }
 
   /** A recheck takes the reason of the question that follows it, so that nothing marks it out. */

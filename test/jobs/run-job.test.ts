@@ -35,8 +35,8 @@ const EXAMPLES = {
   plan: { accuracy: 0.9 },
 };
 
-// A test of its own runs `reproduce`, which is too slow to run twice more.
-const NAMES = Object.keys(JOBS).filter((name) => name !== 'reproduce');
+// A test of its own runs `reproduce`, which is too slow to run twice more. `open` only serves a page.
+const NAMES = Object.keys(JOBS).filter((name) => name !== 'reproduce' && name !== 'open');
 
 test.each(NAMES)('%s gives a program what it prints as JSON, and writes the same files', async (name) => {
   const [inProcess, atTerminal] = [jobspace(FILES), workspace(FILES)];

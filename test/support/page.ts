@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { afterAll, beforeAll, expect, vi } from 'vitest';
 import { BROWSER_PATH, launchBrowser, PAGE_ADDRESS } from '../../bench/browser.ts';
 import { isAvailable } from './requirement.ts';
@@ -10,6 +12,25 @@ export async function serve(space, command) {
 }
 
 export const hasBrowser = isAvailable(BROWSER_PATH, 'no Chromium is on the PATH, and CHROMIUM names none');
+
+export async function axeFindings(page) {
+  await page.evaluate(readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8'));
+  const { violations } = await page.evaluate('axe.run()');
+  return violations.map(({ id, nodes }) => [id, nodes[0].html]);
+}
+
+/** The controls that lie off the side of the screen, or under something else once they are scrolled to. */
+export const unpressable = (page) =>
+  page.evaluate(() =>
+    [...document.querySelectorAll('button, a[href], input, select, summary')]
+      .filter((control) => control.checkVisibility())
+      .filter((control) => {
+        control.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+        const { left, top, width, height } = control.getBoundingClientRect();
+        return scrollX > 0 || !control.contains(document.elementFromPoint(left + width / 2, top + height / 2));
+      })
+      .map((control) => control.outerHTML),
+  );
 
 /** The page waits for a person to have seen a row. Moving its clock on saves the tests that wait. */
 const MOVABLE_CLOCK = `{

@@ -4,12 +4,12 @@ import { PAGE_ADDRESS } from '../../bench/browser.ts';
 import { runJob } from '../../dist/node.js';
 
 /** Runs a job with the page as its source, in this process and the working folder. */
-export async function served(job, options) {
+export async function served(job, options, run = runJob) {
   const stop = new AbortController();
   let ended = null;
   const address = await new Promise((found, failed) => {
     const onNote = (note) => PAGE_ADDRESS.test(note) && found(PAGE_ADDRESS.exec(note)[0]);
-    ended = runJob(job, { ...options, web: true }, { signal: stop.signal, onNote }).catch(
+    ended = run(job, job === 'open' ? options : { ...options, web: true }, { signal: stop.signal, onNote }).catch(
       (error) => failed(error) ?? error,
     );
   });

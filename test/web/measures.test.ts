@@ -29,12 +29,13 @@ describe.runIf(hasBrowser)('in a browser', () => {
     ['diff old.json new.json scored.csv --classes no,yes', () => '1', 'The new rule is better'],
   ])('%s shows no guess and no rule, and ends with its finding', async (command, keyOf, finding) => {
     const server = await serve(workspace(FILES), `${command} --web`);
-    const { page, row, press, shows } = await open(server.address);
+    const { page, row, press } = await open(server.address);
     for (let index = await row(); index !== undefined; index = await row()) {
       expect(await page.innerText('.question')).not.toMatch(/guess|score/i);
       await press(keyOf(index));
     }
-    await shows(finding);
+    await page.waitForSelector('.ending');
+    expect(await page.textContent('.ending')).toContain(finding);
     expect(await page.innerText('body')).not.toContain('Download');
     await page.getByText('Finish', { exact: true }).press('Enter');
     expect(await server.ended).toMatchObject({ status: 0, stdout: expect.stringContaining(finding) });

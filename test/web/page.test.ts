@@ -30,7 +30,7 @@ describe.runIf(hasBrowser)('in a browser', () => {
       if (space.answers().length === 12) await page.waitForSelector('svg .cut', { state: 'attached' });
       await press(rows[index].verdict === 'match' ? '2' : '1');
     }
-    await shows('Certified: on the 1,000 rows');
+    await shows('Certified: accuracy of at least 90%');
     expect(audited).toBeGreaterThan(20);
     expect(await (await fetch(`${server.address}rule.json`)).text()).toBe(space.read('rule.json'));
     await page.getByText('Finish', { exact: true }).press('Enter');

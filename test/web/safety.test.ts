@@ -1,8 +1,6 @@
-import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { describe, expect, test, vi } from 'vitest';
 import { pairs, tickets } from '../../examples/tables.mjs';
-import { hasBrowser, PATIENCE, serve, useBrowser } from '../support/page.ts';
+import { axeFindings, hasBrowser, PATIENCE, serve, useBrowser } from '../support/page.ts';
 import { parseCsv, workspace } from '../support/workspace.ts';
 
 const TOPICS = ['billing', 'delivery', 'login'];
@@ -10,7 +8,6 @@ const ROWS = tickets(300);
 const BARE = 'ask in.csv --text message --show id,message --web';
 const ASK = `${BARE} --classes ${TOPICS}`;
 const MANY = Array.from({ length: 77 }, (_, at) => `intent_${at}`);
-const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
 
 describe.runIf(hasBrowser)('in a browser', () => {
   const open = useBrowser();
@@ -34,21 +31,21 @@ describe.runIf(hasBrowser)('in a browser', () => {
     return () => page.evaluate(() => window.changes);
   }
 
-  test('a long row starts at its top, Space scrolls it, and no key answers a row that is out of view', async () => {
+  test('a long row starts at its top, Space scrolls it, and it stays in view when the page scrolls', async () => {
     const rows = ROWS.slice(0, 30).map((row) => ({ ...row, message: `${row.message}\n`.repeat(80) }));
-    const { space, page, press, shows } = await start(ASK, rows, { width: 400, height: 600 });
+    const { space, page, press } = await start(ASK, rows, { width: 400, height: 600 });
     const scrolled = () => page.evaluate(() => document.querySelector('[data-row]').scrollTop);
     await page.keyboard.press('Space');
     await vi.waitUntil(async () => (await scrolled()) > 0, PATIENCE);
     await press('1');
     expect(await scrolled()).toBe(0);
-    await page.evaluate(() => {
-      document.body.style.paddingBottom = '2000px';
-      scrollTo(0, 900);
-    });
-    await page.keyboard.press('2');
-    await shows('out of view');
-    expect(labelsIn(space)).toEqual(['billing']);
+    await page.evaluate(() => scrollTo(0, document.body.scrollHeight));
+    expect([await page.evaluate('scrollY > 100'), (await page.locator('[data-row]').boundingBox()).y]).toEqual([
+      true,
+      0,
+    ]);
+    await press('2');
+    expect(labelsIn(space)).toEqual(['billing', 'delivery']);
   });
 
   test('a search straight after an answer loses neither, and a typo needs a second Enter', async () => {
@@ -75,7 +72,7 @@ describe.runIf(hasBrowser)('in a browser', () => {
     await press('1');
     await other.shows('Another tab moved on');
     await other.page.keyboard.press('2');
-    await other.shows('had only just come up');
+    await other.shows('came before you could see this row');
     expect(await changes()).toBe(0);
     expect(labelsIn(space)).toEqual(['billing']);
   });
@@ -159,14 +156,14 @@ describe.runIf(hasBrowser)('in a browser', () => {
       await page.locator('.choice', { hasText: rows[index].verdict }).tap();
       await vi.waitUntil(async () => (await row()) !== index, PATIENCE);
     }
-    await shows('Certified: in this table');
+    await shows('Certified: accuracy of at least 90%');
     expect(parseCsv(space.read('out.csv')).map(({ prediction }) => prediction)).toEqual(
       rows.map(({ verdict }) => verdict),
     );
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(360);
   });
 
-  test.each(['light', 'dark'])('with 77 classes, axe finds nothing serious in %s', async (colorScheme) => {
+  test.each(['light', 'dark'])('with 77 classes, axe finds nothing in %s', async (colorScheme) => {
     const { page, pick, shows } = await start(`${BARE} --classes ${MANY}`, ROWS, undefined, { colorScheme });
     for (const name of ['intent_76', 'intent_13']) {
       await page.keyboard.press('/');
@@ -174,15 +171,9 @@ describe.runIf(hasBrowser)('in a browser', () => {
       await shows(`Saved: ${name}`);
     }
     await shows('Learned from 2 labels');
-    await page.evaluate(AXE);
     for (const tab of await page.locator('nav button').all()) {
       await tab.press('Space');
-      const { violations } = await page.evaluate('axe.run()');
-      expect(
-        violations
-          .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-          .map(({ id, nodes }) => [id, nodes[0].html]),
-      ).toEqual([]);
+      expect(await axeFindings(page)).toEqual([]);
     }
   });
 });

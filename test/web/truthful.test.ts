@@ -18,7 +18,7 @@ describe.runIf(hasBrowser)('in a browser', () => {
   const open = useBrowser();
   const labelsIn = (space) => space.answers().map(({ label }) => label);
 
-  test('a slow double click, a key tapped twice and a key before the row was seen each make one change, and Redo restores it', async () => {
+  test('a double click and a key before the row was seen each make one change, and say so, and Redo restores it', async () => {
     const space = jobspace({ 'in.csv': ROWS });
     const server = await served('ask', ASK);
     await server.send({ action: 'teach', token: 'refund', label: 'billing' });
@@ -29,34 +29,36 @@ describe.runIf(hasBrowser)('in a browser', () => {
       time += gap;
       return page.evaluate(`window.fixedTime = ${time}`);
     };
-    async function twice(act, confirmation, second = act, gap = 490) {
+    async function twice(act, confirmation, second, gap = 250) {
       await at(5000).then(act);
       await shows(confirmation);
       await at(gap).then(second);
     }
-    const clickAt = async (locator) => {
+    async function doubleClick(locator, confirmation) {
       const { x, y } = await locator.first().boundingBox();
-      return () => page.mouse.click(x + 20, y + 10);
-    };
-    await twice(await clickAt(page.locator('.choice')), 'Saved: billing');
+      await page.mouse.move(x + 20, y + 10);
+      const click = (clickCount) => () => page.mouse.down({ clickCount }).then(() => page.mouse.up({ clickCount }));
+      await twice(click(1), confirmation, click(2));
+      await shows('counted once');
+    }
+    await doubleClick(page.locator('.choice'), 'Saved: billing');
     await page.keyboard.press('Space');
-    await twice(() => page.keyboard.press('2'), 'Saved: delivery');
-    await shows('counted once');
     await twice(
       () => page.keyboard.press('3'),
       'Saved: login',
       () => page.keyboard.press('1'),
       100,
     );
-    await shows('only just come up');
-    await twice(await clickAt(page.getByRole('button', { name: 'Undo' })), 'Took back the answer login');
-    await twice(() => page.keyboard.press('y'), 'Put back the answer login');
-    await twice(await clickAt(page.getByTitle('Forget this hint')), 'Forgot refund');
+    await shows('billing was not used');
+    await doubleClick(page.getByRole('button', { name: 'Undo' }), 'Took back the answer login');
+    await page.keyboard.press('y');
+    await shows('Put back the answer login');
+    await doubleClick(page.getByTitle('Forget this hint'), 'Forgot refund');
     const { asked, hints } = await server.get('state');
-    expect([asked, hints.length, labelsIn(space)]).toEqual([3, 1, ['billing', 'delivery', 'login', 'login']]);
+    expect([asked, hints.length, labelsIn(space)]).toEqual([2, 1, ['billing', 'login', 'login']]);
   });
 
-  test('with many classes the likeliest come first, typing searches, and number keys keep their classes', async () => {
+  test('with many classes the likeliest come first, typing searches, and number keys choose among the likeliest', async () => {
     const others = ['unknown', 'sales', 'press', 'jobs', 'legal', 'safety', 'other'];
     const space = jobspace({
       'in.csv': ROWS,
@@ -77,10 +79,11 @@ describe.runIf(hasBrowser)('in a browser', () => {
     await read();
     await page.keyboard.type('unk\n');
     await shows('Saved: unknown');
+    const second = await page.locator('.suggestions .choice bdi').nth(1).innerText();
     await press('2');
     await press('Control+Enter');
     await press('Control+z');
-    expect(labelsIn(space).slice(12)).toEqual([truth, 'unknown', 'delivery', null]);
+    expect(labelsIn(space).slice(12)).toEqual([truth, 'unknown', second, null]);
     expect((await server.get('state')).asked).toBe(15);
   });
 

@@ -41,7 +41,7 @@ class LearnOptions(TypedDict, total=False):
     ignore: str | Sequence[str]
     """Words to keep out of the rule."""
     form: str
-    """"rule", which a person can read (the default), or "model", which errs less."""
+    """A "rule" can be read, and a "model" errs less (default: rule)."""
     seed: int
     """Fixes every random choice (default: 0)."""
     positive: Label
@@ -139,7 +139,7 @@ class AskOptions(TypedDict, total=False):
     ignore: str | Sequence[str]
     """Words to keep out of the rule."""
     form: str
-    """"rule", which a person can read (the default), or "model", which errs less."""
+    """A "rule" can be read, and a "model" errs less (default: rule)."""
     seed: int
     """Fixes every random choice (default: 0)."""
     positive: Label
@@ -251,7 +251,7 @@ class LabelOptions(TypedDict, total=False):
     ignore: str | Sequence[str]
     """Words to keep out of the rule."""
     form: str
-    """"rule", which a person can read (the default), or "model", which errs less."""
+    """A "rule" can be read, and a "model" errs less (default: rule)."""
     seed: int
     """Fixes every random choice (default: 0)."""
     positive: Label

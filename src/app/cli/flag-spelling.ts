@@ -26,7 +26,7 @@ function wordsOf(name: string, value: unknown): string[] {
     return [flagOf(name), Array.isArray(value) ? joined(value) : String(value)];
   return Object.entries(value as Record<string, string[]>).flatMap(([label, words]) => [
     flagOf(name),
-    `${label}=${joined(words)}`,
+    `${label.replaceAll('=', '\\=')}=${joined(words)}`,
   ]);
 }
 

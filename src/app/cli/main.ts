@@ -23,7 +23,7 @@ function cutShort(signal: Signal): never {
 }
 
 process.exitCode = await runCommandLine(process.argv.slice(2), (job, options, host, needsResult) =>
-  asksAwayFromTerminal(options)
+  job === 'open' || asksAwayFromTerminal(options)
     ? executeOnThread({ job, options, width: host.width, needsResult }, host, cutShort)
     : execute(job, options, host),
 );

@@ -6,9 +6,10 @@ import type { Option, Schema } from '../../api/option-schema.ts';
 import { withoutPasswordsIn } from '../../base/passwords.ts';
 import { JOBS, type JobName } from '../jobs/schemas.ts';
 import { flagOf } from './flag-spelling.ts';
+import { shortHelp } from './short-help.ts';
 
-/** These print a table or a program, and have no other result. */
-const WITHOUT_JSON: readonly string[] = ['export', 'sample'];
+/** These serve a page, or print a table or a program, and have no other result. */
+const WITHOUT_JSON: readonly string[] = ['open', 'export', 'sample'];
 
 function parseNumber(written: string): number {
   if (written.trim() === '' || !Number.isFinite(Number(written))) throw new InvalidArgumentError('Give a number.');
@@ -21,8 +22,9 @@ function parseList(written: string, earlier: string[] = []): string[] {
 }
 
 function parseHint(written: string, earlier: Record<string, string[]> = {}): Record<string, string[]> {
-  const [, name, words] = /^(.+?)=(.+)$/s.exec(written) ?? [];
-  if (name === undefined) throw new InvalidArgumentError('Write it as CLASS=word,word.');
+  const [, escaped, words] = /^(.+?)(?<!\\)=(.+)$/s.exec(written) ?? [];
+  if (escaped === undefined) throw new InvalidArgumentError('Write it as CLASS=word,word.');
+  const name = escaped.replaceAll('\\=', '=');
   return { ...earlier, [name]: parseList(words, Object.hasOwn(earlier, name) ? earlier[name] : []) };
 }
 
@@ -43,10 +45,16 @@ const PARSERS: Partial<Record<Option['form'], Parser>> = {
   hints: parseHint,
 };
 
+function commandList(): string {
+  const lines = Object.entries(JOBS).map(([job, { summary }]) => `  ${job.padEnd(11)}${summary}`);
+  return `Usage: fewlabel FILE              open a table on a page, with no flags\n       fewlabel COMMAND [options]\n\n${lines.join('\n')}\n\nTo see a command's options: fewlabel COMMAND --help\n`;
+}
+
 export function createProgram(run: (job: JobName, options: object, json: boolean) => Promise<void>): Command {
   const program = new Command('fewlabel')
-    .description('A big table, a few labels: out comes a rule you can read, with a guarantee on its error.')
     .version(manifest.version)
+    .helpCommand(true)
+    .configureHelp({ formatHelp: (command) => (command.parent ? shortHelp(command) : commandList()) })
     .showHelpAfterError('Add --help to see the options.')
     .configureOutput({ outputError: (message, write) => write(withoutPasswordsIn(message)) })
     .exitOverride();
@@ -70,6 +78,7 @@ export function createProgram(run: (job: JobName, options: object, json: boolean
         command.addOption(new Flag(flagOf(name, true), 'do not').helpGroup(`${heading ?? 'Options'}:`));
     }
     if (!WITHOUT_JSON.includes(job)) command.option('--json', 'print one JSON object instead of prose');
+    command.option('--help-all', 'list every option').on('option:help-all', () => command.configureHelp({}).help());
     command.action(() => {
       const { json = false, hint: hints, ...flags } = command.opts();
       const values = isFirstOptional && command.args.length < 2 ? [undefined, ...command.args] : command.processedArgs;

@@ -44,18 +44,17 @@ export async function run(job: JobOptions<'ask'>, host: Host): Promise<Report<Sa
   } as const;
   const { dataset, interview, saverTo, conduct, writeReport } = await startFileRun(setup, host);
   const saver = saverTo(out);
-  const extras = await conduct({ save: () => saver.save(interview.result().rule), savedIn: () => saver.path });
+  const extras = await conduct({
+    save: ({ rule }) => saver.save(rule),
+    savedIn: () => saver.path,
+    reported: ({ certificate, rule }) => ({ job: 'ask', certificate, rule: saver.path, rules: [rule] }),
+  });
   host.progress('Learning…', true);
   const result = interview.result();
   const changes = changesOn(dataset, keep, result.rule);
   const outcome = { ...result, ...withReissue(extras, result.certificate) };
   const report = await savedRuleReport(outcome, { ...job, journal: journalPath }, saver, host, changes);
-  const written = await writeReport({
-    job: 'ask',
-    certificate: result.certificate,
-    rule: saver.path,
-    rules: [result.rule],
-  });
+  const written = await writeReport(result);
   const offer = result.offer ? `\n\n${describeOffer(result.offer.labels, job)}` : '';
   return { ...report, prose: report.prose + written + offer };
 }

@@ -48,14 +48,18 @@ async function auditGuesses(job: JobOptions<'audit'>, host: Host): Promise<Audit
     { options: { ...options, journal: job.journal }, source, journalPath, claim, start: guessAuditRun },
     host,
   );
-  const extras = await conduct({ save: async () => {}, product: 'findings' });
+  const extras = await conduct({
+    savedIn: () => job.report,
+    product: 'findings',
+    reported: ({ certificate }) => ({ job: 'audit', certificate }),
+  });
   const audited = interview.result();
   const cellsOf = (index: number = 0): string[] => onShow.map((column) => String(rowAt(index)[column]));
   const mistakes = audited.mistakes.map((mistake) => ({ ...mistake, cells: cellsOf(mistake.index) }));
   return reportOf(
     { ...audited, mistakes, ...withReissue(extras, audited.certificate) },
     '',
-    await writeReport({ job: 'audit', certificate: audited.certificate }),
+    await writeReport(audited),
   );
 }
 
@@ -90,15 +94,24 @@ async function auditRule(rulePath: string, job: JobOptions<'audit'>, host: Host)
   };
   const { interview, saverTo, conduct, writeReport } = await startFileRun(setup, host);
   const saver = saverTo(out);
-  async function save(): Promise<void> {
-    const { rule: audited } = interview.result();
+  async function save({ rule: audited }: AuditResult): Promise<void> {
     if (resolve(out) === resolve(rulePath)) await saver.saveCertificateOf(audited);
     else if (audited.certificate !== undefined || existsSync(out)) await saver.save(audited);
   }
-  const extras = await conduct({ save, savedIn: () => saver.path });
+  const isCarried = ({ rule, certificate }: AuditResult): boolean => rule.certificate === certificate;
+  const extras = await conduct({
+    save,
+    savedIn: () => saver.path,
+    reported: (outcome) => ({
+      job: 'audit',
+      certificate: outcome.certificate,
+      rule: isCarried(outcome) ? saver.path : '',
+      rules: [rule],
+    }),
+  });
   const audited = interview.result();
   const isFinished = audited.rule.certificate !== undefined;
-  if (isFinished || interview.progress().withdrawn.length > 0) await save();
+  if (isFinished || interview.progress().withdrawn.length > 0) await save(audited);
   const warnings = [...new Set([...audited.warnings, ...saver.warnings])];
   const result = {
     ...audited,
@@ -106,16 +119,10 @@ async function auditRule(rulePath: string, job: JobOptions<'audit'>, host: Host)
     warnings,
     out: saver.path,
   };
-  const saved =
-    audited.rule.certificate === audited.certificate
-      ? `Saved the ${audited.certificate.verdict === 'met' ? 'certificate' : 'outcome'} in ${saver.path}. `
-      : '';
-  const { certificate } = audited;
-  return reportOf(
-    result,
-    saved,
-    await writeReport({ job: 'audit', certificate, rule: saved && saver.path, rules: [rule] }),
-  );
+  const saved = isCarried(audited)
+    ? `Saved the ${audited.certificate.verdict === 'met' ? 'certificate' : 'outcome'} in ${saver.path}. `
+    : '';
+  return reportOf(result, saved, await writeReport(audited));
 }
 
 function describeAudit({ certificate, mistakes, stopReason, byClass, shares }: GuessAuditResult): string {

@@ -39,13 +39,14 @@ export async function run(
     start: countRun,
   } as const;
   const { interview, conduct, writeReport } = await startFileRun(setup, host);
-  const save = (): Promise<string> => writeReport({ job: 'count' });
-  const extras = await conduct({ save, savedIn: () => report, product: 'findings' });
+  const extras = await conduct({ savedIn: () => report, product: 'findings', reported: () => ({ job: 'count' }) });
   const result = { ...interview.result(), ...extras };
   const ending = [extras.isReissued && REPEATED, GOING_ON[result.stopReason], `The answers are in ${result.journal}.`];
   return {
     result,
-    prose: [countSentence(result), countTable(result), ending.filter(Boolean).join('\n')].join('\n\n') + (await save()),
+    prose:
+      [countSentence(result), countTable(result), ending.filter(Boolean).join('\n')].join('\n\n') +
+      (await writeReport(result)),
     warnings: result.warnings,
     status: within === undefined || result.stopReason === 'narrow-enough' ? 'done' : 'short',
   };

@@ -98,6 +98,7 @@ async function compare(
     start: (inputs, all) => comparisonRun(rules, predictions, inputs, all),
   };
   const { interview, conduct, writeReport } = await startFileRun(setup, host);
-  const { isReissued, ...extras } = await conduct({ save: async () => {}, product: 'findings' });
-  return { ...interview.result(), ...extras, written: await writeReport({ job: 'diff', rules }) };
+  const { isReissued, ...extras } = await conduct({ product: 'findings', reported: () => ({ job: 'diff', rules }) });
+  const result = interview.result();
+  return { ...result, ...extras, written: await writeReport(result) };
 }

@@ -14,6 +14,7 @@ import { inputOfJournal } from '../../data/journal/schema.ts';
 import type { Interview } from '../../interview/interview.ts';
 import type { Run } from '../../interview/question-loop.ts';
 import { QuestionLoop } from '../../interview/question-loop.ts';
+import { writeAtomically } from '../../io/files/atomic-file.ts';
 import { openJournal } from '../../io/files/journal-file.ts';
 import { RuleSaver } from '../../io/files/rule-saver.ts';
 import type { LlmUsage } from '../../io/services/llm.ts';
@@ -28,22 +29,29 @@ import type { Loaded, Purpose } from './load.ts';
 import { loadDataset } from './load.ts';
 import { progressNotes } from './progress-notes.ts';
 import type { ReportFile, ReportSubject } from './report-file.ts';
-import { checkReportFile, writeReport } from './report-file.ts';
+import { checkReportFile, reportOn } from './report-file.ts';
 import type { TableOptions } from './schemas.ts';
 import type { AnswerSource } from './sources/source.ts';
 
 export const REISSUED =
   'This certificate was earned in an earlier run, and is given again from the journal. If the question or the source has changed since, start another journal.';
 
+interface Hooks<Outcome> extends Pick<FileSetting, 'savedIn' | 'product' | 'matches' | 'onQuestion'> {
+  /** Writes an outcome that a page has reached to the job's files, apart from its report. */
+  save?(outcome: Outcome): Promise<unknown>;
+  /** What the job tells its report of an outcome. */
+  reported?(outcome: Outcome): ReportSubject;
+}
+
 export interface FileRun<Outcome> extends Loaded {
   readonly interview: Interview<Row, Outcome>;
   /** Gives what saves the rule to a path. */
   saverTo(path: string): RuleSaver;
-  /** Writes the report if one was asked for, and gives a line that says so. */
-  writeReport(subject: ReportSubject): Promise<string>;
+  /** Writes the report on an outcome if one was asked for, and gives a line that says so. */
+  writeReport(outcome: Outcome): Promise<string>;
   /** Puts the questions to the source. It resolves to the fields that the run adds to its result. */
   conduct(
-    hooks: Pick<FileSetting, 'save' | 'savedIn' | 'product' | 'matches' | 'onQuestion'>,
+    hooks: Hooks<Outcome>,
   ): Promise<{ readonly journal: string; readonly isReissued?: true; readonly llm?: LlmUsage }>;
 }
 
@@ -110,12 +118,21 @@ export async function startFileRun<Outcome extends AnyOutcome>(
   await run.fetchVectors();
   const { target } = interview.progress();
   if (target !== undefined) host.note(target.cost);
+  let reportPage: FileSetting['reportPage'];
+  async function writeReport(outcome: AnyOutcome): Promise<string> {
+    if (options.report === undefined || reportPage === undefined) return '';
+    await writeAtomically(options.report, await reportPage(outcome));
+    return `\nSaved the report in ${options.report}.`;
+  }
   return {
     ...loaded,
     interview,
     saverTo: (path) => new RuleSaver(path, () => run.register.withdrawn(), run.given.keep),
-    writeReport: (subject) => writeReport(run, { table: table.name, journal: journalPath, ...subject }, options, host),
-    async conduct(hooks) {
+    writeReport,
+    async conduct({ save, reported, ...hooks }) {
+      const names = { table: table.name, journal: journalPath };
+      reportPage =
+        reported && ((outcome) => reportOn(run, { ...names, ...reported(outcome as Outcome) }, options, host));
       const [before, wasClosed] = [log.records.length, log.attempts.some(({ closedAt }) => closedAt !== undefined)];
       const setting: FileSetting = {
         dataset: run.register.dataset,
@@ -129,6 +146,11 @@ export async function startFileRun<Outcome extends AnyOutcome>(
         journalPath,
         otherJobRemedy: named === undefined && mayAudit && known > 0 ? ownJournalRemedy(journalPath) : undefined,
         onQuestion: learning && target && progressNotes(interview, host, hooks.product === 'table'),
+        reportPage,
+        async save(outcome) {
+          await save?.(outcome as Outcome);
+          await writeReport(outcome);
+        },
         ...hooks,
       };
       const extras = await source.answer(new FileInterview(interview, setting), run);

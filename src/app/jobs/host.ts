@@ -5,6 +5,7 @@ import type { Spelling } from '../../base/messages.ts';
 import { writeAtomically } from '../../io/files/atomic-file.ts';
 import type { Table } from '../../io/table/table.ts';
 import type { Certificate } from '../../rule/certificate.ts';
+import type { FileInterview } from '../person/file-interview.ts';
 
 /** A program whose own functions take part in a job. */
 export interface Client {
@@ -31,6 +32,8 @@ export interface Host {
   readonly spelling?: Spelling;
   /** Set if another program runs the job, on objects of its own. */
   readonly client?: Client;
+  /** Set if the job was started on a page, which then shows its questions too. It resolves when the job is to end. */
+  servePage?(fileInterview: FileInterview): Promise<void>;
   /** Where to wrap prose. */
   readonly width?: number;
   note(message: string): void;

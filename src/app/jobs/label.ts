@@ -107,15 +107,20 @@ async function labelInto(
   const { table, interview, saverTo, conduct, writeReport } = await startFileRun(setup, host);
 
   const saver = saverTo(rulePath);
-  async function save(): Promise<LabelResult> {
-    const result = interview.result();
+  async function save(result: LabelResult): Promise<void> {
     await writeTable(labelledOutput.content(result), out, host);
     if (result.rule) await saver.save(result.rule);
-    return result;
   }
-  const extras = await conduct({ save, savedIn: () => out, product: 'table' });
+  const extras = await conduct({
+    save,
+    savedIn: () => out,
+    product: 'table',
+    reported: ({ certificate }) => ({ job: 'label', certificate, written: out }),
+  });
   host.progress('Writing the table…', true);
-  const { predictions, labelledBy, probabilities, suggestions, ...labelled } = await save();
+  const whole = interview.result();
+  await save(whole);
+  const { predictions, labelledBy, probabilities, suggestions, ...labelled } = whole;
   noteOnTable(table, host);
   if (doubtsPath !== undefined && labelled.rule) await writeDoubts(doubtsPath, labelled.rule, labelled.doubts, host);
   const warnings = [...new Set([...labelled.warnings, ...saver.warnings])];
@@ -136,7 +141,7 @@ async function labelInto(
         result,
         predictions,
         doubtsPath && `Wrote ${counted(labelled.doubts.length, 'doubted label')} to ${doubtsPath}.`,
-      ) + (await writeReport({ job: 'label', certificate: result.certificate, written: out })),
+      ) + (await writeReport(whole)),
     warnings,
     status: statusOf(result.certificate),
   };

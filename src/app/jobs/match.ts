@@ -97,12 +97,10 @@ async function matchInto(output: MatchOutput, job: JobOptions<'match'>, host: Ho
   };
   const { interview, conduct } = await startFileRun(setup, host);
 
-  async function save(): Promise<MatchResult> {
-    const result = interview.result();
+  async function save(result: MatchResult): Promise<void> {
     host.progress('Writing the table…');
     await writeTable(await output.content(result, dataset), out, host);
     await writeAtomically(matcherPath, formatMatcher(result.matcher));
-    return result;
   }
   const onQuestion = hasTarget ? progressNotes(interview, host, true) : undefined;
   const extras = await conduct({
@@ -112,7 +110,8 @@ async function matchInto(output: MatchOutput, job: JobOptions<'match'>, host: Ho
     matches: new MatchViews(started.lists, dataset),
     onQuestion,
   });
-  const whole = await save();
+  const whole = interview.result();
+  await save(whole);
   for (const sentence of output.notes?.takeNew() ?? []) host.note(`${out}: ${sentence}`);
   const { pairs, clusters, matcher, explain, ...found } = whole;
   const result = {

@@ -4,7 +4,6 @@ import { InputError, option } from '../../base/messages.ts';
 import { Attempt } from '../../certify/audit/attempt.ts';
 import type { AttemptRecord } from '../../data/journal/record.ts';
 import type { Run } from '../../interview/question-loop.ts';
-import { writeAtomically } from '../../io/files/atomic-file.ts';
 import { openJournal } from '../../io/files/journal-file.ts';
 import { checkOutput } from '../../io/files/paths.ts';
 import type { Target } from '../../rule/certificate.ts';
@@ -58,19 +57,18 @@ function replayOf(
   return attempt.isMet || (attempt.isSpoiled && !attempt.isClosed) ? undefined : { attempt, log };
 }
 
-export async function writeReport(
+export async function reportOn(
   run: Run<Row, unknown>,
   subject: ReportSubject & { readonly table: string; readonly journal: string },
-  { report, reportRows }: ReportFile,
+  { reportRows }: ReportFile,
   host: Host,
 ): Promise<string> {
-  if (report === undefined) return '';
   const { reportPage } = await import('../../api/report/page.ts');
   const { log, dataset } = run.register;
   // A path or an address says more than the reader needs, and a client's files are temporary.
   const nameOf = (path: string = ''): string | undefined =>
     host.client ? undefined : path.replace(/\?.*/s, '').split(/[/\\]/).findLast(Boolean);
-  const page = reportPage(replayOf(run, subject), {
+  return reportPage(replayOf(run, subject), {
     certificate: subject.certificate,
     rules: subject.rules,
     // The log holds this run's records as they were before they had a time.
@@ -89,6 +87,4 @@ export async function writeReport(
     },
     showsRows: reportRows,
   });
-  await writeAtomically(report, page);
-  return `\nSaved the report in ${report}.`;
 }

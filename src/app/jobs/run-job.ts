@@ -8,6 +8,7 @@ import { JOBS, type JobName, type JobOptions } from './schemas.ts';
 
 /** A job's code is loaded only when it runs, which keeps the help quick. */
 const LOADERS = {
+  open: () => import('./open.ts'),
   learn: () => import('./learn.ts'),
   ask: () => import('./ask.ts'),
   label: () => import('./label.ts'),

@@ -127,7 +127,17 @@ const LEARNING_FROM_TABLE = { ...FILE, ...INPUT, ...EMBEDDING, ...LEARNING, ...C
 const ASKING = { ...FILE, ...INPUT, ...GUESS, ...EMBEDDING, ...ANSWERING };
 const ASKING_TO_LEARN = { ...ASKING, ...BUDGET, ...LEARNING, ...CLASSES_FILE, ...TARGETS };
 
+const { query: _, ...READING_OF_FILE } = READING;
+
 export const JOBS = {
+  open: {
+    summary: 'open a table on a page, to choose a job and do it there',
+    options: {
+      file: required(positional('the table: a file, or a folder of parts')),
+      ...section('The page', { port: ANSWERING.port, browser: offToggle('only print the address of the page') }),
+      ...READING_OF_FILE,
+    },
+  },
   learn: {
     summary: 'learn a rule from the labels that a table already has',
     options: {
@@ -139,11 +149,11 @@ export const JOBS = {
     },
   },
   ask: {
-    summary: 'pick the rows worth labelling, ask for their labels, and learn a rule',
+    summary: 'ask for the labels that teach most, and learn a rule',
     options: { ...ASKING_TO_LEARN, ...BAND, ...METHOD, ...RULE_OUTPUT, ...REPORT, ...SAMPLED_READING },
   },
   label: {
-    summary: 'label every row at a certified accuracy, asking for as few as it takes',
+    summary: 'label every row at a certified accuracy, from few answers',
     options: {
       ...ASKING_TO_LEARN,
       ...section('Output', {
@@ -161,7 +171,7 @@ export const JOBS = {
     },
   },
   match: {
-    summary: 'find the records that are the same, across two tables or within one',
+    summary: 'find the records that are the same, in two tables or one',
     options: {
       left: required(positional('a table: a file, a folder of parts, or a postgres:// address')),
       right: positional('another table to match it with; leave it out to find duplicates'),
@@ -199,7 +209,7 @@ export const JOBS = {
     },
   },
   audit: {
-    summary: 'measure a rule or a column of guesses on rows drawn at random, and certify it',
+    summary: 'measure and certify a rule or a column of guesses',
     options: {
       rule: positional('the file of a rule or a model; leave it out to audit guesses'),
       ...FILE,
@@ -218,7 +228,7 @@ export const JOBS = {
     },
   },
   count: {
-    summary: "estimate each class's share of a table, with a range that holds",
+    summary: "estimate each class's share, with a range that holds",
     options: {
       ...ASKING,
       ...COUNT,
@@ -257,7 +267,7 @@ export const JOBS = {
     },
   },
   check: {
-    summary: 'say whether a table has moved from the one that a rule was learned on',
+    summary: 'say whether a table has drifted since a rule was learned',
     options: {
       ...RULE,
       file: required(positional('the table; it needs no labels')),
@@ -266,7 +276,7 @@ export const JOBS = {
     },
   },
   diff: {
-    summary: 'show what differs between two rules and, with a source, which is better',
+    summary: 'show how two rules differ, and which is better',
     options: {
       old: required(positional('a rule file')),
       new: required(positional('another')),
@@ -284,7 +294,7 @@ export const JOBS = {
     },
   },
   verify: {
-    summary: 'replay an audit with no source, and say whether its claim follows for these very files',
+    summary: 'replay an audit, and say whether its claim follows',
     options: {
       journal: required(positional('the file of answers')),
       file: required(positional('the table that was audited, or the one that label wrote')),
@@ -307,7 +317,7 @@ export const JOBS = {
     },
   },
   simulate: {
-    summary: 'replay a fully labelled table, to see what each label buys',
+    summary: 'replay a labelled table, to see what each label buys',
     options: {
       ...LEARNING_FROM_TABLE,
       ...section('The simulation', {

@@ -40,9 +40,11 @@ export interface FileSetting {
   rowAt(index: number): Row;
   /** Puts a message in the words of the interface that the person started. */
   phrase(message: string): string;
-  /** Writes the outcome so far to its file. */
-  save(): Promise<unknown>;
-  /** That file, if there is one. */
+  /** Writes an outcome to its files. */
+  save(outcome: AnyOutcome): Promise<unknown>;
+  /** The HTML page about its claim, if the job has one. */
+  reportPage?(outcome: AnyOutcome): Promise<string>;
+  /** The main one of those, if there is any. */
   savedIn?(): string | undefined;
   /** Called before a program is asked about a row. */
   onQuestion?(): void;

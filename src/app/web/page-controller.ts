@@ -1,11 +1,9 @@
 import { InputError, templateOf } from '../../base/messages.ts';
 import { areMany } from '../../base/number-keys.ts';
 import { SerialQueue } from '../../base/serial-queue.ts';
-import { describeAuditProgress } from '../../interview/courses/audit-progress.ts';
 import type { Question } from '../../interview/interview.ts';
 import type { Result } from '../../interview/result.ts';
-import type { Undone } from '../../interview/undo.ts';
-import { undoChange } from '../../interview/undo.ts';
+import { JournalTaken } from '../../io/files/journal-file.ts';
 import { WITHDRAWN } from '../../rule/describe-certificate.ts';
 import type { Rule } from '../../rule/rule.ts';
 import { columnRoles, inputColumns, numberColumns } from '../../rule/rule.ts';
@@ -13,45 +11,81 @@ import type { AnyOutcome, FileInterview } from '../person/file-interview.ts';
 import type { Listing, MatchView } from '../person/match-views.ts';
 import type { Preview } from '../person/preview/preview.ts';
 import { previewOf } from '../person/preview/preview.ts';
+import { Changes } from './changes.ts';
 import { DoubtReview } from './doubt-review.ts';
-import { endingOf } from './ending.ts';
-import type { Change, Changed, Finished, PagePreview, PageState } from './protocol.ts';
-import { RowViews, refuseDuringAudit } from './row-views.ts';
+import { type Download, downloadsOf, ruleDownload } from './downloads.ts';
+import { endingOf, sharesChart } from './ending.ts';
+import { nounOf, saveAndTell, savedSentence } from './farewell.ts';
+import type {
+  Change,
+  Changed,
+  Ending,
+  Finished,
+  Home,
+  PagePreview,
+  PageState,
+  ResultQuery,
+  ResultRows,
+} from './protocol.ts';
+import { ResultTable } from './result-table.ts';
+import { RowViews } from './row-views.ts';
+
+/** The outcome, with what the page shows of it. */
+interface Ended {
+  readonly outcome: AnyOutcome;
+  /** It is undefined while an unfinished audit keeps the predictions hidden. */
+  readonly table: ResultTable | undefined;
+  readonly ending: Omit<Ending, 'files'>;
+}
 
 /** One interview as the page sees it, shared by all tabs. While an audit is open it gives nothing of the rule away. */
 export class PageController {
   readonly rows: RowViews;
+  readonly phrase: (message: string) => string;
+  /** Why the run cannot go on, if it cannot. */
+  breakdown: Error | undefined;
   private version = 0;
   private question: Question | undefined;
   private match: MatchView | undefined;
   private suggestions: readonly string[] = [];
-  private outcome: AnyOutcome | undefined;
+  private ended: Ended | undefined;
+  /** Set while the person looks at the result so far, though questions are left. */
+  private isPaused = false;
   private fault: string | undefined;
   private finished: string | undefined;
-  private undone: Undone[] = [];
+  private readonly changes: Changes;
   private readonly doubts: DoubtReview;
   private readonly queue = new SerialQueue();
 
-  constructor(private readonly fileInterview: FileInterview) {
+  /** `home` is set for a job that was started on the page. `onStanding` hears of its ending, or that it has none. */
+  constructor(
+    private readonly fileInterview: FileInterview,
+    private readonly home?: Home,
+    private readonly onStanding?: (ending: Ended['ending'] | undefined) => Promise<void>,
+  ) {
     this.rows = new RowViews(fileInterview, () => this.question?.reason ?? '');
+    this.changes = new Changes(fileInterview);
     this.doubts = new DoubtReview(fileInterview.plan);
+    this.phrase = fileInterview.plan.phrase;
   }
 
   /** Finds the next question. When there is none, the outcome is saved at once. */
   async refresh(): Promise<void> {
     const { interview, plan, earlierJob } = this.fileInterview;
     if (earlierJob) return;
-    const [wasOver, before] = [this.outcome !== undefined, this.question?.index];
-    [this.question, this.outcome, this.fault] = [undefined, undefined, undefined];
+    const [wasCertified, before] = [this.ended?.ending.isCertified, this.question?.index];
+    [this.question, this.ended, this.fault] = [undefined, undefined, undefined];
     try {
-      this.question = await interview.next();
+      if (this.isPaused) await interview.finish();
+      else this.question = await interview.next();
       this.match = this.question && plan.matches?.view(this.question.index);
       await this.suggest(before);
-      if (this.question === undefined) this.outcome = interview.result();
+      if (this.question === undefined) this.ended = this.end(interview.result());
       // A correction can reopen the interview, and withdraw the certificate that was saved.
-      if (this.question === undefined || wasOver) await plan.save();
+      if (this.ended || wasCertified) await plan.save(this.ended?.outcome ?? interview.result());
+      await this.onStanding?.(this.ended?.ending);
     } catch (error) {
-      this.fault = plan.phrase(templateOf(error));
+      this.fault = this.explained(error);
     }
     this.version++;
   }
@@ -79,9 +113,7 @@ export class PageController {
         return { state: this.currentState(), refusal: 'Another tab moved on, so that was not saved.' };
       const outcome = await this.keepingPins(change).then(
         (remark) => ({ remark }),
-        (error) => ({
-          refusal: `${/^(?:un|re)do$/.test(change.action) ? '' : 'Not saved. '}${this.fileInterview.plan.phrase(templateOf(error))}`,
-        }),
+        (error) => ({ refusal: `${/^(?:un|re)do$/.test(change.action) ? '' : 'Not saved. '}${this.explained(error)}` }),
       );
       if ('remark' in outcome && change.action === 'answer') this.doubts.restart();
       if ('remark' in outcome) await this.refresh();
@@ -89,18 +121,17 @@ export class PageController {
     });
   }
 
-  /** Saves what there is, and says what that was. */
   finish(): Promise<Finished> {
     return this.queue.run(async () => {
-      this.finished ??= await this.saveAndTell();
+      this.finished ??= await saveAndTell(this.fileInterview, this.ended !== undefined && !this.isPaused);
       this.version++;
       return { message: this.finished };
     });
   }
 
   async preview(): Promise<PagePreview | undefined> {
-    const { fileInterview, outcome } = this;
-    const preview = outcome === undefined ? await fileInterview.preview() : this.previewOfOutcome(outcome);
+    const { fileInterview, ended } = this;
+    const preview = ended?.table ? this.previewOfOutcome(ended.outcome) : await fileInterview.preview();
     return preview && { ...preview, openDoubts: this.doubts.including(preview) };
   }
 
@@ -108,12 +139,35 @@ export class PageController {
     return this.rows.candidates(index, listing, this.question?.index);
   }
 
-  rule(): Rule {
-    refuseDuringAudit(this.fileInterview);
-    const outcome = this.outcome ?? this.fileInterview.interview.result();
-    if (!this.fileInterview.hasRule || !('rule' in outcome) || !outcome.rule)
-      throw new InputError('This job makes no rule.');
-    return outcome.rule;
+  resultRows(query: ResultQuery): ResultRows {
+    if (this.ended?.table === undefined) throw new InputError('That is hidden until the questions end.');
+    return this.ended.table.page(query);
+  }
+
+  downloads(): Download[] {
+    const { interview, plan, hasRule } = this.fileInterview;
+    if (this.ended?.table && this.fault === undefined) return downloadsOf(this.ended.outcome, plan);
+    if (!hasRule || interview.progress().isAuditing) return [];
+    return [ruleDownload(nounOf(plan), () => (interview.result() as { rule: Rule }).rule)];
+  }
+
+  private end(outcome: AnyOutcome): Ended {
+    const { fileInterview } = this;
+    const { product, dataset } = fileInterview.plan;
+    // A table is written with its predictions whenever it is saved, and a count shows none.
+    const isOpenAnyway = product === 'table' || product === 'matches' || 'draws' in outcome;
+    const isHidden = this.isPaused && !isOpenAnyway && fileInterview.interview.progress().isAuditing;
+    const table = isHidden ? undefined : new ResultTable(outcome, fileInterview);
+    return { outcome, table, ending: endingOf(outcome, table, dataset.rowCount, (index) => this.rows.view(index)) };
+  }
+
+  private explained(error: unknown): string {
+    const message = this.phrase(templateOf(error));
+    if (error instanceof JournalTaken) {
+      [this.breakdown, this.finished] = [error, message];
+      this.version++;
+    }
+    return message;
   }
 
   /** The journal has the pins. The rule is saved too, since its file is where a person looks for pins and edits them. */
@@ -125,40 +179,22 @@ export class PageController {
     if (pins() !== before)
       await interview
         .finish()
-        .then(plan.save)
+        .then(() => plan.save(interview.result()))
         .catch(() => {});
     return remark;
   }
 
-  /** For an undo or a redo, it says what that did. */
   private async make(change: Change): Promise<string | undefined> {
-    const { interview, earlierJob, plan } = this.fileInterview;
     if (change.action === 'go-on') this.fileInterview.earlierJob = undefined;
-    else if (earlierJob) throw new InputError('First say whether this is the same job.');
-    else if (change.action === 'undo')
-      return `Took back ${this.undone[this.undone.push(await undoChange(interview)) - 1].what}.`;
-    else if (change.action === 'redo') {
-      if (this.undone.length === 0) throw new InputError('There is nothing to redo.');
-      await this.undone.at(-1)?.redo();
-      return `Put back ${this.undone.pop()?.what}.`;
-    } else if (change.action === 'keep') await interview.keep(change.index, change.label);
-    else if ('index' in change) {
-      const label = change.ticked ? plan.matches?.lists.labelFor(change.index, change.ticked) : change.label;
-      await (change.action === 'answer' ? interview.answer(change, label) : interview.label(change.index, label));
-    } else if (change.action === 'rename') await interview.rename(change.from, change.to);
-    else if (change.action === 'teach') await interview.teach(change.token, change.label);
-    else if (change.action === 'pin') await interview.pin(change.token, change.label, change.points);
-    else await interview[change.action](change.token);
-    this.undone = [];
+    else if (this.fileInterview.earlierJob) throw new InputError('First say whether this is the same job.');
+    else if (change.action === 'pause') this.isPaused = change.isOn;
+    else return this.changes.make(change);
     return undefined;
   }
 
   /** `before` is the row that was open until now. If it still is, its suggestions stay, unless their classes have gone. */
   private async suggest(before: number | undefined): Promise<void> {
-    const {
-      question,
-      fileInterview: { interview },
-    } = this;
+    const [{ question }, { interview }] = [this, this.fileInterview];
     const { keys, isAuditing } = interview.progress();
     const isSteady =
       question?.index === before &&
@@ -173,75 +209,40 @@ export class PageController {
     if (!hasRule || !('rule' in outcome) || !outcome.rule) return undefined;
     const { estimate, doubts = [] }: Partial<Pick<Result, 'rule' | 'estimate' | 'doubts'>> = outcome;
     const evidence = plan.learning?.evidence ?? { answers: [], classes: [] };
-    return {
-      ...previewOf({ rule: outcome.rule, warnings: [] }, plan.dataset, evidence),
-      estimate,
-      doubts,
-    };
-  }
-
-  private async saveAndTell(): Promise<string> {
-    const { interview, plan, earlierJob } = this.fileInterview;
-    if (earlierJob) return plan.phrase(`Nothing was changed. ${plan.otherJobRemedy}`);
-    const { isAuditing, target } = interview.progress();
-    const answers = plan.log.records.length > 0 ? ` Your answers are in ${plan.journalPath}.` : '';
-    let outcome: AnyOutcome;
-    try {
-      await interview.finish();
-      outcome = interview.result();
-      await plan.save();
-    } catch (error) {
-      return `No ${plan.product === 'findings' ? 'result' : this.noun} was saved. ${plan.phrase(templateOf(error))}${answers}`;
-    }
-    const isCertified = 'certificate' in outcome && outcome.certificate?.verdict === 'met';
-    const goOn = 'Run the same command to go on.';
-    if (!plan.learning && !plan.matches && this.outcome === undefined)
-      return `The audit is unfinished.${answers} ${goOn}`;
-    const isOpen = this.outcome === undefined && target !== undefined && plan.product !== 'findings' && !isCertified;
-    const standing = isOpen
-      ? ` ${isAuditing ? 'The audit is unfinished, so it' : 'It'} has no certificate. ${goOn}`
-      : isCertified
-        ? ' It is certified.'
-        : '';
-    return `Finished. ${this.savedSentence()}${standing}`;
-  }
-
-  private get noun(): string {
-    const { product = 'rule', learnerOptions } = this.fileInterview.plan;
-    return product === 'rule' ? (learnerOptions?.form ?? product) : product;
-  }
-
-  private savedSentence(): string {
-    const { product, savedIn, journalPath, learning } = this.fileInterview.plan;
-    const [path, what] = [savedIn?.(), product === 'findings' ? 'chart' : learning ? this.noun : 'outcome'];
-    return path === undefined
-      ? `Your answers are in ${journalPath}.`
-      : `Your answers are in ${journalPath}, and the ${what} is saved in ${path}.`;
+    return { ...previewOf({ rule: outcome.rule, warnings: [] }, plan.dataset, evidence), estimate, doubts };
   }
 
   private currentState(): PageState {
-    const { version, question, outcome, fault, fileInterview, finished } = this;
+    const { version, question, ended, fault, fileInterview, finished, home, isPaused } = this;
     const { withdrawn, question: asking, ...progress } = fileInterview.interview.progress();
     const { isAuditing, target, keys } = progress;
-    const { learning, warnings, phrase, dataset, product = 'rule' } = fileInterview.plan;
-    const ending = outcome && endingOf(outcome, (index) => this.rows.view(index));
-    const roles = columnRoles(dataset.input);
+    const { plan } = fileInterview;
+    const { learning, warnings, phrase, dataset, product = 'rule' } = plan;
     return {
       ...progress,
       version,
+      home,
+      isPaused,
       question: question && this.rows.view(question.index),
       match: question && this.match,
       asking,
       earlierJob: fileInterview.earlierJob,
       suggestions: question ? this.suggestions : [],
-      canRedo: this.undone.length > 0,
+      canRedo: this.changes.canRedo,
       finished,
-      ending: ending && { ...ending, saved: fault === undefined ? this.savedSentence() : undefined },
+      ending: ended && {
+        ...ended.ending,
+        saved: fault === undefined ? savedSentence(plan) : undefined,
+        files: this.downloads().map(({ title, href }) => ({ title, href })),
+      },
+      sharesSoFar: target?.shares?.length
+        ? sharesChart(target.shares, dataset.rowCount, 'The shares so far, with their ranges')
+        : undefined,
       product,
       hasRule: fileInterview.hasRule,
       inputs: {
         columns: inputColumns(dataset.input),
-        texts: roles.text.length,
+        texts: columnRoles(dataset.input).text.length,
         numbers: numberColumns(dataset.input).length,
       },
       fault,
@@ -253,8 +254,7 @@ export class PageController {
       ],
       isLearning: learning !== undefined,
       canTeach: learning?.setup.method.takesHints === true,
-      auditStatus: isAuditing && target ? describeAuditProgress(target) : undefined,
-      alert: withdrawn.length > 0 && !ending?.isCertified ? WITHDRAWN : undefined,
+      alert: withdrawn.length > 0 && !ended?.ending.isCertified ? WITHDRAWN : undefined,
       ...(isAuditing && { hints: [], pins: [] }),
     };
   }

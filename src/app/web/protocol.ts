@@ -23,6 +23,24 @@ export interface RowView {
   readonly label?: string | null;
 }
 
+/** Bars on one scale from 0 to `most`. Each has a value, a range or both, and may have a target. */
+export interface Chart {
+  readonly title: string;
+  readonly most: number;
+  readonly bars: readonly {
+    readonly name: string;
+    readonly text: string;
+    readonly value?: number;
+    readonly range?: readonly [number, number];
+    readonly target?: number;
+  }[];
+}
+
+export interface FileOffer {
+  readonly title: string;
+  readonly href: string;
+}
+
 export interface Ending {
   readonly isCertified: boolean;
   /** Set if there was a target, and it was not certified. */
@@ -30,10 +48,51 @@ export interface Ending {
   /** What was written and where. It is absent if that failed, and the state's `fault` says why. */
   readonly saved?: string;
   readonly headline: string;
+  /** The figures that the result rests on. */
+  readonly facts: readonly (readonly [figure: string, meaning: string])[];
+  /** The certificate in words that can be quoted. */
+  readonly wording?: string;
   readonly details: readonly string[];
-  /** A table, as text. */
-  readonly byClass?: string;
+  readonly warnings: readonly string[];
+  readonly charts: readonly Chart[];
+  /** A table, whose first row is its header. */
+  readonly byClass?: readonly (readonly string[])[];
+  /** The classes that the result's rows can be filtered by. It is absent while those are hidden. */
+  readonly classes?: readonly (readonly [name: string, rows: number])[];
   readonly mistakes: readonly (RowView & { readonly prediction?: string })[];
+  readonly files: readonly FileOffer[];
+}
+
+export interface ResultQuery {
+  /** The class to list. */
+  readonly only?: string;
+  /** With `doubt`, the least sure rows come first. */
+  readonly order?: string;
+  readonly start: number;
+}
+
+export interface ResultRows {
+  readonly heading: string;
+  readonly columns: readonly string[];
+  readonly hasDoubts: boolean;
+  /** The rows that pass the filter, and how many a page holds. */
+  readonly total: number;
+  readonly size: number;
+  readonly rows: readonly {
+    readonly index: number;
+    readonly cells: readonly string[];
+    readonly label?: string;
+    readonly remark?: string;
+  }[];
+}
+
+/** What a job that was started on the page knows of its place there. */
+export interface Home {
+  readonly title: string;
+  /** The command that would repeat it. */
+  readonly command: string;
+  /** The jobs that follow naturally, as links to the first screen. */
+  readonly next: readonly FileOffer[];
 }
 
 export interface PageState extends Omit<Progress, 'question' | 'withdrawn'> {
@@ -63,8 +122,10 @@ export interface PageState extends Omit<Progress, 'question' | 'withdrawn'> {
   readonly hasRule: boolean;
   readonly isLearning: boolean;
   readonly canTeach: boolean;
-  /** Where an audit stands, in words. */
-  readonly auditStatus?: string;
+  readonly home?: Home;
+  /** Set while the result so far is shown, though questions are left. */
+  readonly isPaused: boolean;
+  readonly sharesSoFar?: Chart;
   /** Set while a correction keeps a certificate withdrawn. */
   readonly alert?: string;
 }
@@ -81,7 +142,9 @@ export const changeSchema = z.discriminatedUnion('action', [
   }),
   z.object({ action: z.literal('undo') }),
   z.object({ action: z.literal('redo') }),
+  z.object({ action: z.literal('restore') }),
   z.object({ action: z.literal('go-on') }),
+  z.object({ action: z.literal('pause'), isOn: z.boolean() }),
   z.object({ action: z.literal('keep'), index: z.int(), label: z.string() }),
   z.object({ action: z.literal('teach'), token: written, label: z.string() }),
   z.object({ action: z.enum(['ban', 'forget', 'unpin']), token: written }),
@@ -90,6 +153,8 @@ export const changeSchema = z.discriminatedUnion('action', [
 ]);
 
 export type Change = z.output<typeof changeSchema>;
+
+export type JournalChange = Exclude<Change, { action: 'go-on' | 'pause' }>;
 
 export interface Changed {
   readonly state: PageState;

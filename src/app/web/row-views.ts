@@ -11,7 +11,7 @@ import type { RowList, RowView } from './protocol.ts';
 const ROWS_LISTED = 40;
 const EXAMPLES_LISTED = 6;
 
-export function refuseDuringAudit({ interview }: FileInterview): void {
+function refuseDuringAudit({ interview }: FileInterview): void {
   if (interview.progress().isAuditing) throw new InputError('That is hidden until the audit ends.');
 }
 
@@ -39,16 +39,20 @@ export class RowViews {
     refuseDuringAudit(this.fileInterview);
     const { dataset } = this.fileInterview.plan;
     const positions = (dataset.shown ?? []).map((column) => dataset.columns.indexOf(column));
-    const parts = query.toLowerCase().split(/\s+/).filter(Boolean);
+    // What stands in quotes is one part, whatever spaces lie between its words.
+    const parts = Array.from(query.toLowerCase().matchAll(/["“„]([^"“”]+)["”“]?|[^\s"“”„]+/g), ([word, phrase]) =>
+      (phrase ?? word).trim().replace(/\s+/g, ' '),
+    );
     const found: number[] = [];
     for (let row = 0; row < dataset.rowCount && parts.length > 0; row++) {
       if (dataset.setAside?.[row]) continue;
       const cells = dataset.cellsOf(row);
       const text = positions
         .map((position) => cells[position])
-        .join('\n')
+        .join('\0')
         .toLowerCase();
-      if (parts.every((part) => text.includes(part))) found.push(row);
+      if (parts.every((part) => (part.includes(' ') ? text.replace(/\s+/g, ' ') : text).includes(part)))
+        found.push(row);
     }
     return { rows: this.withLabels(found.slice(0, ROWS_LISTED)), total: found.length };
   }
@@ -88,7 +92,7 @@ export class RowViews {
       index,
       cells: columns.map((column) => ({
         column,
-        value: String(row[column] ?? ''),
+        value: String(row[column] ?? '').trim(),
         isInput: inputs.includes(column),
         place: placeOfNumber(fileInterview.plan.dataset.pool, index, column),
       })),

@@ -1,7 +1,7 @@
 import { memoised } from '../../base/math/memoised.ts';
 import type { Dataset } from '../../data/dataset/dataset.ts';
 import { sketchOf } from '../../data/dataset/sketch.ts';
-import type { AnswerLog, AttemptState } from '../../data/journal/answer-log.ts';
+import type { AnswerLog, AttemptState, Entry } from '../../data/journal/answer-log.ts';
 import type { AttemptRecord } from '../../data/journal/record.ts';
 import type { Certificate, SpentAttempts, Target } from '../../rule/certificate.ts';
 import { classKey } from '../../rule/class-spelling.ts';
@@ -67,14 +67,35 @@ export class AttemptRegister {
 
   /** The certificates that attempts on this table earned, and that corrections have since withdrawn. */
   withdrawn(): Certificate[] {
+    return this.withdrawnAttempts().map((attempt) => attempt.certificate());
+  }
+
+  /** The corrections that did so, oldest first. Where one answer speaks for other rows, any of them may be to blame. */
+  withdrawingCorrections(): Entry[] {
+    const attempts = this.withdrawnAttempts().map(({ state, underminingRows, claim }) => ({
+      state,
+      underminingRows,
+      claim,
+    }));
+    return this.log.entries.filter(
+      (entry) =>
+        entry.record.reason === 'correction' &&
+        attempts.some(
+          ({ state, underminingRows, claim }) =>
+            !state.closings[0].includes(entry) &&
+            (underminingRows.includes(entry.row) || claim.answersIn || state.record.askOnce),
+        ),
+    );
+  }
+
+  private withdrawnAttempts(): Attempt[] {
     if (this.log.revision === 0) return [];
     const tableHash = this.dataset.identities.tableHash();
     return this.log.attempts
       .filter((state) => state.record.tableHash === tableHash && state.closings.length > 0 && this.hasVectorsOf(state))
       .filter(({ record }) => !isStale(record.source))
       .map((state) => this.attemptFor(state))
-      .filter((attempt) => attempt.isWithdrawn)
-      .map((attempt) => attempt.certificate());
+      .filter((attempt) => attempt.isWithdrawn);
   }
 
   /** What the next attempt may spend. Every earlier one counts, however it ended. */

@@ -94,6 +94,15 @@ export class Attempt {
     return sequence.isUndermined(counted, now);
   }
 
+  /** The rows whose corrections go against a pass. */
+  get underminingRows(): number[] {
+    const { sequence, counted, now } = this.refresh();
+    const changed = [...now].filter(([row, label]) => counted.has(row) && counted.get(row) !== label);
+    return changed.flatMap(([row, label]) =>
+      sequence.isUndermined(counted, new Map(counted).set(row, label)) ? row : [],
+    );
+  }
+
   /** Whether it has passed, and no correction has gone against it. */
   get isMet(): boolean {
     return this.sequence.verdict === 'met' && !this.isWithdrawn;

@@ -168,6 +168,13 @@ export class AnswerLog {
     return [...new Set([...others, ...answered])].some(isJoined);
   }
 
+  /** Whether a class that had this name at a place has since been merged into another. */
+  isAbsorbed(name: string, since: number): boolean {
+    return this.renamings.some(
+      ({ record, at }) => at > since && record.isMerge && record.from.includes(this.renamed(name, since, at)),
+    );
+  }
+
   /** The class of an answer, hint or pin, by the name that it has at a place. It is undefined for a skip. */
   labelOf({ record, at }: Placed<{ readonly label: string | null }>, until?: number): string | undefined {
     return record.label === null ? undefined : this.renamed(record.label, at, until);
@@ -182,6 +189,11 @@ export class AnswerLog {
   isSecret({ record, at }: Entry): boolean {
     if (record.attempt === undefined) return false;
     return at > (this.attempts.find((attempt) => attempt.record.id === record.attempt)?.closedAt ?? 0);
+  }
+
+  /** Whether an attempt has been frozen or closed since an answer. */
+  isFinal(answer: Placed<unknown>): boolean {
+    return this.attempts.some(({ at, closedAt = at }) => answer.at < closedAt);
   }
 
   async add(row: number, answer: Omit<AnswerRecord, 'type' | 'row' | 'cells'>): Promise<void> {

@@ -43,11 +43,20 @@ export class ClassNames {
 }
 
 /** What a picker offers for some typed text. With `preferNew`, the text itself comes first, though it may begin a known name. */
-export function classChoices(classes: readonly string[], query: string, preferNew: boolean): string[] {
+export function classChoices(
+  classes: readonly string[],
+  query: string,
+  preferNew: boolean,
+  descriptions: Readonly<Record<string, string>> = {},
+): string[] {
   const typed = query.trim();
   if (typed === '') return preferNew ? [] : [...classes];
   const parts = typed.toLowerCase().split(/\s+/);
-  const matches = classes.filter((name) => parts.every((part) => name.toLowerCase().includes(part)));
+  const holdsAll = (text: string): boolean => parts.every((part) => text.toLowerCase().includes(part));
+  const described = classes.filter(
+    (name) => Object.hasOwn(descriptions, name) && holdsAll(`${name} ${descriptions[name]}`),
+  );
+  const matches = [...classes.filter(holdsAll), ...described];
   const exact = classes.find((name) => classKey(name) === classKey(typed));
   return [...new Set(exact !== undefined || preferNew ? [exact ?? typed, ...matches] : [...matches, typed])];
 }

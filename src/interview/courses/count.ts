@@ -36,7 +36,7 @@ const reachOf = (shares: readonly Share[]): number =>
 /** Learns a model, and then draws rows at random to measure how far its counts are off. */
 export class CountCourse implements Course<CountResult> {
   private readonly reviews: Reviews;
-  private checked: { readonly key: string; readonly reach: number } | undefined;
+  private checked: { readonly key: string; readonly reach: number; readonly shares: Share[] } | undefined;
 
   constructor(
     private readonly certification: Certification,
@@ -77,11 +77,12 @@ export class CountCourse implements Course<CountResult> {
       cost: `Counting the classes of ${counted(learning.dataset.rowCount, 'row')}.`,
       fewestLabels: 0,
       drawn,
-      mostMore: Math.min(budgetLeft, learning.dataset.rowCount - this.spent),
+      mostMore: budgetLeft < Infinity ? Math.min(budgetLeft, learning.dataset.rowCount - this.spent) : undefined,
       ifStopped: reach
         ? `Stopping now gives ranges that reach about ${inPoints(reach)} to either side.`
         : 'The ranges stay wide until some rows have been drawn at random.',
       outlook: 'More answers narrow the ranges.',
+      shares: running && ((reach !== undefined && this.checked?.shares) || []),
     };
   }
 
@@ -164,7 +165,7 @@ export class CountCourse implements Course<CountResult> {
     ]);
     if (this.checked === undefined || (sinceCheck === 0 && this.checked.key !== key)) {
       const shares = this.sharesIn(attempt);
-      this.checked = { key, reach: shares.length > 0 ? reachOf(shares) : 1 / 2 };
+      this.checked = { key, shares, reach: shares.length > 0 ? reachOf(shares) : 1 / 2 };
     }
     return this.checked.reach;
   }

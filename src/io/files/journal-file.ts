@@ -14,6 +14,9 @@ export interface JournalFile {
   readonly onRecord: (record: JournalRecord) => void;
 }
 
+/** Another run writes to the journal, so this one no longer knows what it holds and has to end. */
+export class JournalTaken extends InputError {}
+
 const RECORD_START = '{"type":"';
 
 /** Reads a journal. A missing file is an empty journal, and is created by the first record. */
@@ -107,12 +110,13 @@ class Appender {
   }
 
   private giveWay(file: number, record: JournalRecord): never {
-    if (record.type === 'answer' && fstatSync(file).size > this.expectedSize) {
+    const isSaved = record.type === 'answer' && fstatSync(file).size > this.expectedSize;
+    if (isSaved) {
       writeFileSync(file, `${JSON.stringify(record)}\n`);
       fsyncSync(file);
     }
-    throw new InputError(
-      `Something else changed ${this.path} during this run. Let one run use a journal at a time, and start this one again.`,
+    throw new JournalTaken(
+      `Something else changed ${this.path} during this run, so it has stopped. Its last ${isSaved ? 'answer is saved' : 'change is not saved'}. Let one run use a journal at a time, and start this one again.`,
     );
   }
 }

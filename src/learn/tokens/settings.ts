@@ -153,3 +153,15 @@ export const HINTS = {
   /** The labels of other classes that overrule a hint, and again for each that agrees. Their square while its class has none. */
   contradictions: 3,
 };
+
+export const CLUSTERS = {
+  /** As many as a person will read. Several may be given one name. */
+  count: 12,
+  /** The words that stand for each, and the share of a word's rows that must be in it. */
+  words: 6,
+  purity: 0.5,
+  /** The rows, starts and rounds of k-means. */
+  rows: 2000,
+  starts: 3,
+  rounds: 10,
+};

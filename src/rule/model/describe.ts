@@ -42,6 +42,13 @@ export const leadingTokens: (model: Model) => TokenRule = memoised((model) => {
   return tokenRule(model, 'sum', classes);
 });
 
+/** The number columns, from the one that counts most. */
+export function weighedNumbers(model: Model): { name: string; weight: number }[] {
+  return numberColumns(model)
+    .map((name, at) => ({ name, weight: model.features.scales[at].weight }))
+    .sort((left, right) => right.weight - left.weight);
+}
+
 export function describeModel(model: Model, { coverage, width = 100 }: DescribeOptions): string[] {
   const { encoder, features } = model;
   const lines = [
@@ -49,8 +56,7 @@ export function describeModel(model: Model, { coverage, width = 100 }: DescribeO
   ];
   if (encoder?.name) lines.push(`It needs the encoder ${quoted(encoder.name)} to run.`);
   if (encoder?.column) lines.push(`It needs the vectors in the column ${quoted(encoder.column)} to run.`);
-  const columns = numberColumns(model).map((name, at) => ({ name, weight: features.scales[at].weight }));
-  columns.sort((left, right) => right.weight - left.weight);
+  const columns = weighedNumbers(model);
   if (columns.length > 1)
     lines.push(
       `Its numbers, from the one that counts most: ${listed(

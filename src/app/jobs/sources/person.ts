@@ -10,17 +10,22 @@ import type { AnswerSource } from './source.ts';
 const RECHECKS = 5;
 
 /** The terminal and the page are one source, so that work begun in one goes on in the other. */
-export function personSource({ web, port, source }: AnsweringOptions, standIn: string, host: Host): AnswerSource {
-  if (!web && !(process.stdin.isTTY && process.stderr.isTTY)) {
+export function personSource(options: AnsweringOptions, standIn: string, host: Host): AnswerSource {
+  const { web, port, source } = options;
+  function needTerminal(): void {
+    if (web || (process.stdin.isTTY && process.stderr.isTTY)) return;
     const others = [option('web'), standIn, option('answersCmd', 'CMD')];
     throw new InputError(
       `There is no terminal to ask at. Run this in one, or name another source: ${others.join(', ')} or ${option('llm', 'MODEL')}.`,
     );
   }
+  // A journal that was named may hold all the answers, and repeating a finished job needs nobody.
+  if (!('journal' in options)) needTerminal();
   async function askPerson(fileInterview: FileInterview): Promise<void> {
     host.progress('Choosing the first question…', true);
+    if (web && host.servePage) return host.servePage(fileInterview);
     if (web) {
-      const { servePage } = await import('../../web/server.ts');
+      const { servePage } = await import('../../web/serve-page.ts');
       const onListening = (url: string): void =>
         host.client
           ? host.client.showPage(url)
@@ -28,6 +33,7 @@ export function personSource({ web, port, source }: AnsweringOptions, standIn: s
       return host.untilInterrupted((signal) => servePage(fileInterview, { port, signal, onListening }));
     }
     if (!fileInterview.earlierJob && (await fileInterview.interview.next()) === undefined) return;
+    needTerminal();
     host.progress('', true);
     await askAtTerminal(fileInterview);
   }

@@ -3,7 +3,7 @@ import { predictPool } from '../../../data/dataset/pool-predictions.ts';
 import type { ScorePool } from '../../../data/dataset/score-pool.ts';
 import { type Assessment, assess } from '../../../interview/result.ts';
 import { type Evidence, type Learned, labelled } from '../../../learn/learner.ts';
-import { leadingTokens } from '../../../rule/model/describe.ts';
+import { leadingTokens, weighedNumbers } from '../../../rule/model/describe.ts';
 import type { Model } from '../../../rule/rule.ts';
 
 export interface Histogram {
@@ -19,6 +19,8 @@ export interface Preview extends Assessment {
   readonly histogram?: Histogram;
   /** Set if a model is being learned. `rule` then lists only the tokens that weigh most in it. */
   readonly isModel?: true;
+  /** For a model: how much each number column counts in it, the weightiest first. */
+  readonly numbers?: readonly { readonly name: string; readonly weight: number }[];
 }
 
 const BINS = 48;
@@ -48,7 +50,7 @@ function sketchOfModel(model: Model, { coverage }: Assessment, dataset: Dataset)
   const rule = leadingTokens(model);
   const listed = predictPool(rule, dataset).coverage.classes;
   const classes = coverage.classes.map((one, at) => ({ ...one, tokenRows: listed[at].tokenRows }));
-  return { rule, coverage: { ...coverage, classes }, isModel: true };
+  return { rule, coverage: { ...coverage, classes }, isModel: true, numbers: weighedNumbers(model) };
 }
 
 function histogramOf(pool: ScorePool, { answers }: Evidence, { rule }: Learned): Histogram {

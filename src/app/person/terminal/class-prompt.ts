@@ -3,7 +3,7 @@ import { printable } from '../../../base/wording.ts';
 import type { FileInterview } from '../file-interview.ts';
 import { Picker } from './picker.ts';
 import { type Action, letterOf, type Prompt, usualAction } from './prompt.ts';
-import { classLine, keyLines, styled } from './screen.ts';
+import { keyLines, styled } from './screen.ts';
 
 const cellLines = (cell: unknown): string => String(cell).split(/\r?\n/).map(printable).join('\n  ');
 
@@ -23,7 +23,7 @@ export function classPrompt(fileInterview: FileInterview): Prompt {
 
     async function pick(preferNew: boolean): Promise<Action | undefined> {
       const names = classes.filter((name) => name !== null);
-      const picker = new Picker(names, preferNew, (name) => classLine(name, descriptions));
+      const picker = new Picker(names, preferNew, descriptions);
       for (;;) {
         draw(picker.lines());
         const key = await console.read();

@@ -1,6 +1,7 @@
 import { printable } from '../../../base/wording.ts';
 import { classChoices } from '../../../data/journal/class-names.ts';
 import type { Key } from './keys.ts';
+import { classLine } from './screen.ts';
 
 const CHOICES_SHOWN = 7;
 
@@ -12,7 +13,7 @@ export class Picker {
   constructor(
     private readonly classes: readonly string[],
     private readonly preferNew: boolean,
-    private readonly lineOf: (name: string) => string,
+    private readonly descriptions: Readonly<Record<string, string>>,
   ) {}
 
   /** The class that the key chose, if it chose one. */
@@ -34,12 +35,12 @@ export class Picker {
       .slice(first, first + CHOICES_SHOWN)
       .map((name, index) => {
         const pointer = first + index === this.selected ? '›' : ' ';
-        return `${pointer} ${this.lineOf(name)}${this.classes.includes(name) ? '' : '  (new class)'}`;
+        return `${pointer} ${classLine(name, this.descriptions)}${this.classes.includes(name) ? '' : '  (new class)'}`;
       });
     return [`Class: ${printable(this.query)}▏`, ...choices, 'Type a name   ↑↓ move   Enter choose   Esc back'];
   }
 
   private choices(): string[] {
-    return classChoices(this.classes, this.query, this.preferNew);
+    return classChoices(this.classes, this.query, this.preferNew, this.descriptions);
   }
 }

@@ -1,5 +1,6 @@
 import { InputError, templateOf } from '../../../base/messages.ts';
 import type { Question } from '../../../interview/interview.ts';
+import { JournalTaken } from '../../../io/files/journal-file.ts';
 import type { EarlierJob, FileInterview } from '../file-interview.ts';
 import { classPrompt } from './class-prompt.ts';
 import { type Key, Keyboard } from './keys.ts';
@@ -96,7 +97,8 @@ class Terminal implements Console {
       await this.fileInterview.interview.answer(question, label);
       return saved === undefined ? 'Skipped.' : `Saved: ${saved}.`;
     } catch (error) {
-      if (error instanceof InputError) return `Not saved. ${this.fileInterview.plan.phrase(templateOf(error))}`;
+      if (error instanceof InputError && !(error instanceof JournalTaken))
+        return `Not saved. ${this.fileInterview.plan.phrase(templateOf(error))}`;
       throw error;
     }
   }

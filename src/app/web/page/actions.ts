@@ -1,5 +1,6 @@
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
+import { areMany } from '../../../base/number-keys.ts';
 import type { PageState } from '../protocol.ts';
 import type { Connection } from './connection.ts';
 
@@ -22,6 +23,9 @@ interface Page {
 export const PageContext = createContext<Page | undefined>(undefined);
 
 export const usePage = (): Page => useContext(PageContext) as Page;
+
+/** With many classes, letters are for finding one. */
+export const hasLetterKeys = ({ question, keys }: PageState): boolean => !(question && areMany(keys));
 
 const COLOURS = 8;
 

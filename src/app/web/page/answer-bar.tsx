@@ -1,18 +1,30 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { areMany, classOfKey, keyedClasses } from '../../../base/number-keys.ts';
-import { colourOf, usePage } from './actions.ts';
+import { areMany, keyedClasses } from '../../../base/number-keys.ts';
+import type { PageState } from '../protocol.ts';
+import { colourOf, hasLetterKeys, usePage } from './actions.ts';
 import { ClassList, Description, Key } from './class-list.tsx';
 import type { Answer } from './use-answering.ts';
 import { useKeys } from './use-keys.ts';
 
+/** The classes on show, each with its key. Among many classes the digits are for the suggestions, unless one could begin a search. */
+function offersOf({ keys, classes, descriptions, suggestions }: PageState): { name: string; key?: string }[] {
+  if (!areMany(keys)) return keyedClasses(keys);
+  const texts = [...classes, ...Object.values(descriptions)];
+  const beginsSearch = (digit: string): boolean =>
+    classes.some((name) => name.startsWith(digit)) ||
+    texts.some((text) => new RegExp(`(?:^|[\\s_(-])${digit}\\p{L}`, 'u').test(text));
+  return suggestions.map((name, at) => ({ name, key: beginsSearch(String(at + 1)) ? undefined : String(at + 1) }));
+}
+
 export function AnswerBar({ answer }: { answer: Answer }): JSX.Element {
   const { state } = usePage();
   const { classes, keys, question, suggestions } = state;
-  const isMany = areMany(keys);
+  const [isMany, offers] = [areMany(keys), offersOf(state)];
   const input = useRef<HTMLInputElement>(null);
-  // It outlasts a change of row, so that `/` straight after an answer is for the next row.
+  // These two outlast a change of row, so that what is typed straight after an answer is for the next row.
   const [typing, setTyping] = useState<{ isNew: boolean }>();
+  const [query, setQuery] = useState('');
   const [pointed, setPointed] = useState({ row: -1, at: 0 });
   const selected = pointed.row === question?.index ? pointed.at : 0;
 
@@ -20,21 +32,22 @@ export function AnswerBar({ answer }: { answer: Answer }): JSX.Element {
     if (typing) input.current?.focus();
   }, [typing, question?.index]);
 
-  const choose: Answer = (label) => {
+  function choose(label: string | null): void {
+    if (!answer(label)) return;
     setTyping(undefined);
-    answer(label);
-  };
+    setQuery('');
+  }
 
   useKeys((key) => {
-    const label = classOfKey(keys, key);
-    const isOnRow = document.activeElement?.matches('body, [data-row]') === true;
+    const label = offers.find((offer) => offer.key === key)?.name;
+    const canPoint = suggestions.length > 0 && document.activeElement?.matches('body, [data-row], .class-list input');
     const step = { arrowdown: 1, arrowup: -1 }[key];
     if (label) choose(label);
     else if (key === 'ctrl+enter' || (key === 's' && !isMany)) choose(null);
     else if (key === '/' || (key === 'n' && !isMany)) setTyping({ isNew: key === 'n' });
     else if (key === 'escape') setTyping(undefined);
-    else if (key === 'enter' && isOnRow && suggestions.length > 0) choose(suggestions[selected]);
-    else if (step && isOnRow && suggestions.length > 0)
+    else if (key === 'enter' && canPoint && !typing?.isNew) choose(suggestions[selected]);
+    else if (step && canPoint)
       setPointed({ row: question?.index ?? -1, at: (selected + step + suggestions.length) % suggestions.length });
     else {
       // The key is left unused, so that it is typed into the box that now has the focus.
@@ -44,32 +57,32 @@ export function AnswerBar({ answer }: { answer: Answer }): JSX.Element {
     return true;
   });
 
-  const offered = isMany ? suggestions : keyedClasses(keys).map(({ name }) => name);
   return (
     <section class="answers" aria-label="Your answer">
       {classes.length === 0 && <p>There are no classes yet. Choose New class, and type the class of this row.</p>}
       <div class={isMany ? 'suggestions' : 'choices'}>
-        {offered.map((name, at) => (
+        {offers.map(({ name, key }, at) => (
           <button
             type="button"
             key={name}
             class={`choice ${colourOf(keys, name)}`}
-            aria-current={isMany && at === selected}
+            aria-current={isMany && at === selected && query === ''}
             onClick={() => choose(name)}
           >
-            <Key name={name} /> {name}
-            {isMany && at === selected && <kbd class="enter">Enter</kbd>}
+            <Key name={key} /> <bdi>{name}</bdi>
+            {isMany && at === selected && query === '' && <kbd class="enter">Enter</kbd>}
             <Description name={name} />
           </button>
         ))}
       </div>
       {(isMany || typing) && (
         <ClassList
-          key={question?.index}
           input={input}
           label={typing?.isNew ? 'Name a new class' : `Type to find one of ${classes.length} classes`}
           preferNew={typing?.isNew === true}
           listsAll={isMany && suggestions.length === 0}
+          query={query}
+          onQuery={setQuery}
           choose={choose}
         />
       )}
@@ -88,7 +101,7 @@ export function AnswerBar({ answer }: { answer: Answer }): JSX.Element {
 
 export function UndoButtons(): JSX.Element {
   const { state, actions } = usePage();
-  const isMany = areMany(state.keys);
+  const isMany = !hasLetterKeys(state);
   return (
     <>
       <button type="button" onClick={actions.undo}>

@@ -23,7 +23,7 @@ export function CardView({ rule }: { rule: TokenRule }): JSX.Element | null {
               <td>
                 {leads.map(({ name, points }) => (
                   <span key={name} class={`lead ${colourOf(keys, name)}`}>
-                    {name} {signed(points)}
+                    <bdi>{name}</bdi> {signed(points)}
                   </span>
                 ))}
               </td>

@@ -1,115 +1,98 @@
-import { useCallback, useEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { SerialQueue } from '../../../base/serial-queue.ts';
 import { POLL_MS } from '../polling.ts';
 import type { Change, Changed, Finished, PageState } from '../protocol.ts';
-import { objectionTo } from './gestures.ts';
-
-/** Tells this tab's requests from another's. */
-const TAB = { 'fewlabel-tab': String(Math.random()) };
-
-export async function call<Reply>(path: string, body?: unknown): Promise<Reply> {
-  const post = { method: 'POST', headers: { ...TAB, 'content-type': 'application/json' }, body: JSON.stringify(body) };
-  const response = await fetch(path, body === undefined ? { headers: TAB } : post);
-  if (!response.ok) throw new Error(await response.text());
-  return response.json();
-}
+import { watchDoubleClicks } from './double-clicks.ts';
+import { call, faultOf } from './requests.ts';
 
 export interface Connection {
   readonly state: PageState | undefined;
-  readonly status: 'open' | 'lost' | 'finished';
-  readonly notice: { readonly text: string; readonly isRefusal: boolean };
-  /** Whether it was saved. A change is dropped while another is under way, so that no unseen row gets a label. */
+  /** Why the server cannot be reached, if it cannot. */
+  readonly fault: string | undefined;
+  readonly farewell: string | undefined;
+  /** What the last change did, and what has been refused since it was asked for. */
+  readonly notice: { readonly done?: string; readonly refusal?: string };
+  readonly isSaving: boolean;
+  /** Whether it was saved. Changes are sent in turn, so none is lost to one that is under way. */
   send(change: Change, confirmation: string): Promise<boolean>;
   finish(): Promise<void>;
-  say(text: string, isRefusal?: boolean): void;
+  refuse(reason: string): void;
+  /** Whether a change is under way that will bring up another row. */
+  isMovingOn(): boolean;
   /** The version that this tab's own last change led to. */
   readonly ownVersion: { readonly current: number };
 }
 
 export function useConnection(): Connection {
   const [state, setState] = useState<PageState>();
-  const [status, setStatus] = useState<Connection['status']>('open');
-  const [notice, setNotice] = useState({ text: '', isRefusal: false });
-  const isBusy = useRef(false);
-  const ownVersion = useRef(0);
-  const accept = useCallback(
-    (next: PageState) => setState((now) => (now && now.version >= next.version ? now : next)),
-    [],
-  );
-  const report = useCallback((next: Connection['status']) => setStatus((now) => (now === 'finished' ? now : next)), []);
-  const isFinished = status === 'finished' || state?.finished !== undefined;
+  const [fault, setFault] = useState<string>();
+  const [ownFarewell, setFarewell] = useState<string>();
+  const [notice, setNotice] = useState<Connection['notice']>({});
+  const [isSaving, setSaving] = useState(false);
+  const [pending, version, ownVersion] = [useRef<Change[]>([]), useRef(-1), useRef(0)];
+  const queue = useMemo(() => new SerialQueue(), []);
+  const farewell = ownFarewell ?? state?.finished;
+  const refuse = (refusal: string): void => setNotice((now) => ({ ...now, refusal }));
 
+  function accept(next: PageState): void {
+    setFault(undefined);
+    if (next.version < version.current) return;
+    version.current = next.version;
+    setState(next);
+  }
+
+  useEffect(() => watchDoubleClicks(() => refuse('That was a double click, so it counted once.')), []);
   useEffect(() => {
-    if (isFinished) return;
-    const poll = (): Promise<void> =>
-      call<PageState>('state')
+    if (farewell !== undefined) return;
+    const poll = (): Promise<unknown> =>
+      call<PageState>('state').then(
         // The reply to a change is on its way, and says the same.
-        .then((next) => !isBusy.current && accept(next))
-        .then(
-          () => report('open'),
-          () => report('lost'),
-        );
+        (next) => pending.current.length === 0 && accept(next),
+        (error) => setFault(faultOf(error)),
+      );
     const timer = setInterval(poll, POLL_MS);
     poll();
     return () => clearInterval(timer);
-  }, [isFinished, accept, report]);
+  }, [farewell]);
 
-  async function send(change: Change, confirmation: string): Promise<boolean> {
-    if (isBusy.current || state === undefined) return false;
-    const objection = objectionTo(change);
-    if (objection) setNotice({ text: objection, isRefusal: true });
-    if (objection) return false;
-    isBusy.current = true;
+  async function post(change: Change, confirmation: string): Promise<boolean> {
     try {
-      const { state: next, refusal, remark } = await call<Changed>('change', { change, version: state.version });
+      const { state: next, refusal, remark } = await call<Changed>('change', { change, version: version.current });
       if (refusal === undefined) ownVersion.current = next.version;
       accept(next);
-      setNotice({ text: refusal ?? remark ?? confirmation, isRefusal: refusal !== undefined });
+      setNotice((now) => (refusal === undefined ? { ...now, done: remark ?? confirmation } : { refusal }));
       return refusal === undefined;
-    } catch {
-      report('lost');
+    } catch (error) {
+      setFault(faultOf(error));
+      refuse('That may not be saved, since the server did not confirm it.');
       return false;
     } finally {
-      isBusy.current = false;
+      pending.current.shift();
+      setSaving(pending.current.length > 0);
     }
   }
 
   return {
     state,
-    status: isFinished ? 'finished' : status,
-    notice: state?.finished === undefined ? notice : { text: state.finished, isRefusal: false },
-    send,
+    fault,
+    farewell,
+    notice,
+    isSaving,
     ownVersion,
-    say: (text, isRefusal = false) => setNotice({ text, isRefusal }),
+    refuse,
+    isMovingOn: () => pending.current.some(({ action }) => ['answer', 'undo', 'redo'].includes(action)),
+    send(change, confirmation) {
+      pending.current.push(change);
+      setSaving(true);
+      setNotice({});
+      return queue.run(() => post(change, confirmation));
+    },
     finish: () =>
-      call<Finished>('finish', {}).then(
-        ({ message }) => {
-          setNotice({ text: message, isRefusal: false });
-          report('finished');
-        },
-        () => report('lost'),
-      ),
+      queue
+        .run(() => call<Finished>('finish', {}))
+        .then(
+          ({ message }) => setFarewell(message),
+          (error) => setFault(faultOf(error)),
+        ),
   };
-}
-
-/** The reply for a path, fetched again when `version` changes. The last one stays in view until the next arrives. */
-export function useReply<Reply>(path: string | undefined, version: number): { reply?: Reply; isStale: boolean } {
-  const [shown, setShown] = useState<{ reply?: Reply; version: number }>();
-  const order = useRef({ asked: 0, shown: 0, waiting: 0, again: () => {} });
-  useEffect(() => {
-    const { current } = order;
-    const load = async (): Promise<void> => {
-      const turn = ++current.asked;
-      current.again = () => {};
-      current.waiting++;
-      const value = path === undefined ? undefined : await call<Reply | null>(path).catch(() => undefined);
-      current.waiting--;
-      if (turn > current.shown) setShown({ reply: value ?? undefined, version });
-      current.shown = Math.max(turn, current.shown);
-      current.again();
-    };
-    // A browser has few connections, and slow replies must leave one free for the next answer.
-    if (current.waiting > 0 && path !== undefined) current.again = load;
-    else load();
-  }, [path, version]);
-  return { reply: path === undefined ? undefined : shown?.reply, isStale: shown?.version !== version };
 }

@@ -17,10 +17,10 @@ export function CutoffView({ rule, preview }: { rule: CutoffRule; preview: Previ
   return (
     <>
       {coverage.classes.map(({ name, rows }, side) => (
-        <h3 key={name} class={`rule-class ${colourOf(classes, name)}`}>
-          {isConstant ? 'Every row' : `${rule.column} ${side === 0 ? '≥' : '<'} ${rule.cutoff}`} → {name}{' '}
+        <h2 key={name} class={`rule-class ${colourOf(classes, name)}`}>
+          {isConstant ? 'Every row' : `${rule.column} ${side === 0 ? '≥' : '<'} ${rule.cutoff}`} → <bdi>{name}</bdi>{' '}
           <span class="quiet">{rowsAndShare(rows, coverage.rows)}</span>
-        </h3>
+        </h2>
       ))}
       {histogram && <ScoreChart rule={rule} histogram={histogram} classes={classes} />}
       <p class="quiet">Bars show all rows. Dots are labelled rows.</p>

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useLayoutEffect, useRef } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { TargetProgress } from '../../../interview/agenda.ts';
 import { usePage } from './actions.ts';
 import { ClassList } from './class-list.tsx';
@@ -12,6 +12,7 @@ export interface Picking {
 /** Asks for the class of a token or of a listed row. */
 export function Picker({ picking, onClose }: { picking: Picking; onClose(): void }): JSX.Element {
   const { classes } = usePage().state;
+  const [query, setQuery] = useState('');
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
 
@@ -24,7 +25,14 @@ export function Picker({ picking, onClose }: { picking: Picking; onClose(): void
   return (
     <dialog ref={dialog} onClose={onClose} aria-label={picking.title}>
       <p dir="auto">{picking.title}</p>
-      <ClassList label="Type a class" preferNew={classes.length === 0} listsAll choose={choose} />
+      <ClassList
+        label="Type a class"
+        preferNew={classes.length === 0}
+        listsAll
+        query={query}
+        onQuery={setQuery}
+        choose={choose}
+      />
       <div class="choices">
         <button type="button" onClick={onClose}>
           <kbd>Esc</kbd> Close
@@ -54,7 +62,13 @@ export function FinishDialog({
         <button type="button" onClick={onClose}>
           Keep answering
         </button>
-        <button type="button" onClick={onFinish}>
+        <button
+          type="button"
+          onClick={() => {
+            onClose();
+            onFinish();
+          }}
+        >
           Finish now
         </button>
       </div>

@@ -5,13 +5,13 @@ export function EstimateView({ estimate }: { estimate: Estimate }): JSX.Element 
   const { accuracy, lower, upper } = estimate;
   return (
     <section class="estimate" aria-label="Estimated accuracy">
-      <h3>
+      <h2>
         About {Math.min(99, Math.round(100 * accuracy))}% right on new rows{' '}
         <span class="quiet">
           ({Math.floor(100 * lower + 1e-9)}% to {Math.ceil(100 * upper - 1e-9)}%). This is an estimate, and is not
           certified.
         </span>
-      </h3>
+      </h2>
     </section>
   );
 }

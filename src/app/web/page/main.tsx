@@ -1,6 +1,6 @@
 import { render } from 'preact';
 import { App } from './app.tsx';
-import { watchGestures } from './gestures.ts';
+import { StartScreen } from './start/start-screen.tsx';
 
-watchGestures();
-render(<App />, document.getElementById('app') as HTMLElement);
+const root = document.getElementById('app') as HTMLElement;
+render(root.dataset.view === 'start' ? <StartScreen /> : <App />, root);

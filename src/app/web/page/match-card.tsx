@@ -7,7 +7,7 @@ import { counted } from '../../../base/wording.ts';
 import type { MatchView, RecordView } from '../../person/match-views.ts';
 import { usePage } from './actions.ts';
 import { UndoButtons } from './answer-bar.tsx';
-import { call, useReply } from './connection.ts';
+import { call, useReply } from './requests.ts';
 import type { Answer } from './use-answering.ts';
 import { useKeys } from './use-keys.ts';
 
@@ -31,6 +31,7 @@ export function MatchDialog({ index, onClose }: { index: number; onClose(): void
   const answer: Answer = (label, ticked) => {
     onClose();
     actions.send({ action: 'label', index, label, ticked }, label === null ? 'Skipped.' : `Corrected: ${label}`);
+    return true;
   };
   return (
     <dialog ref={dialog} class="matching" onClose={onClose} aria-label="Correct an answer">

@@ -18,7 +18,9 @@ export function ProgressBar({ state }: { state: PageState }): JSX.Element {
   const stage = ending
     ? STAGES[standingOf(ending)]
     : isAuditing
-      ? 'Auditing'
+      ? target?.shares
+        ? 'Counting'
+        : 'Auditing'
       : target
         ? `Learning, then ${state.product === 'findings' ? 'a count' : 'an audit'}`
         : 'Learning';

@@ -1,14 +1,17 @@
 import type { JSX } from 'preact';
-import type { Ending, RowView } from '../protocol.ts';
+import type { Rule } from '../../../rule/rule.ts';
+import type { RowView } from '../protocol.ts';
 import { usePage } from './actions.ts';
-import { standingOf } from './progress.tsx';
-import { RowItems } from './row-lists.tsx';
+import { decidingWords, MarkedText } from './marked-text.tsx';
 
 /** With more inputs than this, none is set large. */
 const MOST_FEATURED = 3;
 const LONG = 30;
+/** A row with more cells than this gets all the height that there is. */
+const MOST_IN_SHORT_BOX = 6;
 
-export function QuestionCard({ question }: { question: RowView }): JSX.Element {
+/** `rule` is the one so far. There is none in an audit. */
+export function QuestionCard({ question, rule }: { question: RowView; rule?: Rule }): JSX.Element {
   const { state } = usePage();
   const hasInput = question.cells.some(({ isInput }) => isInput);
   // With no input column, the long cells are what there is to read.
@@ -16,10 +19,22 @@ export function QuestionCard({ question }: { question: RowView }): JSX.Element {
     hasInput ? isInput && place === undefined : value.length > LONG,
   );
   const featured = inputs.length <= MOST_FEATURED ? inputs : [];
-  const context = question.cells.filter((cell) => !featured.includes(cell));
+  // What the rule reads comes first, so that it is in view.
+  const context = question.cells
+    .filter((cell) => !featured.includes(cell))
+    .sort((left, right) => Number(right.isInput) - Number(left.isInput));
+  const words = decidingWords(rule, question);
+  const texts = state.inputs.columns.slice(0, state.inputs.texts);
+  const marked = (column: string, value: string): JSX.Element | string =>
+    texts.includes(column) ? <MarkedText text={value} words={words} /> : value;
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: a long row scrolls, and the keyboard must reach it.
-    <section class="card question" aria-label="The row to label" tabIndex={0} data-row={question.index}>
+    <section
+      class={`card question ${question.cells.length > MOST_IN_SHORT_BOX ? 'tall' : ''}`}
+      aria-label="The row to label"
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: a long row scrolls, and the keyboard must reach it.
+      tabIndex={0}
+      data-row={question.index}
+    >
       <p class="quiet">
         Row {question.index + 1}
         {state.isAuditing && state.product !== 'table' && ', drawn at random'}
@@ -29,7 +44,7 @@ export function QuestionCard({ question }: { question: RowView }): JSX.Element {
         <div key={column}>
           <h2 class="column">{column}</h2>
           <p class="featured" dir="auto">
-            {value || <span class="quiet">(blank)</span>}
+            {value ? marked(column, value) : <span class="quiet">(blank)</span>}
           </p>
         </div>
       ))}
@@ -38,7 +53,7 @@ export function QuestionCard({ question }: { question: RowView }): JSX.Element {
           <div key={column} class={value.length > LONG || /\S{19}/.test(`${column} ${value}`) ? 'wide' : ''}>
             <dt class="column">{column}</dt>
             <dd dir="auto">
-              {value}
+              {marked(column, value)}
               {place !== undefined && <Place place={place} />}
             </dd>
           </div>
@@ -58,23 +73,5 @@ function Place({ place }: { place: readonly [number, number] }): JSX.Element {
       </span>
       percentile {to - from > 2 ? `${from} to ${to}` : to}
     </span>
-  );
-}
-
-export function EndingCard({ ending }: { ending: Ending }): JSX.Element {
-  const { hasRule } = usePage().state;
-  return (
-    <section class={`card ending ${standingOf(ending)}`} aria-live="polite">
-      <h2>{ending.headline}</h2>
-      {ending.details.map((detail) => (
-        <p key={detail}>{detail}</p>
-      ))}
-      {ending.byClass && <pre>{ending.byClass}</pre>}
-      {ending.saved && (
-        <p class="quiet">{ending.saved} You can still review your answers. Finish closes this page's server.</p>
-      )}
-      {ending.mistakes.length > 0 && <h3>Where the {hasRule ? 'rule' : 'guess'} was wrong</h3>}
-      <RowItems rows={ending.mistakes} />
-    </section>
   );
 }

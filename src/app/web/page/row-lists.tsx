@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import { clipped, counted } from '../../../base/wording.ts';
 import type { CellView, PageState, RowList, RowView } from '../protocol.ts';
 import { colourOf, usePage } from './actions.ts';
-import { useReply } from './connection.ts';
+import { useReply } from './requests.ts';
 
 /** A text speaks for itself, and so does a cell that is longer than this. */
 const LONGEST_NAMED = 30;

@@ -1,8 +1,12 @@
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
+import { counted } from '../../../base/wording.ts';
 import type { Token } from '../../../rule/rule.ts';
 import { describeToken } from '../../../rule/tokens/describe.ts';
 import { type Actions, colourOf, usePage } from './actions.ts';
+
+/** More hints than these are folded away, or they would hide the rule. */
+const HINTS_IN_VIEW = 8;
 
 const nameOf = (token: Token | string): string => (typeof token === 'string' ? token : describeToken(token));
 
@@ -47,19 +51,24 @@ export function TeachForm(): JSX.Element {
           Ban
         </button>
       </form>
-      <div class="tokens">
-        {state.hints.map(({ token, label }) => (
-          <button
-            type="button"
-            key={nameOf(token)}
-            class={`tag ${colourOf(state.keys, label)}`}
-            title="Forget this hint"
-            onClick={() => actions.send({ action: 'forget', token }, `Forgot ${nameOf(token)}.`)}
-          >
-            {nameOf(token)} → {label ?? 'banned'} ×
-          </button>
-        ))}
-      </div>
+      {state.hints.length > 0 && (
+        <details open={state.hints.length <= HINTS_IN_VIEW}>
+          <summary class="quiet">{counted(state.hints.length, 'word')} taught</summary>
+          <div class="tokens">
+            {state.hints.map(({ token, label }) => (
+              <button
+                type="button"
+                key={nameOf(token)}
+                class={`tag ${colourOf(state.keys, label)}`}
+                title="Forget this hint"
+                onClick={() => actions.send({ action: 'forget', token }, `Forgot ${nameOf(token)}.`)}
+              >
+                <bdi>{nameOf(token)}</bdi> → <bdi>{label ?? 'banned'}</bdi> ×
+              </button>
+            ))}
+          </div>
+        </details>
+      )}
     </>
   );
 }

@@ -8,7 +8,7 @@ import { cardOf } from '../../../rule/tokens/points-card.ts';
 import type { RowList } from '../protocol.ts';
 import { colourOf, usePage } from './actions.ts';
 import { CardView } from './card-view.tsx';
-import { useReply } from './connection.ts';
+import { useReply } from './requests.ts';
 import { RowItems } from './row-lists.tsx';
 import { ban, giveToClass } from './teach-form.tsx';
 
@@ -32,6 +32,12 @@ export function TokenView({ rule, coverage }: { rule: TokenRule; coverage: Cover
   );
   return (
     <>
+      {(showsThresholds || state.inputs.columns.length > state.inputs.numbers) && (
+        <p class="quiet">
+          Each of these adds its points, such as +3, to a class in the rows that hold it. The class with the most wins.
+          None matches {rowsAndShare(coverage.uncovered, coverage.rows)}.
+        </p>
+      )}
       {order.map((index) => {
         const { name, start } = rule.classes[index];
         const { rows, tokenRows } = coverage.classes[index];
@@ -42,13 +48,13 @@ export function TokenView({ rule, coverage }: { rule: TokenRule; coverage: Cover
           lengths.get(name) ?? Math.max(FEWEST_SHOWN, Math.min(TOKENS_SHOWN, Math.floor(TOKENS_IN_ALL / order.length)));
         return (
           <section key={name} class={`rule-class ${colourOf(state.keys, name)}`} aria-label={`Tokens of ${name}`}>
-            <h3>
-              {name}{' '}
+            <h2>
+              <bdi>{name}</bdi>{' '}
               <span class="quiet">
                 {rowsAndShare(rows, coverage.rows)}
                 {start > 0 && `, starts with ${counted(start, 'point')}`}
               </span>
-            </h3>
+            </h2>
             <div class="tokens">
               {tokens.slice(0, length).map(([at, { points, pinned, note, ...token }]) => {
                 const isOpen = opened?.owner === name && describeToken(opened.token) === describeToken(token);
@@ -62,7 +68,7 @@ export function TokenView({ rule, coverage }: { rule: TokenRule; coverage: Cover
                     onClick={() => setOpened(isOpen ? undefined : { owner: name, token, points })}
                   >
                     <bdi>{describeToken(token)}</bdi> <b>{points < 0 ? points : `+${points}`}</b>
-                    {pinned && ' pinned'} <span class="quiet">{wholeNumber(tokenRows[at])}</span>
+                    {pinned && ' pinned'} <span class="quiet">{counted(tokenRows[at], 'row')}</span>
                   </button>
                 );
               })}
@@ -92,12 +98,6 @@ export function TokenView({ rule, coverage }: { rule: TokenRule; coverage: Cover
         >
           The thresholds behind the card
         </button>
-      )}
-      {(showsThresholds || state.inputs.columns.length > state.inputs.numbers) && (
-        <p class="quiet">
-          Each token shows its points and the rows that hold it; choose one to see some. No token matches{' '}
-          {rowsAndShare(coverage.uncovered, coverage.rows)}.
-        </p>
       )}
     </>
   );

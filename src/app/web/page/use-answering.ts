@@ -3,39 +3,40 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { PageState } from '../protocol.ts';
 import type { Connection } from './connection.ts';
-import { noteNewRow } from './gestures.ts';
 
-/** The pixels of a row that must be on the screen. */
-const LEAST_VISIBLE = 80;
+/** In milliseconds. A press that comes sooner after a new row was meant for the one before. */
+const TIME_TO_SEE = { ownChange: 150, othersChange: 1000 };
 
-/** Null skips the row. With the `ticked` candidates of a question about matches, the label only confirms the answer. */
-export type Answer = (label: string | null, ticked?: readonly number[]) => void;
+/**
+ * Null skips the row. With the `ticked` candidates of a question about matches, the label only confirms the answer. It gives
+ * false if the answer was not taken, and the page then says why.
+ */
+export type Answer = (label: string | null, ticked?: readonly number[]) => boolean;
 
-export function useAnswering({ question, version }: PageState, { send, say, ownVersion }: Connection): Answer {
-  const isFirst = useRef(true);
+export function useAnswering({ question, version }: PageState, connection: Connection): Answer {
+  const { send, refuse, ownVersion, isMovingOn } = connection;
+  const [isFirst, seenFrom] = [useRef(true), useRef(0)];
   const rowCard = (): HTMLElement | null => document.querySelector('[data-row]');
 
   useLayoutEffect(() => {
     const isByOther = !isFirst.current && version !== ownVersion.current;
-    if (!isFirst.current) noteNewRow(isByOther);
+    if (!isFirst.current) seenFrom.current = performance.now() + TIME_TO_SEE[isByOther ? 'othersChange' : 'ownChange'];
     isFirst.current = false;
-    if (isByOther) say('Another tab moved on, so this is a new row.', true);
+    if (isByOther && question) refuse('Another tab moved on, so this is a new row.');
     // Space and the arrows then scroll the row, and cannot press the last button again.
     if (document.querySelector('dialog, aside :focus, input:focus') !== null) return;
     rowCard()?.focus({ preventScroll: true });
-    rowCard()?.scrollIntoView({ block: 'nearest' });
+    if (rowCard()?.closest('.stage') === null) rowCard()?.scrollIntoView({ block: 'nearest' });
   }, [question?.index]);
 
   return (label, ticked) => {
-    const card = rowCard();
-    if (question === undefined || card === null) return;
-    const { top, bottom, height } = card.getBoundingClientRect();
-    if (Math.min(bottom, innerHeight) - Math.max(top, 0) < Math.min(height, LEAST_VISIBLE)) {
-      card.scrollIntoView();
-      say('Not saved, since the row was out of view. Here it is.', true);
-      return;
+    if (question === undefined) return false;
+    if (isMovingOn() || performance.now() < seenFrom.current) {
+      refuse(`${label ?? 'Skip'} was not used, since it came before you could see this row.`);
+      return false;
     }
-    card.focus({ preventScroll: true });
+    rowCard()?.focus({ preventScroll: true });
     send({ action: 'answer', index: question.index, label, ticked }, label === null ? 'Skipped.' : `Saved: ${label}`);
+    return true;
   };
 }

@@ -1,6 +1,6 @@
 // What the readers of all databases share.
 
-import { InputError, option } from '../../../base/messages.ts';
+import { InputError, option, optionAmong } from '../../../base/messages.ts';
 import { listed, printable, quoted } from '../../../base/wording.ts';
 import { headerKey } from '../../../data/dataset/find-column.ts';
 import type { Reading } from '../table.ts';
@@ -53,12 +53,10 @@ export async function queryFor(
   }
   if (relations.length === 0)
     throw new InputError(`${name} has no table that you may read. Check that it is the right database.`);
-  const choices = listed(
-    relations.map((one) => quoted(namesOf(one)[0])),
-    30,
-  );
+  const names = relations.map((one) => namesOf(one)[0]);
+  const choices = listed(names.map(quoted), 30);
   throw new InputError(
-    `${name} ${table === undefined ? 'is a database' : `has no table ${quoted(table)}`}. Give ${option('table')} one of: ${choices}. Or give ${option('query')}.`,
+    `${name} ${table === undefined ? 'is a database' : `has no table ${quoted(table)}`}. Give ${optionAmong('table', names)} one of: ${choices}. Or give ${option('query')}.`,
   );
 }
 

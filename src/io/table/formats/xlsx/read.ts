@@ -1,6 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import { MOST_SHEET_CELLS, MOST_UNPACKED_WORKBOOK_BYTES } from '../../../../base/limits.ts';
-import { InputError, option } from '../../../../base/messages.ts';
+import { InputError, optionAmong } from '../../../../base/messages.ts';
 import { counted, listed, quoted, wholeNumber } from '../../../../base/wording.ts';
 import { headerKey } from '../../../../data/dataset/find-column.ts';
 import { type Batch, type Reading, ROWS_PER_BATCH, type Table } from '../../table.ts';
@@ -72,14 +72,19 @@ async function sheetsIn(path: string, name: string): Promise<Sheet[]> {
 
 function chooseSheet(sheets: readonly Sheet[], reading: Reading): Sheet {
   const { name, options } = reading;
-  const titles = (among: readonly Sheet[]): string => listed(among.map(({ title }) => quoted(title)));
+  const titles = (some: readonly Sheet[]): string => listed(some.map(({ title }) => quoted(title)));
+  const among = (some: readonly Sheet[]): string =>
+    optionAmong(
+      'sheet',
+      some.map(({ title }) => title),
+    );
   if (options.sheet !== undefined) {
     const named =
       sheets.find(({ title }) => title.toLowerCase() === options.sheet?.toLowerCase()) ??
       sheets[Number(options.sheet) - 1];
     if (named) return named;
     throw new InputError(
-      `${name} has no sheet ${quoted(options.sheet)}. Give ${option('sheet')} one of: ${titles(sheets)}.`,
+      `${name} has no sheet ${quoted(options.sheet)}. Give ${among(sheets)} one of: ${titles(sheets)}.`,
     );
   }
   const visible = sheets.every(({ isHidden }) => isHidden) ? sheets : sheets.filter(({ isHidden }) => !isHidden);
@@ -89,5 +94,5 @@ function chooseSheet(sheets: readonly Sheet[], reading: Reading): Sheet {
   const best = visible.filter((_, at) => scores[at] === Math.max(...scores));
   if (best.length === 1 || Math.max(...scores) < reading.wanted.length * Number(options.header !== false))
     return best[0];
-  throw new InputError(`${name} has several sheets that fit: ${titles(best)}. Choose one with ${option('sheet')}.`);
+  throw new InputError(`${name} has several sheets that fit: ${titles(best)}. Choose one with ${among(best)}.`);
 }

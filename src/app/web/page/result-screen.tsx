@@ -1,0 +1,143 @@
+import type { JSX } from 'preact';
+import { useLayoutEffect, useState } from 'preact/hooks';
+import type { Ending } from '../protocol.ts';
+import { usePage } from './actions.ts';
+import { UndoButtons } from './answer-bar.tsx';
+import { BarChart } from './bar-chart.tsx';
+import { standingOf } from './progress.tsx';
+import { ResultBrowser } from './result-browser.tsx';
+import { RowItems } from './row-lists.tsx';
+import { Scroller } from './scroller.tsx';
+
+export function ResultScreen({ ending }: { ending: Ending }): JSX.Element {
+  const { state, actions } = usePage();
+  const { headline, facts, wording, details, warnings, charts, byClass, classes, mistakes } = ending;
+  useLayoutEffect(() => void scrollTo(0, 0), []);
+  return (
+    <div class="result">
+      <section class={`card ending ${standingOf(ending)}`} aria-live="polite">
+        <h2>{headline}</h2>
+        <ul class="facts">
+          {facts.map(([figure, meaning]) => (
+            <li key={meaning}>
+              <b>{figure}</b> {meaning}
+            </li>
+          ))}
+        </ul>
+        {details.map((detail) => (
+          <p key={detail}>{detail}</p>
+        ))}
+        {warnings
+          .filter((warning) => !state.warnings.includes(warning))
+          .map((warning) => (
+            <p class="warning" key={warning}>
+              {warning}
+            </p>
+          ))}
+        {wording && (
+          <details>
+            <summary class="quiet">In words that you can quote</summary>
+            <p>{wording}</p>
+          </details>
+        )}
+        <div class="choices">
+          {state.isPaused && (
+            <button type="button" class="primary" onClick={() => actions.send({ action: 'pause', isOn: false }, '')}>
+              Keep answering
+            </button>
+          )}
+          {!state.isPaused && <UndoButtons />}
+        </div>
+      </section>
+      <div class="pair-of-cards">
+        {charts.length > 0 && (
+          <section class="card" aria-label="Charts">
+            {charts.map((chart) => (
+              <BarChart key={chart.title} chart={chart} />
+            ))}
+          </section>
+        )}
+        <FilesCard ending={ending} />
+      </div>
+      {classes && classes.length > 0 && <ResultBrowser classes={classes} />}
+      {(byClass || mistakes.length > 0) && (
+        <section class="card" aria-label="What the audit found">
+          {byClass && <ClassTable rows={byClass} />}
+          {mistakes.length > 0 && <h2>Where the {state.hasRule ? 'rule' : 'guess'} was wrong</h2>}
+          <RowItems rows={mistakes} />
+        </section>
+      )}
+    </div>
+  );
+}
+
+function ClassTable({ rows: [header, ...rows] }: { rows: NonNullable<Ending['byClass']> }): JSX.Element {
+  return (
+    <>
+      <h2>By class, on the drawn rows</h2>
+      <Scroller label="By class">
+        <table class="grid stacking">
+          <thead>
+            <tr>
+              {header.map((name) => (
+                <th key={name} scope="col">
+                  {name}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {rows.map((cells) => (
+              <tr key={cells[0]}>
+                {cells.map((cell, at) => (
+                  <td key={header[at]} data-column={header[at]} class={at === 0 ? 'long' : ''}>
+                    <bdi>{cell}</bdi>
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </Scroller>
+    </>
+  );
+}
+
+function FilesCard({ ending: { files, saved } }: { ending: Ending }): JSX.Element {
+  const { home } = usePage().state;
+  const [isCopied, setCopied] = useState(false);
+  return (
+    <section class="card" aria-label="Files">
+      <h2>Save</h2>
+      <div class="choices">
+        {files.map(({ title, href }, at) => (
+          <a key={href} class={at === 0 ? 'button primary' : 'button'} href={href} download>
+            {title}
+          </a>
+        ))}
+      </div>
+      {saved && <p class="quiet">{saved}</p>}
+      {home && home.next.length > 0 && (
+        <>
+          <h2>Next, with the same answers</h2>
+          <div class="choices">
+            {home.next.map(({ title, href }) => (
+              <a key={href} class="button" href={href}>
+                {title}
+              </a>
+            ))}
+          </div>
+        </>
+      )}
+      {home && (
+        <>
+          <h2>The same job at the terminal</h2>
+          <code class="command">{home.command}</code>
+          <button type="button" onClick={() => navigator.clipboard.writeText(home.command).then(() => setCopied(true))}>
+            {isCopied ? 'Copied' : 'Copy the command'}
+          </button>
+        </>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,82 @@
+// One of the first screen's jobs, from its start until it is closed.
+
+import { once } from 'node:events';
+import type { Hono } from 'hono';
+import { jobCall, type Spelling, spell, templateOf } from '../../../base/messages.ts';
+import type { Host } from '../../jobs/host.ts';
+import { execute } from '../../jobs/run-job.ts';
+import type { FileInterview } from '../../person/file-interview.ts';
+import { jobApp } from '../job-routes.ts';
+import { PageController } from '../page-controller.ts';
+import type { Home } from '../protocol.ts';
+import type { JobFolder } from './job-folder.ts';
+import { JOB_WORDS, type PageJob } from './protocol.ts';
+
+const NEXT_JOBS: Record<PageJob, readonly PageJob[]> = {
+  label: ['ask'],
+  ask: ['label'],
+  audit: ['label'],
+  count: ['label', 'ask'],
+  match: [],
+};
+
+export interface OpenJob {
+  readonly folder: JobFolder;
+  readonly app: Hono;
+  /** It settles once the job has saved what it has, and ended. */
+  readonly ended: Promise<void>;
+  close(): Promise<void>;
+}
+
+function homeOf({ name, request: { job } }: JobFolder, command: string): Home {
+  const next = NEXT_JOBS[job].map((other) => ({
+    title: job === 'audit' ? 'Mend the column' : JOB_WORDS[other].title,
+    href: `../#${new URLSearchParams({ job: other, after: name })}`,
+  }));
+  return { title: JOB_WORDS[job].title, command, next };
+}
+
+/** It resolves when the first question is ready, and rejects if the job fails before that. */
+export async function openJob(folder: JobFolder, host: Host, spelling: Spelling): Promise<OpenJob> {
+  const [options, { job }, closing] = [await folder.options(), folder.request, new AbortController()];
+  const home = homeOf(folder, spell(jobCall(job, options), host.spelling));
+  let [isOpen, onOpen] = [false, (_: Hono): void => {}];
+
+  async function servePage(fileInterview: FileInterview): Promise<void> {
+    const { save, warnings } = fileInterview.plan;
+    const notes = [...warnings];
+    async function saveBesideEdits(...outcome: Parameters<typeof save>): Promise<void> {
+      notes.push(...(await folder.keepEdits()));
+      await save(...outcome).finally(() => folder.noteWritten());
+    }
+    Object.assign(fileInterview.plan, { save: saveBesideEdits, warnings: notes });
+    const controller = new PageController(fileInterview, home, (ending) => folder.noteHeadline(ending?.headline));
+    await controller.refresh();
+    isOpen = true;
+    onOpen(jobApp(controller, () => closing.abort()));
+    if (!closing.signal.aborted) await once(closing.signal, 'abort');
+    await controller.state();
+    // The page has saved each result that it reached. Leaving is not finishing, so an open audit stays open.
+    throw controller.breakdown ?? closing.signal.reason;
+  }
+
+  const quiet: Host = { ...host, spelling, servePage, note: () => {}, warn: () => {} };
+  const running = execute(job, { ...options, web: true }, quiet);
+  const ended = running.then(
+    () => {},
+    (error) => void (isOpen && error !== closing.signal.reason && host.warn([templateOf(error)])),
+  );
+  const app = await new Promise<Hono>((resolve, reject) => {
+    onOpen = resolve;
+    running.catch(reject);
+  });
+  return {
+    folder,
+    app,
+    ended,
+    close() {
+      closing.abort();
+      return ended;
+    },
+  };
+}
