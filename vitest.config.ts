@@ -12,6 +12,7 @@ const SLOW = [
   'test/matching/job.test.ts',
   'test/sources/*.test.ts',
   'test/table/{databases,peoples-files,postgres-tls,writing}.test.ts',
+  'test/team/room.test.ts',
   'test/theory/*.test.ts',
   'test/tokens/{graph,model,names,numbers}.test.ts',
   'test/validity/{audits,jobs,measures,provocations,ranges}.test.ts',

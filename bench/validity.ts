@@ -6,6 +6,7 @@ import { MATCH_CASES } from './validity/match-cases.ts';
 import { MEASURE_CASES, RANGE_CASES } from './validity/measure-cases.ts';
 import { POPULATION_CASES } from './validity/population-cases.ts';
 import { TABLE_CASES } from './validity/table-cases.ts';
+import { TEAM_CASES } from './validity/team-cases.ts';
 
 const { values } = parseArgs({
   options: {
@@ -23,6 +24,7 @@ const cases = [
   ...PROVOCATIONS,
   ...POPULATION_CASES,
   ...TABLE_CASES,
+  ...TEAM_CASES,
   ...MATCH_CASES,
   ...MEASURE_CASES,
   ...RANGE_CASES,

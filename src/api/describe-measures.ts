@@ -6,7 +6,7 @@ import { counted, printable, wholeNumber } from '../base/wording.ts';
 import type { Share } from '../certify/claims/shares.ts';
 import type { Comparison } from '../interview/courses/comparison.ts';
 import type { CountResult } from '../interview/courses/count.ts';
-import { assumptions, describeRange, exactPercent } from '../rule/describe-certificate.ts';
+import { assumptions, describeLabeller, describeRange, exactPercent } from '../rule/describe-certificate.ts';
 import { describeSource, sourceNamed } from '../rule/source.ts';
 
 /** The shares as percentages that add up to 100, by largest remainders. They have a decimal if any range is narrow. */
@@ -45,9 +45,18 @@ export function describeShares(shares: readonly Share[], rows: number): string {
   return `Each class's true share, from the same draws:\n${classTable(shareRows(shares, rows), 7)}`;
 }
 
-export function countSentence({ rows, source, confidence, labelsUsed, draws, askOnce, question }: CountResult): string {
+export function countSentence({
+  rows,
+  source,
+  team,
+  confidence,
+  labelsUsed,
+  draws,
+  askOnce,
+  question,
+}: CountResult): string {
   return printable(
-    `The shares of the ${counted(rows, 'row')}, as labelled by ${describeSource(sourceNamed(source))}. Each range holds with ${exactPercent(confidence)} confidence ` +
+    `The shares of the ${counted(rows, 'row')}, as labelled by ${describeLabeller({ source, team })}. Each range holds with ${exactPercent(confidence)} confidence ` +
       `(${counted(labelsUsed, 'answer')}; ${counted(draws, 'row')} drawn at random).${assumptions({ question, askOnce })}`,
   );
 }

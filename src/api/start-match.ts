@@ -123,6 +123,7 @@ export function matchRun<Of>(
         course: new MatchCourse(learning, register, { goal, scope, matcher, clusterIds, lists: () => lists }),
         given: { answers: [], classes: [], namedAt: -1 },
         fetchVectors: async () => {},
+        spareQuestions: (count) => learning.questions(count),
       };
     },
   );

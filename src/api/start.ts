@@ -132,7 +132,8 @@ export function saltOf({ identities, rowCount, hashOfCells }: Dataset, log: Answ
   return bag.hex;
 }
 
-export interface RunParts<Of, Outcome> extends Pick<Run<Of, Outcome>, 'given' | 'learning' | 'fetchVectors'> {
+export interface RunParts<Of, Outcome>
+  extends Pick<Run<Of, Outcome>, 'given' | 'learning' | 'fetchVectors' | 'spareQuestions'> {
   readonly course: Course<Outcome>;
 }
 
@@ -192,6 +193,7 @@ function learningRun<Of, Outcome>(
     return {
       learning,
       fetchVectors: () => learning.fetchVectors(),
+      spareQuestions: (count) => learning.questions(count),
       given: setup.given,
       course: courseOf(certification),
     };

@@ -80,6 +80,8 @@ export interface Status extends Budget {
 /** Says which rows to ask next, within the budget, and opens and closes the attempts. */
 export class Agenda<Outcome> {
   private readonly limit: number;
+  /** Why the last step would end the interview, if it asked nothing. */
+  private ifNone: Ending | undefined;
   private ended: { readonly entries: readonly Entry[]; readonly why: Ending | undefined } | undefined;
 
   constructor(
@@ -94,6 +96,13 @@ export class Agenda<Outcome> {
 
   /** Up to `count` rows, and none when the interview is over. */
   async next(count: number): Promise<RowRequest[]> {
+    const requests = await this.wanted(count);
+    if (requests.length === 0) await this.end();
+    return requests;
+  }
+
+  /** The same, for a caller that may have answers still to come, and so ends the interview itself. */
+  async wanted(count: number): Promise<RowRequest[]> {
     for (;;) {
       const { budget, course } = this;
       const [most, { running }] = [Math.min(count, budget.left), course];
@@ -101,13 +110,15 @@ export class Agenda<Outcome> {
       if ('open' in step) await this.register.open(step.goal, step.open);
       else if ('abandon' in step) await running?.close({ abandoned: true, ...step.abandon });
       else {
-        const requests = this.requestsOf(step, most);
-        if (requests.length > 0) return requests;
-        await running?.close();
-        this.ended = { entries: this.register.log.entries, why: 'ask' in step ? step.ifNone : undefined };
-        return [];
+        this.ifNone = 'ask' in step ? step.ifNone : undefined;
+        return this.requestsOf(step, most);
       }
     }
+  }
+
+  async end(): Promise<void> {
+    await this.course.running?.close();
+    this.ended = { entries: this.register.log.entries, why: this.ifNone };
   }
 
   /** Makes final what an attempt has earned. One that may yet certify given predictions stays open, so that its mistakes stay hidden. */
@@ -145,7 +156,7 @@ export class Agenda<Outcome> {
     return course.outcome({ ...budget, ending, stopReason });
   }
 
-  private get budget(): Budget {
+  get budget(): Budget {
     return { limit: this.limit, left: Math.max(0, this.limit - this.course.spent) };
   }
 

@@ -7,18 +7,18 @@ import type { AnswerLog, Entry } from '../data/journal/answer-log.ts';
 import { dueRechecks, rowsToRecheck } from '../data/journal/rechecks.ts';
 import type { AnswerRecord, RecheckRecord, TokenEdit } from '../data/journal/record.ts';
 import type { RowRequest } from '../learn/learner.ts';
-import { cellText } from '../rule/cells.ts';
 import { type Token, tokenKey } from '../rule/rule.ts';
 import { MAX_POINTS } from '../rule/schema.ts';
 import type { Source } from '../rule/source.ts';
 import { anyTokenFrom, tokensFrom } from '../rule/tokens/written-token.ts';
 import type { Agenda } from './agenda.ts';
 import { equalRowsToRecheck, onceEach, refuseChangedMind } from './ask-once.ts';
+import { checkedAnswer } from './checked-answer.ts';
 import { classKeys } from './class-keys.ts';
 import type { Interview, Label, PastAnswer, Progress, Question } from './interview.ts';
 import { type Given, type Knowledge, knowledgeReader } from './knowledge.ts';
 import type { Learning } from './learning.ts';
-import { Skip } from './skip.ts';
+import type { Skip } from './skip.ts';
 
 /** The parts of one interview. */
 export interface Run<Of, Outcome> {
@@ -37,6 +37,8 @@ export interface Run<Of, Outcome> {
   rowAt(index: number): Of;
   /** It is set if answers are no classes. It throws an InputError for one that does not fit its question. */
   readAnswer?(index: number, label: string): Pick<AnswerRecord, 'label' | 'unticked'>;
+  /** Rows that are worth an answer outside an attempt, beyond those that the agenda wants before its next decision. */
+  spareQuestions?(count: number): RowRequest[];
   /** Fetches the vectors that the learner or the audited model lacks. */
   fetchVectors(): Promise<void>;
   /** The same agenda on the journal as it stood before a place. */
@@ -101,8 +103,8 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
           `${capitalised(this.log.nameOf(index))} is not being asked. Answer the question that next() gives.`,
         );
       const { row, isRecheck, ...why } = question;
-      if (isRecheck) await this.log.addRecheck(row, this.checked(row, label).label, source);
-      else await this.log.add(row, { ...this.checked(row, label), source: source.name, ...why });
+      if (isRecheck) await this.log.addRecheck(row, checkedAnswer(this.run, row, label).label, source);
+      else await this.log.add(row, { ...checkedAnswer(this.run, row, label), source: source.name, ...why });
       this.open = this.open.filter((other) => other !== question);
     });
   }
@@ -115,10 +117,11 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
       if (latest === undefined) return false;
       const { row, record } = latest;
       const reason = record.type === 'answer' && record.attempt === undefined ? record.reason : undefined;
-      if (log.isFinal(latest) && reason !== 'correction') return false;
+      const isCorrection = reason === 'correction' || reason === 'decision';
+      if (log.isFinal(latest) && !isCorrection) return false;
       await log.takeBack(latest);
       // A draw comes up again by itself, but after an edit the learner might choose another row than the one to answer again.
-      if (reason === 'correction' || reason === 'picked') this.keepOpenBeside(row);
+      if (isCorrection || reason === 'picked') this.keepOpenBeside(row);
       else this.open = reason && !this.isBudgetSpent && !this.run.agenda.progress().isAuditing ? [{ row, reason }] : [];
       return true;
     });
@@ -154,9 +157,9 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
       if (!isCorrection && this.isBudgetSpent)
         throw new InputError('The budget is spent. Raise it to label more rows.');
       await this.log.add(index, {
-        ...this.checked(index, label),
+        ...checkedAnswer(this.run, index, label),
         source: source.name,
-        reason: isCorrection ? 'correction' : 'picked',
+        reason: this.log.opinionsOf(source).isDisputed(index) ? 'decision' : isCorrection ? 'correction' : 'picked',
       });
       this.keepOpenBeside(index);
     });
@@ -327,8 +330,8 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
 
   get lastAnswer(): Entry<AnswerRecord | RecheckRecord> | undefined {
     const { log } = this;
-    const isOwn = ({ row, record }: Entry<{ source: string }>): boolean =>
-      record.source === this.run.source.name && log.isInTable(row);
+    const isOwn = ({ row, record }: Entry<{ source: string; by?: string }>): boolean =>
+      record.source === this.run.source.name && record.by === undefined && log.isInTable(row);
     const [answer, recheck] = [log.entries.findLast(isOwn), log.rechecks.findLast(isOwn)];
     return answer && recheck && recheck.at > answer.at ? recheck : answer;
   }
@@ -376,14 +379,6 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
         throw new InputError('Classes cannot be renamed during an audit.');
       await work();
     });
-  }
-
-  private checked(index: number, label: Label | Skip): Pick<AnswerRecord, 'label' | 'skip' | 'unticked'> {
-    if (label instanceof Skip) return { label: null, skip: { ...label } };
-    const text = cellText(label).trim();
-    if (text === '') return { label: null };
-    this.run.learning?.checkLabel(text);
-    return this.run.readAnswer?.(index, text) ?? { label: text };
   }
 }
 

@@ -5,6 +5,7 @@ import { beliefsBesideGuesses } from '../certify/planning/guess-beliefs.ts';
 import { Review, reviewsAround } from '../certify/planning/review.ts';
 import { type RowBeliefs, rowBeliefsOf, withUnseenClass } from '../certify/planning/row-beliefs.ts';
 import { PLANNING } from '../certify/planning/settings.ts';
+import type { Entry } from '../data/journal/answer-log.ts';
 import { guessModelOf } from '../learn/guesses/guess-model.ts';
 import type { Checked } from '../learn/guesses/trust.ts';
 import { classesSeen, type Evidence, labelled } from '../learn/learner.ts';
@@ -13,6 +14,8 @@ import type { Certification } from './certification.ts';
 
 export class Reviews {
   private revision = -1;
+  /** The answers and the count of edits that what is kept was worked out from. */
+  private basis = { entries: [] as readonly Entry[], edits: 0 };
   private last: { readonly answers: number; readonly review: Review | undefined } | undefined;
   /** The learner's own beliefs at some counts of answers, and what it believed of each later answer's guess. */
   private readonly learned = new Map<number, RowBeliefs | undefined>();
@@ -27,16 +30,14 @@ export class Reviews {
 
   at(answers: number): Review | undefined {
     const { setup, goal, learning } = this.certification;
-    if (this.revision !== learning.log.revision) {
-      [this.revision, this.last] = [learning.log.revision, undefined];
-      for (const cache of [this.learned, this.believed]) cache.clear();
-    }
+    if (this.revision !== learning.log.revision) this.forgetWhatChanged();
     if (this.last?.answers === answers) return this.last.review;
     const entries = learning.entries.slice(0, answers);
     const beliefs = this.beliefsAt(answers, learning.knowledge(entries).evidence);
     const review =
       beliefs && new Review(setup.kind, beliefs, goal.targets, learning.dataset, this.certification.answers(entries));
     this.last = { answers, review };
+    if (answers > this.basis.entries.length) this.basis.entries = entries;
     return review;
   }
 
@@ -45,6 +46,21 @@ export class Reviews {
     return classesSeen(
       answers.filter(({ row }) => this.certification.learning.dataset.pool.hashOfInput(row) !== undefined),
     );
+  }
+
+  /** A correction comes after the answers that a review rests on, so on a large table it need not cost a new one. */
+  private forgetWhatChanged(): void {
+    const { log, entries } = this.certification.learning;
+    const edits = log.editPlaces.length + log.tokenEdits.length;
+    const changed = edits === this.basis.edits ? this.basis.entries.findIndex((entry, at) => entry !== entries[at]) : 0;
+    const isStale = (answers: number): boolean => changed === 0 || (changed > 0 && answers > changed);
+    if (this.last && isStale(this.last.answers)) this.last = undefined;
+    for (const answers of this.learned.keys()) if (isStale(answers)) this.learned.delete(answers);
+    this.believed.clear();
+    [this.revision, this.basis] = [
+      log.revision,
+      { edits, entries: changed < 0 ? this.basis.entries : entries.slice(0, changed) },
+    ];
   }
 
   private beliefsAt(answers: number, evidence: Evidence): RowBeliefs | undefined {

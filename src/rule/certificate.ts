@@ -70,6 +70,20 @@ export interface SpentAttempts extends Pick<Target, 'metric' | 'class'> {
   readonly attempts: number;
 }
 
+/** Who answered, and how well they agreed. */
+export interface TeamSummary {
+  readonly people: readonly string[];
+  /** The rows that more than one of them labelled, and those of them on which all agreed. */
+  readonly overlaps: number;
+  readonly agreed: number;
+  /** The disagreements that nobody had decided. Each counts as a skip. */
+  readonly undecided: number;
+  /** Krippendorff's alpha, with a range of 95%. There is none until those rows show two classes. */
+  readonly alpha?: { readonly estimate: number; readonly lower: number; readonly upper: number };
+  /** The people whose answers were set aside. */
+  readonly setAside?: readonly string[];
+}
+
 /** The outcome of an audit. */
 export interface Certificate extends Subject {
   /** It is absent for a rule. A labelled table holds the source's answers where there are any, and predictions elsewhere. */
@@ -103,5 +117,7 @@ export interface Certificate extends Subject {
   readonly taught?: number;
   /** How many answered rows were put to the source again, and for how many it gave the same answer. */
   readonly consistency?: { readonly rows: number; readonly agreed: number };
+  /** Set if the source was a team. */
+  readonly team?: TeamSummary;
   readonly ruleHash: string;
 }

@@ -1,5 +1,5 @@
 import { counted, listed, percent, printable, quoted, wholeNumber } from '../base/wording.ts';
-import type { Certificate, Claim, MatchScope, Target } from './certificate.ts';
+import type { Certificate, Claim, MatchScope, Target, TeamSummary } from './certificate.ts';
 import { hashOfRule } from './kinds.ts';
 import type { Rule } from './rule.ts';
 import { describeSource, sourceNamed } from './source.ts';
@@ -62,6 +62,27 @@ export function assumptions({ question, askOnce }: Pick<Certificate, 'question' 
   return `${question ? ` The question was “${question}”.` : ''}${askOnce ? once : ''}`;
 }
 
+/** Whose labels a result is judged by. */
+export function describeLabeller({ source, team }: Pick<Certificate, 'source' | 'team'>): string {
+  return team?.people.length ? `the team of ${listed(team.people.map(quoted))}` : describeSource(sourceNamed(source));
+}
+
+export function teamSentences({ overlaps, agreed, undecided, alpha, setAside }: TeamSummary): string[] {
+  const figure = (value: number, round: (value: number) => number): string =>
+    (round(Number((100 * value).toFixed(6))) / 100).toFixed(2);
+  const beyondChance = alpha
+    ? `, which is a Krippendorff's alpha of ${figure(alpha.estimate, Math.round)} (${figure(alpha.lower, Math.floor)} to ${figure(alpha.upper, Math.ceil)}, with 95% confidence)`
+    : '';
+  return [
+    overlaps === 0
+      ? "No row was answered by two people, so the team's agreement is not known."
+      : `The team agreed on ${wholeNumber(agreed)} of the ${counted(overlaps, 'row')} that more than one person answered${beyondChance}.`,
+    undecided > 0 &&
+      `${counted(undecided, 'disagreement is', 'disagreements are')} undecided, and ${undecided === 1 ? 'counts as a skip' : 'count as skips'}.`,
+    setAside && `The answers of ${listed(setAside.map(quoted))} were set aside.`,
+  ].filter((sentence) => typeof sentence === 'string');
+}
+
 export function caveats(certificate: Certificate): string[] {
   const { scope, isFresh, declaredClasses, respelt, skips, about, taught, consistency, guess } = certificate;
   const freshness = certificate.isSetAside
@@ -81,14 +102,15 @@ export function caveats(certificate: Certificate): string[] {
       `The source skipped ${counted(skips, about === 'table' ? 'row' : about === 'matches' ? 'record' : 'drawn row')}, and a skip counts as an error wherever it could be one.`,
     taught &&
       `The covered rows include ${wholeNumber(taught)} whose labels taught the rule, so it may do worse on rows that come later.`,
+    ...(certificate.team ? teamSentences(certificate.team) : []),
     consistency &&
       `The claim is about the answers that the source gave. Asked again about ${counted(consistency.rows, 'row')}, it gave the same answer for ${wholeNumber(consistency.agreed)}.`,
   ].filter((sentence) => typeof sentence === 'string');
 }
 
 function claimSentence(certificate: Certificate): string {
-  const { verdict, confidence, claims, attempt, draws, source, isWeighted, about = 'rule', answered = 0 } = certificate;
-  const where = `${describeRows(certificate)}, as labelled by ${describeSource(sourceNamed(source))}`;
+  const { verdict, confidence, claims, attempt, draws, isWeighted, about = 'rule', answered = 0 } = certificate;
+  const where = `${describeRows(certificate)}, as labelled by ${describeLabeller(certificate)}`;
   const whose = { rule: "this rule's", guesses: "the guesses'", table: "the labels'", matches: "the matches'" }[about];
   const drawn = `drawn at random${isWeighted ? ', the doubtful ones more often' : ''}`;
   const details = [

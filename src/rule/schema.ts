@@ -84,6 +84,16 @@ const certificate = z.object({
   majorityShare: z.optional(share),
   taught: z.optional(z.int()),
   consistency: z.optional(z.object({ rows: z.int(), agreed: z.int() })),
+  team: z.optional(
+    z.object({
+      people: z.array(z.string()),
+      overlaps: z.int(),
+      agreed: z.int(),
+      undecided: z.int(),
+      alpha: z.optional(z.object({ estimate: z.number(), lower: z.number(), upper: z.number() })),
+      setAside: z.optional(z.array(z.string())),
+    }),
+  ),
   ruleHash: z.string(),
 });
 

@@ -7,7 +7,9 @@ import { isAccuracyAlone } from '../../certify/audit/metrics.ts';
 import { gainOf } from '../../certify/claims/gain.ts';
 import { asShareOf, sharesOf } from '../../certify/claims/shares.ts';
 import { usuallyShown } from '../../data/dataset/shown-columns.ts';
-import { describeRange, exactPercent, metricName } from '../../rule/describe-certificate.ts';
+import { agreementOf } from '../../data/team/agreement.ts';
+import { describeRange, exactPercent, metricName, teamSentences } from '../../rule/describe-certificate.ts';
+import { confusionSentence, memberRows } from '../describe-agreement.ts';
 import { shareRows } from '../describe-measures.ts';
 import { amountOf, type Findings, labelledRows, namingOf } from '../verify/findings.ts';
 import type { Replay } from '../verify/replay.ts';
@@ -143,6 +145,18 @@ export function classSection(replay: Replay, { about, shares, certificate }: Fin
     'The classes',
     html`<p>Recall is the share of a class's rows that are found. Precision is the share of the rows given that class that really have it. Each bound holds by itself with ${exactPercent(confidence)} confidence, and is no part of the claim${claims.some((one) => one.metric === 'recall' || one.metric === 'precision') && ' unless it is in bold'}.</p>`,
     table([['class', 'recall', 'precision'], ...lines]),
+  );
+}
+
+export function teamSection({ attempt }: Replay): Content {
+  const agreement = agreementOf(attempt.ratings);
+  return (
+    agreement &&
+    section(
+      'How well the team agreed',
+      html`<p>${teamSentences(agreement).join(' ')} ${confusionSentence(agreement)} Alpha is 1 if people always agree, and 0 if they agree no more than by chance. These figures are for the rows that were asked, which tend to be harder than the rest.</p>`,
+      table(memberRows(agreement)),
+    )
   );
 }
 

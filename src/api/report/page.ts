@@ -8,7 +8,7 @@ import { namedGuesses } from '../../interview/guess-knowledge.ts';
 import { leadsOf } from '../../learn/guesses/leads.ts';
 import type { Certificate } from '../../rule/certificate.ts';
 import { describeRule } from '../../rule/describe.ts';
-import { describeTargets, exactPercent } from '../../rule/describe-certificate.ts';
+import { describeLabeller, describeTargets, exactPercent, teamSentences } from '../../rule/describe-certificate.ts';
 import { hashOfRule, withoutCertificate } from '../../rule/kinds.ts';
 import type { Rule } from '../../rule/rule.ts';
 import { nameInProse, sourceNamed } from '../../rule/source.ts';
@@ -23,7 +23,7 @@ import {
   plainClaims,
 } from '../verify/findings.ts';
 import type { Replay } from '../verify/replay.ts';
-import { chartSection, classSection, mistakeSection } from './evidence.ts';
+import { chartSection, classSection, mistakeSection, teamSection } from './evidence.ts';
 import { type Content, escapeHtml, Html, html, list, page, section } from './html.ts';
 
 export interface ReportSetting {
@@ -75,6 +75,7 @@ export function reportPage(replay: Replay | undefined, setting: ReportSetting): 
           section('What this does not cover', list(limitsOf(findings))),
           classSection(replay, findings),
           mistakeSection(replay, findings, showsRows),
+          teamSection(replay),
           section('What was changed', list(changesOf(replay, findings))),
           verifySection(findings, setting),
           section('For a methods section', html`<blockquote>${methodOf(replay, findings)}</blockquote>`),
@@ -89,6 +90,9 @@ export function reportPage(replay: Replay | undefined, setting: ReportSetting): 
     ],
   );
 }
+
+const labellerOf = ({ source, team }: Pick<Certificate, 'source' | 'team'>): string =>
+  team ? describeLabeller({ source, team }) : nameInProse(sourceNamed(source));
 
 function facts(
   replay: Replay | undefined,
@@ -110,7 +114,7 @@ function facts(
         : [];
   const lines: [string, Content][] = [
     ['Question', question ?? 'None was recorded.'],
-    ['Answered by', source && capitalised(nameInProse(sourceNamed(source)))],
+    ['Answered by', source && capitalised(labellerOf({ source, team: findings?.certificate.team }))],
     [
       'Dates',
       days.length === 0
@@ -136,12 +140,19 @@ function changesOf(replay: Replay, { about, certificate: { rows, attempt: number
   const { attempt, log } = replay;
   const own = log.entries.filter(({ record, row }) => record.source === attempt.source.name && log.isInTable(row));
   const labels = new Map(own.toReversed().map(({ row, record }) => [row, record.label]));
-  const corrected = [...log.answersOf(attempt.source)].filter(
-    ([row, { record }]) => labels.get(row) !== record.label,
-  ).length;
+  const [latest, opinions] = [[...log.answersOf(attempt.source)], log.opinionsOf(attempt.source)];
+  const isCorrected = ([row, { record }]: (typeof latest)[number]): boolean =>
+    record.by === undefined
+      ? record.reason !== 'decision' && labels.get(row) !== record.label
+      : opinions.latestOn(row).some((opinion) => opinion.record.reason === 'correction');
+  const [corrected, decided] = [
+    latest.filter(isCorrected).length,
+    latest.filter(([, { record }]) => record.reason === 'decision').length,
+  ];
   const changes = [
     about === 'table' && labelChanges(replay, rows),
     corrected > 0 && `The source corrected ${counted(corrected, 'answer')} after giving them.`,
+    decided > 0 && `Whoever led the team decided ${counted(decided, 'disagreement')}.`,
     ...log.renamings.map(
       ({ record: { from, to, isMerge } }) =>
         `The class ${quoted(from[0] ?? '')} was ${isMerge ? 'merged into' : 'renamed'} ${quoted(to)}.`,
@@ -210,7 +221,7 @@ function methodOf({ attempt }: Replay, findings: Findings): string {
   const {
     about,
     standing,
-    certificate: { rows, draws, source, question, confidence, attempt: number, scope, askOnce },
+    certificate: { rows, draws, team, question, confidence, attempt: number, scope, askOnce },
   } = findings;
   const { record } = attempt.state;
   const frozen = {
@@ -235,7 +246,13 @@ function methodOf({ attempt }: Replay, findings: Findings): string {
     record.isSetAside ? 'Some rows were set aside at random before any learning, and only those were drawn from.' : '',
     frozen,
     `We then drew ${counted(draws, 'row')} at random without replacement${among}${chances} (seed ${record.seed}).`,
-    `The reference labels came from ${nameInProse(sourceNamed(source))}${question ? `, in answer to “${question}”` : ''}${askOnce ? ', and one answer stood for all rows with equal inputs' : ''}.`,
+    `The reference labels came from ${labellerOf(findings.certificate)}${question ? `, in answer to “${question}”` : ''}${askOnce ? ', and one answer stood for all rows with equal inputs' : ''}.`,
+    ...(team
+      ? [
+          'Each row went to whichever member was free. A row that was answered twice took the class on which they agreed, or else the one that was decided.',
+          ...teamSentences(team),
+        ]
+      : []),
     `Inference was by a sequential betting test (after Waudby-Smith and Ramdas), which is valid whenever the draw stops. This was attempt ${number}, with δ = ${Number(record.delta.toPrecision(3))} of an overall ${complement(confidence)}.`,
     headlineOf(findings),
     standing === 'not certified' ? plainClaims(findings) : '',

@@ -8,6 +8,7 @@ import { MetricTest } from '../../certify/audit/metric-test.ts';
 import { labelInCell } from '../../data/dataset/label-cells.ts';
 import { LABELLED_BY } from '../../data/dataset/shown-columns.ts';
 import { ClassNames } from '../../data/journal/class-names.ts';
+import { teamSummary } from '../../data/team/agreement.ts';
 import { namedGuesses } from '../../interview/guess-knowledge.ts';
 import { leadsOf } from '../../learn/guesses/leads.ts';
 import type { Certificate, Claim } from '../../rule/certificate.ts';
@@ -168,7 +169,9 @@ export function ruleFaults(replay: Replay, rule: Rule, stated: Certificate): Fau
     figuresFollow(replay, claim, found.claims[place], place);
   // Each later run may add rechecks.
   const [then, now] = [stated, found].map(({ consistency }) => consistency ?? { rows: 0, agreed: 0 });
+  const teams = attempt.state.ratings.map((ratings) => JSON.stringify(teamSummary(ratings)));
   const edited = [
+    ...(teams.includes(JSON.stringify(stated.team)) || !(stated.team ?? found.team) ? [] : ['team']),
     ...EXACT_FIELDS.filter((field) => JSON.stringify(stated[field]) !== JSON.stringify(found[field])),
     ...(stated.claims.every(follows) ? [] : ['claims']),
     ...(stated.ruleHash === hashOfRule(rule) ? [] : ['ruleHash']),

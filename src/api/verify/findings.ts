@@ -15,12 +15,12 @@ import type { Certificate, Claim, Target } from '../../rule/certificate.ts';
 import {
   assumptions,
   caveats,
+  describeLabeller,
   describePoint,
   describeRange,
   describeTargets,
   exactPercent,
 } from '../../rule/describe-certificate.ts';
-import { describeSource, sourceNamed } from '../../rule/source.ts';
 import { shareRows, signedPoints } from '../describe-measures.ts';
 import type { Replay } from './replay.ts';
 import { isRetracted } from './replay.ts';
@@ -149,7 +149,7 @@ export function headlineOf(findings: Findings): string {
 export function groundsOf({
   about,
   standing,
-  certificate: { scope, rows, source, confidence, coverage },
+  certificate: { scope, rows, source, team, confidence, coverage },
 }: Findings): string {
   const where =
     scope === 'file'
@@ -162,7 +162,7 @@ export function groundsOf({
       ? ''
       : ` ${what} holds with ${exactPercent(confidence)} confidence.`;
   return printable(
-    `This is about ${where}, judged by the answers of ${describeSource(sourceNamed(source))}.${sure}${part}`,
+    `This is about ${where}, judged by the answers of ${describeLabeller({ source, team })}.${sure}${part}`,
   );
 }
 

@@ -8,7 +8,7 @@ const INPUT = ['text', 'categories', 'numbers', 'score'];
 
 /** The options that most runs need, for the commands that have more than a screen holds. */
 const USUAL: Partial<Record<JobName, readonly string[]>> = {
-  open: ['port', 'browser', 'sheet', 'table', 'delimiter', 'encoding'],
+  open: ['port', 'host', 'browser', 'sheet', 'table', 'delimiter', 'encoding'],
   learn: [...INPUT, 'label', 'guess', 'form', 'maxTokens', 'out', 'json'],
   ask: [...INPUT, 'classes', 'accuracy', 'budget', 'web', 'llm', 'answersFrom', 'form', 'out'],
   label: [...INPUT, 'guess', 'classes', 'accuracy', 'web', 'llm', 'answersFrom', 'out', 'report'],

@@ -11,6 +11,7 @@ import type { OpenedLog } from '../../data/journal/answer-policy.ts';
 import { openLog } from '../../data/journal/answer-policy.ts';
 import type { JournalRecord } from '../../data/journal/record.ts';
 import { inputOfJournal } from '../../data/journal/schema.ts';
+import { type Agreement, agreementOf } from '../../data/team/agreement.ts';
 import type { Interview } from '../../interview/interview.ts';
 import type { Run } from '../../interview/question-loop.ts';
 import { QuestionLoop } from '../../interview/question-loop.ts';
@@ -36,6 +37,14 @@ import type { AnswerSource } from './sources/source.ts';
 export const REISSUED =
   'This certificate was earned in an earlier run, and is given again from the journal. If the question or the source has changed since, start another journal.';
 
+/** The fields that a run adds to its job's result. */
+export interface RunFields {
+  readonly journal: string;
+  readonly isReissued?: true;
+  readonly llm?: LlmUsage;
+  readonly agreement?: Agreement;
+}
+
 interface Hooks<Outcome> extends Pick<FileSetting, 'savedIn' | 'product' | 'matches' | 'onQuestion'> {
   /** Writes an outcome that a page has reached to the job's files, apart from its report. */
   save?(outcome: Outcome): Promise<unknown>;
@@ -50,9 +59,7 @@ export interface FileRun<Outcome> extends Loaded {
   /** Writes the report on an outcome if one was asked for, and gives a line that says so. */
   writeReport(outcome: Outcome): Promise<string>;
   /** Puts the questions to the source. It resolves to the fields that the run adds to its result. */
-  conduct(
-    hooks: Hooks<Outcome>,
-  ): Promise<{ readonly journal: string; readonly isReissued?: true; readonly llm?: LlmUsage }>;
+  conduct(hooks: Hooks<Outcome>): Promise<RunFields>;
 }
 
 export interface RunSetup<Outcome> {
@@ -156,7 +163,8 @@ export async function startFileRun<Outcome extends AnyOutcome>(
       const extras = await source.answer(new FileInterview(interview, setting), run);
       await interview.finish();
       const isReissued = mayAudit && wasClosed && log.records.length === before;
-      return { ...extras, journal: journalPath, ...(isReissued && { isReissued }) };
+      const agreement = agreementOf(log.ratingsOf(run.source));
+      return { ...extras, journal: journalPath, ...(agreement && { agreement }), ...(isReissued && { isReissued }) };
     },
   };
 }

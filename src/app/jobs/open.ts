@@ -11,15 +11,16 @@ import type { Host, Report } from './host.ts';
 import type { JobOptions } from './schemas.ts';
 
 export async function run(job: JobOptions<'open'>, host: Host): Promise<Report<object>> {
-  const { file, port, browser = true, ...reading } = job;
+  const { file, port, host: teamHost, browser = true, ...reading } = job;
   if (file === STANDARD_INPUT || isAddress(file))
     throw new InputError('The page keeps its jobs beside the table, so it needs a file. Save the table as one.');
   await access(file).catch((error) => Promise.reject(fileError(error, 'read', file)));
-  const [site, folder] = [await openSite(port), newSecret()];
-  const page = new StartPage(file, reading, { site, folder }, host);
+  const [site, folder] = [await openSite({ port }), newSecret()];
+  const page = new StartPage(file, reading, { site, folder, teamHost }, host);
   const address = site.mount(folder, page.app);
   host.note(`Open ${address} to start. Every answer is saved as you give it, and Ctrl-C here ends the page.`);
   if (browser) await showInBrowser(site, address);
+  await page.resumeTeams();
   await host.untilInterrupted(async (signal) => {
     if (!signal.aborted) await once(signal, 'abort');
   });

@@ -103,6 +103,18 @@ const ANSWERING = section('Who answers (default: you, at the terminal)', {
   ...KEY,
 });
 
+const TEAM = section('Several people on the page', {
+  people: list('names', 'the people who answer, each of whom gets a link of their own'),
+  overlap: numberWhere((value) => value >= 0 && value <= 1, 'from 0 to 1')(
+    'share',
+    'the share of rows that a second person answers too (default: 0.1)',
+  ),
+  host: text(
+    'address',
+    'listen on this address, such as 0.0.0.0, so that other machines can open the page (default: 127.0.0.1)',
+  ),
+});
+
 const ANSWERS_FILE = {
   answersFile: text('file', "a table of the true pairs' ids stands in for a person"),
 };
@@ -124,7 +136,7 @@ const NEW_COLUMN = {
 };
 const ABSTAIN = { abstain: twoWay(`${ABSTAINING} (default: if it was certified so)`) };
 const LEARNING_FROM_TABLE = { ...FILE, ...INPUT, ...EMBEDDING, ...LEARNING, ...CLASSES_FILE, ...METHOD };
-const ASKING = { ...FILE, ...INPUT, ...GUESS, ...EMBEDDING, ...ANSWERING };
+const ASKING = { ...FILE, ...INPUT, ...GUESS, ...EMBEDDING, ...ANSWERING, ...TEAM };
 const ASKING_TO_LEARN = { ...ASKING, ...BUDGET, ...LEARNING, ...CLASSES_FILE, ...TARGETS };
 
 const { query: _, ...READING_OF_FILE } = READING;
@@ -134,7 +146,11 @@ export const JOBS = {
     summary: 'open a table on a page, to choose a job and do it there',
     options: {
       file: required(positional('the table: a file, or a folder of parts')),
-      ...section('The page', { port: ANSWERING.port, browser: offToggle('only print the address of the page') }),
+      ...section('The page', {
+        port: ANSWERING.port,
+        host: text('address', "listen on this address for a team's links; the page itself stays on this machine"),
+        browser: offToggle('only print the address of the page'),
+      }),
       ...READING_OF_FILE,
     },
   },
@@ -192,6 +208,7 @@ export const JOBS = {
         show: list('columns', 'further columns to show (default: all, but an LLM gets only those that are compared)'),
         ...MATCH_SOURCE,
       }),
+      ...TEAM,
       ...section('Output', {
         out: required(text('file', 'where to write the pairs, or the table with its clusters')),
         explain: toggle('add what each column says for or against each match'),
@@ -215,6 +232,7 @@ export const JOBS = {
       ...FILE,
       ...GUESS,
       ...ANSWERING,
+      ...TEAM,
       ...TARGETS,
       ...AUDIT,
       ...section('The audit', CLASSES_FILE),
@@ -346,6 +364,8 @@ export type Described = Pick<LearnOptions, 'descriptions' | 'examples'>;
 export type AnsweringOptions = OptionsOf<
   typeof ANSWERING &
     typeof ANSWERS_FILE &
+    typeof TEAM &
+    typeof SEED &
     typeof BUDGET &
     Pick<typeof LEARNING, 'label' | 'labelIf' | 'classes' | 'unlabelled'>
 > &

@@ -12,6 +12,7 @@ import type { Learning } from '../../interview/learning.ts';
 import type { MatchResult } from '../../interview/matching/match-result.ts';
 import type { QuestionLoop } from '../../interview/question-loop.ts';
 import type { Result } from '../../interview/result.ts';
+import type { Team } from '../../interview/team.ts';
 import { hasColumns, inputColumns, type Row } from '../../rule/rule.ts';
 import type { Source } from '../../rule/source.ts';
 import type { MatchViews } from './match-views.ts';
@@ -88,6 +89,8 @@ function earlierJobOf(
 export class FileInterview {
   /** Until a person has chosen to go on with it, which clears it, nothing may be asked or saved. */
   earlierJob: EarlierJob | undefined;
+  /** Set if several people answer. */
+  team: Team | undefined;
   private previewer: Previewer | undefined;
 
   constructor(

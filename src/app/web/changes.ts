@@ -33,7 +33,10 @@ export class Changes {
     let remark: string | undefined;
     if (change.action === 'restore') {
       const rows = await interview.restoreCertificate();
-      if (rows.length === 0) throw new InputError('There is no correction to take back.');
+      if (rows.length === 0)
+        throw new InputError(
+          'None of your corrections is to blame. Look for the row among the disagreements, or under Answers.',
+        );
       remark = `Took back the correction of ${listed(rows.map((row) => interview.log.nameOf(row)))}.`;
     } else if (change.action === 'keep') await interview.keep(change.index, change.label);
     else if ('index' in change) {

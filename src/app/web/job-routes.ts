@@ -5,6 +5,7 @@ import { anyTokenSchema } from '../../rule/schema.ts';
 import type { PageController } from './page-controller.ts';
 import { POLL_MS } from './polling.ts';
 import { changeSchema } from './protocol.ts';
+import type { RowViews } from './row-views.ts';
 import { pageApp } from './site.ts';
 
 /** Long enough for a reply to leave. */
@@ -13,29 +14,46 @@ const REPLY_MS = 50;
 const changeRequest = z.object({ version: z.int(), change: changeSchema });
 const startOf = ({ req }: Context): number => Math.max(0, Math.floor(Number(req.query('start')) || 0));
 
-/** The page of one job. `end` is called once the person has finished it, or it cannot go on. */
-export function jobApp(controller: PageController, end: () => void): Hono {
-  const polledAt = new Map<string | undefined, number>();
-  /** Another tab learns of the end when it next polls, so the server waits for that. */
-  function endAfter({ req }: Context): void {
-    const hasOtherTabs = [...polledAt].some(
-      ([tab, time]) => tab && tab !== req.header('fewlabel-tab') && Date.now() - time < 2 * POLL_MS,
-    );
-    setTimeout(end, hasOtherTabs ? 1.5 * POLL_MS : REPLY_MS);
-  }
-  return pageApp('job', controller.phrase)
+/** What every page that answers questions has. */
+export interface AnsweringPage extends Pick<PageController, 'state' | 'change' | 'candidates' | 'phrase'> {
+  readonly rows: Pick<RowViews, 'history'>;
+  /** Does what the next question will need, while the person reads this one. */
+  prepare?(): Promise<void>;
+}
+
+export function answeringRoutes(page: AnsweringPage, onPoll?: (tab: string | undefined) => void): Hono {
+  return pageApp('job', page.phrase)
     .get('state', async (context) => {
-      polledAt.set(context.req.header('fewlabel-tab'), Date.now());
-      return context.json(await controller.state());
+      onPoll?.(context.req.header('fewlabel-tab'));
+      return context.json(await page.state());
     })
-    .get('preview', async (context) => context.json((await controller.preview()) ?? null))
-    .get('history', (context) => context.json(controller.rows.history(startOf(context))))
-    .get('search', (context) => context.json(controller.rows.search(context.req.query('query') ?? '')))
+    .get('history', (context) => context.json(page.rows.history(startOf(context))))
     .get('candidates', (context) => {
       const { index, ticked, atLeast, query } = context.req.query();
       const rows = ticked?.split(',').filter(Boolean).map(Number);
-      return context.json(controller.candidates(Number(index), { ticked: rows, atLeast: Number(atLeast) || 0, query }));
+      return context.json(page.candidates(Number(index), { ticked: rows, atLeast: Number(atLeast) || 0, query }));
     })
+    .post('change', async (context) => {
+      const { change, version } = validate(changeRequest, await context.req.json(), 'Reload the page.');
+      const changed = await page.change(change, version);
+      // The reply has to leave first. The next question meets any fault again, and reports it.
+      setTimeout(() => page.prepare?.().catch(() => {}), REPLY_MS);
+      return context.json(changed);
+    });
+}
+
+/** The page of whoever started a job. `end` is called once they have finished it, or it cannot go on. */
+export function jobApp(controller: PageController, end: () => void): Hono {
+  const polledAt = new Map<string | undefined, number>();
+  /** Another tab learns of the end when it next polls, so the server waits for that. */
+  function endAfter(own?: string): void {
+    const hasOtherTabs = [...polledAt].some(([tab, time]) => tab && tab !== own && Date.now() - time < 2 * POLL_MS);
+    setTimeout(end, hasOtherTabs || controller.hasTeam ? 1.5 * POLL_MS : REPLY_MS);
+  }
+  void controller.brokenDown.then(() => endAfter());
+  return answeringRoutes(controller, (tab) => polledAt.set(tab, Date.now()))
+    .get('preview', async (context) => context.json((await controller.preview()) ?? null))
+    .get('search', (context) => context.json(controller.rows.search(context.req.query('query') ?? '')))
     .get('examples', (context) =>
       context.json(
         controller.rows.examples(
@@ -47,17 +65,9 @@ export function jobApp(controller: PageController, end: () => void): Hono {
       const { class: only, order } = context.req.query();
       return context.json(controller.resultRows({ only, order, start: startOf(context) }));
     })
-    .post('change', async (context) => {
-      const { change, version } = validate(changeRequest, await context.req.json(), 'Reload the page.');
-      const changed = await controller.change(change, version);
-      if (controller.breakdown) endAfter(context);
-      // The reply has to leave first. The next question meets any fault again, and reports it.
-      else setTimeout(() => controller.prepare().catch(() => {}), REPLY_MS);
-      return context.json(changed);
-    })
     .post('finish', async (context) => {
       const finished = await controller.finish();
-      endAfter(context);
+      endAfter(context.req.header('fewlabel-tab'));
       return context.json(finished);
     })
     .get(':file', async (context) => {

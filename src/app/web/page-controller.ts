@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { InputError, templateOf } from '../../base/messages.ts';
 import { areMany } from '../../base/number-keys.ts';
 import { SerialQueue } from '../../base/serial-queue.ts';
@@ -29,6 +30,7 @@ import type {
 } from './protocol.ts';
 import { ResultTable } from './result-table.ts';
 import { RowViews } from './row-views.ts';
+import type { Starter, TeamRoom } from './team/team-room.ts';
 
 /** The outcome, with what the page shows of it. */
 interface Ended {
@@ -38,13 +40,24 @@ interface Ended {
   readonly ending: Omit<Ending, 'files'>;
 }
 
+export interface PageSetting {
+  /** Set for a job that was started on the page. */
+  readonly home?: Home;
+  /** Set if a team answers. This page then has no question of its own. */
+  readonly room?: TeamRoom;
+  /** Hears of the job's ending, or that it has none. */
+  onStanding?(ending: Ended['ending'] | undefined): Promise<void>;
+}
+
 /** One interview as the page sees it, shared by all tabs. While an audit is open it gives nothing of the rule away. */
-export class PageController {
+export class PageController implements Starter {
   readonly rows: RowViews;
   readonly phrase: (message: string) => string;
-  /** Why the run cannot go on, if it cannot. */
-  breakdown: Error | undefined;
-  private version = 0;
+  /** It settles if the run cannot go on. */
+  readonly brokenDown: Promise<unknown>;
+  private readonly breakdown = new AbortController();
+  /** It starts from the time, so that a tab which outlives a restart still sees it go up. */
+  private version = Date.now();
   private question: Question | undefined;
   private match: MatchView | undefined;
   private suggestions: readonly string[] = [];
@@ -57,33 +70,86 @@ export class PageController {
   private readonly doubts: DoubtReview;
   private readonly queue = new SerialQueue();
 
-  /** `home` is set for a job that was started on the page. `onStanding` hears of its ending, or that it has none. */
   constructor(
     private readonly fileInterview: FileInterview,
-    private readonly home?: Home,
-    private readonly onStanding?: (ending: Ended['ending'] | undefined) => Promise<void>,
+    private readonly setting: PageSetting,
   ) {
-    this.rows = new RowViews(fileInterview, () => this.question?.reason ?? '');
+    const isAuditing = (): boolean => this.hasTeam && fileInterview.interview.progress().isAuditing;
+    this.rows = new RowViews(fileInterview, () => this.question?.reason ?? (isAuditing() ? 'audit' : ''));
+    this.brokenDown = once(this.breakdown.signal, 'abort');
     this.changes = new Changes(fileInterview);
     this.doubts = new DoubtReview(fileInterview.plan);
     this.phrase = fileInterview.plan.phrase;
   }
 
+  get hasTeam(): boolean {
+    return this.setting.room !== undefined;
+  }
+
+  get isOver(): boolean {
+    return this.ended !== undefined;
+  }
+
+  get closure(): string | undefined {
+    if (this.finished !== undefined) return 'The job has been finished. Thank you.';
+    const isHeld = this.isPaused || this.fileInterview.earlierJob || (this.fault && !this.ended);
+    return isHeld ? 'The job is waiting for whoever started it.' : undefined;
+  }
+
+  async start(): Promise<void> {
+    this.setting.room?.open(this);
+    await this.refresh();
+  }
+
+  /** Waits for any change that is under way, and throws if the run has broken down. */
+  async close(): Promise<void> {
+    await this.inTurn(async () => this.setting.room?.close());
+    this.breakdown.signal.throwIfAborted();
+  }
+
+  inTurn<Value>(work: () => Promise<Value>): Promise<Value> {
+    return this.queue.run(work);
+  }
+
+  async catchUpWith<Value>(change: () => Promise<Value>): Promise<Value> {
+    const value = await change().catch((error) => Promise.reject(this.explained(error) && error));
+    await this.refresh();
+    return value;
+  }
+
+  terms(): ReturnType<Starter['terms']> {
+    const { interview, plan } = this.fileInterview;
+    const [{ keys, descriptions, question: asking }, { input }] = [interview.progress(), plan.dataset];
+    const inputs = {
+      columns: inputColumns(input),
+      texts: columnRoles(input).text.length,
+      numbers: numberColumns(input).length,
+    };
+    return {
+      keys,
+      descriptions,
+      asking,
+      inputs,
+      classes: keys.filter((name) => name !== null),
+      product: plan.product ?? 'rule',
+    };
+  }
+
   /** Finds the next question. When there is none, the outcome is saved at once. */
-  async refresh(): Promise<void> {
+  private async refresh(): Promise<void> {
+    const { room, onStanding } = this.setting;
     const { interview, plan, earlierJob } = this.fileInterview;
     if (earlierJob) return;
     const [wasCertified, before] = [this.ended?.ending.isCertified, this.question?.index];
     [this.question, this.ended, this.fault] = [undefined, undefined, undefined];
     try {
       if (this.isPaused) await interview.finish();
-      else this.question = await interview.next();
-      this.match = this.question && plan.matches?.view(this.question.index);
-      await this.suggest(before);
-      if (this.question === undefined) this.ended = this.end(interview.result());
+      else if (!room) await this.ask(before);
+      if (this.isPaused || (room ? await room.team.advance() : this.question === undefined))
+        this.ended = this.end(interview.result());
       // A correction can reopen the interview, and withdraw the certificate that was saved.
       if (this.ended || wasCertified) await plan.save(this.ended?.outcome ?? interview.result());
-      await this.onStanding?.(this.ended?.ending);
+      await onStanding?.(this.ended?.ending);
     } catch (error) {
       this.fault = this.explained(error);
     }
@@ -101,7 +167,10 @@ export class PageController {
 
   /** Waits for any change that is under way. */
   state(): Promise<PageState> {
-    return this.queue.run(async () => this.currentState());
+    return this.queue.run(async () => {
+      await this.setting.room?.recallLeftRows();
+      return this.currentState();
+    });
   }
 
   change(change: Change, version: number): Promise<Changed> {
@@ -109,13 +178,14 @@ export class PageController {
       if (this.finished !== undefined)
         return { state: this.currentState(), refusal: 'Not saved, since the run is finished.' };
       // A label names its row and its class. All else depends on what the tab last saw.
-      if (['answer', 'undo', 'redo'].includes(change.action) && version !== this.version)
+      if (['answer', 'undo', 'redo'].includes(change.action) && version !== this.version && !this.hasTeam)
         return { state: this.currentState(), refusal: 'Another tab moved on, so that was not saved.' };
       const outcome = await this.keepingPins(change).then(
         (remark) => ({ remark }),
         (error) => ({ refusal: `${/^(?:un|re)do$/.test(change.action) ? '' : 'Not saved. '}${this.explained(error)}` }),
       );
       if ('remark' in outcome && change.action === 'answer') this.doubts.restart();
+      if ('remark' in outcome) this.setting.room?.reconsider();
       if ('remark' in outcome) await this.refresh();
       return { state: this.currentState(), ...outcome };
     });
@@ -164,7 +234,8 @@ export class PageController {
   private explained(error: unknown): string {
     const message = this.phrase(templateOf(error));
     if (error instanceof JournalTaken) {
-      [this.breakdown, this.finished] = [error, message];
+      this.finished = message;
+      this.breakdown.abort(error);
       this.version++;
     }
     return message;
@@ -188,13 +259,16 @@ export class PageController {
     if (change.action === 'go-on') this.fileInterview.earlierJob = undefined;
     else if (this.fileInterview.earlierJob) throw new InputError('First say whether this is the same job.');
     else if (change.action === 'pause') this.isPaused = change.isOn;
+    else if ('name' in change) await this.setting.room?.make(change);
     else return this.changes.make(change);
     return undefined;
   }
 
   /** `before` is the row that was open until now. If it still is, its suggestions stay, unless their classes have gone. */
-  private async suggest(before: number | undefined): Promise<void> {
-    const [{ question }, { interview }] = [this, this.fileInterview];
+  private async ask(before: number | undefined): Promise<void> {
+    const { interview, plan } = this.fileInterview;
+    const question = await interview.next();
+    [this.question, this.match] = [question, question && plan.matches?.view(question.index)];
     const { keys, isAuditing } = interview.progress();
     const isSteady =
       question?.index === before &&
@@ -213,19 +287,21 @@ export class PageController {
   }
 
   private currentState(): PageState {
-    const { version, question, ended, fault, fileInterview, finished, home, isPaused } = this;
-    const { withdrawn, question: asking, ...progress } = fileInterview.interview.progress();
-    const { isAuditing, target, keys } = progress;
+    const { version, question, ended, fault, fileInterview, finished, isPaused } = this;
+    const { home, room } = this.setting;
+    const { withdrawn, question: _, ...progress } = fileInterview.interview.progress();
+    const { isAuditing, target } = progress;
     const { plan } = fileInterview;
-    const { learning, warnings, phrase, dataset, product = 'rule' } = plan;
+    const { learning, warnings, phrase, dataset } = plan;
     return {
       ...progress,
+      ...this.terms(),
+      team: room?.view((index) => this.rows.brief(index)),
       version,
       home,
       isPaused,
       question: question && this.rows.view(question.index),
       match: question && this.match,
-      asking,
       earlierJob: fileInterview.earlierJob,
       suggestions: question ? this.suggestions : [],
       canRedo: this.changes.canRedo,
@@ -238,19 +314,12 @@ export class PageController {
       sharesSoFar: target?.shares?.length
         ? sharesChart(target.shares, dataset.rowCount, 'The shares so far, with their ranges')
         : undefined,
-      product,
       hasRule: fileInterview.hasRule,
-      inputs: {
-        columns: inputColumns(dataset.input),
-        texts: columnRoles(dataset.input).text.length,
-        numbers: numberColumns(dataset.input).length,
-      },
       fault,
-      classes: keys.filter((name) => name !== null),
       warnings: [
         ...warnings.map(phrase),
         ...(target?.advice ?? []),
-        ...(question && target?.setback ? [target.setback] : []),
+        ...(!ended && target?.setback ? [target.setback] : []),
       ],
       isLearning: learning !== undefined,
       canTeach: learning?.setup.method.takesHints === true,

@@ -1,6 +1,7 @@
 // What the page and its server say to each other.
 
 import * as z from 'zod/mini';
+import type { MemberAgreement } from '../../data/team/agreement.ts';
 import type { Progress } from '../../interview/interview.ts';
 import { anyTokenSchema } from '../../rule/schema.ts';
 import type { EarlierJob, FileSetting } from '../person/file-interview.ts';
@@ -95,6 +96,25 @@ export interface Home {
   readonly next: readonly FileOffer[];
 }
 
+export interface TeamView {
+  readonly members: readonly {
+    readonly name: string;
+    readonly answers: number;
+    readonly agreement?: MemberAgreement;
+    /** It is absent if their link was withdrawn, or they are no longer among the people. */
+    readonly address?: string;
+    readonly isInvited: boolean;
+    readonly isPresent: boolean;
+    readonly isSetAside: boolean;
+  }[];
+  readonly sentences: readonly string[];
+  /** How many disagreements await a decision, and the first of them. */
+  readonly undecided: number;
+  readonly disputes: readonly (RowView & {
+    readonly opinions: readonly Readonly<Record<'name' | 'label' | 'gist', string>>[];
+  })[];
+}
+
 export interface PageState extends Omit<Progress, 'question' | 'withdrawn'> {
   /** Goes up with each change, so that a stale tab cannot answer or undo twice. */
   readonly version: number;
@@ -123,6 +143,10 @@ export interface PageState extends Omit<Progress, 'question' | 'withdrawn'> {
   readonly isLearning: boolean;
   readonly canTeach: boolean;
   readonly home?: Home;
+  /** Set for whoever started a team's job. */
+  readonly team?: TeamView;
+  /** Set for a member of a team, with the reason if there is no row for them. */
+  readonly member?: { readonly name: string; readonly waiting?: string };
   /** Set while the result so far is shown, though questions are left. */
   readonly isPaused: boolean;
   readonly sharesSoFar?: Chart;
@@ -145,6 +169,7 @@ export const changeSchema = z.discriminatedUnion('action', [
   z.object({ action: z.literal('restore') }),
   z.object({ action: z.literal('go-on') }),
   z.object({ action: z.literal('pause'), isOn: z.boolean() }),
+  z.object({ action: z.enum(['link', 'set-aside']), name: z.string(), isOn: z.boolean() }),
   z.object({ action: z.literal('keep'), index: z.int(), label: z.string() }),
   z.object({ action: z.literal('teach'), token: written, label: z.string() }),
   z.object({ action: z.enum(['ban', 'forget', 'unpin']), token: written }),
@@ -154,7 +179,8 @@ export const changeSchema = z.discriminatedUnion('action', [
 
 export type Change = z.output<typeof changeSchema>;
 
-export type JournalChange = Exclude<Change, { action: 'go-on' | 'pause' }>;
+export type TeamChange = Extract<Change, { name: string }>;
+export type JournalChange = Exclude<Change, TeamChange | { action: 'go-on' | 'pause' }>;
 
 export interface Changed {
   readonly state: PageState;

@@ -17,21 +17,17 @@ function refuseDuringAudit({ interview }: FileInterview): void {
 
 /** The table's rows as the page shows them: alone, or listed by their answers, their words or a token. */
 export class RowViews {
-  /** `reason` gives that of the open question, which decides the columns that may be shown. */
+  /** `reason` gives that of the open question, which decides the columns that may be shown. `answers` are those that the person may see. */
   constructor(
     private readonly fileInterview: FileInterview,
     private readonly reason: () => string,
+    readonly answers: () => { index: number; label: string | undefined }[] = () => fileInterview.interview.history(),
   ) {}
 
   /** The newest first, from `start` on. */
   history(start: number): RowList {
-    const answers = this.fileInterview.interview.history().reverse();
-    const rows = answers.slice(start, start + ROWS_LISTED).map(({ index, label }): RowView => {
-      const summary = this.fileInterview.plan.matches?.summaryOf(index, label);
-      return summary
-        ? { index, cells: [{ column: '', value: summary.row, isInput: true }], label: summary.label ?? null }
-        : { ...this.view(index), label: label ?? null };
-    });
+    const answers = this.answers().reverse();
+    const rows = answers.slice(start, start + ROWS_LISTED).map(({ index, label }) => this.brief(index, label));
     return { rows, total: answers.length };
   }
 
@@ -59,8 +55,8 @@ export class RowViews {
 
   /** A question about matches that is open or was answered. Unless `listing` has ticks, they are those of its answer. */
   candidates(index: number, listing: Listing, open: number | undefined): MatchView {
-    const { interview, plan } = this.fileInterview;
-    const answer = interview.history().find((one) => one.index === index);
+    const { plan } = this.fileInterview;
+    const answer = this.answers().find((one) => one.index === index);
     if (plan.matches === undefined || (index !== open && answer === undefined))
       throw new InputError('That question has not been asked.');
     const ticked = listing.ticked ?? (answer?.label ? plan.matches.lists.tickedIn(index, answer.label) : []);
@@ -83,6 +79,14 @@ export class RowViews {
     return { rows: this.withLabels(found), total: found.length };
   }
 
+  /** A row, or the records of a question about matches, with the label that it was given. */
+  brief(index: number, label?: string): RowView {
+    const summary = this.fileInterview.plan.matches?.summaryOf(index, label);
+    return summary
+      ? { index, cells: [{ column: '', value: summary.row, isInput: true }], label: summary.label ?? null }
+      : { ...this.view(index), label: label ?? null };
+  }
+
   view(index: number): RowView {
     const { fileInterview } = this;
     const row = fileInterview.plan.rowAt(index);
@@ -100,7 +104,7 @@ export class RowViews {
   }
 
   private withLabels(rows: readonly number[]): RowView[] {
-    const labels = new Map(this.fileInterview.interview.history().map(({ index, label }) => [index, label ?? null]));
+    const labels = new Map(this.answers().map(({ index, label }) => [index, label ?? null]));
     return rows.map((index) => ({ ...this.view(index), label: labels.get(index) }));
   }
 }

@@ -4,12 +4,14 @@ import { createHash, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { type AddressInfo, isIPv6 } from 'node:net';
+import { hostname } from 'node:os';
 import { getRequestListener } from '@hono/node-server';
 import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { getMimeType } from 'hono/utils/mime';
 import { InputError, option, templateOf } from '../../base/messages.ts';
+import { quoted } from '../../base/wording.ts';
 
 const LOOPBACK = '127.0.0.1';
 
@@ -57,22 +59,50 @@ export interface Site {
 /** A look-up by hash takes no longer for a secret that is nearly right. */
 const keyOf = (folder: string): string => createHash('sha256').update(folder).digest('hex');
 
+export interface Address {
+  /** Default: this machine alone. */
+  readonly host?: string;
+  /** Default: any that is free. */
+  readonly port?: number;
+}
+
+/** What a person should know before others can reach the page. */
+export function exposureOf({ host = LOOPBACK }: Address): string[] {
+  return /^(?:127\.[\d.]+|::1|localhost)$/.test(host)
+    ? []
+    : [
+        `Any machine that can reach ${host} can now reach this page, and nothing is encrypted: whoever sees the traffic sees the rows and the links. Use it only on a network that you trust.`,
+      ];
+}
+
 /** Any page in the browser can send requests here, and so can any user of the machine. */
-export async function openSite(port: number = 0): Promise<Site> {
+export async function openSite({ host, port = 0 }: Address): Promise<Site> {
   const [server, apps] = [createServer(), new Map<string, Hono>()];
-  await once(server.listen(port, LOOPBACK), 'listening').catch((error) => {
+  if (host?.trim() === '') throw new InputError(`${option('host')} is blank. Give an address, or leave it out.`);
+  await once(server.listen(port, host ?? LOOPBACK), 'listening').catch(({ code }) => {
     throw new InputError(
-      `Cannot listen on port ${port} (${error.code}). Choose another ${option('port')}, or leave it out.`,
+      host === undefined || code === 'EADDRINUSE' || code === 'EACCES'
+        ? `Cannot listen on port ${port} (${code}). Stop the program that has it, or choose another with ${option('port')}.`
+        : `Cannot listen on ${quoted(host)} (${code}). Give ${option('host')} one of this machine's addresses, or 0.0.0.0 for all.`,
     );
   });
   const bound = (server.address() as AddressInfo).port;
-  const authority = `${LOOPBACK}:${bound}`;
+  const name = host === '0.0.0.0' || host === '::' ? hostname() : (host ?? LOOPBACK);
+  const authority = `${isIPv6(name) ? `[${name}]` : name}:${bound}`;
 
+  /** Behind a proxy the page has a name that is not known here, so only the browser can say that a request is from elsewhere. */
+  function isOwn({ headers, method }: Request): boolean {
+    if (host !== undefined) return method === 'GET' || [null, 'same-origin'].includes(headers.get('sec-fetch-site'));
+    const asked = headers.get('host') ?? '';
+    return (
+      [authority, `localhost:${bound}`].includes(asked) && [null, `http://${asked}`].includes(headers.get('origin'))
+    );
+  }
   async function respond(request: Request): Promise<Response> {
-    const [{ headers }, path] = [request, new URL(request.url).pathname.slice(1)];
-    const isOwn = headers.get('host') === authority && [null, `http://${authority}`].includes(headers.get('origin'));
-    const app = isOwn ? apps.get(keyOf(path.replace(/\/[^/]*$/, ''))) : undefined;
-    if (app === undefined) return new Response('Open the whole address that fewlabel printed.', { status: 403 });
+    const path = new URL(request.url).pathname.slice(1);
+    const app = isOwn(request) ? apps.get(keyOf(path.replace(/\/[^/]*$/, ''))) : undefined;
+    if (app === undefined)
+      return new Response('This link is not whole, or no longer works. Ask for it again.', { status: 403 });
     return path.includes('/')
       ? app.fetch(request)
       : new Response(null, { status: 302, headers: { location: `/${path}/` } });
@@ -88,8 +118,7 @@ export async function openSite(port: number = 0): Promise<Site> {
     unmount: (folder) => void apps.delete(keyOf(folder)),
     async close(drained) {
       server.close();
-      await drained;
-      server.closeAllConnections();
+      await Promise.resolve(drained).finally(() => server.closeAllConnections());
     },
   };
 }

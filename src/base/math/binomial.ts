@@ -50,3 +50,12 @@ export function leastPassing(start: number, passes: (count: number) => boolean):
   }
   return start + firstWhere(span, (offset) => passes(start + offset));
 }
+
+const RANGE_STEPS = 10_000;
+
+/** Clopper and Pearson's bounds on a chance, rounded outward. Each is wrong with a chance of at most `doubt`. */
+export function exactRange(successes: number, trials: number, doubt: number): [lower: number, upper: number] {
+  const upperFor = (count: number): number =>
+    firstWhere(RANGE_STEPS, (step) => binomialAtMost(count, trials, step / RANGE_STEPS) <= doubt) / RANGE_STEPS;
+  return [1 - upperFor(trials - successes), upperFor(successes)];
+}

@@ -79,7 +79,8 @@ export class AttemptRegister {
     }));
     return this.log.entries.filter(
       (entry) =>
-        entry.record.reason === 'correction' &&
+        ['correction', 'decision'].includes(entry.record.reason) &&
+        entry.record.by === undefined &&
         attempts.some(
           ({ state, underminingRows, claim }) =>
             !state.closings[0].includes(entry) &&

@@ -5,6 +5,8 @@ import type { AnswerLog, AttemptState, Entry } from '../../data/journal/answer-l
 import { ClassNames } from '../../data/journal/class-names.ts';
 import { consistencyOf } from '../../data/journal/rechecks.ts';
 import type { CloseRecord } from '../../data/journal/record.ts';
+import { teamSummary } from '../../data/team/agreement.ts';
+import type { Ratings } from '../../data/team/opinions.ts';
 import type { RowRequest } from '../../learn/learner.ts';
 import type { Certificate } from '../../rule/certificate.ts';
 import { classKey } from '../../rule/class-spelling.ts';
@@ -73,6 +75,11 @@ export class Attempt {
 
   get labels(): Labels {
     return this.refresh().counted;
+  }
+
+  /** What the members of its source had said when it last closed, or else have said so far. */
+  get ratings(): Ratings {
+    return this.state.ratings.at(-1) ?? this.log.ratingsOf(this.source);
   }
 
   /** The answers that this attempt asked for. */
@@ -149,6 +156,7 @@ export class Attempt {
     const spellings = new Set(rows.flatMap((row) => log.labelOf(answers.get(row) as Entry, this.state.at) ?? []));
     const respelt = [...spellings].filter((spelling) => this.names.nameOf(spelling) !== spelling).sort();
     const [majorityShare, consistency] = [majorityShareOf(this), consistencyOf(log, source, answers)];
+    const team = teamSummary(this.ratings);
     const { about, key } = this.claim;
     const kept = record.abstain && filtered(Int32Array.from(Array(dataset.rowCount).keys()), predictions.keeps);
     return {
@@ -166,6 +174,7 @@ export class Attempt {
       ...(kept && { coverage: kept.length / dataset.rowCount }),
       ...(majorityShare && { majorityShare }),
       ...(consistency.rows > 0 && { consistency }),
+      ...(team && { team }),
       ruleHash: rule ? hashOfRule(rule) : key[0],
     };
   }

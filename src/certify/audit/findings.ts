@@ -30,13 +30,18 @@ export function labelWarnings({ sequence, labels, claim }: Attempt): string[] {
   return [`The labels hold ${listed(strange, 4)}, which ${never} are ${listed(known.map(quoted))}.`];
 }
 
-/** A source that changes its mind more often than the target allows errors would not bear the claim out a second time. */
-export function consistencyWarnings({ consistency, claims }: Certificate): string[] {
-  const agreement = consistency ? consistency.agreed / consistency.rows : 1;
-  if (!claims.some((claim) => claim.target !== undefined && agreement < levelOf(claim))) return [];
-  return [
-    `The source agrees with itself on only about ${percent(agreement)} of rows, which is under the target. Do not expect a second pass by it to bear this certificate out.`,
-  ];
+/** A source that differs from itself more often than the target allows errors would not bear the claim out a second time. */
+export function consistencyWarnings({ consistency, team, claims }: Certificate): string[] {
+  const agreements = [
+    ['The source agrees with itself', consistency ? consistency.agreed / consistency.rows : 1],
+    ["The team's members agree", team ? team.agreed / team.overlaps : 1],
+  ] as const;
+  return agreements
+    .filter(([, agreement]) => claims.some((claim) => claim.target !== undefined && agreement < levelOf(claim)))
+    .map(
+      ([who, agreement]) =>
+        `${who} on only about ${percent(agreement)} of rows, which is under the target. Do not expect a second pass by it to bear this certificate out.`,
+    );
 }
 
 /** Accuracy flatters where one class is nearly everything. */

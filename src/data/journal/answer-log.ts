@@ -1,6 +1,7 @@
 import { classKey } from '../../rule/class-spelling.ts';
 import { hasColumns, type Input, type Rule } from '../../rule/rule.ts';
 import type { Source } from '../../rule/source.ts';
+import { Opinions, type Ratings } from '../team/opinions.ts';
 import { ClassNames } from './class-names.ts';
 import type {
   AnswerRecord,
@@ -29,6 +30,8 @@ export interface Entry<Record = AnswerRecord> extends Placed<Record> {
 export interface AttemptState extends Placed<AttemptRecord> {
   /** The answers that stood each time it closed. What they say is final for this attempt. */
   readonly closings: (readonly Entry[])[];
+  /** What the members of its source had said at each of those times. */
+  readonly ratings: Ratings[];
   closedAt?: number;
   isAbandoned: boolean;
   surprise?: number;
@@ -89,6 +92,7 @@ export class AnswerLog {
   private isShared = false;
   /** How many answers stand for each source and row of the table. */
   private readonly rowsBySource = new Map<string, Map<number, number>>();
+  private readonly teams = new Map<string, Opinions>();
   private latestRun: RunRecord | undefined;
 
   constructor(
@@ -130,6 +134,20 @@ export class AnswerLog {
   /** The table's rows that a source has answered or skipped. A correction costs nothing more. */
   spentBy(name: string): number {
     return this.rowsBySource.get(name)?.size ?? 0;
+  }
+
+  hasAnswered({ name }: Pick<Source, 'name'>, row: number): boolean {
+    return this.rowsBySource.get(name)?.has(row) ?? false;
+  }
+
+  /** What a source's members have said. The entries hold only the answers that follow from that for the source as a whole. */
+  opinionsOf({ name }: Pick<Source, 'name'>): Opinions {
+    if (!this.teams.has(name)) this.teams.set(name, new Opinions((opinion) => this.labelOf(opinion)));
+    return this.teams.get(name) as Opinions;
+  }
+
+  ratingsOf(source: Pick<Source, 'name'>): Ratings {
+    return this.opinionsOf(source).ratings((row) => this.isInTable(row));
   }
 
   /** A row that has left the table still teaches, and counts for nothing else. */
@@ -215,7 +233,10 @@ export class AnswerLog {
   }
 
   async takeBack({ row, record }: Entry<AnswerRecord | RecheckRecord>): Promise<void> {
-    await this.append({ type: 'undo', ...this.about(row), source: record.source }, row);
+    await this.append(
+      { type: 'undo', ...this.about(row), source: record.source, ...('by' in record && { by: record.by }) },
+      row,
+    );
   }
 
   async append(record: JournalRecord, row?: number): Promise<void> {
@@ -255,11 +276,11 @@ export class AnswerLog {
   private replay(record: JournalRecord, row: number | undefined): void {
     const at = this.records.push({ record, row }) - 1;
     if (record.type === 'columns') this.latestRun = record;
-    if (record.type === 'attempt') this.attempts.push({ record, at, closings: [], isAbandoned: false });
+    if (record.type === 'attempt') this.attempts.push({ record, at, closings: [], ratings: [], isAbandoned: false });
     if (record.type === 'close') this.close(record, at);
-    if (record.type === 'answer' && row !== undefined) this.insert({ row, record, at });
+    if (record.type === 'answer' && row !== undefined && record.by === undefined) this.insert({ row, record, at });
     if (record.type === 'recheck' && row !== undefined) this.rechecks.push({ row, record, at });
-    if (record.type === 'undo' && row !== undefined) this.remove(row, record.source);
+    if (record.type === 'undo' && row !== undefined && record.by === undefined) this.remove(row, record.source);
     if (record.type === 'edit') {
       this.tokenEdits.push(...record.after.map((edit) => ({ record: edit, at })));
       if (record.before) this.edits.push({ record, at });
@@ -272,10 +293,26 @@ export class AnswerLog {
     }
     if (record.type === 'rename') this.renamings.push({ record, at });
     if (record.type === 'undo-rename') this.renamings.pop();
+    for (const [source, opinions] of 'source' in record
+      ? [[record.source, this.opinionsOf({ name: record.source })] as const]
+      : this.teams)
+      for (const changed of opinions.replay(record, row, at)) this.follow(source, changed, at);
     if (!['edit', 'rename', 'undo-rename'].includes(record.type)) return;
     if (record.type !== 'edit' || record.after.some(({ pin }) => pin !== undefined)) this.editPlaces.push(at);
     this.revision++;
     this.ownList();
+  }
+
+  /** Brings a source's answer for a row into line with its members'. A change comes last, as a correction does. */
+  private follow(source: string, row: number, at: number): void {
+    const verdict = this.opinionsOf({ name: source }).verdictOn(row);
+    const isKnown = this.hasAnswered({ name: source }, row) || !this.isInTable(row);
+    const own = isKnown ? this.liveEntries.filter((entry) => entry.row === row && entry.record.source === source) : [];
+    const keyOf = (label: string | null | undefined): string => classKey(label ?? '');
+    if (verdict === undefined) for (const _ of own) this.remove(row, source);
+    else if (own.length === 0) this.insert({ row, at, record: verdict });
+    else if (keyOf(this.labelOf(own[own.length - 1])) !== keyOf(verdict.label))
+      this.insert({ row, at, record: { ...verdict, reason: 'correction', attempt: undefined } });
   }
 
   private ownList(): Entry[] {
@@ -293,6 +330,7 @@ export class AnswerLog {
       );
       if (!isOwn && !hasSecrets && attempt.closedAt !== undefined) continue;
       attempt.closings.push(this.entries);
+      attempt.ratings.push(this.ratingsOf({ name: attempt.record.source }));
       attempt.closedAt = at;
       attempt.isAbandoned ||= isOwn && abandoned;
       if (isOwn) attempt.surprise ??= surprise;

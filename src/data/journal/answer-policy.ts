@@ -93,7 +93,7 @@ function changeTest(
       if (!isAlike && (kind !== 'person' || (shown === undefined && id !== undefined))) return 'columns';
     }
     const row = table.rowOfRecord.get(record) ?? table.rowCount;
-    if (record.type === 'attempt' || record.shown === undefined || row >= table.rowCount) return undefined;
+    if (!('row' in record) || record.shown === undefined || row >= table.rowCount) return undefined;
     return record.shown === (table.hashOfCells?.(row, shown ?? []) ?? record.shown) ? undefined : 'cells';
   };
 }

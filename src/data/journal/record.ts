@@ -59,6 +59,8 @@ export interface AnswerRecord extends RowRecord {
   /** Null for a skip. */
   readonly label: string | null;
   readonly reason: string;
+  /** The member of a team who gave it. It corrects only their own answer, and one with no member decides the row. */
+  readonly by?: string;
   /** Why a program skipped the row, and whether the next run should ask again. */
   readonly skip?: { readonly why: string; readonly mayPass: boolean };
   /** For a review of a record's matches: the ids of the listed records that it did not name. */
@@ -74,6 +76,16 @@ export interface AnswerRecord extends RowRecord {
 /** Takes back a source's latest answer for a row. */
 export interface UndoRecord extends RowRecord {
   readonly type: 'undo';
+  /** Set if it is the answer of this member. */
+  readonly by?: string;
+}
+
+/** Stops all of a member's answers from counting, or with `isUndo` lets them count again. */
+export interface SetAsideRecord {
+  readonly type: 'set-aside';
+  readonly source: string;
+  readonly by: string;
+  readonly isUndo?: true;
 }
 
 /** What a person has said of a token. A field that is absent stays as it was, and null takes it away. */
@@ -194,6 +206,7 @@ type UntimedRecord =
   | RecheckRecord
   | AnswerRecord
   | UndoRecord
+  | SetAsideRecord
   | RenameRecord
   | EditRecord
   | KeepRecord

@@ -85,6 +85,7 @@ const laterRecord = z.discriminatedUnion('type', [
     ...said,
     label: z.nullable(z.string().check(z.minLength(1))),
     reason: z.string(),
+    by: z.optional(z.string()),
     skip: z.optional(z.object({ why: z.string(), mayPass: z.boolean() })),
     unticked: z.optional(z.string()),
     attempt: z.optional(z.int()),
@@ -105,7 +106,8 @@ const laterRecord = z.discriminatedUnion('type', [
   }),
   z.object({ type: z.literal('keep'), row, label }),
   z.object({ type: z.literal('undo-rename') }),
-  z.object({ type: z.literal('undo'), ...said }),
+  z.object({ type: z.literal('undo'), ...said, by: z.optional(z.string()) }),
+  z.object({ type: z.literal('set-aside'), source: z.string(), by: z.string(), isUndo: z.optional(z.literal(true)) }),
   z.object({
     type: z.literal('attempt'),
     id: z.int(),

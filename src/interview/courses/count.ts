@@ -5,6 +5,8 @@ import { type Share, sharesOf } from '../../certify/claims/shares.ts';
 import { answersToLearn, countingWeights } from '../../certify/planning/counting.ts';
 import type { Entry } from '../../data/journal/answer-log.ts';
 import { consistencyOf } from '../../data/journal/rechecks.ts';
+import { teamSummary } from '../../data/team/agreement.ts';
+import type { TeamSummary } from '../../rule/certificate.ts';
 import { hasColumns } from '../../rule/rule.ts';
 import type { Budget, Course, Status, Step, TargetProgress } from '../agenda.ts';
 import type { Certification } from '../certification.ts';
@@ -16,6 +18,7 @@ export interface CountResult {
   readonly shares: readonly Share[];
   readonly confidence: number;
   readonly source: string;
+  readonly team?: TeamSummary;
   readonly question?: string;
   /** The rows of the table, those that were put to the source, and how many of those were drawn at random. */
   readonly rows: number;
@@ -105,6 +108,7 @@ export class CountCourse implements Course<CountResult> {
       shares,
       confidence: goal.confidence,
       source: goal.source,
+      team: teamSummary(learning.log.ratingsOf(source)),
       question: goal.question,
       rows: learning.dataset.rowCount,
       labelsUsed: this.spent,

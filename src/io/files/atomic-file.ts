@@ -26,7 +26,7 @@ export async function writeAtomically(
         ? /^(\d+)\.tmp$/.exec(name.slice(basename(target).length + 1))?.[1]
         : undefined,
     );
-    await writeFile(draft, content, { flush: true });
+    await writeFile(draft, content, { flush: true, mode: existing?.mode });
     if (existing) await chmod(draft, existing.mode);
     await renamePatiently(draft, target);
   } catch (error) {

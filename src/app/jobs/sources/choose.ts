@@ -27,7 +27,7 @@ export async function chooseSource(
   host: Host,
   form: QuestionForm = classForm(options),
 ): Promise<AnswerSource> {
-  const { web, answersFrom, answersFile, answersCmd, llm, prompt, port, label, source, concurrency = 1 } = options;
+  const { web, answersFrom, answersFile, answersCmd, llm, prompt, label, source, concurrency = 1 } = options;
   const [named, asking] = [namedSources(options), { form, options, host }];
   const [fault] = [
     named.length > 1 && `${named.join(' and ')} each name a source of answers. Keep one.`,
@@ -35,7 +35,10 @@ export async function chooseSource(
       llm === undefined &&
       `${option('prompt')} is for an LLM. Name one with ${option('llm', 'MODEL')}.`,
     options.temperature !== undefined && llm === undefined && `${option('temperature')} goes with ${option('llm')}.`,
-    port !== undefined && !web && `${option('port')} goes with ${option('web')}.`,
+    ...(['port', 'host', 'people'] as const).map(
+      (name) => options[name] !== undefined && !web && `${option(name)} goes with ${option('web')}.`,
+    ),
+    options.overlap !== undefined && !options.people && `${option('overlap')} goes with ${option('people')}.`,
     concurrency > 1 &&
       (web || (named.length === 0 && !host.client?.source)) &&
       `A person answers one row at a time. Leave out ${option('concurrency')}.`,

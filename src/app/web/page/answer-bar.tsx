@@ -44,7 +44,7 @@ export function AnswerBar({ answer }: { answer: Answer }): JSX.Element {
     const step = { arrowdown: 1, arrowup: -1 }[key];
     if (label) choose(label);
     else if (key === 'ctrl+enter' || (key === 's' && !isMany)) choose(null);
-    else if (key === '/' || (key === 'n' && !isMany)) setTyping({ isNew: key === 'n' });
+    else if (key === '/' || (key === 'n' && !isMany && !state.member)) setTyping({ isNew: key === 'n' });
     else if (key === 'escape') setTyping(undefined);
     else if (key === 'enter' && canPoint && !typing?.isNew) choose(suggestions[selected]);
     else if (step && canPoint)
@@ -87,9 +87,11 @@ export function AnswerBar({ answer }: { answer: Answer }): JSX.Element {
         />
       )}
       <div class="choices">
-        <button type="button" onClick={() => setTyping({ isNew: true })}>
-          {!isMany && <kbd>n</kbd>} New class
-        </button>
+        {!state.member && (
+          <button type="button" onClick={() => setTyping({ isNew: true })}>
+            {!isMany && <kbd>n</kbd>} New class
+          </button>
+        )}
         <button type="button" onClick={() => choose(null)}>
           <kbd>{isMany ? 'Ctrl+Enter' : 's'}</kbd> Skip
         </button>

@@ -19,7 +19,7 @@ interface ClassListProps {
 
 /** A box that finds a class among many, or names a new one. */
 export function ClassList({ label, preferNew, listsAll, input, query, onQuery, choose }: ClassListProps): JSX.Element {
-  const { classes, keys, descriptions, question } = usePage().state;
+  const { classes, keys, descriptions, question, member } = usePage().state;
   const [isBrowsing, setBrowsing] = useState(false);
   const list = useRef<HTMLDivElement>(null);
   const [selected, setSelected] = useState(0);
@@ -27,7 +27,9 @@ export function ClassList({ label, preferNew, listsAll, input, query, onQuery, c
   const choicesFor = (text: string): string[] =>
     text.trim() === '' && !listsAll && !(isBrowsing && !preferNew)
       ? []
-      : classChoices(classes.toSorted(), text, preferNew && text.trim() !== '', descriptions);
+      : classChoices(classes.toSorted(), text, preferNew && text.trim() !== '', descriptions).filter(
+          (name) => !member || classes.includes(name),
+        );
   const choices = choicesFor(query);
   const isSelecting = query !== '' || selected > 0;
   useLayoutEffect(() => {

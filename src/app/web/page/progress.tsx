@@ -15,15 +15,17 @@ export function ProgressBar({ state }: { state: PageState }): JSX.Element {
   const { asked, budget, target, isAuditing, ending } = state;
   const spent =
     budget === undefined ? counted(asked, 'answer') : `${wholeNumber(asked)} of ${counted(budget, 'answer')}`;
-  const stage = ending
-    ? STAGES[standingOf(ending)]
-    : isAuditing
-      ? target?.shares
-        ? 'Counting'
-        : 'Auditing'
-      : target
-        ? `Learning, then ${state.product === 'findings' ? 'a count' : 'an audit'}`
-        : 'Learning';
+  const stage = state.member
+    ? 'Answering'
+    : ending
+      ? STAGES[standingOf(ending)]
+      : isAuditing
+        ? target?.shares
+          ? 'Counting'
+          : 'Auditing'
+        : target
+          ? `Learning, then ${state.product === 'findings' ? 'a count' : 'an audit'}`
+          : 'Learning';
   const audit = isAuditing && target;
   const toGo = target?.mostMore ?? target?.likelyMore;
   // With no end in sight, the bar has no value.

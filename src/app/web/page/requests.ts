@@ -16,7 +16,7 @@ export async function call<Reply>(path: string, body?: unknown): Promise<Reply> 
 export const faultOf = (error: unknown): string =>
   error instanceof Refused
     ? error.message
-    : 'The server is not answering. Every answer that it confirmed is saved. To go on, start fewlabel again as before, and open the address that it prints.';
+    : 'The server is not answering. Every answer that it confirmed is saved. To go on, fewlabel must be started again as before. A team keeps its links, and anyone else opens the address that it prints.';
 
 /**
  * The reply for a path, fetched again when `version` or the `body` to post changes. The last one stays in view until the next

@@ -13,16 +13,18 @@ const TIME_TO_SEE = { ownChange: 150, othersChange: 1000 };
  */
 export type Answer = (label: string | null, ticked?: readonly number[]) => boolean;
 
-export function useAnswering({ question, version }: PageState, connection: Connection): Answer {
+export function useAnswering({ question, version, member }: PageState, connection: Connection): Answer {
   const { send, refuse, ownVersion, isMovingOn } = connection;
-  const [isFirst, seenFrom] = [useRef(true), useRef(0)];
+  const [isFirst, hadRow, seenFrom] = [useRef(true), useRef(false), useRef(0)];
   const rowCard = (): HTMLElement | null => document.querySelector('[data-row]');
 
   useLayoutEffect(() => {
     const isByOther = !isFirst.current && version !== ownVersion.current;
     if (!isFirst.current) seenFrom.current = performance.now() + TIME_TO_SEE[isByOther ? 'othersChange' : 'ownChange'];
     isFirst.current = false;
-    if (isByOther && question) refuse('Another tab moved on, so this is a new row.');
+    if (isByOther && question && hadRow.current)
+      refuse(`${member ? 'That row has gone back to the team' : 'Another tab moved on'}, so this is a new row.`);
+    hadRow.current = question !== undefined;
     // Space and the arrows then scroll the row, and cannot press the last button again.
     if (document.querySelector('dialog, aside :focus, input:focus') !== null) return;
     rowCard()?.focus({ preventScroll: true });

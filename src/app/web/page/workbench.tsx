@@ -12,16 +12,21 @@ import { QuestionCard } from './question.tsx';
 import { useReply } from './requests.ts';
 import { ResultScreen } from './result-screen.tsx';
 import { SidePanel } from './side-panel.tsx';
+import { TeamCard } from './team-card.tsx';
 import { useAnswering } from './use-answering.ts';
 import { useKeys } from './use-keys.ts';
 
 export function Workbench({ state, connection }: { state: PageState; connection: Connection }): JSX.Element {
   const { send } = connection;
-  const { question, match, ending, isAuditing, target, home, fault } = state;
+  const { question, match, ending, isAuditing, target, home, fault, team, member } = state;
+  const isOpen = !ending && !fault;
   const [picking, setPicking] = useState<Picking>();
   const [reopened, setReopened] = useState<number>();
   const [isFinishing, setFinishing] = useState(false);
-  const { reply: preview, isStale } = useReply<PagePreview>(isAuditing ? undefined : 'preview', state.version);
+  const { reply: preview, isStale } = useReply<PagePreview>(
+    isAuditing || member ? undefined : 'preview',
+    state.version,
+  );
   const answer = useAnswering(state, connection);
   // A job that was started on the page ends with its result, and its server goes on.
   const finish = home ? () => send({ action: 'pause', isOn: true }, '') : connection.finish;
@@ -44,7 +49,7 @@ export function Workbench({ state, connection }: { state: PageState; connection:
   return (
     <PageContext.Provider value={{ state, actions }}>
       <header>
-        <h1>{home?.title ?? 'fewlabel'}</h1>
+        <h1>{member ? <bdi>{member.name}</bdi> : (home?.title ?? 'fewlabel')}</h1>
         <ProgressBar state={state} />
         {state.hasRule && !isAuditing && state.asked > 0 && !ending && !home && (
           <a class="button" href="rule.json" download>
@@ -56,17 +61,19 @@ export function Workbench({ state, connection }: { state: PageState; connection:
             All jobs
           </a>
         )}
-        {(question || !home) && (
+        {(isOpen || !home) && !member && (
           <button
             type="button"
             class={ending ? 'primary' : ''}
-            onClick={question && target ? () => setFinishing(true) : finish}
+            onClick={isOpen && target ? () => setFinishing(true) : finish}
           >
             Finish
           </button>
         )}
       </header>
-      <div class={`columns ${question ? 'asking' : 'ended'} ${state.product === 'matches' ? 'matching' : ''}`}>
+      <div
+        class={`columns ${question ? 'asking' : ending ? 'ended' : ''} ${state.product === 'matches' ? 'matching' : ''}`}
+      >
         <main>
           {state.alert && (
             <p class="card fault" role="alert">
@@ -76,7 +83,7 @@ export function Workbench({ state, connection }: { state: PageState; connection:
               </button>
             </p>
           )}
-          {match && <MatchCard key={match.index} view={match} answer={answer} />}
+          {match && <MatchCard key={`${match.index} ${match.candidates.length}`} view={match} answer={answer} />}
           <div class="stage">
             {question && !match && <QuestionCard key={question.index} question={question} rule={preview?.rule} />}
             <Notice connection={connection} />
@@ -96,6 +103,8 @@ export function Workbench({ state, connection }: { state: PageState; connection:
             </p>
           )}
           {ending && <ResultScreen ending={ending} />}
+          {team && <TeamCard team={team} />}
+          {member?.waiting && <p class="card">{member.waiting}</p>}
           {!question && !ending && (
             <div class="choices">
               <UndoButtons />
@@ -106,8 +115,8 @@ export function Workbench({ state, connection }: { state: PageState; connection:
               {warning}
             </p>
           ))}
-          {question && target && <TargetCard target={target} />}
-          {question && state.sharesSoFar && (
+          {isOpen && target && <TargetCard target={target} />}
+          {isOpen && state.sharesSoFar && (
             <div class="card">
               <BarChart chart={state.sharesSoFar} />
             </div>

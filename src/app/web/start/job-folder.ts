@@ -85,6 +85,10 @@ export class JobFolder {
     return { job, options, after };
   }
 
+  get isTeamAtWork(): boolean {
+    return this.saved.options.people !== undefined && this.saved.headline === undefined;
+  }
+
   /** The name of the folder that holds its answers. */
   get keeper(): string {
     return this.saved.after ?? this.name;

@@ -40,6 +40,8 @@ const WITH_OWN_CONTROL = [
   'guess',
   'accuracy',
   'within',
+  'people',
+  'overlap',
 ];
 const MORE = [
   'question',

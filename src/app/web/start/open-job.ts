@@ -9,6 +9,8 @@ import type { FileInterview } from '../../person/file-interview.ts';
 import { jobApp } from '../job-routes.ts';
 import { PageController } from '../page-controller.ts';
 import type { Home } from '../protocol.ts';
+import { exposureOf } from '../site.ts';
+import { openRoom } from '../team/open-room.ts';
 import type { JobFolder } from './job-folder.ts';
 import { JOB_WORDS, type PageJob } from './protocol.ts';
 
@@ -36,10 +38,13 @@ function homeOf({ name, request: { job } }: JobFolder, command: string): Home {
   return { title: JOB_WORDS[job].title, command, next };
 }
 
-/** It resolves when the first question is ready, and rejects if the job fails before that. */
-export async function openJob(folder: JobFolder, host: Host, spelling: Spelling): Promise<OpenJob> {
+/** A team's links listen on `teamHost`. It resolves when the first question is ready, and rejects if the job fails before that. */
+export async function openJob(folder: JobFolder, host: Host, spelling: Spelling, teamHost?: string): Promise<OpenJob> {
   const [options, { job }, closing] = [await folder.options(), folder.request, new AbortController()];
-  const home = homeOf(folder, spell(jobCall(job, options), host.spelling));
+  const home = homeOf(
+    folder,
+    spell(jobCall(job, options.people ? { ...options, web: true, host: teamHost } : options), host.spelling),
+  );
   let [isOpen, onOpen] = [false, (_: Hono): void => {}];
 
   async function servePage(fileInterview: FileInterview): Promise<void> {
@@ -50,14 +55,21 @@ export async function openJob(folder: JobFolder, host: Host, spelling: Spelling)
       await save(...outcome).finally(() => folder.noteWritten());
     }
     Object.assign(fileInterview.plan, { save: saveBesideEdits, warnings: notes });
-    const controller = new PageController(fileInterview, home, (ending) => folder.noteHeadline(ending?.headline));
-    await controller.refresh();
+    const { team } = fileInterview;
+    const { room } = team ? await openRoom(team, fileInterview, { host: teamHost }) : {};
+    if (room) notes.push(...exposureOf({ host: teamHost }));
+    const controller = new PageController(fileInterview, {
+      home,
+      room,
+      onStanding: (ending) => folder.noteHeadline(ending?.headline),
+    });
+    await controller.start();
     isOpen = true;
     onOpen(jobApp(controller, () => closing.abort()));
     if (!closing.signal.aborted) await once(closing.signal, 'abort');
-    await controller.state();
+    await (room ? room.site.close(controller.close()) : controller.close());
     // The page has saved each result that it reached. Leaving is not finishing, so an open audit stays open.
-    throw controller.breakdown ?? closing.signal.reason;
+    throw closing.signal.reason;
   }
 
   const quiet: Host = { ...host, spelling, servePage, note: () => {}, warn: () => {} };

@@ -42,7 +42,7 @@ export class StartPage {
   constructor(
     private readonly file: string,
     private readonly reading: Options,
-    private readonly place: { readonly site: Site; readonly folder: string },
+    private readonly place: { readonly site: Site; readonly folder: string; readonly teamHost?: string },
     host: Host,
   ) {
     this.spelling = {
@@ -79,6 +79,14 @@ export class StartPage {
         const { name } = await bodyOf(context, z.object({ name: z.string() }));
         return context.json(await this.enter(await this.folderNamed(name)));
       });
+  }
+
+  /** Opens the jobs that teams were at work on, so that their links work again. */
+  async resumeTeams(): Promise<void> {
+    for (const folder of (await JobFolder.all(this.file)).filter(({ isTeamAtWork }) => isTeamAtWork).reverse())
+      await this.enter(folder).catch((error) =>
+        this.host.warn([`${folder.name} could not be opened. ${templateOf(error)}`]),
+      );
   }
 
   async close(): Promise<void> {
@@ -135,15 +143,16 @@ export class StartPage {
     return folder;
   }
 
-  /** Gives the address of a job's page. A job holds its whole table, so the others are closed. */
+  /** Gives the address of a job's page. A job holds its whole table, so the others are closed, unless a team is at work on them. */
   private enter(folder: JobFolder): Promise<string> {
-    const { site, folder: own } = this.place;
+    const { site, folder: own, teamHost } = this.place;
     const path = `${encodeURIComponent(folder.name)}/`;
     return this.queue.run(async () => {
       if ([...this.open].some((job) => job.folder.name === folder.name)) return path;
-      await this.close();
+      const isInTheWay = (job: OpenJob): boolean => !job.folder.isTeamAtWork || job.folder.keeper === folder.keeper;
+      await Promise.all([...this.open].filter(isInTheWay).map((job) => job.close()));
       this.report('');
-      const job = await openJob(folder, this.host, this.spelling);
+      const job = await openJob(folder, this.host, this.spelling, teamHost);
       const mounted = `${own}/${path.slice(0, -1)}`;
       site.mount(mounted, job.app);
       this.open.add(job);

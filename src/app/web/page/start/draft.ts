@@ -16,6 +16,9 @@ export interface Draft {
   readonly on: readonly string[];
   /** As a share. It is undefined for a job with no target. */
   readonly target?: number;
+  /** The names of a team's members, as they were typed, and the share of rows that two of them answer. */
+  readonly people: string;
+  readonly overlap?: number;
   readonly more: Options;
 }
 
@@ -44,6 +47,7 @@ export function firstDraft({ job, table, uses, earlier }: Setting): Draft {
   const on = table.columns.filter(({ name, isKey }) => !isKey && uses.get(name) !== 'hidden').map(({ name }) => name);
   return {
     typed: '',
+    people: String(earlier?.options.people ?? ''),
     names: [],
     on,
     column,
@@ -78,7 +82,8 @@ export function optionsOf(draft: Draft, setting: Setting, clusters: readonly Clu
   const [{ column, columnAs, names, on, target, more }, { job, uses, reading, earlier }] = [draft, setting];
   const show =
     earlier?.options.show ?? [...uses].flatMap(([name, use]) => (use === 'hidden' || name === column ? [] : name));
-  const common = { ...reading, ...more, show };
+  const people = listIn(draft.people);
+  const common = { ...reading, ...more, show, ...(people.length > 0 && { people, overlap: draft.overlap }) };
   if (job === 'match') return { ...common, on, precision: target, recall: target };
   if (job === 'audit') return { ...common, guess: [column], accuracy: target };
   const classes = classesOf(draft, setting);

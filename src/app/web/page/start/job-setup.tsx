@@ -15,6 +15,8 @@ const TARGETS: Record<PageJob, string> = {
 };
 
 const inPercent = (share: number): number => Number((100 * share).toPrecision(10));
+const shareIn = (percentage: string): number | undefined =>
+  percentage === '' ? undefined : Number((Number(percentage) / 100).toPrecision(10));
 
 interface SetupProps {
   readonly setting: Setting;
@@ -67,15 +69,40 @@ export function JobSetup({ setting, fields, status, isStarting, onStart }: Setup
             min={0}
             max={100}
             defaultValue={inPercent(draft.target ?? 0)}
-            onInput={({ currentTarget: { value } }) =>
-              step.change({ target: value === '' ? undefined : Number((Number(value) / 100).toPrecision(10)) })
-            }
+            onInput={({ currentTarget: { value } }) => step.change({ target: shareIn(value) })}
           />{' '}
           {job === 'count' ? 'points' : job === 'match' ? '%' : '% of rows'}
         </label>
         <p class={cost.fault ? 'refusal' : 'quiet'} role="status">
           {cost.fault ?? cost.reply}
         </p>
+        <details open={earlier?.options.people !== undefined}>
+          <summary>Answer as a team</summary>
+          <div class="field-list">
+            <label>
+              <b>The people, with commas between</b>
+              <input
+                type="text"
+                autocomplete="off"
+                value={draft.people}
+                onInput={({ currentTarget }) => step.change({ people: currentTarget.value })}
+              />
+              <small class="quiet">Each gets a link of their own. Name yourself too, if you will answer.</small>
+            </label>
+            <label>
+              <b>The percentage of rows that two people answer</b>
+              <input
+                type="number"
+                step="any"
+                min={0}
+                max={100}
+                placeholder="10"
+                onInput={({ currentTarget }) => step.change({ overlap: shareIn(currentTarget.value) })}
+              />
+              <small class="quiet">Those show how well the team agrees.</small>
+            </label>
+          </div>
+        </details>
         <details>
           <summary>More options</summary>
           <Fields fields={fields} values={draft.more} onChange={(more) => step.change({ more })} />

@@ -1,0 +1,149 @@
+// What one member's link can see and do: their own row, and their own answers.
+
+import type { Hono } from 'hono';
+import { InputError, templateOf } from '../../../base/messages.ts';
+import { quoted } from '../../../base/wording.ts';
+import type { Opinion } from '../../../data/team/opinions.ts';
+import type { Loan } from '../../../interview/team.ts';
+import type { FileInterview } from '../../person/file-interview.ts';
+import type { Listing, MatchView } from '../../person/match-views.ts';
+import { labelOf } from '../changes.ts';
+import { answeringRoutes } from '../job-routes.ts';
+import type { Change, Changed, PageState } from '../protocol.ts';
+import { RowViews } from '../row-views.ts';
+import type { TeamRoom } from './team-room.ts';
+
+/** In milliseconds. A row goes back if its holder's page has fallen silent, or has been left open and alone. */
+const LAPSE = { silence: 15_000, holding: 180_000 };
+
+export class MemberPage {
+  readonly app: Hono;
+  readonly rows: RowViews;
+  readonly phrase: (message: string) => string;
+  /** Goes up at each change of theirs, and each new row. It starts from the time, so that it also goes up across a restart. */
+  private version = Date.now();
+  private loan: Loan | undefined;
+  private match: MatchView | undefined;
+  private lentAt = 0;
+  private seenAt = 0;
+  private undone: Opinion[] = [];
+
+  constructor(
+    readonly name: string,
+    private readonly room: TeamRoom,
+    private readonly fileInterview: FileInterview,
+  ) {
+    const { plan } = fileInterview;
+    const own = (): { index: number; label: string | undefined }[] => {
+      const latest = new Map(
+        room.team.opinions.givenBy(name).map((opinion) => [opinion.row, plan.log.labelOf(opinion)]),
+      );
+      return Array.from(latest, ([index, label]) => ({ index, label })).filter(({ index }) =>
+        plan.log.isInTable(index),
+      );
+    };
+    // Any of their rows may come to count in an audit, and nothing may mark out those that do.
+    this.rows = new RowViews(fileInterview, () => (plan.mayAudit ? 'audit' : ''), own);
+    this.phrase = plan.phrase;
+    this.app = answeringRoutes(this);
+  }
+
+  get isPresent(): boolean {
+    return Date.now() - this.seenAt < LAPSE.silence;
+  }
+
+  get hasLeftRow(): boolean {
+    return this.room.team.holdsRow(this.name) && (!this.isPresent || Date.now() - this.lentAt > LAPSE.holding);
+  }
+
+  state(): Promise<PageState> {
+    return this.room.inTurn(() => this.currentState());
+  }
+
+  change(change: Change, version: number): Promise<Changed> {
+    return this.room.inTurn(async () => {
+      // An answer names its row, which is checked against the loan. An undo depends on what the tab last saw.
+      if (['undo', 'redo'].includes(change.action) && version !== this.version)
+        return { state: await this.currentState(), refusal: 'Another tab moved on, so that was not saved.' };
+      const outcome = await this.room
+        .change(() => this.make(change))
+        .then(
+          (remark) => ({ remark }),
+          (error) => ({ refusal: `Not saved. ${this.phrase(templateOf(error))}` }),
+        );
+      this.version++;
+      return { state: await this.currentState(), ...outcome };
+    });
+  }
+
+  candidates(index: number, listing: Listing): MatchView {
+    return this.rows.candidates(index, listing, this.loan?.row);
+  }
+
+  private async make(change: Change): Promise<string | undefined> {
+    const [{ name, undone, fileInterview }, { team }] = [this, this.room];
+    const { log } = fileInterview.plan;
+    if (change.action === 'undo')
+      return `Took back your answer for ${log.nameOf(undone[undone.push(await team.undo(name)) - 1].row)}.`;
+    if (change.action === 'redo') {
+      const opinion = undone.pop();
+      if (opinion === undefined) throw new InputError('There is nothing to redo.');
+      await team[opinion.record.reason === 'correction' ? 'correct' : 'answer'](
+        name,
+        opinion.row,
+        log.labelOf(opinion),
+      );
+      return `Put back your answer for ${log.nameOf(opinion.row)}.`;
+    }
+    if (change.action !== 'answer' && change.action !== 'label')
+      throw new InputError('Only whoever started the job can do that.');
+    const label = labelOf(fileInterview, change);
+    if (fileInterview.plan.matches) this.checkList(change.index);
+    else if (label && !this.room.terms.classes.includes(label))
+      throw new InputError(`${quoted(label)} is not one of the classes. Only whoever started the job can add one.`);
+    await team[change.action === 'answer' ? 'answer' : 'correct'](name, change.index, label);
+    this.undone = [];
+    return undefined;
+  }
+
+  /** An answer speaks for the whole list, to which the others' answers may have added since it was shown. */
+  private checkList(index: number): void {
+    const [shown, now] = [this.match, this.match?.index === index && this.fileInterview.plan.matches?.view(index)];
+    if (!shown || !now) return;
+    const fresh = now.candidates.filter(({ row }) => !shown.candidates.some((one) => one.row === row));
+    if (fresh.length === 0) return;
+    this.match = { ...shown, candidates: [...shown.candidates, ...fresh] };
+    throw new InputError('The list has grown at its end. Look at that, and save again.');
+  }
+
+  private async currentState(): Promise<PageState> {
+    const { room, name, fileInterview } = this;
+    this.seenAt = Date.now();
+    const loan = await room.lend(name);
+    if (loan !== this.loan) {
+      [this.loan, this.lentAt, this.match] = [loan, Date.now(), loan && fileInterview.plan.matches?.view(loan.row)];
+      this.version++;
+    }
+    const asked = this.rows.answers().length;
+    return {
+      ...room.terms,
+      version: this.version,
+      member: { name, waiting: loan ? undefined : room.whyWaiting(name) },
+      question: loan && this.rows.view(loan.row),
+      match: this.match,
+      asked,
+      labelsKnown: asked,
+      budget: undefined,
+      canRedo: this.undone.length > 0,
+      isAuditing: false,
+      isPaused: false,
+      isLearning: false,
+      canTeach: false,
+      hasRule: false,
+      suggestions: [],
+      warnings: [],
+      hints: [],
+      pins: [],
+    };
+  }
+}
