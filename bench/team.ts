@@ -4,7 +4,9 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import Papa from 'papaparse';
+import type { Changed, PageState } from '../src/app/web/protocol.ts';
 import { randomStream } from '../src/base/math/random.ts';
+import { SerialQueue } from '../src/base/serial-queue.ts';
 import { readRows } from '../src/node.ts';
 import { PAGE_ADDRESS } from './browser.ts';
 import { CLI, median, scratchFolder } from './command.ts';
@@ -36,8 +38,8 @@ const [leader, ...links] = await new Promise<string[]>((found) => {
   });
 });
 
-const [waits, until] = [[] as number[], performance.now() + 1000 * SECONDS];
-const stateAt = async (link: string) => (await fetch(`${link}state`)).json();
+const [waits, savings, until] = [[] as number[], [] as number[], performance.now() + 1000 * SECONDS];
+const stateAt = async (link: string): Promise<PageState> => (await fetch(`${link}state`)).json() as Promise<PageState>;
 let isOver = false;
 
 async function lead(): Promise<void> {
@@ -49,28 +51,49 @@ async function lead(): Promise<void> {
   }
 }
 
+/** As the page does, it goes on to a row in hand while its answers are sent in turn. */
 async function answer(link: string): Promise<void> {
   let state = await stateAt(link);
+  const [answered, queue] = [new Set<number>(), new SerialQueue()];
+  const open = (): number | undefined =>
+    [state, ...(state.member?.upcoming ?? [])]
+      .map(({ question }) => question?.index)
+      .find((index) => index !== undefined && !answered.has(index));
   await pause(1000 * random());
-  while (state.question && performance.now() < until) {
-    const { index } = state.question;
+  for (let index = open(); index !== undefined && performance.now() < until; index = open()) {
     const label =
       random() < SLIPS ? classes[Math.floor(random() * classes.length)] : source[index % source.length].label;
     const [start, body] = [
       performance.now(),
-      JSON.stringify({ version: state.version, change: { action: 'answer', index, label } }),
+      JSON.stringify({ version: 0, change: { action: 'answer', index, label } }),
     ];
-    ({ state } = await (await fetch(`${link}change`, { method: 'POST', body })).json());
-    while (!state.question && !isOver && performance.now() < until) state = await pause(100).then(() => stateAt(link));
-    if (state.question) waits.push(performance.now() - start);
+    answered.add(index);
+    const saved = queue.run(async () => {
+      ({ state } = (await (await fetch(`${link}change`, { method: 'POST', body })).json()) as Changed);
+      savings.push(performance.now() - start);
+    });
+    for (let isSaved = false; open() === undefined && !isOver && performance.now() < until; ) {
+      if (isSaved) state = await stateAt(link);
+      isSaved = await Promise.race([saved.then(() => true), pause(5, false)]);
+      if (isSaved && open() === undefined) await pause(100);
+    }
+    if (!isOver) waits.push(performance.now() - start);
     // People do not keep time with each other, so the pause is a second only on average.
     await pause(500 + 1000 * random());
   }
+  await queue.run(async () => {});
+  if (answered.size === 0) throw new Error('Someone was given no row.');
 }
 
 await Promise.all([lead(), ...links.map(answer)]);
 server.kill('SIGKILL');
-const sorted = waits.toSorted((a, b) => a - b);
-console.log(
-  `${waits.length} answers${isOver ? ', to the end' : ''}: median ${median(waits).toFixed(0)} ms, 95th percentile ${sorted[Math.ceil(0.95 * waits.length) - 1].toFixed(0)} ms, longest ${sorted.at(-1)?.toFixed(0)} ms, ${((100 * waits.filter((wait) => wait <= 200).length) / waits.length).toFixed(1)}% within 200 ms`,
-);
+for (const [what, times] of [
+  ['The next row', waits],
+  ['The confirmation', savings],
+] as const) {
+  const sorted = times.toSorted((a, b) => a - b).map(Math.round);
+  const quick = (100 * times.filter((time) => time <= 200).length) / times.length;
+  console.log(
+    `${what}, over ${times.length} answers${isOver ? ' to the end' : ''}: ${quick.toFixed(1)}% within 200 ms, median ${median(sorted)} ms, longest ${sorted.at(-1)} ms`,
+  );
+}

@@ -57,7 +57,7 @@ async function play(
   for (let turn = 0; turn < 5000 && !(await team.advance()); turn++) {
     for (const person of PEOPLE) team.lend(person);
     const person = PEOPLE[randomIndex(random, PEOPLE.length)];
-    const row = team.lend(person)?.row;
+    const row = team.lend(person)[0]?.row;
     if (row === undefined) continue;
     if (putsOff?.(row, random)) team.lapse(person);
     else await team.answer(person, row, opinionOf(person, row));

@@ -193,7 +193,7 @@ function learningRun<Of, Outcome>(
     return {
       learning,
       fetchVectors: () => learning.fetchVectors(),
-      spareQuestions: (count) => learning.questions(count),
+      spareQuestions: (count) => learning.spareQuestions(count, options.seed ?? 0),
       given: setup.given,
       course: courseOf(certification),
     };

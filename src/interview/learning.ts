@@ -1,3 +1,4 @@
+import { randomIndex, randomStream } from '../base/math/random.ts';
 import { InputError, option } from '../base/messages.ts';
 import { listed, quoted } from '../base/wording.ts';
 import type { Dataset } from '../data/dataset/dataset.ts';
@@ -12,6 +13,9 @@ import { explainingAssumptions } from './broken-assumption.ts';
 import { type Given, type Knowledge, knowledgeReader, ownEntries } from './knowledge.ts';
 import type { Result } from './result.ts';
 import { Suggester } from './suggester.ts';
+
+/** Choosing more questions than these at once takes long, and the later ones teach little more than random rows do. */
+export const MOST_CHOSEN = 40;
 
 export type Command = 'learn' | 'ask';
 
@@ -115,6 +119,14 @@ export class Learning {
     );
     const seen = audited.size > 0 ? { ...sketch, tables: [...audited].join(' ') } : sketch;
     return { ...rule, ...(declaredClasses && { declaredClasses }), learnedOn: inputsHash, seen };
+  }
+
+  /** Questions for people who would otherwise wait. */
+  spareQuestions(count: number, seed: number): RowRequest[] {
+    if (count <= MOST_CHOSEN) return this.questions(count);
+    const [{ rowCount, setAside }, random] = [this.dataset, randomStream(seed, 'spare', this.log.entries.length)];
+    const rows = new Set(Array.from({ length: count }, () => randomIndex(random, rowCount)));
+    return [...rows].filter((row) => !setAside?.[row]).map((row) => ({ row, reason: 'spare' }));
   }
 
   /** Throws an InputError for a label that would be one class too many. */

@@ -1,5 +1,6 @@
 // Lends the agenda's questions to several people at once. Its caller makes one call at a time.
 
+import { sum } from '../base/math/dense.ts';
 import { randomStream } from '../base/math/random.ts';
 import { InputError } from '../base/messages.ts';
 import { capitalised } from '../base/wording.ts';
@@ -9,6 +10,7 @@ import type { RowRequest } from '../learn/learner.ts';
 import type { Source } from '../rule/source.ts';
 import { checkedAnswer } from './checked-answer.ts';
 import type { Label } from './interview.ts';
+import { MOST_CHOSEN } from './learning.ts';
 import type { Run } from './question-loop.ts';
 
 export interface TeamSetup {
@@ -32,11 +34,15 @@ const STOCK_GROWTH = 0.1;
 export class Team {
   readonly opinions: Opinions;
   private readonly log: AnswerLog;
-  private readonly loans = new Map<string, Loan>();
+  private readonly loans = new Map<string, Loan[]>();
   /** The agenda's next questions. */
   private stock: RowRequest[] = [];
   /** The rows that lack a second opinion, or whose only answers were set aside. */
   private readonly due = new Set<number>();
+  /** How many rows each member last asked to have in hand. */
+  private readonly appetites = new Map<string, number>();
+  /** Set if the members have taken all the stock that was chosen. */
+  isSoldOut = false;
   private budgetLeft = Infinity;
   private isOver = false;
 
@@ -60,18 +66,21 @@ export class Team {
     const { agenda, spareQuestions, fetchVectors } = this.run;
     const loans = this.liveLoans;
     const free = (requests: readonly RowRequest[]): RowRequest[] => requests.filter(({ row }) => this.isFree(row));
-    this.isOver = false;
+    [this.isOver, this.isSoldOut] = [false, false];
     this.stock = free(this.stock);
     // Until they are answered again, rows that were set aside would count as mistakes, and end an attempt for nothing.
     const isRepairing = [...this.due].some((row) => this.opinions.standingOn(row).length === 0);
     if (!isRepairing && (this.stock.length === 0 || agenda.course.running)) {
       await fetchVectors();
-      const { people } = this.setup;
-      const count =
-        loans.length + people.length + (agenda.course.running ? 0 : Math.floor(STOCK_GROWTH * agenda.course.spent));
-      const wanted = await agenda.wanted(count);
+      const usual = Math.max(1, ...this.appetites.values());
+      const demand = sum(this.setup.people.map((name) => this.appetites.get(name) ?? usual));
+      const isAuditing = (): boolean => agenda.course.running !== undefined;
+      const count = loans.length + demand;
+      const wanted = await agenda.wanted(
+        Math.min(MOST_CHOSEN, count + (isAuditing() ? 0 : Math.floor(STOCK_GROWTH * agenda.course.spent))),
+      );
       // The agenda stops at its next decision, but nobody should wait for the answers that it needs for that.
-      const isShort = wanted.length > 0 && free(wanted).length < people.length;
+      const isShort = wanted.length > 0 && free(wanted).length < demand;
       const spare = isShort ? (agenda.course.running?.nextDraws(count) ?? spareQuestions?.(count) ?? []) : [];
       this.stock = free([...wanted, ...spare]);
       // A second opinion that is under way may yet count against the claim.
@@ -83,32 +92,45 @@ export class Team {
     return this.isOver;
   }
 
-  /** The member's row, which is the same until they answer it. It is undefined while there is none for them. */
-  lend(member: string): Loan | undefined {
-    const held = this.loans.get(member);
-    if (this.isOver || this.opinions.setAside.has(member)) return undefined;
-    if (held && !(held.hasLapsed && !held.isRepeat && this.log.hasAnswered(this.run.source, held.row))) return held;
-    this.loans.delete(member);
-    const loan = this.repeatFor(member) ?? this.fromStock();
-    if (loan) this.loans.set(member, loan);
-    return loan;
+  /** The member's rows, in the order to show them: one, and up to so many `ahead` of it. Each stays until it is answered. */
+  lend(member: string, ahead: number = 0): readonly Loan[] {
+    if (this.isOver || this.opinions.setAside.has(member)) return [];
+    const held = this.loans.get(member) ?? [];
+    this.loans.set(member, held);
+    this.appetites.set(member, 1 + ahead);
+    // Someone who has left a row alone would leave the next one too.
+    while (held.length <= ahead && !held.some(({ hasLapsed }) => hasLapsed)) {
+      const loan = this.repeatFor(member) ?? this.fromStock();
+      if (loan === undefined) break;
+      held.push(loan);
+    }
+    return held;
   }
 
-  /** Lets others have a member's row. */
+  /** Lets others have a member's rows. */
   lapse(member: string): void {
-    const loan = this.loans.get(member);
-    if (loan === undefined || loan.hasLapsed) return;
-    loan.hasLapsed = true;
+    for (const loan of this.loans.get(member) ?? []) loan.hasLapsed = true;
     this.stock = [];
   }
 
+  /** For a member who has come back: their rows are theirs again, unless others have taken them. */
+  resume(member: string): void {
+    const isLeft = ({ row, isRepeat }: Loan): boolean =>
+      isRepeat ? this.due.has(row) && !this.isLent(row) : this.isFree(row);
+    const held = (this.loans.get(member) ?? []).filter((loan) => !loan.hasLapsed || isLeft(loan));
+    for (const loan of held) loan.hasLapsed = false;
+    this.loans.set(member, held);
+  }
+
   async answer(member: string, index: number, label: Label): Promise<void> {
-    const loan = this.loans.get(member);
-    if (loan?.row !== index) throw new InputError(`${capitalised(this.log.nameOf(index))} has gone to someone else.`);
+    const held = this.loans.get(member) ?? [];
+    const loan = held.find(({ row }) => row === index);
+    if (loan === undefined) throw new InputError(`${capitalised(this.log.nameOf(index))} has gone to someone else.`);
     // An attempt that has ended since the row was lent takes no more answers as its own.
     const isDrawn = !this.isOver && loan.attempt === this.run.agenda.course.running?.state.record.id;
     await this.give(member, index, label, { reason: loan.reason, attempt: isDrawn ? loan.attempt : undefined });
-    this.loans.delete(member);
+    held.splice(held.indexOf(loan), 1);
+    this.resume(member);
   }
 
   async correct(member: string, index: number, label: Label): Promise<void> {
@@ -128,12 +150,15 @@ export class Team {
       );
     await this.log.takeBack(latest);
     if (record.reason !== 'correction')
-      this.loans.set(member, {
-        row,
-        reason: record.reason,
-        attempt: record.attempt,
-        isRepeat: this.opinions.latestOn(row).length > 0,
-      });
+      this.loans.set(member, [
+        {
+          row,
+          reason: record.reason,
+          attempt: record.attempt,
+          isRepeat: this.opinions.latestOn(row).length > 0,
+        },
+        ...(this.loans.get(member) ?? []),
+      ]);
     this.noteIfDue(row);
     return latest;
   }
@@ -161,11 +186,11 @@ export class Team {
 
   /** Whether a member has a row that nobody else may be lent. */
   holdsRow(member: string): boolean {
-    return this.loans.has(member) && !this.loans.get(member)?.hasLapsed;
+    return this.loans.get(member)?.some(({ hasLapsed }) => !hasLapsed) ?? false;
   }
 
   private get liveLoans(): Loan[] {
-    return [...this.loans.values()].filter(({ hasLapsed }) => !hasLapsed);
+    return [...this.loans.values()].flat().filter(({ hasLapsed }) => !hasLapsed);
   }
 
   private isLent(row: number): boolean {
@@ -220,6 +245,7 @@ export class Team {
   private fromStock(): Loan | undefined {
     if (this.liveLoans.filter(({ isRepeat }) => !isRepeat).length >= this.budgetLeft) return undefined;
     const request = this.stock.find(({ row }) => this.isFree(row));
+    if (request) this.isSoldOut = this.stock.every(({ row }) => row === request.row || !this.isFree(row));
     return request && { ...request, isRepeat: false };
   }
 }

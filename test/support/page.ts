@@ -32,6 +32,16 @@ export const unpressable = (page) =>
       .map((control) => control.outerHTML),
   );
 
+/** Holds back the reply to the next change, until the function that it gives is called. */
+export async function holdChange(page) {
+  let release = null;
+  const released = new Promise((resolve) => {
+    release = resolve;
+  });
+  await page.route('**/change', (route) => released.then(() => route.continue()), { times: 1 });
+  return release;
+}
+
 /** The page waits for a person to have seen a row. Moving its clock on saves the tests that wait. */
 const MOVABLE_CLOCK = `{
   window.later = 0;

@@ -1,6 +1,8 @@
 import { describe, expect, test, vi } from 'vitest';
 import { tickets } from '../../examples/tables.mjs';
-import { axeFindings, hasBrowser, PATIENCE, serve, unpressable, useBrowser } from '../support/page.ts';
+import { jobspace } from '../support/jobs.ts';
+import { axeFindings, hasBrowser, holdChange, PATIENCE, serve, unpressable, useBrowser } from '../support/page.ts';
+import { served } from '../support/served.ts';
 import { parseCsv, workspace } from '../support/workspace.ts';
 
 const TOPICS = ['billing', 'delivery', 'login'];
@@ -30,7 +32,7 @@ describe.runIf(hasBrowser)('in three browsers', () => {
       }
       await read();
       const [reply] = await Promise.all([page.waitForResponse('**/change'), page.keyboard.press(keyOf(index))]);
-      if ((await reply.json()).refusal === undefined) done.rows.push(Number(index));
+      if ((await reply.json()).refusal === undefined) done.rows.push(reply.request().postDataJSON().change.index);
       await page.waitForSelector('.saving', { state: 'detached' });
     }
     return done;
@@ -58,7 +60,7 @@ describe.runIf(hasBrowser)('in three browsers', () => {
     await tabs[2].shows('has been finished');
     const { status, stdout } = await server.ended;
 
-    const rows = [...held.slice(1), ...[...early, ...late].flatMap((done) => done.rows)];
+    const rows = [...held.slice(1).map(Number), ...[...early, ...late].flatMap((done) => done.rows)];
     const twice = rows.length - new Set(rows).size;
     expect([status, stdout]).toEqual([0, expect.stringContaining(`The team agreed on ${twice} of the ${twice} rows`)]);
     expect(stdout).toContain('the team of "ann", "bo" and "cy"');
@@ -93,6 +95,35 @@ describe.runIf(hasBrowser)('in three browsers', () => {
       true,
       true,
       true,
+    ]);
+  });
+
+  test('where choosing questions is slow, a member goes on to the rows in hand while their answers are saved in turn', async () => {
+    const space = jobspace({ 'in.csv': ROWS });
+    // Each look at the clock finds it three seconds on, so the first choice seems to take that long.
+    let time = Date.now();
+    const clock = vi.spyOn(Date, 'now').mockImplementation(() => {
+      time += 3000;
+      return time;
+    });
+    const leader = await served('count', { file: 'in.csv', classes: TOPICS, people: PEOPLE, overlap: 0 }).finally(() =>
+      clock.mockRestore(),
+    );
+    const { page, press, row, shows } = await openers[0]((await leader.get('state')).team.members[0].address);
+    const release = await holdChange(page);
+    const rows = [];
+    for (let count = 0; count < 2; count++) {
+      rows.push(Number(await row()));
+      await press(keyOf(rows.at(-1)));
+    }
+    expect(space.answers('count.labels.jsonl')).toEqual([]);
+    await shows('Saving…');
+    release();
+    await shows('2 answers');
+    await press('u');
+    expect([Number(await row()), space.answers('count.labels.jsonl').map(({ label }) => label)]).toEqual([
+      rows[1],
+      rows.map((index) => ROWS[index].topic),
     ]);
   });
 

@@ -1,8 +1,10 @@
 // A team's job, through the requests that its pages make.
 
 import { statSync } from 'node:fs';
+import { request } from 'node:http';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { guessedTickets, shopLists } from '../../examples/tables.mjs';
+import { exposureOf } from '../../src/app/web/site.ts';
 import { randomIndex, randomStream } from '../../src/base/math/random.ts';
 import { jobspace } from '../support/jobs.ts';
 import { clientOf, served } from '../support/served.ts';
@@ -212,6 +214,27 @@ describe("a member's link", () => {
     expect(space.read('count.labels.jsonl')).not.toContain(new URL(first.bo.address).pathname.slice(1, -1));
     expect([hostname, statSync('.count.labels.jsonl.links').mode & 0o077]).toEqual(['127.0.0.1', 0]);
   });
+});
+
+test('with a host, a link works under the name of a proxy, but not from another site', async () => {
+  jobspace({ 'in.csv': ROWS });
+  const statusOf = ({ address }, headers) =>
+    new Promise((resolve) =>
+      request(`${address}change`, { method: 'POST', headers }, (reply) => resolve(reply.resume().statusCode)).end(
+        '{"version":0,"change":{"action":"undo"}}',
+      ),
+    );
+  const proxied = { host: 'labels.example', origin: 'https://labels.example', 'sec-fetch-site': 'same-origin' };
+  const [plain, hosted] = [await team('count', TEAM), await team('audit', { ...AUDIT, host: '127.0.0.1' })];
+  expect([
+    await statusOf(plain.ann, proxied),
+    await statusOf(hosted.ann, proxied),
+    await statusOf(hosted.ann, { ...proxied, 'sec-fetch-site': 'cross-site' }),
+  ]).toEqual([403, 200, 403]);
+  expect([exposureOf({}), exposureOf({ host: '0.0.0.0' })]).toEqual([
+    [],
+    [expect.stringContaining('nothing is encrypted')],
+  ]);
 });
 
 test('a team matches records to a certificate', async () => {

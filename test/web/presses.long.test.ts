@@ -3,7 +3,7 @@
 import { describe, expect, test, vi } from 'vitest';
 import { listings, pairs, tickets } from '../../examples/tables.mjs';
 import { jobspace } from '../support/jobs.ts';
-import { hasBrowser, PATIENCE, serve, unpressable, useBrowser } from '../support/page.ts';
+import { hasBrowser, holdChange, PATIENCE, serve, unpressable, useBrowser } from '../support/page.ts';
 import { served } from '../support/served.ts';
 import { atTerminal, hasScript } from '../support/terminal.ts';
 import { workspace } from '../support/workspace.ts';
@@ -35,16 +35,6 @@ describe.runIf(hasBrowser)('in a browser', () => {
         .map(({ label }) => label)
         .slice(answers);
     return { space, server, labels, ...(await open(server.address, ...device)) };
-  }
-
-  /** Holds back the reply to the next change, until the function that it gives is called. */
-  async function holdChange(page) {
-    let release = null;
-    const released = new Promise((resolve) => {
-      release = resolve;
-    });
-    await page.route('**/change', (route) => released.then(() => route.continue()), { times: 1 });
-    return release;
   }
 
   test.each([

@@ -120,6 +120,12 @@ class AskOptions(TypedDict, total=False):
     itself."""
     id: str
     """A key that names each row, so that answers survive changes to the columns that are not shown."""
+    people: str | Sequence[str]
+    """The people who answer, each of whom gets a link of their own."""
+    overlap: float
+    """The share of rows that a second person answers too (default: 0.1)."""
+    host: str
+    """Listen on this address, such as 0.0.0.0, so that other machines can open the page (default: 127.0.0.1)."""
     budget: int
     """Ask at most this many rows, skips and earlier runs included."""
     more: int
@@ -232,6 +238,12 @@ class LabelOptions(TypedDict, total=False):
     itself."""
     id: str
     """A key that names each row, so that answers survive changes to the columns that are not shown."""
+    people: str | Sequence[str]
+    """The people who answer, each of whom gets a link of their own."""
+    overlap: float
+    """The share of rows that a second person answers too (default: 0.1)."""
+    host: str
+    """Listen on this address, such as 0.0.0.0, so that other machines can open the page (default: 127.0.0.1)."""
     budget: int
     """Ask at most this many rows, skips and earlier runs included."""
     more: int
@@ -316,6 +328,12 @@ class AuditOptions(TypedDict, total=False):
     itself."""
     id: str
     """A key that names each row, so that answers survive changes to the columns that are not shown."""
+    people: str | Sequence[str]
+    """The people who answer, each of whom gets a link of their own."""
+    overlap: float
+    """The share of rows that a second person answers too (default: 0.1)."""
+    host: str
+    """Listen on this address, such as 0.0.0.0, so that other machines can open the page (default: 127.0.0.1)."""
     accuracy: float
     """At least this share of all rows is right, such as 0.95."""
     precision: float
@@ -398,6 +416,12 @@ class CountOptions(TypedDict, total=False):
     itself."""
     id: str
     """A key that names each row, so that answers survive changes to the columns that are not shown."""
+    people: str | Sequence[str]
+    """The people who answer, each of whom gets a link of their own."""
+    overlap: float
+    """The share of rows that a second person answers too (default: 0.1)."""
+    host: str
+    """Listen on this address, such as 0.0.0.0, so that other machines can open the page (default: 127.0.0.1)."""
     budget: int
     """Ask at most this many rows, skips and earlier runs included."""
     more: int
@@ -466,6 +490,12 @@ class MatchOptions(TypedDict, total=False):
     recheck: int
     """With a target, ask this many answered rows again, on top of the budget, to see if the source agrees with
     itself."""
+    people: str | Sequence[str]
+    """The people who answer, each of whom gets a link of their own."""
+    overlap: float
+    """The share of rows that a second person answers too (default: 0.1)."""
+    host: str
+    """Listen on this address, such as 0.0.0.0, so that other machines can open the page (default: 127.0.0.1)."""
     explain: bool
     """Add what each column says for or against each match."""
     column: str

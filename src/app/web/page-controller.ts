@@ -145,7 +145,7 @@ export class PageController implements Starter {
     try {
       if (this.isPaused) await interview.finish();
       else if (!room) await this.ask(before);
-      if (this.isPaused || (room ? await room.team.advance() : this.question === undefined))
+      if (this.isPaused || (room ? await room.advance() : this.question === undefined))
         this.ended = this.end(interview.result());
       // A correction can reopen the interview, and withdraw the certificate that was saved.
       if (this.ended || wasCertified) await plan.save(this.ended?.outcome ?? interview.result());

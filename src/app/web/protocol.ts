@@ -96,6 +96,11 @@ export interface Home {
   readonly next: readonly FileOffer[];
 }
 
+export interface Asked {
+  readonly question: RowView;
+  match?: MatchView;
+}
+
 export interface TeamView {
   readonly members: readonly {
     readonly name: string;
@@ -145,8 +150,8 @@ export interface PageState extends Omit<Progress, 'question' | 'withdrawn'> {
   readonly home?: Home;
   /** Set for whoever started a team's job. */
   readonly team?: TeamView;
-  /** Set for a member of a team, with the reason if there is no row for them. */
-  readonly member?: { readonly name: string; readonly waiting?: string };
+  /** Set for a member of a team, with the rows that follow their open one, or the reason why there is none. */
+  readonly member?: { readonly name: string; readonly upcoming: readonly Asked[]; readonly waiting?: string };
   /** Set while the result so far is shown, though questions are left. */
   readonly isPaused: boolean;
   readonly sharesSoFar?: Chart;

@@ -24,6 +24,8 @@ const HEADERS = {
 };
 
 const ASSETS = ['page.js', 'page.css', 'match.css', 'result.css', 'start.css'];
+/** After a long fit, a shorter wait would close connections whose next request has already been sent. */
+const KEEP_ALIVE_MS = 600_000;
 const MOST_BODY_BYTES = 256 * 1024;
 
 export const newSecret = (): string => randomBytes(18).toString('base64url');
@@ -77,7 +79,7 @@ export function exposureOf({ host = LOOPBACK }: Address): string[] {
 
 /** Any page in the browser can send requests here, and so can any user of the machine. */
 export async function openSite({ host, port = 0 }: Address): Promise<Site> {
-  const [server, apps] = [createServer(), new Map<string, Hono>()];
+  const [server, apps] = [createServer({ keepAliveTimeout: KEEP_ALIVE_MS }), new Map<string, Hono>()];
   if (host?.trim() === '') throw new InputError(`${option('host')} is blank. Give an address, or leave it out.`);
   await once(server.listen(port, host ?? LOOPBACK), 'listening').catch(({ code }) => {
     throw new InputError(

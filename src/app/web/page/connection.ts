@@ -17,10 +17,18 @@ export interface Connection {
   send(change: Change, confirmation: string): Promise<boolean>;
   finish(): Promise<void>;
   refuse(reason: string): void;
-  /** Whether a change is under way that will bring up another row. */
-  isMovingOn(): boolean;
+  /** Whether a change is under way that will bring up another row than this one. */
+  isMovingOn(index: number): boolean;
   /** The version that this tab's own last change led to. */
   readonly ownVersion: { readonly current: number };
+}
+
+/** A member of a team may have further rows in hand, and goes on to those while their answers are being saved. */
+function withRowInHand(state: PageState, unsaved: readonly Change[]): PageState {
+  const isAnswered = (index?: number): boolean => unsaved.some((one) => one.action === 'answer' && one.index === index);
+  if (!state.member || !isAnswered(state.question?.index)) return state;
+  const { upcoming } = state.member;
+  return { ...state, ...(upcoming.find(({ question }) => !isAnswered(question.index)) ?? upcoming.at(-1)) };
 }
 
 export function useConnection(): Connection {
@@ -28,7 +36,7 @@ export function useConnection(): Connection {
   const [fault, setFault] = useState<string>();
   const [ownFarewell, setFarewell] = useState<string>();
   const [notice, setNotice] = useState<Connection['notice']>({});
-  const [isSaving, setSaving] = useState(false);
+  const [unsaved, setUnsaved] = useState<readonly Change[]>([]);
   const [pending, version, ownVersion] = [useRef<Change[]>([]), useRef(-1), useRef(0)];
   const queue = useMemo(() => new SerialQueue(), []);
   const farewell = ownFarewell ?? state?.finished;
@@ -42,6 +50,10 @@ export function useConnection(): Connection {
   }
 
   useEffect(() => watchDoubleClicks(() => refuse('That was a double click, so it counted once.')), []);
+  useEffect(
+    () => addEventListener('beforeunload', (event) => pending.current.length > 0 && event.preventDefault()),
+    [],
+  );
   useEffect(() => {
     if (farewell !== undefined) return;
     const poll = (): Promise<unknown> =>
@@ -68,22 +80,25 @@ export function useConnection(): Connection {
       return false;
     } finally {
       pending.current.shift();
-      setSaving(pending.current.length > 0);
+      setUnsaved([...pending.current]);
     }
   }
 
   return {
-    state,
+    state: state && withRowInHand(state, unsaved),
     fault,
     farewell,
     notice,
-    isSaving,
+    isSaving: unsaved.length > 0,
     ownVersion,
     refuse,
-    isMovingOn: () => pending.current.some(({ action }) => ['answer', 'undo', 'redo'].includes(action)),
+    isMovingOn: (index) =>
+      pending.current.some(
+        (one) => one.action === 'undo' || one.action === 'redo' || (one.action === 'answer' && one.index === index),
+      ),
     send(change, confirmation) {
       pending.current.push(change);
-      setSaving(true);
+      setUnsaved([...pending.current]);
       setNotice({});
       return queue.run(() => post(change, confirmation));
     },

@@ -14,12 +14,12 @@ const TIME_TO_SEE = { ownChange: 150, othersChange: 1000 };
 export type Answer = (label: string | null, ticked?: readonly number[]) => boolean;
 
 export function useAnswering({ question, version, member }: PageState, connection: Connection): Answer {
-  const { send, refuse, ownVersion, isMovingOn } = connection;
+  const { send, refuse, ownVersion, isMovingOn, isSaving } = connection;
   const [isFirst, hadRow, seenFrom] = [useRef(true), useRef(false), useRef(0)];
   const rowCard = (): HTMLElement | null => document.querySelector('[data-row]');
 
   useLayoutEffect(() => {
-    const isByOther = !isFirst.current && version !== ownVersion.current;
+    const isByOther = !isFirst.current && version !== ownVersion.current && !isSaving;
     if (!isFirst.current) seenFrom.current = performance.now() + TIME_TO_SEE[isByOther ? 'othersChange' : 'ownChange'];
     isFirst.current = false;
     if (isByOther && question && hadRow.current)
@@ -33,7 +33,7 @@ export function useAnswering({ question, version, member }: PageState, connectio
 
   return (label, ticked) => {
     if (question === undefined) return false;
-    if (isMovingOn() || performance.now() < seenFrom.current) {
+    if (isMovingOn(question.index) || performance.now() < seenFrom.current) {
       refuse(`${label ?? 'Skip'} was not used, since it came before you could see this row.`);
       return false;
     }

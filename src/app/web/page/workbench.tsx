@@ -103,7 +103,6 @@ export function Workbench({ state, connection }: { state: PageState; connection:
             </p>
           )}
           {ending && <ResultScreen ending={ending} />}
-          {team && <TeamCard team={team} />}
           {member?.waiting && <p class="card">{member.waiting}</p>}
           {!question && !ending && (
             <div class="choices">
@@ -121,6 +120,7 @@ export function Workbench({ state, connection }: { state: PageState; connection:
               <BarChart chart={state.sharesSoFar} />
             </div>
           )}
+          {team && <TeamCard team={team} />}
         </main>
         <SidePanel preview={preview} isStale={isStale} />
       </div>

@@ -9,12 +9,15 @@ import type { FileInterview } from '../../person/file-interview.ts';
 import type { Listing, MatchView } from '../../person/match-views.ts';
 import { labelOf } from '../changes.ts';
 import { answeringRoutes } from '../job-routes.ts';
-import type { Change, Changed, PageState } from '../protocol.ts';
+import type { Asked, Change, Changed, PageState } from '../protocol.ts';
 import { RowViews } from '../row-views.ts';
 import type { TeamRoom } from './team-room.ts';
 
 /** In milliseconds. A row goes back if its holder's page has fallen silent, or has been left open and alone. */
 const LAPSE = { silence: 15_000, holding: 180_000 };
+
+/** The milliseconds that someone is taken to need for a row, until they have answered some. */
+const FIRST_PACE = 1000;
 
 export class MemberPage {
   readonly app: Hono;
@@ -22,8 +25,9 @@ export class MemberPage {
   readonly phrase: (message: string) => string;
   /** Goes up at each change of theirs, and each new row. It starts from the time, so that it also goes up across a restart. */
   private version = Date.now();
-  private loan: Loan | undefined;
-  private match: MatchView | undefined;
+  /** Their rows, as they were first shown. */
+  private shown = new Map<Loan, Asked>();
+  private readonly openedAt = { time: 0, answers: 0 };
   private lentAt = 0;
   private seenAt = 0;
   private undone: Opinion[] = [];
@@ -77,7 +81,11 @@ export class MemberPage {
   }
 
   candidates(index: number, listing: Listing): MatchView {
-    return this.rows.candidates(index, listing, this.loan?.row);
+    return this.rows.candidates(index, listing, this.askedAbout(index)?.question.index);
+  }
+
+  private askedAbout(index: number): Asked | undefined {
+    return [...this.shown.values()].find(({ question }) => question.index === index);
   }
 
   private async make(change: Change): Promise<string | undefined> {
@@ -108,29 +116,37 @@ export class MemberPage {
 
   /** An answer speaks for the whole list, to which the others' answers may have added since it was shown. */
   private checkList(index: number): void {
-    const [shown, now] = [this.match, this.match?.index === index && this.fileInterview.plan.matches?.view(index)];
-    if (!shown || !now) return;
+    const asked = this.askedAbout(index);
+    const [shown, now] = [asked?.match, asked && this.fileInterview.plan.matches?.view(index)];
+    if (!asked || !shown || !now) return;
     const fresh = now.candidates.filter(({ row }) => !shown.candidates.some((one) => one.row === row));
     if (fresh.length === 0) return;
-    this.match = { ...shown, candidates: [...shown.candidates, ...fresh] };
+    asked.match = { ...shown, candidates: [...shown.candidates, ...fresh] };
     throw new InputError('The list has grown at its end. Look at that, and save again.');
   }
 
   private async currentState(): Promise<PageState> {
     const { room, name, fileInterview } = this;
-    this.seenAt = Date.now();
-    const loan = await room.lend(name);
-    if (loan !== this.loan) {
-      [this.loan, this.lentAt, this.match] = [loan, Date.now(), loan && fileInterview.plan.matches?.view(loan.row)];
-      this.version++;
-    }
     const asked = this.rows.answers().length;
+    if (!this.isPresent) {
+      room.team.resume(name);
+      Object.assign(this.openedAt, { time: Date.now(), answers: asked });
+    }
+    this.seenAt = Date.now();
+    const pace = (Date.now() - this.openedAt.time + FIRST_PACE) / (1 + Math.max(0, asked - this.openedAt.answers));
+    const [loans, [before]] = [await room.lend(name, pace), this.shown.keys()];
+    const viewOf = ({ row }: Loan): Asked => ({
+      question: this.rows.view(row),
+      match: fileInterview.plan.matches?.view(row),
+    });
+    this.shown = new Map(loans.map((loan) => [loan, this.shown.get(loan) ?? viewOf(loan)]));
+    if (loans[0] !== before) [this.lentAt, this.version] = [Date.now(), this.version + 1];
+    const [first, ...upcoming] = this.shown.values();
     return {
       ...room.terms,
       version: this.version,
-      member: { name, waiting: loan ? undefined : room.whyWaiting(name) },
-      question: loan && this.rows.view(loan.row),
-      match: this.match,
+      member: { name, upcoming, waiting: first ? undefined : room.whyWaiting(name) },
+      ...first,
       asked,
       labelsKnown: asked,
       budget: undefined,

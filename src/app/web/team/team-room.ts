@@ -14,6 +14,9 @@ import { MemberPage } from './member-page.ts';
 
 const DISPUTES_LISTED = 20;
 
+/** One pause may follow another, so the rows in hand last for this many times the longest. */
+const AHEAD = { margin: 2, most: 10 };
+
 /** What a member may know of the job. */
 type Terms = Pick<PageState, 'classes' | 'keys' | 'descriptions' | 'asking' | 'product' | 'inputs'>;
 
@@ -31,6 +34,7 @@ export interface Starter {
 export class TeamRoom {
   terms!: Terms;
   private starter!: Starter;
+  private longestPause = 0;
   private readonly pages: readonly MemberPage[];
   private readonly addresses = new Map<string, string>();
 
@@ -76,9 +80,24 @@ export class TeamRoom {
     return this.starter.catchUpWith(make);
   }
 
-  async lend(name: string): Promise<Loan | undefined> {
+  /** Says whether no question is left. */
+  async advance(): Promise<boolean> {
+    const start = Date.now();
+    const isOver = await this.team.advance();
+    this.longestPause = Math.max(this.longestPause, Date.now() - start);
+    return isOver;
+  }
+
+  /**
+   * On a large table, choosing questions holds up every reply for seconds. So a member's page has as many rows in hand as
+   * they would answer meanwhile, at their `pace` in milliseconds.
+   */
+  async lend(name: string, pace: number): Promise<readonly Loan[]> {
     await this.recallLeftRows();
-    return this.starter.closure ? undefined : this.team.lend(name);
+    if (this.team.isSoldOut && !this.team.holdsRow(name) && !this.starter.closure)
+      await this.starter.catchUpWith(async () => {});
+    const ahead = Math.min(AHEAD.most, Math.floor((AHEAD.margin * this.longestPause) / pace));
+    return this.starter.closure ? [] : this.team.lend(name, ahead);
   }
 
   async recallLeftRows(): Promise<void> {
