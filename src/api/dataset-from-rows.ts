@@ -50,6 +50,7 @@ export function datasetFrom(
     idColumn: options.id,
     classes,
     unlabelled,
+    tags: options.tags,
     journal,
     ...vectorPlan,
     ...guesses,

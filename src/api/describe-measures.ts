@@ -9,14 +9,16 @@ import type { CountResult } from '../interview/courses/count.ts';
 import { assumptions, describeLabeller, describeRange, exactPercent } from '../rule/describe-certificate.ts';
 import { describeSource, sourceNamed } from '../rule/source.ts';
 
-/** The shares as percentages that add up to 100, by largest remainders. They have a decimal if any range is narrow. */
+/** The shares as percentages that keep their total, by largest remainders. They have a decimal if any range is narrow. */
 function roundedShares(shares: readonly Share[]): string[] {
   const scale = shares.some(({ lower, upper }) => upper - lower < 0.03) ? 1000 : 100;
+  // The shares of tags need not add up.
+  const total = Math.round(scale * sum(shares.map(({ estimate }) => estimate)));
   const units = shares.map(({ estimate }) => Math.floor(scale * estimate + 1e-7));
   const byRemainder = [...shares.keys()].sort(
     (a, b) => scale * (shares[b].estimate - shares[a].estimate) - units[b] + units[a],
   );
-  for (const at of byRemainder.slice(0, Math.max(0, scale - sum(units)))) units[at]++;
+  for (const at of byRemainder.slice(0, Math.max(0, total - sum(units)))) units[at]++;
   return units.map((count) => `${((100 * count) / scale).toFixed(scale > 100 ? 1 : 0)}%`);
 }
 

@@ -13,7 +13,7 @@ import type { Interview } from '../interview/interview.ts';
 import { checkSomethingIsKnown, resultOfLabels } from '../interview/learned-result.ts';
 import { QuestionLoop, type Run } from '../interview/question-loop.ts';
 import type { Result } from '../interview/result.ts';
-import { encoderOf, inputOf } from '../rule/kinds.ts';
+import { encoderOf, hasTags, inputOf } from '../rule/kinds.ts';
 import { type CutoffRule, type Input, inputColumns, type Model, type Rule, type TokenRule } from '../rule/rule.ts';
 import { parseRule } from '../rule/rule-json.ts';
 import { sourceNamed, sourceOf } from '../rule/source.ts';
@@ -285,7 +285,7 @@ export async function compare<Of extends object>(
     comparisonRun(rules, predictions, inputs, checked);
   const reads = ({ journal = [] }: InterviewOptions): Reading => ({
     input: journal.length > 0 ? impliedInput(journal) : inputOf(rules[1]),
-    vectors: { vectorColumn: encoderOf(rules[1])?.column },
+    vectors: { vectorColumn: encoderOf(rules[1])?.column, tags: rules.some(hasTags) },
   });
   return conducted(interviewOf('compare', rows, options, start, reads), options, answerer);
 }

@@ -2,6 +2,7 @@
 
 import { InputError, spell } from '../base/messages.ts';
 import { missingColumn } from '../data/dataset/find-column.ts';
+import { holdsTags } from '../data/journal/schema.ts';
 import { parseRule } from '../rule/rule-json.ts';
 import { checkedJournal, datasetFrom } from './dataset-from-rows.ts';
 import { checkOptions } from './option-schema.ts';
@@ -19,7 +20,7 @@ function filesOf(rows: readonly object[], { journal, rule, embed, answersFrom, g
     rule: rule && parseRule(rule),
     embedFor: async () => embed,
     read: ({ input, idColumn: id, classes, guess: audited, answerColumn, sample, seed, ...plan }) =>
-      datasetFrom(rows, input, { journal, id, classes, guess: audited ?? guess }, () => [], {
+      datasetFrom(rows, input, { journal, tags: holdsTags(journal), id, classes, guess: audited ?? guess }, () => [], {
         ...plan,
         answerColumn: [answersFrom, answerColumn].find(has),
       }),

@@ -6,7 +6,7 @@ import type { DatasetPlan } from '../data/dataset/dataset.ts';
 import type { GuessPlan } from '../data/dataset/guess-columns.ts';
 import type { JournalRecord } from '../data/journal/record.ts';
 import { inputOfJournal } from '../data/journal/schema.ts';
-import { encoderOf } from '../rule/kinds.ts';
+import { encoderOf, hasTags } from '../rule/kinds.ts';
 import { type Input, inputColumns, NO_INPUT, numberColumns, type Rule, tokenInput } from '../rule/rule.ts';
 import type { EncoderOptions, GuessOptions, InputOptions } from './options.ts';
 
@@ -58,7 +58,7 @@ export function encoderPlan({
 }
 
 /** What a dataset needs if a saved rule is to be run on it. */
-export function planFor(rule: Rule): Pick<DatasetPlan, 'encoder' | 'vectorColumn' | 'vectorWidth'> {
+export function planFor(rule: Rule): Pick<DatasetPlan, 'encoder' | 'vectorColumn' | 'vectorWidth' | 'tags'> {
   const { name, column, width } = encoderOf(rule) ?? {};
-  return { encoder: name, vectorColumn: column, vectorWidth: width };
+  return { encoder: name, vectorColumn: column, vectorWidth: width, tags: hasTags(rule) };
 }

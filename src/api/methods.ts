@@ -10,6 +10,7 @@ import { learningWithout } from '../interview/set-aside.ts';
 import { createPosteriorLearner } from '../learn/cutoff/learner.ts';
 import { createBlindLearner, startingFromGuesses } from '../learn/guesses/learners.ts';
 import type { Learner } from '../learn/learner.ts';
+import { createTagLearner } from '../learn/tags/learner.ts';
 import { createTokenLearner } from '../learn/tokens/default-learner.ts';
 import {
   createBisectLearner,
@@ -73,6 +74,10 @@ const TOKEN_METHODS: readonly Method<TokenPool>[] = [
   { name: 'bisect', command: 'ask', takes: [...ACCURACY, 'noise'], create: createBisectLearner },
 ];
 
+const TAG_METHODS: readonly Method<TokenPool>[] = [
+  { name: 'graph', takes: ['maxTokens', 'hints', 'ignore', 'embed', 'vectors'], create: createTagLearner },
+];
+
 const BLIND_METHODS: readonly Method<RowIdentities>[] = [
   {
     name: 'guesses',
@@ -112,6 +117,13 @@ export function chooseMethod(
       takesGuesses: takes.includes('guess'),
       twoClassesOnly: pool.kind === 'cutoff' ? 'A cut-off' : ofPaper,
     };
+  }
+  if (options.tags) {
+    if (pool.kind === 'tokens' && hasColumns(pool.input) && numberColumns(pool.input).length === 0 && !options.guess)
+      return among(TAG_METHODS, pool, 'tags');
+    throw new InputError(
+      `Tags are learned from ${option('text')} and ${option('categories')}. Name those, and leave out numbers, scores and guesses.`,
+    );
   }
   if (pool.kind === 'cutoff') return among(CUTOFF_METHODS, pool, 'a score');
   if (hasColumns(pool.input)) return among(TOKEN_METHODS, pool, 'tokens');

@@ -56,6 +56,8 @@ export const LEARNING = section('Learning', {
   ...POSITIVE,
 });
 
+export const TAGS = { tags: toggle('a row has any number of the classes, written as a;b') };
+
 export const THEOREM = section("The papers' methods", {
   epsilon: share('share', 'ε: the error to aim for (default: 0.05)'),
   delta: share('chance', 'δ: the chance of missing it (default: 0.05)'),
@@ -224,12 +226,12 @@ export const DESCRIBED = {
   ),
 };
 
-const TAUGHT = { ...INPUT, ...GUESS, ...DESCRIBED, ...JOURNAL };
+const TAUGHT = { ...INPUT, ...TAGS, ...GUESS, ...DESCRIBED, ...JOURNAL };
 const LEARN = { ...TAUGHT, ...LEARNING, ...METHOD, ...KEEP };
 const ASKED = { ...JOURNAL, ...ENCODER, ...SOURCE };
 const LABELLING = { ...TAUGHT, ...LEARNING, ...KEEP, ...ASKED, ...TARGETS, ...BUDGET };
 const INTERVIEW = { ...LABELLING, ...METHOD, ...BAND };
-const AUDITING = { ...ASKED, descriptions: DESCRIBED.descriptions, ...TARGETS, ...AUDIT };
+const AUDITING = { ...ASKED, ...TAGS, descriptions: DESCRIBED.descriptions, ...TARGETS, ...AUDIT };
 const { label, labelIf, unlabelled, classes, hints, ignore, seed } = LEARNING;
 export const LEARNING_TO_COUNT = { label, labelIf, unlabelled, classes, hints, ignore, seed };
 const COUNTING = { ...TAUGHT, ...LEARNING_TO_COUNT, ...ASKED, ...COUNT };
@@ -274,7 +276,7 @@ export interface InputOptions extends OptionsOf<typeof INPUT> {}
 export interface GuessOptions extends OptionsOf<typeof GUESS> {}
 export interface CountOptions extends OptionsOf<typeof COUNTING> {}
 export interface CompareOptions extends OptionsOf<typeof COMPARING> {}
-export interface TargetOptions extends OptionsOf<typeof TARGETS> {}
+export interface TargetOptions extends OptionsOf<typeof TARGETS & typeof TAGS> {}
 export interface EncoderOptions extends OptionsOf<typeof ENCODER> {}
 export interface ConductOptions extends OptionsOf<typeof CONDUCT> {}
 export interface LearnOptions extends OptionsOf<typeof LEARN> {}

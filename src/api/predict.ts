@@ -3,7 +3,7 @@ import { InputError } from '../base/messages.ts';
 import { valueAt } from '../base/nested.ts';
 import { quoted } from '../base/wording.ts';
 import { cellText, vectorText } from '../rule/cells.ts';
-import { abstainsByDefault, encoderOf, inputOf } from '../rule/kinds.ts';
+import { abstainsByDefault, encoderOf, inputOf, schemeOf } from '../rule/kinds.ts';
 import { createPredictor } from '../rule/predictor.ts';
 import { inputColumns, type Rule, type ScoredToken } from '../rule/rule.ts';
 import { parseRule } from '../rule/rule-json.ts';
@@ -83,7 +83,10 @@ export function predict(
   const cells = inputCellsIn(rule, row);
   function judge(vector: RowVector): Explanation | string | undefined {
     const predicted = predictor.predict(cells, vector);
-    const prediction = (options.abstain ?? abstains) && predictor.abstains() ? undefined : predicted;
+    const prediction =
+      (options.abstain ?? abstains) && predictor.abstains()
+        ? undefined
+        : predicted && schemeOf(rule).written(predicted);
     if (!options.explain) return prediction;
     const probability = predictor.probability && { probability: predictor.probability() };
     return { prediction, margin: predictor.margin(), reasons: predictor.reasons(), ...probability };

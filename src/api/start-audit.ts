@@ -20,7 +20,7 @@ import { classNamesWith, guessWarnings, namedGuesses } from '../interview/guess-
 import type { Given } from '../interview/knowledge.ts';
 import type { Run } from '../interview/question-loop.ts';
 import { leadsOf } from '../learn/guesses/leads.ts';
-import { classesOf, encoderOf } from '../rule/kinds.ts';
+import { classesOf, encoderOf, hasTags } from '../rule/kinds.ts';
 import type { Rule } from '../rule/rule.ts';
 import { checkEncoder, vectorSupplier } from './encoding.ts';
 import { type AuditOptions, type CompareOptions, DEFAULT_CONFIDENCE } from './options.ts';
@@ -77,21 +77,29 @@ function runFor<Of, Outcome>(
 }
 
 export function auditRun<Of>(rule: Rule, inputs: RunInputs<Of>, options: AuditOptions): Run<Of, AuditResult> {
-  return runFor((register) => auditedRule(rule, register), inputs, options, { rule });
+  if (options.tags && !hasTags(rule))
+    throw new InputError(
+      `The rule gives each row one class. Leave out ${option('tags')}, or learn it again with that.`,
+    );
+  return runFor((register) => auditedRule(rule, register), inputs, { ...options, tags: hasTags(rule) }, { rule });
 }
 
 /** With several columns, it audits the guess that most of them make. */
 export function guessAuditRun<Of>(inputs: RunInputs<Of>, options: AuditOptions): Run<Of, GuessAuditResult> {
   const { dataset } = inputs;
   const [cells, declared] = [dataset.guesses as GuessCells, trimmed(options.classes)];
-  const guesses = namedGuesses(cells, classNamesWith(cells, Infinity, declared));
+  const guesses = namedGuesses(cells, classNamesWith(cells, Infinity, declared, [], dataset.scheme));
   const { classes, classOf } = leadsOf(guesses);
   if (classes.length === 0)
     throw new InputError(
       `No guess names a class. The guesses hold ${listed(cells.spellings.map(quoted), 4)}. Respell them, or name those in ${option('classes')}.`,
     );
   const warnings = [...inputs.warnings, ...cells.warnings, ...guessWarnings(cells, guesses)];
-  const audited = auditedGuesses(classOf, [...new Set([...declared, ...classes])], dataset);
+  const audited = auditedGuesses(
+    classOf,
+    [...new Set([...declared, ...classes.flatMap(inputs.log.scheme.partsOf)])],
+    dataset,
+  );
   return runFor(() => audited, { ...inputs, warnings }, options, { guess: cells.columns }, classOf);
 }
 
@@ -107,6 +115,7 @@ export function comparisonRun<Of>(
   const names = new ClassNames(
     subject.declaredClasses ?? [],
     rules.flatMap((rule, side) => classesOf(rule).map((name) => renamed(name, side))),
+    inputs.log.scheme,
   );
   const [old, next] = predictions.map(
     (ofRule, side) => (row: number) => ofRule[row] && names.nameOf(renamed(ofRule[row], side)),

@@ -214,6 +214,8 @@ export function askRun<Of>(given: RunInputs<Of>, options: InterviewOptions): Run
       `${option('population')} certifies a target for new rows. Give one, such as ${option('accuracy', 0.95)}.`,
     );
   const inputs = options.population ? { ...given, dataset: withRowsSetAside(given.dataset, given.log) } : given;
+  if (options.abstain && options.tags)
+    throw new InputError(`A rule for tags has no band of close calls. Leave out ${option('abstain')}.`);
   const isAccuracy = targets.length === 1 && targets[0].metric === 'accuracy';
   if (options.abstain && !isAccuracy)
     throw new InputError(

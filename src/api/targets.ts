@@ -27,9 +27,11 @@ export function targetsFrom(options: TargetOptions): Target[] {
     const target = options[name];
     if (target === undefined) return [];
     refuseFineTarget(name, target);
-    if (metric === 'accuracy') return [{ metric, target }];
+    const tags = options.tags && { tags: true as const };
+    if (metric === 'accuracy' || (tags && !positive && metric !== 'false-positive-rate'))
+      return [{ metric, target, ...tags }];
     if (!positive) throw new InputError(`${option(name)} is about one class. Name it with ${option('positive')}.`);
-    return [{ metric, class: positive, target }];
+    return [{ metric, class: positive, target, ...tags }];
   });
 }
 
@@ -40,8 +42,15 @@ export function auditTargets(classes: readonly string[], subject: Subject, optio
   const positive = options.positive === undefined ? undefined : classAmong(classes, subject, options.positive);
   const targets = targetsFrom({ ...options, positive });
   if (targets.length > 0) return targets;
+  const tags = options.tags && { tags: true as const };
+  if (tags && positive === undefined)
+    return (['accuracy', 'precision', 'recall', 'f1'] as const).map((metric) => ({ metric, ...tags }));
   return MEASURED.flatMap((metric): Target[] =>
-    metric === 'accuracy' ? [{ metric }] : positive === undefined ? [] : [{ metric, class: positive }],
+    metric === 'accuracy'
+      ? [{ metric, ...tags }]
+      : positive === undefined
+        ? []
+        : [{ metric, class: positive, ...tags }],
   );
 }
 

@@ -33,7 +33,7 @@ function faultOf(issue: z.core.$ZodIssue): string {
 /** Refuses a file from a later version before its fields are looked at, since they may have changed. */
 export function checkFormat(value: unknown, what: 'rule' | 'matcher' | 'journal'): void {
   const format: unknown = Reflect.get(Object(value), 'format');
-  const latest = { rule: 4, matcher: 4, journal: 4 }[what];
+  const latest = { rule: 5, matcher: 4, journal: 5 }[what];
   if (typeof format === 'number' && format > latest)
     throw new InputError(
       `This ${what} has format ${format}, and this version reads formats 1 to ${latest}. Upgrade fewlabel.`,

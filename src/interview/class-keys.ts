@@ -49,7 +49,7 @@ export function classKeys(log: AnswerLog, given: Given, classNames: ClassNames):
   const { cells, mostClasses = 0 } = given.guessing ?? {};
   const named = [...given.answers, ...(given.hints ?? [])].map(({ label }) => label);
   let places: Place[] = [];
-  addClasses(places, classNamesWith(cells, mostClasses, declaredInOrder(log, given.classes), named).all);
+  addClasses(places, classNamesWith(cells, mostClasses, declaredInOrder(log, given.classes), named, log.scheme).all);
 
   const before: Place[][] = [];
   const met = new Set<string | null>();
@@ -58,7 +58,7 @@ export function classKeys(log: AnswerLog, given: Given, classNames: ClassNames):
       record.type === 'edit'
         ? record.after.map(({ hint }) => hint?.label)
         : record.type === 'answer'
-          ? [record.label]
+          ? log.scheme.partsOf(record.label ?? '')
           : [];
     for (const label of labels) {
       if (!label || met.size === met.add(label).size) continue;

@@ -8,6 +8,7 @@ import { ClassNames } from '../data/journal/class-names.ts';
 import type { GivenReading } from '../learn/guesses/corrections.ts';
 import type { Guesses } from '../learn/learner.ts';
 import { classKey } from '../rule/class-spelling.ts';
+import type { LabelScheme } from '../rule/label-scheme.ts';
 
 /** The guesses of a table's columns and of a journal's other sources, as they are spelt. */
 export type Spelt = Pick<GuessCells, 'spellings' | 'counts' | 'picks' | 'ranks'>;
@@ -44,10 +45,11 @@ export function classNamesWith(
   most: number,
   declared: readonly string[],
   labels: readonly (string | undefined)[] = [],
+  scheme?: LabelScheme,
 ): ClassNames {
-  const known = new ClassNames(declared, labels);
+  const known = new ClassNames(declared, labels, scheme);
   const guessed = guesses && declared.length < 2 ? guessedClasses(guesses, known, most) : [];
-  return guessed.length > 0 ? new ClassNames(declared, [...labels, ...guessed]) : known;
+  return guessed.length > 0 ? new ClassNames(declared, [...labels, ...guessed], scheme) : known;
 }
 
 /** The classes that only guesses name, each in its commonest spelling and the commonest first. */
@@ -70,7 +72,11 @@ function guessedClasses({ spellings, counts }: Spelt, known: ClassNames, most: n
 export function namedGuesses({ spellings, picks, ranks }: Spelt, classNames: ClassNames): Guesses {
   const classes = new Set(classNames.all);
   const names = spellings.map((spelling) => classNames.nameOf(spelling));
-  return { names: names.map((name) => (classes.has(name) ? name : undefined)), picks, ranks };
+  return {
+    names: names.map((name) => (classNames.scheme.partsOf(name).every((part) => classes.has(part)) ? name : undefined)),
+    picks,
+    ranks,
+  };
 }
 
 /** After so many answers, a guessed class that none of them shows is worth a word. */

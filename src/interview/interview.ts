@@ -13,7 +13,7 @@ export interface Question<Of = Row> {
 }
 
 /** A class, or undefined or null to skip the row. Numbers and booleans are turned into text. */
-export type Label = string | number | boolean | null | undefined;
+export type Label = string | number | boolean | null | undefined | readonly (string | number)[];
 
 export interface Progress extends AgendaProgress {
   readonly labelsKnown: number;
@@ -21,6 +21,8 @@ export interface Progress extends AgendaProgress {
   readonly question?: string;
   /** The declared classes, then those that the answers show. */
   readonly classes: readonly string[];
+  /** Set if a row has any number of the classes. */
+  readonly tags?: true;
   /** What the classes mean, where that was given. */
   readonly descriptions: Readonly<Record<string, string>>;
   /** The classes in an order that suits number keys: it never changes, and one that is gone leaves null. */

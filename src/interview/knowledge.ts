@@ -126,7 +126,7 @@ function knowledgeOf(log: AnswerLog, all: readonly Entry[], given: Given, guessR
   const declared = [...new Set(given.classes.map(renamed))];
   const labels = [...fromTable, ...asked, ...hints].map(({ label }) => label);
   const asSpelt = guessReader.spelt();
-  const classNames = classNamesWith(asSpelt, given.guessing?.mostClasses ?? 0, declared, labels);
+  const classNames = classNamesWith(asSpelt, given.guessing?.mostClasses ?? 0, declared, labels, log.scheme);
   const guesses = asSpelt && guessReader.named(classNames);
   const spelt = <Item extends { readonly label: string | undefined }>(item: Item): Item =>
     item.label === undefined || classNames.nameOf(item.label) === item.label

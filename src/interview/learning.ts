@@ -71,7 +71,9 @@ export class Learning {
   get classNames(): ClassNames {
     const { log, named } = this;
     const changesNone = ({ record }: AnswerLog['records'][number]): boolean =>
-      record.type !== 'answer' || record.label === null || (named?.all.has(record.label) as boolean);
+      record.type !== 'answer' ||
+      record.label === null ||
+      log.scheme.partsOf(record.label).every((name) => named?.all.has(name));
     if (named?.revision === log.revision && log.records.slice(named.readTo).every(changesNone)) {
       named.readTo = log.records.length;
       return named.classNames;
@@ -133,7 +135,7 @@ export class Learning {
   checkLabel(label: string): void {
     if (!hasColumns(this.dataset.input)) return;
     const { classNames } = this;
-    const classes = [...new Set([...classNames.all, classNames.nameOf(label)])];
+    const classes = [...new Set([...classNames.all, ...this.log.scheme.partsOf(classNames.nameOf(label))])];
     checkClassCount(classes.length);
     refuseThirdClass(classes, this.setup.method.twoClassesOnly);
   }

@@ -7,9 +7,11 @@ import type { AnswerLog, Entry } from '../data/journal/answer-log.ts';
 import { dueRechecks, rowsToRecheck } from '../data/journal/rechecks.ts';
 import type { AnswerRecord, RecheckRecord, TokenEdit } from '../data/journal/record.ts';
 import type { RowRequest } from '../learn/learner.ts';
+import { TAG_SETS } from '../rule/label-scheme.ts';
 import { type Token, tokenKey } from '../rule/rule.ts';
 import { MAX_POINTS } from '../rule/schema.ts';
 import type { Source } from '../rule/source.ts';
+import { checkTagName } from '../rule/tags/kind.ts';
 import { anyTokenFrom, tokensFrom } from '../rule/tokens/written-token.ts';
 import type { Agenda } from './agenda.ts';
 import { equalRowsToRecheck, onceEach, refuseChangedMind } from './ask-once.ts';
@@ -199,9 +201,14 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
       const { classNames } = this.knowledge();
       if (!classNames.all.includes(from)) throw new InputError(`There is no class ${quoted(from)}.`);
       if (to.trim() === '') throw new InputError('A class needs a name.');
+      if (this.log.scheme === TAG_SETS) checkTagName(to.trim());
       const pinned = this.log.tokenEdits.flatMap(({ record: { pin }, at }) => (pin ? { record: pin, at } : []));
       const written = [...this.log.entries, ...pinned].flatMap((placed) => this.log.labelOf(placed) ?? []);
-      const spellings = new Set([from, ...written, ...classNames.merged.map(([spelling]) => spelling)]);
+      const spellings = new Set([
+        from,
+        ...written.flatMap(this.log.scheme.partsOf),
+        ...classNames.merged.map(([spelling]) => spelling),
+      ]);
       const existing = classNames.nameOf(to.trim());
       await this.log.append({
         type: 'rename',
@@ -247,6 +254,7 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
       labelsKnown: (learning ? evidence.answers : this.history()).filter(({ label }) => label !== undefined).length,
       question: this.log.terms.question,
       classes: classNames.all,
+      ...(this.log.scheme === TAG_SETS && { tags: true }),
       keys: readAnswer ? [] : classKeys(this.log, given, classNames),
       descriptions: Object.fromEntries(descriptions),
       hints: evidence.hints,

@@ -7,7 +7,7 @@ import { informativeGuesses } from '../learn/guesses/guess-model.ts';
 import { classesSeen, type Evidence, type LabelledAnswer, type Learned, labelled } from '../learn/learner.ts';
 import type { Certificate } from '../rule/certificate.ts';
 import type { Coverage } from '../rule/coverage.ts';
-import { classesOf } from '../rule/kinds.ts';
+import { classesOf, schemeOf } from '../rule/kinds.ts';
 import type { Rule } from '../rule/rule.ts';
 import { overruledHints } from './overruled-hints.ts';
 
@@ -102,10 +102,12 @@ export function assess(
 
 function classWarnings(evidence: Evidence, rule: Rule): string[] {
   const { answers, classes, hints = [] } = evidence;
-  const labelledClasses = informativeGuesses(evidence)?.classes ?? classesSeen(answers);
+  const labelledClasses = informativeGuesses(evidence)?.classes ?? [
+    ...new Set(classesSeen(answers).flatMap(schemeOf(rule).partsOf)),
+  ];
   const seen = [...new Set([...labelledClasses, ...hints.flatMap(({ label }) => label ?? [])])];
   const named = classes.filter((name) => !seen.includes(name) && classesOf(rule).includes(name));
-  if (seen.length === 1 && named.length === 0) {
+  if (seen.length === 1 && named.length === 0 && classesSeen(answers).length < 2) {
     return [
       `Every label is ${quoted(seen[0])}, so this rule separates nothing. ` +
         'Label a row of another class, or let fewlabel ask look for one.',

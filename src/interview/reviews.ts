@@ -5,10 +5,12 @@ import { beliefsBesideGuesses } from '../certify/planning/guess-beliefs.ts';
 import { Review, reviewsAround } from '../certify/planning/review.ts';
 import { type RowBeliefs, rowBeliefsOf, withUnseenClass } from '../certify/planning/row-beliefs.ts';
 import { PLANNING } from '../certify/planning/settings.ts';
+import { tagBeliefsOf } from '../certify/planning/tag-beliefs.ts';
 import type { Entry } from '../data/journal/answer-log.ts';
 import { guessModelOf } from '../learn/guesses/guess-model.ts';
 import type { Checked } from '../learn/guesses/trust.ts';
 import { classesSeen, type Evidence, labelled } from '../learn/learner.ts';
+import { TAG_SETS } from '../rule/label-scheme.ts';
 import { hasColumns } from '../rule/rule.ts';
 import type { Certification } from './certification.ts';
 
@@ -41,11 +43,11 @@ export class Reviews {
     return review;
   }
 
-  /** The classes of the answers for rows that have an input. */
+  /** The labels of the answers for rows that have an input, and the classes that those name. */
   classesIn({ answers }: Evidence): string[] {
-    return classesSeen(
-      answers.filter(({ row }) => this.certification.learning.dataset.pool.hashOfInput(row) !== undefined),
-    );
+    const { dataset, log } = this.certification.learning;
+    const labels = classesSeen(answers.filter(({ row }) => dataset.pool.hashOfInput(row) !== undefined));
+    return [...new Set([...labels, ...labels.flatMap(log.scheme.partsOf)])];
   }
 
   /** A correction comes after the answers that a review rests on, so on a large table it need not cost a new one. */
@@ -101,7 +103,7 @@ export class Reviews {
       });
       // A learner's beliefs are large, and only the latest two are asked for again.
       for (const earlier of [...this.learned.keys()].slice(0, -1)) this.learned.delete(earlier);
-      this.learned.set(answers, beliefs && rowBeliefsOf(beliefs));
+      this.learned.set(answers, beliefs && (learning.log.scheme === TAG_SETS ? tagBeliefsOf : rowBeliefsOf)(beliefs));
     }
     return this.learned.get(answers);
   }

@@ -8,6 +8,8 @@ export interface Target {
   readonly class?: string;
   /** The least value that will do, or for the false-positive rate the most. */
   readonly target?: number;
+  /** Set if a row has a set of tags. Without a class, the metric is then about each row's whole set. */
+  readonly tags?: true;
 }
 
 /** `lower` and `upper` are one-sided bounds, each at the certificate's confidence. */

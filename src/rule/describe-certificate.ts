@@ -9,8 +9,9 @@ export function exactPercent(share: number): string {
   return `${Number((100 * share).toPrecision(12))}%`;
 }
 
-export function metricName({ metric, class: positive }: Target): string {
+export function metricName({ metric, class: positive, tags }: Target): string {
   const name = metric === 'false-positive-rate' ? 'false-positive rate' : metric === 'f1' ? 'F1' : metric;
+  if (tags && positive === undefined) return metric === 'accuracy' ? 'accuracy on whole rows' : `mean ${name} per row`;
   return positive === undefined ? name : `${name} for ${quoted(positive)}`;
 }
 

@@ -1,5 +1,6 @@
 import type { IntList } from '../base/math/int-list.ts';
 import type { Coverage } from './coverage.ts';
+import type { LabelScheme } from './label-scheme.ts';
 import type { Input, Rule, ScoredToken } from './rule.ts';
 import type { Vocabulary, WordReader } from './vocabulary.ts';
 
@@ -16,7 +17,9 @@ export interface DescribeOptions {
 
 /** A rule made ready to run on rows that a vocabulary has encoded. Its other methods describe the row that was scored last. */
 export interface Scorer {
-  /** The place of the row's class among the rule's classes. It is undefined if the rule gives the row none. */
+  /** The labels that it has given so far, if those are not just the rule's classes. */
+  readonly labels?: readonly string[];
+  /** The place of the row's label among those, or among the rule's classes. It is undefined if the rule gives the row none. */
   score(terms: Int32Array, numbers: Float64Array, termCount?: number, vector?: Float32Array): number | undefined;
   /** It is set if the rule reads the spelling of words that the vocabulary lacks. It takes them before their row is scored. */
   readonly readUnknownWord?: WordReader;
@@ -31,8 +34,8 @@ export interface Scorer {
   margin(): number | undefined;
   /** The places of the rule's tokens that the row holds, counted class by class. */
   readonly matched: IntList;
-  /** The tokens that spoke for the row's class, strongest first. */
-  reasons(): ScoredToken[];
+  /** The tokens that spoke for the row's class, or for the one at `place` by itself, strongest first. */
+  reasons(place?: number): ScoredToken[];
   /** Why a covered row got its class, in a few words. */
   explanation(): string;
 }
@@ -41,6 +44,8 @@ export interface Scorer {
 export interface RuleKind<Of extends Rule> {
   /** What a message calls it. */
   readonly noun: string;
+  /** What its labels are. The default is one class. */
+  readonly scheme?: LabelScheme;
   input(rule: Of): Input;
   classes(rule: Of): string[];
   /** The values that decide a prediction. Certificates store their hash, so they must never change. */

@@ -4,8 +4,10 @@ import { Hasher } from '../base/math/hash.ts';
 import type { Certificate } from './certificate.ts';
 import { CUTOFF_KIND } from './cutoff/kind.ts';
 import type { RuleKind } from './kind.ts';
+import { type LabelScheme, ONE_CLASS } from './label-scheme.ts';
 import { MODEL_KIND } from './model/kind.ts';
 import type { Input, ModelEncoder, Rule } from './rule.ts';
+import { withTags } from './tags/kind.ts';
 import { TOKEN_KIND } from './tokens/kind.ts';
 
 const KINDS: { [Name in Rule['kind']]: RuleKind<Extract<Rule, { kind: Name }>> } = {
@@ -14,7 +16,11 @@ const KINDS: { [Name in Rule['kind']]: RuleKind<Extract<Rule, { kind: Name }>> }
   model: MODEL_KIND,
 };
 
-export const kindOf = (rule: Rule): RuleKind<Rule> => KINDS[rule.kind];
+const FOR_TAGS = { ...KINDS, tokens: withTags(TOKEN_KIND), model: withTags(MODEL_KIND) };
+
+export const hasTags = (rule: Rule): boolean => rule.kind !== 'cutoff' && rule.combine === 'each';
+export const kindOf = (rule: Rule): RuleKind<Rule> => (hasTags(rule) ? FOR_TAGS : KINDS)[rule.kind];
+export const schemeOf = (rule: Rule): LabelScheme => kindOf(rule).scheme ?? ONE_CLASS;
 export const inputOf = (rule: Rule): Input => kindOf(rule).input(rule);
 export const classesOf = (rule: Rule): string[] => kindOf(rule).classes(rule);
 

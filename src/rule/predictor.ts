@@ -18,7 +18,7 @@ export const abstainsOn = (scorer: Scorer): boolean => !scorer.isCovered() || sc
 export function createPredictor(rule: Rule): Predictor {
   const vocabulary = new Vocabulary(columnRoles(inputOf(rule)));
   const scorer = kindOf(rule).scorer(rule, vocabulary);
-  const [classes, columns] = [classesOf(rule), numberColumns(vocabulary.input)];
+  const [classes, columns] = [scorer.labels ?? classesOf(rule), numberColumns(vocabulary.input)];
   const [terms, numbers] = [new IntList(), new Float64Array(columns.length)];
   return {
     ...scorer,

@@ -91,14 +91,17 @@ export interface RuleClass {
 }
 
 export interface TokenRule extends Provenance {
-  readonly format: 1 | 2;
+  readonly format: 1 | 2 | 5;
   readonly kind: 'tokens';
   readonly tokeniser: 1;
   readonly text: readonly string[];
   readonly categories: readonly string[];
   readonly numbers?: readonly string[];
-  /** `sum`: the class with the most points wins. `strongest`: the one token with the most points decides. */
-  readonly combine: 'sum' | 'strongest';
+  /**
+   * `sum`: the class with the most points wins. `strongest`: the one token with the most points decides. `each`: the
+   * classes are tags, and a row gets every one whose points are over 0.
+   */
+  readonly combine: 'sum' | 'strongest' | 'each';
   /** Ties go to the class listed first. */
   readonly classes: readonly RuleClass[];
   /** When abstaining, a row whose class leads by fewer points than this gets no prediction. */
@@ -120,6 +123,8 @@ export interface ModelFeatures {
   readonly tokens: readonly (string | TermToken)[];
   /** The hashes of runs of letters, which stand in for the words that are not among the tokens. */
   readonly pieces: readonly number[];
+  /** Set in format 5 if the pieces are those of format 4. */
+  readonly letters?: true;
   readonly scales: readonly NumberScale[];
   /** Labelled rows that a row's numbers are compared with, as coordinates, one row after another. */
   readonly centres: readonly number[];
@@ -143,8 +148,8 @@ export interface ModelClass extends RuleClass {
 
 /** A token rule with real weights beside it. Its classes list only the tokens that a person has pinned. */
 export interface Model extends Omit<TokenRule, 'format' | 'kind' | 'classes'> {
-  /** In format 4 the pieces of words include single letters, and words that hold a digit have pieces too. */
-  readonly format: 3 | 4;
+  /** In format 4 the pieces of words include single letters, and words that hold a digit have pieces too. Format 5 is for tags. */
+  readonly format: 3 | 4 | 5;
   readonly kind: 'model';
   readonly encoder?: ModelEncoder;
   readonly classes: readonly ModelClass[];
@@ -191,7 +196,7 @@ export function cutoffRule(column: string, cutoff: number, above: string, below:
 }
 
 export function tokenRule(input: TokenInput, combine: TokenRule['combine'], classes: readonly RuleClass[]): TokenRule {
-  return { format: 2, kind: 'tokens', tokeniser: 1, ...tokenInput(input), combine, classes };
+  return { format: combine === 'each' ? 5 : 2, kind: 'tokens', tokeniser: 1, ...tokenInput(input), combine, classes };
 }
 
 /** Equal for tokens that are spelt alike. */

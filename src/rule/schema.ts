@@ -42,7 +42,12 @@ const token = z.union([
 
 const share = z.number().check(z.gte(0), z.lte(1));
 
-export const targetFields = { metric: z.enum(METRICS), class: z.optional(name), target: z.optional(share) };
+export const targetFields = {
+  metric: z.enum(METRICS),
+  class: z.optional(name),
+  target: z.optional(share),
+  tags: z.optional(z.literal(true)),
+};
 export const declaredClasses = z.optional(z.array(name));
 
 export const subjectFields = {
@@ -149,6 +154,7 @@ const encoder = z.object({
 const features = z.object({
   tokens: z.array(z.union([name, z.object(digits), z.object(category)])),
   pieces: numbers,
+  letters: z.optional(z.literal(true)),
   scales: z.array(z.object({ mean: z.number(), spread: z.number(), quantiles: numbers, weight: z.number() })),
   centres: numbers,
   checksum: z.string(),
@@ -167,18 +173,19 @@ export const ruleSchema = z.discriminatedUnion('kind', [
   }),
   z.looseObject({
     ...common,
+    format: z.literal([1, 2, 5]),
     kind: z.literal('tokens'),
     ...tokenFields,
-    combine: z.enum(['sum', 'strongest']),
+    combine: z.enum(['sum', 'strongest', 'each']),
     classes: z.array(z.strictObject({ name, start: points, tokens: z.array(token) })).check(z.minLength(1)),
     ...provenance,
   }),
   z.looseObject({
     ...common,
-    format: z.literal([3, 4]),
+    format: z.literal([3, 4, 5]),
     kind: z.literal('model'),
     ...tokenFields,
-    combine: z.literal('sum'),
+    combine: z.enum(['sum', 'each']),
     encoder: z.optional(encoder),
     calibration: z.optional(z.strictObject({ offset: z.number(), slope: z.number().check(z.gte(0)) })),
     classes: z

@@ -113,6 +113,8 @@ def audit(
         raise InputError(
             "Pass a rule and then a table, or a table alone with `guess`. `load` reads a rule from a file."
         )
+    if rule is not None and rule._has_tags:
+        options["tags"] = True
     with rule._request("audit", options) if rule else Request("audit", options) as request:
         frame = request.add_table(table)
         request.add_source(source, batch_size, frame)

@@ -16,7 +16,7 @@ from ._frames import Frame
 from ._journal import Journal
 from ._labels import LabelType, kind_of, name_of
 from ._process import keep_engine, take_engine
-from ._sources import FunctionSource, name_of_function
+from ._sources import FunctionSource, TagSource, name_of_function
 from ._types import Source
 
 _COLUMN_OPTIONS = (
@@ -125,7 +125,8 @@ class Request:
                 "`batch_size` is at least 1, and is for a function, in place of `concurrency`.", "batch_size"
             )
         if callable(source):
-            self.source = FunctionSource(source, frame, takes_batch=batch_size is not None)
+            kind = TagSource if self.options.get("tags") else FunctionSource
+            self.source = kind(source, frame, takes_batch=batch_size is not None)
             self.options.setdefault("concurrency", batch_size)
         elif not isinstance(source, str):
             raise InputError('`source` is a function of a row, the name of a column, or "web".', "source")
@@ -177,6 +178,8 @@ class Request:
 
     def label_type(self, frame: Frame) -> LabelType | None:
         """Give the type that the labels came in, once the job has run."""
+        if self.options.get("tags"):
+            return LabelType()
         given = LabelType.of_values([*(self.source.labels if self.source else []), *(self._classes or [])])
         named = [
             column for name in ("answers_from", "label", "guess") for column in _listed(self.options.get(name, []))

@@ -35,6 +35,7 @@ class Rule:
             if cutoff
             else [one["name"] for one in fields["classes"]]
         )
+        self._has_tags = fields.get("combine") == "each"
         inputs = [column for role in ("text", "categories", "numbers") for column in fields.get(role, [])]
         encoder = fields.get("encoder", {}) if fields["kind"] == "model" else {}
         vectors, self._encoder_name = encoder.get("column"), encoder.get("name")

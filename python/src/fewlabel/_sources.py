@@ -3,6 +3,7 @@
 import asyncio
 import functools
 import inspect
+import json
 import os
 import threading
 from collections.abc import Awaitable, Callable, Iterable, Iterator
@@ -60,9 +61,12 @@ class FunctionSource:
         """Yield each question's number with its answer, as soon as that is known. The function sees only `columns`."""
         rows = {question["id"]: self._frame.row(question["index"], columns) for question in questions}
         for number, label in self._ask(rows):
-            name = name_of(label, "source")
+            name = self._name_of(label)
             self.labels.append(label)
             yield number, name
+
+    def _name_of(self, label: Any) -> str | None:
+        return name_of(label, "source")
 
     def _ask(self, rows: dict[int, Any]) -> Iterator[tuple[int, Any]]:
         if self._takes_batch:
@@ -90,6 +94,15 @@ class FunctionSource:
     def _call(self, argument: Any) -> Any:
         answer = self._function(argument)
         return _awaited(answer) if inspect.isawaitable(answer) else answer
+
+
+class TagSource(FunctionSource):
+    """Calls a function that gives all of a row's tags. An empty collection is no tag, and None is a skip."""
+
+    def _name_of(self, label: Any) -> str | None:
+        if isinstance(label, (str, bytes, dict)) or not isinstance(label, Iterable):
+            return name_of(label, "source")
+        return json.dumps([name_of(tag, "source") or "" for tag in label])
 
 
 class MatchSource(FunctionSource):

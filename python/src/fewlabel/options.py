@@ -64,6 +64,8 @@ class LearnOptions(TypedDict, total=False):
     """The columns that hold guesses; a blank is none."""
     guess_confidence: str
     """How sure each guess is, on any scale."""
+    tags: bool
+    """A row has any number of the classes, written as a;b."""
     id: str
     """A key that names each row, so that answers survive changes to the columns that are not shown."""
     out: str | PathLike[str]
@@ -150,6 +152,8 @@ class AskOptions(TypedDict, total=False):
     """Fixes every random choice (default: 0)."""
     positive: Label
     """The class that a target is about; in the papers' methods, the one that needs a token."""
+    tags: bool
+    """A row has any number of the classes, written as a;b."""
     accuracy: float
     """At least this share of all rows is right, such as 0.95."""
     precision: float
@@ -268,6 +272,8 @@ class LabelOptions(TypedDict, total=False):
     """Fixes every random choice (default: 0)."""
     positive: Label
     """The class that a target is about; in the papers' methods, the one that needs a token."""
+    tags: bool
+    """A row has any number of the classes, written as a;b."""
     accuracy: float
     """At least this share of all rows is right, such as 0.95."""
     precision: float
@@ -358,6 +364,8 @@ class AuditOptions(TypedDict, total=False):
     """Give no prediction for a row with none of the rule's tokens, or too close to call."""
     seed: int
     """Fixes the draw of a new attempt (default: 0)."""
+    tags: bool
+    """A row has any number of the classes, written as a;b."""
     embed: Embed | str
     """A sentence encoder, by hub name or folder, or a function from texts to vectors."""
     embed_url: str
@@ -444,6 +452,8 @@ class CountOptions(TypedDict, total=False):
     """Words to keep out of the rule."""
     seed: int
     """Fixes every random choice (default: 0)."""
+    tags: bool
+    """A row has any number of the classes, written as a;b."""
     report: str | PathLike[str]
     """Also write an HTML page about the claim, to hand over."""
     journal: str | PathLike[str]

@@ -14,6 +14,7 @@ import { leadsOf } from '../../learn/guesses/leads.ts';
 import type { Certificate, Claim } from '../../rule/certificate.ts';
 import { classKey } from '../../rule/class-spelling.ts';
 import { hashOfRule, kindOf } from '../../rule/kinds.ts';
+import { TAG_SETS } from '../../rule/label-scheme.ts';
 import type { Rule } from '../../rule/rule.ts';
 import { saltOf } from '../start.ts';
 import { labelledRows } from './findings.ts';
@@ -67,11 +68,14 @@ export function cellFaults(replay: Replay): Faults {
   const differing = [...(position < 0 ? [] : log.answersOf(attempt.source).values())].flatMap(({ row, record }) => {
     // A skip counts against the claim whatever the cell says.
     if (record.label === null) return [];
-    const cell = labelInCell(dataset.cellsOf(row)[position], { classes: [record.label] });
+    const cell = labelInCell(dataset.cellsOf(row)[position], {
+      classes: log.scheme.partsOf(record.label),
+      tags: log.scheme === TAG_SETS,
+    });
     return keyOf(replay, cell) === keyOf(replay, record.label) ? [] : row;
   });
   const isEdited = salt !== undefined && holdsSourceCells(replay) && salt !== saltOf(dataset, log);
-  const guesses = dataset.guesses && namedGuesses(dataset.guesses, new ClassNames(claim.classes, []));
+  const guesses = dataset.guesses && namedGuesses(dataset.guesses, new ClassNames(claim.classes, [], log.scheme));
   return [
     differing.length > 0
       ? `The column ${quoted(answerColumn as string)} does not say what the journal does, in ${rowNumbers(differing)}.`
@@ -84,7 +88,9 @@ export function cellFaults(replay: Replay): Faults {
 }
 
 function keyOf({ attempt }: Replay, label: string = ''): string {
-  return attempt.state.record.declaredClasses?.includes(label) ? `=${label}` : classKey(label);
+  return attempt.log.scheme.mapped(label, (name) =>
+    attempt.state.record.declaredClasses?.includes(name) ? `=${name}` : classKey(name),
+  );
 }
 
 /** The column that `label` wrote, if the table has it. It stands before `labelled_by`, unless it replaced another. */

@@ -46,6 +46,7 @@ export function namingOf({ attempt, log }: Replay): (name: string) => string {
   const names = new ClassNames(
     known,
     Array.from(attempt.labels.values(), (label) => label && renamed(label)),
+    log.scheme,
   );
   return (name) => names.nameOf(renamed(name));
 }
@@ -59,6 +60,7 @@ export function labelledRows(replay: Replay): { labelOf: ClassOf; isAnswered(row
   const names = new ClassNames(
     [...attempt.claim.classes.map(nameOf), ...(attempt.state.record.declaredClasses ?? [])],
     answers.values(),
+    log.scheme,
   );
   const { classOf } = attempt.sequence.chosen.predictions;
   function labelOf(row: number): string | undefined {

@@ -11,7 +11,7 @@ import { openTable } from '../../io/table/open-table.ts';
 import { predictingAhead } from '../../io/table/predictor-thread.ts';
 import { type Batch, Notes, type Table, visitRows } from '../../io/table/table.ts';
 import { cellText } from '../../rule/cells.ts';
-import { abstainsByDefault, classesOf, inputOf } from '../../rule/kinds.ts';
+import { abstainsByDefault, classesOf, hasTags, inputOf, schemeOf } from '../../rule/kinds.ts';
 import { chancesWithLead } from '../../rule/model/chances.ts';
 import { createPredictor, type Predictor } from '../../rule/predictor.ts';
 import { columnRoles, numberColumns, type Rule } from '../../rule/rule.ts';
@@ -54,6 +54,8 @@ export async function predictions(
   }
   const { rule, predictor: own } = slots.get(slot) ?? {};
   if (rule === undefined || own === undefined) throw new InputError('The rule could not be read. Load it again.');
+  if (scores && hasTags(rule))
+    throw new InputError('A rule for tags gives no score for each class. Use apply, with probability.');
   const table = columns
     ? tableOf(columns)
     : withJoinedColumns(
@@ -79,6 +81,7 @@ export async function predictions(
     inputs.study(batch);
     visitRows(table, batch, (_, row) => {
       const name = predictor.predict(inputs.of(batch, row), vectors?.[row]);
+      if (name !== undefined && !placeOf.has(name)) placeOf.set(name, placeOf.size);
       places[row] = name === undefined || (abstains && predictor.abstains()) ? -1 : (placeOf.get(name) as number);
       if (scores && own.totals)
         values.set(
@@ -91,5 +94,9 @@ export async function predictions(
     done += places.length;
     if (!columns) host.progress(`Predicting: ${counted(done, 'row')}`);
   }
-  return { classes: [...placeOf.keys()], places: encoded(allPlaces), scores: encoded(allScores) };
+  return {
+    classes: [...placeOf.keys()].map(schemeOf(rule).written),
+    places: encoded(allPlaces),
+    scores: encoded(allScores),
+  };
 }

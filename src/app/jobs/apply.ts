@@ -13,7 +13,8 @@ import { outputFormatOf, usedInWriting } from '../../io/table/output/open-writer
 import type { Tally } from '../../io/table/predicted-batches.ts';
 import { predictedColumns, predictedTable } from '../../io/table/predicted-batches.ts';
 import type { Batch } from '../../io/table/table.ts';
-import { abstainsByDefault, classesOf, inputOf, kindOf, metCertificate } from '../../rule/kinds.ts';
+import { abstainsByDefault, classesOf, inputOf, kindOf, metCertificate, schemeOf } from '../../rule/kinds.ts';
+import { countsByClass } from '../../rule/label-scheme.ts';
 import type { Rule } from '../../rule/rule.ts';
 import { columnRoles } from '../../rule/rule.ts';
 import { encoderFor } from './encoder.ts';
@@ -67,7 +68,10 @@ export async function run(job: JobOptions<'apply'>, host: Host): Promise<Report<
   }
   noteOnTable(table, host);
   const { rows, uncovered, inBand } = tally;
-  const classes = Array.from(tally.classes, ([name, count]) => ({ name, rows: count })).sort((a, b) => b.rows - a.rows);
+  const classes = Array.from(countsByClass(schemeOf(rule), tally.classes), ([name, count]) => ({
+    name,
+    rows: count,
+  })).sort((a, b) => b.rows - a.rows);
   const counts = listed(
     classes.map((one) => classWithCount(one.name, one.rows)),
     8,
@@ -98,7 +102,9 @@ function uncoveredNote(rule: Rule, { rows, uncovered, classes }: Tally, abstain:
   if (uncovered === 0) return kindOf(rule).noun === 'model' ? '' : ` Every row ${verb} a ${noun}.`;
   const isEveryRowLabelled = [...classes.values()].reduce((total, count) => total + count, 0) === rows;
   const given =
-    isEveryRowLabelled && !abstain ? `the fallback class; ${option('abstain')} leaves them blank` : 'no prediction';
+    isEveryRowLabelled && !abstain
+      ? `${kindOf(rule).scheme ? 'no tag by a token' : 'the fallback class'}; ${option('abstain')} leaves them blank`
+      : 'no prediction';
   return ` ${rowsAndShare(uncovered, rows)} ${verb} no ${noun} and got ${given}.`;
 }
 

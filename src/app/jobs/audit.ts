@@ -11,7 +11,7 @@ import type { AuditResult, GuessAuditResult } from '../../interview/courses/audi
 import { checkOutput } from '../../io/files/paths.ts';
 import { readRule } from '../../io/files/rule-file.ts';
 import { describeBounds, describeCertificate } from '../../rule/describe-certificate.ts';
-import { classesOf, inputOf } from '../../rule/kinds.ts';
+import { classesOf, hasTags, inputOf } from '../../rule/kinds.ts';
 import { encoderFor } from './encoder.ts';
 import type { RunSetup } from './file-run.ts';
 import { REISSUED, startFileRun, withReissue } from './file-run.ts';
@@ -28,7 +28,8 @@ const MISTAKES_SHOWN = 6;
 type AuditReport = Report<GuessAuditResult & Partial<Pick<SavedResult, 'rule' | 'out' | 'journal' | 'isReissued'>>>;
 
 export async function run(job: JobOptions<'audit'>, host: Host): Promise<AuditReport> {
-  targetsFrom(job);
+  // Only the rule's file says whether it is for tags.
+  targetsFrom({ ...job, tags: job.tags || job.rule !== undefined });
   if ((job.rule === undefined) === (job.guess === undefined))
     throw new InputError(
       `Audit either a rule or guesses: name the rule's file and then the table, or the table alone with ${option('guess', 'COL')}.`,
@@ -73,16 +74,17 @@ function reportOf(result: AuditReport['result'], saved: string, written: string)
 async function auditRule(rulePath: string, job: JobOptions<'audit'>, host: Host): Promise<AuditReport> {
   const { out = rulePath, embed: _, ...options } = job;
   const rule = await readRule(rulePath);
-  const encoder = await encoderFor(rule, job, host);
+  targetsFrom({ ...job, tags: job.tags || hasTags(rule) });
+  const [encoder, answering] = [await encoderFor(rule, job, host), { ...job, tags: hasTags(rule) }];
   const source = await chooseSource(
-    job,
+    answering,
     host,
-    classForm(job, [...new Set([...classesOf(rule), ...(rule.declaredClasses ?? [])])]),
+    classForm(answering, [...new Set([...classesOf(rule), ...(rule.declaredClasses ?? [])])]),
   );
   const journalPath = job.journal ?? defaultJournalPath(rulePath);
   checkRuleFiles(job.file, { rule: out, journal: journalPath });
   const setup: RunSetup<AuditResult> = {
-    options: { ...options, journal: job.journal, ...encoder },
+    options: { ...options, tags: job.tags || answering.tags, journal: job.journal, ...encoder },
     source,
     journalPath,
     mayChangeTable: true,

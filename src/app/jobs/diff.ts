@@ -7,7 +7,7 @@ import { readRule } from '../../io/files/rule-file.ts';
 import { STANDARD_INPUT } from '../../io/table/bytes.ts';
 import { describeDiff } from '../../rule/describe-diff.ts';
 import { diffRules, RowComparison, type RuleDiff } from '../../rule/diff.ts';
-import { classesOf, encoderOf, inputOf } from '../../rule/kinds.ts';
+import { classesOf, encoderOf, hasTags, inputOf } from '../../rule/kinds.ts';
 import type { Rule } from '../../rule/rule.ts';
 import { encoderFor } from './encoder.ts';
 import type { RunSetup } from './file-run.ts';
@@ -83,7 +83,8 @@ async function compare(
   ]);
   const { embed: _, ...options } = job;
   const classes = [...new Set(rules.flatMap(classesOf))];
-  const source = await chooseSource(job, host, classForm(job, classes));
+  const answering = { ...job, tags: rules.some(hasTags) };
+  const source = await chooseSource(answering, host, classForm(answering, classes));
   const journalPath = job.journal ?? defaultJournalPath(job.new);
   checkOutput('journal', journalPath, { 'input table': job.file, 'old rule': job.old, 'new rule': job.new });
   const setup: RunSetup<Comparison> = {
@@ -94,7 +95,7 @@ async function compare(
     claim: 'file',
     files: { 'old rule': job.old, 'new rule': job.new },
     orInput: inputOf(rules[1]),
-    reading: { vectorColumn: encoderOf(rules[1])?.column },
+    reading: { vectorColumn: encoderOf(rules[1])?.column, tags: answering.tags },
     start: (inputs, all) => comparisonRun(rules, predictions, inputs, all),
   };
   const { interview, conduct, writeReport } = await startFileRun(setup, host);

@@ -9,7 +9,7 @@ import { openTable } from '../../io/table/open-table.ts';
 import { usedInWriting } from '../../io/table/output/open-writer.ts';
 import type { WriteOptions } from '../../io/table/output/writer.ts';
 import { labelled } from '../../learn/learner.ts';
-import { classesOf, encoderOf, inputOf } from '../../rule/kinds.ts';
+import { classesOf, encoderOf, hasTags, inputOf } from '../../rule/kinds.ts';
 import type { Rule } from '../../rule/rule.ts';
 import { isStale, sourceOf } from '../../rule/source.ts';
 import type { Host } from './host.ts';
@@ -40,7 +40,7 @@ export async function knownAnswers(
     kept = await KeptTable.of(table, false);
     return (batch) => kept?.add(batch);
   };
-  const { dataset } = await loadDataset(inputOf(rule), { ...options, answersFrom }, host, {
+  const { dataset } = await loadDataset(inputOf(rule), { ...options, answersFrom, tags: hasTags(rule) }, host, {
     journal,
     watch,
     // With its cells kept, a row that has changed since it was answered is known for that.

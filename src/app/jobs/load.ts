@@ -20,7 +20,8 @@ import { columnRoles, type Input, inputColumns, numberColumns, type Row } from '
 import type { Host } from './host.ts';
 import type { TableOptions } from './schemas.ts';
 
-export interface Purpose extends Partial<Pick<DatasetPlan, 'journal' | 'encoder' | 'vectorColumn' | 'vectorWidth'>> {
+export interface Purpose
+  extends Partial<Pick<DatasetPlan, 'journal' | 'encoder' | 'vectorColumn' | 'vectorWidth' | 'tags'>> {
   /** Which columns a source reads, of the inputs and those on show. It is absent if there is no source. */
   shows?(onShow: readonly string[], inputs: readonly string[]): readonly string[];
   /** The scope of the certificate, if there is to be one. */
@@ -115,6 +116,7 @@ export async function loadDataset(
     identityColumns,
     classes,
     unlabelled: options.unlabelled,
+    tags: purpose.tags ?? options.tags,
     journal,
     shown: shows?.(onShow, inputColumns(input)),
     encoder,
@@ -137,7 +139,7 @@ export async function loadDataset(
 
 function withSample(
   table: Table,
-  { sample: size, seed = 0, label, classes, unlabelled }: TableOptions,
+  { sample: size, seed = 0, label, classes, unlabelled, tags }: TableOptions,
   { claim }: Purpose,
   host: Host,
 ): Table {
@@ -155,7 +157,7 @@ function withSample(
     // An audit's sample must owe nothing to the one that the rule was learned on, whatever the seeds.
     random: randomStream(seed, claim ? 'audit sample' : 'sample'),
     isPrecious: (cells) =>
-      position !== undefined && labelInCell(cells[position], { classes, unlabelled }) !== undefined,
+      position !== undefined && labelInCell(cells[position], { classes, unlabelled, tags }) !== undefined,
     onProgress: (rows) => host.progress(`Sampling ${table.name}: ${counted(rows, 'row')}`),
   });
 }

@@ -13,7 +13,9 @@ import type { JobOptions } from './schemas.ts';
 export async function run(job: JobOptions<'open'>, host: Host): Promise<Report<object>> {
   const { file, port, host: teamHost, browser = true, ...reading } = job;
   if (file === STANDARD_INPUT || isAddress(file))
-    throw new InputError('The page keeps its jobs beside the table, so it needs a file. Save the table as one.');
+    throw new InputError(
+      `The page keeps its jobs beside the table, so it needs a file. Save ${file === STANDARD_INPUT ? 'the table' : file} as one.`,
+    );
   await access(file).catch((error) => Promise.reject(fileError(error, 'read', file)));
   const [site, folder] = [await openSite({ port }), newSecret()];
   const page = new StartPage(file, reading, { site, folder, teamHost }, host);

@@ -36,6 +36,7 @@ import {
   REPORT_ROWS,
   SEED,
   SOURCE,
+  TAGS,
   TARGETS,
   VERIFYING,
 } from '../../api/options.ts';
@@ -137,7 +138,14 @@ const NEW_COLUMN = {
 const ABSTAIN = { abstain: twoWay(`${ABSTAINING} (default: if it was certified so)`) };
 const LEARNING_FROM_TABLE = { ...FILE, ...INPUT, ...EMBEDDING, ...LEARNING, ...CLASSES_FILE, ...METHOD };
 const ASKING = { ...FILE, ...INPUT, ...GUESS, ...EMBEDDING, ...ANSWERING, ...TEAM };
-const ASKING_TO_LEARN = { ...ASKING, ...BUDGET, ...LEARNING, ...CLASSES_FILE, ...TARGETS };
+const ASKING_TO_LEARN = {
+  ...ASKING,
+  ...BUDGET,
+  ...LEARNING,
+  ...section('Learning', TAGS),
+  ...CLASSES_FILE,
+  ...TARGETS,
+};
 
 const { query: _, ...READING_OF_FILE } = READING;
 
@@ -159,7 +167,7 @@ export const JOBS = {
     options: {
       ...LEARNING_FROM_TABLE,
       ...GUESS,
-      ...section('Learning', KEY),
+      ...section('Learning', { ...TAGS, ...KEY }),
       ...RULE_OUTPUT,
       ...SAMPLED_READING,
     },
@@ -235,7 +243,7 @@ export const JOBS = {
       ...TEAM,
       ...TARGETS,
       ...AUDIT,
-      ...section('The audit', CLASSES_FILE),
+      ...section('The audit', { ...CLASSES_FILE, ...TAGS }),
       ...EMBEDDING,
       ...section('Output', {
         out: text('file', 'save the rule with its certificate here (default: in place)'),
@@ -251,6 +259,7 @@ export const JOBS = {
       ...ASKING,
       ...COUNT,
       ...LEARNING_TO_COUNT,
+      ...section('Learning', TAGS),
       ...CLASSES_FILE,
       ...section('Output', {
         report: REPORT.report,
@@ -363,6 +372,7 @@ export type JobOptions<Name extends JobName> = OptionsOf<(typeof JOBS)[Name]['op
 export type Described = Pick<LearnOptions, 'descriptions' | 'examples'>;
 export type AnsweringOptions = OptionsOf<
   typeof ANSWERING &
+    typeof TAGS &
     typeof ANSWERS_FILE &
     typeof TEAM &
     typeof SEED &

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import type { Files } from '../../api/verify/replay.ts';
 import { describeVerification, type Verification, verifyFiles } from '../../api/verify/verify.ts';
 import { InputError, spell } from '../../base/messages.ts';
+import { holdsTags } from '../../data/journal/schema.ts';
 import { openJournal } from '../../io/files/journal-file.ts';
 import { readRule } from '../../io/files/rule-file.ts';
 import { encoderFor } from './encoder.ts';
@@ -17,7 +18,7 @@ export async function run(job: JobOptions<'verify'>, host: Host): Promise<Report
     rule: job.rule === undefined ? undefined : await readRule(job.rule),
     embedFor: async (model) => (await encoderFor(model, job, host)).embed,
     async read({ input, identityColumns, answerColumn, idColumn: id, guess, classes, sample, seed, ...vectors }) {
-      const options = { sample, ...job, guess: guess ?? job.guess, id, classes, seed };
+      const options = { sample, ...job, guess: guess ?? job.guess, id, classes, seed, tags: holdsTags(journal) };
       const recorded = { identityColumns, answerColumn };
       return (
         await loadDataset(input, options, host, { ...vectors, journal, recorded, claim: 'population', shows: () => [] })

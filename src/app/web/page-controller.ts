@@ -119,7 +119,7 @@ export class PageController implements Starter {
 
   terms(): ReturnType<Starter['terms']> {
     const { interview, plan } = this.fileInterview;
-    const [{ keys, descriptions, question: asking }, { input }] = [interview.progress(), plan.dataset];
+    const [{ keys, descriptions, tags, question: asking }, { input }] = [interview.progress(), plan.dataset];
     const inputs = {
       columns: inputColumns(input),
       texts: columnRoles(input).text.length,
@@ -128,6 +128,7 @@ export class PageController implements Starter {
     return {
       keys,
       descriptions,
+      tags,
       asking,
       inputs,
       classes: keys.filter((name) => name !== null),

@@ -132,6 +132,8 @@ export interface PageState extends Omit<Progress, 'question' | 'withdrawn'> {
   readonly earlierJob?: EarlierJob;
   /** With many classes: those to offer first, the likeliest first. They stay as they are while the question is open. */
   readonly suggestions: readonly string[];
+  /** Set if a row has any number of the classes. */
+  readonly tags?: true;
   readonly canRedo: boolean;
   /** Set once the interview has been finished, from any tab. */
   readonly finished?: string;

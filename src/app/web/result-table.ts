@@ -6,6 +6,7 @@ import { predictPool } from '../../data/dataset/pool-predictions.ts';
 import type { MatchDataset } from '../../data/records/match-dataset.ts';
 import type { MatchResult } from '../../interview/matching/match-result.ts';
 import { leadsOf } from '../../learn/guesses/leads.ts';
+import { countsByClass } from '../../rule/label-scheme.ts';
 import type { AnyOutcome, FileInterview } from '../person/file-interview.ts';
 import type { ResultQuery, ResultRows } from './protocol.ts';
 
@@ -33,7 +34,7 @@ function verdictsOf(outcome: AnyOutcome, { plan, interview }: FileInterview): Ve
     const isAnswered = (row: number): boolean => labelledBy[row] === 'source';
     return {
       heading: 'Label',
-      classOf: (row) => predictions[row],
+      classOf: (row) => (predictions[row] === undefined ? undefined : plan.log.scheme.mapped(predictions[row], String)),
       sureness: (row) => (isAnswered(row) ? 2 : (probabilities[row] ?? 0)),
       remarkOn: (row) =>
         isAnswered(row)
@@ -103,14 +104,15 @@ export class ResultTable {
       const name = this.verdicts.classOf(row) ?? '';
       counts.set(name, (counts.get(name) ?? 0) + 1);
     }
-    this.classes = [...counts].sort((left, right) => right[1] - left[1]);
+    this.classes = [...countsByClass(fileInterview.plan.log.scheme, counts)].sort((left, right) => right[1] - left[1]);
   }
 
   page({ only, order, start }: ResultQuery): ResultRows {
     const { heading, classOf, shownAs = classOf, remarkOn, sureness } = this.verdicts;
-    const { dataset, rowAt } = this.fileInterview.plan;
+    const { dataset, rowAt, log } = this.fileInterview.plan;
     const all = order === 'doubt' && sureness ? this.inOrderOf(sureness) : this.rows;
-    const chosen = only === undefined ? all : filtered(all, (row) => (classOf(row) ?? '') === only);
+    const chosen =
+      only === undefined ? all : filtered(all, (row) => log.scheme.partsOf(classOf(row) ?? '').includes(only));
     const columns = dataset.shown ?? [];
     return {
       heading,

@@ -44,7 +44,7 @@ export class Attempt {
   constructor(
     readonly state: AttemptState,
     readonly dataset: Dataset,
-    private readonly log: AnswerLog,
+    readonly log: AnswerLog,
     claim: ReadyClaim,
   ) {
     const { record, at } = state;
@@ -66,6 +66,7 @@ export class Attempt {
     this.names = new ClassNames(
       [...claim.classes, ...declaredClasses, ...targets.flatMap((one) => one.class ?? [])],
       [],
+      log.scheme,
     );
   }
 
@@ -207,8 +208,12 @@ export class Attempt {
     const { log, names, state } = this;
     const label = log.labelOf(entry, state.at);
     if (label === undefined || entry.at < this.renamedAt) return label && names.nameOf(label);
-    const current = classKey(log.labelOf(entry) as string);
-    return names.all.find((name) => classKey(log.renamed(name, state.at)) === current) ?? `not ${names.all.join()}`;
+    return log.scheme.mapped(
+      log.labelOf(entry) as string,
+      (current) =>
+        names.all.find((name) => classKey(log.renamed(name, state.at)) === classKey(current)) ??
+        `not ${names.all.join()}`,
+    );
   }
 
   /** While nothing is revised, an answer can only add a row, so a long audit never reads its history again. */

@@ -7,6 +7,7 @@ import type { Contradiction } from '../../data/dataset/pool-predictions.ts';
 import type { Certificate } from '../../rule/certificate.ts';
 import type { Attempt } from './attempt.ts';
 import { levelOf } from './metrics.ts';
+import { seenBy } from './tag-scores.ts';
 
 export function mistakesOf({ sequence, labels }: Attempt, dataset: Dataset): Contradiction[] {
   const { classOf } = sequence.chosen.predictions;
@@ -21,9 +22,9 @@ export function mistakesOf({ sequence, labels }: Attempt, dataset: Dataset): Con
     }));
 }
 
-export function labelWarnings({ sequence, labels, claim }: Attempt): string[] {
-  const known = claim.classes;
-  const drawn = new Set(sequence.drawn.flatMap((row) => labels.get(row) ?? []));
+export function labelWarnings({ sequence, labels, claim, log: { scheme } }: Attempt): string[] {
+  const known = [...new Set(claim.classes.flatMap(scheme.partsOf))];
+  const drawn = new Set(sequence.drawn.flatMap((row) => labels.get(row) ?? []).flatMap(scheme.partsOf));
   const strange = [...drawn].filter((label) => !known.includes(label)).map(quoted);
   if (strange.length === 0) return [];
   const never = sequence.record.guess ? 'no guess names. The classes' : 'the rule never predicts. Its classes';
@@ -73,23 +74,29 @@ export interface ClassFinding {
  * Each class's metric uses only the rows that the attempt has drawn, so a metric whose rows were not sampled stays
  * unknown.
  */
-export function classFindings({ sequence, labels, claim }: Attempt): ClassFinding[] {
+export function classFindings({ sequence, labels, claim, log: { scheme } }: Attempt): ClassFinding[] {
   const { predictions } = sequence.chosen;
   const drawn = new Map(sequence.drawn.map((row) => [row, labels.get(row)]));
   const isUniform = sequence.record.targets.some(({ metric }) => metric !== 'precision');
   const measure = (metric: 'recall' | 'precision', name: string): ShareFinding => {
+    const [{ tags }] = sequence.record.targets;
+    const measured = { metric, class: name, ...(tags && { tags }) };
     // A metric that the certificate has keeps the figure that it has there.
     const own = sequence.chosen.tests.find(
       ({ setup: { target } }) => target?.metric === metric && target.class === name,
     );
-    const test = own ?? sequence.measure({ metric, class: name }, 1 - sequence.record.confidence);
+    const test = own ?? sequence.measure(measured, 1 - sequence.record.confidence);
     if (!own && (isUniform || metric === 'precision')) test.advance(drawn);
-    const rows = test.drawn.filter((row) => metric === 'precision' || drawn.get(row) === name);
-    const right = rows.filter((row) => drawn.get(row) === predictions.classOf(row)).length;
-    const { estimate, lower, upper } = test.claim({ metric, class: name });
+    const rows = test.drawn.filter((row) => metric === 'precision' || seenBy(measured, drawn.get(row)) === name);
+    const right = rows.filter(
+      (row) => seenBy(measured, drawn.get(row)) === seenBy(measured, predictions.classOf(row)),
+    ).length;
+    const { estimate, lower, upper } = test.claim(measured);
     return { right, rows: rows.length, estimate, lower, upper };
   };
-  const names = new Set([...claim.classes, ...[...drawn.values()].filter((label) => label !== undefined).sort()]);
+  const names = new Set(
+    [...claim.classes, ...[...drawn.values()].filter((label) => label !== undefined).sort()].flatMap(scheme.partsOf),
+  );
   return Array.from(names, (name) => ({
     name,
     recall: measure('recall', name),

@@ -3,6 +3,7 @@ import type { Claim, Target, Verdict } from '../../rule/certificate.ts';
 import type { Score } from './betting.ts';
 import { hitsIn, lowerBound, mirrored, missesIn, ShareTest, type TestDesign, weighted } from './betting.ts';
 import { claimBetween, complement, levelOf } from './metrics.ts';
+import { isRowMean } from './tag-scores.ts';
 
 /** What the attempt's source has said, by row. A skip is there, with no label. */
 export type Labels = ReadonlyMap<number, string | undefined>;
@@ -148,7 +149,7 @@ export class MetricTest {
     // A range holds the share that was counted. Widening it for that keeps it valid.
     const [hits, counted] = [sum(scores.map(hitsIn)), scores.filter((score) => score !== 'neutral').length];
     const counts =
-      target.metric === 'f1'
+      target.metric === 'f1' || isRowMean(target)
         ? {}
         : { count: target.metric === 'false-positive-rate' ? counted - hits : hits, of: counted };
     return {

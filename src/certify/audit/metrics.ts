@@ -1,26 +1,32 @@
 // Every metric as a share that is to be high: the false-positive rate becomes the recall of the other classes,
 // and F1 becomes the share of true positives among the rows that are positive or are called so, which is F1/(2 − F1).
+
 import type { Claim, Target } from '../../rule/certificate.ts';
 import type { Score } from './betting.ts';
+import { isRowMean, rowScoreRange, seenBy } from './tag-scores.ts';
 
 /** Gives 1 − x without the rounding error of binary floating point. */
 export function complement(share: number): number {
   return Number((1 - share).toFixed(15));
 }
 
-function asShare({ metric }: Target, value: number): number {
+function asShare(target: Target, value: number): number {
+  const { metric } = target;
+  if (isRowMean(target)) return value;
   return metric === 'false-positive-rate' ? complement(value) : metric === 'f1' ? value / (2 - value) : value;
 }
 
 /** The value of a metric that has this share. */
-export function fromShare({ metric }: Target, share: number): number {
-  if (metric === 'f1') return Number(((2 * share) / (1 + share)).toFixed(12));
+export function fromShare(target: Target, share: number): number {
+  const { metric } = target;
+  if (metric === 'f1' && !isRowMean(target)) return Number(((2 * share) / (1 + share)).toFixed(12));
   return metric === 'false-positive-rate' ? complement(share) : share;
 }
 
 /** Whether a row is among those that are drawn. This never depends on its label, so their number is known. */
-export function isInFrame({ metric, class: positive }: Target, prediction: string | undefined): boolean {
-  return metric !== 'precision' || prediction === positive;
+export function isInFrame(target: Target, prediction: string | undefined): boolean {
+  if (target.metric !== 'precision') return true;
+  return isRowMean(target) ? rowScoreRange(target, prediction)[1] === 1 : seenBy(target, prediction) === target.class;
 }
 
 function scoreOf({ metric, class: positive }: Target, prediction: string | undefined, label: string): Score {
@@ -33,9 +39,11 @@ function scoreOf({ metric, class: positive }: Target, prediction: string | undef
 /** The worst and the best that a row can count as. They differ only for a skip, which may hide any label. */
 export function scoreRange(
   target: Target,
-  prediction: string | undefined,
-  label: string | undefined,
+  predicted: string | undefined,
+  answered: string | undefined,
 ): [worst: Score, best: Score] {
+  if (isRowMean(target)) return rowScoreRange(target, predicted, answered);
+  const [prediction, label] = [seenBy(target, predicted), seenBy(target, answered)];
   if (label !== undefined) return [scoreOf(target, prediction, label), scoreOf(target, prediction, label)];
   if (target.metric === 'accuracy' || target.metric === 'precision') return [0, Number(prediction !== undefined)];
   if (target.metric === 'f1') return [0, prediction === target.class ? 1 : 'neutral'];

@@ -2,6 +2,7 @@
 
 import { sum } from '../../base/math/dense.ts';
 import { ClassNames } from '../../data/journal/class-names.ts';
+import { NO_TAG, TAG_SETS } from '../../rule/label-scheme.ts';
 import type { Attempt } from '../audit/attempt.ts';
 import type { ClassOf } from '../audit/frozen-rows.ts';
 import type { MetricTest } from '../audit/metric-test.ts';
@@ -50,14 +51,18 @@ interface Census extends Record<'counted' | 'least' | 'sizes', readonly number[]
 
 /** What an attempt knows of the classes' sizes. It is undefined if its draws are not from the whole table. */
 function census(
-  { sequence, labels, settled, claim, dataset: { rowCount } }: Attempt,
+  { sequence, labels, settled, claim, log, dataset: { rowCount } }: Attempt,
   rename: (name: string) => string,
   others: readonly string[],
 ): Census | undefined {
   const { tests, predictions } = sequence.chosen;
   const test = tests.find(({ setup }) => setup.design.rows + settled.length === rowCount);
   if (test === undefined) return undefined;
-  const spelt = new ClassNames([...claim.classes, ...(sequence.record.declaredClasses ?? [])], labels.values());
+  const spelt = new ClassNames(
+    [...claim.classes, ...(sequence.record.declaredClasses ?? [])],
+    labels.values(),
+    log.scheme,
+  );
   const named = (name: string | undefined): string | undefined => name && rename(spelt.nameOf(name));
   function tally(rows: Iterable<number>, classOf: ClassOf, amounts?: readonly number[]): Tally {
     const [raw, counts]: Tally[] = [new Map(), new Map()];
@@ -107,6 +112,27 @@ export function sharesOf(
   rename: (name: string) => string = (name) => name,
   others: readonly string[] = [],
 ): Share[] | undefined {
+  const shares = (attempt.log.scheme === TAG_SETS ? tagShares : classShares)(attempt, rename, others);
+  return shares?.sort((left, right) => right.estimate - left.estimate || (left.class < right.class ? -1 : 1));
+}
+
+/** Each tag parts the rows into two classes of its own. */
+function tagShares(attempt: Attempt, rename: (name: string) => string, others: readonly string[]): Share[] | undefined {
+  const sets = census(attempt, rename, others)?.names;
+  return (
+    sets &&
+    [...new Set(sets.flatMap(TAG_SETS.partsOf))].flatMap((tag) => {
+      const seen = (label: string): string => (TAG_SETS.partsOf(rename(label)).includes(tag) ? tag : NO_TAG);
+      return classShares(attempt, seen, [tag])?.find((share) => share.class === tag) ?? [];
+    })
+  );
+}
+
+function classShares(
+  attempt: Attempt,
+  rename: (name: string) => string,
+  others: readonly string[],
+): Share[] | undefined {
   const [
     {
       sequence: { record, chosen },
@@ -122,7 +148,7 @@ export function sharesOf(
   const drawn = new Map(
     Array.from(test.drawn, (row) => [row, [named(labels.get(row)), named(chosen.predictions.classOf(row))]]),
   );
-  const shares = names.map((name, at): Share => {
+  return names.map((name, at): Share => {
     const scoresOf = (row: number): [number, number] => {
       const [label, prediction] = drawn.get(row) as (string | undefined)[];
       return differenceScores(label === undefined ? undefined : label === name, prediction === name);
@@ -135,5 +161,4 @@ export function sharesOf(
     const range = { estimate: sizes[at], lower: Math.min(lower, sizes[at]), upper: Math.max(upper, sizes[at]) };
     return { class: name, ...asShareOf(range, dataset.rowCount) };
   });
-  return shares.sort((left, right) => right.estimate - left.estimate || (left.class < right.class ? -1 : 1));
 }

@@ -17,7 +17,7 @@ import { candidateOf, packedClaim } from './claim.ts';
 import { ruleClaim } from './rule.ts';
 
 export function isScreening(targets: readonly Target[]): boolean {
-  return targets.length === 1 && targets[0].metric === 'recall';
+  return targets.length === 1 && targets[0].metric === 'recall' && targets[0].class !== undefined;
 }
 
 /**

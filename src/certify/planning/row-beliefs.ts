@@ -1,5 +1,7 @@
 import type { Beliefs } from '../../learn/beliefs.ts';
+import type { Target } from '../../rule/certificate.ts';
 import type { Rule } from '../../rule/rule.ts';
+import type { Risk } from './forecast.ts';
 
 /** What is believed of each row's class. */
 export interface RowBeliefs {
@@ -9,6 +11,8 @@ export interface RowBeliefs {
   chanceOf(row: number, name: string): number;
   /** The likeliest class other than `except`. It is set only with guesses, where that need not be the rule's prediction. */
   classOf?(row: number, except?: string): string | undefined;
+  /** It gives a prediction's risk where the chances of whole labels do not. */
+  riskOf?(target: Target, row: number, prediction: string | undefined): Risk | undefined;
 }
 
 /** A review asks about each row several times, so the chances of so many rows are kept. */
@@ -39,4 +43,20 @@ export function withUnseenClass(
     classes: [...classes, unseen],
     chanceOf: (row, name) => (name === unseen ? chance : (1 - chance) * chanceOf(row, name)),
   };
+}
+
+export function riskByChances(
+  { metric, class: positive }: Target,
+  row: number,
+  prediction: string | undefined,
+  chanceOf: (name: string | undefined) => number,
+): Risk {
+  if (metric === 'accuracy' || metric === 'precision' || (metric === 'f1' && prediction === positive)) {
+    const hit = chanceOf(prediction);
+    return { row, hit, miss: 1 - hit };
+  }
+  if (metric === 'f1') return { row, hit: 0, miss: chanceOf(positive) };
+  const counts = metric === 'recall' ? chanceOf(positive) : 1 - chanceOf(positive);
+  const isHit = (prediction === positive) === (metric === 'recall');
+  return isHit ? { row, hit: counts, miss: 0 } : { row, hit: 0, miss: counts };
 }

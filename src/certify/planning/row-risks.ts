@@ -8,7 +8,7 @@ import type { Labels } from '../audit/metric-test.ts';
 import { isInFrame, levelOf } from '../audit/metrics.ts';
 import { answeredScore } from '../claims/table.ts';
 import type { Risk, RiskProfile } from './forecast.ts';
-import type { RowBeliefs } from './row-beliefs.ts';
+import { type RowBeliefs, riskByChances } from './row-beliefs.ts';
 import { PLANNING } from './settings.ts';
 
 /** How some predictions would fare on each row, in a learner's view. */
@@ -32,16 +32,12 @@ export class RowRisks {
     }
   }
 
-  riskOf({ metric, class: positive }: Target, row: number): Risk {
+  riskOf(target: Target, row: number): Risk {
     const prediction = this.predictions.classOf(row);
-    if (metric === 'accuracy' || metric === 'precision' || (metric === 'f1' && prediction === positive)) {
-      const hit = this.chanceOf(row, prediction);
-      return { row, hit, miss: 1 - hit };
-    }
-    if (metric === 'f1') return { row, hit: 0, miss: this.chanceOf(row, positive) };
-    const counts = metric === 'recall' ? this.chanceOf(row, positive) : 1 - this.chanceOf(row, positive);
-    const isHit = (prediction === positive) === (metric === 'recall');
-    return isHit ? { row, hit: counts, miss: 0 } : { row, hit: 0, miss: counts };
+    return (
+      this.beliefs.riskOf?.(target, row, prediction) ??
+      riskByChances(target, row, prediction, (name) => this.chanceOf(row, name))
+    );
   }
 
   /** `settled` holds the answers of a labelled table. A rule has none. */

@@ -11,6 +11,7 @@ import { withBand } from '../../rule/kinds.ts';
 import type { Rule } from '../../rule/rule.ts';
 import type { Labels } from '../audit/metric-test.ts';
 import { levelOf } from '../audit/metrics.ts';
+import { isRowMean } from '../audit/tag-scores.ts';
 import type { RiskProfile } from './forecast.ts';
 import { PLANNING } from './settings.ts';
 
@@ -28,13 +29,15 @@ export interface Sequence {
 
 /** The share that is expected for a metric, the rows that are drawn from, and how many of those count. */
 function expectedShare(
-  { metric }: Target,
+  target: Target,
   { correct, predictedPositive, truePositive }: ExpectedCounts,
   { rows, positives }: Beliefs,
 ): [share: number, frame: number, counting: number] {
+  const { metric } = target;
   if (metric === 'accuracy') return [correct / rows, rows, rows];
   if (metric === 'precision') return [truePositive / predictedPositive, predictedPositive, predictedPositive];
   if (metric === 'recall') return [truePositive / positives, rows, positives];
+  if (isRowMean(target)) return [(2 * truePositive) / (positives + predictedPositive), rows, rows];
   const either = positives + predictedPositive - truePositive;
   if (metric === 'f1') return [truePositive / either, rows, either];
   return [1 - (predictedPositive - truePositive) / (rows - positives), rows, rows - positives];

@@ -2,12 +2,14 @@ import { memoised } from '../../base/math/memoised.ts';
 import { InputError, locating, option } from '../../base/messages.ts';
 import { counted, quoted } from '../../base/wording.ts';
 import { classesKeptApart } from '../../rule/class-spelling.ts';
+import { schemeFor } from '../../rule/label-scheme.ts';
 import { hasColumns, type Input, inputColumns } from '../../rule/rule.ts';
+import { checkTagName } from '../../rule/tags/kind.ts';
 import type { JournalledTable } from '../journal/answer-log.ts';
 import { JournalMatcher } from '../journal/matcher.ts';
 import type { AnswerRecord, JournalRecord } from '../journal/record.ts';
 import { RowHasher } from '../journal/row-hash.ts';
-import { inputOfJournal, journalInput } from '../journal/schema.ts';
+import { checkScheme, inputOfJournal, journalInput } from '../journal/schema.ts';
 import { ColumnVectors } from './column-vectors.ts';
 import { type GuessCells, GuessColumns, type GuessPlan } from './guess-columns.ts';
 import { markupWarnings, numbersAsCategories, ROWS_INSPECTED } from './input-warnings.ts';
@@ -44,6 +46,8 @@ export interface DatasetPlan extends GuessPlan {
   readonly ignoredColumns?: readonly string[];
   readonly classes: readonly string[];
   readonly unlabelled?: readonly string[];
+  /** Set if a row has any number of classes. */
+  readonly tags?: boolean;
   readonly journal: readonly JournalRecord[];
   /** The columns that a source is shown. A table with no source keeps only its labelled rows' cells, and no identities. */
   readonly shown?: readonly string[];
@@ -152,6 +156,8 @@ export class DatasetBuilder {
     const { columns, labelColumn, answerColumn, vectorColumn, journal } = plan;
     this.store = new RowStore(plan.blocks);
     this.input = journalInput(journal, plan.input);
+    checkScheme(journal, plan.tags);
+    if (plan.tags) for (const name of plan.classes) checkTagName(name);
     this.journalHasCells = hasColumns(inputOfJournal(journal) ?? this.input);
     const leak = inputColumns(this.input).find((column) => column === labelColumn || column === answerColumn);
     if (leak !== undefined) {
@@ -253,6 +259,7 @@ export class DatasetBuilder {
       columns: this.plan.columns,
       answerColumn: this.plan.answerColumn,
       input: this.input,
+      scheme: schemeFor(this.plan.tags),
       pool,
       rowCount: this.rowCount,
       inputsHash,

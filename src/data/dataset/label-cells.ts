@@ -5,12 +5,17 @@ import { pathsIn, structureIn, valueAt } from '../../base/nested.ts';
 import { counted, listed, quoted, wholeNumber } from '../../base/wording.ts';
 import { isNumber, MISSING_SCORES } from '../../rule/cells.ts';
 import { classKey } from '../../rule/class-spelling.ts';
+import { countsByClass, schemeFor } from '../../rule/label-scheme.ts';
+import { DECISIONS, itemsIn } from './list-cells.ts';
+import { ONE_COLUMN, saysNoTag, separatorCheck, tagsIn } from './tag-cells.ts';
 
 export interface LabelReading {
   /** A declared class is always read as it stands. */
   readonly classes?: readonly string[];
   /** Values that mean no label. */
   readonly unlabelled?: readonly string[];
+  /** Set if a cell holds any number of classes. */
+  readonly tags?: boolean;
 }
 
 /** More is no rule that a person could read, and would take minutes to learn. */
@@ -18,32 +23,14 @@ export const MOST_CLASSES = 500;
 
 const NAMES_CLASS = /\.(?:choices?|labels?|class|category|value|answer)$/i;
 
-const ITEM = /"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|-?\d+(?:\.\d+)?|true|false/gi;
-
-/** Each reviewer's decision, as Rayyan puts them among a record's notes. */
-const DECISIONS = /\{((?:\s*"[^"]*"\s*=>\s*"[^"]*",?)+)\}/;
-
-/** The different items of a list as Python, JSON, R or a labelling tool writes it; undefined if the cell is none. */
-function itemsIn(cell: string): string[] | undefined {
-  const decisions = DECISIONS.exec(cell)?.[1].replace(/"[^"]*"\s*=>/g, '');
-  const [, inside, ofVector] = /^(?:\{\s*["']choices["']\s*:\s*)?\[(.*)\]\s*\}?$|^c\((.*)\)$/s.exec(cell) ?? [];
-  const list = decisions ?? inside ?? ofVector;
-  if (list === undefined || /[^\s,]/.test(list.replace(ITEM, ''))) return undefined;
-  const items = Array.from(list.matchAll(ITEM), ([whole, double, single]) => (double ?? single ?? whole).trim());
-  return [...new Set(items)].map((item) =>
-    item.replace(
-      /\\u([0-9a-f]{4})|\\(.)/gi,
-      (_, code, character) => character ?? String.fromCharCode(Number.parseInt(code, 16)),
-    ),
-  );
-}
-
 /** Undefined if the cell is blank, an empty list, or says `NA` or the like. A list of several is left as it is. */
-export function labelInCell(cell: string, { classes = [], unlabelled = [] }: LabelReading): string | undefined {
+export function labelInCell(cell: string, { classes = [], unlabelled = [], tags }: LabelReading): string | undefined {
   const text = cell.trim();
   const isAmong = (names: readonly string[], label: string): boolean =>
     names.some((name) => classKey(name) === classKey(label));
-  if (text === '' || text === '{}' || isAmong(unlabelled, text)) return undefined;
+  if (text === '' || isAmong(unlabelled, text)) return undefined;
+  if (tags) return saysNoTag(text) || labelInCell(text, { classes }) !== undefined ? tagsIn(text, classes) : undefined;
+  if (text === '{}') return undefined;
   // A record that nobody has decided on may still have other notes.
   if (text.startsWith('RAYYAN-') && !DECISIONS.test(text) && !isAmong(classes, text)) return undefined;
   const items = itemsIn(text);
@@ -70,11 +57,14 @@ export function refuseStructure(column: string, label: string | undefined, { cla
 /** Reads a column of labels, and notes whatever a person should hear of. */
 export class LabelColumn {
   private readonly cells = new Map<string, { readonly label: string | undefined; rows: number }>();
+  private readonly checkSeparators: (text: string) => void;
 
   constructor(
     private readonly column: string,
     private readonly reading: LabelReading,
-  ) {}
+  ) {
+    this.checkSeparators = separatorCheck(column, reading.classes);
+  }
 
   /** Reads a cell of a whole column that is to be learned from, and so must hold classes. */
   readChecked(cell: string): string | undefined {
@@ -88,6 +78,7 @@ export class LabelColumn {
     if (cell === '') return undefined;
     const known = this.cells.get(cell) ?? { label: labelInCell(cell, this.reading), rows: 0 };
     if (known.rows === 0) refuseStructure(this.column, known.label, this.reading);
+    if (known.rows === 0 && this.reading.tags) this.checkSeparators(cell.trim());
     if (known.rows++ === 0) this.cells.set(cell, known);
     return known.label;
   }
@@ -96,6 +87,7 @@ export class LabelColumn {
   warnings(): string[] {
     this.refuseNonClasses();
     const { classes = [] } = this.reading;
+    if (this.reading.tags) return this.gapWarnings();
     const warnings: string[] = [];
     const lists = [...this.cells].filter(([cell, { label }]) => label !== undefined && label !== cell.trim());
     if (lists.length > 0)
@@ -104,25 +96,43 @@ export class LabelColumn {
       );
     warnings.push(...this.gapWarnings());
     const counts = this.counts();
-    const undeclared = [...counts.keys()].filter((key) => !classes.some((name) => classKey(name) === key));
-    const several = undeclared.filter((key) => {
-      const parts = itemsIn(key) ?? key.split(/[,;|#+/\n]/).map(classKey);
-      return parts.length > 1 && (itemsIn(key) !== undefined || parts.every((part) => counts.has(part)));
-    });
-    if (several.length > 0)
-      warnings.push(
-        `Each of ${listed(several.map(quoted), 3)} seems to hold several labels, and was read as one more class. Keep one label in a cell, or name it in ${option('classes')}.`,
-      );
+    warnings.push(...this.severalWarnings());
     const minusOne = counts.get('-1') ?? 0;
-    if (undeclared.includes('-1') && counts.size > 2 && [...counts.values()].every((rows) => rows <= minusOne))
+    if (
+      minusOne > 0 &&
+      !classes.includes('-1') &&
+      counts.size > 2 &&
+      [...counts.values()].every((rows) => rows <= minusOne)
+    )
       warnings.push(
         `The commonest label is -1, which often means "unlabelled". If so, add ${option('unlabelled', '-1')}. If it is a class, name it in ${option('classes')}.`,
       );
     return warnings;
   }
 
+  /** What to say of a column that was read only where it was asked. */
+  answerWarnings(): string[] {
+    return [...this.gapWarnings(), ...(this.reading.tags ? [] : this.severalWarnings())];
+  }
+
+  private severalWarnings(): string[] {
+    const [{ classes = [] }, counts] = [this.reading, this.counts()];
+    const undeclared = [...counts.keys()].filter((key) => !classes.some((name) => classKey(name) === key));
+    const several = undeclared.filter((key) => {
+      const parts = itemsIn(key) ?? key.split(/[,;|#+/\n]/).map(classKey);
+      return (
+        parts.length > 1 && (itemsIn(key) !== undefined || key.includes(';') || parts.every((part) => counts.has(part)))
+      );
+    });
+    return several.length === 0
+      ? []
+      : [
+          `Each of ${listed(several.map(quoted), 3)} seems to hold several labels, and was read as one more class. If a row can have several, add ${option('tags')}. If it is one class, name it in ${option('classes')}.`,
+        ];
+  }
+
   /** Names each cell, such as NA, that was read as no label and could have been a class. */
-  gapWarnings(): string[] {
+  private gapWarnings(): string[] {
     const { unlabelled } = this.reading;
     return [...this.cells]
       .filter(
@@ -135,10 +145,11 @@ export class LabelColumn {
   }
 
   private counts(): Map<string, number> {
-    const counts = new Map<string, number>();
-    for (const { label, rows } of this.cells.values())
-      if (label !== undefined) counts.set(classKey(label), (counts.get(classKey(label)) ?? 0) + rows);
-    return counts;
+    const scheme = schemeFor(this.reading.tags);
+    const labels = [...this.cells.values()].flatMap(({ label, rows }) =>
+      label === undefined ? [] : [[scheme.mapped(label, classKey), rows] as const],
+    );
+    return countsByClass(scheme, labels);
   }
 
   private refuseNonClasses(): void {
@@ -157,6 +168,15 @@ export class LabelColumn {
         `The labels in ${quoted(this.column)} look like scores: ${listed(fractions, 3)}. Learn from that column with ${option('score')}, or turn them into classes. If they are classes, name them in ${option('classes')}.`,
       );
     }
+    if (
+      this.reading.tags &&
+      !this.reading.classes?.length &&
+      values.length > 0 &&
+      values.every((key) => key === '0' || key === '1')
+    )
+      throw new InputError(
+        `The column ${quoted(this.column)} holds only 0 and 1, so it is about one tag. ${ONE_COLUMN}`,
+      );
     checkClassCount(counts.size);
   }
 }
@@ -164,6 +184,6 @@ export class LabelColumn {
 export function checkClassCount(count: number): void {
   if (count > MOST_CLASSES)
     throw new InputError(
-      `The labels have more than the limit of ${wholeNumber(MOST_CLASSES)} classes. Check that they are the right column, or merge classes.`,
+      `The labels have more than the limit of ${wholeNumber(MOST_CLASSES)} classes. Check that they are the right column, or merge classes. If a cell holds several, add ${option('tags')}.`,
     );
 }

@@ -1,6 +1,7 @@
 import { encoded } from '../../base/math/compact-lists.ts';
 import type { Coverage } from '../../rule/coverage.ts';
-import { classesOf, encoderOf, kindOf } from '../../rule/kinds.ts';
+import { classesOf, encoderOf, kindOf, schemeOf } from '../../rule/kinds.ts';
+import { countsByClass } from '../../rule/label-scheme.ts';
 import { abstainsOn } from '../../rule/predictor.ts';
 import type { Rule } from '../../rule/rule.ts';
 import { listingsOf } from '../../rule/tokens/edits.ts';
@@ -57,9 +58,9 @@ export function predictPool(rule: Rule, table: Pick<Dataset, 'pool' | 'rowCount'
   const vectors = encoderOf(rule) && (table.vectors as Vectors);
   const scorer = kindOf(rule).scorer(rule, pool.vocabulary);
   const [names, listings] = [classesOf(rule), listingsOf(rule)];
-  const [classRows, listingRows] = [new Float64Array(names.length), new Float64Array(listings.length)];
+  const [labels, labelRows, listingRows] = [scorer.labels ?? names, [] as number[], new Float64Array(listings.length)];
   const size = vectors ? pool.rowCount : pool.groupCount;
-  // A row with no class points past the end of the names.
+  // A row with no class has the place −1.
   const [winners, flags] = [new Int32Array(size), new Uint8Array(size)];
   const placeOf = (row: number): number => (vectors ? row : pool.groupOf(row));
   const score = (row: number): number | undefined =>
@@ -68,9 +69,9 @@ export function predictPool(rule: Rule, table: Pick<Dataset, 'pool' | 'rowCount'
 
   function count(row: number, rows: number): void {
     const place = placeOf(row);
-    winners[place] = score(row) ?? names.length;
+    winners[place] = score(row) ?? -1;
     flags[place] |= SCORED | (scorer.isCovered() ? COVERED : 0) | (abstainsOn(scorer) ? 0 : KEPT);
-    classRows[winners[place]] += rows;
+    if (winners[place] >= 0) labelRows[winners[place]] = (labelRows[winners[place]] ?? 0) + rows;
     if (!scorer.isCovered()) uncovered += rows;
     for (let at = 0; at < scorer.matched.length; at++) listingRows[scorer.matched.items[at]] += rows;
   }
@@ -89,9 +90,13 @@ export function predictPool(rule: Rule, table: Pick<Dataset, 'pool' | 'rowCount'
       // Rows that only the journal holds are no part of the table's coverage.
       if (row >= rowCount) count(row, -1);
     }
-    const classes = names.map((name, at) => ({
+    const classRows = countsByClass(
+      schemeOf(rule),
+      labels.map((label, at) => [label, labelRows[at] ?? 0]),
+    );
+    const classes = names.map((name) => ({
       name,
-      rows: Math.round(classRows[at]),
+      rows: Math.round(classRows.get(name) ?? 0),
       tokenRows: Array.from(
         listingRows.filter((_, listing) => listings[listing].label === name),
         Math.round,
@@ -106,7 +111,7 @@ export function predictPool(rule: Rule, table: Pick<Dataset, 'pool' | 'rowCount'
       coverage ??= countAll();
       return coverage;
     },
-    classOf: (row) => names[winners[scored(row)]],
+    classOf: (row) => labels[winners[scored(row)]],
     covers: (row) => (flags[scored(row)] & COVERED) !== 0,
     keeps: (row) => (flags[scored(row)] & KEPT) !== 0,
     marginOf: (row) => (score(row) === undefined ? 0 : (scorer.margin() as number)),

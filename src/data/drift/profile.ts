@@ -3,7 +3,7 @@
 import { Hasher } from '../../base/math/hash.ts';
 import { countAtMost } from '../../base/math/order.ts';
 import { PairTable } from '../../base/math/pair-table.ts';
-import { encoderOf, hashOfRule, inputOf } from '../../rule/kinds.ts';
+import { encoderOf, hashOfRule, inputOf, schemeOf } from '../../rule/kinds.ts';
 import {
   inputColumns,
   numberColumns,
@@ -52,8 +52,9 @@ export function surveyOf(rule: Rule, table: Pick<Dataset, 'pool' | 'rowCount'>, 
   const { pool } = table;
   const rows = evenRows(table);
   const classes = new Map<string, number>();
-  for (const name of predictions ? rows.map(predictions.classOf) : [])
-    if (name !== undefined) classes.set(name, (classes.get(name) ?? 0) + 1);
+  for (const label of predictions ? rows.map(predictions.classOf) : [])
+    for (const name of label === undefined ? [] : schemeOf(rule).partsOf(label))
+      classes.set(name, (classes.get(name) ?? 0) + 1);
   const numberNames = numberColumns(inputOf(rule));
   const ofNumbers = numberNames.map((name, at) => {
     const all = Float64Array.from(rows, (row) => pool.numbersOf(pool.groupOf(row))[at]);

@@ -1,4 +1,5 @@
 import { classKey } from '../../rule/class-spelling.ts';
+import { type LabelScheme, ONE_CLASS, TAG_SETS } from '../../rule/label-scheme.ts';
 import { hasColumns, type Input, type Rule } from '../../rule/rule.ts';
 import type { Source } from '../../rule/source.ts';
 import { Opinions, type Ratings } from '../team/opinions.ts';
@@ -40,6 +41,8 @@ export interface AttemptState extends Placed<AttemptRecord> {
 /** A table, with the records of its journal matched to its rows. */
 export interface JournalledTable {
   readonly input: Input;
+  /** The default is one class for each row. */
+  readonly scheme?: LabelScheme;
   /** The rows of the table itself. */
   readonly rowCount: number;
   readonly journal: readonly JournalRecord[];
@@ -120,6 +123,10 @@ export class AnswerLog {
     return this.table.input;
   }
 
+  get scheme(): LabelScheme {
+    return this.table.scheme ?? ONE_CLASS;
+  }
+
   /** Whether its answers hold their rows' input cells. They do not in a journal that was begun with no input. */
   get holdsCells(): boolean {
     const first = this.records[0]?.record;
@@ -170,7 +177,8 @@ export class AnswerLog {
   /** What a class that had this name at the place `since` is called at the place `until`. */
   renamed(name: string, since: number = -1, until: number = Infinity): string {
     return this.renamings.reduce(
-      (current, { record, at }) => (at > since && at < until && record.from.includes(current) ? record.to : current),
+      (current, { record: { from, to }, at }) =>
+        at > since && at < until ? this.scheme.mapped(current, (one) => (from.includes(one) ? to : one)) : current,
       name,
     );
   }
@@ -183,7 +191,7 @@ export class AnswerLog {
     const names = new ClassNames(this.table.declaredClasses ?? [], [name]);
     const isJoined = (other: string): boolean =>
       names.nameOf(other) !== names.nameOf(name) && this.renamed(other, since) === this.renamed(name, since);
-    return [...new Set([...others, ...answered])].some(isJoined);
+    return [...new Set([...others, ...answered].flatMap(this.scheme.partsOf))].some(isJoined);
   }
 
   /** Whether a class that had this name at a place has since been merged into another. */
@@ -242,7 +250,13 @@ export class AnswerLog {
   async append(record: JournalRecord, row?: number): Promise<void> {
     const { input, identities, declaredClasses, encoder, id } = this.table;
     const { source: _, ...terms } = this.terms;
-    if (this.records.length === 0) await this.commit({ type: 'header', format: 4, input });
+    if (this.records.length === 0)
+      await this.commit({
+        type: 'header',
+        format: 4,
+        input,
+        ...(this.scheme === TAG_SETS && { format: 5, tags: true }),
+      });
     const run: RunRecord = {
       type: 'columns',
       columns: identities.columns,

@@ -5,11 +5,13 @@ import { memoised } from '../../base/math/memoised.ts';
 import { option } from '../../base/messages.ts';
 import { counted } from '../../base/wording.ts';
 import { classKey } from '../../rule/class-spelling.ts';
+import { schemeFor } from '../../rule/label-scheme.ts';
 import type { Source } from '../../rule/source.ts';
 import { isStale, sourceNamed, sourceOf } from '../../rule/source.ts';
 import type { Placed } from './answer-log.ts';
 import { AnswerLog, type Entry, type JournalledTable, type SaveRecord, type Terms } from './answer-log.ts';
 import type { JournalRecord, RunRecord } from './record.ts';
+import { holdsTags } from './schema.ts';
 
 /** What has changed since an answer was given. */
 type Change = keyof typeof REASONS;
@@ -57,7 +59,8 @@ function classTest(log: AnswerLog, { source, classes }: Terms): (run: Placed<Run
   for (const [at, { record }] of log.records.entries()) {
     if (record.type === 'columns') declared = String(record.classes);
     if (record.type === 'answer' && record.source === source?.name && record.label !== null)
-      broughtUp.set(declared, (broughtUp.get(declared) ?? new Set()).add(keyOf(record.label, at)));
+      for (const name of log.scheme.partsOf(record.label))
+        broughtUp.set(declared, (broughtUp.get(declared) ?? new Set()).add(keyOf(name, at)));
   }
   return memoised(({ record }: Placed<RunRecord>) => {
     const then = (record.classes ?? []).map((name) => keyOf(name, -1));
@@ -166,7 +169,9 @@ export function hasOtherClasses(journal: readonly JournalRecord[], classes: read
     namesOf: (record: JournalRecord) => string | readonly string[] | false | null | undefined,
   ): Set<string> => new Set([...new Set(journal.flatMap((record) => namesOf(record) || []))].map(classKey));
   const declared = keysIn((record) => record.type === 'columns' && record.classes);
-  const answered = keysIn((record) => record.type === 'answer' && record.label);
+  const answered = keysIn(
+    (record) => record.type === 'answer' && record.label && schemeFor(holdsTags(journal)).partsOf(record.label),
+  );
   const renamed = keysIn((record) => record.type === 'rename' && [...record.from, record.to]);
   const [known, now] = [new Set([...declared, ...answered, ...renamed]), classes.map(classKey)];
   if (now.length < 2 || known.size < 2 || now.every((key) => known.has(key))) return false;

@@ -1,4 +1,5 @@
 import { classKey, WHOLE_WITH_ZEROS } from '../../rule/class-spelling.ts';
+import { type LabelScheme, ONE_CLASS } from '../../rule/label-scheme.ts';
 
 /** Gives each class one spelling: the declared one, or else the commonest. Declared classes never merge. */
 export class ClassNames {
@@ -8,18 +9,24 @@ export class ClassNames {
   /** Each spelling that was replaced, with its replacement. */
   readonly merged: (readonly [spelling: string, name: string])[] = [];
 
+  private readonly declared: readonly string[];
+
   constructor(
-    private readonly declared: readonly string[],
+    declared: readonly string[],
     labels: Iterable<string | undefined>,
+    readonly scheme: LabelScheme = ONE_CLASS,
   ) {
+    this.declared = [...new Set(declared.flatMap(scheme.partsOf))];
     const counts = new Map<string, number>();
-    for (const label of labels) if (label !== undefined) counts.set(label, (counts.get(label) ?? 0) + 1);
+    for (const label of labels)
+      for (const name of label === undefined ? [] : scheme.partsOf(label))
+        counts.set(name, (counts.get(name) ?? 0) + 1);
     const oddity = (label: string): number =>
       Number(WHOLE_WITH_ZEROS.test(label) || label.endsWith('.') || label !== label.normalize('NFKC'));
     const spellings = [...counts]
       .sort(([a, countA], [b, countB]) => oddity(a) - oddity(b) || countB - countA || (a < b ? 1 : -1))
       .map(([label]) => label);
-    for (const spelling of [...declared, ...spellings]) {
+    for (const spelling of [...this.declared, ...spellings]) {
       if (!this.names.has(classKey(spelling))) this.names.set(classKey(spelling), spelling);
       const name = this.nameOf(spelling);
       if (name !== spelling) this.merged.push([spelling, name]);
@@ -32,7 +39,9 @@ export class ClassNames {
   }
 
   nameOf(label: string): string {
-    return this.declared.includes(label) ? label : (this.names.get(this.keyOf(label)) ?? label);
+    return this.scheme.mapped(label, (name) =>
+      this.declared.includes(name) ? name : (this.names.get(this.keyOf(name)) ?? name),
+    );
   }
 
   private keyOf(label: string): string {

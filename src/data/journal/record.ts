@@ -4,7 +4,9 @@ import type { Input, Rule, Sketch, TermToken, Token } from '../../rule/rule.ts';
 /** The first record of every journal. */
 export interface HeaderRecord {
   readonly type: 'header';
-  readonly format: 1 | 2 | 4;
+  /** Format 5 is for tags, which earlier versions would take for classes. */
+  readonly format: 1 | 2 | 4 | 5;
+  readonly tags?: true;
   readonly input: Input;
 }
 

@@ -55,7 +55,8 @@ const tokenEdits = z.array(
 
 const header = z.object({
   type: z.literal('header'),
-  format: z.literal([1, 2, 4]),
+  format: z.literal([1, 2, 4, 5]),
+  tags: z.optional(z.literal(true)),
   input: z.union([
     z.object({ score: z.string() }),
     z.object({ text: names, categories: names, numbers: z.optional(names) }),
@@ -176,6 +177,18 @@ function describeInput(input: Input): string {
 /** The columns whose cells the journal's answers hold. It is undefined for a journal that has not begun. */
 export const inputOfJournal = ([first]: readonly JournalRecord[]): Input | undefined =>
   first?.type === 'header' ? first.input : undefined;
+
+export const holdsTags = ([first]: readonly JournalRecord[]): boolean =>
+  first?.type === 'header' && first.tags === true;
+
+/** One class of a row says nothing of its other tags, so the two kinds of answer never share a journal. */
+export function checkScheme(records: readonly JournalRecord[], tags: boolean = false): void {
+  if (records.length === 0 || holdsTags(records) === tags) return;
+  const [held, remedy] = tags ? ['one class', 'Leave out'] : ['tags', 'Add'];
+  throw new InputError(
+    `The journal holds ${held} for each row. ${remedy} ${option('tags')}, or start another journal with ${option('journal')}.`,
+  );
+}
 
 export const isAboutMatches = (record: JournalRecord): boolean => 'row' in record && record.row.includes('+');
 

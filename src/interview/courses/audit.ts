@@ -13,7 +13,8 @@ import {
 } from '../../certify/audit/findings.ts';
 import type { ClassOf } from '../../certify/audit/frozen-rows.ts';
 import { holdsClasses, packClasses } from '../../certify/audit/frozen-rows.ts';
-import { isInFrame, levelOf, positiveOf } from '../../certify/audit/metrics.ts';
+import { isInFrame, levelOf } from '../../certify/audit/metrics.ts';
+import { isRowMean, seenBy } from '../../certify/audit/tag-scores.ts';
 import { measureOf } from '../../certify/claims/claim.ts';
 import { type Share, sharesOf } from '../../certify/claims/shares.ts';
 import { BOLD_BETS, measuringBets } from '../../certify/planning/bets.ts';
@@ -234,12 +235,16 @@ export class AuditCourse<Outcome> implements Course<Outcome> {
       for (let row = 0; row < dataset.rowCount; row++) if ((!goal.abstain || keeps(row)) && holds(row)) count++;
       return count;
     };
-    const positive = positiveOf(goal.targets);
     const cost = leastCostOf(goal.targets, {
       confidence: goal.confidence,
       delta: (attempt?.state.record ?? register.nextShare(goal)).delta,
       rowsFor: (target) => (goal.scope === 'file' ? countRows((row) => isInFrame(target, classOf(row))) : Infinity),
-      prevalence: countRows((row) => classOf(row) === positive) / countRows(() => true),
+      prevalence:
+        countRows((row) =>
+          goal.targets.some(
+            (target) => isRowMean(target) || (target.class && seenBy(target, classOf(row)) === target.class),
+          ),
+        ) / countRows(() => true),
     });
     // Answers that are already known may be drawn at no charge, and a withdrawal has to be reported whatever the budget.
     const free = Math.floor((log.answersOf({ name: goal.source }).size * cost.fewestLabels) / dataset.rowCount);

@@ -85,6 +85,7 @@ function outcome(planner: Planner, status: Status): LabelResult {
   const latest = review?.risks.predictions ?? predictPool((learned ?? learning.learned()).rule, dataset);
   const { classOf } = closed?.sequence.chosen.predictions ?? latest;
   const nameOf = (name: string): string => classNames.nameOf(log.renamed(name, closed?.state.at ?? Infinity));
+  const written = (label: string | undefined): string | undefined => label && log.scheme.written(label);
   const answers = certification.answers();
   const predictions = Array.from({ length: dataset.rowCount }, (_, row) => {
     const predicted = classOf(row);
@@ -117,10 +118,10 @@ function outcome(planner: Planner, status: Status): LabelResult {
     ...forecastFrom(range, learning.spent),
     ...(guessOf && { changedGuesses: predictions.filter((name, row) => (guessOf(row) ?? name) !== name).length }),
     certificate,
-    predictions,
+    predictions: predictions.map(written),
     labelledBy,
     probabilities,
-    suggestions,
+    suggestions: suggestions.map(written),
     shares: closed && closed.sequence.drawn.length > 0 ? sharesOf(closed, nameOf) : undefined,
     warnings: [...result.warnings, ...warnings.filter((warning) => warning !== false)],
   };

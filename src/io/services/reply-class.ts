@@ -66,3 +66,17 @@ export function classInReply(classes: readonly string[], reply: string): string 
   const names = new Set(answers.map((text) => classSpelt(classes, text)));
   return names.size === 1 ? [...names][0] : undefined;
 }
+
+/** It is undefined unless the whole reply is a list of the tags, which may be the only field of an object. */
+export function tagsInReply(tags: readonly string[], reply: string): string[] | undefined {
+  const answer = (answerIn(reply) ?? '').replace(/```\w*/g, '').trim();
+  const structure = structureIn(answer);
+  const [list, other] =
+    structure && !Array.isArray(structure) ? Object.values(structure) : [structure ?? answer.split(/[;,\n]/)];
+  const whole = classSpelt(tags, answer);
+  if (whole !== undefined) return [whole];
+  if (/^(?:none\.?|\[\s*\])$/i.test(answer)) return [];
+  const names =
+    Array.isArray(list) && other === undefined ? list.map((item) => classSpelt(tags, String(item))) : [undefined];
+  return names.every((name) => name !== undefined) ? names : undefined;
+}

@@ -1,7 +1,8 @@
 // What an LLM is told to reply, and how its reply is read.
 
 import { option } from '../../base/messages.ts';
-import { answerIn, classInReply } from './reply-class.ts';
+import { tagSetOf } from '../../rule/label-scheme.ts';
+import { answerIn, classInReply, tagsInReply } from './reply-class.ts';
 
 export interface ReplyFormat {
   /** What a reply has to name. */
@@ -27,6 +28,23 @@ export function classReplies(classes: readonly string[], descriptions: Readonly<
     reminder: 'An earlier reply was not one of them. Give only the name of the class.',
     remedy: `${option('prompt')}, ${option('classes')}`,
     read: (reply) => classInReply(classes, reply),
+  };
+}
+
+export function tagReplies(tags: readonly string[], descriptions: Readonly<Record<string, string>>): ReplyFormat {
+  const ofClasses = classReplies(tags, descriptions);
+  return {
+    ...ofClasses,
+    noun: 'list of tags',
+    instructions: ofClasses.instructions.with(
+      -1,
+      `Reply with a JSON list of all of these classes that apply, or [] if none does, and nothing else: ${JSON.stringify(tags)}`,
+    ),
+    reminder: 'An earlier reply could not be read. Give only the list, with the names as they are spelt here.',
+    read(reply) {
+      const found = tagsInReply(tags, reply);
+      return found && tagSetOf(found);
+    },
   };
 }
 

@@ -1,7 +1,7 @@
 import type { Embed } from '../../api/encoding.ts';
 import { LABELLED_BY } from '../../data/dataset/shown-columns.ts';
 import type { ShiftWatch } from '../../data/drift/shift-watch.ts';
-import { inputOf, kindOf } from '../../rule/kinds.ts';
+import { inputOf, kindOf, schemeOf } from '../../rule/kinds.ts';
 import { createPredictor, type Predictor } from '../../rule/predictor.ts';
 import { numberColumns, type Rule } from '../../rule/rule.ts';
 import { batchVectors } from './batch-vectors.ts';
@@ -67,7 +67,8 @@ async function* predictedBatches(
 ): AsyncGenerator<ExtendedBatch> {
   const inputs = new InputCells(rule, table, options.decimal);
   const { explain, margin, probability, answers } = options;
-  const own = createPredictor(rule);
+  const [own, scheme] = [createPredictor(rule), schemeOf(rule)];
+  const nameNow = (name: string): string => options.renamed?.get(name) ?? name;
   const vectorsOf = await batchVectors(rule, table, options.embed);
   // A cell that is no number must be reported with its line, which only this thread knows.
   const mayUseThread = !explain && !margin && !probability && !vectorsOf && numberColumns(inputOf(rule)).length === 0;
@@ -84,13 +85,17 @@ async function* predictedBatches(
       const answer = answers?.get(tally.rows);
       const prediction =
         answer ??
-        (options.abstain && predictor.abstains() ? undefined : (options.renamed?.get(predicted) ?? predicted));
+        (options.abstain && predictor.abstains()
+          ? undefined
+          : options.renamed && predicted
+            ? scheme.mapped(predicted, nameNow)
+            : predicted);
       tally.rows++;
       if (!isCovered && answer === undefined) tally.uncovered++;
       else if (prediction === undefined) tally.inBand++;
       if (prediction !== undefined) tally.classes.set(prediction, (tally.classes.get(prediction) ?? 0) + 1);
       let at = 0;
-      added[at++][index] = prediction;
+      added[at++][index] = prediction && scheme.written(prediction);
       if (explain) added[at++][index] = answer === undefined ? explanation(rule, own, prediction) : 'answered';
       if (margin) added[at++][index] = tidyMargin(own.margin());
       if (probability)

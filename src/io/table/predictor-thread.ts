@@ -1,7 +1,7 @@
 import { on } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
-import { classesOf } from '../../rule/kinds.ts';
+import { classesOf, hasTags } from '../../rule/kinds.ts';
 import type { Predictor } from '../../rule/predictor.ts';
 import type { Rule } from '../../rule/rule.ts';
 import type { Batch } from './table.ts';
@@ -37,6 +37,8 @@ export async function* predictingAhead(
   batches: AsyncIterable<Batch>,
   positions: readonly number[] | undefined,
 ): AsyncGenerator<ReadyBatch> {
+  // The thread replies with a place among the classes, which a set of tags does not have.
+  if (hasTags(rule)) positions = undefined;
   const waiting: Batch[] = [];
   let worker: Worker | undefined;
   let replies: AsyncIterator<Verdicts[]> | undefined;

@@ -23,7 +23,7 @@ import {
   labelled,
 } from '../learner.ts';
 import { type Scaled, tokenBeliefs } from './beliefs.ts';
-import { buildGraph } from './features/graph.ts';
+import { graphOf } from './features/graph.ts';
 import { FeatureSpace } from './features/space.ts';
 import { weighHints } from './hints/hints.ts';
 import { inBlocks } from './questions/blocks.ts';
@@ -37,8 +37,7 @@ import { modelOf } from './teacher/model.ts';
 import { doubtedLabels } from './teacher/slips.ts';
 import { type Teacher, teach } from './teacher/teacher.ts';
 
-/** The graph depends on the pool alone and the space on its vectors too, so learners share them. Nothing else is kept. */
-const graphOf = memoised(buildGraph);
+/** The space depends on the pool and its vectors alone, so learners share it. Nothing else is kept. */
 const [fullSpaces, plainSpaces] = [0, 1].map(() => new WeakMap<TokenPool | Vectors, FeatureSpace>());
 
 export function createTokenLearner(pool: TokenPool, options: LearnerOptions): Learner {

@@ -3,7 +3,7 @@
 import { code, commaList, HIDDEN, hex, KEPT_LINE_END } from './layout.ts';
 import { categoryTokens, type Dialect, folded, type Target, textCells, wordsIn } from './sql-dialect.ts';
 import { numberTokens } from './sql-numbers.ts';
-import { keysByPoints, TOKEN_LEGEND, type TokenPlan } from './token-plan.ts';
+import { EACH_TAG, keysByPoints, TOKEN_LEGEND, type TokenPlan } from './token-plan.ts';
 
 export const DUCKDB: Dialect = {
   row: 'cells',
@@ -79,10 +79,21 @@ function tokenQuery(plan: TokenPlan, { table, column, fallback }: Target): strin
   );
   const band = `\nWHEN list_max(totals) - list_sort(totals)[-2] < ${plan.leastLead} THEN NULL`;
   const totals = plan.classes.map(({ name, start }) =>
-    plan.combine === 'sum'
+    plan.combine !== 'strongest'
       ? `${start} + sum(CASE WHEN class = ${string(name)} THEN points ELSE 0 END)`
       : `max(CASE WHEN class = ${string(name)} THEN points END)`,
   );
+  const names = `[${commaList(plan.classes.map(({ name }) => string(name)))}]`;
+  const [remark, label] =
+    plan.combine === 'each'
+      ? [
+          EACH_TAG,
+          `coalesce(array_to_string(list_where(${names}, list_transform(totals, lambda total: total > 0)), ';'), '')`,
+        ]
+      : [
+          'The class with the most points wins; ties go to the first.',
+          `${names}[list_position(totals, list_max(totals))]`,
+        ];
   return code`
 WITH ${own}source AS MATERIALIZED (
   SELECT row_number() OVER () AS place, cells FROM (SELECT struct_pack(*COLUMNS(*)) AS cells FROM ${table})
@@ -104,12 +115,12 @@ ${own}scored AS (
   FROM ${own}found
   GROUP BY place
 )
--- The class with the most points wins; ties go to the first.
+-- ${remark}
 SELECT
   cells.*,
   CASE
     WHEN totals IS NULL THEN ${fallback}${plan.leastLead > 0 ? band : ''}
-    ELSE [${commaList(plan.classes.map(({ name }) => string(name)))}][list_position(totals, list_max(totals))]
+    ELSE ${label}
   END AS ${column}
 FROM ${own}source LEFT JOIN ${own}scored USING (place)
 ORDER BY place`;

@@ -76,7 +76,7 @@ function header(rule: Rule, abstain: boolean, mark: string): string {
     '',
     rule.kind === 'cutoff'
       ? 'A row with no score gets no prediction.'
-      : `A row with none of the rule's tokens gets ${abstain ? 'no prediction' : 'the class with the best start'}.`,
+      : `A row with none of the rule's tokens gets ${abstain ? 'no prediction' : rule.combine === 'each' ? 'the tags whose start is over 0' : 'the class with the best start'}.`,
     ...(numberColumns(inputOf(rule)).length > 0
       ? ['A number must be stored as one, or written plainly, as -1234.5. Text such as 1,234.5 or 6% is an error.']
       : []),

@@ -3,6 +3,7 @@ import { bandEdges } from '../cutoff/band.ts';
 import type { CutoffRule, TokenRule } from '../rule.ts';
 import { code, commaList, hex, literal, wrapped } from './layout.ts';
 import {
+  EACH_TAG,
   type PlannedClass,
   type PlannedNumber,
   planTokens,
@@ -88,12 +89,36 @@ function longString(pieces: readonly string[]): string {
   return wrapped(pieces, '').map(literal).join(' +\n') || '""';
 }
 
-function tokenCode(plan: TokenPlan): string {
+function winnerCode(plan: TokenPlan): string {
   const [summary, total] =
     plan.combine === 'sum'
       ? ['Each class adds the points of its tokens to its start', 'points.reduce((sum, next) => sum + next, start)']
       : ['Each class has the points of its strongest token', 'points.reduce((a, b) => Math.max(a, b), -Infinity)'];
   const ifBanded = (lines: string): string => (plan.leastLead > 0 ? lines : '');
+  return code`
+let covered = false;
+let winner = null;
+let most = -Infinity;${ifBanded('\nlet second = -Infinity;')}
+// ${summary}. The most wins; ties go to the first.
+for (const { name, ${plan.combine === 'sum' ? 'start, ' : ''}tokens } of CLASSES) {
+  const points = found.flatMap((token) => tokens.get(token) ?? []);
+  const total = ${total};
+  if (points.length > 0) covered = true;
+  ${ifBanded('second = Math.max(second, Math.min(most, total));\n')}if (total > most) [winner, most] = [name, total];
+}
+${ifBanded(`if (most - second < ${plan.leastLead}) return null;\n`)}return covered ? winner : ${plan.fallback === undefined ? 'null' : literal(plan.fallback)};`;
+}
+
+function tagCode({ fallback }: TokenPlan): string {
+  const unlessCovered = 'if (!CLASSES.some(({ tokens }) => found.some((token) => tokens.has(token)))) return null;\n';
+  return code`
+${fallback === undefined ? unlessCovered : ''}// ${EACH_TAG}
+return CLASSES.filter(({ start, tokens }) => found.reduce((sum, token) => sum + (tokens.get(token) ?? 0), start) > 0)
+  .map(({ name }) => name)
+  .join(";");`;
+}
+
+function tokenCode(plan: TokenPlan): string {
   const categories = plan.categories.map(({ column, prefix }) => `[${literal(column)}, ${literal(prefix)}]`);
   return code`
 // ${TOKEN_LEGEND}
@@ -108,17 +133,7 @@ const CATEGORY_COLUMNS = [${commaList(categories)}];
 
 ${PREDICT}
   const found = [...tokensOf(row)];
-  let covered = false;
-  let winner = null;
-  let most = -Infinity;${ifBanded('\nlet second = -Infinity;')}
-  // ${summary}. The most wins; ties go to the first.
-  for (const { name, ${plan.combine === 'sum' ? 'start, ' : ''}tokens } of CLASSES) {
-    const points = found.flatMap((token) => tokens.get(token) ?? []);
-    const total = ${total};
-    if (points.length > 0) covered = true;
-    ${ifBanded('second = Math.max(second, Math.min(most, total));\n')}if (total > most) [winner, most] = [name, total];
-  }
-  ${ifBanded(`if (most - second < ${plan.leastLead}) return null;\n`)}return covered ? winner : ${plan.fallback === undefined ? 'null' : literal(plan.fallback)};
+  ${plan.combine === 'each' ? tagCode(plan) : winnerCode(plan)}
 }
 
 /**

@@ -3,7 +3,7 @@
 import { code, commaList, escapeHidden, HIDDEN, hex, literal } from './layout.ts';
 import { categoryTokens, type Dialect, folded, selectAdding, type Target, textCells, wordsIn } from './sql-dialect.ts';
 import { double, parsedNumber } from './sql-numbers.ts';
-import { TOKEN_LEGEND, type TokenPlan } from './token-plan.ts';
+import { EACH_TAG, TOKEN_LEGEND, type TokenPlan } from './token-plan.ts';
 
 export const POSTGRES: Dialect = {
   row: 'source',
@@ -124,11 +124,21 @@ function tokenQuery(plan: TokenPlan, target: Target): string {
     ...(plan.numbers.length > 0 ? [thresholdTokens(plan)] : []),
   ];
   const classes = plan.classes.map(({ name, start }, at) => `(${at + 1}, ${POSTGRES.string(name)}, ${start})`);
-  const [combine, total] = plan.combine === 'sum' ? ['sum', 'start + coalesce(points, 0)'] : ['max', 'points'];
+  const [combine, total] = plan.combine !== 'strongest' ? ['sum', 'start + coalesce(points, 0)'] : ['max', 'points'];
   const band = ` AND ${total} - lead(${total}) OVER (ORDER BY ${total} DESC, place) >= ${plan.leastLead}`;
+  const [label, ending] =
+    plan.combine === 'each'
+      ? [
+          `count(points) > 0 THEN coalesce(string_agg(class, ';' ORDER BY place) FILTER (WHERE ${total} > 0), '')`,
+          `-- ${EACH_TAG}`,
+        ]
+      : [
+          `count(points) OVER () > 0${plan.leastLead > 0 ? band : ''} THEN class`,
+          `-- The class with the most points wins; ties go to the first.\nORDER BY ${total} DESC NULLS LAST, place\nLIMIT 1`,
+        ];
   const prediction = code`
 (
-  SELECT CASE WHEN count(points) OVER () > 0${plan.leastLead > 0 ? band : ''} THEN class ELSE ${target.fallback} END
+  SELECT CASE WHEN ${label} ELSE ${target.fallback} END
   FROM (VALUES ${commaList(classes)}) AS classes (place, class, start)
   LEFT JOIN (
     SELECT class, ${combine}(CAST(points AS integer)) AS points
@@ -142,9 +152,7 @@ function tokenQuery(plan: TokenPlan, target: Target): string {
     ) AS found (listing), jsonb_each_text(listing) AS listings (class, points)
     GROUP BY class
   ) AS scored USING (class)
-  -- The class with the most points wins; ties go to the first.
-  ORDER BY ${total} DESC NULLS LAST, place
-  LIMIT 1
+  ${ending}
 )`;
   return selectAdding(prediction, target);
 }

@@ -4,6 +4,7 @@ import type { CutoffRule, TokenRule } from '../rule.ts';
 import { code, commaList, hex, literal, wrapped } from './layout.ts';
 import { SCORE_PADDING, SCORE_PATTERN } from './score-text.ts';
 import {
+  EACH_TAG,
   type PlannedClass,
   type PlannedNumber,
   planTokens,
@@ -110,9 +111,13 @@ function longString(pieces: readonly string[]): string {
 
 function tokenCode(plan: TokenPlan): string {
   const [summary, total] =
-    plan.combine === 'sum'
-      ? ['Each class adds the points of its tokens to its start', 'start + sum(points)']
-      : ['Each class has the points of its strongest token', 'max(points, default=float("-inf"))'];
+    plan.combine === 'strongest'
+      ? ['Each class has the points of its strongest token', 'max(points, default=float("-inf"))']
+      : ['Each class adds the points of its tokens to its start', 'start + sum(points)'];
+  const [remark, label] =
+    plan.combine === 'each'
+      ? [EACH_TAG, '";".join(name for name in totals if totals[name] > 0)']
+      : [`${summary}. The most wins; ties go to the first.`, 'max(totals, key=totals.get)'];
   const pattern = wordPattern((point) => (point > 0xffff ? `\\U${hex(point, 8)}` : `\\u${hex(point)}`));
   const band = `second, most = sorted(totals.values())[-2:]\nif most - second < ${plan.leastLead}:\n    return None\n`;
   const patternLines = wrapped(pattern, '').map((line) => `r"${line}"`);
@@ -131,12 +136,12 @@ def predict(row):
     found = _tokens_of(row)
     covered = False
     totals = {}
-    # ${summary}. The most wins; ties go to the first.
+    # ${remark}
     for name, start, tokens in CLASSES:
         points = [tokens[token] for token in found if token in tokens]
         totals[name] = ${total}
         covered = covered or bool(points)
-    ${plan.leastLead > 0 ? band : ''}return max(totals, key=totals.get) if covered else ${plan.fallback === undefined ? 'None' : literal(plan.fallback)}
+    ${plan.leastLead > 0 ? band : ''}return ${label} if covered else ${plan.fallback === undefined ? 'None' : literal(plan.fallback)}
 
 
 def _tokens_of(row):

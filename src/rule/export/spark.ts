@@ -4,7 +4,7 @@
 import { code, commaList, escapeHidden, hex, KEPT_LINE_END } from './layout.ts';
 import { categoryTokens, type Dialect, folded, selectAdding, type Target, textCells, wordsIn } from './sql-dialect.ts';
 import { numberTokens } from './sql-numbers.ts';
-import { keysByPoints, type PlannedClass, TOKEN_LEGEND, type TokenPlan } from './token-plan.ts';
+import { EACH_TAG, keysByPoints, type PlannedClass, TOKEN_LEGEND, type TokenPlan } from './token-plan.ts';
 
 export const SPARK: Dialect = {
   row: 'source',
@@ -66,7 +66,7 @@ function isAmong(keys: Iterable<string>): string {
 
 function totalOf(owner: PlannedClass, combine: TokenPlan['combine']): string {
   const { start, tokens } = owner;
-  if (tokens.length === 0) return combine === 'sum' ? `${start}L` : 'NULL';
+  if (tokens.length === 0) return combine !== 'strongest' ? `${start}L` : 'NULL';
   const cases = keysByPoints(owner)
     .map(([points, keys]) => `WHEN ${isAmong(keys)} THEN ${points}`)
     .join('\n');
@@ -103,13 +103,14 @@ array_distinct(filter(
   );
   const all = code`
 array(
-  -- The class with the most points wins; ties go to the first.
+  -- ${plan.combine === 'each' ? EACH_TAG : 'The class with the most points wins; ties go to the first.'}
   ${entries.join(',\n')}
 )`;
   const unlessClose = `CASE WHEN ranked[0].points - ranked[1].points >= ${plan.leastLead} THEN ranked[0].class END`;
   const best =
     plan.leastLead > 0 ? SPARK.bind('ranked', `sort_array(${all}, false)`, unlessClose) : `array_max(${all}).class`;
+  const tags = `array_join(transform(filter(${all}, tag -> tag.points > 0), tag -> tag.class), ';')`;
   const winner = code`
-CASE WHEN size(found) = 0 THEN ${target.fallback} ELSE ${best} END`;
+CASE WHEN size(found) = 0 THEN ${target.fallback} ELSE ${plan.combine === 'each' ? tags : best} END`;
   return selectAdding(SPARK.bind('found', found, winner), target);
 }

@@ -1,6 +1,7 @@
 // What every export of a token rule needs: one string for each token, and the part of the tokeniser that they use.
 
 import { categoryValue } from '../cells.ts';
+import { TAG_SETS, tagSetOf } from '../label-scheme.ts';
 import { comparisonOf, isNumberToken, numberColumns, type Token, type TokenRule } from '../rule.ts';
 import { isSolo, splitWords } from '../tokeniser.ts';
 import {
@@ -47,6 +48,9 @@ export interface TokenPlan {
 export const TOKEN_LEGEND =
   'A token is a word, two words, #5 for any number of five digits, column=value, or a test of a number.';
 
+export const EACH_TAG =
+  'Each tag adds the points of its tokens to its start. A row gets those over 0, joined by semicolons.';
+
 export function planTokens(rule: TokenRule, abstain: boolean): TokenPlan {
   const tokens = rule.classes.flatMap((owner) => owner.tokens);
   const phrases = tokens.flatMap((token) => ('text' in token ? [splitWords(token.text)] : []));
@@ -57,17 +61,25 @@ export function planTokens(rule: TokenRule, abstain: boolean): TokenPlan {
   for (const { letter } of accents) used.add(letter);
   const folds = caseFolds().filter(([, to]) => used.has(to));
   const bestStart = rule.classes.reduce((best, next) => (next.start > best.start ? next : best));
+  // Tags are listed in the order in which a prediction names them.
+  const order = TAG_SETS.partsOf(tagSetOf(rule.classes.map(({ name }) => name)));
+  const classes =
+    rule.combine === 'each'
+      ? rule.classes.toSorted((a, b) => order.indexOf(a.name) - order.indexOf(b.name))
+      : rule.classes;
+  const fallback =
+    rule.combine === 'each' ? classes.flatMap(({ name, start }) => (start > 0 ? name : [])).join(';') : bestStart.name;
   return {
     combine: rule.combine,
     text: rule.text,
     categories: rule.categories.map((column) => ({ column, prefix: prefixOf(column) })),
     numbers: planNumbers(rule),
-    classes: rule.classes.map(({ name, start, tokens }) => ({
+    classes: classes.map(({ name, start, tokens }) => ({
       name,
       start,
       tokens: tokens.map((token) => ({ key: keyOf(token), points: token.points })),
     })),
-    fallback: abstain ? undefined : bestStart.name,
+    fallback: abstain ? undefined : fallback,
     leastLead: abstain ? Math.min(Math.ceil(rule.abstainBelow ?? 0), Number.MAX_SAFE_INTEGER) : 0,
     hasPhrases: phrases.some((words) => words.length > 1),
     hasDigits,

@@ -39,7 +39,7 @@ export const leadingTokens: (model: Model) => TokenRule = memoised((model) => {
       tokens: [...pins, ...leading.filter((token) => !pins.some((pin) => tokenKey(pin) === tokenKey(token)))],
     };
   });
-  return tokenRule(model, 'sum', classes);
+  return tokenRule(model, model.combine, classes);
 });
 
 /** The number columns, from the one that counts most. */
@@ -84,11 +84,17 @@ function leadIn({ totals }: TokenMatcher): (logitOf: (k: number) => number) => n
   return (logitOf) => tenths(logitOf(winner) - logitOf(rival));
 }
 
-/** The row's tokens that did most to put its class ahead. */
-export function reasonsFor(model: Model, { held, scale, weights }: WeightedSum, pins: TokenMatcher): ScoredToken[] {
-  const [lead, width] = [leadIn(pins), model.classes.length];
+/** The row's tokens that did most to put its class ahead, or that weigh most for the one at `place`. */
+export function reasonsFor(
+  model: Model,
+  { held, scale, weights }: WeightedSum,
+  pins: TokenMatcher,
+  place?: number,
+): ScoredToken[] {
+  const lead: ReturnType<typeof leadIn> = place === undefined ? leadIn(pins) : (logitOf) => tenths(logitOf(place));
+  const width = model.classes.length;
   const pinned = Array.from(pins.matched.view(), (at) => pins.listings[at]).filter(
-    ({ owner }) => owner === argMax(pins.totals),
+    ({ owner }) => owner === (place ?? argMax(pins.totals)),
   );
   const weighed = Array.from(held.view())
     .filter((at) => at < model.features.tokens.length)

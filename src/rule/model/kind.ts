@@ -86,7 +86,7 @@ function scorer(model: Model, vocabulary: Vocabulary): Scorer {
         : chance;
     },
     matched: pins.matched,
-    reasons: () => reasonsFor(model, sum, pins),
+    reasons: (place) => reasonsFor(model, sum, pins, place),
     explanation: () => describeReasons(model, sum, pins, row),
   };
 }

@@ -37,7 +37,8 @@ export const isIntact = (text: string): boolean =>
   new Hasher().text(text.slice(CHECKSUM_LENGTH)).hex === checksumIn(text);
 
 /** It does not depend on the order of the fields, which another program may change. */
-export function checksumOf({ tokens, pieces, scales, centres }: Omit<ModelFeatures, 'checksum'>): string {
+export function checksumOf({ tokens, pieces, scales, centres, letters }: Omit<ModelFeatures, 'checksum'>): string {
   const fields = ['digits', 'column', 'value', 'mean', 'spread', 'quantiles', 'weight'];
-  return new Hasher().text(JSON.stringify([tokens, pieces, scales, centres], fields)).hex;
+  return new Hasher().text(JSON.stringify([tokens, pieces, scales, centres, ...(letters ? [letters] : [])], fields))
+    .hex;
 }

@@ -86,7 +86,7 @@ export class WeightedSum {
   /** Takes a word of the next row that is not among the model's tokens. */
   readonly readPieces = (codes: Int32Array, start: number, end: number): void => {
     this.begin();
-    forEachPiece(codes, start, end, this.model.format === 4, this.notePiece);
+    forEachPiece(codes, start, end, this.model.format === 4 || this.model.features.letters === true, this.notePiece);
   };
 
   sum(terms: Int32Array, length: number, numbers: Float64Array, vector: Float32Array | undefined): void {

@@ -35,7 +35,7 @@ export function describeTokenRule(rule: TokenRule, options: DescribeOptions): st
   return [...lines, '', `A row with none of these tokens is ${fallback}.${uncovered}`];
 }
 
-function tokenList(
+export function tokenList(
   { tokens }: RuleClass,
   covered: ClassCoverage | undefined,
   options: DescribeOptions,

@@ -70,9 +70,9 @@ function scorer(rule: TokenRule, vocabulary: Vocabulary): Scorer {
   const matcher = new TokenMatcher(rule, vocabulary);
   const { abstainBelow = 0 } = rule;
   let winner = 0;
-  function reasons(): ScoredToken[] {
+  function reasons(place: number = winner): ScoredToken[] {
     const tokens = Array.from(matcher.matched.view(), (listing) => matcher.listings[listing])
-      .filter(({ owner }) => owner === winner)
+      .filter(({ owner }) => owner === place)
       .map(({ token }) => token)
       .sort((a, b) => b.points - a.points);
     return rule.combine === 'strongest' ? tokens.slice(0, 1) : tokens;

@@ -1,5 +1,6 @@
 import { counted } from '../../../base/wording.ts';
 import { LabelColumn } from '../../../data/dataset/label-cells.ts';
+import { NO_TAG } from '../../../rule/label-scheme.ts';
 import type { Row } from '../../../rule/rule.ts';
 import { sourceNamed, sourceOf } from '../../../rule/source.ts';
 import type { Host } from '../host.ts';
@@ -9,7 +10,11 @@ import { type AnswerSource, answerAll, PROGRAM_RECHECKS } from './source.ts';
 /** A column is read again in full at each run, so it needs rechecks only where one cell stands for others. */
 export function columnSource(column: string, options: AnsweringOptions, host: Host): AnswerSource {
   const cells = new LabelColumn(column, options);
-  const labelOf = (row: Row): string | undefined => cells.read(String(row[column]));
+  const labelOf = (row: Row): string | undefined => {
+    const cell = String(row[column]);
+    // A column that answers has a say on every row, so among tags a blank is none.
+    return options.tags && cell.trim() === '' ? NO_TAG : cells.read(cell);
+  };
   return {
     rechecks: options.askOnce ? PROGRAM_RECHECKS : 0,
     shows: () => [],
@@ -27,7 +32,7 @@ export function columnSource(column: string, options: AnsweringOptions, host: Ho
       if (edited.length > 0)
         host.note(`Corrected ${counted(edited.length, 'answer')} that the column now gives differently.`);
       await answerAll(fileInterview, async (row) => labelOf(row), options.concurrency, host);
-      host.warn(cells.gapWarnings());
+      host.warn(cells.answerWarnings());
       return undefined;
     },
   };

@@ -2,6 +2,7 @@
 
 import { Failure, InputError, option } from '../../../base/messages.ts';
 import { counted, quoted } from '../../../base/wording.ts';
+import { tagsIn } from '../../../data/dataset/tag-cells.ts';
 import { askInPages, type CandidateLists } from '../../../interview/matching/candidate-lists.ts';
 import { Skip } from '../../../interview/skip.ts';
 import {
@@ -9,8 +10,10 @@ import {
   classReplies,
   numbersInReply,
   type ReplyFormat,
+  tagReplies,
 } from '../../../io/services/reply-formats.ts';
 import { declaredClass } from '../../../rule/class-spelling.ts';
+import { schemeFor } from '../../../rule/label-scheme.ts';
 import type { Row } from '../../../rule/rule.ts';
 import type { Asked } from '../host.ts';
 import type { AnsweringOptions } from '../schemas.ts';
@@ -37,7 +40,7 @@ export interface QuestionForm {
 
 /** `ruleClasses` stand in for the declared classes in an audit. */
 export function classForm(options: AnsweringOptions, ruleClasses: readonly string[] = []): QuestionForm {
-  const { prompt, descriptions = {}, classes: declared } = options;
+  const { prompt, descriptions = {}, classes: declared, tags } = options;
   const classes = declared ?? ruleClasses;
   return {
     classes,
@@ -50,13 +53,19 @@ export function classForm(options: AnsweringOptions, ruleClasses: readonly strin
           `${option('llm')} needs the classes to choose from. Name at least two with ${option('classes', ['A', 'B'])}.`,
         );
       const names = classes.map((name) => name.trim());
-      return { prompt, format: classReplies(names, descriptions), key: classes.toSorted() };
+      return { prompt, format: (tags ? tagReplies : classReplies)(names, descriptions), key: classes.toSorted() };
     },
     async labelFrom({ gave, send }, row) {
       const reply = await send(row);
-      if (typeof reply !== 'string' || declared === undefined || declaredClass(declared, reply) !== undefined)
-        return reply;
-      throw new Failure(`${gave} ${quoted(reply)}, which ${option('classes')} does not name.`);
+      if (typeof reply !== 'string') return reply;
+      const label = tags ? tagsIn(reply.trim(), classes) : reply;
+      const stray =
+        declared &&
+        schemeFor(tags)
+          .partsOf(label)
+          .find((name) => declaredClass(declared, name) === undefined);
+      if (stray === undefined) return label;
+      throw new Failure(`${gave} ${quoted(stray)}, which ${option('classes')} does not name.`);
     },
   };
 }

@@ -7,6 +7,7 @@ import { type Key, Keyboard } from './keys.ts';
 import { matchPrompt } from './match-prompt.ts';
 import { type Action, type Console, letterOf } from './prompt.ts';
 import { type Body, Screen, type Surroundings, sketchRule } from './screen.ts';
+import { tagPrompt } from './tag-prompt.ts';
 
 /** Puts questions to a person until the interview ends or they quit. */
 export async function askAtTerminal(fileInterview: FileInterview): Promise<void> {
@@ -43,7 +44,9 @@ class Terminal implements Console {
     const { interview, earlierJob, plan } = this.fileInterview;
     if (earlierJob && !(await this.isSameJob(earlierJob))) return;
     this.fileInterview.earlierJob = undefined;
-    const prompt = plan.matches ? matchPrompt(plan.matches) : classPrompt(this.fileInterview);
+    const prompt = plan.matches
+      ? matchPrompt(plan.matches)
+      : (interview.progress().tags ? tagPrompt : classPrompt)(this.fileInterview);
     for (let question = await interview.next(); question !== undefined; question = await interview.next()) {
       this.refreshRule();
       const action = await prompt(question, this);

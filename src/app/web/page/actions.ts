@@ -7,7 +7,7 @@ import type { Connection } from './connection.ts';
 export interface Actions {
   readonly send: Connection['send'];
   /** Opens the searchable list of classes. */
-  pick(title: string, choose: (label: string) => void): void;
+  pick(title: string, choose: (label: string) => void, present?: string): void;
   /** Opens an answered question about matches, to correct it. */
   reopen(index: number): void;
   undo(): void;

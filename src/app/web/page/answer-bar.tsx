@@ -4,6 +4,7 @@ import { areMany, keyedClasses } from '../../../base/number-keys.ts';
 import type { PageState } from '../protocol.ts';
 import { colourOf, hasLetterKeys, usePage } from './actions.ts';
 import { ClassList, Description, Key } from './class-list.tsx';
+import { TickedTags, useTicks } from './tag-ticks.tsx';
 import type { Answer } from './use-answering.ts';
 import { useKeys } from './use-keys.ts';
 
@@ -19,7 +20,8 @@ function offersOf({ keys, classes, descriptions, suggestions }: PageState): { na
 
 export function AnswerBar({ answer }: { answer: Answer }): JSX.Element {
   const { state } = usePage();
-  const { classes, keys, question, suggestions } = state;
+  const { classes, keys, question, suggestions, tags } = state;
+  const ticks = useTicks(question?.index);
   const [isMany, offers] = [areMany(keys), offersOf(state)];
   const input = useRef<HTMLInputElement>(null);
   // These two outlast a change of row, so that what is typed straight after an answer is for the next row.
@@ -27,25 +29,30 @@ export function AnswerBar({ answer }: { answer: Answer }): JSX.Element {
   const [query, setQuery] = useState('');
   const [pointed, setPointed] = useState({ row: -1, at: 0 });
   const selected = pointed.row === question?.index ? pointed.at : 0;
+  const isPointed = (at: number): boolean => isMany && !tags && at === selected && query === '';
 
   useLayoutEffect(() => {
     if (typing) input.current?.focus();
   }, [typing, question?.index]);
 
   function choose(label: string | null): void {
-    if (!answer(label)) return;
+    if (tags && label !== null) ticks.toggle(label);
+    else if (!answer(label)) return;
     setTyping(undefined);
     setQuery('');
   }
 
   useKeys((key) => {
     const label = offers.find((offer) => offer.key === key)?.name;
-    const canPoint = suggestions.length > 0 && document.activeElement?.matches('body, [data-row], .class-list input');
+    const canPoint =
+      !tags && suggestions.length > 0 && document.activeElement?.matches('body, [data-row], .class-list input');
     const step = { arrowdown: 1, arrowup: -1 }[key];
     if (label) choose(label);
     else if (key === 'ctrl+enter' || (key === 's' && !isMany)) choose(null);
     else if (key === '/' || (key === 'n' && !isMany && !state.member)) setTyping({ isNew: key === 'n' });
     else if (key === 'escape') setTyping(undefined);
+    else if (key === 'enter' && tags && document.activeElement?.matches('body, [data-row], .answers input, .choice'))
+      answer(ticks.label());
     else if (key === 'enter' && canPoint && !typing?.isNew) choose(suggestions[selected]);
     else if (step && canPoint)
       setPointed({ row: question?.index ?? -1, at: (selected + step + suggestions.length) % suggestions.length });
@@ -66,15 +73,17 @@ export function AnswerBar({ answer }: { answer: Answer }): JSX.Element {
             type="button"
             key={name}
             class={`choice ${colourOf(keys, name)}`}
-            aria-current={isMany && at === selected && query === ''}
+            aria-current={isPointed(at)}
+            aria-pressed={tags && ticks.has(name)}
             onClick={() => choose(name)}
           >
             <Key name={key} /> <bdi>{name}</bdi>
-            {isMany && at === selected && query === '' && <kbd class="enter">Enter</kbd>}
+            {isPointed(at) && <kbd class="enter">Enter</kbd>}
             <Description name={name} />
           </button>
         ))}
       </div>
+      {tags && <TickedTags ticks={ticks} onSave={() => answer(ticks.label())} />}
       {(isMany || typing) && (
         <ClassList
           input={input}

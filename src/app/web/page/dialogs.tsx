@@ -3,15 +3,19 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { TargetProgress } from '../../../interview/agenda.ts';
 import { usePage } from './actions.ts';
 import { ClassList } from './class-list.tsx';
+import { TickedTags, useTicks } from './tag-ticks.tsx';
 
 export interface Picking {
   readonly title: string;
+  /** For a row, its present label. A token is given one class, even where a row has several. */
+  readonly present?: string;
   choose(label: string): void;
 }
 
 /** Asks for the class of a token or of a listed row. */
 export function Picker({ picking, onClose }: { picking: Picking; onClose(): void }): JSX.Element {
-  const { classes } = usePage().state;
+  const { classes, tags } = usePage().state;
+  const [isSet, ticks] = [tags && picking.present !== undefined, useTicks(0, picking.present)];
   const [query, setQuery] = useState('');
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
@@ -22,8 +26,24 @@ export function Picker({ picking, onClose }: { picking: Picking; onClose(): void
     picking.choose(label);
   }
 
+  function toggle(tag: string): void {
+    ticks.toggle(tag);
+    setQuery('');
+  }
+
   return (
-    <dialog ref={dialog} onClose={onClose} aria-label={picking.title}>
+    <dialog
+      ref={dialog}
+      onClose={onClose}
+      aria-label={picking.title}
+      onKeyDown={(event) =>
+        isSet &&
+        event.key === 'Enter' &&
+        !event.defaultPrevented &&
+        event.target instanceof HTMLInputElement &&
+        choose(ticks.label())
+      }
+    >
       <p dir="auto">{picking.title}</p>
       <ClassList
         label="Type a class"
@@ -31,8 +51,9 @@ export function Picker({ picking, onClose }: { picking: Picking; onClose(): void
         listsAll
         query={query}
         onQuery={setQuery}
-        choose={choose}
+        choose={isSet ? toggle : choose}
       />
+      {isSet && <TickedTags ticks={ticks} onSave={() => choose(ticks.label())} />}
       <div class="choices">
         <button type="button" onClick={onClose}>
           <kbd>Esc</kbd> Close

@@ -18,10 +18,14 @@ export function ResultBrowser({ classes }: { classes: NonNullable<Ending['classe
   });
   const { reply, isStale } = useReply<ResultRows>(`result?${query}`, state.version);
   const { heading, columns = [], rows = [], total = 0, size = 0, hasDoubts } = reply ?? {};
-  const relabel = (index: number) => (): void =>
-    actions.pick(`The class of row ${index + 1}`, (label) =>
-      actions.send({ action: 'label', index, label }, `Row ${index + 1} is now ${label}.`),
-    );
+  const relabel =
+    (index: number, present: string = '') =>
+    (): void =>
+      actions.pick(
+        `The class of row ${index + 1}`,
+        (label) => actions.send({ action: 'label', index, label }, `Row ${index + 1} is now ${label}.`),
+        present,
+      );
   return (
     <section class="card browser" aria-label="The rows" aria-busy={isStale}>
       <div class="choices">
@@ -72,7 +76,7 @@ export function ResultBrowser({ classes }: { classes: NonNullable<Ending['classe
                         type="button"
                         class={`tag ${colourOf(state.keys, label)}`}
                         title={`Label row ${index + 1}`}
-                        onClick={relabel(index)}
+                        onClick={relabel(index, label)}
                       >
                         {label}
                       </button>

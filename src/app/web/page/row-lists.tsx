@@ -39,8 +39,11 @@ export function RowItems({ rows }: { rows: readonly (RowView & { prediction?: st
   const relabel = (row: RowView) => (): void =>
     state.product === 'matches'
       ? actions.reopen(row.index)
-      : actions.pick(`The class of: ${clipped(summaryOf(row.cells, state), 80)}`, (label) =>
-          actions.send({ action: 'label', index: row.index, label }, `Row ${row.index + 1} is now ${label}.`),
+      : actions.pick(
+          `The class of: ${clipped(summaryOf(row.cells, state), 80)}`,
+          (label) =>
+            actions.send({ action: 'label', index: row.index, label }, `Row ${row.index + 1} is now ${label}.`),
+          row.label ?? '',
         );
   return (
     <ul class="rows">

@@ -101,7 +101,7 @@ function Dispute({ dispute: { index, cells, opinions } }: { dispute: TeamView['d
   const decide = (label: string, gist: string = label): unknown =>
     actions.send({ action: 'label', index, label }, `Decided: ${gist}.`);
   const other = (): void =>
-    state.product === 'matches' ? actions.reopen(index) : actions.pick(`The class of row ${index + 1}`, decide);
+    state.product === 'matches' ? actions.reopen(index) : actions.pick(`The class of row ${index + 1}`, decide, '');
   return (
     <li data-dispute={index}>
       <RowText text={summaryOf(cells, state)} />

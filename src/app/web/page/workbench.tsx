@@ -33,7 +33,7 @@ export function Workbench({ state, connection }: { state: PageState; connection:
 
   const actions: Actions = {
     send,
-    pick: (title, choose) => setPicking({ title, choose }),
+    pick: (title, choose, present) => setPicking({ title, choose, present }),
     reopen: setReopened,
     undo: () => send({ action: 'undo' }, ''),
     redo: () => send({ action: 'redo' }, ''),

@@ -36,6 +36,7 @@ const WITH_OWN_CONTROL = [
   'on',
   'classes',
   'hints',
+  'tags',
   'label',
   'guess',
   'accuracy',

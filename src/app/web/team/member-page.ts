@@ -107,7 +107,10 @@ export class MemberPage {
       throw new InputError('Only whoever started the job can do that.');
     const label = labelOf(fileInterview, change);
     if (fileInterview.plan.matches) this.checkList(change.index);
-    else if (label && !this.room.terms.classes.includes(label))
+    else if (
+      label &&
+      !fileInterview.plan.log.scheme.partsOf(label).every((one) => this.room.terms.classes.includes(one))
+    )
       throw new InputError(`${quoted(label)} is not one of the classes. Only whoever started the job can add one.`);
     await team[change.action === 'answer' ? 'answer' : 'correct'](name, change.index, label);
     this.undone = [];

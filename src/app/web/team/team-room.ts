@@ -18,7 +18,7 @@ const DISPUTES_LISTED = 20;
 const AHEAD = { margin: 2, most: 10 };
 
 /** What a member may know of the job. */
-type Terms = Pick<PageState, 'classes' | 'keys' | 'descriptions' | 'asking' | 'product' | 'inputs'>;
+type Terms = Pick<PageState, 'classes' | 'keys' | 'descriptions' | 'tags' | 'asking' | 'product' | 'inputs'>;
 
 /** The starter's page, which has the job's one queue and saves its result. */
 export interface Starter {

@@ -1,10 +1,11 @@
 import { IntList } from '../../../base/math/int-list.ts';
+import { memoised } from '../../../base/math/memoised.ts';
 import { firstAtLeast } from '../../../base/math/order.ts';
 import { PairTable } from '../../../base/math/pair-table.ts';
 import { columnsOf, type SparseRows, sparseRows, transpose } from '../../../base/math/sparse.ts';
 import type { TokenPool } from '../../../data/dataset/token-pool.ts';
 import { forEachPiece, PIECE, valueOfToken } from '../../../rule/model/words.ts';
-import { numberColumns } from '../../../rule/rule.ts';
+import { type ModelFeatures, numberColumns, type TermToken } from '../../../rule/rule.ts';
 import { BREAK, type WordReader } from '../../../rule/vocabulary.ts';
 import { NUMBERS, SAMPLE } from '../settings.ts';
 
@@ -37,6 +38,9 @@ export interface Graph {
 }
 
 const NAME = { mostWords: 4, uniqueShare: 0.3 };
+
+/** The graph depends on the pool alone, so learners share it. */
+export const graphOf: (pool: TokenPool) => Graph = memoised(buildGraph);
 
 export function buildGraph(pool: TokenPool): Graph {
   const { groups, weights, rate } = sampleGroups(pool);
@@ -136,6 +140,20 @@ function piecesOfGroup(
     if (term !== BREAK && pool.vocabulary.digitsTerm(term) === BREAK && tokens.find(term, BREAK) === undefined)
       pool.vocabulary.spellWord(term, read);
   return [...pieces].filter((piece) => piece !== undefined);
+}
+
+/** It must be no piece of a word. */
+export function tokenOfGraph({ pool, tokens: { firsts, seconds } }: Graph, token: number): TermToken {
+  return pool.vocabulary.token(firsts.items[token], seconds.items[token] === BREAK ? undefined : seconds.items[token]);
+}
+
+/** The graph's tokens, as a model lists them. */
+export function listedTokens(graph: Graph): Pick<ModelFeatures, 'tokens' | 'pieces'> {
+  const words = Array.from({ length: graph.wordsOfNode.columnCount }, (_, word) => tokenOfGraph(graph, word));
+  return {
+    tokens: words.map((token) => ('text' in token ? token.text : token)),
+    pieces: Array.from(graph.tokens.firsts.view().subarray(words.length)),
+  };
 }
 
 /** Undefined if the group is outside the sample. */

@@ -5,8 +5,8 @@ import { scaleRows, softmaxRows } from '../../../base/math/dense.ts';
 import { checksumOf, packed } from '../../../rule/model/packing.ts';
 import { weightCount } from '../../../rule/model/weighted-sum.ts';
 import { type Model, tokenInput } from '../../../rule/rule.ts';
-import { BREAK } from '../../../rule/vocabulary.ts';
 import type { Examination } from '../../accuracy/examination.ts';
+import { listedTokens } from '../features/graph.ts';
 import { type FeatureSpace, type Features, lengthsOf } from '../features/space.ts';
 import { MODEL, SAMPLE, TEACHER } from '../settings.ts';
 import type { TeachersOpinion } from './examinee.ts';
@@ -33,13 +33,7 @@ export function modelOf(
     ? newRowOffsets(folded.leftOutLogits(Math.min(SAMPLE.examined, graph.groups.length)), taught.shares, classes.length)
     : new Float64Array(classes.length);
   const { scale, ...calibrated } = examination ? chancesOfModel(examination, graph, taught, offsets) : { scale: 1 };
-  const [firsts, seconds] = [graph.tokens.firsts.view(), graph.tokens.seconds.view()];
-  const [tokenCount, wordCount] = [graph.tokens.size, graph.wordsOfNode.columnCount];
-  const tokens = Array.from(firsts.subarray(0, wordCount), (first, word) => {
-    const token = graph.pool.vocabulary.token(first, seconds[word] === BREAK ? undefined : seconds[word]);
-    return 'text' in token ? token.text : token;
-  });
-  const features = { tokens, pieces: Array.from(firsts.subarray(wordCount)), ...numbers.features };
+  const [tokenCount, features] = [graph.tokens.size, { ...listedTokens(graph), ...numbers.features }];
   const encoder = meaning?.vectors.encoder();
   const size = weightCount({ features, encoder });
   function weightsOf(k: number): string {

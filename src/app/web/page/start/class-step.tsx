@@ -73,6 +73,14 @@ export function ClassStep(props: StepProps): JSX.Element {
           </label>
         )}
       </div>
+      <label>
+        <input
+          type="checkbox"
+          checked={draft.tags === true}
+          onChange={({ currentTarget }) => change({ tags: currentTarget.checked || undefined })}
+        />{' '}
+        A row can have several of them, or none
+      </label>
       <p class="tokens">
         {classes.slice(0, CLASSES_SHOWN).map((name) => (
           <bdi key={name} class={`chip ${colourOf(classes, name)}`}>

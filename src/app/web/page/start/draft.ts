@@ -7,6 +7,8 @@ import type { Uses } from './table-card.tsx';
 export interface Draft {
   /** The classes, as they were typed. */
   readonly typed: string;
+  /** Set if a row can have several of them. */
+  readonly tags?: true;
   /** The column that has classes, and the option that it is given to. With none, it only names them. */
   readonly column?: string;
   readonly columnAs?: 'label' | 'guess';
@@ -57,10 +59,11 @@ export function firstDraft({ job, table, uses, earlier }: Setting): Draft {
   } as Draft;
 }
 
-export function classesOf({ typed, names, column }: Draft, { table, earlier }: Setting): string[] {
+export function classesOf({ typed, names, column, tags }: Draft, { table, earlier }: Setting): string[] {
   const values = table.columns.find(({ name }) => name === column)?.values ?? [];
   const all = [
-    ...((earlier?.options.classes as string[]) ?? values),
+    ...((earlier?.options.classes as string[]) ??
+      (tags ? values.flatMap((value) => value.split(/\s*[;,|]\s*/)) : values)),
     ...listIn(typed),
     ...names.map((name) => name.trim()),
   ];
@@ -85,7 +88,7 @@ export function optionsOf(draft: Draft, setting: Setting, clusters: readonly Clu
   const people = listIn(draft.people);
   const common = { ...reading, ...more, show, ...(people.length > 0 && { people, overlap: draft.overlap }) };
   if (job === 'match') return { ...common, on, precision: target, recall: target };
-  if (job === 'audit') return { ...common, guess: [column], accuracy: target };
+  if (job === 'audit') return { ...common, guess: [column], tags: draft.tags, accuracy: target };
   const classes = classesOf(draft, setting);
   const wordsOf = (name: string): string[] =>
     clusters.flatMap(({ words }, at) => (names[at]?.trim().toLowerCase() === name.toLowerCase() ? words : []));
@@ -94,6 +97,7 @@ export function optionsOf(draft: Draft, setting: Setting, clusters: readonly Clu
     ...common,
     ...inputsOf(draft, setting),
     ...(columnAs && { [columnAs]: columnAs === 'guess' ? [column] : column }),
+    tags: draft.tags,
     classes: classes.length > 0 ? classes : undefined,
     hints: hints.length > 0 ? Object.fromEntries(hints) : undefined,
     [job === 'count' ? 'within' : 'accuracy']: target,

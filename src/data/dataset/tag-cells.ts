@@ -1,0 +1,66 @@
+// Which tags a cell holds, in the ways that other tools write them.
+
+import { InputError, option } from '../../base/messages.ts';
+import { structureIn } from '../../base/nested.ts';
+import { quoted } from '../../base/wording.ts';
+import { classKey, declaredClass } from '../../rule/class-spelling.ts';
+import { NO_TAG, tagSetOf } from '../../rule/label-scheme.ts';
+import { checkTagName } from '../../rule/tags/kind.ts';
+import { itemsIn } from './list-cells.ts';
+
+const NONE = /^(?:none|\(no tag\)|no tags?|\{\s*\}|\[\s*\]|\(\s*\)|set\(\)|character\(0\))$/i;
+const OTHER_SEPARATORS = /[|,\n]|(?<=\p{L})#(?=\p{L})/u;
+const INDICATORS = /^[[({]?\s*(?:[01](?:\.0?)?|true|false)(?:[\s,;|]+(?:[01](?:\.0?)?|true|false)){2,}\s*[\])}]?$/i;
+
+export const ONE_COLUMN = 'Put the names of each row\'s tags in one column, with ";" between them.';
+
+export const saysNoTag = (text: string): boolean => NONE.test(text);
+
+/** The tags as a cell lists them, and which separators it used. A declared tag is never split. */
+export function splitTags(text: string, classes: readonly string[]): { tags: string[]; separators: string[] } {
+  const isDeclared = (name: string): boolean => declaredClass(classes, name) !== undefined;
+  if (isDeclared(text)) return { tags: [text], separators: [] };
+  if (saysNoTag(text)) return { tags: [], separators: [] };
+  if (INDICATORS.test(text))
+    throw new InputError(`${quoted(text)} has a 0 or a 1 for each tag, and does not name them. ${ONE_COLUMN}`);
+  // Sets and tuples differ from lists only in their brackets, and databases leave out the quotes around plain words.
+  const inside = /^\[(.*)\]$|^\{(.*)\}$|^\((["'].*)\)$/s.exec(text)?.slice(1).join('');
+  const items = itemsIn(text) ?? itemsIn(`[${inside ?? '?'}]`);
+  if (items) return { tags: items, separators: [';'] };
+  if (inside !== undefined && structureIn(text))
+    throw new InputError(
+      `${quoted(text)} is a whole structure, and no list of tags. Name the field that holds the list.`,
+    );
+  if (inside !== undefined) {
+    const tags = Array.from(inside.matchAll(/\s*(?:"([^"]*)"|'([^']*)'|([^,]+))/g), (match) => match.slice(1).join(''));
+    return { tags, separators: [';'] };
+  }
+  const parts = text.split(';').map((part) => part.trim());
+  const others = parts.flatMap((part) => (isDeclared(part) ? [] : (OTHER_SEPARATORS.exec(part)?.[0] ?? [])));
+  return {
+    tags: parts.flatMap((part) => (isDeclared(part) ? part : part.split(OTHER_SEPARATORS))),
+    separators: [...(parts.length > 1 ? [';'] : []), ...others],
+  };
+}
+
+/** The set that some text names, in the declared spellings. */
+export function tagsIn(text: string, classes: readonly string[] = []): string {
+  const tags = splitTags(text, classes)
+    .tags.map((tag) => tag.trim())
+    .filter((tag) => tag !== '' && tag !== NO_TAG);
+  for (const tag of tags) checkTagName(tag);
+  return tagSetOf(new Map(tags.map((tag) => [classKey(tag), declaredClass(classes, tag) ?? tag])).values());
+}
+
+/** Gives a check of a column's cells. Where two separators are in use, one of them is likely to be part of a name. */
+export function separatorCheck(column: string, classes: readonly string[] = []): (text: string) => void {
+  const examples = new Map<string, string>();
+  return (text) => {
+    for (const separator of splitTags(text, classes).separators)
+      examples.set(separator, examples.get(separator) ?? text);
+    if (examples.size > 1)
+      throw new InputError(
+        `The column ${quoted(column)} parts its tags in two ways, as in ${[...new Set(examples.values())].map(quoted).join(' and ')}. Use ";" throughout. If a name holds such a mark, declare it with ${option('classesFile')}.`,
+      );
+  };
+}
