@@ -3,6 +3,7 @@
 import { capitalised, counted, listed, percent, printable, quoted } from '../../base/wording.ts';
 import type { ClassOf } from '../../certify/audit/frozen-rows.ts';
 import { withRenamedClasses } from '../../certify/audit/metrics.ts';
+import { isRowMean } from '../../certify/audit/tag-scores.ts';
 import type { Range } from '../../certify/audit/total.ts';
 import type { About } from '../../certify/claims/claim.ts';
 import { gainOf } from '../../certify/claims/gain.ts';
@@ -20,6 +21,7 @@ import {
   describeRange,
   describeTargets,
   exactPercent,
+  metricName,
 } from '../../rule/describe-certificate.ts';
 import { shareRows, signedPoints } from '../describe-measures.ts';
 import type { Replay } from './replay.ts';
@@ -112,8 +114,9 @@ export function plainClaims({ about, certificate: { claims, verdict, coverage } 
     about === 'guesses' ? ['the guesses', ''] : [about === 'table' ? 'the labelled table' : 'the rule', 's'];
   const clauses = claims.map((claim) => {
     const [amount, name] = [amountOf(claim, verdict === 'met'), quoted(claim.class ?? '')];
+    if (isRowMean(claim)) return `${who} reach${s && 'es'} a ${metricName(claim)} of ${amount}`;
     return {
-      accuracy: `${who} give${s} the right class to ${amount} of the rows`,
+      accuracy: `${who} give${s} ${claim.tags ? 'exactly the right tags' : 'the right class'} to ${amount} of the rows`,
       precision: `${amount} of the rows that ${who} call${s} ${name} are truly in that class`,
       recall: `${who} find${s} ${amount} of the rows that are truly ${name}`,
       'false-positive-rate': `${who} wrongly call${s} ${amount} of the other rows ${name}`,

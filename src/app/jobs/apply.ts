@@ -103,7 +103,7 @@ function uncoveredNote(rule: Rule, { rows, uncovered, classes }: Tally, abstain:
   const isEveryRowLabelled = [...classes.values()].reduce((total, count) => total + count, 0) === rows;
   const given =
     isEveryRowLabelled && !abstain
-      ? `${kindOf(rule).scheme ? 'no tag by a token' : 'the fallback class'}; ${option('abstain')} leaves them blank`
+      ? `${kindOf(rule).scheme ? 'only the tags that need none' : 'the fallback class'}; ${option('abstain')} leaves them blank`
       : 'no prediction';
   return ` ${rowsAndShare(uncovered, rows)} ${verb} no ${noun} and got ${given}.`;
 }

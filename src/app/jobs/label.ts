@@ -25,6 +25,7 @@ import { ruleAt } from '../../io/files/rule-saver.ts';
 import { outputFormatOf, usedInWriting } from '../../io/table/output/open-writer.ts';
 import type { Certificate } from '../../rule/certificate.ts';
 import { describeCertificate } from '../../rule/describe-certificate.ts';
+import { schemeFor } from '../../rule/label-scheme.ts';
 import { writeDoubts } from './doubts-file.ts';
 import { withEncoder } from './encoder.ts';
 import type { RunSetup } from './file-run.ts';
@@ -169,7 +170,9 @@ function describeLabelling(
     result;
   const { rows, answered = 0, claims } = certificate;
   const counts = new Map<string | undefined, number>();
-  for (const name of predictions) counts.set(name, (counts.get(name) ?? 0) + 1);
+  const { partsOf } = schemeFor(claims[0].tags);
+  for (const label of predictions)
+    for (const name of label === undefined ? [label] : partsOf(label)) counts.set(name, (counts.get(name) ?? 0) + 1);
   const classes = [...counts]
     .sort((a, b) => b[1] - a[1])
     .map(([name, count]) => classWithCount(name ?? '(blank)', count));

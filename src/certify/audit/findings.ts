@@ -4,15 +4,17 @@ import { option } from '../../base/messages.ts';
 import { listed, percent, quoted } from '../../base/wording.ts';
 import type { Dataset } from '../../data/dataset/dataset.ts';
 import type { Contradiction } from '../../data/dataset/pool-predictions.ts';
-import type { Certificate } from '../../rule/certificate.ts';
+import type { Certificate, Target } from '../../rule/certificate.ts';
 import type { Attempt } from './attempt.ts';
 import { levelOf } from './metrics.ts';
 import { seenBy } from './tag-scores.ts';
 
 export function mistakesOf({ sequence, labels }: Attempt, dataset: Dataset): Contradiction[] {
   const { classOf } = sequence.chosen.predictions;
+  const differs = (row: number, target: Target): boolean =>
+    seenBy(target, labels.get(row) ?? classOf(row)) !== seenBy(target, classOf(row));
   return sequence.drawn
-    .filter((row) => (labels.get(row) ?? classOf(row)) !== classOf(row))
+    .filter((row) => sequence.record.targets.some((target) => differs(row, target)))
     .sort((a, b) => a - b)
     .map((index) => ({
       index,

@@ -1,9 +1,9 @@
 // A fit as a model, which holds all its weights, and as a rule, which lists a few tokens for each tag.
 
-import { fitLogistic, type Trial } from '../../base/math/logistic.ts';
+import { fitLogistic, sigmoid, type Trial } from '../../base/math/logistic.ts';
 import { columnsOf } from '../../base/math/sparse.ts';
 import { checksumOf, packed } from '../../rule/model/packing.ts';
-import { type Model, type TokenRule, tokenInput, tokenRule } from '../../rule/rule.ts';
+import { type Model, type RuleClass, type TokenRule, tokenInput, tokenRule } from '../../rule/rule.ts';
 import { listedTokens, tokenOfGraph } from '../tokens/features/graph.ts';
 import type { CutFit } from './calibration.ts';
 import type { TagSpace } from './features.ts';
@@ -42,53 +42,60 @@ export function tagModel(
   };
 }
 
-/** Each tag gets the tokens that do most for the rows that the model gives it, with points that copy the model's calls. */
+/** The limit is shared evenly among the tags. */
 export function tagRule(
   space: TagSpace,
   fit: CutFit,
   maxTokens: number = TAGS.tokensPerTag * fit.tags.length,
 ): TokenRule {
-  const [{ graph, nodes, nodesOfToken }, count] = [space, fit.tags.length];
-  const logits = logitsOf(space, fit, nodes);
-  const isCalled = (node: number, k: number): boolean => logits[node * count + k] > fit.cuts[k];
-  const candidates = fit.tags.flatMap((_, k) => {
-    const gains = new Float64Array(graph.wordsOfNode.columnCount);
-    for (let node = 0; node < graph.groups.length; node++)
-      for (const token of isCalled(node, k) ? columnsOf(graph.wordsOfNode, node) : []) gains[token]++;
-    const scored = Array.from(gains, (called, token) => ({
-      k,
-      token,
-      gain: (called ** 1.5 / graph.degrees[token]) * fit.ofTokens[token * count + k],
-    }));
-    return scored
-      .filter(({ gain }) => gain > 0)
-      .sort((left, right) => right.gain - left.gain)
-      .map((one, rank) => ({ ...one, rank }));
-  });
-  // Every tag gets its first token before any gets a second.
-  const chosen = candidates.sort((left, right) => left.rank - right.rank || right.gain - left.gain).slice(0, maxTokens);
+  const [logits, count] = [logitsOf(space, fit, space.nodes), fit.tags.length];
   const classes = fit.tags.map((name, k) => {
-    const own = chosen.filter((one) => one.k === k).map(({ token }) => token);
-    const trials = Array.from(graph.groups, (_, node) => ({
-      isSuccess: isCalled(node, k),
-      features: [[own.length, 1]] as Trial['features'][number][],
-    }));
-    for (const [at, token] of own.entries())
-      for (const node of columnsOf(nodesOfToken, token)) trials[node].features.push([at, 1]);
+    const calls = Array.from(space.graph.groups, (_, node) => logits[node * count + k] > fit.cuts[k]);
+    const room = Math.floor(maxTokens / count) + Number(k < maxTokens % count);
+    return { name, ...scorecard(space, calls, (token) => fit.ofTokens[token * count + k], room) };
+  });
+  return tokenRule(space.graph.pool.input, 'each', classes);
+}
+
+/** Forward selection: each stage adds the tokens that would best mend the calls that are still missed, and the points are fitted again. */
+function scorecard(
+  { graph, nodesOfToken }: TagSpace,
+  calls: readonly boolean[],
+  weightOf: (token: number) => number,
+  room: number,
+): Omit<RuleClass, 'name'> {
+  const trials = calls.map((isSuccess) => ({ isSuccess, features: [[0, 1]] as Trial['features'][number][] }));
+  const chosen: number[] = [];
+  for (let stage = 1; ; stage++) {
     const { weights } = fitLogistic(
       trials,
-      Array.from({ length: own.length + 1 }, () => ({ mean: 0, spread: 3 })),
+      Array.from({ length: chosen.length + 1 }, () => ({ mean: 0, spread: 3 })),
     );
-    const tokens = own.map((token, at) => ({
-      ...tokenOfGraph(graph, token),
-      points: Math.round(TAGS.pointsPerLogit * weights[at]),
-    }));
-    const start = Math.ceil(TAGS.pointsPerLogit * weights[own.length]) + 0;
-    return {
-      name,
-      start,
-      tokens: tokens.filter(({ points }) => points > 0).sort((left, right) => right.points - left.points),
-    };
-  });
-  return tokenRule(graph.pool.input, 'each', classes);
+    if (stage > TAGS.stages) {
+      const tokens = chosen.map((token, at) => ({
+        ...tokenOfGraph(graph, token),
+        points: Math.round(TAGS.pointsPerLogit * weights[at + 1]),
+      }));
+      const start = Math.ceil(TAGS.pointsPerLogit * weights[0]) + 0;
+      return {
+        start,
+        tokens: tokens.filter(({ points }) => points !== 0).sort((left, right) => right.points - left.points),
+      };
+    }
+    const chances = trials.map(({ features }) => sigmoid(features.reduce((total, [at]) => total + weights[at], 0)));
+    const gains = Array.from({ length: graph.wordsOfNode.columnCount }, (_, token) => {
+      let [slope, curvature] = [0, 2];
+      for (const node of columnsOf(nodesOfToken, token)) {
+        slope += Number(calls[node]) - chances[node];
+        curvature += chances[node] * (1 - chances[node]);
+      }
+      // A token counts only in the direction that the model gives it, which keeps out bans and most accidents.
+      return { token, gain: slope * weightOf(token) > 0 && !chosen.includes(token) ? slope ** 2 / curvature : 0 };
+    });
+    const best = gains.filter(({ gain }) => gain > TAGS.leastGain).sort((left, right) => right.gain - left.gain);
+    for (const { token } of best.slice(0, Math.round(room * (stage / TAGS.stages) ** 1.5) - chosen.length)) {
+      chosen.push(token);
+      for (const node of columnsOf(nodesOfToken, token)) trials[node].features.push([chosen.length, 1]);
+    }
+  }
 }

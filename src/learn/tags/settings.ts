@@ -27,6 +27,9 @@ export const TAGS = {
   /** Where a tag's cut lies between the one that suits all the tags (0) and the one that suits it alone (1). */
   ownCut: 0.25,
   /** The most tokens that a rule lists for a tag, unless the user sets a limit, and its points for a logit. */
-  tokensPerTag: 15,
+  tokensPerTag: 25,
   pointsPerLogit: 3,
+  /** The stages in which those are chosen, and the least score statistic that earns a place. */
+  stages: 5,
+  leastGain: 1,
 };
