@@ -6,6 +6,7 @@ import { MATCH_CASES } from './validity/match-cases.ts';
 import { MEASURE_CASES, RANGE_CASES } from './validity/measure-cases.ts';
 import { POPULATION_CASES } from './validity/population-cases.ts';
 import { TABLE_CASES } from './validity/table-cases.ts';
+import { TAG_CASES } from './validity/tag-cases.ts';
 import { TEAM_CASES } from './validity/team-cases.ts';
 
 const { values } = parseArgs({
@@ -25,6 +26,7 @@ const cases = [
   ...POPULATION_CASES,
   ...TABLE_CASES,
   ...TEAM_CASES,
+  ...TAG_CASES,
   ...MATCH_CASES,
   ...MEASURE_CASES,
   ...RANGE_CASES,

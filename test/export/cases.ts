@@ -395,6 +395,25 @@ function edgeCases() {
   ];
 }
 
+/** The names are out of order and awkward, one tag needs no token, and points cancel. */
+function tagCases() {
+  const words = ['w1', 'w2', 'w3', 'w4'];
+  const texts = times(16, (at) => words.filter((_, place) => (at >> place) & 1).join(' '));
+  const classes = ['Zed', "it's", 'back\\slash', 'é, 中', 'apple'].map((name, at) => ({
+    name,
+    start: [0, -1, -2, 0, 0][at],
+    tokens: words.slice(at).map((text, place) => ({ text, points: place === 1 ? -1 : 2 })),
+  }));
+  const rules = [classes, [...classes, { name: 'usual', start: 1, tokens: [{ text: 'w4', points: -1 }] }]];
+  return rules.flatMap((some) =>
+    [false, true].map((abstain) =>
+      textCase(`${some.length} tags${abstain ? ', abstaining' : ''}`, tokenRule(TEXT, 'each', some), texts, {
+        abstain,
+      }),
+    ),
+  );
+}
+
 export const CASES = [
   ...cutoffCases(),
   ...numberCases(),
@@ -403,6 +422,7 @@ export const CASES = [
   ...typedCase(),
   ...times(11, awkwardCase),
   ...unicodeCases(),
+  ...tagCases(),
   largeCase(2, 1000, 'sum'),
   largeCase(77, 1000, 'sum'),
   largeCase(2, 30_000, 'strongest'),

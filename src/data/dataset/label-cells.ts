@@ -29,7 +29,10 @@ export function labelInCell(cell: string, { classes = [], unlabelled = [], tags 
   const isAmong = (names: readonly string[], label: string): boolean =>
     names.some((name) => classKey(name) === classKey(label));
   if (text === '' || isAmong(unlabelled, text)) return undefined;
-  if (tags) return saysNoTag(text) || labelInCell(text, { classes }) !== undefined ? tagsIn(text, classes) : undefined;
+  if (tags)
+    return saysNoTag(text) || itemsIn(text) || labelInCell(text, { classes }) !== undefined
+      ? tagsIn(text, classes)
+      : undefined;
   if (text === '{}') return undefined;
   // A record that nobody has decided on may still have other notes.
   if (text.startsWith('RAYYAN-') && !DECISIONS.test(text) && !isAmong(classes, text)) return undefined;

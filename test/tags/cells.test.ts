@@ -1,0 +1,72 @@
+import { expect, test } from 'vitest';
+import { LabelColumn, labelInCell } from '../../src/data/dataset/label-cells.ts';
+import { tagsInReply } from '../../src/io/services/reply-class.ts';
+
+test.each([
+  'a;b',
+  'b; a;',
+  'a,b',
+  'a|b',
+  'a\nb',
+  'a#b',
+  'a;A;b',
+  '["a", "b"]',
+  "['b', 'a']",
+  "['a' 'b']",
+  "('a', 'b')",
+  "{'a', 'b'}",
+  '{a,b}',
+  '[a, b]',
+  'c("a", "b")',
+  '{"choices": ["a", "b"]}',
+])('%j is the tags a and b', (cell) => {
+  expect(labelInCell(cell, { tags: true, classes: ['a', 'b'] })).toBe('a;b');
+});
+
+test.each(['none', 'None', '[]', '{}', 'set()', 'character(0)', '(no tag)', '{"choices": []}'])(
+  '%j is no tag',
+  (cell) => {
+    expect(labelInCell(cell, { tags: true })).toBe('(no tag)');
+  },
+);
+
+test.each(['', ' ', 'NA', 'null'])('%j is an unlabeled row', (cell) => {
+  expect(labelInCell(cell, { tags: true })).toBeUndefined();
+});
+
+test('a declared tag, or one in a list, is never split', () => {
+  const classes = ['late, lost', 'none'];
+  const cells = ['late, lost', 'x;Late, lost', '["a, b", "C#"]', 'C#', 'none'];
+  expect(cells.map((cell) => labelInCell(cell, { tags: true, classes }))).toEqual([
+    'late, lost',
+    'late, lost;x',
+    'a, b;C#',
+    'C#',
+    'none',
+  ]);
+});
+
+test.each([
+  [['[0, 1, 0]'], 'in one column'],
+  [['0', '1'], 'holds only 0 and 1'],
+  [['{"a": 1, "b": 0}'], 'whole structure'],
+  [['["a;b"]'], 'cannot be a tag'],
+  [['late, lost', 'a;b'], 'in two ways'],
+])('%j is refused', (cells, message) => {
+  const column = new LabelColumn('tags', { tags: true });
+  expect(() => [cells.map((cell) => column.read(cell)), column.warnings()]).toThrow(message);
+});
+
+test.each([
+  ['["a", "B"]', ['a', 'b']],
+  ['<think>c?</think>\n```json\n{"tags": ["b"]}\n```', ['b']],
+  ['a, b.', ['a', 'b']],
+  ['[]', []],
+  ['None.', []],
+  ['', undefined],
+  ['["a", "c"]', undefined],
+  ['It is a, and not b', undefined],
+  ['{"tags": ["a"], "rejected": ["b"]}', undefined],
+])("an LLM's reply %j gives %j", (reply, tags) => {
+  expect(tagsInReply(['a', 'b'], reply)).toEqual(tags);
+});
