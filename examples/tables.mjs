@@ -36,6 +36,17 @@ export function tickets(count = 3000) {
   });
 }
 
+/** Emails that each raise any number of the tickets' topics. */
+function emails(count = 2000) {
+  const random = randomFrom(20140215);
+  const pick = (items) => items[Math.floor(random() * items.length)];
+  return Array.from({ length: count }, () => {
+    const topics = Object.keys(TOPICS).filter(() => random() < 0.4);
+    const complaints = topics.map((topic) => TOPICS[topic].map(pick).join(' ')).join(', and ');
+    return { message: `${pick(OPENINGS)}${complaints || 'all is well now'}${pick(CLOSINGS)}`, topics: topics.join(';') };
+  });
+}
+
 /** The tickets with a made-up model's guess, which is wrong more often the lower its confidence is. */
 export function guessedTickets(count = 1000) {
   const random = randomFrom(20250612);
@@ -149,6 +160,7 @@ export function exampleTables() {
     'orders-may.csv': ordered.slice(0, 600),
     'orders-june.csv': ordered,
     'tickets.csv': all,
+    'emails.csv': emails(),
     'pairs.csv': pairs(),
     'listings.csv': listings(),
     'guessed.csv': guessedTickets(),

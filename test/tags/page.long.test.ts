@@ -27,6 +27,7 @@ describe.runIf(hasBrowser)('tags on the page', () => {
     await page.keyboard.press('1');
     await press('s');
     expect(labels()).toEqual(['billing;login', '(no tag)', 'delivery', null]);
+    await page.keyboard.press('a');
     await page.click('button.tag:text-is("billing;login"):visible');
     await page.fill('dialog input', 'login');
     await page.keyboard.press('Enter');

@@ -83,7 +83,6 @@ export function AnswerBar({ answer }: { answer: Answer }): JSX.Element {
           </button>
         ))}
       </div>
-      {tags && <TickedTags ticks={ticks} onSave={() => answer(ticks.label())} />}
       {(isMany || typing) && (
         <ClassList
           input={input}
@@ -95,6 +94,7 @@ export function AnswerBar({ answer }: { answer: Answer }): JSX.Element {
           choose={choose}
         />
       )}
+      {tags && <TickedTags ticks={ticks} onSave={() => answer(ticks.label())} />}
       <div class="choices">
         {!state.member && (
           <button type="button" onClick={() => setTyping({ isNew: true })}>

@@ -26,7 +26,7 @@ export function useTicks(row: number | undefined, first: string = ''): Ticks {
 export function TickedTags({ ticks, onSave }: { ticks: Ticks; onSave(): void }): JSX.Element {
   const [{ keys }, tags] = [usePage().state, TAG_SETS.partsOf(ticks.label())];
   return (
-    <div class="choices ticked" aria-live="polite">
+    <div class="choices" aria-live="polite">
       <button type="button" class="primary" onClick={onSave}>
         <kbd>Enter</kbd> {tags.length > 0 ? 'Save' : 'No tag'}
       </button>
@@ -34,7 +34,7 @@ export function TickedTags({ ticks, onSave }: { ticks: Ticks; onSave(): void }):
         <button
           type="button"
           key={tag}
-          class={`choice ${colourOf(keys, tag)}`}
+          class={`tag ${colourOf(keys, tag)}`}
           aria-label={`Remove ${tag}`}
           onClick={() => ticks.toggle(tag)}
         >

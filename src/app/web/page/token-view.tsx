@@ -34,8 +34,9 @@ export function TokenView({ rule, coverage }: { rule: TokenRule; coverage: Cover
     <>
       {(showsThresholds || state.inputs.columns.length > state.inputs.numbers) && (
         <p class="quiet">
-          Each of these adds its points, such as +3, to a class in the rows that hold it. The class with the most wins.
-          None matches {rowsAndShare(coverage.uncovered, coverage.rows)}.
+          Each of these adds its points, such as +3, to a class in the rows that hold it.{' '}
+          {state.tags ? 'A row gets every class that has enough.' : 'The class with the most wins.'} None matches{' '}
+          {rowsAndShare(coverage.uncovered, coverage.rows)}.
         </p>
       )}
       {order.map((index) => {
