@@ -82,9 +82,9 @@ export const TAG_CASES: readonly Case[] = [
     fault: mendedRowsAgree,
     async run(trial) {
       const { figure } = CLAIMS['mean F1 per row'];
-      const items = justShort(figure, trial.seed).slice(0, 100);
+      const items = justShort(figure, trial.seed);
       const rows = items.map(({ id, text }) => ({ id, text }));
-      const options = { text: ['text'], tags: true, classes: TAGS, f1: 0.9, budget: 60, ...trial };
+      const options = { text: ['text'], tags: true, classes: TAGS, f1: 0.9, ...trial };
       const result = await label(rows, options, (_, { index }) => items[index].truth);
       const written = new Map(
         items.map((item, at) => [item, (result.predictions[at] ?? '').split(';').filter(Boolean)]),
