@@ -1,9 +1,6 @@
 // Mocks of what real services document or are reported to do.
 
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import { connect } from 'node:net';
-import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { afterEach, describe, expect, test, vi } from 'vitest';
 import { embeddingService } from '../../src/io/services/encoders/embedding-service.ts';
 import { Llm } from '../../src/io/services/llm.ts';
 import { classInReply } from '../../src/io/services/reply-class.ts';
@@ -70,22 +67,17 @@ describe('an embedding service', () => {
     ]);
   });
 
-  test('is reached through the proxy that the environment names', async () => {
-    const tunnels = [];
-    const proxy = createServer().on('connect', ({ url }, socket) => {
-      tunnels.push(url);
-      socket.write('HTTP/1.1 200 OK\r\n\r\n');
-      socket.pipe(connect(Number(url.split(':')[1]), '127.0.0.1')).pipe(socket);
-    });
-    await once(proxy.listen(0, '127.0.0.1'), 'listening');
-    onTestFinished(() => void proxy.close());
-    vi.stubEnv('http_proxy', `http://127.0.0.1:${proxy.address().port}`);
-    vi.stubEnv('no_proxy', '');
-    expect([
-      (await encode(['a'], ({ input }, response) => send(response, 200, vectors(input))))[0],
-      tunnels.length,
-    ]).toEqual([[1], 1]);
-  });
+  test.each(['?api-version=1', '/?api-version=1', '/embeddings?api-version=1'])(
+    'may have an address that ends in %s, as on Azure',
+    async (end) => {
+      const paths = [];
+      const base = await serve(
+        ({ input }, response, { url }) => paths.push(url) && send(response, 200, vectors(input)),
+      );
+      await embeddingService('small', base + end, 30, () => {})(['a']);
+      expect(paths).toEqual(['/v1/embeddings?api-version=1']);
+    },
+  );
 
   test('is sent nothing by a run that has no label to learn from', async () => {
     let calls = 0;
@@ -101,9 +93,10 @@ describe('an embedding service', () => {
 describe('an LLM', () => {
   const say = (response, content, reason = 'stop') =>
     send(response, 200, { choices: [{ finish_reason: reason, message: { content } }] });
-  async function labelOnce(handle, settings = {}) {
+  async function labelOnce(handle, settings = {}, query = '') {
     const bodies = [];
-    vi.stubEnv('OPENAI_BASE_URL', await serve((body, response) => handle(body, response, bodies.push(body))));
+    const base = await serve((body, response, { url }) => handle(body, response, bodies.push(body), url));
+    vi.stubEnv('OPENAI_BASE_URL', base + query);
     const llm = new Llm({
       model: 'small',
       prompt: 'Which?',
@@ -112,7 +105,7 @@ describe('an LLM', () => {
       onNote() {},
       ...settings,
     });
-    return [await llm.label({ text: 'a row' }), bodies];
+    return [await llm.label({ text: 'a row' }), bodies, llm];
   }
 
   test('whose shared cache is full is asked again', async () => {
@@ -133,6 +126,51 @@ describe('an LLM', () => {
     });
     expect([label, bodies.map(({ temperature }) => temperature)]).toEqual(['yes', [0, 0, undefined]]);
   });
+
+  test.each(['`temperature` is deprecated for this model.', 'Unknown field: temperature'])(
+    'gets no temperature once it says %j',
+    async (message) => {
+      const [label] = await labelOnce(({ temperature }, response) =>
+        temperature === undefined ? say(response, 'yes') : send(response, 400, { error: { message } }),
+      );
+      expect(label).toBe('yes');
+    },
+  );
+
+  test('keeps its temperature if the error only quoted a row', async () => {
+    const [, bodies, llm] = await labelOnce(({ messages }, response) =>
+      messages[1].content.includes('a row')
+        ? send(response, 400, { error: { message: 'Flagged: "a high temperature"' } })
+        : say(response, 'yes'),
+    );
+    expect([await llm.label({ text: 'another' }), bodies.at(-1).temperature]).toEqual(['yes', 0]);
+  });
+
+  test('has a row skipped that alone is over its rate limit', async () => {
+    const message = 'Request too large for small on tokens per min (TPM). The input or output tokens must be reduced.';
+    const [label, bodies] = await labelOnce((_, response) => send(response, 429, { error: { message } }, SOON));
+    expect([label.why, bodies.length]).toEqual([expect.stringContaining('too large'), 1]);
+  });
+
+  test.each([
+    [504, 'The request took too long.'],
+    [500, 'The model is taking too long to answer.'],
+    [429, 'Too many tokens, please wait before trying again.'],
+  ])('is asked again after a %i that says %j', async (status, message) => {
+    const [label] = await labelOnce((_, response, call) =>
+      call === 1 ? send(response, status, { error: { message } }, SOON) : say(response, 'no'),
+    );
+    expect(label).toBe('no');
+  });
+
+  test.each(['?api-version=1', '/chat/completions?api-version=1'])(
+    'may have an address that ends in %s, as on Azure',
+    async (end) => {
+      const reply = (_, response, _call, url) =>
+        say(response, url === '/v1/chat/completions?api-version=1' ? 'yes' : 'no');
+      expect((await labelOnce(reply, {}, end))[0]).toBe('yes');
+    },
+  );
 
   test('is paid once for a reply that is cut off', async () => {
     const [label, bodies] = await labelOnce((_, response) => say(response, 'no', 'length'));

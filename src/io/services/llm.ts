@@ -41,8 +41,16 @@ const FLAGGED = /content[ _](?:filter|policy|management)|invalid_prompt|flagged/
 /** How services word the end of a reply that the model had not finished. */
 const CUT_OFF = /length|max_\w*tokens|limit|abort|cancel|incomplete|insufficient/i;
 
-/** Parts of a request that some models refuse, with the words of such a refusal. */
+/** Parts of a request that some models refuse, with the words that name them. */
 const REFUSABLE = { system: /system|developer instruction|roles must alternate/i, temperature: /temperature/i };
+
+/** Many errors say "system" in passing, and a 500 may be an outage, so those count only with such words. */
+const REFUSING = /support|allow|enabled|must|only|invalid|deprecated/i;
+
+function refuses({ status = 0, message }: ServiceError, part: keyof typeof REFUSABLE): boolean {
+  const isNameEnough = part === 'temperature' && status !== 500;
+  return [400, 422, 500].includes(status) && REFUSABLE[part].test(message) && (isNameEnough || REFUSING.test(message));
+}
 
 /** These are about the key, the model or the quota, whatever the row. */
 const SERVICE_STATUSES: readonly unknown[] = [401, 402, 404, 429];
@@ -104,10 +112,8 @@ export class Llm {
     const parts =
       this.settings.temperature === undefined ? (['system', 'temperature'] as const) : (['system'] as const);
     const sent = parts.filter((part) => !this.refused.has(part));
-    const refusedIn = ({ status = 0, message }: ServiceError): (typeof sent)[number] | undefined =>
-      [400, 422, 500].includes(status) && /support|allow|enabled|must|only|invalid/i.test(message)
-        ? sent.find((part) => REFUSABLE[part].test(message))
-        : undefined;
+    const refusedIn = (failure: ServiceError): (typeof sent)[number] | undefined =>
+      sent.find((part) => refuses(failure, part));
     try {
       return await this.service.call(
         (client) => this.reply(client, row, isRetry),
@@ -117,7 +123,11 @@ export class Llm {
       const part = error instanceof ServiceError ? refusedIn(error) : undefined;
       if (part === undefined) throw error;
       this.refused.add(part);
-      return this.ask(row, isRetry);
+      return this.ask(row, isRetry).catch((again) => {
+        // An error that still names the part was quoting the row, so the other rows keep it.
+        if (again instanceof ServiceError && refuses(again, part)) this.refused.delete(part);
+        throw again;
+      });
     }
   }
 

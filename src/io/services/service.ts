@@ -2,9 +2,11 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import OpenAI from 'openai';
+import { InputError } from '../../base/messages.ts';
 import { withoutPasswordsIn } from '../../base/passwords.ts';
 import { SerialQueue } from '../../base/serial-queue.ts';
 import { clipped } from '../../base/wording.ts';
+import { proxyFor } from './proxy.ts';
 import { proxiedFetch, refusalFrom, withCauses } from './transport.ts';
 
 interface ServiceSettings {
@@ -43,12 +45,33 @@ const CACHE_FULL = /context size has been exceeded/i;
 /** The code of a request that took too long. */
 export const TIMED_OUT = 'timed out';
 
+/** A rate limit may also speak of too many tokens. These words say that one request alone is over it, so no wait helps. */
+const OVER_RATE_ALONE = /request (?:is )?too large|tokens must be reduced/i;
+
+/** A complaint about time may also say "too long". */
+const TOO_SLOW = /(?:took|tak(?:es|en|ing)|wait\w*|ran|running) (?:\w+ )?too long|timed? ?out/i;
+
 export function isTooLarge({ status, code, message }: ServiceError): boolean {
-  return status === 413 || (status !== 429 && !CACHE_FULL.test(message) && TOO_LARGE.test(`${code} ${message}`));
+  if (status === 413) return true;
+  if (status === 429) return OVER_RATE_ALONE.test(message);
+  const mayPass = status === 408 || status === 504 || TOO_SLOW.test(message) || CACHE_FULL.test(message);
+  return !mayPass && TOO_LARGE.test(`${code} ${message}`);
 }
 
+export const isHttpAddress = (url: string): boolean => /^https?:\/\//i.test(url) && URL.canParse(url);
+
+const llmAddress = (): string => process.env.OPENAI_BASE_URL?.trim() || 'https://api.openai.com/v1';
+
 export function isLlmHost(url: string): boolean {
-  return `${process.env.OPENAI_BASE_URL || 'https://api.openai.com'}/`.startsWith(`${new URL(url).origin}/`);
+  return isHttpAddress(llmAddress()) && new URL(llmAddress()).origin === new URL(url).origin;
+}
+
+/** The client adds an endpoint's path to the end of the base. So a query must be kept apart, and a pasted path left out. */
+function baseAndQuery(address: URL): { baseURL: string; defaultQuery: Record<string, string> } {
+  return {
+    baseURL: address.href.replace(/(?:\/embeddings|\/chat\/completions)?\/*(?:[?#].*)?$/, ''),
+    defaultQuery: Object.fromEntries(address.searchParams),
+  };
 }
 
 export class Service {
@@ -57,7 +80,12 @@ export class Service {
   private readonly oneAtATime = new SerialQueue();
 
   constructor(private readonly settings: ServiceSettings) {
-    const [send, isOwnHost] = [proxiedFetch(), settings.url === undefined || isLlmHost(settings.url)];
+    const { url: address = llmAddress() } = settings;
+    if (!isHttpAddress(address))
+      throw new InputError('OPENAI_BASE_URL is no address. Give one such as http://localhost:8080/v1.');
+    // A proxy that cannot be used is refused now, since within a request it would look like an outage.
+    proxyFor(new URL(address));
+    const [send, isOwnHost] = [proxiedFetch(), isLlmHost(address)];
     // The client's time-out ends when its fetch does, so reading the body here lets it cover a reply that stalls.
     const fetchWhole: typeof globalThis.fetch = async (url, init) => {
       this.calls++;
@@ -73,7 +101,7 @@ export class Service {
         : refusalFrom(response.status, headers, body);
     };
     this.client = new OpenAI({
-      baseURL: settings.url,
+      ...baseAndQuery(new URL(address)),
       apiKey: settings.key || 'none',
       maxRetries: 0,
       timeout: Math.ceil(settings.timeoutSeconds * 1000),

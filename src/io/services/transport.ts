@@ -1,19 +1,37 @@
 // How a request reaches a service, and how its refusal is read.
 
-import { Agent, type Dispatcher, EnvHttpProxyAgent, fetch, type RequestInit } from 'undici';
+import { Agent, Dispatcher, fetch, Pool, ProxyAgent, type RequestInit } from 'undici';
 import { structureIn } from '../../base/nested.ts';
+import { proxyFor } from './proxy.ts';
 
-const LOOPBACK = 'localhost,127.0.0.1,[::1]';
+/** An agent's own limits would cut every time-out to 300 seconds. */
+const NO_LIMITS = { headersTimeout: 0, bodyTimeout: 0 };
 
-/** A fetch that obeys HTTPS_PROXY, HTTP_PROXY and NO_PROXY. Unless the last is set, this machine is reached directly. */
+/** Many proxies allow a tunnel only to port 443, so plain HTTP is sent without one. */
+const agentFor = (proxy: string | undefined): Dispatcher =>
+  proxy === undefined
+    ? new Agent(NO_LIMITS)
+    : new ProxyAgent({
+        uri: proxy,
+        proxyTunnel: false,
+        factory: (origin, options) => new Pool(origin, { ...options, ...NO_LIMITS }),
+      });
+
+/** It chooses for each request, since a redirect may lead to a host that has another route. */
+class Router extends Dispatcher {
+  private readonly agents = new Map<string | undefined, Dispatcher>();
+
+  override dispatch(options: Dispatcher.DispatchOptions, handler: Dispatcher.DispatchHandlers): boolean {
+    const proxy = proxyFor(new URL(String(options.origin)));
+    const agent = this.agents.get(proxy) ?? agentFor(proxy);
+    this.agents.set(proxy, agent);
+    return agent.dispatch(options, handler);
+  }
+}
+
+/** A fetch that goes through the proxies that the environment names. */
 export function proxiedFetch(): (url: string | URL | Request, init?: object) => ReturnType<typeof fetch> {
-  const { env } = process;
-  // The agent's own limits would cut every time-out to 300 seconds.
-  const limits = { headersTimeout: 0, bodyTimeout: 0 };
-  const hasProxy = env.https_proxy || env.HTTPS_PROXY || env.http_proxy || env.HTTP_PROXY;
-  const dispatcher: Dispatcher = hasProxy
-    ? new EnvHttpProxyAgent({ ...limits, noProxy: env.no_proxy ?? env.NO_PROXY ?? LOOPBACK })
-    : new Agent(limits);
+  const dispatcher = new Router();
   return (url, init) => fetch(String(url), { ...(init as RequestInit), dispatcher });
 }
 

@@ -2,7 +2,7 @@ import type { Embed } from '../../../api/encoding.ts';
 import { Failure, InputError, option } from '../../../base/messages.ts';
 import { clipped, counted, quoted } from '../../../base/wording.ts';
 import { shownPath } from '../../table/databases/address.ts';
-import { isLlmHost, isTooLarge, Service, ServiceError, TIMED_OUT } from '../service.ts';
+import { isHttpAddress, isLlmHost, isTooLarge, Service, ServiceError, TIMED_OUT } from '../service.ts';
 
 /** A text that is refused at this length is not refused for its length. */
 const SHORTEST_CUT = 32;
@@ -28,12 +28,11 @@ export function embeddingService(
   timeoutSeconds: number,
   onNote: (sentence: string) => void,
 ): Embed {
-  if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
+  if (!isHttpAddress(url))
     throw new InputError(
       `${option('embedUrl')} ${quoted(shownPath(url))} is no address. Give one such as http://localhost:8080/v1.`,
     );
-  const base = url.replace(/(?:\/embeddings)?\/*$/, '');
-  const service = new Service({ url: base, key: keyFor(new URL(url)), timeoutSeconds, onNote });
+  const service = new Service({ url, key: keyFor(new URL(url)), timeoutSeconds, onNote });
   let [mostTexts, rejected] = [Infinity, 0];
 
   async function request(input: string[]): Promise<number[][]> {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { Embed } from '../../../api/encoding.ts';
 import { InputError, option } from '../../../base/messages.ts';
 import { clipped, quoted } from '../../../base/wording.ts';
+import { proxyFor } from '../proxy.ts';
 
 const PACKAGE = '@huggingface/transformers';
 
@@ -80,7 +81,11 @@ async function load(name: string, models: string, onNote: (sentence: string) => 
     throw new InputError(
       `HF_HUB_OFFLINE is set, and there is no copy of ${quoted(name)} in ${models}. Unset it for one run, or give ${option('embed')} a folder that holds the model.`,
     );
-  if (!wasKept && !isFolder) onNote(`Downloading ${name} from ${env.remoteHost} to ${models}.`);
+  if (!wasKept && !isFolder) {
+    // A proxy that cannot be used is refused now, since within a download it would look like an outage.
+    if (URL.canParse(env.remoteHost)) proxyFor(new URL(env.remoteHost));
+    onNote(`Downloading ${name} from ${env.remoteHost} to ${models}.`);
+  }
 
   function refuse(error: Error): never {
     const remedy = isFolder
