@@ -31,5 +31,10 @@ async function readChecked<Parsed>(path: string, parse: (text: string) => Parsed
 
 /** Saves a rule so that a crash leaves either the old file or the new one. */
 export async function writeRule(path: string, rule: Rule): Promise<void> {
-  await writeAtomically(path, formatRule(rule));
+  const text = formatRule(rule);
+  if (Buffer.byteLength(text) > MOST_RULE_BYTES)
+    throw new InputError(
+      `${path} would be over the limit of ${MOST_RULE_BYTES / 1e6} MB for a rule, so it was not written. Learn it with fewer classes or columns.`,
+    );
+  await writeAtomically(path, text);
 }

@@ -147,6 +147,8 @@ export const MODEL = {
   sharpness: 2,
   /** The prior variance of its weights on an encoder's vector, and of its intercepts when it is folded. */
   variance: 3,
+  /** Its weights on tokens, over all classes. So many take 53 MB, which is well within the limit for a rule's file. */
+  mostWeights: 20_000_000,
 };
 
 export const HINTS = {

@@ -147,12 +147,16 @@ export function tokenOfGraph({ pool, tokens: { firsts, seconds } }: Graph, token
   return pool.vocabulary.token(firsts.items[token], seconds.items[token] === BREAK ? undefined : seconds.items[token]);
 }
 
-/** The graph's tokens, as a model lists them. */
-export function listedTokens(graph: Graph): Pick<ModelFeatures, 'tokens' | 'pieces'> {
-  const words = Array.from({ length: graph.wordsOfNode.columnCount }, (_, word) => tokenOfGraph(graph, word));
+/** The graph's tokens, or some of them, as a model lists them. */
+export function listedTokens(
+  graph: Graph,
+  ascending: Int32Array = Int32Array.from(graph.degrees.keys()),
+): Pick<ModelFeatures, 'tokens' | 'pieces'> {
+  const firstPiece = firstAtLeast(ascending, graph.wordsOfNode.columnCount);
+  const words = Array.from(ascending.subarray(0, firstPiece), (word) => tokenOfGraph(graph, word));
   return {
     tokens: words.map((token) => ('text' in token ? token.text : token)),
-    pieces: Array.from(graph.tokens.firsts.view().subarray(words.length)),
+    pieces: Array.from(ascending.subarray(firstPiece), (piece) => graph.tokens.firsts.items[piece]),
   };
 }
 

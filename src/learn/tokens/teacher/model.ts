@@ -6,7 +6,7 @@ import { checksumOf, packed } from '../../../rule/model/packing.ts';
 import { weightCount } from '../../../rule/model/weighted-sum.ts';
 import { type Model, tokenInput } from '../../../rule/rule.ts';
 import type { Examination } from '../../accuracy/examination.ts';
-import { listedTokens } from '../features/graph.ts';
+import { type Graph, listedTokens } from '../features/graph.ts';
 import { type FeatureSpace, type Features, lengthsOf } from '../features/space.ts';
 import { MODEL, SAMPLE, TEACHER } from '../settings.ts';
 import type { TeachersOpinion } from './examinee.ts';
@@ -33,7 +33,9 @@ export function modelOf(
     ? newRowOffsets(folded.leftOutLogits(Math.min(SAMPLE.examined, graph.groups.length)), taught.shares, classes.length)
     : new Float64Array(classes.length);
   const { scale, ...calibrated } = examination ? chancesOfModel(examination, graph, taught, offsets) : { scale: 1 };
-  const [tokenCount, features] = [graph.tokens.size, { ...listedTokens(graph), ...numbers.features }];
+  const names = [...new Set([...classes, ...otherClasses])];
+  const kept = keptTokens(graph, folded, classes.length, Math.floor(MODEL.mostWeights / names.length));
+  const [tokenCount, features] = [kept.length, { ...listedTokens(graph, kept), ...numbers.features }];
   const encoder = meaning?.vectors.encoder();
   const size = weightCount({ features, encoder });
   function weightsOf(k: number): string {
@@ -41,14 +43,12 @@ export function modelOf(
       folded.positionWeights.subarray(k * meaning.width, (k + 1) * meaning.width),
     ) ?? [0];
     const weights = new Float64Array(size);
-    for (let token = 0; token < tokenCount; token++)
-      weights[token] = graph.values[token] * folded.tokenWeight(token, k);
+    for (let at = 0; at < tokenCount; at++) weights[at] = graph.values[kept[at]] * folded.tokenWeight(kept[at], k);
     weights.set(regression.numberWeights.subarray(k * numbers.size, (k + 1) * numbers.size), tokenCount);
     weights.set(ofVector, tokenCount + numbers.size);
     weights[weights.length - 1] += folded.intercepts[k] + offsets[k];
     return packed(scaleRows(weights, size, Float64Array.of(scale)));
   }
-  const names = [...new Set([...classes, ...otherClasses])];
   const model: Model = {
     format: graph.readsLetters ? 4 : 3,
     kind: 'model',
@@ -66,6 +66,21 @@ export function modelOf(
     features: { ...features, checksum: checksumOf(features) },
   };
   return { model, scale };
+}
+
+/** The tokens that a model lists, ascending. If there are too many, it keeps those that move the sample's logits most. */
+function keptTokens({ degrees, values }: Graph, folded: Regression, classCount: number, most: number): Int32Array {
+  const tokens = Int32Array.from(degrees.keys());
+  if (tokens.length <= most) return tokens;
+  const effects = degrees.map((degree, token) => {
+    let squares = 0;
+    for (let k = 0; k < classCount; k++) squares += (values[token] * folded.tokenWeight(token, k)) ** 2;
+    return degree * squares;
+  });
+  return tokens
+    .sort((left, right) => effects[right] - effects[left] || left - right)
+    .slice(0, most)
+    .sort();
 }
 
 function foldingOf({ nodes, meaning }: FeatureSpace, { examples, regression, nodeLogits }: Teacher): Taught {
