@@ -2,7 +2,7 @@ import { randomIndex, randomStream } from '../base/math/random.ts';
 import { InputError, option } from '../base/messages.ts';
 import { listed, quoted } from '../base/wording.ts';
 import type { Dataset } from '../data/dataset/dataset.ts';
-import { checkClassCount } from '../data/dataset/label-cells.ts';
+import { checkClassCount, checkDeclaredCount } from '../data/dataset/label-cells.ts';
 import { sketchOf } from '../data/dataset/sketch.ts';
 import type { VectorRequest } from '../data/dataset/vectors.ts';
 import type { AnswerLog, Entry } from '../data/journal/answer-log.ts';
@@ -49,7 +49,11 @@ export class Learning {
     readonly setup: LearningSetup,
   ) {
     this.knowledge = knowledgeReader(log, setup.given);
-    if (hasColumns(dataset.input) && this.evidence.guesses) checkClassCount(this.classNames.all.length);
+    if (hasColumns(dataset.input)) {
+      checkDeclaredCount(setup.given.classes.length);
+      // A label column and each answer are checked as they come, and a saved journal must always open.
+      if (this.evidence.guesses) checkClassCount(this.classNames.all.length);
+    }
     refuseThirdClass(this.classNames.all, setup.method.twoClassesOnly, this.evidence.answers);
   }
 

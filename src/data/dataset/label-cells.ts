@@ -190,3 +190,10 @@ export function checkClassCount(count: number): void {
       `The labels have more than the limit of ${wholeNumber(MOST_CLASSES)} classes. Check that they are the right column, or merge classes. If a cell holds several, add ${option('tags')}.`,
     );
 }
+
+export function checkDeclaredCount(count: number): void {
+  if (count > MOST_CLASSES)
+    throw new InputError(
+      `${wholeNumber(count)} classes are named, which is more than the limit of ${wholeNumber(MOST_CLASSES)} classes. Merge some, or split the job.`,
+    );
+}

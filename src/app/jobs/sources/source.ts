@@ -1,12 +1,14 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type Answerer, conduct } from '../../../api/conduct.ts';
-import { counted } from '../../../base/wording.ts';
+import { option } from '../../../base/messages.ts';
+import { counted, quoted } from '../../../base/wording.ts';
 import type { Terms } from '../../../data/journal/answer-log.ts';
 import type { OpenedLog } from '../../../data/journal/answer-policy.ts';
 import type { Question } from '../../../interview/interview.ts';
 import type { Run } from '../../../interview/question-loop.ts';
 import type { Skip } from '../../../interview/skip.ts';
 import type { LlmUsage } from '../../../io/services/llm.ts';
+import { classKey } from '../../../rule/class-spelling.ts';
 import type { Row } from '../../../rule/rule.ts';
 import type { FileInterview } from '../../person/file-interview.ts';
 import type { Host } from '../host.ts';
@@ -29,12 +31,34 @@ export const PROGRAM_RECHECKS = 30;
 
 export type Labeller = (row: Row, question: Pick<Question, 'index'>) => Promise<string | Skip | undefined>;
 
+/** Even among hundreds of classes, one is likely to come twice in so many answers. */
+const SUSPECT_RUN = 30;
+
+/** Gives a function that hears each answer, and warns once a run of them has shown only new classes. */
+function watchForFreeText({ interview, plan }: FileInterview, host: Host): (index: number, label: string) => void {
+  const [known, heard] = [new Set(interview.progress().classes.map(classKey)), new Set<number>()];
+  let run = 0;
+  return (index, label) => {
+    // A recheck repeats an answer, whatever the source.
+    if (heard.size === heard.add(index).size) return;
+    const before = known.size;
+    for (const name of plan.log.scheme.partsOf(label)) known.add(classKey(name));
+    run = known.size > before ? run + 1 : 0;
+    if (run === SUSPECT_RUN)
+      host.warn([
+        `${SUSPECT_RUN} answers in a row have each been a new class, such as ${quoted(label)}. If the source gives keys or free text, stop and mend it. If those are classes, name them in ${option('classes')}.`,
+      ]);
+  };
+}
+
 export function answerAll(
-  { interview, plan }: FileInterview,
+  fileInterview: FileInterview,
   labeller: Labeller,
   concurrency: number | undefined,
   host: Host,
 ): Promise<void> {
+  const { interview, plan } = fileInterview;
+  const hear = plan.matches ? undefined : watchForFreeText(fileInterview, host);
   const answerer: Labeller = async (row, question) => {
     host.progress(
       () => `Asking about ${plan.log.nameOf(question.index)}, after ${counted(interview.progress().asked, 'question')}`,
@@ -42,7 +66,9 @@ export function answerAll(
     plan.onQuestion?.();
     // A source that never waits would otherwise keep a Ctrl-C from being heard.
     await nextTurn();
-    return labeller(row, question);
+    const label = await labeller(row, question);
+    if (typeof label === 'string') hear?.(question.index, label);
+    return label;
   };
   return host.untilInterrupted((signal) => conduct(interview, answerer as Answerer<Row>, { concurrency, signal }));
 }
