@@ -15,9 +15,12 @@ type Place = string | null | undefined;
 function addClasses(places: Place[], names: readonly string[]): void {
   const isOwnFree = (name: string): boolean => placeOfKey(name) >= 0 && places[placeOfKey(name)] === undefined;
   for (const name of names.filter(isOwnFree)) places[placeOfKey(name)] = name;
+  const placed = new Set(places);
+  let free = 0;
   for (const name of names) {
-    const free = [...places, undefined].indexOf(undefined);
-    if (!places.includes(name)) places[free] = name;
+    if (placed.size === placed.add(name).size) continue;
+    while (places[free] !== undefined) free++;
+    places[free] = name;
   }
 }
 
@@ -52,7 +55,9 @@ export function classKeys(log: AnswerLog, given: Given, classNames: ClassNames):
   addClasses(places, classNamesWith(cells, mostClasses, declaredInOrder(log, given.classes), named, log.scheme).all);
 
   const before: Place[][] = [];
-  const met = new Set<string | null>();
+  const keysOf = (): Set<string> => new Set(places.flatMap((place) => (place ? classKey(place) : [])));
+  const met = new Set<string>();
+  let keys = keysOf();
   log.records.forEach(({ record }, at) => {
     const labels =
       record.type === 'edit'
@@ -62,7 +67,7 @@ export function classKeys(log: AnswerLog, given: Given, classNames: ClassNames):
           : [];
     for (const label of labels) {
       if (!label || met.size === met.add(label).size) continue;
-      if (!places.some((place) => place && classKey(place) === classKey(label))) addClasses(places, [label]);
+      if (keys.size < keys.add(classKey(label)).size) addClasses(places, [label]);
     }
     if (at <= given.namedAt || (record.type !== 'rename' && record.type !== 'undo-rename')) return;
     met.clear();
@@ -73,6 +78,7 @@ export function classKeys(log: AnswerLog, given: Given, classNames: ClassNames):
       record.type === 'rename'
         ? rename(places, record)
         : Array.from(places, (place, index) => (earlier[index] === undefined ? place : earlier[index]));
+    keys = keysOf();
   });
 
   const unplaced = new Set(classNames.all);

@@ -195,7 +195,8 @@ function knowledgeOf(log: AnswerLog, all: readonly Entry[], given: Given, guessR
 
 function spellingWarnings({ merged, all }: ClassNames, declared: readonly string[]): string[] {
   const merges = merged.map(([spelling, name]) => `${quoted(spelling)} as ${quoted(name)}`);
-  const undeclared = declared.length > 1 ? all.filter((name) => !declared.includes(name)) : [];
+  const named = new Set(declared);
+  const undeclared = named.size > 1 ? all.filter((name) => !named.has(name)) : [];
   return [
     merges.length > 0 && `Read ${listed(merges, 4)}. If they are different classes, name each in ${option('classes')}.`,
     undeclared.length > 0 &&

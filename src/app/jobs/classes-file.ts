@@ -24,22 +24,22 @@ export async function readClassesFile(
   for (const other of headers.filter((header) => !COLUMNS.includes(headerKey(header))))
     host.note(`${path}: The column ${quoted(other)} is not read. Only "name", "description" and "example" are.`);
   const classes = new Map<string, { description: string; examples: string[] }>();
+  const spellings = new Map<string, string>();
+  const columns = COLUMNS.map((column) => headers.find((header) => headerKey(header) === column) ?? column);
   rows.forEach((row, at) => {
-    const [name, description, example] = COLUMNS.map(
-      (column) => row[headers.find((header) => headerKey(header) === column) ?? column]?.trim() ?? '',
-    );
+    const [name, description, example] = columns.map((column) => row[column]?.trim() ?? '');
     const refuse = (fault: string): InputError => new InputError(`${path}, row ${at + 1}: ${fault}`);
     if (name === '') throw refuse('The class has no name. Fill it in, also on a row that only adds an example.');
-    const twin = [...classes.keys()].find((other) => other !== name && classKey(other) === classKey(name));
-    if (twin !== undefined)
+    const twin = spellings.get(classKey(name)) ?? name;
+    if (twin !== name)
       throw refuse(`${quoted(name)} is another spelling of ${quoted(twin)}. Spell it the same each time.`);
     const known = classes.get(name) ?? { description, examples: [] };
     if (description !== '' && ![description, ''].includes(known.description))
       throw refuse(`${quoted(name)} has another description in an earlier row. Keep one.`);
-    classes.set(name, {
-      description: known.description || description,
-      examples: [...known.examples, example].filter(Boolean),
-    });
+    known.description ||= description;
+    if (example !== '') known.examples.push(example);
+    classes.set(name, known);
+    spellings.set(classKey(name), name);
   });
   if (classes.size < 2) throw new InputError(`${path} names fewer than two classes. Add a row for each class.`);
   return {

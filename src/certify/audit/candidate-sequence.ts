@@ -1,4 +1,5 @@
 import { filtered } from '../../base/math/compact-lists.ts';
+import { memoised } from '../../base/math/memoised.ts';
 import type { AttemptRecord } from '../../data/journal/record.ts';
 import type { Claim, Target, Verdict } from '../../rule/certificate.ts';
 import type { Candidate, ReadyClaim } from '../claims/claim.ts';
@@ -26,6 +27,18 @@ export class CandidateSequence {
   private readonly candidates: TestedCandidate[] = [];
   private readonly count: number;
   private positions: Int32Array | undefined;
+  /** Every class is measured, so neither of these may take a pass over the table for each. */
+  private readonly totalWeight = memoised((rows: Int32Array) =>
+    rows.reduce((total, row) => total + this.order.weightOf(row), 0),
+  );
+  private readonly rowsByClass = memoised(({ classOf }: Candidate['predictions']) => {
+    const lists = new Map<string | undefined, number[]>();
+    for (const row of this.order.rows) {
+      const list = lists.get(classOf(row)) ?? [];
+      if (list.push(row) === 1) lists.set(classOf(row), list);
+    }
+    return lists;
+  });
 
   /** `settled` are the rows of a labelled table that were answered before the freeze, which the order leaves out. */
   constructor(
@@ -102,24 +115,27 @@ export class CandidateSequence {
 
   /** A test that only measures a metric of the chosen candidate, on the rows of this attempt's draw that count for it. */
   measure(target: Target, delta: number): MetricTest {
-    const setup = this.setupOf(measureOf(target, this.chosen.predictions, this.record.abstain), delta);
+    const { predictions } = this.chosen;
+    const isOfOneClass = target.metric === 'precision' && !target.tags;
+    const within = isOfOneClass ? Int32Array.from(this.rowsByClass(predictions).get(target.class) ?? []) : undefined;
+    const setup = this.setupOf(measureOf(target, predictions, this.record.abstain), delta, within);
     // Findings are printed in whole percents, and there may be thousands of them.
     return new MetricTest({ ...setup, design: { ...setup.design, triedSteps: 100 } });
   }
 
-  private setupOf(measure: Measure, delta: number): TestSetup {
+  /** `within` holds all the rows that the measure draws, in their order. */
+  private setupOf(measure: Measure, delta: number, within: Int32Array = this.order.rows): TestSetup {
     const { bets, scope, closeCalls, weights, plainDraws = 0, betsFollowOdds, drawKey } = this.record;
     const { rows: all, weightOf } = this.order;
     const among = (rows: Int32Array): Int32Array => (measure.isDrawn ? filtered(rows, measure.isDrawn) : rows);
-    const rows = among(all);
+    const rows = among(within);
     const design = {
       delta,
       bets,
       betsFollowOdds,
       keepsPeak: drawKey !== undefined,
       rows: scope === 'file' ? rows.length : Infinity,
-      weight:
-        scope === 'file' && (closeCalls || weights) ? rows.reduce((total, row) => total + weightOf(row), 0) : undefined,
+      weight: scope === 'file' && (closeCalls || weights) ? this.totalWeight(rows) : undefined,
       plainDraws: among(all.subarray(0, plainDraws)).length,
     };
     return { ...measure, frame: { rows, weightOf }, design };

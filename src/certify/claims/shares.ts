@@ -148,12 +148,16 @@ function classShares(
   const drawn = new Map(
     Array.from(test.drawn, (row) => [row, [named(labels.get(row)), named(chosen.predictions.classOf(row))]]),
   );
+  // All the classes that no draw shows or predicts have the same scores, and so the same error.
+  const shown = new Set([...drawn.values()].flat());
+  let ofUnshown: Range | undefined;
   return names.map((name, at): Share => {
     const scoresOf = (row: number): [number, number] => {
       const [label, prediction] = drawn.get(row) as (string | undefined)[];
       return differenceScores(label === undefined ? undefined : label === name, prediction === name);
     };
-    const error = totalOf(test, scoresOf, design);
+    const error = (!shown.has(name) && ofUnshown) || totalOf(test, scoresOf, design);
+    if (!shown.has(name)) ofUnshown = error;
     const [lower, upper] = [error.lower, error.upper + skipped].map((rows) =>
       Math.max(least[at], Math.min(least[at] + open, counted[at] + rows)),
     );

@@ -9,14 +9,14 @@ export class ClassNames {
   /** Each spelling that was replaced, with its replacement. */
   readonly merged: (readonly [spelling: string, name: string])[] = [];
 
-  private readonly declared: readonly string[];
+  private readonly declared: ReadonlySet<string>;
 
   constructor(
     declared: readonly string[],
     labels: Iterable<string | undefined>,
     readonly scheme: LabelScheme = ONE_CLASS,
   ) {
-    this.declared = [...new Set(declared.flatMap(scheme.partsOf))];
+    this.declared = new Set(declared.flatMap(scheme.partsOf));
     const counts = new Map<string, number>();
     for (const label of labels)
       for (const name of label === undefined ? [] : scheme.partsOf(label))
@@ -40,7 +40,7 @@ export class ClassNames {
 
   nameOf(label: string): string {
     return this.scheme.mapped(label, (name) =>
-      this.declared.includes(name) ? name : (this.names.get(this.keyOf(name)) ?? name),
+      this.declared.has(name) ? name : (this.names.get(this.keyOf(name)) ?? name),
     );
   }
 
