@@ -235,7 +235,10 @@ export function askRun<Of>(given: RunInputs<Of>, options: InterviewOptions): Run
   });
 }
 
-export function labelRun<Of>(inputs: RunInputs<Of>, options: LabelOptions): Run<Of, LabelResult> {
+export function labelRun<Of>(
+  inputs: RunInputs<Of>,
+  options: LabelOptions & Pick<LearnerOptions, 'onStage'>,
+): Run<Of, LabelResult> {
   if (targetsFrom(options).length === 0)
     throw new InputError(
       `Say how good the labels must be: ${option('accuracy')}, such as 0.95, or ${option('recall')} or ${option('precision')} with ${option('positive')}.`,

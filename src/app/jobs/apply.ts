@@ -68,6 +68,10 @@ export async function run(job: JobOptions<'apply'>, host: Host): Promise<Report<
   }
   noteOnTable(table, host);
   const { rows, uncovered, inBand } = tally;
+  const watch = rows > 0 ? tally.watch : undefined;
+  if (watch) host.progress('Comparing the table with the one that was learned on…', true);
+  // Blanks and the source's answers are no predictions of the rule's.
+  const { shifts: [shift] = [], respellings = [] } = watch?.result([], abstain || known ? undefined : tally) ?? {};
   const classes = Array.from(countsByClass(schemeOf(rule), tally.classes), ([name, count]) => ({
     name,
     rows: count,
@@ -82,7 +86,6 @@ export async function run(job: JobOptions<'apply'>, host: Host): Promise<Report<
 
   const guarded =
     format === 'jsonl' || format === 'parquet' ? [] : classesOf(rule).filter((name) => withoutFormula(name) !== name);
-  const { shifts: [shift] = [], respellings = [] } = (rows > 0 && tally.watch?.result()) || {};
   const warnings = [
     guarded.length > 0 &&
       `A spreadsheet would run ${listed(guarded.map(quoted))} as a formula, so it is written after an apostrophe. JSON Lines keeps it as it is.`,

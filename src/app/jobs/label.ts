@@ -94,6 +94,11 @@ async function labelInto(
   checkRuleOutput(rulePath, { 'input table': file, journal: journalPath }, 'rule');
   checkRuleFiles(file, paths, doubtsPath);
   if (doubtsPath !== undefined) checkOutput('doubts', doubtsPath, { 'labelled table': out });
+  // While questions are asked, the line of progress is theirs.
+  let isFinishing = false;
+  function onStage(stage: string): void {
+    if (isFinishing) host.progress(`Labelling the other rows: ${stage}…`, true);
+  }
   const setup: RunSetup<LabelResult> = {
     options: { ...options, journal: job.journal, keep: await ruleAt(rulePath) },
     source,
@@ -103,7 +108,7 @@ async function labelInto(
     reading: { watch: (table) => labelledOutput.watch(table), isUsed: usedInWriting(out), ...encoderPlan(options) },
     terms: job.rule === undefined ? { rule: basename(rulePath) } : {},
     files: { 'labelled table': out, rule: rulePath, doubts: doubtsPath },
-    start: labelRun,
+    start: (inputs, all) => labelRun(inputs, { ...all, onStage }),
   };
   const { table, interview, saverTo, conduct, writeReport } = await startFileRun(setup, host);
 
@@ -118,8 +123,10 @@ async function labelInto(
     product: 'table',
     reported: ({ certificate }) => ({ job: 'label', certificate, written: out }),
   });
-  host.progress('Writing the table…', true);
+  isFinishing = true;
+  host.progress('Labelling the other rows…', true);
   const whole = interview.result();
+  host.progress('Writing the table…', true);
   await save(whole);
   const { predictions, labelledBy, probabilities, suggestions, ...labelled } = whole;
   noteOnTable(table, host);

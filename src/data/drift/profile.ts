@@ -48,7 +48,15 @@ export function wordKey(token: TermToken): string {
 
 export function surveyOf(rule: Rule, table: Pick<Dataset, 'pool' | 'rowCount'>, known?: PoolPredictions): Survey {
   // A check must not need an encoder, so of a model that reads vectors only the columns and words are compared.
-  const predictions = encoderOf(rule) ? undefined : (known ?? predictPool(rule, table));
+  return surveyWith(rule, table, encoderOf(rule) ? undefined : (known ?? predictPool(rule, table)));
+}
+
+/** Without predictions, it counts only the columns and words. */
+export function surveyWith(
+  rule: Rule,
+  table: Pick<Dataset, 'pool' | 'rowCount'>,
+  predictions?: PoolPredictions,
+): Survey {
   const { pool } = table;
   const rows = evenRows(table);
   const classes = new Map<string, number>();

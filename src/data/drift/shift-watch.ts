@@ -1,10 +1,10 @@
 import { randomStream } from '../../base/math/random.ts';
 import { Reservoir } from '../../base/math/reservoir.ts';
 import { InputError } from '../../base/messages.ts';
-import { inputOf } from '../../rule/kinds.ts';
+import { encoderOf, inputOf } from '../../rule/kinds.ts';
 import type { Rule, TableProfile } from '../../rule/rule.ts';
 import { plainBuilder } from '../dataset/dataset.ts';
-import { surveyOf } from './profile.ts';
+import { type Survey, surveyOf, surveyWith } from './profile.ts';
 import { type ShiftReport, shiftsFrom } from './shift.ts';
 
 /** Any move that matters shows in so many rows, so a longer table costs only its reading. */
@@ -41,12 +41,21 @@ export class ShiftWatch {
     this.sample.offer(() => JSON.stringify(cells));
   }
 
-  result(ignore: readonly string[] = []): CheckResult {
+  /** `predicted` counts the rule's own predictions for all the rows, which saves a model from making them again. */
+  result(ignore: readonly string[] = [], predicted?: Pick<Survey, 'classes' | 'uncovered'>): CheckResult {
     const { rule, rows } = this;
     if (rows === 0) throw new InputError('The table has no rows to check.');
     const builder = plainBuilder(inputOf(rule));
     for (const cells of this.sample.kept) builder.add(JSON.parse(cells));
-    const report = shiftsFrom(this.profile, rule, surveyOf(rule, builder.build()), ignore);
+    // Other kinds of rule are compared by their margins too, and a model with an encoder by no prediction.
+    const isCounted = predicted !== undefined && rule.kind === 'model' && !encoderOf(rule);
+    const survey = (isCounted ? surveyWith : surveyOf)(rule, builder.build());
+    const scaled = (count: number): number => (count * survey.rows) / rows;
+    const counts = isCounted && {
+      classes: new Map(Array.from(predicted.classes, ([name, count]) => [name, scaled(count)])),
+      uncovered: scaled(predicted.uncovered),
+    };
+    const report = shiftsFrom(this.profile, rule, { ...survey, ...counts }, ignore);
     return { ...report, rows, isTooSmall: !report.shifted && rows < FEWEST_ROWS };
   }
 }

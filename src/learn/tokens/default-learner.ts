@@ -3,6 +3,7 @@
 import { sum } from '../../base/math/dense.ts';
 import { memoised } from '../../base/math/memoised.ts';
 import { randomStream } from '../../base/math/random.ts';
+import { counted } from '../../base/wording.ts';
 import { evenRows } from '../../data/dataset/even-rows.ts';
 import type { TokenPool } from '../../data/dataset/token-pool.ts';
 import { PROBE, textsOfClass, type Vectors } from '../../data/dataset/vectors.ts';
@@ -37,7 +38,7 @@ import { modelOf } from './teacher/model.ts';
 import { doubtedLabels } from './teacher/slips.ts';
 import { type Teacher, teach } from './teacher/teacher.ts';
 
-/** The space depends on the pool and its vectors alone, so learners share it. Nothing else is kept. */
+/** The space depends on the pool and its vectors alone, so learners share it. */
 const [fullSpaces, plainSpaces] = [0, 1].map(() => new WeakMap<TokenPool | Vectors, FeatureSpace>());
 
 export function createTokenLearner(pool: TokenPool, options: LearnerOptions): Learner {
@@ -126,6 +127,16 @@ export function createTokenLearner(pool: TokenPool, options: LearnerOptions): Le
     };
   }
 
+  let kept: { key: string; guesses: Evidence['guesses']; scaled: Scaled<TokenRule | Model> } | undefined;
+  /** An audit's answers leave the earlier rule as it was, so each review during one would fit it again. */
+  function earlierCandidate(evidence: Evidence): Scaled<TokenRule | Model> {
+    const { guesses, descriptions = [], ...rest } = evidence;
+    const key = JSON.stringify([[...descriptions], rest]);
+    if (kept?.key !== key || kept.guesses !== guesses)
+      kept = { key, guesses, scaled: candidate(evidence, beliefsFor, false) };
+    return kept.scaled;
+  }
+
   return {
     next: inBlocks(
       (evidence, count) =>
@@ -176,17 +187,12 @@ export function createTokenLearner(pool: TokenPool, options: LearnerOptions): Le
     },
     beliefs(evidence, positive) {
       const labels = labelled(evidence.answers);
+      onStage?.(`weighing the first ${counted(labels.length, 'label')}`);
       // Randomly drawn rows teach little, so the earlier rule is the one from half of the rows that the learner chose.
       const chosen = labels.filter(({ reason }) => reason !== 'audit');
       const earlier = labels.slice(0, 1 + Math.max(0, labels.indexOf(chosen[(chosen.length - 1) >> 1])));
       const now = candidate({ ...evidence, answers: labels }, beliefsFor, beliefsFor !== 'table');
-      return tokenBeliefs(
-        pool,
-        vectors,
-        now,
-        candidate({ ...evidence, answers: earlier }, beliefsFor, false),
-        positive,
-      );
+      return tokenBeliefs(pool, vectors, now, earlierCandidate({ ...evidence, answers: earlier }), positive);
     },
   };
 }
