@@ -4,6 +4,7 @@ import { existsSync, readdirSync, truncateSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { readClassesFile } from '../../src/app/jobs/classes-file.ts';
+import { MOST_RULE_BYTES } from '../../src/base/limits.ts';
 import { learn, predict } from '../../src/index.ts';
 import { writeRule } from '../../src/io/files/rule-file.ts';
 import { VectorCache } from '../../src/io/services/encoders/cache.ts';
@@ -12,9 +13,6 @@ import { runJob } from '../../src/node.ts';
 import { WeightedSum } from '../../src/rule/model/weighted-sum.ts';
 import { jobspace } from '../support/jobs.ts';
 import { workspace } from '../support/workspace.ts';
-
-// No rule in this file comes near the lower limit, apart from the one that is meant to.
-vi.mock('../../src/base/limits.ts', async (original) => ({ ...(await original()), MOST_RULE_BYTES: 100_000 }));
 
 const COLOURS = ['red', 'green', 'blue'];
 const FILLERS = 'ant bee cat dog eel fox gnu'.split(' ');
@@ -39,7 +37,9 @@ test('a model that would have too many weights keeps the tokens that matter', ()
 test('a rule that is too large to read is not written', async () => {
   const { path } = workspace();
   const { rule } = learn(rowsOf(12), { text: 'text', label: 'truth' });
-  await expect(writeRule(path('rule.json'), { ...rule, note: 'é'.repeat(50_000) })).rejects.toThrow(/not written/);
+  await expect(writeRule(path('rule.json'), { ...rule, note: '€'.repeat(MOST_RULE_BYTES / 3) })).rejects.toThrow(
+    /not written/,
+  );
   expect(existsSync(path('rule.json'))).toBe(false);
 });
 
