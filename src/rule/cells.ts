@@ -63,3 +63,12 @@ export function readNumbers(cells: readonly string[], columns: readonly string[]
   for (let at = 0; at < columns.length; at++)
     numbers[at] = (readScore(cells[first + at], columns[at]) ?? Number.NaN) + 0;
 }
+
+/** The shortest decimal that stands for a float32, which is how databases print one. */
+export function shortFloat(value: number): number {
+  for (let digits = Math.abs(value) < 2 ** -126 ? 1 : 6; digits <= 9; digits++) {
+    const short = Number(value.toPrecision(digits));
+    if (Math.fround(short) === value) return short;
+  }
+  return value;
+}

@@ -105,12 +105,14 @@ export async function readFolder(
       const table = part === parts[0] ? first : await open(join(path, part));
       const [positions, added] = [positionsIn(table, part), addedBy(part)];
       const fields = added.map((field) => `,${field.map((text) => JSON.stringify(text)).join(':')}`).join('');
-      for await (const { rows, placeOf, jsonOf, typeOf } of table.batches) {
+      for await (const { rows, placeOf, jsonOf, exactOf, typeOf } of table.batches) {
         for (const cells of rows) for (const [, value] of added) cells.push(value);
         const typeAt = (row: number, at: number): CellType | undefined =>
           at < table.columns.length ? typeOf?.(row, at) : rows[row][at] === '' ? undefined : 'text';
+        const ordered = (cells: readonly string[]): string[] => positions.map((position) => cells[position]);
         yield {
-          rows: rows.map((cells) => positions.map((position) => cells[position])),
+          rows: rows.map(ordered),
+          exactOf: exactOf && ((index) => ordered([...exactOf(index), ...added.map(([, value]) => value)])),
           placeOf: (index) => `${part}, ${placeOf(index)}`,
           jsonOf: jsonOf && ((index) => `${jsonOf(index).slice(0, -1)}${fields}}`),
           typeOf: typeOf && ((row, position) => typeAt(row, positions[position])),

@@ -9,6 +9,7 @@ interface Kept {
   /** As JSON, since a slice of a chunk would keep the whole chunk in memory. */
   readonly cells: string;
   readonly json: string | undefined;
+  readonly exact: string | undefined;
   readonly types: readonly (CellType | undefined)[] | undefined;
 }
 
@@ -25,13 +26,14 @@ export function sampled(table: Table, { size, random, isPrecious, onProgress }: 
   async function* batches(): AsyncGenerator<Batch> {
     const [precious, others] = [new Reservoir<Kept>(size, random), new Reservoir<Kept>(size, random)];
     let count = 0;
-    for await (const { rows, jsonOf, typeOf } of table.batches) {
+    for await (const { rows, jsonOf, exactOf, typeOf } of table.batches) {
       rows.forEach((cells, index) => {
         count++;
         (isPrecious?.(cells) ? precious : others).offer(() => ({
           number: count,
           cells: JSON.stringify(cells),
           json: jsonOf && JSON.stringify(jsonOf(index)),
+          exact: exactOf && JSON.stringify(exactOf(index)),
           types: typeOf && cells.map((_, position) => typeOf(index, position)),
         }));
       });
@@ -53,6 +55,9 @@ function batchOf(kept: readonly Kept[]): Batch {
     rows: kept.map(({ cells }) => JSON.parse(cells)),
     origins: kept.map(({ number }) => number - 1),
     typeOf: kept[0]?.types && ((index, position) => kept[index].types?.[position]),
+    exactOf: kept.some(({ exact }) => exact)
+      ? (index) => JSON.parse(kept[index].exact ?? kept[index].cells)
+      : undefined,
     placeOf: (index) => `data row ${kept[index].number}`,
     jsonOf: kept[0]?.json === undefined ? undefined : (index) => JSON.parse(kept[index].json as string),
   };

@@ -41,6 +41,11 @@ export interface Batch {
   placeOf(index: number): string;
   /** The record as its file wrote it, if that was in JSON. */
   jsonOf?(index: number): string;
+  /**
+   * The record's own cells as they are to be written, if `rows` may spell one otherwise. Journals know a row, and saved
+   * rules a value, by the text in `rows`, so that stays as it is even where it has lost something.
+   */
+  exactOf?(index: number): string[];
   /** A cell's type, if its format has types. It is undefined for a null. */
   typeOf?(index: number, position: number): CellType | undefined;
   /** In a sample: each row's place in the whole table, from 0. */

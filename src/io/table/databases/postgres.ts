@@ -30,8 +30,8 @@ export async function readPostgres(address: string, reading: Reading): Promise<T
   const failure = (error: unknown): InputError => {
     const { code = '', message } = error as NodeJS.ErrnoException;
     const writes =
-      /multiple commands|near "(?:insert|update|delete|merge|truncate|create|drop|alter|grant|copy|call|do)"|must not|INTO/i;
-    return code === READ_ONLY || (/^(?:42|0A)/.test(code) && writes.test(message))
+      /multiple commands|near "(?:insert|update|delete|merge|truncate|create|drop|alter|grant|copy|call|do)"|must not (?:contain|specify)|INTO is not allowed/i;
+    return code === READ_ONLY || (/^(?:42601|42P11|0A)/.test(code) && writes.test(message))
       ? onlyReads(name)
       : refusal(error, reading);
   };

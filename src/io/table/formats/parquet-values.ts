@@ -2,10 +2,12 @@
 
 import { isUtf8 } from 'node:buffer';
 import type { SchemaElement, SchemaTree } from 'hyparquet';
-import { bytesAsText } from '../cell-types.ts';
+import { cellText, shortFloat } from '../../../rule/cells.ts';
+import { bytesAsText, type CellType } from '../cell-types.ts';
 
 type Spell = (value: never) => unknown;
 
+const UTF8 = new TextDecoder();
 const UNITS_PER_SECOND = { MILLIS: 1000n, MICROS: 1_000_000n, NANOS: 1_000_000_000n };
 
 function fractionOf(units: bigint, perSecond: bigint): string {
@@ -39,20 +41,47 @@ function bytesText(bytes: Uint8Array): string {
   return isUtf8(bytes) && !bytes.includes(0) ? Buffer.from(bytes).toString() : bytesAsText(bytes);
 }
 
+/** A value that JavaScript cannot hold, as it is read and as it is written. */
+export class Lossy {
+  constructor(
+    readonly read: unknown,
+    readonly exact: string,
+    readonly type: CellType,
+  ) {}
+
+  toJSON(): unknown {
+    return this.read instanceof Date ? this.read.toJSON() : this.read;
+  }
+}
+
+/** Infinity is stored as the largest count, which is far beyond any date. */
+const orInfinite = (time: Date | string, count: bigint | number): unknown =>
+  time === '' || Number.isNaN(time.valueOf()) ? new Lossy(time, count < 0 ? '-infinity' : 'infinity', 'text') : time;
+
+function jsonFromBytes(bytes: Uint8Array | undefined): unknown {
+  if (!bytes) return bytes;
+  const text = UTF8.decode(bytes);
+  const value = JSON.parse(text);
+  return typeof value !== 'string' && /[\d.]{16}|\de[+-]?\d{3}/i.test(text) ? new Lossy(value, text, 'json') : value;
+}
+
 /** A timestamp keeps the digits that a Date would drop. */
-function timestampParser(perSecond: bigint): (units: bigint) => Date | string {
+function timestampParser(perSecond: bigint): (units: bigint) => unknown {
   return (units) => {
     const perMillisecond = perSecond / 1000n;
     const rest = ((units % perMillisecond) + perMillisecond) % perMillisecond;
     const date = new Date(Number((units - rest) / perMillisecond));
-    return rest === 0n ? date : (date.toJSON()?.replace(/\d{3}Z$/, `${fractionOf(units, perSecond)}Z`) ?? '');
+    const time = rest === 0n ? date : (date.toJSON()?.replace(/\d{3}Z$/, `${fractionOf(units, perSecond)}Z`) ?? '');
+    return orInfinite(time, units);
   };
 }
 
 export const PARSERS = {
+  jsonFromBytes,
+  timestampFromMilliseconds: timestampParser(UNITS_PER_SECOND.MILLIS),
   timestampFromMicroseconds: timestampParser(UNITS_PER_SECOND.MICROS),
   timestampFromNanoseconds: timestampParser(UNITS_PER_SECOND.NANOS),
-  dateFromDays: (days: number): string => new Date(days * 86_400_000).toJSON()?.split('T')[0] ?? '',
+  dateFromDays: (days: number): unknown => orInfinite(new Date(days * 86_400_000).toJSON()?.split('T')[0] ?? '', days),
 };
 
 /** How a leaf's raw values are spelt, if they need it. It takes the annotation off the element, so that they come raw. */
@@ -76,10 +105,35 @@ function leafSpelling(element: SchemaElement): Spell | undefined {
     : undefined;
 }
 
+/** The type of a leaf whose values do not show it. */
+export function leafType({
+  type,
+  converted_type: converted,
+  logical_type: logical,
+}: SchemaElement): CellType | undefined {
+  if (logical?.type === 'TIMESTAMP') return logical.isAdjustedToUTC ? 'instant' : 'timestamp';
+  if (type === 'INT96' || converted?.startsWith('TIMESTAMP')) return 'instant';
+  return type === 'FLOAT' ? 'float' : undefined;
+}
+
+/** How a leaf's values, once read, are written. It is as PostgreSQL's are, so that a value has one spelling. */
+export function exactSpelling(element: SchemaElement): Spell | undefined {
+  const type = leafType(element);
+  if (type === 'float') return shortFloat;
+  if (type === undefined && element.converted_type !== 'DATE' && element.converted_type !== 'JSON') return undefined;
+  return (value: unknown) => {
+    if (value instanceof Lossy) return value.exact;
+    return type ? cellText(value).replace(/\.?0*Z$/, type === 'instant' ? 'Z' : '') : value;
+  };
+}
+
 /** How a column's values are spelt, through any lists, maps and structs; undefined if they are fine as they come. */
-export function spellingOf({ element, children }: SchemaTree): ((value: unknown) => unknown) | undefined {
+export function spellingOf(
+  { element, children }: SchemaTree,
+  ofLeaf: typeof leafSpelling = leafSpelling,
+): ((value: unknown) => unknown) | undefined {
   if (element.logical_type?.type === 'VARIANT') return undefined;
-  const spellings = children.length === 0 ? [leafSpelling(element)] : children.map(spellingOf);
+  const spellings = children.length === 0 ? [ofLeaf(element)] : children.map((child) => spellingOf(child, ofLeaf));
   if (spellings.every((spell) => spell === undefined)) return undefined;
   const byName = new Map(children.map((child, at) => [child.element.name, spellings[at]]));
   const isMap = element.repetition_type === 'REPEATED' && byName.has('key') && byName.has('value');

@@ -13,7 +13,7 @@ import { headerKey } from '../../../data/dataset/find-column.ts';
 import { cellText } from '../../../rule/cells.ts';
 import { typeOfValue } from '../cell-types.ts';
 import { type Batch, type Reading, ROWS_PER_BATCH, type Table } from '../table.ts';
-import { PARSERS, spellingOf } from './parquet-values.ts';
+import { exactSpelling, Lossy, leafType, PARSERS, spellingOf } from './parquet-values.ts';
 
 /** pandas stores an index that is a plain range as a note in the footer, and not as a column. */
 export function rangeIndexOf(metadata: FileMetaData): { name: string; start: number; step: number } | undefined {
@@ -33,6 +33,8 @@ function holdsVectors({ element, children }: SchemaTree, isRepeated: boolean = f
   return repeats && (element.type === 'FLOAT' || element.type === 'DOUBLE' || element.logical_type?.type === 'FLOAT16');
 }
 
+const textOf = (value: unknown): string => cellText(value instanceof Lossy ? value.read : value);
+
 /** Holds one row group in memory at a time. */
 export async function readParquet(path: string, { name, notes, wanted, isUsed }: Reading): Promise<Table> {
   const refuse = (error: Error): never => {
@@ -43,9 +45,12 @@ export async function readParquet(path: string, { name, notes, wanted, isUsed }:
   const [{ children }, index] = [parquetSchema(metadata), rangeIndexOf(metadata)];
   const columns = [...children.map(({ element }) => element.name), ...(index ? [index.name] : [])];
   // A decimal comes as text, since a float would round it.
-  const isDecimal = children.map(
-    ({ element }) => element.converted_type === 'DECIMAL' || element.logical_type?.type === 'DECIMAL',
-  );
+  const declared = children.map(({ element }) => {
+    if (element.repetition_type === 'REPEATED') return undefined;
+    return element.converted_type === 'DECIMAL' || element.logical_type?.type === 'DECIMAL'
+      ? 'double'
+      : leafType(element);
+  });
   const isWanted = (column: string): boolean =>
     wanted.some((one) => `${headerKey(one)}.`.startsWith(`${headerKey(column)}.`));
   const used = children.filter(
@@ -55,6 +60,10 @@ export async function readParquet(path: string, { name, notes, wanted, isUsed }:
     const spell = spellingOf(child);
     return spell ? [{ column: child.element.name, spell }] : [];
   });
+  // Vectors lose nothing as they are read, and finding the shortest digits of every item would be slow.
+  const exact = children.map((child) =>
+    used.includes(child) && !holdsVectors(child) ? spellingOf(child, exactSpelling) : undefined,
+  );
 
   async function objectsIn(rowStart: number, rowEnd: number): Promise<Record<string, unknown>[]> {
     if (used.length === 0) return Array.from({ length: rowEnd - rowStart }, () => ({}));
@@ -80,12 +89,16 @@ export async function readParquet(path: string, { name, notes, wanted, isUsed }:
         for (const [at, object] of objects.entries()) object[index.name] = index.start + (rowStart + at) * index.step;
       for (let start = 0; start < objects.length; start += ROWS_PER_BATCH) {
         const [part, before] = [objects.slice(start, start + ROWS_PER_BATCH), rowStart + start];
+        const exactOf = (row: number): string[] =>
+          columns.map((column, at) => textOf(exact[at] ? exact[at](part[row][column]) : part[row][column]));
         yield {
-          rows: part.map((object) => columns.map((column) => cellText(object[column]))),
+          rows: part.map((object) => columns.map((column) => textOf(object[column]))),
+          exactOf: exact.some(Boolean) ? exactOf : undefined,
           placeOf: (row) => `row ${before + row + 1}`,
           typeOf(row, position) {
-            const type = typeOfValue(part[row][columns[position]]);
-            return type && isDecimal[position] ? 'double' : type;
+            const value = part[row][columns[position]];
+            const type = value instanceof Lossy ? value.type : typeOfValue(value);
+            return type && (declared[position] ?? type);
           },
         };
       }

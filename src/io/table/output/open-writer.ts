@@ -5,7 +5,7 @@ import { checkedExtension } from '../../files/paths.ts';
 import type { IsUsed, Table } from '../table.ts';
 import { delimitedWriter } from './delimited.ts';
 import { jsonLinesWriter } from './json-lines.ts';
-import type { AddedColumn, NewColumn, TableWriter, WriteOptions, WrittenTable } from './writer.ts';
+import type { AddedColumn, ExtendedBatch, NewColumn, TableWriter, WriteOptions, WrittenTable } from './writer.ts';
 
 type OutputFormat = 'csv' | 'tsv' | 'jsonl' | 'parquet';
 
@@ -46,6 +46,17 @@ function placed(
   });
 }
 
+/** Gives a writer each row's exact cells. */
+function exactly(writer: TableWriter): TableWriter {
+  async function* exact(batches: AsyncIterable<ExtendedBatch>): AsyncGenerator<ExtendedBatch> {
+    for await (const { batch, added } of batches) {
+      const { exactOf, ...rest } = batch;
+      yield { batch: exactOf ? { ...rest, rows: batch.rows.map((_, row) => exactOf(row)) } : batch, added };
+    }
+  }
+  return (batches) => writer(exact(batches));
+}
+
 /** Prepares to write a table back with new columns, in the format that `out` names. It refuses what it could not write. */
 export async function openWriter(
   table: WrittenTable & Pick<Table, 'ownWidth'>,
@@ -54,9 +65,9 @@ export async function openWriter(
 ): Promise<TableWriter> {
   const own = { ...table, columns: table.columns.slice(0, table.ownWidth) };
   const [format, added] = [outputFormatOf(options.out), placed(own, newColumns, options.overwrite)];
-  if (format === 'jsonl') return jsonLinesWriter(own, added);
-  if (format !== 'parquet') return delimitedWriter(format === 'tsv' ? '\t' : ',', own, added, options);
+  if (format === 'jsonl') return exactly(jsonLinesWriter(own, added));
+  if (format !== 'parquet') return exactly(delimitedWriter(format === 'tsv' ? '\t' : ',', own, added, options));
   return own.parquetFiles
     ? (await import('./parquet/copy.ts')).copyingWriter(own, own.parquetFiles, added)
-    : (await import('./parquet/encode.ts')).encodingWriter(own, added);
+    : exactly((await import('./parquet/encode.ts')).encodingWriter(own, added));
 }

@@ -96,7 +96,7 @@ export async function copyingWriter(
   }
 
   const columns = fresh.map((column, position) => column ?? table.columns[position]);
-  return (batches) => assembled(schemas, groups(batches), keptMetadata(parts[0].metadata, columns));
+  return (batches) => assembled(schemas, groups(batches), keptMetadata(parts[0].metadata, columns, table.notes));
 }
 
 function refuseOtherTypes(name: string, parts: readonly Part[]): void {

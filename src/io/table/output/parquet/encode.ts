@@ -45,12 +45,20 @@ export function encodingWriter(table: WrittenTable, added: readonly AddedColumn[
 
   return async function* (batches) {
     const [spool, found] = [new BatchSpool(names.length), names.map((): CellType | undefined => undefined)];
+    const widened = new Set<number>();
     try {
       for await (const extended of batches) {
-        for (const position of own)
-          found[position] = commonType(found[position], typeOfColumn(extended.batch, position));
+        for (const position of own) {
+          const [before, type] = [found[position], typeOfColumn(extended.batch, position)];
+          found[position] = commonType(before, type);
+          if (before && type && before !== type) widened.add(position);
+        }
         spool.add(extended);
       }
+      // A type that two batches share may not hold the cells that each one's own type did.
+      if (widened.size > 0)
+        for await (const { batch } of spool.read())
+          for (const position of widened) if (!holds(found[position], batch, position)) found[position] = 'text';
       const types = slots.map((slot, position) =>
         slot < 0
           ? columnType(names[position], found[position] ?? table.types?.[position] ?? 'text')
@@ -72,8 +80,16 @@ function typeOfColumn(batch: Batch, position: number): CellType | undefined {
     (common, _, row) => commonType(common, typeIn(batch, row, position)),
     undefined,
   );
-  if (type === undefined || type === 'text') return type;
+  return holds(type, batch, position) ? type : 'text';
+}
+
+function holds(type: CellType | undefined, batch: Batch, position: number): boolean {
+  if (type === undefined || type === 'text') return true;
   const { value } = columnType('', type);
-  const fits = batch.rows.every((cells, row) => !typeIn(batch, row, position) || value(cells[position]) !== undefined);
-  return fits ? type : 'text';
+  return batch.rows.every(({ [position]: cell }, row) => {
+    const own = typeIn(batch, row, position);
+    const isRounded =
+      type === 'double' && own !== type && /^-?\d{16,}$/.test(cell) && !Number.isSafeInteger(Number(cell));
+    return own === undefined || (!isRounded && value(cell) !== undefined);
+  });
 }

@@ -3,6 +3,8 @@
 
 import { type Column, field, float64, int64, Table, tableFromIPC, tableToIPC, utf8 } from '@uwdata/flechette';
 import type { FileMetaData, KeyValue } from 'hyparquet';
+import { structureIn } from '../../../../base/nested.ts';
+import type { Notes } from '../../table.ts';
 import type { NewColumn } from '../writer.ts';
 
 /** A column of the written file: the name of one that is copied, or a new one. */
@@ -11,14 +13,29 @@ type Written = string | NewColumn;
 const ARROW_TYPES = { text: utf8, double: float64, int64 };
 
 /** Other writers' notes are dropped. Spark, for one, would read its own list of columns and miss the new ones. */
-export function keptMetadata(metadata: FileMetaData, columns: readonly Written[]): KeyValue[] {
+export function keptMetadata(metadata: FileMetaData, columns: readonly Written[], remarks: Notes): KeyValue[] {
   const noted = (key: string): string | undefined => metadata.key_value_metadata?.find((one) => one.key === key)?.value;
   const [pandas, arrow] = [noted('pandas'), noted('ARROW:schema')];
   const notes = [
     { key: 'geo', value: noted('geo') },
     { key: 'pandas', value: pandas && pandasNote(pandas, columns) },
+    { key: 'huggingface', value: huggingFaceNote(noted('huggingface'), columns) },
   ].filter(({ value }) => value);
-  return arrow ? [...notes, { key: 'ARROW:schema', value: arrowNote(arrow, columns, notes) }] : notes;
+  try {
+    return arrow ? [...notes, { key: 'ARROW:schema', value: arrowNote(arrow, columns, notes) }] : notes;
+  } catch {
+    remarks.say(
+      "Warning: The file's Arrow schema has a type that is not standard, such as polars' Int128, and was left out. Every cell is copied, but that column will be read as bytes, and times with a zone as UTC.",
+    );
+    return notes;
+  }
+}
+
+/** It names the classes of a column of numbers. What it says of a replaced column no longer holds, nor does its fingerprint. */
+function huggingFaceNote(json: string = '', columns: readonly Written[]): string | undefined {
+  const { info }: { info?: { features?: object } } = structureIn(json) ?? {};
+  const features = Object.entries(info?.features ?? {}).filter(([name]) => columns.includes(name));
+  return info && JSON.stringify({ info: { ...info, features: Object.fromEntries(features) } });
 }
 
 function pandasNote(json: string, columns: readonly Written[]): string {
