@@ -8,6 +8,7 @@ import type { JournalRecord } from '../data/journal/record.ts';
 import { inputOfJournal } from '../data/journal/schema.ts';
 import { encoderOf, hasTags } from '../rule/kinds.ts';
 import { type Input, inputColumns, NO_INPUT, numberColumns, type Rule, tokenInput } from '../rule/rule.ts';
+import { type KeyedValue, keyedValues } from '../rule/value-keys.ts';
 import type { EncoderOptions, GuessOptions, InputOptions } from './options.ts';
 
 export function namesInput({ score, text, categories, numbers }: InputOptions): boolean {
@@ -58,7 +59,15 @@ export function encoderPlan({
 }
 
 /** What a dataset needs if a saved rule is to be run on it. */
-export function planFor(rule: Rule): Pick<DatasetPlan, 'encoder' | 'vectorColumn' | 'vectorWidth' | 'tags'> {
+export function planFor(
+  rule: Rule,
+): Pick<DatasetPlan, 'encoder' | 'vectorColumn' | 'vectorWidth' | 'tags'> & { keyedValues?: KeyedValue[] } {
   const { name, column, width } = encoderOf(rule) ?? {};
-  return { encoder: name, vectorColumn: column, vectorWidth: width, tags: hasTags(rule) };
+  return {
+    encoder: name,
+    vectorColumn: column,
+    vectorWidth: width,
+    tags: hasTags(rule),
+    keyedValues: keyedValues(rule),
+  };
 }

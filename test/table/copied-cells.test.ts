@@ -8,6 +8,7 @@ import fc from 'fast-check';
 import { parquetMetadata } from 'hyparquet';
 import { parquetWriteBuffer } from 'hyparquet-writer';
 import { describe, expect, test } from 'vitest';
+import { exportRule } from '../../src/index.ts';
 import { readRows } from '../../src/node.ts';
 import { jobspace } from '../support/jobs.ts';
 import { hasPostgres, usePostgres } from '../support/postgres.ts';
@@ -45,8 +46,8 @@ async function copies({ job, read, path }, file) {
 describe('from DuckDB', () => {
   const LONG = '12345678901234567891';
   const HUGE = String(2n ** 127n - 1n);
-  // The last item is what journals have known the row by, where the table could be read at all.
-  test.each([
+  // Each case has a value, its text, its JSON if that differs, and what journals have known its row by.
+  const READABLE = [
     ["TIMESTAMP '2024-02-29 10:00:00'", '2024-02-29T10:00:00', '"2024-02-29T10:00:00"', '2024-02-29T10:00:00.000Z'],
     [
       "[{'at': TIMESTAMP_MS '2024-02-29 10:00:00.5'}]",
@@ -59,24 +60,34 @@ describe('from DuckDB', () => {
     ["TIMESTAMP '-infinity'", '-infinity', '"-infinity"', ''],
     [`'{"id":${LONG}}'::JSON`, `{"id":${LONG}}`, undefined, '{"id":12345678901234567000}'],
     [`[${LONG}::HUGEINT]`, `["${LONG}"]`, undefined, '[12345678901234567000]'],
-    [`${HUGE}::HUGEINT`, HUGE, `"${HUGE}"`, HUGE],
-    ["INTERVAL '-1 day'", '-1 day', '"-1 day"', '-1 day'],
     ["INTERVAL '1500 microseconds'", '00:00:00.0015', '"00:00:00.0015"', 'P0M0DT0.001S'],
     ["INTERVAL '2 days'", 'P0M2DT0S', '"P0M2DT0S"', 'P0M2DT0S'],
-  ])('%s', async (value, csv, json, identity) => {
-    const space = jobspace();
-    const [[text]] = await inDuckdb(
-      `CREATE TABLE t AS SELECT 1 AS x, ${value} AS cell; SELECT cell::VARCHAR FROM t`,
-      space.path('in.db'),
-    );
-    expect(await copies(space, 'in.db')).toEqual({ csv: [csv], json: [json ?? csv], parquet: [text] });
-    expect((await readRows('in.db'))[0].cell).toBe(identity);
-  });
+  ];
+  const BEYOND_PARQUET = [
+    [`${HUGE}::HUGEINT`, HUGE, `"${HUGE}"`, HUGE],
+    ["INTERVAL '-1 day'", '-1 day', '"-1 day"', '-1 day'],
+  ];
+
+  test.each([[READABLE], [BEYOND_PARQUET]])(
+    'odd cells are copied exactly, and rows keep their identities %#',
+    async (cases) => {
+      const { job, path, read } = jobspace();
+      const texts = await inDuckdb(
+        `CREATE TABLE t AS SELECT ${cases.map(([value], at) => `${value} AS c${at}`)}; SELECT COLUMNS(*)::VARCHAR FROM t`,
+        path('in.db'),
+      );
+      for (const out of ['out.csv', 'out.jsonl', 'out.parquet']) await job('sample', { file: 'in.db', sample: 1, out });
+      expect(Object.values(parseCsv(read('out.csv'))[0])).toEqual(cases.map(([, text]) => text));
+      expect(read('out.jsonl')).toBe(`{${cases.map(([, text, json], at) => `"c${at}":${json ?? text}`)}}\n`);
+      expect(await inDuckdb(`SELECT COLUMNS(*)::VARCHAR FROM '${path('out.parquet')}'`)).toEqual(texts);
+      expect(Object.values((await readRows('in.db'))[0])).toEqual(cases.map((one) => one[3]));
+    },
+  );
 
   test('exact cells stay with their rows through many batches, and in a folder', async () => {
     const { job, path, read } = jobspace({ 'rule.json': CUTOFF });
     await inDuckdb(
-      `CREATE TABLE t AS SELECT range AS x, [range::HUGEINT + ${LONG}] AS cell FROM range(23000);
+      `CREATE TABLE t AS SELECT range AS x, [range::HUGEINT + ${LONG}] AS cell FROM range(2100);
       COPY (SELECT 1 AS x, 'a' AS part, DATE 'infinity' AS cell) TO '${path('parts')}' (FORMAT parquet, PARTITION_BY part)`,
       path('in.db'),
     );
@@ -188,4 +199,71 @@ test.runIf(hasPostgres)('typed cells are written alike from each engine, directl
     }
   }
   for (const lines of written) expect(lines).toEqual(written[0]);
+});
+
+describe('a category that is a time or a float32', () => {
+  const ROWS = `CREATE TABLE sized (id integer, size real, seen timestamp, sent timestamptz, truth text);
+    INSERT INTO sized VALUES (1, 0.7, NULL, NULL, 'yes'), (2, NULL, '2024-02-29 10:00:00', NULL, 'yes'),
+      (3, NULL, NULL, '2024-02-29 12:00:00.5+02', 'yes'), (4, 0.8, '2024-02-29 10:00:01', '2024-02-29 10:00:00.5+02', 'no')`;
+  const TRUTH = ['yes', 'yes', 'yes', 'no'];
+  const COLUMNS = ['size', 'seen', 'sent'];
+  const ruleWith = (values) => ({
+    format: 1,
+    kind: 'tokens',
+    tokeniser: 1,
+    combine: 'sum',
+    text: [],
+    categories: COLUMNS,
+    classes: [
+      { name: 'no', start: 1, tokens: [] },
+      { name: 'yes', start: 0, tokens: values.map((value, at) => ({ column: COLUMNS[at], value, points: 2 })) },
+    ],
+  });
+  const PLAIN = ruleWith(['0.7', '2024-02-29T10:00:00', '2024-02-29T10:00:00.5Z']);
+  const PADDED = ruleWith(['0.699999988079071', '2024-02-29T10:00:00.000Z', '2024-02-29T10:00:00.500Z']);
+
+  test.runIf(hasPostgres)('matches in apply and in SQL, whichever table the rule came from', async () => {
+    const { job, path, read, write } = jobspace();
+    await Promise.all([postgres.client.query(`SET TimeZone = 'Asia/Tokyo'; ${ROWS}`), inDuckdb(ROWS, path('in.db'))]);
+    for (const rule of [PLAIN, PADDED]) {
+      write('rule.json', rule);
+      for (const file of [postgres.address, 'in.db']) {
+        await job('apply', { rule: 'rule.json', file, table: 'sized', out: 'out.csv' });
+        expect(parseCsv(read('out.csv')).map(({ prediction }) => prediction)).toEqual(TRUTH);
+      }
+      const { rows } = await postgres.client.query(exportRule(rule, { to: 'postgres', table: 'sized' }));
+      expect(rows.map(({ prediction }) => prediction)).toEqual(TRUTH);
+      const found = await inDuckdb(exportRule(rule, { to: 'duckdb', table: 'sized' }), path('in.db'));
+      expect(found.map((row) => row.at(-1))).toEqual(TRUTH);
+    }
+  });
+
+  test('an audit predicts as apply does, and knows the rows alike under any rule', async () => {
+    const { job, path } = jobspace({ 'plain.json': PLAIN, 'padded.json': PADDED });
+    await inDuckdb(`${ROWS}; COPY sized TO '${path('in.parquet')}'`);
+    const hashes = new Set();
+    for (const rule of ['plain.json', 'padded.json']) {
+      const { mistakes, certificate, journal } = await job('audit', {
+        rule,
+        file: 'in.parquet',
+        answersFrom: 'truth',
+        budget: 4,
+      });
+      expect(mistakes).toEqual([]);
+      expect((await job('verify', { journal, file: 'in.parquet' })).follows).toBe(true);
+      hashes.add(certificate.tableHash);
+    }
+    expect(hashes.size).toBe(1);
+  });
+
+  test('text is matched as it stands, with a warning, and an export that knows no types says so', async () => {
+    const { job, read } = jobspace({ 'rule.json': PADDED, 'in.csv': 'size,seen,sent\n0.7,,\n' });
+    const { notes } = await job('apply', { rule: 'rule.json', file: 'in.csv', out: 'out.csv' });
+    expect([read('out.csv'), notes]).toEqual([
+      expect.stringContaining('0.7,,,no'),
+      expect.stringContaining('has "0.7" where'),
+    ]);
+    for (const to of ['js', 'python', 'spark'])
+      expect(exportRule(PADDED, { to })).toContain('only as the rule spells it');
+  });
 });

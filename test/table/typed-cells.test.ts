@@ -57,6 +57,18 @@ describe('folders', () => {
     expect(notes).toMatch(/Joined 2 files.*Left out.*plot\.png/);
   });
 
+  test('texts are documents, with a row for each file', async () => {
+    const files = { 't/a.txt': 'Dear Sir,\n"hello', 't/b/c.md': '# Title\n', 't/d.txt': '', 't/plot.png': 'x' };
+    const [rows, notes] = await read('t', files);
+    expect(rows.map(({ path, text }) => [`t/${path}`, text])).toEqual(Object.entries(files).slice(0, 3));
+    expect(notes).toMatch(/plot\.png.*Read 3 documents/);
+  });
+
+  test('texts that share a header are parts, and a README makes no documents of them', async () => {
+    const [rows] = await read('t', { 't/a.txt': part(1), 't/b.txt': part(2), 't/README.md': 'About' });
+    expect(rows.map(({ note }) => note)).toEqual(['n1', 'n2']);
+  });
+
   test('a part that no commit lists is left out', async () => {
     const list = JSON.stringify({ added: ['part-b.csv'], removed: [] });
     const [rows, notes] = await read('t', { 't/part-a.csv': part(1), 't/part-b.csv': part(2), 't/_committed_7': list });

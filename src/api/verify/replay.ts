@@ -13,6 +13,7 @@ import type { Certificate } from '../../rule/certificate.ts';
 import { encoderOf, inputOf } from '../../rule/kinds.ts';
 import type { Rule } from '../../rule/rule.ts';
 import { isStale, sourceNamed } from '../../rule/source.ts';
+import type { KeyedValue } from '../../rule/value-keys.ts';
 import { checkEncoder, type Embed, vectorSupplier } from '../encoding.ts';
 import { impliedInput, planFor } from '../inputs.ts';
 
@@ -21,6 +22,7 @@ export interface Rereading
   extends Pick<DatasetPlan, 'input' | 'classes' | 'guess' | 'idColumn' | 'answerColumn' | 'vectorColumn' | 'encoder'>,
     Pick<RunRecord, 'sample'> {
   readonly identityColumns: readonly string[];
+  readonly keyedValues?: readonly KeyedValue[];
   readonly seed: number;
 }
 

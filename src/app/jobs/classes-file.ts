@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { InputError, option } from '../../base/messages.ts';
 import { quoted } from '../../base/wording.ts';
 import { headerKey } from '../../data/dataset/find-column.ts';
@@ -9,6 +10,29 @@ import type { Described, JobOptions } from './schemas.ts';
 
 const COLUMNS = ['name', 'description', 'example'];
 
+/** A first line that is one of these may as well be a header as a class. */
+const HEADER = /^(?:class|label|categor(?:y|ie)|topic|tag|name)(?:e?s)?$/i;
+
+/** The rows of a table with the column `name`, or of a text file with one class on each line. */
+async function rowsIn(path: string, onNote: (sentence: string) => void): Promise<Record<string, string>[]> {
+  try {
+    return await readRows(path, { columns: ['name'], onNote });
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    // The table reader's remedies are flags, and those apply only to the table of rows.
+    const rows = await readRows(path, { header: false, delimiter: '\x1f', quotes: false }).catch(() => undefined);
+    const lines = rows?.map((row) => Object.values(row).join('\t').trim()).filter(Boolean) ?? [];
+    if (!existsSync(path) || /\bname\b/i.test(lines[0] ?? '')) throw error;
+    const hasColumns = lines.some((line) => line.includes('\t')) || lines.every((line) => /[,;|]|: /.test(line));
+    if (!/\.txt$/i.test(path) || hasColumns || HEADER.test(lines[0]))
+      throw new InputError(
+        `${path} has no column "name". Save it in UTF-8, as CSV under the header name,description,example (the last two are optional), or as a .txt file with nothing but a class on each line.`,
+      );
+    onNote(`Read each line as a class, starting with ${quoted(lines[0])}.`);
+    return lines.map((name) => ({ name }));
+  }
+}
+
 /** The options that a file of classes stands for. A class may have several rows, one for each example. */
 export async function readClassesFile(
   job: JobOptions<'learn'> & { classesFile: string },
@@ -19,7 +43,7 @@ export async function readClassesFile(
     throw new InputError(`Give ${option('classes')} or ${option('classesFile')}, not both.`);
   for (const [name, written] of Object.entries({ out, doubts }))
     if (written !== undefined) checkOutput(name, written, { 'file of classes': path });
-  const rows = await readRows(path, { columns: ['name'], onNote: (sentence) => host.note(`${path}: ${sentence}`) });
+  const rows = await rowsIn(path, (sentence) => host.note(`${path}: ${sentence}`));
   const headers = Object.keys(rows[0] ?? {});
   for (const other of headers.filter((header) => !COLUMNS.includes(headerKey(header))))
     host.note(`${path}: The column ${quoted(other)} is not read. Only "name", "description" and "example" are.`);

@@ -8,15 +8,18 @@ import { labelInCell } from '../../data/dataset/label-cells.ts';
 import { partsOf } from '../../data/dataset/label-condition.ts';
 import { refuseShownGuess, usuallyShown } from '../../data/dataset/shown-columns.ts';
 import { SpilledBlocks } from '../../io/files/scratch.ts';
+import { classInReply } from '../../io/services/reply-class.ts';
 import { withJoinedColumns } from '../../io/table/joined-columns.ts';
 import { NumberColumns } from '../../io/table/number-columns.ts';
 import { openTable } from '../../io/table/open-table.ts';
 import { rowFrom } from '../../io/table/read-rows.ts';
+import { ruleSpellings } from '../../io/table/rule-spellings.ts';
 import { sampled } from '../../io/table/sample.ts';
 import type { IsUsed } from '../../io/table/table.ts';
 import { type Batch, distinctNames, positionOf, type Table, visitRows } from '../../io/table/table.ts';
 import type { Scope } from '../../rule/certificate.ts';
 import { columnRoles, type Input, inputColumns, numberColumns, type Row } from '../../rule/rule.ts';
+import type { KeyedValue } from '../../rule/value-keys.ts';
 import type { Host } from './host.ts';
 import type { TableOptions } from './schemas.ts';
 
@@ -30,6 +33,8 @@ export interface Purpose
   watch?(table: Table): Promise<(batch: Batch) => void>;
   /** What a journal says of the columns. The table may lack them, or spell them otherwise. */
   readonly recorded?: Pick<DatasetPlan, 'identityColumns' | 'answerColumn'>;
+  /** Those of a saved rule that is to be run on the table. */
+  readonly keyedValues?: readonly KeyedValue[];
   /** The columns that the watcher uses. */
   readonly isUsed?: IsUsed;
 }
@@ -110,6 +115,7 @@ export async function loadDataset(
 
   const builder = new DatasetBuilder({
     ...plan,
+    classInReply,
     labelIf: options.labelIf,
     blocks: new SpilledBlocks(),
     idColumn: options.id,
@@ -126,7 +132,7 @@ export async function loadDataset(
     table,
     builder,
     [...numberColumns(input), guesses.guessConfidence ?? []].flat().map((name) => columns.indexOf(name)),
-    options,
+    { ...options, keyedValues: purpose.keyedValues },
     host,
     await purpose.watch?.(table),
   );
@@ -166,18 +172,19 @@ async function readInto(
   table: Table,
   builder: DatasetBuilder,
   numberPositions: readonly number[],
-  { decimal }: TableOptions,
+  { decimal, keyedValues = [] }: TableOptions & Pick<Purpose, 'keyedValues'>,
   host: Host,
   onBatch?: (batch: Batch) => void,
 ): Promise<void> {
   const numbers = new NumberColumns(table, numberPositions, decimal);
+  const respelt = ruleSpellings(keyedValues, table);
   let rowCount = 0;
   for await (const batch of table.batches) {
     onBatch?.(batch);
     numbers.study(batch);
     visitRows(table, batch, (cells, row) => {
       for (let at = 0; at < numberPositions.length; at++) cells[numberPositions[at]] = numbers.plain(batch, row, at);
-      builder.add(cells);
+      builder.add(cells, respelt(batch, row));
     });
     rowCount += batch.rows.length;
     host.progress(`Reading ${table.name}: ${counted(rowCount, 'row')}`);

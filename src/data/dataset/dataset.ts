@@ -196,9 +196,10 @@ export class DatasetBuilder {
     this.identities = new RowIdentities(columns, plan.identityColumns ?? identifying.sort());
   }
 
-  add(cells: readonly string[]): void {
+  /** `respelt` is the row as a saved rule spells it. It has no say in the row's identity, which no rule may change. */
+  add(cells: readonly string[], respelt: readonly string[] = cells): void {
     const row = this.rowCount++;
-    const inputCells = this.inputsAmong(cells);
+    const inputCells = this.inputsAmong(respelt);
     this.keys?.add(cells);
     this.pool.add(inputCells);
     if (row < ROWS_INSPECTED) this.firstRows.push(inputCells);
@@ -211,7 +212,7 @@ export class DatasetBuilder {
     this.columnVectors?.add(cells[this.vectorPosition]);
     if (this.plan.shown) this.identities.add(cells, key);
     if (this.plan.shown || this.plan.encoder !== undefined || !this.journalHasCells)
-      this.store.add(this.columnVectors ? cells.with(this.vectorPosition, '') : cells);
+      this.store.add(this.columnVectors ? respelt.with(this.vectorPosition, '') : respelt);
     else if (label !== undefined) this.labelledInputs.set(row, inputCells);
   }
 

@@ -3,11 +3,14 @@ import { countAtMost, firstAtLeast } from '../../base/math/order.ts';
 import { InputError, option } from '../../base/messages.ts';
 import { counted, quoted } from '../../base/wording.ts';
 import { isMissingNumber, isNumber } from '../../rule/cells.ts';
-import { type LabelReading, labelInCell, refuseStructure } from './label-cells.ts';
+import { classKey } from '../../rule/class-spelling.ts';
+import { type LabelReading, labelInCell, MOST_CLASSES, refuseStructure } from './label-cells.ts';
 
 export interface GuessPlan {
   readonly guess?: readonly string[];
   readonly guessConfidence?: string;
+  /** Which of some classes a guess names, if it is written as an LLM's reply is. */
+  readonly classInReply?: (classes: readonly string[], reply: string) => string | undefined;
 }
 
 /** The guesses that came with a table, as they are spelt. */
@@ -56,7 +59,8 @@ export class GuessColumns {
   }
 
   build(): GuessCells {
-    const { spellings, counts, confidences, strange } = this;
+    const { counts, confidences, strange } = this;
+    const spellings = this.unwrapped();
     const { guess: columns, guessConfidence = '' } = this.plan;
     const picks = this.picks.map((list) => list.view());
     const warnings = picks.flatMap((ofColumn, at) => {
@@ -65,6 +69,13 @@ export class GuessColumns {
         throw new InputError(`The column ${quoted(columns[at])} holds no guess. Name another with ${option('guess')}.`);
       return blanks > 0 ? `The column ${quoted(columns[at])} has no guess for ${counted(blanks, 'row')}.` : [];
     });
+    const wrapped = [...spellings.keys()].filter((at) => spellings[at] !== this.spellings[at]);
+    if (wrapped.length > 0) {
+      const total = wrapped.reduce((sum, at) => sum + counts[at], 0);
+      warnings.push(
+        `Read the class out of ${counted(total, 'guess', 'guesses')}, as ${quoted(spellings[wrapped[0]])} out of ${quoted(this.spellings[wrapped[0]])}. If that is a class of its own, name it in ${option('classes')}.`,
+      );
+    }
     if (this.confidencePosition < 0) return { columns, spellings, counts, picks, warnings };
 
     const sorted = Float64Array.from(confidences.filter((one) => !Number.isNaN(one))).sort();
@@ -83,6 +94,35 @@ export class GuessColumns {
       Number.isNaN(one) ? one : (firstAtLeast(sorted, one) + countAtMost(sorted, one)) / (2 * sorted.length),
     );
     return { columns, spellings, counts, picks, ranks, warnings };
+  }
+
+  /** A guess such as `**billing**` is the class in it, if that is declared or is a common guess itself. */
+  private unwrapped(): string[] {
+    const { classInReply, classes = [], tags } = this.plan;
+    const [{ counts }, spellings] = [this, [...this.spellings]];
+    if (classInReply === undefined || tags) return spellings;
+    const byCount = [...spellings.keys()].sort(
+      (a, b) => counts[b] - counts[a] || (spellings[a] < spellings[b] ? -1 : 1),
+    );
+    const common = new Set(classes.length < 2 ? byCount.slice(0, MOST_CLASSES) : []);
+    const declared = new Set(classes.map(classKey));
+    const known = classes.map((name) => ({ name, key: classKey(name) }));
+    // The shortest come first, so a class is known before any guess that wraps it.
+    for (const at of byCount.sort((a, b) => spellings[a].length - spellings[b].length)) {
+      const [name, key, lower] = [spellings[at], classKey(spellings[at]), spellings[at].toLowerCase()];
+      if (declared.has(key)) continue;
+      const inside = known.filter((one) => one.key !== key && lower.includes(one.name.toLowerCase()));
+      const found =
+        inside.length > 0
+          ? classInReply(
+              inside.map((one) => one.name),
+              name,
+            )
+          : undefined;
+      if (found !== undefined) spellings[at] = found;
+      else if (common.has(at)) known.push({ name, key });
+    }
+    return spellings;
   }
 
   private newPick(cell: string, column: string): number {

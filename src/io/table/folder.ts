@@ -7,6 +7,7 @@ import { InputError, option } from '../../base/messages.ts';
 import { structureIn } from '../../base/nested.ts';
 import { counted, listed, printable, quoted } from '../../base/wording.ts';
 import type { CellType } from './cell-types.ts';
+import { areDocuments, DOCUMENT, readDocuments } from './documents.ts';
 import { type Batch, distinctNames, type Reading, type Table } from './table.ts';
 
 /** A part has no extension, or that of a table. */
@@ -41,22 +42,36 @@ async function uncommitted(path: string, entries: readonly string[]): Promise<(e
   return (entry) => removed.has(entry) || (folders.has(dirname(entry)) && !added.has(entry));
 }
 
-async function partsIn(path: string, { name, notes }: Reading): Promise<string[]> {
+const named = (files: readonly string[]): string =>
+  `${counted(files.length, 'file')}: ${listed(files.map(printable), 4)}`;
+
+/** The files that hold rows, which are either the parts of a table or documents. */
+async function filesIn(path: string, reading: Reading): Promise<{ parts: string[]; isTable: boolean }> {
+  const { name, notes } = reading;
   const entries = (await readdir(path, { recursive: true })).sort(new Intl.Collator('en', { numeric: true }).compare);
   if (entries.some((entry) => entry === '_delta_log' || entry === '.hoodie' || entry.endsWith('.metadata.json')))
     throw new InputError(
       `${name} is a table with a log, whose folder also holds rows that were deleted. Export it as plain Parquet.`,
     );
   const isUncommitted = await uncommitted(path, entries);
-  const [parts, others, failed]: string[][] = [[], [], []];
+  const [parts, others, failed, documents]: string[][] = [[], [], [], []];
   for (const entry of entries) {
     if (entry.split(sep).some((one) => /^[._]|^~\$/.test(one) && !one.includes('='))) continue;
     const file = await stat(join(path, entry));
+    if (file.isFile() && DOCUMENT.test(entry)) documents.push(entry);
     if (file.isFile() && file.size > 0)
       (!PART.test(basename(entry)) ? others : isUncommitted(entry) ? failed : parts).push(entry);
   }
-  const named = (files: readonly string[]): string =>
-    `${counted(files.length, 'file')}: ${listed(files.map(printable), 4)}`;
+  const isDocument = (entry: string): boolean => DOCUMENT.test(entry);
+  const texts = [
+    ...parts,
+    ...others.filter((entry) => isDocument(entry) && !/^(?:readme|licen[cs]e)/i.test(basename(entry))),
+  ];
+  if (parts.every(isDocument) && (await areDocuments(path, texts, reading))) {
+    const rest = others.filter((entry) => !isDocument(entry));
+    if (rest.length > 0) notes.say(`Left out what is not named like a document, ${named(rest)}.`);
+    return { parts: documents, isTable: false };
+  }
   if (parts.length === 0)
     throw new InputError(`Cannot read ${name}: it is a folder, and holds no part files. Name a file.`);
   if (parts.length > 1) notes.say(`Joined ${named(parts)}.`);
@@ -67,7 +82,7 @@ async function partsIn(path: string, { name, notes }: Reading): Promise<string[]
     notes.say(
       `Warning: The splits ${listed(splits.map(quoted))} are now one table. To keep one apart, name a file, or a folder that holds only the others.`,
     );
-  return parts;
+  return { parts, isTable: true };
 }
 
 export async function readFolder(
@@ -76,7 +91,8 @@ export async function readFolder(
   open: (part: string) => Promise<Table>,
 ): Promise<Table> {
   const { name, notes } = reading;
-  const parts = await partsIn(path, reading);
+  const { parts, isTable } = await filesIn(path, reading);
+  if (!isTable) return readDocuments(path, parts, reading);
   const first = await open(join(path, parts[0]));
   const addedBy = (part: string): [string, string][] =>
     partitionsOf(part).filter(([column]) => !first.columns.includes(column));

@@ -1,19 +1,23 @@
 import { inputOf } from '../../rule/kinds.ts';
 import { inputColumns, numberColumns, type Rule } from '../../rule/rule.ts';
+import { keyedValues } from '../../rule/value-keys.ts';
 import { type DecimalMark, NumberColumns } from './number-columns.ts';
+import { ruleSpellings } from './rule-spellings.ts';
 import { type Batch, positionOf, type Table } from './table.ts';
 
-/** Picks a rule's input cells out of a table's rows, with their numbers made plain. */
+/** Picks a rule's input cells out of a table's rows, with their numbers made plain and their categories spelt as the rule has them. */
 export class InputCells {
   readonly positions: readonly number[];
   private readonly firstNumber: number;
   private readonly numbers: NumberColumns;
+  private readonly respelt: ReturnType<typeof ruleSpellings>;
   private readonly cells: string[];
 
   constructor(rule: Rule, table: Table, decimal: DecimalMark | undefined) {
     this.positions = inputColumns(inputOf(rule)).map((column) => positionOf(table, column));
     this.firstNumber = this.positions.length - numberColumns(inputOf(rule)).length;
     this.numbers = new NumberColumns(table, this.positions.slice(this.firstNumber), decimal);
+    this.respelt = ruleSpellings(keyedValues(rule), table);
     this.cells = this.positions.map(() => '');
   }
 
@@ -25,8 +29,9 @@ export class InputCells {
   /** The result is overwritten by the next call. */
   of(batch: Batch, index: number): readonly string[] {
     const { cells, positions, firstNumber, numbers } = this;
+    const row = this.respelt(batch, index);
     for (let at = 0; at < positions.length; at++)
-      cells[at] = at < firstNumber ? batch.rows[index][positions[at]] : numbers.plain(batch, index, at - firstNumber);
+      cells[at] = at < firstNumber ? row[positions[at]] : numbers.plain(batch, index, at - firstNumber);
     return cells;
   }
 }

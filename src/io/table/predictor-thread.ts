@@ -4,6 +4,7 @@ import { Worker } from 'node:worker_threads';
 import { classesOf, hasTags } from '../../rule/kinds.ts';
 import type { Predictor } from '../../rule/predictor.ts';
 import type { Rule } from '../../rule/rule.ts';
+import { keyedValues } from '../../rule/value-keys.ts';
 import type { Batch } from './table.ts';
 
 /** A shorter table is done before a thread would have started. */
@@ -38,7 +39,8 @@ export async function* predictingAhead(
   positions: readonly number[] | undefined,
 ): AsyncGenerator<ReadyBatch> {
   // The thread replies with a place among the classes, which a set of tags does not have.
-  if (hasTags(rule)) positions = undefined;
+  // Nor is it sent the cells' types, by which a time or a float32 is known under another spelling.
+  if (hasTags(rule) || keyedValues(rule).length > 0) positions = undefined;
   const waiting: Batch[] = [];
   let worker: Worker | undefined;
   let replies: AsyncIterator<Verdicts[]> | undefined;

@@ -1,5 +1,6 @@
 // What differs between the SQL engines, and the expressions that they share.
 import { PADDING } from '../cells.ts';
+import { isTimeKey, type KeyedValue } from '../value-keys.ts';
 import { code, commaList, wrapped } from './layout.ts';
 import { type TokenPlan, wordPattern } from './token-plan.ts';
 
@@ -33,6 +34,8 @@ export interface Dialect {
   without(text: string, pattern: string): string;
   array(items: string): string;
   isFloat(cell: string): string;
+  /** Tests of a cell's type, by the name that a cast gives it. Without them, such a cell matches only as it is printed. */
+  readonly isType?: Record<'real' | 'timestamp' | 'timestamptz', (cell: string) => string>;
   /** Stops the query, where a double is expected. */
   fail(message: string): string;
   /** The value of `body`, in which `name` stands for `value`, worked out once. */
@@ -85,10 +88,38 @@ CASE
   WHEN ${sql.matches('cell', sql.pattern(`^-?[0-9]+[.]0+${sql.endOfText}`))} THEN split_part(cell, '.', 1)
   ELSE cell
 END`;
-  return categories.map(({ column, prefix }) => {
+  return categories.map(({ column, prefix, keyed }) => {
     const cell = trimmed(sql, cellText(sql, sql.name(sql.row, column)), padding);
-    return `${sql.string(prefix)} || ${sql.bind('cell', cell, value)}`;
+    return `${sql.string(prefix)} || ${ruleSpelling(sql, sql.name(sql.row, column), keyed, sql.bind('cell', cell, value))}`;
   });
+}
+
+/** A time or a float32 is compared by its value, since how it is printed depends on the engine and its settings. */
+function ruleSpelling(sql: Dialect, cell: string, keyed: readonly KeyedValue[], otherwise: string): string {
+  const branches = Object.entries(sql.isType ?? {}).flatMap(([type, isType]) => {
+    const values = new Map(
+      keyed.filter(({ key }) => isTimeKey(key) !== (type === 'real')).map(({ key, value }) => [key, value]),
+    );
+    const cases = Array.from(
+      values,
+      ([key, value]) => `WHEN CAST('${key}${type === 'timestamptz' ? 'Z' : ''}' AS ${type}) THEN ${sql.string(value)}`,
+    );
+    return cases.length === 0
+      ? []
+      : code`
+WHEN ${isType(cell)} THEN CASE CAST(CAST(${cell} AS ${sql.textType}) AS ${type})
+  ${cases.join('\n')}
+END`;
+  });
+  return branches.length === 0
+    ? otherwise
+    : code`
+coalesce(
+  CASE
+    ${branches.join('\n')}
+  END,
+  ${otherwise}
+)`;
 }
 
 function longPattern(sql: Dialect, pieces: readonly string[]): string {

@@ -12,6 +12,7 @@ import {
   SOLO_RANGES,
   WORD_RANGES,
 } from '../unicode-tables.ts';
+import { type KeyedValue, keyedValues } from '../value-keys.ts';
 
 export interface PlannedClass {
   readonly name: string;
@@ -29,7 +30,11 @@ export interface TokenPlan {
   readonly combine: TokenRule['combine'];
   readonly text: readonly string[];
   /** The token of a category value is its column's prefix and then the value. */
-  readonly categories: readonly { readonly column: string; readonly prefix: string }[];
+  readonly categories: readonly {
+    readonly column: string;
+    readonly prefix: string;
+    readonly keyed: readonly KeyedValue[];
+  }[];
   readonly numbers: readonly PlannedNumber[];
   readonly classes: readonly PlannedClass[];
   /** The class of a row with no token; undefined when abstaining. */
@@ -72,7 +77,11 @@ export function planTokens(rule: TokenRule, abstain: boolean): TokenPlan {
   return {
     combine: rule.combine,
     text: rule.text,
-    categories: rule.categories.map((column) => ({ column, prefix: prefixOf(column) })),
+    categories: rule.categories.map((column) => ({
+      column,
+      prefix: prefixOf(column),
+      keyed: keyedValues(rule).filter((one) => one.column === column),
+    })),
     numbers: planNumbers(rule),
     classes: classes.map(({ name, start, tokens }) => ({
       name,
