@@ -43,7 +43,10 @@ function emails(count = 2000) {
   return Array.from({ length: count }, () => {
     const topics = Object.keys(TOPICS).filter(() => random() < 0.4);
     const complaints = topics.map((topic) => TOPICS[topic].map(pick).join(' ')).join(', and ');
-    return { message: `${pick(OPENINGS)}${complaints || 'all is well now'}${pick(CLOSINGS)}`, topics: topics.join(';') };
+    return {
+      message: `${pick(OPENINGS)}${complaints || 'all is well now'}${pick(CLOSINGS)}`,
+      topics: topics.join(';'),
+    };
   });
 }
 

@@ -256,12 +256,21 @@ describe('a category that is a time or a float32', () => {
     expect(hashes.size).toBe(1);
   });
 
-  test('text is matched as it stands, with a warning, and an export that knows no types says so', async () => {
-    const { job, read } = jobspace({ 'rule.json': PADDED, 'in.csv': 'size,seen,sent\n0.7,,\n' });
+  test('a rule from Parquet predicts the same on its copy in CSV', async () => {
+    const { job, path, read } = jobspace({ 'rule.json': PADDED });
+    await inDuckdb(`${ROWS}; COPY sized TO '${path('in.parquet')}'`);
+    await job('apply', { rule: 'rule.json', file: 'in.parquet', out: 'copy.csv' });
+    await job('apply', { rule: 'rule.json', file: 'copy.csv', out: 'again.csv', column: 'again' });
+    const rows = read('again.csv').trim().split(/\r?\n/).slice(1);
+    expect(rows.map((row) => row.split(',').at(-1))).toEqual(TRUTH);
+  });
+
+  test('other text is matched as it stands, with a warning, and an export that knows no types says so', async () => {
+    const { job, read } = jobspace({ 'rule.json': PLAIN, 'in.csv': 'size,seen,sent\n0.70,,\n' });
     const { notes } = await job('apply', { rule: 'rule.json', file: 'in.csv', out: 'out.csv' });
     expect([read('out.csv'), notes]).toEqual([
-      expect.stringContaining('0.7,,,no'),
-      expect.stringContaining('has "0.7" where'),
+      expect.stringContaining('0.70,,,no'),
+      expect.stringContaining('has "0.70" where'),
     ]);
     for (const to of ['js', 'python', 'spark'])
       expect(exportRule(PADDED, { to })).toContain('only as the rule spells it');

@@ -3,9 +3,13 @@ import { categoryValue } from '../../rule/cells.ts';
 import { type KeyedValue, valueKey } from '../../rule/value-keys.ts';
 import { type Batch, positionOf, type Table } from './table.ts';
 
+/** Whether a value is spelt as a typed cell is read, where a table that fewlabel writes has the same cell in fewer digits. */
+const isPadded = (value: string): boolean =>
+  /\.\d{3}Z$/.test(value) || Math.abs(Number(value) - Number(valueKey(value))) > 0;
+
 /**
- * Gives a function that spells a row's times and float32 values as a rule does. A cell that is stored as text stays as it
- * is, since a saved rule must predict the same for it, and so it only gets a warning.
+ * Gives a function that spells a row's times and float32 values as a rule does, in a typed table or in a copy of one. Other
+ * text stays as it is, since 7.50 and 7.5 may be different codes, and so it only gets a warning.
  */
 export function ruleSpellings(
   values: readonly KeyedValue[],
@@ -29,7 +33,8 @@ export function ruleSpellings(
       const value = listed.has(cell) ? undefined : byKey.get(valueKey(cell));
       if (value === undefined) continue;
       const type = typeOf?.(row, position);
-      if (type === 'float' || type === 'timestamp' || type === 'instant') cells = cells.with(position, value);
+      if (type === 'float' || type === 'timestamp' || type === 'instant' || isPadded(value))
+        cells = cells.with(position, value);
       else if (!column.hasWarned) {
         column.hasWarned = true;
         table.notes.say(
