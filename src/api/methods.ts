@@ -122,7 +122,7 @@ export function chooseMethod(
     if (pool.kind === 'tokens' && hasColumns(pool.input) && numberColumns(pool.input).length === 0 && !options.guess)
       return among(TAG_METHODS, pool, 'tags');
     throw new InputError(
-      `Tags are learned from ${option('text')} and ${option('categories')}. Name those, and leave out numbers, scores and guesses.`,
+      `Tags are learned from ${option('text')} and ${option('categories')}. Name columns with one of those, and give no numbers, score or guesses.`,
     );
   }
   if (pool.kind === 'cutoff') return among(CUTOFF_METHODS, pool, 'a score');

@@ -62,7 +62,7 @@ export function termsOf({ journal, shown, input }: Dataset, options: InterviewOp
   return {
     question,
     shown,
-    classes: classes.length > 1 ? trimmed(classes) : undefined,
+    classes: classes.length > (options.tags ? 0 : 1) ? trimmed(classes) : undefined,
     hints: given ?? lastSaid(journal, 'hints'),
   };
 }

@@ -44,10 +44,12 @@ export class Reviews {
   }
 
   /** The labels of the answers for rows that have an input, and the classes that those name. */
-  classesIn({ answers }: Evidence): string[] {
+  classesIn({ answers, classes }: Evidence): string[] {
     const { dataset, log } = this.certification.learning;
     const labels = classesSeen(answers.filter(({ row }) => dataset.pool.hashOfInput(row) !== undefined));
-    return [...new Set([...labels, ...labels.flatMap(log.scheme.partsOf)])];
+    const named = labels.flatMap(log.scheme.partsOf);
+    // Nothing can be learned until some class is known.
+    return named.length + classes.length === 0 ? [] : [...new Set([...labels, ...named])];
   }
 
   /** A correction comes after the answers that a review rests on, so on a large table it need not cost a new one. */

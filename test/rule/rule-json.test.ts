@@ -27,7 +27,7 @@ test.each([
   [{ ...cutoff, cutoff: '0.5' }, /"cutoff" is not valid \(expected number/],
   [{ ...cutoff, below: undefined }, /"below" is missing/],
   [{ ...cutoff, above: 1 }, /"above" is not valid \(expected string/],
-  [{ ...cutoff, format: 5 }, /format 5.*Upgrade/],
+  [{ ...cutoff, format: 6 }, /format 6.*Upgrade/],
   [withTokens({ text: 'a', points: 1.5 }), /"classes\[0\].tokens\[0\].*"/],
   [withTokens({ text: 'one two three', points: 1 }), /has 3 words/],
   [withTokens({ text: '!!', points: 1 }), /has 0 words/],

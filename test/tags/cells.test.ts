@@ -70,3 +70,8 @@ test.each([
 ])("an LLM's reply %j gives %j", (reply, tags) => {
   expect(tagsInReply(['a', 'b'], reply)).toEqual(tags);
 });
+
+test('a comma between numbers parts two tags, and is no decimal mark', () => {
+  const reading = { tags: true, classes: ['0', '1', '2'] };
+  expect(['1,0', '2,0;1', '1.0'].map((cell) => labelInCell(cell, reading))).toEqual(['0;1', '0;1;2', '1']);
+});

@@ -42,23 +42,33 @@ test('a blank is an unlabeled row under --label, where none and an empty list ar
     given: at < 60 ? truth.replaceAll(';', '|') || 'none' : '',
   }));
   const listed = rows.map(({ text, truth }, at) => JSON.stringify({ text, given: at < 60 ? tagsOf(truth) : null }));
-  const { json, succeed } = workspace({ 'tickets.csv': given, 'tickets.jsonl': listed.join('\n') });
+  const { json, succeed } = workspace({ 'tickets.csv': given, 'tagged.csv': rows, 'tickets.jsonl': listed.join('\n') });
   const results = ['csv', 'jsonl'].map((kind) =>
     json(`learn tickets.${kind} --text text --tags --label given --out ${kind}.json`),
   );
   expect(results.map(({ labelsKnown }) => labelsKnown)).toEqual([60, 60]);
+  expect(results[0].warnings.join()).not.toContain('write none');
+  expect(json(`learn tagged.csv --text text --tags --label truth --out all.json`).warnings.join()).toContain(
+    'write none',
+  );
   expect(results[1].rule.classes).toEqual(results[0].rule.classes);
   expect(succeed('learn tickets.csv --text text --label given').stderr).toContain('add --tags');
 });
 
-test('guesses of tags are audited', () => {
+test('guesses of tags are audited, and a blank one is no tag', () => {
   const { json } = workspace({
-    'tickets.csv': rows
-      .slice(0, 100)
-      .map((row) => ({ ...row, guess: row.truth.includes('login') ? '[]' : JSON.stringify(tagsOf(row.truth)) })),
+    'tickets.csv': rows.slice(0, 100).map((row) => ({ ...row, guess: row.truth.includes('login') ? '[]' : row.truth })),
   });
   const [accuracy] = json('audit tickets.csv --guess guess --tags --answers-from truth').certificate.claims;
   expect(accuracy.count).toBe(rows.slice(0, 100).filter(({ truth }) => !truth.includes('login')).length);
+});
+
+test('a table with no tag so far is asked about until the budget is spent, and a declared tag has a range', () => {
+  const { run, succeed, answers } = workspace({ 'tickets.csv': rows.map(({ text }) => ({ text, truth: '' })) });
+  const command = `label ${JOB} --answers-from truth --accuracy 0.9 --budget 80`;
+  expect(run(`${command} --out a.csv`).stderr).toContain('No answer has a tag yet');
+  expect(answers('a.labels.jsonl')).toHaveLength(80);
+  expect(succeed(`${command} --out b.csv --classes unseen`).stdout).toMatch(/none has a tag.*unseen +0/s);
 });
 
 test('an LLM is asked for a list, and an empty one is no tag', async () => {

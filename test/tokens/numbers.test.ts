@@ -63,7 +63,7 @@ describe('a rule with numbers', () => {
   });
 
   test.each([
-    [{ format: 5 }, 'Upgrade'],
+    [{ format: 6 }, 'Upgrade'],
     [{ numbers: ['x'] }, 'Add that column to "numbers"'],
     [{ categories: ['x'] }, 'listed twice'],
     [{ classes: [{ name: 'a', start: 0, tokens: [{ column: 'x', atLeast: 1, below: 2, points: 1 }] }] }, 'one of'],

@@ -73,7 +73,7 @@ export function chartSection(replay: Replay, findings: Findings): Content {
 }
 
 /** Counts each kind of thing, and gives the commonest first. */
-function tally<Key extends readonly unknown[]>(keys: Iterable<Key>): [key: Key, count: number][] {
+function tally<Key>(keys: Iterable<Key>): [key: Key, count: number][] {
   const counts = new Map<string, [Key, number]>();
   for (const key of keys) counts.set(JSON.stringify(key), [key, 1 + (counts.get(JSON.stringify(key))?.[1] ?? 0)]);
   return [...counts.values()].sort((left, right) => right[1] - left[1]);
@@ -118,10 +118,10 @@ export function classSection(replay: Replay, { about, shares, certificate }: Fin
   }
   if (about === 'table') {
     const { labelOf, isAnswered } = labelledRows(replay);
-    const answered = new Map(
-      tally(everyRow.filter(isAnswered).map((row) => [labelOf(row)])).map(([[name], count]) => [name, count]),
-    );
-    const lines = tally(everyRow.map((row) => [labelOf(row)])).map(([[name], count]) => [
+    const classesIn = (some: readonly number[]): (string | undefined)[] =>
+      some.map(labelOf).flatMap((label) => (label === undefined ? [label] : replay.log.scheme.partsOf(label)));
+    const answered = new Map(tally(classesIn(everyRow.filter(isAnswered))));
+    const lines = tally(classesIn(everyRow)).map(([name, count]) => [
       shown(name),
       wholeNumber(count),
       wholeNumber(answered.get(name) ?? 0),

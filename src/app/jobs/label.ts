@@ -194,7 +194,9 @@ function describeLabelling(
   };
   return [
     describeCertificate(certificate),
-    printable(`Labelled ${counted(rows, 'row')}: ${listed(classes, 8)}. The source answered ${answers}.`),
+    printable(
+      `Labelled ${counted(rows, 'row')}: ${listed(classes, 8) || 'none has a tag'}. The source answered ${answers}.`,
+    ),
     isReissued && REISSUED,
     changedGuesses !== undefined && `The table differs from the guesses in ${rowsAndShare(changedGuesses, rows)}.`,
     shares && describeShares(shares, rows),

@@ -118,7 +118,7 @@ export function sharesOf(
 
 /** Each tag parts the rows into two classes of its own. */
 function tagShares(attempt: Attempt, rename: (name: string) => string, others: readonly string[]): Share[] | undefined {
-  const sets = census(attempt, rename, others)?.names;
+  const sets = census(attempt, rename, [...others, ...(attempt.state.record.classes ?? []).map(rename)])?.names;
   return (
     sets &&
     [...new Set(sets.flatMap(TAG_SETS.partsOf))].flatMap((tag) => {

@@ -4,6 +4,7 @@ import type { Target } from '../../rule/certificate.ts';
 import { describeTargets, exactPercent } from '../../rule/describe-certificate.ts';
 import { fewestDraws } from '../audit/betting.ts';
 import { levelOf } from '../audit/metrics.ts';
+import { isRowMean } from '../audit/tag-scores.ts';
 import { BOLD_BETS } from './bets.ts';
 
 /** What certifying some targets costs. */
@@ -26,6 +27,7 @@ export function leastCostOf(targets: readonly Target[], { confidence, delta, row
   const costs = targets.map((one) => fewestDraws(levelOf(one), { delta, bets: BOLD_BETS, rows: rowsFor(one) }));
   const fewestLabels = Math.max(...costs);
   const notes = targets.flatMap((one, at) => {
+    if (isRowMean(one)) return [];
     if (one.metric === 'precision' && prevalence === undefined)
       return ['(A rule that calls very few rows positive can take fewer.)'];
     if (one.metric === 'accuracy' || one.metric === 'precision') return [];

@@ -4,7 +4,7 @@ import { InputError, option } from '../../base/messages.ts';
 import { counted, quoted } from '../../base/wording.ts';
 import { isMissingNumber, isNumber } from '../../rule/cells.ts';
 import { classKey } from '../../rule/class-spelling.ts';
-import { type LabelReading, labelInCell, MOST_CLASSES, refuseStructure } from './label-cells.ts';
+import { filledCell, type LabelReading, labelInCell, MOST_CLASSES, refuseStructure } from './label-cells.ts';
 
 export interface GuessPlan {
   readonly guess?: readonly string[];
@@ -130,7 +130,7 @@ export class GuessColumns {
       throw new InputError(
         `The column ${quoted(column)} holds too many different values to be classes. Name another with ${option('guess')}.`,
       );
-    const label = labelInCell(cell, this.plan);
+    const label = labelInCell(filledCell(cell, this.plan), this.plan);
     refuseStructure(column, label, this.plan);
     const pick = label === undefined ? 0 : this.spellings.push(label);
     if (pick > 0) this.counts.push(0);

@@ -5,7 +5,7 @@ import { pathsIn, structureIn, valueAt } from '../../base/nested.ts';
 import { counted, listed, quoted, wholeNumber } from '../../base/wording.ts';
 import { isNumber, MISSING_SCORES } from '../../rule/cells.ts';
 import { classKey } from '../../rule/class-spelling.ts';
-import { countsByClass, schemeFor } from '../../rule/label-scheme.ts';
+import { countsByClass, NO_TAG, schemeFor } from '../../rule/label-scheme.ts';
 import { DECISIONS, itemsIn } from './list-cells.ts';
 import { ONE_COLUMN, saysNoTag, separatorCheck, tagsIn } from './tag-cells.ts';
 
@@ -43,6 +43,10 @@ export function labelInCell(cell: string, { classes = [], unlabelled = [], tags 
   return isGap && !isAmong(classes, label) ? undefined : label;
 }
 
+/** A column of answers or of guesses has a say on every row, so among tags a blank there is none. */
+export const filledCell = (cell: string, { tags }: LabelReading): string =>
+  tags && cell.trim() === '' ? NO_TAG : cell;
+
 /** A whole record of a labelling tool is no class, since it also holds who labelled the row and when. */
 export function refuseStructure(column: string, label: string | undefined, { classes = [] }: LabelReading): void {
   const structure = label === undefined || classes.includes(label) || itemsIn(label) ? undefined : structureIn(label);
@@ -60,6 +64,7 @@ export function refuseStructure(column: string, label: string | undefined, { cla
 /** Reads a column of labels, and notes whatever a person should hear of. */
 export class LabelColumn {
   private readonly cells = new Map<string, { readonly label: string | undefined; rows: number }>();
+  private blanks = 0;
   private readonly checkSeparators: (text: string) => void;
 
   constructor(
@@ -78,6 +83,7 @@ export class LabelColumn {
   }
 
   read(cell: string): string | undefined {
+    this.blanks += Number(cell === '');
     if (cell === '') return undefined;
     const known = this.cells.get(cell) ?? { label: labelInCell(cell, this.reading), rows: 0 };
     if (known.rows === 0) refuseStructure(this.column, known.label, this.reading);
@@ -90,7 +96,7 @@ export class LabelColumn {
   warnings(): string[] {
     this.refuseNonClasses();
     const { classes = [] } = this.reading;
-    if (this.reading.tags) return this.gapWarnings();
+    if (this.reading.tags) return [...this.gapWarnings(), ...this.blankWarnings()];
     const warnings: string[] = [];
     const lists = [...this.cells].filter(([cell, { label }]) => label !== undefined && label !== cell.trim());
     if (lists.length > 0)
@@ -116,6 +122,14 @@ export class LabelColumn {
   /** What to say of a column that was read only where it was asked. */
   answerWarnings(): string[] {
     return [...this.gapWarnings(), ...(this.reading.tags ? [] : this.severalWarnings())];
+  }
+
+  /** Other tools, and a column of predictions, leave a row with no tag blank. */
+  private blankWarnings(): string[] {
+    if (this.blanks === 0 || [...this.cells.values()].some(({ label }) => label === NO_TAG)) return [];
+    return [
+      `A blank in ${quoted(this.column)} was read as an unlabeled row, in ${counted(this.blanks, 'row')}. Where a row has no tag, write none.`,
+    ];
   }
 
   private severalWarnings(): string[] {

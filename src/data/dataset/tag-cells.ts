@@ -18,7 +18,10 @@ export const saysNoTag = (text: string): boolean => NONE.test(text);
 
 /** The tags as a cell lists them, and which separators it used. A declared tag is never split. */
 export function splitTags(text: string, classes: readonly string[]): { tags: string[]; separators: string[] } {
-  const isDeclared = (name: string): boolean => declaredClass(classes, name) !== undefined;
+  // As a class, 1,0 is a spelling of 1. Here it is two tags, unless a declared name holds such a mark too.
+  const marked = classes.filter((name) => OTHER_SEPARATORS.test(name));
+  const isDeclared = (name: string): boolean =>
+    declaredClass(OTHER_SEPARATORS.test(name) ? marked : classes, name) !== undefined;
   if (isDeclared(text)) return { tags: [text], separators: [] };
   if (saysNoTag(text)) return { tags: [], separators: [] };
   if (INDICATORS.test(text))

@@ -14,7 +14,7 @@ import {
 import type { ClassOf } from '../../certify/audit/frozen-rows.ts';
 import { holdsClasses, packClasses } from '../../certify/audit/frozen-rows.ts';
 import { isInFrame, levelOf } from '../../certify/audit/metrics.ts';
-import { isRowMean, seenBy } from '../../certify/audit/tag-scores.ts';
+import { seenBy } from '../../certify/audit/tag-scores.ts';
 import { measureOf } from '../../certify/claims/claim.ts';
 import { type Share, sharesOf } from '../../certify/claims/shares.ts';
 import { BOLD_BETS, measuringBets } from '../../certify/planning/bets.ts';
@@ -241,9 +241,7 @@ export class AuditCourse<Outcome> implements Course<Outcome> {
       rowsFor: (target) => (goal.scope === 'file' ? countRows((row) => isInFrame(target, classOf(row))) : Infinity),
       prevalence:
         countRows((row) =>
-          goal.targets.some(
-            (target) => isRowMean(target) || (target.class && seenBy(target, classOf(row)) === target.class),
-          ),
+          goal.targets.some((target) => target.class && seenBy(target, classOf(row)) === target.class),
         ) / countRows(() => true),
     });
     // Answers that are already known may be drawn at no charge, and a withdrawal has to be reported whatever the budget.

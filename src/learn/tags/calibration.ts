@@ -43,7 +43,7 @@ export function calibratedFit(space: TagSpace, evidence: Evidence): CutFit {
     intercepts: raw.intercepts.map((intercept) => slope * intercept + offset),
   };
   const chances = logitsOf(space, fit, space.nodes).map(sigmoid);
-  const common = bestCut(chances);
+  const common = Math.max(bestCut(chances), logitOf(TAGS.leastCut));
   const ownCut = (k: number): number => bestCut(space.nodes.scales.map((_, node) => chances[node * tags.length + k]));
   return { ...fit, cuts: fit.intercepts.map((_, k) => common + TAGS.ownCut * (ownCut(k) - common)) };
 }

@@ -26,6 +26,8 @@ export const TAGS = {
   heldOut: 400,
   /** Where a tag's cut lies between the one that suits all the tags (0) and the one that suits it alone (1). */
   ownCut: 0.25,
+  /** The least chance for the former. Where no row is likely to have a tag, the best F1 would come from giving many one. */
+  leastCut: 0.1,
   /** The most tokens that a rule lists for a tag, unless the user sets a limit, and its points for a logit. */
   tokensPerTag: 25,
   pointsPerLogit: 3,

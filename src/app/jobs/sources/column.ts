@@ -1,6 +1,5 @@
 import { counted } from '../../../base/wording.ts';
-import { LabelColumn } from '../../../data/dataset/label-cells.ts';
-import { NO_TAG } from '../../../rule/label-scheme.ts';
+import { filledCell, LabelColumn } from '../../../data/dataset/label-cells.ts';
 import type { Row } from '../../../rule/rule.ts';
 import { sourceNamed, sourceOf } from '../../../rule/source.ts';
 import type { Host } from '../host.ts';
@@ -10,11 +9,7 @@ import { type AnswerSource, answerAll, PROGRAM_RECHECKS } from './source.ts';
 /** A column is read again in full at each run, so it needs rechecks only where one cell stands for others. */
 export function columnSource(column: string, options: AnsweringOptions, host: Host): AnswerSource {
   const cells = new LabelColumn(column, options);
-  const labelOf = (row: Row): string | undefined => {
-    const cell = String(row[column]);
-    // A column that answers has a say on every row, so among tags a blank is none.
-    return options.tags && cell.trim() === '' ? NO_TAG : cells.read(cell);
-  };
+  const labelOf = (row: Row): string | undefined => cells.read(filledCell(String(row[column]), options));
   return {
     rechecks: options.askOnce ? PROGRAM_RECHECKS : 0,
     shows: () => [],
