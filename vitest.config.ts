@@ -15,7 +15,7 @@ const SLOW = [
   'test/team/room.test.ts',
   'test/theory/*.test.ts',
   'test/tokens/{graph,model,names,numbers}.test.ts',
-  'test/validity/{audits,jobs,measures,provocations,ranges}.test.ts',
+  'test/validity/{audits,measures,ranges}.test.ts',
   'test/web/*.test.ts',
 ];
 
