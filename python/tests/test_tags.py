@@ -18,7 +18,7 @@ def tags_of(row):
 def test_a_column_of_lists_teaches_tags(frame):
     table = frame({"text": TEXTS, "given": SETS[:40] + [None] * 200})
     result = fewlabel.learn(table, text="text", label="given", tags=True)
-    assert result.labels_known == 40
+    assert result.labels_used == 40
     assert result.rule.classes == list(WORDS)
     assert list(result.rule.predict(table)) == JOINED
     assert list(result.rule.apply(table)["prediction"]) == JOINED
