@@ -1,11 +1,9 @@
-// Reads a matching task, answers a learner's questions from its true pairs, and scores the result.
+// Answers a learner's questions from a task's true pairs, and scores the result.
 
-import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import Papa from 'papaparse';
 import { UnionFind } from '../../src/base/math/union-find.ts';
 import { type Links, pairAsked, pairQuestion, type Records } from '../../src/data/records/records.ts';
 import type { MatchEvidence, MatchLearner } from '../../src/learn/matching/match-learner.ts';
+import type { Row } from '../data/task.ts';
 
 export interface Task {
   readonly records: Records;
@@ -18,18 +16,11 @@ export function recordsOf(left: readonly string[][], right?: readonly string[][]
   return { rowCount: rows.length, leftCount: right && left.length, width: rows[0].length, cellsOf: (row) => rows[row] };
 }
 
-/** The folder holds `left.csv`, perhaps `right.csv`, and `matches.csv`. The first column of a table is its id. */
-export function readTask(folder: string): Task {
-  const read = (name: string) =>
-    Papa.parse<string[]>(readFileSync(join(folder, name), 'utf8'), { delimiter: ',', skipEmptyLines: true }).data.slice(
-      1,
-    );
-  const tables = ['left.csv', 'right.csv'].filter((name) => existsSync(join(folder, name))).map(read);
-  const rows = new Map(tables.flat().map(([id], row) => [id, row]));
-  const [left, right] = tables.map((table) => table.map((cells) => cells.slice(1)));
-  const truth = read('matches.csv').map(([one, other]) =>
-    pairQuestion(rows.size, Number(rows.get(one)), Number(rows.get(other))),
-  );
+/** Each record has an `id`, by which the true pairs name it. */
+export function matchingTask(tables: readonly Row[][], pairs: readonly string[][]): Task {
+  const rows = new Map(tables.flat().map(({ id }, row) => [id, row]));
+  const [left, right] = tables.map((table) => table.map(({ id: _, ...cells }) => Object.values(cells)));
+  const truth = pairs.map(([one, other]) => pairQuestion(rows.size, Number(rows.get(one)), Number(rows.get(other))));
   return { records: recordsOf(left, right), truth: new Set(truth) };
 }
 
