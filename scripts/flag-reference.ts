@@ -18,34 +18,64 @@ function usageOf(job: string, schema: Schema): string {
   return ['fewlabel', job, ...words].join(' ');
 }
 
-export function flagReference(): string {
-  /** For each heading, the commands that take each flag in one meaning. */
-  const sections = new Map<string, Map<string, string[]>>();
+/** One meaning of a flag, with the commands that give it that meaning and the heading that each lists it under. */
+interface Meaning {
+  readonly help: string;
+  readonly jobs: string[];
+  readonly headings: string[];
+}
+
+function meaningsByFlag(): Map<string, Meaning[]> {
+  const flags = new Map<string, Meaning[]>();
   for (const [job, { options }] of Object.entries(JOBS)) {
     for (const [name, { form, argument, help, heading = 'Other flags' }] of Object.entries(options as Schema)) {
       if (form === 'argument') continue;
       const off = form === 'two-way' ? flagOf(name, true) : '';
       const flag = `${flagOf(name, form === 'off-switch')}${off && ','} ${off || argument.toUpperCase()}`.trim();
-      const [line, lines] = [`\`${flag}\` | ${help.replaceAll('|', '\\|')}`, sections.get(heading) ?? new Map()];
-      sections.set(heading, lines.set(line, [...(lines.get(line) ?? []), job]));
+      const meanings = flags.get(flag) ?? [];
+      const same = meanings.find((meaning) => meaning.help === help);
+      same?.jobs.push(job);
+      same?.headings.push(heading);
+      flags.set(flag, same ? meanings : [...meanings, { help, jobs: [job], headings: [heading] }]);
     }
+  }
+  return flags;
+}
+
+/** A tie goes to the first. */
+function commonest(values: readonly string[]): string {
+  const countOf = (value: string): number => values.filter((other) => other === value).length;
+  return values.reduce((best, value) => (countOf(value) > countOf(best) ? value : best));
+}
+
+/** A meaning that so many commands share is the flag's usual one, and is given without their names. */
+const SHARED_BY = 3;
+
+function rowOf(flag: string, meanings: readonly Meaning[]): string {
+  const lines = [...meanings]
+    .sort((one, other) => other.jobs.length - one.jobs.length)
+    .map(({ help, jobs }, at) => (at === 0 && jobs.length >= SHARED_BY ? help : `_${jobs.join(', ')}:_ ${help}`));
+  return `| \`${flag}\` | ${lines.join('<br> ').replaceAll('|', '\\|')} |`;
+}
+
+export function flagReference(): string {
+  const sections = new Map<string, string[]>();
+  for (const [flag, meanings] of meaningsByFlag()) {
+    const heading = commonest(meanings.flatMap(({ headings }) => headings));
+    sections.set(heading, [...(sections.get(heading) ?? []), rowOf(flag, meanings)]);
   }
   const commands = Object.entries(JOBS).map(
     ([job, { summary, options }]) =>
       `| [\`${usageOf(job, options as Schema)}\`](commands.md#${job}) | ${capitalised(summary)} |`,
   );
-  const tables = [...sections].map(([heading, lines]) =>
-    [
-      `## ${heading}\n\n| Flag | Meaning | Commands |\n| --- | --- | --- |`,
-      ...[...lines].map(([line, jobs]) => `| ${line} | ${jobs.join(', ')} |`),
-    ].join('\n'),
-  );
   return `${[
     '<!-- `npm run schema` writes this page from src/app/jobs/schemas.ts. -->\n# Flags',
-    'This page lists every command and flag, and [Commands](commands.md) explains how they behave. `fewlabel COMMAND --help` lists the usual flags of one command, and `--help-all` the rest too. Every command but `open`, `export` and `sample` also takes `--json`.',
-    "The flags of the papers' methods are explained with the papers on [thresholds](../how-it-works/thresholds.md) and [disjunctions](../how-it-works/disjunctions.md).",
+    '`fewlabel COMMAND --help` lists the usual flags of one command, and `--help-all` every flag that it takes. Every command but `open`, `export` and `sample` also takes `--json`.',
     ['| Command | What it does |\n| --- | --- |', ...commands].join('\n'),
-    ...tables,
+    'Each flag is listed once below. Commands are named in italics where a meaning is theirs alone.',
+    ...[...sections].map(([heading, rows]) =>
+      [`## ${heading}\n\n| Flag | Meaning |\n| --- | --- |`, ...rows].join('\n'),
+    ),
   ].join('\n\n')}\n`;
 }
 
