@@ -1,4 +1,4 @@
-// docs/how-it-works/token-learner.md says what each of these is worth.
+// Every tuned number of the tag learner. docs/how-it-works/token-learner.md explains the method.
 
 /** The prior variances of a tag's weights, in squared logits, and the prior means of those that its name gives. */
 export const PRIOR = {

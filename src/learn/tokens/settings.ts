@@ -1,4 +1,4 @@
-// Every tuned number of the default token learner. docs/how-it-works/token-learner.md says what each mechanism is worth.
+// Every tuned number of the default token learner. docs/benchmarks.md says what each mechanism is worth.
 
 export const SAMPLE = {
   /** The terms in the sample, which bound the time and memory for a table of any size. */
