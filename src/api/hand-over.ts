@@ -11,13 +11,14 @@ import { reportPage } from './report/page.ts';
 import { type Files, replay } from './verify/replay.ts';
 import { disagreements, type Verification, verifyFiles } from './verify/verify.ts';
 
-function filesOf(rows: readonly object[], { journal, rule, embed, answersFrom, guess }: ReportOptions): Files {
+function filesOf(rows: readonly object[], { journal, rule, claim, embed, answersFrom, guess }: ReportOptions): Files {
   const has = (column: string | undefined): boolean =>
     column !== undefined && rows.some((row) => Object.hasOwn(row, column));
   if (answersFrom !== undefined && !has(answersFrom)) throw missingColumn(Object.keys(rows[0] ?? {}), answersFrom);
   return {
     journal: checkedJournal(journal),
     rule: rule && parseRule(rule),
+    claim,
     embedFor: async () => embed,
     read: ({ input, idColumn: id, classes, guess: audited, answerColumn, sample, seed, ...plan }) =>
       datasetFrom(rows, input, { journal, tags: holdsTags(journal), id, classes, guess: audited ?? guess }, () => [], {

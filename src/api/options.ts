@@ -238,6 +238,10 @@ const COUNTING = { ...TAUGHT, ...LEARNING_TO_COUNT, ...ASKED, ...COUNT };
 const COMPARING = { ...ASKED, ...COMPARISON, abstain: AUDIT.abstain };
 
 export const VERIFYING = {
+  claim: countFrom(1)(
+    'number',
+    "the claim to check, as its report numbers it (default: the rule's, or else the latest)",
+  ),
   column: text('name', 'the column of labels in a table that label wrote (default: the one that it added)'),
   answersFrom: text('column', 'the column that answered, if the source was given another name'),
 };

@@ -80,7 +80,7 @@ export function teamSentences({ overlaps, agreed, undecided, alpha, setAside }: 
       : `The team agreed on ${wholeNumber(agreed)} of the ${counted(overlaps, 'row')} that more than one person answered${beyondChance}.`,
     undecided > 0 &&
       `${counted(undecided, 'disagreement is', 'disagreements are')} undecided, and ${undecided === 1 ? 'counts as a skip' : 'count as skips'}.`,
-    setAside && `The answers of ${listed(setAside.map(quoted))} were set aside.`,
+    setAside && `The answers of ${listed(setAside.map(quoted))} were set aside, and these figures leave them out.`,
   ].filter((sentence) => typeof sentence === 'string');
 }
 

@@ -48,6 +48,17 @@ test.each([
   expect(textsOf(own, 'h1, td, blockquote')).toEqual(textsOf(page, 'h1, td, blockquote'));
 });
 
+test("a report's command checks its own claim, after another job has used the journal", async () => {
+  const { job, read, run } = jobspace(FILES);
+  const { certificate } = await job('audit', { ...ASKED, guess: 'guess', accuracy: 0.7 });
+  const page = read('r.html');
+  expect(textOf(page)).toContain(`right class to about ${Math.round(100 * certificate.claims[0].estimate)}% (`);
+  await job('label', { ...LEARNED, guess: 'guess', accuracy: 0.95, budget: 600, out: 'out.csv', report: undefined });
+  const { status, stdout } = run(textsOf(page, 'pre')[0].replace('fewlabel ', ''));
+  expect([status, stdout]).toEqual([0, expect.stringContaining('The guesses give the right class to at least 70%')]);
+  expect(run('verify j.jsonl in.csv').stdout).toContain('What the job audit found on this table. Give --claim 1');
+});
+
 test.each([
   ['audit', { ...ASKED, rule: 'old.json', accuracy: 0.95 }, 'was missed'],
   ['ask', { ...LEARNED, accuracy: 0.99, budget: 400 }, 'was not shown to be met'],

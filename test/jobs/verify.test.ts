@@ -274,6 +274,25 @@ describe('in the library', () => {
     await interview.undo();
     expect((await verify(ROWS, { journal, rule })).follows).toBe(true);
   });
+
+  test.each([
+    ['guesses', { guess: 'guess' }],
+    ['a rule', RULE],
+  ])('an undone correction restores a claim about %s, though a new attempt had begun', async (_, subject) => {
+    const { journal, onRecord } = keeping();
+    const interview = createAudit(subject, ROWS, { accuracy: 0.85, onRecord });
+    await answerUntil(interview, (row) => row.truth);
+    const [{ certificate }, { index, label }] = [interview.result(), interview.history().at(-1)];
+    await interview.label(index, flipped(label));
+    const question = await interview.next();
+    await interview.answer(question, question.row.truth);
+    await interview.label(index, label);
+    expect(journal.filter(({ type }) => type === 'attempt')).toHaveLength(2);
+    expect(interview.result().certificate).toEqual(certificate);
+    expect(await verify(ROWS, { journal })).toMatchObject({ follows: true, certificate: { attempt: 1 } });
+    expect((await verify(ROWS, { journal, claim: 2 })).follows).toBe(false);
+    expect(await verify(ROWS, { journal, claim: 3 })).toMatchObject(failure(/no claim 3/));
+  });
 });
 
 test.each([

@@ -596,6 +596,8 @@ class ApplyOptions(TypedDict, total=False):
 class VerifyOptions(TypedDict, total=False):
     """The options of `verify`."""
 
+    claim: int
+    """The claim to check, as its report numbers it (default: the rule's, or else the latest)."""
     column: str
     """The column of labels in a table that label wrote (default: the one that it added)."""
     answers_from: str

@@ -71,13 +71,14 @@ export function reportPage(replay: Replay | undefined, setting: ReportSetting): 
       replay &&
         findings &&
         !isOpen && [
+          measuredSection(findings),
           chartSection(replay, findings),
           section('What this does not cover', list(limitsOf(findings))),
           classSection(replay, findings),
           mistakeSection(replay, findings, showsRows),
           teamSection(replay),
           section('What was changed', list(changesOf(replay, findings))),
-          verifySection(findings, setting),
+          verifySection(replay, findings, setting),
           section('For a methods section', html`<blockquote>${methodOf(replay, findings)}</blockquote>`),
         ],
       standing === 'unfinished' &&
@@ -89,6 +90,14 @@ export function reportPage(replay: Replay | undefined, setting: ReportSetting): 
         ),
     ],
   );
+}
+
+/** A certificate states only its target, and a reader also wants to know what the draws found. */
+function measuredSection(findings: Findings): Content {
+  const { standing, certificate } = findings;
+  if (standing !== 'certified' || certificate.claims.some(({ estimate }) => estimate === undefined)) return undefined;
+  const measured = plainClaims({ ...findings, certificate: { ...certificate, verdict: undefined } });
+  return section('What the draws found', html`<p>${measured} Only the target above is certified.</p>`);
 }
 
 const labellerOf = ({ source, team }: Pick<Certificate, 'source' | 'team'>): string =>
@@ -130,7 +139,7 @@ function facts(
     [
       'Evidence',
       entries &&
-        `${counted(draws, 'row')} drawn at random${entries.length === draws ? '' : `, and ${counted(entries.length, 'answer')} in all`}`,
+        `${counted(draws, 'row')} drawn at random${entries.length === draws ? '' : `, and ${counted(entries.length, 'row')} answered in all`}`,
     ],
   ];
   return html`<dl>${lines.map(([term, detail]) => detail && html`<dt>${term}</dt><dd>${detail}</dd>`)}</dl>`;
@@ -151,7 +160,8 @@ function changesOf(replay: Replay, { about, certificate: { rows, attempt: number
   ];
   const changes = [
     about === 'table' && labelChanges(replay, rows),
-    corrected > 0 && `The source corrected ${counted(corrected, 'answer')} after giving them.`,
+    corrected > 0 &&
+      `The source corrected ${counted(corrected, 'answer')} after giving ${corrected === 1 ? 'it' : 'them'}.`,
     decided > 0 && `Whoever led the team decided ${counted(decided, 'disagreement')}.`,
     ...log.renamings.map(
       ({ record: { from, to, isMerge } }) =>
@@ -199,11 +209,12 @@ function limitsOf(findings: Findings): Content[] {
     about === 'table' && 'It is about the labelled table, and not about any rule that was saved beside it.',
     about === 'gain' && 'It compares the two rules, and does not say that either is good.',
     'It allows for the attempts in this journal, and not for any that were made elsewhere and dropped.',
-    ...caveatsOf(findings),
+    // The team has a section of its own.
+    ...caveatsOf({ ...findings, certificate: { ...findings.certificate, team: undefined } }),
   ];
 }
 
-function verifySection({ about, standing }: Findings, { names = {} }: ReportSetting): Html {
+function verifySection({ attempt }: Replay, { about, standing }: Findings, { names = {} }: ReportSetting): Html {
   // A name that a shell would read as more than a name is left for the reader to fill in.
   const word = (name: string | undefined, role: string): string => (name && /^\w[\w.+-]*$/.test(name) ? name : role);
   const words = [word(names.journal, 'JOURNAL'), word(names.written ?? names.table, 'TABLE')];
@@ -212,7 +223,7 @@ function verifySection({ about, standing }: Findings, { names = {} }: ReportSett
   return section(
     'How to verify it',
     html`<p>Ask for the journal of answers${words.length > 2 ? ', the table and the rule' : ' and the table'}. This command, or the function of the same name in Python or TypeScript, replays the draw and the test with no source:</p>
-<pre>fewlabel verify ${words.join(' ')}</pre>
+<pre>fewlabel verify ${words.join(' ')} --claim ${String(attempt.state.record.id)}</pre>
 <p>${standing === 'not certified' ? 'It will say that no certificate follows.' : "It succeeds only if the claim follows for those very files, and prints the table's hash, which should be the one above."} ${NOT_PROVED}</p>`,
   );
 }

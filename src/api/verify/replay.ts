@@ -29,6 +29,8 @@ export interface Rereading
 export interface Files {
   readonly journal: readonly JournalRecord[];
   readonly rule?: Rule;
+  /** The id of the attempt that is meant. */
+  readonly claim?: number;
   read(rereading: Rereading): Dataset | Promise<Dataset>;
   /** Gives the encoder of a model that names one. */
   embedFor(model: Rule): Promise<Embed | undefined>;
@@ -70,13 +72,16 @@ function rereadingOf(journal: readonly JournalRecord[], record: AttemptRecord): 
   };
 }
 
-/** The attempt of the rule's certificate or, with none, the latest on this table. A sentence says why there is no such attempt. */
+/**
+ * The attempt that is named or that gave the rule's certificate, or else the latest on this table. A sentence says why
+ * there is no such attempt.
+ */
 export async function replay(files: Files): Promise<Replay | string> {
   const [{ journal }, certificate] = [files, files.rule?.certificate];
-  const records = journal
-    .filter((record) => record.type === 'attempt')
-    .filter((record) => !certificate || isAttemptOf(certificate, record))
-    .reverse();
+  const named = journal.filter((record) => record.type === 'attempt').filter(({ id }) => id === (files.claim ?? id));
+  const records = named.filter((record) => !certificate || isAttemptOf(certificate, record)).reverse();
+  if (files.claim !== undefined && records.length === 0)
+    return `The journal has no claim ${files.claim}${named.length > 0 ? " that gave the rule's certificate" : ''}.`;
   if (records.length === 0)
     return certificate ? "The journal has no attempt that gave the rule's certificate." : 'The journal has no audit.';
   let read: { readonly key: string; readonly dataset: Dataset } | undefined;
@@ -130,7 +135,10 @@ async function replayOn(dataset: Dataset, record: AttemptRecord, files: Files): 
   const attemptIn = (some: AnswerLog): Attempt => new Attempt(stateIn(some), dataset, some, claim);
   const own = attemptIn(log);
   // Undoing a correction restores an earlier attempt's certificate, as it does in a run.
-  const restored = claim.about === 'table' ? register.current({ ...record, about: 'table' }, () => true) : undefined;
+  const isAlike = (other: AttemptState): boolean =>
+    claim.about === 'table' || JSON.stringify(other.record.claim) === JSON.stringify(record.claim);
+  const isChosen = stated !== undefined || files.claim !== undefined;
+  const restored = isChosen ? undefined : register.current({ ...record, about: claim.about }, isAlike);
   const latest = restored?.isMet && restored.state !== own.state ? restored : own;
   const fits = ({ isClosed, sequence }: Attempt): boolean =>
     isClosed && (!stated || sequence.drawn.length === stated.draws);

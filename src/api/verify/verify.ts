@@ -20,6 +20,17 @@ export interface Verification extends Partial<Findings> {
   readonly notChecked: readonly string[];
 }
 
+/** Another job may have made a claim about the same table, and the reader may have meant that one. */
+function otherClaims({ attempt, log }: Replay): string[] {
+  const own = attempt.state.record;
+  const others = log.attempts.filter(({ record }) => record.tableHash === own.tableHash && record.by !== own.by);
+  const latest = new Map(others.map(({ record }) => [record.by, record.id]));
+  return Array.from(
+    latest,
+    ([job, id]) => `What the job ${job} found on this table. Give ${option('claim')} ${id} to check that.`,
+  );
+}
+
 /** The ways in which the files disagree with an attempt, and what they lack. `column` holds a labelled table's labels. */
 export function disagreements(
   replayed: Replay,
@@ -73,7 +84,8 @@ export async function verifyFiles(files: Files, column: string | undefined): Pro
     );
   if (column !== undefined && about !== 'table')
     throw new InputError(`The journal's claim is not about a labelled table. Leave out ${option('column')}.`);
-  const { faults: found, notChecked } = disagreements(replayed, files, column);
+  const { faults: found, notChecked: lacking } = disagreements(replayed, files, column);
+  const notChecked = [...lacking, ...(files.claim === undefined && !files.rule ? otherClaims(replayed) : [])];
   const faults = [...found, ...(standing === 'certified' || standing === 'measured' ? [] : [headlineOf(findings)])];
   return faults.length > 0
     ? { follows: false, faults, notChecked }

@@ -15,6 +15,7 @@ export async function run(job: JobOptions<'verify'>, host: Host): Promise<Report
   const { journal } = await openJournal(job.journal);
   const files: Files = {
     journal,
+    claim: job.claim,
     rule: job.rule === undefined ? undefined : await readRule(job.rule),
     embedFor: async (model) => (await encoderFor(model, job, host)).embed,
     async read({ input, identityColumns, answerColumn, idColumn: id, guess, classes, sample, seed, ...vectors }) {
