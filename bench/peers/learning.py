@@ -74,7 +74,9 @@ def texts(rows: list[dict[str, str]], size: int, **runs: Any) -> Curves:
     return curves(text_model, pool, topics_in(pool), loss, labels, **runs)
 
 
-def vectors(rows: list[list[float]], names: dict[str, list[float]], labels: list[str], size: int, **runs: Any) -> Curves:
+def vectors(
+    rows: list[list[float]], names: dict[str, list[float]], labels: list[str], size: int, **runs: Any
+) -> Curves:
     """Run logistic regression on an encoder's vectors, with and without each class's name as one more example."""
 
     class Named(LogisticRegression):

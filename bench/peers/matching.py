@@ -119,7 +119,9 @@ def dedupe(tables: Frames, truth: Pairs) -> float:
         else variables.String(name, has_missing=cells.hasnans)
         for name, cells in pd.concat(tables).drop(columns="id").items()
     ]
-    sides = [table.astype(object).where(table.notna(), None).set_index("id", drop=False).to_dict("index") for table in tables]
+    sides = [
+        table.astype(object).where(table.notna(), None).set_index("id", drop=False).to_dict("index") for table in tables
+    ]
     tool = (Dedupe if len(tables) == 1 else RecordLink)(fields, num_cores=0, in_memory=True)
     tool.prepare_training(*sides)
     for _ in range(DEDUPE_ANSWERS):

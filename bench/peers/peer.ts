@@ -37,7 +37,12 @@ export function peerResult<Result>(name: string, request: object): Result {
   for (const file of used) hash.update(readFileSync(join(FOLDER, file)));
   const path = join(CACHE_FOLDER, 'results', `${hash.digest('hex')}.json`);
   if (!existsSync(path)) {
-    const result = runPeer(name, request, { OMP_NUM_THREADS: '1', OPENBLAS_NUM_THREADS: '1' });
+    // joblib's idle workers would keep a peer from ending for five minutes.
+    const result = runPeer(name, request, {
+      OMP_NUM_THREADS: '1',
+      OPENBLAS_NUM_THREADS: '1',
+      JOBLIB_MULTIPROCESSING: '0',
+    });
     mkdirSync(join(CACHE_FOLDER, 'results'), { recursive: true });
     writeFileSync(path, JSON.stringify(result));
   }

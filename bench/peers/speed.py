@@ -29,7 +29,10 @@ def learn(path: str) -> int:
     else:
         from sklearn.ensemble import RandomForestClassifier
 
-        saved = None, RandomForestClassifier(60, random_state=0).fit(table.drop(columns="given")[known], table.given[known])
+        saved = (
+            None,
+            RandomForestClassifier(60, random_state=0).fit(table.drop(columns="given")[known], table.given[known]),
+        )
     Path(f"{path}.pickle").write_bytes(pickle.dumps(saved))
     return peak()
 
@@ -65,10 +68,11 @@ def match(path: str) -> int:
 
 def classifiers(texts: list[str], labels: list[str]) -> list[list[float]]:
     """Give the median seconds of `fit` on half of the rows and of `predict` on the rest, for fewlabel and scikit-learn."""
-    from fewlabel import Classifier
     from sklearn.feature_extraction.text import TfidfVectorizer
     from sklearn.linear_model import LogisticRegression
     from sklearn.pipeline import make_pipeline
+
+    from fewlabel import Classifier
 
     def seconds(work: Callable[..., Any], *arguments: Any) -> float:
         times = []
