@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config';
 
 /** These simulate many runs, drive a browser or another engine, or start many processes. A new file is quick unless it is listed. */
 const SLOW = [
-  'test/docs.test.ts',
+  'test/{benchmarks,docs}.test.ts',
   'test/audit/{audit,keeping,measures,subject}.test.ts',
   'test/cli/{journal,main-job,models,passwords,signals,suggested-commands,upkeep}.test.ts',
   'test/export/*.test.ts',

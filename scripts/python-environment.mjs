@@ -44,6 +44,7 @@ export function installWheel() {
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
   if (!existsSync(tool('mypy'))) installWheel();
-  for (const [name, ...words] of [['ruff', 'check'], ['ruff', 'format', '--check'], ['mypy']])
+  const linted = ['--config', 'pyproject.toml', '.', '../bench/peers'];
+  for (const [name, ...words] of [['ruff', 'check', ...linted], ['ruff', 'format', '--check', ...linted], ['mypy']])
     process.exitCode ||= spawnSync(tool(name), words, { cwd: PACKAGE, stdio: 'inherit' }).status ?? 1;
 }

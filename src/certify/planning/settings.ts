@@ -1,6 +1,6 @@
 /**
  * Every tuned number of the planner. They affect what a certificate costs, and never whether it is true.
- * `npm run bench:planner -- DIR CACHE_DIR --suite NAME --set SETTING=VALUE` measures what one is worth.
+ * `npm run bench -- planner --set PLANNING.NAME=VALUE` measures what one is worth.
  */
 export const PLANNING = {
   /** The labels before the first review of the rule. */
