@@ -7,11 +7,9 @@ import type { AnswerLog, Entry } from '../data/journal/answer-log.ts';
 import { dueRechecks, rowsToRecheck } from '../data/journal/rechecks.ts';
 import type { AnswerRecord, RecheckRecord, TokenEdit } from '../data/journal/record.ts';
 import type { RowRequest } from '../learn/learner.ts';
-import { TAG_SETS } from '../rule/label-scheme.ts';
 import { type Token, tokenKey } from '../rule/rule.ts';
 import { MAX_POINTS } from '../rule/schema.ts';
 import type { Source } from '../rule/source.ts';
-import { checkTagName } from '../rule/tags/kind.ts';
 import { anyTokenFrom, tokensFrom } from '../rule/tokens/written-token.ts';
 import type { Agenda } from './agenda.ts';
 import { equalRowsToRecheck, onceEach, refuseChangedMind } from './ask-once.ts';
@@ -201,7 +199,7 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
       const { classNames } = this.knowledge();
       if (!classNames.all.includes(from)) throw new InputError(`There is no class ${quoted(from)}.`);
       if (to.trim() === '') throw new InputError('A class needs a name.');
-      if (this.log.scheme === TAG_SETS) checkTagName(to.trim());
+      this.log.scheme.checkName(to.trim());
       const pinned = this.log.tokenEdits.flatMap(({ record: { pin }, at }) => (pin ? { record: pin, at } : []));
       const written = [...this.log.entries, ...pinned].flatMap((placed) => this.log.labelOf(placed) ?? []);
       const spellings = new Set([
@@ -254,7 +252,7 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
       labelsKnown: (learning ? evidence.answers : this.history()).filter(({ label }) => label !== undefined).length,
       question: this.log.terms.question,
       classes: classNames.all,
-      ...(this.log.scheme === TAG_SETS && { tags: true }),
+      ...this.log.scheme.mark,
       keys: readAnswer ? [] : classKeys(this.log, given, classNames),
       descriptions: Object.fromEntries(descriptions),
       hints: evidence.hints,

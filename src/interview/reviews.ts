@@ -10,7 +10,6 @@ import type { Entry } from '../data/journal/answer-log.ts';
 import { guessModelOf } from '../learn/guesses/guess-model.ts';
 import type { Checked } from '../learn/guesses/trust.ts';
 import { classesSeen, type Evidence, labelled } from '../learn/learner.ts';
-import { TAG_SETS } from '../rule/label-scheme.ts';
 import { hasColumns } from '../rule/rule.ts';
 import type { Certification } from './certification.ts';
 
@@ -105,7 +104,7 @@ export class Reviews {
       });
       // A learner's beliefs are large, and only the latest two are asked for again.
       for (const earlier of [...this.learned.keys()].slice(0, -1)) this.learned.delete(earlier);
-      this.learned.set(answers, beliefs && (learning.log.scheme === TAG_SETS ? tagBeliefsOf : rowBeliefsOf)(beliefs));
+      this.learned.set(answers, beliefs && (learning.log.scheme.isExclusive ? rowBeliefsOf : tagBeliefsOf)(beliefs));
     }
     return this.learned.get(answers);
   }

@@ -1,7 +1,19 @@
 // What a label is: one class, or a set of tags. A set is spelt as one string, so that equal sets are equal labels, and code
 // that only stores or compares labels need not know of sets.
 
+import { checkTagName, NO_TAG, TAG_SEPARATOR, tagSetOf, tagsIn } from './tags/tag-cells.ts';
+
 export interface LabelScheme {
+  /** Whether a row that has one class can have no other, so that the classes' chances and shares add up to 1. */
+  readonly isExclusive: boolean;
+  /** What options, records and progress hold to name this scheme. */
+  readonly mark: { readonly tags?: true };
+  /** The earliest format of journal that can hold its labels. */
+  readonly journalFormat: 4 | 5;
+  /** The label that an answer's text stands for, given the known classes. */
+  read(text: string, classes?: readonly string[]): string;
+  /** Throws an InputError for a name that no class may have. */
+  checkName(name: string): void;
   /** The classes that a label names. */
   partsOf(label: string): string[];
   /** The label with each of its classes under another name. */
@@ -11,25 +23,22 @@ export interface LabelScheme {
 }
 
 export const ONE_CLASS: LabelScheme = {
+  isExclusive: true,
+  mark: {},
+  journalFormat: 4,
+  read: (text) => text,
+  checkName: () => {},
   partsOf: (label) => [label],
   mapped: (label, nameOf) => nameOf(label),
   written: (label) => label,
 };
 
-/** The empty set is not blank, since a blank answer is a skip. */
-export const NO_TAG = '(no tag)';
-export const TAG_SEPARATOR = ';';
-
-/** The order does not depend on case, so spellings that are one class give one set. */
-export function tagSetOf(tags: Iterable<string>): string {
-  const order = (left: string, right: string): number => Number(left > right) - Number(left < right);
-  const sorted = [...new Set(tags)].sort(
-    (left, right) => order(left.toLowerCase(), right.toLowerCase()) || order(left, right),
-  );
-  return sorted.join(TAG_SEPARATOR) || NO_TAG;
-}
-
 export const TAG_SETS: LabelScheme = {
+  isExclusive: false,
+  mark: { tags: true },
+  journalFormat: 5,
+  read: tagsIn,
+  checkName: checkTagName,
   partsOf: (label) => (label === NO_TAG || label === '' ? [] : label.split(TAG_SEPARATOR)),
   mapped: (label, nameOf) => tagSetOf(TAG_SETS.partsOf(label).map(nameOf)),
   written: (label) => (label === NO_TAG ? '' : label),

@@ -14,7 +14,6 @@ import { leadsOf } from '../../learn/guesses/leads.ts';
 import type { Certificate, Claim } from '../../rule/certificate.ts';
 import { classKey } from '../../rule/class-spelling.ts';
 import { hashOfRule, kindOf } from '../../rule/kinds.ts';
-import { TAG_SETS } from '../../rule/label-scheme.ts';
 import type { Rule } from '../../rule/rule.ts';
 import { saltOf } from '../start.ts';
 import { labelledRows } from './findings.ts';
@@ -70,7 +69,7 @@ export function cellFaults(replay: Replay): Faults {
     if (record.label === null) return [];
     const cell = labelInCell(dataset.cellsOf(row)[position], {
       classes: log.scheme.partsOf(record.label),
-      tags: log.scheme === TAG_SETS,
+      ...log.scheme.mark,
     });
     return keyOf(replay, cell) === keyOf(replay, record.label) ? [] : row;
   });

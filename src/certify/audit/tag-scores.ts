@@ -2,7 +2,8 @@
 // of each row's own figure, and a row for which that figure is 0 of 0 does not count.
 
 import type { Target } from '../../rule/certificate.ts';
-import { NO_TAG, TAG_SETS } from '../../rule/label-scheme.ts';
+import { TAG_SETS } from '../../rule/label-scheme.ts';
+import { NO_TAG } from '../../rule/tags/tag-cells.ts';
 import type { Score } from './betting.ts';
 
 export const isRowMean = ({ tags, metric, class: tag }: Target): boolean =>

@@ -2,7 +2,8 @@
 
 import { sum } from '../../base/math/dense.ts';
 import { ClassNames } from '../../data/journal/class-names.ts';
-import { NO_TAG, TAG_SETS } from '../../rule/label-scheme.ts';
+import { TAG_SETS } from '../../rule/label-scheme.ts';
+import { NO_TAG } from '../../rule/tags/tag-cells.ts';
 import type { Attempt } from '../audit/attempt.ts';
 import type { ClassOf } from '../audit/frozen-rows.ts';
 import type { MetricTest } from '../audit/metric-test.ts';
@@ -112,7 +113,7 @@ export function sharesOf(
   rename: (name: string) => string = (name) => name,
   others: readonly string[] = [],
 ): Share[] | undefined {
-  const shares = (attempt.log.scheme === TAG_SETS ? tagShares : classShares)(attempt, rename, others);
+  const shares = (attempt.log.scheme.isExclusive ? classShares : tagShares)(attempt, rename, others);
   return shares?.sort((left, right) => right.estimate - left.estimate || (left.class < right.class ? -1 : 1));
 }
 

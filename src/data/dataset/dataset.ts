@@ -4,7 +4,6 @@ import { counted, quoted } from '../../base/wording.ts';
 import { classesKeptApart } from '../../rule/class-spelling.ts';
 import { schemeFor } from '../../rule/label-scheme.ts';
 import { hasColumns, type Input, inputColumns } from '../../rule/rule.ts';
-import { checkTagName } from '../../rule/tags/kind.ts';
 import type { JournalledTable } from '../journal/answer-log.ts';
 import { JournalMatcher } from '../journal/matcher.ts';
 import type { AnswerRecord, JournalRecord } from '../journal/record.ts';
@@ -157,7 +156,7 @@ export class DatasetBuilder {
     this.store = new RowStore(plan.blocks);
     this.input = journalInput(journal, plan.input);
     checkScheme(journal, plan.tags);
-    if (plan.tags) for (const name of plan.classes) checkTagName(name);
+    for (const name of plan.classes) schemeFor(plan.tags).checkName(name);
     this.journalHasCells = hasColumns(inputOfJournal(journal) ?? this.input);
     const leak = inputColumns(this.input).find((column) => column === labelColumn || column === answerColumn);
     if (leak !== undefined) {

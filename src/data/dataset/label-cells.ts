@@ -1,13 +1,20 @@
 // What a cell of a label column says, in the ways that spreadsheets, data frames and labelling tools write it.
 
+import { DECISIONS, itemsIn } from '../../base/list-cells.ts';
 import { InputError, option } from '../../base/messages.ts';
 import { pathsIn, structureIn, valueAt } from '../../base/nested.ts';
 import { counted, listed, quoted, wholeNumber } from '../../base/wording.ts';
 import { isNumber, MISSING_SCORES } from '../../rule/cells.ts';
 import { classKey } from '../../rule/class-spelling.ts';
-import { countsByClass, NO_TAG, schemeFor } from '../../rule/label-scheme.ts';
-import { DECISIONS, itemsIn } from './list-cells.ts';
-import { ONE_COLUMN, saysNoTag, separatorCheck, tagsIn } from './tag-cells.ts';
+import { countsByClass, schemeFor } from '../../rule/label-scheme.ts';
+import {
+  NO_TAG,
+  ONE_COLUMN,
+  type SeparatorCheck,
+  saysNoTag,
+  separatorCheck,
+  tagsIn,
+} from '../../rule/tags/tag-cells.ts';
 
 export interface LabelReading {
   /** A declared class is always read as it stands. */
@@ -24,14 +31,18 @@ export const MOST_CLASSES = 500;
 const NAMES_CLASS = /\.(?:choices?|labels?|class|category|value|answer)$/i;
 
 /** Undefined if the cell is blank, an empty list, or says `NA` or the like. A list of several is left as it is. */
-export function labelInCell(cell: string, { classes = [], unlabelled = [], tags }: LabelReading): string | undefined {
+export function labelInCell(
+  cell: string,
+  { classes = [], unlabelled = [], tags }: LabelReading,
+  check?: SeparatorCheck,
+): string | undefined {
   const text = cell.trim();
   const isAmong = (names: readonly string[], label: string): boolean =>
     names.some((name) => classKey(name) === classKey(label));
   if (text === '' || isAmong(unlabelled, text)) return undefined;
   if (tags)
     return saysNoTag(text) || itemsIn(text) || labelInCell(text, { classes }) !== undefined
-      ? tagsIn(text, classes)
+      ? tagsIn(text, classes, check)
       : undefined;
   if (text === '{}') return undefined;
   // A record that nobody has decided on may still have other notes.
@@ -65,13 +76,13 @@ export function refuseStructure(column: string, label: string | undefined, { cla
 export class LabelColumn {
   private readonly cells = new Map<string, { readonly label: string | undefined; rows: number }>();
   private blanks = 0;
-  private readonly checkSeparators: (text: string) => void;
+  private readonly checkSeparators: SeparatorCheck;
 
   constructor(
     private readonly column: string,
     private readonly reading: LabelReading,
   ) {
-    this.checkSeparators = separatorCheck(column, reading.classes);
+    this.checkSeparators = separatorCheck(column);
   }
 
   /** Reads a cell of a whole column that is to be learned from, and so must hold classes. */
@@ -85,9 +96,8 @@ export class LabelColumn {
   read(cell: string): string | undefined {
     this.blanks += Number(cell === '');
     if (cell === '') return undefined;
-    const known = this.cells.get(cell) ?? { label: labelInCell(cell, this.reading), rows: 0 };
+    const known = this.cells.get(cell) ?? { label: labelInCell(cell, this.reading, this.checkSeparators), rows: 0 };
     if (known.rows === 0) refuseStructure(this.column, known.label, this.reading);
-    if (known.rows === 0 && this.reading.tags) this.checkSeparators(cell.trim());
     if (known.rows++ === 0) this.cells.set(cell, known);
     return known.label;
   }

@@ -1,5 +1,5 @@
 import { classKey } from '../../rule/class-spelling.ts';
-import { type LabelScheme, ONE_CLASS, TAG_SETS } from '../../rule/label-scheme.ts';
+import { type LabelScheme, ONE_CLASS } from '../../rule/label-scheme.ts';
 import { hasColumns, type Input, type Rule } from '../../rule/rule.ts';
 import type { Source } from '../../rule/source.ts';
 import { Opinions, type Ratings } from '../team/opinions.ts';
@@ -251,12 +251,7 @@ export class AnswerLog {
     const { input, identities, declaredClasses, encoder, id } = this.table;
     const { source: _, ...terms } = this.terms;
     if (this.records.length === 0)
-      await this.commit({
-        type: 'header',
-        format: 4,
-        input,
-        ...(this.scheme === TAG_SETS && { format: 5, tags: true }),
-      });
+      await this.commit({ type: 'header', format: this.scheme.journalFormat, input, ...this.scheme.mark });
     const run: RunRecord = {
       type: 'columns',
       columns: identities.columns,

@@ -1,7 +1,7 @@
 // What an LLM is told to reply, and how its reply is read.
 
 import { option } from '../../base/messages.ts';
-import { tagSetOf } from '../../rule/label-scheme.ts';
+import { tagSetOf } from '../../rule/tags/tag-cells.ts';
 import { answerIn, classInReply, tagsInReply } from './reply-class.ts';
 
 export interface ReplyFormat {

@@ -1,8 +1,9 @@
 // What every export of a token rule needs: one string for each token, and the part of the tokeniser that they use.
 
 import { categoryValue } from '../cells.ts';
-import { TAG_SETS, tagSetOf } from '../label-scheme.ts';
+import { TAG_SETS } from '../label-scheme.ts';
 import { comparisonOf, isNumberToken, numberColumns, type Token, type TokenRule } from '../rule.ts';
+import { tagSetOf } from '../tags/tag-cells.ts';
 import { isSolo, splitWords } from '../tokeniser.ts';
 import {
   type CodeRange,

@@ -4,10 +4,11 @@ import { sigmoid } from '../../base/math/logistic.ts';
 import { InputError } from '../../base/messages.ts';
 import { counted, listed, printable, quoted, rowsAndShare } from '../../base/wording.ts';
 import type { DescribeOptions, RuleKind, Scorer } from '../kind.ts';
-import { NO_TAG, TAG_SEPARATOR, TAG_SETS, tagSetOf } from '../label-scheme.ts';
+import { TAG_SETS } from '../label-scheme.ts';
 import { leadingTokens } from '../model/describe.ts';
 import { inputColumns, type Model, type ScoredToken, type TokenRule } from '../rule.ts';
 import { describeToken, tokenList } from '../tokens/describe.ts';
+import { checkTagName, tagSetOf } from './tag-cells.ts';
 
 export function withTags<Of extends TokenRule | Model>(kind: RuleKind<Of>): RuleKind<Of> {
   return {
@@ -28,13 +29,6 @@ export function withTags<Of extends TokenRule | Model>(kind: RuleKind<Of>): Rule
     }),
     describe: describeTags,
   };
-}
-
-export function checkTagName(name: string): void {
-  if (name.includes(TAG_SEPARATOR) || name === NO_TAG)
-    throw new InputError(
-      `${quoted(name)} cannot be a tag, since ";" parts tags and "${NO_TAG}" stands for none. Rename it.`,
-    );
 }
 
 function tagScorer({ classes, kind }: TokenRule | Model, each: Scorer): Scorer {

@@ -2,7 +2,6 @@
 
 import { Failure, InputError, option } from '../../../base/messages.ts';
 import { counted, quoted } from '../../../base/wording.ts';
-import { tagsIn } from '../../../data/dataset/tag-cells.ts';
 import { askInPages, type CandidateLists } from '../../../interview/matching/candidate-lists.ts';
 import { Skip } from '../../../interview/skip.ts';
 import {
@@ -58,12 +57,9 @@ export function classForm(options: AnsweringOptions, ruleClasses: readonly strin
     async labelFrom({ gave, send }, row) {
       const reply = await send(row);
       if (typeof reply !== 'string') return reply;
-      const label = tags ? tagsIn(reply.trim(), classes) : reply;
-      const stray =
-        declared &&
-        schemeFor(tags)
-          .partsOf(label)
-          .find((name) => declaredClass(declared, name) === undefined);
+      const scheme = schemeFor(tags);
+      const label = scheme.read(reply, classes);
+      const stray = declared && scheme.partsOf(label).find((name) => declaredClass(declared, name) === undefined);
       if (stray === undefined) return label;
       throw new Failure(`${gave} ${quoted(stray)}, which ${option('classes')} does not name.`);
     },

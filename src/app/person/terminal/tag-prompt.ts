@@ -1,6 +1,6 @@
 import { classOfKey } from '../../../base/number-keys.ts';
 import { printable } from '../../../base/wording.ts';
-import { tagSetOf } from '../../../rule/label-scheme.ts';
+import { tagSetOf } from '../../../rule/tags/tag-cells.ts';
 import type { FileInterview } from '../file-interview.ts';
 import { rowScreen } from './class-prompt.ts';
 import { letterOf, type Prompt, usualAction } from './prompt.ts';

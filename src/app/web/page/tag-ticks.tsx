@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import { TAG_SETS, tagSetOf } from '../../../rule/label-scheme.ts';
+import { TAG_SETS } from '../../../rule/label-scheme.ts';
+import { tagSetOf } from '../../../rule/tags/tag-cells.ts';
 import { colourOf, usePage } from './actions.ts';
 
 export interface Ticks {

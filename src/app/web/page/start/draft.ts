@@ -1,5 +1,6 @@
 // A job as the person is setting it up, and the options that it comes to.
 
+import { TAG_SETS } from '../../../../rule/label-scheme.ts';
 import type { ClusterView, ColumnView, EarlierJobView, Options, PageJob, TableView } from '../../start/protocol.ts';
 import { listIn } from './fields.tsx';
 import type { Uses } from './table-card.tsx';
@@ -59,11 +60,19 @@ export function firstDraft({ job, table, uses, earlier }: Setting): Draft {
   } as Draft;
 }
 
+/** A cell that cannot be read names no tag here. A job that reads the column says what is wrong with it. */
+function tagsNamedBy(cell: string): string[] {
+  try {
+    return TAG_SETS.partsOf(TAG_SETS.read(cell));
+  } catch {
+    return [];
+  }
+}
+
 export function classesOf({ typed, names, column, tags }: Draft, { table, earlier }: Setting): string[] {
   const values = table.columns.find(({ name }) => name === column)?.values ?? [];
   const all = [
-    ...((earlier?.options.classes as string[]) ??
-      (tags ? values.flatMap((value) => value.split(/\s*[;,|]\s*/)) : values)),
+    ...((earlier?.options.classes as string[]) ?? (tags ? values.flatMap(tagsNamedBy) : values)),
     ...listIn(typed),
     ...names.map((name) => name.trim()),
   ];

@@ -1,12 +1,30 @@
-// Which tags a cell holds, in the ways that other tools write them.
+// How a set of tags is spelt, and which tags a cell holds in the ways that other tools write them.
 
+import { itemsIn } from '../../base/list-cells.ts';
 import { InputError, option } from '../../base/messages.ts';
 import { structureIn } from '../../base/nested.ts';
 import { quoted } from '../../base/wording.ts';
-import { classKey, declaredClass } from '../../rule/class-spelling.ts';
-import { NO_TAG, tagSetOf } from '../../rule/label-scheme.ts';
-import { checkTagName } from '../../rule/tags/kind.ts';
-import { itemsIn } from './list-cells.ts';
+import { classKey, declaredClass } from '../class-spelling.ts';
+
+/** The empty set is not blank, since a blank answer is a skip. */
+export const NO_TAG = '(no tag)';
+export const TAG_SEPARATOR = ';';
+
+/** The order does not depend on case, so spellings that are one class give one set. */
+export function tagSetOf(tags: Iterable<string>): string {
+  const order = (left: string, right: string): number => Number(left > right) - Number(left < right);
+  const sorted = [...new Set(tags)].sort(
+    (left, right) => order(left.toLowerCase(), right.toLowerCase()) || order(left, right),
+  );
+  return sorted.join(TAG_SEPARATOR) || NO_TAG;
+}
+
+export function checkTagName(name: string): void {
+  if (name.includes(TAG_SEPARATOR) || name === NO_TAG)
+    throw new InputError(
+      `${quoted(name)} cannot be a tag, since ";" parts tags and "${NO_TAG}" stands for none. Rename it.`,
+    );
+}
 
 const NONE = /^(?:none|\(no tag\)|no tags?|\{\s*\}|\[\s*\]|\(\s*\)|set\(\)|character\(0\))$/i;
 const OTHER_SEPARATORS = /[|,\n]|(?<=\p{L})#(?=\p{L})/u;
@@ -17,7 +35,7 @@ export const ONE_COLUMN = 'Put the names of each row\'s tags in one column, with
 export const saysNoTag = (text: string): boolean => NONE.test(text);
 
 /** The tags as a cell lists them, and which separators it used. A declared tag is never split. */
-export function splitTags(text: string, classes: readonly string[]): { tags: string[]; separators: string[] } {
+function splitTags(text: string, classes: readonly string[]): { tags: string[]; separators: string[] } {
   // As a class, 1,0 is a spelling of 1. Here it is two tags, unless a declared name holds such a mark too.
   const marked = classes.filter((name) => OTHER_SEPARATORS.test(name));
   const isDeclared = (name: string): boolean =>
@@ -46,21 +64,23 @@ export function splitTags(text: string, classes: readonly string[]): { tags: str
   };
 }
 
+/** Hears which separators some text uses. */
+export type SeparatorCheck = (separators: readonly string[], text: string) => void;
+
 /** The set that some text names, in the declared spellings. */
-export function tagsIn(text: string, classes: readonly string[] = []): string {
-  const tags = splitTags(text, classes)
-    .tags.map((tag) => tag.trim())
-    .filter((tag) => tag !== '' && tag !== NO_TAG);
+export function tagsIn(text: string, classes: readonly string[] = [], check?: SeparatorCheck): string {
+  const split = splitTags(text.trim(), classes);
+  const tags = split.tags.map((tag) => tag.trim()).filter((tag) => tag !== '' && tag !== NO_TAG);
   for (const tag of tags) checkTagName(tag);
+  check?.(split.separators, text);
   return tagSetOf(new Map(tags.map((tag) => [classKey(tag), declaredClass(classes, tag) ?? tag])).values());
 }
 
-/** Gives a check of a column's cells. Where two separators are in use, one of them is likely to be part of a name. */
-export function separatorCheck(column: string, classes: readonly string[] = []): (text: string) => void {
+/** Where a column has two separators in use, one of them is likely to be part of a name. */
+export function separatorCheck(column: string): SeparatorCheck {
   const examples = new Map<string, string>();
-  return (text) => {
-    for (const separator of splitTags(text, classes).separators)
-      examples.set(separator, examples.get(separator) ?? text);
+  return (separators, text) => {
+    for (const separator of separators) examples.set(separator, examples.get(separator) ?? text);
     if (examples.size > 1)
       throw new InputError(
         `The column ${quoted(column)} parts its tags in two ways, as in ${[...new Set(examples.values())].map(quoted).join(' and ')}. Use ";" throughout. If a name holds such a mark, declare it with ${option('classesFile')}.`,
