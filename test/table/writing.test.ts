@@ -8,6 +8,7 @@ import { withoutFormula } from '../../src/io/table/output/delimited.ts';
 import { ROWS_BEFORE_THREAD } from '../../src/io/table/predictor-thread.ts';
 import { sampled } from '../../src/io/table/sample.ts';
 import { Notes } from '../../src/io/table/table.ts';
+import { tokenRule } from '../../src/rule/rule.ts';
 import { parseCsv, workspace } from '../support/workspace.ts';
 
 const RULE = { format: 1, kind: 'cutoff', column: 's', cutoff: 0.5, above: '=HYPERLINK("x")', below: '-1' };
@@ -113,4 +114,27 @@ test('a table long enough for a second thread is predicted row for row, and a la
     status: 2,
     stderr: expect.stringContaining(`line ${rows.length + 2}`),
   });
+});
+
+test('a long table gets the sets of a rule for tags, and its times are still known under another spelling', () => {
+  const rule = {
+    ...tokenRule({ text: ['note'], categories: ['when'] }, 'each', [
+      { name: 'cat', start: 0, tokens: [{ text: 'purr', points: 1 }] },
+      { name: 'noon', start: 0, tokens: [{ column: 'when', value: '2024-05-01T12:00:00.000Z', points: 1 }] },
+    ]),
+    format: 5,
+  };
+  const kinds = [
+    ['purr,2024-05-01T12:00:00Z', 'cat;noon'],
+    ['bark,2024-05-01T13:00:00Z', ''],
+    ['bark,2024-05-01T12:00:00Z', 'noon'],
+    ['purr,', 'cat'],
+  ];
+  const random = randomStream('tags');
+  const rows = Array.from({ length: 2 * ROWS_BEFORE_THREAD }, () => kinds[Math.floor(random() * kinds.length)]);
+  const csv = `note,when\n${rows.map(([cells]) => `${cells}\n`).join('')}`;
+  const { succeed, path } = workspace({ 'rule.json': rule, 'in.csv': csv });
+  succeed('apply rule.json in.csv --out out.csv');
+  const written = parseCsv(readFileSync(path('out.csv'), 'utf8')).map(({ prediction }) => prediction);
+  expect(written).toEqual(rows.map(([, tags]) => tags));
 });

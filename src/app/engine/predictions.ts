@@ -14,7 +14,7 @@ import { cellText } from '../../rule/cells.ts';
 import { abstainsByDefault, classesOf, hasTags, inputOf, schemeOf } from '../../rule/kinds.ts';
 import { chancesWithLead } from '../../rule/model/chances.ts';
 import { createPredictor, type Predictor } from '../../rule/predictor.ts';
-import { columnRoles, numberColumns, type Rule } from '../../rule/rule.ts';
+import { columnRoles, type Rule } from '../../rule/rule.ts';
 import { parseRule } from '../../rule/rule-json.ts';
 import type { Host } from '../jobs/host.ts';
 import type { Prediction } from './protocol.ts';
@@ -67,15 +67,10 @@ export async function predictions(
     new Map(classesOf(rule).map((name, at) => [name, at])),
     abstain ?? abstainsByDefault(rule),
   ];
-  const mayUseThread = !scores && !vectorsOf && numberColumns(inputOf(rule)).length === 0;
+  const batches = predictingAhead(rule, own, table.batches, scores || vectorsOf ? undefined : inputs);
   const [allPlaces, allScores]: ArrayBufferView[][] = [[], []];
   let done = 0;
-  for await (const { batch, predictor } of predictingAhead(
-    rule,
-    own,
-    table.batches,
-    mayUseThread ? inputs.positions : undefined,
-  )) {
+  for await (const { batch, predictor } of batches) {
     const [places, vectors] = [new Int32Array(batch.rows.length), await vectorsOf?.(batch)];
     const values = new Float64Array(scores ? places.length * placeOf.size : 0);
     inputs.study(batch);

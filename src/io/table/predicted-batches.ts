@@ -1,9 +1,9 @@
 import type { Embed } from '../../api/encoding.ts';
 import { LABELLED_BY } from '../../data/dataset/shown-columns.ts';
 import type { ShiftWatch } from '../../data/drift/shift-watch.ts';
-import { inputOf, kindOf, schemeOf } from '../../rule/kinds.ts';
+import { kindOf, schemeOf } from '../../rule/kinds.ts';
 import { createPredictor, type Predictor } from '../../rule/predictor.ts';
-import { numberColumns, type Rule } from '../../rule/rule.ts';
+import type { Rule } from '../../rule/rule.ts';
 import { batchVectors } from './batch-vectors.ts';
 import { InputCells } from './input-cells.ts';
 import type { DecimalMark } from './number-columns.ts';
@@ -70,9 +70,8 @@ async function* predictedBatches(
   const [own, scheme] = [createPredictor(rule), schemeOf(rule)];
   const nameNow = (name: string): string => options.renamed?.get(name) ?? name;
   const vectorsOf = await batchVectors(rule, table, options.embed);
-  // A cell that is no number must be reported with its line, which only this thread knows.
-  const mayUseThread = !explain && !margin && !probability && !vectorsOf && numberColumns(inputOf(rule)).length === 0;
-  const batches = predictingAhead(rule, own, table.batches, mayUseThread ? inputs.positions : undefined);
+  const mayUseThread = !explain && !margin && !probability && !vectorsOf;
+  const batches = predictingAhead(rule, own, table.batches, mayUseThread ? inputs : undefined);
   for await (const { batch, predictor } of batches) {
     const added = Array.from({ length: width }, (): AddedCell[] => []);
     const vectors = await vectorsOf?.(batch);

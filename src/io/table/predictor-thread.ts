@@ -1,10 +1,10 @@
 import { on } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
-import { classesOf, hasTags } from '../../rule/kinds.ts';
+import { inputOf } from '../../rule/kinds.ts';
 import type { Predictor } from '../../rule/predictor.ts';
-import type { Rule } from '../../rule/rule.ts';
-import { keyedValues } from '../../rule/value-keys.ts';
+import { numberColumns, type Rule } from '../../rule/rule.ts';
+import type { InputCells } from './input-cells.ts';
 import type { Batch } from './table.ts';
 
 /** A shorter table is done before a thread would have started. */
@@ -18,9 +18,10 @@ export interface PackedCells {
   readonly ends: Int32Array;
 }
 
-/** For each row, the index of its class, whether it held a token, and whether the rule would abstain. */
+/** For each row, the place of its label among `labels`, whether it held a token, and whether the rule would abstain. */
 export interface Verdicts {
-  readonly classes: Int32Array;
+  readonly labels: (string | undefined)[];
+  readonly places: Int32Array;
   readonly covered: Uint8Array;
   readonly abstains: Uint8Array;
 }
@@ -31,35 +32,34 @@ interface ReadyBatch {
   readonly predictor: Pick<Predictor, 'predict' | 'isCovered' | 'abstains'>;
 }
 
-/** Runs a rule on another thread, while this one reads and writes. With no `positions`, `predictor` does all the work. */
+/** Runs a rule on another thread, while this one reads and writes. With no `inputs`, `predictor` does all the work. */
 export async function* predictingAhead(
   rule: Rule,
   predictor: Predictor,
   batches: AsyncIterable<Batch>,
-  positions: readonly number[] | undefined,
+  inputs: InputCells | undefined,
 ): AsyncGenerator<ReadyBatch> {
-  // The thread replies with a place among the classes, which a set of tags does not have.
-  // Nor is it sent the cells' types, by which a time or a float32 is known under another spelling.
-  if (hasTags(rule) || keyedValues(rule).length > 0) positions = undefined;
+  // A cell that is no number must be reported with its line, which only this thread knows.
+  const readsNumbers = numberColumns(inputOf(rule)).length > 0;
   const waiting: Batch[] = [];
   let worker: Worker | undefined;
   let replies: AsyncIterator<Verdicts[]> | undefined;
   let rowCount = 0;
   const receive = async (): Promise<ReadyBatch> => ({
     batch: waiting.shift() as Batch,
-    predictor: replaying((await replies?.next())?.value[0], classesOf(rule)),
+    predictor: replaying((await replies?.next())?.value[0]),
   });
   try {
     for await (const batch of batches) {
       rowCount += batch.rows.length;
-      if (positions === undefined || rowCount <= ROWS_BEFORE_THREAD || availableParallelism() < 2) {
+      if (inputs === undefined || readsNumbers || rowCount <= ROWS_BEFORE_THREAD || availableParallelism() < 2) {
         yield { batch, predictor };
         continue;
       }
       // The build puts the worker beside this code.
       worker ??= new Worker(new URL('./predictor-worker.js', import.meta.url), { workerData: rule });
       replies ??= on(worker, 'message');
-      worker.postMessage(packed(batch, positions));
+      worker.postMessage(packed(batch, inputs));
       if (waiting.push(batch) > BACKLOG) yield await receive();
     }
     while (waiting.length > 0) yield await receive();
@@ -68,23 +68,23 @@ export async function* predictingAhead(
   }
 }
 
-function packed({ rows }: Batch, positions: readonly number[]): PackedCells {
+function packed(batch: Batch, inputs: InputCells): PackedCells {
   const cells: string[] = [];
-  const ends = new Int32Array(rows.length * positions.length);
+  const ends = new Int32Array(batch.rows.length * inputs.positions.length);
   let end = 0;
-  for (const row of rows) {
-    for (const position of positions) {
-      end += row[position].length;
-      ends[cells.push(row[position]) - 1] = end;
+  for (let row = 0; row < batch.rows.length; row++) {
+    for (const cell of inputs.of(batch, row)) {
+      end += cell.length;
+      ends[cells.push(cell) - 1] = end;
     }
   }
   return { text: cells.join(''), ends };
 }
 
-function replaying({ classes, covered, abstains }: Verdicts, names: readonly string[]): ReadyBatch['predictor'] {
+function replaying({ labels, places, covered, abstains }: Verdicts): ReadyBatch['predictor'] {
   let row = -1;
   return {
-    predict: () => names[classes[++row]],
+    predict: () => labels[places[++row]],
     isCovered: () => covered[row] === 1,
     abstains: () => abstains[row] === 1,
   };
