@@ -6,6 +6,7 @@ import { InputError, option } from '../../base/messages.ts';
 import type { TokenPool } from '../../data/dataset/token-pool.ts';
 import type { Model, TokenRule } from '../../rule/rule.ts';
 import { withPins } from '../../rule/tokens/edits.ts';
+import { askedCount, onEarlierEvidence } from '../earlier-evidence.ts';
 import type { Evidence, Learner, LearnerOptions } from '../learner.ts';
 import { createTokenLearner } from '../tokens/default-learner.ts';
 import { graphOf } from '../tokens/features/graph.ts';
@@ -22,7 +23,7 @@ const REFITS: Schedule = { first: 0, growth: 1.08, leastWait: 2 };
 export function createTagLearner(pool: TokenPool, options: LearnerOptions): Learner {
   const { seed, vectors, maxTokens, form = 'rule', beliefsFor } = options;
   let built: TagSpace | undefined;
-  let doubted: { key: string; doubts: Float64Array } | undefined;
+  const onEarlier = onEarlierEvidence<Float64Array>();
   function space(): TagSpace {
     built ??= new TagSpace(graphOf(pool), vectors);
     return built;
@@ -33,13 +34,10 @@ export function createTagLearner(pool: TokenPool, options: LearnerOptions): Lear
   }
   return {
     next(evidence, count) {
-      const { answers, descriptions = [], ...rest } = evidence;
-      const given = answers.filter(({ reason }) => reason === 'given').length;
-      const before = answers.slice(0, given + refitsAround(answers.length - given, REFITS)[0]);
-      const key = JSON.stringify([before, [...descriptions], rest]);
-      if (doubted?.key !== key)
-        doubted = { key, doubts: doubtsOf(space(), fitTags(space(), { ...evidence, answers: before })) };
-      return chooseTagQuestions(space(), doubted.doubts, evidence, count, randomStream(seed, 'tags', answers.length));
+      const asked = askedCount(evidence);
+      const since = asked - refitsAround(asked, REFITS)[0];
+      const doubts = onEarlier(evidence, since, (earlier) => doubtsOf(space(), fitTags(space(), earlier)));
+      return chooseTagQuestions(space(), doubts, evidence, count, randomStream(seed, 'tags', evidence.answers.length));
     },
     rule(evidence) {
       if (tagsKnown(evidence).length === 0)

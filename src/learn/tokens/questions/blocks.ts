@@ -1,33 +1,29 @@
 // A late answer teaches little, and a fit takes longer with each. So a long run chooses its questions a block at a time.
 
 import { refitsAround } from '../../../base/math/schedule.ts';
+import { askedCount, onEarlierEvidence } from '../../earlier-evidence.ts';
 import type { Evidence, RowRequest } from '../../learner.ts';
 import { QUESTIONS } from '../settings.ts';
 
 export type Choose = (evidence: Evidence, count: number) => RowRequest[];
 
-/** The count of questions at which the block around `asked` begins, and its length. */
-function blockAround(asked: number): { start: number; size: number } {
+/** How many of the `asked` questions are in the block that is open, and its length. */
+function blockAround(asked: number): { since: number; size: number } {
   const { singly, blockGrowth } = QUESTIONS;
-  if (asked < singly) return { start: asked, size: 1 };
+  if (asked < singly) return { since: 0, size: 1 };
   const [last, next] = refitsAround(asked - singly, { first: 0, growth: blockGrowth, leastWait: 1 });
-  return { start: singly + last, size: next - last };
+  return { since: asked - singly - last, size: next - last };
 }
 
 /** A block follows from the answers before it, so a resumed run asks as an unbroken one does. */
 export function inBlocks(choose: Choose, groupOf: (row: number) => number): Choose {
-  let kept: { key: string; guesses: Evidence['guesses']; requests: RowRequest[] } | undefined;
+  const onEarlier = onEarlierEvidence<RowRequest[]>();
   return (evidence, count) => {
-    const { answers, guesses, descriptions = [], ...rest } = evidence;
-    const given = answers.filter(({ reason }) => reason === 'given').length;
-    const { start, size } = blockAround(answers.length - given);
+    const { since, size } = blockAround(askedCount(evidence));
     if (size <= count) return choose(evidence, count);
-    const before = answers.slice(0, given + start);
-    const key = JSON.stringify([before, [...descriptions], rest]);
-    if (kept?.key !== key || kept.guesses !== guesses)
-      kept = { key, guesses, requests: choose({ ...evidence, answers: before }, size) };
-    const since = new Set(answers.slice(before.length).map(({ row }) => groupOf(row)));
-    const open = kept.requests.filter(({ row }) => !since.has(groupOf(row)));
+    const taken = new Set(evidence.answers.slice(evidence.answers.length - since).map(({ row }) => groupOf(row)));
+    const block = onEarlier(evidence, since, (earlier) => choose(earlier, size));
+    const open = block.filter(({ row }) => !taken.has(groupOf(row)));
     return open.length >= count ? open.slice(0, count) : choose(evidence, count);
   };
 }
