@@ -3,9 +3,9 @@ import { useState } from 'preact/hooks';
 import { wholeNumber } from '../../../base/wording.ts';
 import type { Ending, ResultRows } from '../protocol.ts';
 import { colourOf, usePage } from './actions.ts';
+import { Grid } from './grid.tsx';
 import { useReply } from './requests.ts';
 import { RowText } from './row-lists.tsx';
-import { Scroller } from './scroller.tsx';
 
 export function ResultBrowser({ classes }: { classes: NonNullable<Ending['classes']> }): JSX.Element {
   const { state, actions } = usePage();
@@ -55,46 +55,33 @@ export function ResultBrowser({ classes }: { classes: NonNullable<Ending['classe
         )}
       </div>
       {reply && (
-        <Scroller label="A page of rows">
-          <table class="grid stacking">
-            <thead>
-              <tr>
-                {['Row', heading, ...columns].map((name, at) => (
-                  <th key={at} scope="col">
-                    {name}
-                  </th>
-                ))}
-              </tr>
-            </thead>
-            <tbody>
-              {rows.map(({ index, cells, label = '(blank)', remark }) => (
-                <tr key={index}>
-                  <td class="quiet">{wholeNumber(index + 1)}</td>
-                  <td>
-                    {state.product === 'table' ? (
-                      <button
-                        type="button"
-                        class={`tag ${colourOf(state.keys, label)}`}
-                        title={`Label row ${index + 1}`}
-                        onClick={relabel(index, label)}
-                      >
-                        {label}
-                      </button>
-                    ) : (
-                      <bdi class={`lead ${colourOf(state.keys, label)}`}>{label}</bdi>
-                    )}{' '}
-                    <small class="quiet">{remark}</small>
-                  </td>
-                  {cells.map((cell, at) => (
-                    <td key={columns[at]} data-column={columns[at]} class={cell.length > 30 ? 'long' : ''}>
-                      <RowText text={cell} />
-                    </td>
-                  ))}
-                </tr>
+        <Grid label="A page of rows" headings={['Row', heading, ...columns]} stacks>
+          {rows.map(({ index, cells, label = '(blank)', remark }) => (
+            <tr key={index}>
+              <td class="quiet">{wholeNumber(index + 1)}</td>
+              <td>
+                {state.product === 'table' ? (
+                  <button
+                    type="button"
+                    class={`tag ${colourOf(state.keys, label)}`}
+                    title={`Label row ${index + 1}`}
+                    onClick={relabel(index, label)}
+                  >
+                    {label}
+                  </button>
+                ) : (
+                  <bdi class={`lead ${colourOf(state.keys, label)}`}>{label}</bdi>
+                )}{' '}
+                <small class="quiet">{remark}</small>
+              </td>
+              {cells.map((cell, at) => (
+                <td key={columns[at]} data-column={columns[at]} class={cell.length > 30 ? 'long' : ''}>
+                  <RowText text={cell} />
+                </td>
               ))}
-            </tbody>
-          </table>
-        </Scroller>
+            </tr>
+          ))}
+        </Grid>
       )}
       <div class="choices">
         <button type="button" disabled={start === 0} onClick={() => setView({ ...view, start: start - size })}>

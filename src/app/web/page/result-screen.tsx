@@ -4,10 +4,10 @@ import type { Ending } from '../protocol.ts';
 import { usePage } from './actions.ts';
 import { UndoButtons } from './answer-bar.tsx';
 import { BarChart } from './bar-chart.tsx';
+import { Grid } from './grid.tsx';
 import { standingOf } from './progress.tsx';
 import { ResultBrowser } from './result-browser.tsx';
 import { RowItems } from './row-lists.tsx';
-import { Scroller } from './scroller.tsx';
 
 export function ResultScreen({ ending }: { ending: Ending }): JSX.Element {
   const { state, actions } = usePage();
@@ -75,30 +75,17 @@ function ClassTable({ rows: [header, ...rows] }: { rows: NonNullable<Ending['byC
   return (
     <>
       <h2>By class, on the drawn rows</h2>
-      <Scroller label="By class">
-        <table class="grid stacking">
-          <thead>
-            <tr>
-              {header.map((name) => (
-                <th key={name} scope="col">
-                  {name}
-                </th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {rows.map((cells) => (
-              <tr key={cells[0]}>
-                {cells.map((cell, at) => (
-                  <td key={header[at]} data-column={header[at]} class={at === 0 ? 'long' : ''}>
-                    <bdi>{cell}</bdi>
-                  </td>
-                ))}
-              </tr>
+      <Grid label="By class" headings={header} stacks>
+        {rows.map((cells) => (
+          <tr key={cells[0]}>
+            {cells.map((cell, at) => (
+              <td key={header[at]} data-column={header[at]} class={at === 0 ? 'long' : ''}>
+                <bdi>{cell}</bdi>
+              </td>
             ))}
-          </tbody>
-        </table>
-      </Scroller>
+          </tr>
+        ))}
+      </Grid>
     </>
   );
 }

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { counted } from '../../../../base/wording.ts';
 import type { Field, Options, TableReply, TableView, Use } from '../../start/protocol.ts';
-import { Scroller } from '../scroller.tsx';
+import { Grid } from '../grid.tsx';
 import { Fields, valueWhenOn } from './fields.tsx';
 
 const USES: Record<Use, string> = {
@@ -15,60 +15,50 @@ const USES: Record<Use, string> = {
 
 export type Uses = ReadonlyMap<string, Use>;
 
-export function TablePreview({
-  table,
-  uses,
-  onUse,
-}: {
-  table: TableView;
-  uses: Uses;
+interface PreviewProps {
+  readonly table: TableView;
+  readonly uses: Uses;
   onUse(name: string, use: Use): void;
-}): JSX.Element {
+}
+
+export function TablePreview({ table, uses, onUse }: PreviewProps): JSX.Element {
+  const headings = table.columns.map(({ name }) => (
+    <>
+      <bdi>{name}</bdi>
+      <select
+        aria-label={`The use of ${name}`}
+        value={uses.get(name)}
+        onChange={({ currentTarget }) => onUse(name, currentTarget.value as Use)}
+      >
+        {Object.entries(USES).map(([use, title]) => (
+          <option key={use} value={use}>
+            {title}
+          </option>
+        ))}
+      </select>
+    </>
+  ));
   return (
     <>
       <p class="quiet">
         {counted(table.rowCount, 'row')} and {counted(table.columns.length, 'column')}. Hide any column that gives the
         answer away.
       </p>
-      <Scroller label="The first rows">
-        <table class="grid">
-          <thead>
-            <tr>
-              {table.columns.map(({ name }) => (
-                <th key={name} scope="col">
-                  <bdi>{name}</bdi>
-                  <select
-                    aria-label={`The use of ${name}`}
-                    value={uses.get(name)}
-                    onChange={({ currentTarget }) => onUse(name, currentTarget.value as Use)}
-                  >
-                    {Object.entries(USES).map(([use, title]) => (
-                      <option key={use} value={use}>
-                        {title}
-                      </option>
-                    ))}
-                  </select>
-                </th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {table.firstRows.map((cells, row) => (
-              <tr key={row}>
-                {table.columns.map(({ name }, at) => (
-                  <td
-                    key={name}
-                    dir="auto"
-                    class={`${uses.get(name) === 'hidden' ? 'unused' : ''} ${cells[at].length > 30 ? 'long' : ''}`}
-                  >
-                    {cells[at]}
-                  </td>
-                ))}
-              </tr>
+      <Grid label="The first rows" headings={headings}>
+        {table.firstRows.map((cells, row) => (
+          <tr key={row}>
+            {table.columns.map(({ name }, at) => (
+              <td
+                key={name}
+                dir="auto"
+                class={`${uses.get(name) === 'hidden' ? 'unused' : ''} ${cells[at].length > 30 ? 'long' : ''}`}
+              >
+                {cells[at]}
+              </td>
             ))}
-          </tbody>
-        </table>
-      </Scroller>
+          </tr>
+        ))}
+      </Grid>
     </>
   );
 }
