@@ -1,4 +1,3 @@
-import { sum } from '../base/math/dense.ts';
 import type { Attempt } from '../certify/audit/attempt.ts';
 import type { Frozen } from '../certify/audit/attempt-register.ts';
 import { levelOf, positiveOf } from '../certify/audit/metrics.ts';
@@ -12,24 +11,21 @@ import {
   reachLimit,
   searchAllowance,
 } from '../certify/planning/decide.ts';
-import type { Assumptions, Forecast } from '../certify/planning/forecast.ts';
+import type { Forecast } from '../certify/planning/forecast.ts';
 import { withRandomRows } from '../certify/planning/random-rows.ts';
 import type { CostRange } from '../certify/planning/range.ts';
-import { rangeOnBeliefs, rangeOnDraws, shownRange } from '../certify/planning/range.ts';
-import { type Review, reviewsAround } from '../certify/planning/review.ts';
+import { shownRange } from '../certify/planning/range.ts';
+import type { Review } from '../certify/planning/review.ts';
 import { BAND_STEP } from '../certify/planning/sequences.ts';
 import { ALLOWANCE, PLANNING } from '../certify/planning/settings.ts';
 import { weigher } from '../certify/planning/weights.ts';
 import type { FrozenClaim } from '../data/journal/record.ts';
-import { informativeGuesses } from '../learn/guesses/guess-model.ts';
 import { type Learner, labelled, type RowRequest } from '../learn/learner.ts';
 import { hashOfRule } from '../rule/kinds.ts';
 import type { Budget, Course, Status, Step, TargetProgress } from './agenda.ts';
 import type { Certification } from './certification.ts';
-import { atLastCheck } from './last-check.ts';
+import { Forecasts } from './forecasts.ts';
 import type { Learning } from './learning.ts';
-import { ReadAhead } from './read-ahead.ts';
-import { Reviews } from './reviews.ts';
 import { RowsAhead } from './rows-ahead.ts';
 
 export interface PlannerSetup {
@@ -65,18 +61,7 @@ export class Planner {
   /** The range from the last review that was consulted. */
   private reviewed: CostRange | undefined;
   private hasStepped = false;
-  readonly reviews: Reviews;
-  readonly readAhead = new ReadAhead((attempt) => this.reviewBehind(attempt));
-  private readonly checked = atLastCheck((attempt, check, since) => {
-    const asked = this.learning.spent - since;
-    if (check.entries.length > 0)
-      return rangeOnDraws(asked, (optimism) => this.readAhead.toGo(attempt, optimism, check));
-    const review = this.reviewBehind(attempt);
-    const assumptions = this.assumptions(this.learning.entries.length - since, 1);
-    // A later attempt was opened on beliefs that an earlier one has shown to be wrong.
-    if (review === undefined || attempt.state.record.number > 1) return undefined;
-    return this.rangeOf(review, asked, review.forecast({ ...assumptions, delta: attempt.state.record.delta }).drawsNow);
-  });
+  readonly forecasts: Forecasts;
   /** For a table: the rows to ask after a review. */
   private readonly queues = new WeakMap<Review, RowRequest[]>();
   private ahead: RowsAhead | undefined;
@@ -88,7 +73,7 @@ export class Planner {
     private readonly setup: PlannerSetup,
   ) {
     this.learning = certification.learning;
-    this.reviews = new Reviews(certification);
+    this.forecasts = new Forecasts(certification);
     this.learner = this.learning.setup.method.learner;
   }
 
@@ -103,31 +88,16 @@ export class Planner {
     return { budget, budgetLeft: Math.max(0, budget - asked), asked, leastCost, insists, searchesOn };
   }
 
-  /** The review that stands for the answers so far. */
-  get review(): Review | undefined {
-    const [last, next] = this.schedule;
-    return last < next ? this.reviews.at(last) : undefined;
-  }
-
   /** The answers that a certificate is likely to take in all, from the estimates on which the decisions rest. */
   costRange(budget: Budget): CostRange | undefined {
     const { running, learning, holdsAnswers } = this.certification;
     // A review may need vectors, which are fetched before the first step.
     if (learning.dataset.vectors && !this.hasStepped) return undefined;
-    const range = running ? this.checked(running) : this.reviewed;
+    const range = running ? this.forecasts.rangeIn(running) : this.reviewed;
     const rows = learning.dataset.rowCount;
     // Reading every row certifies a table, but a run for a rule would give up first.
     if (range === undefined || range.most > reachLimit(this.fundsOf(budget))) return undefined;
     return shownRange(holdsAnswers ? { ...range, most: Math.min(rows, range.most) } : range, learning.spent, rows);
-  }
-
-  /** A cut-off's beliefs say too little of its errors to give a range, and a sequence learns for longer than its first candidate needs. */
-  private rangeOf(review: Review, asked: number, toGo: number): CostRange | undefined {
-    const { certification } = this;
-    if (certification.holdsAnswers) return rangeOnBeliefs('table', asked, toGo, 1);
-    if (this.learner.convergesEarly || review.sequence) return undefined;
-    const { fewestLabels } = certification.leastCost(certification.running?.state.record.delta);
-    return rangeOnBeliefs('rule', asked, toGo, fewestLabels);
   }
 
   step(count: number, budget: Budget): Step {
@@ -137,13 +107,14 @@ export class Planner {
     const ahead = this.ahead?.next(Math.max(1, count)) ?? [];
     if (ahead.length > 0) return { ask: ahead };
     learning.checkSought();
-    if (this.review?.hasTooManySkips()) return { ask: [], ifNone: 'too-many-skips' };
+    const { review } = this.forecasts;
+    if (review?.hasTooManySkips()) return { ask: [], ifNone: 'too-many-skips' };
     const decision = decide(this.learningState(funds));
     if (decision.action === 'give-up') return { ask: [], ifNone: 'out-of-reach' };
     const ask = decision.action === 'learn' ? this.questions(Math.max(1, Math.min(count, decision.count))) : [];
     // A table's queue was settled at the last review, so the answers until the next change none of it.
     const isSettled =
-      decision.action === 'learn' && this.review && this.queues.has(this.review) && !this.certification.setup.askOnce;
+      decision.action === 'learn' && review && this.queues.has(review) && !this.certification.setup.askOnce;
     this.ahead = isSettled ? new RowsAhead(learning.log, this.questions(decision.count)) : undefined;
     if (ask.length > 0) return { ask };
     // With nothing left to ask, the rule is tried whatever is believed of it, unless it has just failed.
@@ -156,9 +127,9 @@ export class Planner {
   private stepIn(attempt: Attempt, funds: Funds): Step {
     const decision = decide(this.auditingState(attempt, funds));
     if (decision.action === 'draw') return { draw: decision.count };
-    if (decision.action === 'read') return { ask: this.readAhead.reads(attempt, decision.count) };
+    if (decision.action === 'read') return { ask: this.forecasts.readAhead.reads(attempt, decision.count) };
     if (decision.action !== 'abandon') return { draw: 0 };
-    return { abandon: { surprise: this.reviewBehind(attempt)?.surpriseOf(attempt.sequence) } };
+    return { abandon: { surprise: this.forecasts.reviewBehind(attempt)?.surpriseOf(attempt.sequence) } };
   }
 
   private hasFailed(claim: FrozenClaim): boolean {
@@ -169,12 +140,13 @@ export class Planner {
   }
 
   private learningState(funds: Funds): LearningState {
-    const { review, certification } = this;
-    const [last, next] = this.schedule;
+    const { forecasts, certification } = this;
+    const { review } = forecasts;
+    const [last, next] = forecasts.schedule;
     const labels = labelled(this.learning.evidence.answers).length;
-    const forecast = review && this.forecastAt(last);
+    const forecast = review && forecasts.at(last);
     const asked = funds.asked - (this.learning.entries.length - last);
-    this.reviewed = forecast && this.rangeOf(review, asked, forecast.labels);
+    this.reviewed = forecast && forecasts.rangeOf(review, asked, forecast.labels);
     const { given, rowCount } = this.learning.dataset;
     // With every row labelled, a rule that keeps learning can fit a small table.
     const mayFitAll = !this.learner.convergesEarly && rowCount <= ALLOWANCE.labelsOncePassed;
@@ -184,7 +156,7 @@ export class Planner {
       ...funds,
       labels,
       isFirstAttempt: certification.latest === undefined,
-      mayAudit: this.canPropose && last !== this.abandonedAfter,
+      mayAudit: this.canPropose && last !== forecasts.abandonedAfter,
       reviewGap: next - last,
       untilReview: next - this.learning.entries.length,
       review: forecast && {
@@ -197,13 +169,15 @@ export class Planner {
         hopefulCost: () => {
           if (mayFitAll) return 0;
           const hope = discount((last + given.size) * forecast.missRate, PLANNING.optimism);
-          return isBandLost ? Infinity : (this.forecastAt(last, hope)?.labels ?? 0);
+          return isBandLost ? Infinity : (forecasts.at(last, hope)?.labels ?? 0);
         },
       },
     };
   }
 
   private auditingState(attempt: Attempt, funds: Funds): AuditingState {
+    const { forecasts, certification } = this;
+    const { readAhead } = forecasts;
     return {
       phase: 'auditing',
       ...funds,
@@ -211,39 +185,32 @@ export class Planner {
       canDraw: attempt.nextDraws(1).length > 0,
       hasPassed: attempt.isMet,
       rowsToGain: 'bands' in attempt.state.record.claim ? BAND_STEP * attempt.dataset.rowCount : undefined,
-      hopefulDraws: () => this.readAhead.toGo(attempt, PLANNING.optimism),
+      hopefulDraws: () => readAhead.toGo(attempt, PLANNING.optimism),
       readsAhead: () => {
         const own = attempt.ownEntries;
         const sinceCheck = own.length % PLANNING.checkEvery;
         if (sinceCheck > 0)
-          return own[own.length - sinceCheck].record.reason !== 'audit' && this.readAhead.reads(attempt, 1).length > 0;
-        const finish = own.length > 0 ? this.readAhead.finishOf(attempt, 0) : undefined;
+          return own[own.length - sinceCheck].record.reason !== 'audit' && readAhead.reads(attempt, 1).length > 0;
+        const finish = own.length > 0 ? readAhead.finishOf(attempt, 0) : undefined;
         // Draws come first, since they also show how much there is to mend.
         return finish !== undefined && finish.reads > 0 && finish.draws <= PLANNING.checkEvery;
       },
       restartCost: () => {
-        const review = this.reviewBehind(attempt);
+        const review = forecasts.reviewBehind(attempt);
         // No draw can make up for those, so the run may as well stop now.
-        if (review?.hasTooManySkips(this.certification.answers())) return 0;
+        if (review?.hasTooManySkips(certification.answers())) return 0;
         const assumptions =
-          review && this.assumptions(this.learning.entries.length, review.surpriseOf(attempt.sequence));
-        return assumptions ? review.forecast(assumptions, this.certification.answers()).labels : Infinity;
+          review && forecasts.assumptions(this.learning.entries.length, review.surpriseOf(attempt.sequence));
+        return assumptions ? review.forecast(assumptions, certification.answers()).labels : Infinity;
       },
     };
-  }
-
-  /** The review that an attempt came from. A sequence has none, since its later candidates were never forecast. */
-  private reviewBehind({ state }: Attempt): Review | undefined {
-    return 'points' in state.record.claim || 'bands' in state.record.claim
-      ? undefined
-      : this.reviews.at(this.learning.entries.filter(({ at }) => at < state.at).length);
   }
 
   /** What to freeze now. It is undefined if there is no rule worth a test. */
   private proposal(funds: Funds): Pick<Frozen, 'claim' | 'bets' | 'weightOf'> | undefined {
     const { certification, learning } = this;
     if (!this.canPropose) return undefined;
-    const review = this.reviews.at(learning.entries.length);
+    const review = this.forecasts.reviews.at(learning.entries.length);
     if (review === undefined) return { claim: { kind: 'rule', rule: learning.learned().rule }, bets: BOLD_BETS };
     const { risks, beliefs, sequence } = review;
     const claim: FrozenClaim = certification.holdsAnswers
@@ -259,7 +226,7 @@ export class Planner {
         bets: patientBets(Math.max(...goal.targets.map(levelOf)), register.nextShare(goal).delta, draws),
       };
     }
-    const { weighting, bets, profile } = this.forecastAt(learning.entries.length) as Forecast;
+    const { weighting, bets, profile } = this.forecasts.at(learning.entries.length) as Forecast;
     if (weighting.unit === Infinity) return { claim, bets: certification.holdsAnswers ? bets : BOLD_BETS };
     const weightFor = weigher(weighting);
     return { claim, bets, weightOf: (row) => weightFor(risks.riskOf(profile.target, row).miss) };
@@ -269,7 +236,7 @@ export class Planner {
   private questions(count: number): RowRequest[] {
     const { learning, learner, certification } = this;
     const { kind } = certification.setup;
-    const review = certification.holdsAnswers ? this.review : undefined;
+    const review = certification.holdsAnswers ? this.forecasts.review : undefined;
     const taught = review ? [] : learning.questions(count);
     if (taught.length === 0 && certification.holdsAnswers) return this.unanswered(review, count);
     const { answers } = learning.evidence;
@@ -287,9 +254,9 @@ export class Planner {
   /** A table's likeliest misses, which an answer mends, and after them any rows at all. */
   private unanswered(review: Review | undefined, count: number): RowRequest[] {
     const { learning, queues } = this;
-    const [last, next] = this.schedule;
+    const [last, next] = this.forecasts.schedule;
     if (review && !queues.has(review)) {
-      const { target } = (this.forecastAt(last) as Forecast).profile;
+      const { target } = (this.forecasts.at(last) as Forecast).profile;
       queues.set(
         review,
         review.risks.nextToAsk(target, review.answered, next - last).map((row) => ({ row, reason: 'close-call' })),
@@ -306,49 +273,10 @@ export class Planner {
     return requests;
   }
 
-  /** The count of answers at which the last attempt was given up, if it was. */
-  private get abandonedAfter(): number | undefined {
-    const state = this.certification.latest?.state;
-    return state?.isAbandoned
-      ? this.learning.entries.filter(({ at }) => at < (state.closedAt as number)).length
-      : undefined;
-  }
-
-  private get schedule(): [last: number, next: number] {
-    const first = this.abandonedAfter ?? this.reviews.first;
-    return reviewsAround(this.learning.entries.length, first);
-  }
-
   /** A rule that has met one class only is no success, however well it would score. A table of one class is. */
   private get canPropose(): boolean {
-    const seen = this.reviews.classesIn(this.learning.evidence);
+    const seen = this.forecasts.reviews.classesIn(this.learning.evidence);
     const positive = positiveOf(this.certification.goal.targets);
     return this.certification.holdsAnswers ? seen.length > 0 : seen.length > 1 && seen.includes(positive ?? seen[0]);
-  }
-
-  /** The guesses that teach. Each makes a further answer worth less to the learner. */
-  private guessesAt(answers: number): number {
-    const { learning } = this;
-    const hasGuesses = learning.evidence.guesses !== undefined;
-    return sum(
-      (hasGuesses &&
-        informativeGuesses(learning.knowledge(learning.entries.slice(0, answers)).evidence)?.leads.counts) ||
-        [],
-    );
-  }
-
-  private assumptions(answers: number, errorFactor: number): Assumptions {
-    const { goal, register } = this.certification;
-    const labels = this.learner.convergesEarly
-      ? undefined
-      : answers + this.learning.dataset.given.size + this.guessesAt(answers);
-    return { delta: register.nextShare(goal).delta, labels, errorFactor };
-  }
-
-  /** What a failed attempt showed of the beliefs fades as the learner takes in more. */
-  private forecastAt(answers: number, hope: number = 1): Forecast | undefined {
-    const surprise =
-      (this.certification.latest?.state.surprise ?? 1) ** Math.min(1, (this.abandonedAfter ?? 0) / (answers || 1));
-    return this.reviews.at(answers)?.forecast(this.assumptions(answers, hope * surprise));
   }
 }

@@ -1,22 +1,19 @@
 import { InputError, type Spelling, spell, withSpeltWarnings } from '../base/messages.ts';
-import { SerialQueue } from '../base/serial-queue.ts';
-import { capitalised, quoted, wholeNumber } from '../base/wording.ts';
+import { capitalised } from '../base/wording.ts';
 import type { AttemptRegister } from '../certify/audit/attempt-register.ts';
 import { equalInputs } from '../data/dataset/equal-inputs.ts';
-import type { AnswerLog, Entry } from '../data/journal/answer-log.ts';
+import type { Entry } from '../data/journal/answer-log.ts';
 import { dueRechecks, rowsToRecheck } from '../data/journal/rechecks.ts';
-import type { AnswerRecord, RecheckRecord, TokenEdit } from '../data/journal/record.ts';
+import type { AnswerRecord, RecheckRecord } from '../data/journal/record.ts';
 import type { RowRequest } from '../learn/learner.ts';
-import { type Token, tokenKey } from '../rule/rule.ts';
-import { MAX_POINTS } from '../rule/schema.ts';
 import type { Source } from '../rule/source.ts';
-import { anyTokenFrom, tokensFrom } from '../rule/tokens/written-token.ts';
 import type { Agenda } from './agenda.ts';
 import { equalRowsToRecheck, onceEach, refuseChangedMind } from './ask-once.ts';
 import { checkedAnswer } from './checked-answer.ts';
 import { classKeys } from './class-keys.ts';
+import { Editor } from './editor.ts';
 import type { Interview, Label, PastAnswer, Progress, Question } from './interview.ts';
-import { type Given, type Knowledge, knowledgeReader } from './knowledge.ts';
+import type { Given } from './knowledge.ts';
 import type { Learning } from './learning.ts';
 import type { Skip } from './skip.ts';
 
@@ -54,21 +51,17 @@ const NO_ENTRIES: readonly Entry[] = [];
 
 /** The one implementation of `Interview`. `spelling` is how its warnings name options. */
 export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly string[] }>
+  extends Editor
   implements Interview<Of, Outcome>
 {
   private open: OpenQuestion[] = [];
   private hasStarted = false;
-  /** Saving is asynchronous, so a second call must not start while the first is half done. */
-  private readonly queue = new SerialQueue();
-  readonly log: AnswerLog;
-  private readonly knowledge: (entries?: readonly Entry[]) => Knowledge;
 
   constructor(
-    private readonly run: Run<Of, Outcome>,
+    protected override readonly run: Run<Of, Outcome>,
     private readonly spelling?: Spelling,
   ) {
-    this.log = run.register.log;
-    this.knowledge = run.learning?.knowledge ?? knowledgeReader(this.log, run.given);
+    super(run);
   }
 
   async next(): Promise<Question<Of> | undefined> {
@@ -170,63 +163,6 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
     return this.queue.run(() => this.log.addKeep(this.checkedRow(index), label));
   }
 
-  async teach(token: string | Token, label: string): Promise<void> {
-    await this.hint(token, { label: named(label, 'A hint') });
-  }
-
-  ban(token: string | Token): Promise<void> {
-    return this.hint(token, { label: null });
-  }
-
-  forget(token: string | Token): Promise<void> {
-    return this.hint(token, null);
-  }
-
-  async pin(token: string | Token, label: string, points: number): Promise<void> {
-    if (!(Number.isInteger(points) && Math.abs(points) <= MAX_POINTS))
-      throw new InputError(`Points are whole numbers within ±${wholeNumber(MAX_POINTS)}, not ${points}.`);
-    await this.editTokens(() => [
-      { token: anyTokenFrom(token, this.log.input), pin: { label: named(label, 'A pin'), points } },
-    ]);
-  }
-
-  unpin(token: string | Token): Promise<void> {
-    return this.editTokens(() => [{ token: anyTokenFrom(token, this.log.input), pin: null }]);
-  }
-
-  rename(from: string, to: string): Promise<void> {
-    return this.editClasses(async () => {
-      const { classNames } = this.knowledge();
-      if (!classNames.all.includes(from)) throw new InputError(`There is no class ${quoted(from)}.`);
-      if (to.trim() === '') throw new InputError('A class needs a name.');
-      this.log.scheme.checkName(to.trim());
-      const pinned = this.log.tokenEdits.flatMap(({ record: { pin }, at }) => (pin ? { record: pin, at } : []));
-      const written = [...this.log.entries, ...pinned].flatMap((placed) => this.log.labelOf(placed) ?? []);
-      const spellings = new Set([
-        from,
-        ...written.flatMap(this.log.scheme.partsOf),
-        ...classNames.merged.map(([spelling]) => spelling),
-      ]);
-      const existing = classNames.nameOf(to.trim());
-      await this.log.append({
-        type: 'rename',
-        from: [...spellings].filter((name) => classNames.nameOf(name) === from),
-        to: existing === from ? to.trim() : existing,
-        isMerge: existing !== from && classNames.all.includes(existing),
-      });
-    });
-  }
-
-  undoRename(): Promise<void> {
-    return this.editClasses(async () => {
-      const { renamings, attempts } = this.log;
-      if (renamings.length === 0) return;
-      if (attempts.some(({ at }) => at > renamings[renamings.length - 1].at))
-        throw new InputError('An audit has used the new name, so the renaming stands. Rename the class back instead.');
-      await this.log.append({ type: 'undo-rename' });
-    });
-  }
-
   history(): PastAnswer<Of>[] {
     const { rowAt, source } = this.run;
     // A row is fetched only when it is looked at, since a history can be long.
@@ -288,16 +224,8 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
 
   /** A recheck takes the reason of the question that follows it, so that nothing marks it out. */
   private async newQuestions(count: number): Promise<OpenQuestion[]> {
-    const [
-      {
-        agenda,
-        source,
-        rechecks,
-        askOnce,
-        register: { dataset },
-      },
-      { log },
-    ] = [this.run, this];
+    const { agenda, source, rechecks, askOnce, register } = this.run;
+    const { dataset, log } = register;
     if (askOnce) refuseChangedMind(dataset, log, source);
     const questions = await this.batchFrom(agenda, count, log.entries.length);
     // A few answers may stand for a whole table, so their assumption is checked before the run ends, however soon that is.
@@ -346,49 +274,4 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
     if (Number.isInteger(index) && index >= 0 && this.log.isInTable(index)) return index;
     throw new InputError(`The table has no row at index ${index}.`);
   }
-
-  stateOf(token: Token): Required<TokenEdit> {
-    const { hints, pins } = this.knowledge().evidence;
-    const isOwn = (item: { token: Token }): boolean => tokenKey(item.token) === tokenKey(token);
-    const [hint, pin] = [hints.find(isOwn), pins.find(isOwn)];
-    return {
-      token,
-      hint: hint ? { label: hint.label ?? null } : null,
-      pin: pin ? { label: pin.label, points: pin.points } : null,
-    };
-  }
-
-  /** A hint or a ban takes the place of a pin. */
-  private hint(written: string | Token, hint: TokenEdit['hint']): Promise<void> {
-    return this.editTokens(() =>
-      tokensFrom(written, this.log.input).map((token) => ({ token, hint, ...(hint && { pin: null }) })),
-    );
-  }
-
-  /** The open question stays, since a person may be half-way through reading it. */
-  editTokens(edits: () => readonly TokenEdit[], isUndo: boolean = false): Promise<void> {
-    return this.queue.run(async () => {
-      if (this.run.given.hints === undefined || this.run.agenda.progress().isAuditing)
-        throw new InputError('Hints and pins are for the default token method, while it is learning.');
-      const after = edits();
-      await this.log.append({
-        type: 'edit',
-        after,
-        ...(isUndo ? { isUndo } : { before: after.map(({ token }) => this.stateOf(token)) }),
-      });
-    });
-  }
-
-  private editClasses(work: () => Promise<void>): Promise<void> {
-    return this.queue.run(async () => {
-      if (this.run.learning === undefined || this.run.agenda.progress().isAuditing)
-        throw new InputError('Classes cannot be renamed during an audit.');
-      await work();
-    });
-  }
-}
-
-function named(label: string, what: string): string {
-  if (label.trim() === '') throw new InputError(`${what} needs a class. Name one.`);
-  return label.trim();
 }

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { LabelColumn, labelInCell } from '../../src/data/dataset/label-cells.ts';
+import { labelInCell } from '../../src/data/dataset/label-cells.ts';
+import { LabelColumn } from '../../src/data/dataset/label-column.ts';
 import { tagsInReply } from '../../src/io/services/reply-class.ts';
 
 test.each([

@@ -134,15 +134,9 @@ function classShares(
   rename: (name: string) => string,
   others: readonly string[],
 ): Share[] | undefined {
-  const [
-    {
-      sequence: { record, chosen },
-      labels,
-      dataset,
-    },
-    found,
-  ] = [attempt, census(attempt, rename, others)];
+  const found = census(attempt, rename, others);
   if (found === undefined) return undefined;
+  const [{ labels, dataset }, { record, chosen }] = [attempt, attempt.sequence];
   const { test, named, names, counted, least, open, sizes, skipped } = found;
   // Shares that are printed beside a certificate are only a finding, so they spend none of the attempts' allowance of δ.
   const design = record.claim.kind === 'shares' ? record : { delta: 1 - record.confidence, bets: TOTAL_BETS };

@@ -13,7 +13,7 @@ import { ColumnVectors } from './column-vectors.ts';
 import { type GuessCells, GuessColumns, type GuessPlan } from './guess-columns.ts';
 import { markupWarnings, numbersAsCategories, ROWS_INSPECTED } from './input-warnings.ts';
 import { KeyColumn } from './key-column.ts';
-import { LabelColumn } from './label-cells.ts';
+import { LabelColumn } from './label-column.ts';
 import { LabelCondition } from './label-condition.ts';
 import { RowIdentities, twinKey } from './row-identity.ts';
 import type { Blocks } from './row-store.ts';

@@ -81,7 +81,7 @@ function outcome(planner: Planner, status: Status): LabelResult {
   const { estimate: _, ...result }: Omit<Result, 'rule' | 'coverage'> = learned
     ? resultOf(learning, learned, reason)
     : resultWithoutRule(learning, reason);
-  const review = planner.reviews.at(learning.entries.length);
+  const review = planner.forecasts.reviews.at(learning.entries.length);
   const latest = review?.risks.predictions ?? predictPool((learned ?? learning.learned()).rule, dataset);
   const { classOf } = closed?.sequence.chosen.predictions ?? latest;
   const nameOf = (name: string): string => classNames.nameOf(log.renamed(name, closed?.state.at ?? Infinity));

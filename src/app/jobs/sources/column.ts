@@ -1,5 +1,6 @@
 import { counted } from '../../../base/wording.ts';
-import { filledCell, LabelColumn } from '../../../data/dataset/label-cells.ts';
+import { filledCell } from '../../../data/dataset/label-cells.ts';
+import { LabelColumn } from '../../../data/dataset/label-column.ts';
 import type { Row } from '../../../rule/rule.ts';
 import { sourceNamed, sourceOf } from '../../../rule/source.ts';
 import type { Host } from '../host.ts';
