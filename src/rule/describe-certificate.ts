@@ -133,7 +133,7 @@ function matchCaveats({ records, looked, oneToOne }: MatchScope): string[] {
   const unseen = 'so the claim takes those to have held all its matches';
   return [
     {
-      everywhere: 'The source looked at all the records.',
+      everywhere: 'For each record that it was asked about, the source could name a match among all the records.',
       lists: `The source saw only a list of each record's nearest, ${unseen}.`,
       search: `The source saw a list of each record's nearest and what it searched for, ${unseen}.`,
     }[looked],

@@ -159,10 +159,11 @@ describe('at the command line', () => {
     const { run, succeed, read, json } = workspace({ 'in.csv': ROWS });
     expect(run(`${COMMAND} --budget 120`)).toMatchObject({
       status: 3,
+      stdout: expect.not.stringMatching(/certificate\s+is\s+about/),
       stderr: expect.stringMatching(/After 100 answers.*likely to take [\d,]+ to [\d,]+ answers in all/),
     });
     expect(parseCsv(read('out.csv')).filter((row) => row.labelled_by === 'source')).toHaveLength(120);
-    expect(succeed(COMMAND).stdout).toContain('Certified: in this table of 1,500 rows');
+    expect(succeed(COMMAND).stdout).toMatch(/Certified: in this table of 1,500 rows.*certificate\s+is\s+about/s);
     const resumed = read('out.csv');
     expect(json(`${COMMAND} --rule other.json`)).toMatchObject({
       stopReason: 'target-met',

@@ -54,6 +54,7 @@ describe('two tables', () => {
     expect(answers('out.labels.jsonl')).toHaveLength(15);
     const short = run(`${command} --recall 0.95 --budget 45`);
     expect(short).toMatchObject({ status: 3, stdout: expect.stringContaining('Not certified') });
+    expect(short.stdout.replace(/\s+/g, ' ')).toContain('For each record that it was asked about, the source could');
     expect(json(`${command} --recall 0.95`).certificate).toMatchObject({ verdict: 'met', attempt: 1 });
   });
 

@@ -203,7 +203,7 @@ function describeLabelling(
     shares && isScreening(claims) && describeUnread(shares, claims[0].class, counts, rows),
     goOn[stopReason],
     result.rule
-      ? `Wrote ${out}. The answers are in ${journal}, and a rule for later rows in ${rulePath}. The certificate is about the table, and not that rule.`
+      ? `Wrote ${out}. The answers are in ${journal}, and a rule for later rows in ${rulePath}.${certificate.verdict === 'met' ? ' The certificate is about the table, and not that rule.' : ''}`
       : `Wrote ${out}. The answers are in ${journal}.`,
     aboutDoubts,
   ]
