@@ -49,6 +49,8 @@ export interface RunInputs<Of> extends Pick<Run<Of, unknown>, 'warnings' | 'rowA
   readonly dataset: Dataset;
   /** Its terms name the source. */
   readonly log: AnswerLog;
+  /** Set if the options' hints are the words of groups that a person named. */
+  readonly impliesHints?: boolean;
 }
 
 /** Without these nothing else would end a run that has no target. */
@@ -78,8 +80,7 @@ function describedClasses({ classes, descriptions = {}, examples = {} }: LearnOp
 }
 
 function learningSetup(
-  dataset: Dataset,
-  { terms }: AnswerLog,
+  { dataset, log, impliesHints }: Pick<RunInputs<unknown>, 'dataset' | 'log' | 'impliesHints'>,
   command: Command,
   options: InterviewOptions & Pick<LearnerOptions, 'beliefsFor' | 'onStage'>,
   sought?: string,
@@ -98,7 +99,11 @@ function learningSetup(
       examples: options.examples,
       namedAt: -1,
       hints: method.takesHints
-        ? (terms.hints ?? []).map(({ token, label }) => ({ token, label: label ?? undefined }))
+        ? (log.terms.hints ?? []).map(({ token, label }) => ({
+            token,
+            label: label ?? undefined,
+            ...(impliesHints && { isImplied: true }),
+          }))
         : undefined,
       guessing: method.takesGuesses
         ? { table: dataset, cells: dataset.guesses, mostClasses: method.twoClassesOnly ? 2 : Infinity }
@@ -114,7 +119,7 @@ export function learningFrom(
   options: LearnOptions & EncoderOptions & Pick<LearnerOptions, 'onStage'>,
 ): Learning {
   const { log } = openLog(dataset, termsOf(dataset, options));
-  return new Learning(dataset, log, learningSetup(dataset, log, 'learn', options));
+  return new Learning(dataset, log, learningSetup({ dataset, log }, 'learn', options));
 }
 
 /** A hash of the cells that the source reads, unless the rows' identities cover them all. */
@@ -179,7 +184,7 @@ function learningRun<Of, Outcome>(
   // A person who starts again without naming the classes is offered the same ones, under the same keys.
   const classes = options.classes ?? (log.terms.source?.kind === 'person' ? log.terms.classes : undefined);
   const beliefsFor = kind === 'shares' ? 'table' : kind;
-  const setup = learningSetup(dataset, log, 'ask', { ...options, classes, beliefsFor }, positiveOf(targets));
+  const setup = learningSetup(inputs, 'ask', { ...options, classes, beliefsFor }, positiveOf(targets));
   return runOf(inputs, { ...options, recheck: kind && options.recheck }, (register) => {
     const learning = new Learning(dataset, register.log, setup);
     const certification = new Certification(learning, register, {

@@ -180,4 +180,6 @@ export class Certification {
   }
 }
 
-const hashOf = (constraints: Constraints): string => new Hasher().text(JSON.stringify(constraints)).hex;
+/** How a hint was given is left out, so that a job from the page can go on at the terminal. */
+const hashOf = ({ hints, ...rest }: Constraints): string =>
+  new Hasher().text(JSON.stringify({ hints: hints.map(({ token, label }) => ({ token, label })), ...rest })).hex;

@@ -19,7 +19,8 @@ export function overruledHints(
   if (pool.kind !== 'tokens' || hints.length + pins.length === 0) return [];
   const listed = new Set(listingsOf(rule).map(({ key, label }) => JSON.stringify([key, label])));
   // A threshold is one step of a staircase, and need not win on its own.
-  const wishes = [...hints, ...pins.filter(({ token, points }) => points > 0 && !isNumberToken(token))].filter(
+  const typed = hints.filter(({ isImplied }) => !isImplied);
+  const wishes = [...typed, ...pins.filter(({ token, points }) => points > 0 && !isNumberToken(token))].filter(
     ({ token, label }) => listed.delete(JSON.stringify([tokenKey(token), label])),
   );
   const tokens = wishes.map(({ token }) => ({ ...token, points: 1 }));

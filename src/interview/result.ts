@@ -105,7 +105,9 @@ function classWarnings(evidence: Evidence, rule: Rule): string[] {
   const labelledClasses = informativeGuesses(evidence)?.classes ?? [
     ...new Set(classesSeen(answers).flatMap(schemeOf(rule).partsOf)),
   ];
-  const seen = [...new Set([...labelledClasses, ...hints.flatMap(({ label }) => label ?? [])])];
+  const seen = [
+    ...new Set([...labelledClasses, ...hints.flatMap(({ label, isImplied }) => (isImplied ? [] : (label ?? [])))]),
+  ];
   const named = classes.filter((name) => !seen.includes(name) && classesOf(rule).includes(name));
   if (seen.length === 1 && named.length === 0 && classesSeen(answers).length < 2) {
     return [

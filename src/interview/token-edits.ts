@@ -9,7 +9,7 @@ import { canRead, pinsOf } from '../rule/tokens/edits.ts';
 /** What an edit says of a token replaces what the options do. */
 export function hintsAfter(log: AnswerLog, given: readonly Hint[]): Hint[] {
   const hints = new Map(
-    given.map(({ token, label }) => [tokenKey(token), { token, label: label && log.renamed(label) }]),
+    given.map((hint) => [tokenKey(hint.token), { ...hint, label: hint.label && log.renamed(hint.label) }]),
   );
   for (const {
     record: { token, hint },

@@ -69,6 +69,12 @@ describe('a hint that names a class', () => {
     expect(learned.warnings).toEqual([expect.stringMatching(/"saw".*"fruit".*contradict/)]);
   });
 
+  test('gives way in silence if nobody typed it', () => {
+    const learned = learn([{ ...hint('saw', 'fruit'), isImplied: true }], given(10));
+    expect(learned.tokens).toEqual(learn([], given(10)).tokens);
+    expect(learned.warnings).toEqual([]);
+  });
+
   test('leads straight to the one row of a rare class', () => {
     expect(learnerOf().next(evidenceOf([hint('recall', 'rare')], given(6)), 1)).toEqual([{ row: 200, reason: 'hint' }]);
   });

@@ -124,3 +124,15 @@ test('a job that cannot start leaves no folder, and a paused audit gives no pred
   expect(state.ending).toMatchObject({ isShort: true, files: [], charts: [], mistakes: [] });
   expect((await fetch(`${server.address}${page}result`)).status).toBe(400);
 });
+
+test('the words of a named group get no warning, and a word that was taught does', async () => {
+  const { post, change } = await opened();
+  const options = { ...LABEL.options, hints: { billing: ['aardvark'] } };
+  const page = JSON.parse((await post('start', { job: 'ask', options })).text);
+  await change(page, { action: 'teach', token: 'zebra', label: 'login' });
+  const { state } = await change(page, { action: 'pause', isOn: true });
+  expect(state.hints).toHaveLength(2);
+  expect(state.ending.warnings.filter((warning) => /aardvark|zebra/.test(warning))).toEqual([
+    expect.stringContaining('zebra'),
+  ]);
+});

@@ -110,7 +110,9 @@ export async function startFileRun<Outcome extends AnyOutcome>(
   };
   const open = (who: Terms): OpenedLog => openLog(dataset, { ...terms, ...who }, onRecord);
   const { log, staleNotes } = await source.identify(open, loaded, mayAudit);
-  const run = setup.start({ dataset, log, rowAt, warnings: staleNotes }, { recheck: source.rechecks, ...options });
+  // The start page has no other way to give hints than to name groups.
+  const inputs = { dataset, log, rowAt, warnings: staleNotes, impliesHints: host.servePage !== undefined };
+  const run = setup.start(inputs, { recheck: source.rechecks, ...options });
   const [interview, { learning }] = [new QuestionLoop(run, host.spelling), run];
   const warnings = [...dataset.warnings, ...(learning?.knowledge().guessWarnings ?? []), ...run.warnings];
   host.warn(learning ? warnings : run.warnings);

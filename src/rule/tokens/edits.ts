@@ -31,6 +31,8 @@ export interface Hint {
   readonly token: TermToken;
   /** The class that it speaks for; undefined if it is banned from the rule. */
   readonly label: string | undefined;
+  /** Set if nobody typed the token, since it came with a group of rows that was named. No warning speaks of it. */
+  readonly isImplied?: boolean;
 }
 
 /** The token alone, spelt as a learner would spell it. */

@@ -1,14 +1,14 @@
 import { quoted } from '../../../base/wording.ts';
 import type { TokenPool } from '../../../data/dataset/token-pool.ts';
 import type { TermToken } from '../../../rule/rule.ts';
+import type { Hint } from '../../../rule/tokens/edits.ts';
 import { BREAK } from '../../../rule/vocabulary.ts';
 import { type Evidence, labelled } from '../../learner.ts';
 import { HINTS } from '../settings.ts';
 import { holds, type Pair } from './holders.ts';
 
 /** A token that was given to a class. */
-export interface ClassHint extends Pair {
-  readonly token: TermToken;
+export interface ClassHint extends Pair, Hint {
   readonly label: string;
 }
 
@@ -27,9 +27,9 @@ export interface Hints {
 
 export function weighHints(pool: TokenPool, { answers, hints = [] }: Evidence): Hints {
   const spelt = hints
-    .map(({ token, label }) => {
-      const [first, second = BREAK] = pool.vocabulary.termsOf(token);
-      return { token, label, first, second, name: nameOf(token) };
+    .map((hint) => {
+      const [first, second = BREAK] = pool.vocabulary.termsOf(hint.token);
+      return { ...hint, first, second, name: nameOf(hint.token) };
     })
     .sort((left, right) => Number(left.name > right.name) - Number(left.name < right.name));
   const bans = spelt.filter(({ label }) => label === undefined);
@@ -56,7 +56,7 @@ export function weighHints(pool: TokenPool, { answers, hints = [] }: Evidence): 
   for (const classHint of offered) {
     const objection = objectionTo(classHint);
     if (objection === undefined) classHints.push(classHint);
-    else warnings.push(leftOut(classHint, objection));
+    else warnings.push(...leftOut(classHint, objection));
   }
   return { classes: offered.map(({ label }) => label), classHints, bans, warnings };
 }
@@ -68,8 +68,10 @@ export function isBanned(bans: readonly Pair[], first: number, second: number): 
   );
 }
 
-export function leftOut({ token, label }: ClassHint, reason: string): string {
-  return `The hint that gives ${nameOf(token)} to ${quoted(label)} is left out of the rule, because ${reason}.`;
+export function leftOut({ token, label, isImplied }: ClassHint, reason: string): string[] {
+  return isImplied
+    ? []
+    : [`The hint that gives ${nameOf(token)} to ${quoted(label)} is left out of the rule, because ${reason}.`];
 }
 
 function nameOf(token: TermToken): string {

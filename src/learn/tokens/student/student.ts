@@ -43,6 +43,6 @@ export function ruleOf(
   for (const { token } of pins) listed.add(JSON.stringify(token));
   const warnings = hints.classHints
     .filter((classHint) => !listed.has(JSON.stringify(tokenOf(classHint))))
-    .map((classHint) => leftOut(classHint, 'there are more hints than the limit on tokens allows'));
+    .flatMap((classHint) => leftOut(classHint, 'there are more hints than the limit on tokens allows'));
   return { rule: withPins(tokenRule(input, 'sum', classes), pins), warnings };
 }
