@@ -50,7 +50,7 @@ export class Editor {
       const { classNames } = this.knowledge();
       if (!classNames.all.includes(from)) throw new InputError(`There is no class ${quoted(from)}.`);
       if (to.trim() === '') throw new InputError('A class needs a name.');
-      this.log.scheme.checkName(to.trim());
+      this.log.scheme.checkNames([to.trim()]);
       const pinned = this.log.tokenEdits.flatMap(({ record: { pin }, at }) => (pin ? { record: pin, at } : []));
       const written = [...this.log.entries, ...pinned].flatMap((placed) => this.log.labelOf(placed) ?? []);
       const spellings = new Set([

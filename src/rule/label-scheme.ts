@@ -1,7 +1,7 @@
 // What a label is: one class, or a set of tags. A set is spelt as one string, so that equal sets are equal labels, and code
 // that only stores or compares labels need not know of sets.
 
-import { checkTagName, NO_TAG, TAG_SEPARATOR, tagSetOf, tagsIn } from './tags/tag-cells.ts';
+import { checkTagNames, NO_TAG, TAG_SEPARATOR, tagSetOf, tagsIn } from './tags/tag-cells.ts';
 
 export interface LabelScheme {
   /** Whether a row that has one class can have no other, so that the classes' chances and shares add up to 1. */
@@ -12,8 +12,8 @@ export interface LabelScheme {
   readonly journalFormat: 4 | 5;
   /** The label that an answer's text stands for, given the known classes. */
   read(text: string, classes?: readonly string[]): string;
-  /** Throws an InputError for a name that no class may have. */
-  checkName(name: string): void;
+  /** Throws an InputError for names that its classes may not have. */
+  checkNames(names: readonly string[]): void;
   /** The classes that a label names. */
   partsOf(label: string): string[];
   /** The label with each of its classes under another name. */
@@ -27,7 +27,7 @@ export const ONE_CLASS: LabelScheme = {
   mark: {},
   journalFormat: 4,
   read: (text) => text,
-  checkName: () => {},
+  checkNames: () => {},
   partsOf: (label) => [label],
   mapped: (label, nameOf) => nameOf(label),
   written: (label) => label,
@@ -38,7 +38,7 @@ export const TAG_SETS: LabelScheme = {
   mark: { tags: true },
   journalFormat: 5,
   read: tagsIn,
-  checkName: checkTagName,
+  checkNames: checkTagNames,
   partsOf: (label) => (label === NO_TAG || label === '' ? [] : label.split(TAG_SEPARATOR)),
   mapped: (label, nameOf) => tagSetOf(TAG_SETS.partsOf(label).map(nameOf)),
   written: (label) => (label === NO_TAG ? '' : label),

@@ -86,3 +86,13 @@ test('files of format 5 open whole', async () => {
     .map((line) => JSON.parse(line));
   expect(await verify(table, { journal, rule: parseRule(read('rule.json')) })).toMatchObject({ follows: true });
 });
+
+test('two spellings of one tag are refused, in a rule and before any question', () => {
+  const message = '"billing" and "Billing" are two spellings of one tag';
+  const classes = ['billing', 'login', 'Billing'];
+  const tags = classes.map((name) => ({ name, start: 0, tokens: [] }));
+  const rule = { ...tokenRule({ text: ['text'], categories: [] }, 'each', tags), format: 5 };
+  expect(() => parseRule(rule)).toThrow(message);
+  expect(() => createInterview(rows, { ...OPTIONS, classes })).toThrow(message);
+  expect(parseRule({ ...rule, combine: 'sum' }).classes).toHaveLength(3);
+});

@@ -156,7 +156,7 @@ export class DatasetBuilder {
     this.store = new RowStore(plan.blocks);
     this.input = journalInput(journal, plan.input);
     checkScheme(journal, plan.tags);
-    for (const name of plan.classes) schemeFor(plan.tags).checkName(name);
+    schemeFor(plan.tags).checkNames(plan.classes);
     this.journalHasCells = hasColumns(inputOfJournal(journal) ?? this.input);
     const leak = inputColumns(this.input).find((column) => column === labelColumn || column === answerColumn);
     if (leak !== undefined) {

@@ -8,7 +8,7 @@ import { TAG_SETS } from '../label-scheme.ts';
 import { leadingTokens } from '../model/describe.ts';
 import { inputColumns, type Model, type ScoredToken, type TokenRule } from '../rule.ts';
 import { describeToken, tokenList } from '../tokens/describe.ts';
-import { checkTagName, tagSetOf } from './tag-cells.ts';
+import { checkTagNames, tagSetOf } from './tag-cells.ts';
 
 export function withTags<Of extends TokenRule | Model>(kind: RuleKind<Of>): RuleKind<Of> {
   return {
@@ -16,7 +16,7 @@ export function withTags<Of extends TokenRule | Model>(kind: RuleKind<Of>): Rule
     scheme: TAG_SETS,
     check(rule) {
       if (rule.format !== 5) throw new InputError('A rule for tags has "format": 5. Change that field.');
-      for (const { name } of rule.classes) checkTagName(name);
+      checkTagNames(rule.classes.map(({ name }) => name));
       kind.check(rule);
     },
     scorer: (rule, vocabulary) => tagScorer(rule, kind.scorer(rule, vocabulary)),

@@ -19,11 +19,25 @@ export function tagSetOf(tags: Iterable<string>): string {
   return sorted.join(TAG_SEPARATOR) || NO_TAG;
 }
 
-export function checkTagName(name: string): void {
+function checkTagName(name: string): void {
   if (name.includes(TAG_SEPARATOR) || name === NO_TAG)
     throw new InputError(
       `${quoted(name)} cannot be a tag, since ";" parts tags and "${NO_TAG}" stands for none. Rename it.`,
     );
+}
+
+/** A set holds each tag once however it is spelt, so no answer could have both of two spellings. */
+export function checkTagNames(names: readonly string[]): void {
+  const spellings = new Map<string, string>();
+  for (const name of names) {
+    checkTagName(name);
+    const twin = spellings.get(classKey(name)) ?? name;
+    if (twin.trim() !== name.trim())
+      throw new InputError(
+        `${quoted(twin)} and ${quoted(name)} are two spellings of one tag. Keep one, or rename one.`,
+      );
+    spellings.set(classKey(name), name);
+  }
 }
 
 const NONE = /^(?:none|\(no tag\)|no tags?|\{\s*\}|\[\s*\]|\(\s*\)|set\(\)|character\(0\))$/i;
