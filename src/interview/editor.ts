@@ -47,15 +47,15 @@ export class Editor {
 
   rename(from: string, to: string): Promise<void> {
     return this.editClasses(async () => {
-      const { classNames } = this.knowledge();
-      if (!classNames.all.includes(from)) throw new InputError(`There is no class ${quoted(from)}.`);
-      if (to.trim() === '') throw new InputError('A class needs a name.');
-      this.log.scheme.checkNames([to.trim()]);
+      const [{ classNames }, { scheme }] = [this.knowledge(), this.log];
+      if (!classNames.all.includes(from)) throw new InputError(`There is no ${scheme.words.one} ${quoted(from)}.`);
+      if (to.trim() === '') throw new InputError(`A ${scheme.words.one} needs a name.`);
+      scheme.checkNames([to.trim()]);
       const pinned = this.log.tokenEdits.flatMap(({ record: { pin }, at }) => (pin ? { record: pin, at } : []));
       const written = [...this.log.entries, ...pinned].flatMap((placed) => this.log.labelOf(placed) ?? []);
       const spellings = new Set([
         from,
-        ...written.flatMap(this.log.scheme.partsOf),
+        ...written.flatMap(scheme.partsOf),
         ...classNames.merged.map(([spelling]) => spelling),
       ]);
       const existing = classNames.nameOf(to.trim());

@@ -4,6 +4,8 @@
 import { checkTagNames, NO_TAG, TAG_SEPARATOR, tagSetOf, tagsIn } from './tags/tag-cells.ts';
 
 export interface LabelScheme {
+  /** What people are told that a class is called, and that a row has. */
+  readonly words: { readonly one: string; readonly many: string; readonly ofRow: string };
   /** Whether a row that has one class can have no other, so that the classes' chances and shares add up to 1. */
   readonly isExclusive: boolean;
   /** What options, records and progress hold to name this scheme. */
@@ -23,6 +25,7 @@ export interface LabelScheme {
 }
 
 export const ONE_CLASS: LabelScheme = {
+  words: { one: 'class', many: 'classes', ofRow: 'class' },
   isExclusive: true,
   mark: {},
   journalFormat: 4,
@@ -34,6 +37,7 @@ export const ONE_CLASS: LabelScheme = {
 };
 
 export const TAG_SETS: LabelScheme = {
+  words: { one: 'tag', many: 'tags', ofRow: 'tags' },
   isExclusive: false,
   mark: { tags: true },
   journalFormat: 5,

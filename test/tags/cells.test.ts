@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { classesOf } from '../../src/app/web/page/start/draft.ts';
 import { labelInCell } from '../../src/data/dataset/label-cells.ts';
 import { LabelColumn } from '../../src/data/dataset/label-column.ts';
 import { tagsInReply } from '../../src/io/services/reply-class.ts';
@@ -75,4 +76,14 @@ test.each([
 test('a comma between numbers parts two tags, and is no decimal mark', () => {
   const reading = { tags: true, classes: ['0', '1', '2'] };
   expect(['1,0', '2,0;1', '1.0'].map((cell) => labelInCell(cell, reading))).toEqual(['0;1', '0;1;2', '1']);
+});
+
+test("the start page takes a column's tags as the job will read them", () => {
+  const values = ["['late, lost', 'login']", 'billing|Login', 'none', '[0, 1, 0]'];
+  const draft = { typed: '', names: [], column: 'topics', tags: true };
+  expect(classesOf(draft, { table: { columns: [{ name: 'topics', values }] } })).toEqual([
+    'late, lost',
+    'login',
+    'billing',
+  ]);
 });

@@ -35,6 +35,25 @@ describe.runIf(hasBrowser)('tags on the page', () => {
     await vi.waitFor(() => expect(labels().at(-1)).toBe('billing'), PATIENCE);
   });
 
+  test('the page calls a tag a tag', async () => {
+    const { page, press, read } = await started(TAGS);
+    await read();
+    await page.keyboard.press('1');
+    await press('Enter');
+    const seen = [];
+    const look = async () => seen.push(await page.locator('body').ariaSnapshot());
+    await page.waitForSelector('text=Each of these adds');
+    for (const tab of 'rfca') {
+      await page.click(`aside nav button:has(kbd:text-is("${tab}"))`);
+      await look();
+    }
+    await page.click('button.tag:text-is("billing"):visible');
+    await page.fill('dialog input', 'unheard');
+    await look();
+    expect(seen.join('\n')).toMatch(/New tag.*rare tag.*rename that tag.*The tags of.*new tag/s);
+    expect(seen.join('\n').match(/.*class.*/gi)).toBeNull();
+  });
+
   test('48 tags are worked by the keyboard alone, on a small screen', async () => {
     const { page, press, read, labels } = await started(MANY, { width: 360, height: 640 });
     await read();

@@ -5,6 +5,7 @@ import { countSentence, describeComparison, shareRows } from '../../api/describe
 import { classFindingRows, describeEstimate, describeGuesses } from '../../api/describe-result.ts';
 import { capitalised, percent, wholeNumber } from '../../base/wording.ts';
 import type { Share } from '../../certify/claims/shares.ts';
+import type { JournalledTable } from '../../data/journal/answer-log.ts';
 import type { AuditResult } from '../../interview/courses/audit.ts';
 import type { Result } from '../../interview/result.ts';
 import type { Certificate } from '../../rule/certificate.ts';
@@ -18,6 +19,7 @@ import {
   exactPercent,
   metricName,
 } from '../../rule/describe-certificate.ts';
+import { ONE_CLASS } from '../../rule/label-scheme.ts';
 import type { AnyOutcome } from '../person/file-interview.ts';
 import type { Chart, Ending, RowView } from './protocol.ts';
 import type { ResultTable } from './result-table.ts';
@@ -76,10 +78,10 @@ interface Findings {
   readonly mistakes?: AuditResult['mistakes'];
 }
 
-function findingsOf(outcome: AnyOutcome, table: ResultTable | undefined, rows: number): Findings {
+function findingsOf(outcome: AnyOutcome, table: ResultTable | undefined, rows: number, noun: string): Findings {
   if ('gain' in outcome) return { statement: describeComparison(outcome) };
   if ('draws' in outcome) {
-    const chart = sharesChart(outcome.shares, rows, "Each class's share, with its range");
+    const chart = sharesChart(outcome.shares, rows, `Each ${noun}'s share, with its range`);
     const statement =
       outcome.shares.length > 0
         ? countSentence(outcome)
@@ -115,7 +117,7 @@ function findingsOf(outcome: AnyOutcome, table: ResultTable | undefined, rows: n
     ],
     charts: [
       table && countsChart(table, title, rows),
-      shares && sharesChart(shares, rows, "Each class's true share, from the random draws"),
+      shares && sharesChart(shares, rows, `Each ${noun}'s true share, from the random draws`),
     ],
     byClass: byClass?.length ? classFindingRows(byClass, certificate) : undefined,
     mistakes,
@@ -143,10 +145,11 @@ function limitsOf(certificate: Certificate): string[] {
 export function endingOf(
   outcome: AnyOutcome,
   table: ResultTable | undefined,
-  rows: number,
+  { rowCount: rows, scheme = ONE_CLASS }: JournalledTable,
   view: (index: number) => RowView,
 ): Omit<Ending, 'files'> {
-  const { certificate, statement, notes = [], charts = [], byClass, mistakes = [] } = findingsOf(outcome, table, rows);
+  const found = findingsOf(outcome, table, rows, scheme.words.one);
+  const { certificate, statement, notes = [], charts = [], byClass, mistakes = [] } = found;
   const verdict = 'certificate' in outcome ? outcome.certificate?.verdict : undefined;
   const [isCertified, isShort] = [certificate?.verdict === 'met', (verdict ?? 'met') !== 'met'];
   const why = HEADLINES[outcome.stopReason] ?? 'Done.';

@@ -229,7 +229,7 @@ export class PageController implements Starter {
     const isOpenAnyway = product === 'table' || product === 'matches' || 'draws' in outcome;
     const isHidden = this.isPaused && !isOpenAnyway && fileInterview.interview.progress().isAuditing;
     const table = isHidden ? undefined : new ResultTable(outcome, fileInterview);
-    return { outcome, table, ending: endingOf(outcome, table, dataset.rowCount, (index) => this.rows.view(index)) };
+    return { outcome, table, ending: endingOf(outcome, table, dataset, (index) => this.rows.view(index)) };
   }
 
   private explained(error: unknown): string {

@@ -77,7 +77,7 @@ export class CountCourse implements Course<CountResult> {
     const reach = running && drawn >= checkGap(0) ? this.reachAtCheck(running) : undefined;
     const inPoints = (share: number): string => `${(100 * share).toFixed(1)} points`;
     return {
-      cost: `Counting the classes of ${counted(learning.dataset.rowCount, 'row')}.`,
+      cost: `Counting the ${learning.log.scheme.words.many} of ${counted(learning.dataset.rowCount, 'row')}.`,
       fewestLabels: 0,
       drawn,
       mostMore: budgetLeft < Infinity ? Math.min(budgetLeft, learning.dataset.rowCount - this.spent) : undefined,

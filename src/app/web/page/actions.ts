@@ -1,23 +1,25 @@
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
 import { areMany } from '../../../base/number-keys.ts';
+import type { LabelScheme } from '../../../rule/label-scheme.ts';
 import type { PageState } from '../protocol.ts';
 import type { Connection } from './connection.ts';
 
 export interface Actions {
   readonly send: Connection['send'];
   /** Opens the searchable list of classes. */
-  pick(title: string, choose: (label: string) => void, present?: string): void;
-  /** Opens an answered question about matches, to correct it. */
-  reopen(index: number): void;
+  pick(title: string, choose: (label: string) => void): void;
+  /** Asks for a row's label anew, or opens an answered question about matches. By default the label is saved. */
+  relabel(row: { index: number; label?: string | null; name?: string }, choose?: (label: string) => void): void;
   undo(): void;
   redo(): void;
 }
 
 /** What every part of the page may read and do. */
-interface Page {
+export interface Page {
   readonly state: PageState;
   readonly actions: Actions;
+  readonly words: LabelScheme['words'];
 }
 
 export const PageContext = createContext<Page | undefined>(undefined);

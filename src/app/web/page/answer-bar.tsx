@@ -19,7 +19,7 @@ function offersOf({ keys, classes, descriptions, suggestions }: PageState): { na
 }
 
 export function AnswerBar({ answer }: { answer: Answer }): JSX.Element {
-  const { state } = usePage();
+  const { state, words } = usePage();
   const { classes, keys, question, suggestions, tags } = state;
   const ticks = useTicks(question?.index);
   const [isMany, offers] = [areMany(keys), offersOf(state)];
@@ -66,7 +66,11 @@ export function AnswerBar({ answer }: { answer: Answer }): JSX.Element {
 
   return (
     <section class="answers" aria-label="Your answer">
-      {classes.length === 0 && <p>There are no classes yet. Choose New class, and type the class of this row.</p>}
+      {classes.length === 0 && (
+        <p>
+          There are no {words.many} yet. Choose New {words.one}, and type one for this row.
+        </p>
+      )}
       <div class={isMany ? 'suggestions' : 'choices'}>
         {offers.map(({ name, key }, at) => (
           <button
@@ -86,7 +90,7 @@ export function AnswerBar({ answer }: { answer: Answer }): JSX.Element {
       {(isMany || typing) && (
         <ClassList
           input={input}
-          label={typing?.isNew ? 'Name a new class' : `Type to find one of ${classes.length} classes`}
+          label={typing?.isNew ? `Name a new ${words.one}` : `Type to find one of ${classes.length} ${words.many}`}
           preferNew={typing?.isNew === true}
           listsAll={isMany && suggestions.length === 0}
           query={query}
@@ -98,7 +102,7 @@ export function AnswerBar({ answer }: { answer: Answer }): JSX.Element {
       <div class="choices">
         {!state.member && (
           <button type="button" onClick={() => setTyping({ isNew: true })}>
-            {!isMany && <kbd>n</kbd>} New class
+            {!isMany && <kbd>n</kbd>} New {words.one}
           </button>
         )}
         <button type="button" onClick={() => choose(null)}>

@@ -19,7 +19,8 @@ interface ClassListProps {
 
 /** A box that finds a class among many, or names a new one. */
 export function ClassList({ label, preferNew, listsAll, input, query, onQuery, choose }: ClassListProps): JSX.Element {
-  const { classes, keys, descriptions, question, member } = usePage().state;
+  const { state, words } = usePage();
+  const { classes, keys, descriptions, question, member } = state;
   const [isBrowsing, setBrowsing] = useState(false);
   const list = useRef<HTMLDivElement>(null);
   const [selected, setSelected] = useState(0);
@@ -77,14 +78,14 @@ export function ClassList({ label, preferNew, listsAll, input, query, onQuery, c
       />
       {unconfirmed !== undefined && (
         <p class="refusal" role="alert">
-          No class is called <bdi>{unconfirmed}</bdi>. Press Enter again to add it.
+          No {words.one} is called <bdi>{unconfirmed}</bdi>. Press Enter again to add it.
         </p>
       )}
       <div class="class-names" ref={list}>
         {choices.map((name, at) => (
           <button type="button" key={name} aria-current={isSelecting && at === selected} onClick={() => choose(name)}>
             {!areMany(keys) && <Key name={keyOfClass(keys, name)} />} <bdi>{name}</bdi>{' '}
-            {!classes.includes(name) && <span class="quiet">(new class)</span>}
+            {!classes.includes(name) && <span class="quiet">(new {words.one})</span>}
             <Description name={name} />
           </button>
         ))}

@@ -1,15 +1,16 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { capitalised } from '../../../base/wording.ts';
 import { classKey } from '../../../rule/class-spelling.ts';
 import { colourOf, usePage } from './actions.ts';
 
 export function ClassPanel(): JSX.Element {
-  const { state } = usePage();
+  const { state, words } = usePage();
   return (
-    <section aria-label="Classes">
+    <section aria-label={capitalised(words.many)}>
       <p class="quiet">
-        Change a name to rename that class in all your answers. Give it another class's name to merge the two. Undo
-        takes either back.
+        Change a name to rename that {words.one} in all your answers. Give it another {words.one}'s name to merge the
+        two. Undo takes either back.
       </p>
       {state.classes.map((name) => (
         <ClassForm key={name} name={name} />

@@ -14,8 +14,8 @@ export interface Picking {
 
 /** Asks for the class of a token or of a listed row. */
 export function Picker({ picking, onClose }: { picking: Picking; onClose(): void }): JSX.Element {
-  const { classes, tags } = usePage().state;
-  const [isSet, ticks] = [tags && picking.present !== undefined, useTicks(0, picking.present)];
+  const { state, words } = usePage();
+  const [isSet, ticks] = [state.tags && picking.present !== undefined, useTicks(0, picking.present)];
   const [query, setQuery] = useState('');
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
@@ -46,8 +46,8 @@ export function Picker({ picking, onClose }: { picking: Picking; onClose(): void
     >
       <p dir="auto">{picking.title}</p>
       <ClassList
-        label="Type a class"
-        preferNew={classes.length === 0}
+        label={`Type a ${words.one}`}
+        preferNew={state.classes.length === 0}
         listsAll
         query={query}
         onQuery={setQuery}

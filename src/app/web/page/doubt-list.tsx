@@ -54,9 +54,7 @@ export function DoubtList({ doubts, isStale, onSettled }: DoubtListProps): JSX.E
                 type="button"
                 class="tag"
                 onClick={() =>
-                  actions.pick(`The class of row ${index + 1}`, (name) =>
-                    settle(name === label ? 'keep' : 'label', index, name),
-                  )
+                  actions.relabel({ index, label }, (name) => settle(name === label ? 'keep' : 'label', index, name))
                 }
               >
                 Other…

@@ -8,7 +8,7 @@ import { useReply } from './requests.ts';
 import { RowText } from './row-lists.tsx';
 
 export function ResultBrowser({ classes }: { classes: NonNullable<Ending['classes']> }): JSX.Element {
-  const { state, actions } = usePage();
+  const { state, actions, words } = usePage();
   const [view, setView] = useState<{ only?: string; isByDoubt?: boolean; start: number }>({ start: 0 });
   const { only, isByDoubt, start } = view;
   const query = new URLSearchParams({
@@ -18,20 +18,12 @@ export function ResultBrowser({ classes }: { classes: NonNullable<Ending['classe
   });
   const { reply, isStale } = useReply<ResultRows>(`result?${query}`, state.version);
   const { heading, columns = [], rows = [], total = 0, size = 0, hasDoubts } = reply ?? {};
-  const relabel =
-    (index: number, present: string = '') =>
-    (): void =>
-      actions.pick(
-        `The class of row ${index + 1}`,
-        (label) => actions.send({ action: 'label', index, label }, `Row ${index + 1} is now ${label}.`),
-        present,
-      );
   return (
     <section class="card browser" aria-label="The rows" aria-busy={isStale}>
       <div class="choices">
         <h2>The rows</h2>
         <select
-          aria-label="The class to list"
+          aria-label={`The ${words.one} to list`}
           onChange={({ currentTarget }) =>
             setView({ isByDoubt, only: classes[currentTarget.selectedIndex - 1]?.[0], start: 0 })
           }
@@ -65,7 +57,7 @@ export function ResultBrowser({ classes }: { classes: NonNullable<Ending['classe
                     type="button"
                     class={`tag ${colourOf(state.keys, label)}`}
                     title={`Label row ${index + 1}`}
-                    onClick={relabel(index, label)}
+                    onClick={() => actions.relabel({ index, label })}
                   >
                     {label}
                   </button>

@@ -72,14 +72,15 @@ export function ResultScreen({ ending }: { ending: Ending }): JSX.Element {
 }
 
 function ClassTable({ rows: [header, ...rows] }: { rows: NonNullable<Ending['byClass']> }): JSX.Element {
+  const { one } = usePage().words;
   return (
     <>
-      <h2>By class, on the drawn rows</h2>
-      <Grid label="By class" headings={header} stacks>
+      <h2>By {one}, on the drawn rows</h2>
+      <Grid label={`By ${one}`} headings={header.with(0, one)} stacks>
         {rows.map((cells) => (
           <tr key={cells[0]}>
             {cells.map((cell, at) => (
-              <td key={header[at]} data-column={header[at]} class={at === 0 ? 'long' : ''}>
+              <td key={header[at]} data-column={at === 0 ? one : header[at]} class={at === 0 ? 'long' : ''}>
                 <bdi>{cell}</bdi>
               </td>
             ))}

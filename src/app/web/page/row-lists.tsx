@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { clipped, counted } from '../../../base/wording.ts';
+import { clipped, counted, quoted } from '../../../base/wording.ts';
 import type { CellView, PageState, RowList, RowView } from '../protocol.ts';
 import { colourOf, usePage } from './actions.ts';
 import { useReply } from './requests.ts';
@@ -36,15 +36,7 @@ export function RowText({ text }: { text: string }): JSX.Element {
 /** Rows, each with a button that labels it or corrects its label. */
 export function RowItems({ rows }: { rows: readonly (RowView & { prediction?: string })[] }): JSX.Element {
   const { state, actions } = usePage();
-  const relabel = (row: RowView) => (): void =>
-    state.product === 'matches'
-      ? actions.reopen(row.index)
-      : actions.pick(
-          `The class of: ${clipped(summaryOf(row.cells, state), 80)}`,
-          (label) =>
-            actions.send({ action: 'label', index: row.index, label }, `Row ${row.index + 1} is now ${label}.`),
-          row.label ?? '',
-        );
+  const relabel = (row: RowView) => (): void => actions.relabel({ ...row, name: quoted(summaryOf(row.cells, state)) });
   return (
     <ul class="rows">
       {rows.map((row) => (
@@ -97,7 +89,7 @@ export function AnswerList(): JSX.Element {
 }
 
 export function RowSearch(): JSX.Element {
-  const { state } = usePage();
+  const { state, words } = usePage();
   const [query, setQuery] = useState('');
   const { reply: found } = useReply<RowList>(
     query.trim() === '' ? undefined : `search?query=${encodeURIComponent(query)}`,
@@ -114,7 +106,7 @@ export function RowSearch(): JSX.Element {
       <p class="quiet">
         {found
           ? `${counted(found.total, 'row')} found${found.total > found.rows.length ? `; these are the first ${found.rows.length}` : ''}.`
-          : 'Labelling a few rows that you find here is the quickest way to start a rare class.'}
+          : `Labelling a few rows that you find here is the quickest way to start a rare ${words.one}.`}
       </p>
       <RowItems rows={found?.rows ?? []} />
     </section>

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { capitalised } from '../../../base/wording.ts';
 import type { PagePreview } from '../protocol.ts';
 import { hasLetterKeys, usePage } from './actions.ts';
 import { ClassPanel } from './class-panel.tsx';
@@ -8,13 +9,14 @@ import { AnswerList, RowSearch } from './row-lists.tsx';
 import { RulePanel } from './rule-panel.tsx';
 import { useKeys } from './use-keys.ts';
 
-const TABS = { r: 'Rule', a: 'Answers', d: 'Doubts', f: 'Find', c: 'Classes' } as const;
-type Tab = keyof typeof TABS;
+const TABS = { r: 'Rule', a: 'Answers', d: 'Doubts', f: 'Find' } as const;
+type Tab = keyof typeof TABS | 'c';
 
 export function SidePanel({ preview, isStale }: { preview?: PagePreview; isStale: boolean }): JSX.Element {
-  const { state } = usePage();
+  const { state, words } = usePage();
   const [chosenTab, setTab] = useState<Tab>('r');
-  const offered: Tab[] = state.isLearning && !state.isAuditing ? (Object.keys(TABS) as Tab[]) : ['r', 'a'];
+  const titles = { ...TABS, c: capitalised(words.many) };
+  const offered: Tab[] = state.isLearning && !state.isAuditing ? (Object.keys(titles) as Tab[]) : ['r', 'a'];
   const tabs = state.hasRule ? offered : offered.filter((key) => key !== 'r' && key !== 'd');
   const tab = tabs.includes(chosenTab) ? chosenTab : tabs[0];
   // The next preview may take a while, and a doubt that was dealt with must leave the list and its count at once.
@@ -23,7 +25,7 @@ export function SidePanel({ preview, isStale }: { preview?: PagePreview; isStale
   const doubts = preview?.openDoubts.filter(({ index }) => !settledRows.includes(index)) ?? [];
 
   useKeys((key) => {
-    if (!hasLetterKeys(state) || (key !== 't' && !Object.hasOwn(TABS, key))) return false;
+    if (!hasLetterKeys(state) || (key !== 't' && !Object.hasOwn(titles, key))) return false;
     setTab(key === 't' ? 'r' : (key as Tab));
     if (key === 't' || key === 'f')
       requestAnimationFrame(() => document.querySelector<HTMLElement>('aside input')?.focus());
@@ -35,7 +37,7 @@ export function SidePanel({ preview, isStale }: { preview?: PagePreview; isStale
       <nav>
         {tabs.map((key) => (
           <button type="button" key={key} aria-pressed={tab === key} onClick={() => setTab(key)}>
-            {hasLetterKeys(state) && <kbd>{key}</kbd>} {TABS[key]}
+            {hasLetterKeys(state) && <kbd>{key}</kbd>} {titles[key]}
             {key === 'd' && doubts.length > 0 ? ` (${doubts.length})` : ''}
           </button>
         ))}

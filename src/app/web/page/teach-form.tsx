@@ -3,35 +3,36 @@ import { useRef } from 'preact/hooks';
 import { counted } from '../../../base/wording.ts';
 import type { Token } from '../../../rule/rule.ts';
 import { describeToken } from '../../../rule/tokens/describe.ts';
-import { type Actions, colourOf, usePage } from './actions.ts';
+import { colourOf, type Page, usePage } from './actions.ts';
 
 /** More hints than these are folded away, or they would hide the rule. */
 const HINTS_IN_VIEW = 8;
 
 const nameOf = (token: Token | string): string => (typeof token === 'string' ? token : describeToken(token));
 
-export function giveToClass({ pick, send }: Actions, token: Token | string, onSaved: () => void): void {
-  pick(`The class that ${nameOf(token)} speaks for`, async (label) => {
-    if (await send({ action: 'teach', token, label }, `Gave ${nameOf(token)} to ${label}.`)) onSaved();
+export function giveToClass({ actions, words }: Page, token: Token | string, onSaved: () => void): void {
+  actions.pick(`The ${words.one} that ${nameOf(token)} speaks for`, async (label) => {
+    if (await actions.send({ action: 'teach', token, label }, `Gave ${nameOf(token)} to ${label}.`)) onSaved();
   });
 }
 
-export async function ban({ send }: Actions, token: Token | string, onSaved: () => void): Promise<void> {
-  if (await send({ action: 'ban', token }, `Banned ${nameOf(token)}.`)) onSaved();
+export async function ban({ actions }: Page, token: Token | string, onSaved: () => void): Promise<void> {
+  if (await actions.send({ action: 'ban', token }, `Banned ${nameOf(token)}.`)) onSaved();
 }
 
 export function TeachForm(): JSX.Element {
-  const { state, actions } = usePage();
+  const page = usePage();
+  const { state, actions, words } = page;
   const input = useRef<HTMLInputElement>(null);
   const withWord =
-    (act: (actions: Actions, token: string, onSaved: () => void) => void) =>
+    (act: (page: Page, token: string, onSaved: () => void) => void) =>
     (event: Event): void => {
       event.preventDefault();
       const field = input.current;
       field?.focus();
       if (!field?.value.trim()) return;
       // The keys go back to answering.
-      act(actions, field.value.trim(), () => {
+      act(page, field.value.trim(), () => {
         field.value = '';
         (document.activeElement as HTMLElement | null)?.blur();
       });
@@ -46,7 +47,7 @@ export function TeachForm(): JSX.Element {
           placeholder={state.inputs.texts > 0 ? 'Teach a word' : 'Teach a value, as column=value'}
           autocomplete="off"
         />
-        <button type="submit">Give to a class</button>
+        <button type="submit">Give to a {words.one}</button>
         <button type="button" onClick={withWord(ban)}>
           Ban
         </button>

@@ -100,8 +100,6 @@ function Dispute({ dispute: { index, cells, opinions } }: { dispute: TeamView['d
   const { state, actions } = usePage();
   const decide = (label: string, gist: string = label): unknown =>
     actions.send({ action: 'label', index, label }, `Decided: ${gist}.`);
-  const other = (): void =>
-    state.product === 'matches' ? actions.reopen(index) : actions.pick(`The class of row ${index + 1}`, decide, '');
   return (
     <li data-dispute={index}>
       <RowText text={summaryOf(cells, state)} />
@@ -116,7 +114,7 @@ function Dispute({ dispute: { index, cells, opinions } }: { dispute: TeamView['d
             <bdi>{gist}</bdi>, as <bdi>{name}</bdi> says
           </button>
         ))}
-        <button type="button" class="tag" onClick={other}>
+        <button type="button" class="tag" onClick={() => actions.relabel({ index }, decide)}>
           Other…
         </button>
       </div>

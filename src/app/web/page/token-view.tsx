@@ -20,7 +20,7 @@ const FEWEST_SHOWN = 3;
 const MORE_TOKENS = 100;
 
 export function TokenView({ rule, coverage }: { rule: TokenRule; coverage: Coverage }): JSX.Element {
-  const { state } = usePage();
+  const { state, words } = usePage();
   const [opened, setOpened] = useState<{ owner: string; token: Token; points: number }>();
   const [lengths, setLengths] = useState(new Map<string, number>());
   // The card says what the thresholds add up to, so they are listed one by one only for someone who wants to pin one.
@@ -34,8 +34,8 @@ export function TokenView({ rule, coverage }: { rule: TokenRule; coverage: Cover
     <>
       {(showsThresholds || state.inputs.columns.length > state.inputs.numbers) && (
         <p class="quiet">
-          Each of these adds its points, such as +3, to a class in the rows that hold it.{' '}
-          {state.tags ? 'A row gets every class that has enough.' : 'The class with the most wins.'} None matches{' '}
+          Each of these adds its points, such as +3, to a {words.one} in the rows that hold it.{' '}
+          {state.tags ? 'A row gets every tag that has enough.' : 'The class with the most wins.'} None matches{' '}
           {rowsAndShare(coverage.uncovered, coverage.rows)}.
         </p>
       )}
@@ -104,18 +104,16 @@ export function TokenView({ rule, coverage }: { rule: TokenRule; coverage: Cover
   );
 }
 
-function TokenExamples({
-  token,
-  owner,
-  points,
-  onDone,
-}: {
-  token: Token;
-  owner: string;
-  points: number;
+interface ExamplesProps {
+  readonly token: Token;
+  readonly owner: string;
+  readonly points: number;
   onDone(): void;
-}): JSX.Element {
-  const { state, actions } = usePage();
+}
+
+function TokenExamples({ token, owner, points, onDone }: ExamplesProps): JSX.Element {
+  const page = usePage();
+  const { state, actions, words } = page;
   const { reply: examples } = useReply<RowList>(
     `examples?token=${encodeURIComponent(JSON.stringify(token))}`,
     state.version,
@@ -136,12 +134,12 @@ function TokenExamples({
       <div class="choices">
         <strong>Rows with {describeToken(token)}</strong>
         {canTeach && (
-          <button type="button" onClick={() => giveToClass(actions, token, onDone)}>
-            Give to a class
+          <button type="button" onClick={() => giveToClass(page, token, onDone)}>
+            Give to a {words.one}
           </button>
         )}
         {canTeach && (
-          <button type="button" onClick={() => ban(actions, token, onDone)}>
+          <button type="button" onClick={() => ban(page, token, onDone)}>
             Ban it
           </button>
         )}

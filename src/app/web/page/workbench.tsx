@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { schemeFor } from '../../../rule/label-scheme.ts';
 import type { PagePreview, PageState } from '../protocol.ts';
 import { type Actions, hasLetterKeys, PageContext } from './actions.ts';
 import { AnswerBar, UndoButtons } from './answer-bar.tsx';
@@ -31,10 +32,15 @@ export function Workbench({ state, connection }: { state: PageState; connection:
   // A job that was started on the page ends with its result, and its server goes on.
   const finish = home ? () => send({ action: 'pause', isOn: true }, '') : connection.finish;
 
+  const { words } = schemeFor(state.tags);
   const actions: Actions = {
     send,
-    pick: (title, choose, present) => setPicking({ title, choose, present }),
-    reopen: setReopened,
+    pick: (title, choose) => setPicking({ title, choose }),
+    relabel({ index, label: present, name = `row ${index + 1}` }, choose) {
+      choose ??= (label) => send({ action: 'label', index, label }, `Row ${index + 1} is now ${label}.`);
+      if (state.product === 'matches') setReopened(index);
+      else setPicking({ title: `The ${words.ofRow} of ${name}`, choose, present: present ?? '' });
+    },
     undo: () => send({ action: 'undo' }, ''),
     redo: () => send({ action: 'redo' }, ''),
   };
@@ -47,7 +53,7 @@ export function Workbench({ state, connection }: { state: PageState; connection:
   });
 
   return (
-    <PageContext.Provider value={{ state, actions }}>
+    <PageContext.Provider value={{ state, actions, words }}>
       <header>
         <h1>{member ? <bdi>{member.name}</bdi> : (home?.title ?? 'fewlabel')}</h1>
         <ProgressBar state={state} />

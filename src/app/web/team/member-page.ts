@@ -111,7 +111,9 @@ export class MemberPage {
       label &&
       !fileInterview.plan.log.scheme.partsOf(label).every((one) => this.room.terms.classes.includes(one))
     )
-      throw new InputError(`${quoted(label)} is not one of the classes. Only whoever started the job can add one.`);
+      throw new InputError(
+        `${quoted(label)} is not one of the ${fileInterview.plan.log.scheme.words.many}. Only whoever started the job can add one.`,
+      );
     await team[change.action === 'answer' ? 'answer' : 'correct'](name, change.index, label);
     this.undone = [];
     return undefined;

@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { schemeFor } from '../../../../rule/label-scheme.ts';
 import type { ClusterView } from '../../start/protocol.ts';
 import { colourOf } from '../actions.ts';
 import { classColumns, classesOf, type Draft, type Setting } from './draft.ts';
@@ -12,7 +13,7 @@ export interface StepProps {
 const CLASSES_SHOWN = 30;
 
 const COLUMN_USES = {
-  '': 'Only take the names of the classes',
+  '': 'Only take the names',
   label: 'Trust its labels, and learn from them',
   guess: 'Take its labels for guesses, which may be wrong',
 };
@@ -88,8 +89,8 @@ export function ClassStep(props: StepProps): JSX.Element {
           </bdi>
         ))}
         <span class="quiet">
-          {classes.length > CLASSES_SHOWN && `and ${classes.length - CLASSES_SHOWN} more. `}You can also add classes as
-          you meet them.
+          {classes.length > CLASSES_SHOWN && `and ${classes.length - CLASSES_SHOWN} more. `}You can also add{' '}
+          {schemeFor(draft.tags).words.many} as you meet them.
         </span>
       </p>
     </>
@@ -102,7 +103,7 @@ export function Clusters({
   setting,
   change,
 }: StepProps & { clusters: readonly ClusterView[] }): JSX.Element {
-  const classes = classesOf(draft, setting);
+  const [classes, { one }] = [classesOf(draft, setting), schemeFor(draft.tags).words];
   const name = (at: number, text: string): void =>
     change({ names: clusters.map((_, other) => (other === at ? text : (draft.names[other] ?? ''))) });
   return (
@@ -127,8 +128,8 @@ export function Clusters({
               type="text"
               list="class-names"
               autocomplete="off"
-              placeholder="Name its class"
-              aria-label={`The class of the group with ${words.join(', ')}`}
+              placeholder={`Name its ${one}`}
+              aria-label={`The ${one} of the group with ${words.join(', ')}`}
               value={draft.names[at] ?? ''}
               onInput={({ currentTarget }) => name(at, currentTarget.value)}
             />

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
+import { schemeFor } from '../../../../rule/label-scheme.ts';
 import { type ClusterView, type Field, JOB_WORDS, type JobRequest, type PageJob } from '../../start/protocol.ts';
 import { useReply } from '../requests.ts';
 import { ClassStep, Clusters, ColumnChoice, type StepProps } from './class-step.tsx';
@@ -41,6 +42,7 @@ export function JobSetup({ setting, fields, status, isStarting, onStart }: Setup
     job,
     options: { ...reading, accuracy, within, precision, recall, confidence },
   });
+  const { words } = schemeFor(draft.tags);
   const lacksInput =
     (job === 'ask' || (job === 'label' && draft.columnAs !== 'guess')) && Object.keys(inputs).length === 0;
   return (
@@ -56,7 +58,7 @@ export function JobSetup({ setting, fields, status, isStarting, onStart }: Setup
           </div>
         )}
         {job === 'match' && <ComparedColumns {...step} />}
-        {hasClasses && <h3>The classes</h3>}
+        {hasClasses && <h3>The {words.many}</h3>}
         {hasClasses && <ClassStep {...step} />}
       </section>
       <section class="card" aria-label="The target">
@@ -114,7 +116,7 @@ export function JobSetup({ setting, fields, status, isStarting, onStart }: Setup
           <p class="quiet">
             {clusters.fault ??
               (clusters.reply
-                ? 'These are the largest groups of similar rows. Naming one starts a class, and saves many answers. Groups may share a name.'
+                ? `These are the largest groups of similar rows. Naming one starts a ${words.one}, and saves many answers. Groups may share a name.`
                 : 'Looking for groups of similar rows…')}
           </p>
           <Clusters {...step} clusters={clusters.reply ?? []} />
