@@ -1,5 +1,5 @@
 import { counted, printable, wholeNumber } from '../base/wording.ts';
-import { describeAnswers } from '../interview/courses/audit-progress.ts';
+import { howToGoOn } from '../interview/courses/audit-progress.ts';
 import type { MatchExplanation, MatchResult } from '../interview/matching/match-result.ts';
 import { describeCertificate } from '../rule/describe-certificate.ts';
 
@@ -44,14 +44,7 @@ export function describeDepths({ matches, leading, furthest }: NonNullable<Match
 
 /** What a run found and how far that can be trusted, as paragraphs. */
 export function describeMatches(result: MatchResult): string[] {
-  const { certificate, missedAtMost, depths, labelsUsed, stopReason, likelyMoreRange } = result;
-  const ahead = likelyMoreRange
-    ? `, which is likely to take ${describeAnswers(...likelyMoreRange, 'more answer')}`
-    : '';
-  const goOn: Record<string, string> = {
-    budget: `The budget is spent. Raise it to go on${ahead}.`,
-    stopped: `Run the same command to go on${ahead}.`,
-  };
+  const { certificate, missedAtMost, depths, labelsUsed } = result;
   const missed =
     missedAtMost === undefined
       ? undefined
@@ -60,7 +53,7 @@ export function describeMatches(result: MatchResult): string[] {
     `${describeCounts(countsOf(result))} That took ${counted(labelsUsed, 'answer')}.`,
     certificate && describeCertificate(certificate),
     [missed, depths && describeDepths(depths)].filter(Boolean).join(' ') || undefined,
-    certificate && goOn[stopReason],
+    certificate && howToGoOn(result),
   ].filter((paragraph) => typeof paragraph === 'string');
 }
 

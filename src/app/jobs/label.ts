@@ -17,7 +17,7 @@ import type { Share } from '../../certify/claims/shares.ts';
 import { isScreening } from '../../certify/claims/table.ts';
 import { lastSaid } from '../../data/journal/answer-policy.ts';
 import type { JournalRecord } from '../../data/journal/record.ts';
-import { describeAnswers } from '../../interview/courses/audit-progress.ts';
+import { howToGoOn } from '../../interview/courses/audit-progress.ts';
 import type { LabelResult } from '../../interview/courses/labelled-table.ts';
 import { openJournal } from '../../io/files/journal-file.ts';
 import { checkOutput, checkRuleOutput } from '../../io/files/paths.ts';
@@ -173,8 +173,7 @@ function describeLabelling(
   predictions: LabelResult['predictions'],
   aboutDoubts: string | undefined,
 ): string {
-  const { certificate, stopReason, likelyMoreRange, changedGuesses, shares, isReissued, out, journal, rulePath } =
-    result;
+  const { certificate, changedGuesses, shares, isReissued, out, journal, rulePath } = result;
   const { rows, answered = 0, claims } = certificate;
   const counts = new Map<string | undefined, number>();
   const { partsOf } = schemeFor(claims[0].tags);
@@ -183,15 +182,8 @@ function describeLabelling(
   const classes = [...counts]
     .sort((a, b) => b[1] - a[1])
     .map(([name, count]) => classWithCount(name ?? '(blank)', count));
-  const ahead = likelyMoreRange
-    ? `, which is likely to take ${describeAnswers(...likelyMoreRange, 'more answer')}`
-    : '';
   const isShared = certificate.askOnce && result.labelsUsed < answered;
   const answers = `${wholeNumber(answered)} (${percent(answered / rows)})${isShared ? ` with ${counted(result.labelsUsed, 'answer')}, since equal rows share one` : ''}`;
-  const goOn: Record<string, string> = {
-    budget: `The budget is spent. Raise it to go on${ahead}.`,
-    stopped: `Run the same command to go on${ahead}.`,
-  };
   return [
     describeCertificate(certificate),
     printable(
@@ -201,7 +193,7 @@ function describeLabelling(
     changedGuesses !== undefined && `The table differs from the guesses in ${rowsAndShare(changedGuesses, rows)}.`,
     shares && describeShares(shares, rows),
     shares && isScreening(claims) && describeUnread(shares, claims[0].class, counts, rows),
-    goOn[stopReason],
+    howToGoOn(result),
     result.rule
       ? `Wrote ${out}. The answers are in ${journal}, and a rule for later rows in ${rulePath}.${certificate.verdict === 'met' ? ' The certificate is about the table, and not that rule.' : ''}`
       : `Wrote ${out}. The answers are in ${journal}.`,

@@ -19,6 +19,13 @@ export function describeAnswers(least: number, most: number, noun: string = 'ans
   return least < most ? `${wholeNumber(least)} to ${counted(most, noun)}` : counted(most, noun);
 }
 
+/** What to tell a person whose run ended short of its target, if it can go on. */
+export function howToGoOn({ stopReason, likelyMoreRange }: Forecast & { stopReason: string }): string | undefined {
+  const how = { budget: 'The budget is spent. Raise it', stopped: 'Run the same command' }[stopReason];
+  const ahead = likelyMoreRange && `, which is likely to take ${describeAnswers(...likelyMoreRange, 'more answer')}`;
+  return how && `${how} to go on${ahead ?? ''}.`;
+}
+
 export function likelyCost(job: string, { least, most }: CostRange): string {
   return `${job} is likely to take ${describeAnswers(least, most)} in all.`;
 }

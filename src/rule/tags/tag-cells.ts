@@ -19,18 +19,14 @@ export function tagSetOf(tags: Iterable<string>): string {
   return sorted.join(TAG_SEPARATOR) || NO_TAG;
 }
 
-function checkTagName(name: string): void {
-  if (name.includes(TAG_SEPARATOR) || name === NO_TAG)
-    throw new InputError(
-      `${quoted(name)} cannot be a tag, since ";" parts tags and "${NO_TAG}" stands for none. Rename it.`,
-    );
-}
-
-/** A set holds each tag once however it is spelt, so no answer could have both of two spellings. */
 export function checkTagNames(names: readonly string[]): void {
   const spellings = new Map<string, string>();
   for (const name of names) {
-    checkTagName(name);
+    if (name.includes(TAG_SEPARATOR) || name === NO_TAG)
+      throw new InputError(
+        `${quoted(name)} cannot be a tag, since ";" parts tags and "${NO_TAG}" stands for none. Rename it.`,
+      );
+    // A set holds each tag once however it is spelt, so no answer could have both of two spellings.
     const twin = spellings.get(classKey(name)) ?? name;
     if (twin.trim() !== name.trim())
       throw new InputError(
@@ -85,9 +81,10 @@ export type SeparatorCheck = (separators: readonly string[], text: string) => vo
 export function tagsIn(text: string, classes: readonly string[] = [], check?: SeparatorCheck): string {
   const split = splitTags(text.trim(), classes);
   const tags = split.tags.map((tag) => tag.trim()).filter((tag) => tag !== '' && tag !== NO_TAG);
-  for (const tag of tags) checkTagName(tag);
+  const names = [...new Map(tags.map((tag) => [classKey(tag), declaredClass(classes, tag) ?? tag])).values()];
+  checkTagNames(names);
   check?.(split.separators, text);
-  return tagSetOf(new Map(tags.map((tag) => [classKey(tag), declaredClass(classes, tag) ?? tag])).values());
+  return tagSetOf(names);
 }
 
 /** Where a column has two separators in use, one of them is likely to be part of a name. */

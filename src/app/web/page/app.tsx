@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import type { PageState } from '../protocol.ts';
+import { Alert } from './alert.tsx';
 import { type Connection, useConnection } from './connection.ts';
 import { Workbench } from './workbench.tsx';
 
@@ -17,11 +18,7 @@ export function App(): JSX.Element {
     );
   return (
     <>
-      {fault && (
-        <p class="banner" role="alert">
-          {fault}
-        </p>
-      )}
+      <Alert text={fault} look="banner" />
       {state?.earlierJob && <JobChoice job={state.earlierJob} connection={connection} />}
       {state && !state.earlierJob && <Workbench state={state} connection={connection} />}
     </>

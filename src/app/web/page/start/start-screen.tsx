@@ -11,6 +11,7 @@ import {
   type TableView,
   type Use,
 } from '../../start/protocol.ts';
+import { Alert } from '../alert.tsx';
 import { call, faultOf, useReply } from '../requests.ts';
 import { classColumns } from './draft.ts';
 import { JobSetup } from './job-setup.tsx';
@@ -54,11 +55,7 @@ export function StartScreen(): JSX.Element {
         </h1>
       </header>
       <main class="start">
-        {fault && (
-          <p class="banner" role="alert">
-            {fault}
-          </p>
-        )}
+        <Alert text={fault} look="banner" />
         {overview && <Chooser overview={overview} />}
       </main>
     </>
@@ -132,11 +129,7 @@ function Chooser({ overview }: { overview: Overview }): JSX.Element {
       <section class="card" aria-label="The table">
         <h2>The table</h2>
         {isStale && <Waiting what="Reading the table…" />}
-        {fault && (
-          <p class="fault" role="alert">
-            {fault}
-          </p>
-        )}
+        <Alert text={fault} />
         {table && (
           <TablePreview table={table} uses={uses} onUse={(name, use) => setUses(new Map(chosenUses).set(name, use))} />
         )}

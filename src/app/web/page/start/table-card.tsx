@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { counted } from '../../../../base/wording.ts';
 import type { Field, Options, TableReply, TableView, Use } from '../../start/protocol.ts';
+import { Alert } from '../alert.tsx';
 import { Grid } from '../grid.tsx';
 import { Fields, valueWhenOn } from './fields.tsx';
 
@@ -89,11 +90,7 @@ export function ReadingChoices({
     fault !== undefined && (named.includes(name) || reading[name] !== undefined);
   return (
     <>
-      {fault && (
-        <p class="fault" role="alert">
-          {fault}
-        </p>
-      )}
+      <Alert text={fault} />
       {table?.notes.map((note) => (
         <p class="quiet" key={note}>
           {note}
