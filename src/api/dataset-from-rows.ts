@@ -2,8 +2,7 @@
 
 import { InputError, locating } from '../base/messages.ts';
 import { valueAt } from '../base/nested.ts';
-import type { DatasetPlan } from '../data/dataset/dataset.ts';
-import { type Dataset, DatasetBuilder } from '../data/dataset/dataset.ts';
+import { type Dataset, DatasetBuilder, type DatasetPlan } from '../data/dataset/dataset.ts';
 import { missingColumn } from '../data/dataset/find-column.ts';
 import type { JournalRecord } from '../data/journal/record.ts';
 import { checkRecord } from '../data/journal/schema.ts';

@@ -24,8 +24,7 @@ import { classesOf, encoderOf, hasTags } from '../rule/kinds.ts';
 import type { Rule } from '../rule/rule.ts';
 import { checkEncoder, vectorSupplier } from './encoding.ts';
 import { type AuditOptions, type CompareOptions, DEFAULT_CONFIDENCE } from './options.ts';
-import type { RunParts } from './start.ts';
-import { type RunInputs, runOf, trimmed, USUAL_BUDGET } from './start.ts';
+import { type RunInputs, type RunParts, runOf, trimmed, USUAL_BUDGET } from './start.ts';
 import { auditTargets, targetsFrom } from './targets.ts';
 
 function givenFor(options: AuditOptions, classes: readonly string[]): Given {

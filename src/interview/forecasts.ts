@@ -1,8 +1,7 @@
 import { sum } from '../base/math/dense.ts';
 import type { Attempt } from '../certify/audit/attempt.ts';
 import type { Assumptions, Forecast } from '../certify/planning/forecast.ts';
-import type { CostRange } from '../certify/planning/range.ts';
-import { rangeOnBeliefs, rangeOnDraws } from '../certify/planning/range.ts';
+import { type CostRange, rangeOnBeliefs, rangeOnDraws } from '../certify/planning/range.ts';
 import { type Review, reviewsAround } from '../certify/planning/review.ts';
 import { informativeGuesses } from '../learn/guesses/guess-model.ts';
 import type { Learner } from '../learn/learner.ts';

@@ -13,8 +13,7 @@ import {
 } from '../certify/planning/decide.ts';
 import type { Forecast } from '../certify/planning/forecast.ts';
 import { withRandomRows } from '../certify/planning/random-rows.ts';
-import type { CostRange } from '../certify/planning/range.ts';
-import { shownRange } from '../certify/planning/range.ts';
+import { type CostRange, shownRange } from '../certify/planning/range.ts';
 import type { Review } from '../certify/planning/review.ts';
 import { BAND_STEP } from '../certify/planning/sequences.ts';
 import { ALLOWANCE, PLANNING } from '../certify/planning/settings.ts';

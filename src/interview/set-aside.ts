@@ -3,12 +3,10 @@
 import { Hasher } from '../base/math/hash.ts';
 import { memoised } from '../base/math/memoised.ts';
 import { InputError, option } from '../base/messages.ts';
-import type { Dataset } from '../data/dataset/dataset.ts';
-import { plainBuilder } from '../data/dataset/dataset.ts';
+import { type Dataset, plainBuilder } from '../data/dataset/dataset.ts';
 import type { Vectors } from '../data/dataset/vectors.ts';
 import type { AnswerLog } from '../data/journal/answer-log.ts';
-import type { Evidence, Guesses, Learner } from '../learn/learner.ts';
-import { classesSeen } from '../learn/learner.ts';
+import { classesSeen, type Evidence, type Guesses, type Learner } from '../learn/learner.ts';
 import type { ChosenMethod } from './learning.ts';
 
 /** The share of the rows that is set aside. Each attempt gets two thirds of what those before it left. */

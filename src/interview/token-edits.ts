@@ -1,10 +1,8 @@
 // The hints, bans and pins that stand after a journal's edits.
 
 import type { AnswerLog } from '../data/journal/answer-log.ts';
-import type { Rule, TermToken } from '../rule/rule.ts';
-import { columnRoles, tokenKey } from '../rule/rule.ts';
-import type { Hint, Pin } from '../rule/tokens/edits.ts';
-import { canRead, pinsOf } from '../rule/tokens/edits.ts';
+import { columnRoles, type Rule, type TermToken, tokenKey } from '../rule/rule.ts';
+import { canRead, type Hint, type Pin, pinsOf } from '../rule/tokens/edits.ts';
 
 /** What an edit says of a token replaces what the options do. */
 export function hintsAfter(log: AnswerLog, given: readonly Hint[]): Hint[] {

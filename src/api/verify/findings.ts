@@ -10,8 +10,7 @@ import { gainOf } from '../../certify/claims/gain.ts';
 import { asShareOf, type Share, sharesOf } from '../../certify/claims/shares.ts';
 import { withEqualInputs } from '../../data/dataset/equal-inputs.ts';
 import { ClassNames } from '../../data/journal/class-names.ts';
-import type { Comparison } from '../../interview/courses/comparison.ts';
-import { betterBy } from '../../interview/courses/comparison.ts';
+import { betterBy, type Comparison } from '../../interview/courses/comparison.ts';
 import type { Certificate, Claim, Target } from '../../rule/certificate.ts';
 import {
   assumptions,
@@ -24,8 +23,7 @@ import {
   metricName,
 } from '../../rule/describe-certificate.ts';
 import { shareRows, signedPoints } from '../describe-measures.ts';
-import type { Replay } from './replay.ts';
-import { isRetracted } from './replay.ts';
+import { isRetracted, type Replay } from './replay.ts';
 
 export interface Findings {
   /** Only match reads a journal of matches, so no such claim comes here. */

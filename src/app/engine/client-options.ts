@@ -1,12 +1,10 @@
 // The options that a client has: those of the jobs, without what its own objects and functions stand for.
 
-import type { Schema } from '../../api/option-schema.ts';
-import { checkOptions } from '../../api/option-schema.ts';
+import { checkOptions, type Schema } from '../../api/option-schema.ts';
 import { DESCRIBED } from '../../api/options.ts';
 import { InputError } from '../../base/messages.ts';
 import { listed, quoted } from '../../base/wording.ts';
-import type { JobName } from '../jobs/schemas.ts';
-import { JOBS } from '../jobs/schemas.ts';
+import { JOBS, type JobName } from '../jobs/schemas.ts';
 
 /** A client has a frame and a function, so it has no use for options that say how a file is read or which program answers. */
 const OF_FILES = ['file', 'sheet', 'table', 'query', 'sample', 'classesFile'];

@@ -1,8 +1,7 @@
 import type { Dataset } from '../../data/dataset/dataset.ts';
 import { evenRows } from '../../data/dataset/even-rows.ts';
 import { predictPool } from '../../data/dataset/pool-predictions.ts';
-import type { RuleDiff } from '../../rule/diff.ts';
-import { diffRules, Moves, speltAs } from '../../rule/diff.ts';
+import { diffRules, Moves, type RuleDiff, speltAs } from '../../rule/diff.ts';
 import { encoderOf, inputOf } from '../../rule/kinds.ts';
 import type { Rule } from '../../rule/rule.ts';
 

@@ -4,10 +4,8 @@ import { openWriter } from '../../io/table/output/open-writer.ts';
 import type { ExtendedBatch } from '../../io/table/output/writer.ts';
 import { Notes } from '../../io/table/table.ts';
 import { inputOf } from '../../rule/kinds.ts';
-import type { Rule } from '../../rule/rule.ts';
-import { inputColumns } from '../../rule/rule.ts';
-import type { Host } from './host.ts';
-import { writeTable } from './host.ts';
+import { inputColumns, type Rule } from '../../rule/rule.ts';
+import { type Host, writeTable } from './host.ts';
 
 const FINDINGS = { row: 'int64', label: 'text', likelier: 'text' } as const;
 

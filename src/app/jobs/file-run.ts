@@ -1,36 +1,29 @@
 // The steps that every job with an interview shares.
 
 import type { InterviewOptions } from '../../api/options.ts';
-import type { RunInputs } from '../../api/start.ts';
-import { termsOf } from '../../api/start.ts';
+import { type RunInputs, termsOf } from '../../api/start.ts';
 import { spell } from '../../base/messages.ts';
 import { counted } from '../../base/wording.ts';
 import { SuppliedVectors } from '../../data/dataset/supplied-vectors.ts';
 import type { Terms } from '../../data/journal/answer-log.ts';
-import type { OpenedLog } from '../../data/journal/answer-policy.ts';
-import { openLog } from '../../data/journal/answer-policy.ts';
+import { type OpenedLog, openLog } from '../../data/journal/answer-policy.ts';
 import type { JournalRecord } from '../../data/journal/record.ts';
 import { inputOfJournal } from '../../data/journal/schema.ts';
 import { type Agreement, agreementOf } from '../../data/team/agreement.ts';
 import type { Interview } from '../../interview/interview.ts';
-import type { Run } from '../../interview/question-loop.ts';
-import { QuestionLoop } from '../../interview/question-loop.ts';
+import { QuestionLoop, type Run } from '../../interview/question-loop.ts';
 import { writeAtomically } from '../../io/files/atomic-file.ts';
 import { openJournal } from '../../io/files/journal-file.ts';
 import { RuleSaver } from '../../io/files/rule-saver.ts';
 import type { LlmUsage } from '../../io/services/llm.ts';
 import type { Certificate, Scope } from '../../rule/certificate.ts';
-import type { Input, Row } from '../../rule/rule.ts';
-import { NO_INPUT } from '../../rule/rule.ts';
+import { type Input, NO_INPUT, type Row } from '../../rule/rule.ts';
 import { type AnyOutcome, FileInterview, type FileSetting } from '../person/file-interview.ts';
-import type { Host } from './host.ts';
-import { noteOnTable } from './host.ts';
+import { type Host, noteOnTable } from './host.ts';
 import { noteOnNeighbours, ownJournalRemedy, refuseOtherJob } from './job-journal.ts';
-import type { Loaded, Purpose } from './load.ts';
-import { loadDataset } from './load.ts';
+import { type Loaded, loadDataset, type Purpose } from './load.ts';
 import { progressNotes } from './progress-notes.ts';
-import type { ReportFile, ReportSubject } from './report-file.ts';
-import { checkReportFile, reportOn } from './report-file.ts';
+import { checkReportFile, type ReportFile, type ReportSubject, reportOn } from './report-file.ts';
 import type { TableOptions } from './schemas.ts';
 import type { AnswerSource } from './sources/source.ts';
 

@@ -13,8 +13,7 @@ import { classesOf, encoderOf, hasTags, inputOf } from '../../rule/kinds.ts';
 import type { Rule } from '../../rule/rule.ts';
 import { isStale, sourceOf } from '../../rule/source.ts';
 import type { Host } from './host.ts';
-import type { Purpose } from './load.ts';
-import { loadDataset } from './load.ts';
+import { loadDataset, type Purpose } from './load.ts';
 import type { TableOptions } from './schemas.ts';
 
 /**

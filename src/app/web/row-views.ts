@@ -1,7 +1,6 @@
 import { InputError } from '../../base/messages.ts';
 import { placeOfNumber } from '../../data/dataset/number-places.ts';
-import type { Token } from '../../rule/rule.ts';
-import { inputColumns, isNumberToken, tokenRule } from '../../rule/rule.ts';
+import { inputColumns, isNumberToken, type Token, tokenRule } from '../../rule/rule.ts';
 import { TokenMatcher } from '../../rule/tokens/token-matcher.ts';
 import { tokenFrom } from '../../rule/tokens/written-token.ts';
 import type { FileInterview } from '../person/file-interview.ts';

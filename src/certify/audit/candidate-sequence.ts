@@ -2,10 +2,8 @@ import { filtered } from '../../base/math/compact-lists.ts';
 import { memoised } from '../../base/math/memoised.ts';
 import type { AttemptRecord } from '../../data/journal/record.ts';
 import type { Claim, Target, Verdict } from '../../rule/certificate.ts';
-import type { Candidate, ReadyClaim } from '../claims/claim.ts';
-import { measureOf } from '../claims/claim.ts';
-import type { Measure, TestSetup } from './metric-test.ts';
-import { type Frame, type Labels, MetricTest } from './metric-test.ts';
+import { type Candidate, measureOf, type ReadyClaim } from '../claims/claim.ts';
+import { type Frame, type Labels, type Measure, MetricTest, type TestSetup } from './metric-test.ts';
 import { claimBetween, levelOf } from './metrics.ts';
 
 export interface TestedCandidate extends Candidate {

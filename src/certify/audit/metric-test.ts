@@ -1,7 +1,6 @@
 import { sum } from '../../base/math/dense.ts';
 import type { Claim, Target, Verdict } from '../../rule/certificate.ts';
-import type { Score } from './betting.ts';
-import { hitsIn, lowerBound, mirrored, missesIn, ShareTest, type TestDesign, weighted } from './betting.ts';
+import { hitsIn, lowerBound, mirrored, missesIn, type Score, ShareTest, type TestDesign, weighted } from './betting.ts';
 import { claimBetween, complement, levelOf } from './metrics.ts';
 import { isRowMean } from './tag-scores.ts';
 

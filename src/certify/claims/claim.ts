@@ -2,8 +2,7 @@
 
 import { Hasher } from '../../base/math/hash.ts';
 import type { Dataset } from '../../data/dataset/dataset.ts';
-import type { PoolPredictions } from '../../data/dataset/pool-predictions.ts';
-import { givenPredictions } from '../../data/dataset/pool-predictions.ts';
+import { givenPredictions, type PoolPredictions } from '../../data/dataset/pool-predictions.ts';
 import type { Entry } from '../../data/journal/answer-log.ts';
 import type { AttemptRecord, FrozenClaim, PackedClasses } from '../../data/journal/record.ts';
 import type { Certificate, ClaimKind, Target } from '../../rule/certificate.ts';

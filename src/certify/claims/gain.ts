@@ -1,8 +1,7 @@
 import type { Attempt } from '../audit/attempt.ts';
 import { unpackClasses } from '../audit/frozen-rows.ts';
 import type { Measure } from '../audit/metric-test.ts';
-import type { Range } from '../audit/total.ts';
-import { differenceScores, totalOf } from '../audit/total.ts';
+import { differenceScores, type Range, totalOf } from '../audit/total.ts';
 import { type ClaimVariant, packedClaim } from './claim.ts';
 
 /** A claim about the rows that some predictions get right, less those that their rivals do. */

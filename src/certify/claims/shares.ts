@@ -8,8 +8,7 @@ import type { Attempt } from '../audit/attempt.ts';
 import type { ClassOf } from '../audit/frozen-rows.ts';
 import type { MetricTest } from '../audit/metric-test.ts';
 import { differenceScores, type Range, TOTAL_BETS, totalOf } from '../audit/total.ts';
-import type { ClaimVariant } from './claim.ts';
-import { measureOf, packedClaim } from './claim.ts';
+import { type ClaimVariant, measureOf, packedClaim } from './claim.ts';
 
 /** A class's share of the rows. Each range holds by itself at the stated confidence. */
 export interface Share extends Range {

@@ -2,18 +2,14 @@
 // docs/how-it-works/guarantees.md gives the argument.
 
 import type { Dataset } from '../../data/dataset/dataset.ts';
-import type { PoolPredictions } from '../../data/dataset/pool-predictions.ts';
-import { predictPool } from '../../data/dataset/pool-predictions.ts';
+import { type PoolPredictions, predictPool } from '../../data/dataset/pool-predictions.ts';
 import type { Claim, Target } from '../../rule/certificate.ts';
 import { classesOf, kindOf } from '../../rule/kinds.ts';
 import type { Rule } from '../../rule/rule.ts';
-import type { Score } from '../audit/betting.ts';
-import { hitsIn, lowerBound, missesIn, ShareTest } from '../audit/betting.ts';
-import type { TestSetup } from '../audit/metric-test.ts';
-import { type Labels, MetricTest } from '../audit/metric-test.ts';
+import { hitsIn, lowerBound, missesIn, type Score, ShareTest } from '../audit/betting.ts';
+import { type Labels, MetricTest, type TestSetup } from '../audit/metric-test.ts';
 import { claimBetween, isInFrame, levelOf, positiveOf, scoreRange } from '../audit/metrics.ts';
-import type { ClaimVariant } from './claim.ts';
-import { candidateOf, packedClaim } from './claim.ts';
+import { type ClaimVariant, candidateOf, packedClaim } from './claim.ts';
 import { ruleClaim } from './rule.ts';
 
 export function isScreening(targets: readonly Target[]): boolean {

@@ -3,8 +3,7 @@
 import { sum } from '../../base/math/dense.ts';
 import { memoised } from '../../base/math/memoised.ts';
 import { firstWhere } from '../../base/math/order.ts';
-import type { Score } from '../audit/betting.ts';
-import { type Bets, missesIn, type ShareTest, weighted } from '../audit/betting.ts';
+import { type Bets, missesIn, type Score, type ShareTest, weighted } from '../audit/betting.ts';
 import type { CandidateSequence } from '../audit/candidate-sequence.ts';
 import type { MetricTest } from '../audit/metric-test.ts';
 import { TableTest } from '../claims/table.ts';

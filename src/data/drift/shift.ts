@@ -9,8 +9,7 @@ import { splitWords } from '../../rule/tokeniser.ts';
 import { describeToken } from '../../rule/tokens/describe.ts';
 import { bareToken, listingsOf } from '../../rule/tokens/edits.ts';
 import { type Survey, wordKey, wordShares } from './profile.ts';
-import type { Respelling } from './respellings.ts';
-import { respellings } from './respellings.ts';
+import { type Respelling, respellings } from './respellings.ts';
 
 /** A share of the rows that has moved. */
 export interface Shift {

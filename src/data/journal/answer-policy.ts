@@ -6,10 +6,8 @@ import { option } from '../../base/messages.ts';
 import { counted } from '../../base/wording.ts';
 import { classKey } from '../../rule/class-spelling.ts';
 import { schemeFor } from '../../rule/label-scheme.ts';
-import type { Source } from '../../rule/source.ts';
-import { isStale, sourceNamed, sourceOf } from '../../rule/source.ts';
-import type { Placed } from './answer-log.ts';
-import { AnswerLog, type Entry, type JournalledTable, type SaveRecord, type Terms } from './answer-log.ts';
+import { isStale, type Source, sourceNamed, sourceOf } from '../../rule/source.ts';
+import { AnswerLog, type Entry, type JournalledTable, type Placed, type SaveRecord, type Terms } from './answer-log.ts';
 import type { JournalRecord, RunRecord } from './record.ts';
 import { holdsTags } from './schema.ts';
 

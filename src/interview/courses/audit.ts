@@ -11,8 +11,7 @@ import {
   labelWarnings,
   mistakesOf,
 } from '../../certify/audit/findings.ts';
-import type { ClassOf } from '../../certify/audit/frozen-rows.ts';
-import { holdsClasses, packClasses } from '../../certify/audit/frozen-rows.ts';
+import { type ClassOf, holdsClasses, packClasses } from '../../certify/audit/frozen-rows.ts';
 import { isInFrame, levelOf } from '../../certify/audit/metrics.ts';
 import { seenBy } from '../../certify/audit/tag-scores.ts';
 import { measureOf } from '../../certify/claims/claim.ts';
@@ -34,8 +33,7 @@ import type { Rule } from '../../rule/rule.ts';
 import type { Course, Status, Step, TargetProgress } from '../agenda.ts';
 import { atLastCheck } from '../last-check.ts';
 import type { OneOf } from '../result.ts';
-import type { Stage } from './audit-progress.ts';
-import { auditProgress } from './audit-progress.ts';
+import { auditProgress, type Stage } from './audit-progress.ts';
 
 export interface GuessAuditResult {
   readonly certificate: Certificate;

@@ -15,8 +15,7 @@ import type { Status } from '../agenda.ts';
 import { resultOf, resultOfAnswers } from '../learned-result.ts';
 import type { Planner, Product } from '../planner.ts';
 import type { Result } from '../result.ts';
-import type { Stage } from './audit-progress.ts';
-import { auditProgress, forecastFrom, likelyCost, setbackOf } from './audit-progress.ts';
+import { auditProgress, forecastFrom, likelyCost, type Stage, setbackOf } from './audit-progress.ts';
 
 const NO_GUARANTEE = 'This is the best rule so far, and it has no guarantee.';
 

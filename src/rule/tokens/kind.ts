@@ -1,7 +1,6 @@
 import { counted, printable } from '../../base/wording.ts';
 import type { RuleKind, Scorer } from '../kind.ts';
-import type { Model } from '../rule.ts';
-import { type ScoredToken, type TokenRule, tokenInput } from '../rule.ts';
+import { type Model, type ScoredToken, type TokenRule, tokenInput } from '../rule.ts';
 import type { Vocabulary } from '../vocabulary.ts';
 import { checkTokenRule } from './check.ts';
 import { describeToken, describeTokenRule } from './describe.ts';

@@ -1,7 +1,6 @@
 import { textTable } from '../../base/text-table.ts';
 import { printable } from '../../base/wording.ts';
-import type { TokenRule } from '../rule.ts';
-import { comparisonOf, holdsNumber, isNumberToken, numberColumns } from '../rule.ts';
+import { comparisonOf, holdsNumber, isNumberToken, numberColumns, type TokenRule } from '../rule.ts';
 
 /** A range of a number column, with the points that a number in it adds up to. */
 export interface CardLine {
