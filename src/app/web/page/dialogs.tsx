@@ -63,18 +63,20 @@ export function Picker({ picking, onClose }: { picking: Picking; onClose(): void
   );
 }
 
-/** Says what stopping now would give, before a run with a target is finished early. */
-export function FinishDialog({
-  target,
-  onFinish,
-  onClose,
-}: {
-  target: TargetProgress;
+interface FinishProps {
+  readonly target: TargetProgress;
   onFinish(): void;
   onClose(): void;
-}): JSX.Element {
+}
+
+/** Says what stopping now would give, before a run with a target is finished early. */
+export function FinishDialog({ target, onFinish, onClose }: FinishProps): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
+  function finish(): void {
+    onClose();
+    onFinish();
+  }
   return (
     <dialog ref={dialog} onClose={onClose} aria-label="Finish now?">
       <p>{target.ifStopped}</p>
@@ -83,13 +85,7 @@ export function FinishDialog({
         <button type="button" onClick={onClose}>
           Keep answering
         </button>
-        <button
-          type="button"
-          onClick={() => {
-            onClose();
-            onFinish();
-          }}
-        >
+        <button type="button" onClick={finish}>
           Finish now
         </button>
       </div>

@@ -36,6 +36,10 @@ function Member({ member }: { member: TeamView['members'][number] }): JSX.Elemen
   const { name, answers, agreement, address, isInvited, isPresent, isSetAside } = member;
   const { send } = usePage().actions;
   const [isCopied, setCopied] = useState(false);
+  const linkNote = address ? `Withdrew the link of ${name}.` : `Made a new link for ${name}.`;
+  const asideNote = isSetAside ? `The answers of ${name} count again.` : `The rows of ${name} go to the others.`;
+  const toggleLink = (): unknown => send({ action: 'link', name, isOn: !address }, linkNote);
+  const toggleAside = (): unknown => send({ action: 'set-aside', name, isOn: !isSetAside }, asideNote);
   const facts = [
     counted(answers, 'answer'),
     agreement?.compared &&
@@ -64,30 +68,12 @@ function Member({ member }: { member: TeamView['members'][number] }): JSX.Elemen
           </button>
         )}
         {isInvited && (
-          <button
-            type="button"
-            class="token"
-            onClick={() =>
-              send(
-                { action: 'link', name, isOn: !address },
-                address ? `Withdrew the link of ${name}.` : `Made a new link for ${name}.`,
-              )
-            }
-          >
+          <button type="button" class="token" onClick={toggleLink}>
             {address ? 'Withdraw the link' : 'Make a new link'}
           </button>
         )}
         {(answers > 0 || isSetAside) && (
-          <button
-            type="button"
-            class="token"
-            onClick={() =>
-              send(
-                { action: 'set-aside', name, isOn: !isSetAside },
-                isSetAside ? `The answers of ${name} count again.` : `The rows of ${name} go to the others.`,
-              )
-            }
-          >
+          <button type="button" class="token" onClick={toggleAside}>
             {isSetAside ? 'Count their answers again' : 'Set their answers aside'}
           </button>
         )}
