@@ -1,3 +1,4 @@
+import { memoised } from '../../base/math/memoised.ts';
 import { inputOf } from '../../rule/kinds.ts';
 import { inputColumns, numberColumns, type Rule } from '../../rule/rule.ts';
 import { keyedValues } from '../../rule/value-keys.ts';
@@ -10,14 +11,16 @@ export class InputCells {
   readonly positions: readonly number[];
   private readonly firstNumber: number;
   private readonly numbers: NumberColumns;
-  private readonly respelt: ReturnType<typeof ruleSpellings>;
+  /** It is kept for each batch, since a row that goes to another thread is read twice. */
+  private readonly respelt: (batch: Batch) => (readonly string[])[];
   private readonly cells: string[];
 
   constructor(rule: Rule, table: Table, decimal: DecimalMark | undefined) {
     this.positions = inputColumns(inputOf(rule)).map((column) => positionOf(table, column));
     this.firstNumber = this.positions.length - numberColumns(inputOf(rule)).length;
     this.numbers = new NumberColumns(table, this.positions.slice(this.firstNumber), decimal);
-    this.respelt = ruleSpellings(keyedValues(rule), table);
+    const spelt = ruleSpellings(keyedValues(rule), table);
+    this.respelt = memoised((batch: Batch) => batch.rows.map((_, row) => spelt(batch, row)));
     this.cells = this.positions.map(() => '');
   }
 
@@ -29,7 +32,7 @@ export class InputCells {
   /** The result is overwritten by the next call. */
   of(batch: Batch, index: number): readonly string[] {
     const { cells, positions, firstNumber, numbers } = this;
-    const row = this.respelt(batch, index);
+    const row = this.respelt(batch)[index];
     for (let at = 0; at < positions.length; at++)
       cells[at] = at < firstNumber ? row[positions[at]] : numbers.plain(batch, index, at - firstNumber);
     return cells;
