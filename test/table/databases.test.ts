@@ -3,9 +3,9 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync }
 import { join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { DatabaseSync } from '@photostructure/sqlite';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { tickets } from '../../examples/tables.mjs';
-import { readRows } from '../../src/node.ts';
+import { readRows, runJob } from '../../src/node.ts';
 import { jobspace } from '../support/jobs.ts';
 import { freePort, hasPostgres, PASSWORD, usePostgres } from '../support/postgres.ts';
 import { ROOT, untimed } from '../support/workspace.ts';
@@ -155,4 +155,23 @@ test('a missing driver is named with the command that installs it', async () => 
     });
     expect([ran.status, ran.stderr]).toEqual([2, expect.stringContaining(`"npm install ${driver}"`)]);
   }
+});
+
+test.runIf(hasPostgres)('a locked table is waited for aloud, and read once it is free', async () => {
+  const [file] = await ENGINES.postgres(TABLE);
+  const { read } = jobspace();
+  const [{ pid }] = (await postgres.client.query('SELECT pg_backend_pid() AS pid')).rows;
+  onTestFinished(() => postgres.client.query('ROLLBACK').then(() => {}));
+  await postgres.client.query('BEGIN; LOCK TABLE other');
+  const notes = [];
+  const onNote = (note) => notes.push(note);
+  const readings = Promise.all([
+    readRows(file, { table: 'other', onNote }),
+    runJob('sample', { file, query: 'SELECT x FROM other', sample: 1, out: 'out.csv' }, { onNote }),
+  ]);
+  await vi.waitFor(() => expect(notes).toHaveLength(2), { timeout: 15_000 });
+  await postgres.client.query('COMMIT');
+  expect([(await readings)[0], read('out.csv')]).toEqual([[{ x: '1' }], 'x\n1\n']);
+  const waiting = new RegExp(`^Waiting for a lock on "other" in postgres://tester@.*process ${pid} \\(tester\\)`);
+  expect(notes).toEqual([expect.stringMatching(waiting), expect.stringMatching(waiting)]);
 });

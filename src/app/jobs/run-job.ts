@@ -3,6 +3,7 @@ import type { Spelling } from '../../base/messages.ts';
 import { InputError, option, spell, withSpeltWarnings } from '../../base/messages.ts';
 import { listed, quoted } from '../../base/wording.ts';
 import { hidingPasswords } from '../../io/table/databases/address.ts';
+import { ON_WAIT } from '../../io/table/table.ts';
 import type { Certificate } from '../../rule/certificate.ts';
 import type { RunFields } from './file-run.ts';
 import type { Host, Report } from './host.ts';
@@ -44,7 +45,7 @@ export async function execute(name: JobName, given: object, host: Host): Promise
 }
 
 export async function executeChecked(name: JobName, options: object, host: Host): Promise<Report<object>> {
-  const report: Report<object> = await (await LOADERS[name]()).run(options as never, host);
+  const report: Report<object> = await (await LOADERS[name]()).run({ ...options, [ON_WAIT]: host.note } as never, host);
   const { agreement, certificate } = report.result as Partial<RunFields & { certificate: Certificate }>;
   if (agreement === undefined) return report;
   const { describeAgreement } = await import('../../api/describe-agreement.ts');

@@ -31,6 +31,9 @@ export interface ReadOptions {
   readonly skip?: number;
 }
 
+/** The key under which options carry what says, at once, why reading is held up. A symbol is copied with them, but is no option. */
+export const ON_WAIT: unique symbol = Symbol('what hears of a wait');
+
 /** For the formats that do not come in chunks of their own. */
 export const ROWS_PER_BATCH = 2000;
 

@@ -1,8 +1,9 @@
 import type { Client, FieldDef, QueryArrayResult } from 'pg';
 import type { InputError } from '../../../base/messages.ts';
-import { type Batch, type Reading, ROWS_PER_BATCH, type Table } from '../table.ts';
+import { type Batch, ON_WAIT, type Reading, ROWS_PER_BATCH, type Table } from '../table.ts';
 import { driver, onlyReads, queryFor, type Relation, refusal } from './database.ts';
 import { connect } from './postgres-connection.ts';
+import { tellingOfLocks } from './postgres-locks.ts';
 import { type ColumnReader, columnReader } from './postgres-values.ts';
 
 const TEXT_ARRAY = 1009;
@@ -23,9 +24,13 @@ export async function readPostgres(address: string, reading: Reading): Promise<T
   const { name, notes } = reading;
   const pg = await driver(() => import('pg'), 'pg', name);
   const client = await connect(address, name, pg);
-  // The extended protocol takes one statement, so a query cannot end the transaction and go on.
-  const run = (text: string, values?: unknown[]): Promise<QueryArrayResult<(string | null)[]>> =>
-    client.query({ text, values, rowMode: 'array', ...{ queryMode: 'extended' } });
+  const say: ((sentence: string) => void) | undefined = Reflect.get(reading.options, ON_WAIT);
+  let pid: string | null = null;
+  function run(text: string, values?: unknown[]): Promise<QueryArrayResult<(string | null)[]>> {
+    // The extended protocol takes one statement, so a query cannot end the transaction and go on.
+    const result = client.query({ text, values, rowMode: 'array', ...{ queryMode: 'extended' } });
+    return say && pid ? tellingOfLocks(result, { name, pid, say, connect: () => connect(address, name, pg) }) : result;
+  }
   const fetch = (): ReturnType<typeof run> => run(`FETCH ${ROWS_PER_BATCH} FROM fewlabel`);
   const failure = (error: unknown): InputError => {
     const { code = '', message } = error as NodeJS.ErrnoException;
@@ -50,6 +55,8 @@ export async function readPostgres(address: string, reading: Reading): Promise<T
 
   try {
     await client.query(SESSION);
+    // A pooler makes up the number that it gives on connecting, so the server is asked.
+    [[pid]] = (await run('SELECT pg_backend_pid()')).rows;
     const list = async (): Promise<Relation[]> =>
       (await run(RELATIONS)).rows.map(([schema, table, visible]) => ({
         schema: schema ?? '',
