@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { RULE } from '../../bench/validity/tables.ts';
 import { guessedTickets } from '../../examples/tables.mjs';
+import { audit } from '../../src/index.ts';
 import { jobspace, scoredRows } from '../support/jobs.ts';
 import { parseCsv, workspace } from '../support/workspace.ts';
 
@@ -76,4 +77,15 @@ test('diff with a source adds its verdict, and asks nothing the second time', as
   expect(await job('diff', options)).toEqual(first);
   expect(answers('new.labels.jsonl')).toHaveLength(first.labelsUsed);
   await expect(job('diff', { ...options, answersFrom: undefined, budget: 5 })).rejects.toThrow('Name their source');
+});
+
+test('the library reads a wrapped guess as the class in it, as a job does', async () => {
+  const wrappings = [(name) => name, (name) => `**${name}**`, (name) => `Label: ${name}`];
+  const rows = ROWS.slice(0, 60).map(({ id, topic }) => ({ id, topic, guess: wrappings[id % 3](topic) }));
+  const { job } = jobspace({ 'in.csv': rows });
+  for (const { mistakes, byClass } of [
+    await audit({ guess: ['guess'] }, rows, { budget: 60 }, ({ topic }) => topic),
+    await job('audit', { file: 'in.csv', guess: 'guess', answersFrom: 'topic', budget: 60 }),
+  ])
+    expect([mistakes, byClass.length]).toEqual([[], 3]);
 });

@@ -3,8 +3,8 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { embeddingService } from '../../src/io/services/encoders/embedding-service.ts';
 import { Llm } from '../../src/io/services/llm.ts';
-import { classInReply } from '../../src/io/services/reply-class.ts';
 import { classReplies } from '../../src/io/services/reply-formats.ts';
+import { classInReply } from '../../src/rule/reply-class.ts';
 import { jobspace } from '../support/jobs.ts';
 import { send, serve } from '../support/mock-service.ts';
 

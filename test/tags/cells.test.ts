@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { classesOf } from '../../src/app/web/page/start/draft.ts';
 import { labelInCell } from '../../src/data/dataset/label-cells.ts';
 import { LabelColumn } from '../../src/data/dataset/label-column.ts';
-import { tagsInReply } from '../../src/io/services/reply-class.ts';
+import { tagsInReply } from '../../src/rule/reply-class.ts';
 
 test.each([
   'a;b',

@@ -8,7 +8,6 @@ import { labelInCell } from '../../data/dataset/label-cells.ts';
 import { partsOf } from '../../data/dataset/label-condition.ts';
 import { refuseShownGuess, usuallyShown } from '../../data/dataset/shown-columns.ts';
 import { SpilledBlocks } from '../../io/files/scratch.ts';
-import { classInReply } from '../../io/services/reply-class.ts';
 import { withJoinedColumns } from '../../io/table/joined-columns.ts';
 import { NumberColumns } from '../../io/table/number-columns.ts';
 import { openTable } from '../../io/table/open-table.ts';
@@ -115,7 +114,6 @@ export async function loadDataset(
 
   const builder = new DatasetBuilder({
     ...plan,
-    classInReply,
     labelIf: options.labelIf,
     blocks: new SpilledBlocks(),
     idColumn: options.id,

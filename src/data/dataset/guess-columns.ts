@@ -4,13 +4,12 @@ import { InputError, option } from '../../base/messages.ts';
 import { counted, quoted } from '../../base/wording.ts';
 import { isMissingNumber, isNumber } from '../../rule/cells.ts';
 import { classKey } from '../../rule/class-spelling.ts';
+import { classInReply } from '../../rule/reply-class.ts';
 import { filledCell, type LabelReading, labelInCell, MOST_CLASSES, refuseStructure } from './label-cells.ts';
 
 export interface GuessPlan {
   readonly guess?: readonly string[];
   readonly guessConfidence?: string;
-  /** Which of some classes a guess names, if it is written as an LLM's reply is. */
-  readonly classInReply?: (classes: readonly string[], reply: string) => string | undefined;
 }
 
 /** The guesses that came with a table, as they are spelt. */
@@ -98,9 +97,9 @@ export class GuessColumns {
 
   /** A guess such as `**billing**` is the class in it, if that is declared or is a common guess itself. */
   private unwrapped(): string[] {
-    const { classInReply, classes = [], tags } = this.plan;
+    const { classes = [], tags } = this.plan;
     const [{ counts }, spellings] = [this, [...this.spellings]];
-    if (classInReply === undefined || tags) return spellings;
+    if (tags) return spellings;
     const byCount = [...spellings.keys()].sort(
       (a, b) => counts[b] - counts[a] || (spellings[a] < spellings[b] ? -1 : 1),
     );

@@ -2,7 +2,7 @@
 
 import { option } from '../../base/messages.ts';
 import { tagSetOf } from '../../rule/tags/tag-cells.ts';
-import { answerIn, classInReply, tagsInReply } from './reply-class.ts';
+import { answerIn, classInReply, tagsInReply } from '../../rule/reply-class.ts';
 
 export interface ReplyFormat {
   /** What a reply has to name. */

@@ -1,7 +1,7 @@
 // Which class an LLM's reply names. Finding a name in a sentence would be a guess, so only a line or a field that is one counts.
 
-import { structureIn } from '../../base/nested.ts';
-import { classKey, declaredClass } from '../../rule/class-spelling.ts';
+import { structureIn } from '../base/nested.ts';
+import { classKey, declaredClass } from './class-spelling.ts';
 
 /** Some models think aloud first. The opening tag may be in their template, and so not in the reply. */
 const THOUGHTS = /^.*[<[]\/(?:think(?:ing)?|thought|reasoning)[>\]]/is;
