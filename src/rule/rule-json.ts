@@ -1,3 +1,4 @@
+import { MOST_RULE_BYTES } from '../base/limits.ts';
 import { InputError, option } from '../base/messages.ts';
 import { checkFormat, validate } from '../base/validate.ts';
 import { printable } from '../base/wording.ts';
@@ -28,10 +29,19 @@ export function parseJson(text: string): unknown {
 
 /** The rule as JSON with one token a line, so that it reads and diffs well. The fields that are for no reader take one line each. */
 export function formatRule(rule: Rule): string {
-  return `${layOut({ ...rule, ...parseRule(rule) }, '', true)}\n`;
+  return fileText({ ...rule, ...parseRule(rule) }, 'Learn it with fewer classes or columns.');
 }
 
-export function layOut(value: unknown, indent: string, spread: boolean = false): string {
+/** Every rule and matcher is written by this, so that none is too large to be read again. */
+export function fileText(value: object, remedy: string): string {
+  const text = `${layOut(value, '', true)}\n`;
+  if (new TextEncoder().encode(text).length <= MOST_RULE_BYTES) return text;
+  throw new InputError(
+    `The file would be over the limit of ${MOST_RULE_BYTES / 1e6} MB for a rule, so it was not written. ${remedy}`,
+  );
+}
+
+function layOut(value: unknown, indent: string, spread: boolean = false): string {
   if (typeof value !== 'object' || value === null) return JSON.stringify(value);
   const fields = Object.entries(value).filter(([, field]) => field !== undefined);
   const [open, close, gap] = Array.isArray(value) ? ['[', ']', ''] : ['{', '}', ' '];

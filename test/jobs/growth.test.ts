@@ -4,8 +4,9 @@ import { existsSync, readdirSync, truncateSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { readClassesFile } from '../../src/app/jobs/classes-file.ts';
+import { ruleDownload } from '../../src/app/web/downloads.ts';
 import { MOST_RULE_BYTES } from '../../src/base/limits.ts';
-import { learn, predict } from '../../src/index.ts';
+import { formatRule, learn, predict } from '../../src/index.ts';
 import { writeRule } from '../../src/io/files/rule-file.ts';
 import { VectorCache } from '../../src/io/services/encoders/cache.ts';
 import { MODEL } from '../../src/learn/tokens/settings.ts';
@@ -34,12 +35,24 @@ test('a model that would have too many weights keeps the tokens that matter', ()
   expect(rows.map((row) => predict(rule, row))).toEqual(rows.map(({ truth }) => truth));
 });
 
+test('a model of tags has the same bound', () => {
+  const usual = MODEL.mostWeights;
+  onTestFinished(() => void Object.assign(MODEL, { mostWeights: usual }));
+  MODEL.mostWeights = 9;
+  const rows = rowsOf(90);
+  const { rule } = learn(rows, { text: 'text', label: 'truth', form: 'model', tags: true });
+  expect(rule.features.tokens.toSorted()).toEqual(COLOURS.toSorted());
+  expect(rows.map((row) => predict(rule, row))).toEqual(rows.map(({ truth }) => truth));
+});
+
 test('a rule that is too large to read is not written', async () => {
   const { path } = workspace();
   const { rule } = learn(rowsOf(12), { text: 'text', label: 'truth' });
-  await expect(writeRule(path('rule.json'), { ...rule, note: '€'.repeat(MOST_RULE_BYTES / 3) })).rejects.toThrow(
-    /not written/,
-  );
+  const large = { ...rule, note: '€'.repeat(MOST_RULE_BYTES / 3) };
+  await expect(writeRule(path('rule.json'), large)).rejects.toThrow(/rule\.json.*not written/);
+  // Python gets its rules as this text.
+  expect(() => void formatRule(large)).toThrow(/not written/);
+  expect(() => void ruleDownload('rule', () => large).content()).toThrow(/not written/);
   expect(existsSync(path('rule.json'))).toBe(false);
 });
 

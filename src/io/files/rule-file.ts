@@ -31,10 +31,9 @@ async function readChecked<Parsed>(path: string, parse: (text: string) => Parsed
 
 /** Saves a rule so that a crash leaves either the old file or the new one. */
 export async function writeRule(path: string, rule: Rule): Promise<void> {
-  const text = formatRule(rule);
-  if (Buffer.byteLength(text) > MOST_RULE_BYTES)
-    throw new InputError(
-      `${path} would be over the limit of ${MOST_RULE_BYTES / 1e6} MB for a rule, so it was not written. Learn it with fewer classes or columns.`,
-    );
+  const text = locating(
+    () => path,
+    () => formatRule(rule),
+  );
   await writeAtomically(path, text);
 }

@@ -5,6 +5,7 @@ import { columnsOf } from '../../base/math/sparse.ts';
 import { checksumOf, packed } from '../../rule/model/packing.ts';
 import { type Model, type RuleClass, type TokenRule, tokenInput, tokenRule } from '../../rule/rule.ts';
 import { listedTokens, tokenOfGraph } from '../tokens/features/graph.ts';
+import { keptTokens } from '../tokens/teacher/model.ts';
 import type { CutFit } from './calibration.ts';
 import type { TagSpace } from './features.ts';
 import { logitsOf } from './fit.ts';
@@ -14,18 +15,17 @@ export function tagModel(
   { graph, meaning }: TagSpace,
   { tags, ofTokens, ofMeanings, intercepts, cuts }: CutFit,
 ): Model {
+  const weightOf = (token: number, k: number): number => ofTokens[token * tags.length + k];
+  const kept = keptTokens(graph, weightOf, tags.length);
   const features = {
-    ...listedTokens(graph),
+    ...listedTokens(graph, kept),
     ...(graph.readsLetters && { letters: true as const }),
     scales: [],
     centres: [],
   };
   const classes = tags.map((name, k) => {
     const ofVector = meaning?.unprojected(ofMeanings[k]) ?? [0];
-    const weights = Float64Array.from([
-      ...graph.values.map((_, token) => ofTokens[token * tags.length + k]),
-      ...ofVector,
-    ]);
+    const weights = Float64Array.from([...Array.from(kept, (token) => weightOf(token, k)), ...ofVector]);
     weights[weights.length - 1] += intercepts[k];
     return { name, start: Number((-cuts[k]).toFixed(3)) + 0, tokens: [], weights: packed(weights) };
   });

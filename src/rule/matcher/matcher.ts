@@ -3,7 +3,7 @@
 import * as z from 'zod/mini';
 import { InputError, option } from '../../base/messages.ts';
 import { checkFormat, validate } from '../../base/validate.ts';
-import { layOut, parseJson } from '../rule-json.ts';
+import { fileText, parseJson } from '../rule-json.ts';
 import { weightsSchema } from './weights.ts';
 
 const REMEDY = 'Restore the matcher from a copy, or match the records again without it.';
@@ -41,4 +41,5 @@ export function parseMatcher(json: unknown): Matcher {
   return matcher;
 }
 
-export const formatMatcher = (matcher: Matcher): string => `${layOut(parseMatcher(matcher), '', true)}\n`;
+export const formatMatcher = (matcher: Matcher): string =>
+  fileText(parseMatcher(matcher), 'Match the records again without the earlier matcher.');

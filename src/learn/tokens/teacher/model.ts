@@ -34,7 +34,8 @@ export function modelOf(
     : new Float64Array(classes.length);
   const { scale, ...calibrated } = examination ? chancesOfModel(examination, graph, taught, offsets) : { scale: 1 };
   const names = [...new Set([...classes, ...otherClasses])];
-  const kept = keptTokens(graph, folded, classes.length, Math.floor(MODEL.mostWeights / names.length));
+  const weightOf = (token: number, k: number): number => graph.values[token] * folded.tokenWeight(token, k);
+  const kept = keptTokens(graph, weightOf, classes.length, names.length);
   const [tokenCount, features] = [kept.length, { ...listedTokens(graph, kept), ...numbers.features }];
   const encoder = meaning?.vectors.encoder();
   const size = weightCount({ features, encoder });
@@ -43,7 +44,7 @@ export function modelOf(
       folded.positionWeights.subarray(k * meaning.width, (k + 1) * meaning.width),
     ) ?? [0];
     const weights = new Float64Array(size);
-    for (let at = 0; at < tokenCount; at++) weights[at] = graph.values[kept[at]] * folded.tokenWeight(kept[at], k);
+    for (let at = 0; at < tokenCount; at++) weights[at] = weightOf(kept[at], k);
     weights.set(regression.numberWeights.subarray(k * numbers.size, (k + 1) * numbers.size), tokenCount);
     weights.set(ofVector, tokenCount + numbers.size);
     weights[weights.length - 1] += folded.intercepts[k] + offsets[k];
@@ -68,13 +69,21 @@ export function modelOf(
   return { model, scale };
 }
 
-/** The tokens that a model lists, ascending. If there are too many, it keeps those that move the sample's logits most. */
-function keptTokens({ degrees, values }: Graph, folded: Regression, classCount: number, most: number): Int32Array {
-  const tokens = Int32Array.from(degrees.keys());
+/**
+ * The tokens that a model lists, ascending. If there are too many, it keeps those that move the sample's logits most. Classes
+ * that are listed but were not fitted take room too.
+ */
+export function keptTokens(
+  { degrees }: Graph,
+  weightOf: (token: number, k: number) => number,
+  classCount: number,
+  listedCount: number = classCount,
+): Int32Array {
+  const [tokens, most] = [Int32Array.from(degrees.keys()), Math.floor(MODEL.mostWeights / listedCount)];
   if (tokens.length <= most) return tokens;
   const effects = degrees.map((degree, token) => {
     let squares = 0;
-    for (let k = 0; k < classCount; k++) squares += (values[token] * folded.tokenWeight(token, k)) ** 2;
+    for (let k = 0; k < classCount; k++) squares += weightOf(token, k) ** 2;
     return degree * squares;
   });
   return tokens
