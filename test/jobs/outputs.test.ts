@@ -90,3 +90,33 @@ test('a name with no extension and a device are written, and a rule or a journal
   await job('ask', { ...ASKED, score: 'score', budget: 5, out: 'rule.v1', journal: 'answers.log' });
   expect(answers('answers.log')).toHaveLength(5);
 });
+
+test('a rule or a matcher replaces only its own kind of file, even a broken one', async () => {
+  const others = {
+    'settings.json': { $schema: 'x', name: 'mine' },
+    'pod.json': { kind: 'Pod' },
+    'rows.json': '[{"a":1}]',
+  };
+  const { job, read, write } = jobspace({ ...FILES, ...others });
+  const matching = { left: 'in.csv', on: ['truth'], budget: 0, out: 'matched.csv' };
+  await job('match', { ...matching, rule: 'matcher.json' });
+  const before = contents();
+  for (const [name, key, options, ofOtherKind] of [
+    ['learn', 'out', LEARNED, 'matcher.json'],
+    ['label', 'rule', { ...ASKED, score: 'score', accuracy: 0.8, out: 'out.csv' }, 'matcher.json'],
+    ['audit', 'out', { ...ASKED, rule: 'given.json' }, 'matcher.json'],
+    ['match', 'rule', matching, 'given.json'],
+  ])
+    for (const file of [...Object.keys(others), ofOtherKind])
+      await expect(job(name, { ...options, [key]: file }), `${name} ${file}`).rejects.toMatchObject({
+        option: key,
+        message: expect.stringContaining(`${file} holds something other than`),
+      });
+  expect(contents()).toEqual(before);
+
+  await job('match', { ...matching, rule: 'matcher.json' });
+  const broken = JSON.stringify(RULE).replace(',"above"', '"above"');
+  write('given.json', broken);
+  await job('learn', { ...LEARNED, out: 'given.json' });
+  expect([read('given.edited.json'), JSON.parse(read('given.json')).kind]).toEqual([broken, 'cutoff']);
+});

@@ -53,7 +53,7 @@ function checkedPaths(job: JobOptions<'match'>): { journalPath: string; matcherP
   const inputs = { 'input table': job.left, 'right table': job.right, 'file of true pairs': job.answersFile };
   checkOutput('out', out, { ...inputs, journal: journalPath, matcher: job.matcher });
   checkOutput('journal', journalPath, { ...inputs, matcher: job.matcher });
-  checkRuleOutput(matcherPath, { ...inputs, journal: journalPath, output: out }, 'rule');
+  checkRuleOutput(matcherPath, { ...inputs, journal: journalPath, output: out }, 'rule', 'matcher');
   return { journalPath, matcherPath };
 }
 

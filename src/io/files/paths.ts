@@ -2,6 +2,8 @@
 
 import { accessSync, closeSync, constants, existsSync, openSync, readSync, realpathSync, statSync } from 'node:fs';
 import { dirname, extname, join, resolve, sep } from 'node:path';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { MOST_RULE_BYTES } from '../../base/limits.ts';
 import { InputError, option } from '../../base/messages.ts';
 import { isAddress } from '../table/databases/address.ts';
 import { fileError } from './file-errors.ts';
@@ -19,6 +21,8 @@ const EXTENSIONS = {
 
 const JOURNAL_START = /^\{"type":"header"/;
 const RULE_START = /^\W*(?:schema|format|kind)"\s*:/;
+/** An edit may have broken such a file or sorted its fields, so it is known by this field wherever that stands. */
+const KIND_FIELDS = { rule: /"kind"\s*:\s*"(?:cutoff|tokens|model)"/, matcher: /"kind"\s*:\s*"matcher"/ };
 const DATABASE_NAME = /\.(?:db3?|sqlite3?|s3db|duckdb|ddb)(?:-wal|-shm|-journal|\.wal)?$/i;
 /** SQLite's write-ahead log and its rollback journal begin with these numbers. */
 const SIDE_FILE_START = /^(?:377f068[23]|d9d505f920a163d7)/;
@@ -33,8 +37,8 @@ export function identityOf(path: string): string {
 }
 
 /** A file's first bytes. A pipe or a device has none, since reading would take them from it. */
-function headOf(path: string): Buffer {
-  const head = Buffer.alloc(64);
+function headOf(path: string, size: number = 64): Buffer {
+  const head = Buffer.alloc(size);
   if (!existsSync(path) || !statSync(path).isFile()) return head;
   const file = openSync(path, 'r');
   readSync(file, head);
@@ -52,7 +56,7 @@ export function databaseIn(head: Buffer): 'sqlite' | 'duckdb' | undefined {
 export function refuseDatabase(path: string, remedy: string = 'Name another file.'): void {
   // An open file with no name has no real path.
   const real = existsSync(path) && statSync(path).isFile() && statSync(path).nlink > 0 ? realpathSync(path) : path;
-  const heads = [real, real.replace(/(?:-wal|-shm|-journal|\.wal)$/, '')].map(headOf);
+  const heads = [real, real.replace(/(?:-wal|-shm|-journal|\.wal)$/, '')].map((one) => headOf(one));
   if (
     isAddress(path) ||
     DATABASE_NAME.test(real) ||
@@ -106,9 +110,21 @@ export function checkOutput(name: string, path: string, others: Record<string, s
 }
 
 /** A rule is replaced under whatever name it has, as an audit does in place. A table of JSON Lines may begin as one does. */
-export function checkRuleOutput(path: string, others: Record<string, string | undefined>, name: string = 'out'): void {
+export function checkRuleOutput(
+  path: string,
+  others: Record<string, string | undefined>,
+  name: string = 'out',
+  kind: keyof typeof KIND_FIELDS = 'rule',
+): void {
   checkOutput(name, path, others);
   if (/\.(?:jsonl|ndjson)$/i.test(path) || !RULE_START.test(String(headOf(path)))) checkedExtension(name, path, 'rule');
+  const existing = statSync(path, { throwIfNoEntry: false });
+  if (!existing?.isFile()) return;
+  const text = legacyHookDecode(headOf(path, Math.min(existing.size, MOST_RULE_BYTES))).trim();
+  if (text !== '' && !(text.startsWith('{') && KIND_FIELDS[kind].test(text)))
+    throw new InputError(
+      `${path} holds something other than a ${kind}, which writing it would lose. Name another file with ${option(name)}, or delete that one.`,
+    );
 }
 
 export function checkExportOutput(path: string, language: string, rule: string): void {
