@@ -1,5 +1,5 @@
 // Installs the package outside the checkout, from a tarball, and uses the binary and the typed library.
-// With --git it also installs from the last commit, which fetches every development dependency and builds again.
+// With --git, npm and pip also install from the last commit. Each fetches every development dependency and builds again.
 import { strictEqual } from 'node:assert';
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
@@ -8,6 +8,7 @@ import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import Papa from 'papaparse';
 import { tickets } from '../examples/tables.mjs';
+import { PYTHON, tool } from './python-environment.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const scratch = mkdtempSync(join(tmpdir(), 'fewlabel-package-'));
@@ -31,11 +32,35 @@ const margin: number | undefined = predict(rule, rows[0], { explain: true }).mar
 console.log(predict(rule, { message: 'I forgot my password on the login page' }));
 `;
 
-function check(name, specifier) {
+// Arrow comes with the package, so no library of frames has to be installed.
+const PYTHON_PROGRAM = `
+import fewlabel, pyarrow.csv
+tickets = pyarrow.csv.read_csv("tickets.csv")
+result = fewlabel.label(tickets, text="message", source="topic", accuracy=0.9)
+new = pyarrow.table({"message": ["I forgot my password on the login page"]})
+print(result.certificate.verdict, len(result.table), result.rule.predict(new)[0])
+`;
+
+function newProject(name) {
   const project = join(scratch, name);
   mkdirSync(project);
-  writeFileSync(join(project, 'package.json'), '{ "type": "module" }');
   writeFileSync(join(project, 'tickets.csv'), Papa.unparse(tickets(600)));
+  return project;
+}
+
+function checkPip(specifier) {
+  if (PYTHON === undefined) throw new Error('The install by pip needs Python 3.10 or later on the PATH, with venv.');
+  const project = newProject('pip');
+  const environment = join(project, 'venv');
+  run(project, PYTHON, '-m', 'venv', environment);
+  run(project, tool('pip', environment), 'install', '--no-compile', specifier);
+  strictEqual(run(project, tool('python', environment), '-c', PYTHON_PROGRAM).trim(), 'met 600 login');
+  console.log('Installed from git by pip: the Python package works.');
+}
+
+function checkNpm(name, specifier) {
+  const project = newProject(name);
+  writeFileSync(join(project, 'package.json'), '{ "type": "module" }');
   writeFileSync(join(project, 'main.ts'), PROGRAM);
   run(project, 'npm', 'install', '--no-audit', '--no-fund', '--prefer-offline', specifier);
   const fewlabel = (command) => run(project, join(project, 'node_modules/.bin/fewlabel'), ...command.split(' '));
@@ -57,8 +82,12 @@ function check(name, specifier) {
 
 try {
   run(root, 'npm', 'pack', '--pack-destination', scratch);
-  check('a tarball', join(scratch, readdirSync(scratch)[0]));
-  if (process.argv.includes('--git')) check('git', `git+${pathToFileURL(root)}`);
+  checkNpm('a tarball', join(scratch, readdirSync(scratch)[0]));
+  if (process.argv.includes('--git')) {
+    const url = `git+${pathToFileURL(root)}`;
+    checkNpm('git', url);
+    checkPip(`${url}#subdirectory=python`);
+  }
 } finally {
   rmSync(scratch, { recursive: true });
 }

@@ -8,7 +8,8 @@ import { fileURLToPath } from 'node:url';
 export const PACKAGE = fileURLToPath(new URL('../python', import.meta.url));
 const ENVIRONMENT = join(PACKAGE, '.venv');
 
-export const tool = (name) => join(ENVIRONMENT, process.platform === 'win32' ? `Scripts/${name}.exe` : `bin/${name}`);
+export const tool = (name, environment = ENVIRONMENT) =>
+  join(environment, process.platform === 'win32' ? `Scripts/${name}.exe` : `bin/${name}`);
 
 /** It is undefined if there is no Python that is new enough. */
 export const PYTHON = ['python3', 'python'].find(
