@@ -1,5 +1,6 @@
 import datetime
 import decimal
+import json
 import uuid
 
 import numpy as np
@@ -72,3 +73,32 @@ def test_a_few_rows_are_predicted_as_a_file_of_them_is():
     for inputs in [{"categories": name} for name in cells] + [{"score": "single"}]:
         rule = fewlabel.learn(df, label="y", **inputs).rule
         assert list(rule.predict(df)) == list(rule.apply(df)["prediction"]) == list(df["y"])
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        ["0.7", "2024-02-29T10:00:00.000000001", "2024-02-29T10:00:00.5Z"],
+        ["0.699999988079071", "2024-02-29T10:00:00.000000001Z", "2024-02-29T10:00:00.500Z"],
+    ],
+)
+def test_times_and_float32_match_a_rule_from_any_table_and_its_export(values):
+    df = pd.DataFrame(
+        {
+            "size": np.float32([0.7, 0.8, 0.8, 0.8]),
+            "seen": pd.to_datetime([None, "2024-02-29 10:00:00.000000001", None, "2024-02-29 10:00:00.000000002"]),
+            "sent": pd.to_datetime([None, None, "2024-02-29 19:00:00.5", None]).tz_localize("Asia/Tokyo"),
+        }
+    )
+    tokens = [{"column": column, "value": value, "points": 2} for column, value in zip(df, values, strict=True)]
+    classes = [{"name": "no", "start": 1, "tokens": []}, {"name": "yes", "start": 0, "tokens": tokens}]
+    fields = {"format": 1, "kind": "tokens", "tokeniser": 1, "combine": "sum", "text": [], "categories": list(df)}
+    rule = fewlabel.Rule(json.dumps({**fields, "classes": classes}))
+    expected, module = ["yes", "yes", "yes", "no"], {}
+    assert list(rule.predict(df)) == expected
+    assert list(rule.predict(df.assign(seen=None, sent=None))) == ["yes", "no", "no", "no"]
+    exec(rule.export("python"), module)
+    arrays = {name: column.to_numpy() for name, column in df.assign(sent=df["sent"].dt.tz_convert(None)).items()}
+    as_numpy = [{name: cells[at] for name, cells in arrays.items()} for at in range(len(df))]
+    for rows in (df.to_dict("records"), as_numpy):
+        assert [module["predict"](row) for row in rows] == expected

@@ -8,6 +8,7 @@ import type { JournalRecord } from '../data/journal/record.ts';
 import { checkRecord } from '../data/journal/schema.ts';
 import { cellText, vectorText } from '../rule/cells.ts';
 import { type Input, inputColumns } from '../rule/rule.ts';
+import { type KeyedValue, respelling } from '../rule/value-keys.ts';
 import { encoderPlan, guessPlan } from './inputs.ts';
 import type { EncoderOptions, LearnOptions } from './options.ts';
 
@@ -25,7 +26,7 @@ export function datasetFrom(
   input: Input,
   options: LearnOptions & EncoderOptions,
   shownAmong?: (plan: DatasetPlan) => readonly string[],
-  vectorPlan: Partial<DatasetPlan> = encoderPlan(options),
+  vectorPlan: Partial<DatasetPlan> & { readonly keyedValues?: readonly KeyedValue[] } = encoderPlan(options),
 ): Dataset {
   if (rows.length === 0) throw new InputError('The table has no rows. Pass at least one.');
   const names = new Set<string>();
@@ -55,13 +56,14 @@ export function datasetFrom(
     ...guesses,
   };
   const builder = new DatasetBuilder({ ...plan, shown: shownAmong?.(plan) });
+  const respelt = respelling(vectorPlan.keyedValues ?? [], columns);
   rows.forEach((row, index) => {
     const cells = columns.map((column) =>
       (column === vectorPlan.vectorColumn ? vectorText : cellText)(valueAt(row, column)),
     );
     locating(
       () => `Row ${index + 1}`,
-      () => builder.add(cells),
+      () => builder.add(cells, respelt(cells)),
     );
   });
   return builder.build();

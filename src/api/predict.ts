@@ -7,6 +7,7 @@ import { abstainsByDefault, encoderOf, inputOf, schemeOf } from '../rule/kinds.t
 import { createPredictor } from '../rule/predictor.ts';
 import { inputColumns, type Rule, type ScoredToken } from '../rule/rule.ts';
 import { parseRule } from '../rule/rule-json.ts';
+import { keyedValues, respelling } from '../rule/value-keys.ts';
 import type { Embed } from './encoding.ts';
 import { columnReader, type RowVector, refuseWithoutEncoder, rowEncoder } from './row-vectors.ts';
 
@@ -32,8 +33,10 @@ function cellIn(row: object, column: string): unknown {
   throw new InputError(`The row has no column ${JSON.stringify(column)}. Add it, with null for a blank cell.`);
 }
 
-export function inputCellsIn(rule: Rule, row: object): string[] {
-  return inputColumns(inputOf(rule)).map((column) => cellText(cellIn(row, column)));
+const respellerOf = memoised((rule: Rule) => respelling(keyedValues(rule), inputColumns(inputOf(rule))));
+
+export function inputCellsIn(rule: Rule, row: object): readonly string[] {
+  return respellerOf(rule)(inputColumns(inputOf(rule)).map((column) => cellText(cellIn(row, column))));
 }
 
 /** Reads a row's vector, if the rule is a model that has its vectors in a column. */

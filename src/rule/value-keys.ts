@@ -1,6 +1,7 @@
 // Files and engines print a time or a float32 in different ways, and a rule lists a category value as it was read.
 
 import { categoryValue, shortFloat } from './cells.ts';
+import { floatEdges } from './cutoff/band.ts';
 import type { Rule } from './rule.ts';
 
 const TIME = /^((?!0000)\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)(\.\d+)?(?:Z|\+00(?::00)?)?$/;
@@ -26,16 +27,24 @@ export function valueKey(text: string): string | undefined {
     : undefined;
 }
 
-/** A value of a category column, as a rule spells it. */
+/** A value of a category column or an edge among scores, as a rule spells it. */
 export interface KeyedValue {
   readonly column: string;
   readonly value: string;
+  /** For an edge, it is the float32 that stands for it, widened. */
   readonly key: string;
+  readonly isEdge?: true;
 }
 
-/** The rule's category values that another table may spell otherwise. */
+/** The rule's values that another table may spell otherwise. */
 export function keyedValues(rule: Rule): KeyedValue[] {
-  if (rule.kind === 'cutoff') return [];
+  if (rule.kind === 'cutoff')
+    return floatEdges(rule).map(([float, edge]) => ({
+      column: rule.column,
+      value: String(edge),
+      key: String(float),
+      isEdge: true,
+    }));
   const tokens = [
     ...rule.classes.flatMap((owner) => owner.tokens),
     ...(rule.kind === 'model' ? rule.features.tokens : []),
@@ -46,4 +55,63 @@ export function keyedValues(rule: Rule): KeyedValue[] {
     const key = valueKey(value);
     return key === undefined ? [] : { column: token.column, value, key };
   });
+}
+
+/** Whether a text is spelt as a Date or a float32 is read, where a table that fewlabel writes has the same cell in fewer digits. */
+const isPadded = (text: string): boolean =>
+  /\.(?:\d{3})+Z$/.test(text) || (text.includes('.') && Math.abs(Number(text) - Number(valueKey(text))) > 0);
+
+/**
+ * Gives a function that spells a row's times and float32 values as a rule does, where the cell's type or either spelling shows
+ * what it is. Other text stays as it is, since 7.50 and 7.5 may be different codes. `columns` names the row's cells.
+ */
+export function respelling(
+  values: readonly KeyedValue[],
+  columns: readonly string[],
+  onNearMiss?: (cell: string, missed: KeyedValue) => void,
+): (cells: readonly string[], isTyped?: (position: number) => boolean) => readonly string[] {
+  const keyed = [...new Set(values.map(({ column }) => column))].map((name) => {
+    const own = values.filter(({ column }) => column === name);
+    return {
+      position: columns.indexOf(name),
+      edges: own[0].isEdge && new Map(own.map((one) => [Number(one.key), one.value])),
+      listed: new Set(own.map(({ value }) => value)),
+      byKey: new Map<string | undefined, KeyedValue>(own.map((one) => [one.key, one])),
+    };
+  });
+  return (given, isTyped) => {
+    let cells = given;
+    for (const { position, edges, listed, byKey } of keyed) {
+      if (edges) {
+        const edge = edges.get(Number(cells[position]));
+        if (edge !== undefined) cells = cells.with(position, edge);
+        continue;
+      }
+      const cell = categoryValue(cells[position]);
+      const found = listed.has(cell) ? undefined : byKey.get(valueKey(cell));
+      if (found === undefined) continue;
+      if (isTyped?.(position) || isPadded(cell) || isPadded(found.value)) cells = cells.with(position, found.value);
+      else onNearMiss?.(cell, found);
+    }
+    return cells;
+  };
+}
+
+/** How a value is read from a typed cell, and how fewlabel writes it. */
+function usualSpellings(key: string): string[] {
+  if (!isTimeKey(key)) return [key, String(Math.fround(Number(key)))];
+  const [time, fraction = ''] = key.split('.');
+  const widths = fraction.length <= 3 ? [3] : [6, 9].filter((width) => width >= fraction.length);
+  return [key, `${key}Z`, ...widths.map((width) => `${time}.${fraction.padEnd(width, '0')}Z`)];
+}
+
+/** For each value of one category column, the other spellings that match it in a cell of any type. */
+export function otherSpellings(values: readonly KeyedValue[]): Map<string, string[]> {
+  const respelt = respelling(values, [values[0]?.column]);
+  return new Map(
+    values.map(({ key, value }) => [
+      value,
+      [...new Set(usualSpellings(key))].filter((text) => text !== value && respelt([text])[0] === value),
+    ]),
+  );
 }

@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { predict } from '../../src/index.ts';
 import { readableCutoff } from '../../src/learn/cutoff/readable-cutoff.ts';
+import { cutoffRule } from '../../src/rule/rule.ts';
 
 test.each([
   [0.1, 0.9, 0.5],
@@ -41,4 +43,13 @@ test('no whole number in the middle half has fewer significant digits', () => {
       expect(digits(cutoff)).toBe(Math.min(...middleHalf.map(digits)));
     }),
   );
+});
+
+test('between two float32 values that are neighbours, the cut-off is not the decimal that the lower one stands for', () => {
+  const step = 2 ** -24;
+  for (let millionths = 999_000; millionths < 1_000_000; millionths++) {
+    const lower = Math.fround(millionths / 1e6);
+    const rule = cutoffRule('x', readableCutoff(lower, lower + step), 'yes', 'no');
+    expect([predict(rule, { x: lower }), predict(rule, { x: lower + step })]).toEqual(['no', 'yes']);
+  }
 });

@@ -211,6 +211,31 @@ function typedCase() {
   ];
 }
 
+/** A rule may come from a table that spells a time or a float32 in any of these ways. The answers are stated here. */
+function spellingCases() {
+  const columns = ['float', 'timestamp', 'instant'].map((type) => [type, type]);
+  const rows = [
+    [Math.fround(0.7), null, null],
+    [null, new Date('2024-02-29T10:00:00Z'), null],
+    [null, null, new Date('2024-11-03T06:30:00.5Z')],
+    [Math.fround(0.8), new Date('2024-02-29T10:00:01Z'), new Date('2024-11-03T05:30:00.5Z')],
+  ];
+  return Object.entries({
+    PostgreSQL: ['0.7', '2024-02-29T10:00:00', '2024-11-03T06:30:00.5Z'],
+    Parquet: ['0.699999988079071', '2024-02-29T10:00:00.000Z', '2024-11-03T06:30:00.500Z'],
+    CSV: ['0.70', '2024-02-29 10:00:00', '2024-11-03 06:30:00.500000+00:00'],
+  }).map(([source, values]) => {
+    const tokens = values.map((value, at) => ({ column: columns[at][0], value, points: 2 }));
+    const rule = tokenRule({ text: [], categories: columns.map(([name]) => name) }, 'sum', [
+      { name: 'no', start: 1, tokens: [] },
+      { name: 'yes', start: 0, tokens },
+    ]);
+    return testCase(`times and float32 as spelt in ${source}`, rule, columns, rows, {
+      expected: ['yes', 'yes', 'yes', 'no'],
+    });
+  });
+}
+
 function cutoffCases() {
   const scoreCase = (title, cutoff, type, cells, options = {}) =>
     testCase(
@@ -241,6 +266,20 @@ function cutoffCases() {
       0.7,
       'float',
       [0.7, 0.71, 0.69, ...special].map((cell) => cell && Math.fround(cell)),
+    ),
+    testCase(
+      'float32 on a cut-off',
+      cutoffRule('cell', 0.7, 'yes', 'no'),
+      [['cell', 'float']],
+      [[Math.fround(0.7)], [Math.fround(0.6999999)]],
+      { expected: ['yes', 'no'] },
+    ),
+    testCase(
+      "float32 on a band's edges",
+      withBand(cutoffRule('cell', 0.55, 'yes', 'no'), 0.15),
+      [['cell', 'float']],
+      [0.4, 0.5, 0.7].map((cell) => [Math.fround(cell)]),
+      { abstain: true, expected: ['no', null, 'yes'] },
     ),
     scoreCase('integers', -2, 'integer', [-3, -2, 7, null]),
     scoreCase('scores as text', 0.7, 'text', [
@@ -420,6 +459,7 @@ export const CASES = [
   ...bandCases(),
   ...edgeCases(),
   ...typedCase(),
+  ...spellingCases(),
   ...times(11, awkwardCase),
   ...unicodeCases(),
   ...tagCases(),
@@ -430,5 +470,6 @@ export const CASES = [
 
 /** A cell as text that each engine casts back to the same value. */
 export function spelt(cell) {
+  if (cell instanceof Date) return cell.toJSON();
   return cell === null ? null : Object.is(cell, -0) ? '-0.0' : String(cell);
 }

@@ -11,14 +11,25 @@ import { CASES, spelt } from './cases.ts';
 const PYTHON = execFileSync('python3', ['-c', 'import sys; print(sys.executable)'], { encoding: 'utf8' }).trim();
 const RUN_PYTHON = `
 import json, sys, rule
+from datetime import datetime, timedelta, timezone
 read = {"text": str, "integer": int, "double": float, "float": float, "boolean": "true".__eq__}
+read["timestamp"] = lambda text: datetime.fromisoformat(text[:-1])
+read["instant"] = lambda text: datetime.fromisoformat(text[:-1] + "+00:00").astimezone(timezone(timedelta(hours=9)))
 columns, rows = json.load(sys.stdin.buffer)
 print(json.dumps([
     rule.predict({name: None if cell is None else read[kind](cell) for (name, kind), cell in zip(columns, row)})
     for row in rows
 ]))`;
 
-const SQL_TYPES = { text: 'text', integer: 'integer', double: 'float8', float: 'float4', boolean: 'boolean' };
+const SQL_TYPES = {
+  text: 'text',
+  integer: 'integer',
+  double: 'float8',
+  float: 'float4',
+  boolean: 'boolean',
+  timestamp: 'timestamp',
+  instant: 'timestamptz',
+};
 const quotedName = (name) => `"${name.replaceAll('"', '""')}"`;
 
 const duckdb = await (await DuckDBInstance.create()).connect();

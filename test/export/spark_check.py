@@ -2,9 +2,20 @@
 
 import json
 import sys
+from datetime import datetime
 
 from pyspark.sql import SparkSession
-from pyspark.sql.types import BooleanType, DoubleType, FloatType, IntegerType, StringType, StructField, StructType
+from pyspark.sql.types import (
+    BooleanType,
+    DoubleType,
+    FloatType,
+    IntegerType,
+    StringType,
+    StructField,
+    StructType,
+    TimestampNTZType,
+    TimestampType,
+)
 
 TYPES = {
     "text": (StringType(), str),
@@ -12,6 +23,9 @@ TYPES = {
     "double": (DoubleType(), float),
     "float": (FloatType(), float),
     "boolean": (BooleanType(), "true".__eq__),
+    "timestamp": (TimestampNTZType(), lambda text: datetime.fromisoformat(text[:-1])),
+    # Spark takes and gives an instant as this machine's time, with no zone.
+    "instant": (TimestampType(), lambda text: datetime.fromisoformat(text).astimezone().replace(tzinfo=None)),
 }
 
 
@@ -53,6 +67,8 @@ spark = SparkSession.builder.master("local[1]").config("spark.ui.enabled", "fals
 spark.sparkContext.setLogLevel("OFF")
 # Generated code that is too large must fail the test, and not be passed over.
 spark.conf.set("spark.sql.codegen.fallback", "false")
+# Its clocks go back on the day of one case, so two instants are printed alike there.
+spark.conf.set("spark.sql.session.timeZone", "America/New_York")
 failures = 0
 for ansi in ("true", "false"):
     spark.conf.set("spark.sql.ansi.enabled", ansi)

@@ -8,8 +8,8 @@ import fc from 'fast-check';
 import { parquetMetadata } from 'hyparquet';
 import { parquetWriteBuffer } from 'hyparquet-writer';
 import { describe, expect, test } from 'vitest';
-import { exportRule } from '../../src/index.ts';
-import { readRows } from '../../src/node.ts';
+import { audit, exportRule, predict } from '../../src/index.ts';
+import { readRows, writeRule } from '../../src/node.ts';
 import { jobspace } from '../support/jobs.ts';
 import { hasPostgres, usePostgres } from '../support/postgres.ts';
 import { parseCsv } from '../support/workspace.ts';
@@ -265,14 +265,69 @@ describe('a category that is a time or a float32', () => {
     expect(rows.map((row) => row.split(',').at(-1))).toEqual(TRUTH);
   });
 
-  test('other text is matched as it stands, with a warning, and an export that knows no types says so', async () => {
+  test('other text is matched as it stands, with a warning', async () => {
     const { job, read } = jobspace({ 'rule.json': PLAIN, 'in.csv': 'size,seen,sent\n0.70,,\n' });
     const { notes } = await job('apply', { rule: 'rule.json', file: 'in.csv', out: 'out.csv' });
     expect([read('out.csv'), notes]).toEqual([
       expect.stringContaining('0.70,,,no'),
       expect.stringContaining('has "0.70" where'),
     ]);
-    for (const to of ['js', 'python', 'spark'])
-      expect(exportRule(PADDED, { to })).toContain('only as the rule spells it');
   });
+
+  test("matches in the library, as a Date, a widened number or a file's text", async () => {
+    const { path } = jobspace();
+    await inDuckdb(`${ROWS}; COPY sized TO '${path('in.parquet')}'`);
+    const blank = { size: null, seen: null, sent: null };
+    const objects = [
+      { size: Math.fround(0.7) },
+      { seen: new Date('2024-02-29T10:00:00Z') },
+      { sent: new Date('2024-02-29T12:00:00.5+02:00') },
+      { size: Math.fround(0.8), seen: new Date('2024-02-29T10:00:01Z') },
+    ].map((row, at) => ({ ...blank, ...row, truth: TRUTH[at] }));
+    for (const rule of [PLAIN, PADDED])
+      for (const rows of [objects, await readRows('in.parquet')]) {
+        expect(rows.map((row) => predict(rule, row))).toEqual(TRUTH);
+        expect((await audit(rule, rows, { budget: 4 }, ({ truth }) => truth)).mistakes).toEqual([]);
+      }
+  });
+
+  test('two long codes that round to one float32 stay apart', async () => {
+    const { job, read } = jobspace({ 'in.csv': 'size,seen,sent\n123456790,,\n123456792,,\n' });
+    for (const [code, expected] of [
+      ['123456790', ['yes', 'no']],
+      ['123456792', ['no', 'yes']],
+    ]) {
+      await writeRule('rule.json', ruleWith([code]));
+      await job('apply', { rule: 'rule.json', file: 'in.csv', out: 'out.csv' });
+      expect(parseCsv(read('out.csv')).map(({ prediction }) => prediction)).toEqual(expected);
+    }
+  });
+});
+
+test.each([
+  [{ cutoff: 0.7 }, ['no', 'no', 'yes', 'yes']],
+  [{ format: 2, cutoff: 0.55, abstainBelow: 0.15 }, ['no', '', 'yes', 'yes']],
+])('a float32 score meets %j as its copy in CSV does', async (fields, expected) => {
+  const rule = { ...CUTOFF, ...fields };
+  const { job, path, read } = jobspace({ 'rule.json': rule });
+  await inDuckdb(
+    `CREATE TABLE t (x real, truth text); INSERT INTO t VALUES (0.4, 'no'), (0.6999999, 'no'), (0.7, 'yes'), (0.8, 'yes');
+    COPY t TO '${path('in.parquet')}'; COPY t TO '${path('in.csv')}'`,
+    path('in.db'),
+  );
+  const abstain = 'abstainBelow' in rule;
+  for (const file of ['in.csv', 'in.parquet', 'in.db']) {
+    await job('apply', { rule: 'rule.json', file, out: 'out.csv', abstain });
+    expect(
+      parseCsv(read('out.csv')).map(({ prediction }) => prediction),
+      file,
+    ).toEqual(expected);
+    expect(
+      (await readRows(file)).map((row) => predict(rule, row, { abstain }) ?? ''),
+      file,
+    ).toEqual(expected);
+  }
+  const asked = { rule: 'rule.json', file: 'in.parquet', answersFrom: 'truth', budget: 4, abstain };
+  const { mistakes, journal } = await job('audit', asked);
+  expect([mistakes, (await job('verify', { journal, file: 'in.parquet' })).follows]).toEqual([[], true]);
 });

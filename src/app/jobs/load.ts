@@ -130,7 +130,7 @@ export async function loadDataset(
     table,
     builder,
     [...numberColumns(input), guesses.guessConfidence ?? []].flat().map((name) => columns.indexOf(name)),
-    { ...options, keyedValues: purpose.keyedValues },
+    { ...options, respelt: ruleSpellings(purpose.keyedValues ?? [], table, columns) },
     host,
     await purpose.watch?.(table),
   );
@@ -170,19 +170,18 @@ async function readInto(
   table: Table,
   builder: DatasetBuilder,
   numberPositions: readonly number[],
-  { decimal, keyedValues = [] }: TableOptions & Pick<Purpose, 'keyedValues'>,
+  { decimal, respelt }: TableOptions & { readonly respelt: ReturnType<typeof ruleSpellings> },
   host: Host,
   onBatch?: (batch: Batch) => void,
 ): Promise<void> {
   const numbers = new NumberColumns(table, numberPositions, decimal);
-  const respelt = ruleSpellings(keyedValues, table);
   let rowCount = 0;
   for await (const batch of table.batches) {
     onBatch?.(batch);
     numbers.study(batch);
     visitRows(table, batch, (cells, row) => {
       for (let at = 0; at < numberPositions.length; at++) cells[numberPositions[at]] = numbers.plain(batch, row, at);
-      builder.add(cells, respelt(batch, row));
+      builder.add(cells, respelt(cells, batch, row));
     });
     rowCount += batch.rows.length;
     host.progress(`Reading ${table.name}: ${counted(rowCount, 'row')}`);

@@ -1,4 +1,3 @@
-import { memoised } from '../../base/math/memoised.ts';
 import { inputOf } from '../../rule/kinds.ts';
 import { inputColumns, numberColumns, type Rule } from '../../rule/rule.ts';
 import { keyedValues } from '../../rule/value-keys.ts';
@@ -6,21 +5,20 @@ import { type DecimalMark, NumberColumns } from './number-columns.ts';
 import { ruleSpellings } from './rule-spellings.ts';
 import { type Batch, positionOf, type Table } from './table.ts';
 
-/** Picks a rule's input cells out of a table's rows, with their numbers made plain and their categories spelt as the rule has them. */
+/** Picks a rule's input cells out of a table's rows, with their numbers made plain and their values spelt as the rule has them. */
 export class InputCells {
   readonly positions: readonly number[];
   private readonly firstNumber: number;
   private readonly numbers: NumberColumns;
-  /** It is kept for each batch, since a row that goes to another thread is read twice. */
-  private readonly respelt: (batch: Batch) => (readonly string[])[];
+  private readonly respelt: ReturnType<typeof ruleSpellings>;
   private readonly cells: string[];
 
   constructor(rule: Rule, table: Table, decimal: DecimalMark | undefined) {
-    this.positions = inputColumns(inputOf(rule)).map((column) => positionOf(table, column));
+    const columns = inputColumns(inputOf(rule));
+    this.positions = columns.map((column) => positionOf(table, column));
     this.firstNumber = this.positions.length - numberColumns(inputOf(rule)).length;
     this.numbers = new NumberColumns(table, this.positions.slice(this.firstNumber), decimal);
-    const spelt = ruleSpellings(keyedValues(rule), table);
-    this.respelt = memoised((batch: Batch) => batch.rows.map((_, row) => spelt(batch, row)));
+    this.respelt = ruleSpellings(keyedValues(rule), table, columns, this.positions);
     this.cells = this.positions.map(() => '');
   }
 
@@ -32,9 +30,9 @@ export class InputCells {
   /** The result is overwritten by the next call. */
   of(batch: Batch, index: number): readonly string[] {
     const { cells, positions, firstNumber, numbers } = this;
-    const row = this.respelt(batch)[index];
+    const row = batch.rows[index];
     for (let at = 0; at < positions.length; at++)
       cells[at] = at < firstNumber ? row[positions[at]] : numbers.plain(batch, index, at - firstNumber);
-    return cells;
+    return this.respelt(cells, batch, index);
   }
 }

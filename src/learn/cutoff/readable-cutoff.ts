@@ -1,3 +1,5 @@
+import { storedAsFloat } from '../../rule/cutoff/band.ts';
+
 /**
  * A finite cut-off that `lower` is under and `upper` is at or over: the shortest decimal in the middle half of their
  * gap, or `upper` itself where the gap is too narrow to have a middle. Needs `lower < upper`.
@@ -10,7 +12,9 @@ export function readableCutoff(lower: number, upper: number): number {
   // Divided first, because the width itself can overflow.
   const quarter = to / 4 - from / 4;
   const middle = from + 2 * quarter;
-  const fits = (cutoff: number): boolean => cutoff > lower && cutoff >= from + quarter && cutoff <= to - quarter;
+  // A float32 that stands for the cut-off counts as at it, so `lower` must not be that one.
+  const fits = (cutoff: number): boolean =>
+    cutoff > lower && storedAsFloat(cutoff) !== lower && cutoff >= from + quarter && cutoff <= to - quarter;
   if (fits(0)) return 0;
   for (let digits = 1; digits <= 17; digits++) {
     const rounded = Number(middle.toPrecision(digits));

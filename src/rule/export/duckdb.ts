@@ -27,10 +27,13 @@ export const DUCKDB: Dialect = {
   without: (text, pattern) => `regexp_replace(${text}, ${pattern}, '', 'g')`,
   array: (items) => `[${items}]`,
   isFloat: (cell) => `typeof(${cell}) IN ('FLOAT', 'DOUBLE')`,
-  isType: {
-    real: (cell) => `typeof(${cell}) = 'FLOAT'`,
-    timestamp: (cell) => `typeof(${cell}) IN ('TIMESTAMP', 'TIMESTAMP_S', 'TIMESTAMP_MS', 'TIMESTAMP_NS')`,
-    timestamptz: (cell) => `typeof(${cell}) = 'TIMESTAMP WITH TIME ZONE'`,
+  keyedTypes: {
+    float: { name: 'real', has: (cell) => `typeof(${cell}) = 'FLOAT'` },
+    timestamp: {
+      name: 'timestamp',
+      has: (cell) => `typeof(${cell}) IN ('TIMESTAMP', 'TIMESTAMP_S', 'TIMESTAMP_MS', 'TIMESTAMP_NS')`,
+    },
+    instant: { name: 'timestamptz', has: (cell) => `typeof(${cell}) = 'TIMESTAMP WITH TIME ZONE'` },
   },
   fail: (message) => `error(${message})`,
   bind: (name, value, body) => code`

@@ -4,7 +4,6 @@ import { certificateNote } from '../describe-certificate.ts';
 import { abstainsByDefault, inputOf, kindOf } from '../kinds.ts';
 import { inputColumns, numberColumns, type Rule } from '../rule.ts';
 import { parseRule } from '../rule-json.ts';
-import { keyedValues } from '../value-keys.ts';
 import { DUCKDB } from './duckdb.ts';
 import { javascriptModule } from './javascript.ts';
 import { wrapped } from './layout.ts';
@@ -43,11 +42,11 @@ export function exportRule(rule: Rule, options: ExportOptions): string {
       throw new InputError(`A table and a column are named only for SQL. Leave them out for ${to}.`);
     }
     return to === 'js'
-      ? `${header(checked, abstain, '//', false)}\n\n${javascriptModule(checked, abstain)}\n`
-      : `${header(checked, abstain, '#', false)}\n\n${pythonModule(checked, abstain)}\n`;
+      ? `${header(checked, abstain, '//')}\n\n${javascriptModule(checked, abstain)}\n`
+      : `${header(checked, abstain, '#')}\n\n${pythonModule(checked, abstain)}\n`;
   }
   checkNames(checked, table, column);
-  return `${header(checked, abstain, '--', DIALECTS[to].isType !== undefined)}\n${sqlQuery(DIALECTS[to], checked, { table, column, abstain })}\n`;
+  return `${header(checked, abstain, '--')}\n${sqlQuery(DIALECTS[to], checked, { table, column, abstain })}\n`;
 }
 
 function checkNames(rule: Rule, table: string, column: string): void {
@@ -64,7 +63,7 @@ function checkNames(rule: Rule, table: string, column: string): void {
  * The note holds user text, so it stands between fixed lines: Python reads an encoding from its first two lines, and
  * Spark carries a comment on past a final backslash. Spark also fills in variables inside comments.
  */
-function header(rule: Rule, abstain: boolean, mark: string, knowsTypes: boolean): string {
+function header(rule: Rule, abstain: boolean, mark: string): string {
   const note =
     certificateNote(rule) ?? 'This rule has no certificate. `fewlabel audit` measures how often it is wrong.';
   const needsAbstain =
@@ -81,9 +80,6 @@ function header(rule: Rule, abstain: boolean, mark: string, knowsTypes: boolean)
     ...(numberColumns(inputOf(rule)).length > 0
       ? ['A number must be stored as one, or written plainly, as -1234.5. Text such as 1,234.5 or 6% is an error.']
       : []),
-    ...(knowsTypes ? [] : keyedValues(rule).slice(0, 1)).map(
-      ({ value }) => `A category that is a time or a float32 matches only as the rule spells it, as in ${value}.`,
-    ),
     ...(abstain && rule.abstainBelow ? [`Nor does ${kindOf(rule).describeBand(rule)}.`] : []),
   ];
   return lines.map((line) => `${mark} ${line}`.trimEnd()).join('\n');

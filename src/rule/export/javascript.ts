@@ -1,7 +1,8 @@
 import { MISSING_SCORES, PADDING } from '../cells.ts';
-import { bandEdges } from '../cutoff/band.ts';
+import { bandEdges, floatEdges } from '../cutoff/band.ts';
 import type { CutoffRule, TokenRule } from '../rule.ts';
 import { code, commaList, hex, literal, wrapped } from './layout.ts';
+import { FLOAT_EDGE } from './score-text.ts';
 import {
   EACH_TAG,
   type PlannedClass,
@@ -57,9 +58,10 @@ function cutoffCode(rule: CutoffRule, abstain: boolean): string {
   const { column, cutoff, above, below } = rule;
   const [low, high] = bandEdges(rule);
   const orInBand = abstain && low < high ? ` || (score > ${low} && score < ${high})` : '';
+  const edges = floatEdges(rule).map(([float, edge]) => `\nif (score === ${float}) score = ${edge}; // ${FLOAT_EDGE}`);
   return code`
 ${PREDICT}
-  const score = readScore(cellText(row, ${literal(column)}));
+  ${edges.length > 0 ? 'let' : 'const'} score = readScore(cellText(row, ${literal(column)}));${edges.join('')}
   if (score === null${orInBand}) return null;
   return score >= ${cutoff} ? ${literal(above)} : ${literal(below)};
 }

@@ -24,10 +24,10 @@ export const POSTGRES: Dialect = {
   without: (text, pattern) => `regexp_replace(${text} COLLATE "C", ${pattern}, '', 'g')`,
   array: (items) => `ARRAY[${items}]`,
   isFloat: (cell) => `pg_typeof(${cell}) IN ('real', 'double precision')`,
-  isType: {
-    real: (cell) => `pg_typeof(${cell}) = 'real'::regtype`,
-    timestamp: (cell) => `pg_typeof(${cell}) = 'timestamp'::regtype`,
-    timestamptz: (cell) => `pg_typeof(${cell}) = 'timestamptz'::regtype`,
+  keyedTypes: {
+    float: { name: 'real', has: (cell) => `pg_typeof(${cell}) = 'real'::regtype` },
+    timestamp: { name: 'timestamp', has: (cell) => `pg_typeof(${cell}) = 'timestamp'::regtype` },
+    instant: { name: 'timestamptz', has: (cell) => `pg_typeof(${cell}) = 'timestamptz'::regtype` },
   },
   fail: (message) => `CAST(${message} AS double precision)`,
   // OFFSET 0 keeps the planner from copying the value into each place that uses it.

@@ -1,8 +1,8 @@
 import { MISSING_SCORES, PADDING } from '../cells.ts';
-import { bandEdges } from '../cutoff/band.ts';
+import { bandEdges, floatEdges } from '../cutoff/band.ts';
 import type { CutoffRule, TokenRule } from '../rule.ts';
 import { code, commaList, hex, literal, wrapped } from './layout.ts';
-import { SCORE_PADDING, SCORE_PATTERN } from './score-text.ts';
+import { FLOAT_EDGE, SCORE_PADDING, SCORE_PATTERN } from './score-text.ts';
 import {
   EACH_TAG,
   type PlannedClass,
@@ -13,7 +13,8 @@ import {
   wordPattern,
 } from './token-plan.ts';
 
-const IMPORTS = 'import json\nimport re\nimport unicodedata\nfrom decimal import Decimal';
+const IMPORTS =
+  'import json\nimport re\nimport unicodedata\nfrom datetime import datetime, timezone\nfrom decimal import Decimal';
 
 const CELL_TEXT = code`
 def _cell(row, column):
@@ -31,11 +32,18 @@ def _cell(row, column):
 
 
 def _cell_text(cell):
-    """A cell as fewlabel spells it, which for a number is as JavaScript does."""
+    """A cell as fewlabel spells it, which for a number or a time is as JavaScript does."""
+    nanoseconds = getattr(cell, "nanosecond", 0)
     if type(cell).__module__ == "numpy":
+        if cell.dtype == "datetime64[ns]":
+            nanoseconds, cell = cell.astype("int64") % 1000, cell.astype("datetime64[us]")
         cell = cell.tolist()
     if cell is None or type(cell).__name__ in ("NAType", "NaTType"):
         return ""
+    if isinstance(cell, datetime):
+        time = cell.astimezone(timezone.utc) if cell.tzinfo else cell
+        fraction = re.sub(r"(000){1,2}$", "", f"{time.microsecond:06}{nanoseconds:03}")
+        return f"{time.isoformat()[:19]}.{fraction}Z"
     if isinstance(cell, (bool, list, dict)):
         return json.dumps(cell, ensure_ascii=False, separators=(",", ":"))
     if not isinstance(cell, float):
@@ -86,13 +94,16 @@ function cutoffCode(rule: CutoffRule, abstain: boolean): string {
   const { column, cutoff, above, below } = rule;
   const [low, high] = bandEdges(rule);
   const orInBand = abstain && low < high ? ` or ${float(low)} < score < ${float(high)}` : '';
+  const edges = floatEdges(rule).map(
+    ([stored, edge]) => `\nif score == ${float(stored)}:  # ${FLOAT_EDGE}\n    score = ${float(edge)}`,
+  );
   return code`
 CUTOFF = ${float(cutoff)}
 
 
 def predict(row):
     """The class of a row, which maps column names to cells; None if it has no score."""
-    score = _read_score(_cell_text(_cell(row, ${literal(column)})))
+    score = _read_score(_cell_text(_cell(row, ${literal(column)})))${edges.join('')}
     if score is None${orInBand}:
         return None
     return ${literal(above)} if score >= CUTOFF else ${literal(below)}

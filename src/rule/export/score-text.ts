@@ -8,3 +8,5 @@ export const SCORE_PADDING: readonly number[] = [
 
 /** A score in lower case. Each engine's own cast takes more, such as `1_000`, `0x10` or `1d`. */
 export const SCORE_PATTERN = '[+-]?(([0-9]+([.][0-9]*)?|[.][0-9]+)(e[+-]?[0-9]+)?|inf|infinity)';
+
+export const FLOAT_EDGE = 'A float32 counts as the decimal that it stands for.';

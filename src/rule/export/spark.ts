@@ -30,6 +30,12 @@ export const SPARK: Dialect = {
   without: (text, pattern) => `regexp_replace(${text}, ${pattern}, '')`,
   array: (items) => `array(${items})`,
   isFloat: (cell) => `typeof(${cell}) IN ('float', 'double')`,
+  keyedTypes: {
+    float: { name: 'float', has: (cell) => `typeof(${cell}) = 'float'` },
+    timestamp: { name: 'timestamp_ntz', has: (cell) => `typeof(${cell}) = 'timestamp_ntz'` },
+    // Spark prints an instant with no offset, so the two hours round a change of the clocks look alike.
+    instant: { name: 'timestamp', has: (cell) => `typeof(${cell}) = 'timestamp'`, isCastDirectly: true },
+  },
   fail: (message) => `raise_error(${message})`,
   bind: (name, value, body) => code`
 transform(

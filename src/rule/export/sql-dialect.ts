@@ -11,6 +11,14 @@ export interface Target {
   readonly fallback: string;
 }
 
+interface KeyedType {
+  /** What a cast calls it. */
+  readonly name: string;
+  has(cell: string): string;
+  /** Set if a cell's text may not give it back. Any other is cast by way of its text, which every type allows. */
+  readonly isCastDirectly?: true;
+}
+
 export interface Dialect {
   /** What a query for a token rule calls the user's row. */
   readonly row: string;
@@ -34,8 +42,8 @@ export interface Dialect {
   without(text: string, pattern: string): string;
   array(items: string): string;
   isFloat(cell: string): string;
-  /** Tests of a cell's type, by the name that a cast gives it. Without them, such a cell matches only as it is printed. */
-  readonly isType?: Record<'real' | 'timestamp' | 'timestamptz', (cell: string) => string>;
+  /** The types whose cells are compared by value: a float32, a time with no zone, and one with a zone. */
+  readonly keyedTypes: Record<'float' | 'timestamp' | 'instant', KeyedType>;
   /** Stops the query, where a double is expected. */
   fail(message: string): string;
   /** The value of `body`, in which `name` stands for `value`, worked out once. */
@@ -96,18 +104,18 @@ END`;
 
 /** A time or a float32 is compared by its value, since how it is printed depends on the engine and its settings. */
 function ruleSpelling(sql: Dialect, cell: string, keyed: readonly KeyedValue[], otherwise: string): string {
-  const branches = Object.entries(sql.isType ?? {}).flatMap(([type, isType]) => {
+  const branches = Object.entries(sql.keyedTypes).flatMap(([type, { name, has, isCastDirectly }]) => {
     const values = new Map(
-      keyed.filter(({ key }) => isTimeKey(key) !== (type === 'real')).map(({ key, value }) => [key, value]),
+      keyed.filter(({ key }) => isTimeKey(key) !== (type === 'float')).map(({ key, value }) => [key, value]),
     );
     const cases = Array.from(
       values,
-      ([key, value]) => `WHEN CAST('${key}${type === 'timestamptz' ? 'Z' : ''}' AS ${type}) THEN ${sql.string(value)}`,
+      ([key, value]) => `WHEN CAST('${key}${type === 'instant' ? 'Z' : ''}' AS ${name}) THEN ${sql.string(value)}`,
     );
     return cases.length === 0
       ? []
       : code`
-WHEN ${isType(cell)} THEN CASE CAST(CAST(${cell} AS ${sql.textType}) AS ${type})
+WHEN ${has(cell)} THEN CASE CAST(${isCastDirectly ? cell : `CAST(${cell} AS ${sql.textType})`} AS ${name})
   ${cases.join('\n')}
 END`;
   });

@@ -1,9 +1,10 @@
 import { InputError } from '../../base/messages.ts';
 import { quoted } from '../../base/wording.ts';
-import { bandEdges } from '../cutoff/band.ts';
+import { bandEdges, floatEdges } from '../cutoff/band.ts';
 import { classesOf, inputOf } from '../kinds.ts';
 import { type CutoffRule, inputColumns, type TokenRule } from '../rule.ts';
 import { code, KEPT_LINE_END } from './layout.ts';
+import { FLOAT_EDGE } from './score-text.ts';
 import { type Dialect, selectAdding } from './sql-dialect.ts';
 import { double, numberIn } from './sql-numbers.ts';
 import { planTokens } from './token-plan.ts';
@@ -39,10 +40,28 @@ function checkText(rule: CutoffRule | TokenRule, { table, column }: QueryOptions
   throw new InputError(`${quoted(unfit)} holds a NUL or half a character, which a query cannot. Rename or remove it.`);
 }
 
+function scoreOf(sql: Dialect, rule: CutoffRule): string {
+  const score = numberIn(sql, sql.name('source', rule.column));
+  const cases = floatEdges(rule).map(
+    ([float, edge]) => `WHEN ${double(sql, `'${float}'`)} THEN ${double(sql, `'${edge}'`)}`,
+  );
+  if (cases.length === 0) return score;
+  return sql.bind(
+    'stored',
+    score,
+    code`
+CASE stored
+  -- ${FLOAT_EDGE}
+  ${cases.join('\n')}
+  ELSE stored
+END`,
+  );
+}
+
 function classOfScore(sql: Dialect, rule: CutoffRule): string {
   return code`
 CASE
-  ${numberIn(sql, sql.name('source', rule.column))} >= ${double(sql, `'${rule.cutoff}'`)}
+  ${scoreOf(sql, rule)} >= ${double(sql, `'${rule.cutoff}'`)}
   WHEN TRUE THEN ${sql.string(rule.above)}
   WHEN FALSE THEN ${sql.string(rule.below)}
 END`;
@@ -56,5 +75,5 @@ CASE
   WHEN number >= ${double(sql, `'${rule.cutoff}'`)} THEN ${sql.string(rule.above)}
   WHEN number IS NOT NULL THEN ${sql.string(rule.below)}
 END`;
-  return sql.bind('number', numberIn(sql, sql.name('source', rule.column)), cases);
+  return sql.bind('number', scoreOf(sql, rule), cases);
 }

@@ -13,7 +13,7 @@ import {
   SOLO_RANGES,
   WORD_RANGES,
 } from '../unicode-tables.ts';
-import { type KeyedValue, keyedValues } from '../value-keys.ts';
+import { type KeyedValue, keyedValues, otherSpellings } from '../value-keys.ts';
 
 export interface PlannedClass {
   readonly name: string;
@@ -75,19 +75,30 @@ export function planTokens(rule: TokenRule, abstain: boolean): TokenPlan {
       : rule.classes;
   const fallback =
     rule.combine === 'each' ? classes.flatMap(({ name, start }) => (start > 0 ? name : [])).join(';') : bestStart.name;
+  const categories = rule.categories.map((column) => ({
+    column,
+    prefix: prefixOf(column),
+    keyed: keyedValues(rule).filter((one) => one.column === column),
+  }));
+  // A row has one value in a column, so listing a value under each of its spellings never counts it twice.
+  const otherKeys = new Map(
+    categories.flatMap(({ prefix, keyed }) =>
+      Array.from(
+        otherSpellings(keyed),
+        ([value, others]) => [prefix + value, others.map((other) => prefix + other)] as const,
+      ),
+    ),
+  );
+  const keysOf = (token: Token): string[] => [keyOf(token), ...(otherKeys.get(keyOf(token)) ?? [])];
   return {
     combine: rule.combine,
     text: rule.text,
-    categories: rule.categories.map((column) => ({
-      column,
-      prefix: prefixOf(column),
-      keyed: keyedValues(rule).filter((one) => one.column === column),
-    })),
+    categories,
     numbers: planNumbers(rule),
     classes: classes.map(({ name, start, tokens }) => ({
       name,
       start,
-      tokens: tokens.map((token) => ({ key: keyOf(token), points: token.points })),
+      tokens: tokens.flatMap((token) => keysOf(token).map((key) => ({ key, points: token.points }))),
     })),
     fallback: abstain ? undefined : fallback,
     leastLead: abstain ? Math.min(Math.ceil(rule.abstainBelow ?? 0), Number.MAX_SAFE_INTEGER) : 0,
