@@ -2,7 +2,7 @@
 
 import { describeExplanation } from '../../api/describe-matches.ts';
 import { LABELLED_BY } from '../../data/dataset/shown-columns.ts';
-import { comparedCells, type MatchDataset } from '../../data/records/match-dataset.ts';
+import type { MatchDataset } from '../../data/records/match-dataset.ts';
 import type { MatchResult } from '../../interview/matching/match-result.ts';
 import type { CellType } from '../../io/table/cell-types.ts';
 import { KeptTable } from '../../io/table/kept-table.ts';
@@ -22,11 +22,38 @@ export interface MatchOutput {
 
 export function pairsOutput({ out, explain }: JobOptions<'match'>): MatchOutput {
   const notes = new Notes();
+  /** For each table, the rows that are written otherwise than they were read, by their places. Each is its cells as JSON. */
+  const exactRows: Map<number, string>[] = [];
   return {
     notes,
-    watch: async () => ({ names: [], keep: () => {} }),
-    async content({ pairs = [], explain: explanationOf }, dataset) {
-      const [{ records, compared }, { cellsOf }] = [dataset, comparedCells(dataset)];
+    async watch() {
+      const own = new Map<number, string>();
+      exactRows.push(own);
+      let start = 0;
+      function keep({ rows, exactOf }: Batch): void {
+        rows.forEach((cells, row) => {
+          const exact = exactOf?.(row);
+          if (exact?.some((cell, at) => cell !== cells[at])) own.set(start + row, JSON.stringify(exact));
+        });
+        start += rows.length;
+      }
+      return { names: [], keep };
+    },
+    async content({ pairs = [], explain: explanationOf }, { records, compared }) {
+      /** A record's key, and then its compared cells. */
+      function cellsOf(side: number, place: number): string[] {
+        const [row, exact, { key, columns }] = [
+          records.rowAt(side, place),
+          exactRows[side].get(place),
+          records.tables[side],
+        ];
+        const cells: string[] = exact === undefined ? records.cellsOf(row) : JSON.parse(exact);
+        const cellIn = (column: string): string => cells[columns.indexOf(column)];
+        return [
+          key === undefined ? records.keyOf(row) : cellIn(key),
+          ...compared.map((pair) => cellIn(side === 0 ? pair.left : pair.right)),
+        ];
+      }
       const keyType = records.tables[0].key === undefined ? 'int64' : 'text';
       const types: CellType[] = [keyType, keyType, 'double'];
       const columns = distinctNames([
@@ -36,10 +63,10 @@ export function pairsOutput({ out, explain }: JobOptions<'match'>): MatchOutput 
       async function* batches(): AsyncGenerator<ExtendedBatch> {
         for (let start = 0; start < pairs.length; start += ROWS_PER_BATCH) {
           const rows = pairs.slice(start, start + ROWS_PER_BATCH).map(({ left, right, probability, labelledBy }) => {
-            const both = [records.rowAt(0, left), records.rowAt(1, right)];
-            const [lefts, rights] = both.map(cellsOf);
+            const [[leftKey, ...lefts], [rightKey, ...rights]] = [cellsOf(0, left), cellsOf(1, right)];
             return [
-              ...both.map((row) => records.keyOf(row)),
+              leftKey,
+              rightKey,
               String(probability),
               labelledBy,
               ...(explain ? [describeExplanation(explanationOf(left, right))] : []),

@@ -63,6 +63,25 @@ export function commonType(one: CellType | undefined, other: CellType | undefine
   return [one, other].every((type) => isNumeric(type.slice(0, -2) as CellType)) ? 'double[]' : 'json';
 }
 
+const JSON_STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+
+/** Rewrites each number in some JSON, which is the only way to keep digits that a parser would round. */
+export const withNumbers = (json: string, rewrite: (number: string) => string): string =>
+  json.replace(JSON_STRING_OR_NUMBER, (token) => (token.startsWith('"') ? token : rewrite(token)));
+
+/** Any text without this holds only numbers that a double keeps. */
+export const LONG_NUMBER = /[\d.]{16}|\de[+-]?\d{3}/i;
+
+export const significantDigits = (number: string): string => number.replace(/e.*|\D/gi, '').replace(/^0+|0+$/g, '');
+
+/** Whether a number is a double, as some program prints one: in the fewest digits, or in as many as 17. */
+export function isDouble(text: string): boolean {
+  if (!LONG_NUMBER.test(text)) return true;
+  const [number, digits] = [Number(text), significantDigits(text)];
+  if (digits === significantDigits(String(number))) return true;
+  return digits.length <= 17 && digits === significantDigits(number.toPrecision(digits.length));
+}
+
 /** A cell as a value in JSON, with all its digits. */
 export function jsonOfCell(cell: string, type: CellType | undefined): string {
   if (type === undefined || (cell === '' && type !== 'text')) return 'null';

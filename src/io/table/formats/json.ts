@@ -1,9 +1,10 @@
+import { randomUUID } from 'node:crypto';
 import { SPARSE_KEYS } from '../../../base/limits.ts';
 import { InputError } from '../../../base/messages.ts';
 import { printable, wholeNumber } from '../../../base/wording.ts';
 import { headerKey } from '../../../data/dataset/find-column.ts';
 import { cellText } from '../../../rule/cells.ts';
-import { type CellType, typeOfValue } from '../cell-types.ts';
+import { type CellType, LONG_NUMBER, significantDigits, typeOfValue, withNumbers } from '../cell-types.ts';
 import { type Batch, checkWidth, type Reading, type Table } from '../table.ts';
 import { type JsonText, jsonObjects } from './json-objects.ts';
 import { checkCellSizes } from './records.ts';
@@ -23,6 +24,20 @@ function parseObject({ text, line }: JsonText, name: string): Record<string, unk
     );
   }
 }
+
+/** While an object is parsed for its exact cells, a number that would change is held as text after this mark. */
+const KEPT = randomUUID();
+const KEPT_NUMBER = new RegExp(`"${KEPT}([^"]*)"`, 'g');
+
+function withKeptNumbers({ text, line }: JsonText): JsonText {
+  const changes = (number: string): boolean =>
+    LONG_NUMBER.test(number) &&
+    (/^-?\d+$/.test(number) || significantDigits(number) !== significantDigits(String(Number(number))));
+  return { text: withNumbers(text, (number) => (changes(number) ? `"${KEPT}${number}"` : number)), line };
+}
+
+const exactText = (value: unknown): string =>
+  typeof value === 'string' ? value.replace(KEPT, '') : cellText(value).replace(KEPT_NUMBER, '$1');
 
 /** A number that had to be read as text is still a number. */
 function typeIn({ text }: JsonText, value: unknown): CellType | undefined {
@@ -69,16 +84,23 @@ export async function readJson(openText: () => Promise<AsyncIterable<string>>, r
     positions.set(key, position);
   }
 
+  function valuesOf(object: JsonText): unknown[] {
+    const row = columns.map((): unknown => undefined);
+    for (const [key, value] of Object.entries(parseObject(object, name))) row[positions.get(key) as number] = value;
+    return row;
+  }
+
   async function* batches(): AsyncGenerator<Batch> {
     for await (const objects of jsonObjects(await openText(), name)) {
-      const values = objects.map((object) => {
-        const row = columns.map((): unknown => undefined);
-        for (const [key, value] of Object.entries(parseObject(object, name))) row[positions.get(key) as number] = value;
-        return row;
-      });
+      const values = objects.map(valuesOf);
       const rows = values.map((row) => row.map(cellText));
+      function exactOf(index: number): string[] {
+        const kept = withKeptNumbers(objects[index]);
+        return kept.text === objects[index].text ? rows[index] : valuesOf(kept).map(exactText);
+      }
       const batch: Batch = {
         rows,
+        exactOf: objects.some(({ text }) => LONG_NUMBER.test(text)) ? exactOf : undefined,
         placeOf: (index) => `line ${objects[index].line}`,
         typeOf: (index, position) => typeIn(objects[index], values[index][position]),
         jsonOf: (index) => objects[index].text.replace(/[\r\n]\s*/g, ''),

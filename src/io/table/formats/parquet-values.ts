@@ -3,7 +3,7 @@
 import { isUtf8 } from 'node:buffer';
 import type { SchemaElement, SchemaTree } from 'hyparquet';
 import { cellText, shortFloat } from '../../../rule/cells.ts';
-import { bytesAsText, type CellType } from '../cell-types.ts';
+import { bytesAsText, type CellType, LONG_NUMBER } from '../cell-types.ts';
 
 type Spell = (value: never) => unknown;
 
@@ -62,7 +62,7 @@ function jsonFromBytes(bytes: Uint8Array | undefined): unknown {
   if (!bytes) return bytes;
   const text = UTF8.decode(bytes);
   const value = JSON.parse(text);
-  return typeof value !== 'string' && /[\d.]{16}|\de[+-]?\d{3}/i.test(text) ? new Lossy(value, text, 'json') : value;
+  return typeof value !== 'string' && LONG_NUMBER.test(text) ? new Lossy(value, text, 'json') : value;
 }
 
 /** A timestamp keeps the digits that a Date would drop. */
@@ -125,6 +125,13 @@ export function exactSpelling(element: SchemaElement): Spell | undefined {
     if (value instanceof Lossy) return value.exact;
     return type ? cellText(value).replace(/\.?0*Z$/, type === 'instant' ? 'Z' : '') : value;
   };
+}
+
+/** Inside a list or an object, a 64-bit integer is read as text. It is written as a number, unless a reader of JSON might round it. */
+export function exactSpellingInside(element: SchemaElement): Spell | undefined {
+  const asNumber = (value: unknown): unknown =>
+    typeof value === 'bigint' && String(value).length <= 15 ? Number(value) : value;
+  return exactSpelling(element) ?? (element.type === 'INT64' ? asNumber : undefined);
 }
 
 /** How a column's values are spelt, through any lists, maps and structs; undefined if they are fine as they come. */

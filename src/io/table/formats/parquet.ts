@@ -13,7 +13,7 @@ import { headerKey } from '../../../data/dataset/find-column.ts';
 import { cellText } from '../../../rule/cells.ts';
 import { typeOfValue } from '../cell-types.ts';
 import { type Batch, type Reading, ROWS_PER_BATCH, type Table } from '../table.ts';
-import { exactSpelling, Lossy, leafType, PARSERS, spellingOf } from './parquet-values.ts';
+import { exactSpelling, exactSpellingInside, Lossy, leafType, PARSERS, spellingOf } from './parquet-values.ts';
 
 /** pandas stores an index that is a plain range as a note in the footer, and not as a column. */
 export function rangeIndexOf(metadata: FileMetaData): { name: string; start: number; step: number } | undefined {
@@ -32,6 +32,9 @@ function holdsVectors({ element, children }: SchemaTree, isRepeated: boolean = f
   if (children.length > 0) return children.length === 1 && holdsVectors(children[0], repeats);
   return repeats && (element.type === 'FLOAT' || element.type === 'DOUBLE' || element.logical_type?.type === 'FLOAT16');
 }
+
+const isNested = ({ element, children }: SchemaTree): boolean =>
+  children.length > 0 || element.repetition_type === 'REPEATED';
 
 const textOf = (value: unknown): string => cellText(value instanceof Lossy ? value.read : value);
 
@@ -62,7 +65,9 @@ export async function readParquet(path: string, { name, notes, wanted, isUsed }:
   });
   // Vectors lose nothing as they are read, and finding the shortest digits of every item would be slow.
   const exact = children.map((child) =>
-    used.includes(child) && !holdsVectors(child) ? spellingOf(child, exactSpelling) : undefined,
+    used.includes(child) && !holdsVectors(child)
+      ? spellingOf(child, isNested(child) ? exactSpellingInside : exactSpelling)
+      : undefined,
   );
 
   async function objectsIn(rowStart: number, rowEnd: number): Promise<Record<string, unknown>[]> {

@@ -1,7 +1,7 @@
 // How Parquet stores each type of cell.
 
 import type { SchemaElement } from 'hyparquet';
-import { type CellType, digitsOf, type ScalarType } from '../../cell-types.ts';
+import { type CellType, digitsOf, isDouble, LONG_NUMBER, type ScalarType, withNumbers } from '../../cell-types.ts';
 import type { AddedCell, NewColumn } from '../writer.ts';
 import type { ColumnSchema } from './assemble.ts';
 
@@ -53,9 +53,9 @@ const STORAGES: Record<Exclude<ScalarType, `decimal${string}`> | 'json', Storage
   boolean: { element: { type: 'BOOLEAN' }, value: (cell) => cell === 'true' },
   int16: { element: { type: 'INT32', converted_type: 'INT_16' }, value: Number },
   int32: { element: { type: 'INT32' }, value: Number },
-  int64: { element: { type: 'INT64' }, value: BigInt },
+  int64: { element: { type: 'INT64' }, value: (cell) => (/^-?\d+$/.test(cell) ? BigInt(cell) : undefined) },
   float: { element: { type: 'FLOAT' }, value: (cell) => Number(cell || Number.NaN) },
-  double: { element: { type: 'DOUBLE' }, value: (cell) => Number(cell || Number.NaN) },
+  double: { element: { type: 'DOUBLE' }, value: (cell) => (isDouble(cell) ? Number(cell || Number.NaN) : undefined) },
   date: { element: { type: 'INT32', converted_type: 'DATE' }, value: days },
   time: {
     element: { type: 'INT64', logical_type: { type: 'TIME', isAdjustedToUTC: false, unit: 'MICROS' } },
@@ -88,8 +88,8 @@ export function columnType(name: string, type: CellType): ColumnType {
   }
   const item = storageOf((type.slice(0, -2) || 'text') as CellType);
   function value(cell: string): unknown[] | undefined {
-    const items = (JSON.parse(cell) as unknown[]).map((one) =>
-      one === null ? null : typeof one === 'object' ? undefined : item.value(String(one)),
+    const items = (JSON.parse(LONG_NUMBER.test(cell) ? withNumbers(cell, JSON.stringify) : cell) as unknown[]).map(
+      (one) => (one === null ? null : typeof one === 'object' ? undefined : item.value(String(one))),
     );
     return items.includes(undefined) ? undefined : items;
   }
