@@ -264,3 +264,49 @@ test.each(['match parts --budget 0', 'label parts --text name --answers-from tow
     });
   },
 );
+
+describe('a file of true pairs', () => {
+  // The ids overlap, so a wrong pair of columns would still name records.
+  const names = ['Renée Holm', 'Otto Brandt', 'Ida Lund', 'Per Aas'];
+  const TABLES = {
+    'a.csv': names.map((name, at) => ({ customer: at + 1, name })),
+    'b.csv': names.map((name, at) => ({ account: ((at + 1) % 4) + 1, name })),
+  };
+  const TRUE = ['1,2', '2,3', '3,4', '4,1'];
+  async function answered(text, options) {
+    const { job, read } = jobspace({ ...TABLES, 'true.csv': text });
+    const named = { left: 'a.csv', right: 'b.csv', id: 'customer=account', on: ['name'], answersFile: 'true.csv' };
+    const { notes } = await job('match', { ...named, recall: 0.9, out: 'out.csv', ...options });
+    return {
+      notes,
+      pairs: parseCsv(read('out.csv'))
+        .map(({ left, right }) => `${left},${right}`)
+        .sort(),
+    };
+  }
+
+  test.each([
+    ['after the index that pandas writes', [',a,b', ...TRUE.map((pair, at) => `${at},${pair}`)]],
+    ['after that index, read and written again', ['Unnamed: 0,a,b', ...TRUE.map((pair, at) => `${at},${pair}`)]],
+    [
+      "under the keys' names, in either order",
+      ['account,customer', ...TRUE.map((pair) => [...pair].reverse().join(''))],
+    ],
+  ])('is read %s', async (_, lines) => {
+    expect((await answered(lines.join('\n'))).pairs).toEqual(TRUE);
+  });
+
+  test('is read in the encoding that its error asks for', async () => {
+    const bytes = Buffer.from(`left,right,note\n${TRUE.map((pair) => `${pair},sûr`).join('\n')}`, 'latin1');
+    await expect(answered(bytes)).rejects.toThrow('`encoding');
+    expect((await answered(bytes, { encoding: 'windows-1252' })).pairs).toEqual(TRUE);
+  });
+
+  test.each([
+    [`pair,a,b\n${TRUE.map((pair, at) => `${at + 1},${pair}`).join('\n')}`, 'from the columns "pair" and "a"'],
+    [`Checked in May\n\nleft,right\n${TRUE.join('\n')}`, 'true.csv: Left out 1 title line'],
+    ['left,right\n', 'true.csv lists no pair'],
+  ])('has what was assumed of it said aloud %#', async (text, note) => {
+    expect((await answered(text)).notes).toContain(note);
+  });
+});

@@ -8,22 +8,42 @@ import type { MatchDataset } from '../../../data/records/match-dataset.ts';
 import { linksOf, type Matching, matchingOf } from '../../../data/records/matching.ts';
 import type { RecordSet } from '../../../data/records/record-set.ts';
 import { pairAsked } from '../../../data/records/records.ts';
+import { WHOLE_ADDRESSES } from '../../../io/table/databases/address.ts';
 import { openTable } from '../../../io/table/open-table.ts';
+import { ON_WAIT, type ReadOptions, type Table } from '../../../io/table/table.ts';
 import { sourceNamed, sourceOf } from '../../../rule/source.ts';
-import type { Host } from '../host.ts';
+import { type Host, noteOnTable } from '../host.ts';
 import type { AnsweringOptions } from '../schemas.ts';
 import { type AnswerSource, answerAll } from './source.ts';
 
 const VERDICT_COLUMN = /^(?:label|class|gold|verdict|same|(?:is[ _]?)?(?:match|duplicate))$/;
 const NO = /^(?:0|0\.0|-1|false|f|no|n|different|distinct|non[ _-]?match|no[ _]match)$/i;
 
-/** The pairs that a file lists, by the keys in its columns "left" and "right", or else in its first two. */
-async function readPairs(path: string, records: RecordSet, host: Host): Promise<Matching> {
-  const { name, columns, batches } = await openTable(path, [], {});
-  const headers = columns.map(headerKey);
-  const named = ['left', 'right'].map((header) => headers.indexOf(header));
-  const positions = named.includes(-1) ? [0, 1] : named;
+/** The header over the row numbers that pandas and R write. */
+const INDEX_COLUMN = /^(?:unnamed: \d+)?$/;
+
+/** The columns "left" and "right", or those with the names of two tables' keys, or else the first two after any index. */
+function pairPositions({ name, columns, notes }: Table, { tables }: RecordSet): number[] {
   if (columns.length < 2) throw new InputError(`${name} has one column. Give it two, with the ids of each true pair.`);
+  const headers = columns.map(headerKey);
+  const named = [['left', 'right'], tables.flatMap(({ key }) => key ?? [])]
+    .map((names) => names.map((one) => headers.indexOf(headerKey(one))))
+    .find((positions) => new Set(positions).size === 2 && !positions.includes(-1));
+  if (named) return named;
+  if (columns.length === 2) return [0, 1];
+  const first = Number(INDEX_COLUMN.test(headers[0]));
+  notes.say(
+    `Read the pairs from the columns ${quoted(columns[first])} and ${quoted(columns[first + 1])}. To use others, call them "left" and "right".`,
+  );
+  return [first, first + 1];
+}
+
+/** The pairs that a file lists, by their keys. Of the options for reading the tables, only the encoding holds for it too. */
+async function readPairs(path: string, options: ReadOptions, records: RecordSet, host: Host): Promise<Matching> {
+  const carried = { [WHOLE_ADDRESSES]: Reflect.get(options, WHOLE_ADDRESSES), [ON_WAIT]: host.note };
+  const table = await openTable(path, [], { encoding: options.encoding, ...carried });
+  const { name, columns, batches } = table;
+  const [headers, positions] = [columns.map(headerKey), pairPositions(table, records)];
   const verdict = headers.findIndex((header, at) => !positions.includes(at) && VERDICT_COLUMN.test(header));
   const rowsByKey = records.tables.map(() => new Map<string, number>());
   for (let row = 0; row < records.rowCount; row++) rowsByKey[records.sideOf(row)].set(records.keyOf(row).trim(), row);
@@ -43,6 +63,9 @@ async function readPairs(path: string, records: RecordSet, host: Host): Promise<
       if (pair.includes(undefined)) unknown.push(cells[positions[pair.indexOf(undefined)]]);
       else links.push(...(pair as number[]));
     });
+  noteOnTable(table, host);
+  if (links.length + unknown.length === 0)
+    host.warn([`${name} lists no pair, so every answer is that a record has no match.`]);
   const keys = records.tables[0].key === undefined ? `Without ${option('id')}, ids are row numbers from 1.` : '';
   if (unknown.length > 0 && links.length === 0)
     throw new InputError(
@@ -56,14 +79,14 @@ async function readPairs(path: string, records: RecordSet, host: Host): Promise<
 }
 
 /** A file of the true pairs stands in for a person who looks at every record. Only the asked pairs are read from it. */
-export function pairsFileSource(path: string, options: AnsweringOptions, host: Host): AnswerSource {
+export function pairsFileSource(path: string, options: AnsweringOptions & ReadOptions, host: Host): AnswerSource {
   let labelOf: (index: number) => string;
   return {
     rechecks: 0,
     shows: () => [],
     async identify(open, { dataset }) {
       const { records } = dataset as MatchDataset;
-      const truth = await readPairs(path, records, host);
+      const truth = await readPairs(path, options, records, host);
       labelOf = (index) => {
         const pair = pairAsked(records.rowCount, index);
         if (pair === undefined) return labelFor(records, index, truth.setOf(index));
