@@ -122,6 +122,8 @@ test('labelling says what it does after the last answer, and that it writes only
   await runJob('label', options, { onProgress: (line) => lines.push(line) });
   expect(lines).toContain('Labelling the other rows: fitting the labels…');
   expect(lines.at(-1)).toBe('Writing the table…');
+  // Held-out labels would only estimate the rule's accuracy, which a labelled table does not report.
+  expect(lines.filter((line) => line.includes('held-out'))).toEqual([]);
 });
 
 test.skipIf(process.platform === 'win32')(

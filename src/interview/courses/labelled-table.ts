@@ -76,9 +76,9 @@ function outcome(planner: Planner, status: Status): LabelResult {
   const isMet = closed?.isMet === true;
   const learned = hasColumns(dataset.input) ? learnedFromAnswers(learning) : undefined;
   const reason = isMet ? 'target-met' : stopReason;
-  // The rule's estimate would pass for one of the table.
-  const { estimate: _, ...result }: Omit<Result, 'rule' | 'coverage'> = learned
-    ? resultOf(learning, learned, reason)
+  // The rule's estimate would pass for one of the table, and takes several more fits.
+  const result: Omit<Result, 'rule' | 'coverage' | 'estimate'> = learned
+    ? resultOf(learning, { ...learned, estimate: undefined }, reason)
     : resultWithoutRule(learning, reason);
   const review = planner.forecasts.reviews.at(learning.entries.length);
   const latest = review?.risks.predictions ?? predictPool((learned ?? learning.learned()).rule, dataset);
