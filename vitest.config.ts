@@ -11,7 +11,7 @@ const SLOW = [
   'test/jobs/{awkward-tables,disclosures,report,run-job,running-again,verify}.test.ts',
   'test/matching/job.test.ts',
   'test/sources/*.test.ts',
-  'test/table/{databases,peoples-files,postgres-tls,writing}.test.ts',
+  'test/table/{databases,drivers,every-pair,peoples-files,postgres-tls,writing}.test.ts',
   'test/team/room.test.ts',
   'test/theory/*.test.ts',
   'test/tokens/{graph,model,names,numbers}.test.ts',
