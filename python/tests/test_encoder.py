@@ -79,6 +79,13 @@ def test_a_missing_extra_or_a_folder_with_no_model_is_explained(monkeypatch):
 
 
 class Service(BaseHTTPRequestHandler):
+    def do_HEAD(self):
+        """As a hub, it has no file."""
+        self.server.asked.append(self.path)
+        self.send_response(404)
+        self.send_header("x-error-code", "EntryNotFound")
+        self.end_headers()
+
     def do_POST(self):
         texts = json.loads(self.rfile.read(int(self.headers["content-length"])))["input"]
         body = json.dumps({"data": [{"index": at, "embedding": [len(text), 1]} for at, text in enumerate(texts)]})
@@ -88,8 +95,9 @@ class Service(BaseHTTPRequestHandler):
         self.wfile.write(body.encode())
 
 
-@pytest.mark.parametrize("variable", ["SSL_CERT_FILE", "REQUESTS_CA_BUNDLE"])
-def test_a_service_is_trusted_by_the_authority_that_pythons_variables_name(variable, monkeypatch):
+@pytest.fixture(params=["SSL_CERT_FILE", "REQUESTS_CA_BUNDLE"])
+def server(request, monkeypatch):
+    """Its certificate is from an authority that only one of Python's variables names."""
     new_key = "openssl req -x509 -newkey rsa:2048 -nodes -days 1"
     own = "-addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE -CA ca.pem -CAkey ca.key"
     for words in ("-subj /CN=ca -keyout ca.key -out ca.pem", f"-subj /CN=own -keyout own.key -out own.pem {own}"):
@@ -98,12 +106,25 @@ def test_a_service_is_trusted_by_the_authority_that_pythons_variables_name(varia
     context.load_cert_chain("own.pem", "own.key")
     for name in ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "NODE_EXTRA_CA_CERTS", "DENO_CERT"):
         monkeypatch.delenv(name, raising=False)
-    monkeypatch.setenv(variable, os.path.abspath("ca.pem"))
+    monkeypatch.setenv(request.param, os.path.abspath("ca.pem"))
     monkeypatch.setenv("FEWLABEL_CACHE", os.path.abspath("cache"))
     with HTTPServer(("127.0.0.1", 0), Service) as server:
         server.socket = context.wrap_socket(server.socket, server_side=True)
+        server.url, server.asked = f"https://127.0.0.1:{server.server_port}", []
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        options = {"embed": "lengths", "embed_url": f"https://127.0.0.1:{server.server_port}/v1"}
-        learned = fewlabel.learn(pd.DataFrame(tickets(30)), text="message", label="topic", **options)
+        yield server
         server.shutdown()
+
+
+def test_a_service_is_trusted_by_the_authority_that_pythons_variables_name(server):
+    options = {"embed": "lengths", "embed_url": f"{server.url}/v1"}
+    learned = fewlabel.learn(pd.DataFrame(tickets(30)), text="message", label="topic", **options)
     assert sorted(learned.rule.classes) == TOPICS
+
+
+def test_the_hub_is_trusted_by_that_authority_too(server):
+    # The hub's library reads its address once in a process.
+    program = "from fewlabel._encoder import NamedEncoder; NamedEncoder('some/model')(['a'])"
+    environment = {**os.environ, "HF_ENDPOINT": server.url, "HF_HOME": os.path.abspath("hub"), "HF_HUB_OFFLINE": "0"}
+    errors = subprocess.run([sys.executable, "-c", program], env=environment, capture_output=True, text=True).stderr
+    assert "/some/model/resolve/main/config.json" in server.asked, errors

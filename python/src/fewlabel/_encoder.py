@@ -5,12 +5,14 @@ import functools
 import json
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ._errors import InputError
+from ._process import named_authorities
 from ._types import Embed
 
 # Texts in one pass of the model. More take more memory and no less time.
@@ -57,6 +59,22 @@ class NamedEncoder:
         return np.concatenate([encode(some) for some in passes])[np.argsort(order)]
 
 
+@contextlib.contextmanager
+def _trusting_named_authorities() -> Iterator[None]:
+    """The hub's library obeys only one of the two variables, and which one depends on its version."""
+    authorities = named_authorities()
+    added = {
+        name: authorities for name in ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE") if authorities and name not in os.environ
+    }
+    os.environ.update(added)
+    try:
+        yield
+    finally:
+        for name in added:
+            os.environ.pop(name, None)
+
+
+@_trusting_named_authorities()
 def _downloaded(name: str) -> str:
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
     from huggingface_hub.errors import EntryNotFoundError

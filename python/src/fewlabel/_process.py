@@ -43,11 +43,15 @@ def _runtime() -> str:
     return str(next((path for path in found if path.is_file()), None) or deno.find_deno_bin())
 
 
+def named_authorities() -> str | None:
+    """Give the file of certificate authorities, from either variable that Python's own tools name it in."""
+    return os.environ.get("SSL_CERT_FILE") or os.environ.get("REQUESTS_CA_BUNDLE")
+
+
 def _surroundings() -> dict[str, str]:
     """Give all that an engine takes from this process when it starts."""
     environment = {**os.environ, "TMPDIR": tempfile.gettempdir()}
-    # Python's own tools name their certificate authorities in these.
-    if authorities := environment.get("SSL_CERT_FILE") or environment.get("REQUESTS_CA_BUNDLE"):
+    if authorities := named_authorities():
         environment.setdefault("NODE_EXTRA_CA_CERTS", authorities)
     return environment
 
