@@ -14,6 +14,7 @@ import {
   usualColumns,
 } from '../data/records/compared-columns.ts';
 import { comparedCells, type MatchDataset, matchDataset, shownRecord } from '../data/records/match-dataset.ts';
+import { notationWarnings } from '../data/records/notations.ts';
 import { RecordPool } from '../data/records/record-pool.ts';
 import type { RecordSet } from '../data/records/record-set.ts';
 import { CandidateLists } from '../interview/matching/candidate-lists.ts';
@@ -115,7 +116,10 @@ export function matchRun<Of>(
   const goal: Goal = { ...fileSubject(dataset, inputs.log), about: 'matches', targets, confidence, abstain: false };
   const limits = { ...options, budget: matchBudget(options), recheck: targets.length > 0 ? options.recheck : 0 };
   const run = runOf(
-    { ...inputs, warnings: [...inputs.warnings, ...unknownWarnings(matcher, earlierClusters)] },
+    {
+      ...inputs,
+      warnings: [...inputs.warnings, ...unknownWarnings(matcher, earlierClusters), ...notationWarnings(dataset)],
+    },
     limits,
     (register) => {
       const learning = new MatchLearning({ dataset, pool, learner, oneToOne: oneToOne === true }, register.log);

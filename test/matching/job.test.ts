@@ -310,3 +310,53 @@ describe('a file of true pairs', () => {
     expect((await answered(text)).notes).toContain(note);
   });
 });
+
+describe('a column of dates or numbers', () => {
+  async function notesOn(lefts, rights) {
+    const [a, b] = [lefts, rights].map((cells) => cells.map((value, at) => ({ name: customers[at].name, value })));
+    return (
+      await jobspace({ 'a.csv': a, 'b.csv': b }).job('match', {
+        left: 'a.csv',
+        right: 'b.csv',
+        budget: 0,
+        out: 'out.csv',
+      })
+    ).notes;
+  }
+  const DATES = ['2024-03-15', '2024-01-02', ''];
+  const NUMBERS = ['1234.5', '98765.25', '12'];
+
+  test.each([
+    [DATES, ['15/03/2024', '02/01/2024', 'n/a']],
+    [DATES, ['15.03.2024', '02.01.2024', '']],
+    [DATES, ['15 Mar 2024', 'January 2, 2024', '']],
+    [DATES, ['45366', '45293', '']],
+    [
+      ['15/03/2024', '02/01/2024'],
+      ['03/15/2024', '01/02/2024'],
+    ],
+    [NUMBERS, ['1,234.5', '98,765.25', '12']],
+    [NUMBERS, ['1234,5', '98765,25', '12']],
+    [NUMBERS, ['1.2345E+03', '9.876525E+04', '1.2E+01']],
+  ])('gets a warning if it has %j and %j', async (lefts, rights) => {
+    expect(await notesOn(lefts, rights)).toMatch(
+      /Warning: The tables write "value" in different ways, as ".+" and ".+"/,
+    );
+  });
+
+  test.each([
+    [DATES, ['2024/03/15', '2024/01/02', '']],
+    [
+      ['15/03/2024', '02/01/2024'],
+      ['03/04/2024', '02/01/2024'],
+    ],
+    [NUMBERS, ['1234.5', '7', '']],
+    [
+      ['555 724 7659', '555 400 4168'],
+      ['555-724-7659', '555-400-4168'],
+    ],
+    [NUMBERS, ['', '', '']],
+  ])('gets none if it has %j and %j', async (lefts, rights) => {
+    expect(await notesOn(lefts, rights)).not.toContain('different ways');
+  });
+});
