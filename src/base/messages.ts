@@ -46,6 +46,13 @@ export function spell(template: string, spelling: Spelling = LIBRARY_SPELLING): 
   });
 }
 
+/** The same message for a caller that knows some of its options by other names. */
+export const withOptionsRenamed = (template: string, names: Readonly<Record<string, string>>): string =>
+  spell(template, {
+    option: (mention) => placeholder({ ...mention, name: names[mention.name] ?? mention.name }),
+    job: placeholder,
+  });
+
 export function withSpeltWarnings<Result extends object>(result: Result, spelling?: Spelling): Result {
   if (!('warnings' in result)) return result;
   return { ...result, warnings: (result.warnings as string[]).map((warning) => spell(warning, spelling)) };

@@ -78,6 +78,10 @@ describe('two tables', () => {
     database.close();
     const options = { left: 'shops.db', table: 'customers', rightTable: 'accounts', id: 'id=number', budget: 0 };
     await expect(job('match', { ...options, out: 'out.csv' })).rejects.toThrow(/share no column.*name=title/);
+    // The remedy for the second table is its own option, since the other would change the first.
+    await expect(job('match', { ...options, rightTable: 'acounts', out: 'out.csv' })).rejects.toThrow(
+      /Give `rightTable` one of.*Or give `rightQuery`/,
+    );
     await job('match', { ...options, on: ['name=title', 'address=street'], out: 'out.parquet' });
     expect(f1Of(await readRows('out.parquet'))).toBeGreaterThan(0.95);
   });

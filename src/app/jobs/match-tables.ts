@@ -1,4 +1,4 @@
-import { InputError, option } from '../../base/messages.ts';
+import { InputError, option, templateOf, withOptionsRenamed } from '../../base/messages.ts';
 import { counted } from '../../base/wording.ts';
 import { headerKey } from '../../data/dataset/find-column.ts';
 import { columnIn, namesOnEachSide } from '../../data/records/compared-columns.ts';
@@ -10,6 +10,8 @@ import { distinctNames, type ReadOptions, type Table, visitRows } from '../../io
 import { type Host, noteOnTable } from './host.ts';
 import type { MatchOutput } from './match-output.ts';
 import type { JobOptions } from './schemas.ts';
+
+const OF_RIGHT_TABLE = { sheet: 'rightSheet', table: 'rightTable', query: 'rightQuery' };
 
 /** Each table's path, with how to read it. A second sheet, table or query with no second path is in the first one. */
 export function tablesOf(job: JobOptions<'match'>): { path: string; reading: ReadOptions }[] {
@@ -35,7 +37,13 @@ export async function readRecords(
       `The two tables are the same, so each record would match itself. To find its duplicates, name it once. To match two tables of one database, add ${option('rightTable')}.`,
     );
   for (const [side, { path, reading }] of sides.entries()) {
-    const table = await openTable(path, [], reading, (_, holdsVectors) => !holdsVectors || sides.length === 1);
+    const table = await openTable(path, [], reading, (_, holdsVectors) => !holdsVectors || sides.length === 1).catch(
+      (error) => {
+        throw side > 0 && error instanceof InputError
+          ? new InputError(withOptionsRenamed(templateOf(error), OF_RIGHT_TABLE))
+          : error;
+      },
+    );
     const [name, columns] = [table.name, distinctNames(table.columns)];
     const keys = job.id === undefined ? [] : Object.values(namesOnEachSide(job.id, (tables[0] ?? table).columns));
     const { keep, names } = await output.watch(table);
