@@ -21,10 +21,10 @@ export function markupWarnings({ text, categories }: TokenInput, rows: readonly 
   return [...text, ...categories].flatMap((column, at) => {
     const cells = rows.map((row) => row[at]).filter((cell) => cell !== '');
     const objects = cells.map(structureIn).filter((value) => value !== undefined && !Array.isArray(value));
-    if (2 * objects.length > cells.length) {
-      const paths = [...new Set(objects.flatMap((object) => pathsIn(object, column)))];
+    const paths = [...new Set(objects.flatMap((object) => pathsIn(object, column)))];
+    // Empty objects have no field to name.
+    if (2 * objects.length > cells.length && paths.length > 0)
       return `The column ${quoted(column)} holds objects, so their keys and all their fields are learned from. Name the fields that you mean: ${listed(paths.map(quoted), 8)}.`;
-    }
     const found =
       at < text.length ? cells.map((cell) => [...cell.matchAll(MARKUP)]).filter((marks) => marks.length > 0) : [];
     if (found.length <= LEAST_MARKED_UP * cells.length) return [];

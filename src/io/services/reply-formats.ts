@@ -1,8 +1,8 @@
 // What an LLM is told to reply, and how its reply is read.
 
 import { option } from '../../base/messages.ts';
-import { tagSetOf } from '../../rule/tags/tag-cells.ts';
 import { answerIn, classInReply, tagsInReply } from '../../rule/reply-class.ts';
+import { tagSetOf } from '../../rule/tags/tag-cells.ts';
 
 export interface ReplyFormat {
   /** What a reply has to name. */
