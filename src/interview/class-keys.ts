@@ -3,7 +3,7 @@
 import { placeOfKey } from '../base/number-keys.ts';
 import type { AnswerLog } from '../data/journal/answer-log.ts';
 import type { ClassNames } from '../data/journal/class-names.ts';
-import type { RenameRecord } from '../data/journal/record.ts';
+import type { JournalRecord, RenameRecord } from '../data/journal/record.ts';
 import { classKey } from '../rule/class-spelling.ts';
 import { classNamesWith } from './guess-knowledge.ts';
 import type { Given } from './knowledge.ts';
@@ -32,13 +32,22 @@ function rename(places: readonly Place[], { from, to, isMerge = places.includes(
   );
 }
 
+/** An audit of guesses to which no classes were declared offered those of the guesses, in alphabetical order. */
+function offeredByAudit(record: JournalRecord, { scheme }: AnswerLog): string[] {
+  if (record.type !== 'attempt' || record.classes || record.claim.kind !== 'guesses') return [];
+  return record.claim.predictions.classes.flatMap(scheme.partsOf).sort();
+}
+
 /** The declared classes, each in the place that it had in the earlier runs. Only a list that changes nothing but the order moves any. */
 function declaredInOrder(log: AnswerLog, declared: readonly string[]): readonly string[] {
   if (declared.length === 0) return declared;
   const lists = log.records.flatMap(({ record }) =>
     record.type === 'columns' && record.classes ? [record.classes] : [],
   );
-  let [order, before] = [new Set<string>(), [] as readonly string[]];
+  let [order, before] = [
+    new Set(log.records.flatMap(({ record }) => offeredByAudit(record, log))),
+    [] as readonly string[],
+  ];
   for (const list of [...lists, declared]) {
     if (String(list) !== String(before) && String(list.toSorted()) === String(before.toSorted())) order = new Set();
     for (const name of list) order.add(name);
