@@ -1,6 +1,6 @@
 import { InputError, type Spelling, spell, withSpeltWarnings } from '../base/messages.ts';
 import { capitalised } from '../base/wording.ts';
-import type { AttemptRegister } from '../certify/audit/attempt-register.ts';
+import type { AttemptRegister, Withdrawal } from '../certify/audit/attempt-register.ts';
 import { equalInputs } from '../data/dataset/equal-inputs.ts';
 import type { Entry } from '../data/journal/answer-log.ts';
 import { dueRechecks, rowsToRecheck } from '../data/journal/rechecks.ts';
@@ -120,10 +120,14 @@ export class QuestionLoop<Of, Outcome extends { readonly warnings: readonly stri
     });
   }
 
+  withdrawal(): Withdrawal {
+    return this.run.register.withdrawal();
+  }
+
   /** Takes back the corrections that have withdrawn a certificate, and leaves the answers since. It gives their rows. */
   restoreCertificate(): Promise<number[]> {
     return this.queue.run(async () => {
-      const corrections = this.run.register.withdrawingCorrections();
+      const { corrections } = this.withdrawal();
       for (const entry of corrections.toReversed()) await this.log.takeBack(entry);
       this.open = [];
       return [...new Set(corrections.map(({ row }) => row))];

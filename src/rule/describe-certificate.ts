@@ -157,7 +157,7 @@ function describeRows({ about, scope, rows, coverage, matching }: Certificate): 
 }
 
 export const WITHDRAWN =
-  'An answer was corrected against the rule, so its certificate is withdrawn. Undo the correction to restore it.';
+  'An answer that the certificate rested on was corrected, so it is withdrawn. Undo the correction to restore it.';
 
 export function isEditedSinceAudit(rule: Rule): boolean {
   return rule.certificate !== undefined && rule.certificate.ruleHash !== hashOfRule(rule);

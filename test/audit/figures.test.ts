@@ -177,7 +177,7 @@ test('a certificate that an undone correction restores is not called withdrawn',
     () => false,
   );
   const corrected = await page.send({ action: 'label', index: last, label: rows[last].truth === 'yes' ? 'no' : 'yes' });
-  expect(corrected.state.alert).toContain('withdrawn');
+  expect(corrected.state.alert.text).toContain('withdrawn');
   await page.send({ action: 'undo' });
   const { certificate, warnings } = await page.close();
   expect([certificate.verdict, JSON.parse(read('rule.json')).certificate.verdict]).toEqual(['met', 'met']);

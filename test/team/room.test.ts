@@ -145,6 +145,38 @@ test('a row that is left goes back, and its holder can still answer if nobody el
   expect((await cy.get('history')).total).toBe(1);
 });
 
+describe('after a certificate', () => {
+  async function certified() {
+    jobspace({ 'in.csv': ROWS });
+    const room = await team('audit', { ...AUDIT, accuracy: 0.5, overlap: 0 });
+    const before = await room.ann.get('state');
+    expect([before.caution, (await play(room)).ending.isCertified]).toEqual([undefined, true]);
+    return { ...room, row: [...room.ann.seen].find((index) => ROWS[index].guess === truthOf(index)) };
+  }
+
+  test('a member is cautioned, and the leader is told whose correction withdrew it and can undo that', async () => {
+    const { leader, ann, row } = await certified();
+    expect((await ann.get('state')).caution).toContain('may withdraw its result');
+    const { state } = await ann.send({ action: 'label', index: row, label: otherThan(truthOf(row)) });
+    await answer(ann);
+    expect([state.alert, (await leader.get('state')).alert]).toEqual([
+      undefined,
+      { text: expect.stringContaining(`because ann corrected row ${row + 1} `), canUndo: true },
+    ]);
+    const restored = (await leader.send({ action: 'restore' })).state;
+    expect([restored.alert, restored.ending.isCertified]).toEqual([undefined, true]);
+    const { rows } = await ann.get('history');
+    expect([rows.find(({ index }) => index === row).label, rows.length]).toEqual([truthOf(row), ann.seen.size]);
+    expect((await leader.close()).certificate).toMatchObject({ verdict: 'met', attempt: 1 });
+  });
+
+  test('the leader is offered no undo if no correction withdrew it', async () => {
+    const { leader, row } = await certified();
+    const { alert } = (await leader.send({ action: 'set-aside', name: 'ann', isOn: true })).state;
+    expect(alert).toEqual({ text: expect.stringContaining(`row ${row + 1}`), canUndo: false });
+  });
+});
+
 describe("a member's link", () => {
   test("can neither change the job nor see another's answer or a prediction", async () => {
     const space = jobspace({ 'in.csv': ROWS.map((row, at) => ({ ...row, score: at })) });

@@ -33,10 +33,7 @@ export class Changes {
     let remark: string | undefined;
     if (change.action === 'restore') {
       const rows = await interview.restoreCertificate();
-      if (rows.length === 0)
-        throw new InputError(
-          'None of your corrections is to blame. Look for the row among the disagreements, or under Answers.',
-        );
+      if (rows.length === 0) throw new InputError('No correction is left to undo.');
       remark = `Took back the correction of ${listed(rows.map((row) => interview.log.nameOf(row)))}.`;
     } else if (change.action === 'keep') await interview.keep(change.index, change.label);
     else if ('index' in change) {

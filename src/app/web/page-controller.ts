@@ -5,7 +5,6 @@ import { SerialQueue } from '../../base/serial-queue.ts';
 import type { Question } from '../../interview/interview.ts';
 import type { Result } from '../../interview/result.ts';
 import { JournalTaken } from '../../io/files/journal-file.ts';
-import { WITHDRAWN } from '../../rule/describe-certificate.ts';
 import { columnRoles, inputColumns, numberColumns, type Rule } from '../../rule/rule.ts';
 import type { AnyOutcome, FileInterview } from '../person/file-interview.ts';
 import type { Listing, MatchView } from '../person/match-views.ts';
@@ -29,6 +28,7 @@ import type {
 import { ResultTable } from './result-table.ts';
 import { RowViews } from './row-views.ts';
 import type { Starter, TeamRoom } from './team/team-room.ts';
+import { withdrawalAlert } from './withdrawal-alert.ts';
 
 /** The outcome, with what the page shows of it. */
 interface Ended {
@@ -322,7 +322,10 @@ export class PageController implements Starter {
       ],
       isLearning: learning !== undefined,
       canTeach: learning?.setup.method.takesHints === true,
-      alert: withdrawn.length > 0 && !ended?.ending.isCertified ? WITHDRAWN : undefined,
+      alert:
+        withdrawn.length > 0 && !ended?.ending.isCertified
+          ? withdrawalAlert(fileInterview.interview.withdrawal(), plan.log)
+          : undefined,
       ...(isAuditing && { hints: [], pins: [] }),
     };
   }

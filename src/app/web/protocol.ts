@@ -158,7 +158,9 @@ export interface PageState extends Omit<Progress, 'question' | 'withdrawn'> {
   readonly isPaused: boolean;
   readonly sharesSoFar?: Chart;
   /** Set while a correction keeps a certificate withdrawn. */
-  readonly alert?: string;
+  readonly alert?: { readonly text: string; readonly canUndo: boolean };
+  /** What a member should know before they change an answer. */
+  readonly caution?: string;
 }
 
 const written = z.union([z.string(), anyTokenSchema]);

@@ -27,6 +27,12 @@ export interface Frozen
   weightOf?(row: number): number;
 }
 
+/** A team's answer can change with no correction, such as when a member is set aside. */
+export interface Withdrawal {
+  readonly rows: readonly number[];
+  readonly corrections: readonly Entry[];
+}
+
 function keyOf(goal: Goal): string {
   const { about, confidence, abstain, declaredClasses } = goal;
   const spelt = (name: string = ''): string => (declaredClasses ? name : classKey(name));
@@ -70,23 +76,25 @@ export class AttemptRegister {
     return this.withdrawnAttempts().map((attempt) => attempt.certificate());
   }
 
-  /** The corrections that did so, oldest first. Where one answer speaks for other rows, any of them may be to blame. */
-  withdrawingCorrections(): Entry[] {
-    const attempts = this.withdrawnAttempts().map(({ state, underminingRows, claim }) => ({
-      state,
-      underminingRows,
-      claim,
-    }));
-    return this.log.entries.filter(
-      (entry) =>
-        ['correction', 'decision'].includes(entry.record.reason) &&
-        entry.record.by === undefined &&
-        attempts.some(
-          ({ state, underminingRows, claim }) =>
-            !state.closings[0].includes(entry) &&
-            (underminingRows.includes(entry.row) || claim.answersIn || state.record.askOnce),
-        ),
-    );
+  /**
+   * What did so: the rows whose answers have changed, and the corrections that changed them, oldest first. Where one answer
+   * speaks for other rows, any correction may be to blame.
+   */
+  withdrawal(): Withdrawal {
+    const { log } = this;
+    const [rows, corrections] = [new Set<number>(), new Set<Entry>()];
+    for (const { state, source, underminingRows, claim } of this.withdrawnAttempts()) {
+      const later = [
+        ...log.entries.filter((entry) => entry.record.by === undefined && !state.closings[0].includes(entry)),
+        ...log.opinionsOf(source).givenAfter(state.closedAt as number),
+      ];
+      const isToBlame = ({ row, record }: Entry): boolean =>
+        ['correction', 'decision'].includes(record.reason) &&
+        Boolean(underminingRows.includes(row) || claim.answersIn || state.record.askOnce);
+      for (const row of underminingRows) rows.add(row);
+      for (const entry of later.filter(isToBlame)) corrections.add(entry);
+    }
+    return { rows: [...rows], corrections: [...corrections].sort((left, right) => left.at - right.at) };
   }
 
   private withdrawnAttempts(): Attempt[] {

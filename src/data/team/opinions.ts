@@ -78,6 +78,11 @@ export class Opinions {
     return this.byMember.get(member) ?? [];
   }
 
+  /** All members' opinions since a place in the journal. */
+  givenAfter(place: number): Opinion[] {
+    return [...this.byMember.values()].flat().filter(({ at }) => at > place);
+  }
+
   /** Each member's latest opinion of a row, whether or not it counts. */
   latestOn(row: number): Opinion[] {
     return [...new Map(this.byRow.get(row)?.map((opinion) => [opinion.record.by, opinion])).values()];

@@ -45,6 +45,7 @@ export function Picker({ picking, onClose }: { picking: Picking; onClose(): void
       }
     >
       <p dir="auto">{picking.title}</p>
+      {state.caution && <p class="warning">{state.caution}</p>}
       <ClassList
         label={`Type a ${words.one}`}
         preferNew={state.classes.length === 0}

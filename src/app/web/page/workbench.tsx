@@ -83,10 +83,12 @@ export function Workbench({ state, connection }: { state: PageState; connection:
         <main>
           {state.alert && (
             <p class="card fault" role="alert">
-              {state.alert}{' '}
-              <button type="button" onClick={() => send({ action: 'restore' }, '')}>
-                Undo the correction
-              </button>
+              {state.alert.text}{' '}
+              {state.alert.canUndo && (
+                <button type="button" onClick={() => send({ action: 'restore' }, '')}>
+                  Undo the correction
+                </button>
+              )}
             </p>
           )}
           {match && <MatchCard key={`${match.index} ${match.candidates.length}`} view={match} answer={answer} />}
@@ -110,6 +112,7 @@ export function Workbench({ state, connection }: { state: PageState; connection:
           )}
           {ending && <ResultScreen ending={ending} />}
           {member?.waiting && <p class="card">{member.waiting}</p>}
+          {state.caution && <p class="warning">{state.caution}</p>}
           {!question && !ending && (
             <div class="choices">
               <UndoButtons />

@@ -151,6 +151,7 @@ export class MemberPage {
       ...room.terms,
       version: this.version,
       member: { name, upcoming, waiting: first ? undefined : room.whyWaiting(name) },
+      caution: room.caution,
       ...first,
       asked,
       labelsKnown: asked,

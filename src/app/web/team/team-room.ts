@@ -108,6 +108,13 @@ export class TeamRoom {
     });
   }
 
+  /** It is the same for every row and every result, so it gives no prediction away. */
+  get caution(): string | undefined {
+    return this.starter.isOver && this.fileInterview.plan.mayAudit
+      ? 'The job has ended, so changing an answer now may withdraw its result. Do so only if the answer is wrong.'
+      : undefined;
+  }
+
   whyWaiting(name: string): string {
     if (this.starter.closure) return this.starter.closure;
     if (this.team.opinions.setAside.has(name)) return 'There are no more rows for you in this job.';
