@@ -18,7 +18,7 @@ export interface TargetProgress {
   readonly likelyMore?: number;
   /** For a run that may end at any answer, with no forecast: the most that it will still ask. */
   readonly mostMore?: number;
-  /** From a failed audit until the next begins: a sentence that says so, and what comes next. */
+  /** From a failed audit until the next begins, or during one that a correction made necessary: what happened, and what comes next. */
   readonly setback?: string;
   /** What stopping now would give, as a sentence. */
   readonly ifStopped: string;

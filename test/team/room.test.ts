@@ -145,6 +145,36 @@ test('a row that is left goes back, and its holder can still answer if nobody el
   expect((await cy.get('history')).total).toBe(1);
 });
 
+describe('an audit that misses its target while a disagreement waits', () => {
+  const guessOf = (index) => ROWS[index].guess;
+  const against = (index) => otherThan(guessOf(index));
+  async function missed() {
+    jobspace({ 'in.csv': ROWS });
+    const room = await team('audit', { ...AUDIT, accuracy: 0.9, overlap: 1 });
+    const row = await answer(room.ann, guessOf);
+    await answer(room.bo, against);
+    const { ending, team: view } = await play(room, () => against);
+    expect([ending.headline, view.undecided]).toEqual(['Not certified. The target is missed.', 1]);
+    return { ...room, row, ending };
+  }
+
+  test.each([guessOf, against])('keeps its result when that is decided (%#)', async (labelOf) => {
+    const { leader, row, ending } = await missed();
+    expect(ending.details[0]).toContain('does not change this result');
+    expect(ending.warnings.join()).not.toContain('bear this certificate out');
+    const { state } = await leader.send({ action: 'label', index: row, label: labelOf(row) });
+    expect([state.ending.headline, state.team.undecided]).toEqual([ending.headline, 0]);
+    expect((await leader.close()).certificate).toMatchObject({ verdict: 'missed', attempt: 1 });
+  });
+
+  test('begins again, and says why, if an answer that counted is corrected', async () => {
+    const { leader, cy } = await missed();
+    const [index] = cy.seen;
+    const { state } = await leader.send({ action: 'label', index, label: guessOf(index) });
+    expect([state.ending, state.warnings.join()]).toEqual([undefined, expect.stringContaining('audit 2 has begun')]);
+  });
+});
+
 describe('after a certificate', () => {
   async function certified() {
     jobspace({ 'in.csv': ROWS });

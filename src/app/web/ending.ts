@@ -38,6 +38,9 @@ const HEADLINES: Record<string, string> = {
   stopped: 'This is the result so far.',
 };
 
+const MISSED_ANYWAY =
+  'The target is missed even if every disagreement is decided in its favour, so deciding them does not change this result.';
+
 export function sharesChart(shares: readonly Share[], rows: number, title: string): Chart {
   const [, ...lines] = shareRows(shares, rows);
   const bars = shares.map(({ class: name, estimate, lower, upper }, at) => ({
@@ -153,7 +156,13 @@ export function endingOf(
   const verdict = 'certificate' in outcome ? outcome.certificate?.verdict : undefined;
   const [isCertified, isShort] = [certificate?.verdict === 'met', (verdict ?? 'met') !== 'met'];
   const why = HEADLINES[outcome.stopReason] ?? 'Done.';
-  const sentences = [statement, ...notes, ...(certificate?.draws ? limitsOf(certificate) : [])];
+  const isMissedAnyway = verdict === 'missed' && (certificate?.team?.undecided ?? 0) > 0;
+  const sentences = [
+    statement,
+    isMissedAnyway ? MISSED_ANYWAY : undefined,
+    ...notes,
+    ...(certificate?.draws ? limitsOf(certificate) : []),
+  ];
   const counts = [
     ['row', rows],
     ['answer', outcome.labelsUsed],

@@ -94,7 +94,13 @@ export class Attempt {
    */
   get isSpoiled(): boolean {
     const { sequence, counted, now } = this.refresh();
-    return this.renamedAt < Infinity || (this.state.closings.length > 0 && sequence.isChanged(counted, now));
+    if (this.renamedAt < Infinity) return true;
+    if (this.state.closings.length === 0) return false;
+    if (sequence.verdict !== 'missed') return sequence.isChanged(counted, now);
+    // The verdict "missed" gave its best label to each row that a team had left open, so settling one cannot overturn it.
+    const opinions = this.log.opinionsOf(this.source);
+    const wereOpen = [...counted].filter(([row, label]) => label === undefined && opinions.latestOn(row).length > 0);
+    return sequence.isChanged(counted, new Map([...now, ...wereOpen]));
   }
 
   get isWithdrawn(): boolean {

@@ -1,7 +1,7 @@
 // What a closed attempt shows beside its certificate.
 
 import { option } from '../../base/messages.ts';
-import { listed, percent, quoted } from '../../base/wording.ts';
+import { listed, percent, quoted, wholeNumber } from '../../base/wording.ts';
 import type { Dataset } from '../../data/dataset/dataset.ts';
 import type { Contradiction } from '../../data/dataset/pool-predictions.ts';
 import type { Certificate, Target } from '../../rule/certificate.ts';
@@ -36,14 +36,17 @@ export function labelWarnings({ sequence, labels, claim, log: { scheme } }: Atte
 /** A source that differs from itself more often than the target allows errors would not bear the claim out a second time. */
 export function consistencyWarnings({ consistency, team, claims }: Certificate): string[] {
   const agreements = [
-    ['The source agrees with itself', consistency ? consistency.agreed / consistency.rows : 1],
-    ["The team's members agree", team ? team.agreed / team.overlaps : 1],
+    ['The source agrees with itself', consistency?.agreed ?? 0, consistency?.rows ?? 0],
+    ["The team's members agree", team?.agreed ?? 0, team?.overlaps ?? 0],
   ] as const;
   return agreements
-    .filter(([, agreement]) => claims.some((claim) => claim.target !== undefined && agreement < levelOf(claim)))
+    .filter(
+      ([, agreed, rows]) =>
+        rows > 0 && claims.some((claim) => claim.target !== undefined && agreed / rows < levelOf(claim)),
+    )
     .map(
-      ([who, agreement]) =>
-        `${who} on only about ${percent(agreement)} of rows, which is under the target. Do not expect a second pass by it to bear this certificate out.`,
+      ([who, agreed, rows]) =>
+        `${who} on only about ${percent(agreed / rows)} of rows (${wholeNumber(agreed)} of the ${wholeNumber(rows)} answered twice), which is under the target. Do not expect a second pass to bear this certificate out.`,
     );
 }
 

@@ -56,6 +56,10 @@ export function setbackOf(certification: Certification, { left }: Budget): strin
   return `Audit ${latest.state.record.number} found too many mistakes, and was given up after ${counted(latest.ownEntries.length, 'answer')}. ${next}`;
 }
 
+export function restartOf({ state: { record } }: Attempt): string {
+  return `An answer changed after the last audit had ended, so audit ${record.number} has begun, with a new draw. All audits of these rows share one chance of error, so this one is stricter and takes more answers. A row that has an answer is not asked again.`;
+}
+
 export function describeAuditProgress({ drawn, ifStopped, outlook = '' }: TargetProgress): string {
   return `${counted(drawn, 'row')} drawn. ${ifStopped} ${outlook}`.trim();
 }

@@ -25,6 +25,7 @@ import type { Dataset } from '../../data/dataset/dataset.ts';
 import { evenRows } from '../../data/dataset/even-rows.ts';
 import type { Contradiction, PoolPredictions } from '../../data/dataset/pool-predictions.ts';
 import { givenPredictions, predictPool } from '../../data/dataset/pool-predictions.ts';
+import type { AttemptState } from '../../data/journal/answer-log.ts';
 import type { FrozenClaim } from '../../data/journal/record.ts';
 import type { Certificate } from '../../rule/certificate.ts';
 import { describeTargets, WITHDRAWN } from '../../rule/describe-certificate.ts';
@@ -33,7 +34,7 @@ import type { Rule } from '../../rule/rule.ts';
 import type { Course, Status, Step, TargetProgress } from '../agenda.ts';
 import { atLastCheck } from '../last-check.ts';
 import type { OneOf } from '../result.ts';
-import { auditProgress, type Stage } from './audit-progress.ts';
+import { auditProgress, restartOf, type Stage } from './audit-progress.ts';
 
 export interface GuessAuditResult {
   readonly certificate: Certificate;
@@ -162,7 +163,7 @@ export class AuditCourse<Outcome> implements Course<Outcome> {
     const [{ running }, cost] = [this, this.cost()];
     const progress =
       running && cost ? progressOf(running) : { drawn: 0, ifStopped: 'Stopping now gives no certificate.' };
-    return cost && { cost: cost.sentence, fewestLabels: cost.fewestLabels, ...progress };
+    return cost && { cost: cost.sentence, fewestLabels: cost.fewestLabels, ...progress, ...this.restart() };
   }
 
   outcome({ stopReason }: Status): Outcome {
@@ -184,9 +185,22 @@ export class AuditCourse<Outcome> implements Course<Outcome> {
       mistakes: mistakesOf(attempt, register.dataset),
       byClass: classFindings(attempt),
       shares: sharesOf(attempt),
-      warnings: [...warnings, ...labelWarnings(attempt), ...consistencyWarnings(certificate)],
+      warnings: [
+        ...warnings,
+        ...labelWarnings(attempt),
+        ...(verdict === 'met' ? consistencyWarnings(certificate) : []),
+      ],
     };
     return audited.outcome(found, true);
+  }
+
+  /** Only a changed answer ends an attempt at the same claim and goal, so an earlier one means that this happened. */
+  private restart(): Pick<Stage, 'setback'> {
+    const { running, register, goal, audited } = this;
+    if (running === undefined || running.isClosed) return {};
+    const isEarlier = (state: AttemptState): boolean =>
+      state.at < running.state.at && register.hasGoal(state, goal) && audited.isFrozenAs(state.record.claim);
+    return register.log.attempts.some(isEarlier) ? { setback: restartOf(running) } : {};
   }
 
   private get hasTarget(): boolean {
