@@ -145,6 +145,16 @@ test('a row that is left goes back, and its holder can still answer if nobody el
   expect((await cy.get('history')).total).toBe(1);
 });
 
+test('an audit with no forecast tells its leader when the next is made, and its members nothing', async () => {
+  jobspace({ 'in.csv': ROWS });
+  const room = await team('audit', { ...AUDIT, budget: undefined, accuracy: 0.8, overlap: 0 });
+  expect((await room.leader.get('state')).target.outlook).toContain('is made after 20 answers');
+  for (let turn = 0; turn < 20; turn++)
+    await answer(room.ann, (index) => (turn % 5 === 0 ? otherThan(ROWS[index].guess) : ROWS[index].guess));
+  expect((await room.leader.get('state')).target.outlook).toMatch(/too unsure to show.*every 20 answers/);
+  expect((await room.ann.get('state')).target).toBeUndefined();
+});
+
 describe('an audit that misses its target while a disagreement waits', () => {
   const guessOf = (index) => ROWS[index].guess;
   const against = (index) => otherThan(guessOf(index));

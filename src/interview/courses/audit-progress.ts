@@ -3,6 +3,7 @@
 import { counted, wholeNumber } from '../../base/wording.ts';
 import type { Attempt } from '../../certify/audit/attempt.ts';
 import type { CostRange } from '../../certify/planning/range.ts';
+import { PLANNING } from '../../certify/planning/settings.ts';
 import { describeTargets } from '../../rule/describe-certificate.ts';
 import type { Budget, TargetProgress } from '../agenda.ts';
 import type { Certification } from '../certification.ts';
@@ -30,6 +31,14 @@ export function likelyCost(job: string, { least, most }: CostRange): string {
   return `${job} is likely to take ${describeAnswers(least, most)} in all.`;
 }
 
+/** It says no more of the draws than the lack of a range does. */
+function withoutForecast(targets: string, drawn: number): string {
+  const { checkEvery } = PLANNING;
+  return drawn < checkEvery
+    ? `The first forecast for certifying ${targets} is made after ${checkEvery} answers.`
+    : `The forecast for certifying ${targets} is too unsure to show, as is usual early on or near the target. It is made again every ${checkEvery} answers.`;
+}
+
 export function auditProgress(attempt: Attempt, range: CostRange | undefined, asked: number): Stage {
   const [drawn, targets] = [attempt.ownEntries.length, describeTargets(attempt.state.record.targets)];
   if (attempt.isMet)
@@ -38,9 +47,7 @@ export function auditProgress(attempt: Attempt, range: CostRange | undefined, as
     drawn,
     ...forecastFrom(range, asked),
     ifStopped: 'Stopping now gives no certificate. The audit can go on later.',
-    outlook: range
-      ? likelyCost(`Certifying ${targets}`, range)
-      : `The answers so far do not tell how many more it would take to certify ${targets}.`,
+    outlook: range ? likelyCost(`Certifying ${targets}`, range) : withoutForecast(targets, drawn),
   };
 }
 

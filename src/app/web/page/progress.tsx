@@ -45,13 +45,24 @@ export function ProgressBar({ state }: { state: PageState }): JSX.Element {
   );
 }
 
-export function TargetCard({ target }: { target: TargetProgress }): JSX.Element {
+export function TargetCard({ target, isAuditing }: { target: TargetProgress; isAuditing: boolean }): JSX.Element {
+  const { cost, outlook, likelyMoreRange, shares } = target;
+  // With no forecast, the least cost is all that is known.
+  const ahead = new Set(isAuditing && !likelyMoreRange && !shares ? [cost, outlook ?? cost] : [outlook ?? cost]);
   return (
     <dl class="card target">
       <dt class="column">Earned so far</dt>
       <dd>{target.ifStopped}</dd>
       <dt class="column">What more would buy</dt>
-      <dd>{target.outlook ?? target.cost}</dd>
+      <dd>{[...ahead].join(' ')}</dd>
+      {isAuditing && !shares && (
+        <>
+          <dt class="column">The score so far</dt>
+          <dd>
+            It is hidden until the audit ends, since it could sway the answers. The audit ends as soon as it can tell.
+          </dd>
+        </>
+      )}
     </dl>
   );
 }

@@ -123,7 +123,7 @@ export function Workbench({ state, connection }: { state: PageState; connection:
               {warning}
             </p>
           ))}
-          {isOpen && target && <TargetCard target={target} />}
+          {isOpen && target && <TargetCard target={target} isAuditing={isAuditing} />}
           {isOpen && state.sharesSoFar && (
             <div class="card">
               <BarChart chart={state.sharesSoFar} />
