@@ -43,3 +43,16 @@ test("a member's keys keep their classes from the audit of a column to its mendi
   const state = await ann.get('state');
   expect([state.product, state.keys, keys]).toEqual(['table', keys, ['billing', 'delivery', 'login']]);
 });
+
+test('the leader is warned that another job closes an ended one, whose links say so until it is opened again', async () => {
+  const { server, enter, ann } = await audited();
+  expect((await server.get('overview')).endedTeams).toEqual(['in-checked']);
+  await enter('start', AUDIT);
+  const reply = await fetch(`${ann.address}state`);
+  expect([reply.status, await reply.text()]).toEqual([410, expect.stringContaining('This job has been closed')]);
+  expect((await server.get('overview')).endedTeams).toEqual([]);
+  await enter('open', { name: 'in-checked' });
+  expect((await ann.get('state')).asked).toBe(ann.seen.size);
+  await server.close();
+  await expect(fetch(`${ann.address}state`)).rejects.toThrow();
+});

@@ -10,9 +10,9 @@ import { jobApp } from '../job-routes.ts';
 import { PageController } from '../page-controller.ts';
 import type { Home } from '../protocol.ts';
 import { exposureOf } from '../site.ts';
-import { openRoom } from '../team/open-room.ts';
 import type { JobFolder } from './job-folder.ts';
 import { JOB_WORDS, type PageJob } from './protocol.ts';
+import type { TeamRooms } from './team-rooms.ts';
 
 const NEXT_JOBS: Record<PageJob, readonly PageJob[]> = {
   label: ['ask'],
@@ -38,12 +38,12 @@ function homeOf({ name, request: { job } }: JobFolder, command: string): Home {
   return { title: JOB_WORDS[job].title, command, next };
 }
 
-/** A team's links listen on `teamHost`. It resolves when the first question is ready, and rejects if the job fails before that. */
-export async function openJob(folder: JobFolder, host: Host, spelling: Spelling, teamHost?: string): Promise<OpenJob> {
+/** It resolves when the first question is ready, and rejects if the job fails before that. */
+export async function openJob(folder: JobFolder, host: Host, spelling: Spelling, rooms: TeamRooms): Promise<OpenJob> {
   const [options, { job }, closing] = [await folder.options(), folder.request, new AbortController()];
   const home = homeOf(
     folder,
-    spell(jobCall(job, options.people ? { ...options, web: true, host: teamHost } : options), host.spelling),
+    spell(jobCall(job, options.people ? { ...options, web: true, host: rooms.host } : options), host.spelling),
   );
   let [isOpen, onOpen] = [false, (_: Hono): void => {}];
 
@@ -56,8 +56,8 @@ export async function openJob(folder: JobFolder, host: Host, spelling: Spelling,
     }
     Object.assign(fileInterview.plan, { save: saveBesideEdits, warnings: notes });
     const { team } = fileInterview;
-    const { room } = team ? await openRoom(team, fileInterview, { host: teamHost }) : {};
-    if (room) notes.push(...exposureOf({ host: teamHost }));
+    const room = team && (await rooms.open(folder.keeper, team, fileInterview));
+    if (room) notes.push(...exposureOf(rooms));
     const controller = new PageController(fileInterview, {
       home,
       room,
@@ -67,7 +67,8 @@ export async function openJob(folder: JobFolder, host: Host, spelling: Spelling,
     isOpen = true;
     onOpen(jobApp(controller, () => closing.abort()));
     if (!closing.signal.aborted) await once(closing.signal, 'abort');
-    await (room ? room.site.close(controller.close()) : controller.close());
+    if (room) rooms.retire(folder.keeper, room);
+    await controller.close();
     // The page has saved each result that it reached. Leaving is not finishing, so an open audit stays open.
     throw closing.signal.reason;
   }

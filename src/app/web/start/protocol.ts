@@ -85,4 +85,6 @@ export interface Overview {
   /** For each job, the options that have no control of their own. */
   readonly moreFields: Readonly<Record<string, readonly Field[]>>;
   readonly jobs: readonly EarlierJobView[];
+  /** The open jobs whose teams have reached a result. Opening another job closes them. */
+  readonly endedTeams: readonly string[];
 }

@@ -25,6 +25,7 @@ import { type OpenJob, openJob } from './open-job.ts';
 import { type Options, type Overview, PAGE_JOBS, type TableReply } from './protocol.ts';
 import { type SurveyedTable, surveyTable } from './table-overview.ts';
 import { costSentence } from './target-cost.ts';
+import { TeamRooms } from './team-rooms.ts';
 
 const bodyOf = async <Schema extends z.ZodMiniType>({ req }: Context, schema: Schema): Promise<z.output<Schema>> =>
   validate(schema, await req.json(), 'Reload the page.');
@@ -36,6 +37,7 @@ export class StartPage {
   private progress = '';
   private surveyed: { readonly key: string; readonly table: Promise<SurveyedTable> } | undefined;
   private readonly open = new Set<OpenJob>();
+  private readonly rooms: TeamRooms;
   private readonly queue = new SerialQueue();
 
   /** The pages of its jobs are mounted in folders under its own. `reading` is what the command gave. */
@@ -45,6 +47,7 @@ export class StartPage {
     private readonly place: { readonly site: Site; readonly folder: string; readonly teamHost?: string },
     host: Host,
   ) {
+    this.rooms = new TeamRooms(place.teamHost);
     this.spelling = {
       option: ({ name, value }) =>
         `“${titleOf(value === false ? `no ${name}` : name)}${['string', 'number'].includes(typeof value) ? `: ${value}` : ''}”`,
@@ -91,6 +94,7 @@ export class StartPage {
 
   async close(): Promise<void> {
     await Promise.all([...this.open].map((job) => job.close()));
+    await this.rooms.close();
   }
 
   private report(sentence: string): void {
@@ -105,6 +109,9 @@ export class StartPage {
       readingFields: READING_FIELDS,
       moreFields: Object.fromEntries(PAGE_JOBS.map((job) => [job, moreFields(job)])),
       jobs: await Promise.all(folders.map((folder) => folder.view(folders))),
+      endedTeams: [...this.open]
+        .filter(({ folder }) => folder.request.options.people !== undefined && !folder.isTeamAtWork)
+        .map(({ folder }) => folder.name),
     };
   }
 
@@ -145,14 +152,14 @@ export class StartPage {
 
   /** Gives the address of a job's page. A job holds its whole table, so the others are closed, unless a team is at work on them. */
   private enter(folder: JobFolder): Promise<string> {
-    const { site, folder: own, teamHost } = this.place;
+    const { site, folder: own } = this.place;
     const path = `${encodeURIComponent(folder.name)}/`;
     return this.queue.run(async () => {
       if ([...this.open].some((job) => job.folder.name === folder.name)) return path;
       const isInTheWay = (job: OpenJob): boolean => !job.folder.isTeamAtWork || job.folder.keeper === folder.keeper;
       await Promise.all([...this.open].filter(isInTheWay).map((job) => job.close()));
       this.report('');
-      const job = await openJob(folder, this.host, this.spelling, teamHost);
+      const job = await openJob(folder, this.host, this.spelling, this.rooms);
       const mounted = `${own}/${path.slice(0, -1)}`;
       site.mount(mounted, job.app);
       this.open.add(job);

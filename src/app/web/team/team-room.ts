@@ -1,5 +1,6 @@
 // A team at work on one job: its members' pages, their links, and what the starter sees of them.
 
+import type { Hono } from 'hono';
 import { confusionSentence } from '../../../api/describe-agreement.ts';
 import { InputError } from '../../../base/messages.ts';
 import { printable, quoted } from '../../../base/wording.ts';
@@ -56,6 +57,11 @@ export class TeamRoom {
   async close(): Promise<void> {
     this.links.isInUse = false;
     await this.links.save();
+  }
+
+  /** Serves something else at the members' links. */
+  replacePages(app: Hono): void {
+    for (const secret of this.links.members.values()) if (secret) this.site.mount(secret, app);
   }
 
   /** A line for each member, with their link. */

@@ -56,6 +56,12 @@ export function StartScreen(): JSX.Element {
       </header>
       <main class="start">
         <Alert text={fault} look="banner" />
+        {overview?.endedTeams.map((name) => (
+          <p class="warning" key={name}>
+            Starting or opening another job closes <bdi>{name}</bdi> to its team, until you open it again. A job that
+            starts from its answers keeps their links, and any other has new ones.
+          </p>
+        ))}
         {overview && <Chooser overview={overview} />}
       </main>
     </>
