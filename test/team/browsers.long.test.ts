@@ -133,6 +133,7 @@ describe.runIf(hasBrowser)('in three browsers', () => {
     const { page, shows } = await openLeader(first.address);
     await page.getByText('Count the classes').click();
     await page.getByLabel('Type them').fill(String(TOPICS));
+    await page.getByLabel(/^Question/).fill('What is it about?');
     await page.getByText('Answer as a team').click();
     await page.getByLabel('The people').fill('ann, <b>bo</b>');
     await page.getByLabel('The percentage').fill('100');
@@ -140,6 +141,7 @@ describe.runIf(hasBrowser)('in three browsers', () => {
     await shows('<b>bo</b>');
     const links = await page.locator('.team code').allInnerTexts();
     const ann = await openers[0](links[0]);
+    await ann.shows('What is it about?');
     const row = await ann.row();
     await ann.press('1');
     const bo = await openers[1](links[1]);

@@ -145,6 +145,19 @@ test('a row that is left goes back, and its holder can still answer if nobody el
   expect((await cy.get('history')).total).toBe(1);
 });
 
+test("the leader's page counts a member's answers as the report does, and all the mistakes that it lists some of", async () => {
+  jobspace({ 'in.csv': ROWS });
+  const { leader, ann } = await team('audit', { ...AUDIT, budget: 44, overlap: 0 });
+  await ann.send({ action: 'answer', index: (await ann.get('state')).question.index, label: null });
+  for (let turn = 0; turn < 43; turn++) await answer(ann, (index) => otherThan(ROWS[index].guess));
+  const { team: view, ending } = await leader.get('state');
+  expect([ending.mistakes.length, ending.mistakeCount]).toEqual([40, 43]);
+  expect([view.members[0], (await leader.close()).agreement.members[0]]).toMatchObject([
+    { answers: 43, skips: 1 },
+    { answers: 43 },
+  ]);
+});
+
 test('an audit with no forecast tells its leader when the next is made, and its members nothing', async () => {
   jobspace({ 'in.csv': ROWS });
   const room = await team('audit', { ...AUDIT, budget: undefined, accuracy: 0.8, overlap: 0 });

@@ -56,3 +56,13 @@ test('the leader is warned that another job closes an ended one, whose links say
   await server.close();
   await expect(fetch(`${ann.address}state`)).rejects.toThrow();
 });
+
+test('an ended job is listed with its own answers, though a later one adds to its journal', async () => {
+  const { server, enter, ann, answer } = await audited();
+  const own = ann.seen.size;
+  await enter('start', MEND);
+  await answer(3);
+  const { jobs, moreFields } = await server.get('overview');
+  expect(jobs.map(({ answers }) => answers)).toEqual([own + 3, own]);
+  expect(JSON.stringify(moreFields)).not.toContain('papers');
+});

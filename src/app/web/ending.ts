@@ -175,6 +175,7 @@ export function endingOf(
       : certificate?.draws || isCertified
         ? headlineOf(certificate as Certificate)
         : why,
+    answers: outcome.labelsUsed,
     facts: [
       ...counts.map(([noun, count]) => [wholeNumber(count), count === 1 ? noun : `${noun}s`] as const),
       ...(certificate?.draws
@@ -192,6 +193,7 @@ export function endingOf(
     ),
     byClass,
     classes: table?.classes,
+    mistakeCount: mistakes.length,
     mistakes: mistakes
       .slice(0, MISTAKES_LISTED)
       .map(({ index = 0, label, prediction }) => ({ ...view(index), label, prediction })),

@@ -49,6 +49,8 @@ export interface Ending {
   /** What was written and where. It is absent if that failed, and the state's `fault` says why. */
   readonly saved?: string;
   readonly headline: string;
+  /** The answers that this job used, which may be fewer than its journal holds. */
+  readonly answers: number;
   /** The figures that the result rests on. */
   readonly facts: readonly (readonly [figure: string, meaning: string])[];
   /** The certificate in words that can be quoted. */
@@ -61,6 +63,8 @@ export interface Ending {
   /** The classes that the result's rows can be filtered by. It is absent while those are hidden. */
   readonly classes?: readonly (readonly [name: string, rows: number])[];
   readonly mistakes: readonly (RowView & { readonly prediction?: string })[];
+  /** How many mistakes there are, of which those are the first. */
+  readonly mistakeCount: number;
   readonly files: readonly FileOffer[];
 }
 
@@ -104,7 +108,9 @@ export interface Asked {
 export interface TeamView {
   readonly members: readonly {
     readonly name: string;
+    /** Skips are counted apart, as the report counts them. */
     readonly answers: number;
+    readonly skips: number;
     readonly agreement?: MemberAgreement;
     /** It is absent if their link was withdrawn, or they are no longer among the people. */
     readonly address?: string;

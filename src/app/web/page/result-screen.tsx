@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
+import { counted } from '../../../base/wording.ts';
 import type { Ending } from '../protocol.ts';
 import { usePage } from './actions.ts';
 import { UndoButtons } from './answer-bar.tsx';
@@ -11,7 +12,7 @@ import { RowItems } from './row-lists.tsx';
 
 export function ResultScreen({ ending }: { ending: Ending }): JSX.Element {
   const { state, actions } = usePage();
-  const { headline, facts, wording, details, warnings, charts, byClass, classes, mistakes } = ending;
+  const { headline, facts, wording, details, warnings, charts, byClass, classes, mistakes, mistakeCount } = ending;
   useLayoutEffect(() => void scrollTo(0, 0), []);
   return (
     <div class="result">
@@ -64,6 +65,11 @@ export function ResultScreen({ ending }: { ending: Ending }): JSX.Element {
         <section class="card" aria-label="What the audit found">
           {byClass && <ClassTable rows={byClass} />}
           {mistakes.length > 0 && <h2>Where the {state.hasRule ? 'rule' : 'guess'} was wrong</h2>}
+          {mistakeCount > mistakes.length && (
+            <p class="quiet">
+              These are the first {mistakes.length} of {counted(mistakeCount, 'row')}.
+            </p>
+          )}
           <RowItems rows={mistakes} />
         </section>
       )}

@@ -21,6 +21,8 @@ const savedSchema = z.extend(requestSchema, {
   table: z.string(),
   started: z.string(),
   headline: z.optional(z.string()),
+  /** The answers that its result used. A later job may add more to the same journal. */
+  answers: z.optional(z.int()),
   /** The hash of each file as the job last wrote it. */
   written: z.record(z.string(), z.string()),
 });
@@ -120,24 +122,22 @@ export class JobFolder {
   }
 
   async view(folders: readonly JobFolder[]): Promise<EarlierJobView> {
+    const { started, headline, answers = await this.answersInJournal(folders) } = this.saved;
+    return { ...this.request, name: this.name, started, headline, answers };
+  }
+
+  private async answersInJournal(folders: readonly JobFolder[]): Promise<number> {
     const keeping = folders.find(({ name }) => name === this.keeper);
     const read = keeping && (await openJournal(join(keeping.path, JOURNAL)).catch(() => undefined));
     const standing = new Map<string, number>();
     for (const record of read?.journal ?? [])
       if (record.type === 'answer' || record.type === 'recheck' || record.type === 'undo')
         standing.set(record.row, (standing.get(record.row) ?? 0) + (record.type === 'undo' ? -1 : 1));
-    const { started, headline } = this.saved;
-    return {
-      ...this.request,
-      name: this.name,
-      started,
-      headline,
-      answers: [...standing.values()].filter(Boolean).length,
-    };
+    return [...standing.values()].filter(Boolean).length;
   }
 
-  async noteHeadline(headline: string | undefined): Promise<void> {
-    if (headline !== this.saved.headline) await this.note({ headline });
+  async noteEnding({ headline, answers }: Pick<JobFolder['saved'], 'headline' | 'answers'> = {}): Promise<void> {
+    if (headline !== this.saved.headline || answers !== this.saved.answers) await this.note({ headline, answers });
   }
 
   /** Gives another name to each output that is not as the job left it, and says so. Call it before they are written again. */

@@ -57,6 +57,9 @@ const MORE = [
   'seed',
 ];
 
+/** The command's help for these tells of methods that the page does not offer. */
+const OWN_HELP: Record<string, string> = { positive: 'the class that precision and recall are about' };
+
 function picked(job: PageJob, names: readonly string[]): Schema {
   const schema: Schema = JOBS[job].options;
   return Object.fromEntries(names.filter((name) => Object.hasOwn(schema, name)).map((name) => [name, schema[name]]));
@@ -71,7 +74,7 @@ const fieldsOf = (schema: Schema): Field[] =>
     name,
     title: titleOf(form === 'off-switch' ? `no ${name}` : name),
     form,
-    help: capitalised(help),
+    help: capitalised(OWN_HELP[name] ?? help),
   }));
 
 export const READING_FIELDS: readonly Field[] = fieldsOf(picked('label', READING));

@@ -61,7 +61,7 @@ export async function openJob(folder: JobFolder, host: Host, spelling: Spelling,
     const controller = new PageController(fileInterview, {
       home,
       room,
-      onStanding: (ending) => folder.noteHeadline(ending?.headline),
+      onStanding: (ending) => folder.noteEnding(ending),
     });
     await controller.start();
     isOpen = true;

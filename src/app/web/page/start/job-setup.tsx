@@ -19,6 +19,9 @@ const inPercent = (share: number): number => Number((100 * share).toPrecision(10
 const shareIn = (percentage: string): number | undefined =>
   percentage === '' ? undefined : Number((Number(percentage) / 100).toPrecision(10));
 
+/** Whoever did not set the job up has only the question to go by, so it is not put away with the other options. */
+const isQuestion = ({ name }: Field): boolean => name === 'question';
+
 interface SetupProps {
   readonly setting: Setting;
   readonly fields: readonly Field[];
@@ -42,6 +45,7 @@ export function JobSetup({ setting, fields, status, isStarting, onStart }: Setup
     job,
     options: { ...reading, accuracy, within, precision, recall, confidence },
   });
+  const moreOptions = { values: draft.more, onChange: (more: Draft['more']) => step.change({ more }) };
   const { words } = schemeFor(draft.tags);
   const lacksInput =
     (job === 'ask' || (job === 'label' && draft.columnAs !== 'guess')) && Object.keys(inputs).length === 0;
@@ -57,6 +61,7 @@ export function JobSetup({ setting, fields, status, isStarting, onStart }: Setup
             <ColumnChoice {...step} label="The column to check" />
           </div>
         )}
+        <Fields fields={fields.filter(isQuestion)} {...moreOptions} />
         {job === 'match' && <ComparedColumns {...step} />}
         {hasClasses && <h3>The {words.many}</h3>}
         {hasClasses && <ClassStep {...step} />}
@@ -107,7 +112,7 @@ export function JobSetup({ setting, fields, status, isStarting, onStart }: Setup
         </details>
         <details>
           <summary>More options</summary>
-          <Fields fields={fields} values={draft.more} onChange={(more) => step.change({ more })} />
+          <Fields fields={fields.filter((field) => !isQuestion(field))} {...moreOptions} />
         </details>
       </section>
       {wantsClusters && clusters.reply?.length !== 0 && (
