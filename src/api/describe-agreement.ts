@@ -17,7 +17,7 @@ export function memberRows({ members }: Agreement): string[][] {
       ? 'not compared'
       : `${wholeNumber(agreed)} of ${wholeNumber(compared)} (${percent(agreed / compared)})${standsOut ? ', which stands out' : ''}`,
   ]);
-  return [['person', 'answers, less skips', 'same as the others'], ...rows];
+  return [['person', 'answers', 'same as the others'], ...rows];
 }
 
 export function confusionSentence({ confusions }: Agreement): string | undefined {

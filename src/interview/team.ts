@@ -180,6 +180,21 @@ export class Team {
     return this.opinions.rows.filter((row) => this.log.isInTable(row) && this.opinions.isDisputed(row));
   }
 
+  /** A member's answers, by the latest for each row. `late` came after the attempt closed, for rows that were still in hand. */
+  countsOf(member: string): Record<'answers' | 'skips' | 'late', number> {
+    const { running } = this.run.agenda.course;
+    const closedAt = running?.isClosed ? (running.state.closedAt as number) : Infinity;
+    const given = this.opinions.givenBy(member);
+    const inTime = new Set(given.filter(({ at }) => at < closedAt).map(({ row }) => row));
+    const latest = [...new Map(given.map((opinion) => [opinion.row, opinion])).values()];
+    const answers = latest.filter(({ record }) => record.label !== null);
+    return {
+      answers: answers.length,
+      skips: latest.length - answers.length,
+      late: answers.filter(({ row }) => !inTime.has(row)).length,
+    };
+  }
+
   get source(): Source {
     return this.run.source;
   }

@@ -223,6 +223,21 @@ describe('after a certificate', () => {
     expect((await leader.close()).certificate).toMatchObject({ verdict: 'met', attempt: 1 });
   });
 
+  test('an answer for a row that was still in hand is told apart, since the report leaves it out', async () => {
+    jobspace({ 'in.csv': ROWS });
+    const { leader, ann, bo } = await team('audit', { ...AUDIT, accuracy: 0.5, overlap: 0 });
+    const guessOf = (index) => ROWS[index].guess;
+    const { fewestLabels } = (await leader.get('state')).target;
+    for (let count = 1; count < fewestLabels; count++) await answer(ann, guessOf);
+    const { index } = (await bo.get('state')).question;
+    await answer(ann, guessOf);
+    const { state } = await bo.send({ action: 'answer', index, label: guessOf(index) });
+    expect([state.asked, (await leader.get('state')).team.members]).toMatchObject([
+      1,
+      [{ answers: fewestLabels, late: 0 }, { answers: 1, late: 1 }, { late: 0 }],
+    ]);
+  });
+
   test('the leader is offered no undo if no correction withdrew it', async () => {
     const { leader, row } = await certified();
     const { alert } = (await leader.send({ action: 'set-aside', name: 'ann', isOn: true })).state;

@@ -111,6 +111,8 @@ export interface TeamView {
     /** Skips are counted apart, as the report counts them. */
     readonly answers: number;
     readonly skips: number;
+    /** How many of the answers came after the audit had ended. */
+    readonly late: number;
     readonly agreement?: MemberAgreement;
     /** It is absent if their link was withdrawn, or they are no longer among the people. */
     readonly address?: string;

@@ -33,7 +33,7 @@ export function TeamCard({ team: { members, sentences, undecided, disputes } }: 
 }
 
 function Member({ member }: { member: TeamView['members'][number] }): JSX.Element {
-  const { name, answers, skips, agreement, address, isInvited, isPresent, isSetAside } = member;
+  const { name, answers, skips, late, agreement, address, isInvited, isPresent, isSetAside } = member;
   const { send } = usePage().actions;
   const [isCopied, setCopied] = useState(false);
   const linkNote = address ? `Withdrew the link of ${name}.` : `Made a new link for ${name}.`;
@@ -42,6 +42,7 @@ function Member({ member }: { member: TeamView['members'][number] }): JSX.Elemen
   const toggleAside = (): unknown => send({ action: 'set-aside', name, isOn: !isSetAside }, asideNote);
   const facts = [
     counted(answers, 'answer'),
+    late > 0 && `${late} of them after the audit ended, and so not in its report`,
     skips > 0 && counted(skips, 'skip'),
     agreement?.compared &&
       `same as the others in ${agreement.agreed} of ${agreement.compared} (${percent(agreement.agreed / agreement.compared)})`,

@@ -5,7 +5,6 @@ import { confusionSentence } from '../../../api/describe-agreement.ts';
 import { InputError } from '../../../base/messages.ts';
 import { printable, quoted } from '../../../base/wording.ts';
 import { agreementOf } from '../../../data/team/agreement.ts';
-import type { Opinion } from '../../../data/team/opinions.ts';
 import type { Loan, Team } from '../../../interview/team.ts';
 import { teamSentences } from '../../../rule/describe-certificate.ts';
 import type { FileInterview } from '../../person/file-interview.ts';
@@ -31,12 +30,6 @@ export interface Starter {
   terms(): Terms;
   /** Makes a member's change, and catches up with it. */
   catchUpWith<Value>(change: () => Promise<Value>): Promise<Value>;
-}
-
-function countsOf(given: readonly Opinion[]): { answers: number; skips: number } {
-  const labels = [...new Map(given.map(({ row, record }) => [row, record.label])).values()];
-  const skips = labels.filter((label) => label === null).length;
-  return { answers: labels.length - skips, skips };
 }
 
 export class TeamRoom {
@@ -157,7 +150,7 @@ export class TeamRoom {
     return {
       members: Array.from(names, (name) => ({
         name,
-        ...countsOf(opinions.givenBy(name)),
+        ...team.countsOf(name),
         agreement: agreement?.members.find((one) => one.name === name),
         address: this.addresses.get(name),
         isInvited: team.setup.people.includes(name),
