@@ -127,6 +127,24 @@ describe.runIf(hasBrowser)('in three browsers', () => {
     ]);
   });
 
+  test("a member is cautioned before a late correction, and the leader's banner names it and undoes it", async () => {
+    jobspace({ 'in.csv': ROWS.slice(0, 200) });
+    const server = await served('audit', { file: 'in.csv', guess: 'topic', accuracy: 0.6, people: PEOPLE, overlap: 0 });
+    const leader = await openLeader(server.address);
+    await leader.shows('takes at least');
+    await leader.shows('It is hidden until the audit ends');
+    expect(await axeFindings(leader.page)).toEqual([]);
+    const ann = await openers[0]((await server.get('state')).team.members[0].address);
+    const first = Number(await ann.row());
+    await work(ann, () => isDone(ann));
+    await ann.page.getByTitle(`Label row ${first + 1}`, { exact: true }).click();
+    expect(await ann.page.innerText('dialog')).toContain('may withdraw its result');
+    await ann.pick(TOPICS.find((topic) => topic !== ROWS[first].topic));
+    await leader.shows(`because ann corrected row ${first + 1}`);
+    await leader.page.getByRole('button', { name: 'Undo the correction' }).click();
+    await leader.shows('Certified: accuracy');
+  });
+
   test('a team is set up on the page, a disagreement is decided there, and its links outlast the command', async () => {
     const space = workspace({ 'in.csv': ROWS.slice(0, 200) });
     const first = await serve(space, 'in.csv --no-browser');
