@@ -192,9 +192,10 @@ describe('an audit that misses its target while a disagreement waits', () => {
 
   test('begins again, and says why, if an answer that counted is corrected', async () => {
     const { leader, cy } = await missed();
-    const [index] = cy.seen;
+    const [[index], first] = [cy.seen, (await leader.get('state')).target];
     const { state } = await leader.send({ action: 'label', index, label: guessOf(index) });
     expect([state.ending, state.warnings.join()]).toEqual([undefined, expect.stringContaining('audit 2 has begun')]);
+    expect(state.target.fewestLabels).toBeGreaterThan(first.fewestLabels);
   });
 });
 

@@ -150,6 +150,8 @@ export class AuditCourse<Outcome> implements Course<Outcome> {
     this.cost();
     if (latest?.isAlive) return { draw: Infinity };
     this.wasSpoiled ||= latest?.isWithdrawn === false;
+    // A later attempt has less δ, and so costs more.
+    if (latest) this.checkedCost = undefined;
     const drawing = this.hasTarget
       ? { bets: BOLD_BETS, ...this.weighting() }
       : {

@@ -57,8 +57,11 @@ const MORE = [
   'seed',
 ];
 
-/** The command's help for these tells of methods that the page does not offer. */
-const OWN_HELP: Record<string, string> = { positive: 'the class that precision and recall are about' };
+/** The command's help for these tells of methods and sources that the page does not offer. */
+const OWN_HELP: Record<string, string> = {
+  positive: 'the class that precision and recall are about',
+  question: 'it is shown with each row, and answers to another question never count',
+};
 
 function picked(job: PageJob, names: readonly string[]): Schema {
   const schema: Schema = JOBS[job].options;
