@@ -74,7 +74,7 @@ export function ClassStep(props: StepProps): JSX.Element {
           </label>
         )}
       </div>
-      <label>
+      <label class="tickable">
         <input
           type="checkbox"
           checked={draft.tags === true}
