@@ -1,6 +1,6 @@
 /**
  * Every tuned number of the planner. They affect what a certificate costs, and never whether it is true.
- * `npm run bench -- planner --set PLANNING.NAME=VALUE` measures what one is worth.
+ * The suite `planner` of the benchmarks measures what one is worth.
  */
 export const PLANNING = {
   /** The labels before the first review of the rule. */
