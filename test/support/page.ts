@@ -32,6 +32,14 @@ export const unpressable = (page) =>
       .map((control) => control.outerHTML),
   );
 
+/** Presses Enter until the end of a review's list has been in view. */
+export async function showAll(page) {
+  while ((await page.innerText('.answers')).includes('more below')) {
+    await page.keyboard.press('Enter');
+    await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
+  }
+}
+
 /** Holds back the reply to the next change, until the function that it gives is called. */
 export async function holdChange(page) {
   let release = null;

@@ -5,7 +5,7 @@ import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
 import writeWorkbook from 'write-excel-file/node';
 import { guessedTickets, shopLists, tickets } from '../../examples/tables.mjs';
-import { axeFindings, hasBrowser, PATIENCE, serve, unpressable, useBrowser } from '../support/page.ts';
+import { axeFindings, hasBrowser, PATIENCE, serve, showAll, unpressable, useBrowser } from '../support/page.ts';
 import { CLI, parseCsv, workspace } from '../support/workspace.ts';
 
 const ROWS = guessedTickets(300).map(({ message, guess, topic }) => ({ message, guess, label: topic }));
@@ -99,6 +99,7 @@ describe.runIf(hasBrowser)('in a browser', () => {
       const same = match.candidates.filter((one) => truthOf(one) === truthOf(match.record));
       for (const { row } of match.isPair ? [] : same) await page.check(`input[value="${row}"]`);
       if (!match.isPair) await page.waitForSelector('.review[aria-busy=false]');
+      await showAll(page);
       await page.keyboard.press(match.isPair ? String(2 - same.length) : 'Enter');
     });
     await shows('Certified: precision of at least 90%');

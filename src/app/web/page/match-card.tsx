@@ -1,6 +1,6 @@
 // Questions about matches: two records side by side, or a record over a list of candidates to tick.
 
-import type { JSX } from 'preact';
+import type { JSX, RefObject } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { markedAgainst } from '../../../base/differences.ts';
 import { counted } from '../../../base/wording.ts';
@@ -146,6 +146,30 @@ function Fields({ view, record, columns }: { view: MatchView; record: RecordView
 const LONG = 30;
 const KEYS = '1234567890';
 
+/** How many items at the end of a list have not yet been in view, and a function that brings the next of them into it. */
+function useUnseen(list: RefObject<HTMLElement | null>, length: number): [count: number, showNext: () => void] {
+  const [seen, setSeen] = useState(0);
+  useLayoutEffect(() => {
+    const box = list.current as HTMLElement;
+    function look(): void {
+      // An item's last pixels are only its padding and its border.
+      const edge = box.getBoundingClientRect().bottom + 6;
+      const reached = [...box.children].filter((item) => item.getBoundingClientRect().bottom <= edge).length;
+      // A dialog that has not opened yet has no height, and shows nothing.
+      if (box.clientHeight > 0) setSeen((before) => Math.max(before, reached));
+    }
+    const sizes = new ResizeObserver(look);
+    sizes.observe(box);
+    box.addEventListener('scroll', look);
+    look();
+    return () => {
+      sizes.disconnect();
+      box.removeEventListener('scroll', look);
+    };
+  }, [length]);
+  return [length - seen, () => list.current?.scrollBy(0, 0.85 * list.current.clientHeight)];
+}
+
 function ReviewCard(asked: Asked): JSX.Element {
   const { view, answer, onClose } = asked;
   const { asking } = usePage().state;
@@ -156,6 +180,7 @@ function ReviewCard(asked: Asked): JSX.Element {
   const [loading, setLoading] = useState(0);
   const [listed, search] = [useRef<HTMLUListElement>(null), useRef<HTMLInputElement>(null)];
   const latest = useRef(candidates);
+  const [unseen, showNext] = useUnseen(listed, candidates.length);
 
   async function add(listing: Record<string, unknown>): Promise<readonly RecordView[]> {
     const query = Object.entries({ index: view.index, ...listing }).map(([name, value]) => [name, String(value)]);
@@ -181,9 +206,13 @@ function ReviewCard(asked: Asked): JSX.Element {
     else requestAnimationFrame(() => listed.current?.querySelector<HTMLElement>(`[value="${first.row}"]`)?.focus());
   }
   const gist = ticked.length > 0 ? counted(ticked.length, 'match', 'matches') : 'no match';
-  // A tick may be about to lengthen the list, and an answer speaks for all of it.
-  const save = (): unknown =>
-    loading > 0 ? setRemark('The list is still loading. Save again.') : answer(gist, ticked);
+  // An answer speaks for all of the list, so its end comes into view first. A tick may be about to lengthen it.
+  function save(): void {
+    if (unseen > 0) showNext();
+    else if (loading > 0) setRemark('The list is still loading. Save again.');
+    else answer(gist, ticked);
+  }
+  const verdict = ticked.length > 0 ? `Save ${gist}` : 'None is the same';
 
   useKeys((key) => {
     const chosen = key.length === 1 && candidates[KEYS.indexOf(key)];
@@ -235,8 +264,8 @@ function ReviewCard(asked: Asked): JSX.Element {
       </section>
       <section class="answers" aria-label="Your answer">
         <div class="choices">
-          <button type="button" class="choice colour-2" onClick={save}>
-            {!onClose && <kbd>Enter</kbd>} {ticked.length > 0 ? `Save ${gist}` : 'None is the same'}
+          <button type="button" class={unseen > 0 ? 'choice' : 'choice colour-2'} onClick={save}>
+            {!onClose && <kbd>Enter</kbd>} {unseen > 0 ? `Show the ${unseen} more below ↓` : verdict}
           </button>
           <button type="button" onClick={() => tick(candidates.map(({ row }) => row))}>
             Tick all
