@@ -85,6 +85,8 @@ export interface ResultRows {
   readonly size: number;
   readonly rows: readonly {
     readonly index: number;
+    /** Its number in its file, with the side of that file if there are two. */
+    readonly place: string;
     readonly cells: readonly string[];
     readonly label?: string;
     readonly remark?: string;

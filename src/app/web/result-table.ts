@@ -1,7 +1,8 @@
 // The rows of a result, for the page to filter and turn through.
 
 import { filtered } from '../../base/math/compact-lists.ts';
-import { percent } from '../../base/wording.ts';
+import { UnionFind } from '../../base/math/union-find.ts';
+import { percent, wholeNumber } from '../../base/wording.ts';
 import { predictPool } from '../../data/dataset/pool-predictions.ts';
 import type { MatchDataset } from '../../data/records/match-dataset.ts';
 import type { MatchResult } from '../../interview/matching/match-result.ts';
@@ -21,6 +22,8 @@ interface Verdicts {
   classOf(row: number): string | undefined;
   /** What is shown for a row, if that is not the class that it is filtered by. */
   shownAs?(row: number): string;
+  /** Where the user finds a row, if its index does not say. */
+  placeOf?(row: number): string;
   /** The lower it is, the more the row is in doubt. */
   sureness?(row: number): number;
   remarkOn?(row: number): string | undefined;
@@ -61,28 +64,33 @@ function verdictsOf(outcome: AnyOutcome, { plan, interview }: FileInterview): Ve
   return { heading: 'Answer', rows: Int32Array.from(answers.keys()).sort(), classOf: (row) => answers.get(row) };
 }
 
-/** The records that have a match, each beside the others of its group. */
+/** The records that have a match, each beside the others of its group. A group is all that a chain of pairs joins. */
 function matchVerdicts({ clusters, pairs = [], explain }: MatchResult, { records }: MatchDataset): Verdicts {
-  const members = new Map<number, number[]>();
-  const add = (group: number, row: number): unknown => members.get(group)?.push(row) ?? members.set(group, [row]);
-  for (const [place, cluster] of clusters?.entries() ?? []) add(cluster, records.rowAt(0, place));
-  for (const { left, right } of pairs) {
-    if (!members.has(left + 1)) add(left + 1, records.rowAt(0, left));
-    add(left + 1, records.rowAt(1, right));
+  // The pairs are joined by their places, those of the right table following those of the left.
+  const [, leftCount] = records.rangeOf(0);
+  const joined = new UnionFind(records.rowCount);
+  for (const { left, right } of pairs) joined.join(left, leftCount + right);
+  const [roots, members] = [joined.roots(), new Map<number, number[]>()];
+  const keyOf = (row: number): number =>
+    clusters?.[records.placeOf(row)] ?? roots[records.sideOf(row) * leftCount + records.placeOf(row)];
+  for (let at = 0; at < records.rowCount; at++) {
+    const row = at < leftCount ? records.rowAt(0, at) : records.rowAt(1, at - leftCount);
+    if (!members.get(keyOf(row))?.push(row)) members.set(keyOf(row), [row]);
   }
-  const groups = [...members].filter(([, rows]) => rows.length > 1);
-  const groupOf = new Map(groups.flatMap(([group, rows]) => rows.map((row) => [row, group])));
-  const membersWith = (row: number): number[] => members.get(groupOf.get(row) as number) as number[];
+  const weakest = new Map<number, number>();
+  for (const { left, probability } of pairs)
+    weakest.set(roots[left], Math.min(probability, weakest.get(roots[left]) ?? 1));
+  const membersWith = (row: number): number[] => members.get(keyOf(row)) as number[];
+  const placeAt = (row: number, at: number): number => records.placeOf(membersWith(row).at(at) as number);
   return {
     heading: 'Group',
-    rows: Int32Array.from(groups.flatMap(([, rows]) => rows)),
+    rows: Int32Array.from([...members.values()].filter((rows) => rows.length > 1).flat()),
     classOf: (row) => `groups of ${membersWith(row).length}`,
-    shownAs: (row) => String(groupOf.get(row)),
+    shownAs: (row) => String(clusters ? keyOf(row) : placeAt(row, 0) + 1),
+    placeOf: (row) =>
+      `${clusters ? '' : ['left ', 'right '][records.sideOf(row)]}${wholeNumber(records.placeOf(row) + 1)}`,
     // One figure stands for the group, so that its records stay together.
-    sureness(row) {
-      const [first, last] = [0, -1].map((at) => records.placeOf(membersWith(row).at(at) as number));
-      return explain(first, last).probability;
-    },
+    sureness: (row) => weakest.get(keyOf(row)) ?? explain(placeAt(row, 0), placeAt(row, -1)).probability,
   };
 }
 
@@ -108,7 +116,7 @@ export class ResultTable {
   }
 
   page({ only, order, start }: ResultQuery): ResultRows {
-    const { heading, classOf, shownAs = classOf, remarkOn, sureness } = this.verdicts;
+    const { heading, classOf, shownAs = classOf, placeOf, remarkOn, sureness } = this.verdicts;
     const { dataset, rowAt, log } = this.fileInterview.plan;
     const all = order === 'doubt' && sureness ? this.inOrderOf(sureness) : this.rows;
     const chosen =
@@ -124,6 +132,7 @@ export class ResultTable {
         const row = rowAt(index);
         return {
           index,
+          place: placeOf?.(index) ?? wholeNumber(index + 1),
           cells: columns.map((column) => String(row[column] ?? '')),
           label: shownAs(index),
           remark: remarkOn?.(index),

@@ -48,16 +48,16 @@ export function ResultBrowser({ classes }: { classes: NonNullable<Ending['classe
       </div>
       {reply && (
         <Grid label="A page of rows" headings={['Row', heading, ...columns]} stacks>
-          {rows.map(({ index, cells, label = '(blank)', remark }) => (
+          {rows.map(({ index, place, cells, label = '(blank)', remark }) => (
             <tr key={index}>
-              <td class="quiet">{wholeNumber(index + 1)}</td>
+              <td class="quiet row-number">{place}</td>
               <td>
                 {state.product === 'table' ? (
                   <button
                     type="button"
                     class={`tag ${colourOf(state.keys, label)}`}
                     title={`Label row ${index + 1}`}
-                    onClick={() => actions.relabel({ index, label })}
+                    onClick={relabel(index, label)}
                   >
                     {label}
                   </button>
