@@ -68,3 +68,21 @@ def test_diff_counts_the_changed_rows_and_a_source_says_which_rule_is_better():
     compared = fewlabel.diff(old, new, df, source=lambda row: row["topic"], report="diff.html")
     assert (compared.changed_rows, compared.better) == (sum(df["topic"] == "login"), "new")
     assert files() == ["diff.html", "diff.labels.jsonl"]
+
+
+def test_a_certified_match_is_reported_and_verified(library):
+    left, right = library.DataFrame(LEFT), library.DataFrame(RIGHT)
+    result = fewlabel.match(left, right, id="key=number", source=same_name, recall=0.8, report="claim.html")
+    assert "claim.html" in files()
+    found = fewlabel.verify(result.journal, left, right=right, pairs=result.table, id="key=number")
+    assert (bool(found), found.not_checked) == (True, ())
+    assert not fewlabel.verify(result.journal, left, right=right, pairs=result.table[1:], id="key=number")
+    with pytest.raises(fewlabel.InputError, match="other table is `right`"):
+        fewlabel.verify(result.journal, left, right)
+
+
+def test_certified_clusters_are_verified(library):
+    result = fewlabel.deduplicate(library.DataFrame({"name": NAMES + RIGHT["name"]}), source=same_name, recall=0.8)
+    found = fewlabel.verify(result.journal, result.table)
+    assert (bool(found), found.not_checked) == (True, ())
+    assert not fewlabel.verify(result.journal, result.table[1:])

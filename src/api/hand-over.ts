@@ -2,7 +2,7 @@
 
 import { InputError, spell } from '../base/messages.ts';
 import { missingColumn } from '../data/dataset/find-column.ts';
-import { holdsTags } from '../data/journal/schema.ts';
+import { holdsTags, isAboutMatches } from '../data/journal/schema.ts';
 import { parseRule } from '../rule/rule-json.ts';
 import { checkedJournal, datasetFrom } from './dataset-from-rows.ts';
 import { checkOptions } from './option-schema.ts';
@@ -15,8 +15,13 @@ function filesOf(rows: readonly object[], { journal, rule, claim, embed, answers
   const has = (column: string | undefined): boolean =>
     column !== undefined && rows.some((row) => Object.hasOwn(row, column));
   if (answersFrom !== undefined && !has(answersFrom)) throw missingColumn(Object.keys(rows[0] ?? {}), answersFrom);
+  const checked = checkedJournal(journal);
+  if (checked.some(isAboutMatches))
+    throw new InputError(
+      "A claim about matches is replayed from files. Use `runJob` of fewlabel/node: its job 'verify' checks one, and 'match' takes `report`.",
+    );
   return {
-    journal: checkedJournal(journal),
+    journal: checked,
     rule: rule && parseRule(rule),
     claim,
     embedFor: async () => embed,

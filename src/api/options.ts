@@ -242,7 +242,7 @@ export const VERIFYING = {
     'number',
     "the claim to check, as its report numbers it (default: the rule's, or else the latest)",
   ),
-  column: text('name', 'the column of labels in a table that label wrote (default: the one that it added)'),
+  column: text('name', 'the column that label or match wrote (default: the one that it added)'),
   answersFrom: text('column', 'the column that answered, if the source was given another name'),
 };
 export const REPORT_ROWS = { reportRows: toggle("put the rule and the mistaken rows' inputs in the report too") };

@@ -144,9 +144,11 @@ function matchCaveats({ records, looked, oneToOne }: MatchScope): string[] {
   ];
 }
 
+export const describeRecords = (count: number, { records }: MatchScope): string =>
+  `the ${counted(count, 'record')} of ${records === 'all' ? 'this' : `the ${records}`} table`;
+
 function describeRows({ about, scope, rows, coverage, matching }: Certificate): string {
-  if (matching)
-    return `averaged over the ${counted(rows, 'record')} of ${matching.records === 'all' ? 'this' : `the ${matching.records}`} table`;
+  if (matching) return `averaged over ${describeRecords(rows, matching)}`;
   if (about === 'table') return `in this table of ${counted(rows, 'row')}`;
   const table = `the ${counted(rows, 'row')} of the audited file`;
   const whole =

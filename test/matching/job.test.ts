@@ -237,7 +237,14 @@ test.each([
   ['match a.csv --matcher rule.json', /rule for rows/],
   ['match a.csv --budget 0 --journal rule.labels.jsonl', /holds labels/],
   ['apply pairs.matcher.json a.csv', /Give it to match/],
-  ['verify pairs.labels.jsonl a.csv', /only match reads/],
+  ['verify pairs.labels.jsonl pairs.csv', /about two tables.*--pairs/],
+  ['verify pairs.labels.jsonl a.csv b.csv --column cluster', /Leave out --column/],
+  ['verify rule.labels.jsonl a.csv --pairs true.csv', /--pairs is for a claim about matches/],
+  ['match a.csv b.csv --budget 0 --report b.csv', /right table/],
+  [
+    'label a.csv --text name --answers-from town --accuracy 0.5 --journal pairs.labels.jsonl',
+    /holds matches, and not labels/,
+  ],
 ])('%s is refused with the remedy, and writes nothing', (command, message) => {
   const wide = [0, 1].map((row) => Object.fromEntries(Array.from({ length: 101 }, (_, at) => [`c${at}`, `x ${row}`])));
   const { run, succeed, path } = workspace({

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { shopLists } from '../../examples/tables.mjs';
-import { hasBrowser, serve, useBrowser } from '../support/page.ts';
+import { hasBrowser, serve, showAll, useBrowser } from '../support/page.ts';
 import { atTerminal, hasScript } from '../support/terminal.ts';
 import { parseCsv, workspace } from '../support/workspace.ts';
 
@@ -64,11 +64,81 @@ describe.runIf(hasBrowser)('in a browser', () => {
       await read();
       if (partner) await page.locator('.candidates li', { hasText: partner.address }).first().locator('input').check();
       await page.waitForSelector('.review[aria-busy="false"]');
+      await showAll(page);
       await press('Enter');
     }
     await shows('what it searched for');
+    const href = await page.getByRole('link', { name: 'The report' }).evaluate((link) => link.href);
+    expect(await (await page.request.get(href)).text()).toContain('--pairs out.csv --id id --claim 1');
     await page.getByText('Finish', { exact: true }).press('Enter');
     expect(await server.ended).toMatchObject({ status: 0, stdout: expect.stringContaining('Certified') });
+    expect(space.json('verify out.labels.jsonl a.csv b.csv --pairs out.csv --id id')).toMatchObject({
+      follows: true,
+      notChecked: [],
+    });
+  });
+
+  test('a review is not saved until each of its candidates has been in view', async () => {
+    const server = await serve(afterPairs(), `${COMMAND} --web --recall 0.7`);
+    const { page, row, press, read, shows } = await open(server.address, { width: 1280, height: 500 });
+    const cutOff = () =>
+      page.locator('.candidates').evaluate((list) => {
+        const edge = list.getBoundingClientRect().bottom;
+        return [...list.querySelectorAll('.fields')].filter((cells) => cells.getBoundingClientRect().bottom > edge + 1)
+          .length;
+      });
+    const [first, hidden] = [await row(), await cutOff()];
+    expect(hidden).toBeGreaterThan(0);
+    await shows(`Show the ${hidden} more below`);
+    expect(await page.innerText('main')).not.toContain('None is the same');
+    await read();
+    await showAll(page);
+    expect([await row(), await cutOff()]).toEqual([first, 0]);
+    await shows('None is the same');
+    await press('Enter');
+  });
+
+  test('the result counts each record once in its connected group, and gives its row in its own file', async () => {
+    // Each of the first customers gets a twin and further accounts, so several pairs share their records.
+    const copies = (rows, count) => rows.slice(0, count).map((one) => ({ ...one, id: `${one.id}x${count}` }));
+    const partners = customers.slice(0, 12).flatMap(({ id }) => partnerOf(id) ?? []);
+    const tables = {
+      left: [...copies(customers, 8), ...customers],
+      right: [...accounts, ...copies(partners, 4), ...copies(partners, 2)],
+    };
+    const truth = tables.left.flatMap(({ id: left }) =>
+      tables.right
+        .filter(({ id }) => id.split('x')[0] === partnerOf(left.split('x')[0])?.id)
+        .map(({ id: right }) => ({ left, right })),
+    );
+    const space = workspace({ 'a.csv': tables.left, 'b.csv': tables.right, 'true.csv': truth });
+    space.succeed(`${COMMAND} --answers-file true.csv --recall 0.99`);
+    const { page, shows } = await open((await serve(space, `${COMMAND} --web --budget 0`)).address);
+    await shows('1 to 25 of');
+
+    let groups = [];
+    for (const { left, right } of parseCsv(space.read('out.csv'))) {
+      const touched = groups.filter((group) => group.includes(left) || group.includes(right));
+      groups = [...groups.filter((group) => !touched.includes(group)), [...new Set([left, right, ...touched.flat()])]];
+    }
+    const sizes = [...new Set(groups.map(({ length }) => length))];
+    expect(Math.max(...sizes)).toBeGreaterThan(4);
+    const counts = sizes.map(
+      (size) => `groups of ${size} (${size * groups.filter(({ length }) => length === size).length})`,
+    );
+    expect((await page.locator('.browser option').allInnerTexts()).sort()).toEqual(['All', ...counts].sort());
+    await shows(`1 to 25 of ${groups.flat().length}`);
+
+    const lines = await page
+      .locator('.browser tbody tr')
+      .evaluateAll((rows) =>
+        rows.map((line) => [line.cells[0].textContent, line.querySelector('[data-column="id"]').textContent]),
+      );
+    const places = Object.entries(tables).flatMap(([side, rows]) =>
+      rows.map(({ id }, at) => [`${side} ${at + 1}`, id]),
+    );
+    expect(lines).toHaveLength(25);
+    expect(places).toEqual(expect.arrayContaining(lines));
   });
 });
 

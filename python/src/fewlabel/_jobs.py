@@ -8,6 +8,7 @@ from typing_extensions import Unpack
 from ._errors import InputError
 from ._frames import Frame
 from ._journal import columns_in
+from ._matching import keys_in
 from ._request import Request
 from ._results import AuditResult, CountResult, DiffResult, LabelResult, RuleResult, Verification, result_from
 from ._rule import Rule
@@ -171,21 +172,37 @@ def diff(
 
 
 def verify(
-    journal: str | PathLike[str], table: Any, rule: Rule | None = None, **options: Unpack[VerifyOptions]
+    journal: str | PathLike[str],
+    table: Any,
+    rule: Rule | None = None,
+    *,
+    right: Any = None,
+    pairs: Any = None,
+    **options: Unpack[VerifyOptions],
 ) -> Verification:
     """Replay an audit with no source, and say whether its claim follows for this very table and rule.
 
     >>> assert fewlabel.verify(result.journal, df, result.rule)
     >>> assert fewlabel.verify(labelled.journal, labelled.table)
+    >>> assert fewlabel.verify(matched.journal, customers, right=accounts, pairs=matched.table, id="id")
 
     The result is true only if it does. It writes no file.
     """
     if not isinstance(rule, Rule | None):
-        raise InputError("Pass the journal, the table and then any rule. `load` reads a rule from a file.")
+        raise InputError(
+            "Pass the journal, the table and then any rule. `load` reads a rule from a file. A match's other table is `right`."
+        )
+    if pairs is not None and "id" not in options:
+        raise InputError("Pairs can be checked only by their keys. Give the `id` that `match` had, or leave out `pairs`.", "pairs")
     given = {**options, "journal": journal}
     with rule._request("verify", given) if rule else Request("verify", given) as request:
+        left_key, right_key = ([key] if key else [] for key in keys_in(request, table))
         # The journal names the columns, and any of them may be a level of the index.
-        request.add_table(table, named=columns_in(journal))
+        request.add_table(table, named=[*columns_in(journal), *left_key])
+        if right is not None:
+            Frame(right, right_key).write(request.file("right", "right.parquet", "the right table"))
+        if pairs is not None:
+            Frame(pairs).write(request.file("pairs", "pairs.parquet", "the pairs"))
         found, summary = request.run()
         faults, not_checked = tuple(found["faults"]), tuple(found["notChecked"])
         return Verification(found["follows"], faults, not_checked, found, summary)

@@ -67,7 +67,7 @@ def match(
     - A DataFrame of all the true pairs, with the values of `id` in its columns `left` and `right`.
     """
     with Request("match", options) as request:
-        keys = _keys_in(request, left)
+        keys = keys_in(request, left)
         frames = [Frame(table, [key] if key else []) for table, key in zip((left, right), keys, strict=True)]
         out, found, summary, saved = _run(request, frames, source, matcher)
         places = found.pop("places")
@@ -104,7 +104,8 @@ def deduplicate(
         return result_from(MatchResult, found, summary, None, **parts)
 
 
-def _keys_in(request: Request, left: Any) -> list[str | None]:
+def keys_in(request: Request, left: Any) -> list[str | None]:
+    """Give the column of keys in each of two tables."""
     key = request.options.get("id")
     if not isinstance(key, str):
         return [None, None]

@@ -514,6 +514,10 @@ class MatchOptions(TypedDict, total=False):
     """Replace a column of that name."""
     journal: str | PathLike[str]
     """The file of answers to go on from, such as an earlier result's `journal` (default: a new one)."""
+    report: str | PathLike[str]
+    """Also write an HTML page about the claim, to hand over."""
+    report_rows: bool
+    """Put the rule and the mistaken rows' inputs in the report too."""
     decimal: str
     """The decimal mark of numbers, "," or "." (default: what its cells show)."""
 
@@ -599,9 +603,11 @@ class VerifyOptions(TypedDict, total=False):
     claim: int
     """The claim to check, as its report numbers it (default: the rule's, or else the latest)."""
     column: str
-    """The column of labels in a table that label wrote (default: the one that it added)."""
+    """The column that label or match wrote (default: the one that it added)."""
     answers_from: str
     """The column that answered, if the source was given another name."""
+    id: str
+    """The key by which those pairs name records, as match was given it."""
     guess: str | Sequence[str]
     """The columns that hold guesses; a blank is none."""
     guess_confidence: str

@@ -16,7 +16,7 @@ import type { Replay } from '../verify/replay.ts';
 import { type Bounds, boundsChart, type Curve, rangeBar, stagesOf } from './bounds-chart.ts';
 import { type Content, type Html, html, section, table } from './html.ts';
 
-const MOST = { charts: 3, pairs: 12, rows: 50, letters: 80 };
+export const MOST = { charts: 3, pairs: 12, rows: 50, letters: 80 };
 
 const shown = (name: string | undefined): Content =>
   name === undefined ? html`<i>no class</i>` : clipped(name, MOST.letters);
@@ -60,11 +60,13 @@ export function chartSection(replay: Replay, findings: Findings): Content {
   const line =
     about === 'gain' ? ' The dashed line is a tie.' : certificate.verdict ? ' The dashed line is the target.' : '';
   const ending =
-    standing === 'certified' && about === 'table' && !isAccuracyAlone(certificate.claims)
-      ? ' Except for accuracy, until the last step the band is for the table as it stood before the draws. That step also counts every prediction that an answer has put right since.'
-      : standing === 'certified' &&
-        replay.attempt.claim.candidates.length > 1 &&
-        ' Several settings of the rule were tested in turn, and one that passes is known only to meet the target.';
+    standing === 'certified' && about === 'matches'
+      ? ' Until the last step the band is for the matches as they were frozen. That step also counts every record that a review has put right since.'
+      : standing === 'certified' && about === 'table' && !isAccuracyAlone(certificate.claims)
+        ? ' Except for accuracy, until the last step the band is for the table as it stood before the draws. That step also counts every prediction that an answer has put right since.'
+        : standing === 'certified' &&
+          replay.attempt.claim.candidates.length > 1 &&
+          ' Several settings of the rule were tested in turn, and one that passes is known only to meet the target.';
   return section(
     'The bounds as the draws came in',
     html`<p>The band holds the values that the answers so far left open.${line}${ending}</p>`,
@@ -87,6 +89,7 @@ function pairTable(header: readonly string[], pairs: readonly (readonly (string 
 
 export function classSection(replay: Replay, { about, shares, certificate }: Findings): Content {
   const [{ attempt }, nameOf, { rows, claims, verdict, confidence }] = [replay, namingOf(replay), certificate];
+  if (about === 'matches') return undefined;
   if (shares) {
     const [[header, ...lines], most] = [shareRows(shares, rows), Math.max(...shares.map(({ upper }) => upper))];
     const drawn = lines.map((cells, at) =>
@@ -166,7 +169,7 @@ export function mistakeSection(
   { about, certificate: { draws, isWeighted } }: Findings,
   showsRows: boolean,
 ): Content {
-  if (about === 'shares' || draws === 0) return undefined;
+  if (about === 'shares' || about === 'matches' || draws === 0) return undefined;
   const [{ attempt }, nameOf] = [replay, namingOf(replay)];
   const { dataset } = attempt;
   const mistakes = mistakesOf(attempt, dataset).map(({ index = 0, cells, label, prediction }) => ({

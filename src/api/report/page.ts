@@ -21,10 +21,13 @@ import {
   labelledRows,
   NOT_PROVED,
   plainClaims,
+  unitOf,
 } from '../verify/findings.ts';
+import { differingRecords, matchesOf } from '../verify/matches.ts';
 import type { Replay } from '../verify/replay.ts';
 import { chartSection, classSection, mistakeSection, teamSection } from './evidence.ts';
 import { type Content, escapeHtml, Html, html, list, page, section } from './html.ts';
+import { matchSection } from './matches.ts';
 
 export interface ReportSetting {
   /** The records, with their times. */
@@ -34,7 +37,9 @@ export interface ReportSetting {
   readonly subject?: Pick<Certificate, 'source' | 'question' | 'rows' | 'tableHash'>;
   /** The rule, or the old rule and the new. */
   readonly rules?: readonly Rule[];
-  readonly names?: Partial<Record<'table' | 'written' | 'journal' | 'rule', string>>;
+  readonly names?: Partial<Record<'table' | 'written' | 'journal' | 'rule' | 'right', string>>;
+  /** The flags that the command needs beside its files, as a shell takes them. */
+  readonly flags?: readonly string[];
   readonly showsRows?: boolean;
 }
 
@@ -48,6 +53,7 @@ const STANDINGS = {
 
 export function reportPage(replay: Replay | undefined, setting: ReportSetting): string {
   const findings = replay && findingsOf(replay);
+  const matches = replay && matchesOf(replay);
   const { certificate, rules = [], showsRows = false } = setting;
   const targets = certificate?.verdict && describeTargets(certificate.claims);
   const headline = findings
@@ -76,6 +82,7 @@ export function reportPage(replay: Replay | undefined, setting: ReportSetting): 
           section('What this does not cover', list(limitsOf(findings))),
           classSection(replay, findings),
           mistakeSection(replay, findings, showsRows),
+          matches && matchSection(replay, matches, showsRows),
           teamSection(replay),
           section('What was changed', list(changesOf(replay, findings))),
           verifySection(replay, findings, setting),
@@ -108,7 +115,9 @@ function facts(
   findings: Findings | undefined,
   { journal, subject, names, rules = [] }: ReportSetting,
 ): Html {
-  const { source, question, rows, tableHash } = findings?.certificate ?? subject ?? {};
+  const { source, question, tableHash } = findings?.certificate ?? subject ?? {};
+  const [rows, unit] = [replay?.attempt.dataset.rowCount ?? subject?.rows, unitOf(findings)];
+  const tables = [names?.table, names?.right].filter(Boolean).join(' and ');
   const entries = replay && [...replay.log.answersOf(replay.attempt.source).values()];
   const places = replay && [replay.attempt.state.at, replay.attempt.state.closedAt ?? 0].filter(Boolean);
   const records = entries && places ? [...entries.map(({ at }) => at), ...places].map((at) => journal[at]) : journal;
@@ -130,7 +139,7 @@ function facts(
         ? 'None were recorded.'
         : `${span} (UTC)${days.length < records.length ? '; some answers have no date' : ''}`,
     ],
-    ['Table', rows && `${names?.table ? `${names.table}, ` : ''}${counted(rows, 'row')}`],
+    [names?.right ? 'Tables' : 'Table', rows && `${tables && `${tables}, `}${counted(rows, unit)}`],
     ["Table's hash", tableHash && html`<code>${tableHash}</code>`],
     [
       hashes.length > 1 ? "Rules' hashes" : "Rule's hash",
@@ -139,7 +148,7 @@ function facts(
     [
       'Evidence',
       entries &&
-        `${counted(draws, 'row')} drawn at random${entries.length === draws ? '' : `, and ${counted(entries.length, 'row')} answered in all`}`,
+        `${counted(draws, unit)} drawn at random${entries.length === draws ? '' : `, and ${counted(entries.length, unit === 'row' ? unit : 'question')} answered in all`}`,
     ],
   ];
   return html`<dl>${lines.map(([term, detail]) => detail && html`<dt>${term}</dt><dd>${detail}</dd>`)}</dl>`;
@@ -158,7 +167,10 @@ function changesOf(replay: Replay, { about, certificate: { rows, attempt: number
     latest.filter(isCorrected).length,
     latest.filter(([, { record }]) => record.reason === 'decision').length,
   ];
+  const matches = matchesOf(replay);
+  const mended = matches ? differingRecords(matches, matches.frozen, matches.written).length : 0;
   const changes = [
+    mended > 0 && `After the matches were frozen, reviews changed those of ${counted(mended, 'record')}.`,
     about === 'table' && labelChanges(replay, rows),
     corrected > 0 &&
       `The source corrected ${counted(corrected, 'answer')} after giving ${corrected === 1 ? 'it' : 'them'}.`,
@@ -207,6 +219,10 @@ function limitsOf(findings: Findings): Content[] {
       about !== 'shares' &&
       'It is about all rows together. A rare class can fare much worse than the whole.',
     about === 'table' && 'It is about the labelled table, and not about any rule that was saved beside it.',
+    about === 'matches' &&
+      'It is about the matches that were written, and not about their probabilities or the matcher.',
+    about === 'matches' &&
+      'A record that was given no match does not count for precision, and one with no true match does not count for recall.',
     about === 'gain' && 'It compares the two rules, and does not say that either is good.',
     'It allows for the attempts in this journal, and not for any that were made elsewhere and dropped.',
     // The team has a section of its own.
@@ -214,16 +230,27 @@ function limitsOf(findings: Findings): Content[] {
   ];
 }
 
-function verifySection({ attempt }: Replay, { about, standing }: Findings, { names = {} }: ReportSetting): Html {
+function verifySection(
+  { attempt }: Replay,
+  { about, standing, certificate }: Findings,
+  { names = {}, flags = [] }: ReportSetting,
+): Html {
   // A name that a shell would read as more than a name is left for the reader to fill in.
   const word = (name: string | undefined, role: string): string => (name && /^\w[\w.+-]*$/.test(name) ? name : role);
   const words = [word(names.journal, 'JOURNAL'), word(names.written ?? names.table, 'TABLE')];
   if (about === 'rule' && standing !== 'not certified' && (names.rule || !names.journal))
     words.push(word(names.rule, 'RULE'));
+  const hasPairs = (certificate.matching?.records ?? 'all') !== 'all';
+  const files = hasPairs
+    ? ', both tables and the pairs'
+    : words.length > 2
+      ? ', the table and the rule'
+      : ' and the table';
+  if (hasPairs && (names.right || !names.journal)) words.push(word(names.right, 'RIGHT'));
   return section(
     'How to verify it',
-    html`<p>Ask for the journal of answers${words.length > 2 ? ', the table and the rule' : ' and the table'}. This command, or the function of the same name in Python or TypeScript, replays the draw and the test with no source:</p>
-<pre>fewlabel verify ${words.join(' ')} --claim ${String(attempt.state.record.id)}</pre>
+    html`<p>Ask for the journal of answers${files}. This command, or the ${about === 'matches' ? 'job' : 'function'} of the same name in Python or TypeScript, replays the draw and the test with no source:</p>
+<pre>fewlabel verify ${[...words, ...flags].join(' ')} --claim ${String(attempt.state.record.id)}</pre>
 <p>${standing === 'not certified' ? 'It will say that no certificate follows.' : "It succeeds only if the claim follows for those very files, and prints the table's hash, which should be the one above."} ${NOT_PROVED}</p>`,
   );
 }
@@ -243,6 +270,7 @@ function methodOf({ attempt }: Replay, findings: Findings): string {
     guesses: 'The labels under test were fixed before the audit.',
     table: `After ${counted(attempt.settled.length, 'row')} had been answered, a prediction was fixed for each other row. Each later answer replaced its row's prediction.`,
     shares: `Before the draw, ${counted(attempt.settled.length, 'row')} had been answered. Any predictions for the others were fixed, and the draws measured their error.`,
+    matches: `After ${counted(attempt.settled.length, 'record')} had been reviewed, the matches of the others were fixed. Each later review replaced its record's matches. Precision and recall are averages over the ${counted(rows, 'record')} that could be reviewed (the B-cubed measures).`,
     gain: "Both rules' predictions were fixed, and only rows on which they differ could be drawn.",
   }[about];
   const among =
@@ -253,10 +281,10 @@ function methodOf({ attempt }: Replay, findings: Findings): string {
     ? ', with unequal chances that were fixed beforehand and that the test corrects for'
     : '';
   return [
-    `We used fewlabel on a table of ${counted(rows, 'row')}${scope === 'population' ? ', taken as a random sample of its population' : ''}.`,
+    `We used fewlabel ${about === 'matches' ? `to match ${counted(attempt.dataset.rowCount, 'record')}` : `on a table of ${counted(rows, 'row')}`}${scope === 'population' ? ', taken as a random sample of its population' : ''}.`,
     record.isSetAside ? 'Some rows were set aside at random before any learning, and only those were drawn from.' : '',
     frozen,
-    `We then drew ${counted(draws, 'row')} at random without replacement${among}${chances} (seed ${record.seed}).`,
+    `We then drew ${counted(draws, unitOf(findings))} at random without replacement${among}${chances} (seed ${record.seed}).`,
     `The reference labels came from ${labellerOf(findings.certificate)}${question ? `, in answer to “${question}”` : ''}${askOnce ? ', and one answer stood for all rows with equal inputs' : ''}.`,
     ...(team
       ? [

@@ -46,14 +46,15 @@ export function journalFaults({ attempt, log }: Replay): Faults {
     !isFair && "The attempt's bets are not those of a fair test.",
     hasGap &&
       next !== undefined &&
-      `The draw reaches row ${next + 1}, for which the journal has no answer that counts.`,
+      `The draw reaches ${log.nameOf(next)}, for which the journal has no answer that counts.`,
     isMerged && record.by === 'label' && "The target's class has been merged with another since the audit.",
   ];
 }
 
 /** Whether the table holds all that the source read. Only then can an edit of those cells be noticed. */
-export function holdsSourceCells({ attempt: { dataset }, log }: Replay): boolean {
+export function holdsSourceCells({ attempt: { dataset, claim }, log }: Replay): boolean {
   return (
+    claim.about === 'matches' ||
     dataset.answerColumn !== undefined ||
     (log.unidentified.length > 0 && log.unidentified.every((column) => dataset.columns.includes(column)))
   );

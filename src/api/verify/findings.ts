@@ -7,6 +7,7 @@ import { isRowMean } from '../../certify/audit/tag-scores.ts';
 import type { Range } from '../../certify/audit/total.ts';
 import type { About } from '../../certify/claims/claim.ts';
 import { gainOf } from '../../certify/claims/gain.ts';
+import { coveredRecords } from '../../certify/claims/matches.ts';
 import { asShareOf, type Share, sharesOf } from '../../certify/claims/shares.ts';
 import { withEqualInputs } from '../../data/dataset/equal-inputs.ts';
 import { ClassNames } from '../../data/journal/class-names.ts';
@@ -18,16 +19,17 @@ import {
   describeLabeller,
   describePoint,
   describeRange,
+  describeRecords,
   describeTargets,
   exactPercent,
   metricName,
 } from '../../rule/describe-certificate.ts';
 import { shareRows, signedPoints } from '../describe-measures.ts';
+import { matchesOf } from './matches.ts';
 import { isRetracted, type Replay } from './replay.ts';
 
 export interface Findings {
-  /** Only match reads a journal of matches, so no such claim comes here. */
-  readonly about: Exclude<About, 'matches'>;
+  readonly about: About;
   /** Nothing more is told of an attempt that is unfinished or withdrawn. */
   readonly standing: 'certified' | 'measured' | 'not certified' | 'unfinished' | 'withdrawn';
   /** For a count or a comparison it has no claims, and only says what was drawn. */
@@ -37,6 +39,9 @@ export interface Findings {
   readonly gain?: Range;
   readonly better?: Comparison['better'];
 }
+
+/** What is drawn. */
+export const unitOf = (findings?: Findings): string => (findings?.about === 'matches' ? 'record' : 'row');
 
 /** Gives the name that a class of the attempt now has. A rule that was given to audit keeps its own. */
 export function namingOf({ attempt, log }: Replay): (name: string) => string {
@@ -72,11 +77,13 @@ export function labelledRows(replay: Replay): { labelOf: ClassOf; isAnswered(row
 
 export function findingsOf(replay: Replay): Findings {
   const [{ attempt }, nameOf] = [replay, namingOf(replay)];
-  const [about, { record }, found] = [attempt.claim.about as Findings['about'], attempt.state, attempt.certificate()];
+  const [about, { record }, found] = [attempt.claim.about, attempt.state, attempt.certificate()];
   // A run that gave an attempt up went on learning, so its target is still open.
   const isOpenAgain = attempt.state.isAbandoned && found.verdict === 'missed';
+  const matches = matchesOf(replay);
   const certificate: Certificate = {
     ...found,
+    ...(matches && coveredRecords(matches.records, matches.reviewed, matches.claim.scope)),
     ...(isOpenAgain && { verdict: 'undecided' }),
     claims: withRenamedClasses(found.claims, nameOf),
   };
@@ -112,6 +119,8 @@ export function plainClaims({ about, certificate: { claims, verdict, coverage } 
     about === 'guesses' ? ['the guesses', ''] : [about === 'table' ? 'the labelled table' : 'the rule', 's'];
   const clauses = claims.map((claim) => {
     const [amount, name] = [amountOf(claim, verdict === 'met'), quoted(claim.class ?? '')];
+    if (about === 'matches')
+      return `${amount} of ${claim.metric === 'precision' ? 'the matches that a record is given are right' : "a record's true matches are found"}`;
     if (isRowMean(claim)) return `${who} reach${s && 'es'} a ${metricName(claim)} of ${amount}`;
     return {
       accuracy: `${who} give${s} ${claim.tags ? 'exactly the right tags' : 'the right class'} to ${amount} of the rows`,
@@ -121,9 +130,9 @@ export function plainClaims({ about, certificate: { claims, verdict, coverage } 
       f1: `${who} reach${s && 'es'} an F1 score of ${amount} for ${name}`,
     }[claim.metric];
   });
-  return capitalised(
-    `${coverage === undefined ? '' : 'leaving out the rows that get no class, '}${clauses.join(', and ')}.`,
-  );
+  const opening =
+    about === 'matches' ? 'on average, ' : coverage === undefined ? '' : 'leaving out the rows that get no class, ';
+  return capitalised(`${opening}${clauses.join(', and ')}.`);
 }
 
 /** The claim in a plain sentence. */
@@ -152,10 +161,11 @@ export function headlineOf(findings: Findings): string {
 export function groundsOf({
   about,
   standing,
-  certificate: { scope, rows, source, team, confidence, coverage },
+  certificate: { scope, rows, source, team, confidence, coverage, matching },
 }: Findings): string {
-  const where =
-    scope === 'file'
+  const where = matching
+    ? describeRecords(rows, matching)
+    : scope === 'file'
       ? `the ${counted(rows, 'row')} of this table`
       : 'the population that this table was sampled from at random';
   const part = coverage === undefined ? '' : ` Of the table's rows, ${percent(coverage)} get a class.`;

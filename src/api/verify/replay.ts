@@ -9,6 +9,7 @@ import { LABELLED_BY } from '../../data/dataset/shown-columns.ts';
 import type { AnswerLog, AttemptState } from '../../data/journal/answer-log.ts';
 import { logUnder } from '../../data/journal/answer-policy.ts';
 import type { AttemptRecord, JournalRecord, RunRecord } from '../../data/journal/record.ts';
+import { reviewScopeIn } from '../../data/records/match-answers.ts';
 import type { Certificate } from '../../rule/certificate.ts';
 import { encoderOf, inputOf } from '../../rule/kinds.ts';
 import type { Rule } from '../../rule/rule.ts';
@@ -24,6 +25,8 @@ export interface Rereading
   readonly identityColumns: readonly string[];
   readonly keyedValues?: readonly KeyedValue[];
   readonly seed: number;
+  /** It is set for a claim about matches. */
+  readonly reviewScope?: string;
 }
 
 export interface Files {
@@ -69,6 +72,7 @@ function rereadingOf(journal: readonly JournalRecord[], record: AttemptRecord): 
     classes,
     sample,
     seed: record.scope === 'population' ? record.seed : 0,
+    reviewScope: reviewScopeIn(journal, record),
   };
 }
 
@@ -104,6 +108,9 @@ export async function replay(files: Files): Promise<Replay | string> {
       return replayOn(read.dataset, record, files);
   }
   if (read === undefined) throw refusal;
+  const [{ claim }] = records;
+  if (claim.kind === 'matches')
+    return `The records are not those that were audited: a record or a column was added, removed or edited. ${claim.scope.records === 'all' ? `Give ${option('column')} if match had it.` : 'Give the left table first.'}`;
   const { columns, identities } = read.dataset;
   const lacking = identities.columns.filter((column) => !columns.includes(column));
   const why =

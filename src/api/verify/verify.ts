@@ -7,7 +7,8 @@ import { missingColumn } from '../../data/dataset/find-column.ts';
 import { sourceNamed } from '../../rule/source.ts';
 import { shareRows } from '../describe-measures.ts';
 import { cellFaults, holdsSourceCells, journalFaults, labelFaults, ruleFaults, writtenColumn } from './checks.ts';
-import { caveatsOf, type Findings, findingsOf, groundsOf, headlineOf, NOT_PROVED } from './findings.ts';
+import { caveatsOf, type Findings, findingsOf, groundsOf, headlineOf, NOT_PROVED, unitOf } from './findings.ts';
+import { matchesNotChecked, matchesOf, matchFaults } from './matches.ts';
 import { type Files, type Replay, replay } from './replay.ts';
 
 /** The findings are there only if the claim follows. */
@@ -38,12 +39,15 @@ export function disagreements(
   column: string | undefined,
 ): Pick<Verification, 'faults' | 'notChecked'> {
   const { dataset, claim, state, sequence } = replayed.attempt;
-  if (column !== undefined && !dataset.columns.includes(column)) throw missingColumn(dataset.columns, column);
+  const matches = matchesOf(replayed);
+  if (column !== undefined && !matches && !dataset.columns.includes(column))
+    throw missingColumn(dataset.columns, column);
   const written = claim.about === 'table' ? (column ?? writtenColumn(replayed)) : undefined;
   const faults = [
     ...journalFaults(replayed),
     ...cellFaults(replayed),
     ...(written === undefined ? [] : labelFaults(replayed, written)),
+    ...(matches ? matchFaults(replayed, matches) : []),
     ...(rule?.certificate ? ruleFaults(replayed, rule, rule.certificate) : []),
     rule &&
       !rule.certificate &&
@@ -54,6 +58,7 @@ export function disagreements(
   ];
   const { source, salt, scope } = state.record;
   const notChecked = [
+    matches && matchesNotChecked(matches),
     claim.about === 'table' &&
       written === undefined &&
       'The written labels, since this table has none. Give the labelled table to check them too.',
@@ -82,7 +87,7 @@ export async function verifyFiles(files: Files, column: string | undefined): Pro
     throw new InputError(
       "The rule carries no certificate, and the journal's claim is not about it. Leave the rule out.",
     );
-  if (column !== undefined && about !== 'table')
+  if (column !== undefined && about !== 'table' && findings.certificate.matching?.records !== 'all')
     throw new InputError(`The journal's claim is not about a labelled table. Leave out ${option('column')}.`);
   const { faults: found, notChecked: lacking } = disagreements(replayed, files, column);
   const notChecked = [...lacking, ...(files.claim === undefined && !files.rule ? otherClaims(replayed) : [])];
@@ -102,7 +107,7 @@ export function describeVerification(verification: Verification): string {
     shares ? textTable(shareRows(shares, rows), [1, 2, 3]) : headlineOf(findings),
     [
       groundsOf(findings),
-      `It rests on ${counted(draws, 'drawn row')}, and the table's hash is ${tableHash}.`,
+      `It rests on ${counted(draws, `drawn ${unitOf(findings)}`)}, and the table's hash is ${tableHash}.`,
       ...caveatsOf(findings),
     ].join(' '),
     notChecked.length > 0 && `Not checked:${items(notChecked)}`,

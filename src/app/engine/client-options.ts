@@ -29,7 +29,7 @@ export const CLIENT_JOBS: Readonly<Record<string, Schema>> = {
   diff: offered('diff', 'old', 'new', 'terminal'),
   apply: offered('apply', 'rule', 'out'),
   check: offered('check', 'rule'),
-  verify: offered('verify', 'rule'),
+  verify: offered('verify', ...OF_TWO_FILES, 'pairs'),
   show: {},
   export: without(JOBS.export.options, ['rule']),
 };

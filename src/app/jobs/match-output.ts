@@ -103,20 +103,23 @@ function explainer({ clusters = [], explain }: MatchResult, { records }: MatchDa
   };
 }
 
+/** The column of clusters, and then those that explain it. */
+export const clusterColumns = (name: string = 'cluster'): NewColumn[] => [
+  { name, type: 'int64' },
+  { name: `${name}_closest`, type: 'text' },
+  { name: `${name}_probability`, type: 'double' },
+  { name: `${name}_reason`, type: 'text' },
+];
+
 export function clustersOutput(job: JobOptions<'match'>): MatchOutput {
-  const { column: name = 'cluster', explain } = job;
-  const reasons: NewColumn[] = [
-    { name: `${name}_closest`, type: 'text' },
-    { name: `${name}_probability`, type: 'double' },
-    { name: `${name}_reason`, type: 'text' },
-  ];
-  const columns: NewColumn[] = [{ name, type: 'int64' }, ...(explain ? reasons : [])];
+  const [{ explain }, all] = [job, clusterColumns(job.column)];
+  const columns = explain ? all : all.slice(0, 1);
   let opened: { readonly kept: KeptTable; readonly writer: TableWriter } | undefined;
   return {
     async watch(table) {
       const kept = await KeptTable.of(table, outputFormatOf(job.out) === 'parquet');
       opened = { kept, writer: await openWriter(kept.open(), columns, job) };
-      return { names: [name, ...reasons.map((one) => one.name)], keep: (batch) => kept.add(batch) };
+      return { names: all.map(({ name }) => name), keep: (batch) => kept.add(batch) };
     },
     async content(result, dataset) {
       const { kept, writer } = opened as NonNullable<typeof opened>;

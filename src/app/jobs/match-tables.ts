@@ -13,8 +13,11 @@ import type { JobOptions } from './schemas.ts';
 
 const OF_RIGHT_TABLE = { sheet: 'rightSheet', table: 'rightTable', query: 'rightQuery' };
 
+type Tables = Pick<JobOptions<'match'>, 'left' | 'right' | 'id' | 'rightSheet' | 'rightTable' | 'rightQuery'> &
+  ReadOptions;
+
 /** Each table's path, with how to read it. A second sheet, table or query with no second path is in the first one. */
-export function tablesOf(job: JobOptions<'match'>): { path: string; reading: ReadOptions }[] {
+export function tablesOf(job: Tables): { path: string; reading: ReadOptions }[] {
   const { left, rightSheet: sheet, rightTable: table, rightQuery: query } = job;
   const right = job.right ?? ((sheet ?? table ?? query) === undefined ? undefined : left);
   if (left === STANDARD_INPUT && right === STANDARD_INPUT)
@@ -24,8 +27,8 @@ export function tablesOf(job: JobOptions<'match'>): { path: string; reading: Rea
 }
 
 export async function readRecords(
-  job: JobOptions<'match'>,
-  output: MatchOutput,
+  job: Tables,
+  output: Pick<MatchOutput, 'watch'>,
   host: Host,
 ): Promise<{ records: RecordSet; tables: Table[] }> {
   const [builder, tables, sides] = [new RecordSetBuilder(), [] as Table[], tablesOf(job)];

@@ -25,6 +25,7 @@ import { defaultJournalPath } from './job-journal.ts';
 import { clustersOutput, type MatchOutput, pairsOutput } from './match-output.ts';
 import { readRecords, tablesOf } from './match-tables.ts';
 import { progressNotes } from './progress-notes.ts';
+import type { ReportSubject } from './report-file.ts';
 import type { SavedResult } from './rule-report.ts';
 import type { JobOptions } from './schemas.ts';
 import { chooseSource, NO_SOURCE, namedSources } from './sources/choose.ts';
@@ -57,6 +58,15 @@ function checkedPaths(job: JobOptions<'match'>): { journalPath: string; matcherP
   return { journalPath, matcherPath };
 }
 
+/** What verify is to be given. One table is written whole with its clusters, so that file stands for it. */
+function handedOver(job: JobOptions<'match'>): Omit<ReportSubject, 'job'> {
+  const { left, right, out, column, id, sheet, table, query, rightSheet, rightTable, rightQuery } = job;
+  if (tablesOf(job).length === 1) return { written: out, reading: { column } };
+  // A query may hold cells of the records, so the reader is left to fill it in.
+  const queries = { query: query && 'QUERY', rightQuery: rightQuery && 'QUERY' };
+  return { written: left, right, pairs: out, reading: { id, sheet, table, rightSheet, rightTable, ...queries } };
+}
+
 async function matchInto(output: MatchOutput, job: JobOptions<'match'>, host: Host): Promise<Report<MatchJobResult>> {
   const { out, left: file, journal, ...given } = job;
   const options = { ...given, matcher: job.matcher === undefined ? undefined : await readMatcher(job.matcher) };
@@ -81,6 +91,13 @@ async function matchInto(output: MatchOutput, job: JobOptions<'match'>, host: Ho
     source,
     journalPath,
     claim: hasTarget ? 'file' : undefined,
+    files: {
+      'right table': job.right,
+      'file of true pairs': job.answersFile,
+      output: out,
+      matcher: matcherPath,
+      'given matcher': job.matcher,
+    },
     mayChangeTable: options.matcher !== undefined,
     async load(records) {
       const read = await readRecords(job, output, host);
@@ -95,7 +112,7 @@ async function matchInto(output: MatchOutput, job: JobOptions<'match'>, host: Ho
       return started;
     },
   };
-  const { interview, conduct } = await startFileRun(setup, host);
+  const { interview, conduct, writeReport } = await startFileRun(setup, host);
 
   async function save(result: MatchResult): Promise<void> {
     host.progress('Writing the table…');
@@ -105,6 +122,7 @@ async function matchInto(output: MatchOutput, job: JobOptions<'match'>, host: Ho
   const onQuestion = hasTarget ? progressNotes(interview, host, true) : undefined;
   const extras = await conduct({
     save,
+    reported: ({ certificate }) => ({ job: 'match', certificate, ...handedOver(job) }),
     savedIn: () => out,
     product: 'matches',
     matches: new MatchViews(started.lists, dataset),
@@ -125,7 +143,7 @@ async function matchInto(output: MatchOutput, job: JobOptions<'match'>, host: Ho
     ...(host.client && { places: pairs?.map(({ left, right }) => [left, right]) }),
   };
   const answers = started.register.log.records.length > 0 ? ` The answers are in ${journalPath}.` : '';
-  const wrote = `Wrote ${out}, and a matcher for later records in ${matcherPath}.${answers}`;
+  const wrote = `Wrote ${out}, and a matcher for later records in ${matcherPath}.${answers}${await writeReport(whole)}`;
   return {
     result,
     prose: [...describeMatches(whole), ...(result.isReissued ? [REISSUED] : []), wrote].join('\n\n'),

@@ -1,6 +1,6 @@
 import type { ReportSetting } from '../../api/report/page.ts';
 import type { Replay } from '../../api/verify/replay.ts';
-import { InputError, option } from '../../base/messages.ts';
+import { InputError, option, spell } from '../../base/messages.ts';
 import { Attempt } from '../../certify/audit/attempt.ts';
 import type { AttemptRecord } from '../../data/journal/record.ts';
 import type { Run } from '../../interview/question-loop.ts';
@@ -8,7 +8,9 @@ import { openJournal } from '../../io/files/journal-file.ts';
 import { checkOutput } from '../../io/files/paths.ts';
 import type { Target } from '../../rule/certificate.ts';
 import type { Row } from '../../rule/rule.ts';
+import { FLAG_SPELLING } from '../cli/flag-spelling.ts';
 import type { Host } from './host.ts';
+import type { JobOptions } from './schemas.ts';
 
 export interface ReportFile {
   readonly report?: string;
@@ -20,6 +22,11 @@ export interface ReportSubject extends Pick<ReportSetting, 'certificate' | 'rule
   readonly job: AttemptRecord['by'];
   readonly rule?: string;
   readonly written?: string;
+  /** For a match of two tables: the right one, if it has a file of its own, and the pairs. */
+  readonly right?: string;
+  readonly pairs?: string;
+  /** The options that verify needs to read those files. */
+  readonly reading?: Partial<JobOptions<'verify'>>;
 }
 
 export function checkReportFile(
@@ -68,9 +75,13 @@ export async function reportOn(
   // A path or an address says more than the reader needs, and a client's files are temporary.
   const nameOf = (path: string = ''): string | undefined =>
     host.client ? undefined : path.replace(/\?.*/s, '').split(/[/\\]/).findLast(Boolean);
+  const pairs = subject.pairs && (nameOf(subject.pairs) ?? 'PAIRS');
   return reportPage(replayOf(run, subject), {
     certificate: subject.certificate,
     rules: subject.rules,
+    flags: Object.entries({ pairs, ...subject.reading }).flatMap(([name, value]) =>
+      value === undefined ? [] : spell(option(name, value), FLAG_SPELLING),
+    ),
     // The log holds this run's records as they were before they had a time.
     journal: (await openJournal(subject.journal)).journal,
     subject: {
@@ -84,6 +95,7 @@ export async function reportOn(
       journal: nameOf(subject.journal),
       rule: nameOf(subject.rule),
       written: nameOf(subject.written),
+      right: nameOf(subject.right),
     },
     showsRows: reportRows,
   });

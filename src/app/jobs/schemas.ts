@@ -67,6 +67,12 @@ const SAMPLED_READING = section(READING.sheet.heading as string, {
   sample: countFrom(1)('count', 'use a seeded uniform sample of this many rows'),
 });
 
+const RIGHT_READING = section(READING.sheet.heading as string, {
+  rightSheet: text('name', "the right table's sheet"),
+  rightTable: text('name', 'the right table, in a database'),
+  rightQuery: text('sql', 'a SELECT that gives the right table'),
+});
+
 const TIMEOUT = {
   timeout: numberWhere((seconds) => seconds > 0 && seconds <= 86_400, 'in seconds, over 0 and up to 86400')(
     'seconds',
@@ -225,12 +231,9 @@ export const JOBS = {
         rule: text('file', 'where to save the matcher (default: named after the table that it writes)'),
         journal: text('file', 'the file of answers (default: named after the table that it writes)'),
       }),
+      ...REPORT,
       ...READING,
-      ...section(READING.sheet.heading as string, {
-        rightSheet: text('name', "the right table's sheet"),
-        rightTable: text('name', 'the right table, in a database'),
-        rightQuery: text('sql', 'a SELECT that gives the right table'),
-      }),
+      ...RIGHT_READING,
     },
   },
   audit: {
@@ -324,12 +327,18 @@ export const JOBS = {
     summary: 'replay an audit, and say whether its claim follows',
     options: {
       journal: required(positional('the file of answers')),
-      file: required(positional('the table that was audited, or the one that label wrote')),
-      rule: positional('the file of a rule or a model that carries the certificate'),
+      file: required(positional('the table that was audited, or the one that label or match wrote')),
+      rule: positional('the file of a rule or a model that carries the certificate, or the right table of a match'),
       ...VERIFYING,
+      ...section('A match of two tables', {
+        right: text('file', 'the right table, if it is not the last argument'),
+        pairs: text('file', 'the pairs that match wrote, to check them too'),
+        id: text('column', 'the key by which those pairs name records, as match was given it'),
+      }),
       ...GUESS,
       ...EMBEDDING,
       ...SAMPLED_READING,
+      ...RIGHT_READING,
     },
   },
   export: {

@@ -8,17 +8,20 @@ import { givenPredictions } from '../../data/dataset/pool-predictions.ts';
 import type { Entry } from '../../data/journal/answer-log.ts';
 import type { FrozenClaim } from '../../data/journal/record.ts';
 import { rowsIn } from '../../data/records/match-answers.ts';
-import type { MatchDataset } from '../../data/records/match-dataset.ts';
+import type { RecordDataset } from '../../data/records/match-dataset.ts';
 import { keptApart, type Matching, matchingOf, type Review } from '../../data/records/matching.ts';
 import type { RecordSet } from '../../data/records/record-set.ts';
-import type { Metric, Target } from '../../rule/certificate.ts';
+import type { Certificate, MatchScope, Metric, Target } from '../../rule/certificate.ts';
 import type { Score } from '../audit/betting.ts';
 import { damagedRows } from '../audit/frozen-rows.ts';
 import type { Labels, Measure } from '../audit/metric-test.ts';
 import type { ClaimVariant } from './claim.ts';
 import { splitAmong, TableTest } from './table.ts';
 
-type FrozenMatches = Extract<FrozenClaim, { kind: 'matches' }>;
+export type FrozenMatches = Extract<FrozenClaim, { kind: 'matches' }>;
+
+export const hashOfMatches = ({ apart, scope: { records, looked, oneToOne }, reviewScope }: FrozenMatches): string =>
+  new Hasher().text(JSON.stringify([apart, records, looked, oneToOne, reviewScope])).hex;
 
 /** `predicted` and `truth` each hold the record too. */
 export function recordScore(metric: Metric, predicted: readonly number[], truth: ReadonlySet<number>): Score {
@@ -48,7 +51,7 @@ function scorer(records: RecordSet, { metric }: Target, { setOf }: Matching): Me
 }
 
 /** The reviews among a source's answers. In one table a review answers for its whole cluster, and the first to do so counts. */
-export function withImpliedReviews(records: RecordSet, answers: ReadonlyMap<number, Entry>): Map<number, Entry> {
+function withImpliedReviews(records: RecordSet, answers: ReadonlyMap<number, Entry>): Map<number, Entry> {
   const reviews = new Map<number, Entry>();
   for (const [index, entry] of answers) {
     const { label } = entry.record;
@@ -56,6 +59,20 @@ export function withImpliedReviews(records: RecordSet, answers: ReadonlyMap<numb
     if (index < records.rowCount) for (const row of rows) if (!reviews.has(row)) reviews.set(row, entry);
   }
   return reviews;
+}
+
+/** What a source's reviews say, for each record that they speak for. */
+export const reviewLabels = (records: RecordSet, answers: ReadonlyMap<number, Entry>): Labels =>
+  new Map(Array.from(withImpliedReviews(records, answers), ([row, { record }]) => [row, record.label ?? undefined]));
+
+/** What a certificate of matches says of the records that it averages over. */
+export function coveredRecords(
+  records: RecordSet,
+  reviewed: Labels,
+  matching: MatchScope,
+): Pick<Certificate, 'rows' | 'answered' | 'matching'> {
+  const [start, end] = records.rangeOf(records.reviewedSide);
+  return { rows: end - start, answered: [...reviewed.values()].filter(Boolean).length, matching };
 }
 
 /** The frozen matches as the labels correct them, which is what is written. */
@@ -82,7 +99,7 @@ export const frozenMatching = memoised((claim: FrozenMatches) =>
 );
 
 export const matchesClaim: ClaimVariant<'matches'> = (claim, { dataset, targets }) => {
-  const { records } = dataset as MatchDataset;
+  const { records } = dataset as RecordDataset;
   const frozen = (): Matching => frozenMatching(claim)(records);
   const isReviewed = (row: number): boolean => records.sideOf(row) === records.reviewedSide;
   const hasMatch = (row: number): boolean => isReviewed(row) && frozen().setOf(row).length > 1;

@@ -146,6 +146,10 @@ export type FrozenClaim =
       readonly links: string;
       readonly apart: readonly (readonly [number, number])[];
       readonly scope: MatchScope;
+      /** What ends the id of each review that counts. Earlier versions recorded neither this nor the hash. */
+      readonly reviewScope?: string;
+      /** It is of the fields that the order of the draw does not depend on, so that an edit of them shows too. */
+      readonly hash?: string;
     };
 
 /** Freezes an audit, before its first draw. */

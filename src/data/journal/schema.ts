@@ -42,6 +42,8 @@ const claim = z.discriminatedUnion('kind', [
       looked: z.enum(['everywhere', 'lists', 'search']),
       oneToOne: z.optional(z.literal(true)),
     }),
+    reviewScope: z.optional(z.string()),
+    hash: z.optional(z.string()),
   }),
 ]);
 
@@ -195,7 +197,7 @@ export const isAboutMatches = (record: JournalRecord): boolean => 'row' in recor
 /** The input as the journal orders it. Throws if the journal was made for other columns. One that was begun with none serves any. */
 export function journalInput(records: readonly JournalRecord[], input: Input): Input {
   if (records.some(isAboutMatches))
-    throw new InputError(`The journal holds matches, which only match reads. Name another with ${option('journal')}.`);
+    throw new InputError(`The journal holds matches, and not labels. Name another with ${option('journal')}.`);
   const own = inputOfJournal(records);
   if (own === undefined || !hasColumns(own)) return input;
   const keyOf = (columns: Input): string =>

@@ -5,7 +5,7 @@ import { InputError, option } from '../../base/messages.ts';
 import { quoted } from '../../base/wording.ts';
 import type { ColumnPair } from '../../rule/matcher/matcher.ts';
 import type { JournalledTable } from '../journal/answer-log.ts';
-import type { JournalRecord } from '../journal/record.ts';
+import type { AttemptRecord, JournalRecord } from '../journal/record.ts';
 import { isAboutMatches } from '../journal/schema.ts';
 import type { Review } from './matching.ts';
 import type { RecordSet } from './record-set.ts';
@@ -32,18 +32,24 @@ function questionWithId(records: RecordSet, scope: string, id: string): number |
   return other === undefined ? undefined : pairQuestion(records.rowCount, row, other);
 }
 
+/** A review says that no other record matches. That holds only of the records that there were, as those columns listed them. */
+export const reviewScopeOf = (records: RecordSet, compared: readonly ColumnPair[]): string =>
+  new Hasher().text(JSON.stringify([records.hash, compared.map((pair) => JSON.stringify(pair)).sort()])).hex;
+
+/** The scope of the reviews that an attempt counts. Where its claim does not say, its own draws do. */
+export function reviewScopeIn(journal: readonly JournalRecord[], { id, claim }: AttemptRecord): string | undefined {
+  const drawn = journal.filter((record) => record.type === 'answer').find(({ attempt }) => attempt === id);
+  return claim.kind === 'matches' ? (claim.reviewScope ?? drawn?.row.split('+')[1] ?? '') : undefined;
+}
+
 /** The journal's records, matched to the questions that these records allow. */
 export function journalledQuestions(
   records: RecordSet,
-  compared: readonly ColumnPair[],
+  scope: string,
   journal: readonly JournalRecord[],
 ): Pick<JournalledTable, 'journal' | 'rowOfRecord' | 'questions'> {
   if (journal.some((record) => 'row' in record && !isAboutMatches(record)))
     throw new InputError(`The journal holds labels, and not matches. Start another with ${option('journal')}.`);
-  // A review says that no other record matches. That holds only of the records that there were, as those columns listed them.
-  const scope = new Hasher().text(
-    JSON.stringify([records.hash, compared.map((pair) => JSON.stringify(pair)).sort()]),
-  ).hex;
   const rowOfRecord = new Map<JournalRecord, number>();
   for (const record of journal) {
     const index = 'row' in record ? questionWithId(records, scope, record.row) : undefined;

@@ -2,17 +2,35 @@ import type { ColumnPair } from '../../rule/matcher/matcher.ts';
 import { NO_INPUT } from '../../rule/rule.ts';
 import { type Dataset, plainBuilder } from '../dataset/dataset.ts';
 import type { JournalRecord } from '../journal/record.ts';
-import { journalledQuestions } from './match-answers.ts';
+import { journalledQuestions, reviewScopeOf } from './match-answers.ts';
 import type { RecordSet } from './record-set.ts';
 import type { Records } from './records.ts';
 
-/** Records as an interview and its audit need them. */
-export interface MatchDataset extends Dataset {
+/** Records as an audit needs them. */
+export interface RecordDataset extends Dataset {
   readonly records: RecordSet;
+  readonly reviewScope: string;
+}
+
+/** Records as an interview needs them. */
+export interface MatchDataset extends RecordDataset {
   readonly compared: readonly ColumnPair[];
   /** For each table, the columns that the source sees. */
   readonly shownBySide: readonly (readonly string[])[];
   readonly shown: readonly string[];
+}
+
+export function recordDataset(
+  records: RecordSet,
+  reviewScope: string,
+  journal: readonly JournalRecord[],
+): RecordDataset {
+  // A record's id is a hash of all its cells, so it alone identifies the row that an audit draws.
+  const builder = plainBuilder(NO_INPUT, { columns: ['record'], shown: [] });
+  for (let row = 0; row < records.rowCount; row++) builder.add([records.idOf(row)]);
+  const journalled = journalledQuestions(records, reviewScope, journal);
+  const isForeignJournal = journalled.rowOfRecord.size === 0 && journal.some(({ type }) => type === 'answer');
+  return { ...builder.build(), ...journalled, isForeignJournal, hashOfCells: undefined, records, reviewScope };
 }
 
 export function matchDataset(
@@ -21,22 +39,8 @@ export function matchDataset(
   shownBySide: MatchDataset['shownBySide'],
   journal: readonly JournalRecord[],
 ): MatchDataset {
-  // A record's id is a hash of all its cells, so it alone identifies the row that an audit draws.
-  const builder = plainBuilder(NO_INPUT, { columns: ['record'], shown: [] });
-  for (let row = 0; row < records.rowCount; row++) builder.add([records.idOf(row)]);
-  const journalled = journalledQuestions(records, compared, journal);
   const shown = [...new Set(shownBySide.flat())];
-  const isForeignJournal = journalled.rowOfRecord.size === 0 && journal.some(({ type }) => type === 'answer');
-  return {
-    ...builder.build(),
-    ...journalled,
-    isForeignJournal,
-    hashOfCells: undefined,
-    records,
-    compared,
-    shownBySide,
-    shown,
-  };
+  return { ...recordDataset(records, reviewScopeOf(records, compared), journal), compared, shownBySide, shown };
 }
 
 /** The compared cells alone, as the learner reads them. */

@@ -5,7 +5,7 @@ import { counted } from '../../base/wording.ts';
 import type { Attempt } from '../../certify/audit/attempt.ts';
 import type { AttemptRegister, Goal } from '../../certify/audit/attempt-register.ts';
 import type { Labels } from '../../certify/audit/metric-test.ts';
-import { correctedBy, frozenMatching, withImpliedReviews } from '../../certify/claims/matches.ts';
+import { correctedBy, frozenMatching, hashOfMatches, reviewLabels } from '../../certify/claims/matches.ts';
 import { STEADY_BETS } from '../../certify/planning/bets.ts';
 import { type CostRange, shownRange } from '../../certify/planning/range.ts';
 import type { AttemptState, Entry } from '../../data/journal/answer-log.ts';
@@ -69,8 +69,7 @@ export class MatchCourse implements Course<MatchResult> {
 
   /** The source's reviews, for each record that they speak for. */
   reviewed(entries?: readonly Entry[]): Labels {
-    const reviews = withImpliedReviews(this.records, this.learning.log.answersOf(this.source, entries));
-    return new Map(Array.from(reviews, ([row, { record }]) => [row, record.label ?? undefined]));
+    return reviewLabels(this.records, this.learning.log.answersOf(this.source, entries));
   }
 
   /** The matches as they would now be written. */
@@ -102,7 +101,9 @@ export class MatchCourse implements Course<MatchResult> {
     if (reads > 0 && unread.length > 0 && budget.left > Math.min(draws, budget.limit / 2)) return reading(unread);
     const { matching, evidence } = learning.fit();
     const links = packIntegers(linksOf(this.records, matching));
-    const claim = { kind: 'matches', links, apart: evidence.apart, scope: job.scope } as const;
+    const { reviewScope } = learning.setup.dataset;
+    const frozen = { kind: 'matches', links, apart: evidence.apart, scope: job.scope, reviewScope } as const;
+    const claim = { ...frozen, hash: hashOfMatches(frozen) };
     return {
       goal: job.goal,
       open: { by: 'match', claim, bets: STEADY_BETS, constraints: this.constraintsAt(Infinity) },

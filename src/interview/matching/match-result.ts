@@ -3,6 +3,7 @@
 import { option } from '../../base/messages.ts';
 import { counted } from '../../base/wording.ts';
 import { consistencyWarnings } from '../../certify/audit/findings.ts';
+import { coveredRecords } from '../../certify/claims/matches.ts';
 import type { ClusterIds } from '../../data/records/cluster-ids.ts';
 import { linksOf, type Matching } from '../../data/records/matching.ts';
 import type { RecordSet } from '../../data/records/record-set.ts';
@@ -74,12 +75,9 @@ export function matchResult(course: MatchCourse, { stopReason }: Status): MatchR
   const [{ records, compared }, fit, written] = [dataset, learning.fit(), course.written()];
   const closed = running?.isClosed ? running : undefined;
   const isMet = closed?.isMet === true;
-  const [start, end] = records.rangeOf(records.reviewedSide);
   const certificate = job.goal.targets.length > 0 && {
     ...(closed?.certificate() ?? register.blankCertificate(job.goal)),
-    rows: end - start,
-    answered: [...course.reviewed().values()].filter(Boolean).length,
-    matching: job.scope,
+    ...coveredRecords(records, course.reviewed(), job.scope),
   };
   const ids = job.clusterIds?.of(written);
   const pairs = ids ? undefined : pairsOf(records, written, fit);

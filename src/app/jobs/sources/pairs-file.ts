@@ -38,8 +38,11 @@ function pairPositions({ name, columns, notes }: Table, { tables }: RecordSet): 
   return [first, first + 1];
 }
 
-/** The pairs that a file lists, by their keys. Of the options for reading the tables, only the encoding holds for it too. */
-async function readPairs(path: string, options: ReadOptions, records: RecordSet, host: Host): Promise<Matching> {
+/**
+ * The pairs that a file lists, by their keys. `strays` tells of any that were left out. Of the options for reading the
+ * tables, only the encoding holds for it too.
+ */
+export async function readPairs(path: string, options: ReadOptions, records: RecordSet, host: Host): Promise<{ matching: Matching; strays?: string }> {
   const carried = { [WHOLE_ADDRESSES]: Reflect.get(options, WHOLE_ADDRESSES), [ON_WAIT]: host.note };
   const table = await openTable(path, [], { encoding: options.encoding, ...carried });
   const { name, columns, batches } = table;
@@ -64,18 +67,16 @@ async function readPairs(path: string, options: ReadOptions, records: RecordSet,
       else links.push(...(pair as number[]));
     });
   noteOnTable(table, host);
-  if (links.length + unknown.length === 0)
-    host.warn([`${name} lists no pair, so every answer is that a record has no match.`]);
   const keys = records.tables[0].key === undefined ? `Without ${option('id')}, ids are row numbers from 1.` : '';
   if (unknown.length > 0 && links.length === 0)
     throw new InputError(
       `No pair in ${name} names two of the records: there is no ${quoted(unknown[0])}. Give each pair as a left id and then a right one. ${keys}`.trim(),
     );
-  if (unknown.length > 0)
-    host.warn([
-      `Left out ${counted(unknown.length, 'pair')} of ${name} with an id that no record has, such as ${quoted(unknown[0])}.`,
-    ]);
-  return matchingOf(records, Int32Array.from(links));
+  const strays =
+    unknown.length === 0
+      ? undefined
+      : `${counted(unknown.length, 'pair')} of ${name} with an id that no record has, such as ${quoted(unknown[0])}`;
+  return { matching: matchingOf(records, Int32Array.from(links)), strays };
 }
 
 /** A file of the true pairs stands in for a person who looks at every record. Only the asked pairs are read from it. */
@@ -86,7 +87,10 @@ export function pairsFileSource(path: string, options: AnsweringOptions & ReadOp
     shows: () => [],
     async identify(open, { dataset }) {
       const { records } = dataset as MatchDataset;
-      const truth = await readPairs(path, options, records, host);
+      const { matching: truth, strays } = await readPairs(path, options, records, host);
+      if (strays) host.warn([`Left out ${strays}.`]);
+      if (linksOf(truth).length === 0)
+        host.warn([`${basename(path)} lists no pair, so every answer is that a record has no match.`]);
       labelOf = (index) => {
         const pair = pairAsked(records.rowCount, index);
         if (pair === undefined) return labelFor(records, index, truth.setOf(index));
