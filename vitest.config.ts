@@ -9,7 +9,7 @@ const SLOW = [
   'test/guesses/*.test.ts',
   'test/interview/{label,situations}.test.ts',
   'test/jobs/{awkward-tables,disclosures,report,run-job,running-again,verify}.test.ts',
-  'test/matching/job.test.ts',
+  'test/matching/{hand-over,job}.test.ts',
   'test/sources/*.test.ts',
   'test/table/{databases,drivers,every-pair,peoples-files,postgres-tls,writing}.test.ts',
   'test/team/room.test.ts',

@@ -84,7 +84,7 @@ describe.runIf(hasBrowser)('in a browser', () => {
     const cutOff = () =>
       page.locator('.candidates').evaluate((list) => {
         const edge = list.getBoundingClientRect().bottom;
-        return [...list.querySelectorAll('.fields')].filter((cells) => cells.getBoundingClientRect().bottom > edge + 1)
+        return [...list.querySelectorAll('.fields')].filter((cells) => cells.getBoundingClientRect().bottom > edge + 4)
           .length;
       });
     const [first, hidden] = [await row(), await cutOff()];

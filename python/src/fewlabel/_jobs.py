@@ -193,7 +193,9 @@ def verify(
             "Pass the journal, the table and then any rule. `load` reads a rule from a file. A match's other table is `right`."
         )
     if pairs is not None and "id" not in options:
-        raise InputError("Pairs can be checked only by their keys. Give the `id` that `match` had, or leave out `pairs`.", "pairs")
+        raise InputError(
+            "Pairs can be checked only by their keys. Give the `id` that `match` had, or leave out `pairs`.", "pairs"
+        )
     given = {**options, "journal": journal}
     with rule._request("verify", given) if rule else Request("verify", given) as request:
         left_key, right_key = ([key] if key else [] for key in keys_in(request, table))

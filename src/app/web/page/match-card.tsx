@@ -146,15 +146,17 @@ function Fields({ view, record, columns }: { view: MatchView; record: RecordView
 const LONG = 30;
 const KEYS = '1234567890';
 
-/** How many items at the end of a list have not yet been in view, and a function that brings the next of them into it. */
+/** How many candidates at the end of a list have not yet been in view, and a function that brings the next of them into it. */
 function useUnseen(list: RefObject<HTMLElement | null>, length: number): [count: number, showNext: () => void] {
   const [seen, setSeen] = useState(0);
   useLayoutEffect(() => {
     const box = list.current as HTMLElement;
     function look(): void {
-      // An item's last pixels are only its padding and its border.
-      const edge = box.getBoundingClientRect().bottom + 6;
-      const reached = [...box.children].filter((item) => item.getBoundingClientRect().bottom <= edge).length;
+      // The last pixels of a line lie under its letters.
+      const edge = box.getBoundingClientRect().bottom + 4;
+      const reached = [...box.querySelectorAll('.fields')].filter(
+        (cells) => cells.getBoundingClientRect().bottom <= edge,
+      ).length;
       // A dialog that has not opened yet has no height, and shows nothing.
       if (box.clientHeight > 0) setSeen((before) => Math.max(before, reached));
     }

@@ -116,7 +116,7 @@ export class JobFolder {
       ask: { file, out: rule, report },
       audit: { file, report },
       count: { file, report },
-      match: { left: file, out: table },
+      match: { left: file, out: table, report },
     }[request.job];
     return { ...checkedOptions(request), ...files, journal: join(keeping.path, JOURNAL) };
   }
