@@ -607,7 +607,7 @@ class VerifyOptions(TypedDict, total=False):
     answers_from: str
     """The column that answered, if the source was given another name."""
     id: str
-    """The key by which those pairs name records, as match was given it."""
+    """The pairs' key."""
     guess: str | Sequence[str]
     """The columns that hold guesses; a blank is none."""
     guess_confidence: str

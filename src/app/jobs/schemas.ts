@@ -328,12 +328,12 @@ export const JOBS = {
     options: {
       journal: required(positional('the file of answers')),
       file: required(positional('the table that was audited, or the one that label or match wrote')),
-      rule: positional('the file of a rule or a model that carries the certificate, or the right table of a match'),
+      rule: positional("the certified rule or model, or a match's right table"),
       ...VERIFYING,
-      ...section('A match of two tables', {
-        right: text('file', 'the right table, if it is not the last argument'),
-        pairs: text('file', 'the pairs that match wrote, to check them too'),
-        id: text('column', 'the key by which those pairs name records, as match was given it'),
+      ...section('Two tables', {
+        right: text('file', 'the right table'),
+        pairs: text('file', 'the pairs to check'),
+        id: text('column', "the pairs' key"),
       }),
       ...GUESS,
       ...EMBEDDING,
