@@ -42,7 +42,12 @@ function pairPositions({ name, columns, notes }: Table, { tables }: RecordSet): 
  * The pairs that a file lists, by their keys. `strays` tells of any that were left out. Of the options for reading the
  * tables, only the encoding holds for it too.
  */
-export async function readPairs(path: string, options: ReadOptions, records: RecordSet, host: Host): Promise<{ matching: Matching; strays?: string }> {
+export async function readPairs(
+  path: string,
+  options: ReadOptions,
+  records: RecordSet,
+  host: Host,
+): Promise<{ matching: Matching; strays?: string }> {
   const carried = { [WHOLE_ADDRESSES]: Reflect.get(options, WHOLE_ADDRESSES), [ON_WAIT]: host.note };
   const table = await openTable(path, [], { encoding: options.encoding, ...carried });
   const { name, columns, batches } = table;
@@ -89,7 +94,7 @@ export function pairsFileSource(path: string, options: AnsweringOptions & ReadOp
       const { records } = dataset as MatchDataset;
       const { matching: truth, strays } = await readPairs(path, options, records, host);
       if (strays) host.warn([`Left out ${strays}.`]);
-      if (linksOf(truth).length === 0)
+      if (linksOf(records, truth).length === 0)
         host.warn([`${basename(path)} lists no pair, so every answer is that a record has no match.`]);
       labelOf = (index) => {
         const pair = pairAsked(records.rowCount, index);

@@ -57,7 +57,7 @@ export function ResultBrowser({ classes }: { classes: NonNullable<Ending['classe
                     type="button"
                     class={`tag ${colourOf(state.keys, label)}`}
                     title={`Label row ${index + 1}`}
-                    onClick={relabel(index, label)}
+                    onClick={() => actions.relabel({ index, label })}
                   >
                     {label}
                   </button>
