@@ -1,13 +1,15 @@
-// What each of the planner's settings is worth, on runs of `ask` with a target.
+// What each of the planner's settings is worth, on runs with a target.
 
 import { conduct } from '../../src/api/conduct.ts';
 import type { InterviewOptions } from '../../src/api/options.ts';
 import { plainBuilder } from '../../src/data/dataset/dataset.ts';
 import type { PoolPredictions } from '../../src/data/dataset/pool-predictions.ts';
+import { audit, learn, predict } from '../../src/index.ts';
 import { QuestionLoop } from '../../src/interview/question-loop.ts';
 import { tasksNamed } from '../data/catalogue.ts';
 import { inputOf, type Row } from '../data/task.ts';
 import { mean, percent, whole } from '../support/figures.ts';
+import { numbered, truthOf } from '../support/jobs.ts';
 import { type LoadedTask, playBack, type Recording, recordingOf, startRun } from '../support/recording.ts';
 import { withSettings } from '../support/settings.ts';
 import { inTurn, type Suite } from '../support/suite.ts';
@@ -15,6 +17,7 @@ import { inTurn, type Suite } from '../support/suite.ts';
 interface Measure {
   readonly name: string;
   readonly tasks: string;
+  readonly runs: number;
   readonly changes: readonly string[];
   readonly options: InterviewOptions;
   /** `certified` holds the predictions that were certified, if any were. */
@@ -43,13 +46,15 @@ const MEASURES: readonly Measure[] = [
   {
     name: 'Labels to certify 95%',
     tasks: WORDS,
-    changes: ['learningRate=0', 'optimism=0', 'closestWeight=1'],
+    runs: 12,
+    changes: ['learningRate=0', 'optimism=0'],
     options: { accuracy: 0.95, budget: BUDGET },
     ...LABELS,
   },
   {
     name: 'Certified within 220 labels',
     tasks: WORDS,
+    runs: 12,
     changes: ['reserve=0'],
     options: { accuracy: 0.95, budget: 220 },
     figure: (_, certified) => Number(certified !== undefined),
@@ -58,20 +63,23 @@ const MEASURES: readonly Measure[] = [
   {
     name: 'Recall at a precision of 90%',
     tasks: 'occupancy_light',
+    runs: 8,
     changes: ['safePrecisionLoad=0'],
     options: { precision: 0.9, positive: '1', budget: 400 },
     ...shareFound('recall'),
   },
   {
     name: 'Precision at a recall of 90%',
-    tasks: 'occupancy_light smoker_charges',
+    tasks: 'occupancy_light',
+    runs: 4,
     changes: ['safeLoad=0.85'],
     options: { recall: 0.9, positive: '1', budget: 600 },
     ...shareFound('precision'),
   },
   {
     name: 'Labels for a hopeless target',
-    tasks: 'adult_loss titanic_fare',
+    tasks: 'titanic_fare',
+    runs: 4,
     changes: [`labelsBeforeGivingUp=${BUDGET}`],
     options: { accuracy: 0.95, budget: BUDGET },
     figure: (labels) => labels,
@@ -103,6 +111,16 @@ async function figureOf(measure: Measure, { task, recordings }: Prepared, seed: 
   return measure.figure(job.register.log.entries.length, certified, task);
 }
 
+/** The mean labels to a verdict on a rule from 200 labels, whose target allows 1.6 times its errors. */
+async function auditCost(rows: readonly Row[], seeds: readonly number[]): Promise<number> {
+  const { rule } = learn(
+    rows.map((row, at) => ({ ...row, label: at < 200 ? row.label : '' })),
+    { text: 'text', label: 'label' },
+  );
+  const accuracy = Number((1 - 1.6 * mean(rows.map((row) => Number(predict(rule, row) !== row.label)))).toFixed(3));
+  return mean(await inTurn(seeds, async (seed) => (await audit(rule, rows, { accuracy, seed }, truthOf)).labelsUsed));
+}
+
 export const run: Suite = async (bench) => {
   const [prepared, lines] = [new Map<string, Prepared>(), [['Measure', 'Change', 'As set', 'Changed']]];
   for (const measure of bench.chosen(MEASURES)) {
@@ -112,7 +130,9 @@ export const run: Suite = async (bench) => {
       return ready;
     });
     async function overall(): Promise<string> {
-      const figures = await inTurn(tasks, (one) => inTurn(bench.seeds(12), (seed) => figureOf(measure, one, seed)));
+      const figures = await inTurn(tasks, (one) =>
+        inTurn(bench.seeds(measure.runs), (seed) => figureOf(measure, one, seed)),
+      );
       return measure.shown(mean(figures.flat()));
     }
     const asSet = await overall();
@@ -121,5 +141,20 @@ export const run: Suite = async (bench) => {
         bench.shown([measure.name, `\`${change}\``, asSet, await withSettings([`PLANNING.${change}`], overall)]),
       );
   }
+  const auditing = async (): Promise<string> =>
+    whole(
+      mean(
+        await inTurn(tasksNamed(WORDS), (task) =>
+          auditCost(numbered(bench.rows(task).slice(0, MOST_ROWS)), bench.seeds(12)),
+        ),
+      ),
+    );
+  const change = 'closestWeight=1';
+  lines.push([
+    'Labels to audit a rule',
+    `\`${change}\``,
+    await auditing(),
+    await withSettings([`PLANNING.${change}`], auditing),
+  ]);
   return { planner: lines };
 };
