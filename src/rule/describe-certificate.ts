@@ -68,7 +68,11 @@ export function describeLabeller({ source, team }: Pick<Certificate, 'source' | 
   return team?.people.length ? `the team of ${listed(team.people.map(quoted))}` : describeSource(sourceNamed(source));
 }
 
-export function teamSentences({ overlaps, agreed, undecided, alpha, setAside }: TeamSummary): string[] {
+/** A certificate keeps the team's record as it stood `then`, and a disagreement may have been decided since. */
+export function teamSentences(
+  { overlaps, agreed, undecided, alpha, setAside }: TeamSummary,
+  when: 'now' | 'then' = 'now',
+): string[] {
   const figure = (value: number, round: (value: number) => number): string =>
     (round(Number((100 * value).toFixed(6))) / 100).toFixed(2);
   const beyondChance = alpha
@@ -79,7 +83,9 @@ export function teamSentences({ overlaps, agreed, undecided, alpha, setAside }: 
       ? "No row was answered by two people, so the team's agreement is not known."
       : `The team agreed on ${wholeNumber(agreed)} of the ${counted(overlaps, 'row')} that more than one person answered${beyondChance}.`,
     undecided > 0 &&
-      `${counted(undecided, 'disagreement is', 'disagreements are')} undecided, and ${undecided === 1 ? 'counts as a skip' : 'count as skips'}.`,
+      (when === 'now'
+        ? `${counted(undecided, 'disagreement is', 'disagreements are')} undecided, and ${undecided === 1 ? 'counts as a skip' : 'count as skips'}.`
+        : `When the audit ended, ${counted(undecided, 'disagreement was', 'disagreements were')} undecided. Any count of skips includes such rows.`),
     setAside && `The answers of ${listed(setAside.map(quoted))} were set aside, and these figures leave them out.`,
   ].filter((sentence) => typeof sentence === 'string');
 }
@@ -103,7 +109,7 @@ export function caveats(certificate: Certificate): string[] {
       `The source skipped ${counted(skips, about === 'table' ? 'row' : about === 'matches' ? 'record' : 'drawn row')}, and a skip counts as an error wherever it could be one.`,
     taught &&
       `The covered rows include ${wholeNumber(taught)} whose labels taught the rule, so it may do worse on rows that come later.`,
-    ...(certificate.team ? teamSentences(certificate.team) : []),
+    ...(certificate.team ? teamSentences(certificate.team, 'then') : []),
     consistency &&
       `The claim is about the answers that the source gave. Asked again about ${counted(consistency.rows, 'row')}, it gave the same answer for ${wholeNumber(consistency.agreed)}.`,
   ].filter((sentence) => typeof sentence === 'string');

@@ -70,6 +70,7 @@ test('a disagreement counts against the claim until it is decided, and the resul
     team: { people: PEOPLE, undecided: 1 },
   });
   expect([agreement.overlaps - agreement.agreed, agreement.alpha]).toEqual([2, certificate.team.alpha]);
+  expect(space.read('report.html')).toContain('When the audit ended, 1 disagreement was undecided.');
   expect(space.read('report.html')).toMatch(
     /How well the team agreed.*decided 1 disagreement.*methods section.*the team of.*alpha of 0\.\d\d/s,
   );

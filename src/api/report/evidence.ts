@@ -157,7 +157,7 @@ export function teamSection({ attempt }: Replay): Content {
     agreement &&
     section(
       'How well the team agreed',
-      html`<p>${teamSentences(agreement).join(' ')} ${confusionSentence(agreement)} Alpha is 1 if people always agree, and 0 if they agree no more than by chance. These figures are for the rows that were asked, which tend to be harder than the rest.</p>`,
+      html`<p>${teamSentences(agreement, 'then').join(' ')} ${confusionSentence(agreement)} Alpha is 1 if people always agree, and 0 if they agree no more than by chance. These figures are for the rows that were asked, which tend to be harder than the rest.</p>`,
       table(memberRows(agreement)),
     )
   );

@@ -185,7 +185,7 @@ function changesOf(replay: Replay, { about, certificate: { rows, attempt: number
   ].filter(Boolean);
   return changes.length > 0
     ? changes
-    : ['Nothing. The table is as it was, no answer was corrected, and this was the first attempt.'];
+    : ['Nothing. The table is as it was, the claim rests on no corrected answer, and no attempt came before this one.'];
 }
 
 function labelChanges(replay: Replay, rows: number): string {
@@ -245,7 +245,7 @@ function verifySection(
     ? ', both tables and the pairs'
     : words.length > 2
       ? ', the table and the rule'
-      : ' and the table';
+      : ` and the table${names.written ? ' that the job wrote' : ''}`;
   if (hasPairs && (names.right || !names.journal)) words.push(word(names.right, 'RIGHT'));
   return section(
     'How to verify it',
@@ -289,7 +289,7 @@ function methodOf({ attempt }: Replay, findings: Findings): string {
     ...(team
       ? [
           'Each row went to whichever member was free. A row that was answered twice took the class on which they agreed, or else the one that was decided.',
-          ...teamSentences(team),
+          ...teamSentences(team, 'then'),
         ]
       : []),
     `Inference was by a sequential betting test (after Waudby-Smith and Ramdas), which is valid whenever the draw stops. This was attempt ${number}, with δ = ${Number(record.delta.toPrecision(3))} of an overall ${complement(confidence)}.`,
