@@ -15,6 +15,9 @@ export function install(...words: string[]): void {
   execFileSync(PYTHON, ['-m', 'pip', 'install', '--quiet', ...words], { stdio: ['ignore', 2, 2] });
 }
 
+/** Threads slow a small problem down many times over, and joblib's idle workers keep a peer from ending for minutes. */
+export const ONE_THREAD = { OMP_NUM_THREADS: '1', OPENBLAS_NUM_THREADS: '1', JOBLIB_MULTIPROCESSING: '0' };
+
 /** `name` is a script and a function in it, with a dot between them. The request holds the function's arguments. */
 export function runPeer<Result>(name: string, request: object, env: object = {}): Result {
   const wanted = readFileSync(REQUIREMENTS, 'utf8');
@@ -37,12 +40,7 @@ export function peerResult<Result>(name: string, request: object): Result {
   for (const file of used) hash.update(readFileSync(join(FOLDER, file)));
   const path = join(CACHE_FOLDER, 'results', `${hash.digest('hex')}.json`);
   if (!existsSync(path)) {
-    // joblib's idle workers would keep a peer from ending for five minutes.
-    const result = runPeer(name, request, {
-      OMP_NUM_THREADS: '1',
-      OPENBLAS_NUM_THREADS: '1',
-      JOBLIB_MULTIPROCESSING: '0',
-    });
+    const result = runPeer(name, request, ONE_THREAD);
     mkdirSync(join(CACHE_FOLDER, 'results'), { recursive: true });
     writeFileSync(path, JSON.stringify(result));
   }

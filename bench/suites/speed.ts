@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import Papa from 'papaparse';
 import { tasksNamed } from '../data/catalogue.ts';
 import type { Row } from '../data/task.ts';
-import { install, runPeer } from '../peers/peer.ts';
+import { install, ONE_THREAD, runPeer } from '../peers/peer.ts';
 import { build, scratchFolder, type Timed, timed } from '../support/command.ts';
 import { ratiosHeadline, whole } from '../support/figures.ts';
 import { ROOT } from '../support/folders.ts';
@@ -59,7 +59,10 @@ function jobsOn(rowsOf: (task: string) => Row[]): Job[] {
 
 function timedPeer(name: string, path: string): Timed {
   const start = performance.now();
-  const peakMiB = runPeer<number>(`speed.${name}`, { path, ...(name === 'ask' && { budget: QUESTIONS }) });
+  const peakMiB =
+    name === 'ask'
+      ? runPeer<number>('speed.ask', { path, budget: QUESTIONS }, ONE_THREAD)
+      : runPeer<number>(`speed.${name}`, { path });
   return { seconds: (performance.now() - start) / 1000, peakMiB };
 }
 
@@ -72,7 +75,7 @@ export const run: Suite = async (bench) => {
   const [folder, rowsOf] = [scratchFolder(), (task: string) => bench.rows(tasksNamed(task)[0])];
   const some = rowsOf('finance_news').slice(0, 2000);
   const request = { texts: some.map(({ text }) => text), labels: some.map(({ label }) => label) };
-  const inPython = runPeer<number[][]>('speed.classifiers', request).map((seconds, at) => ({
+  const inPython = runPeer<number[][]>('speed.classifiers', request, ONE_THREAD).map((seconds, at) => ({
     name: `Python's \`${['fit', 'predict'][at]}\`, on 1,000 texts`,
     cells: seconds.map((time) => `${whole(1000 * time)} ms`),
     ratio: seconds[0] / seconds[1],

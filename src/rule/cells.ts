@@ -44,8 +44,30 @@ export const MISSING_SCORES: readonly string[] = [
 export const isNumber = (text: string): boolean => DECIMAL.test(text);
 export const isMissingNumber = (text: string): boolean => MISSING_SCORES.includes(text.toLowerCase());
 
+/** Up to so many digits, a decimal's digits and its power of ten are exact doubles, so their quotient is rounded rightly. */
+const EXACT_DIGITS = 15;
+
+/** The value of a short decimal with no exponent, or else NaN. Nearly every number is one, and this is far quicker than `Number`. */
+function shortDecimal(cell: string): number {
+  const start = cell[0] === '-' ? 1 : 0;
+  let whole = 0;
+  let scale = 0;
+  let digits = 0;
+  for (let at = start; at < cell.length; at++) {
+    const digit = cell.charCodeAt(at) - 48;
+    if (digit >= 0 && digit <= 9 && ++digits <= EXACT_DIGITS) {
+      whole = 10 * whole + digit;
+      scale *= 10;
+    } else if (cell[at] === '.' && scale === 0) scale = 1;
+    else return Number.NaN;
+  }
+  return digits === 0 ? Number.NaN : (start === 0 ? whole : -whole) / (scale || 1);
+}
+
 /** Undefined for a missing score. */
 export function readScore(cell: string, column: string): number | undefined {
+  const short = shortDecimal(cell);
+  if (!Number.isNaN(short)) return short;
   const text = cell.trim();
   if (isNumber(text)) return Number(text);
   if (isMissingNumber(text)) return undefined;
