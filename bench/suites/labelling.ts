@@ -14,7 +14,7 @@ const [TARGET, MOST_ROWS] = [0.95, 8000];
 const HEADER = ['Task', 'Tuning', 'Rows', '`label`', 'BARGAIN', 'Ratio', 'On target'];
 
 export const run: Suite = async (bench) => {
-  const seeds = bench.seeds(3);
+  const seeds = bench.seeds(5);
   async function measure(task: Task): Promise<Compared & { line: string[] }> {
     const kept = bench.rows(task).slice(0, MOST_ROWS);
     const [rows, peer] = 'guess' in kept[0] ? [kept, 'with_guesses'] : [withNumberedClasses(kept), 'with_model'];

@@ -15,7 +15,7 @@ const CASES: readonly { name: string; setting: PlantedSetting }[] = [
   { name: 'The same, with 4 shared tokens', setting: PLANTED.B },
   { name: '10 groups of 200, with 10 shared tokens', setting: PLANTED.C },
   { name: '4 paths of 500, joined by 3 shared tokens', setting: PLANTED.D },
-  { name: '50 groups of 25, with 4 shared tokens', setting: { groups: 50, groupSize: 25, nonIndicators: 4 } },
+  { name: '200 groups of 25, with 4 shared tokens', setting: { groups: 200, groupSize: 25, nonIndicators: 4 } },
 ];
 /** The default is given up on at this multiple of the labels that `bisect` needs. */
 const PATIENCE = 3;

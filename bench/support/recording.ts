@@ -21,7 +21,7 @@ export interface Recording {
 export interface LoadedTask {
   readonly dataset: Dataset;
   readonly labels: readonly string[];
-  /** The rarest class, which the targets for one class are about. */
+  /** The class that the targets for one class are about. */
   readonly positive: string;
 }
 
