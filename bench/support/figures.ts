@@ -1,4 +1,5 @@
 import { sum } from '../../src/base/math/dense.ts';
+import { wholeNumber } from '../../src/base/wording.ts';
 import type { Task } from '../data/task.ts';
 
 export const mean = (values: readonly number[]): number => sum(values) / values.length;
@@ -12,7 +13,7 @@ export function median(values: readonly number[]): number {
 
 export const percent = (share: number, digits: number = 1): string => `${(100 * share).toFixed(digits)}%`;
 
-export const whole = (value: number): string => Math.round(value).toLocaleString('en-US');
+export const whole = (value: number): string => wholeNumber(Math.round(value));
 
 export const outOf = (outcomes: readonly boolean[]): string =>
   `${outcomes.filter(Boolean).length} of ${outcomes.length}`;

@@ -29,13 +29,13 @@ export interface ReplayedMatches extends Pick<RereadRecords, 'records' | 'handed
   readonly written: Matching;
 }
 
-/** It is undefined for any other kind of claim. */
-export function matchesOf({ attempt, log }: Replay): ReplayedMatches | undefined {
+/** It is undefined for any other kind of claim. The findings, the checks and the report all read it, so it is kept. */
+export const matchesOf = memoised(({ attempt, log }: Replay): ReplayedMatches | undefined => {
   const [{ claim }, { records, handedOver }] = [attempt.state.record, attempt.dataset as RereadRecords];
   if (claim.kind !== 'matches') return undefined;
   const [frozen, reviewed] = [frozenMatching(claim)(records), reviewLabels(records, log.answersOf(attempt.source))];
   return { records, handedOver, claim, reviewed, frozen, written: correctedBy(records, frozen, reviewed, claim.apart) };
-}
+});
 
 /** The records of the reviewed table to which two matchings give different matches. */
 export function differingRecords({ records }: ReplayedMatches, one: Matching, other: Matching): number[] {
